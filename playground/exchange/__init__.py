@@ -1,0 +1,1 @@
+"""Files in and out: saved work, exported code and tables, links."""

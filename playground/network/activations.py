@@ -1,0 +1,66 @@
+"""The activations, with their exact formulas. Training runs `kernels/activations.py`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+ActivationName = Literal["identity", "sigmoid", "tanh", "relu", "leaky_relu", "elu", "gelu"]
+
+Curve = Callable[[np.ndarray, float], tuple[np.ndarray, np.ndarray, np.ndarray]]
+"""From x and the factor a, to the value and its first and second derivatives."""
+
+
+@dataclass(frozen=True)
+class Activation:
+    label: str
+    formula: str
+    curve: Curve
+    peak_slope: float = 1.0
+    rectifies: bool = False
+    """Passes about half of its input on, so it starts best from He's weights."""
+    leak: float = 0.0
+    """The default a, for the activations that have one."""
+
+
+def _identity(x: np.ndarray, a: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    return x, np.ones_like(x), np.zeros_like(x)
+
+
+def _sigmoid(x: np.ndarray, a: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    value, rest = np.exp(-np.logaddexp(0, -x)), np.exp(-np.logaddexp(0, x))
+    return value, value * rest, value * rest * (rest - value)
+
+
+def _tanh(x: np.ndarray, a: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    value, slope = np.tanh(x), 4 * _sigmoid(2 * x, a)[1]
+    return value, slope, -2 * value * slope
+
+
+def _leaky_relu(x: np.ndarray, a: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    return np.where(x > 0, x, a * x), np.where(x > 0, 1.0, a), np.zeros_like(x)
+
+
+def _elu(x: np.ndarray, a: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    below = np.minimum(x, 0)
+    slope = a * np.exp(below)
+    return np.where(x > 0, x, a * np.expm1(below)), np.where(x > 0, 1.0, slope), np.where(x > 0, 0.0, slope)
+
+
+def _gelu(x: np.ndarray, a: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    from scipy.special import ndtr  # Slow to import, and seldom needed.
+
+    below, density = ndtr(x), np.exp(-x * x / 2) / np.sqrt(2 * np.pi)
+    return x * below, below + x * density, (2 - x * x) * density
+
+
+ACTIVATIONS: dict[str, Activation] = {
+    "identity": Activation("identity", "x", _identity),
+    "sigmoid": Activation("sigmoid", "1/(1+e⁻ˣ)", _sigmoid, peak_slope=0.25),
+    "tanh": Activation("tanh", "tanh x", _tanh),
+    "relu": Activation("ReLU", "max(0, x)", lambda x, a: _leaky_relu(x, 0.0), rectifies=True),
+    "leaky_relu": Activation("leaky ReLU", "x, or a·x for x ≤ 0", _leaky_relu, rectifies=True, leak=0.01),
+    "elu": Activation("ELU", "x, or a(eˣ−1) for x ≤ 0", _elu, rectifies=True, leak=1.0),
+    "gelu": Activation("GELU", "x·Φ(x)", _gelu, peak_slope=1.129, rectifies=True),
+}

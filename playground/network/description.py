@@ -1,0 +1,174 @@
+"""The network as an experiment describes it. Its inputs and outputs come from the data."""
+
+import re
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, NonNegativeInt, model_validator
+
+from playground.network.activations import ACTIVATIONS, ActivationName
+from playground.settings import Settings, by_name, setting
+
+MOST_LAYERS = 64
+MOST_UNITS = 512
+MOST_PARAMETERS = 2_000_000
+
+Link = tuple[NonNegativeInt, NonNegativeInt, NonNegativeInt, NonNegativeInt]
+"""From layer, from unit, to layer, to unit. Layer 0 is the inputs."""
+
+OutputName = Literal["auto", "sigmoid", "softmax", "identity", "tanh", "relu"]
+LossName = Literal["cross_entropy", "squared", "absolute"]
+
+
+def _strength(label: str, meaning: str) -> float:
+    return setting(0.0, label, meaning, ge=0, le=1e9, slider=(1e-6, 1), log=True)
+
+
+class Penalty(Settings):
+    l1: float = _strength("L1 (lasso)", "Adds λ·Σ|w| to the objective, which drives some values to 0.")
+    l2: float = _strength("Weight decay", "Adds λ·Σw² to the objective (L2), which shrinks all values.")
+    elimination: float = _strength(
+        "Weight elimination", "Adds λ·Σw²/(1+w²), which shrinks small values and spares large ones."
+    )
+
+    def __bool__(self) -> bool:
+        return bool(self.l1 or self.l2 or self.elimination)
+
+
+class Layer(Settings):
+    """What hidden layers and the output layer share."""
+
+    frozen: bool = setting(False, "Frozen", "Training leaves this layer's weights and biases as they are.")
+    weight_penalty: Penalty = setting(
+        Penalty(), "Penalty on incoming weights", "Adds to the penalty on the whole network."
+    )
+    bias_penalty: Penalty = setting(Penalty(), "Penalty on biases", "Applies to this layer's biases.")
+    activity_penalty: Penalty = setting(
+        Penalty(), "Penalty on activity", "Applies to the units' outputs, for each observation."
+    )
+
+
+class Patch(Settings):
+    """Makes a layer a stack of maps, whose units each see a square of every map before."""
+
+    maps: int = setting(1, "Maps", "Each map is a grid of units.", ge=1, le=MOST_UNITS, slider=(1, 8))
+    size: int = setting(3, "Patch size", "The side of the square that a unit sees.", ge=1, le=15)
+    stride: int = setting(2, "Stride", "How far the patch moves from one unit to the next.", ge=1, le=8)
+    shared: bool = setting(
+        False, "Share weights", "All units of a map use the same weights. Each keeps its own bias."
+    )
+
+
+def _dropout(label: str) -> float:
+    meaning = "In training, each unit is set to 0 with this chance φ, and the rest are divided by 1−φ."
+    return setting(0.0, label, meaning, ge=0, lt=1, slider=(0, 0.95), percent=True)
+
+
+class Hidden(Layer):
+    units: int = setting(4, "Units", "The number of units in this layer.", ge=1, le=MOST_UNITS)
+    activation: ActivationName = setting(
+        "tanh",
+        "Activation",
+        "The function σ in Z = σ(α₀ + αᵀX).",
+        choices={name: activation.label for name, activation in ACTIVATIONS.items()},
+    )
+    leak: float | None = setting(
+        None, "Negative side a", "For x ≤ 0, leaky ReLU is a·x and ELU is a(eˣ−1).", ge=0, le=10
+    )
+    dropout: float = _dropout("Dropout")
+    patch: Patch | None = None
+    """With a patch, the number of units follows from the maps and `units` is not used."""
+
+    @property
+    def a(self) -> float:
+        """The factor on the activation's negative side."""
+        return ACTIVATIONS[self.activation].leak if self.leak is None else self.leak
+
+
+class Output(Layer):
+    function: OutputName = setting(
+        "auto",
+        "Output function",
+        "The function g in f = g(T). Auto is sigmoid for two classes, softmax for more, "
+        "and identity for regression.",
+        choices={"relu": "ReLU", **{n: n for n in ("auto", "sigmoid", "softmax", "identity", "tanh")}},
+    )
+
+
+class Start(Settings):
+    name: Literal["auto", "uniform", "normal", "glorot", "he", "positive", "zero"] = setting(
+        "auto",
+        "Starting weights",
+        "With scale s: uniform is U(−s, s), normal is N(0, s²), positive is U(0, s). Glorot is uniform "
+        "with variance 2s²/(links in + links out), and He is normal with variance 2s²/links in. "
+        "Auto is He for ReLU and its kin, and Glorot for the rest.",
+    )
+    scale: float | None = setting(
+        None,
+        "Scale",
+        "The s of the starting weights. Left alone, it is 0.7 for uniform and positive, and 1 otherwise.",
+        ge=0,
+        le=1e6,
+        slider=(0.01, 30),
+        log=True,
+    )
+    bias: float | None = setting(
+        None,
+        "Starting bias",
+        "Every bias starts here. Left alone, uniform, normal and positive draw biases like weights, "
+        "and the others start them at 0.",
+        ge=-1e6,
+        le=1e6,
+        slider=(-5, 5),
+    )
+    draw: int = Field(0, ge=0, lt=2**31)
+    """Another number gives other starting weights for the same data."""
+    weights: dict[str, tuple[tuple[float, ...], ...]] = Field(default={})
+    """Weights given outright: "0-1" holds a row for each unit of layer 0, a column for each of layer 1."""
+    biases: dict[int, tuple[float, ...]] = Field(default={})
+    """Biases given outright, by layer."""
+
+    @model_validator(mode="after")
+    def _check_layer_pairs(self) -> Self:
+        for key in self.weights:
+            if not re.fullmatch(r"[0-9]{1,2}-[0-9]{1,2}", key):
+                raise ValueError(f"Name given weights by their two layers, such as '0-1', not '{key}'.")
+        return self
+
+
+class Network(Settings):
+    """Neighbouring layers are fully linked, less `cut`; `skip` adds links over layers."""
+
+    hidden: tuple[Hidden, ...] = Field((Hidden(units=6), Hidden(units=4)), max_length=MOST_LAYERS)
+    output: Output = Output()
+    init: Annotated[Start, by_name("auto")] = Start()
+    input_dropout: float = _dropout("Dropout on the inputs")
+    cut: tuple[Link, ...] = ()
+    skip: tuple[Link, ...] = ()
+    frozen: tuple[Link, ...] = ()
+
+    @property
+    def layers(self) -> tuple[Layer, ...]:
+        """The settings of layers 1 and up."""
+        return (*self.hidden, self.output)
+
+    @property
+    def drops_out(self) -> bool:
+        return bool(self.input_dropout or any(layer.dropout for layer in self.hidden))
+
+    @model_validator(mode="after")
+    def _check_links(self) -> Self:
+        last = len(self.hidden) + 1
+        for link in (*self.cut, *self.skip, *self.frozen):
+            if link[2] <= link[0]:
+                raise ValueError(f"The link {list(link)} must go forward, from a layer to a later one.")
+            if link[2] > last:
+                raise ValueError(f"The link {list(link)} ends beyond the outputs, which are layer {last}.")
+            if link[2] < last and self.hidden[link[2] - 1].patch:
+                raise ValueError(f"The link {list(link)} ends in a patch layer, whose patches set its links.")
+        for link in self.cut:
+            if link[2] != link[0] + 1:
+                raise ValueError(f"Only links between neighbouring layers can be cut, not {list(link)}.")
+        for link in self.skip:
+            if link[2] == link[0] + 1:
+                raise ValueError(f"The skip {list(link)} joins neighbouring layers, which are linked already.")
+        return self

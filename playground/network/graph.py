@@ -1,0 +1,238 @@
+"""A network joined to its inputs and outputs: every unit, link and parameter, numbered."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from playground.network.description import MOST_PARAMETERS, MOST_UNITS, Link, Network, Patch
+from playground.settings import InputError
+
+BIAS = -1
+"""The source of a bias: a constant 1."""
+BORDER = -2
+"""The source of a patch's link beyond the edge of the image: a constant −1, like blank paper."""
+
+Grid = tuple[int, int, int]
+"""Maps, height, width. Units are numbered map by map, then row by row."""
+
+
+class Links(NamedTuple):
+    """Links, biases included, as parallel arrays. Units are numbered through the whole network."""
+
+    source: np.ndarray
+    target: np.ndarray
+    parameter: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Parameters are ordered by the layer that they lead into: its weights, then its biases."""
+
+    network: Network
+    inputs: int
+    outputs: int
+    image: tuple[int, int] | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("cut", "skip", "frozen"):
+            for link in getattr(self.network, name):
+                for layer, unit in (link[:2], link[2:]):
+                    if unit >= self.sizes[layer]:
+                        raise InputError(
+                            f"network.{name}: the link {list(link)} names unit {unit} of layer {layer}, "
+                            f"whose units are 0 to {self.sizes[layer] - 1}."
+                        )
+        count = len(set(self.network.skip)) - len(set(self.network.cut))
+        count += sum(self._full_count(layer) for layer in range(1, len(self.sizes)))
+        if count > MOST_PARAMETERS:
+            raise InputError(f"This network has {count:,} parameters. The limit is {MOST_PARAMETERS:,}.")
+
+    @cached_property
+    def grids(self) -> tuple[Grid | None, ...]:
+        """The shape of each layer that is laid out as an image."""
+        grids: list[Grid | None] = [(1, *self.image) if self.image else None]
+        for number, layer in enumerate(self.network.hidden, 1):
+            before, patch = grids[-1], layer.patch
+            if patch is None:
+                grids.append(None)
+                continue
+            if before is None:
+                raise InputError(f"Layer {number} has patches, so it must follow an image or a patch layer.")
+            grid = (patch.maps, -(-before[1] // patch.stride), -(-before[2] // patch.stride))
+            if np.prod(grid) > MOST_UNITS:
+                raise InputError(
+                    f"Layer {number} would have {np.prod(grid):,} units. The limit is {MOST_UNITS}: "
+                    "use fewer maps or a longer stride."
+                )
+            grids.append(grid)
+        return (*grids, None)
+
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        """Units in each layer, from the inputs to the outputs."""
+        layers = zip(self.network.hidden, self.grids[1:], strict=False)
+        hidden = (int(np.prod(grid)) if grid else layer.units for layer, grid in layers)
+        return (self.inputs, *hidden, self.outputs)
+
+    @cached_property
+    def first(self) -> np.ndarray:
+        """The number of each layer's first unit, and lastly the count of all units."""
+        return np.cumsum((0, *self.sizes))
+
+    def units(self, layer: int) -> slice:
+        return slice(int(self.first[layer]), int(self.first[layer + 1]))
+
+    def layer_of(self, units: np.ndarray) -> np.ndarray:
+        """The layer of each unit; −1 for BIAS and BORDER."""
+        return np.searchsorted(self.first, units, side="right") - 1
+
+    def patch(self, layer: int) -> Patch | None:
+        return self.network.hidden[layer - 1].patch if 0 < layer <= len(self.network.hidden) else None
+
+    @cached_property
+    def masks(self) -> dict[tuple[int, int], np.ndarray]:
+        """Which links exist, for each pair of linked layers that is not joined by patches."""
+        masks = {
+            (layer - 1, layer): np.ones(self.sizes[layer - 1 : layer + 1], bool)
+            for layer in range(1, len(self.sizes))
+            if not self.patch(layer)
+        }
+        for source, i, target, j in self.network.cut:
+            masks[source, target][i, j] = False
+        for source, i, target, j in sorted(self.network.skip):
+            if (source, target) not in masks:
+                masks[source, target] = np.zeros((self.sizes[source], self.sizes[target]), bool)
+            masks[source, target][i, j] = True
+        return masks
+
+    @cached_property
+    def links(self) -> Links:
+        parts, count = [], 0
+        for layer in range(1, len(self.sizes)):
+            units = np.arange(self.first[layer], self.first[layer + 1])
+            groups = [self._patch_links(layer)] if self.patch(layer) else []
+            for (source, target), mask in self.masks.items():
+                if target == layer:
+                    i, j = np.nonzero(mask)
+                    groups.append(Links(self.first[source] + i, units[j], np.arange(len(i))))
+            groups.append(Links(np.full_like(units, BIAS), units, np.arange(len(units))))
+            for group in groups:
+                parts.append(np.array([group.source, group.target, count + group.parameter], np.int32))
+                count += int(group.parameter.max(initial=-1)) + 1
+        return Links(*np.concatenate(parts, axis=1))
+
+    @cached_property
+    def parameters(self) -> int:
+        return int(self.links.parameter[-1]) + 1
+
+    @cached_property
+    def parameter_links(self) -> Links:
+        """One link for each parameter, in their order. It is the only one unless weights are shared."""
+        chosen = np.empty(self.parameters, np.intp)
+        chosen[self.links.parameter] = np.arange(len(self.links.parameter))
+        return Links(*(column[chosen] for column in self.links))
+
+    @cached_property
+    def parameter_layers(self) -> np.ndarray:
+        """The layer that each parameter leads into."""
+        return self.layer_of(self.parameter_links.target)
+
+    @cached_property
+    def is_bias(self) -> np.ndarray:
+        return self.parameter_links.source == BIAS
+
+    @cached_property
+    def free(self) -> np.ndarray:
+        """The parameters that training may move."""
+        frozen = np.array([False, *(layer.frozen for layer in self.network.layers)])[self.parameter_layers]
+        found = self.find(np.array(self.network.frozen, int).reshape(-1, 4))
+        frozen[found[found >= 0]] = True
+        return np.flatnonzero(~frozen)
+
+    @cached_property
+    def reaches_output(self) -> np.ndarray:
+        """For each unit, whether any path leads from it to an output."""
+        source, target, _ = self.links
+        reaches = np.arange(self.first[-1]) >= self.first[-2]
+        ends = np.searchsorted(self.layer_of(target), np.arange(len(self.sizes) + 1))
+        for layer in range(len(self.sizes) - 1, 0, -1):
+            into = slice(ends[layer], ends[layer + 1])
+            reaches[source[into][reaches[target[into]] & (source[into] >= 0)]] = True
+        return reaches
+
+    def find(self, links: np.ndarray) -> np.ndarray:
+        """The parameter of each row (from layer, from unit, to layer, to unit), or −1 if there is none.
+
+        A bias is the link from layer BIAS, unit 0.
+        """
+        layers, units = links[:, ::2], links[:, 1::2]
+        known = layers.clip(0, len(self.sizes) - 1)
+        exists = ((layers == BIAS) | (layers == known) & (units < np.array(self.sizes)[known])).all(axis=1)
+        source, target = np.where(layers == BIAS, BIAS, self.first[known] + units).T
+        found = np.full(len(links), -1)
+        if exists.any():
+            keys, order = self._sorted_keys
+            wanted = self._key(source, target)
+            place = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+            exists &= keys[place] == wanted
+            found[exists] = self.links.parameter[order[place[exists]]]
+        return found
+
+    def parameter_of(self, link: Link) -> int | None:
+        found = int(self.find(np.array([link]))[0])
+        return found if found >= 0 else None
+
+    def addresses(self, links: Links) -> np.ndarray:
+        """Links as the rows that `find` takes."""
+        ends = np.column_stack([links.source, links.target])
+        layers = self.layer_of(ends)
+        units = np.where(ends < 0, 0, ends - self.first[layers])
+        layers = np.where(ends < 0, ends, layers)
+        return np.column_stack([layers[:, 0], units[:, 0], layers[:, 1], units[:, 1]])
+
+    def weights(self, parameters: np.ndarray) -> dict[tuple[int, int], np.ndarray]:
+        """A matrix for each pair of linked layers, with 0 where there is no link."""
+        source, target, parameter = self.links
+        from_layer, to_layer = self.layer_of(source), self.layer_of(target)
+        matrices = {}
+        for a, b in sorted({*self.masks, *((layer - 1, layer) for layer in range(1, len(self.sizes)))}):
+            into = np.arange(*np.searchsorted(to_layer, [b, b + 1]))
+            into = into[from_layer[into] == a]
+            matrix = matrices[a, b] = np.zeros((self.sizes[a], self.sizes[b]))
+            matrix[source[into] - self.first[a], target[into] - self.first[b]] = parameters[parameter[into]]
+        return matrices
+
+    def biases(self, parameters: np.ndarray) -> dict[int, np.ndarray]:
+        return dict(enumerate(np.split(parameters[self.is_bias], self.first[2:-1] - self.inputs), 1))
+
+    def _key(self, source: np.ndarray, target: np.ndarray) -> np.ndarray:
+        return target.astype(np.int64) * (self.first[-1] - BORDER) + source - BORDER
+
+    @cached_property
+    def _sorted_keys(self) -> tuple[np.ndarray, np.ndarray]:
+        keys = self._key(self.links.source, self.links.target)
+        order = np.argsort(keys)
+        return keys[order], order
+
+    def _full_count(self, layer: int) -> int:
+        """The parameters of a layer before cuts and skips, counted without making them."""
+        patch, before, units = self.patch(layer), self.grids[layer - 1], self.sizes[layer]
+        if patch and before:
+            return units + before[0] * patch.size**2 * (patch.maps if patch.shared else units)
+        return units * (self.sizes[layer - 1] + 1)
+
+    def _patch_links(self, layer: int) -> Links:
+        patch, before, grid = self.patch(layer), self.grids[layer - 1], self.grids[layer]
+        assert patch and before and grid
+        seen = (before[0], patch.size, patch.size)
+        to_map, row, column, from_map, down, across = np.indices((*grid, *seen)).reshape(6, -1)
+        y = row * patch.stride + down - (patch.size - 1) // 2
+        x = column * patch.stride + across - (patch.size - 1) // 2
+        inside = (y >= 0) & (y < before[1]) & (x >= 0) & (x < before[2])
+        source = self.first[layer - 1] + (from_map * before[1] + y) * before[2] + x
+        unit = np.ravel_multi_index((to_map, row, column), grid)
+        place = np.ravel_multi_index((from_map, down, across), seen)
+        owner = to_map if patch.shared else unit
+        return Links(np.where(inside, source, BORDER), self.first[layer] + unit, owner * np.prod(seen) + place)

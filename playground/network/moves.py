@@ -1,0 +1,54 @@
+"""Where units go when a network is edited, so that their weights can follow."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from playground.network.graph import Graph
+
+Unit = tuple[int, int]
+"""Layer, and place in the layer."""
+
+
+@dataclass(frozen=True)
+class Moves:
+    """For each old layer, its new number and the new place of each of its units; −1 if it is gone."""
+
+    layers: tuple[int, ...]
+    units: tuple[tuple[int, ...], ...]
+
+    @classmethod
+    def in_place(cls, old: Graph, new: Graph) -> Self:
+        """Hidden layers keep their numbers, outputs stay outputs, and units keep their places."""
+        last = len(new.sizes) - 1
+        layers = (*(layer if layer < last else -1 for layer in range(len(old.sizes) - 1)), last)
+        units = tuple(
+            tuple(unit if layer >= 0 and unit < new.sizes[layer] else -1 for unit in range(size))
+            for layer, size in zip(layers, old.sizes, strict=True)
+        )
+        return cls(layers, units)
+
+    def fits(self, old: Graph) -> bool:
+        return tuple(map(len, self.units)) == old.sizes
+
+    def backward(self, new: Graph) -> Self:
+        """The moves that undo these."""
+        layers, units = [-1] * len(new.sizes), [[-1] * size for size in new.sizes]
+        for old_layer, (layer, places) in enumerate(zip(self.layers, self.units, strict=True)):
+            if layer >= 0:
+                layers[layer] = old_layer
+                for old_place, place in enumerate(places):
+                    if place >= 0:
+                        units[layer][place] = old_place
+        return type(self)(tuple(layers), tuple(map(tuple, units)))
+
+    def follow(self, links: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Rows of (from layer, from unit, to layer, to unit) after the edit, and which kept both ends."""
+        layers, units = links[:, ::2], links[:, 1::2]
+        is_unit = layers >= 0
+        first = np.cumsum([0, *map(len, self.units)])
+        new_layers = np.where(is_unit, np.array(self.layers)[layers.clip(0)], layers)
+        new_units = np.where(is_unit, np.concatenate(self.units)[first[layers.clip(0)] + units], units)
+        moved = np.column_stack([new_layers[:, 0], new_units[:, 0], new_layers[:, 1], new_units[:, 1]])
+        return moved, (~is_unit | (new_layers >= 0) & (new_units >= 0)).all(axis=1)

@@ -1,0 +1,200 @@
+"""Frozen, validated settings, and the one way to change them: `edit(path, value)`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from enum import IntEnum
+from typing import Annotated, Any, Self, get_args, get_origin
+
+import numpy as np
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+from pydantic_core import ErrorDetails
+
+
+class InputError(ValueError):
+    """A file or setting that cannot be used. The message says what is wrong and what to do."""
+
+
+class Stream(IntEnum):
+    """The separate streams of one seed. Saved work depends on these numbers."""
+
+    DATA = 0
+    SPLIT = 1
+    START = 2
+    METHOD = 3
+    RESAMPLING = 4
+    ARRIVALS = 5
+
+    def generator(self, seed: int, *branch: int) -> np.random.Generator:
+        return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(self, *branch)))
+
+
+@dataclass(frozen=True)
+class Control:
+    """How a form shows a setting. A number may be typed beyond the ends of its slider."""
+
+    slider: tuple[float, float] | None = None
+    log: bool = False
+    percent: bool = False
+    choices: Mapping[Any, str] | None = None
+    """Labels for the values of a `Literal`."""
+
+
+def setting(
+    default: Any,
+    label: str,
+    meaning: str,
+    *,
+    slider: tuple[float, float] | None = None,
+    log: bool = False,
+    percent: bool = False,
+    choices: Mapping[Any, str] | None = None,
+    **bounds: Any,
+) -> Any:
+    """Declare a setting that forms show. `bounds` are pydantic's: `ge`, `gt`, `le`, `lt`."""
+    field = Field(default, title=label, description=meaning, **bounds)
+    field.metadata.append(Control(slider, log, percent, choices))
+    return field
+
+
+def by_name(default: str) -> BeforeValidator:
+    """For a union told apart by `name`: the name may be left out, or given alone."""
+
+    def complete(value: Any) -> Any:
+        if isinstance(value, str):
+            return {"name": value}
+        return {"name": default, **value} if isinstance(value, Mapping) else value
+
+    return BeforeValidator(complete)
+
+
+class Settings(BaseModel):
+    """An immutable group of settings."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_keys(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping):
+            return given
+        for key, value in given.items():
+            if key not in cls.model_fields:
+                close = get_close_matches(str(key), cls.model_fields, n=1)
+                hint = f"Did you mean '{close[0]}'?" if close else f"Use {', '.join(cls.model_fields)}."
+                raise ValueError(f"There is no setting '{key}'. {hint}")
+            if isinstance(value, bool) and cls.model_fields[key].annotation in (int, float):
+                raise ValueError(f"'{key}' must be a number, not {str(value).lower()}.")
+        return given
+
+    @classmethod
+    def checked(cls, values: Mapping[str, Any]) -> Self:
+        """Validate `values`, raising an `InputError` that names the setting at fault."""
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            raise explain(error) from None
+
+    def get(self, path: str) -> Any:
+        """The value at a dotted path, such as "network.hidden.0.units"."""
+        value: Any = self
+        for key in path.split("."):
+            value = value[int(key)] if isinstance(value, tuple) else getattr(value, key)
+        return value
+
+    def edit(self, path: str, value: Any) -> Self:
+        """A validated copy with `value` at a dotted path.
+
+        Changing a `name` switches to that kind, keeping the settings that both kinds have.
+        """
+        return self.edit_all({path: value})
+
+    def edit_all(self, changes: Mapping[str, Any]) -> Self:
+        """Several edits, validated together."""
+        opened: Any = self
+        for path, value in changes.items():
+            opened = _put(opened, path.split("."), value, path, ())
+        return self.checked(opened) if changes else self
+
+
+def kinds(annotation: Any) -> dict[str, type[Settings]]:
+    """The members of a union of settings, by their `name`."""
+    if get_origin(annotation) is Annotated:
+        return kinds(get_args(annotation)[0])
+    if isinstance(annotation, type) and issubclass(annotation, Settings):
+        name = annotation.model_fields.get("name")
+        return dict.fromkeys(get_args(name.annotation), annotation) if name else {}
+    return {name: kind for member in get_args(annotation) for name, kind in kinds(member).items()}
+
+
+class _Opened(dict[str, Any]):
+    """The chosen values of a `Settings`, while an edit is under way."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.kind = type(settings)
+        chosen = settings.model_fields_set | {"name"}
+        super().__init__((key, value) for key, value in settings if key in chosen)
+
+
+def _put(parent: Any, keys: list[str], value: Any, path: str, annotation: Any) -> Any:
+    """Open `parent` along `keys` only, so that large values elsewhere are not validated again."""
+    if not keys:
+        return value
+    key, *rest = keys
+    if isinstance(parent, tuple | list):
+        if not key.isdecimal() or int(key) >= len(parent):
+            raise InputError(f"{path}: '{key}' is not a place in a list of {len(parent)}, counted from 0.")
+        items = list(parent)
+        items[int(key)] = _put(items[int(key)], rest, value, path, ())
+        return items
+    if isinstance(parent, Settings):
+        parent = _Opened(parent)
+    elif not isinstance(parent, _Opened):
+        if parent is not None and not isinstance(parent, Mapping):
+            raise InputError(f"{path}: there is no setting '{key}' inside the value {parent!r}.")
+        return {**(parent or {}), key: _put((parent or {}).get(key), rest, value, path, ())}
+    if keys == ["name"] and isinstance(value, str) and value in kinds(annotation):
+        parent.kind = kinds(annotation)[value]
+        for dropped in parent.keys() - parent.kind.model_fields.keys():
+            del parent[dropped]
+    field = parent.kind.model_fields.get(key)
+    child = parent.get(key, field.default if field and not field.is_required() else None)
+    parent[key] = _put(child, rest, value, path, field.annotation if field else ())
+    return parent
+
+
+def explain(error: ValidationError) -> InputError:
+    """pydantic's first complaint, as one sentence that names the setting."""
+    first = error.errors()[0]
+    # A plain union reports once per member, with the member's type added to the place.
+    place = ".".join(str(part) for part in first["loc"] if not _is_type_name(part))
+    sentence = _sentence(first)
+    return InputError(f"{place}: {sentence}" if place else sentence)
+
+
+def _is_type_name(part: int | str) -> bool:
+    return isinstance(part, str) and (not part.isidentifier() or part in ("int", "float", "str"))
+
+
+def _sentence(problem: ErrorDetails) -> str:
+    context = problem.get("ctx", {})
+    match problem["type"]:
+        case "value_error":
+            return str(context["error"])
+        case "union_tag_invalid":
+            return f"There is no '{context['tag']}'. Use one of {context['expected_tags']}."
+        case "missing":
+            return "A value is needed here."
+        case "too_long":
+            return f"The limit is {context['max_length']:,} items."
+        case "model_type" | "model_attributes_type":
+            return "This should be a table of settings, such as { key = value }."
+    message = problem["msg"].replace("Input should", "This should").replace("valid tuple", "list")
+    return f"{message}, not {str(problem['input'])[:60]!r}."

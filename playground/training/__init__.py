@@ -1,0 +1,1 @@
+"""Running an experiment, and what is measured on the way."""

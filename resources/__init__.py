@@ -1,0 +1,1 @@
+"""Examples, data sets, icons and the font."""
