@@ -1,0 +1,174 @@
+"""The rows of an experiment, each with its role."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from playground.data.description import Data, Drawn, Growth
+from playground.data.recent import Recent
+from playground.data.source import Progress, Rows
+from playground.settings import InputError, Stream
+
+TRAIN, VALIDATION, TEST = range(3)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Dataset(Rows):
+    """Threads share a data set, so its arrays are read-only."""
+
+    train: np.ndarray
+    validation: np.ndarray
+    test: np.ndarray
+    bounds: np.ndarray
+    """(2, d): the corners of the region to show. Hand edits leave them alone, so a plot holds still."""
+    origins: np.ndarray
+    """Each row's number in the source, or −1 − i for the added point i."""
+    arrivals: np.ndarray
+    """The training rows in the order in which they arrive."""
+    growth: Growth | None
+
+    def __post_init__(self) -> None:
+        for value in vars(self).values():
+            if isinstance(value, np.ndarray):
+                value.setflags(write=False)
+
+    def arrived(self, step: int) -> np.ndarray:
+        """The sorted training rows that are present at `step`. Added points are there from the start."""
+        if self.growth is None:
+            return self.train
+        added = np.count_nonzero(self.origins < 0)
+        # Without the nudge, 0.29 rows a step would give 28 after 100 steps.
+        count = added + self.growth.start + int(self.growth.per_step * step + 1e-9)
+        return self.train if count >= len(self.train) else np.sort(self.arrivals[:count])
+
+
+_sources: Recent[Rows] = Recent(3)
+_undrawn: Recent[Dataset] = Recent(3)
+_drawn: Recent[Dataset] = Recent(3)
+
+
+def load_dataset(data: Data, seed: int, progress: Progress | None = None) -> Dataset:
+    """The rows that `data` describes. Each stage is kept, so a small change redoes little."""
+    source = (data.source, data.source.version(seed))
+    split = (source, data.validation, data.test, data.growth, seed)
+
+    def undrawn() -> Dataset:
+        return _split(_sources.get(source, lambda: data.source.rows(seed, progress)), data, seed)
+
+    dataset = _undrawn.get(split, undrawn)
+    return _drawn.get((split, data.drawn), lambda: _redraw(dataset, data.drawn)) if data.drawn else dataset
+
+
+def summary(dataset: Dataset) -> dict[str, Any]:
+    """What `playground data --json` prints."""
+    counts = np.bincount(dataset.targets, minlength=len(dataset.classes)).tolist() if dataset.classes else []
+    targets = dataset.target_names
+    return {
+        "rows": len(dataset.points),
+        "skipped": dataset.skipped,
+        "inputs": list(dataset.input_names),
+        "target": targets[0] if len(targets) == 1 else list(targets),
+        "task": "classification" if dataset.classes else "regression",
+        "classes": dict(zip(dataset.classes, counts, strict=True)),
+        "means": dataset.points.mean(axis=0).tolist(),
+    }
+
+
+def _split(rows: Rows, data: Data, seed: int) -> Dataset:
+    count = len(rows.points)
+    free = count - rows.fixed_test
+    strata = rows.targets[:free] if rows.classes else np.zeros(free, dtype=np.int64)
+    test_share = 0.0 if data.source.fixes_test else data.test
+    roles = np.full(count, TEST)
+    roles[:free] = _stratify(strata, data.validation, test_share, Stream.SPLIT.generator(seed))
+    train, validation, test = (np.flatnonzero(roles == role) for role in (TRAIN, VALIDATION, TEST))
+    arrivals = train
+    if data.growth:
+        rng = Stream.ARRIVALS.generator(seed)
+        arrivals = rng.permutation(train)
+        if data.growth.drift:
+            orders = (arrivals, rng.permutation(validation), rng.permutation(test))
+            rows = replace(rows, points=_drift(rows.points, orders, data.growth.drift), law=None)
+    return Dataset(
+        **vars(rows),
+        train=train,
+        validation=validation,
+        test=test,
+        bounds=data.source.bounds(rows.points),
+        origins=np.arange(count),
+        arrivals=arrivals,
+        growth=data.growth,
+    )
+
+
+def _stratify(strata: np.ndarray, validation: float, test: float, rng: np.random.Generator) -> np.ndarray:
+    """A role for each row. Every stratum keeps a row to train on."""
+    shuffled = rng.permutation(len(strata))
+    sizes = np.bincount(strata)
+    # With each stratum spread evenly along one queue, any stretch of the queue is stratified.
+    places = np.empty(len(strata))
+    for stratum in np.flatnonzero(sizes):
+        size = sizes[stratum]
+        places[strata[shuffled] == stratum] = np.append((np.arange(size - 1) + 0.5) / size, np.inf)
+    queue = shuffled[np.argsort(places, kind="stable")][: len(strata) - np.count_nonzero(sizes)]
+    tested, validated = (max(1, round(share * len(strata))) if share else 0 for share in (test, validation))
+    roles = np.full(len(strata), TRAIN)
+    roles[queue[:tested]] = TEST
+    roles[queue[tested : tested + validated]] = VALIDATION
+    return roles
+
+
+def _drift(points: np.ndarray, orders: tuple[np.ndarray, ...], drift: float) -> np.ndarray:
+    """Move the training rows, which come first in `orders`, by their turn, and the others as far."""
+    arrivals = orders[0]
+    furthest = drift * points[arrivals, 0].std() * (len(arrivals) - 1)
+    drifted = points.copy()
+    for order in orders:
+        drifted[order, 0] += np.linspace(0, furthest, len(order))
+    return drifted
+
+
+def _redraw(dataset: Dataset, drawn: Drawn) -> Dataset:
+    """Apply hand edits. Those made on other data, which do not fit these, are passed over."""
+    count, columns = dataset.points.shape
+    width = columns + len(dataset.target_names)
+    numbers = range(len(dataset.classes))
+    fitting = [
+        place
+        for place, values in enumerate(drawn.added)
+        if len(values) == width and (not numbers or values[-1] in numbers)
+    ]
+    added = np.array([drawn.added[place] for place in fitting]).reshape(-1, width)
+    added_targets = added[:, columns].astype(np.int64) if dataset.classes else added[:, columns:]
+    points = np.concatenate([dataset.points, added[:, :columns]])
+    for row, coordinates in drawn.moved:
+        if row < count and len(coordinates) == columns:
+            points[row] = coordinates
+    kept = np.ones(len(points), dtype=bool)
+    kept[[row for row in drawn.removed if row < count]] = False
+    renumbered = np.cumsum(kept) - 1
+
+    def surviving(*parts: np.ndarray) -> np.ndarray:
+        rows = np.concatenate(parts)
+        return renumbered[rows[kept[rows]]]
+
+    new = np.arange(count, len(points))
+    train = surviving(dataset.train, new)
+    if not len(train):
+        raise InputError("Every training point has been erased. Draw one, or clear the drawing.")
+    notes = dataset.notes
+    if misfits := len(drawn.added) - len(fitting):
+        notes += (f"Drawn points that do not fit these columns and classes were left out: {misfits}.",)
+    return replace(
+        dataset,
+        points=points[kept],
+        targets=np.concatenate([dataset.targets, added_targets])[kept],
+        origins=np.concatenate([dataset.origins, -1 - np.array(fitting, dtype=np.int64)])[kept],
+        train=train,
+        validation=surviving(dataset.validation),
+        test=surviving(dataset.test),
+        arrivals=surviving(new, dataset.arrivals),
+        notes=notes,
+        law=None,
+    )

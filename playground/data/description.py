@@ -1,0 +1,120 @@
+"""The data as an experiment describes it."""
+
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import Field, NonNegativeInt, field_validator, model_validator
+
+from playground.data.generated import (
+    Blank,
+    Blobs,
+    Checkerboard,
+    Circle,
+    EslMixture,
+    Moons,
+    Ripley,
+    Spirals,
+    Xor,
+)
+from playground.data.imported import File
+from playground.data.measured import Digits, Iris, Penguins
+from playground.data.source import LARGEST_VALUE, MOST_ROWS
+from playground.data.surfaces import Bumps, Gap, Plane, Ridge, Sine, Step
+from playground.data.tensorflow import TensorFlow
+from playground.settings import Settings, by_name, kinds, setting
+
+GallerySource = (
+    Spirals | Blobs | Xor | Circle | Moons | Checkerboard | Ripley | EslMixture | Penguins | Iris | Digits
+) | (Sine | Gap | Step | Plane | Ridge | Bumps | Blank)
+AnySource = Annotated[GallerySource | File | TensorFlow, Field(discriminator="name"), by_name("spirals")]
+
+SOURCES = kinds(AnySource)
+GALLERY = tuple(kinds(GallerySource))
+
+Feature = Literal["x1", "x2", "x1^2", "x2^2", "x1*x2", "sin(x1)", "sin(x2)"]
+FEATURES: tuple[Feature, ...] = get_args(Feature)
+
+Values = tuple[Annotated[float, Field(ge=-LARGEST_VALUE, le=LARGEST_VALUE)], ...]
+
+
+class Drawn(Settings):
+    """Hand edits, laid over the source. Its rows are numbered from 0."""
+
+    added: tuple[Values, ...] = Field((), max_length=MOST_ROWS)
+    """Coordinates, then the class number or the targets. These are all training rows."""
+    moved: tuple[tuple[NonNegativeInt, Values], ...] = ()
+    """A row of the source, and its new coordinates."""
+    removed: tuple[NonNegativeInt, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.added or self.moved or self.removed)
+
+
+class Growth(Settings):
+    """Training rows arrive while the network learns."""
+
+    start: int = setting(
+        10, "Rows at the start", "The training rows present at step 0.", ge=1, le=MOST_ROWS, slider=(1, 200)
+    )
+    per_step: float = setting(
+        1.0,
+        "Rows per step",
+        "How many rows arrive with each step. At 0.1, one arrives every ten steps.",
+        gt=0,
+        le=MOST_ROWS,
+        slider=(0.01, 100),
+        log=True,
+    )
+    drift: float = setting(
+        0.0,
+        "Drift",
+        "How much further along x₁ each row lies than the one before, in standard deviations of x₁.",
+        ge=-1000,
+        le=1000,
+        slider=(0, 0.1),
+    )
+    scaling: Literal["frozen", "running"] = setting(
+        "running",
+        "Scaling as rows arrive",
+        "Frozen keeps the scaling of the first rows. Running refits it, and adjusts the first "
+        "layer's weights so that no prediction changes.",
+    )
+
+
+def _share(default: float, label: str, meaning: str) -> float:
+    return setting(default, label, meaning, ge=0, lt=1, slider=(0, 0.9), percent=True)
+
+
+class Data(Settings):
+    source: AnySource = Spirals()
+    validation: float = _share(0.0, "Validation", "The share of rows held out to steer early stopping.")
+    test: float = _share(0.3, "Test", "The share of rows held out to judge the result. They steer nothing.")
+    scaling: Literal["standardize", "normalize", "none"] = setting(
+        "standardize",
+        "Scaling",
+        "Standardise gives each input mean 0 and variance 1, and normalise maps it to [0, 1]. "
+        "Both are fitted on the training rows alone.",
+        choices={"standardize": "standardise", "normalize": "normalise", "none": "none"},
+    )
+    scale_targets: bool = setting(
+        False, "Scale the targets", "In regression, train on standardised targets and scale predictions back."
+    )
+    features: tuple[Feature, ...] | None = None
+    """What the network sees of the first two columns. Any other columns follow. None is every column."""
+    drawn: Drawn = Drawn()
+    growth: Growth | None = None
+
+    @field_validator("features")
+    @classmethod
+    def _order_features(cls, chosen: tuple[Feature, ...] | None) -> tuple[Feature, ...] | None:
+        if chosen == ():
+            raise ValueError("The network needs at least one input.")
+        return chosen and tuple(feature for feature in FEATURES if feature in chosen)
+
+    @model_validator(mode="after")
+    def _check_shares(self) -> Self:
+        if self.validation + self.test >= 1 and not self.source.fixes_test:
+            raise ValueError(
+                f"Validation ({self.validation:.0%}) and test ({self.test:.0%}) leave no rows to train on. "
+                "Lower one of them."
+            )
+        return self
