@@ -1,0 +1,30 @@
+"""The widgets that the window is built from. They know nothing of networks, and follow the theme."""
+
+from playground.gui.controls.buttons import Pill, Pills
+from playground.gui.controls.choice import Choice, Option
+from playground.gui.controls.layouts import FlowLayout, column, row
+from playground.gui.controls.numbers import NumberBox, NumberSlider, Span
+from playground.gui.controls.surfaces import Card, Popover, Sheet
+from playground.gui.controls.text import ElidingLabel, Figure, Label, plain, set_tooltip, short_number
+
+__all__ = [
+    "Card",
+    "Choice",
+    "ElidingLabel",
+    "Figure",
+    "FlowLayout",
+    "Label",
+    "NumberBox",
+    "NumberSlider",
+    "Option",
+    "Pill",
+    "Pills",
+    "Popover",
+    "Sheet",
+    "Span",
+    "column",
+    "plain",
+    "row",
+    "set_tooltip",
+    "short_number",
+]

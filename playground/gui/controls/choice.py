@@ -1,0 +1,119 @@
+"""A drop-down list whose options can stand under headings, and be disabled with a reason."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QStandardItem, QStandardItemModel, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QStyledItemDelegate, QStyleOptionViewItem
+
+from playground.gui.controls.text import plain
+from playground.gui.theme import theme
+
+CLICKER_KEYS = (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown, Qt.Key.Key_B, Qt.Key.Key_Period)
+"""What a presenter's remote sends. No focused control may swallow these."""
+
+_HEADING = Qt.ItemDataRole.UserRole + 1
+
+
+class Option(NamedTuple):
+    value: Any
+    label: str
+    group: str = ""
+    meaning: str = ""
+
+
+class Choice(QComboBox):
+    """`chosen` reports the user's choices only. `opening` is the moment to call `set_objection`."""
+
+    chosen = Signal(object)
+    opening = Signal()
+
+    def __init__(self, name: str, options: Iterable[Option] = ()) -> None:
+        super().__init__()
+        self._items = QStandardItemModel(self)
+        self._rows: dict[int, Option] = {}
+        self.setModel(self._items)
+        self.setItemDelegate(_Headings(self))
+        self.setAccessibleName(name)
+        self.setMaxVisibleItems(28)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.set_options(options)
+        self.activated.connect(self._report)
+
+    @property
+    def options(self) -> list[Option]:
+        return list(self._rows.values())
+
+    def set_options(self, options: Iterable[Option]) -> None:
+        self._items.clear()
+        self._rows, group = {}, ""
+        for option in options:
+            if option.group and option.group != group:
+                heading = QStandardItem(option.group)
+                heading.setFlags(Qt.ItemFlag.NoItemFlags)
+                heading.setData(True, _HEADING)
+                self._items.appendRow(heading)
+            group = option.group
+            item = QStandardItem(option.label)
+            item.setToolTip(plain(option.meaning))
+            self._rows[self._items.rowCount()] = option
+            self._items.appendRow(item)
+        self.setCurrentIndex(next(iter(self._rows), -1))
+
+    def value(self) -> Any:
+        return self._rows[self.currentIndex()].value if self.currentIndex() in self._rows else None
+
+    def set_value(self, value: Any) -> None:
+        self.setCurrentIndex(self._row(value))
+
+    def set_objection(self, value: Any, reason: str | None) -> None:
+        """Disable an option, with the reason as its tooltip. None enables it again."""
+        place = self._row(value)
+        item = self._items.item(place)
+        item.setEnabled(reason is None)
+        item.setToolTip(plain(reason or self._rows[place].meaning))
+
+    def minimumSizeHint(self) -> QSize:
+        hint = super().minimumSizeHint()
+        return QSize(min(hint.width(), theme.px(96)), hint.height())
+
+    def showPopup(self) -> None:
+        self.opening.emit()
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + theme.px(20))
+        super().showPopup()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in CLICKER_KEYS:
+            event.ignore()
+            return
+        self.opening.emit()
+        super().keyPressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            self.opening.emit()
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+    def _row(self, value: Any) -> int:
+        return next((place for place, option in self._rows.items() if option.value == value), -1)
+
+    def _report(self) -> None:
+        self.chosen.emit(self.value())
+
+
+class _Headings(QStyledItemDelegate):
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        if not index.data(_HEADING):
+            super().paint(painter, option, index)
+            return
+        painter.save()
+        painter.setFont(theme.font("small_strong"))
+        painter.setPen(theme.colours.muted)
+        place = option.rect.adjusted(theme.px(4), 0, 0, -theme.px(2))
+        painter.drawText(place, Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom, index.data())
+        painter.restore()

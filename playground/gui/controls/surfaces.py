@@ -1,0 +1,145 @@
+"""The rounded surfaces that hold everything else."""
+
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QWidget
+
+from playground.gui.controls.layouts import column, row
+from playground.gui.controls.text import ElidingLabel
+from playground.gui.theme import theme
+
+
+class Card(QFrame):
+    """A titled part of the window. Widgets added to `header` stand at its right; the rest go in `body`."""
+
+    def __init__(self, title: str, name: str = "") -> None:
+        super().__init__()
+        self.name = name or title.lower()
+        """What lessons and the command line call this card."""
+        self.title = ElidingLabel(title, "title")
+        self.subtitle = ElidingLabel("", "caption", "muted")
+        self.header, self.body = row(spacing=8), column(spacing=8)
+        self.header.addWidget(self.title)
+        self.header.addWidget(self.subtitle, 1)
+        layout = column(self, 6, (14, 10, 14, 10))
+        layout.addLayout(self.header)
+        layout.addLayout(self.body, 1)
+        self.setAccessibleName(title)
+
+    def set_title(self, title: str) -> None:
+        self.title.setText(title)
+        self.setAccessibleName(title)
+
+    def set_subtitle(self, text: str) -> None:
+        self.subtitle.setText(text)
+
+
+class Sheet(QFrame):
+    """Floats over other widgets, and scrolls when it is given less room than `body` needs."""
+
+    grown = Signal()
+    """The size that it would like has changed."""
+
+    def __init__(self, parent: QWidget | None = None, width: int = 280) -> None:
+        super().__init__(parent)
+        self._width = width
+        self._content = QWidget()
+        self.body = column(self._content, 10, (12, 8, 12, 10))
+        self.scroller = QScrollArea()
+        self.scroller.setWidgetResizable(True)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.scroller.setWidget(self._content)
+        self.frame = column(self, 0, (2, 4, 2, 4))
+        self.frame.addWidget(self.scroller, 1)
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self._content.installEventFilter(self)
+        self.hide()
+
+    def sizeHint(self) -> QSize:
+        width = max(theme.px(self._width), self._content.minimumSizeHint().width() + theme.px(16))
+        height = max(self._content.heightForWidth(width - theme.px(16)), self.body.minimumSize().height())
+        if not self.body.hasHeightForWidth():
+            height = self._content.sizeHint().height()
+        around = self.frame.sizeHint().height() - self.scroller.sizeHint().height()
+        return QSize(width, height + around + 2 * self.frameWidth())
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest and watched is self._content:
+            self.grown.emit()
+        return False
+
+
+class Popover(Sheet):
+    """More settings, under the button that asked for them. Esc or a click outside closes it.
+
+    It is part of the window and not a pop-up, so the window's shortcuts work while it is open.
+    """
+
+    closed = Signal()
+
+    def __init__(self, anchor: QWidget, width: int = 280) -> None:
+        super().__init__(anchor, width)
+        self._anchor = anchor
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.grown.connect(self._place)
+
+    def open(self) -> None:
+        if self.parentWidget() is not self._anchor.window():
+            self.setParent(self._anchor.window())
+        self.show()
+        self.raise_()
+        self._place()
+        self.setFocus()
+        if app := QApplication.instance():
+            app.installEventFilter(self)
+
+    def toggle(self) -> None:
+        if self.isVisible():
+            self.hide()
+        else:
+            self.open()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if app := QApplication.instance():
+            app.removeEventFilter(self)
+        self.closed.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._anchor.setFocus()
+            self.hide()
+        else:
+            super().keyPressEvent(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if kind == QEvent.Type.MouseButtonPress and isinstance(watched, QWidget):
+            assert isinstance(event, QMouseEvent)
+            point = event.globalPosition().toPoint()
+            inside = any(part.rect().contains(part.mapFromGlobal(point)) for part in (self, self._anchor))
+            if not inside and watched.window() is self.window():
+                self.hide()
+        elif kind == QEvent.Type.Resize and watched is self.parentWidget():
+            self._place()
+        elif kind in (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress) and isinstance(watched, QWidget):
+            assert isinstance(event, QKeyEvent)
+            if event.key() == Qt.Key.Key_Escape and watched.window() is self.window():
+                event.accept()  # Ahead of any shortcut that the window has on Esc.
+                if kind == QEvent.Type.KeyPress and not self.isAncestorOf(watched):
+                    self.hide()
+                    return True
+        return super().eventFilter(watched, event)
+
+    def _place(self) -> None:
+        if not self.isVisible():
+            return
+        window, gap, size = self.window(), theme.px(6), self.sizeHint()
+        room = window.rect().adjusted(gap, gap, -gap, -gap)
+        anchor = QRect(self._anchor.mapTo(window, QPoint(0, 0)), self._anchor.size())
+        below, above = room.bottom() - anchor.bottom() - gap, anchor.top() - room.top() - gap
+        downward = below >= min(size.height(), above)
+        size = size.boundedTo(QSize(room.width(), below if downward else above))
+        x = max(room.left(), min(anchor.center().x() - size.width() // 2, room.right() - size.width()))
+        y = anchor.bottom() + gap if downward else anchor.top() - gap - size.height()
+        self.setGeometry(QRect(QPoint(x, y), size))

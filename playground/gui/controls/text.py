@@ -1,0 +1,95 @@
+"""Labels and tooltips. Their text may come from a user's file, so it is never read as HTML."""
+
+import html
+import math
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QToolTip, QWidget
+
+from playground.gui.controls.layouts import column
+from playground.gui.theme import Role, Tone, theme
+
+
+def plain(text: str) -> str:
+    """Markup that shows `text` to the letter, for the places where Qt insists on guessing the format."""
+    wrap = "pre-wrap" if len(text) > 50 else "pre"
+    return f'<p style="white-space: {wrap}">{html.escape(text)}</p>' if text else ""
+
+
+def set_tooltip(widget: QWidget, text: str) -> None:
+    widget.setToolTip(plain(text))
+    widget.setAccessibleDescription(text)
+
+
+def short_number(value: float, digits: int = 3) -> str:
+    """A number to a few significant digits, with a true minus sign: 0.0123, −4.5, 12,300, 2e−7."""
+    if not math.isfinite(value):
+        return "–" if math.isnan(value) else "∞" if value > 0 else "−∞"
+    rounded = float(f"{value:.{digits}g}") + 0.0  # Adding 0 turns −0 into 0.
+    if rounded == 0 or 1e-4 <= abs(rounded) < 1e7:
+        text = f"{rounded:,.12f}".rstrip("0").rstrip(".")
+    else:
+        mantissa, exponent = f"{rounded:.{digits - 1}e}".split("e")
+        text = f"{float(mantissa):.{digits}g}e{int(exponent)}"
+    return text.replace("-", "−")
+
+
+class Label(QLabel):
+    def __init__(self, text: str = "", role: Role = "body", tone: Tone = "text", wrap: bool = False) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setProperty("tone", tone)
+        self.setWordWrap(wrap)
+        self.setText(text)
+
+    def set_tone(self, tone: Tone) -> None:
+        if tone != self.property("tone"):
+            self.setProperty("tone", tone)
+            self.style().unpolish(self)
+            self.style().polish(self)
+
+
+class ElidingLabel(Label):
+    """One line that ends in "…" when there is no room, and then shows all of it as a tooltip."""
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def shown_text(self) -> str:
+        room = self.contentsRect().width()
+        if self.fontMetrics().horizontalAdvance(self.text()) <= room:
+            return self.text()
+        return self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, room)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.drawText(self.contentsRect(), self.alignment(), self.shown_text())
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and not self.toolTip() and self.shown_text() != self.text():
+            QToolTip.showText(event.globalPos(), plain(self.text()), self)
+            return True
+        return super().event(event)
+
+
+class Figure(QWidget):
+    """A number in large type under its caption."""
+
+    def __init__(self, caption: str, value: str = "–") -> None:
+        super().__init__()
+        self.caption = ElidingLabel(caption, "caption", "muted")
+        self.value = Label(value, "figure")
+        self.value.setFont(theme.font("figure"))
+        layout = column(self, 0)
+        layout.addWidget(self.caption)
+        layout.addWidget(self.value)
+        self.setAccessibleName(caption)
+
+    def set_caption(self, caption: str) -> None:
+        self.caption.setText(caption)
+        self.setAccessibleName(caption)
+
+    def set_value(self, text: str) -> None:
+        self.value.setText(text)
