@@ -170,5 +170,7 @@ class Network(Settings):
                 raise ValueError(f"Only links between neighbouring layers can be cut, not {list(link)}.")
         for link in self.skip:
             if link[2] == link[0] + 1:
-                raise ValueError(f"The skip {list(link)} joins neighbouring layers, which are linked already.")
+                raise ValueError(
+                    f"The skip {list(link)} joins neighbouring layers, which are linked already."
+                )
         return self

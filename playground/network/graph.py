@@ -25,6 +25,9 @@ class Links(NamedTuple):
     target: np.ndarray
     parameter: np.ndarray
 
+    def take(self, chosen: np.ndarray) -> "Links":
+        return Links(*(column[chosen] for column in self))
+
 
 @dataclass(frozen=True, eq=False)
 class Graph:
@@ -132,7 +135,7 @@ class Graph:
         """One link for each parameter, in their order. It is the only one unless weights are shared."""
         chosen = np.empty(self.parameters, np.intp)
         chosen[self.links.parameter] = np.arange(len(self.links.parameter))
-        return Links(*(column[chosen] for column in self.links))
+        return self.links.take(chosen)
 
     @cached_property
     def parameter_layers(self) -> np.ndarray:
@@ -235,4 +238,6 @@ class Graph:
         unit = np.ravel_multi_index((to_map, row, column), grid)
         place = np.ravel_multi_index((from_map, down, across), seen)
         owner = to_map if patch.shared else unit
-        return Links(np.where(inside, source, BORDER), self.first[layer] + unit, owner * np.prod(seen) + place)
+        return Links(
+            np.where(inside, source, BORDER), self.first[layer] + unit, owner * np.prod(seen) + place
+        )

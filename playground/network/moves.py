@@ -32,6 +32,12 @@ class Moves:
     def fits(self, old: Graph) -> bool:
         return tuple(map(len, self.units)) == old.sizes
 
+    def lands_in(self, new: Graph) -> bool:
+        places = zip(self.layers, self.units, strict=True)
+        return all(
+            layer < 0 or (layer < len(new.sizes) and max(units) < new.sizes[layer]) for layer, units in places
+        )
+
     def backward(self, new: Graph) -> Self:
         """The moves that undo these."""
         layers, units = [-1] * len(new.sizes), [[-1] * size for size in new.sizes]

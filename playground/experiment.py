@@ -1,0 +1,153 @@
+"""The one description that files, the window, the command line and Python all share."""
+
+import os
+import tomllib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import tomli_w
+from pydantic import Field, ValidationError, model_validator
+
+from playground.data.description import Data
+from playground.methods import AnyMethod
+from playground.methods.minibatch import Adam
+from playground.network.description import LossName, Network, Penalty
+from playground.settings import InputError, Settings, by_name, explain, setting
+
+FORMAT = 1
+MOST_BYTES = 50_000_000
+FILE_SETTINGS = ("path", "test_path")
+
+
+class EarlyStopping(Settings):
+    patience: int = setting(
+        20,
+        "Patience",
+        "Stop after this many steps without a lower validation loss, and return to the best step.",
+        ge=1,
+        slider=(1, 500),
+        log=True,
+    )
+
+
+class Training(Settings):
+    loss: Literal["auto"] | LossName = setting(
+        "auto",
+        "Loss",
+        "Cross-entropy is −Σ y log f, squared is Σ (y − f)² and absolute is Σ |y − f|. "
+        "Auto is cross-entropy where the outputs are probabilities, and squared elsewhere.",
+        choices={
+            "auto": "Auto",
+            "cross_entropy": "Cross-entropy",
+            "squared": "Squared",
+            "absolute": "Absolute",
+        },
+    )
+    reduction: Literal["mean", "sum"] = setting(
+        "mean",
+        "Losses of the rows",
+        "The objective is the mean or the sum of the rows' losses, plus the penalties. "
+        "With the sum, gradients are n times larger and penalties count for n times less.",
+    )
+    steps: int = setting(
+        500,
+        "Pause after",
+        "The run pauses after this many epochs, iterations, generations or draws. Play takes it further.",
+        ge=0,
+        le=10**12,
+        slider=(10, 100_000),
+        log=True,
+    )
+    penalty: Penalty = setting(Penalty(), "Penalty on all weights", "Each layer's own penalties add to it.")
+    penalize_biases: bool = setting(False, "Penalise biases too", "Apply the penalty above to the biases.")
+    early_stopping: EarlyStopping | None = setting(
+        None, "Early stopping", "Watch the validation loss, and return to the step where it was lowest."
+    )
+
+
+class Single(Settings):
+    name: Literal["single"] = "single"
+
+
+class Experiment(Settings):
+    """Data, network, training and method. It never changes: `edit` returns a validated copy."""
+
+    format: Literal[1] = 1
+    seed: int = setting(
+        0, "Seed", "Decides the data, the split, the starting weights, shuffling and dropout.", ge=0, lt=2**63
+    )
+    data: Data = Data()
+    network: Network = Network()
+    training: Training = Training()
+    method: AnyMethod = Adam()
+    ensemble: Annotated[Single, by_name("single")] = Single()
+
+    def __init__(self, /, **settings: Any) -> None:
+        try:
+            super().__init__(**settings)
+        except ValidationError as error:
+            raise explain(error) from None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_format(cls, given: Any) -> Any:
+        if isinstance(given, Mapping) and isinstance(given.get("format"), int) and given["format"] > FORMAT:
+            raise ValueError(
+                f"This is format {given['format']}, from a newer Network Playground. Update the program to open it."
+            )
+        return given
+
+    @model_validator(mode="after")
+    def _check_combinations(self) -> Self:
+        training, function = self.training, self.network.output.function
+        if training.loss == "cross_entropy" and function not in ("auto", "sigmoid", "softmax"):
+            raise ValueError(
+                f"Cross-entropy needs probabilities, which the output function {function} does not give. "
+                "Use sigmoid or softmax, or the squared loss."
+            )
+        if training.early_stopping and not self.data.validation:
+            raise ValueError("Early stopping watches the validation rows. Hold some out for validation.")
+        if objection := self.method.objection(
+            self.network, None if training.loss == "auto" else training.loss
+        ):
+            raise ValueError(objection)
+        return self
+
+
+def with_paths(experiment: Experiment, change: Callable[[str], str]) -> Experiment:
+    """The experiment with `change` applied to the path of each data file."""
+    paths = {key: getattr(experiment.data.source, key, None) for key in FILE_SETTINGS}
+    return experiment.edit_all({f"data.source.{key}": change(path) for key, path in paths.items() if path})
+
+
+def parse_experiment(text: str) -> Experiment:
+    try:
+        return Experiment.checked(tomllib.loads(text))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"This is not valid TOML. {error}.") from None
+
+
+def read_text(path: Path) -> str:
+    """A file of settings, which is UTF-8."""
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise InputError(f"{path.name} is larger than the limit of {MOST_BYTES // 10**6} MB.")
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path.name} is not UTF-8 text. Save it with that encoding.") from None
+
+
+def read_experiment(path: Path) -> Experiment:
+    text = read_text(path)
+    try:
+        return with_paths(parse_experiment(text), lambda name: os.path.abspath(path.parent / name))
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None
+
+
+def experiment_text(experiment: Experiment) -> str:
+    """TOML with every default written out, so that a later change of default cannot alter it."""
+    return tomli_w.dumps(experiment.model_dump(mode="json", exclude_none=True))

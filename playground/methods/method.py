@@ -1,0 +1,77 @@
+"""What every training method is: a settings class that can start and advance."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, ClassVar, Literal
+
+import numpy as np
+
+from playground.network.description import LossName, Network
+from playground.settings import Settings
+
+if TYPE_CHECKING:  # Importing numba takes longer than opening the window.
+    from playground.network.graph import Graph
+    from playground.network.objective import Objective
+
+Stop = Literal["steps", "converged", "early_stopping", "diverged"]
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """All that is needed to go on. Nothing in it is ever changed in place."""
+
+    weights: np.ndarray
+    """The free parameters, in float64."""
+    seed: int = 0
+    """With `number`, it gives all the random numbers of the next step."""
+    number: int = 0
+    """Steps since the method started."""
+    memory: dict[str, np.ndarray] = field(default_factory=dict)
+    readings: dict[str, float] = field(default_factory=dict)
+    """Figures to plot, by their label."""
+    stopped: Stop | None = None
+    population: np.ndarray | None = None
+    """Other weights that the method holds, one set a row."""
+    dropped: np.ndarray | None = None
+    """By unit: whether dropout zeroed it, for one observation of the last batch."""
+
+    def generator(self) -> np.random.Generator:
+        return np.random.default_rng([self.seed, self.number])
+
+
+class Method(Settings):
+    """A subclass adds a `name` and its own settings, and joins the union in `methods/__init__.py`."""
+
+    label: ClassVar[str]
+    family: ClassVar[str]
+    formula: ClassVar[str]
+    """The update rule, in LaTeX."""
+    summary: ClassVar[str]
+    """Two plain sentences."""
+    step_name: ClassVar[str] = "iteration"
+
+    def start(self, objective: Objective, weights: np.ndarray, rng: np.random.Generator) -> Step:
+        """Step 0, at `weights`."""
+        return Step(weights, seed=int(rng.integers(2**63)))
+
+    def advance(self, objective: Objective, step: Step, count: int) -> Step:
+        """Take `count` steps, or fewer if the result is `stopped`. How a run is cut up changes nothing."""
+        raise NotImplementedError
+
+    def resume(self, objective: Objective, step: Step, weights: np.ndarray, rng: np.random.Generator) -> Step:
+        """Go on from `weights` after a live edit, which may have changed the objective or its size."""
+        return self.start(objective, weights, rng)
+
+    def objection(self, network: Network, loss: LossName | None) -> str | None:
+        """Why this method cannot train such a network, if it cannot."""
+        if network.drops_out:
+            return (
+                f"{self.label} needs the same objective at every evaluation, and dropout makes it random. "
+                "Set dropout to 0, or use a minibatch method."
+            )
+        return None
+
+    def size_objection(self, graph: Graph) -> str | None:
+        """Why the network is too large for this method, if it is."""
+        return None

@@ -1,0 +1,153 @@
+"""Methods that update the weights after each minibatch, by PyTorch's rules. A step is an epoch.
+
+The rules themselves are in `network/kernels/descent.py`.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+from playground.methods.method import Method, Step
+from playground.methods.schedules import Constant, Schedule
+from playground.network.description import LossName, Network
+from playground.settings import setting
+
+if TYPE_CHECKING:
+    from playground.network.objective import Objective
+
+
+def _epsilon(default: float) -> float:
+    meaning = "Added to the root, so that nothing is divided by 0."
+    return setting(default, "Epsilon ε", meaning, ge=1e-30, le=1, slider=(1e-12, 1e-2), log=True)
+
+
+def _memory(default: float, label: str, meaning: str) -> float:
+    return setting(default, label, meaning, ge=0, lt=1, slider=(0, 0.999))
+
+
+class Minibatch(Method):
+    family = "Minibatch"
+    step_name = "epoch"
+
+    learning_rate: float = setting(
+        0.01,
+        "Learning rate",
+        "The γ in w ← w − γ·gradient. Too small a rate crawls, and too large a rate overshoots.",
+        ge=0,
+        le=1e30,
+        slider=(1e-5, 30),
+        log=True,
+    )
+    batch_size: Annotated[int, Field(ge=1)] | Literal["all"] = setting(
+        32,
+        "Batch size",
+        "Rows for each update. 1 is online learning, and all is batch descent.",
+        slider=(1, 512),
+        log=True,
+    )
+    shuffle: bool = setting(True, "Shuffle", "Take the rows in a new random order in each epoch.")
+    schedule: Schedule = setting(Constant(), "Schedule", "How the learning rate falls with the epoch t.")
+
+    def constants(self) -> dict[str, Any]:
+        """The rule's own settings, under the kernel's names."""
+        raise NotImplementedError
+
+    def objection(self, network: Network, loss: LossName | None) -> str | None:
+        return None
+
+    def start(self, objective: Objective, weights: np.ndarray, rng: np.random.Generator) -> Step:
+        return replace(super().start(objective, weights, rng), readings={"Learning rate": self.learning_rate})
+
+    def resume(self, objective: Objective, step: Step, weights: np.ndarray, rng: np.random.Generator) -> Step:
+        memory = step.memory if len(weights) == len(step.weights) else {}
+        return Step(weights, step.seed, step.number, memory, step.readings)
+
+    def advance(self, objective: Objective, step: Step, count: int) -> Step:
+        from playground.network.minibatches import Rule, run_epochs
+
+        size = len(objective.inputs) if self.batch_size == "all" else self.batch_size
+        rule = Rule(self.get("name"), size, self.shuffle, **self.constants())
+        rates = self.learning_rate * self.schedule.factor(np.arange(step.number, step.number + count))
+        progress = run_epochs(
+            objective, rule, step.weights, step.memory, rates, seed=step.seed, first_epoch=step.number
+        )
+        return Step(
+            progress.weights,
+            step.seed,
+            step.number + progress.epochs,
+            progress.memory,
+            {"Learning rate": float(rates[progress.epochs - 1])} if progress.epochs else step.readings,
+            stopped="diverged" if progress.epochs < count else None,
+            dropped=progress.dropped,
+        )
+
+
+class Sgd(Minibatch):
+    label = "Gradient descent"
+    formula = r"v \leftarrow \mu v + g, \qquad w \leftarrow w - \gamma v"
+    summary = (
+        "Each minibatch gives an estimate g of the gradient, and the weights take a step against it. "
+        "Momentum keeps part of the last step, which gathers speed along a valley and damps the zigzag across it."
+    )
+
+    name: Literal["sgd"] = "sgd"
+    momentum: float = _memory(0.0, "Momentum μ", "The share of the last step that is kept: v ← μv + g.")
+    nesterov: bool = setting(False, "Nesterov", "Look ahead along the momentum: w ← w − γ(g + μv).")
+
+    def constants(self) -> dict[str, Any]:
+        return {"mean_decay": self.momentum, "nesterov": self.nesterov}
+
+
+class Adagrad(Minibatch):
+    label = "AdaGrad"
+    formula = r"s \leftarrow s + g^2, \qquad w \leftarrow w - \gamma \frac{g}{\sqrt{s} + \epsilon}"
+    summary = (
+        "Each weight divides its step by the root of all its squared gradients so far. "
+        "Rarely moved weights keep large steps, but every step shrinks as the sum grows."
+    )
+
+    name: Literal["adagrad"] = "adagrad"
+    epsilon: float = _epsilon(1e-10)
+
+    def constants(self) -> dict[str, Any]:
+        return {"epsilon": self.epsilon}
+
+
+class Rmsprop(Minibatch):
+    label = "RMSProp"
+    formula = r"s \leftarrow \alpha s + (1-\alpha) g^2, \qquad w \leftarrow w - \gamma \frac{g}{\sqrt{s} + \epsilon}"
+    summary = (
+        "Each weight divides its step by the root of a running mean of its squared gradients. "
+        "Old gradients are forgotten, so the steps do not die away as AdaGrad's do."
+    )
+
+    name: Literal["rmsprop"] = "rmsprop"
+    alpha: float = _memory(0.99, "Memory α", "The share of the mean squared gradient kept at each update.")
+    epsilon: float = _epsilon(1e-8)
+
+    def constants(self) -> dict[str, Any]:
+        return {"square_decay": self.alpha, "epsilon": self.epsilon}
+
+
+class Adam(Minibatch):
+    label = "Adam"
+    formula = (
+        r"\begin{aligned} m &\leftarrow \beta_1 m + (1-\beta_1) g, \quad s \leftarrow \beta_2 s + (1-\beta_2) g^2 \\"
+        r"w &\leftarrow w - \gamma \frac{m / (1-\beta_1^t)}{\sqrt{s / (1-\beta_2^t)} + \epsilon} \end{aligned}"
+    )
+    summary = (
+        "Adam steps along a running mean of the gradient, divided by the root of a running mean of its square. "
+        "Both means start at 0, and dividing by 1 − βᵗ corrects for that."
+    )
+
+    name: Literal["adam"] = "adam"
+    beta1: float = _memory(0.9, "Memory β₁", "The share of the mean gradient kept at each update.")
+    beta2: float = _memory(0.999, "Memory β₂", "The share of the mean squared gradient kept at each update.")
+    epsilon: float = _epsilon(1e-8)
+
+    def constants(self) -> dict[str, Any]:
+        return {"mean_decay": self.beta1, "square_decay": self.beta2, "epsilon": self.epsilon}

@@ -1,0 +1,62 @@
+"""Learning-rate schedules: the factor on the rate in epoch t, counted from 0."""
+
+from typing import Annotated, ClassVar, Literal
+
+import numpy as np
+from pydantic import Field
+
+from playground.settings import Settings, by_name, setting
+
+
+def _length(label: str, meaning: str) -> int:
+    return setting(100, label, meaning, ge=1, le=10**9, slider=(1, 10_000), log=True)
+
+
+class Constant(Settings):
+    label: ClassVar[str] = "Constant"
+    name: Literal["constant"] = "constant"
+
+    def factor(self, t: np.ndarray) -> np.ndarray:
+        return np.ones(len(t))
+
+
+class Inverse(Settings):
+    label: ClassVar[str] = "γ / (1 + t/τ)"
+    name: Literal["inverse"] = "inverse"
+    length: int = _length("Length τ", "The rate has halved after τ epochs.")
+
+    def factor(self, t: np.ndarray) -> np.ndarray:
+        return 1 / (1 + t / self.length)
+
+
+class Exponential(Settings):
+    label: ClassVar[str] = "Exponential"
+    name: Literal["exponential"] = "exponential"
+    decay: float = setting(0.99, "Decay d", "The rate is γ·dᵗ.", gt=0, le=1, slider=(0.9, 1))
+
+    def factor(self, t: np.ndarray) -> np.ndarray:
+        return self.decay**t
+
+
+class Stepped(Settings):
+    label: ClassVar[str] = "In steps"
+    name: Literal["step"] = "step"
+    length: int = _length("Length", "Epochs between one drop and the next.")
+    drop: float = setting(0.1, "Drop", "Each drop multiplies the rate by this.", gt=0, le=1, slider=(0.01, 1))
+
+    def factor(self, t: np.ndarray) -> np.ndarray:
+        return self.drop ** (t // self.length)
+
+
+class Cosine(Settings):
+    label: ClassVar[str] = "Cosine"
+    name: Literal["cosine"] = "cosine"
+    length: int = _length("Length T", "The rate is γ(1 + cos(πt/T))/2 until epoch T, and 0 from then on.")
+
+    def factor(self, t: np.ndarray) -> np.ndarray:
+        return (1 + np.cos(np.pi * np.minimum(t / self.length, 1))) / 2
+
+
+Schedule = Annotated[
+    Constant | Inverse | Exponential | Stepped | Cosine, Field(discriminator="name"), by_name("constant")
+]

@@ -1,0 +1,33 @@
+"""Each activation's value and slope, on vectors."""
+
+from playground.network.kernels.compiling import inlined
+from playground.network.kernels.elementary import exponential, normal
+from playground.network.kernels.vectors import Vector, copysign, fill, where
+
+FUNCTIONS = ("identity", "sigmoid", "tanh", "relu", "leaky_relu", "elu", "gelu", "softmax")
+IDENTITY, SIGMOID, TANH, RELU, LEAKY_RELU, ELU, GELU, SOFTMAX = range(len(FUNCTIONS))
+
+
+@inlined
+def activate(function: int, x: Vector, a: Vector) -> tuple[Vector, Vector]:
+    """Value and slope. Slopes come from e⁻ˡˣˡ and not from the value, which keeps their tails exact."""
+    one = fill(x, 1.0)
+    if function == TANH:
+        e, e_less_1 = exponential(-2.0 * abs(x))
+        inverse = 1.0 / (1.0 + e)
+        return copysign(e_less_1 * inverse, x), 4.0 * e * inverse * inverse
+    if function == RELU:
+        return where(x < 0.0, 0.0, x), where(x > 0.0, one, 0.0)
+    if function == SIGMOID:
+        e = exponential(-abs(x))[0]
+        inverse = 1.0 / (1.0 + e)
+        return where(x > 0.0, inverse, e * inverse), e * inverse * inverse
+    if function == LEAKY_RELU:
+        return where(x > 0.0, x, a * x), where(x > 0.0, one, a)
+    if function == ELU:
+        e, e_less_1 = exponential(-abs(x))
+        return where(x > 0.0, x, a * e_less_1), where(x > 0.0, one, a * e)
+    if function == GELU:
+        below, density = normal(x)
+        return x * below, below + x * density
+    return x, one

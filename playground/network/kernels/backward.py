@@ -1,0 +1,146 @@
+"""Backpropagation: output errors δ, hidden errors s = σ′·Σ βδ, and gradient = Σ error × input."""
+
+from typing import Any
+
+from playground.network.kernels.activations import SOFTMAX
+from playground.network.kernels.compiling import inlined, kernel
+from playground.network.kernels.machine import CROSS_ENTROPY, PITCH, SQUARED, Machine
+from playground.network.kernels.matrices import multiply
+from playground.network.kernels.penalties import sign
+from playground.network.kernels.vectors import (
+    LANES,
+    Memory,
+    fill,
+    first_lanes,
+    load,
+    pointer,
+    store,
+    total,
+    transpose,
+    where,
+)
+
+
+@inlined
+def backward(machine: Machine, count: int, dropping: bool) -> None:
+    """After `forward`, add the gradient of the chunk's summed loss to `machine.gradient`."""
+    weights, gradient = pointer(machine.weights, 0), pointer(machine.gradient, 0)
+    outputs, errors, turned = (
+        pointer(machine.outputs, 0),
+        pointer(machine.errors, 0),
+        pointer(machine.turned, 0),
+    )
+    number = last = len(machine.layers) - 1
+    while number > 0:
+        layer = machine.layers[number]
+        own = pointer(errors, layer.start)
+        slopes, pulls = pointer(machine.slopes, layer.start), pointer(machine.pulls, layer.start)
+        if number == last:
+            values, wanted = pointer(outputs, layer.start), pointer(machine.wanted, 0)
+            _output_errors(layer, machine.loss, values, wanted, slopes, pulls, own, count)
+        else:
+            kept = pointer(machine.kept, layer.start)
+            _hidden_errors(layer, dropping and layer.dropout > 0, kept, pulls, slopes, own, count)
+        for index in range(layer.first_block, layer.end_block):
+            block = machine.blocks[index]
+            if block.fan:
+                links = pointer(machine.links, 2 * block.first_link)
+                _back_through_patches(
+                    links, block.fan, weights, gradient, outputs, errors, own, layer.units, count
+                )
+                continue
+            if block.units:
+                multiply(
+                    pointer(weights, block.start), block.stride, 1, own, PITCH,
+                    pointer(errors, block.source), PITCH, block.units, layer.units, count, True,
+                )  # fmt: skip
+            if index == layer.first_block:
+                _turn(own, turned, block.stride, layer.units, count)
+            multiply(
+                pointer(outputs, block.source), PITCH, 1, turned, block.stride,
+                pointer(gradient, block.start), block.stride, block.rows, count, layer.units, True,
+            )  # fmt: skip
+        number -= 1
+
+
+@inlined
+def _output_errors(
+    layer: Any,
+    loss: int,
+    values: Memory,
+    wanted: Memory,
+    slopes: Memory,
+    pulls: Memory,
+    errors: Memory,
+    count: int,
+) -> None:
+    """δ = ∂loss/∂T. Cross-entropy gives f − y outright; the rest goes back through g."""
+    lane, end = 0, layer.units * PITCH
+    while lane < count:
+        mean, at = fill(errors, 0.0), lane
+        while at < end:
+            miss = load(values, at) - load(wanted, at)
+            pull = load(pulls, at) if layer.penalised else fill(errors, 0.0)
+            if loss != CROSS_ENTROPY:
+                pull += 2.0 * miss if loss == SQUARED else sign(miss)
+            store(errors, at, pull)
+            mean += pull * load(values, at)
+            at += PITCH
+        at = lane
+        while at < end:
+            value, pull = load(values, at), load(errors, at)
+            error = value * (pull - mean) if layer.function == SOFTMAX else pull * load(slopes, at)
+            if loss == CROSS_ENTROPY:
+                error += value - load(wanted, at)
+            store(errors, at, where(first_lanes(count - lane), error, 0.0))
+            at += PITCH
+        lane += LANES
+
+
+@inlined
+def _hidden_errors(
+    layer: Any, dropped: bool, kept: Memory, pulls: Memory, slopes: Memory, errors: Memory, count: int
+) -> None:
+    """From Σ βδ, which later layers have left in `errors`, to s."""
+    lane, end, penalised = 0, layer.units * PITCH, layer.penalised
+    while lane < count:
+        at = lane
+        while at < end:
+            error = load(errors, at)
+            if dropped:
+                error *= load(kept, at)
+            if penalised:
+                error += load(pulls, at)
+            store(errors, at, error * load(slopes, at))
+            at += PITCH
+        lane += LANES
+
+
+@inlined
+def _turn(errors: Memory, turned: Memory, stride: int, units: int, count: int) -> None:
+    unit = 0
+    while unit < units:
+        lane = 0
+        while lane < count:
+            transpose(
+                pointer(errors, unit * PITCH + lane), PITCH, pointer(turned, lane * stride + unit), stride
+            )
+            lane += LANES
+        unit += LANES
+
+
+@kernel
+def _back_through_patches(
+    links: Memory, fan: int, weights: Memory, gradient: Memory, outputs: Memory,
+    errors: Memory, own: Memory, units: int, count: int,
+) -> None:  # fmt: skip
+    """A shared weight's gradient is the sum over the links that share it."""
+    for unit in range(units):
+        for link in range(unit * fan, (unit + 1) * fan):
+            source, place = links[2 * link], links[2 * link + 1]
+            product = fill(own, 0.0)
+            for lane in range(0, count, LANES):
+                error = load(own, unit * PITCH + lane)
+                product += error * load(outputs, source + lane)
+                store(errors, source + lane, load(errors, source + lane) + weights[place] * error)
+            gradient[place] += total(product)

@@ -1,0 +1,149 @@
+"""Minibatch descent: many epochs in one call, with PyTorch's update rules."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from playground.network.kernels.backward import backward
+from playground.network.kernels.chance import mix, shuffle
+from playground.network.kernels.compiling import Entry, inlined
+from playground.network.kernels.forward import forward, take_row
+from playground.network.kernels.machine import CHUNK, Machine
+from playground.network.kernels.penalties import penalty
+from playground.network.kernels.vectors import (
+    FLUSH_DENORMALS,
+    Vector,
+    copysign,
+    fill,
+    is_raised,
+    load,
+    pointer,
+    sqrt,
+    store,
+    swap_float_mode,
+    total,
+    where,
+)
+
+RULES = ("sgd", "adagrad", "rmsprop", "adam")
+SGD, ADAGRAD, RMSPROP, ADAM = range(len(RULES))
+
+
+class Descent(NamedTuple):
+    """The update rule and its memory. The arrays are laid out like the weights."""
+
+    rule: int
+    mean_decay: float
+    """SGD's momentum, or Adam's β₁."""
+    square_decay: float
+    """RMSProp's α, or Adam's β₂."""
+    epsilon: float
+    nesterov: bool
+    batch_size: int
+    shuffles: bool
+    rows_counted: float
+    """1 when the objective is the mean loss, and the number of rows when it is the sum."""
+    penalised: bool
+    mean: np.ndarray
+    square: np.ndarray
+    powers: np.ndarray
+    """β₁ᵗ and β₂ᵗ after t updates."""
+    movable: np.ndarray
+    """1 for a free parameter; 0 for a frozen one, an absent link or padding."""
+    live: np.ndarray
+    """The offsets of the vectors that hold a free parameter."""
+    l1: np.ndarray
+    l2: np.ndarray
+    elimination: np.ndarray
+
+
+@Entry
+def descend(
+    machine: Machine, descent: Descent, inputs: np.ndarray, targets: np.ndarray, order: np.ndarray,
+    rates: np.ndarray, seed: int, first_epoch: int, halt: np.ndarray,
+) -> int:  # fmt: skip
+    """Run an epoch at each of `rates`. Return how many ended with finite weights, or −1 if halted."""
+    mode = swap_float_mode(FLUSH_DENORMALS)
+    rows, features, outputs = len(order), inputs.shape[1], targets.shape[1]
+    first_layer, wanted = pointer(machine.outputs, machine.layers[0].start), pointer(machine.wanted, 0)
+    done = 0
+    while done < len(rates):
+        key = mix(np.uint64(seed), first_epoch + done)
+        if descent.shuffles:
+            shuffle(order, mix(key, rows))
+        row = 0
+        while row < rows:
+            size = min(descent.batch_size, rows - row)
+            end = row + size
+            while row < end:
+                count = min(CHUNK, end - row)
+                for observation in range(count):
+                    chosen = order[row + observation]
+                    take_row(pointer(inputs, chosen * features), features, first_layer, observation)
+                    take_row(pointer(targets, chosen * outputs), outputs, wanted, observation)
+                forward(machine, count, mix(key, row) | np.uint64(1))
+                backward(machine, count, True)
+                row += count
+                if is_raised(halt):
+                    swap_float_mode(mode)
+                    return -1
+            _update(machine, descent, descent.rows_counted / size, rates[done])
+        if not _all_finite(machine.weights, descent.live):
+            break
+        done += 1
+    swap_float_mode(mode)
+    return done
+
+
+@inlined
+def _update(machine: Machine, descent: Descent, share: float, rate: float) -> None:
+    """Move the weights by the batch's gradient, which is `share` times its sum, and clear that sum."""
+    weights, gradient, rule = machine.weights, machine.gradient, descent.rule
+    zero, unbias = fill(weights, 0.0), 1.0
+    if rule == ADAM:
+        descent.powers[0] *= descent.mean_decay
+        descent.powers[1] *= descent.square_decay
+        rate /= 1.0 - descent.powers[0]
+        unbias = 1.0 / math.sqrt(1.0 - descent.powers[1])
+    for at in descent.live:
+        w, g, l1 = load(weights, at), load(gradient, at) * share, zero
+        store(gradient, at, zero)
+        if descent.penalised:
+            l1, l2, elimination = load(descent.l1, at), load(descent.l2, at), load(descent.elimination, at)
+            g += penalty(w, zero if rule == SGD else l1, l2, elimination)[1]
+        g = where(load(descent.movable, at) > 0.0, g, 0.0)
+        w -= rate * _direction(descent, at, g, unbias)
+        if descent.penalised and rule == SGD:
+            # L1 is a proximal step here, so that weights reach exactly 0.
+            left = abs(w) - rate * l1
+            w = where(left < 0.0, 0.0, copysign(left, w))
+        store(weights, at, w)
+
+
+@inlined
+def _direction(descent: Descent, at: int, g: Vector, unbias: float) -> Vector:
+    """What the rule multiplies by the learning rate and subtracts from the weights."""
+    rule, b1, b2 = descent.rule, descent.mean_decay, descent.square_decay
+    if rule == SGD:
+        if b1 == 0:
+            return g
+        velocity = b1 * load(descent.mean, at) + g
+        store(descent.mean, at, velocity)
+        return g + b1 * velocity if descent.nesterov else velocity
+    square = load(descent.square, at)
+    square = square + g * g if rule == ADAGRAD else b2 * square + (1.0 - b2) * g * g
+    store(descent.square, at, square)
+    if rule == ADAM:
+        g = b1 * load(descent.mean, at) + (1.0 - b1) * g
+        store(descent.mean, at, g)
+    # A square that has overflowed would freeze the weight; 0·∞ turns that into a divergence.
+    return g / (sqrt(square) * unbias + descent.epsilon) + 0.0 * square
+
+
+@inlined
+def _all_finite(weights: np.ndarray, live: np.ndarray) -> bool:
+    poison = fill(weights, 0.0)
+    for at in live:
+        poison += 0.0 * load(weights, at)
+    return total(poison) == 0

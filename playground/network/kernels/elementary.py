@@ -1,0 +1,58 @@
+"""Elementary functions on vectors, right to rounding in either precision, in the tails too."""
+
+import math
+
+import numpy as np
+
+from playground.network.kernels.compiling import inlined
+from playground.network.kernels.vectors import Vector, nearest_power, polynomial, sqrt, where
+
+_LOG2_E = 1 / math.log(2)
+_LN2_HIGH, _LN2_LOW = 0.693359375, -2.1219444005469058e-4  # n·high is exact.
+_ROOT_2 = math.sqrt(2)
+_PIVOT = 3.0
+
+
+def _scaled_tail_series(bits: int) -> list[float]:
+    """(z + 3)·exp(z²)·erfc(z)/2 as a polynomial in (z − 3)/(z + 3), which maps z ≥ 0 to [−1, 1)."""
+    from scipy.special import erfcx
+
+    def smooth(t: np.ndarray) -> np.ndarray:
+        z = _PIVOT * (1 + t) / (1 - t)
+        return (z + _PIVOT) * erfcx(z) / 2
+
+    series = np.polynomial.chebyshev.chebinterpolate(smooth, 11 if bits == 32 else 24)
+    return np.polynomial.chebyshev.cheb2poly(series).tolist()
+
+
+_exp_series = polynomial(lambda bits: [1 / math.factorial(k) for k in range(2, 8 if bits == 32 else 14)])
+_atanh_series = polynomial(lambda bits: [1 / k for k in range(1, 15 if bits == 32 else 33, 2)])
+_scaled_tail = polynomial(_scaled_tail_series)
+
+
+@inlined
+def exponential(x: Vector) -> tuple[Vector, Vector]:
+    """eˣ and eˣ − 1 for x ≤ 0, from x = n·ln 2 + r with |r| ≤ ½ ln 2."""
+    x = where(x < -750.0, -750.0, x)
+    n, power = nearest_power(x * _LOG2_E)
+    r = x - n * _LN2_HIGH - n * _LN2_LOW
+    rest = r + r * r * _exp_series(r)
+    return power * rest + power, power * rest + (power - 1.0)
+
+
+@inlined
+def log1p(x: Vector) -> Vector:
+    """ln(1 + x) for 0 ≤ x ≤ 12: two square roots, then ln(1 + y) = 2·atanh(y/(2 + y))."""
+    x = x / (1.0 + sqrt(1.0 + x))
+    x = x / (1.0 + sqrt(1.0 + x))
+    z = x / (2.0 + x)
+    return 8.0 * z * _atanh_series(z * z)
+
+
+@inlined
+def normal(x: Vector) -> tuple[Vector, Vector]:
+    """The standard normal's distribution function Φ(x) and density φ(x)."""
+    bell = exponential(-0.5 * x * x)[0]
+    inverse = 1.0 / (abs(x) / _ROOT_2 + _PIVOT)
+    tail = bell * inverse * _scaled_tail(1.0 - 2.0 * _PIVOT * inverse)
+    return where(x > 0.0, 1.0 - tail, tail), bell * (1.0 / math.sqrt(2.0 * math.pi))

@@ -1,0 +1,139 @@
+"""The forward pass: Z = σ(α₀ + αᵀX) layer by layer, then T = β₀ + βᵀZ and f = g(T)."""
+
+from typing import Any
+
+import numpy as np
+
+from playground.network.kernels.activations import SOFTMAX, activate
+from playground.network.kernels.chance import mix
+from playground.network.kernels.compiling import inlined, kernel
+from playground.network.kernels.elementary import exponential
+from playground.network.kernels.machine import PITCH, Machine
+from playground.network.kernels.matrices import multiply
+from playground.network.kernels.penalties import penalty
+from playground.network.kernels.vectors import (
+    LANES,
+    Memory,
+    fill,
+    first_lanes,
+    load,
+    pointer,
+    store,
+    total,
+    uniform,
+    where,
+)
+
+
+@inlined
+def take_row(source: Memory, width: int, target: Memory, observation: int) -> None:
+    """Put one observation's values into its column of the chunk."""
+    for column in range(width):
+        target[column * PITCH + observation] = source[column]
+
+
+@inlined
+def forward(machine: Machine, count: int, dropout_key: np.uint64) -> float:
+    """Run the chunk's `count` observations through, and return their activity penalty.
+
+    A key of 0 turns dropout off.
+    """
+    weights, sums, outputs = (
+        pointer(machine.weights, 0),
+        pointer(machine.sums, 0),
+        pointer(machine.outputs, 0),
+    )
+    activity = 0.0
+    for number in range(len(machine.layers)):
+        layer = machine.layers[number]
+        layer_sums, layer_outputs = pointer(sums, layer.start), pointer(outputs, layer.start)
+        for index in range(layer.first_block, layer.end_block):
+            block = machine.blocks[index]
+            if block.fan:
+                links = pointer(machine.links, 2 * block.first_link)
+                _sum_patches(links, block.fan, weights, outputs, layer_sums, layer.units, count)
+            else:
+                multiply(
+                    pointer(weights, block.start), 1, block.stride, pointer(outputs, block.source), PITCH,
+                    layer_sums, PITCH, layer.units, block.rows, count, index > layer.first_block,
+                )  # fmt: skip
+        if layer.function == SOFTMAX:
+            _softmax(layer_sums, layer_outputs, layer.units, count)
+        elif number > 0:
+            slopes, errors = pointer(machine.slopes, layer.start), pointer(machine.errors, layer.start)
+            _activate_layer(layer, layer_sums, layer_outputs, slopes, errors, count)
+        if layer.penalised:
+            activity += _penalise(layer, layer_outputs, pointer(machine.pulls, layer.start), count)
+        if layer.dropout > 0 and dropout_key:
+            _drop(layer, layer_outputs, pointer(machine.kept, layer.start), count, mix(dropout_key, number))
+    return activity
+
+
+@inlined
+def _activate_layer(
+    layer: Any, sums: Memory, outputs: Memory, slopes: Memory, errors: Memory, count: int
+) -> None:
+    """Apply the activation, and clear the errors that the backward pass will add to."""
+    function, a, end = layer.function, fill(sums, layer.leak), layer.units * PITCH
+    lane = 0
+    while lane < count:
+        at = lane
+        while at < end:
+            value, slope = activate(function, load(sums, at), a)
+            store(outputs, at, value)
+            store(slopes, at, slope)
+            store(errors, at, fill(errors, 0.0))
+            at += PITCH
+        lane += LANES
+
+
+@kernel
+def _softmax(sums: Memory, outputs: Memory, units: int, count: int) -> None:
+    """fₖ = exp(Tₖ − max T) / Σ exp(Tₗ − max T)."""
+    for lane in range(0, count, LANES):
+        rows = range(lane, units * PITCH, PITCH)
+        largest, divisor = load(sums, lane), fill(sums, 0.0)
+        for at in rows:
+            largest = where(load(sums, at) > largest, load(sums, at), largest)
+        for at in rows:
+            share = exponential(load(sums, at) - largest)[0]
+            store(outputs, at, share)
+            divisor += share
+        inverse = 1.0 / divisor
+        for at in rows:
+            store(outputs, at, load(outputs, at) * inverse)
+
+
+@kernel
+def _sum_patches(
+    links: Memory, fan: int, weights: Memory, outputs: Memory, sums: Memory, units: int, count: int
+) -> None:
+    for unit in range(units):
+        for lane in range(0, count, LANES):
+            value = fill(sums, 0.0)
+            for link in range(unit * fan, (unit + 1) * fan):
+                value += weights[links[2 * link + 1]] * load(outputs, links[2 * link] + lane)
+            store(sums, unit * PITCH + lane, value)
+
+
+@kernel
+def _penalise(layer: Any, outputs: Memory, pulls: Memory, count: int) -> float:
+    l1, l2, elimination = fill(pulls, layer.l1), fill(pulls, layer.l2), fill(pulls, layer.elimination)
+    activity = fill(pulls, 0.0)
+    for lane in range(0, count, LANES):
+        for at in range(lane, layer.units * PITCH, PITCH):
+            value, pull = penalty(load(outputs, at), l1, l2, elimination)
+            activity += where(first_lanes(count - lane), value, 0.0)
+            store(pulls, at, where(first_lanes(count - lane), pull, 0.0))
+    return total(activity)
+
+
+@kernel
+def _drop(layer: Any, outputs: Memory, kept: Memory, count: int, key: np.uint64) -> None:
+    """Zero each unit with chance φ, afresh for each observation, and divide the others by 1 − φ."""
+    survivor = fill(kept, 1.0 / (1.0 - layer.dropout))
+    for lane in range(0, count, LANES):
+        for at in range(lane, layer.units * PITCH, PITCH):
+            factor = where(uniform(kept, mix(key, at)) < layer.dropout, 0.0, survivor)
+            store(kept, at, factor)
+            store(outputs, at, load(outputs, at) * factor)

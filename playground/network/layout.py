@@ -1,0 +1,220 @@
+"""Lays a graph out in memory for the kernels, and runs passes over it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.network.graph import BIAS, BORDER, Graph
+from playground.network.halting import Halt, Interrupted
+from playground.network.kernels.activations import FUNCTIONS
+from playground.network.kernels.machine import BLOCK, CHUNK, LAYER, LOSSES, PITCH, Machine
+from playground.network.kernels.matrices import TILE_ROWS
+from playground.network.kernels.sweep import SQUARES, Findings, sweep
+from playground.network.kernels.vectors import LANES
+
+_NO_UNITS = np.empty(0, np.int64)
+_NO_GRADIENTS = np.empty((0, 0))
+_NO_TRACES = np.empty((0, 0, 0, 0))
+
+
+def aligned(size: int, dtype: type) -> np.ndarray:
+    """Zeros that start on a cache line."""
+    spare: np.ndarray = np.zeros(size + LANES, dtype)
+    skip = -spare.ctypes.data % 64 // spare.itemsize
+    return spare[skip : skip + size]
+
+
+def _round_up(count: int, multiple: int) -> int:
+    return -(-count // multiple) * multiple
+
+
+def _stride(units: int) -> int:
+    """Whole vectors; an odd number of them in a wide layer, for the same reason as PITCH."""
+    vectors = -(-units // LANES)
+    return LANES * (vectors | 1 if vectors > 4 else vectors)
+
+
+@dataclass(frozen=True)
+class Trace:
+    """What each unit did, as arrays of (units, rows). Errors are ∂loss/∂sum: ESL's δ and s."""
+
+    outputs: np.ndarray
+    sums: np.ndarray
+    slopes: np.ndarray
+    errors: np.ndarray | None = None
+
+
+class Layout:
+    """Where each unit and parameter lies. Any number of threads may use one layout."""
+
+    def __init__(self, graph: Graph, output_function: str, loss: str) -> None:
+        self.graph, self.output_function, self.loss = graph, output_function, loss
+        sizes = graph.sizes
+        # Row 0 is the constant that patches read beyond the image's edge.
+        first_rows = np.cumsum([1, *(_round_up(size + 1, TILE_ROWS) for size in sizes)])
+        self._starts, self._state_size = first_rows[:-1] * PITCH, (first_rows[-1] + LANES) * PITCH
+        self.unit_offsets = np.concatenate(
+            [start + PITCH * np.arange(size) for start, size in zip(self._starts, sizes, strict=True)]
+        )
+        self.places = np.empty(graph.parameters, np.int64)
+        self.size = 0
+        self._layers = np.zeros(len(sizes), LAYER)
+        self._blocks: list[tuple[int, ...]] = []
+        self._links = np.empty(0, np.int64)
+        self._lay_out()
+        self._spare: dict[type, list[Machine]] = {np.float32: [], np.float64: []}
+
+    def _lay_out(self) -> None:
+        graph, network, layers = self.graph, self.graph.network, self._layers
+        layers["start"], layers["units"] = self._starts, graph.sizes
+        layers["dropout"] = [network.input_dropout, *(layer.dropout for layer in network.hidden), 0]
+        layers["leak"][1:-1] = [layer.a for layer in network.hidden]
+        functions = (*(layer.activation for layer in network.hidden), self.output_function)
+        layers["function"][1:] = [FUNCTIONS.index(function) for function in functions]
+        layers["penalised"][1:] = [bool(layer.activity_penalty) for layer in network.layers]
+        for name in ("l1", "l2", "elimination"):
+            layers[name][1:] = [getattr(layer.activity_penalty, name) for layer in network.layers]
+        ends = np.searchsorted(graph.layer_of(graph.links.target), np.arange(len(layers) + 1))
+        for layer in range(1, len(layers)):
+            layers["first_block"][layer] = len(self._blocks)
+            links = (column[ends[layer] : ends[layer + 1]] for column in graph.links)
+            (self._add_patches if graph.patch(layer) else self._add_matrices)(layer, *links)
+            layers["end_block"][layer] = len(self._blocks)
+
+    def _add_matrices(
+        self, layer: int, source: np.ndarray, target: np.ndarray, parameter: np.ndarray
+    ) -> None:
+        graph, stride = self.graph, _stride(self.graph.sizes[layer])
+        is_bias = source == BIAS
+        from_layer = np.where(is_bias, layer - 1, graph.layer_of(source))
+        for before in (a for a, b in graph.masks if b == layer):
+            units, chosen = graph.sizes[before], from_layer == before
+            row = np.where(is_bias[chosen], units, source[chosen] - graph.first[before])
+            self.places[parameter[chosen]] = self.size + row * stride + target[chosen] - graph.first[layer]
+            rows = units + (before == layer - 1)
+            self._blocks.append((self._starts[before], units if before else 0, rows, self.size, stride, 0, 0))
+            self.size += _round_up(rows, TILE_ROWS) * stride
+
+    def _add_patches(self, layer: int, source: np.ndarray, target: np.ndarray, parameter: np.ndarray) -> None:
+        self.places[parameter] = self.size + parameter - parameter.min()
+        ones = self._starts[layer - 1] + self.graph.sizes[layer - 1] * PITCH
+        offsets = np.select([source == BIAS, source == BORDER], [ones, 0], self.unit_offsets[source.clip(0)])
+        links = np.column_stack([offsets, self.places[parameter]])[np.argsort(target, kind="stable")]
+        self._blocks.append((0, 0, 0, 0, 0, len(self._links) // 2, len(links) // self.graph.sizes[layer]))
+        self._links = np.concatenate([self._links, links.ravel()])
+        self.size += _round_up(int(np.ptp(parameter)) + 1, LANES)
+
+    def without_activity_penalty(self) -> "Layout":
+        if not self._layers["penalised"].any():
+            return self
+        plain = Layout(self.graph, self.output_function, self.loss)
+        plain._layers["penalised"] = False
+        return plain
+
+    @contextmanager
+    def machine(self, dtype: type) -> Iterator[Machine]:
+        """Borrow working memory."""
+        spare = self._spare[dtype]
+        try:
+            machine = spare.pop()
+        except IndexError:
+            machine = self._new_machine(dtype)
+        yield machine
+        spare.append(machine)
+
+    def _new_machine(self, dtype: type) -> Machine:
+        weights, gradient = (aligned(self.size, dtype) for _ in range(2))
+        sums, outputs, slopes, errors, kept, pulls = (aligned(self._state_size, dtype) for _ in range(6))
+        outputs[:PITCH] = -1
+        outputs.reshape(-1, PITCH)[self._starts // PITCH + self.graph.sizes] = 1
+        return Machine(
+            self._layers, np.array(self._blocks, BLOCK), self._links, weights, gradient,
+            sums, outputs, slopes, errors, kept, pulls,
+            wanted=aligned(self.graph.outputs * PITCH, dtype),
+            turned=aligned(CHUNK * max(map(_stride, self.graph.sizes[1:])), dtype),
+            loss=LOSSES.index(self.loss),
+        )  # fmt: skip
+
+    def sweep(
+        self,
+        members: np.ndarray,
+        inputs: np.ndarray,
+        targets: np.ndarray | None = None,
+        *,
+        gradients: bool = False,
+        units: slice | np.ndarray | None = None,
+        quantities: int = 1,
+        halt: Halt | None = None,
+    ) -> Findings:
+        """Pass the rows through the network, in float64, once for each row of `members`."""
+        # Any other kind of array would compile the kernel again.
+        members, inputs = _plain(members), _plain(inputs)
+        targets = np.empty((len(inputs), 0)) if targets is None else _plain(targets)
+        shapes = (members.shape[1:], inputs.shape[1:], len(targets))
+        if shapes != ((self.graph.parameters,), (self.graph.inputs,), len(inputs)) or (
+            targets.shape[1] not in (0, self.graph.outputs)
+        ):
+            raise ValueError("The parameters or the rows do not fit this network.")
+        watched, traces = _NO_UNITS, _NO_TRACES
+        if units is not None:
+            watched = np.array(self.unit_offsets[units])
+            traces = np.empty((len(members), quantities, len(watched), _round_up(len(inputs), LANES)))
+        totals = np.zeros((len(members), SQUARES + self.graph.outputs))
+        findings = Findings(totals, np.empty(members.shape) if gradients else _NO_GRADIENTS, watched, traces)
+        with self.machine(np.float64) as machine:
+            finished = sweep(machine, members, self.places, inputs, targets, findings, (halt or Halt()).flag)
+            if not np.isfinite(totals).all() or units is not None:
+                self._clear_spare_lanes(machine)
+        if not finished:
+            raise Interrupted
+        return findings
+
+    def _clear_spare_lanes(self, machine: Machine) -> None:
+        """Lanes past a short chunk keep old inputs, and an infinite one would spoil a later gradient."""
+        machine.outputs[self._starts[0] : self._starts[0] + self.graph.inputs * PITCH] = 0
+
+    def outputs(self, members: np.ndarray, inputs: np.ndarray, halt: Halt | None = None) -> np.ndarray:
+        """f, as an array of (members, rows, outputs)."""
+        last = self.graph.units(len(self.graph.sizes) - 1)
+        return (
+            self.sweep(members, inputs, units=last, halt=halt).traces[:, 0, :, : len(inputs)].swapaxes(1, 2)
+        )
+
+    def activity(self, parameters: np.ndarray, inputs: np.ndarray, halt: Halt | None = None) -> np.ndarray:
+        """The output of every unit, as an array of (units, rows)."""
+        return self.sweep(parameters[None], inputs, units=slice(None), halt=halt).traces[
+            0, 0, :, : len(inputs)
+        ]
+
+    def trace(
+        self,
+        parameters: np.ndarray,
+        inputs: np.ndarray,
+        targets: np.ndarray | None = None,
+        halt: Halt | None = None,
+    ) -> Trace:
+        """The forward pass, and with `targets` the backward pass, unit by unit.
+
+        Inputs have no sum, slope or error, and softmax outputs have no slope: those are 0.
+        """
+        backward = targets is not None
+        findings = self.sweep(
+            parameters[None],
+            inputs,
+            targets,
+            gradients=backward,
+            units=slice(None),
+            quantities=3 + backward,
+            halt=halt,
+        )
+        traces = findings.traces[0, :, :, : len(inputs)]
+        traces[1:, : self.graph.inputs] = 0
+        return Trace(*traces)
+
+
+def _plain(array: np.ndarray) -> np.ndarray:
+    if array.dtype == np.float64 and array.flags.carray:
+        return array
+    return np.array(array, np.float64, order="C")

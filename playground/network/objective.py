@@ -1,0 +1,117 @@
+"""What training minimises: the reduced loss plus the penalties, as a function of the free parameters."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from playground.network.description import Penalty
+from playground.network.graph import Graph
+from playground.network.halting import Halt
+from playground.network.kernels.sweep import ACTIVITY, LOSS
+from playground.network.layout import Layout
+
+
+class Strengths(NamedTuple):
+    """The λ of each penalty, by parameter."""
+
+    l1: np.ndarray
+    l2: np.ndarray
+    elimination: np.ndarray
+
+    @classmethod
+    def of(cls, graph: Graph, penalty: Penalty, penalize_biases: bool) -> "Strengths":
+        columns = []
+        for name in cls._fields:
+            overall = getattr(penalty, name)
+            by_layer = np.array(
+                [
+                    (getattr(layer.weight_penalty, name), getattr(layer.bias_penalty, name))
+                    for layer in graph.network.layers
+                ]
+            ) + np.array([overall, overall * penalize_biases])
+            columns.append(by_layer[graph.parameter_layers - 1, graph.is_bias.astype(int)])
+        return cls(*columns)
+
+    def value(self, w: np.ndarray) -> np.ndarray:
+        """Σ λ₁|w| + λ₂w² + λₑw²/(1+w²), over the last axis."""
+        square = w * w
+        return (self.l1 * np.abs(w) + (self.l2 + self.elimination / (1 + square)) * square).sum(axis=-1)
+
+    def gradient(self, w: np.ndarray) -> np.ndarray:
+        return self.l1 * np.sign(w) + 2 * w * (self.l2 + self.elimination / (1 + w * w) ** 2)
+
+    def curvature(self, w: np.ndarray) -> np.ndarray:
+        """The diagonal of the Hessian, which has nothing off it."""
+        return 2 * self.l2 + self.elimination * (2 - 6 * w * w) / (1 + w * w) ** 3
+
+
+@dataclass(eq=False)
+class Objective:
+    """Methods see only the free parameters, so none of them can move a frozen or absent link.
+
+    Every evaluation is in float64 and without dropout, and raises `Interrupted` once `halt` is set.
+    """
+
+    layout: Layout
+    inputs: np.ndarray
+    targets: np.ndarray
+    strengths: Strengths
+    summed: bool
+    """Whether the losses of the rows are summed, and not averaged."""
+    held: np.ndarray
+    """All parameters. The frozen ones keep these values."""
+    halt: Halt
+    evaluations: int = 0
+    """Passes over the training rows so far."""
+
+    @property
+    def graph(self) -> Graph:
+        return self.layout.graph
+
+    @property
+    def size(self) -> int:
+        return len(self.graph.free)
+
+    @property
+    def share(self) -> float:
+        """The factor on each row's loss."""
+        return 1.0 if self.summed else 1 / len(self.inputs)
+
+    @cached_property
+    def penalised(self) -> bool:
+        return any(strength.any() for strength in self.strengths)
+
+    def complete(self, weights: np.ndarray) -> np.ndarray:
+        """All parameters from the free ones, along the last axis."""
+        if self.size == len(self.held):
+            return weights
+        parameters = np.tile(self.held, (*weights.shape[:-1], 1))
+        parameters[..., self.graph.free] = weights
+        return parameters
+
+    def values(self, population: np.ndarray) -> np.ndarray:
+        """The objective at each row, in one compiled call. What is not finite counts as infinity."""
+        return self._evaluate(self.complete(population), False)[0]
+
+    def value(self, weights: np.ndarray) -> float:
+        return float(self.values(weights[None])[0])
+
+    def value_and_gradient(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
+        """At a kink of L1 or of the absolute loss, the slope counts as 0."""
+        values, gradients = self._evaluate(self.complete(weights)[None], True)
+        return float(values[0]), gradients[0, self.graph.free]
+
+    def _evaluate(self, members: np.ndarray, gradients: bool) -> tuple[np.ndarray, np.ndarray]:
+        found = self.layout.sweep(members, self.inputs, self.targets, gradients=gradients, halt=self.halt)
+        self.evaluations += len(members)
+        values = (found.totals[:, LOSS] + found.totals[:, ACTIVITY]) * self.share
+        slopes = found.gradients * self.share
+        if self.penalised:
+            with np.errstate(over="ignore", invalid="ignore"):
+                values += self.strengths.value(members)
+                if gradients:
+                    slopes += self.strengths.gradient(members)
+        values[np.isnan(values)] = np.inf
+        return values, slopes

@@ -1,0 +1,105 @@
+"""Starting weights."""
+
+import numpy as np
+
+from playground.network.activations import ACTIVATIONS
+from playground.network.graph import Graph
+from playground.settings import InputError, Stream
+
+_DRAWS_BIASES = ("uniform", "normal", "positive")
+
+
+def starting_parameters(graph: Graph, seed: int, member: int = 0) -> np.ndarray:
+    """Draw every parameter, then put in those that are given outright.
+
+    A link's random numbers depend on its two ends alone, so editing a network leaves the start of its
+    other links as it was, but for the scale.
+    """
+    start, links = graph.network.init, graph.parameter_links
+    key = Stream.START.generator(seed, start.draw, member).integers(2**63, dtype=np.uint64)
+    address = (graph.addresses(links) + 2).astype(np.uint64) @ np.array([2**48, 2**32, 2**16, 1], np.uint64)
+    # Links beyond an image's edge all have one source, so their number tells them apart.
+    address = np.where(links.source < -1, ~links.parameter.astype(np.uint64), address)
+    u, v = _uniform(key, address), _uniform(key + np.uint64(1), address)
+    gaussian = np.sqrt(-2 * np.log1p(-u)) * np.cos(2 * np.pi * v)
+    scale = start.scale if start.scale is not None else 0.7 if start.name in ("uniform", "positive") else 1.0
+
+    match start.name:
+        case "uniform":
+            values = 2 * u - 1
+        case "normal":
+            values = gaussian
+        case "positive":
+            values = u
+        case "zero":
+            values = np.zeros_like(u)
+        case _:
+            fan_in, fan_out = _fans(graph)
+            rectifies = [ACTIVATIONS[layer.activation].rectifies for layer in graph.network.hidden]
+            he = (
+                np.array([*rectifies, False])[graph.parameter_layers - 1]
+                if start.name == "auto"
+                else start.name == "he"
+            )
+            values = np.where(
+                he, gaussian * np.sqrt(2 / fan_in), (2 * u - 1) * np.sqrt(6 / (fan_in + fan_out))
+            )
+    values = values * scale
+    if start.bias is not None or start.name not in _DRAWS_BIASES:
+        values[graph.is_bias] = start.bias or 0.0
+    for places, given in given_parameters(graph):
+        values[places] = given
+    return values
+
+
+def _uniform(key: np.uint64, counters: np.ndarray) -> np.ndarray:
+    """Numbers in [0, 1): two rounds of SplitMix64's finaliser."""
+    z = counters
+    for _ in range(2):
+        z = z + key
+        z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+        z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+        z ^= z >> np.uint64(31)
+    return (z >> np.uint64(11)) * 2.0**-53
+
+
+def _fans(graph: Graph) -> tuple[np.ndarray, np.ndarray]:
+    """By parameter: the links into its unit, and the mean number that a unit feeding its layer sends there."""
+    source, target, _ = graph.links
+    source, target = source[source != -1], target[source != -1]
+    fan_in = np.bincount(target, minlength=graph.first[-1]).clip(1)
+    ends = np.searchsorted(graph.layer_of(target), np.arange(len(graph.sizes) + 1))
+    fan_out = np.array(
+        [
+            (b - a) / max(1, np.count_nonzero(np.bincount(source[a:b] + 2)))
+            for a, b in zip(ends, ends[1:], strict=False)
+        ]
+    )
+    return fan_in[graph.parameter_links.target], fan_out[graph.parameter_layers]
+
+
+def given_parameters(graph: Graph) -> list[tuple[np.ndarray, np.ndarray]]:
+    """The places and values of those given outright. Raises `InputError` if they do not fit the graph."""
+    start, given = graph.network.init, []
+    for name, rows in start.weights.items():
+        source, target = map(int, name.split("-"))
+        mask = graph.masks.get((source, target))
+        if mask is None:
+            raise InputError(
+                f"network.init.weights: no matrix of links goes from layer {source} to {target}."
+            )
+        if [len(row) for row in rows] != [mask.shape[1]] * mask.shape[0]:
+            raise InputError(
+                f"network.init.weights: '{name}' needs {mask.shape[0]} rows of {mask.shape[1]} numbers, "
+                f"a row for each unit of layer {source}."
+            )
+        i, j = np.nonzero(mask)
+        links = np.column_stack([np.full_like(i, source), i, np.full_like(j, target), j])
+        given.append((graph.find(links), np.array(rows)[mask]))
+    for layer, biases in start.biases.items():
+        if not 0 < layer < len(graph.sizes):
+            raise InputError(f"network.init.biases: the layers with biases are 1 to {len(graph.sizes) - 1}.")
+        if len(biases) != graph.sizes[layer]:
+            raise InputError(f"network.init.biases: layer {layer} needs {graph.sizes[layer]} numbers.")
+        given.append((graph.is_bias & (graph.parameter_layers == layer), np.array(biases)))
+    return given

@@ -1,0 +1,90 @@
+"""A live edit, and how trained weights carry over it."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from playground.data.scaling import Scaling
+from playground.experiment import Experiment
+from playground.network.graph import BIAS, BORDER, Graph
+from playground.network.moves import Moves
+
+_LIVE_DATA = ("features", "drawn")
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    experiment: Experiment
+    """The experiment from now on."""
+    text: str = ""
+    """What to call the change on the curves."""
+    moves: Moves | None = None
+    """Where the old units went. Without it they keep their places."""
+    links: np.ndarray = field(default_factory=lambda: np.empty((0, 4), np.int64))
+    values: np.ndarray = field(default_factory=lambda: np.empty(0))
+    """Weights typed or brought back, one for each of `links`, which are as `Graph.find` takes them."""
+
+    def starts_over(self, before: Experiment) -> bool:
+        """Other rows, roles or starting weights make a new run: old test rows must not have been trained on."""
+        after = self.experiment
+        return (
+            (before.seed, before.ensemble) != (after.seed, after.ensemble)
+            or any(value != getattr(after.data, key) for key, value in before.data if key not in _LIVE_DATA)
+            or (self.moves is None and before.network.init != after.network.init)
+        )
+
+
+def carry_over(
+    before: Experiment, old: Graph, trained: np.ndarray, change: Change, new: Graph, fresh: np.ndarray
+) -> tuple[np.ndarray, Change]:
+    """The new graph's parameters, from `fresh` only where a link is new; and the change that undoes this."""
+    parameters, moves = fresh.copy(), change.moves
+    if moves is None or not moves.fits(old) or not moves.lands_in(new):
+        moves = Moves.in_place(old, new)
+    if old.outputs != new.outputs:  # The units now stand for other things.
+        moves = replace(moves, units=(*moves.units[:-1], (-1,) * old.outputs))
+    places = np.arange(old.parameters)
+    if new is not old or moves != Moves.in_place(old, new):
+        moved, survives = moves.follow(old.addresses(old.links))
+        found = np.where(survives & (old.links.source != BORDER), new.find(moved), -1)
+        places = np.full(old.parameters, -1)
+        places[old.links.parameter[found >= 0]] = found[found >= 0]
+    parameters[places[places >= 0]] = trained[places >= 0]
+    _keep_border_weights(old, trained, moves, new, parameters)
+
+    typed = new.find(change.links)
+    parameters[typed[typed >= 0]] = change.values[typed >= 0]
+    lost = np.flatnonzero((places < 0) | np.isin(places, typed))
+    links = old.addresses(old.parameter_links.take(lost))
+    backward = moves.backward(new) if change.moves else None
+    return parameters, Change(before, f"Undo: {change.text}", backward, links, trained[lost])
+
+
+def _keep_border_weights(
+    old: Graph, trained: np.ndarray, moves: Moves, new: Graph, parameters: np.ndarray
+) -> None:
+    """Links beyond an image's edge have no address of their own, so an unchanged patch layer is copied whole."""
+    for layer, moved_to in enumerate(moves.layers):
+        if old.patch(layer) and moved_to > 0 and old.patch(layer) == new.patch(moved_to):
+            if old.grids[layer - 1] == new.grids[moved_to - 1]:
+                parameters[new.parameter_layers == moved_to] = trained[old.parameter_layers == layer]
+
+
+def rescale(graph: Graph, parameters: np.ndarray, old: Scaling, new: Scaling) -> np.ndarray:
+    """Parameters that predict under `new` as these do under `old`.
+
+    If an input's centre and spread move from m, s to m′, s′, then w′ = w·s′/s and b′ = b + Σ w(m′ − m)/s.
+    """
+    places = np.array([old.features.index(key) if key in old.features else -1 for key in new.features])
+    centre = np.where(places >= 0, old.centre[places], new.centre)
+    spread = np.where(places >= 0, old.spread[places], new.spread)
+    source, target, parameter = graph.links
+    fed, border = (source >= 0) & (source < graph.inputs), source == BORDER
+    rescaled = parameters.copy()
+    rescaled[parameter[fed]] = parameters[parameter[fed]] * (new.spread / spread)[source[fed]]
+    shifts = np.zeros(len(source))
+    shifts[fed] = parameters[parameter[fed]] * ((new.centre - centre) / spread)[source[fed]]
+    # A shared weight also meets the constant beyond the image's edge, which is not rescaled.
+    shifts[border] = (rescaled - parameters)[parameter[border]]
+    rescaled[parameter[source == BIAS]] += np.bincount(target, shifts)[graph.inputs :]
+    return rescaled

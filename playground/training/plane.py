@@ -1,0 +1,71 @@
+"""The part of the input space that is plotted, and a fit's picture over it."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Self
+
+import numpy as np
+from contourpy import LineType, contour_generator
+
+from playground.data.dataset import Dataset
+
+
+@dataclass(frozen=True)
+class Plane:
+    """A rectangle over two inputs, or a stretch of the only one. Any other inputs are held still."""
+
+    axes: tuple[int, ...]
+    low: tuple[float, ...]
+    high: tuple[float, ...]
+    held: tuple[float, ...]
+    """A value for every input."""
+
+    @classmethod
+    def around(cls, dataset: Dataset, axes: tuple[int, ...] | None = None, margin: float = 0.1) -> Self:
+        axes = axes or tuple(range(min(2, len(dataset.input_names))))
+        low, high = dataset.bounds[:, axes]
+        room = np.where(high > low, (high - low) * margin, np.maximum(1, np.abs(low) * margin))
+        held = np.median(dataset.points[dataset.train[:: 1 + len(dataset.train) // 5000]], axis=0)
+        return cls(axes, tuple((low - room).tolist()), tuple((high + room).tolist()), tuple(held.tolist()))
+
+    def ticks(self, side: int) -> list[np.ndarray]:
+        return [np.linspace(low, high, side) for low, high in zip(self.low, self.high, strict=True)]
+
+    def points(self, side: int) -> np.ndarray:
+        """A grid of side² points row by row from the bottom, or `side` points on a line."""
+        return _grid(self, side)
+
+    def lift(self, coordinates: np.ndarray) -> np.ndarray:
+        """Full points from their plotted coordinates."""
+        points = np.tile(self.held, (len(coordinates), 1))
+        points[:, self.axes] = coordinates
+        return points
+
+    def fold(self, values: np.ndarray, side: int) -> np.ndarray:
+        """Values at `points(side)`, along the first axis, as (rows, columns, …). A line is one row."""
+        return values.reshape(-1, side, *values.shape[1:])
+
+    def boundary(self, probabilities: np.ndarray) -> np.ndarray:
+        """Where the likeliest class changes, from (rows, columns, classes): (n, 2) with NaN between lines."""
+        # Log-odds vary nearly linearly across a cell, where probabilities jump and would give a staircase.
+        scores = np.log(probabilities.clip(1e-300))
+        classes = range(scores.shape[2] - 1)
+        leads = (scores[..., k] - np.delete(scores, k, axis=2).max(axis=2) for k in classes)
+        return join_lines([self.contour(lead, 0.0) for lead in leads])
+
+    def contour(self, values: np.ndarray, level: float) -> np.ndarray:
+        x, y = self.ticks(len(values))
+        lines = contour_generator(x, y, values, line_type=LineType.ChunkCombinedNan).lines(level)[0][0]
+        return np.empty((0, 2)) if lines is None else np.asarray(lines)
+
+
+def join_lines(lines: list[np.ndarray]) -> np.ndarray:
+    gap = np.full((1, 2), np.nan)
+    return np.concatenate([np.empty((0, 2)), *(part for line in lines if len(line) for part in (line, gap))])
+
+
+@lru_cache(maxsize=6)
+def _grid(plane: Plane, side: int) -> np.ndarray:
+    points = plane.lift(np.column_stack([axis.ravel() for axis in np.meshgrid(*plane.ticks(side))]))
+    points.setflags(write=False)
+    return points

@@ -1,0 +1,125 @@
+"""An experiment joined to its data: what is to be learned, and by which graph. Nothing here compiles."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from playground.data.dataset import Dataset, load_dataset
+from playground.data.scaling import Scaling, input_keys
+from playground.experiment import Experiment
+from playground.network.description import LossName
+from playground.network.graph import Graph
+from playground.network.starts import given_parameters
+from playground.settings import InputError
+
+RANGES = {
+    "sigmoid": (0, 1),
+    "softmax": (0, 1),
+    "tanh": (-1, 1),
+    "relu": (0, np.inf),
+    "identity": (-np.inf, np.inf),
+}
+
+
+def resolve_output(experiment: Experiment, dataset: Dataset) -> tuple[str, int]:
+    """The output function, with `auto` decided, and its number of units."""
+    function, classes = experiment.network.output.function, len(dataset.classes)
+    if function == "auto":
+        function = "softmax" if classes > 2 else "sigmoid" if classes else "identity"
+    if not classes:
+        return function, len(dataset.target_names)
+    return function, 1 if classes <= 2 and function != "softmax" else classes
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    experiment: Experiment
+    dataset: Dataset
+    graph: Graph
+    output_function: str
+    loss: LossName
+
+    @classmethod
+    def of(
+        cls, experiment: Experiment, dataset: Dataset | None = None, like: "Problem | None" = None
+    ) -> Self:
+        """Load the data and check that the rest fits them. What is unchanged is taken from `like`."""
+        if like and (like.experiment.data, like.experiment.seed) == (experiment.data, experiment.seed):
+            dataset = dataset or like.dataset
+        dataset = dataset or load_dataset(experiment.data, experiment.seed)
+        function, outputs = resolve_output(experiment, dataset)
+        loss = experiment.training.loss
+        if loss == "auto":
+            loss = "cross_entropy" if dataset.classes and function in ("sigmoid", "softmax") else "squared"
+        if not dataset.classes and loss == "cross_entropy":
+            raise InputError(
+                "Cross-entropy is for classes. For regression, use the squared or absolute loss."
+            )
+        if function == "softmax" and outputs == 1:
+            raise InputError("Softmax of a single output is always 1. Use another output function.")
+        if experiment.training.early_stopping and not len(dataset.validation):
+            raise InputError(
+                "Early stopping needs validation rows, and there are too few rows to hold any out."
+            )
+        shape = (experiment.network, len(input_keys(experiment.data, dataset)), outputs, dataset.image)
+        old = like.graph if like else None
+        graph = old if old and (old.network, old.inputs, old.outputs, old.image) == shape else Graph(*shape)
+        if graph is not old:
+            given_parameters(graph)
+        if objection := experiment.method.size_objection(graph):
+            raise InputError(objection)
+        return cls(experiment, dataset, graph, function, loss)
+
+    def targets(self, rows: np.ndarray, scaling: Scaling) -> np.ndarray:
+        """What the outputs should be: 0/1 for classes (−1/+1 under tanh), or the scaled targets."""
+        targets = self.dataset.targets[rows]
+        if not self.dataset.classes:
+            return scaling.targets(targets)
+        standing_for = np.arange(self.graph.outputs) if self.graph.outputs > 1 else np.array([1])
+        return np.where(
+            targets[:, None] == standing_for, 1.0, -1.0 if self.output_function == "tanh" else 0.0
+        )
+
+    def predictions(self, outputs: np.ndarray, scaling: Scaling) -> np.ndarray:
+        """From f, along the last axis, to class probabilities or targets in their own units."""
+        if not self.dataset.classes:
+            return scaling.unscale_targets(outputs)
+        shares = (1 + outputs) / 2 if self.output_function == "tanh" else outputs.clip(0, 1)
+        if self.graph.outputs == 1:
+            return np.concatenate([1 - shares, shares], axis=-1)
+        if self.output_function == "softmax":
+            return shares
+        total = shares.sum(axis=-1, keepdims=True)
+        return np.divide(shares, total, out=np.full_like(shares, 1 / self.graph.outputs), where=total != 0)
+
+    @cached_property
+    def unreachable(self) -> str | None:
+        """A warning if the output function cannot reach the targets."""
+        dataset, function = self.dataset, self.output_function
+        if dataset.classes:
+            return None
+        targets = self.targets(dataset.train, Scaling.fit(self.experiment.data, dataset, dataset.train))
+        low, high = RANGES[function]
+        outside = np.mean((targets < low) | (targets > high))
+        if not outside:
+            return None
+        reach = f"below {low}" if high == np.inf else f"outside {low} to {high}"
+        return (
+            f"The output function {function} cannot reach the {max(outside, 0.01):.0%} of targets "
+            f"that lie {reach}. Use the identity output."
+        )
+
+
+def chance_loss(problem: Problem, targets: np.ndarray) -> float:
+    """The training loss of the best prediction that ignores the inputs."""
+    if problem.loss == "absolute":
+        return float(np.abs(targets - np.median(targets, axis=0)).sum(axis=1).mean())
+    if problem.loss == "squared":
+        return float(targets.var(axis=0).sum())
+    shares = targets.mean(axis=0)
+    if problem.output_function != "softmax":
+        shares = np.concatenate([shares, 1 - shares])
+    shares = shares[shares > 0]
+    return float(-(shares * np.log(shares)).sum())

@@ -1,0 +1,41 @@
+"""Keeps the user's network when an edit changes the data under it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from playground.data.dataset import load_dataset
+from playground.data.description import Drawn
+from playground.data.scaling import input_keys
+from playground.experiment import Experiment
+from playground.network.edits import refit
+from playground.network.graph import Graph
+from playground.network.moves import Moves
+from playground.training.problem import Problem, resolve_output
+
+
+def edited(old: Problem, changes: Mapping[str, Any]) -> tuple[Problem, Moves | None]:
+    """The problem after an edit, less the links, loss and output function that no longer fit it."""
+    before = old.experiment
+    experiment, dataset = before.edit_all(changes), old.dataset
+    data = experiment.data
+    if (data, experiment.seed) != (before.data, before.seed):
+        if data.drawn and data.drawn == before.data.drawn and data.source != before.data.source:
+            experiment = experiment.edit("data.drawn", _drawn_for_new_rows(before, experiment))
+        dataset = load_dataset(experiment.data, experiment.seed)
+        if bool(dataset.classes) != bool(old.dataset.classes):
+            experiment = experiment.edit_all({"training.loss": "auto", "network.output.function": "auto"})
+    keys, old_keys = input_keys(data, dataset), input_keys(before.data, old.dataset)
+    graph, outputs, moves = old.graph, resolve_output(experiment, dataset)[1], None
+    if (keys, outputs, dataset.image) != (old_keys, graph.outputs, graph.image):
+        places = [keys.index(key) if key in keys else -1 for key in old_keys]
+        graph = Graph(experiment.network, graph.inputs, graph.outputs, graph.image)
+        network, moves = refit(graph, len(keys), outputs, dataset.image, places)
+        experiment = experiment.edit("network", network)
+    return Problem.of(experiment, dataset, old), moves
+
+
+def _drawn_for_new_rows(before: Experiment, after: Experiment) -> Drawn:
+    """Added points stay while the kind of data does. Moves and erasures name rows that are gone."""
+    old, new = before.data.source, after.data.source
+    same_kind = type(old) is type(new) and not hasattr(new, "inputs")
+    return Drawn(added=after.data.drawn.added if same_kind else ())

@@ -1,0 +1,124 @@
+"""A problem made ready for the kernels: rows scaled, graph laid out. It measures any parameters."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from playground.data.scaling import Scaling
+from playground.network.halting import Halt
+from playground.network.kernels.sweep import ACTIVITY, LOSS, MISTAKES, SQUARES
+from playground.network.layout import Layout
+from playground.network.objective import Objective, Strengths
+from playground.training.history import gradient_keys
+from playground.training.problem import Problem, chance_loss
+
+
+class Sample(NamedTuple):
+    """Rows as the network sees them."""
+
+    inputs: np.ndarray
+    targets: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Measures:
+    objective: float
+    loss: dict[str, float]
+    """The mean loss without penalty or dropout, for each role that has rows."""
+    error: dict[str, float]
+    """The share misclassified, or the root mean squared error in the data's own units."""
+    gradient: np.ndarray
+    """Of the mean training loss, by parameter."""
+    gradient_sizes: np.ndarray
+    """Its root mean square over the links into each layer, biases apart."""
+
+    def columns(self) -> dict[str, float]:
+        """As a point of the history."""
+        return {
+            "objective": self.objective,
+            **{f"loss.{role}": value for role, value in self.loss.items()},
+            **{f"error.{role}": value for role, value in self.error.items()},
+            **dict(zip(gradient_keys(len(self.gradient_sizes)), self.gradient_sizes.tolist(), strict=True)),
+        }
+
+
+class Setup:
+    def __init__(
+        self, problem: Problem, scaling: Scaling, rows: np.ndarray, like: "Setup | None" = None
+    ) -> None:
+        """`rows` are the training rows that have arrived. What is unchanged is taken from `like`."""
+        self.problem, self.scaling, self.rows = problem, scaling, rows
+        graph, dataset, training = problem.graph, problem.dataset, problem.experiment.training
+        shape = (graph, problem.output_function, problem.loss)
+        same_layout = like and (like.layout.graph, like.layout.output_function, like.layout.loss) == shape
+        self.layout: Layout = like.layout if like and same_layout else Layout(*shape)
+        self.strengths = Strengths.of(graph, training.penalty, training.penalize_biases)
+        self.samples: dict[str, Sample]
+        if like and like._encoding() == self._encoding():
+            self.samples = like.samples
+        else:
+            roles = {"train": rows, "validation": dataset.validation, "test": dataset.test}
+            self.samples = {role: self.sample(chosen) for role, chosen in roles.items() if len(chosen)}
+
+    def _encoding(self) -> tuple[object, ...]:
+        problem = self.problem
+        return (problem.dataset, len(self.rows), self.scaling, problem.output_function)
+
+    def sample(self, rows: np.ndarray) -> Sample:
+        points = self.problem.dataset.points[rows]
+        return Sample(self.scaling.inputs(points), self.problem.targets(rows, self.scaling))
+
+    def objective(self, parameters: np.ndarray, halt: Halt) -> Objective:
+        summed = self.problem.experiment.training.reduction == "sum"
+        return Objective(self.layout, *self.samples["train"], self.strengths, summed, parameters, halt)
+
+    @cached_property
+    def chance(self) -> float:
+        return chance_loss(self.problem, self.samples["train"].targets)
+
+    @cached_property
+    def plain_layout(self) -> Layout:
+        """The layout without activity penalties, whose errors and gradient are those of the loss alone."""
+        return self.layout.without_activity_penalty()
+
+    def loss(self, parameters: np.ndarray, role: str, halt: Halt | None = None) -> float:
+        sample = self.samples[role]
+        return float(self.layout.sweep(parameters[None], *sample, halt=halt).totals[0, LOSS]) / len(
+            sample.inputs
+        )
+
+    def measure(self, parameters: np.ndarray, halt: Halt | None = None) -> Measures:
+        members, train, loss, error = parameters[None], self.samples["train"], {}, {}
+        found = self.plain_layout.sweep(members, *train, gradients=True, halt=halt)
+        for role, sample in self.samples.items():
+            totals = (found if role == "train" else self.layout.sweep(members, *sample, halt=halt)).totals[0]
+            rows = len(sample.inputs)
+            loss[role] = float(totals[LOSS]) / rows
+            if self.problem.dataset.classes:
+                error[role] = float(totals[MISTAKES]) / rows
+            else:
+                error[role] = float(np.sqrt((totals[SQUARES:] * self.scaling.target_spread**2).mean() / rows))
+        objective = float(found.totals[0, LOSS])
+        if self.plain_layout is not self.layout:
+            objective += float(self.layout.sweep(members, *train, halt=halt).totals[0, ACTIVITY])
+        if self.problem.experiment.training.reduction == "mean":
+            objective /= len(train.inputs)
+        gradient = found.gradients[0] / len(train.inputs)
+        with np.errstate(over="ignore", invalid="ignore"):
+            objective += float(self.strengths.value(parameters)) if self._penalised else 0.0
+            groups, counts = self._weight_groups
+            sizes = np.sqrt(np.bincount(groups, gradient * gradient, len(counts)) / counts)[1:]
+        return Measures(objective, loss, error, gradient, sizes)
+
+    @cached_property
+    def _penalised(self) -> bool:
+        return any(strength.any() for strength in self.strengths)
+
+    @cached_property
+    def _weight_groups(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each weight's layer, with the biases put in group 0, and the size of each group."""
+        graph = self.problem.graph
+        groups = np.where(graph.is_bias, 0, graph.parameter_layers)
+        return groups, np.bincount(groups, minlength=len(graph.sizes)).clip(1)

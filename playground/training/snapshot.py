@@ -1,0 +1,86 @@
+"""What one frame needs. It is made on the training thread, and nothing in it changes afterwards."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from playground.training.plane import Plane
+
+if TYPE_CHECKING:  # The window reads snapshots, and opens before numba is imported.
+    from playground.methods.method import Stop
+    from playground.network.graph import Graph
+    from playground.training.diagnosis import Finding
+    from playground.training.fit import Fit
+    from playground.training.history import Curves
+    from playground.training.problem import Problem
+    from playground.training.run import State
+    from playground.training.setup import Measures, Setup
+
+
+@dataclass(frozen=True)
+class Framing:
+    """What the window wants to see."""
+
+    plane: Plane | None = None
+    target: int = 0
+    population: bool = False
+    dropout: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """A fit over the plane."""
+
+    plane: Plane
+    predictions: np.ndarray
+    """(rows, columns, classes or targets), with row 0 at the bottom. One input gives one row."""
+    boundary: np.ndarray
+    """(n, 2), with NaN between lines. It is empty for regression."""
+    others: np.ndarray
+    """Likewise: the boundaries or curves of a population's other members."""
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    setup: Setup
+    state: State
+    fit: Fit
+    parameters: np.ndarray
+    stopped: Stop | None
+    measures: Measures
+    curves: Curves
+    ghost: Curves | None
+    marks: tuple[tuple[int, str], ...]
+    """The step and text of each live edit."""
+    path: tuple[State, ...]
+    """States along the run, from its start."""
+    picture: Picture | None
+    unit_maps: np.ndarray | None
+    """(units, rows, columns): each unit's output over the plane."""
+    dead: np.ndarray
+    saturated: np.ndarray
+    dropped: np.ndarray | None
+    findings: tuple[Finding, ...]
+
+    @property
+    def problem(self) -> Problem:
+        return self.setup.problem
+
+    @property
+    def graph(self) -> Graph:
+        return self.problem.graph
+
+    @property
+    def number(self) -> int:
+        return self.state.number
+
+    @property
+    def gradient(self) -> np.ndarray:
+        return self.measures.gradient
+
+    @property
+    def gradient_sizes(self) -> np.ndarray:
+        return self.measures.gradient_sizes

@@ -1,0 +1,39 @@
+"""Which units have stopped learning."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from playground.network.activations import ACTIVATIONS
+from playground.network.halting import Halt
+from playground.training.setup import Setup
+
+_VALUES_AT_ONCE = 500_000
+
+
+class Census(NamedTuple):
+    """By unit. Only hidden units are ever marked."""
+
+    dead: np.ndarray
+    """The slope is 0 on every training row."""
+    saturated: np.ndarray
+    """The slope is under a twentieth of its peak on nine rows in ten, and the unit is not dead."""
+
+
+def take_census(setup: Setup, parameters: np.ndarray, halt: Halt | None = None) -> Census:
+    graph, inputs = setup.problem.graph, setup.samples["train"].inputs
+    hidden = slice(graph.inputs, int(graph.first[-2]))
+    peaks = [max(ACTIVATIONS[layer.activation].peak_slope, layer.a) for layer in graph.network.hidden]
+    low = np.repeat(peaks, graph.sizes[1:-1])[:, None] / 20
+    alive, flat = np.zeros(len(low), bool), np.zeros(len(low))
+    rows = max(64, _VALUES_AT_ONCE // int(graph.first[-1]))
+    for start in range(0, len(inputs) if len(low) else 0, rows):
+        slopes = np.abs(
+            setup.layout.trace(parameters, inputs[start : start + rows], halt=halt).slopes[hidden]
+        )
+        alive |= slopes.any(axis=1)
+        flat += np.count_nonzero(slopes < low, axis=1)
+    census = Census(*np.zeros((2, graph.first[-1]), bool))
+    census.dead[hidden] = ~alive
+    census.saturated[hidden] = alive & (10 * flat >= 9 * len(inputs))
+    return census
