@@ -1,0 +1,258 @@
+"""Edits of the drawing. Each takes a graph, and returns the new network and where the old units went."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from playground.network.description import MOST_LAYERS, MOST_UNITS, Hidden, Link, Network
+from playground.network.graph import Graph
+from playground.network.moves import Moves, Unit
+from playground.settings import InputError
+
+Edited = tuple[Network, Moves]
+Masks = dict[tuple[int, int], np.ndarray]
+
+MOSTLY = 2 / 3
+"""With more than this share of its links, a network counts as fully linked apart from a few cuts."""
+
+
+def is_mostly_linked(graph: Graph) -> bool:
+    """Whether new units get all their links. If not, the network is being drawn link by link."""
+    possible = sum(mask.size for (source, target), mask in graph.masks.items() if target == source + 1)
+    return possible - len(set(graph.network.cut)) > MOSTLY * possible
+
+
+def add_unit(graph: Graph, layer: int, place: int | None = None) -> Edited:
+    """One more unit in a hidden layer, at `place` or else at the end."""
+    size = _resizable(graph, layer)
+    if size == MOST_UNITS:
+        raise InputError(f"Layer {layer} is full: the limit is {MOST_UNITS} units a layer.")
+    place = size if place is None else min(max(place, 0), size)
+    return _resized(graph, layer, size + 1, [unit + (unit >= place) for unit in range(size)])
+
+
+def set_units(graph: Graph, layer: int, count: int) -> Edited:
+    """Add or remove units at the end of a hidden layer. With none left, the layer goes."""
+    size = _resizable(graph, layer)
+    if not 0 <= count <= MOST_UNITS:
+        raise InputError(f"A layer can have from 1 to {MOST_UNITS} units, not {count:,}.")
+    if count == 0:
+        return remove_layer(graph, layer)
+    return _resized(graph, layer, count, [unit if unit < count else -1 for unit in range(size)])
+
+
+def remove(graph: Graph, units: Collection[Unit] = (), links: Collection[Link] = ()) -> Edited:
+    """Cut links and remove hidden units. A layer goes with its last unit."""
+    gone = set(units)
+    for layer, unit in gone:
+        if not 0 <= unit < _resizable(graph, layer):
+            raise InputError(f"Layer {layer} has no unit {unit + 1}.")
+    hidden, layers, places = [], [0], _same_places(graph)
+    touched = {layer for layer, _ in gone}
+    for layer, settings in enumerate(graph.network.hidden, 1):
+        stays = np.array([(layer, unit) not in gone for unit in range(graph.sizes[layer])])
+        places[layer] = tuple(np.where(stays, stays.cumsum() - 1, -1).tolist())
+        if stays.any():
+            hidden.append(settings.edit("units", int(stays.sum())) if layer in touched else settings)
+        layers.append(len(hidden) if stays.any() else -1)
+    moves = Moves((*layers, len(hidden) + 1), tuple(places))
+    return _carry(graph, _bare(graph, hidden), moves, _with_links(graph, links, False))
+
+
+def insert_layer(graph: Graph, layer: int) -> Edited:
+    """A new hidden layer that gets this number, and is modelled on its neighbour.
+
+    It takes the place of a full set of links. Links that were drawn by hand stay, and skip over it.
+    """
+    hidden = list(graph.network.hidden)
+    if not 1 <= layer <= len(hidden) + 1:
+        raise InputError("A new layer must go between the inputs and the outputs.")
+    if len(hidden) == MOST_LAYERS:
+        raise InputError(f"The limit is {MOST_LAYERS} hidden layers.")
+    if graph.patch(layer):
+        raise InputError(f"Layer {layer} has patches, so it must stay next to the image or maps it looks at.")
+    model = hidden[max(layer - 2, 0)] if hidden else Hidden()
+    linked = is_mostly_linked(graph)
+    new = Hidden(units=model.units if linked else 1, activation=model.activation, leak=model.leak)
+    hidden.insert(layer - 1, new)
+    masks = dict(graph.masks)
+    if linked and masks[layer - 1, layer].mean() > MOSTLY:
+        del masks[layer - 1, layer]
+    layers = tuple(old + (old >= layer) for old in range(len(graph.sizes)))
+    return _carry(graph, _bare(graph, hidden), Moves(layers, tuple(_same_places(graph))), masks)
+
+
+def remove_layer(graph: Graph, layer: int) -> Edited:
+    """Remove a hidden layer. Links that skipped over it now join neighbours."""
+    _check_hidden(graph, layer)
+    hidden = [settings for number, settings in enumerate(graph.network.hidden, 1) if number != layer]
+    layers = tuple(-1 if old == layer else old - (old > layer) for old in range(len(graph.sizes)))
+    places = _same_places(graph)
+    places[layer] = (-1,) * graph.sizes[layer]
+    return _carry(graph, _bare(graph, hidden), Moves(layers, tuple(places)), graph.masks)
+
+
+def link_objection(graph: Graph, link: Link) -> str | None:
+    """Why this link could never be drawn, if there is a reason."""
+    source, _, target, _ = link
+    if target < source:
+        return "A link must go forward, to a later layer. Draw it from left to right."
+    if target == source:
+        return "Units of one layer cannot be linked. A link must go forward, to a later layer."
+    for layer, unit in (link[:2], link[2:]):
+        if not (0 <= layer < len(graph.sizes) and 0 <= unit < graph.sizes[layer]):
+            return f"Layer {layer} has no unit {unit + 1}."
+    if graph.patch(target):
+        return f"The links into layer {target} are set by its patches."
+    return None
+
+
+def add_links(graph: Graph, links: Collection[Link]) -> Edited:
+    return _relinked(graph, _with_links(graph, links, True))
+
+
+def cut_links(graph: Graph, links: Collection[Link]) -> Edited:
+    return _relinked(graph, _with_links(graph, links, False))
+
+
+def freeze_links(graph: Graph, links: Collection[Link], frozen: bool = True) -> Edited:
+    """Keep training away from these links, or thaw them again."""
+    _check_links(graph, links)
+    before = set(graph.network.frozen)
+    return _relinked(graph, graph.masks, before | set(links) if frozen else before - set(links))
+
+
+def clear(graph: Graph) -> Edited:
+    """Only the inputs and the outputs, with no link between them."""
+    bare = _bare(graph, [])
+    moves = Moves.in_place(graph, bare)
+    nothing = {(0, 1): np.zeros(bare.sizes, bool)}
+    return _written(graph, bare, moves, nothing, ()), moves
+
+
+def refit(
+    graph: Graph,
+    inputs: int,
+    outputs: int,
+    image: tuple[int, int] | None = None,
+    input_places: Sequence[int] | None = None,
+) -> Edited:
+    """The same drawing for other data, less whatever no longer fits.
+
+    `input_places` has the new place of each old input, or −1. Without it, inputs stay where they are.
+    """
+    try:
+        bare = Graph(Network(hidden=graph.network.hidden), inputs, outputs, image)
+    except InputError:
+        plain = tuple(layer.edit("patch", None) if layer.patch else layer for layer in graph.network.hidden)
+        bare = Graph(Network(hidden=plain), inputs, outputs, image)
+    places = list(Moves.in_place(graph, bare).units)
+    if input_places is not None:
+        places[0] = tuple(input_places)
+    for layer in range(1, len(places)):
+        if graph.grids[layer] != bare.grids[layer]:
+            places[layer] = (-1,) * graph.sizes[layer]
+    return _carry(graph, bare, Moves(tuple(range(len(places))), tuple(places)), graph.masks)
+
+
+def _check_hidden(graph: Graph, layer: int) -> None:
+    if not 0 < layer < len(graph.sizes) - 1:
+        ends = "inputs" if layer <= 0 else "outputs"
+        raise InputError(f"The {ends} come from the data, so they cannot be added or removed here.")
+
+
+def _resizable(graph: Graph, layer: int) -> int:
+    _check_hidden(graph, layer)
+    if graph.patch(layer):
+        raise InputError(f"The units of layer {layer} follow from its patches. Change its maps or stride.")
+    return graph.sizes[layer]
+
+
+def _check_links(graph: Graph, links: Iterable[Link]) -> None:
+    for link in links:
+        if objection := link_objection(graph, link):
+            raise InputError(objection)
+
+
+def _same_places(graph: Graph) -> list[tuple[int, ...]]:
+    return [tuple(range(size)) for size in graph.sizes]
+
+
+def _bare(graph: Graph, hidden: Iterable[Hidden]) -> Graph:
+    """These layers, fully linked, between the same inputs and outputs."""
+    return Graph(Network(hidden=tuple(hidden)), graph.inputs, graph.outputs, graph.image)
+
+
+def _resized(graph: Graph, layer: int, count: int, new_places: list[int]) -> Edited:
+    hidden, places = list(graph.network.hidden), _same_places(graph)
+    hidden[layer - 1], places[layer] = hidden[layer - 1].edit("units", count), tuple(new_places)
+    return _carry(graph, _bare(graph, hidden), Moves(tuple(range(len(places))), tuple(places)), graph.masks)
+
+
+def _with_links(graph: Graph, links: Collection[Link], present: bool) -> Masks:
+    _check_links(graph, links)
+    masks = {pair: mask.copy() for pair, mask in graph.masks.items()}
+    for source, i, target, j in links:
+        if (source, target) not in masks:
+            masks[source, target] = np.zeros((graph.sizes[source], graph.sizes[target]), bool)
+        masks[source, target][i, j] = present
+    return masks
+
+
+def _relinked(graph: Graph, masks: Masks, frozen: Collection[Link] | None = None) -> Edited:
+    moves = Moves.in_place(graph, graph)
+    return _written(graph, graph, moves, masks, graph.network.frozen if frozen is None else frozen), moves
+
+
+def _carry(graph: Graph, bare: Graph, moves: Moves, old_masks: Masks) -> Edited:
+    """Move the links over to the layers of `bare`. New neighbours are linked if the rest mostly are."""
+    linked = is_mostly_linked(graph)
+    masks = {pair: np.full_like(mask, linked) for pair, mask in bare.masks.items()}
+    for (old_source, old_target), old in old_masks.items():
+        source, target = moves.layers[old_source], moves.layers[old_target]
+        if min(source, target) < 0 or bare.patch(target):
+            continue
+        mask = masks.setdefault((source, target), np.zeros((bare.sizes[source], bare.sizes[target]), bool))
+        rows, columns = np.array(moves.units[old_source]), np.array(moves.units[old_target])
+        block, kept = np.ix_(rows[rows >= 0], columns[columns >= 0]), old[np.ix_(rows >= 0, columns >= 0)]
+        # The links that a block of skips lacks were never cut, so they do not count against it.
+        mask[block] = kept if old_target == old_source + 1 else kept | mask[block]
+    moved, stays = moves.follow(np.array(graph.network.frozen, int).reshape(-1, 4))
+    frozen = [(a, i, b, j) for a, i, b, j in moved[stays].tolist()]
+    return _written(graph, bare, moves, masks, frozen), moves
+
+
+def _written(graph: Graph, bare: Graph, moves: Moves, masks: Masks, frozen: Iterable[Link]) -> Network:
+    """The old network's settings with the layers of `bare` and the links of `masks`."""
+    cut: list[Link] = []
+    skip: list[Link] = []
+    for (source, target), mask in sorted(masks.items()):
+        listed, places = (cut, ~mask) if target == source + 1 else (skip, mask)
+        listed += [(source, i, target, j) for i, j in np.argwhere(places).tolist()]
+    frozen = {(a, i, b, j) for a, i, b, j in frozen if (a, b) in masks and masks[a, b][i, j]}
+    wanted = {"hidden": bare.network.hidden, "cut": tuple(cut), "skip": tuple(skip)}
+    wanted |= {"frozen": tuple(sorted(frozen)), **_given_start(graph, bare, moves, masks)}
+    network = graph.network
+    return network.edit_all({path: value for path, value in wanted.items() if value != network.get(path)})
+
+
+def _given_start(graph: Graph, bare: Graph, moves: Moves, masks: Masks) -> dict[str, Any]:
+    """Starting values that were given outright, for the layers in which no unit is new."""
+    back = moves.backward(bare)
+    origins = {
+        old: (new, list(back.units[new]))
+        for new, old in enumerate(back.layers)
+        if old >= 0 and min(back.units[new]) >= 0
+    }
+    weights, biases = {}, {}
+    for key, rows in graph.network.init.weights.items():
+        a, b = map(int, key.split("-"))
+        if a in origins and b in origins and [*map(len, rows)] == [graph.sizes[b]] * graph.sizes[a]:
+            (source, i), (target, j) = origins[a], origins[b]
+            if target == source + 1 or ((source, target) in masks and masks[source, target].any()):
+                weights[f"{source}-{target}"] = tuple(map(tuple, np.array(rows)[np.ix_(i, j)].tolist()))
+    for layer, values in graph.network.init.biases.items():
+        if layer in origins and len(values) == graph.sizes[layer]:
+            biases[origins[layer][0]] = tuple(values[unit] for unit in origins[layer][1])
+    return {"init.weights": weights, "init.biases": biases}
