@@ -21,6 +21,12 @@ def field_control(document: "Document", path: str) -> QWidget:
     return Field(document, path)
 
 
+def retire_forms(widget: QWidget) -> None:
+    """Stop the forms inside a widget from following the document, ahead of its being deleted."""
+    for follower in widget.findChildren(_Follower):
+        follower.retire()
+
+
 class _Follower(QWidget):
     """Shows what is at a path: it is rebuilt when the type there changes, and hides when nothing is."""
 
@@ -39,8 +45,7 @@ class _Follower(QWidget):
         if shape != self._built:
             self._built, focused = shape, self._has_focus()
             if self._content:
-                for follower in self._content.findChildren(_Follower):
-                    follower.retire()
+                retire_forms(self._content)
                 self._content.hide()
                 self._layout.removeWidget(self._content)
                 self._content.deleteLater()
@@ -55,7 +60,6 @@ class _Follower(QWidget):
             self.setHidden(self._absent)
 
     def retire(self) -> None:
-        """Stop following, ahead of being deleted."""
         if not self.property("retired"):
             self.setProperty("retired", True)
             self.document.changed.disconnect(self.follow)

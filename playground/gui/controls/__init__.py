@@ -1,9 +1,9 @@
 """The widgets that the window is built from. They know nothing of networks, and follow the theme."""
 
-from playground.gui.controls.buttons import Pill, Pills
+from playground.gui.controls.buttons import Pill, Pills, SignButton
 from playground.gui.controls.choice import Choice, Option
 from playground.gui.controls.layouts import FlowLayout, column, row
-from playground.gui.controls.numbers import NumberBox, NumberSlider, Span
+from playground.gui.controls.numbers import NumberBox, NumberSlider, Span, read_number
 from playground.gui.controls.surfaces import Card, Popover, Sheet
 from playground.gui.controls.text import ElidingLabel, Figure, Label, plain, set_tooltip, short_number
 
@@ -21,9 +21,11 @@ __all__ = [
     "Pills",
     "Popover",
     "Sheet",
+    "SignButton",
     "Span",
     "column",
     "plain",
+    "read_number",
     "row",
     "set_tooltip",
     "short_number",

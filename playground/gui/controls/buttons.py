@@ -3,13 +3,25 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QButtonGroup, QPushButton, QSizePolicy, QWidget
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QAbstractButton, QButtonGroup, QPushButton, QSizePolicy, QWidget
 
 from playground.gui.controls.layouts import row
 from playground.gui.controls.text import set_tooltip
+from playground.gui.theme import theme
 
 Kind = Literal["plain", "primary", "strong", "quiet"]
+Sign = Literal["plus", "minus", "cross", "dots", "corners"]
+
+_CORNERS = [(x, y) for x in (-4.5, 4.5) for y in (-4.5, 4.5)]
+_STROKES: dict[Sign, list[tuple[float, float, float, float]]] = {
+    "plus": [(-3.5, 0, 3.5, 0), (0, -3.5, 0, 3.5)],
+    "minus": [(-3.5, 0, 3.5, 0)],
+    "cross": [(-3.5, -3.5, 3.5, 3.5), (-3.5, 3.5, 3.5, -3.5)],
+    "dots": [(x, -0.2, x, 0.2) for x in (-4, 0, 4)],
+    "corners": [line for x, y in _CORNERS for line in ((x, y, x / 2.5, y), (x, y, x, y / 2.5))],
+}
 
 
 class Pill(QPushButton):
@@ -23,6 +35,40 @@ class Pill(QPushButton):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         set_tooltip(self, tooltip)
+
+
+class SignButton(QAbstractButton):
+    """A small round button with a sign on it. Its meaning is its tooltip and its accessible name."""
+
+    def __init__(self, sign: Sign, meaning: str, framed: bool = False) -> None:
+        super().__init__()
+        self._sign, self._framed = sign, framed
+        self.setAccessibleName(meaning)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        set_tooltip(self, meaning)
+        theme.changed.connect(self.updateGeometry)
+
+    def sizeHint(self) -> QSize:
+        return QSize(theme.px(22), theme.px(20))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, radius = theme.colours, min(self.width(), self.height()) / 2 - theme.scale / 2
+        active = self.isEnabled() and (self.underMouse() or self.hasFocus())
+        ink = colours.accent if active else colours.muted if self.isEnabled() else colours.border
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(QRectF(self.rect()).center())
+            if active or self._framed:
+                rim = colours.accent if self.hasFocus() else colours.accent_soft if active else colours.border
+                painter.setPen(QPen(rim, theme.scale))
+                painter.setBrush(colours.accent_soft if active else colours.card)
+                painter.drawEllipse(QPointF(0, 0), radius, radius)
+            painter.scale(theme.scale, theme.scale)
+            painter.setPen(QPen(ink, 1.9 if self._sign == "dots" else 1.3, c=Qt.PenCapStyle.RoundCap))
+            painter.drawLines([QLineF(*stroke) for stroke in _STROKES[self._sign]])
 
 
 class Pills(QWidget):

@@ -4,8 +4,15 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QStandardItem, QStandardItemModel, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QStandardItem, QStandardItemModel, QWheelEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionComboBox,
+    QStyleOptionViewItem,
+    QStylePainter,
+)
 
 from playground.gui.controls.text import plain
 from playground.gui.theme import theme
@@ -33,6 +40,7 @@ class Choice(QComboBox):
         super().__init__()
         self._items = QStandardItemModel(self)
         self._rows: dict[int, Option] = {}
+        self._instead: str | None = None
         self.setModel(self._items)
         self.setItemDelegate(_Headings(self))
         self.setAccessibleName(name)
@@ -73,6 +81,23 @@ class Choice(QComboBox):
         item = self._items.item(place)
         item.setEnabled(reason is None)
         item.setToolTip(plain(reason or self._rows[place].meaning))
+
+    def show_instead(self, text: str | None) -> None:
+        """Show this on the closed list, such as what "auto" comes to. None shows the option again."""
+        self._instead = text
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        kind, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
+        room = self.style().subControlRect(kind, option, field, self).width()
+        text = self._instead or self.currentText()
+        option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+        painter = QStylePainter(self)
+        with painter:
+            painter.drawComplexControl(kind, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def minimumSizeHint(self) -> QSize:
         hint = super().minimumSizeHint()

@@ -1,0 +1,154 @@
+"""Where units and links go on the screen, and what lies under the pointer."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtGui import QPainterPath
+
+from playground.gui.theme import theme
+from playground.network.graph import Graph
+from playground.network.moves import Unit
+
+PITCH = 1.24
+"""From one unit to the next, in sides of a unit."""
+FEW_UNITS = 10
+"""Layers of up to this many units share one size of unit."""
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    zoom: float = 1.0
+    x: float = 0.0
+    y: float = 0.0
+    """How far the drawing is scrolled, in pixels."""
+
+
+class Geometry:
+    """One column for each layer, in the widget's pixels.
+
+    Zooming gives the layout more room instead of magnifying it, so strips open into units and text
+    keeps its size. Each direction stops growing once nothing in it is cramped.
+    """
+
+    def __init__(self, graph: Graph, size: QSize, margins: tuple[float, float], viewpoint: Viewpoint) -> None:
+        self.graph, self.size = graph, size
+        sizes, scale = np.array(graph.sizes), theme.scale
+        edge = (16 if graph.network.skip else 6) * scale
+        tall, wide = max(size.height() - 2 * edge, 1), max(size.width() - sum(margins), 1)
+        most_x = max(2, 150 * scale * (len(sizes) - 1) / wide)
+        most_y = max(2, 44 * scale * sizes.max() / tall)
+        zoom = min(max(viewpoint.zoom, 1), max(most_x, most_y))
+        wide, room = wide * min(zoom, most_x), tall * min(zoom, most_y)
+
+        largest = min(max(46 * scale, tall / 8) * min(zoom, 2), wide / (2.3 * len(sizes) - 1.3))
+        fitting = room / (sizes * PITCH - (PITCH - 1))
+        common = min(largest, max(fitting[sizes <= FEW_UNITS].min(initial=largest), 16 * scale))
+        sides = np.minimum(fitting, common)
+        self.strip = (fitting < 7 * scale) | np.array([grid is not None for grid in graph.grids])
+        """By layer: drawn as one bar with a row for each unit."""
+        self.widths = np.where(self.strip, min(common, 20 * scale), sides)
+        self.pitches = np.where(self.strip, np.minimum(room / sizes, common), sides * PITCH)
+        self.heights = np.where(self.strip, self.pitches, sides)
+        spans = self.pitches * (sizes - 1) + self.heights
+
+        self.extent = (wide + sum(margins), max(spans.max(), tall) + 2 * edge)
+        x = min(max(viewpoint.x, 0), max(self.extent[0] - size.width(), 0))
+        y = min(max(viewpoint.y, 0), max(self.extent[1] - size.height(), 0))
+        self.viewpoint = Viewpoint(zoom, x, y)
+        self.spacing = (wide - common) / (len(sizes) - 1)
+        self.x = margins[0] + common / 2 + self.spacing * np.arange(len(sizes)) - x
+        self.middle = self.extent[1] / 2 - y
+        self.tops = self.middle - spans / 2
+        self.layers = np.repeat(np.arange(len(sizes)), sizes)
+        places = np.arange(sizes.sum()) - graph.first[self.layers]
+        self.y = (self.tops + self.heights / 2)[self.layers] + places * self.pitches[self.layers]
+        """By unit number, as `layers` is."""
+        self.visible = (self.x > -self.spacing / 2) & (self.x < size.width() + self.spacing / 2)
+
+    def rect(self, unit: Unit) -> QRectF:
+        layer, place = unit
+        left, top = self.x[layer] - self.widths[layer] / 2, self.tops[layer] + place * self.pitches[layer]
+        return QRectF(left, top, self.widths[layer], self.heights[layer])
+
+    def column(self, layer: int) -> QRectF:
+        return self.rect((layer, 0)).united(self.rect((layer, self.graph.sizes[layer] - 1)))
+
+    def places_in_view(self, layer: int) -> range:
+        first, last = ((y - self.tops[layer]) / self.pitches[layer] for y in (0, self.size.height()))
+        return range(max(0, int(first)), min(self.graph.sizes[layer], int(last) + 1))
+
+    def layer_near(self, x: float) -> int:
+        return int(np.abs(self.x - x).argmin())
+
+    def place_near(self, layer: int, y: float) -> int:
+        return int(np.abs(self.y[self.graph.units(layer)] - y).argmin())
+
+    def unit_at(self, point: QPointF, reach: float = 2) -> Unit | None:
+        layer = self.layer_near(point.x())
+        unit = layer, self.place_near(layer, point.y())
+        reach = min(theme.px(reach), self.spacing / 6)
+        return unit if self.rect(unit).adjusted(-reach, -reach, reach, reach).contains(point) else None
+
+    def units_in(self, box: QRectF) -> frozenset[Unit]:
+        x = self.x[self.layers]
+        inside = (x >= box.left()) & (x <= box.right()) & (self.y >= box.top()) & (self.y <= box.bottom())
+        layers = self.layers[inside]
+        places = np.flatnonzero(inside) - self.graph.first[layers]
+        return frozenset(zip(layers.tolist(), places.tolist(), strict=True))
+
+    def waypoints(self, source: np.ndarray, target: np.ndarray) -> np.ndarray:
+        """(links, 4, 2): each link's start, the two ends of its level stretch, and its end.
+
+        Only a skip has such a stretch: it runs above or below the layers that it passes.
+        """
+        a, b = self.layers[source], self.layers[target]
+        points = np.empty((len(a), 4, 2))
+        points[:, 0] = np.column_stack([self.x[a] + self.widths[a] / 2, self.y[source]])
+        points[:, 1:] = np.column_stack([self.x[b] - self.widths[b] / 2, self.y[target]])[:, None]
+        for link in np.flatnonzero(b > a + 1):
+            clearance = self.middle - self.tops[a[link] + 1 : b[link]].min()
+            clearance += (6 + 2.5 * ((source[link] + 2 * target[link]) % 4)) * theme.scale
+            above = points[link, 0, 1] + points[link, 3, 1] <= 2 * self.middle + 1e-6
+            points[link, 1:3, 1] = self.middle + (-clearance if above else clearance)
+            points[link, 1, 0] = self.x[a[link] + 1] - self.widths[a[link] + 1] / 2
+            points[link, 2, 0] = self.x[b[link] - 1] + self.widths[b[link] - 1] / 2
+        return points
+
+
+def path_through(waypoints: list[list[float]]) -> QPainterPath:
+    """Curves that leave and reach each point level."""
+    x0, y0 = waypoints[0]
+    path = QPainterPath(QPointF(x0, y0))
+    for x, y in waypoints[1:]:
+        if (x, y) != (x0, y0):
+            path.cubicTo((x0 + x) / 2, y0, (x0 + x) / 2, y, x, y)
+        x0, y0 = x, y
+    return path
+
+
+def traced(waypoints: np.ndarray) -> np.ndarray:
+    """(links, points, 2): the curves of `path_through`, as short straight pieces."""
+    t = np.linspace(0, 1, 13)[:, None]
+    shares = np.hstack([1.5 * t * (1 - t) + t**3, t * t * (3 - 2 * t)])
+    starts, ends = waypoints[:, ::2, None], waypoints[:, 1::2, None]
+    return (starts + (ends - starts) * shares).reshape(len(waypoints), 2 * len(t), 2)
+
+
+def distances(lines: np.ndarray, point: QPointF) -> np.ndarray:
+    """From a point to each of the traced lines."""
+    along, toward = np.diff(lines, axis=1), (point.x(), point.y()) - lines[:, :-1]
+    share = ((along * toward).sum(2) / np.maximum((along**2).sum(2), 1e-12)).clip(0, 1)
+    return np.linalg.norm(toward - share[..., None] * along, axis=2).min(axis=1)
+
+
+def crossed(lines: np.ndarray, start: QPointF, end: QPointF) -> np.ndarray:
+    """Which of the traced lines the straight stroke from `start` to `end` crosses."""
+    p, q = np.array([start.x(), start.y()]), np.array([end.x(), end.y()])
+    a, b = lines[:, :-1], lines[:, 1:]
+
+    def on_left(origin: np.ndarray, tip: np.ndarray, point: np.ndarray) -> np.ndarray:
+        u, v = tip - origin, point - origin
+        return u[..., 0] * v[..., 1] > u[..., 1] * v[..., 0]
+
+    return ((on_left(p, q, a) != on_left(p, q, b)) & (on_left(a, b, p) != on_left(a, b, q))).any(axis=1)
