@@ -206,9 +206,7 @@ class Theme(QObject):
 
     def diverging(self) -> np.ndarray:
         """256 rows of RGBA bytes: negative, through the card's colour at 0, to positive."""
-        colours = self.colours
-        ends = (mix(colours.card, end, 0.8) for end in (colours.negative, colours.positive))
-        return lookup_table(next(ends), colours.card, next(ends))
+        return _diverging(self.dark)
 
     def _restyle(self) -> None:
         if self._app:
@@ -250,6 +248,13 @@ class Theme(QObject):
 def lookup_table(*colours: QColor) -> np.ndarray:
     """256 rows of RGBA bytes that run evenly through the colours."""
     return _lookup_table(tuple(rgb(colour) for colour in colours))
+
+
+@cache
+def _diverging(dark: bool) -> np.ndarray:
+    colours = DARK if dark else LIGHT
+    negative, positive = (mix(colours.card, end, 0.75) for end in (colours.negative, colours.positive))
+    return lookup_table(negative, colours.card, positive)
 
 
 @cache

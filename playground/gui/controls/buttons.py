@@ -57,7 +57,7 @@ class SignButton(QAbstractButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, radius = theme.colours, min(self.width(), self.height()) / 2 - theme.scale / 2
         active = self.isEnabled() and (self.underMouse() or self.hasFocus())
-        ink = colours.accent if active else colours.muted if self.isEnabled() else colours.border
+        ink = colours.accent if active else colours.muted if self.isEnabled() else colours.faint
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.translate(QRectF(self.rect()).center())

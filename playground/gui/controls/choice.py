@@ -4,7 +4,15 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QStandardItem, QStandardItemModel, QWheelEvent
+from PySide6.QtGui import (
+    QFontMetrics,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QStandardItem,
+    QStandardItemModel,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QComboBox,
     QStyle,
@@ -91,13 +99,20 @@ class Choice(QComboBox):
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
         kind, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
-        room = self.style().subControlRect(kind, option, field, self).width()
-        text = self._instead or self.currentText()
-        option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+        room = self.style().subControlRect(kind, option, field, self)
+        text, font, metrics = self._instead or self.currentText(), self.font(), self.fontMetrics()
+        if metrics.horizontalAdvance(text) > room.width() and self.property("compact"):
+            option.subControls &= ~QStyle.SubControl.SC_ComboBoxArrow  # The name matters more.
+            room, font = self.rect().adjusted(theme.px(4), 0, -theme.px(2), 0), theme.font("small")
+            metrics = QFontMetrics(font)
+        if metrics.horizontalAdvance(text) > room.width():
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room.width())
         painter = QStylePainter(self)
         with painter:
             painter.drawComplexControl(kind, option)
-            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+            painter.setPen(theme.colours.text if self.isEnabled() else theme.colours.faint)
+            painter.setFont(font)
+            painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, text)
 
     def minimumSizeHint(self) -> QSize:
         hint = super().minimumSizeHint()

@@ -10,7 +10,7 @@ from playground.gui.diagram.scene import Selection
 from playground.gui.diagram.view import Diagram
 from playground.gui.theme import theme
 
-LINE = 16
+LINE = 15
 LEAST_DECADES = 6
 
 
@@ -32,6 +32,7 @@ class GradientBars(QWidget):
         super().__init__()
         self._diagram = diagram
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName("Gradient size by layer")
         set_tooltip(
             self,
@@ -56,16 +57,17 @@ class GradientBars(QWidget):
         places, last, line = self._diagram.places, self._diagram.scene.last, self.height() / 2
         lengths, figures = bar_lengths(self._sizes()), self.figures()
         upright = places.spacing < theme.px(56)
-        width = min(places.spacing * 0.7, theme.px(16 if upright else 104))
         edge = places.extent[0] - places.viewpoint.x
+        width = min(places.spacing * 0.7, theme.px(16 if upright else 104), 2 * (edge - places.x[-1]))
         with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.colours.card)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             taken = self._paint_caption(painter, upright, places.x[1] - width / 2)
             painter.setFont(theme.font("small_strong"))
             room = painter.fontMetrics().horizontalAdvance("0.0000") + theme.px(10)
             free_until = np.inf
             for layer in reversed(np.flatnonzero(places.visible[1:]) + 1):
-                colour, x = theme.layer_colour(layer, last), min(places.x[layer], edge - width / 2)
+                colour, x = theme.layer_colour(layer, last), places.x[layer]
                 _paint_bar(
                     painter, QRectF(x - width / 2, 0, width, line), lengths[layer - 1], colour, upright
                 )
@@ -107,7 +109,7 @@ def _paint_bar(painter: QPainter, cell: QRectF, length: float, colour: QColor, u
         track, radius = cell, min(theme.px(2), cell.width() / 4)
         bar = track.adjusted(0, track.height() * (1 - length), 0, 0)
     else:
-        track, radius = cell.adjusted(0, theme.px(4), 0, -theme.px(4)), theme.px(4)
+        track, radius = cell.adjusted(0, 3.5 * theme.scale, 0, -3.5 * theme.scale), theme.px(4)
         bar = track.adjusted(0, 0, -track.width() * (1 - length), 0)
     painter.setPen(Qt.PenStyle.NoPen)
     for rect, fill in ((track, theme.colours.well), (bar, colour)):

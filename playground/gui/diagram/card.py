@@ -40,6 +40,8 @@ class NetworkCard(Card):
         self.hint = ElidingLabel("", "small", "muted")
         self.zoom_out, self.zoom_in = SignButton("minus", "Zoom out"), SignButton("plus", "Zoom in")
         self.fit = SignButton("corners", "Fit the network (Home)")
+        for pill in (*self.measure.buttons.values(), self.clear):
+            pill.setProperty("compact", True)
         self.header.addWidget(self.measure)
         self.header.addWidget(self.clear)
         stack, foot = column(spacing=1), row(spacing=0)
@@ -80,18 +82,18 @@ class NetworkCard(Card):
         """The one thing that most needs explaining."""
         diagram, scene = self.diagram, self.diagram.scene
         dead = scene.flagged("dead")
-        marks = {"× dead": dead, "− saturated": scene.flagged("saturated") & ~dead}
+        marks = {"dead (red)": dead, "saturated (grey dash)": scene.flagged("saturated") & ~dead}
         present = [
-            f"{mark}: {counted(int(units.sum()), 'unit')}" for mark, units in marks.items() if units.any()
+            f"{counted(int(units.sum()), 'unit')} {mark}" for mark, units in marks.items() if units.any()
         ]
         if diagram.selection.unit:
-            hint = "Enter types weights · L links · + adds a unit · Delete removes"
+            hint = "L starts a link · + adds a unit · Delete removes"
         elif scene.graph.is_bias.all():
             hint = "Drag from unit to unit to link · double-click adds a layer"
         elif not scene.graph.reaches_output.all():
             hint = "Grey units have no path to an output · drag to link them"
         elif present:
-            hint = " · ".join([*present, "point at one to see why"])
+            hint = " · ".join([*present, "point to see why"][:2])
         elif diagram.places.viewpoint.zoom > 1:
             hint = "Drag with Alt or the middle button to pan · Home fits"
         elif diagram.drawn.reduced:

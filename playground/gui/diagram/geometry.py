@@ -14,6 +14,8 @@ PITCH = 1.24
 """From one unit to the next, in sides of a unit."""
 FEW_UNITS = 10
 """Layers of up to this many units share one size of unit."""
+MOST_MAPS = 160
+"""With more units in view, small ones merge into strips, which are far quicker to paint."""
 
 
 @dataclass(frozen=True)
@@ -36,19 +38,22 @@ class Geometry:
         sizes, scale = np.array(graph.sizes), theme.scale
         edge = (16 if graph.network.skip else 6) * scale
         tall, wide = max(size.height() - 2 * edge, 1), max(size.width() - sum(margins), 1)
-        most_x = max(2, 150 * scale * (len(sizes) - 1) / wide)
-        most_y = max(2, 44 * scale * sizes.max() / tall)
-        zoom = min(max(viewpoint.zoom, 1), max(most_x, most_y))
-        wide, room = wide * min(zoom, most_x), tall * min(zoom, most_y)
+        # Columns spread first, so that a deep network opens up before it outgrows the height.
+        spread = max(1, 140 * scale * (len(sizes) - 1) / wide)
+        zoom = min(max(viewpoint.zoom, 1), spread * max(2, 44 * scale * sizes.max() / tall))
+        wide, room = wide * min(zoom, 2 * spread), tall * max(1, zoom / spread)
 
-        largest = min(max(46 * scale, tall / 8) * min(zoom, 2), wide / (2.3 * len(sizes) - 1.3))
+        largest = min(max(46 * scale, tall / 8) * min(room / tall, 2), wide / (2.3 * len(sizes) - 1.3))
         fitting = room / (sizes * PITCH - (PITCH - 1))
-        common = min(largest, max(fitting[sizes <= FEW_UNITS].min(initial=largest), 16 * scale))
+        common = min(largest, max(fitting[sizes <= FEW_UNITS].min(initial=largest), 28 * scale))
         sides = np.minimum(fitting, common)
-        self.strip = (fitting < 7 * scale) | np.array([grid is not None for grid in graph.grids])
+        grids = np.array([grid is not None for grid in graph.grids])
+        crowded = sizes.sum() * min(1, size.width() / wide) > MOST_MAPS
+        self.strip = grids | (sides < (14 if crowded else 7) * scale)
         """By layer: drawn as one bar with a row for each unit."""
         self.widths = np.where(self.strip, min(common, 20 * scale), sides)
-        self.pitches = np.where(self.strip, np.minimum(room / sizes, common), sides * PITCH)
+        loose = min(room / sizes[sizes <= FEW_UNITS].max(initial=1), 20 * scale)
+        self.pitches = np.where(self.strip, np.minimum(room / sizes, loose), sides * PITCH)
         self.heights = np.where(self.strip, self.pitches, sides)
         spans = self.pitches * (sizes - 1) + self.heights
 

@@ -1,11 +1,10 @@
 """The controls above the layers' columns. Where columns are too close for them, labels stand in."""
 
 from functools import partial
-from itertools import pairwise
-from math import ceil
+from itertools import groupby, pairwise
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QLineF, QRectF, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -17,8 +16,10 @@ from playground.gui.theme import theme
 from playground.network.activations import ACTIVATIONS
 from playground.network.description import MOST_UNITS, Hidden, Output
 
-ROW, SECOND_ROW = 28, 22
-LEAST_SPACING = 78
+ROW, SECOND_ROW, INPUTS_WIDTH = 28, 21, 48
+GAP = 24
+"""Between two layers' lists, for the button that adds a layer."""
+LEAST_SPACING = 76
 OUTPUT_FUNCTIONS = {
     "auto": "Sigmoid for two classes, softmax for more, and identity for regression.",
     "sigmoid": "1/(1+e⁻ˣ)",
@@ -101,15 +102,17 @@ class Head(QWidget):
 
     def _arrange(self, resizable: bool, size: int) -> None:
         """Words are dropped before buttons are, as the room shrinks."""
-        width, top, high, button = self.width(), theme.px(ROW + 1), theme.px(SECOND_ROW - 1), theme.px(18)
-        box = min(width - theme.px(24), theme.px(108)) if self.layer else 0
+        width, top, high, button = self.width(), theme.px(ROW + 1), theme.px(SECOND_ROW - 1), theme.px(17)
+        box = min(width - theme.px(GAP), theme.px(108)) if self.layer else 0
         self.function.setGeometry((width - box) // 2, 0, box, theme.px(ROW))
         self.setFont(theme.font("caption"))
         buttons = button * (3 if resizable else 1)
-        if self.fontMetrics().horizontalAdvance(self._caption) + buttons + theme.px(14) > width:
+        if self.layer == self._diagram.scene.last:
+            width -= theme.px(GAP // 2)  # That much may hang over the card's edge.
+        if self.fontMetrics().horizontalAdvance(self._caption) + buttons + theme.px(10) > width:
             self._caption = f"{size:,}"
         words = self.fontMetrics().horizontalAdvance(self._caption) + theme.px(8)
-        left = min((width - words) // 2, width - words - buttons + (button if resizable else 0))
+        left = min((self.width() - words) // 2, width - words - buttons + (button if resizable else 0))
         self.fewer.setGeometry(left - button, top, button, high)
         self.count.setGeometry(left, top, words, high)
         self.more.setGeometry(left + words, top, button, high)
@@ -173,30 +176,43 @@ class Heads(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._roomy:
             return
-        scene, places, line = self._diagram.scene, self._diagram.places, self.height() / 2.4
+        scene, line = self._diagram.scene, self.height() / 2.4
         functions = [layer.activation for layer in scene.graph.network.hidden]
         names = ["Inputs", *map(function_label, (*functions, scene.document.output_function))]
         with QPainter(self) as painter:
             painter.setFont(theme.font("small"))
-            painter.setPen(theme.colours.muted)
-            for texts, top in (
-                (names, line * 0.4),
-                ([f"{size:,}" for size in scene.graph.sizes], line * 1.4),
-            ):
-                widths = [painter.fontMetrics().horizontalAdvance(text) + theme.px(7) for text in texts]
-                every, free_from = ceil(max(widths[1:-1], default=1) / places.spacing), -1e9
-                last = min(places.x[-1] - widths[-1] / 2, places.extent[0] - places.viewpoint.x - widths[-1])
-                for layer in (*range(0, scene.last, every), scene.last):
-                    left = (
-                        max(places.x[layer] - widths[layer] / 2, -places.viewpoint.x)
-                        if layer < scene.last
-                        else last
-                    )
-                    if layer == scene.last or free_from <= left <= last - widths[layer]:
-                        painter.drawText(
-                            QRectF(left, top, widths[layer], line), Qt.AlignmentFlag.AlignCenter, texts[layer]
-                        )
-                        free_from = left + widths[layer]
+            self._paint_labels(painter, names, QRectF(0, 0.4 * line, 0, line), "{count} × {text}")
+            sizes = [f"{size:,}" for size in scene.graph.sizes]
+            self._paint_labels(painter, sizes, QRectF(0, 1.4 * line, 0, line), "{text} units each")
+
+    def _paint_labels(self, painter: QPainter, texts: list[str], line: QRectF, joint: str) -> None:
+        """A text over each column. Where they would collide, a run of equal ones shares a ruled label."""
+        places, last = self._diagram.places, len(texts) - 1
+
+        def place(text: str, x: float) -> QRectF:
+            width = painter.fontMetrics().horizontalAdvance(text) + theme.px(8)
+            left = min(max(x - width / 2, -places.viewpoint.x), places.extent[0] - places.viewpoint.x - width)
+            return QRectF(left, line.top(), width, line.height())
+
+        labels = [(texts[layer], place(texts[layer], places.x[layer])) for layer in (0, last)]
+        start, end = max(labels[0][1].right(), 0), min(labels[1][1].left(), self.width())
+        for text, group in groupby(range(1, last), texts.__getitem__):
+            run = list(group)
+            left, right = max(places.x[run[0]], start), min(places.x[run[-1]], end)
+            shared = joint.format(count=len(run), text=text)
+            if place(text, 0).width() > places.spacing and place(shared, 0).width() < right - left:
+                labels.append((shared, box := place(shared, (left + right) / 2)))
+                painter.setPen(theme.colours.border)
+                for x0, x1 in ((left, box.left()), (box.right(), right)):
+                    painter.drawLine(QLineF(x0, line.center().y(), x1, line.center().y()))
+            else:
+                labels += [(text, place(text, places.x[layer])) for layer in run]
+        painter.setPen(theme.colours.muted)
+        taken: list[QRectF] = []
+        for text, box in labels:
+            if not any(box.adjusted(2, 0, -2, 0).intersects(other) for other in taken):
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+                taken.append(box)
 
     @property
     def _roomy(self) -> bool:
@@ -210,17 +226,15 @@ class Heads(QWidget):
             self._extend()
         width, edge = min(round(places.spacing), theme.px(150)), places.extent[0] - places.viewpoint.x
         for head, layer in zip(self.heads, layers, strict=False):
-            own = theme.px(46) if layer == 0 else width
-            left = min(max(places.x[layer] - own / 2, -places.viewpoint.x), edge - own + theme.px(12))
+            own = width if layer else theme.px(INPUTS_WIDTH)
+            if layer == last:
+                own = min(own, round(2 * (edge - places.x[layer])) + theme.px(GAP))
+            left = max(places.x[layer] - own / 2, -places.viewpoint.x)
             head.setGeometry(round(left), 0, own, self.sizeHint().height())
             head.show_layer(layer)
-        side = theme.px(24 if places.spacing >= theme.px(135) else 20)
-        for button, layer, head in zip(self.inserters, self._inserts_at, self.heads, strict=False):
+        side = theme.px(24 if places.spacing >= theme.px(138) else 20)
+        for button, layer in zip(self.inserters, self._inserts_at, strict=False):
             x = (places.x[layer - 1] + places.x[layer]) / 2
-            if layer == last and last in layers:
-                following = self.heads[layers.index(last)]
-                x = min(x, following.x() + following.function.x() - side / 2 - theme.px(2))
-            x = max(x, head.x() + theme.px(46) + side / 2) if layer == 1 else x
             button.setGeometry(round(x - side / 2), (theme.px(ROW) - side) // 2, side, side)
             button.raise_()
         for widgets, count in ((self.heads, len(layers)), (self.inserters, len(self._inserts_at))):

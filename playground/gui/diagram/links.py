@@ -16,7 +16,7 @@ from playground.network.graph import Graph, Links
 MOST_DRAWN = 700
 MOST_IN_A_BLOCK = 160
 """Between two layers. More than this is a fog."""
-MOST_THICK = 110
+MOST_THICK = 120
 """A line over one pixel wide costs several times as much to paint, so only the strongest get their width."""
 MOST_PADLOCKS = 24
 GRADIENT_DECADES = 4
@@ -72,8 +72,7 @@ class DrawnLinks:
         """If some links are `stressed`, the others fade."""
         scene, colours, (source, target, parameter) = self._scene, theme.colours, self.links
         signs, strength = self._strengths()
-        widest = min(4.2 * theme.scale, max(1, self._geometry.spacing / 14))
-        widths = 0.8 * theme.scale + (widest - 0.8 * theme.scale) * strength
+        widths = self._widths(strength, 1 / painter.device().devicePixelRatioF())
         opacity = 0.28 + 0.62 * strength**0.7 if scene.snapshot else np.full(len(signs), 0.7)
         signs[~scene.graph.reaches_output[target]] = 0
         dropped = scene.flagged("dropped")
@@ -81,10 +80,8 @@ class DrawnLinks:
         if stressed:
             opacity = np.where([link in stressed for link in self.addresses], 0.95, opacity * 0.25)
         order = np.argsort(strength)
-        hairline = 1 / painter.device().devicePixelRatioF()
-        if len(order) > MOST_THICK:
-            widths[order[: -MOST_THICK if scene.snapshot else None]] = hairline
         frozen = scene.frozen[parameter]
+        opacity[frozen] = np.minimum(1.8 * opacity[frozen], 1)  # Dots need more ink than a line.
 
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for place, link in enumerate(self.addresses if haloed else ()):
@@ -94,17 +91,26 @@ class DrawnLinks:
         inks = [QColor(ink) for ink in (colours.faint, colours.positive, colours.negative)]
         pen = QPen(Qt.PenStyle.SolidLine)
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        styles = (Qt.PenStyle.SolidLine, Qt.PenStyle.DotLine)
         columns = (column[order].tolist() for column in (signs, widths, opacity, frozen))
         for place, sign, width, alpha, still in zip(order.tolist(), *columns, strict=True):
             inks[sign].setAlphaF(alpha)
             pen.setColor(inks[sign])
             pen.setWidthF(width)
-            pen.setStyle(Qt.PenStyle.DotLine if still else Qt.PenStyle.SolidLine)
+            pen.setStyle(styles[still])
             painter.strokePath(self.paths[place], pen)
         if frozen.sum() <= MOST_PADLOCKS:
             for place in np.flatnonzero(frozen).tolist():
                 # Off centre, where fewer links cross.
                 _paint_padlock(painter, self.paths[place].pointAtPercent(0.36))
+
+    def _widths(self, strength: np.ndarray, hairline: float) -> np.ndarray:
+        geometry, crowded = self._geometry, len(strength) > MOST_THICK
+        widest = min(3.8 * theme.scale, geometry.spacing / 14, geometry.widths.max() / 8)
+        widths = 0.7 * theme.scale + widest * (0.35 if crowded else 0.8) * strength
+        if crowded:
+            widths[strength <= np.partition(strength, -MOST_THICK // 2)[-MOST_THICK // 2]] = hairline
+        return np.where(widths < 1.3 * hairline, hairline, widths)
 
     def _strengths(self) -> tuple[np.ndarray, np.ndarray]:
         """Each link's sign, and its size from 0 to 1."""

@@ -22,7 +22,7 @@ class Response(NamedTuple):
     ink: QColor
 
     def shares(self) -> np.ndarray:
-        return np.nan_to_num((self.values - self.low) / (self.high - self.low), nan=0.5).clip(0, 1)
+        return ((self.values - self.low) / (self.high - self.low)).clip(0, 1)
 
 
 def response_of(scene: Scene, unit: Unit) -> Response | None:
@@ -39,11 +39,9 @@ def response_of(scene: Scene, unit: Unit) -> Response | None:
     if function in _RANGES:
         return Response(values, *_RANGES[function], theme.diverging(), colours.positive)
     low, high = float(values.min()), float(values.max())
-    if not np.isfinite(high - low):
-        low, high = -1.0, 1.0
     # Inputs and targets may lie far from 0, and would then be one flat colour.
     if 0 < unit[0] < scene.last or low < 0 < high or low == high:
-        high = max(-low, high) or 1.0
+        high = max(-low, high, 1e-30) if low or high else 1.0
         low = -high
     return Response(values, low, high, theme.diverging(), colours.positive)
 
@@ -54,7 +52,9 @@ def paint_response(
     painter.setPen(pen)
     if response is not None and len(response.values) > 1:
         rows, columns = response.values.shape
-        brush = QBrush(image_of(response.table[(response.shares()[::-1] * 255).astype(np.uint8)]))
+        brush = QBrush(
+            image_of(response.table.take((response.shares()[::-1] * 255).astype(np.uint8), axis=0))
+        )
         # The outer samples' centres lie on the edges, or smoothing would blend in the opposite side.
         across, down = rect.width() / max(columns - 1, 1), rect.height() / (rows - 1)
         brush.setTransform(QTransform(across, 0, 0, down, rect.left() - across / 2, rect.top() - down / 2))
@@ -74,13 +74,11 @@ def strip_image(scene: Scene, layer: int) -> QImage:
         stripes = np.arange(scene.graph.sizes[layer]) % 2 * 255
         pixels = lookup_table(colours.well, mix(colours.well, colours.faint, 0.4))[stripes]
     else:
-        means = np.nan_to_num(
-            scene.snapshot.unit_maps[units].mean(axis=(1, 2), dtype=float), posinf=0, neginf=0
-        )
+        means = scene.snapshot.unit_maps[units].mean(axis=(1, 2), dtype=float)
         means -= sum(_RANGES.get(_function(scene, layer), (0, 0))) / 2
         pixels = theme.diverging()[(127.5 + 127.5 * means / (np.abs(means).max() or 1)).astype(np.uint8)]
     idle = ~scene.graph.reaches_output[units] | scene.flagged("dropped")[units]
-    pixels[scene.flagged("dead")[units]] = lookup_table(colours.warning)[0]
+    pixels[scene.flagged("dead")[units]] = lookup_table(mix(colours.card, colours.warning, 0.6))[0]
     pixels[idle] = lookup_table(colours.border)[0]
     return image_of(pixels[:, None])
 

@@ -10,8 +10,6 @@ from playground.gui.diagram.scene import Scene
 from playground.gui.theme import Role, faded, theme
 from playground.network.moves import Unit
 
-MOST_MAPS = 160
-"""With more units in view, small ones are painted a layer at a time."""
 MARKER_ROOM = 22
 _LEFT, _RIGHT = (
     side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
@@ -26,15 +24,12 @@ def label_margins(scene: Scene, width: int) -> tuple[float, float]:
     left, right = (max(map(metrics.horizontalAdvance, names), default=0) for names in (inputs, outputs))
     marker = theme.px(MARKER_ROOM if scene.document.dataset.classes else 6)
     left, right = min(left + theme.px(10), width * 0.2), min(right + theme.px(4), width * 0.12) + marker
-    return max(left, theme.px(16)), max(right, theme.px(30))
+    return max(left, theme.px(16)), max(right, theme.px(34))
 
 
 def paint_units(painter: QPainter, scene: Scene, geometry: Geometry) -> None:
-    layers = np.flatnonzero(geometry.visible).tolist()
-    in_view = sum(len(geometry.places_in_view(layer)) for layer in layers if not geometry.strip[layer])
-    smallest = theme.px(14 if in_view > MOST_MAPS else 6)
-    for layer in layers:
-        if geometry.strip[layer] or geometry.widths[layer] < smallest:
+    for layer in np.flatnonzero(geometry.visible).tolist():
+        if geometry.strip[layer]:
             _paint_strip(painter, scene, geometry, layer)
         else:
             for place in geometry.places_in_view(layer):
@@ -124,7 +119,7 @@ def _paint_strip(painter: QPainter, scene: Scene, geometry: Geometry, layer: int
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, bool(geometry.pitches[layer] < 1.5))
     painter.drawImage(column, strip_image(scene, layer))
-    painter.setPen(QPen(colours.muted, 1))
+    painter.setPen(QPen(colours.muted if column.width() > theme.px(10) else colours.faint, 1))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(column)
     painter.restore()

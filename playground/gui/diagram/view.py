@@ -42,7 +42,7 @@ ARROWS: dict[int, tuple[int, int]] = {
     Key.Key_Down: (0, 1),
 }
 ZOOM_STEP = 1.4
-QUICK_PAINT = 0.008
+QUICK_PAINT = 0.004
 """Seconds. A slower drawing skips snapshots, to leave the other views their share of each frame."""
 
 
@@ -70,6 +70,7 @@ class Diagram(QWidget):
         # Choosing the strongest links for every frame would be slow, and would flicker.
         self._next_choice = QTimer(self, singleShot=True, interval=400)
         self._next_choice.timeout.connect(self._choose_links)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # Or the card would be painted each frame.
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -157,6 +158,7 @@ class Diagram(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         started, scene, places, colours = perf_counter(), self.scene, self.places, theme.colours
         with QPainter(self) as painter:
+            painter.fillRect(self.rect(), colours.card)
             painter.setRenderHints(
                 QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
             )
