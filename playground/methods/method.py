@@ -46,7 +46,7 @@ class Method(Settings):
     label: ClassVar[str]
     family: ClassVar[str]
     formula: ClassVar[str]
-    """The update rule, in LaTeX."""
+    """The update rule, in LaTeX. A newline starts another line."""
     summary: ClassVar[str]
     """Two plain sentences."""
     step_name: ClassVar[str] = "iteration"

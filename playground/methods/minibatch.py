@@ -136,8 +136,9 @@ class Rmsprop(Minibatch):
 class Adam(Minibatch):
     label = "Adam"
     formula = (
-        r"\begin{aligned} m &\leftarrow \beta_1 m + (1-\beta_1) g, \quad s \leftarrow \beta_2 s + (1-\beta_2) g^2 \\"
-        r"w &\leftarrow w - \gamma \frac{m / (1-\beta_1^t)}{\sqrt{s / (1-\beta_2^t)} + \epsilon} \end{aligned}"
+        r"m \leftarrow \beta_1 m + (1-\beta_1) g, \quad s \leftarrow \beta_2 s + (1-\beta_2) g^2"
+        "\n"
+        r"w \leftarrow w - \gamma \frac{m / (1-\beta_1^t)}{\sqrt{s / (1-\beta_2^t)} + \epsilon}"
     )
     summary = (
         "Adam steps along a running mean of the gradient, divided by the root of a running mean of its square. "

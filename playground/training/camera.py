@@ -5,12 +5,13 @@ from time import perf_counter
 
 import numpy as np
 
+from playground.data.dataset import Dataset
 from playground.network.halting import Halt
 from playground.training.diagnosis import diagnose
 from playground.training.fit import Fit, NetworkFit
 from playground.training.plane import Plane, join_lines
 from playground.training.run import Run
-from playground.training.snapshot import Framing, Picture, Snapshot
+from playground.training.snapshot import Framing, Guesses, Picture, Snapshot
 from playground.training.units import Census, take_census
 
 _GRID_WORK = 4e7
@@ -35,6 +36,15 @@ def member_lines(each: np.ndarray, plane: Plane, side: int, classes: bool, targe
             [np.column_stack([plane.ticks(side)[0], member[:, -1 if classes else target]]) for member in each]
         )
     return join_lines([plane.boundary(plane.fold(member, side)) for member in each if classes])
+
+
+def guess(fit: Fit, dataset: Dataset, halt: Halt | None = None) -> Guesses:
+    probabilities, count = fit.predict(dataset.points, halt), len(dataset.classes)
+    classes = probabilities.argmax(axis=1)
+    roles = {"test": dataset.test, "validation": dataset.validation, "training": dataset.train}
+    role, rows = next((role, rows) for role, rows in roles.items() if len(rows))
+    confusion = np.bincount(dataset.targets[rows] * count + classes[rows], minlength=count**2)
+    return Guesses(probabilities, classes, role, rows, confusion.reshape(count, count))
 
 
 class Camera:
@@ -74,6 +84,7 @@ class Camera:
             path=tuple(run.checkpoints),
             picture=shown,
             unit_maps=maps,
+            guesses=guess(fit, problem.dataset, run.halt) if framing.guesses and classes else None,
             dead=census.dead,
             saturated=census.saturated,
             dropped=state.step.dropped if framing.dropout else None,

@@ -28,6 +28,20 @@ class Framing:
     target: int = 0
     population: bool = False
     dropout: bool = False
+    guesses: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Guesses:
+    """What a classifier makes of every row of the data set."""
+
+    probabilities: np.ndarray
+    classes: np.ndarray
+    role: str
+    """Which rows are counted: "test", or "validation" or "training" if there are none."""
+    rows: np.ndarray
+    confusion: np.ndarray
+    """Counts by true class, then predicted class."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +55,8 @@ class Picture:
     """(n, 2), with NaN between lines. It is empty for regression."""
     others: np.ndarray
     """Likewise: the boundaries or curves of a population's other members."""
+    spread: np.ndarray | None = None
+    """Like `predictions`: their standard deviation, if the fit has several members."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +76,7 @@ class Snapshot:
     picture: Picture | None
     unit_maps: np.ndarray | None
     """(units, rows, columns): each unit's output over the plane."""
+    guesses: Guesses | None
     dead: np.ndarray
     saturated: np.ndarray
     dropped: np.ndarray | None

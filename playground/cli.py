@@ -1,0 +1,208 @@
+"""The `playground` command. Results go to standard output, and everything else to standard error."""
+
+import argparse
+import json
+import os
+import re
+import sys
+import tomllib
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NoReturn
+
+from playground.data.dataset import load_dataset, summary
+from playground.exchange.opening import examples, load
+from playground.experiment import Experiment
+from playground.settings import InputError
+
+VIEWS = ("window", "boundary", "network", "loss", "gradients")
+FILE_HELP = "an experiment (.toml), a data file, or the name of an example"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See `{self.prog} --help`.")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    commands = _commands()
+    try:
+        if words and words[0] in commands:
+            options = commands[words[0]].parse_args(words[1:])
+        else:
+            options = _window_parser(commands).parse_args(words)
+        return options.run(options) or 0
+    except InputError as error:
+        print(f"playground: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+def _window_parser(commands: dict[str, _Parser]) -> _Parser:
+    listing = "\n".join(f"  playground {name:10}{parser.description}" for name, parser in commands.items())
+    parser = _Parser(
+        prog="playground",
+        description="Draw a neural network, load a data set and watch it learn.",
+        epilog=f"Without a display:\n{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("file", nargs="?", metavar="FILE", help=FILE_HELP)
+    parser.add_argument("--play", action="store_true", help="start training at once")
+    parser.add_argument("--version", action="version", version=version("network-playground"))
+    parser.set_defaults(run=_open_window)
+    return parser
+
+
+def _commands() -> dict[str, _Parser]:
+    commands: dict[str, _Parser] = {}
+
+    def add(name: str, run: Any, *, file: bool = True, edits: bool = False, as_json: bool = False) -> _Parser:
+        parser = commands[name] = _Parser(prog=f"playground {name}", description=run.__doc__)
+        parser.set_defaults(run=run)
+        if file:
+            parser.add_argument("file", metavar="FILE", help=FILE_HELP)
+        if edits:
+            meaning = "change a setting, such as method.learning_rate=0.1; may be repeated"
+            parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help=meaning)
+        if as_json:
+            parser.add_argument("--json", action="store_true", help="print the result as JSON")
+        return parser
+
+    add("train", _train, edits=True, as_json=True)
+
+    data = add("data", _data, as_json=True)
+    data.add_argument("--inputs", metavar="A,B", help="input columns, by name or by number from 1")
+    data.add_argument("--target", metavar="C", help="the target column, or several for a regression")
+    data.add_argument("--encoding", metavar="E", help="the file's encoding, if it is not UTF or Windows-1252")
+
+    render = add("render", _render, edits=True)
+    render.add_argument("-o", "--output", required=True, type=Path, metavar="OUT", help="a .png file")
+    render.add_argument("--view", choices=VIEWS, default="window")
+    render.add_argument("--size", type=_size, metavar="WxH", help="in pixels, such as 1280x720")
+
+    add("examples", _examples, file=False)
+    return commands
+
+
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"([0-9]{3,4})[x×]([0-9]{3,4})", text.lower())
+    if not match or not all(200 <= int(side) <= 8000 for side in match.groups()):
+        raise argparse.ArgumentTypeError(
+            f"'{text}' is not a size such as 1280x720, with sides from 200 to 8000"
+        )
+    return int(match[1]), int(match[2])
+
+
+def _value(text: str) -> Any:
+    """A TOML value, or else the text itself, so that names need no quotes."""
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except tomllib.TOMLDecodeError:
+        return None if text == "null" else text
+
+
+def _assignment(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals or not key.strip():
+        raise InputError(f"'{text}' should be KEY=VALUE, such as method.learning_rate=0.1.")
+    return key.strip(), value.strip()
+
+
+def _experiment(options: argparse.Namespace) -> Experiment:
+    changes = {key: _value(value) for key, value in map(_assignment, options.set)}
+    return load(options.file).edit_all(changes)
+
+
+def _warn(*sentences: str) -> None:
+    for sentence in sentences:
+        print(sentence, file=sys.stderr)
+
+
+def _print_json(result: Any) -> None:
+    print(json.dumps(result, indent=2, allow_nan=False))
+
+
+def _open_window(options: argparse.Namespace) -> int:
+    if sys.platform == "linux" and not any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    ):
+        raise InputError(
+            "There is no display to open the window on. `playground train FILE` and "
+            "`playground render FILE -o OUT.png` work without one."
+        )
+    experiment = load(options.file) if options.file else Experiment()
+    from playground.gui.application import open_window
+
+    return open_window(experiment, options.play)
+
+
+def _train(options: argparse.Namespace) -> None:
+    """Train, and report the losses and errors."""
+    experiment = _experiment(options)
+    dataset = load_dataset(experiment.data, experiment.seed)
+    _warn(*dataset.notes)
+    from tqdm import tqdm
+
+    from playground.training.result import findings, finish, report
+    from playground.training.run import Run
+
+    run, step = Run(experiment), experiment.method.step_name
+    with tqdm(total=experiment.training.steps, unit=step, delay=1, leave=False, disable=None) as bar:
+        finish(run, lambda number: bar.update(number - bar.n))
+    result = report(run)
+    _warn(*(finding.sentence for finding in findings(run)))
+    if options.json:
+        _print_json(result)
+        return
+    why = "" if result["stopped"] == "steps" else f" ({result['stopped'].replace('_', ' ')})"
+    inputs = (
+        ", ".join(dataset.input_names)
+        if len(dataset.input_names) < 9
+        else f"{len(dataset.input_names)} inputs"
+    )
+    print(f"{dataset.title}: {', '.join(dataset.target_names)} from {inputs}")
+    print(
+        f"{result['parameters']:,} parameters, {result['steps']:,} {step}s of {experiment.method.label}{why}"
+    )
+    for role, loss in result["loss"].items():
+        if loss is not None and (error := result["error"][role]) is not None:
+            print(
+                f"{role:11}loss {loss:<11.4g}"
+                + (f"error {error:.1%}" if dataset.classes else f"RMSE {error:.4g}")
+            )
+
+
+def _data(options: argparse.Namespace) -> None:
+    """Say what is read from a data file."""
+    choices = {"inputs": options.inputs, "target": options.target, "encoding": options.encoding}
+    experiment = load(options.file, **{key: value for key, value in choices.items() if value is not None})
+    dataset = load_dataset(experiment.data, experiment.seed)
+    _warn(*dataset.notes)
+    found = summary(dataset)
+    if options.json:
+        _print_json(found)
+        return
+    print(f"{dataset.title}: {found['rows']:,} usable rows, {found['skipped']:,} left out")
+    for name, mean in list(zip(found["inputs"], found["means"], strict=True))[:20]:
+        print(f"input   {name} (mean {mean:.6g})")
+    print(f"target  {', '.join(dataset.target_names)} ({found['task']})")
+    for label, count in found["classes"].items():
+        print(f"class   {label}: {count:,} rows")
+
+
+def _render(options: argparse.Namespace) -> None:
+    """Train, then write a picture of the window or of one card."""
+    experiment = _experiment(options)
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    from playground.gui.rendering import render
+
+    render(experiment, options.output, options.view, options.size)
+
+
+def _examples(options: argparse.Namespace) -> None:
+    """List the shipped examples."""
+    for name, text in examples().items():
+        print(f"{name:20}{text.splitlines()[0].removeprefix('# ')}")

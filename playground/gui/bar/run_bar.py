@@ -1,0 +1,159 @@
+"""Play, step, pace, and the settings that are changed most."""
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QPolygonF, QResizeEvent
+from PySide6.QtWidgets import QAbstractButton, QFrame, QSizePolicy, QWidget
+
+from playground.gui.bar.more import MoreSettings
+from playground.gui.controls import Choice, Figure, NumberSlider, Pill, Span, row, set_tooltip
+from playground.gui.forms import Field
+from playground.gui.player import Player
+from playground.gui.theme import mix, theme
+from playground.gui.worker import FLAT_OUT
+from playground.training.snapshot import Snapshot
+
+_PACES = Span(
+    1, 10_000, log=True, integer=True, before={"auto": None}, after={"flat out": FLAT_OUT}, unit="/s"
+)
+
+
+class PlayButton(QAbstractButton):
+    def __init__(self) -> None:
+        super().__init__()
+        self.playing = False
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        theme.changed.connect(self.updateGeometry)
+
+    def show_playing(self, playing: bool) -> None:
+        self.playing = playing
+        self.setAccessibleName("Pause" if playing else "Play")
+        set_tooltip(self, f"{self.accessibleName()} (Space)")
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(theme.px(46), theme.px(46))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours = theme.colours
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(QRectF(self.rect()).center())
+            painter.scale(self.height() / 46, self.height() / 46)
+            painter.setPen(QPen(colours.text, 2) if self.hasFocus() else Qt.PenStyle.NoPen)
+            painter.setBrush(mix(colours.accent, colours.text, 0.18 * self.underMouse()))
+            painter.drawEllipse(QPointF(), 22, 22)
+            painter.setPen(QPen(colours.on_accent, 2, j=Qt.PenJoinStyle.RoundJoin))
+            painter.setBrush(colours.on_accent)
+            if self.playing:
+                painter.drawRects([QRectF(-7, -8, 4, 16), QRectF(3, -8, 4, 16)])
+            else:
+                painter.drawPolygon(QPolygonF([QPointF(-5, -8.5), QPointF(9, 0), QPointF(-5, 8.5)]))
+
+
+class RunBar(QFrame):
+    def __init__(self, player: Player) -> None:
+        super().__init__()
+        self._player, document = player, player.document
+        self.setProperty("surface", "bar")
+        self.play = PlayButton()
+        self.step = Pill("Step", "Take one step (S)")
+        self.restart = Pill("Restart", "Go back to the same starting weights (R)")
+        self.new_start = Pill("New start", "Draw other starting weights (N)")
+        self.counter = Figure("Epoch", "0")
+        self.pace = NumberSlider("Pace", _PACES)
+        set_tooltip(
+            self.pace, "Steps a second. Auto starts slowly and speeds up. Pace never changes the result."
+        )
+        self.instant = Pill(
+            "Instant",
+            "Retrain from the same start after every change, and show the finished result (I)",
+            checkable=True,
+        )
+        paths = ("training.loss", "method.name", "method.learning_rate", "training.penalty.l2")
+        self.fields = {path: Field(document, path) for path in paths}
+        self.more = Pill("More…", "The method's own settings, penalties, starting weights and stopping")
+        self.settings = MoreSettings(document, self.more)
+
+        layout = row(self, 6, (14, 4, 14, 8))
+        for widget in (self.play, self.step, self.restart, self.new_start):
+            layout.addWidget(widget)
+        self._slots: dict[str, QWidget] = {}
+        for name, part, share in (("counter", self.counter, 0), ("pace", self.pace, 5)):
+            layout.addWidget(self._slot(name, part), share)
+        layout.addWidget(self.instant)
+        for path, field in self.fields.items():
+            layout.addWidget(self._slot(path, field), 6)
+        layout.addStretch(1)
+        layout.addWidget(self.more)
+
+        self.play.clicked.connect(player.toggle)
+        self.step.clicked.connect(player.step)
+        self.restart.clicked.connect(player.restart)
+        self.new_start.clicked.connect(player.new_start)
+        self.pace.edited.connect(self._set_pace)
+        self.pace.misread.connect(document.refuse)
+        self.instant.clicked.connect(player.set_instant)
+        self.more.clicked.connect(self.settings.toggle)
+        methods = self.fields["method.name"].control
+        assert isinstance(methods, Choice)
+        methods.chosen.connect(self._explain_method)
+        player.changed.connect(self._follow_player)
+        player.shown.connect(self._count)
+        document.changed.connect(self._arrange)
+        theme.changed.connect(self._arrange)
+        self._follow_player()
+
+    def _slot(self, name: str, part: QWidget) -> QWidget:
+        """A field hides itself when the method lacks it; its slot is hidden when the bar lacks room."""
+        slot = self._slots[name] = QWidget()
+        row(slot, 0, (8, 0, 4, 0)).addWidget(part)
+        return slot
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """What does not fit is still behind "More…"."""
+        width, method = self.width() / theme.scale, self._player.document.experiment.method
+        self.counter.set_caption(method.step_name.capitalize())
+        has_rate = hasattr(method, "learning_rate")
+        width += 0 if has_rate else 135
+        for name, needed in (("training.loss", 1250), ("training.penalty.l2", 1100), ("pace", 760)):
+            self._slots[name].setVisible(width >= needed)
+        self._slots["method.learning_rate"].setVisible(has_rate)
+        self.new_start.setVisible(width >= 980)
+        for slot in self._slots.values():
+            slot.setMaximumWidth(theme.px(220))
+        self._fit_counter()
+
+    def _explain_method(self) -> None:
+        self.settings.open_at("Method")
+
+    def _set_pace(self, pace: float | None) -> None:
+        if pace is not None and pace <= 0:
+            self._player.document.refuse("The pace must be at least one step a second.")
+            pace = self._player.pace
+        self._player.set_pace(pace)
+
+    def _follow_player(self) -> None:
+        player = self._player
+        self.play.show_playing(player.playing and not player.instant)
+        self.pace.set_value(player.pace)
+        self.instant.setChecked(player.instant)
+
+    def _count(self, snapshot: Snapshot) -> None:
+        number = snapshot.number
+        self.counter.set_value(
+            f"{number:,}" if number < 1e6 else f"{number / 1e6:.{2 if number < 1e8 else 0}f}M"
+        )
+        self._fit_counter()
+
+    def _fit_counter(self) -> None:
+        """A fixed width keeps the bar from being laid out again at every frame."""
+        self.counter.setFixedWidth(theme.px(max(74, 16 * len(self.counter.value.text()))))

@@ -1,0 +1,62 @@
+"""Typeset mathematics."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from playground.gui.theme import theme
+
+
+@lru_cache(maxsize=256)
+def typeset(latex: str, colour: str, inline: bool = False) -> bytes:
+    """SVG, at a font size of 100 units."""
+    import ziamath  # Slow to import, and not needed for the first screen.
+
+    ziamath.config.svg2 = False  # Qt reads SVG 1.1 only.
+    return str(ziamath.Latex(latex, size=100, color=colour, inline=inline).svg()).encode()
+
+
+class Formula(QWidget):
+    """Lines of LaTeX, which shrink if they are too wide."""
+
+    def __init__(self, size: float = 17) -> None:
+        super().__init__()
+        self.lines: tuple[str, ...] = ()
+        self._size = size
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        theme.changed.connect(self.updateGeometry)
+
+    def set_lines(self, *lines: str) -> None:
+        if lines != self.lines:
+            self.lines = lines
+            self.setAccessibleName(" ".join(lines))
+            self.updateGeometry()
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        sizes = [renderer.viewBoxF().size() * self._scale() for renderer in self._renderers()]
+        height = sum(size.height() + theme.px(6) for size in sizes)
+        return QSize(round(max((size.width() for size in sizes), default=0)), round(height))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.sizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        y = theme.px(3.0) + 0.0
+        with QPainter(self) as painter:
+            for renderer in self._renderers():
+                full = renderer.viewBoxF().size() * self._scale()
+                size = full * min(1, self.width() / max(1, full.width()))
+                renderer.render(
+                    painter, QRectF(0, y + (full.height() - size.height()) / 2, size.width(), size.height())
+                )
+                y += full.height() + theme.px(6)
+
+    def _scale(self) -> float:
+        return self._size * theme.scale / 100
+
+    def _renderers(self) -> list[QSvgRenderer]:
+        return [QSvgRenderer(typeset(line, theme.colours.text.name())) for line in self.lines]

@@ -1,0 +1,46 @@
+"""The menu bar, which is also where every shortcut is declared."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenuBar, QWidget
+
+Keys = str | QKeySequence.StandardKey
+
+
+class Menus(QMenuBar):
+    def __init__(self, window: QWidget) -> None:
+        super().__init__()
+        self._window = window
+        self.menus = {title: self.addMenu(f"&{title}") for title in ("File", "Edit", "Run", "View", "Help")}
+        self.commands: dict[str, QAction] = {}
+        """By their text, without the mark for the access key."""
+
+    def add(
+        self, menu: str, text: str, do: Callable[..., object], *keys: Keys, checked: bool | None = None
+    ) -> QAction:
+        """With `checked`, it is a switch and `do` is told its state."""
+        action = QAction(text, self._window)
+        if checked is None:
+            action.triggered.connect(lambda: do())
+        else:
+            action.setCheckable(True)
+            action.setChecked(checked)
+            action.triggered.connect(lambda: do(action.isChecked()))
+        return self.place(menu, action, *keys)
+
+    def place(self, menu: str, action: QAction, *keys: Keys) -> QAction:
+        sequences = [
+            sequence
+            for key in keys
+            for sequence in ([QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key))
+        ]
+        # A key that is given twice would be ambiguous, and do nothing.
+        action.setShortcuts(list({sequence.toString(): sequence for sequence in sequences}.values()))
+        self.menus[menu].addAction(action)
+        self._window.addAction(action)  # So that the keys work while the bar is hidden.
+        self.commands[action.text().replace("&", "")] = action
+        return action
+
+    def separate(self, menu: str) -> None:
+        self.menus[menu].addSeparator()

@@ -1,0 +1,1 @@
+"""Plots that know nothing of the window around them."""

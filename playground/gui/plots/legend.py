@@ -1,0 +1,91 @@
+"""What the markers and shades of a plot stand for."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPaintEvent, QTransform
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from playground.gui.plots.plot import Align, write
+from playground.gui.theme import theme
+
+
+def paint_marker(
+    painter: QPainter, centre: QPointF, number: int, size: float, colour: QColor | None = None
+) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour or theme.class_colour(number))
+    painter.drawPath(QTransform(size, 0, 0, size, centre.x(), centre.y()).map(theme.class_marker(number)))
+
+
+class Legend(QWidget):
+    """Class markers, then a colour scale, then a note at the right. It wraps when they do not fit a line."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.classes: tuple[str, ...] = ()
+        self.note = ""
+        self._scale: tuple[str, np.ndarray, str] | None = None
+        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+        self.setAccessibleName("Legend")
+        theme.changed.connect(self.updateGeometry)
+
+    def show_key(
+        self, classes: tuple[str, ...], note: str = "", scale: tuple[str, np.ndarray, str] | None = None
+    ) -> None:
+        """`scale` is the text for the low end, a lookup table, and the text for the high end."""
+        self.classes, self.note, self._scale = classes, note, scale
+        self.setAccessibleDescription(", ".join((*classes, note)))
+        self.updateGeometry()
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(theme.px(100), self.heightForWidth(self.width()))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, theme.px(18))
+
+    def heightForWidth(self, width: int) -> int:
+        return round(max((box.bottom() for box in self._boxes(width)), default=0))
+
+    def _boxes(self, width: int) -> list[QRectF]:
+        advance, line = QFontMetricsF(theme.font("caption")).horizontalAdvance, theme.px(19)
+        widths = [min(advance(name), theme.px(130)) + theme.px(17) for name in self.classes]
+        if self._scale:
+            widths.append(advance(self._scale[0] + self._scale[2]) + theme.px(82))
+        if self.note:
+            widths.append(min(QFontMetricsF(theme.font("small")).horizontalAdvance(self.note) + 1, width))
+        boxes, x, y = [], 0.0, 0.0
+        for needed in widths:
+            if x and x + needed > width:
+                x, y = 0, y + line
+            boxes.append(QRectF(x, y, needed, line))
+            x += needed + theme.px(14)
+        return boxes
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        boxes, ink = iter(self._boxes(self.width())), theme.colours.text
+        with QPainter(self) as painter:
+            for (number, name), box in zip(enumerate(self.classes), boxes, strict=False):
+                paint_marker(
+                    painter, QPointF(box.left() + theme.px(6), box.center().y()), number, theme.px(10)
+                )
+                at = QPointF(box.left() + theme.px(17), box.center().y())
+                write(painter, at, name, Align.AlignLeft, ink, "caption", theme.px(130))
+            if self._scale:
+                (low, table, high), box = self._scale, next(boxes)
+                y, pixels = box.center().y(), table.tobytes()
+                left = write(painter, QPointF(box.left(), y), low, Align.AlignLeft, ink, "caption").right()
+                bar = QRectF(left + theme.px(6), y - theme.px(5), theme.px(70), theme.px(10))
+                painter.drawImage(bar, QImage(pixels, len(table), 1, QImage.Format.Format_RGBA8888))
+                write(painter, QPointF(box.right(), y), high, Align.AlignRight, ink, "caption")
+            if self.note:
+                write(
+                    painter,
+                    QPointF(self.width() - 1, next(boxes).center().y()),
+                    self.note,
+                    Align.AlignRight,
+                    room=self.width(),
+                )

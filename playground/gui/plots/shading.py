@@ -1,0 +1,46 @@
+"""Turns predictions over the plane into colours."""
+
+import numpy as np
+
+from playground.gui.theme import lookup_table, mix, theme
+
+_TINT = 0.36
+"""How strongly a certain prediction colours the background, which must leave the points legible."""
+
+
+def class_shades(probabilities: np.ndarray, hard: bool = False) -> np.ndarray:
+    """RGB bytes: the likeliest class's colour, fading out as its lead over the next shrinks."""
+    first = np.nan_to_num(probabilities[..., 0]).astype(np.float32)
+    second, winner = np.zeros_like(first), np.zeros(first.shape, np.intp)
+    classes = probabilities.shape[-1]
+    for number in range(1, classes):
+        share = np.nan_to_num(probabilities[..., number]).astype(np.float32)
+        winner[share > first] = number
+        first, second = np.maximum(first, share), np.maximum(second, np.minimum(first, share))
+    card = theme.colours.card
+    tables = [lookup_table(card, mix(card, theme.class_colour(number), _TINT)) for number in range(classes)]
+    lead = 255 if hard else ((first - second).clip(0, 1) * 255).astype(np.intp)
+    return np.concatenate(tables).take(winner * 256 + lead, axis=0)
+
+
+def doubt(probabilities: np.ndarray) -> np.ndarray:
+    """The entropy of the predicted classes, from 0 (certain) to 1 (all equally likely)."""
+    shares = np.nan_to_num(probabilities).clip(1e-12, 1)
+    return -(shares * np.log(shares)).sum(axis=-1) / np.log(max(2, shares.shape[-1]))
+
+
+def doubt_table() -> np.ndarray:
+    return lookup_table(theme.colours.card, mix(theme.colours.card, theme.colours.muted, 0.7))
+
+
+def value_table(strength: float = 1.0) -> np.ndarray:
+    """For a regression's targets, from low to high, in the colours of the first two classes."""
+    card = theme.colours.card
+    return lookup_table(
+        mix(card, theme.class_colour(0), strength), card, mix(card, theme.class_colour(1), strength)
+    )
+
+
+def shades(values: np.ndarray, low: float, high: float, table: np.ndarray) -> np.ndarray:
+    shares = np.nan_to_num((values - low) / ((high - low) or 1.0), nan=0.5).clip(0, 1)
+    return table.take((shares * 255).astype(np.intp), axis=0)

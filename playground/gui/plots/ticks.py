@@ -1,0 +1,58 @@
+"""Round numbers for axes."""
+
+import math
+
+from playground.gui.controls import short_number
+
+Ticks = list[tuple[float, str]]
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def round_up(value: float, multiples: tuple[float, ...] = (1, 2, 5, 10)) -> float:
+    """The least of `multiples` times a power of ten that is no smaller than a positive `value`."""
+    power = 10.0 ** math.floor(math.log10(value))
+    return next(multiple * power for multiple in multiples if multiple * power >= value * (1 - 1e-9))
+
+
+def linear_ticks(low: float, high: float, most: int, whole: bool = False) -> Ticks:
+    if not (high > low and math.isfinite(high - low)):
+        return []
+    gap = max(round_up((high - low) / max(1, most)), 1 if whole else 0)
+    numbers = range(math.ceil(low / gap - 1e-9), math.floor(high / gap + 1e-9) + 1)
+    return [(number * gap, _written(number * gap, gap)) for number in numbers]
+
+
+def log_ticks(low: float, high: float, most: int) -> Ticks:
+    """For an axis whose coordinates are logarithms to base 10."""
+    decades = range(math.ceil(low - 1e-9), math.floor(high + 1e-9) + 1)
+    if high - low < 1:
+        return [
+            (math.log10(value), text) for value, text in linear_ticks(10**low, 10**high, most) if value > 0
+        ]
+    if len(decades) * 2 <= most and len(decades) < 3:
+        values = (
+            factor * 10.0**decade for decade in range(decades.start - 1, decades.stop) for factor in (1, 3)
+        )
+        return [
+            (math.log10(v), short_number(v)) for v in values if low - 1e-9 <= math.log10(v) <= high + 1e-9
+        ]
+    gap = max(1, round(round_up(len(decades) / max(1, most), (1, 2, 3, 5, 10))))
+    shown = [decade for decade in decades if decade % gap == 0]
+    plain = all(-3 <= decade <= 3 for decade in shown)
+    return [
+        (
+            decade,
+            short_number(10.0**decade)
+            if plain or not decade
+            else "10" + str(decade).translate(_SUPERSCRIPTS),
+        )
+        for decade in shown
+    ]
+
+
+def _written(value: float, gap: float) -> str:
+    for unit, letter in ((1e6, "M"), (1e3, "k")):
+        if value and 10 * unit <= 20 * gap < 1e4 * unit and (unit > 1e3 or gap >= 5000):
+            return short_number(value / unit, 8) + letter
+    return short_number(value, 10)

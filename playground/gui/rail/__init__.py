@@ -1,0 +1,1 @@
+"""The data rail at the left of the window."""

@@ -1,0 +1,103 @@
+"""The built-in data sets, as thumbnails."""
+
+from functools import cache
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QAbstractButton, QGridLayout, QWidget
+
+from playground.data.description import GALLERY, SOURCES
+from playground.data.source import Rows
+from playground.gui.controls import set_tooltip
+from playground.gui.plots.plot import write
+from playground.gui.theme import mix, theme
+
+_COLUMNS = 4
+_DOTS = 130
+_WORDS = {"iris": "Iris", "digits": "0–9", "blank": "Blank"}
+"""Sets that are named and not pictured: the first two would load scikit-learn, which is slow."""
+
+
+@cache
+def _sample(name: str) -> Rows:
+    return SOURCES[name]().rows(0)
+
+
+class Thumbnail(QAbstractButton):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.name = name
+        self.setCheckable(True)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        label = getattr(SOURCES[name], "label", name)
+        self.setAccessibleName(label)
+        set_tooltip(self, label)
+        theme.changed.connect(self.updateGeometry)
+
+    def nextCheckState(self) -> None:
+        """The gallery checks the set that is really in use."""
+
+    def sizeHint(self) -> QSize:
+        return QSize(theme.px(46), theme.px(44))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, frame = theme.colours, QRectF(self.rect()).adjusted(1, 1, -1, -1)
+        edge = colours.accent if self.isChecked() else colours.faint if self.underMouse() else colours.border
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(
+                QPen(
+                    colours.text if self.hasFocus() else edge, 2 if self.isChecked() or self.hasFocus() else 1
+                )
+            )
+            painter.drawRoundedRect(frame, theme.px(6), theme.px(6))
+            if self.name in _WORDS:
+                write(painter, frame.center(), _WORDS[self.name])
+            else:
+                self._paint_dots(painter, frame.adjusted(*[theme.px(5)] * 2, *[-theme.px(5)] * 2))
+
+    def _paint_dots(self, painter: QPainter, room: QRectF) -> None:
+        rows = _sample(self.name)
+        chosen = np.random.default_rng(0).permutation(len(rows.points))[
+            : _DOTS * (1 + len(rows.points) // 700)
+        ]
+        points, targets = rows.points[chosen], rows.targets[chosen]
+        xy = np.column_stack([points, targets]) if points.shape[1] == 1 else points
+        xy = (xy - xy.min(axis=0)) / np.ptp(xy, axis=0)
+        if rows.classes:
+            colours = [theme.class_colour(number) for number in targets.tolist()]
+        else:
+            shares = (targets[:, 0] - targets.min()) / np.ptp(targets) * (points.shape[1] > 1)
+            colours = [mix(theme.class_colour(0), theme.class_colour(1), share) for share in shares.tolist()]
+        painter.setPen(Qt.PenStyle.NoPen)
+        for (x, y), colour in zip(xy[:, :2].tolist(), colours, strict=True):
+            painter.setBrush(colour)
+            painter.drawEllipse(
+                QPointF(room.left() + x * room.width(), room.bottom() - y * room.height()),
+                *[1.25 * theme.scale] * 2,
+            )
+
+
+class Gallery(QWidget):
+    chosen = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.thumbnails = {name: Thumbnail(name) for name in GALLERY}
+        self._grid = QGridLayout(self)
+        theme.space(self._grid, 2)
+        for place, thumbnail in enumerate(self.thumbnails.values()):
+            self._grid.addWidget(thumbnail, *divmod(place, _COLUMNS))
+            thumbnail.clicked.connect(self._report)
+
+    def set_current(self, name: str) -> None:
+        for thumbnail in self.thumbnails.values():
+            thumbnail.setChecked(thumbnail.name == name)
+
+    def _report(self) -> None:
+        thumbnail = self.sender()
+        assert isinstance(thumbnail, Thumbnail)
+        self.chosen.emit(thumbnail.name)

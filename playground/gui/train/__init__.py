@@ -1,0 +1,1 @@
+"""The Train workspace: the cards around the network diagram."""

@@ -1,0 +1,83 @@
+"""Assembles the window from its parts."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent, QKeySequence
+from PySide6.QtWidgets import QFrame, QWidget
+
+from playground.experiment import Experiment
+from playground.gui.bar.run_bar import RunBar
+from playground.gui.controls import Pills, column, row
+from playground.gui.document import Document
+from playground.gui.menus import Menus
+from playground.gui.notices import Notice
+from playground.gui.player import Player
+from playground.gui.rail.card import DataRail
+from playground.gui.stage import Stage
+from playground.gui.theme import theme
+from playground.gui.train.workspace import TrainWorkspace
+
+TITLE = "Network Playground"
+Standard = QKeySequence.StandardKey
+
+
+class Window(QWidget):
+    def __init__(self, experiment: Experiment) -> None:
+        super().__init__()
+        self.document = Document(experiment)
+        self.player = Player(self.document)
+        self.menus, self.bar, self.rail = Menus(self), RunBar(self.player), DataRail(self.document)
+        self.train = TrainWorkspace(self.player)
+        workspaces = {"train": lambda: self.train}
+        self.stage = Stage(self.rail, workspaces)
+        self.tabs = Pills({name: name.capitalize() for name in workspaces})
+        self.top = QFrame()
+        self.top.setProperty("surface", "top")
+        top = row(self.top, 6, (6, 3, 14, 0))
+        top.addWidget(self.menus, 1)
+        top.addWidget(self.tabs)
+        layout = column(self, 0)
+        layout.addWidget(self.top)
+        layout.addWidget(self.bar)
+        layout.addWidget(self.stage, 1)
+        self.notice = Notice(self)
+
+        self.document.refused.connect(self.notice.tell)
+        self.player.failed.connect(self.notice.tell)
+        self.tabs.chosen.connect(self.stage.switch)
+        self.stage.switched.connect(self.tabs.set_value)
+        self.rail.draw_points.toggled.connect(self._draw_points)
+        self._fill_menus()
+        self.setWindowTitle(TITLE)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocus()
+        self.player.start()
+
+    def _fill_menus(self) -> None:
+        menus, player, undo = self.menus, self.player, self.document.undo_stack
+        menus.add("File", "&Quit", self.close, "Ctrl+Q", Standard.Quit)
+        menus.place("Edit", undo.createUndoAction(self, "&Undo"), Standard.Undo)
+        menus.place("Edit", undo.createRedoAction(self, "&Redo"), Standard.Redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        menus.separate("Edit")
+        menus.add("Edit", "&Draw points", self.rail.draw_points.click, "D")
+        menus.add("Run", "&Play or pause", player.toggle, "Space")
+        menus.add("Run", "&Step", player.step, "S")
+        menus.add("Run", "&Restart", player.restart, "R")
+        menus.add("Run", "&New start", player.new_start, "N")
+        menus.separate("Run")
+        menus.add("Run", "&Instant mode", self.bar.instant.click, "I")
+        menus.add("Run", "&More settings…", self.bar.settings.toggle, "M")
+        for number, name in enumerate(self.tabs.buttons, 1):
+            menus.add("View", f"&{name.capitalize()}", partial(self.stage.switch, name), f"Ctrl+{number}")
+        menus.separate("View")
+        menus.add("View", "&Enlarge a card, or go back", self.stage.toggle_enlarged, "E")
+        menus.add("View", "&Dark theme", theme.set_dark, "Ctrl+Shift+D", checked=theme.dark)
+
+    def _draw_points(self, drawing: bool) -> None:
+        if drawing:
+            self.stage.switch("train")
+        self.train.boundary.brush.setVisible(drawing)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.player.close()
