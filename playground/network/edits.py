@@ -63,7 +63,8 @@ def remove(graph: Graph, units: Collection[Unit] = (), links: Collection[Link] =
 def insert_layer(graph: Graph, layer: int) -> Edited:
     """A new hidden layer that gets this number, and is modelled on its neighbour.
 
-    It takes the place of a full set of links. Links that were drawn by hand stay, and skip over it.
+    It takes the place of the links between its neighbours. But if most of those are missing, or the
+    network is being drawn link by link, they were chosen by hand: they stay, and skip over it.
     """
     hidden = list(graph.network.hidden)
     if not 1 <= layer <= len(hidden) + 1:
@@ -77,7 +78,7 @@ def insert_layer(graph: Graph, layer: int) -> Edited:
     new = Hidden(units=model.units if linked else 1, activation=model.activation, leak=model.leak)
     hidden.insert(layer - 1, new)
     masks = dict(graph.masks)
-    if linked and masks[layer - 1, layer].mean() > MOSTLY:
+    if linked and masks[layer - 1, layer].mean() > 1 / 2:
         del masks[layer - 1, layer]
     layers = tuple(old + (old >= layer) for old in range(len(graph.sizes)))
     return _carry(graph, _bare(graph, hidden), Moves(layers, tuple(_same_places(graph))), masks)

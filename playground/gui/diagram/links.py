@@ -78,7 +78,9 @@ class DrawnLinks:
         dropped = scene.flagged("dropped")
         opacity[dropped[source] | dropped[target]] *= 0.2
         if stressed:
-            opacity = np.where([link in stressed for link in self.addresses], 0.95, opacity * 0.25)
+            chosen = np.array([link in stressed for link in self.addresses], bool)
+            opacity = np.where(chosen, 0.95, opacity * 0.3)
+            widths[chosen] += 0.6 * theme.scale
         order = np.argsort(strength)
         frozen = scene.frozen[parameter]
         opacity[frozen] = np.minimum(1.8 * opacity[frozen], 1)  # Dots need more ink than a line.
