@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import tomli_w
-from pydantic import Field, ValidationError, model_validator
+from pydantic import ValidationError, model_validator
 
 from playground.data.description import Data
 from playground.methods import AnyMethod
@@ -94,7 +94,8 @@ class Experiment(Settings):
     def _check_format(cls, given: Any) -> Any:
         if isinstance(given, Mapping) and isinstance(given.get("format"), int) and given["format"] > FORMAT:
             raise ValueError(
-                f"This is format {given['format']}, from a newer Network Playground. Update the program to open it."
+                f"This is format {given['format']}, from a newer Network Playground. Update the "
+                "program to open it."
             )
         return given
 

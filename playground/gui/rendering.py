@@ -14,7 +14,7 @@ from playground.settings import InputError
 def settle(window: Window) -> None:
     """Wait until the window shows all that was asked of it."""
     loop, timer = QEventLoop(), QTimer(interval=10)
-    timer.timeout.connect(lambda: window.player.idle and loop.quit())
+    timer.timeout.connect(lambda: loop.quit() if window.player.idle else None)
     timer.start()
     loop.exec()
     timer.stop()

@@ -91,7 +91,8 @@ class Sgd(Minibatch):
     formula = r"v \leftarrow \mu v + g, \qquad w \leftarrow w - \gamma v"
     summary = (
         "Each minibatch gives an estimate g of the gradient, and the weights take a step against it. "
-        "Momentum keeps part of the last step, which gathers speed along a valley and damps the zigzag across it."
+        "Momentum keeps part of the last step, which gathers speed along a valley and damps the "
+        "zigzag across it."
     )
 
     name: Literal["sgd"] = "sgd"
@@ -141,7 +142,8 @@ class Adam(Minibatch):
         r"w \leftarrow w - \gamma \frac{m / (1-\beta_1^t)}{\sqrt{s / (1-\beta_2^t)} + \epsilon}"
     )
     summary = (
-        "Adam steps along a running mean of the gradient, divided by the root of a running mean of its square. "
+        "Adam steps along a running mean of the gradient, divided by the root of a running mean of "
+        "its square. "
         "Both means start at 0, and dividing by 1 − βᵗ corrects for that."
     )
 

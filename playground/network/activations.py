@@ -29,7 +29,8 @@ def _identity(x: np.ndarray, a: float) -> tuple[np.ndarray, np.ndarray, np.ndarr
 
 
 def _sigmoid(x: np.ndarray, a: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    value, rest = np.exp(-np.logaddexp(0, -x)), np.exp(-np.logaddexp(0, x))
+    e = np.exp(-np.abs(x))
+    value, rest = np.where(x > 0, 1, e) / (1 + e), np.where(x > 0, e, 1) / (1 + e)
     return value, value * rest, value * rest * (rest - value)
 
 

@@ -68,7 +68,7 @@ class Hidden(Layer):
     activation: ActivationName = setting(
         "tanh",
         "Activation",
-        "The function σ in Z = σ(α₀ + αᵀX).",
+        "The function σ in Z = σ(α₀ + α·X).",
         choices={name: activation.label for name, activation in ACTIVATIONS.items()},
     )
     leak: float | None = setting(
@@ -120,7 +120,7 @@ class Start(Settings):
         le=1e6,
         slider=(-5, 5),
     )
-    draw: int = Field(0, ge=0, lt=2**31)
+    draw: int = Field(default=0, ge=0, lt=2**31)
     """Another number gives other starting weights for the same data."""
     weights: dict[str, tuple[tuple[float, ...], ...]] = Field(default={})
     """Weights given outright: "0-1" holds a row for each unit of layer 0, a column for each of layer 1."""
@@ -138,7 +138,7 @@ class Start(Settings):
 class Network(Settings):
     """Neighbouring layers are fully linked, less `cut`; `skip` adds links over layers."""
 
-    hidden: tuple[Hidden, ...] = Field((Hidden(units=6), Hidden(units=4)), max_length=MOST_LAYERS)
+    hidden: tuple[Hidden, ...] = Field(default=(Hidden(units=6), Hidden(units=4)), max_length=MOST_LAYERS)
     output: Output = Output()
     init: Annotated[Start, by_name("auto")] = Start()
     input_dropout: float = _dropout("Dropout on the inputs")

@@ -57,4 +57,4 @@ class Moves:
         new_layers = np.where(is_unit, np.array(self.layers)[layers.clip(0)], layers)
         new_units = np.where(is_unit, np.concatenate(self.units)[first[layers.clip(0)] + units], units)
         moved = np.column_stack([new_layers[:, 0], new_units[:, 0], new_layers[:, 1], new_units[:, 1]])
-        return moved, (~is_unit | (new_layers >= 0) & (new_units >= 0)).all(axis=1)
+        return moved, np.all(~is_unit | (new_layers >= 0) & (new_units >= 0), axis=1)

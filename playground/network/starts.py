@@ -1,5 +1,7 @@
 """Starting weights."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from playground.network.activations import ACTIVATIONS
@@ -64,16 +66,13 @@ def _uniform(key: np.uint64, counters: np.ndarray) -> np.ndarray:
 
 
 def _fans(graph: Graph) -> tuple[np.ndarray, np.ndarray]:
-    """By parameter: the links into its unit, and the mean number that a unit feeding its layer sends there."""
+    """By parameter: the links into its unit, and the mean number that a feeding unit sends to its layer."""
     source, target, _ = graph.links
     source, target = source[source != -1], target[source != -1]
     fan_in = np.bincount(target, minlength=graph.first[-1]).clip(1)
     ends = np.searchsorted(graph.layer_of(target), np.arange(len(graph.sizes) + 1))
     fan_out = np.array(
-        [
-            (b - a) / max(1, np.count_nonzero(np.bincount(source[a:b] + 2)))
-            for a, b in zip(ends, ends[1:], strict=False)
-        ]
+        [(b - a) / max(1, np.count_nonzero(np.bincount(source[a:b] + 2))) for a, b in pairwise(ends)]
     )
     return fan_in[graph.parameter_links.target], fan_out[graph.parameter_layers]
 

@@ -30,7 +30,7 @@ def picture(fit: Fit, plane: Plane, side: int, classes: bool, halt: Halt | None 
 
 
 def member_lines(each: np.ndarray, plane: Plane, side: int, classes: bool, target: int = 0) -> np.ndarray:
-    """From members' predictions at `plane.points(side)`: their curves over one input, or boundaries over two."""
+    """From members' predictions at `plane.points(side)`: curves over one input, or boundaries over two."""
     if len(plane.axes) == 1:
         return join_lines(
             [np.column_stack([plane.ticks(side)[0], member[:, -1 if classes else target]]) for member in each]

@@ -25,7 +25,7 @@ class Change:
     """Weights typed or brought back, one for each of `links`, which are as `Graph.find` takes them."""
 
     def starts_over(self, before: Experiment) -> bool:
-        """Other rows, roles or starting weights make a new run: old test rows must not have been trained on."""
+        """Other starting weights make a new run. So do other rows, lest test rows have been trained on."""
         after = self.experiment
         return (
             (before.seed, before.ensemble) != (after.seed, after.ensemble)
@@ -63,11 +63,11 @@ def carry_over(
 def _keep_border_weights(
     old: Graph, trained: np.ndarray, moves: Moves, new: Graph, parameters: np.ndarray
 ) -> None:
-    """Links beyond an image's edge have no address of their own, so an unchanged patch layer is copied whole."""
+    """Links beyond an image's edge have no address, so an unchanged patch layer is copied whole."""
     for layer, moved_to in enumerate(moves.layers):
-        if old.patch(layer) and moved_to > 0 and old.patch(layer) == new.patch(moved_to):
-            if old.grids[layer - 1] == new.grids[moved_to - 1]:
-                parameters[new.parameter_layers == moved_to] = trained[old.parameter_layers == layer]
+        same_patch = old.patch(layer) and moved_to > 0 and old.patch(layer) == new.patch(moved_to)
+        if same_patch and old.grids[layer - 1] == new.grids[moved_to - 1]:
+            parameters[new.parameter_layers == moved_to] = trained[old.parameter_layers == layer]
 
 
 def rescale(graph: Graph, parameters: np.ndarray, old: Scaling, new: Scaling) -> np.ndarray:

@@ -86,7 +86,8 @@ def _unscaled_inputs(evidence: _Evidence) -> str | None:
     if 0.01 < size[worst] < 25 or not size[worst]:
         return None
     return (
-        f"Unscaled inputs: input {worst + 1} runs from {inputs[:, worst].min():.4g} to {inputs[:, worst].max():.4g}, "
+        f"Unscaled inputs: input {worst + 1} runs from {inputs[:, worst].min():.4g} to "
+        f"{inputs[:, worst].max():.4g}, "
         "but the starting weights suit values near 1. Standardise the inputs."
     )
 
@@ -210,7 +211,10 @@ def _stuck_at_chance(evidence: _Evidence) -> str | None:
         cure = "Weaken the penalty, or try more units."
     else:
         cure = "Try another learning rate, more units or a new start."
-    return f"Stuck at chance: the loss is {evidence.measures.loss['train']:.3g}, and guessing gives {run.setup.chance:.3g}. {cure}"
+    return (
+        f"Stuck at chance: the loss is {evidence.measures.loss['train']:.3g}, and guessing gives "
+        f"{run.setup.chance:.3g}. {cure}"
+    )
 
 
 # Causes come before their symptoms, since the window shows the first finding.

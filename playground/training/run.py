@@ -54,6 +54,9 @@ class State:
 class Run:
     """`advance` and `rewind` raise `Interrupted` when `halt` is set, and leave the run at a whole step."""
 
+    _ahead: State | None
+    """The end of the run, while it is rewound."""
+
     def __init__(
         self,
         experiment: Experiment,
@@ -190,7 +193,7 @@ class Run:
         self.state = self._watch_validation(state, None)
         self.log: list[tuple[int, Change]] = []
         self.history, self.checkpoints = History(), [self.state]
-        self._ahead: State | None = None
+        self._ahead = None
         self._next_point = 0
 
     def _set_up(self, problem: Problem, scaling: Scaling, parameters: np.ndarray, number: int) -> None:

@@ -13,7 +13,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainte
 from playground.gui.controls import short_number
 from playground.gui.plots.plot import Align, Plot, Range, write
 from playground.gui.plots.ticks import round_up
-from playground.gui.theme import faded, theme
+from playground.gui.theme import Role, faded, theme
 
 _ROOMY_STEPS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
 _MOST_READ_OUT = 6
@@ -146,7 +146,7 @@ class Chart(Plot):
             painter.setPen(QPen(theme.colours.accent, theme.px(2)))
             painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
         for height, text, colour in self._end_labels():
-            role = "small_strong" if colour else "small"
+            role: Role = "small_strong" if colour else "small"
             at = QPointF(area.right() + theme.px(6), height)
             write(painter, at, text, Align.AlignLeft, colour, role, self.width() - at.x() + 1)
         named = [mark for mark in self.marks if mark.named] or self.marks[-1:]

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QPainter, QResizeEvent
 
 from playground.data.dataset import Dataset
 from playground.data.laws import ClassLaw, RegressionLaw
@@ -168,7 +168,11 @@ class PlanePlot(Plot):
                 if self.is_line
                 else self._levels(plane.fold(mean, _LAW_SIDE))
             )
-        self.set_line(self._law, *line.T, self.pen(theme.colours.validation, None, Qt.PenStyle.DashLine))
+        self.set_line(
+            self._law,
+            *self._within_reach(line),
+            self.pen(theme.colours.validation, None, Qt.PenStyle.DashLine),
+        )
 
     def _levels(self, values: np.ndarray) -> np.ndarray:
         assert self.plane
@@ -179,7 +183,7 @@ class PlanePlot(Plot):
     def _draw_picture(self) -> None:
         assert self.dataset
         picture, colours = self.picture, theme.colours
-        curves: list[tuple[np.ndarray, object]] = []
+        curves: list[tuple[np.ndarray, QColor]] = []
         line, pen = _NOTHING, self.pen(colours.text)
         self.image.setVisible(picture is not None and (not self.is_line or picture.spread is not None))
         if picture is not None and self.is_line:
@@ -202,7 +206,7 @@ class PlanePlot(Plot):
             self._curves.append(self.line(10))
         for place, item in enumerate(self._curves):
             points, colour = curves[place] if place < len(curves) else (_NOTHING, colours.text)
-            self.set_line(item, *points.T, self.pen(colour))  # type: ignore[arg-type]
+            self.set_line(item, *self._within_reach(points), self.pen(colour))
 
     def _within_reach(self, line: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         low, high = self.y_range

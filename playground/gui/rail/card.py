@@ -50,8 +50,8 @@ class DataRail(Card):
         layout.addLayout(_flow(self.open_file, self.draw_points, self.columns))
         self._test_slot = QWidget()
         column(self._test_slot).addWidget(self.test)
-        for widget in (self.source_form, self._test_slot, self.scaling, self._inputs):
-            layout.addWidget(widget)
+        for control in (self.source_form, self._test_slot, self.scaling, self._inputs):
+            layout.addWidget(control)
         layout.addStretch()
         scroller.setWidget(content)
         scroller.setWidgetResizable(True)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QWidget
 
-from playground.data.description import GALLERY, SOURCES
+from playground.data.description import GALLERY, SOURCES, Data
 from playground.data.source import Rows
 from playground.gui.controls import set_tooltip
 from playground.gui.plots.plot import write
@@ -21,7 +21,7 @@ _WORDS = {"iris": "Iris", "digits": "0–9", "blank": "Blank"}
 
 @cache
 def _sample(name: str) -> Rows:
-    return SOURCES[name]().rows(0)
+    return Data.checked({"source": name}).source.rows(0)
 
 
 class Thumbnail(QAbstractButton):

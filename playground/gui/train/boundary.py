@@ -33,7 +33,7 @@ _SHADINGS = {"probability": "Probability", "class": "Class", "uncertainty": "Unc
 _SHADING_MEANINGS = {
     "probability": "The likeliest class, paler where its lead over the next is small.",
     "class": "The likeliest class alone.",
-    "uncertainty": "The entropy of the predicted probabilities. With several networks, how far they disagree.",
+    "uncertainty": "The entropy of the prediction. With several networks, how far they disagree.",
 }
 _SWITCHES = {
     "held_out": ("Held-out points", "Show the validation and test rows, as hollow markers."),

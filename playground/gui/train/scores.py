@@ -107,7 +107,10 @@ class Verdict(QFrame):
 
     def _calm(self, snapshot: Snapshot | None) -> str:
         if snapshot is None:
-            return "Compiling the engine for this computer. That is slow only the first time, and you can draw meanwhile."
+            return (
+                "Compiling the engine for this computer. That is slow only the first time, and you can "
+                "draw meanwhile."
+            )
         state, number = snapshot.state, snapshot.number
         step = state.experiment.method.step_name
         steps = f"{number:,} {step}{'' if number == 1 else 's'}"
@@ -115,9 +118,15 @@ class Verdict(QFrame):
             return f"Rewound to {step} {number:,}. Play from here, or change something to branch."
         if snapshot.stopped and state.best:
             why = "Stopped early" if snapshot.stopped == "early_stopping" else "Stopped"
-            return f"{why} after {steps}, and went back to {step} {state.best.number:,}, where the validation loss was lowest."
+            return (
+                f"{why} after {steps}, and went back to {step} {state.best.number:,}, where the "
+                "validation loss was lowest."
+            )
         if snapshot.stopped == "converged":
-            return f"Converged after {steps}, which took {state.evaluations:,} evaluations and {duration(state.seconds)}."
+            return (
+                f"Converged after {steps}, which took {state.evaluations:,} evaluations and "
+                f"{duration(state.seconds)}."
+            )
         if not number:
             return "These are the starting weights. Press Play to train."
         if snapshot.stopped == "steps" and not self._player.playing:

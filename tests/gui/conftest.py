@@ -1,0 +1,45 @@
+import pytest
+
+from playground import Experiment
+from playground.gui.theme import theme
+from playground.gui.window import Window
+from playground.gui.worker import FLAT_OUT
+
+COMPILING = 180_000
+
+
+@pytest.fixture
+def settle(qtbot):
+    """Waits until a window shows all that was asked of it, and gives its snapshot."""
+
+    def wait(window):
+        qtbot.waitUntil(lambda: window.player.idle, timeout=COMPILING)
+        return window.player.snapshot
+
+    return wait
+
+
+@pytest.fixture
+def open_window(qapp, qtbot, settle):
+    """Opens the real window on an experiment, or on its settings, at flat-out pace."""
+    windows = []
+
+    def opened(experiment=None, size=(1280, 720), **settings):
+        theme.apply(qapp)
+        window = Window(experiment or Experiment(**settings))
+        windows.append(window)
+        window.resize(*size)
+        window.show()
+        window.activateWindow()
+        qtbot.waitUntil(window.isActiveWindow)
+        window.player.set_pace(FLAT_OUT)
+        settle(window)
+        return window
+
+    yield opened
+    for window in windows:
+        window.close()
+        window.deleteLater()
+    qtbot.wait(1)
+    theme.set_scale(1.0)
+    theme.set_dark(False)

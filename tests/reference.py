@@ -1,0 +1,97 @@
+"""Networks in plain NumPy and SciPy, written apart from the kernels to check them."""
+
+import numpy as np
+from hypothesis import strategies as st
+from scipy import special
+
+from playground.network.description import Network, Penalty
+from playground.network.graph import Graph
+from playground.network.halting import Halt
+from playground.network.layout import Layout
+from playground.network.objective import Objective, Strengths
+
+FUNCTIONS = {
+    "identity": lambda x, a: x,
+    "sigmoid": lambda x, a: special.expit(x),
+    "tanh": lambda x, a: np.tanh(x),
+    "relu": lambda x, a: np.maximum(x, 0),
+    "leaky_relu": lambda x, a: np.where(x > 0, x, a * x),
+    "elu": lambda x, a: np.where(x > 0, x, a * np.expm1(np.minimum(x, 0))),
+    "gelu": lambda x, a: x * special.ndtr(x),
+    "softmax": lambda x, a: special.softmax(x, axis=1),
+}
+ACTIVATIONS = [name for name in FUNCTIONS if name != "softmax"]
+OUTPUTS_AND_LOSSES = [
+    (output, loss)
+    for output in ("sigmoid", "softmax", "identity", "tanh", "relu")
+    for loss in ("cross_entropy", "squared", "absolute")
+    if loss != "cross_entropy" or output in ("sigmoid", "softmax")
+]
+
+
+def forward(graph, parameters, inputs, output, kept=None):
+    """Each layer's outputs before dropout. `kept` holds dropout's factors by layer."""
+    weights, biases = graph.weights(parameters), graph.biases(parameters)
+    functions = [(layer.activation, layer.a) for layer in graph.network.hidden] + [(output, 0)]
+    layers = [inputs]
+    for layer, (name, a) in enumerate(functions, 1):
+        fed = [
+            layers[s] * (kept or {}).get(s, 1) @ matrix for (s, t), matrix in weights.items() if t == layer
+        ]
+        layers.append(FUNCTIONS[name](biases[layer] + sum(fed), a))
+    return layers
+
+
+def losses(f, y, output, loss):
+    if loss != "cross_entropy":
+        return ((y - f) ** 2 if loss == "squared" else np.abs(y - f)).sum(axis=1)
+    return -(special.xlogy(y, f) + (special.xlogy(1 - y, 1 - f) if output == "sigmoid" else 0)).sum(axis=1)
+
+
+def penalty(strength, x):
+    return (strength.l1 * np.abs(x) + strength.l2 * x**2 + strength.elimination * x**2 / (1 + x**2)).sum()
+
+
+def finite_differences(function, point, step=1e-6):
+    return np.array(
+        [(function(point + e) - function(point - e)) / (2 * step) for e in step * np.eye(len(point))]
+    )
+
+
+def make_objective(
+    graph, output="sigmoid", loss="cross_entropy", rows=21, seed=0, overall=None, summed=False
+):
+    """An objective on random rows, and random parameters for it."""
+    rng = np.random.default_rng(seed)
+    inputs, parameters = rng.normal(size=(rows, graph.inputs)), rng.normal(0, 0.6, graph.parameters)
+    targets = np.eye(max(2, graph.outputs))[rng.integers(max(2, graph.outputs), size=rows), -graph.outputs :]
+    strengths = Strengths.of(graph, overall or Penalty(), False)
+    return Objective(
+        Layout(graph, output, loss), inputs, targets, strengths, summed, parameters, Halt()
+    ), parameters
+
+
+def drawn_graph(seed, activation=None, outputs=3, widest=6, **layer_settings):
+    """A random network with cut links and skip links."""
+    rng = np.random.default_rng(seed)
+    sizes = [int(rng.integers(1, 4)), *rng.integers(1, widest + 1, rng.integers(1, 4)).tolist(), outputs]
+    pairs = [(a, b) for a in range(len(sizes)) for b in range(a + 1, len(sizes))]
+    links = [
+        (a, i, b, j)
+        for a, b in pairs
+        for i in range(sizes[a])
+        for j in range(sizes[b])
+        if rng.random() < 0.25
+    ]
+    network = Network(
+        hidden=[
+            {"units": n, "activation": activation or rng.choice(ACTIVATIONS), **layer_settings}
+            for n in sizes[1:-1]
+        ],
+        cut=[link for link in links if link[2] == link[0] + 1],
+        skip=[link for link in links if link[2] > link[0] + 1],
+    )
+    return Graph(network, sizes[0], outputs)
+
+
+seeds = st.integers(0, 10**6)
