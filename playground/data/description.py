@@ -15,7 +15,7 @@ from playground.data.generated import (
     Spirals,
     Xor,
 )
-from playground.data.imported import File
+from playground.data.imported import File, Pasted
 from playground.data.measured import Digits, Iris, Penguins
 from playground.data.source import LARGEST_VALUE, MOST_ROWS
 from playground.data.surfaces import Bumps, Gap, Plane, Ridge, Sine, Step
@@ -25,7 +25,9 @@ from playground.settings import Settings, by_name, kinds, setting
 GallerySource = (
     Spirals | Blobs | Xor | Circle | Moons | Checkerboard | Ripley | EslMixture | Penguins | Iris | Digits
 ) | (Sine | Gap | Step | Plane | Ridge | Bumps | Blank)
-AnySource = Annotated[GallerySource | File | TensorFlow, Field(discriminator="name"), by_name("spirals")]
+AnySource = Annotated[
+    GallerySource | File | Pasted | TensorFlow, Field(discriminator="name"), by_name("spirals")
+]
 
 SOURCES = kinds(AnySource)
 GALLERY = tuple(kinds(GallerySource))
@@ -39,7 +41,7 @@ Values = tuple[Annotated[float, Field(ge=-LARGEST_VALUE, le=LARGEST_VALUE)], ...
 class Drawn(Settings):
     """Hand edits, laid over the source. Its rows are numbered from 0."""
 
-    added: tuple[Values, ...] = Field((), max_length=MOST_ROWS)
+    added: tuple[Values, ...] = Field(default=(), max_length=MOST_ROWS)
     """Coordinates, then the class number or the targets. These are all training rows."""
     moved: tuple[tuple[NonNegativeInt, Values], ...] = ()
     """A row of the source, and its new coordinates."""

@@ -24,7 +24,7 @@ class Recent(Generic[Value]):
 
     def get(self, key: Hashable, make: Callable[[], Value]) -> Value:
         with self._lock:
-            entry = self._entries[key] = self._entries.pop(key, None) or _Entry()
+            entry = self._entries[key] = self._entries.pop(key, _Entry())
             if len(self._entries) > self._size:
                 del self._entries[next(iter(self._entries))]
         # A lock of its own, so that reading a long file holds up nobody who wants other data.

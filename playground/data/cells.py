@@ -1,0 +1,74 @@
+"""What the text of one cell means."""
+
+import math
+import re
+from typing import Literal
+
+Mark = Literal[".", ","]
+
+_MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "null", "<null>", "<na>", "#n/a", "#div/0!", "#value!"}
+_DASHES = {"-", "--", "–", "—", ".", "..", "none", "missing"}
+
+_SYMBOL = r"[$€£¥₹]"
+_BEFORE = rf"^[-+−–(]?(?:{_SYMBOL} ?)?-?"
+_AFTER = rf"(?:[^\S\n]?(?:%|{_SYMBOL}))?\)?$"
+
+DOUBTFUL = re.compile(rf"{_BEFORE}[1-9]\d{{0,2}}[.,]\d{{3}}{_AFTER}", re.MULTILINE)
+"""Such as 1,234 or 1.234, which is a little over one or over a thousand, by country."""
+
+
+def _digits(mark: str, grouping: str) -> str:
+    return (
+        rf"(?:(?:[1-9]\d{{0,2}}(?:[{grouping} \xa0\u202f\u2009'’]\d{{3}})+|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)"
+    )
+
+
+_DIGITS: dict[Mark, str] = {".": _digits(".", ","), ",": _digits(",", ".")}
+_EXPONENT = r"(?:[eE][-+]?\d+)?"
+_NUMBER = {mark: re.compile(f"{_BEFORE}({digits}{_EXPONENT}){_AFTER}") for mark, digits in _DIGITS.items()}
+_TELLING = {
+    mark: re.compile(
+        rf"^(?=.*[.,])(?!{DOUBTFUL.pattern}){_BEFORE}{digits}{_EXPONENT}(?<![.,]){_AFTER}", re.MULTILINE
+    )
+    for mark, digits in _DIGITS.items()
+}
+_UNGROUP = str.maketrans("", "", " \xa0\u202f\u2009'’")
+
+
+def is_missing(cell: str) -> bool:
+    return cell.casefold() in _MISSING
+
+
+def is_blank(cell: str) -> bool:
+    """Missing, or a word such as "-" or "none", which among labels could be a class."""
+    return is_missing(cell) or cell.casefold() in _DASHES
+
+
+def is_number(cell: str) -> bool:
+    return not math.isnan(number(cell, "."))
+
+
+def number(cell: str, decimal: Mark) -> float:
+    """The value of a cell, or NaN. `decimal` settles only what could be read both ways."""
+    other: Mark = "," if decimal == "." else "."
+    for mark, grouping in ((decimal, other), (other, decimal)):
+        if (found := _NUMBER[mark].match(cell)) and cell.startswith("(") == cell.endswith(")"):
+            value = float(found[1].replace(grouping, "").replace(",", ".").translate(_UNGROUP))
+            if cell[: found.start(1)].strip("+$€£¥₹ "):
+                value = -value
+            if "%" in cell:
+                value /= 100
+            return value if math.isfinite(value) else math.nan
+    return math.nan
+
+
+def decimal_marks(lines: str) -> set[Mark]:
+    """The decimal marks that some line proves to be in use."""
+    if "." not in lines and "," not in lines:
+        return set()
+    return {mark for mark, telling in _TELLING.items() if telling.search(lines)}
+
+
+def quoted(cell: str) -> str:
+    """For a message."""
+    return f"'{cell}'" if len(cell) <= 40 else f"'{cell[:39]}…'"
