@@ -13,6 +13,7 @@ from playground.experiment import Experiment
 from playground.gui.theme import theme
 from playground.gui.window import TITLE, Window
 from playground.gui.worker import Kernels
+from playground.training.warming import abandon
 
 _FIRST_SIZE = QSize(1600, 900)
 
@@ -48,6 +49,6 @@ def open_window(experiment: Experiment, play: bool) -> int:
     status = app.exec()
     if not Kernels.ready.is_set():
         # LLVM cannot be interrupted, and would crash if the interpreter were torn down around it.
-        sys.stdout.flush()
+        abandon()
         os._exit(status)
     return status

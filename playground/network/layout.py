@@ -94,7 +94,7 @@ class Layout:
             row = np.where(is_bias[chosen], units, source[chosen] - graph.first[before])
             self.places[parameter[chosen]] = self.size + row * stride + target[chosen] - graph.first[layer]
             rows = units + (before == layer - 1)
-            self._blocks.append((self._starts[before], units if before else 0, rows, self.size, stride, 0, 0))
+            self._add_block(before, layer, rows=rows, stride=stride)
             self.size += _round_up(rows, TILE_ROWS) * stride
 
     def _add_patches(self, layer: int, source: np.ndarray, target: np.ndarray, parameter: np.ndarray) -> None:
@@ -102,9 +102,19 @@ class Layout:
         ones = self._starts[layer - 1] + self.graph.sizes[layer - 1] * PITCH
         offsets = np.select([source == BIAS, source == BORDER], [ones, 0], self.unit_offsets[source.clip(0)])
         links = np.column_stack([offsets, self.places[parameter]])[np.argsort(target, kind="stable")]
-        self._blocks.append((0, 0, 0, 0, 0, len(self._links) // 2, len(links) // self.graph.sizes[layer]))
+        size, fan = _round_up(int(np.ptp(parameter)) + 1, LANES), len(links) // self.graph.sizes[layer]
+        self._add_block(layer - 1, layer, stride=size, first_link=len(self._links) // 2, fan=fan)
         self._links = np.concatenate([self._links, links.ravel()])
-        self.size += _round_up(int(np.ptp(parameter)) + 1, LANES)
+        self.size += size
+
+    def _add_block(self, source: int, target: int, **fields: int) -> None:
+        fields |= {
+            "source": self._starts[source],
+            "units": self.graph.sizes[source] if source else 0,
+            "start": self.size,
+            "adds_back": any(a == source and b > target for a, b in self.graph.masks),
+        }
+        self._blocks.append(tuple(fields.get(name, 0) for name in BLOCK.names or ()))
 
     def without_activity_penalty(self) -> "Layout":
         if not self._layers["penalised"].any():
@@ -127,6 +137,8 @@ class Layout:
     def _new_machine(self, dtype: type) -> Machine:
         weights, gradient = (aligned(self.size, dtype) for _ in range(2))
         sums, outputs, slopes, errors, kept, pulls = (aligned(self._state_size, dtype) for _ in range(6))
+        if dtype is np.float32:
+            slopes = sums  # Only a trace reads the sums again, and the cache has that much more room.
         outputs[:PITCH] = -1
         outputs.reshape(-1, PITCH)[self._starts // PITCH + self.graph.sizes] = 1
         return Machine(

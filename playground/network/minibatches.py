@@ -87,7 +87,6 @@ def run_epochs(
         while True:
             with np.errstate(over="ignore"):
                 machine.weights[layout.places] = objective.complete(weights)
-            machine.gradient.fill(0)
             for name, array in moments.items():
                 array[space.places] = memory.get(name, 0)
             powers = np.array(memory.get("powers", (1.0, 1.0)))

@@ -13,6 +13,7 @@ from playground.network.kernels.vectors import (
     fill,
     first_lanes,
     load,
+    only_lane,
     pointer,
     store,
     total,
@@ -22,8 +23,8 @@ from playground.network.kernels.vectors import (
 
 
 @inlined
-def backward(machine: Machine, count: int, dropping: bool) -> None:
-    """After `forward`, add the gradient of the chunk's summed loss to `machine.gradient`."""
+def backward(machine: Machine, count: int, dropping: bool, add: bool) -> None:
+    """After `forward`, put the gradient of the chunk's summed loss in `machine.gradient`, or `add` it."""
     weights, gradient = pointer(machine.weights, 0), pointer(machine.gradient, 0)
     outputs, errors, turned = (
         pointer(machine.outputs, 0),
@@ -41,25 +42,36 @@ def backward(machine: Machine, count: int, dropping: bool) -> None:
         else:
             kept = pointer(machine.kept, layer.start)
             _hidden_errors(layer, dropping and layer.dropout > 0, kept, pulls, slopes, own, count)
-        for index in range(layer.first_block, layer.end_block):
+        # Turning the errors for the matrix product does not pay for very few units.
+        few = layer.units <= (3 if count > LANES else 1)
+        index = layer.first_block
+        while index < layer.end_block:
             block = machine.blocks[index]
+            inputs, behind = pointer(outputs, block.source), pointer(errors, block.source)
+            block_gradient = pointer(gradient, block.start)
             if block.fan:
+                _clear(behind, 0 if block.adds_back else block.units * PITCH)
+                _clear(block_gradient, 0 if add else block.stride)
                 links = pointer(machine.links, 2 * block.first_link)
                 _back_through_patches(
                     links, block.fan, weights, gradient, outputs, errors, own, layer.units, count
                 )
-                continue
+                break
             if block.units:
                 multiply(
                     pointer(weights, block.start), block.stride, 1, own, PITCH,
-                    pointer(errors, block.source), PITCH, block.units, layer.units, count, True,
+                    behind, PITCH, block.units, layer.units, count, block.adds_back != 0,
                 )  # fmt: skip
-            if index == layer.first_block:
-                _turn(own, turned, block.stride, layer.units, count)
-            multiply(
-                pointer(outputs, block.source), PITCH, 1, turned, block.stride,
-                pointer(gradient, block.start), block.stride, block.rows, count, layer.units, True,
-            )  # fmt: skip
+            if few:
+                _dot_products(inputs, own, block_gradient, block.stride, block.rows, layer.units, count, add)
+            else:
+                if index == layer.first_block:
+                    _turn(own, turned, block.stride, layer.units, count)
+                multiply(
+                    inputs, PITCH, 1, turned, block.stride,
+                    block_gradient, block.stride, block.rows, count, layer.units, add,
+                )  # fmt: skip
+            index += 1
         number -= 1
 
 
@@ -127,6 +139,39 @@ def _turn(errors: Memory, turned: Memory, stride: int, units: int, count: int) -
             )
             lane += LANES
         unit += LANES
+
+
+@inlined
+def _dot_products(
+    inputs: Memory,
+    errors: Memory,
+    gradient: Memory,
+    stride: int,
+    rows: int,
+    units: int,
+    count: int,
+    add: bool,
+) -> None:
+    row = 0
+    while row < rows:
+        sums = load(gradient, row * stride) if add else fill(gradient, 0.0)
+        unit = 0
+        while unit < units:
+            product, lane = fill(gradient, 0.0), 0
+            while lane < count:
+                product += load(inputs, row * PITCH + lane) * load(errors, unit * PITCH + lane)
+                lane += LANES
+            sums += where(only_lane(unit), fill(gradient, total(product)), 0.0)
+            unit += 1
+        store(gradient, row * stride, sums)
+        row += 1
+
+
+@inlined
+def _clear(memory: Memory, size: int) -> None:
+    while size > 0:
+        size -= LANES
+        store(memory, size, fill(memory, 0.0))
 
 
 @kernel

@@ -45,6 +45,12 @@ class Entry:
         finally:
             numba.config.CACHE_DIR = users_folder
 
+    @property
+    def awaits_cache(self) -> bool:
+        """Whether there is a cache, and it does not hold this kernel yet."""
+        folder = self.dispatcher.stats.cache_path
+        return bool(folder) and not any(Path(folder).glob(f"*.{self.dispatcher.__name__}-*.nbc"))
+
     def __call__(self, machine: Any, *arguments: Any) -> Any:
         if machine.weights.dtype not in self._ready:
             with self._lock:

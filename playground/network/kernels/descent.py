@@ -83,7 +83,7 @@ def descend(
                     take_row(pointer(inputs, chosen * features), features, first_layer, observation)
                     take_row(pointer(targets, chosen * outputs), outputs, wanted, observation)
                 forward(machine, count, mix(key, row) | np.uint64(1))
-                backward(machine, count, True)
+                backward(machine, count, True, row > end - size)
                 row += count
                 if is_raised(halt):
                     swap_float_mode(mode)
@@ -98,7 +98,7 @@ def descend(
 
 @inlined
 def _update(machine: Machine, descent: Descent, share: float, rate: float) -> None:
-    """Move the weights by the batch's gradient, which is `share` times its sum, and clear that sum."""
+    """Move the weights by the batch's gradient, which is `share` times its sum."""
     weights, gradient, rule = machine.weights, machine.gradient, descent.rule
     zero, unbias = fill(weights, 0.0), 1.0
     if rule == ADAM:
@@ -108,7 +108,6 @@ def _update(machine: Machine, descent: Descent, share: float, rate: float) -> No
         unbias = 1.0 / math.sqrt(1.0 - descent.powers[1])
     for at in descent.live:
         w, g, l1 = load(weights, at), load(gradient, at) * share, zero
-        store(gradient, at, zero)
         if descent.penalised:
             l1, l2, elimination = load(descent.l1, at), load(descent.l2, at), load(descent.elimination, at)
             g += penalty(w, zero if rule == SGD else l1, l2, elimination)[1]

@@ -60,8 +60,7 @@ def forward(machine: Machine, count: int, dropout_key: np.uint64) -> float:
         if layer.function == SOFTMAX:
             _softmax(layer_sums, layer_outputs, layer.units, count)
         elif number > 0:
-            slopes, errors = pointer(machine.slopes, layer.start), pointer(machine.errors, layer.start)
-            _activate_layer(layer, layer_sums, layer_outputs, slopes, errors, count)
+            _activate_layer(layer, layer_sums, layer_outputs, pointer(machine.slopes, layer.start), count)
         if layer.penalised:
             activity += _penalise(layer, layer_outputs, pointer(machine.pulls, layer.start), count)
         if layer.dropout > 0 and dropout_key:
@@ -70,10 +69,7 @@ def forward(machine: Machine, count: int, dropout_key: np.uint64) -> float:
 
 
 @inlined
-def _activate_layer(
-    layer: Any, sums: Memory, outputs: Memory, slopes: Memory, errors: Memory, count: int
-) -> None:
-    """Apply the activation, and clear the errors that the backward pass will add to."""
+def _activate_layer(layer: Any, sums: Memory, outputs: Memory, slopes: Memory, count: int) -> None:
     function, a, end = layer.function, fill(sums, layer.leak), layer.units * PITCH
     lane = 0
     while lane < count:
@@ -82,7 +78,6 @@ def _activate_layer(
             value, slope = activate(function, load(sums, at), a)
             store(outputs, at, value)
             store(slopes, at, slope)
-            store(errors, at, fill(errors, 0.0))
             at += PITCH
         lane += LANES
 

@@ -30,13 +30,17 @@ LAYER = np.dtype(
 """`start` is the offset of the layer's first row. The penalties are those on its activity."""
 
 BLOCK = np.dtype(
-    [(name, np.int64) for name in ("source", "units", "rows", "start", "stride", "first_link", "fan")],
+    [
+        (name, np.int64)
+        for name in ("source", "units", "rows", "start", "stride", "first_link", "fan", "adds_back")
+    ],
     align=True,
 )
 """The links from one layer to another: a matrix at `start` in the weights, with 0 for an absent link.
 
 `source` is the offset of the first of `rows` rows that feed it. The first `units` of them take
-errors back. A block of patches has instead `fan` links for each unit, listed from `first_link`.
+errors back. A block of patches has instead `fan` links for each unit, listed from `first_link`,
+and `stride` weights in all. `adds_back` says that a later layer has already sent errors to the same source.
 """
 
 

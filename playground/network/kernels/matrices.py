@@ -3,54 +3,87 @@
 from typing import Any
 
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
-from playground.network.kernels.compiling import inlined, kernel
-from playground.network.kernels.vectors import LANES, Memory, register_bytes, store, vector_makers
+from playground.network.kernels.compiling import kernel
+from playground.network.kernels.vectors import FUSED, LANES, Memory, VectorType, register_bytes, spread
 
 TILE_ROWS = 4
 
 
-def _tile(lanes: int) -> Any:
-    """The product for one strip of `lanes` columns. Four rows of it stay in registers."""
-    load, fill = vector_makers(lanes)
+def _strip(height: int, vectors: int) -> Any:
+    """`multiply`, for the rows from `row` up to `end` and the `vectors` vectors of columns from `column`.
 
-    @inlined
-    def strip(
-        left: Memory, row_step: int, inner_step: int, right: Memory, right_step: int,
-        out: Memory, out_step: int, rows: int, inner: int, column: int, add: bool,
-    ) -> None:  # fmt: skip
-        row = 0
-        while row < rows:
-            at = row * out_step + column
-            a = b = c = d = fill(out, 0.0)
-            if add:
-                a, b = load(out, at), load(out, at + out_step)
-                c, d = load(out, at + 2 * out_step), load(out, at + 3 * out_step)
-            for k in range(inner):
-                x, source = load(right, k * right_step + column), row * row_step + k * inner_step
-                a, b = a + left[source] * x, b + left[source + row_step] * x
-                c, d = c + left[source + 2 * row_step] * x, d + left[source + 3 * row_step] * x
-            store(out, at, a)
-            store(out, at + out_step, b)
-            store(out, at + 2 * out_step, c)
-            store(out, at + 3 * out_step, d)
-            row += TILE_ROWS
+    A tile of `height` rows stays in registers while it sums over k. Written in Python it would be
+
+        for each tile, for k in range(inner), for r in the tile's rows:
+            out[r, columns] += left[r, k] * right[k, columns]
+
+    but numba takes several times as long to compile that.
+    """
+
+    @intrinsic
+    def strip(_: Any, product: Any, row: Any, end: Any, column: Any) -> Any:
+        vector = VectorType(product[0].dtype, vectors * LANES)
+
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            left, row_step, inner_step, right, right_step, out, out_step, inner, add = cgutils.unpack_tuple(
+                builder, values[0]
+            )
+            first, last, column = values[1:]
+            kind, number = context.get_value_type(vector), first.type
+
+            def at(base: Any, index: Any, step: Any) -> Any:
+                return builder.gep(base, [builder.mul(index, step)])
+
+            def columns(address: Any) -> Any:
+                return builder.bitcast(builder.gep(address, [column]), kind.as_pointer())
+
+            sums = [cgutils.alloca_once(builder, kind) for _ in range(height)]
+            with cgutils.for_range_slice(builder, first, last, number(height)) as (top, _):
+                rows = [builder.add(top, number(r)) for r in range(height)]
+                lefts = [at(left, r, row_step) for r in rows]
+                outs = [columns(at(out, r, out_step)) for r in rows]
+                for cell in sums:
+                    builder.store(kind(None), cell)
+                with builder.if_then(add):
+                    for cell, address in zip(sums, outs, strict=True):
+                        builder.store(builder.load(address, align=4), cell)
+                with cgutils.for_range(builder, inner) as k:
+                    x = builder.load(columns(at(right, k.index, right_step)), align=4)
+                    for cell, address in zip(sums, lefts, strict=True):
+                        factor = builder.load(at(address, k.index, inner_step))
+                        term = builder.fmul(
+                            spread(context, builder, factor, vector.dtype, vector), x, flags=FUSED
+                        )
+                        builder.store(builder.fadd(builder.load(cell), term, flags=FUSED), cell)
+                for cell, address in zip(sums, outs, strict=True):
+                    builder.store(builder.load(cell), address, align=4)
+            return context.get_dummy_value()
+
+        return types.none(product, types.intp, types.intp, types.intp), emit
 
     return strip
 
 
-_narrow, _double, _wide = (_tile(vectors * LANES) for vectors in (1, 2, 4))
+_tall, _narrow, _double, _wide, _single_row = (
+    _strip(8, 1),
+    _strip(4, 1),
+    _strip(4, 2),
+    _strip(4, 4),
+    _strip(1, 4),
+)
 
 
 @intrinsic
-def _widest(_: Any, memory: Any) -> Any:
-    """The most columns whose tile fills no more than half of the registers."""
-    lanes = register_bytes() // 2 // TILE_ROWS // (memory.dtype.bitwidth // 8)
-    return types.intp(memory), lambda context, *_: context.get_constant(types.intp, lanes)
+def _room(_: Any, memory: Any) -> Any:
+    """How many vectors fit in half of the registers."""
+    vectors = register_bytes() // 2 // LANES // (memory.dtype.bitwidth // 8)
+    return types.intp(memory), lambda context, *_: context.get_constant(types.intp, vectors)
 
 
-@inlined
+@kernel
 def multiply(
     left: Memory, row_step: int, inner_step: int, right: Memory, right_step: int,
     out: Memory, out_step: int, rows: int, inner: int, columns: int, add: bool,
@@ -60,27 +93,21 @@ def multiply(
     The two steps of `left` let it be read transposed. Rows are rounded up to four and columns to a
     whole vector, so the arrays must have room for that.
     """
-    if columns <= LANES:
-        _narrow(left, row_step, inner_step, right, right_step, out, out_step, rows, inner, 0, add)
-    else:
-        _multiply_strips(
-            left, row_step, inner_step, right, right_step, out, out_step, rows, inner, columns, add
-        )
-
-
-@kernel
-def _multiply_strips(
-    left: Memory, row_step: int, inner_step: int, right: Memory, right_step: int,
-    out: Memory, out_step: int, rows: int, inner: int, columns: int, add: bool,
-) -> None:  # fmt: skip
+    product = (left, row_step, inner_step, right, right_step, out, out_step, inner, add)
     column = 0
     while column < columns:
-        if _widest(out) >= 4 * LANES and columns - column > 3 * LANES:
-            _wide(left, row_step, inner_step, right, right_step, out, out_step, rows, inner, column, add)
+        if _room(out) >= 16 and columns - column > 3 * LANES:
+            # A lone last row, such as the biases or a single output, is not worth a whole tile.
+            tiled = rows - 1 if rows % TILE_ROWS == 1 else rows
+            _wide(product, 0, tiled, column)
+            _single_row(product, tiled, rows, column)
             column += 4 * LANES
-        elif _widest(out) >= 2 * LANES and columns - column > LANES:
-            _double(left, row_step, inner_step, right, right_step, out, out_step, rows, inner, column, add)
+        elif _room(out) >= 8 and columns - column > LANES:
+            _double(product, 0, rows, column)
             column += 2 * LANES
         else:
-            _narrow(left, row_step, inner_step, right, right_step, out, out_step, rows, inner, column, add)
+            # Eight sums keep the processor busy where four would wait for each other.
+            tiled = (rows + 3) & -8 if _room(out) >= 8 else 0
+            _tall(product, 0, tiled, column)
+            _narrow(product, tiled, rows, column)
             column += LANES

@@ -55,7 +55,6 @@ def sweep(
     for member in range(len(members)):
         for parameter in range(len(places)):
             machine.weights[places[parameter]] = members[member, parameter]
-            machine.gradient[places[parameter]] = 0.0
         totals = pointer(findings.totals, member * findings.totals.shape[1])
         for row in range(0, rows, CHUNK):
             count = min(CHUNK, rows - row)
@@ -67,7 +66,7 @@ def sweep(
                 sums, values = pointer(machine.sums, last.start), pointer(machine.outputs, last.start)
                 _score(last, machine.loss, sums, values, wanted, count, totals)
             if findings.gradients.size:
-                backward(machine, count, False)
+                backward(machine, count, False, row > 0)
             _trace(machine, findings, member, row, count)
             if is_raised(halt):
                 swap_float_mode(mode)

@@ -44,7 +44,7 @@ class _VectorModel(models.PrimitiveModel):
         super().__init__(manager, vector, ir.VectorType(element, vector.lanes))
 
 
-def _spread(context: Any, builder: Any, value: Any, given: Any, vector: VectorType) -> Any:
+def spread(context: Any, builder: Any, value: Any, given: Any, vector: VectorType) -> Any:
     """`value` as a vector: a number goes into every lane."""
     if isinstance(given, VectorType):
         return value
@@ -83,7 +83,7 @@ def _operator(functions: Sequence[Any], emit: Callable[..., Any], compares: bool
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         vector = next(kind for kind in signature.args if isinstance(kind, VectorType))
         sides = zip(values, signature.args, strict=True)
-        return emit(builder, *(_spread(context, builder, value, kind, vector) for value, kind in sides))
+        return emit(builder, *(spread(context, builder, value, kind, vector) for value, kind in sides))
 
     for function in functions:
         type_callable(function)(lambda _: typer)
@@ -91,10 +91,10 @@ def _operator(functions: Sequence[Any], emit: Callable[..., Any], compares: bool
             lower_builtin(function, *sides)(lower)
 
 
-_FUSED = ("contract",)  # Allows fused multiply-add, and keeps NaN and infinity honest.
-_operator([operator.add, operator.iadd], lambda builder, a, b: builder.fadd(a, b, flags=_FUSED))
-_operator([operator.sub, operator.isub], lambda builder, a, b: builder.fsub(a, b, flags=_FUSED))
-_operator([operator.mul, operator.imul], lambda builder, a, b: builder.fmul(a, b, flags=_FUSED))
+FUSED = ("contract",)  # Allows fused multiply-add, and keeps NaN and infinity honest.
+_operator([operator.add, operator.iadd], lambda builder, a, b: builder.fadd(a, b, flags=FUSED))
+_operator([operator.sub, operator.isub], lambda builder, a, b: builder.fsub(a, b, flags=FUSED))
+_operator([operator.mul, operator.imul], lambda builder, a, b: builder.fmul(a, b, flags=FUSED))
 _operator([operator.truediv], lambda builder, a, b: builder.fdiv(a, b))
 _operator([operator.gt], lambda builder, a, b: builder.fcmp_ordered(">", a, b), compares=True)
 _operator([operator.lt], lambda builder, a, b: builder.fcmp_ordered("<", a, b), compares=True)
@@ -125,7 +125,7 @@ def where(_: Any, condition: Any, yes: Any, no: Any) -> Any:
     vector = yes if isinstance(yes, VectorType) else no
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        choices = (_spread(context, builder, values[i], signature.args[i], vector) for i in (1, 2))
+        choices = (spread(context, builder, values[i], signature.args[i], vector) for i in (1, 2))
         return builder.select(values[0], *choices)
 
     return vector(condition, yes, no), emit
@@ -178,7 +178,7 @@ def vector_makers(lanes: int) -> tuple[Any, Any]:
         vector = VectorType(like.dtype, lanes)
 
         def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            return _spread(context, builder, values[1], number, vector)
+            return spread(context, builder, values[1], number, vector)
 
         return vector(like, number), emit
 
@@ -234,15 +234,20 @@ def transpose(_: Any, source: Any, source_step: Any, target: Any, target_step: A
 # What the elementary functions are made of.
 
 
-@intrinsic
-def first_lanes(_: Any, count: Any) -> Any:
-    """True in the lanes below `count`."""
+def _lane_test(comparison: str) -> Any:
+    @intrinsic
+    def test(_: Any, number: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            limit = spread(context, builder, values[0], types.intp, VectorType(types.int32))
+            return builder.icmp_signed(comparison, limit.type(list(range(LANES))), limit)
 
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        limit = _spread(context, builder, values[0], types.intp, VectorType(types.int32))
-        return builder.icmp_signed("<", limit.type(list(range(LANES))), limit)
+        return VectorType(types.boolean)(types.intp), emit
 
-    return VectorType(types.boolean)(types.intp), emit
+    return test
+
+
+first_lanes, only_lane = _lane_test("<"), _lane_test("==")
+"""True in the lanes below a number, or in that lane alone."""
 
 
 def polynomial(coefficients: Callable[[int], Sequence[float]]) -> Any:
@@ -254,7 +259,7 @@ def polynomial(coefficients: Callable[[int], Sequence[float]]) -> Any:
             terms = (values[0].type([float(c)] * x.lanes) for c in reversed(coefficients(x.dtype.bitwidth)))
             value = next(terms)
             for term in terms:
-                value = builder.fadd(builder.fmul(value, values[0], flags=_FUSED), term, flags=_FUSED)
+                value = builder.fadd(builder.fmul(value, values[0], flags=FUSED), term, flags=FUSED)
             return value
 
         return x(x), emit
@@ -286,7 +291,7 @@ def uniform(_: Any, like: Any, key: Any) -> Any:
     vector = VectorType(like.dtype)
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        bits = _spread(context, builder, values[1], types.uint64, VectorType(types.uint32))
+        bits = spread(context, builder, values[1], types.uint64, VectorType(types.uint32))
         bits = builder.add(bits, bits.type([lane * 0x9E3779B9 % 2**32 for lane in range(LANES)]))
         for shift, factor in ((16, 0x85EBCA6B), (13, 0xC2B2AE35)):
             bits = builder.xor(bits, builder.lshr(bits, bits.type([shift] * LANES)))
