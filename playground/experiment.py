@@ -11,6 +11,7 @@ from pydantic import ValidationError, model_validator
 
 from playground.data.description import Data
 from playground.methods import AnyMethod
+from playground.methods.method import Goal
 from playground.methods.minibatch import Adam
 from playground.network.description import LossName, Network, Penalty
 from playground.settings import InputError, Settings, by_name, explain, setting
@@ -109,11 +110,18 @@ class Experiment(Settings):
             )
         if training.early_stopping and not self.data.validation:
             raise ValueError("Early stopping watches the validation rows. Hold some out for validation.")
-        if objection := self.method.objection(
-            self.network, None if training.loss == "auto" else training.loss
-        ):
+        if objection := self.objection(None if training.loss == "auto" else training.loss):
             raise ValueError(objection)
         return self
+
+    def objection(self, loss: LossName | None, classes: bool | None = None) -> str | None:
+        """Why the method cannot do this, if it cannot. Only the data settle the loss and the task."""
+        penalised = bool(self.training.penalty) or any(
+            layer.weight_penalty or layer.bias_penalty or layer.activity_penalty
+            for layer in self.network.layers
+        )
+        stops_early = self.training.early_stopping is not None
+        return self.method.objection(Goal(self.network, loss, classes, penalised, stops_early))
 
 
 def with_paths(experiment: Experiment, change: Callable[[str], str]) -> Experiment:

@@ -1,10 +1,24 @@
-"""The training methods, one file for each family."""
+"""The training methods, one file for each family. The union is in the order of the menu."""
 
 from typing import Annotated
 
 from pydantic import Field
 
+from playground.methods.hamiltonian import Hmc
+from playground.methods.line_searches import ConjugateGradient, Coordinate, LineSearch
 from playground.methods.minibatch import Adagrad, Adam, Rmsprop, Sgd
+from playground.methods.newton import FisherScoring, LevenbergMarquardt, Newton
+from playground.methods.populations import Annealing, Genetic, ParticleSwarm
+from playground.methods.quasi_newton import Bfgs, Lbfgs
+from playground.methods.trust_regions import DoubleDogleg, TrustRegion
 from playground.settings import by_name
 
-AnyMethod = Annotated[Sgd | Adagrad | Rmsprop | Adam, Field(discriminator="name"), by_name("adam")]
+AnyMethod = Annotated[
+    (Sgd | Adagrad | Rmsprop | Adam)
+    | (LineSearch | Coordinate | ConjugateGradient | Bfgs | Lbfgs | DoubleDogleg)
+    | (Newton | FisherScoring | TrustRegion | LevenbergMarquardt)
+    | (Annealing | ParticleSwarm | Genetic)
+    | Hmc,
+    Field(discriminator="name"),
+    by_name("adam"),
+]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,16 @@ if TYPE_CHECKING:  # Importing numba takes longer than opening the window.
     from playground.network.objective import Objective
 
 Stop = Literal["steps", "converged", "early_stopping", "diverged"]
+
+
+class Goal(NamedTuple):
+    """What a method is asked to do. The loss and the task are None until the data have decided them."""
+
+    network: Network
+    loss: LossName | None
+    classes: bool | None
+    penalised: bool
+    early_stopping: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +45,8 @@ class Step:
     """Other weights that the method holds, one set a row."""
     dropped: np.ndarray | None = None
     """By unit: whether dropout zeroed it, for one observation of the last batch."""
+    draws: np.ndarray | None = None
+    """A sampler's kept draws of the free parameters, one a row. None until its warm-up is over."""
 
     def generator(self) -> np.random.Generator:
         return np.random.default_rng([self.seed, self.number])
@@ -63,9 +75,9 @@ class Method(Settings):
         """Go on from `weights` after a live edit, which may have changed the objective or its size."""
         return self.start(objective, weights, rng)
 
-    def objection(self, network: Network, loss: LossName | None) -> str | None:
-        """Why this method cannot train such a network, if it cannot."""
-        if network.drops_out:
+    def objection(self, goal: Goal) -> str | None:
+        """Why this method cannot do that, if it cannot."""
+        if goal.network.drops_out:
             return (
                 f"{self.label} needs the same objective at every evaluation, and dropout makes it random. "
                 "Set dropout to 0, or use a minibatch method."
@@ -75,3 +87,8 @@ class Method(Settings):
     def size_objection(self, graph: Graph) -> str | None:
         """Why the network is too large for this method, if it is."""
         return None
+
+
+def row_count(objective: Objective) -> int:
+    """n for the sum of the losses and 1 for their mean. Settings that are per row are multiplied by it."""
+    return len(objective.inputs) if objective.summed else 1

@@ -11,9 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
-from playground.methods.method import Method, Step
+from playground.methods.method import Goal, Method, Step
 from playground.methods.schedules import Constant, Schedule
-from playground.network.description import LossName, Network
 from playground.settings import setting
 
 if TYPE_CHECKING:
@@ -56,7 +55,7 @@ class Minibatch(Method):
         """The rule's own settings, under the kernel's names."""
         raise NotImplementedError
 
-    def objection(self, network: Network, loss: LossName | None) -> str | None:
+    def objection(self, goal: Goal) -> str | None:
         return None
 
     def start(self, objective: Objective, weights: np.ndarray, rng: np.random.Generator) -> Step:
@@ -120,7 +119,10 @@ class Adagrad(Minibatch):
 
 class Rmsprop(Minibatch):
     label = "RMSProp"
-    formula = r"s \leftarrow \alpha s + (1-\alpha) g^2, \qquad w \leftarrow w - \gamma \frac{g}{\sqrt{s} + \epsilon}"
+    formula = (
+        r"s \leftarrow \alpha s + (1-\alpha) g^2, \qquad "
+        r"w \leftarrow w - \gamma \frac{g}{\sqrt{s} + \epsilon}"
+    )
     summary = (
         "Each weight divides its step by the root of a running mean of its squared gradients. "
         "Old gradients are forgotten, so the steps do not die away as AdaGrad's do."

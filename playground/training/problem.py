@@ -63,6 +63,8 @@ class Problem:
             raise InputError(
                 "Early stopping needs validation rows, and there are too few rows to hold any out."
             )
+        if objection := experiment.objection(loss, bool(dataset.classes)):
+            raise InputError(objection)
         shape = (experiment.network, len(input_keys(experiment.data, dataset)), outputs, dataset.image)
         old = like.graph if like else None
         graph = old if old and (old.network, old.inputs, old.outputs, old.image) == shape else Graph(*shape)

@@ -1,0 +1,194 @@
+"""The objective as full-batch methods see it, and the search along a line across it."""
+
+from __future__ import annotations
+
+import math
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from playground.network.activations import ACTIVATIONS
+
+if TYPE_CHECKING:
+    from playground.network.objective import Objective
+
+SUFFICIENT = 1e-4
+"""Armijo's constant: the share of the promised fall that a step must deliver."""
+_ROUNDING = 4e-16
+_MOST_TRIALS = 50
+_MOST_KINKS = 40
+_NEARBY = 1e-6
+
+
+class Point(NamedTuple):
+    weights: np.ndarray
+    value: float
+    """Infinite where the objective or its gradient has overflowed."""
+    gradient: np.ndarray
+    """Where L1 has a kink, the slope on the downhill side, or 0 if both sides go up."""
+    smooth_gradient: np.ndarray
+    """Without the L1 penalty on the parameters."""
+
+
+class Surface:
+    """Deals with L1 for every method: a step that would carry a weight across 0 leaves it at 0.
+
+    It stays there until the loss pulls harder than the penalty. Otherwise each method would jam at the
+    first kink, far from the minimum.
+    """
+
+    def __init__(self, objective: Objective) -> None:
+        self.objective = objective
+        self._l1 = objective.strengths.l1[objective.graph.free]
+        self._kinked = self._l1 > 0
+        self._no_l1 = not self._kinked.any()
+        network, layout = objective.graph.network, objective.layout
+        self.creased = (
+            layout.loss == "absolute"
+            or layout.output_function == "relu"
+            or any(layer.activity_penalty.l1 for layer in network.layers)
+            or any(_has_kink(layer.activation, layer.a) for layer in network.hidden)
+        )
+        """Whether there are kinks that depend on the rows, and so may lie anywhere."""
+
+    def at(self, weights: np.ndarray) -> Point:
+        value, gradient = self.objective.value_and_gradient(weights)
+        if not math.isfinite(gradient @ gradient):
+            value = math.inf
+        if self._no_l1:
+            return Point(weights, value, gradient, gradient)
+        downhill = np.sign(gradient) * np.maximum(np.abs(gradient) - self._l1, 0)
+        smooth = gradient - self._l1 * np.sign(weights)
+        return Point(weights, value, np.where(weights == 0, downhill, gradient), smooth)
+
+    def moved(self, here: Point, move: np.ndarray) -> Point:
+        weights = here.weights + move
+        if not self._no_l1:
+            side = np.where(here.weights == 0, -np.sign(here.gradient), np.sign(here.weights))
+            weights[self._kinked & (weights * side <= 0)] = 0
+        return self.at(weights)
+
+    def restrict(self, here: Point, matrix: np.ndarray) -> np.ndarray:
+        """A curvature matrix with the weights that L1 holds at 0 cut off from the others."""
+        if self._no_l1:
+            return matrix
+        loose = ~(self._at_kink(here) & (here.gradient == 0))
+        return np.where(np.outer(loose, loose), matrix, np.diag(np.abs(matrix.diagonal())))
+
+    def secant(self, here: Point, there: Point) -> tuple[np.ndarray, np.ndarray]:
+        """The move s, and the change y of the gradient, which tells the curvature along it."""
+        change = there.smooth_gradient - here.smooth_gradient
+        if not self._no_l1:
+            change[self._at_kink(here) & self._at_kink(there)] = 0
+        return there.weights - here.weights, change
+
+    def search(
+        self, here: Point, direction: np.ndarray, length: float, flatness: float, strong: bool = True
+    ) -> tuple[Point, float]:
+        """A point along `direction` that meets Wolfe's conditions, and its multiple of `direction`.
+
+        The objective must fall enough, and the slope must rise to `flatness` times its first value; if
+        `strong`, its size must be that small. A kink may allow no such point, and then the lowest found
+        is returned, which may be `here`. The first trial is at `length`.
+        """
+        if not self._no_l1:
+            direction = np.where(self._at_kink(here) & (direction * here.gradient >= 0), 0, direction)
+        first_slope = float(here.gradient @ direction)
+        low, high = _Trial(0.0, here, first_slope), None
+        for _ in range(_MOST_TRIALS):
+            if not perceptible(-first_slope * abs(length - low.length), here):
+                break
+            there = self.moved(here, length * direction)
+            moving = direction if self._no_l1 else np.where(self._at_kink(there), 0, direction)
+            trial = _Trial(length, there, float(there.gradient @ moving))
+            if not (there.value < low.point.value and falls_enough(here, there)):
+                high = trial
+            elif flatness * first_slope <= trial.slope <= (-flatness * first_slope if strong else math.inf):
+                return there, length
+            else:
+                if trial.slope * (high.length - length if high else 1) >= 0:
+                    high = low
+                low = trial
+            if high and abs(high.length - low.length) < 1e-3 * low.length:
+                break
+            length = _between(low, high) if high else 4 * length
+        return low.point, low.length
+
+    def descend(self, here: Point) -> Point:
+        """Search straight downhill with nothing known of the scale: the first trial is at a distance of 1."""
+        return self.search(here, -here.gradient, 1 / norm(here.gradient), flatness=0.1)[0]
+
+    def descend_along_kinks(self, here: Point) -> Point:
+        """Search downhill without crossing the kinks, of ReLU or an absolute value, that block the way.
+
+        A kink is a crease, and the jump of the gradient across it is at right angles to it. So each
+        jump that is met a little way ahead is projected out of the direction.
+        """
+        direction, reach = -here.gradient, _NEARBY * (1 + norm(here.weights))
+        jumps = np.empty((0, len(direction)))
+        while self.creased and len(jumps) < _MOST_KINKS and norm(direction) > 1e-9 * norm(here.gradient):
+            ahead = self.moved(here, reach / norm(direction) * direction)
+            if not math.isfinite(ahead.value):
+                break
+            if ahead.gradient @ direction < here.gradient @ direction / 2:
+                there = self.search(ahead, direction, 1000 * reach / norm(direction), flatness=0.1)[0]
+                if there.value < here.value:
+                    return there
+                break
+            jump = self.secant(here, ahead)[1]
+            jump -= jumps @ jump @ jumps
+            if not norm(jump):
+                break
+            jumps = np.vstack([jumps, jump / norm(jump)])
+            direction = direction - jumps @ direction @ jumps
+        return self.descend(here)
+
+    def _at_kink(self, point: Point) -> np.ndarray:
+        return self._kinked & (point.weights == 0)
+
+
+@lru_cache
+def _has_kink(activation: str, a: float) -> bool:
+    left, right = ACTIVATIONS[activation].curve(np.array([-1e-12, 1e-12]), a)[1]
+    return bool(abs(right - left) > 1e-9)
+
+
+def norm(vector: np.ndarray) -> float:
+    return math.sqrt(vector @ vector)
+
+
+def perceptible(fall: float, here: Point) -> bool:
+    """Whether such a fall of the objective would show above its rounding error."""
+    return fall > _ROUNDING * here.value
+
+
+def falls_enough(here: Point, there: Point) -> bool:
+    """Armijo's condition."""
+    promised = -float(here.gradient @ (there.weights - here.weights))
+    return here.value - there.value > max(0.0, SUFFICIENT * promised)
+
+
+def gain_ratio(here: Point, there: Point, curvature: np.ndarray) -> float:
+    """The fall of the objective over the fall of its quadratic model, or 0 unless both fell."""
+    move = there.weights - here.weights
+    promised = -float(move @ (here.gradient + curvature @ move / 2))
+    return (here.value - there.value) / promised if promised > 0 and there.value < here.value else 0.0
+
+
+class _Trial(NamedTuple):
+    length: float
+    point: Point
+    slope: float
+
+
+def _between(low: _Trial, high: _Trial) -> float:
+    """The minimum of the cubic through two trials' values and slopes, kept away from both ends."""
+    width, rise = high.length - low.length, high.point.value - low.point.value
+    # The cubic is a·u + b·u² + c·u³, for u from 0 at `low` to 1 at `high`.
+    a = low.slope * width
+    c = a + high.slope * width - 2 * rise
+    b = rise - a - c
+    divisor = b + math.sqrt(max(0.0, b * b - 3 * a * c))
+    share = -a / divisor if divisor > 0 else 0.5
+    return low.length + width * (min(share, 0.9) if share > 0.1 else 0.1)
