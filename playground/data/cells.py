@@ -2,7 +2,9 @@
 
 import math
 import re
+from collections.abc import Iterator
 from typing import Literal
+from unicodedata import normalize
 
 Mark = Literal[".", ","]
 
@@ -50,6 +52,10 @@ def is_number(cell: str) -> bool:
 
 def number(cell: str, decimal: Mark) -> float:
     """The value of a cell, or NaN. `decimal` settles only what could be read both ways."""
+    if not cell.isascii() and all(sign.isdecimal() or not sign.isnumeric() for sign in cell):
+        cell = normalize("NFKC", cell)  # Full-width digits, but not 10², which would become 102.
+    if cell.endswith("-") and cell[0] != "-":
+        cell = "-" + cell[:-1]
     other: Mark = "," if decimal == "." else "."
     for mark, grouping in ((decimal, other), (other, decimal)):
         if (found := _NUMBER[mark].match(cell)) and cell.startswith("(") == cell.endswith(")"):
@@ -64,9 +70,33 @@ def number(cell: str, decimal: Mark) -> float:
 
 def decimal_marks(lines: str) -> set[Mark]:
     """The decimal marks that some line proves to be in use."""
-    if "." not in lines and "," not in lines:
-        return set()
-    return {mark for mark, telling in _TELLING.items() if telling.search(lines)}
+    hints: dict[Mark, str] = {".": r",\d{3},", ",": r"\.\d{3}\."}
+    return {
+        mark
+        for mark, telling in _TELLING.items()
+        if (mark in lines or re.search(hints[mark], lines)) and telling.search(lines)
+    }
+
+
+def find_doubtful(lines: str) -> re.Match[str] | None:
+    # A pattern that starts with a plain character is found many times faster.
+    likely = re.search(r"\.\d{3}(?!\d)", lines) or re.search(r",\d{3}(?!\d)", lines)
+    return likely and DOUBTFUL.search(lines)
+
+
+def folded(label: str) -> str:
+    """What is left of a label without its case, its spacing and the way its accents are encoded."""
+    return " ".join(normalize("NFKC", label).casefold().split())
+
+
+def blocks(lines: str) -> Iterator[str]:
+    """Whole lines, few enough at a time to spare memory and let other threads run."""
+    start = 0
+    while start <= len(lines):
+        end = lines.find("\n", start + 100_000)
+        end = len(lines) if end < 0 else end
+        yield lines[start:end]
+        start = end + 1
 
 
 def quoted(cell: str) -> str:

@@ -107,13 +107,13 @@ def _likeliest_target(table: Table, free: list[int], task: Task | None, *, needs
 
     names = {table.columns[place].name.casefold(): place for place in free}
     named = [place for name, place in reversed(names.items()) if _TARGET_NAME.fullmatch(name)]
-    # Beside x, y is as likely to be a coordinate.
-    if "y" in names and "x" not in map(str.casefold, table.names):
+    last = next(filter(is_usable, reversed(free)), free[-1])
+    # Beside x, or before a column of words, y is as likely to be a coordinate.
+    if "y" in names and "x" not in map(str.casefold, table.names) and columns[last].profile.numeric:
         named.append(names["y"])
     for place in named:
         if task != "regression" or columns[place].profile.numeric:
             return place
-    last = next(filter(is_usable, reversed(free)), free[-1])
     if task == "regression" or columns[last].profile.like_classes:
         return last
     # Pixels at the edge of an image take few values too, so a wide table's label is at one of its ends.
@@ -128,12 +128,16 @@ def _likeliest_target(table: Table, free: list[int], task: Task | None, *, needs
 
 def _likeliest_inputs(table: Table, free: list[int]) -> list[int]:
     """Two columns, which can be plotted whole; measurements before codes, and IDs as a last resort."""
-    for places in (_without_ids(table, free, 1), free):
-        numeric = [place for place in places if table.columns[place].profile.numeric]
-        informative = [place for place in numeric if _is_informative(table, place)] or numeric
-        if informative:
-            ranked = sorted(informative, key=lambda place: table.columns[place].profile.like_classes)
-            return sorted(ranked[:2])
+    ranks: dict[int, tuple[bool, bool, bool]] = {}
+    for place in free:
+        profile = table.columns[place].profile
+        if profile.numeric:
+            ranks[place] = (_is_id(table, place), not _is_informative(table, place), profile.like_classes)
+        if list(ranks.values()).count((False, False, False)) == 2:
+            break
+    if ranks:
+        best = sorted(ranks, key=ranks.__getitem__)[:2]
+        return sorted(place for place in best if ranks[place][:2] == ranks[best[0]][:2])
     raise InputError(f"{table.title} has no column of numbers to use as an input, beside the target.")
 
 

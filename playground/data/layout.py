@@ -34,6 +34,7 @@ def arrange(
     comment: Record | None = None,
 ) -> Table:
     """Make a table of `records`. `comment` is the last one above them, which may hold the names."""
+    records = iter(records)
     filled = (record for record in records if any(record[1]))
     sample = [(line, [cell.strip() for cell in cells]) for line, cells in islice(filled, SAMPLE)]
     sample = [record for record in sample if any(record[1])]
@@ -60,7 +61,7 @@ def arrange(
     else:
         width = len(names)
     body = _Body(title, names or [""] * width, separator)
-    body.read(chain(sample, filled))
+    body.read(chain(sample, records))
     return body.table(notes, has_header=names is not None)
 
 
@@ -117,7 +118,9 @@ def _find_header(
             return any(map(is_number, expected))
         if not any(map(is_number, expected)):
             return _filled(cells) == width and all(map(is_blank, expected)) and any(map(is_blank, cells))
-        return _filled(cells) > 1 and all(is_number(cell) or is_blank(cell) for cell in expected)
+        words = [cell for cell in expected if not is_number(cell) and not is_blank(cell)]
+        slip = len(words) == 1 < len(expected) - 1 and re.search(r"\d|^[-+]?inf", words[0], re.IGNORECASE)
+        return _filled(cells) > 1 and (not words or bool(slip))
 
     start = next((place for place, (_, cells) in enumerate(sample) if is_data(cells)), 0)
     if header is False:
@@ -165,7 +168,7 @@ def _has_row_names(sample: list[Record]) -> bool:
 
 def _fit_names(title: str, heading: Record, sample: list[Record], width: int, separator: str) -> list[str]:
     line, names = heading
-    if separator == "\t" and len(names) != width and names[0]:
+    if separator == "\t" and names[0] and any(len(cells) != len(names) for _, cells in sample):
         # Extra tabs, which line the columns up in an editor, are not empty cells.
         tight = [name for name in names if name]
         if 2 * sum(_filled(cells) == len(tight) for _, cells in sample) > len(sample):
@@ -210,7 +213,7 @@ class _Body:
 
     def read(self, records: Iterator[Record]) -> None:
         rows = self._rows(records)
-        while batch := list(islice(rows, 1 + 100_000 // len(self.names))):
+        while batch := list(islice(rows, 250)):
             check_length(self.title, len(self.lines) - 1)  # The last row may yet prove to be a total.
             for pieces, cells in zip(self.pieces, zip(*batch, strict=True), strict=True):
                 pieces.append("\n".join(map(str.strip, cells)))
@@ -218,9 +221,10 @@ class _Body:
     def _rows(self, records: Iterator[Record]) -> Iterator[list[str]]:
         names, width = self.names, len(self.names)
         repeated = [name for name in names if name]
-        last_name = names[-1]
+        # Nearly every row is cleared by its length and its last cell.
+        suspect = ("", names[-1])
         for line, cells in records:
-            if len(cells) != width or not cells[-1].strip() or cells[-1].strip() == last_name:
+            if len(cells) != width or cells[-1].strip() in suspect:
                 cells = [cell.strip() for cell in cells]
                 content = [cell for cell in cells if cell]
                 if not content:

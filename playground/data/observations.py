@@ -3,10 +3,11 @@
 import math
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 
-from playground.data.cells import Mark, is_blank, is_missing, number, quoted
+from playground.data.cells import Mark, folded, is_blank, is_missing, number, quoted
 from playground.data.choice import Choice
 from playground.data.layout import check_length, left_out
 from playground.data.source import LARGEST_VALUE, MOST_CLASSES, Progress, Rows
@@ -107,8 +108,8 @@ class _Reading:
         for cell in dict.fromkeys(cells):
             if not absent(cell):
                 value = number(cell, mark)
-                meanings[cell] = " ".join(cell.casefold().split()) if math.isnan(value) else value + 0.0
-        self._leave_out(column, np.array([cell not in meanings for cell in cells]))
+                meanings[cell] = folded(cell) if math.isnan(value) else value + 0.0
+        self._leave_out(column, ~np.fromiter(map(meanings.__contains__, cells), bool, len(cells)))
         return cells, meanings
 
     def _column(self, name: str) -> Column:
@@ -150,7 +151,7 @@ def _classes(
 ) -> tuple[tuple[str, ...], np.ndarray, list[str]]:
     """The names of the classes in order, the class number of each usable row, and notes."""
     parts = [
-        [cell for cell, usable in zip(cells, reading.usable.tolist(), strict=True) if usable]
+        list(compress(cells, reading.usable.tolist()))
         for reading, (cells, _) in zip(readings, labels, strict=True)
     ]
     spellings: dict[Label, Counter[str]] = {}
@@ -173,11 +174,10 @@ def _classes(
         )
     any_words = any(isinstance(label, str) for label in shown)
     order = sorted(shown, key=lambda label: shown[label].casefold() if any_words else label)
-    numbers = [
-        np.array([place[cell] for cell in part], dtype=np.int64)
-        for part, (_, meanings) in zip(parts, labels, strict=True)
-        for place in [{cell: order.index(meanings[cell]) for cell in set(part)}]
-    ]
+    numbers = []
+    for part, (_, meanings) in zip(parts, labels, strict=True):
+        places = {cell: order.index(meanings[cell]) for cell in set(part)}
+        numbers.append(np.fromiter(map(places.get, part), np.int64, len(part)))
     notes = []
     for place, label in enumerate(order):
         rows = np.flatnonzero(numbers[0] == place)

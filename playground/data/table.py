@@ -1,15 +1,19 @@
 """A table as it was written, before any columns are chosen."""
 
+from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
-from playground.data.cells import DOUBTFUL, Mark, decimal_marks, is_blank, number, quoted
+from playground.data.cells import Mark, blocks, decimal_marks, find_doubtful, folded, is_blank, number, quoted
 from playground.data.source import MOST_CLASSES
 from playground.settings import InputError
+
+_GAPS = dict.fromkeys(("", "NA", "?"), "nan")
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,8 @@ class Column:
     name: str
     text: str
     """One cell a line, which takes a tenth of the memory of a string for each."""
+    _profiled: dict[Mark, np.ndarray] = field(default_factory=dict, repr=False)
+    """Only a column that has been profiled keeps its values, which spares the pixels of an image."""
 
     def cells(self) -> list[str]:
         return self.text.split("\n")
@@ -43,17 +49,9 @@ class Column:
 
     def numbers(self, decimal: Mark) -> np.ndarray:
         """The value of each cell, or NaN."""
-        text = self.text
-        # Python's float would take the label 1_2 for twelve.
-        if "_" not in text and (decimal == "." or "." not in text):
-            with suppress(ValueError):
-                plain = text.replace(",", ".") if decimal == "," else text
-                gaps = {"": "nan", "NA": "nan", "?": "nan"}
-                values = np.array([float(gaps.get(cell, cell)) for cell in plain.split("\n")])
-                return np.where(np.isfinite(values), values, np.nan)
-        cells = self.cells()
-        known = {cell: number(cell, decimal) for cell in set(cells)}
-        return np.array([known[cell] for cell in cells])
+        if decimal in self._profiled:
+            return self._profiled[decimal]
+        return np.concatenate([_numbers(block, decimal) for block in blocks(self.text)])
 
     @cached_property
     def marks(self) -> set[Mark]:
@@ -61,20 +59,33 @@ class Column:
 
     @cached_property
     def profile(self) -> Profile:
-        values = self.numbers("," if "," in self.text and "." not in self.marks else ".")
+        decimal: Mark = "," if "," in self.text and "." not in self.marks else "."
+        values = self._profiled[decimal] = self.numbers(decimal)
         known = values[~np.isnan(values)]
         cells = self.cells() if len(known) < len(values) else []
-        others = [cells[row] for row in np.flatnonzero(np.isnan(values)).tolist()]
-        words = [cell for cell in others if not is_blank(cell)]
-        if len(known) <= len(words):
+        others = Counter(compress(cells, np.isnan(values).tolist()))
+        if len(known) <= sum(count for cell, count in others.items() if not is_blank(cell)):
             # Beside words, a "-" or a "none" may well be a class.
-            labels = {" ".join(cell.casefold().split()) for cell in set(cells) if cell}
+            labels = {folded(cell) for cell in set(cells) if cell}
             distinct = sum(not is_blank(label) or label in ("-", "none") for label in labels)
-            return Profile(len(values) - others.count(""), distinct, False, False, False)
+            return Profile(len(values) - others[""], distinct, False, False, False)
         whole = bool((known == np.round(known)).all())
         distinct = len(np.unique(known))
         counts_rows = whole and len(known) == distinct > 2 and bool(known.max() - known.min() == distinct - 1)
         return Profile(len(known), distinct, True, whole, counts_rows)
+
+
+def _numbers(lines: str, decimal: Mark) -> np.ndarray:
+    # Python's float is quick, but would take the label 1_2 for twelve.
+    if "_" not in lines and (decimal == "." or "." not in lines):
+        cells = (lines.replace(",", ".") if decimal == "," else lines).split("\n")
+        for spelled in (cells, map(_GAPS.get, cells, cells)):
+            with suppress(ValueError):
+                values = np.fromiter(map(float, spelled), np.float64, len(cells))
+                return np.where(np.isfinite(values), values, np.nan)
+    cells = lines.split("\n")
+    known = {cell: number(cell, decimal) for cell in set(cells)}
+    return np.fromiter(map(known.get, cells), np.float64, len(cells))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -122,7 +133,7 @@ class Table:
 
     def decimal_mark(self, column: Column, chosen: Mark | None) -> tuple[Mark, tuple[str, ...]]:
         """How to read a value such as 1,234 in `column`, and a note if the user should know."""
-        doubtful = DOUBTFUL.search(column.text) if "." in column.text or "," in column.text else None
+        doubtful = find_doubtful(column.text)
         if not doubtful:
             return "," if "," in column.text else ".", ()
         if chosen:

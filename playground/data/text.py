@@ -4,11 +4,11 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, compress, islice
 
-from playground.data.cells import is_missing, is_number, quoted
+from playground.data.cells import blocks, is_missing, is_number, quoted
 from playground.data.layout import SAMPLE, Record, arrange, check_length, check_width
-from playground.data.source import MOST_BYTES, Progress
+from playground.data.source import MOST_BYTES, MOST_ROWS, Progress
 from playground.data.table import Table
 from playground.settings import InputError
 
@@ -26,12 +26,13 @@ def read_text(title: str, text: str, header: bool | None, separator: str | None,
         raise InputError(f"{title} is not plain text. Save it as CSV, or set encoding (to utf-16-le, say).")
     opening = list(islice(_lines(text), 5 * SAMPLE))
     plain = [line for line in opening if not _is_comment(line[1])]
-    lines = _lines(text, progress)
-    if len(plain) <= 1 and len(opening) > 2:
-        # Every row starts like a comment, so these are row names such as #1.
-        plain = opening
-    else:
-        lines = (line for line in lines if not _is_comment(line[1]))
+    # Where every row starts like a comment, those are row names such as #1.
+    named = len(plain) <= 1 and len(opening) > 2
+    plain = opening if named else plain
+    lines = _lines(text, progress, comments=named)
+    if text.count("\n") > MOST_ROWS + SAMPLE:
+        # Spreadsheets can leave a million rows of bare separators, which do not count.
+        check_length(title, sum(len(re.findall(r"[0-9].*", block)) for block in blocks(text)) - SAMPLE)
     if plain and plain[0][1].lstrip().lower().startswith(("@relation", "@attribute")):
         return _read_arff(title, lines)
     rows = [line.partition("#")[0].strip() for _, line in plain[:SAMPLE]]
@@ -49,17 +50,23 @@ def read_text(title: str, text: str, header: bool | None, separator: str | None,
     )
 
 
-def _lines(text: str, progress: Progress | None = None) -> Iterator[Line]:
-    """The lines that hold anything, cut a block at a time to spare memory."""
-    start, first = 0, 1
-    while start < len(text):
-        end = text.find("\n", start + 200_000)
-        end = len(text) if end < 0 else end
-        block = text[start:end].split("\n")
-        yield from (line for line in enumerate(block, first) if line[1].strip())
-        start, first = end + 1, first + len(block)
-        if progress:
-            progress(end / len(text))
+def _lines(text: str, progress: Progress | None = None, *, comments: bool = True) -> Iterator[Line]:
+    """The lines that hold anything."""
+
+    def batches() -> Iterator[Iterable[Line]]:
+        done, first = 0, 1
+        for block in blocks(text):
+            lines = block.split("\n")
+            filled = compress(enumerate(lines, first), map(str.strip, lines))
+            if comments or not any(sign in block for sign in _COMMENT):
+                yield filled
+            else:
+                yield (line for line in filled if not _is_comment(line[1]))
+            done, first = done + len(block) + 1, first + len(lines)
+            if progress:
+                progress(done / (len(text) + 1))
+
+    return chain.from_iterable(batches())
 
 
 def _is_comment(line: str) -> bool:
@@ -72,13 +79,16 @@ def _records(title: str, lines: Iterable[Line], separator: str, quote: str = '"'
         for number, line in lines:
             yield number, [a or b for a, b in _WORD.findall(line)] if '"' in line else line.split()
         return
+    lines = iter(lines)
     taken: list[Line] = []
+    waiting: list[str] = []
 
-    def feed() -> Iterator[str]:
-        for line in lines:
-            taken.append(line)
-            # csv would join the lines of a quoted cell with nothing between them.
-            yield line[1] if len(taken) == 1 else " " + line[1]
+    def feed() -> str | None:
+        if waiting:
+            return waiting.pop()
+        taken.extend(following := list(islice(lines, 1)))
+        # csv would join the lines of a quoted cell with nothing between them.
+        return " " + following[0][1] if following else None
 
     def unclosed() -> InputError:
         number, line = taken[0]
@@ -87,13 +97,18 @@ def _records(title: str, lines: Iterable[Line], separator: str, quote: str = '"'
             f"Close it, or remove the {quote}."
         )
 
+    reader = csv.reader(iter(feed, None), delimiter=separator, quotechar=quote, skipinitialspace=True)
     try:
-        for cells in csv.reader(feed(), delimiter=separator, quotechar=quote, skipinitialspace=True):
+        for number, line in lines:
+            if quote not in line:
+                yield number, line.split(separator)
+                continue
+            taken[:], waiting[:] = [(number, line)], [line]
+            cells = next(reader)
             # A cell may hold line breaks, but not whole rows.
             if len(taken) > 1 and _swallows_rows([line for _, line in taken], separator):
                 raise unclosed()
-            yield taken[0][0], cells
-            taken.clear()
+            yield number, cells
     except csv.Error:
         if len(taken) > 1:
             raise unclosed() from None
@@ -112,21 +127,30 @@ def _find_separator(title: str, lines: list[Line]) -> str:
     # Wide rows say enough in their first cells.
     lines = [(number, line[:400]) for number, line in lines[-50:]]
 
-    def tally(separator: str) -> tuple[int, int]:
-        """The digits in numbers, and the cells that are something else."""
-        rows = [cells for line in lines for _, cells in _records(title, [line], separator)]
-        cells = [cell.strip() for row in rows if len(row) > 1 for cell in row]
-        digits = sum(sum(map(str.isdigit, cell)) for cell in cells if is_number(cell))
-        return digits, sum(bool(cell) and not is_number(cell) for cell in cells) + sum(
-            len(r) == 1 for r in rows
-        )
+    def tally(separator: str) -> tuple[int, list[str]]:
+        """The digits in cells that are numbers, and the cells that are something else."""
+        digits, others = 0, []
+        for line in lines:
+            for _, cells in _records(title, [line], separator):
+                for cell in filter(None, map(str.strip, cells)):
+                    if len(cells) > 1 and is_number(cell):
+                        digits += sum(map(str.isdigit, cell))
+                    else:
+                        others.append(cell)
+        return digits, others
 
     tallies = {separator: tally(separator) for separator in "\t;,|"}
     best = max(tallies, key=lambda separator: tallies[separator][0])
     (digits, others), (spaced_digits, spaced_others) = tallies[best], tally(" ")
+    if best == ",":
+        # Splitting at a decimal comma gives fewer cells, but broken numbers among them.
+        others, spaced_others = (
+            [c for c in cells if re.search(r"\d", c)] for cells in (others, spaced_others)
+        )
     # Spaces also occur inside cells, so they must do better on both counts.
     seldom = 2 * sum(best in line for _, line in lines) < len(lines)
-    return " " if spaced_digits > digits and (seldom or not digits or spaced_others < others) else best
+    cleaner = len(spaced_others) < len(others)
+    return " " if spaced_digits > digits and (seldom or not digits or cleaner) else best
 
 
 def _read_arff(title: str, lines: Iterator[Line]) -> Table:
