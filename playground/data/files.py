@@ -73,7 +73,7 @@ def _unpacked(path: Path) -> bytes:
             content = within_limit(gzip.GzipFile(fileobj=io.BytesIO(content)))
         if content.startswith(_ZIP):
             archive = zipfile.ZipFile(io.BytesIO(content))
-            members = [member for member in archive.infolist() if not member.is_dir()]
+            members = [member for member in archive.infolist() if not member.filename.endswith("/")]
             check_size(path.name, sum(member.file_size for member in members))
             if len(members) == 1:
                 content = within_limit(archive.open(members[0]))

@@ -173,7 +173,7 @@ def _classes(
             "Choose a target with two classes or more."
         )
     any_words = any(isinstance(label, str) for label in shown)
-    order = sorted(shown, key=lambda label: shown[label].casefold() if any_words else label)
+    order = sorted(shown, key=lambda label: folded(shown[label]) if any_words else label)
     numbers = []
     for part, (_, meanings) in zip(parts, labels, strict=True):
         places = {cell: order.index(meanings[cell]) for cell in set(part)}
