@@ -16,7 +16,7 @@ from playground.exchange.opening import examples, load
 from playground.experiment import Experiment
 from playground.settings import InputError
 
-VIEWS = ("window", "boundary", "network", "loss", "gradients")
+VIEWS = ("window", "boundary", "network", "loss", "gradients", "inspect")
 FILE_HELP = "an experiment (.toml), a data file, or the name of an example"
 
 

@@ -111,12 +111,18 @@ class Document(QObject):
         return True
 
     def set_weights(self, text: str, weights: Mapping[tuple[int, int, int, int], float]) -> bool:
-        values = np.array(list(weights.values()), np.float64)
+        return self._set(text, np.array(list(weights)).reshape(-1, 4), np.array(list(weights.values())))
+
+    def set_parameters(self, text: str, graph: Graph, parameters: np.ndarray) -> bool:
+        """All of them at once, in the order of `graph`."""
+        return self._set(text, graph.addresses(graph.parameter_links), parameters)
+
+    def _set(self, text: str, links: np.ndarray, values: np.ndarray) -> bool:
         if not (np.abs(values) <= 1e30).all():
             self.refuse("A weight must be a number between −1e30 and 1e30.")
             return False
-        links = np.array(list(weights), np.int64).reshape(-1, 4)
-        self._push(self.problem, Order(Change(self.experiment, text, None, links, values)))
+        change = Change(self.experiment, text, None, links.astype(np.int64), values.astype(np.float64))
+        self._push(self.problem, Order(change))
         return True
 
     def open(self, experiment: Experiment, text: str, resume: "Callable[[Run], None] | None" = None) -> bool:

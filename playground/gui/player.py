@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from playground.gui.document import Document, Order
 from playground.gui.worker import Kernels, Worker
 from playground.training.change import Change
-from playground.training.snapshot import Snapshot
+from playground.training.snapshot import Framing, Snapshot
 
 if TYPE_CHECKING:
     from playground.training.run import Run
@@ -60,6 +60,10 @@ class Player(QObject):
     @property
     def instant(self) -> bool:
         return self._worker.instant
+
+    @property
+    def framing(self) -> Framing:
+        return self._worker.framing
 
     def play(self, until: int | None = None) -> None:
         self._ask(partial(self._worker.play, until), playing=True)

@@ -14,7 +14,7 @@ from playground.settings import InputError
 def settle(window: Window) -> None:
     """Wait until the window shows all that was asked of it."""
     loop, timer = QEventLoop(), QTimer(interval=10)
-    timer.timeout.connect(lambda: loop.quit() if window.player.idle else None)
+    timer.timeout.connect(lambda: loop.quit() if window.idle else None)
     timer.start()
     loop.exec()
     timer.stop()
@@ -30,8 +30,10 @@ def render(experiment: Experiment, path: Path, view: str, size: tuple[int, int] 
         window.show()
         window.player.set_pace(FLAT_OUT)
         window.player.play(experiment.training.steps)
+        if view in window.tabs.buttons:
+            window.stage.switch(view)
         settle(window)
-        shown = window if view == "window" else window.stage.card(view)
+        shown = window if view in ("window", *window.tabs.buttons) else window.stage.card(view)
         if not shown.grab().save(str(path)):
             raise InputError(f"Cannot write {path}.")
     finally:

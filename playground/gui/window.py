@@ -10,6 +10,8 @@ from playground.experiment import Experiment
 from playground.gui.bar.run_bar import RunBar
 from playground.gui.controls import Pills, column, row
 from playground.gui.document import Document
+from playground.gui.errands import Errand
+from playground.gui.inspect.workspace import InspectWorkspace
 from playground.gui.menus import Menus
 from playground.gui.notices import Notice
 from playground.gui.player import Player
@@ -29,7 +31,7 @@ class Window(QWidget):
         self.player = Player(self.document)
         self.menus, self.bar, self.rail = Menus(self), RunBar(self.player), DataRail(self.document)
         self.train = TrainWorkspace(self.player)
-        workspaces = {"train": lambda: self.train}
+        workspaces = {"train": lambda: self.train, "inspect": partial(InspectWorkspace, self.player)}
         self.stage = Stage(self.rail, workspaces)
         self.tabs = Pills({name: name.capitalize() for name in workspaces})
         self.top = QFrame()
@@ -74,6 +76,11 @@ class Window(QWidget):
         menus.add("View", "&Enlarge a card, or go back", self.stage.toggle_enlarged, "E")
         menus.add("View", "&Dark theme", theme.set_dark, "Ctrl+Shift+D", checked=theme.dark)
 
+    @property
+    def idle(self) -> bool:
+        """Whether the window shows all that was asked of it."""
+        return self.player.idle and not any(errand.busy for errand in self.findChildren(Errand))
+
     def _draw_points(self, drawing: bool) -> None:
         if drawing:
             self.stage.switch("train")
@@ -81,3 +88,5 @@ class Window(QWidget):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.player.close()
+        for errand in self.findChildren(Errand):
+            errand.stop()

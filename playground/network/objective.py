@@ -93,21 +93,25 @@ class Objective:
 
     def values(self, population: np.ndarray) -> np.ndarray:
         """The objective at each row, in one compiled call. What is not finite counts as infinity."""
-        return self._evaluate(self.complete(population), False)[0]
+        return self._evaluate(self.complete(population), False, self.share)[0]
+
+    def values_of_all(self, members: np.ndarray, share: float) -> np.ndarray:
+        """Like `values`, for rows of all the parameters, and with `share` as the factor on each row's loss."""
+        return self._evaluate(members, False, share)[0]
 
     def value(self, weights: np.ndarray) -> float:
         return float(self.values(weights[None])[0])
 
     def value_and_gradient(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
         """At a kink of L1 or of the absolute loss, the slope counts as 0."""
-        values, gradients = self._evaluate(self.complete(weights)[None], True)
+        values, gradients = self._evaluate(self.complete(weights)[None], True, self.share)
         return float(values[0]), gradients[0, self.graph.free]
 
-    def _evaluate(self, members: np.ndarray, gradients: bool) -> tuple[np.ndarray, np.ndarray]:
+    def _evaluate(self, members: np.ndarray, gradients: bool, share: float) -> tuple[np.ndarray, np.ndarray]:
         found = self.layout.sweep(members, self.inputs, self.targets, gradients=gradients, halt=self.halt)
         self.evaluations += len(members)
-        values = (found.totals[:, LOSS] + found.totals[:, ACTIVITY]) * self.share
-        slopes = found.gradients * self.share
+        values = (found.totals[:, LOSS] + found.totals[:, ACTIVITY]) * share
+        slopes = found.gradients * share
         if self.penalised:
             with np.errstate(over="ignore", invalid="ignore"):
                 values += self.strengths.value(members)

@@ -13,7 +13,7 @@ def settle(qtbot):
     """Waits until a window shows all that was asked of it, and gives its snapshot."""
 
     def wait(window):
-        qtbot.waitUntil(lambda: window.player.idle, timeout=COMPILING)
+        qtbot.waitUntil(lambda: window.idle, timeout=COMPILING)
         return window.player.snapshot
 
     return wait

@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 
 from playground.data.dataset import Dataset
@@ -62,6 +62,13 @@ class PlanePlot(Plot):
         self.dataset, self.plane = dataset, plane
         self._training = dataset.train if training is None else training
         self.redraw()
+
+    def follow(self, dataset: Dataset, plane: Plane, target: int = 0) -> None:
+        """Like `set_data`, but it does nothing unless something has changed."""
+        target = min(target, len(dataset.target_names) - 1)
+        if dataset is not self.dataset or (plane, target) != (self.plane, self.target):
+            self.target = target
+            self.set_data(dataset, plane)
 
     def set_picture(self, picture: Picture | None) -> None:
         """A picture of other data than are shown is passed over."""
@@ -170,7 +177,7 @@ class PlanePlot(Plot):
             )
         self.set_line(
             self._law,
-            *self._within_reach(line),
+            *self.within_reach(line),
             self.pen(theme.colours.validation, None, Qt.PenStyle.DashLine),
         )
 
@@ -199,22 +206,23 @@ class PlanePlot(Plot):
             if not self.dataset.classes:
                 line, pen = self._levels(picture.predictions[..., self.target]), self.pen(colours.muted, 1)
             self._draw_image(picture)
-        self.set_line(self.boundary, *self._within_reach(line), pen)
+        self.set_line(self.boundary, *self.within_reach(line), pen)
         others = picture.others if picture else _NOTHING
-        self.set_line(self._others, *self._within_reach(others), self.pen(faded(colours.text, 0.28), 1))
+        self.set_line(self._others, *self.within_reach(others), self.pen(faded(colours.text, 0.28), 1))
         while len(self._curves) < len(curves):
             self._curves.append(self.line(10))
         for place, item in enumerate(self._curves):
             points, colour = curves[place] if place < len(curves) else (_NOTHING, colours.text)
-            self.set_line(item, *self._within_reach(points), self.pen(colour))
+            self.set_line(item, *self.within_reach(points), self.pen(colour))
 
-    def _within_reach(self, line: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def within_reach(self, line: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Qt takes very long over a line that ends far outside the plot."""
         low, high = self.y_range
-        return line[:, 0], line[:, 1].clip(2 * low - high, 2 * high - low)
+        return line[:, 0], line[:, 1].clip(4 * low - 3 * high, 4 * high - 3 * low)
 
     def _draw_image(self, picture: Picture) -> None:
         assert self.dataset
-        values, plane = picture.predictions, picture.plane
+        values = picture.predictions
         if self.shading == "uncertainty" and picture.spread is not None:
             spread = picture.spread.max(axis=-1) if self.dataset.classes else picture.spread[..., self.target]
             image = shades(spread, 0, np.ptp(self.target_range) / 2.5, doubt_table())
@@ -224,16 +232,7 @@ class PlanePlot(Plot):
             image = shades(doubt(values), 0, 1, doubt_table())
         else:
             image = class_shades(values, hard=self.shading == "class")
-        # The grid's points are the centres of the pixels.
-        width, height = (high - low for low, high in zip(plane.low, plane.high, strict=True))
-        cell = 1 / (len(values) - 1)
-        place = QRectF(
-            plane.low[0] - width * cell / 2,
-            plane.low[1] - height * cell / 2,
-            width * (1 + cell),
-            height * (1 + cell),
-        )
-        self._set_image(image, place)
+        self.set_grid_image(self.image, image)
 
     def _draw_band(self, picture: Picture) -> None:
         """Two standard deviations either side of the curve."""
@@ -242,12 +241,7 @@ class PlanePlot(Plot):
         heights, cell = np.linspace(*self.y_range, 400, retstep=True)
         distance = np.abs(heights[:, None] - picture.predictions[0, :, column])
         inside = (2 * picture.spread[0, :, column] - distance) / cell + 0.5
-        place = QRectF(self.x_range[0], self.y_range[0], np.ptp(self.x_range), np.ptp(self.y_range))
-        self._set_image(shades(inside.clip(0, 1), 0, 3, doubt_table()), place)
-
-    def _set_image(self, image: np.ndarray, place: QRectF) -> None:
-        self.image.setImage(image[..., :3], autoLevels=False, levels=None)
-        self.image.setRect(place)
+        self.set_grid_image(self.image, shades(inside.clip(0, 1), 0, 3, doubt_table()))
 
     def paint_over(self, painter: QPainter) -> None:
         super().paint_over(painter)

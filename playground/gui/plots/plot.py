@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPen, QPolygonF, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGraphicsItem, QSizePolicy, QStyleOptionGraphicsItem, QWidget
 
 from playground.gui.plots.ticks import Ticks, linear_ticks, log_ticks
@@ -103,6 +104,13 @@ class Plot(pg.PlotWidget):
             "on" if pen.style() == Qt.PenStyle.SolidLine and pen.color().alpha() == 255 else "off"
         )
         item.setData(x, y, pen=pen, connect="finite", antialias=True)
+
+    def set_grid_image(self, item: pg.ImageItem, pixels: np.ndarray) -> None:
+        """Show RGBA bytes whose centres lie on a grid that runs from corner to corner of the plot."""
+        (left, right), (low, high) = self.x_range, self.y_range
+        across, up = (right - left) / (pixels.shape[1] - 1), (high - low) / (pixels.shape[0] - 1)
+        item.setImage(pixels[..., :3], autoLevels=False, levels=None)
+        item.setRect(QRectF(left - across / 2, low - up / 2, right - left + across, high - low + up))
 
     def set_ranges(self, x: Range, y: Range) -> None:
         if (x, y) != (self.x_range, self.y_range):
@@ -242,3 +250,18 @@ def write(
     left = at.x() - {Align.AlignLeft: 0, Align.AlignRight: width}.get(align, width / 2)
     painter.drawText(QPointF(left, at.y() + metrics.capHeight() / 2), text)
     return QRectF(left, at.y() - metrics.height() / 2, width, metrics.height())
+
+
+def paint_arrow(painter: QPainter, foot: QPointF, direction: QPointF, colour: QColor) -> None:
+    """An arrow of a fixed length, unless there is no direction."""
+    size = float(np.hypot(direction.x(), direction.y()))
+    if not 1e-300 < size < np.inf:
+        return
+    along = QPointF(direction.x() / size, direction.y() / size) * theme.scale
+    aside, neck = QPointF(-along.y(), along.x()) * 5.5, foot + along * 34
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(colour, 2.5 * theme.scale))
+    painter.drawLine(foot, neck)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawPolygon(QPolygonF([neck + aside, neck + along * 12, neck - aside]))

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QAbstractButton, QGridLayout, QWidget
+from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QWidget
 
 from playground.data.description import GALLERY, SOURCES, Data
 from playground.data.source import Rows
@@ -29,6 +29,7 @@ class Thumbnail(QAbstractButton):
         super().__init__()
         self.name = name
         self.setCheckable(True)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
@@ -41,7 +42,10 @@ class Thumbnail(QAbstractButton):
         """The gallery checks the set that is really in use."""
 
     def sizeHint(self) -> QSize:
-        return QSize(theme.px(46), theme.px(44))
+        return QSize(theme.px(46), theme.px(42))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.px(36), theme.px(42))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, frame = theme.colours, QRectF(self.rect()).adjusted(1, 1, -1, -1)

@@ -1,0 +1,1 @@
+"""The Inspect workspace: why the network does what it does."""

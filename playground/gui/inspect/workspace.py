@@ -1,0 +1,106 @@
+"""Arranges the Inspect workspace."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPen, QShowEvent
+from PySide6.QtWidgets import QStackedLayout, QWidget
+
+from playground.gui.controls import Card, Pills, column
+from playground.gui.diagram import Diagram
+from playground.gui.inspect.backpropagation import BackpropagationCard
+from playground.gui.inspect.hidden import HiddenCard
+from playground.gui.inspect.landscape import LandscapeCard
+from playground.gui.inspect.unit import UnitCard
+from playground.gui.player import Player
+from playground.gui.plots.plane import PlanePlot
+from playground.gui.stage import Split
+from playground.gui.theme import theme
+from playground.gui.train.curves import Axis, LossCard
+
+_VIEWS = {
+    "backpropagation": "Backpropagation",
+    "unit": "One unit",
+    "hidden": "Hidden space",
+    "landscape": "Landscape",
+}
+
+
+class PickingPlot(PlanePlot):
+    picked = Signal(int)
+    row: int | None = None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.dataset and (row := self.row_at(*self.to_data(event.position()), reach=30)) is not None:
+            self.picked.emit(row)
+
+    def read_out(self, x: float, y: float) -> list[str]:
+        return []
+
+    def paint_over(self, painter: QPainter) -> None:
+        super().paint_over(painter)
+        if self.dataset and self.row is not None and self.row < len(self.dataset.points):
+            centre: QPointF = self.to_pixel(*self.places(np.array([self.row]))[0])
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            for colour, width in ((theme.colours.card, 5), (theme.colours.text, 2.2)):
+                painter.setPen(QPen(colour, width * theme.scale))
+                painter.drawEllipse(centre, 8 * theme.scale, 8 * theme.scale)
+
+
+class InspectWorkspace(Split):
+    def __init__(self, player: Player) -> None:
+        self._player = player
+        self.diagram, self.plot = Diagram(player.document), PickingPlot("Data")
+        self.network, self.data = Card("Network"), Card("Data", "boundary")
+        self.network.body.addWidget(self.diagram)
+        self.network.set_subtitle("click a unit or a link")
+        self.data.body.addWidget(self.plot)
+        self.data.set_subtitle("click a point")
+        self.plot.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.loss = LossCard(player, Axis())
+        self.backpropagation, self.unit = (
+            BackpropagationCard(player, self.diagram),
+            UnitCard(player, self.diagram),
+        )
+        self.hidden, self.landscape = HiddenCard(player, self.diagram), LandscapeCard(player, self.diagram)
+        self.tabs, self._pages, right = Pills(_VIEWS), QStackedLayout(), QWidget()
+        for name in _VIEWS:
+            self._pages.addWidget(getattr(self, name))
+        layout = column(right, 6)
+        layout.addWidget(self.tabs)
+        layout.addLayout(self._pages, 1)
+        left = Split.down((self.network, 56), (Split.across((self.data, 1), (self.loss, 1)), 44))
+        super().__init__(False, (left, 53), (right, 47))
+        player.shown.connect(self._follow)
+        self.tabs.chosen.connect(self.show_view)
+        self.plot.picked.connect(self._pick)
+        self.backpropagation.row_changed.connect(self._mark_row)
+
+    def show_view(self, name: str) -> None:
+        self.tabs.set_value(name)
+        self.diagram.light()
+        self._pages.setCurrentWidget(getattr(self, name))
+        self._mark_row()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._follow()
+
+    def _pick(self, row: int) -> None:
+        self.show_view("backpropagation")
+        self.backpropagation.choose(row)
+
+    def _mark_row(self) -> None:
+        self.plot.row = self.backpropagation.row if self.tabs.value() == "backpropagation" else None
+        self.plot.refresh()
+
+    def _follow(self) -> None:
+        snapshot = self._player.snapshot
+        if snapshot is None or not self.isVisible():
+            return
+        self.diagram.show_snapshot(snapshot)
+        getattr(self, self.tabs.value()).follow()
+        self.plot.setVisible(snapshot.picture is not None)
+        if snapshot.picture:
+            self.plot.follow(snapshot.problem.dataset, snapshot.picture.plane, self._player.framing.target)
+            self.plot.set_picture(snapshot.picture)

@@ -1,0 +1,1 @@
+"""Looking inside a network: one observation, one unit, a hidden layer, the loss around its weights."""

@@ -1,0 +1,109 @@
+import numpy as np
+import pytest
+
+from playground import Experiment
+from tests.gui.user import choose, click, picture, press, type_into
+
+SMALL = Experiment(
+    data={"source": "xor"}, network={"hidden": [{"units": 3}], "skip": [(0, 0, 2, 0)]}, training={"steps": 30}
+)
+
+
+@pytest.fixture
+def inspecting(open_window, settle):
+    def opened(view, experiment=SMALL):
+        window = open_window(experiment)
+        click(window.bar.play)
+        press(window, "Ctrl+2")
+        workspace = window.stage.workspace("inspect")
+        click(workspace.tabs.buttons[view])
+        settle(window)
+        return window, workspace, getattr(workspace, view)
+
+    return opened
+
+
+def test_a_clicked_point_goes_forward_and_back_and_its_update_lowers_its_loss(inspecting, settle):
+    window, workspace, card = inspecting("backpropagation")
+    plot = workspace.plot
+    click(plot.viewport(), plot.to_pixel(*window.document.dataset.points[11]))
+    titles, lit = [], []
+    for _ in range(7):
+        settle(window)
+        titles.append(card.title.text())
+        lit.append(workspace.diagram.scene.lit.links)
+        picture(window)
+        if card.next.isEnabled():
+            click(card.next)
+    assert card.observation.text().startswith("Row 12 ")
+    assert (
+        titles[1:6:2] == ["Forward: layer 1", "The loss", "Backward: layer 1"] and titles[6] == "The update"
+    )
+    assert (0, 0, 2, 0) in lit[2] and lit[5] == {(1, unit, 2, 0) for unit in range(3)}
+    click(card.back)
+    settle(window)
+    assert card.title.text() == titles[5]
+    click(card.next)
+    settle(window)
+    before = card.worked.walk
+    click(card.apply)
+    np.testing.assert_array_equal(settle(window).parameters, before.updated)
+    assert card.worked.walk.loss < before.loss
+
+
+def test_a_clicked_link_shows_its_gradient_beside_a_finite_difference(inspecting, settle):
+    window, workspace, card = inspecting("backpropagation")
+    drawn = workspace.diagram.drawn
+    click(workspace.diagram, drawn.paths[drawn.addresses.index((1, 0, 2, 0))].pointAtPercent(0.4))
+    settle(window)
+    assert "δ₁ × Z₁" in card.check.text() and "/ 2h" in card.check.text()
+    assert card.worked.check.estimate == pytest.approx(card.worked.check.gradient, abs=1e-9)
+
+
+def test_a_unit_is_turned_by_its_slider_and_switched_off_without_harm(inspecting, settle):
+    window, workspace, card = inspecting("unit")
+    click(workspace.diagram, workspace.diagram.places.rect((1, 2)).center())
+    type_into(card.sliders["angle"].box, "90")
+    snapshot = settle(window)
+    assert card.title.text() == "Layer 1, unit 3"
+    assert snapshot.graph.weights(snapshot.parameters)[0, 1][0, 2] == pytest.approx(0, abs=1e-12)
+    before = picture(card.plot)
+    click(card.switch)
+    assert settle(window).parameters is snapshot.parameters and picture(card.plot) != before
+
+
+def test_hidden_space_follows_training_and_the_chosen_units(inspecting, settle):
+    window, _, card = inspecting("hidden")
+    before = card.view.points
+    press(window, "S")
+    settle(window)
+    assert card.plot.x_title.startswith("component 1") and (card.view.points != before).any()
+    choose(card.across, 2)
+    settle(window)
+    assert (card.plot.x_title, card.plot.y_title) == ("unit 3", "unit 2")
+
+
+def test_a_click_on_the_landscape_moves_the_weights_there(inspecting, settle):
+    window, _, card = inspecting("landscape")
+    click(card.mode.buttons["pair"])
+    before = settle(window).parameters
+    assert "slice" in card.note.text() and "eigenvalues" in card.verdict.text()
+    target = card.plot.area.center()
+    wanted = card.plot.to_data(target)
+    click(card.plot.viewport(), target)
+    after = settle(window).parameters
+    np.testing.assert_allclose(after[:2], wanted, atol=0.03)
+    np.testing.assert_array_equal(after[2:], before[2:])
+
+
+@pytest.mark.parametrize("source", ["sine", "bumps", "digits"])
+@pytest.mark.parametrize("hidden", [[], [{"units": 1}, {"units": 40, "activation": "relu"}]])
+def test_every_view_copes_with_any_data_and_network(inspecting, settle, source, hidden):
+    experiment = Experiment(data={"source": source}, network={"hidden": hidden}, training={"steps": 2})
+    window, workspace, _ = inspecting("hidden", experiment)
+    pictures = []
+    for tab in workspace.tabs.buttons.values():
+        click(tab)
+        settle(window)
+        pictures.append(picture(window))
+    assert not window.notice.isVisible() and workspace.landscape.surveyed and workspace.backpropagation.worked

@@ -1,0 +1,58 @@
+"""What a user does with the mouse and the keyboard."""
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QKeySequence, QMouseEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+def click(widget, at=None):
+    assert widget.isVisible() and widget.isEnabled()
+    QTest.mouseClick(widget, LEFT, NONE, at.toPoint() if at else QPoint(9, widget.height() // 2))
+
+
+def double_click(widget, at):
+    click(widget, at)
+    QTest.mouseDClick(widget, LEFT, NONE, at.toPoint())
+    QTest.mouseRelease(widget, LEFT, NONE, at.toPoint())
+
+
+def drag(widget, start, end, moves=6):
+    QTest.mousePress(widget, LEFT, NONE, start.toPoint())
+    for share in np.linspace(0, 1, moves):
+        at = start + (end - start) * share
+        event = QMouseEvent(
+            QMouseEvent.Type.MouseMove, at, widget.mapToGlobal(at), Qt.MouseButton.NoButton, LEFT, NONE
+        )
+        QApplication.sendEvent(widget, event)
+    QTest.mouseRelease(widget, LEFT, NONE, end.toPoint())
+
+
+def slide(slider, start, end):
+    """From one share of its length to another."""
+    track = slider.track
+    drag(track, *(QPointF(share * track.width(), track.height() / 2) for share in (start, end)))
+
+
+def press(window, keys):
+    QTest.keySequence(window.focusWidget() or window, QKeySequence(keys))
+
+
+def type_into(box, text):
+    box.setFocus()
+    box.selectAll()
+    QTest.keyClicks(box, text)
+    QTest.keyClick(box, Qt.Key.Key_Return)
+    box.window().setFocus()
+
+
+def choose(choice, value):
+    choice.set_value(value)
+    choice.activated.emit(choice.currentIndex())
+
+
+def picture(widget):
+    return widget.grab().toImage()
