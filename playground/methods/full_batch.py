@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from playground.methods.method import Method, Step, Stop, row_count
+from playground.methods.one_thread import one_thread
 from playground.methods.surface import Point, Surface, norm
 from playground.settings import setting
 
@@ -52,7 +53,7 @@ class FullBatch(Method):
         return {}
 
     def start(self, objective: Objective, weights: np.ndarray, rng: np.random.Generator) -> Step:
-        with np.errstate(all="ignore"):
+        with one_thread(), np.errstate(all="ignore"):
             here = Surface(objective).at(weights)
         readings = {"Step length": 0.0, **self.first_readings(objective)}
         return replace(super().start(objective, weights, rng), memory=_remember(here), readings=readings)
@@ -71,7 +72,7 @@ class FullBatch(Method):
         # Among kinks the gradient never becomes small, and a method can crawl for ever.
         least_fall = self.tolerance * (10 if surface.creased else 1e-4)
         end, stopped = step.number + count, step.stopped or _verdict(here, level)
-        with np.errstate(all="ignore"):
+        with one_thread(), np.errstate(all="ignore"):
             while step.number < end and not stopped:
                 try:
                     there, memory, readings = self.iterate(surface, here, step)
@@ -80,7 +81,7 @@ class FullBatch(Method):
                 enough = here.value * (1 - least_fall)
                 if there.value >= enough and not _verdict(there, level):
                     # The fault may lie with the method's memory or model, and not with the place.
-                    there, memory = surface.descend_along_kinks(there), {}
+                    there, memory = surface.descend_along_kinks(there, here.value - enough), {}
                 stopped = "converged" if there.value >= enough else _verdict(there, level)
                 readings = step.readings | {"Step length": norm(there.weights - here.weights)} | readings
                 memory = _remember(there) if stopped else memory | _remember(there)

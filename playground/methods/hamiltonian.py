@@ -10,6 +10,7 @@ import numpy as np
 
 from playground.methods.method import Goal, Method, Step
 from playground.methods.mixing import FEWEST_DRAWS, effective_size, split_r_hat
+from playground.methods.one_thread import one_thread
 from playground.settings import setting
 
 if TYPE_CHECKING:
@@ -131,7 +132,7 @@ class Hmc(Method):
         if not math.isfinite(step.memory["potential"]):
             return replace(step, stopped="diverged")
         draws = step.draws
-        with np.errstate(all="ignore"):
+        with one_thread(), np.errstate(all="ignore"):
             for _ in range(count):
                 step = self._draw(objective, step)
             if step.draws is not draws and len(step.memory["watched"]) >= FEWEST_DRAWS:
@@ -139,7 +140,7 @@ class Hmc(Method):
         return step
 
     def _begin(self, objective: Objective, step: Step, size: float) -> Step:
-        with np.errstate(all="ignore"):
+        with one_thread(), np.errstate(all="ignore"):
             here = self._place(objective, step.weights)
         numbers = {"size": size, "first_size": size, "mean_size": size, "shortfall": 0.0, "accepted": 0.0}
         memory = {key: np.array(value) for key, value in numbers.items()}

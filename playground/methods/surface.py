@@ -17,8 +17,7 @@ SUFFICIENT = 1e-4
 """Armijo's constant: the share of the promised fall that a step must deliver."""
 _ROUNDING = 4e-16
 _MOST_TRIALS = 50
-_MOST_KINKS = 40
-_NEARBY = 1e-6
+_MOST_SIDES = 40
 
 
 class Point(NamedTuple):
@@ -119,29 +118,22 @@ class Surface:
         """Search straight downhill with nothing known of the scale: the first trial is at a distance of 1."""
         return self.search(here, -here.gradient, 1 / norm(here.gradient), flatness=0.1)[0]
 
-    def descend_along_kinks(self, here: Point) -> Point:
-        """Search downhill without crossing the kinks, of ReLU or an absolute value, that block the way.
+    def descend_along_kinks(self, here: Point, fall: float) -> Point:
+        """Seek at least `fall`, in a direction that goes down on every side of the kinks nearby.
 
-        A kink is a crease, and the jump of the gradient across it is at right angles to it. So each
-        jump that is met a little way ahead is projected out of the direction.
+        Such a direction is minus the shortest weighted mean of the gradients on all those sides. They
+        are gathered one by one, each from where the direction so far promised twice the fall and failed.
         """
-        direction, reach = -here.gradient, _NEARBY * (1 + norm(here.weights))
-        jumps = np.empty((0, len(direction)))
-        while self.creased and len(jumps) < _MOST_KINKS and norm(direction) > 1e-9 * norm(here.gradient):
-            ahead = self.moved(here, reach / norm(direction) * direction)
+        direction, sides = -here.gradient, [here.gradient]
+        while self.creased and len(sides) < _MOST_SIDES and norm(direction) > 1e-9 * norm(here.gradient):
+            length = float(2 * max(fall, 1e-13 * here.value) / (direction @ direction))
+            ahead = self.moved(here, length * direction)
             if not math.isfinite(ahead.value):
                 break
-            if ahead.gradient @ direction < here.gradient @ direction / 2:
-                there = self.search(ahead, direction, 1000 * reach / norm(direction), flatness=0.1)[0]
-                if there.value < here.value:
-                    return there
-                break
-            jump = self.secant(here, ahead)[1]
-            jump -= jumps @ jump @ jumps
-            if not norm(jump):
-                break
-            jumps = np.vstack([jumps, jump / norm(jump)])
-            direction = direction - jumps @ direction @ jumps
+            if ahead.value < here.value - fall:
+                return self.search(ahead, direction, 100 * length, flatness=0.1)[0]
+            sides.append(ahead.gradient)
+            direction = -_shortest_mean(np.array(sides))
         return self.descend(here)
 
     def _at_kink(self, point: Point) -> np.ndarray:
@@ -152,6 +144,17 @@ class Surface:
 def _has_kink(activation: str, a: float) -> bool:
     left, right = ACTIVATIONS[activation].curve(np.array([-1e-12, 1e-12]), a)[1]
     return bool(abs(right - left) > 1e-9)
+
+
+def _shortest_mean(vectors: np.ndarray) -> np.ndarray:
+    """The point nearest 0 in the convex hull of the rows."""
+    from scipy.optimize import nnls  # Slow to import, and seldom needed.
+
+    # The triangle of a QR factorisation has the same lengths and angles in far fewer dimensions.
+    small = np.linalg.qr(vectors.T / np.abs(vectors).max(), mode="r")
+    ones = np.ones(len(vectors))
+    shares = nnls(np.vstack([small, ones]), np.append(np.zeros(len(small)), 1), maxiter=10_000)[0]
+    return shares @ vectors / shares.sum()
 
 
 def norm(vector: np.ndarray) -> float:
