@@ -37,9 +37,9 @@ class Hmc(Method):
     label = "Hamiltonian Monte Carlo"
     family = "Bayesian"
     formula = (
-        r"E = -\log P(y \mid w) + \frac{\Vert w \Vert^2}{2 s^2} + \frac{\Vert p \Vert^2}{2}"
+        r"E = {-\log} \, P(y \mid w) + \frac{\Vert w \Vert^2}{2 s^2} + \frac{\Vert p \Vert^2}{2}"
         "\n"
-        r"P(\text{accept}) = \min(1, e^{E - E'})"
+        r"P(\text{accept}) = \min(1, e^{-\Delta E})"
     )
     summary = (
         "The weights get a random push p and slide without friction over minus the log posterior, and "

@@ -109,9 +109,9 @@ class Population(Method):
 class Annealing(Population):
     label = "Simulated annealing"
     formula = (
-        r"w' = w + \sigma z, \qquad T = T_0 \cdot 10^{-t / \tau}"
+        r"\Delta w = \sigma z, \qquad T = T_0 \cdot 10^{-t / \tau}"
         "\n"
-        r"P(\text{accept}) = \min(1, e^{-(R(w') - R(w)) / T})"
+        r"P(\text{accept}) = \min(1, e^{-\Delta R / T})"
     )
     summary = (
         "Each walker tries random moves, takes every one that goes down, and takes some that go up. "
@@ -214,12 +214,12 @@ class ParticleSwarm(Population):
 class Genetic(Population):
     label = "Genetic algorithm"
     formula = (
-        r"w_j = a_j + u_j (b_j - a_j), \quad u_j \sim U(-\frac{1}{4}, \frac{5}{4})"
+        r"w_j = a_j + u_j (b_j - a_j), \quad u_j \sim U({-0.25}, 1.25)"
         "\n"
         r"w_j \leftarrow w_j + \sigma z \text{ with chance } p"
     )
     summary = (
-        "Parents a and b each win a small tournament, and their child blends their weights, with a few "
+        "Parents a and b each win a small tournament, and their child blends their weights, with some "
         "mutated at random. "
         "The best member lives on unchanged, and children replace all the others."
     )

@@ -23,7 +23,7 @@ def curves_up(s: np.ndarray, y: np.ndarray) -> bool:
 class Bfgs(HoldsMatrix):
     label = "BFGS"
     formula = (
-        r"s = -\gamma C g, \quad y = \Delta g, \quad \rho = 1 / s^T y"
+        r"s = {-\gamma} C g, \quad y = \Delta g, \quad \rho = 1 / s^T y"
         "\n"
         r"C \leftarrow (I - \rho s y^T) C (I - \rho y s^T) + \rho s s^T"
     )

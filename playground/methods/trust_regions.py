@@ -64,7 +64,7 @@ class Trusting(HoldsMatrix):
 class DoubleDogleg(Trusting):
     label = "Double dogleg"
     formula = (
-        r"0 \rightarrow -\frac{g^T g}{g^T B g} g \rightarrow -\eta B^{-1} g \rightarrow -B^{-1} g"
+        r"0 \rightarrow {-\frac{g^T g}{g^T B g}} g \rightarrow {-\eta} B^{-1} g \rightarrow {-B^{-1}} g"
         "\n"
         r"\text{followed as far as } \Vert d \Vert = \Delta"
     )
