@@ -142,9 +142,12 @@ def _redraw(dataset: Dataset, drawn: Drawn) -> Dataset:
     added = np.array([drawn.added[place] for place in fitting]).reshape(-1, width)
     added_targets = added[:, columns].astype(np.int64) if dataset.classes else added[:, columns:]
     points = np.concatenate([dataset.points, added[:, :columns]])
-    for row, coordinates in drawn.moved:
-        if row < count and len(coordinates) == columns:
-            points[row] = coordinates
+    targets = np.concatenate([dataset.targets, added_targets])
+    for row, values in drawn.moved:
+        if row < count and len(values) in (columns, columns if dataset.classes else width):
+            points[row] = values[:columns]
+            if len(values) > columns:
+                targets[row] = values[columns:]
     kept = np.ones(len(points), dtype=bool)
     kept[[row for row in drawn.removed if row < count]] = False
     renumbered = np.cumsum(kept) - 1
@@ -163,7 +166,7 @@ def _redraw(dataset: Dataset, drawn: Drawn) -> Dataset:
     return replace(
         dataset,
         points=points[kept],
-        targets=np.concatenate([dataset.targets, added_targets])[kept],
+        targets=targets[kept],
         origins=np.concatenate([dataset.origins, -1 - np.array(fitting, dtype=np.int64)])[kept],
         train=train,
         validation=surviving(dataset.validation),

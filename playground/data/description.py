@@ -23,10 +23,10 @@ from playground.data.tensorflow import TensorFlow
 from playground.settings import Settings, by_name, kinds, setting
 
 GallerySource = (
-    Spirals | Blobs | Xor | Circle | Moons | Checkerboard | Ripley | EslMixture | Penguins | Iris | Digits
-) | (Sine | Gap | Step | Plane | Ridge | Bumps | Blank)
+    Spirals | Blobs | Xor | Circle | Moons | Checkerboard | Ripley | EslMixture | Penguins | Digits
+) | (Sine | Gap | Plane | Ridge | Bumps | Blank)
 AnySource = Annotated[
-    GallerySource | File | Pasted | TensorFlow, Field(discriminator="name"), by_name("spirals")
+    GallerySource | Iris | Step | File | Pasted | TensorFlow, Field(discriminator="name"), by_name("spirals")
 ]
 
 SOURCES = kinds(AnySource)
@@ -44,7 +44,7 @@ class Drawn(Settings):
     added: tuple[Values, ...] = Field(default=(), max_length=MOST_ROWS)
     """Coordinates, then the class number or the targets. These are all training rows."""
     moved: tuple[tuple[NonNegativeInt, Values], ...] = ()
-    """A row of the source, and its new coordinates."""
+    """A row of the source, and its new coordinates. In a regression, new targets may follow them."""
     removed: tuple[NonNegativeInt, ...] = ()
 
     def __bool__(self) -> bool:

@@ -18,9 +18,12 @@ def add_points(data: Data, dataset: Dataset, points: ArrayLike, targets: ArrayLi
     return data.edit("drawn.added", (*data.drawn.added, *rows.tolist()))
 
 
-def move_point(data: Data, dataset: Dataset, row: int, point: ArrayLike) -> Data:
-    """Give a row of `dataset` new coordinates. It keeps its target and its role."""
+def move_point(
+    data: Data, dataset: Dataset, row: int, point: ArrayLike, targets: np.ndarray | None = None
+) -> Data:
+    """Give a row of `dataset` new coordinates, and in a regression perhaps new targets. It keeps its role."""
     (place,) = _coordinates(dataset, point).tolist()
+    place += [] if targets is None else targets.tolist()
     origin = int(dataset.origins[row])
     if origin >= 0:
         return data.edit("drawn.moved", tuple((dict(data.drawn.moved) | {origin: place}).items()))

@@ -187,12 +187,15 @@ class Spirals(Strands):
     label = "Spirals"
     name: Literal["spirals"] = "spirals"
     points: int = points_setting(360)
-    noise: float = noise_setting(0.03, "each point", most=0.2)
+    noise: float = noise_setting(0.04, "each point", most=0.2)
     classes: int = _classes(3)
+    winding: float = setting(
+        2.0, "Winding", "How many arms a straight line from the centre crosses.", gt=0, le=50, slider=(1, 8)
+    )
 
     def _curve(self, label: np.ndarray, along: np.ndarray) -> np.ndarray:
         # More arms make fewer turns, which keeps the same gap between neighbours.
-        turns = (label + 3 * along) / self.classes
+        turns = (label + self.winding * along) / self.classes
         return (0.1 + 0.9 * along)[..., None] * on_circle(2 * np.pi * turns)
 
 

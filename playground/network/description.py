@@ -51,8 +51,12 @@ class Patch(Settings):
     """Makes a layer a stack of maps, whose units each see a square of every map before."""
 
     maps: int = setting(1, "Maps", "Each map is a grid of units.", ge=1, le=MOST_UNITS, slider=(1, 8))
-    size: int = setting(3, "Patch size", "The side of the square that a unit sees.", ge=1, le=15)
-    stride: int = setting(2, "Stride", "How far the patch moves from one unit to the next.", ge=1, le=8)
+    size: int = setting(
+        3, "Patch size", "The side of the square that a unit sees.", ge=1, le=15, slider=(1, 9)
+    )
+    stride: int = setting(
+        2, "Stride", "How far the patch moves from one unit to the next.", ge=1, le=8, slider=(1, 4)
+    )
     shared: bool = setting(
         False, "Share weights", "All units of a map use the same weights. Each keeps its own bias."
     )
@@ -75,7 +79,11 @@ class Hidden(Layer):
         None, "Negative side a", "For x ≤ 0, leaky ReLU is a·x and ELU is a(eˣ−1).", ge=0, le=10
     )
     dropout: float = _dropout("Dropout")
-    patch: Patch | None = None
+    patch: Patch | None = setting(
+        None,
+        "Patches",
+        "Make this layer maps of units that each see only a small square of the layer before.",
+    )
     """With a patch, the number of units follows from the maps and `units` is not used."""
 
     @property

@@ -96,7 +96,7 @@ class Objective:
         return self._evaluate(self.complete(population), False, self.share)[0]
 
     def values_of_all(self, members: np.ndarray, share: float) -> np.ndarray:
-        """Like `values`, for rows of all the parameters, and with `share` as the factor on each row's loss."""
+        """Like `values`, for rows of all the parameters, with `share` as the factor on each row's loss."""
         return self._evaluate(members, False, share)[0]
 
     def value(self, weights: np.ndarray) -> float:

@@ -39,10 +39,12 @@ def member_lines(each: np.ndarray, plane: Plane, side: int, classes: bool, targe
 
 
 def guess(fit: Fit, dataset: Dataset, halt: Halt | None = None) -> Guesses:
-    probabilities, count = fit.predict(dataset.points, halt), len(dataset.classes)
-    classes = probabilities.argmax(axis=1)
     roles = {"test": dataset.test, "validation": dataset.validation, "training": dataset.train}
     role, rows = next((role, rows) for role, rows in roles.items() if len(rows))
+    count, read = len(dataset.classes), rows if dataset.image else slice(None)
+    probabilities = np.zeros((len(dataset.points), count))
+    probabilities[read] = fit.predict(dataset.points[read], halt)
+    classes = probabilities.argmax(axis=1)
     confusion = np.bincount(dataset.targets[rows] * count + classes[rows], minlength=count**2)
     return Guesses(probabilities, classes, role, rows, confusion.reshape(count, count))
 
@@ -57,8 +59,14 @@ class Camera:
         graph, classes = problem.graph, bool(problem.dataset.classes)
         if plane is None or len(plane.held) != len(problem.dataset.input_names):
             plane = Plane.around(problem.dataset)
-        shown = maps = None
-        if not problem.dataset.image:
+        shown = probed = None
+        if problem.dataset.image:
+            probe = problem.dataset.points[problem.dataset.test[:1] if len(problem.dataset.test) else [0]]
+            if framing.probe and len(framing.probe) == graph.inputs:
+                probe = np.array([framing.probe])
+            probed = fit.predict(probe)[0]
+            maps = np.tile(_activity(fit, run.parameters, probe, run.halt)[..., None], (1, 2, 2))
+        else:
             cost = len(graph.links.source) + 12 * graph.first[-1] + 10 * graph.inputs
             affordable = int(np.sqrt(_GRID_WORK / cost))
             side = int(np.clip(affordable, 24, 100) if moving else np.clip(4 * affordable, 32, 200))
@@ -84,6 +92,7 @@ class Camera:
             path=tuple(run.checkpoints),
             picture=shown,
             unit_maps=maps,
+            probed=probed,
             guesses=guess(fit, problem.dataset, run.halt) if framing.guesses and classes else None,
             dead=census.dead,
             saturated=census.saturated,
@@ -102,8 +111,12 @@ class Camera:
 def _unit_maps(fit: NetworkFit, parameters: np.ndarray, plane: Plane, side: int, halt: Halt) -> np.ndarray:
     units = int(fit.problem.graph.first[-1])
     side = max(4, min(side, int(np.sqrt(_MAP_VALUES / units)))) if len(plane.axes) == 2 else 64
-    activity = fit.layout.activity(parameters, fit.scaling.inputs(plane.points(side)), halt)
-    return np.nan_to_num(activity.clip(-1e30, 1e30)).astype(np.float32).reshape(units, -1, side)
+    return _activity(fit, parameters, plane.points(side), halt).reshape(units, -1, side)
+
+
+def _activity(fit: NetworkFit, parameters: np.ndarray, points: np.ndarray, halt: Halt) -> np.ndarray:
+    activity = fit.layout.activity(parameters, fit.scaling.inputs(points), halt)
+    return np.nan_to_num(activity.clip(-1e30, 1e30)).astype(np.float32)
 
 
 def _marks(run: Run) -> tuple[tuple[int, str], ...]:

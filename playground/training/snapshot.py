@@ -29,11 +29,13 @@ class Framing:
     population: bool = False
     dropout: bool = False
     guesses: bool = False
+    probe: tuple[float, ...] | None = None
+    """For image data: the image whose way through the network is shown. Without it, a test image."""
 
 
 @dataclass(frozen=True, eq=False)
 class Guesses:
-    """What a classifier makes of every row of the data set."""
+    """What a classifier makes of every row of the data set. Of images, only the counted rows are read."""
 
     probabilities: np.ndarray
     classes: np.ndarray
@@ -75,7 +77,9 @@ class Snapshot:
     """States along the run, from its start."""
     picture: Picture | None
     unit_maps: np.ndarray | None
-    """(units, rows, columns): each unit's output over the plane."""
+    """(units, rows, columns): each unit's output over the plane, or everywhere that for the probe."""
+    probed: np.ndarray | None
+    """The prediction for the probe."""
     guesses: Guesses | None
     dead: np.ndarray
     saturated: np.ndarray

@@ -14,6 +14,7 @@ def inspecting(open_window, settle):
     def opened(view, experiment=SMALL):
         window = open_window(experiment)
         click(window.bar.play)
+        settle(window)
         press(window, "Ctrl+2")
         workspace = window.stage.workspace("inspect")
         click(workspace.tabs.buttons[view])

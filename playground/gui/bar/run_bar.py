@@ -15,6 +15,8 @@ from playground.training.snapshot import Snapshot
 _PACES = Span(
     1, 10_000, log=True, integer=True, before={"auto": None}, after={"flat out": FLAT_OUT}, unit="/s"
 )
+_FIELDS = {"training.loss": 13, "method.name": 16, "method.learning_rate": 15, "training.penalty.l2": 16}
+"""Each with its share of the width."""
 
 
 class PlayButton(QAbstractButton):
@@ -72,8 +74,7 @@ class RunBar(QFrame):
             "Retrain from the same start after every change, and show the finished result (I)",
             checkable=True,
         )
-        paths = ("training.loss", "method.name", "method.learning_rate", "training.penalty.l2")
-        self.fields = {path: Field(document, path) for path in paths}
+        self.fields = {path: Field(document, path) for path in _FIELDS}
         self.more = Pill("More…", "The method's own settings, penalties, starting weights and stopping")
         self.settings = MoreSettings(document, self.more)
 
@@ -81,11 +82,11 @@ class RunBar(QFrame):
         for widget in (self.play, self.step, self.restart, self.new_start):
             layout.addWidget(widget)
         self._slots: dict[str, QWidget] = {}
-        for name, part, share in (("counter", self.counter, 0), ("pace", self.pace, 5)):
+        for name, part, share in (("counter", self.counter, 0), ("pace", self.pace, 11)):
             layout.addWidget(self._slot(name, part), share)
         layout.addWidget(self.instant)
         for path, field in self.fields.items():
-            layout.addWidget(self._slot(path, field), 6)
+            layout.addWidget(self._slot(path, field), _FIELDS[path])
         layout.addStretch(1)
         layout.addWidget(self.more)
 

@@ -12,6 +12,8 @@ from playground.network.moves import Unit
 
 PITCH = 1.24
 """From one unit to the next, in sides of a unit."""
+MAP_GAP = 0.8
+"""Between two maps of a layer, in units."""
 FEW_UNITS = 10
 """Layers of up to this many units share one size of unit."""
 MOST_MAPS = 160
@@ -50,29 +52,53 @@ class Geometry:
         grids = np.array([grid is not None for grid in graph.grids])
         crowded = sizes.sum() * min(1, size.width() / wide) > MOST_MAPS
         self.strip = grids | (sides < (14 if crowded else 7) * scale)
-        """By layer: drawn as one bar with a row for each unit."""
+        """By layer: drawn as one bar with a row for each unit, or as grids."""
         self.widths = np.where(self.strip, min(common, 20 * scale), sides)
         loose = min(room / sizes[sizes <= FEW_UNITS].max(initial=1), 20 * scale)
         self.pitches = np.where(self.strip, np.minimum(room / sizes, loose), sides * PITCH)
         self.heights = np.where(self.strip, self.pitches, sides)
         spans = self.pitches * (sizes - 1) + self.heights
+        offsets = {}
+        for layer, grid in enumerate(graph.grids):
+            if grid:
+                stack, rows, columns = np.indices(grid).reshape(3, -1)
+                lines = grid[0] * (grid[1] + MAP_GAP) - MAP_GAP
+                cell = min(
+                    room / lines,
+                    (0.85 if layer == 0 else 0.6) * wide / len(sizes) / grid[2],
+                    16 * scale * zoom,
+                )
+                self.widths[layer], spans[layer] = cell * grid[2], cell * lines
+                self.pitches[layer] = self.heights[layer] = cell
+                offsets[layer] = (
+                    cell * (columns - (grid[2] - 1) / 2),
+                    cell * (stack * (grid[1] + MAP_GAP) + rows),
+                )
 
         self.extent = (wide + sum(margins), max(spans.max(), tall) + 2 * edge)
         x = min(max(viewpoint.x, 0), max(self.extent[0] - size.width(), 0))
         y = min(max(viewpoint.y, 0), max(self.extent[1] - size.height(), 0))
         self.viewpoint = Viewpoint(zoom, x, y)
-        self.spacing = (wide - common) / (len(sizes) - 1)
-        self.x = margins[0] + common / 2 + self.spacing * np.arange(len(sizes)) - x
+        lead = max(common, self.widths[0])
+        self.spacing = (wide - (lead + common) / 2) / (len(sizes) - 1)
+        self.x = margins[0] + lead / 2 + self.spacing * np.arange(len(sizes)) - x
         self.middle = self.extent[1] / 2 - y
         self.tops = self.middle - spans / 2
         self.layers = np.repeat(np.arange(len(sizes)), sizes)
         places = np.arange(sizes.sum()) - graph.first[self.layers]
         self.y = (self.tops + self.heights / 2)[self.layers] + places * self.pitches[self.layers]
         """By unit number, as `layers` is."""
+        self.unit_x = self.x[self.layers]
+        for layer, (across, down) in offsets.items():
+            self.unit_x[graph.units(layer)] += across
+            self.y[graph.units(layer)] = self.tops[layer] + self.heights[layer] / 2 + down
         self.visible = (self.x > -self.spacing / 2) & (self.x < size.width() + self.spacing / 2)
 
     def rect(self, unit: Unit) -> QRectF:
         layer, place = unit
+        if self.graph.grids[layer]:
+            number, cell = self.graph.first[layer] + place, self.heights[layer]
+            return QRectF(self.unit_x[number] - cell / 2, self.y[number] - cell / 2, cell, cell)
         left, top = self.x[layer] - self.widths[layer] / 2, self.tops[layer] + place * self.pitches[layer]
         return QRectF(left, top, self.widths[layer], self.heights[layer])
 
@@ -91,12 +117,13 @@ class Geometry:
 
     def unit_at(self, point: QPointF, reach: float = 2) -> Unit | None:
         layer = self.layer_near(point.x())
-        unit = layer, self.place_near(layer, point.y())
+        units = self.graph.units(layer)
+        unit = layer, int(np.hypot(self.unit_x[units] - point.x(), self.y[units] - point.y()).argmin())
         reach = min(theme.px(reach), self.spacing / 6)
         return unit if self.rect(unit).adjusted(-reach, -reach, reach, reach).contains(point) else None
 
     def units_in(self, box: QRectF) -> frozenset[Unit]:
-        x = self.x[self.layers]
+        x = self.unit_x
         inside = (x >= box.left()) & (x <= box.right()) & (self.y >= box.top()) & (self.y <= box.bottom())
         layers = self.layers[inside]
         places = np.flatnonzero(inside) - self.graph.first[layers]

@@ -23,12 +23,11 @@ GRADIENT_DECADES = 4
 
 
 def blocks_of(graph: Graph) -> dict[tuple[int, int], np.ndarray]:
-    """For each pair of linked layers, the places of its links in `graph.links`."""
+    """For each pair of linked layers, the places of its links in `graph.links`. Patches are drawn apart."""
     source, target, _ = graph.links
     ends = np.searchsorted(graph.layer_of(target), np.arange(len(graph.sizes) + 1))
-    pairs = {*graph.masks, *((layer - 1, layer) for layer in range(1, len(graph.sizes)))}
     blocks = {}
-    for a, b in sorted(pairs):
+    for a, b in sorted(graph.masks):
         sources = source[ends[b] : ends[b + 1]]
         blocks[a, b] = ends[b] + np.flatnonzero((sources >= graph.first[a]) & (sources < graph.first[a + 1]))
     return blocks

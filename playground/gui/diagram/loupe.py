@@ -35,10 +35,12 @@ class Loupe(QWidget):
         words = self.fontMetrics().boundingRect(
             QRect(0, 0, theme.px(SIDE), 0), Qt.TextFlag.TextWordWrap, self.words()
         )
-        picture = SIDE + LINE + 6 if response_of(self._scene, unit) else 0
+        picture = SIDE + LINE + 6 if self._response() else 0
         width, height = theme.px(SIDE + 2 * PADDING), theme.px(LINE + picture + 2 * PADDING)
         height += words.height() if self.words() else -theme.px(4)
         near = beside.toRect().translated(self._diagram.mapTo(window, QPoint(0, 0)))
+        if self._scene.graph.grids[unit[0]]:
+            gap *= 4  # Clear of the map, and never over the patch on its left.
         x = near.right() + gap if near.right() + gap + width <= window.width() else near.left() - gap - width
         y = min(near.center().y() - height // 2, window.height() - height)
         self.setGeometry(max(x, 0), max(y, 0), width, height)
@@ -46,8 +48,13 @@ class Loupe(QWidget):
         self.raise_()
         self.update()
 
+    def _response(self) -> Response | None:
+        return None if self._scene.graph.image else response_of(self._scene, self._unit)
+
     def words(self) -> str:
         scene, lines = self._scene, []
+        if scene.graph.image and (response := response_of(scene, self._unit)):
+            lines.append(f"Output {short_number(float(response.values[0, 0]))} for this image")
         if scene.snapshot and (bias := scene.graph.parameter_of((BIAS, 0, *self._unit))) is not None:
             lines.append(f"Bias {short_number(scene.snapshot.parameters[bias])}")
         return "\n".join(lines + scene.notes(self._unit))
@@ -71,7 +78,7 @@ class Loupe(QWidget):
             painter.drawText(QRectF(padding, padding, side, theme.px(LINE)), name)
             y = padding + theme.px(LINE)
             painter.setFont(theme.font("small"))
-            if response := response_of(self._scene, self._unit):
+            if response := self._response():
                 paint_response(
                     painter, QRectF(padding, y, side, side), theme.px(5), response, QPen(colours.muted)
                 )

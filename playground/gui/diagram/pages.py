@@ -104,6 +104,8 @@ class LayerPage(Page):
             return
         hidden = layer < scene.last
         self._path = f"network.hidden.{layer - 1}" if hidden else "network.output"
+        if hidden and scene.graph.grids[layer - 1]:
+            self.rows.addWidget(Form(self.document, self._path, only=("patch",)))
         if hidden and not scene.graph.patch(layer):
             # Not a Field: changing the number of units also changes the lists of links.
             self._units = NumberSlider(

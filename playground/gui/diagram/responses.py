@@ -38,7 +38,9 @@ def response_of(scene: Scene, unit: Unit) -> Response | None:
         return Response(values, *_RANGES.get(function, (0, 1)), lookup_table(*others, colours.card, ink), ink)
     if function in _RANGES:
         return Response(values, *_RANGES[function], theme.diverging(), colours.positive)
-    low, high = float(values.min()), float(values.max())
+    # The response to one image is one number, which means something only beside the rest of its layer.
+    compared = scene.snapshot.unit_maps[scene.graph.units(unit[0])] if scene.graph.image else values
+    low, high = float(compared.min()), float(compared.max())
     # Inputs and targets may lie far from 0, and would then be one flat colour.
     if 0 < unit[0] < scene.last or low < 0 < high or low == high:
         high = max(-low, high, 1e-30) if low or high else 1.0
@@ -67,12 +69,16 @@ def paint_response(
         _paint_curve(painter, rect.adjusted(inset, inset, -inset, -inset), response)
 
 
-def strip_image(scene: Scene, layer: int) -> QImage:
-    """One pixel for each unit of a layer, top down: its mean response, or grey if it has no effect."""
+def layer_pixels(scene: Scene, layer: int) -> np.ndarray:
+    """One pixel for each unit of a layer: its mean response, or grey if it has no effect."""
     units, colours = scene.graph.units(layer), theme.colours
     if scene.snapshot is None or scene.snapshot.unit_maps is None:
         stripes = np.arange(scene.graph.sizes[layer]) % 2 * 255
         pixels = lookup_table(colours.well, mix(colours.well, colours.faint, 0.4))[stripes]
+    elif layer == 0 and scene.graph.image:
+        values = scene.snapshot.unit_maps[units, 0, 0]
+        shares = (values - values.min()) / (np.ptp(values) or 1)
+        pixels = lookup_table(colours.card, colours.text)[(255 * shares).astype(np.uint8)]
     else:
         means = scene.snapshot.unit_maps[units].mean(axis=(1, 2), dtype=float)
         means -= sum(_RANGES.get(_function(scene, layer), (0, 0))) / 2
@@ -80,7 +86,7 @@ def strip_image(scene: Scene, layer: int) -> QImage:
     idle = ~scene.graph.reaches_output[units] | scene.flagged("dropped")[units]
     pixels[scene.flagged("dead")[units]] = lookup_table(mix(colours.card, colours.warning, 0.6))[0]
     pixels[idle] = lookup_table(colours.border)[0]
-    return image_of(pixels[:, None])
+    return pixels
 
 
 def image_of(pixels: np.ndarray) -> QImage:

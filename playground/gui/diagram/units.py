@@ -5,7 +5,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QTransform
 
 from playground.gui.diagram.geometry import Geometry
-from playground.gui.diagram.responses import paint_response, response_of, strip_image
+from playground.gui.diagram.maps import paint_maps
+from playground.gui.diagram.responses import image_of, layer_pixels, paint_response, response_of
 from playground.gui.diagram.scene import Scene
 from playground.gui.theme import Role, faded, theme
 from playground.network.moves import Unit
@@ -29,7 +30,9 @@ def label_margins(scene: Scene, width: int) -> tuple[float, float]:
 
 def paint_units(painter: QPainter, scene: Scene, geometry: Geometry) -> None:
     for layer in np.flatnonzero(geometry.visible).tolist():
-        if geometry.strip[layer]:
+        if scene.graph.grids[layer]:
+            paint_maps(painter, scene, geometry, layer)
+        elif geometry.strip[layer]:
             _paint_strip(painter, scene, geometry, layer)
         else:
             for place in geometry.places_in_view(layer):
@@ -118,7 +121,7 @@ def _paint_strip(painter: QPainter, scene: Scene, geometry: Geometry, layer: int
     column, colours = geometry.column(layer), theme.colours
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, bool(geometry.pitches[layer] < 1.5))
-    painter.drawImage(column, strip_image(scene, layer))
+    painter.drawImage(column, image_of(layer_pixels(scene, layer)[:, None]))
     painter.setPen(QPen(colours.muted if column.width() > theme.px(10) else colours.faint, 1))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(column)

@@ -23,6 +23,7 @@ from playground.gui.controls import short_number
 from playground.gui.diagram.geometry import Geometry, Viewpoint
 from playground.gui.diagram.links import DrawnLinks, blocks_of
 from playground.gui.diagram.loupe import Loupe
+from playground.gui.diagram.maps import paint_patches
 from playground.gui.diagram.scene import Measure, Scene, Selection, same_wiring
 from playground.gui.diagram.units import label_margins, paint_ring, paint_tag, paint_units
 from playground.gui.theme import faded, theme
@@ -170,6 +171,7 @@ class Diagram(QWidget):
                 painter.drawRoundedRect(band.translated(places.x[layer] - band.width() / 2, 0), reach, reach)
             self.drawn.paint(painter, self._stressed_links(), *self._haloed_links())
             paint_units(painter, scene, places)
+            paint_patches(painter, scene, places, self.hovered.unit or self.selection.unit)
             if self.hovered.unit:
                 paint_ring(painter, places.rect(self.hovered.unit), faded(colours.accent, 0.45))
             for unit in filter(scene.has, self.selection.units | scene.lit.units):
@@ -276,7 +278,9 @@ class Diagram(QWidget):
         """The unit that an arrow key leads to."""
         unit = unit if self.scene.has(unit) else (0, 0)
         layer = min(max(unit[0] + across, 0), self.scene.last)
-        place = self.places.place_near(layer, self.places.rect(unit).center().y()) + down
+        place = (
+            self.places.place_near(layer, self.places.rect(unit).center().y()) if across else unit[1] + down
+        )
         return layer, min(max(place, 0), self.scene.graph.sizes[layer] - 1)
 
     def _reveal(self, unit: Unit) -> Unit:

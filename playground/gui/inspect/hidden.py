@@ -41,7 +41,7 @@ class HiddenCard(InspectCard):
         self.body.addLayout(choices)
         self.body.addWidget(self.plot, 1)
         self.body.addWidget(self.legend)
-        meaning = "Each layer bends the plane. The output can only cut the last hidden layer's view with straight lines."
+        meaning = "Each layer bends the plane, until flat cuts by the output layer can part the classes."
         self.body.addWidget(Label(meaning, "caption", "muted", wrap=True))
         self.layer.chosen.connect(self._choose_layer)
         self.across.chosen.connect(self.refresh)

@@ -193,7 +193,7 @@ class UnitCard(InspectCard):
         if self.switch.isChecked():
             shown = "The faint line is the fit with it. "
         elif self.plot.is_line and not dataset.classes:
-            shown = "The fit is a constant plus the thin curves βₘZₘ, one for each unit of the last hidden layer. "
+            shown = "The fit is a constant plus the thin curves βₘZₘ of the last hidden layer's units. "
         else:
             shown = "Dashed: where its sum is 0. " if view.picture else ""
         self.note.setText(shown + "Without it, the training loss goes from {} to {}.".format(*losses))

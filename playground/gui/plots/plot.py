@@ -89,6 +89,7 @@ class Plot(pg.PlotWidget):
             colour, (width * theme.scale if width else theme.curve_width) * self.devicePixelRatioF(), style
         )
         pen.setCosmetic(True)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
         return pen
 
     def line(self, depth: float = 0) -> pg.PlotCurveItem:

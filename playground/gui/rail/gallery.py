@@ -15,8 +15,8 @@ from playground.gui.theme import mix, theme
 
 _COLUMNS = 4
 _DOTS = 130
-_WORDS = {"iris": "Iris", "digits": "0–9", "blank": "Blank"}
-"""Sets that are named and not pictured: the first two would load scikit-learn, which is slow."""
+_WORDS = {"digits": "0–9", "blank": "Blank"}
+"""Sets that are named and not pictured: the digits would load scikit-learn, which is slow."""
 
 
 @cache

@@ -119,6 +119,8 @@ class BoundaryCard(Card):
 
     def _follow_data(self) -> None:
         dataset, old = self._document.dataset, self.plot.dataset
+        if dataset.image:
+            self.plot.dataset = None
         if dataset is old or dataset.image:
             return
         plane = self.plot.plane
@@ -204,12 +206,11 @@ class BoundaryCard(Card):
 
     def _follow_run(self, snapshot: Snapshot) -> None:
         plot, dataset = self.plot, snapshot.problem.dataset
-        if not self.isVisible() or plot.plane is None:
+        if not self.isVisible() or plot.plane is None or plot.dataset is None:
             return
-        current = (
-            dataset is plot.dataset or snapshot.problem.experiment.data == self._document.experiment.data
-        )
-        if current and plot.dataset and len(snapshot.setup.rows) != self._arrived:
+        current = snapshot.problem.experiment.data == self._document.experiment.data
+        current = current and len(dataset.points) == len(plot.dataset.points)
+        if current and len(snapshot.setup.rows) != self._arrived:
             self._arrived = len(snapshot.setup.rows)
             plot.set_data(plot.dataset, plot.plane, snapshot.setup.rows)
         self.set_subtitle(f"{self._arrived:,} of {len(dataset.train):,} rows" if dataset.growth else "")

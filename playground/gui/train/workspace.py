@@ -1,6 +1,9 @@
 """Arranges the Train workspace."""
 
+from PySide6.QtWidgets import QStackedLayout, QWidget
+
 from playground.gui.diagram import NetworkCard
+from playground.gui.digits.card import DigitsCard
 from playground.gui.player import Player
 from playground.gui.stage import Split
 from playground.gui.train.boundary import BoundaryCard
@@ -13,5 +16,18 @@ class TrainWorkspace(Split):
         self.axis = Axis()
         self.loss, self.gradients = LossCard(player, self.axis), GradientCard(player, self.axis)
         curves = Split.across((self.loss, 1), (self.gradients, 1))
-        super().__init__(False, (Split.down((self.network, 68), (curves, 32)), 57), (self.boundary, 43))
+        self.digits: DigitsCard | None = None
+        self._player, fit = player, QWidget()
+        self._fits = QStackedLayout(fit)
+        self._fits.addWidget(self.boundary)
+        super().__init__(False, (Split.down((self.network, 68), (curves, 32)), 57), (fit, 43))
         player.shown.connect(self.network.show_snapshot)
+        player.document.changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        images = bool(self._player.document.dataset.image)
+        if images and self.digits is None:
+            self.digits = DigitsCard(self._player)
+            self._fits.addWidget(self.digits)
+        self._fits.setCurrentIndex(int(images))

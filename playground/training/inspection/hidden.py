@@ -32,7 +32,7 @@ def hidden_view(
     before: np.ndarray | None,
     halt: Halt,
 ) -> HiddenView:
-    """Two `units` of a layer, or else its principal components, pointing the same way as the basis `before`."""
+    """Two `units` of a layer, or else its principal components, pointing as did the basis `before`."""
     setup, size = snapshot.setup, snapshot.graph.sizes[layer]
 
     def seen(points: np.ndarray) -> np.ndarray:

@@ -98,7 +98,7 @@ def survey(snapshot: Snapshot, pair: tuple[int, int] | None, reach: float, halt:
 
 
 def _main_directions(moves: np.ndarray, slope: np.ndarray, free: np.ndarray) -> np.ndarray:
-    """The first two right singular vectors. A path too short for that gives way to the gradient and chance."""
+    """The first two right singular vectors. The gradient and chance fill in for too short a path."""
     spare = np.zeros((2, len(slope)))
     spare[:, free] = np.random.default_rng(0).normal(size=(2, len(free)))
     size = np.linalg.norm(moves) or 1.0

@@ -25,7 +25,7 @@ class Ridge(NamedTuple):
 
 
 def _incoming(graph: Graph, unit: Unit) -> tuple[np.ndarray, np.ndarray]:
-    """The addresses and parameters of the links from the inputs to a first-layer unit, and lastly its bias."""
+    """The addresses and parameters of the links from the inputs to a first-layer unit, then its bias."""
     links = np.array([*((0, i, *unit) for i in range(graph.inputs)), (BIAS, 0, *unit)])
     found = graph.find(links)
     return links[found >= 0], found[found >= 0]

@@ -312,12 +312,14 @@ class Walkthrough:
             name = (
                 f"bias of {to}" if source[parameter] == BIAS else f"{self.symbol(source[parameter])} → {to}"
             )
-            worked = f"{number(self.parameters[parameter])} − {number(self.rate)}×{_factor(self.gradient[parameter])}"
+            step = f"{number(self.rate)}×{_factor(self.gradient[parameter])}"
+            worked = f"{number(self.parameters[parameter])} − {step}"
             lines.append(f"{name}:  {worked} = {number(self.updated[parameter])}")
         if len(free) > 2 * MOST_LINES:
             lines.append(f"… and {len(free) - 2 * MOST_LINES:,} more. Click a unit to see its own first.")
         formulas = (
-            r"\partial R / \partial \beta_{mk} = \delta_k Z_m, \qquad \partial R / \partial \alpha_{jm} = s_m X_j",
+            r"\partial R / \partial \beta_{mk} = \delta_k Z_m, \qquad "
+            r"\partial R / \partial \alpha_{jm} = s_m X_j",
             r"w \leftarrow w - \gamma \, \partial R / \partial w",
         )
         meaning = (

@@ -1,0 +1,110 @@
+"""A pad to write on with the mouse, and bars for what the network makes of it."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from playground.gui.plots.plot import Align, write
+from playground.gui.theme import theme
+
+
+class Pad(QWidget):
+    written = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.strokes: list[list[tuple[float, float]]] = []
+        """In shares of the pad's side."""
+        self.setAccessibleName("Drawing pad")
+        self.setCursor(Qt.CursorShape.CrossCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.px(90), theme.px(90))
+
+    def clear(self) -> None:
+        self.strokes = []
+        self.update()
+        self.written.emit()
+
+    @property
+    def square(self) -> QRectF:
+        side = min(self.width(), self.height()) - 2
+        return QRectF((self.width() - side) / 2, (self.height() - side) / 2, side, side)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.RightButton:
+            self.clear()
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self.strokes.append([])
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.strokes and event.buttons() & Qt.MouseButton.LeftButton:
+            at = (event.position() - self.square.topLeft()) / max(1, self.square.width())
+            self.strokes[-1].append((min(max(at.x(), 0), 1), min(max(at.y(), 0), 1)))
+            self.update()
+            self.written.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        square, colours = self.square, theme.colours
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(colours.border)
+            painter.setBrush(colours.well)
+            painter.drawRoundedRect(square, theme.px(8), theme.px(8))
+            if not self.strokes:
+                write(painter, square.center(), "Write a digit here", role="caption", room=square.width())
+            painter.setClipRect(square)
+            painter.setPen(
+                QPen(
+                    colours.text, square.width() / 16, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin
+                )
+            )
+            for stroke in filter(None, self.strokes):
+                points = [square.topLeft() + QPointF(*point) * square.width() for point in stroke]
+                painter.drawPolyline(QPolygonF([*points, points[-1] + QPointF(0.01, 0)]))
+
+
+class Probabilities(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.classes: tuple[str, ...] = ()
+        self.values = np.empty(0)
+        self.setAccessibleName("Probabilities")
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def show_values(self, classes: tuple[str, ...], values: np.ndarray) -> None:
+        self.classes, self.values = classes, np.nan_to_num(values)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, pitch = theme.colours, min(theme.px(30), self.height() / max(1, len(self.classes)))
+        left, top = theme.px(26), (self.height() - pitch * len(self.classes)) / 2
+        with QPainter(self) as painter:
+            for place, (name, value) in enumerate(zip(self.classes, self.values.tolist(), strict=False)):
+                y, best = top + (place + 0.5) * pitch, value == self.values.max() > 0
+                bar = QRectF(left, y - 0.3 * pitch, self.width() - left - theme.px(42), 0.6 * pitch)
+                painter.fillRect(bar, colours.well)
+                painter.fillRect(
+                    bar.adjusted(0, 0, (value - 1) * bar.width(), 0),
+                    colours.accent if best else colours.faint,
+                )
+                ink = colours.text if best else None
+                write(
+                    painter,
+                    QPointF(left - theme.px(6), y),
+                    name,
+                    Align.AlignRight,
+                    ink,
+                    "small_strong",
+                    theme.px(20),
+                )
+                write(
+                    painter,
+                    QPointF(self.width(), y),
+                    f"{value:.0%}" if self.values.any() else "",
+                    Align.AlignRight,
+                    ink,
+                )

@@ -1,0 +1,13 @@
+"""The first layer's weights as pictures."""
+
+import numpy as np
+
+from playground.network.graph import Graph
+
+
+def weight_pictures(graph: Graph, parameters: np.ndarray) -> np.ndarray:
+    """(pictures, rows, columns): a whole image for each unit, or a patch for each unit or sharing map."""
+    assert graph.image
+    if patch := graph.patch(1):
+        return parameters[(graph.parameter_layers == 1) & ~graph.is_bias].reshape(-1, patch.size, patch.size)
+    return graph.weights(parameters)[0, 1].T.reshape(-1, *graph.image)
