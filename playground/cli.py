@@ -84,6 +84,15 @@ def _commands() -> dict[str, _Parser]:
     render.add_argument("--size", type=_size, metavar="WxH", help="in pixels, such as 1280x720")
 
     add("examples", _examples, file=False)
+
+    lessons = add("lessons", _lessons, file=False)
+    lessons.add_argument(
+        "names", nargs="*", metavar="LESSON", help="lesson files or names; else the whole course"
+    )
+    lessons.add_argument("--check", action="store_true", help="play them, and test every claim")
+    lessons.add_argument(
+        "--seed", type=int, metavar="N", help="check with this seed in place of the lessons' own"
+    )
     return commands
 
 
@@ -206,3 +215,20 @@ def _examples(options: argparse.Namespace) -> None:
     """List the shipped examples."""
     for name, text in examples().items():
         print(f"{name:20}{text.splitlines()[0].removeprefix('# ')}")
+
+
+def _lessons(options: argparse.Namespace) -> int:
+    """List the lessons, or check their claims."""
+    from playground.lessons.files import course, load_lesson
+    from playground.lessons.playing import Rehearsal
+
+    outcomes = []
+    for name in options.names or [listing.name for listing in course()]:
+        lesson = load_lesson(name)
+        print(f"{name:28} {lesson.title}", flush=True)
+        for verdict in Rehearsal(lesson, options.seed).verdicts() if options.check else ():
+            outcomes.append(verdict.holds)
+            print(f"  {verdict}")
+    if options.check:
+        print(f"{sum(outcomes)} of {len(outcomes)} claims hold.")
+    return int(not all(outcomes))

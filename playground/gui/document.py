@@ -15,7 +15,7 @@ from playground.experiment import Experiment
 from playground.network.description import Network
 from playground.network.graph import Graph
 from playground.network.moves import Moves
-from playground.settings import InputError, Settings
+from playground.settings import InputError, Settings, kinds
 from playground.training.change import Change
 from playground.training.problem import Problem
 from playground.training.refitting import edited
@@ -233,6 +233,8 @@ def _describe(experiment: Experiment, path: str, value: Any) -> str:
         group = None
     field = type(group).model_fields.get(key) if isinstance(group, Settings) else None
     title = field.title if field and field.title else key.replace("_", " ").capitalize()
+    if isinstance(value, str) and field and (kind := kinds(field.annotation).get(value)):
+        value = getattr(kind, "label", value)
     match value:
         case bool() | None | dict():
             return f"{title}: {'off' if value is None or value is False else 'on'}"

@@ -12,7 +12,9 @@ class Menus(QMenuBar):
     def __init__(self, window: QWidget) -> None:
         super().__init__()
         self._window = window
-        self.menus = {title: self.addMenu(f"&{title}") for title in ("File", "Edit", "Run", "View", "Help")}
+        self.menus = {
+            title: self.addMenu(f"&{title}") for title in ("File", "Edit", "Run", "View", "Teach", "Help")
+        }
         self.commands: dict[str, QAction] = {}
         """By their text, without the mark for the access key."""
 

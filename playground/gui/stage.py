@@ -5,7 +5,7 @@ from typing import Self
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCursor, QResizeEvent
-from PySide6.QtWidgets import QApplication, QSplitter, QStackedLayout, QWidget
+from PySide6.QtWidgets import QApplication, QSizePolicy, QSplitter, QStackedLayout, QWidget
 
 from playground.gui.controls import Card, row
 from playground.gui.theme import theme
@@ -34,6 +34,10 @@ class Split(QSplitter):
     def down(cls, *parts: tuple[QWidget, int]) -> Self:
         return cls(True, *parts)
 
+    def set_shares(self, *shares: int) -> None:
+        self._shares = list(shares)
+        self.share_out()
+
     def share_out(self) -> None:
         self.setHandleWidth(GAP)
         self.setSizes([round(share * 100_000 / sum(self._shares)) for share in self._shares])
@@ -58,11 +62,30 @@ class Stage(QWidget):
         self._built: dict[str, QWidget] = {}
         self._hidden: list[QWidget] = []
         self._pages = QStackedLayout()
-        layout = row(self, GAP, (GAP, GAP, GAP, GAP))
-        layout.addWidget(rail)
-        layout.addLayout(self._pages, 1)
+        self._bare, self._rail_wanted = False, True
+        self._before_enlarging: list[Card] | None = None
+        self._pointed: Card | None = None
+        self._row = row(self, GAP, (GAP, GAP, GAP, GAP))
+        self._row.addWidget(rail)
+        self._row.addLayout(self._pages, 1)
         self.name = ""
         self.switch(next(iter(workspaces)))
+
+    def add_side(self, panel: QWidget) -> None:
+        self._row.insertWidget(0, panel)
+
+    def set_bare(self, bare: bool, rail: bool) -> None:
+        """A bare workspace leaves out the small controls that an audience does not need."""
+        self._bare, self._rail_wanted = bare, rail
+        self.switch(self.name)
+
+    def point_at(self, card: Card | None) -> None:
+        """Outline the one card to watch."""
+        for each in filter(None, (self._pointed, card)):
+            each.setProperty("pointed", each is card)
+            each.style().polish(each)
+            each.update()
+        self._pointed = card
 
     def workspace(self, name: str) -> QWidget:
         if name not in self._built:
@@ -73,7 +96,14 @@ class Stage(QWidget):
     def switch(self, name: str) -> None:
         self.show_all()
         self.name = name
-        self._pages.setCurrentWidget(self.workspace(name))
+        workspace = self.workspace(name)
+        if set_bare := getattr(workspace, "set_bare", None):
+            set_bare(self._bare)
+        for page in self._built.values():
+            # Or the window could be no smaller than the largest of them, seen or not.
+            policy = QSizePolicy.Policy.Expanding if page is workspace else QSizePolicy.Policy.Ignored
+            page.setSizePolicy(policy, policy)
+        self._pages.setCurrentWidget(workspace)
         self.switched.emit(name)
 
     def cards(self) -> list[Card]:
@@ -91,8 +121,8 @@ class Stage(QWidget):
         return next(under, None) or next(focused, None)
 
     @property
-    def narrowed(self) -> bool:
-        return bool(self._hidden)
+    def enlarged(self) -> bool:
+        return self._before_enlarging is not None
 
     def show_only(self, cards: Collection[Card]) -> None:
         """Give all the room to these cards."""
@@ -101,7 +131,8 @@ class Stage(QWidget):
         parts = [
             split.widget(n) for split in splits if isinstance(split, Split) for n in range(split.count())
         ]
-        for part in (self._rail, *parts):
+        self._rail.setVisible(self._rail in cards)
+        for part in parts:
             if (
                 part
                 and not part.isHidden()
@@ -114,19 +145,20 @@ class Stage(QWidget):
     def show_all(self) -> None:
         while self._hidden:
             self._hidden.pop().show()
+        self._rail.setVisible(self._rail_wanted)
+        self._before_enlarging = None
         self._share_out()
 
     def toggle_enlarged(self) -> None:
         """Fill the stage with the card that is pointed at, or go back."""
-        card = self.pointed_card()
-        if self.narrowed:
-            self.show_all()
-        elif card and card is not self._rail:
-            self.show_only([card])
-        else:
-            self.show_only(
-                [max((c for c in self.cards() if c.isVisible()), key=lambda c: c.width() * c.height())]
-            )
+        if self._before_enlarging is not None:
+            self.show_only(self._before_enlarging)
+            return
+        shown, card = [card for card in self.cards() if card.isVisible()], self.pointed_card()
+        if card is None or card is self._rail:
+            card = max(shown, key=lambda each: each.width() * each.height(), default=self._rail)
+        self.show_only([card])
+        self._before_enlarging = shown
 
     def _share_out(self) -> None:
         for split in self.findChildren(Split):

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QApplication, QLayout
 FAMILY = "Inter"
 PRESENT_SCALE = 2.0
 """The scale at which the smallest text is 24 px, as a 1080p projector needs."""
+BLACKOUT = QColor("black")
 
 Role = Literal["small", "small_strong", "caption", "body", "strong", "title", "figure"]
 Tone = Literal["text", "muted", "accent", "warning"]

@@ -17,6 +17,7 @@ from playground.gui.notices import Notice
 from playground.gui.player import Player
 from playground.gui.rail.card import DataRail
 from playground.gui.stage import Stage
+from playground.gui.teaching.classroom import Classroom
 from playground.gui.theme import theme
 from playground.gui.train.workspace import TrainWorkspace
 
@@ -36,13 +37,14 @@ class Window(QWidget):
         self.tabs = Pills({name: name.capitalize() for name in workspaces})
         self.top = QFrame()
         self.top.setProperty("surface", "top")
-        top = row(self.top, 6, (6, 3, 14, 0))
-        top.addWidget(self.menus, 1)
-        top.addWidget(self.tabs)
-        layout = column(self, 0)
-        layout.addWidget(self.top)
-        layout.addWidget(self.bar)
-        layout.addWidget(self.stage, 1)
+        self.top_row = row(self.top, 6, (6, 3, 14, 0))
+        self.top_row.addWidget(self.menus)
+        self.top_row.addStretch()
+        self.top_row.addWidget(self.tabs)
+        self.parts = column(self, 0)
+        self.parts.addWidget(self.top)
+        self.parts.addWidget(self.bar)
+        self.parts.addWidget(self.stage, 1)
         self.notice = Notice(self)
 
         self.document.refused.connect(self.notice.tell)
@@ -51,6 +53,7 @@ class Window(QWidget):
         self.stage.switched.connect(self.tabs.set_value)
         self.rail.draw_points.toggled.connect(self._draw_points)
         self._fill_menus()
+        self.classroom = Classroom(self)
         self.setWindowTitle(TITLE)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFocus()
@@ -87,6 +90,7 @@ class Window(QWidget):
         self.train.boundary.brush.setVisible(drawing)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.classroom.presentation.stop()
         self.player.close()
         for errand in self.findChildren(Errand):
             errand.stop()

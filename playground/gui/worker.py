@@ -17,7 +17,7 @@ from PySide6.QtCore import QThread, Signal
 from playground.gui.document import Order, carry_out
 from playground.network.halting import Halt, Interrupted
 from playground.settings import InputError
-from playground.training.snapshot import Framing, Snapshot
+from playground.training.snapshot import WINDOW_DETAIL, Framing, Snapshot
 from playground.training.warming import warm_up
 
 if TYPE_CHECKING:
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 FRAME = 1 / 60
 FLAT_OUT = math.inf
-HISTORY_DETAIL = 32
 INSTANT_PATIENCE = 0.15
 """An instant run that is over within this time is shown whole. A longer one shows its progress."""
 _TRAINING_SHARE = 0.8
@@ -124,7 +123,7 @@ class Worker(QThread):
         self._orders += 1
         self._rewinding_to, self._last_count = None, 1
         if order.anew:
-            self.current = Run(order.change.experiment, detail=HISTORY_DETAIL, halt=self._halt)
+            self.current = Run(order.change.experiment, detail=WINDOW_DETAIL, halt=self._halt)
             if resume := order.resume:
                 resume(self.current)
         else:

@@ -39,6 +39,14 @@ class _Evidence:
         layers = np.flatnonzero(np.bincount(graph.parameter_layers[useful])).tolist()
         return {layer: float(self.measures.gradient_sizes[layer - 1]) for layer in layers}
 
+    @property
+    def rate(self) -> float | None:
+        return getattr(self.run.experiment.method, "learning_rate", None)
+
+    @property
+    def gentler(self) -> str:
+        return "a lower learning rate" if self.rate else "some weight decay"
+
     def since_last_edit(self, key: str) -> np.ndarray:
         """A curve up to now, over the steps that the present settings have trained."""
         run, steps = self.run, self.curves["step"]
@@ -61,7 +69,7 @@ def _diverged(evidence: _Evidence) -> str | None:
     if run.stopped != "diverged":
         return None
     method, cures = run.experiment.method, []
-    if rate := getattr(method, "learning_rate", None):
+    if rate := evidence.rate:
         cures.append(f"lower the learning rate from {rate:g}")
     if run.experiment.data.scaling == "none":
         cures.append("standardise the inputs")
@@ -116,7 +124,7 @@ def _dead_units(evidence: _Evidence) -> str | None:
         return None
     return (
         f"Dead units: {share:.0%} of layer {layer} has slope 0 on every training row and cannot learn. "
-        "Lower the learning rate and restart, or use leaky ReLU."
+        f"Use leaky ReLU, or restart with {evidence.gentler}."
     )
 
 
@@ -127,7 +135,7 @@ def _saturated_units(evidence: _Evidence) -> str | None:
         return None
     return (
         f"Saturated units: {share:.0%} of layer {layer} sits on the flat ends of its activation. "
-        "Start from smaller weights, or lower the learning rate."
+        f"Start from smaller weights, or restart with {evidence.gentler}."
     )
 
 
@@ -161,7 +169,7 @@ def _vanishing_gradients(evidence: _Evidence) -> str | None:
 
 
 def _rate_too_high(evidence: _Evidence) -> str | None:
-    rate, chance = getattr(evidence.run.experiment.method, "learning_rate", None), evidence.run.setup.chance
+    rate, chance = evidence.rate, evidence.run.setup.chance
     losses = evidence.since_last_edit("loss.train")
     if not rate or len(losses) < 6 or not chance:
         return None
@@ -210,7 +218,7 @@ def _stuck_at_chance(evidence: _Evidence) -> str | None:
     elif run.objective.penalised:
         cure = "Weaken the penalty, or try more units."
     else:
-        cure = "Try another learning rate, more units or a new start."
+        cure = f"Try more units, a new start or another {'learning rate' if evidence.rate else 'method'}."
     return (
         f"Stuck at chance: the loss is {evidence.measures.loss['train']:.3g}, and guessing gives "
         f"{run.setup.chance:.3g}. {cure}"

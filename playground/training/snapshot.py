@@ -19,6 +19,9 @@ if TYPE_CHECKING:  # The window reads snapshots, and opens before numba is impor
     from playground.training.run import State
     from playground.training.setup import Measures, Setup
 
+WINDOW_DETAIL = 32
+"""A run that is watched keeps a finer history than one that is only reported."""
+
 
 @dataclass(frozen=True)
 class Framing:

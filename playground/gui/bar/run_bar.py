@@ -60,6 +60,7 @@ class RunBar(QFrame):
         super().__init__()
         self._player, document = player, player.document
         self.setProperty("surface", "bar")
+        self._bare = False
         self.play = PlayButton()
         self.step = Pill("Step", "Take one step (S)")
         self.restart = Pill("Restart", "Go back to the same starting weights (R)")
@@ -110,8 +111,15 @@ class RunBar(QFrame):
     def _slot(self, name: str, part: QWidget) -> QWidget:
         """A field hides itself when the method lacks it; its slot is hidden when the bar lacks room."""
         slot = self._slots[name] = QWidget()
+        if name in _FIELDS:  # Its share alone sets its width, so that another method moves nothing.
+            slot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         row(slot, 0, (8, 0, 4, 0)).addWidget(part)
         return slot
+
+    def set_bare(self, bare: bool) -> None:
+        """Leave out the settings, which a lesson offers beside its text."""
+        self._bare = bare
+        self._arrange()
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, super().minimumSizeHint().height())
@@ -123,12 +131,16 @@ class RunBar(QFrame):
         """What does not fit is still behind "More…"."""
         width, method = self.width() / theme.scale, self._player.document.experiment.method
         self.counter.set_caption(method.step_name.capitalize())
-        has_rate = hasattr(method, "learning_rate")
-        width += 0 if has_rate else 135
-        for name, needed in (("training.loss", 1250), ("training.penalty.l2", 1100), ("pace", 760)):
-            self._slots[name].setVisible(width >= needed)
-        self._slots["method.learning_rate"].setVisible(has_rate)
-        self.new_start.setVisible(width >= 980)
+        for name, needed in (
+            ("training.loss", 1250),
+            ("training.penalty.l2", 1100),
+            ("method.name", 0),
+            ("method.learning_rate", 0),
+        ):
+            self._slots[name].setVisible(width >= needed and not self._bare)
+        self._slots["pace"].setVisible(width >= 760 or self._bare)
+        self.new_start.setVisible(width >= 980 or self._bare)
+        self.instant.setVisible(not self._bare)
         for slot in self._slots.values():
             slot.setMaximumWidth(theme.px(220))
         self._fit_counter()

@@ -85,7 +85,7 @@ class BackpropagationCard(InspectCard):
         self.another.clicked.connect(self._next_row)
         diagram.selection_changed.connect(self.refresh)
 
-    def choose(self, row: int) -> None:
+    def choose(self, row: int | None) -> None:
         self.row = row
         self.row_changed.emit()
         self.refresh()

@@ -35,6 +35,7 @@ class HiddenCard(InspectCard):
         self.plot, self.legend = Plot("Hidden space"), Legend()
         self._points, self._grid = Points(self.plot, cached=False), self.plot.line()
         self._sizes: tuple[int, ...] = ()
+        self._wanted: int | None = None
         choices = row()
         for choice in (self.layer, self.across, self.up):
             choices.addWidget(choice, 1)
@@ -46,6 +47,11 @@ class HiddenCard(InspectCard):
         self.layer.chosen.connect(self._choose_layer)
         self.across.chosen.connect(self.refresh)
         self.up.chosen.connect(self.refresh)
+
+    def show_layer(self, layer: int | None) -> None:
+        """None is the last hidden layer."""
+        self._sizes, self._wanted = (), layer
+        self.refresh()
 
     def _choose_layer(self) -> None:
         self._list_units()
@@ -62,6 +68,8 @@ class HiddenCard(InspectCard):
         scene, dataset = self.diagram.scene, snapshot.problem.dataset
         if snapshot.graph.sizes != self._sizes:
             kept = self.layer.value() if len(snapshot.graph.sizes) == len(self._sizes) else scene.last - 1
+            if self._wanted is not None:
+                kept, self._wanted = min(self._wanted, scene.last), None
             self._sizes = snapshot.graph.sizes
             self.layer.set_options(Option(layer, scene.layer_name(layer)) for layer in range(scene.last + 1))
             self.layer.set_value(kept)

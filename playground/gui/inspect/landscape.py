@@ -183,6 +183,14 @@ class LandscapeCard(InspectCard):
         self._reach = min(max(self._reach * factor, 1 / 16), 64)
         self.refresh()
 
+    def show_pair(self, pair: tuple[int, int] | None) -> None:
+        """None is the plane of the run's path."""
+        graph, self._reach = self.diagram.scene.graph, 1.0
+        self.mode.set_value("pair" if pair else "path")
+        if pair:
+            self._list(graph, [min(parameter, graph.parameters - 1) for parameter in pair])
+        self.refresh()
+
     def _option(self, graph: Graph, parameter: int) -> Option:
         scene = self.diagram.scene
         a, i, b, j = graph.addresses(graph.parameter_links.take(np.array([parameter])))[0].tolist()

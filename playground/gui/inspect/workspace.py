@@ -76,6 +76,12 @@ class InspectWorkspace(Split):
         self.plot.picked.connect(self._pick)
         self.backpropagation.row_changed.connect(self._mark_row)
 
+    def set_bare(self, bare: bool) -> None:
+        if bare != self.network.subtitle.isHidden():
+            self.set_shares(*((42, 58) if bare else (53, 47)))
+            for hint in (self.network.subtitle, self.data.subtitle):
+                hint.setHidden(bare)
+
     def show_view(self, name: str) -> None:
         self.tabs.set_value(name)
         self.diagram.light()

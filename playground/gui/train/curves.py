@@ -41,7 +41,7 @@ class Axis(QObject):
 class _HistoryCard(Card):
     def __init__(self, title: str, name: str, player: Player, axis: Axis) -> None:
         super().__init__(title, name)
-        self._player, self._axis, self._drawn_at = player, axis, 0.0
+        self._player, self.axis, self._drawn_at = player, axis, 0.0
         self.chart = Chart(title, scrubbable=True)
         self.chart.log_y = True
         self.chart.setAccessibleDescription("Drag along the curves, or use the arrow keys, to rewind.")
@@ -84,7 +84,7 @@ class _HistoryCard(Card):
             self._later.start()
 
     def draw(self) -> None:
-        snapshot, chart, key = self._player.snapshot, self.chart, self._axis.key
+        snapshot, chart, key = self._player.snapshot, self.chart, self.axis.key
         self._later.stop()
         if snapshot is None or not self.isVisible():
             return
@@ -110,7 +110,7 @@ class _HistoryCard(Card):
     def _rewind(self, x: float) -> None:
         if snapshot := self._player.snapshot:
             steps = snapshot.curves["step"]
-            step = round(float(np.interp(x, snapshot.curves[self._axis.key], steps)))
+            step = round(float(np.interp(x, snapshot.curves[self.axis.key], steps)))
             # A saved state is there at once, and is taken if the eye could not tell the difference.
             saved = min((state.number for state in snapshot.path), key=lambda number: abs(number - step))
             self._player.rewind(saved if abs(saved - step) < steps[-1] / 400 and step < steps[-1] else step)
@@ -141,7 +141,7 @@ class LossCard(_HistoryCard):
         return ghosts + self._role_curves(snapshot.curves, subject)
 
     def _role_curves(self, curves: Curves, subject: str) -> list[Curve]:
-        x = curves[self._axis.key]
+        x = curves[self.axis.key]
         if subject == "objective":
             return [Curve("objective", x, curves["objective"], theme.colours.training)]
         return [
@@ -156,11 +156,18 @@ class GradientCard(_HistoryCard):
         super().__init__("Gradient size by layer", "gradients", player, axis)
         self.chart.decades = 60
         self._readings: list[str] | None = None
+        self._wanted: str | None = None
+        self.subject.chosen.connect(self.plot_reading)
+
+    def plot_reading(self, reading: str | None) -> None:
+        """In place of the gradient sizes, whenever the method has that reading."""
+        self._wanted, self._readings = reading, None
+        self.draw()
 
     def _curves(self, snapshot: Snapshot) -> list[Curve]:
         curves, readings = snapshot.curves, list(snapshot.state.step.readings)
         if readings != self._readings:
-            self._readings, chosen = readings, self.subject.value()
+            self._readings, chosen = readings, self._wanted
             meaning = (
                 "The root mean square of the gradient of the mean training loss, over the links into a layer."
             )
@@ -168,8 +175,9 @@ class GradientCard(_HistoryCard):
             self.subject.set_options([Option(None, "Gradient size by layer", meaning=meaning), *options])
             self.subject.set_value(chosen if chosen in readings else None)
         self.set_title(self.subject.currentText())
-        x, layers = curves[self._axis.key], len(snapshot.gradient_sizes)
+        x, layers = curves[self.axis.key], len(snapshot.gradient_sizes)
         if (key := f"reading.{self.subject.value()}") in curves:
+            self.chart.log_y &= not (curves[key] <= 0).any()
             return [Curve(short_number(curves[key][-1]), x, curves[key], theme.colours.accent)]
         return [
             Curve(

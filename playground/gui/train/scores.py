@@ -95,6 +95,8 @@ class Verdict(QFrame):
         snapshot = self._player.snapshot
         warns = bool(snapshot and snapshot.findings)
         text = snapshot.findings[0].sentence if snapshot and warns else self._calm(snapshot)
+        if snapshot and warns and snapshot.stopped == "converged":
+            text = f"Converged. {text}"
         if text != self.label.text():
             self.label.setText(text)
             set_tooltip(

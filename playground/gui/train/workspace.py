@@ -25,6 +25,24 @@ class TrainWorkspace(Split):
         player.document.changed.connect(self._follow)
         self._follow()
 
+    def set_bare(self, bare: bool) -> None:
+        if bare != self.network.hint.isHidden():
+            self.set_shares(*((50, 50) if bare else (57, 43)))
+            network = self.network
+            for control in (
+                network.measure,
+                network.clear,
+                network.hint,
+                network.zoom_in,
+                network.zoom_out,
+                network.fit,
+            ):
+                control.setHidden(bare)
+
+    def show_verdict(self, shown: bool) -> None:
+        for card in filter(None, (self.boundary, self.digits)):
+            card.verdict.setVisible(shown)
+
     def _follow(self) -> None:
         images = bool(self._player.document.dataset.image)
         if images and self.digits is None:

@@ -1,0 +1,1 @@
+"""Teaching with the program: lessons, Present mode, and help."""

@@ -1,0 +1,223 @@
+"""Where a lecturer records steps from the window, puts them in order and saves them as one file."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtWidgets import QFileDialog, QFrame, QLineEdit, QListWidget, QPlainTextEdit, QSizePolicy
+
+from playground.exchange.writing import write_text
+from playground.gui.controls import FlowLayout, Label, Pill, column, row, set_tooltip
+from playground.gui.player import Player
+from playground.gui.stage import Stage
+from playground.gui.teaching.staging import read_stage, set_stage
+from playground.gui.theme import theme
+from playground.gui.worker import FLAT_OUT
+from playground.lessons.files import SUFFIX, lesson_text
+from playground.lessons.lesson import MOST_STEPS, Lesson, LessonStep
+from playground.lessons.recording import recorded
+from playground.settings import InputError
+
+FILTER = f"Lessons (*{SUFFIX})"
+_TEXT_HELP = "Write $LaTeX$ for a formula, **stars** for stress, and {{error.test}} for a live number."
+
+
+def ask_for_file(parent: QFrame | Stage, saving: bool, then: Callable[[Path], object]) -> QFileDialog:
+    dialog = QFileDialog(parent.window(), "Save the lesson" if saving else "Open a lesson", "", FILTER)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave if saving else QFileDialog.AcceptMode.AcceptOpen)
+    dialog.setDefaultSuffix(SUFFIX[1:])
+    dialog.fileSelected.connect(lambda name: then(Path(name)))
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+    return dialog
+
+
+class Author(QFrame):
+    """Every step here has its whole experiment, so that steps can change places."""
+
+    tried = Signal(object)
+    """The `Lesson`, to be played."""
+    edited = Signal()
+
+    def __init__(self, player: Player, stage: Stage) -> None:
+        super().__init__()
+        self._player, self._stage = player, stage
+        self.steps: list[LessonStep] = []
+        self.setProperty("surface", "card")
+        self.setAccessibleName("Your lesson")
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        self.name, self.list, self.title = QLineEdit(), QListWidget(), QLineEdit()
+        self.text, self.notes = QPlainTextEdit(), QPlainTextEdit()
+        self._boxes = {
+            self.name: "The lesson's title",
+            self.title: "This step's title",
+            self.text: "What the students read",
+            self.notes: "Your own notes",
+        }
+        for box, prompt in self._boxes.items():
+            box.setPlaceholderText(prompt)
+            box.setAccessibleName(prompt)
+        for line in (self.name, self.title):
+            line.setMaxLength(200)
+        for area in (self.text, self.notes):
+            area.setTabChangesFocus(True)
+            area.textChanged.connect(self._keep_words)
+        set_tooltip(self.text, _TEXT_HELP)
+        self.list.setAccessibleName("Steps")
+        self.add = Pill(
+            "Add this as a step",
+            "Record the experiment, how far it has run, and the cards in view.",
+            "primary",
+        )
+        self.up, self.down, self.remove = (
+            Pill("Up", "Move the step earlier"),
+            Pill("Down", "Move the step later"),
+            Pill("Remove"),
+        )
+        self.go, self.play = (
+            Pill("Show", "Put this step in the window"),
+            Pill("Try it", "Play the lesson from its start"),
+        )
+        self.save, self.load, self.dismiss = (
+            Pill("Save…"),
+            Pill("Edit a file…"),
+            Pill("Close", "Your steps stay here.", "quiet"),
+        )
+        top, order, foot = row(), FlowLayout(spacing=4), FlowLayout(spacing=4)
+        top.addWidget(Label("Your lesson", "title"), 1)
+        top.addWidget(self.dismiss)
+        for flow, buttons in (
+            (order, (self.up, self.down, self.remove, self.go)),
+            (foot, (self.play, self.save, self.load)),
+        ):
+            for button in buttons:
+                flow.addWidget(button)
+        layout = column(self, 6, (12, 10, 12, 10))
+        layout.addLayout(top)
+        layout.addWidget(self.name)
+        layout.addWidget(self.add)
+        layout.addWidget(self.list, 3)
+        layout.addLayout(order)
+        layout.addWidget(self.title)
+        layout.addWidget(self.text, 3)
+        layout.addWidget(self.notes, 2)
+        layout.addLayout(foot)
+
+        self.add.clicked.connect(self.add_step)
+        self.up.clicked.connect(lambda: self._shift(-1))
+        self.down.clicked.connect(lambda: self._shift(1))
+        self.remove.clicked.connect(self._remove)
+        self.go.clicked.connect(self._show_step)
+        self.play.clicked.connect(lambda: self._with_lesson(self.tried.emit))
+        self.save.clicked.connect(lambda: ask_for_file(self, True, self.save_to))
+        self.dismiss.clicked.connect(self.hide)
+        self.title.textEdited.connect(self._keep_words)
+        self.list.currentRowChanged.connect(self._show_words)
+        self._filling = False
+        self._list_steps(-1)
+        self.hide()
+
+    def sizeHint(self) -> QSize:
+        return QSize(theme.px(270), theme.px(300))
+
+    def add_step(self) -> None:
+        self.show()
+        snapshot, refuse = self._player.snapshot, self._player.document.refuse
+        try:
+            if snapshot is None or len(self.steps) == MOST_STEPS:
+                raise InputError(
+                    f"A lesson has at most {MOST_STEPS} steps."
+                    if snapshot
+                    else "The engine is still compiling."
+                )
+            experiment, train = recorded(snapshot)
+            pace = None if self._player.pace == FLAT_OUT else self._player.pace
+            step = LessonStep.checked(
+                {"experiment": experiment, "train": train, "pace": pace, **read_stage(self._stage)}
+            )
+        except InputError as error:
+            refuse(str(error))
+            return
+        self.steps.append(step)
+        self._list_steps(len(self.steps) - 1)
+        self.title.setFocus()
+
+    def take(self, lesson: Lesson) -> None:
+        """Add a lesson's steps after those that are here. Claims and quotations name steps by number."""
+        self.name.setText(self.name.text() or lesson.title)
+        pairs = zip(lesson.steps, lesson.experiments, strict=True)
+        self.steps += [step.edit_all({"experiment": experiment, "set": {}}) for step, experiment in pairs]
+        self._list_steps(0)
+        self.show()
+
+    def save_to(self, path: Path) -> None:
+        def write(lesson: Lesson) -> None:
+            write_text(path, lesson_text(lesson))
+            self._player.document.refuse(f"Saved {path.name}. That one file is all that students need.")
+
+        self._with_lesson(write)
+
+    def lesson(self) -> Lesson:
+        return Lesson.checked({"title": self.name.text() or "Untitled lesson", "steps": self.steps})
+
+    def _with_lesson(self, use: Callable[[Lesson], object]) -> None:
+        try:
+            use(self.lesson())
+        except InputError as error:
+            self._player.document.refuse(str(error))
+
+    def _list_steps(self, current: int) -> None:
+        self.list.clear()
+        self.list.addItems([self._line(place) for place in range(len(self.steps))])
+        self.list.setCurrentRow(current)
+        self._show_words()
+        self.edited.emit()
+
+    def _line(self, place: int) -> str:
+        return f"{place + 1}. {self.steps[place].title or 'Untitled step'}"
+
+    def _show_words(self) -> None:
+        place, self._filling = self.list.currentRow(), True
+        step = self.steps[place] if 0 <= place < len(self.steps) else LessonStep()
+        self.title.setText(step.title)
+        self.text.setPlainText(step.text)
+        self.notes.setPlainText(step.notes)
+        self._filling = False
+        for widget in (self.title, self.text, self.notes, self.remove, self.go, self.play, self.save):
+            widget.setEnabled(place >= 0)
+        self.up.setEnabled(place > 0)
+        self.down.setEnabled(0 <= place < len(self.steps) - 1)
+
+    def _keep_words(self) -> None:
+        place = self.list.currentRow()
+        if self._filling or place < 0:
+            return
+        words = {
+            "title": self.title.text(),
+            "text": self.text.toPlainText(),
+            "notes": self.notes.toPlainText(),
+        }
+        try:
+            self.steps[place] = self.steps[place].edit_all(words)
+        except InputError as error:
+            self._player.document.refuse(str(error))
+        self.list.item(place).setText(self._line(place))
+        self.edited.emit()
+
+    def _shift(self, by: int) -> None:
+        place = self.list.currentRow()
+        self.steps.insert(place + by, self.steps.pop(place))
+        self._list_steps(place + by)
+
+    def _remove(self) -> None:
+        place = self.list.currentRow()
+        del self.steps[place]
+        self._list_steps(min(place, len(self.steps) - 1))
+
+    def _show_step(self) -> None:
+        step = self.steps[self.list.currentRow()]
+        self._player.pause()
+        if step.experiment and self._player.document.open(step.experiment, "Show a step"):
+            set_stage(self._stage, step)
+            if step.train:
+                self._player.play(step.train)

@@ -1,0 +1,121 @@
+"""The lesson's text, its few controls, and the way on and back."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
+
+from playground.gui.controls import ElidingLabel, Label, Pill, column, row
+from playground.gui.forms import Field, retire_forms
+from playground.gui.teaching.prose import Prose
+from playground.gui.teaching.tutor import Tutor
+from playground.gui.theme import theme
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    scroller = QScrollArea()
+    scroller.setWidget(content)
+    scroller.setWidgetResizable(True)
+    scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return scroller
+
+
+class StepControls(QWidget):
+    """The settings that the step offers."""
+
+    def __init__(self, tutor: Tutor) -> None:
+        super().__init__()
+        self._tutor, self._layout = tutor, column(self, 0)
+        self.fields: dict[str, Field] = {}
+        self._content: QWidget | None = None
+        tutor.stepped.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        if self._content:
+            retire_forms(self._content)
+            self._content.hide()
+            self._content.deleteLater()
+        step, self._content = self._tutor.step, QWidget()
+        self.fields = (
+            {path: Field(self._tutor.player.document, path) for path in step.controls} if step else {}
+        )
+        layout = column(self._content, 6)
+        for field in self.fields.values():
+            layout.addWidget(field)
+        self._layout.addWidget(self._content)
+
+
+class Buttons(QWidget):
+    def __init__(self, tutor: Tutor) -> None:
+        super().__init__()
+        self._tutor = tutor
+        self.back, self.next = (
+            Pill("Back", "The step before (Page Up)"),
+            Pill("Next", "The next step (Page Down)", "primary"),
+        )
+        self.restore = Pill("Restore", "Take back your changes, and play this step again (Backspace)")
+        self.count = Label(role="caption", tone="muted")
+        layout = row(self)
+        layout.addWidget(self.count, 1)
+        for button in (self.restore, self.back, self.next):
+            layout.addWidget(button)
+        self.back.clicked.connect(lambda: tutor.move(-1))
+        self.next.clicked.connect(lambda: tutor.move(1))
+        self.restore.clicked.connect(tutor.restore)
+        tutor.stepped.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        tutor = self._tutor
+        self.count.setText(f"{tutor.index + 1} of {len(tutor.lesson.steps)}" if tutor.lesson else "")
+        self.back.setEnabled(tutor.can_move(-1))
+        self.next.setEnabled(tutor.can_move(1))
+
+
+class LessonPanel(QFrame):
+    def __init__(self, tutor: Tutor) -> None:
+        super().__init__()
+        self._tutor = tutor
+        self.setProperty("surface", "card")
+        self.setAccessibleName("Lesson")
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        self.heading, self.title = ElidingLabel("", "small", "muted"), Label(role="title", wrap=True)
+        self.leave = Pill("Leave", "End the lesson, and keep its experiment to play with.", "quiet")
+        self.everything = Pill(
+            "Show all", "Bring back every card and control, to change anything (A)", "quiet", checkable=True
+        )
+        self.text, self.question, self._well = Prose(), Prose(), QFrame()
+        self._well.setProperty("surface", "well")
+        column(self._well, 0, (10, 6, 10, 5)).addWidget(self.question)
+        self.controls, self.buttons = StepControls(tutor), Buttons(tutor)
+        content, top = QWidget(), row(spacing=0)
+        layout = column(content, 8, (0, 0, 4, 0))
+        for widget in (self.title, self.text, self._well, self.controls):
+            layout.addWidget(widget)
+        layout.addStretch()
+        self.scroller = scrolling(content)
+        top.addWidget(self.heading, 1)
+        top.addWidget(self.everything)
+        top.addWidget(self.leave)
+        layout = column(self, 4, (14, 8, 10, 10))
+        layout.addLayout(top)
+        layout.addWidget(self.scroller, 1)
+        layout.addWidget(self.buttons)
+        self.leave.clicked.connect(tutor.leave)
+        tutor.stepped.connect(self._follow)
+        tutor.measured.connect(self.text.refresh)
+        tutor.measured.connect(self.question.refresh)
+        self.hide()
+
+    def sizeHint(self) -> QSize:
+        return QSize(theme.px(310), theme.px(300))
+
+    def _follow(self) -> None:
+        step, quote = self._tutor.step, self._tutor.quote
+        self.setVisible(step is not None)
+        self.heading.setText(self._tutor.heading)
+        self.title.setText(step.title if step else "")
+        self.text.set_text(step.text if step else "", quote)
+        self.question.set_text(step.ask if step else "", quote)
+        self._well.setVisible(bool(step and step.ask))
+        self.scroller.verticalScrollBar().setValue(0)

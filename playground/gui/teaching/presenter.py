@@ -1,0 +1,78 @@
+"""What the lecturer sees on the laptop while the audience sees the plots."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QElapsedTimer, QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
+
+from playground.gui.bar.run_bar import RunBar
+from playground.gui.controls import Card, Label, Pill, column, row
+from playground.gui.forms import retire_forms
+from playground.gui.teaching.panel import Buttons, StepControls, scrolling
+from playground.gui.teaching.prose import Prose
+from playground.gui.teaching.tutor import Tutor
+
+
+class PresenterView(QWidget):
+    def __init__(self, tutor: Tutor, actions: Sequence[QAction]) -> None:
+        """`actions` carry the main window's keys, so that a clicker works whichever window has the focus."""
+        super().__init__()
+        self._tutor = tutor
+        self.setWindowTitle("Presenter's view")
+        self.addActions(list(actions))
+        self.bar, self.buttons = RunBar(tutor.player), Buttons(tutor)
+        self.now, self.later = Card("Notes"), Card("Next")
+        self.notes, self.text, self.upcoming = (
+            Prose(),
+            Prose("caption", "muted"),
+            Label(role="strong", wrap=True),
+        )
+        self.clock = Label("0:00", "title")
+        self.blank, self.swap = Pill("Blank", "Black out the audience's screen (B)"), Pill("Swap screens")
+        self.end = Pill("End", "Leave Present mode (Esc)", "strong")
+        content = QWidget()
+        layout = column(content, 12)
+        layout.addWidget(self.notes)
+        layout.addWidget(self.text)
+        layout.addStretch()
+        self.now.body.addWidget(scrolling(content))
+        self.later.body.addWidget(self.upcoming)
+        self.later.body.addWidget(StepControls(tutor))
+        self.later.body.addStretch()
+        self.later.body.addWidget(self.buttons)
+        cards, foot = row(None, 10, (10, 10, 10, 0)), row(None, 6, (14, 6, 10, 8))
+        cards.addWidget(self.now, 3)
+        cards.addWidget(self.later, 2)
+        foot.addWidget(self.clock, 1)
+        for button in (self.blank, self.swap, self.end):
+            foot.addWidget(button)
+        layout = column(self, 0)
+        layout.addWidget(self.bar)
+        layout.addLayout(cards, 1)
+        layout.addLayout(foot)
+        self._elapsed, ticks = QElapsedTimer(), QTimer(self, interval=1000)
+        self._elapsed.start()
+        ticks.timeout.connect(self._tick)
+        ticks.start()
+        tutor.stepped.connect(self._follow)
+        tutor.measured.connect(self.notes.refresh)
+        tutor.measured.connect(self.text.refresh)
+        self._follow()
+
+    def retire(self) -> None:
+        retire_forms(self)
+        self.hide()
+        self.deleteLater()
+
+    def _follow(self) -> None:
+        step, quote = self._tutor.step, self._tutor.quote
+        self.now.set_title(step.title if step else "Free play")
+        self.notes.set_text(step.notes if step else "Open a lesson to see its notes here.", quote)
+        self.text.set_text(f"{step.text}\n\n{step.ask}" if step else "", quote)
+        self.upcoming.setText(self._tutor.upcoming() if step else "")
+        self.later.setVisible(step is not None)
+
+    def _tick(self) -> None:
+        minutes, seconds = divmod(self._elapsed.elapsed() // 1000, 60)
+        self.clock.setText(f"{minutes}:{seconds:02}")

@@ -1,0 +1,1 @@
+"""Lessons: data files that drive the program, and whose claims can be checked without a display."""

@@ -1,0 +1,71 @@
+"""Reading and writing lessons, and the course that is shipped."""
+
+import os
+import tomllib
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
+
+import tomli_w
+
+from playground.experiment import read_text
+from playground.lessons.lesson import Lesson
+from playground.settings import InputError
+
+SUFFIX = ".lesson"
+
+
+class Listing(NamedTuple):
+    """Enough for a table of contents, which is far quicker to read than the lessons are to validate."""
+
+    name: str
+    number: int
+    title: str
+    chapter: str
+    summary: str
+
+
+@cache
+def _texts() -> dict[str, str]:
+    found = (
+        file for file in (files("playground.resources") / "lessons").iterdir() if file.name.endswith(SUFFIX)
+    )
+    return dict(sorted((file.name.removesuffix(SUFFIX), file.read_text(encoding="utf-8")) for file in found))
+
+
+@cache
+def course() -> tuple[Listing, ...]:
+    heads = {name: tomllib.loads(text) for name, text in _texts().items()}
+    return tuple(
+        Listing(name, int(name.split("-")[0]), head["title"], head["chapter"], head["summary"])
+        for name, head in heads.items()
+    )
+
+
+def parse_lesson(text: str) -> Lesson:
+    try:
+        lesson = Lesson.checked(tomllib.loads(text))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"This is not valid TOML. {error}.") from None
+    if any(experiment.data.source.name == "file" for experiment in lesson.experiments):
+        raise InputError("A lesson holds its own data and reads no other file. Use a source named 'table'.")
+    return lesson
+
+
+def is_lesson(name: str) -> bool:
+    return name.lower().endswith(SUFFIX) or (name in _texts() and not os.path.exists(name))
+
+
+def load_lesson(name: str | os.PathLike[str]) -> Lesson:
+    """A file, or the name of a shipped lesson."""
+    text = _texts().get(os.fspath(name)) or read_text(Path(name))
+    try:
+        return parse_lesson(text)
+    except InputError as error:
+        raise InputError(f"{Path(name).name}: {error}") from None
+
+
+def lesson_text(lesson: Lesson) -> str:
+    """With every default written out, so that a later change of default cannot alter it."""
+    return tomli_w.dumps(lesson.model_dump(mode="json", exclude_none=True), multiline_strings=True)

@@ -1,0 +1,184 @@
+"""What a lesson file holds. It is settings and text only, so it can run no code."""
+
+import re
+from functools import cached_property
+from typing import Any, Literal, Self
+
+from pydantic import Field, NonNegativeInt, model_validator
+
+from playground.experiment import Experiment
+from playground.lessons.measures import check_name
+from playground.network.description import Link
+from playground.settings import InputError, Settings
+
+FORMAT = 1
+MOST_STEPS = 200
+
+CardName = Literal[
+    "data", "network", "boundary", "digits", "loss", "gradients",
+    "backpropagation", "unit", "hidden", "landscape", "compare",
+]  # fmt: skip
+INSPECT_VIEWS = ("backpropagation", "unit", "hidden", "landscape")
+
+REFERENCE = re.compile(r"(?:([0-9]{1,3}):)?([a-z_][\w.+-]*)")
+"""A measure of this step, or as "2:loss.test" of step 2."""
+PIECE = re.compile(r"\$([^$\n]+)\$|\*\*([^*\n]+)\*\*|\{\{([^{}]*)\}\}")
+"""In a text: $LaTeX$, **stress**, and {{measure}}."""
+
+
+def referred(reference: str, step: int) -> tuple[int, str]:
+    """The step, counted from 0, and the measure's name."""
+    match = REFERENCE.fullmatch(reference)
+    if not match:
+        raise ValueError(f"'{reference}' is not a measure, such as loss.test or 2:loss.test.")
+    check_name(match[2])
+    return int(match[1]) - 1 if match[1] else step, match[2]
+
+
+def _by_path(edits: dict[str, Any], above: str = "") -> dict[str, Any]:
+    """TOML makes tables of dotted keys that lack quotes. Only a table with a `name` replaces a whole group."""
+    paths: dict[str, Any] = {}
+    for key, value in edits.items():
+        nested = isinstance(value, dict) and value and "name" not in value
+        paths |= _by_path(value, f"{above}{key}.") if nested else {above + key: value}
+    return paths
+
+
+class Claim(Settings):
+    """`measure`, perhaps less and over others, lies between `above` and `below` when the step has run."""
+
+    says: str
+    measure: str
+    less: str | None = None
+    over: str | None = None
+    above: float | None = None
+    below: float | None = None
+
+    @model_validator(mode="after")
+    def _check_bounds(self) -> Self:
+        if self.above is None and self.below is None:
+            raise ValueError("A claim needs `above` or `below`, or it could not be false.")
+        return self
+
+
+class View(Settings):
+    """How the cards are set."""
+
+    shading: Literal["probability", "class", "uncertainty"] = "probability"
+    switches: tuple[Literal["held_out", "law", "rings", "confusion", "population"], ...] = (
+        "held_out",
+        "population",
+    )
+    links: Literal["weights", "gradients"] = "weights"
+    curve: Literal["loss", "error", "objective"] = "loss"
+    reading: str | None = None
+    """Plotted in place of the gradient sizes."""
+    against: Literal["step", "evaluations", "seconds"] = "step"
+    log_scale: bool = True
+    diagnosis: bool = False
+    """Whether the sentence under the boundary is shown."""
+    unit: tuple[NonNegativeInt, NonNegativeInt] | None = None
+    link: Link | None = None
+    row: NonNegativeInt | None = None
+    stage: NonNegativeInt = 0
+    """Of the backpropagation of `row`."""
+    layer: NonNegativeInt | None = None
+    """Whose hidden space is shown."""
+    pair: tuple[NonNegativeInt, NonNegativeInt] | None = None
+    """The landscape's two parameters. Without it, the plane of the path."""
+    page: Literal["mistakes", "confusion", "weights", "pad"] = "mistakes"
+
+
+class LessonStep(Settings):
+    title: str = Field(default="", max_length=200)
+    text: str = Field(default="", max_length=4000)
+    ask: str = Field(default="", max_length=1000)
+    """A question for the room."""
+    notes: str = Field(default="", max_length=10_000)
+    experiment: Experiment | None = None
+    """Takes the place of the step before's."""
+    set: dict[str, Any] = Field(default={})
+    """Edits by dotted path. They stay in force in later steps."""
+    train: int = Field(default=0, ge=0, le=10**9)
+    """Steps to play, from the starting weights."""
+    pace: float | None = Field(default=None, gt=0)
+    """Steps a second. Without it the run starts slowly and speeds up."""
+    show: tuple[CardName, ...] = Field(default=("network", "boundary"), min_length=1)
+    point: CardName | None = None
+    """The card to watch."""
+    controls: tuple[str, ...] = Field(default=(), max_length=8)
+    """Paths of the settings to offer beside the text."""
+    view: View = View()
+    claims: tuple[Claim, ...] = ()
+
+    @property
+    def workspace(self) -> str:
+        return (
+            "compare" if "compare" in self.show else "inspect" if {*self.show} & {*INSPECT_VIEWS} else "train"
+        )
+
+    @property
+    def references(self) -> list[str]:
+        """The measures that the texts quote."""
+        return [
+            match[3]
+            for text in (self.text, self.ask, self.notes)
+            for match in PIECE.finditer(text)
+            if match[3] is not None
+        ]
+
+
+def _with_view(step: Any, shared: dict[str, Any]) -> Any:
+    own = step.get("view", {}) if isinstance(step, dict) else None
+    return step | {"view": shared | own} if isinstance(own, dict) else step
+
+
+class Lesson(Settings):
+    format: int = Field(default=FORMAT, ge=1)
+    title: str = Field(default="Untitled lesson", max_length=200)
+    chapter: str = Field(default="", max_length=200)
+    summary: str = Field(default="", max_length=500)
+    experiment: Experiment = Field(default_factory=Experiment)
+    steps: tuple[LessonStep, ...] = Field(min_length=1, max_length=MOST_STEPS)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_format(cls, given: Any) -> Any:
+        if isinstance(given, dict) and isinstance(given.get("format"), int) and given["format"] > FORMAT:
+            raise ValueError("This lesson is from a newer Network Playground. Update the program to open it.")
+        return given
+
+    @model_validator(mode="before")
+    @classmethod
+    def _share_view(cls, given: Any) -> Any:
+        """A `view` at the top of the file is what each step's own view adds to."""
+        match given:
+            case {"view": dict(shared), "steps": list(steps), **rest}:
+                return rest | {"steps": [_with_view(step, shared) for step in steps]}
+        return given
+
+    @model_validator(mode="after")
+    def _check_steps(self) -> Self:
+        for number, step in enumerate(self.steps):
+            claimed = [
+                name for claim in step.claims for name in (claim.measure, claim.less, claim.over) if name
+            ]
+            for reference in (*step.references, *claimed):
+                if not 0 <= referred(reference, number)[0] < len(self.steps):
+                    raise ValueError(
+                        f"Step {number + 1} quotes '{reference}', but there are {len(self.steps)} steps."
+                    )
+        _ = self.experiments
+        return self
+
+    @cached_property
+    def experiments(self) -> tuple[Experiment, ...]:
+        """One for each step. No step depends on another's run, so any can be entered at once."""
+        experiment, found = self.experiment, []
+        for number, step in enumerate(self.steps, 1):
+            try:
+                experiment = (step.experiment or experiment).edit_all(_by_path(step.set))
+            except InputError as error:
+                raise ValueError(f"Step {number}: {error}") from None
+            found.append(experiment.edit("training.steps", step.train) if step.train else experiment)
+        return tuple(found)

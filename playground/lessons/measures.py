@@ -1,0 +1,168 @@
+"""The numbers that a lesson can quote and make claims about."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from playground.data.laws import ClassLaw, RegressionLaw
+from playground.training.snapshot import Snapshot
+
+_SHARES = ("accuracy", "dead", "saturated", "zeros", "bayes_error")
+
+
+def _weights(snapshot: Snapshot) -> np.ndarray:
+    return snapshot.parameters[~snapshot.graph.is_bias]
+
+
+def _hidden_share(snapshot: Snapshot, marked: np.ndarray) -> float:
+    hidden = marked[snapshot.graph.inputs : snapshot.graph.first[-2]]
+    return float(hidden.mean()) if len(hidden) else 0.0
+
+
+def _linearity(snapshot: Snapshot) -> float:
+    """R² of the best plane through the last output's sum T, on the training rows."""
+    inputs = snapshot.setup.samples["train"].inputs[:2000]
+    sums = snapshot.setup.layout.trace(snapshot.parameters, inputs).sums[-1]
+    design = np.column_stack([inputs, np.ones(len(inputs))])
+    return float(1 - np.var(sums - design @ np.linalg.lstsq(design, sums)[0]) / (np.var(sums) or 1))
+
+
+def _miss(snapshot: Snapshot) -> float:
+    """The root mean squared distance from the true function or probabilities, over the rows."""
+    dataset = snapshot.problem.dataset
+    points, law = dataset.points[:5000], dataset.law
+    if not isinstance(law, ClassLaw | RegressionLaw):
+        return math.nan
+    truth = law.probabilities(points) if isinstance(law, ClassLaw) else law.mean(points)
+    return float(np.sqrt(np.mean((snapshot.fit.predict(points) - truth) ** 2)))
+
+
+def _brier(snapshot: Snapshot) -> float:
+    dataset = snapshot.problem.dataset
+    if not (dataset.classes and len(dataset.test)):
+        return math.nan
+    truth = np.eye(len(dataset.classes))[dataset.targets[dataset.test]]
+    return float(((snapshot.fit.predict(dataset.points[dataset.test]) - truth) ** 2).sum(axis=1).mean() / 2)
+
+
+def _spread(snapshot: Snapshot, far: bool) -> float:
+    """The mean spread over the tenth of the plot furthest from the training rows, or nearest to them."""
+    if snapshot.picture is None:
+        return math.nan
+    plane, dataset = snapshot.picture.plane, snapshot.problem.dataset
+    points = plane.points(100 if len(plane.axes) == 1 else 20)
+    distances = np.linalg.norm(points[:, None] - dataset.points[dataset.train[:500]], axis=2).min(axis=1)
+    order = distances.argsort()[:: -1 if far else 1]
+    return float(snapshot.fit.spread(points[order[: len(points) // 10]]).mean())
+
+
+def _gradient_check(snapshot: Snapshot) -> float:
+    """The largest gap between backpropagation and finite differences, on the first row and 50 parameters."""
+    from playground.training.inspection.walkthrough import Walkthrough
+
+    walk = Walkthrough(snapshot.setup, snapshot.parameters, 0)
+    checks = map(walk.check, range(min(50, snapshot.graph.parameters)))
+    return max(abs(check.gradient - check.estimate) for check in checks)
+
+
+def _late(snapshot: Snapshot, key: str) -> np.ndarray:
+    """A curve over the second half of the run."""
+    steps = snapshot.curves["step"]
+    return snapshot.curves[key][(steps >= snapshot.number / 2) & (steps <= snapshot.number)]
+
+
+def _steps_to(snapshot: Snapshot, level: str) -> float:
+    """Infinite if the training loss never fell so low."""
+    reached = snapshot.curves["step"][snapshot.curves["loss.train"] <= float(level)]
+    return float(reached[0]) if len(reached) else math.inf
+
+
+def _of_curve(snapshot: Snapshot, key: str, reduce: Callable[[np.ndarray], float]) -> float:
+    return float(reduce(snapshot.curves[key])) if key in snapshot.curves else math.nan
+
+
+_PLAIN: dict[str, Callable[[Snapshot], float]] = {
+    "steps": lambda s: s.number,
+    "evaluations": lambda s: s.state.evaluations,
+    "seconds": lambda s: s.state.seconds,
+    "seconds_per_step": lambda s: s.state.seconds / max(1, s.number),
+    "converged": lambda s: s.stopped == "converged",
+    "best_step": lambda s: s.state.best.number if s.state.best else math.nan,
+    "rows": lambda s: len(s.setup.rows),
+    "parameters": lambda s: s.graph.parameters,
+    "links": lambda s: len(s.graph.links.source),
+    "objective": lambda s: s.measures.objective,
+    "chance": lambda s: s.setup.chance,
+    "late_loss": lambda s: float(_late(s, "loss.train").mean()),
+    "bounce": lambda s: float(_late(s, "loss.train").std()),
+    "gradient_first": lambda s: float(s.gradient_sizes[0]),
+    "gradient_last": lambda s: float(s.gradient_sizes[-1]),
+    "gradient_ratio": lambda s: float(s.gradient_sizes[0] / s.gradient_sizes[-1]),
+    "gradient_check": _gradient_check,
+    "dead": lambda s: _hidden_share(s, s.dead),
+    "saturated": lambda s: _hidden_share(s, s.saturated | s.dead),
+    "zeros": lambda s: float(np.mean(_weights(s) == 0)),
+    "weight_size": lambda s: float(np.sqrt(np.mean(_weights(s) ** 2))),
+    "largest_weight": lambda s: float(np.abs(_weights(s)).max(initial=0)),
+    "largest_input": lambda s: float(np.abs(s.setup.samples["train"].inputs).max()),
+    "linearity": _linearity,
+    "miss": _miss,
+    "brier": _brier,
+    "spread_far": lambda s: _spread(s, far=True),
+    "spread_near": lambda s: _spread(s, far=False),
+    "bayes_error": lambda s: getattr(s.problem.dataset.law, "bayes_error", math.nan),
+}
+_WITH_ARGUMENT: dict[str, Callable[[Snapshot, str], float]] = {
+    "loss": lambda s, role: s.measures.loss.get(role, math.nan),
+    "error": lambda s, role: s.measures.error.get(role, math.nan),
+    "accuracy": lambda s, role: 1 - s.measures.error.get(role, math.nan),
+    "lowest_loss": lambda s, role: _of_curve(s, f"loss.{role}", np.min),
+    "lowest_at": lambda s, role: _of_curve(s, f"loss.{role}", lambda curve: s.curves["step"][curve.argmin()]),
+    "steps_to": _steps_to,
+    "diagnosis": lambda s, name: any(finding.name == name for finding in s.findings),
+    "reading": lambda s, name: {_key(k): v for k, v in s.state.step.readings.items()}.get(name, math.nan),
+}
+
+
+def _key(label: str) -> str:
+    return "_".join(label.lower().split())
+
+
+def check_name(name: str) -> None:
+    kind, _, argument = name.partition(".")
+    if not (name in _PLAIN or (argument and kind in (*_WITH_ARGUMENT, "study"))):
+        known = [*_PLAIN, *(f"{kind}.…" for kind in (*_WITH_ARGUMENT, "study"))]
+        raise ValueError(f"There is no measure '{name}'. Use one of {', '.join(known)}.")
+    if kind == "steps_to":
+        float(argument)
+
+
+def measure(snapshot: Snapshot, name: str) -> float:
+    """NaN where it does not apply."""
+    kind, _, argument = name.partition(".")
+    with np.errstate(all="ignore"):
+        return float(_WITH_ARGUMENT[kind](snapshot, argument) if argument else _PLAIN[name](snapshot))
+
+
+def written(name: str, value: float, classes: bool) -> str:
+    """As a lesson's text shows it."""
+    parts = name.split(".")
+    if math.isnan(value):
+        return "…"
+    if math.isinf(value):
+        return "(not reached)"
+    if parts[0] in _SHARES or (classes and any(part.endswith("error") for part in parts)):
+        return f"{value:.1%}"
+    if value == int(value) and abs(value) < 1e9:
+        return f"{int(value):,}".replace("-", "−")
+    mantissa, _, exponent = (
+        f"{value:.2g}".partition("e") if not 1e-3 <= abs(value) < 1e4 else (f"{value:.3g}", "", "")
+    )
+    if not exponent:
+        return (mantissa if abs(value) < 100 else f"{value:,.0f}").replace("-", "−")
+    return (
+        f"{mantissa}×10{str(int(exponent)).translate(str.maketrans('-0123456789', '⁻⁰¹²³⁴⁵⁶⁷⁸⁹'))}".replace(
+            "-", "−"
+        )
+    )

@@ -1,0 +1,59 @@
+"""Turns the present state of a run into a step of a lesson."""
+
+import csv
+import io
+
+from playground.data.dataset import load_dataset
+from playground.experiment import Experiment
+from playground.settings import InputError
+from playground.training.snapshot import Snapshot
+
+MOST_CELLS = 500_000
+
+
+def recorded(snapshot: Snapshot) -> tuple[Experiment, int]:
+    """An experiment that stands alone, and how far to train it, to arrive at what the snapshot shows."""
+    experiment, graph = _with_own_data(snapshot.problem.experiment), snapshot.graph
+    if not snapshot.state.edits:
+        return experiment, snapshot.number
+    # No experiment leads here without the live edits, so the step starts from the weights themselves.
+    if any(graph.grids[1:]) or experiment.data.growth or experiment.ensemble.name != "single":
+        raise InputError(
+            "This run was edited while it trained. Press Restart and play it again, then add the step."
+        )
+    weights = {f"{a}-{b}": matrix.tolist() for (a, b), matrix in graph.weights(snapshot.parameters).items()}
+    biases = {layer: values.tolist() for layer, values in graph.biases(snapshot.parameters).items()}
+    return experiment.edit_all({"network.init.weights": weights, "network.init.biases": biases}), 0
+
+
+def _with_own_data(experiment: Experiment) -> Experiment:
+    """A file's usable rows, as a table inside the experiment."""
+    source = experiment.data.source
+    if source.name != "file":
+        return experiment
+    if source.fixes_test:
+        raise InputError(
+            "A lesson holds one table. Open the data without a separate test file, then add the step."
+        )
+    rows = load_dataset(experiment.data.edit_all({"drawn": {}, "growth": None}), experiment.seed)
+    if rows.points.size > MOST_CELLS:
+        raise InputError(
+            f"A lesson can hold {MOST_CELLS:,} values of a table, and this one has {rows.points.size:,}."
+        )
+    text, inputs = io.StringIO(), len(rows.input_names)
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow([*rows.input_names, *rows.target_names])
+    for point, target in zip(rows.points.tolist(), rows.targets.tolist(), strict=True):
+        writer.writerow([*point, *([rows.classes[target]] if rows.classes else target)])
+    table = {
+        "name": "table",
+        "text": text.getvalue(),
+        "inputs": list(range(1, inputs + 1)),
+        "target": list(range(inputs + 1, inputs + 1 + len(rows.target_names))),
+        "task": "classification" if rows.classes else "regression",
+        "image": rows.image,
+        "header": True,
+        "separator": ",",
+        "decimal": ".",
+    }
+    return experiment.edit("data.source", table)
