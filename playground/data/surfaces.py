@@ -16,6 +16,15 @@ class Surface(Generated):
     dimensions: ClassVar[int] = 2
 
     noise: float = noise_setting(0.1, "each target", most=1)
+    outliers: float = setting(
+        0.0,
+        "Outliers",
+        f"The share of targets that are {OUTLIER_HEIGHT:g} too high.",
+        ge=0,
+        le=1,
+        slider=(0, 0.4),
+        percent=True,
+    )
 
     @abstractmethod
     def _height(self, x: np.ndarray) -> np.ndarray: ...
@@ -24,7 +33,9 @@ class Surface(Generated):
         return rng.uniform(-1, 1, (self.points, self.dimensions))
 
     def _errors(self, rng: np.random.Generator) -> np.ndarray:
-        return self.noise * rng.normal(size=self.points)
+        errors = self.noise * rng.normal(size=self.points)
+        errors[: round(self.outliers * self.points)] += OUTLIER_HEIGHT
+        return errors
 
     def _sample(self, rng: np.random.Generator) -> Sample:
         points = self._place(rng)
@@ -68,23 +79,9 @@ class Step(Surface):
 class Plane(Surface):
     label = "Plane"
     name: Literal["plane"] = "plane"
-    outliers: float = setting(
-        0.0,
-        "Outliers",
-        f"The share of targets that are {OUTLIER_HEIGHT:g} too high.",
-        ge=0,
-        le=1,
-        slider=(0, 0.4),
-        percent=True,
-    )
 
     def _height(self, x: np.ndarray) -> np.ndarray:
         return x[:, 0] - x[:, 1] / 2
-
-    def _errors(self, rng: np.random.Generator) -> np.ndarray:
-        errors = super()._errors(rng)
-        errors[: round(self.outliers * self.points)] += OUTLIER_HEIGHT
-        return errors
 
 
 class Ridge(Surface):

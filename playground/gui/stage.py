@@ -75,7 +75,7 @@ class Stage(QWidget):
         self._row.insertWidget(0, panel)
 
     def set_bare(self, bare: bool, rail: bool) -> None:
-        """A bare workspace leaves out the small controls that an audience does not need."""
+        """A bare workspace leaves out its tabs and choices, which a lesson has made."""
         self._bare, self._rail_wanted = bare, rail
         self.switch(self.name)
 

@@ -279,7 +279,7 @@ class Worker(QThread):
 
     def _publish(self) -> None:
         started, speed = perf_counter(), self._speed()
-        framing = replace(self.framing, dropout=self._stepped or (self.playing and speed <= _SLOW_PACE))
+        framing = replace(self.framing, dropout=self._stepped or speed <= _SLOW_PACE)
         snapshot = self._camera.take(self.current, framing, moving=self.playing or bool(self._jobs))
         self.mailbox.append(Letter(snapshot, self._orders))
         self._stale = False

@@ -36,7 +36,7 @@ def referred(reference: str, step: int) -> tuple[int, str]:
 
 
 def _by_path(edits: dict[str, Any], above: str = "") -> dict[str, Any]:
-    """TOML makes tables of dotted keys that lack quotes. Only a table with a `name` replaces a whole group."""
+    """TOML makes tables of dotted keys that lack quotes. Only one with a `name` replaces a whole group."""
     paths: dict[str, Any] = {}
     for key, value in edits.items():
         nested = isinstance(value, dict) and value and "name" not in value
@@ -86,6 +86,8 @@ class View(Settings):
     """Whose hidden space is shown."""
     pair: tuple[NonNegativeInt, NonNegativeInt] | None = None
     """The landscape's two parameters. Without it, the plane of the path."""
+    reach: float = Field(default=1, ge=1 / 16, le=64)
+    """How many times further than the path the landscape extends."""
     page: Literal["mistakes", "confusion", "weights", "pad"] = "mistakes"
 
 

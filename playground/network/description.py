@@ -68,7 +68,7 @@ def _dropout(label: str) -> float:
 
 
 class Hidden(Layer):
-    units: int = setting(4, "Units", "The number of units in this layer.", ge=1, le=MOST_UNITS)
+    units: int = setting(4, "Units", "The number of units in this layer.", ge=1, le=MOST_UNITS, slider=(1, 20))
     activation: ActivationName = setting(
         "tanh",
         "Activation",
@@ -116,7 +116,7 @@ class Start(Settings):
         "The s of the starting weights. Left alone, it is 0.7 for uniform and positive, and 1 otherwise.",
         ge=0,
         le=1e6,
-        slider=(0.01, 30),
+        slider=(0.01, 100),
         log=True,
     )
     bias: float | None = setting(

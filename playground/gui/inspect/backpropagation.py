@@ -54,7 +54,7 @@ class BackpropagationCard(InspectCard):
         self.another = Pill("Another point", "Go on to the next training row.")
         self.header.addWidget(self.back)
         self.header.addWidget(self.next)
-        self.observation, self.formula = ElidingLabel("", "caption", "muted"), Formula(19)
+        self.observation, self.formula = ElidingLabel("", "caption", "muted"), Formula(17)
         self.meaning, self.lines = Label(role="caption", tone="muted", wrap=True), Label(wrap=True)
         self.lines.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.link_name, self.check = ElidingLabel("", "small_strong"), Label(role="caption", wrap=True)

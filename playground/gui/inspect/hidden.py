@@ -43,7 +43,8 @@ class HiddenCard(InspectCard):
         self.body.addWidget(self.plot, 1)
         self.body.addWidget(self.legend)
         meaning = "Each layer bends the plane, until flat cuts by the output layer can part the classes."
-        self.body.addWidget(Label(meaning, "caption", "muted", wrap=True))
+        self.note = Label(meaning, "caption", "muted", wrap=True)
+        self.body.addWidget(self.note)
         self.layer.chosen.connect(self._choose_layer)
         self.across.chosen.connect(self.refresh)
         self.up.chosen.connect(self.refresh)

@@ -22,6 +22,8 @@ from playground.training.inspection.landscape import Curvature, Landscape, curva
 from playground.training.snapshot import Snapshot
 
 _MOST_LISTED = 600
+_LEVEL = 1e-5
+"""A gradient below this has no direction worth an arrow."""
 
 
 class Surveyed(NamedTuple):
@@ -68,7 +70,7 @@ class LandscapePlot(Plot):
             self.to_pixel(*landscape.here),
         )
         painter.setClipRect(self.area)
-        across, up = landscape.downhill
+        across, up = landscape.downhill * (np.hypot(*landscape.downhill) > _LEVEL)
         paint_arrow(
             painter, here, QPointF(across * self.area.width(), -up * self.area.height()), colours.warning
         )
@@ -179,13 +181,18 @@ class LandscapeCard(InspectCard):
         self.plot.clicked.connect(self._start_at)
         diagram.selection_changed.connect(self._take_link)
 
+    def set_bare(self, bare: bool) -> None:
+        self.mode.setHidden(bare)
+        self.verdict.setHidden(bare)
+        self.refresh()
+
     def zoom(self, factor: float) -> None:
         self._reach = min(max(self._reach * factor, 1 / 16), 64)
         self.refresh()
 
-    def show_pair(self, pair: tuple[int, int] | None) -> None:
+    def show_pair(self, pair: tuple[int, int] | None, reach: float) -> None:
         """None is the plane of the run's path."""
-        graph, self._reach = self.diagram.scene.graph, 1.0
+        graph, self._reach = self.diagram.scene.graph, reach
         self.mode.set_value("pair" if pair else "path")
         if pair:
             self._list(graph, [min(parameter, graph.parameters - 1) for parameter in pair])
@@ -230,7 +237,7 @@ class LandscapeCard(InspectCard):
         if self.pair[0].value() == self.pair[1].value():
             self._list(graph, [self.pair[0].value(), (self.pair[0].value() + 1) % graph.parameters])
         for choice in self.pair:
-            choice.setVisible(by_pair)
+            choice.setVisible(by_pair and not self.mode.isHidden())
         pair = (self.pair[0].value(), self.pair[1].value()) if by_pair else None
         titles = (
             (self.pair[0].currentText(), self.pair[1].currentText())

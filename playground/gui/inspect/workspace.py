@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen, QShowEvent
-from PySide6.QtWidgets import QStackedLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedLayout, QWidget
 
 from playground.gui.controls import Card, Pills, column
 from playground.gui.diagram import Diagram
@@ -78,12 +78,17 @@ class InspectWorkspace(Split):
 
     def set_bare(self, bare: bool) -> None:
         if bare != self.network.subtitle.isHidden():
-            self.set_shares(*((42, 58) if bare else (53, 47)))
-            for hint in (self.network.subtitle, self.data.subtitle):
+            self.set_shares(*((44, 56) if bare else (53, 47)))
+            for hint in (self.network.subtitle, self.data.subtitle, self.tabs, self.backpropagation.another):
                 hint.setHidden(bare)
+            self.landscape.set_bare(bare)
+            self.hidden.note.setHidden(bare)
 
     def show_view(self, name: str) -> None:
         self.tabs.set_value(name)
+        for view in _VIEWS:  # Only the view that is shown may ask for room.
+            policy = QSizePolicy.Policy.Preferred if view == name else QSizePolicy.Policy.Ignored
+            getattr(self, view).setSizePolicy(policy, policy)
         self.diagram.light()
         self._pages.setCurrentWidget(getattr(self, name))
         self._mark_row()

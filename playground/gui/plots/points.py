@@ -44,7 +44,8 @@ class Points:
         card, self._used = theme.colours.card, 0
         side = min(self._plot.area.width(), self._plot.area.height()) / theme.scale
         self.size = theme.scale * float(
-            np.clip(side / 62, 5, 11) * np.clip((500 / max(1, len(xy))) ** 0.25, 0.5, 1.1)
+            np.clip(side / 62, 6, 11)
+            * np.clip((500 / max(1, len(xy))) ** 0.25, 0.5, 1.1 if len(xy) > 30 else 2)
         )
         groups = classes if classes is not None else np.zeros(len(xy), int)
         if shares is not None:

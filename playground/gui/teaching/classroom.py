@@ -185,7 +185,8 @@ class Classroom(QObject):
         window.bar.set_bare(guided)
         self.everything.setVisible(presenting or step is not None)
         self.present.setText("End" if presenting else "Present")
-        window.stage.set_bare(guided or presenting, rail=everything or not (presenting or guided))
+        window.train.set_plain(guided or presenting)
+        window.stage.set_bare(guided, rail=everything or not (presenting or guided))
         if step and guided:
             show_cards(window.stage, step)
         else:

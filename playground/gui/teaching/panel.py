@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
 
-from playground.gui.controls import ElidingLabel, Label, Pill, column, row
+from playground.gui.controls import Label, Pill, column, row
 from playground.gui.forms import Field, retire_forms
 from playground.gui.teaching.prose import Prose
 from playground.gui.teaching.tutor import Tutor
@@ -40,7 +40,10 @@ class StepControls(QWidget):
             {path: Field(self._tutor.player.document, path) for path in step.controls} if step else {}
         )
         layout = column(self._content, 6)
-        for field in self.fields.values():
+        by_layer = {path: path.split(".")[2] for path in self.fields if path.startswith("network.hidden.")}
+        for path, field in self.fields.items():
+            if len(set(by_layer.values())) > 1 and by_layer.get(path, "").isdecimal():
+                layout.addWidget(Label(f"Layer {int(by_layer[path]) + 1}", "small_strong"))
             layout.addWidget(field)
         self._layout.addWidget(self._content)
 
@@ -55,7 +58,7 @@ class Buttons(QWidget):
         )
         self.restore = Pill("Restore", "Take back your changes, and play this step again (Backspace)")
         self.count = Label(role="caption", tone="muted")
-        layout = row(self)
+        layout = row(self, 4)
         layout.addWidget(self.count, 1)
         for button in (self.restore, self.back, self.next):
             layout.addWidget(button)
@@ -67,7 +70,7 @@ class Buttons(QWidget):
 
     def _follow(self) -> None:
         tutor = self._tutor
-        self.count.setText(f"{tutor.index + 1} of {len(tutor.lesson.steps)}" if tutor.lesson else "")
+        self.count.setText(f"{tutor.index + 1}/{len(tutor.lesson.steps)}" if tutor.lesson else "")
         self.back.setEnabled(tutor.can_move(-1))
         self.next.setEnabled(tutor.can_move(1))
 
@@ -79,7 +82,10 @@ class LessonPanel(QFrame):
         self.setProperty("surface", "card")
         self.setAccessibleName("Lesson")
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
-        self.heading, self.title = ElidingLabel("", "small", "muted"), Label(role="title", wrap=True)
+        self.heading, self.title = (
+            Label(role="small", tone="muted", wrap=True),
+            Label(role="title", wrap=True),
+        )
         self.leave = Pill("Leave", "End the lesson, and keep its experiment to play with.", "quiet")
         self.everything = Pill(
             "Show all", "Bring back every card and control, to change anything (A)", "quiet", checkable=True
@@ -89,18 +95,18 @@ class LessonPanel(QFrame):
         column(self._well, 0, (10, 6, 10, 5)).addWidget(self.question)
         self.controls, self.buttons = StepControls(tutor), Buttons(tutor)
         content, top = QWidget(), row(spacing=0)
-        layout = column(content, 8, (0, 0, 4, 0))
-        for widget in (self.title, self.text, self._well, self.controls):
+        layout = column(content, 6, (0, 0, 4, 0))
+        for widget in (self.heading, self.title, self.text, self._well, self.controls):
             layout.addWidget(widget)
         layout.addStretch()
         self.scroller = scrolling(content)
-        top.addWidget(self.heading, 1)
         top.addWidget(self.everything)
+        top.addStretch()
         top.addWidget(self.leave)
-        layout = column(self, 4, (14, 8, 10, 10))
-        layout.addLayout(top)
+        layout = column(self, 4, (12, 10, 8, 4))
         layout.addWidget(self.scroller, 1)
         layout.addWidget(self.buttons)
+        layout.addLayout(top)
         self.leave.clicked.connect(tutor.leave)
         tutor.stepped.connect(self._follow)
         tutor.measured.connect(self.text.refresh)
@@ -108,7 +114,7 @@ class LessonPanel(QFrame):
         self.hide()
 
     def sizeHint(self) -> QSize:
-        return QSize(theme.px(310), theme.px(300))
+        return QSize(theme.px(262), theme.px(300))
 
     def _follow(self) -> None:
         step, quote = self._tutor.step, self._tutor.quote

@@ -59,7 +59,7 @@ def _set_inspect(workspace: InspectWorkspace, view: View) -> None:
     workspace.backpropagation.choose(view.row)
     workspace.unit.switch.setChecked(False)
     workspace.hidden.show_layer(view.layer)
-    workspace.landscape.show_pair(view.pair)
+    workspace.landscape.show_pair(view.pair, view.reach)
     _set_loss(workspace.loss, view)
 
 

@@ -153,7 +153,7 @@ class LossCard(_HistoryCard):
 
 class GradientCard(_HistoryCard):
     def __init__(self, player: Player, axis: Axis) -> None:
-        super().__init__("Gradient size by layer", "gradients", player, axis)
+        super().__init__("Gradient size", "gradients", player, axis)
         self.chart.decades = 60
         self._readings: list[str] | None = None
         self._wanted: str | None = None
@@ -174,7 +174,8 @@ class GradientCard(_HistoryCard):
             options = [Option(reading, reading, "The method's readings") for reading in readings]
             self.subject.set_options([Option(None, "Gradient size by layer", meaning=meaning), *options])
             self.subject.set_value(chosen if chosen in readings else None)
-        self.set_title(self.subject.currentText())
+        self.set_title(self.subject.value() or "Gradient size")
+        self.set_subtitle("" if self.subject.value() else "by layer")
         x, layers = curves[self.axis.key], len(snapshot.gradient_sizes)
         if (key := f"reading.{self.subject.value()}") in curves:
             self.chart.log_y &= not (curves[key] <= 0).any()

@@ -25,7 +25,8 @@ class TrainWorkspace(Split):
         player.document.changed.connect(self._follow)
         self._follow()
 
-    def set_bare(self, bare: bool) -> None:
+    def set_plain(self, bare: bool) -> None:
+        """Leave out the small controls that an audience does not need."""
         if bare != self.network.hint.isHidden():
             self.set_shares(*((50, 50) if bare else (57, 43)))
             network = self.network

@@ -318,7 +318,7 @@ class Walkthrough:
         if len(free) > 2 * MOST_LINES:
             lines.append(f"… and {len(free) - 2 * MOST_LINES:,} more. Click a unit to see its own first.")
         formulas = (
-            r"\partial R / \partial \beta_{mk} = \delta_k Z_m, \qquad "
+            r"\partial R / \partial \beta_{mk} = \delta_k Z_m, \;\; "
             r"\partial R / \partial \alpha_{jm} = s_m X_j",
             r"w \leftarrow w - \gamma \, \partial R / \partial w",
         )
