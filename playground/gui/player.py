@@ -1,8 +1,10 @@
 """The window's handle on the run: play, pause, step and rewind; and each new snapshot as a signal."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -15,10 +17,15 @@ from playground.training.snapshot import Framing, Snapshot
 if TYPE_CHECKING:
     from playground.training.run import Run
 
+_GLIMPSE_SECONDS = 0.016
+_LONG_STEP = 0.05
+
 
 class Player(QObject):
     shown = Signal(object)
     """A new `Snapshot`."""
+    glimpsed = Signal(object)
+    """A `Picture` from between two snapshots, or from the middle of an epoch that takes many frames."""
     changed = Signal()
     """`playing`, `compiling`, `pace` or `instant` has changed."""
     failed = Signal(str)
@@ -30,14 +37,14 @@ class Player(QObject):
         self.snapshot: Snapshot | None = None
         self.playing = False
         self.compiling = not Kernels.ready.is_set()
-        self._orders = 0
+        self._orders, self._pictured_at, self._shown_at = 0, 0.0, 0.0
         self._worker = Worker()
         self._worker.failed.connect(self.failed)
         self._answered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._order(Order(Change(document.experiment), anew=True))
         document.ordered.connect(self._order)
         # A signal for each snapshot would pile up faster than the window paints.
-        self._timer = QTimer(self, interval=8, timerType=Qt.TimerType.PreciseTimer)
+        self._timer = QTimer(self, interval=4, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._collect)
 
     def start(self) -> None:
@@ -151,3 +158,28 @@ class Player(QObject):
             ):
                 self.document.follow(snapshot.problem)
             self.shown.emit(snapshot)
+            self._pictured_at = self._shown_at = perf_counter()
+        elif worker.pictures:
+            with suppress(IndexError):  # The worker may have just withdrawn it for a snapshot.
+                self.glimpsed.emit(worker.pictures.pop())
+            self._pictured_at = self._shown_at = perf_counter()
+        elif self.playing and self.snapshot and perf_counter() - self._pictured_at > _GLIMPSE_SECONDS:
+            self._glimpse(self.snapshot)
+
+    def _glimpse(self, snapshot: Snapshot) -> None:
+        from playground.training.camera import glimpse
+
+        started = perf_counter()
+        # An ensemble has no one objective, and a member's picture would not be the average's.
+        objective = (
+            getattr(self._worker.current, "objective", None)
+            if snapshot.problem.experiment.ensemble.name == "single"
+            else None
+        )
+        if (
+            objective
+            and perf_counter() - self._shown_at > _LONG_STEP
+            and (picture := glimpse(snapshot, objective))
+        ):
+            self._pictured_at = started
+            self.glimpsed.emit(picture)

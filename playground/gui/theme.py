@@ -177,13 +177,7 @@ class Theme(QObject):
         return 2.0 * self.scale
 
     def font(self, role: Role = "body") -> QFont:
-        size, weight = FONTS[role]
-        font = QFont(FAMILY)
-        font.setPixelSize(self.px(size))
-        font.setWeight(weight)
-        if role in ("figure", "small_strong"):
-            font.setFeature(QFont.Tag("tnum"), 1)  # Live numbers would jitter with proportional digits.
-        return font
+        return QFont(_font(role, self.px(FONTS[role][0])))
 
     def space(self, layout: QLayout, spacing: float, margins: tuple[float, ...] = (0, 0, 0, 0)) -> None:
         """Keep a layout's spacing and margins (left, top, right, bottom) in step with the scale."""
@@ -244,6 +238,16 @@ class Theme(QObject):
             sheet += f'*[role="{role}"] {{ font-size: {size}px; font-weight: {weight.value}; }}\n'
         # Radii are rounded down because Qt draws square corners if one is over half the height.
         return re.sub(r"(\d+)px", lambda size: f"{max(1, int(int(size[1]) * self.scale))}px", sheet)
+
+
+@cache
+def _font(role: Role, size: int) -> QFont:
+    font = QFont(FAMILY)
+    font.setPixelSize(size)
+    font.setWeight(FONTS[role][1])
+    if role in ("figure", "small_strong"):
+        font.setFeature(QFont.Tag("tnum"), 1)  # Live numbers would jitter with proportional digits.
+    return font
 
 
 def lookup_table(*colours: QColor) -> np.ndarray:

@@ -17,7 +17,7 @@ from PySide6.QtCore import QThread, Signal
 from playground.gui.document import Order, carry_out
 from playground.network.halting import Halt, Interrupted
 from playground.settings import InputError
-from playground.training.snapshot import WINDOW_DETAIL, Framing, Snapshot
+from playground.training.snapshot import WINDOW_DETAIL, Framing, Picture, Snapshot
 from playground.training.warming import warm_up
 
 if TYPE_CHECKING:
@@ -27,7 +27,10 @@ FRAME = 1 / 60
 FLAT_OUT = math.inf
 INSTANT_PATIENCE = 0.15
 """An instant run that is over within this time is shown whole. A longer one shows its progress."""
-_TRAINING_SHARE = 0.8
+_INSTANT_DETAIL = 12
+_TRAINING_SHARE = 0.77
+_SNAPSHOT_SECONDS = 0.06
+"""Between snapshots of a quick run, only the picture moves: nobody reads numbers any faster."""
 _QUICK_WORK = 10**6
 _SLOW_PACE = 12
 """Up to this many steps a second, the eye can follow which units dropout removes."""
@@ -80,6 +83,9 @@ class Worker(QThread):
         """The step at which playing pauses."""
         self.framing = Framing()
         self.mailbox: deque[Letter] = deque(maxlen=1)
+        self.pictures: deque[Picture] = deque(maxlen=1)
+        self._last_snapshot: Snapshot | None = None
+        self._published_at = 0.0
         self.current: Run
         self._jobs: deque[Callable[[], object]] = deque()
         self._wake, self._halt = Condition(), Halt()
@@ -144,6 +150,7 @@ class Worker(QThread):
         """Play up to `limit`, or else to `training.steps`; from there on, without end."""
         run = self.current
         self._rewinding_to = self._hurried_since = None
+        run.detail = WINDOW_DETAIL
         if run.state.stopped:
             run.restart()
         steps = run.experiment.training.steps
@@ -155,6 +162,7 @@ class Worker(QThread):
         """From the start to the last step, flat out."""
         if self.current.number or self.current.log:
             self.current.restart()
+        self.current.detail = _INSTANT_DETAIL
         self.limit, self._hurried_since = self.current.experiment.training.steps, perf_counter()
         self.playing = True
 
@@ -207,7 +215,7 @@ class Worker(QThread):
 
     def _turn(self) -> None:
         while self._jobs:
-            self._stale, self._stepped = True, False
+            self._stale, self._stepped, self._last_snapshot = True, False, None
             self._in_job = True
             try:
                 self._jobs.popleft()()
@@ -218,10 +226,13 @@ class Worker(QThread):
             self._rewinding_to = None
         elif self.playing and self._delay() <= 0:
             self._play()
+        if self._stale:
+            # An instant result is shown roughly at once, and finely unless another change comes first.
+            rough = self.instant and self._hurried_since is not None and not self.playing
+            self._publish(moving=self.playing or rough or bool(self._jobs))
+            self._stale = rough
         if not self.playing:
             self._hurried_since = None
-        if self._stale:
-            self._publish()
 
     def _speed(self) -> float:
         if self._hurried_since is not None:
@@ -249,7 +260,9 @@ class Worker(QThread):
         )
         patient_until = now if self._hurried_since is None else self._hurried_since + INSTANT_PATIENCE
         end = max(end, patient_until)
-        while self._owed >= 1 and self.playing and now < end:
+        # Each return from the kernel may have to wait for the window to finish a paint, so calls are few.
+        enough = max(patient_until, (now + end) / 2)
+        while self._owed >= 1 and self.playing and now < enough:
             if run.state.stopped or (self.limit is not None and run.number >= self.limit):
                 break
             room = math.inf if self.limit is None else self.limit - run.number
@@ -277,10 +290,15 @@ class Worker(QThread):
                 if not self._closing:
                     self._halt.clear()
 
-    def _publish(self) -> None:
-        started, speed = perf_counter(), self._speed()
-        framing = replace(self.framing, dropout=self._stepped or speed <= _SLOW_PACE)
-        snapshot = self._camera.take(self.current, framing, moving=self.playing or bool(self._jobs))
-        self.mailbox.append(Letter(snapshot, self._orders))
-        self._stale = False
-        self._snapshot_cost += (perf_counter() - started - self._snapshot_cost) / 4
+    def _publish(self, moving: bool) -> None:
+        started = perf_counter()
+        framing = replace(self.framing, dropout=self._stepped or self._speed() <= _SLOW_PACE)
+        last = self._last_snapshot
+        if self.playing and last and started < self._published_at + _SNAPSHOT_SECONDS:
+            self.pictures.append(self._camera.picture_like(last, self.current))
+        else:
+            snapshot = self._camera.take(self.current, framing, moving)
+            self.pictures.clear()
+            self.mailbox.append(Letter(snapshot, self._orders))
+            self._last_snapshot, self._published_at = snapshot if snapshot.is_plain else None, started
+        self._snapshot_cost += (perf_counter() - started - self._snapshot_cost) / 6

@@ -97,10 +97,12 @@ def run_epochs(
                 space.mean, space.square, powers, space.movable, space.live, *space.strengths,
             )  # fmt: skip
             order = space.order if descent.shuffles else space.in_order
+            objective.descending = machine.weights
             done = descend(
                 machine, descent, space.inputs, space.targets, order, rates[:epochs], seed, first_epoch,
                 objective.halt.flag,
             )  # fmt: skip
+            objective.descending = None
             if done < 0:
                 raise Interrupted
             if done == epochs:

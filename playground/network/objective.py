@@ -65,6 +65,8 @@ class Objective:
     halt: Halt
     evaluations: int = 0
     """Passes over the training rows so far."""
+    descending: np.ndarray | None = None
+    """The kernel's own weights while it runs epochs. Another thread may read them, for display only."""
 
     @property
     def graph(self) -> Graph:

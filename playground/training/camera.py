@@ -7,6 +7,7 @@ import numpy as np
 
 from playground.data.dataset import Dataset
 from playground.network.halting import Halt
+from playground.network.objective import Objective
 from playground.training.diagnosis import diagnose
 from playground.training.fit import Fit, NetworkFit
 from playground.training.plane import Plane, join_lines
@@ -69,7 +70,7 @@ class Camera:
         else:
             cost = len(graph.links.source) + 12 * graph.first[-1] + 10 * graph.inputs
             affordable = int(np.sqrt(_GRID_WORK / cost))
-            side = int(np.clip(affordable, 24, 100) if moving else np.clip(4 * affordable, 32, 200))
+            side = int(np.clip(affordable, 24, 80) if moving else np.clip(4 * affordable, 32, 200))
             shown = picture(fit, plane, side, classes, run.halt)
             if framing.population and state.step.population is not None:
                 members = run.objective.complete(state.step.population[:_MOST_OTHERS])
@@ -77,7 +78,7 @@ class Camera:
                 with np.errstate(all="ignore"):
                     each = replace(fit, members=members).each(plane.points(side), run.halt)
                     shown = replace(shown, others=member_lines(each, plane, side, classes, framing.target))
-            maps = _unit_maps(fit, run.parameters, plane, min(affordable, 36 if moving else 64), run.halt)
+            maps = _unit_maps(fit, run.parameters, plane, min(affordable, 28 if moving else 64), run.halt)
         census, curves = self._take_census(run, moving), run.curves()
         return Snapshot(
             setup=run.setup,
@@ -99,6 +100,12 @@ class Camera:
             dropped=state.step.dropped if framing.dropout else None,
             findings=tuple(diagnose(run, census, curves)),
         )
+
+    def picture_like(self, snapshot: Snapshot, run: Run) -> Picture:
+        """The run's present fit, framed as in a plain snapshot of it."""
+        assert snapshot.picture
+        side, classes = snapshot.picture.predictions.shape[1], bool(run.problem.dataset.classes)
+        return picture(run.fit, snapshot.picture.plane, side, classes, run.halt)
 
     def _take_census(self, run: Run, moving: bool) -> Census:
         started, known = perf_counter(), self._census
@@ -129,3 +136,18 @@ def _marks(run: Run) -> tuple[tuple[int, str], ...]:
         if change.text and number:
             marks.append((number, change.text))
     return tuple(marks[-40:])
+
+
+def glimpse(snapshot: Snapshot, objective: Objective) -> Picture | None:
+    """The fit in the middle of a long epoch, from any thread. None unless the kernel is at work on it."""
+    weights, setup = objective.descending, snapshot.setup
+    if weights is None or objective.layout is not setup.layout or snapshot.picture is None:
+        return None
+    fit = NetworkFit(setup.problem, setup.layout, setup.scaling, weights[setup.layout.places][None])
+    side = snapshot.picture.predictions.shape[1]
+    affordable = side**2 * len(snapshot.graph.links.source) <= 2 * _GRID_WORK
+    return (
+        picture(fit, snapshot.picture.plane, side, bool(setup.problem.dataset.classes))
+        if affordable
+        else None
+    )

@@ -1,7 +1,7 @@
 """The part of the input space that is plotted, and a fit's picture over it."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Self
 
 import numpy as np
@@ -48,14 +48,15 @@ class Plane:
     def boundary(self, probabilities: np.ndarray) -> np.ndarray:
         """Where the likeliest class changes, from (rows, columns, classes): (n, 2) with NaN between lines."""
         # Log-odds vary nearly linearly across a cell, where probabilities jump and would give a staircase.
-        scores = np.log(probabilities.clip(1e-300))
-        classes = range(scores.shape[2] - 1)
-        leads = (scores[..., k] - np.delete(scores, k, axis=2).max(axis=2) for k in classes)
+        scores = list(np.log(np.maximum(np.moveaxis(probabilities, 2, 0), 1e-300, order="C")))
+        leads = (
+            score - reduce(np.maximum, scores[:k] + scores[k + 1 :]) for k, score in enumerate(scores[:-1])
+        )
         return join_lines([self.contour(lead, 0.0) for lead in leads])
 
     def contour(self, values: np.ndarray, level: float) -> np.ndarray:
-        x, y = self.ticks(len(values))
-        lines = contour_generator(x, y, values, line_type=LineType.ChunkCombinedNan).lines(level)[0][0]
+        generator = contour_generator(*_mesh(self, len(values)), values, line_type=LineType.ChunkCombinedNan)
+        lines = generator.lines(level)[0][0]
         return np.empty((0, 2)) if lines is None else np.asarray(lines)
 
 
@@ -65,7 +66,12 @@ def join_lines(lines: list[np.ndarray]) -> np.ndarray:
 
 
 @lru_cache(maxsize=6)
+def _mesh(plane: Plane, side: int) -> tuple[np.ndarray, ...]:
+    return np.meshgrid(*plane.ticks(side))
+
+
+@lru_cache(maxsize=6)
 def _grid(plane: Plane, side: int) -> np.ndarray:
-    points = plane.lift(np.column_stack([axis.ravel() for axis in np.meshgrid(*plane.ticks(side))]))
+    points = plane.lift(np.column_stack([axis.ravel() for axis in _mesh(plane, side)]))
     points.setflags(write=False)
     return points

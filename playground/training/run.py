@@ -51,6 +51,18 @@ class State:
     stopped: Stop | None = None
 
 
+class Record(NamedTuple):
+    """All that a run has been through, as plain data that other threads may read."""
+
+    state: State
+    ahead: State | None
+    checkpoints: tuple[State, ...]
+    log: tuple[tuple[int, Change], ...]
+    history: Curves
+    ghost: Curves | None
+    next_point: int
+
+
 class Run:
     """`advance` and `rewind` raise `Interrupted` when `halt` is set, and leave the run at a whole step."""
 
@@ -170,6 +182,17 @@ class Run:
         problem = Problem.of(state.experiment, self._dataset, self.problem)
         self._set_up(problem, state.scaling, state.parameters, state.number)
         self.state = state
+
+    def record(self) -> Record:
+        past = (tuple(self.checkpoints), tuple(self.log), self.history.curves(), self.ghost)
+        return Record(self.state, self._ahead, *past, self._next_point)
+
+    def resume(self, record: Record) -> None:
+        """Become the run that `record` was taken of."""
+        self.restore(record.state)
+        self.checkpoints, self.log = list(record.checkpoints), list(record.log)
+        self.history, self.ghost = History(record.history), record.ghost
+        self._ahead, self._next_point = record.ahead, record.next_point
 
     # The steps themselves.
 
@@ -314,7 +337,7 @@ class Run:
             return
         self.history.add_tip(self._point(self.halt))
         # Measuring costs about two epochs, so a large problem is measured more seldom.
-        detail = self.detail / 4 if self.work > _COSTLY_STEP else self.detail
+        detail = min(self.detail, 2 + self.detail / 16) if self.work > _COSTLY_STEP else self.detail
         # An odd gap, lest a loss that bounces between two values look flat.
         self._next_point = self.number + (int(self.number / detail) | 1 if detail else 2**62)
         if self.number > self.checkpoints[-1].number:

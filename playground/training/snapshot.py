@@ -98,6 +98,11 @@ class Snapshot:
         return self.problem.graph
 
     @property
+    def is_plain(self) -> bool:
+        """Whether its picture is of one network and nothing more."""
+        return self.picture is not None and self.picture.spread is None and not len(self.picture.others)
+
+    @property
     def number(self) -> int:
         return self.state.number
 

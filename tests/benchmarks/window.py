@@ -55,7 +55,7 @@ class Watch(QObject):
     def eventFilter(self, watched, event):
         if event.type() == QEvent.Type.Paint and self.window.train.boundary.plot.picture is not self._picture:
             self._picture = self.window.train.boundary.plot.picture
-            self.paints.append(time.perf_counter())
+            QTimer.singleShot(0, self, lambda: self.paints.append(time.perf_counter()))  # Once it is painted.
         return False
 
 
@@ -76,6 +76,7 @@ def opened(experiment):
 
 def frames(seconds=6):
     for name, experiment in NETWORKS.items():
+        Run(experiment).advance(1)
         run, started = Run(experiment), time.perf_counter()
         while time.perf_counter() - started < seconds / 2:
             run.advance(1 + run.number // 10)
@@ -101,11 +102,12 @@ def instant():
     settle(window)
     watch, delays = Watch(window), []
     for decay in np.geomspace(1e-6, 1e-2, 21).tolist():
-        started = time.perf_counter()
+        started, watch.paints = time.perf_counter(), []
         window.document.edit("training.penalty.l2", decay)
         settle(window)
         wait(0.1)
-        delays.append(1000 * (watch.paints[-1] - started))
+        assert window.player.snapshot.number == 2000
+        delays.append(1000 * (watch.paints[0] - started))
     print(f"instant mode, change to painted: median {np.median(delays):.0f} ms, worst {max(delays):.0f} ms")
     window.close()
 

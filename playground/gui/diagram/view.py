@@ -91,7 +91,7 @@ class Diagram(QWidget):
         if self._paint_time < QUICK_PAINT or was_blank or self.scene.snapshot is None:
             self._refresh()
         elif not self._next_frame.isActive():
-            self._next_frame.start(min(round(3000 * self._paint_time), 200))
+            self._next_frame.start(min(round(4000 * self._paint_time), 200))
 
     def set_measure(self, measure: Measure) -> None:
         self.scene.measure = measure

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPen, QPolygonF, QResizeEvent
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QMouseEvent, QPainter, QPen, QPolygonF, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGraphicsItem, QSizePolicy, QStyleOptionGraphicsItem, QWidget
 
 from playground.gui.plots.ticks import Ticks, linear_ticks, log_ticks
@@ -63,7 +63,8 @@ class Plot(pg.PlotWidget):
         for layer in self._layers:
             self.scene().addItem(layer)
         self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        # The scene would ask for a second paint after each change, so `refresh` asks for the only one.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
@@ -105,13 +106,17 @@ class Plot(pg.PlotWidget):
             "on" if pen.style() == Qt.PenStyle.SolidLine and pen.color().alpha() == 255 else "off"
         )
         item.setData(x, y, pen=pen, connect="finite", antialias=True)
+        self.viewport().update()
 
     def set_grid_image(self, item: pg.ImageItem, pixels: np.ndarray) -> None:
         """Show RGBA bytes whose centres lie on a grid that runs from corner to corner of the plot."""
         (left, right), (low, high) = self.x_range, self.y_range
         across, up = (right - left) / (pixels.shape[1] - 1), (high - low) / (pixels.shape[0] - 1)
         item.setImage(pixels[..., :3], autoLevels=False, levels=None)
+        item.render()
+        item.qimage.convertTo(QImage.Format.Format_RGB32)  # Qt enlarges this format several times faster.
         item.setRect(QRectF(left - across / 2, low - up / 2, right - left + across, high - low + up))
+        self.viewport().update()
 
     def set_ranges(self, x: Range, y: Range) -> None:
         if (x, y) != (self.x_range, self.y_range):

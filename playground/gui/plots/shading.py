@@ -10,11 +10,10 @@ _TINT = 0.36
 
 def class_shades(probabilities: np.ndarray, hard: bool = False) -> np.ndarray:
     """RGB bytes: the likeliest class's colour, fading out as its lead over the next shrinks."""
-    first = np.nan_to_num(probabilities[..., 0]).astype(np.float32)
+    first, *others = np.fmax(np.moveaxis(probabilities, -1, 0), 0, dtype=np.float32, order="C")
     second, winner = np.zeros_like(first), np.zeros(first.shape, np.intp)
     classes = probabilities.shape[-1]
-    for number in range(1, classes):
-        share = np.nan_to_num(probabilities[..., number]).astype(np.float32)
+    for number, share in enumerate(others, 1):
         winner[share > first] = number
         first, second = np.maximum(first, share), np.maximum(second, np.minimum(first, share))
     card = theme.colours.card

@@ -62,6 +62,7 @@ class BoundaryCard(Card):
         self._arrived = 0
         self._document.changed.connect(self._follow_data)
         player.shown.connect(self._follow_run)
+        player.glimpsed.connect(self.plot.set_picture)
         theme.changed.connect(self._apply_options)
         self._follow_data()
 

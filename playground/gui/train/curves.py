@@ -20,7 +20,7 @@ _ROLES = {
     "test": ("test", Qt.PenStyle.DashLine),
 }
 _AXES = {"step": "Steps", "evaluations": "Evaluations", "seconds": "Time"}
-_REDRAW_SECONDS = 0.045
+_REDRAW_SECONDS = 0.08
 """Curves only grow at their ends, so they need fewer frames than the boundary does."""
 
 
