@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import math
 import os
 import re
 import sys
@@ -77,6 +78,11 @@ def _commands() -> dict[str, _Parser]:
     data.add_argument("--inputs", metavar="A,B", help="input columns, by name or by number from 1")
     data.add_argument("--target", metavar="C", help="the target column, or several for a regression")
     data.add_argument("--encoding", metavar="E", help="the file's encoding, if it is not UTF or Windows-1252")
+
+    tune = add("tune", _tune, edits=True, as_json=True)
+    meaning = "a setting and the values to try; may be given twice"
+    tune.add_argument("--over", action="append", required=True, metavar="KEY=V1,V2,...", help=meaning)
+    tune.add_argument("--folds", type=int, default=5, metavar="K")
 
     render = add("render", _render, edits=True)
     render.add_argument("-o", "--output", required=True, type=Path, metavar="OUT", help="a .png file")
@@ -200,6 +206,35 @@ def _data(options: argparse.Namespace) -> None:
     print(f"target  {', '.join(dataset.target_names)} ({found['task']})")
     for label, count in found["classes"].items():
         print(f"class   {label}: {count:,} rows")
+
+
+def _tune(options: argparse.Namespace) -> None:
+    """Choose one or two settings by cross-validation."""
+    from playground.network.halting import Halt
+    from playground.training.studies.cross_validation import CrossValidation, choices
+
+    over = {
+        key: [_value(word.strip()) for word in words.split(",")]
+        for key, words in map(_assignment, options.over)
+    }
+    scores = CrossValidation.checked({"over": over, "folds": options.folds}).scores(
+        _experiment(options), Halt()
+    )
+    best, simplest = choices(scores)
+    if options.json:
+        listed = [
+            score._asdict()
+            | ({} if math.isfinite(score.standard_error) else {"mean": None, "standard_error": None})
+            for score in scores
+        ]
+        _print_json({"best": best.values, "one_se": simplest.values, "scores": listed})
+        return
+    for score in scores:
+        values = " ".join(f"{key}={value}" for key, value in score.values.items())
+        loss = (
+            f"loss {score.mean:.4g} ± {score.standard_error:.2g}" if math.isfinite(score.mean) else "diverged"
+        )
+        print(f"{values:40} {loss}" + "  best" * (score is best) + "  one-SE choice" * (score is simplest))
 
 
 def _render(options: argparse.Namespace) -> None:

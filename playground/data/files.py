@@ -1,6 +1,7 @@
 """From a file's bytes to a table. What the bytes hold counts, and not the file's extension."""
 
 import gzip
+import hashlib
 import io
 import zipfile
 import zlib
@@ -19,8 +20,20 @@ from playground.settings import InputError
 _GZIP, _ZIP, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
+_held: dict[str, bytes] = {}
+
+
+def hold(name: str, content: bytes) -> str:
+    """A path that reads as `content` for as long as the program runs, for the files inside saved work."""
+    path = f"saved-work:{hashlib.sha256(content).hexdigest()[:16]}/{name}"
+    _held.setdefault(path, content)
+    return path
+
+
 def stamp(path: str) -> tuple[int, ...]:
     """Changes when the file does."""
+    if path in _held:
+        return ()
     try:
         status = Path(path).expanduser().stat()
     except FileNotFoundError:
@@ -39,12 +52,13 @@ def read_file(
     progress: Progress,
 ) -> Table:
     title = Path(path).name
-    content = _unpacked(Path(path).expanduser())
+    original = _held[path] if path in _held else _read_bytes(Path(path).expanduser())
+    content = _unpacked(title, original)
     if content.startswith((_ZIP, _OLD_EXCEL)):
-        return _read_workbook(title, content, sheet, header, progress)
+        return replace(_read_workbook(title, content, sheet, header, progress), original=original)
     text = _decode(title, content, encoding)
     del content
-    return read_text(title, text, header, separator, progress)
+    return replace(read_text(title, text, header, separator, progress), original=original)
 
 
 def check_size(title: str, size: int) -> None:
@@ -54,33 +68,36 @@ def check_size(title: str, size: int) -> None:
         )
 
 
-def _unpacked(path: Path) -> bytes:
-    def within_limit(stream: IO[bytes] | gzip.GzipFile) -> bytes:
-        with stream:
-            content = stream.read(MOST_BYTES + 1)
-        check_size(path.name, len(content))
-        return content
-
+def _read_bytes(path: Path) -> bytes:
     try:
         if not path.is_file():
             raise InputError(f"{path} is not a file. Choose a table, such as a CSV file or a workbook.")
         check_size(path.name, path.stat().st_size)
-        content = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
+
+
+def _unpacked(title: str, content: bytes) -> bytes:
+    def within_limit(stream: IO[bytes] | gzip.GzipFile) -> bytes:
+        with stream:
+            content = stream.read(MOST_BYTES + 1)
+        check_size(title, len(content))
+        return content
+
     try:
         if content.startswith(_GZIP):
             content = within_limit(gzip.GzipFile(fileobj=io.BytesIO(content)))
         if content.startswith(_ZIP):
             archive = zipfile.ZipFile(io.BytesIO(content))
             members = [member for member in archive.infolist() if not member.filename.endswith("/")]
-            check_size(path.name, sum(member.file_size for member in members))
+            check_size(title, sum(member.file_size for member in members))
             if len(members) == 1:
                 content = within_limit(archive.open(members[0]))
     except InputError:
         raise
     except (OSError, EOFError, ValueError, RuntimeError, zlib.error, zipfile.BadZipFile):
-        raise InputError(f"{path.name} is damaged and cannot be unpacked. Fetch or save it again.") from None
+        raise InputError(f"{title} is damaged and cannot be unpacked. Fetch or save it again.") from None
     return content
 
 

@@ -61,6 +61,7 @@ def observe(
         notes=tuple(notes),
         skipped=int((~usable).sum()) + sum(each.skipped for each in tables),
         fixed_test=0 if test is None else int(readings[1].usable.sum()),
+        originals=tuple(each.original for each in tables),
     )
 
 

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 import numpy as np
@@ -43,6 +43,8 @@ class Rows:
     law: ClassLaw | RegressionLaw | None = None
     fixed_test: int = 0
     """How many of the last rows the source itself sets aside for testing."""
+    originals: tuple[bytes, ...] = field(default=(), repr=False)
+    """The data file and any test file as they were read. By the time work is saved, they may be gone."""
 
 
 class Source(Settings):

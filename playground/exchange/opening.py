@@ -1,12 +1,22 @@
-"""Turns whatever the user names into an experiment."""
+"""Turns whatever the user names into work to do."""
 
 import os
+from collections.abc import Mapping
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
-from playground.data.dataset import load_dataset
+from playground.data.dataset import Dataset, load_dataset
+from playground.data.source import Progress
+from playground.exchange.links import is_link, read_link
+from playground.exchange.saved import SUFFIX, read_work
+from playground.exchange.work import Work
 from playground.experiment import Experiment, parse_experiment, read_experiment
 from playground.settings import InputError
+
+_ROWS_SEEN = 10_000_000
+"""A large table is learned in fewer epochs: about this many rows in all."""
 
 
 def examples() -> dict[str, str]:
@@ -18,20 +28,76 @@ def examples() -> dict[str, str]:
 
 
 def load(file: str | os.PathLike[str]) -> Experiment:
-    """An experiment file, a data file, or the name of a shipped example."""
-    name = os.fspath(file)
+    """The experiment of a TOML file, saved work, a data file, a shipped example or a link."""
+    return open_work(os.fspath(file)).experiment
+
+
+def is_table(name: str) -> bool:
+    """Whether `name` is a file to be read as data."""
+    return (
+        os.path.exists(name) and not _is_example(name) and Path(name).suffix.lower() not in (".toml", SUFFIX)
+    )
+
+
+def open_work(name: str, changes: Mapping[str, Any] | None = None, progress: Progress | None = None) -> Work:
+    """`changes` are made before a data file is read, since they may be what makes it readable."""
+    changes = changes or {}
+    if is_link(name):
+        return _edited(read_link(name), changes, progress)
+    if _is_example(name):
+        return open_example(name, changes)
     if not os.path.exists(name):
-        if name in (shipped := examples()):
-            return parse_experiment(shipped[name])
         raise InputError(
             f"There is no file or example named '{name}'. `playground examples` lists the examples."
         )
     path = Path(name)
-    return read_experiment(path) if path.suffix.lower() == ".toml" else for_table(path)
+    if is_table(name):
+        return _for_table(path, changes, progress)
+    if path.suffix.lower() == SUFFIX:
+        return _edited(read_work(path, progress), changes, progress)
+    return _loaded(read_experiment(path).edit_all(changes), progress)
 
 
-def for_table(path: Path) -> Experiment:
+def open_example(name: str, changes: Mapping[str, Any] | None = None) -> Work:
+    return _loaded(parse_experiment(examples()[name]).edit_all(changes or {}), None)
+
+
+def columns_in_words(dataset: Dataset) -> str:
+    """Such as "species from bill_length_mm, bill_depth_mm"."""
+    names = dataset.input_names
+    inputs = (
+        ", ".join(names) if len(names) < 9 else f"{len(names):,} {'pixels' if dataset.image else 'inputs'}"
+    )
+    return f"{', '.join(dataset.target_names)} from {inputs}"
+
+
+def _is_example(name: str) -> bool:
+    return not os.path.isfile(name) and name in examples()
+
+
+def _loaded(experiment: Experiment, progress: Progress | None) -> Work:
+    return Work(experiment, load_dataset(experiment.data, experiment.seed, progress))
+
+
+def _edited(work: Work, changes: Mapping[str, Any], progress: Progress | None) -> Work:
+    return replace(_loaded(work.experiment.edit_all(changes), progress), record=work.record, notes=work.notes)
+
+
+def _for_table(path: Path, changes: Mapping[str, Any], progress: Progress | None) -> Work:
     """A small network that learns a data file's likeliest columns."""
-    experiment = Experiment(data={"source": {"name": "file", "path": os.path.abspath(path)}})
-    dataset = load_dataset(experiment.data, experiment.seed)
-    return experiment if dataset.classes else experiment.edit("data.scale_targets", True)
+    bare = Experiment(data={"source": {"name": "file", "path": os.path.abspath(path)}})
+    dataset = _loaded(
+        bare.edit_all({k: v for k, v in changes.items() if k.startswith("data")}), progress
+    ).dataset
+    steps = max(10, min(bare.training.steps, _ROWS_SEEN // len(dataset.train)))
+    suited: dict[str, Any] = {"data.scale_targets": not dataset.classes, "training.steps": steps}
+    if dataset.image:
+        suited |= {
+            "network.hidden": [{"units": 32, "activation": "relu"}],
+            "method.learning_rate": 0.002,
+            "training.steps": min(steps, 30),
+        }
+    elif len(dataset.classes) > 3 or not dataset.classes:
+        suited["network.hidden"] = [{"units": 8}, {"units": 8}]
+    work = _loaded(bare.edit_all(suited).edit_all(changes), progress)
+    return replace(work, notes=(f"Learning {columns_in_words(dataset)}.",))

@@ -68,7 +68,9 @@ def _dropout(label: str) -> float:
 
 
 class Hidden(Layer):
-    units: int = setting(4, "Units", "The number of units in this layer.", ge=1, le=MOST_UNITS, slider=(1, 20))
+    units: int = setting(
+        4, "Units", "The number of units in this layer.", ge=1, le=MOST_UNITS, slider=(1, 20)
+    )
     activation: ActivationName = setting(
         "tanh",
         "Activation",

@@ -66,6 +66,7 @@ class Diagram(QWidget):
         self._blocks = blocks_of(self.scene.graph)
         self._drawn: DrawnLinks | None = None
         self._paint_time = 0.0
+        self._shown: object = None
         self._next_frame = QTimer(self, singleShot=True)
         self._next_frame.timeout.connect(self._refresh)
         # Choosing the strongest links for every frame would be slow, and would flicker.
@@ -331,7 +332,16 @@ class Diagram(QWidget):
         self.update()
 
     def _follow(self) -> None:
-        before, selection = self.scene.graph, self.selection
+        document, before, selection = self.document, self.scene.graph, self.selection
+        shown = (
+            document.graph,
+            document.input_labels,
+            document.dataset.classes,
+            document.dataset.target_names,
+        )
+        if (shown, document.output_function) == self._shown:
+            return
+        self._shown = (shown, document.output_function)
         self._hover(Selection())
         self.scene.follow()
         graph = self.scene.graph

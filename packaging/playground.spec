@@ -1,0 +1,39 @@
+# PyInstaller's description of the desktop bundle. `bundle.py` runs it.
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
+
+root = Path(SPECPATH).parent
+icon = str(root / "build" / "icon.png")
+
+analysis = Analysis(
+    [str(root / "playground" / "__main__.py")],
+    pathex=[str(root)],
+    datas=[
+        (str(root / "resources"), "playground/resources"),
+        *copy_metadata("network-playground"),
+        *(file for package in ("ziamath", "ziafont", "latex2mathml") for file in collect_data_files(package)),
+    ],
+    hiddenimports=["ziamath.fonts", "ziafont.fonts"],
+    excludes=["IPython", "hypothesis", "jax", "matplotlib", "mypy", "pandas", "pytest", "tkinter", "torch"],
+    # numba caches a kernel only if it can find the source file.
+    module_collection_mode={"playground.network.kernels": "py"},
+)
+program = EXE(
+    PYZ(analysis.pure),
+    analysis.scripts,
+    exclude_binaries=True,
+    name="playground",
+    icon=icon if sys.platform != "linux" else None,
+    console=sys.platform != "darwin",
+    hide_console="hide-early" if sys.platform == "win32" else None,
+)
+folder = COLLECT(program, analysis.binaries, analysis.datas, name="network-playground")
+if sys.platform == "darwin":
+    documents = {
+        "CFBundleTypeName": "Network Playground file",
+        "CFBundleTypeExtensions": ["playground", "lesson"],
+        "CFBundleTypeRole": "Editor",
+    }
+    BUNDLE(folder, name="Network Playground.app", icon=icon, info_plist={"CFBundleDocumentTypes": [documents]})

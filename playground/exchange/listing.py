@@ -1,0 +1,139 @@
+"""What the NumPy and PyTorch scripts share: the network's layers as expressions, and its numbers as text.
+
+Users' text reaches a script through `repr` alone, and never inside a comment or a docstring.
+"""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from playground.network.graph import Graph
+from playground.settings import InputError
+
+if TYPE_CHECKING:
+    from playground.training.fit import NetworkFit
+
+_WIDTH = 110
+_FEATURES = {
+    "x1^2": "x[:, 0] ** 2",
+    "x2^2": "x[:, 1] ** 2",
+    "x1*x2": "x[:, 0] * x[:, 1]",
+    "sin(x1)": "np.sin(x[:, 0])",
+    "sin(x2)": "np.sin(x[:, 1])",
+}
+
+
+def literal(array: np.ndarray, indent: int = 0) -> str:
+    """Nested lists, with a line or more for each row. Every number is exact."""
+    inner, flat = " " * (indent + 4), repr(array.tolist())
+    if indent + len(flat) < _WIDTH - 20:
+        return flat
+    if array.ndim == 1:
+        body = textwrap.fill(flat[1:-1] + ",", _WIDTH, initial_indent=inner, subsequent_indent=inner)
+    else:
+        body = "\n".join(f"{inner}{literal(row, indent + 4)}," for row in array)
+    return f"[\n{body}\n{' ' * indent}]"
+
+
+def arrays(graph: Graph, values: np.ndarray) -> dict[str, np.ndarray]:
+    """A value for each parameter, arranged as the scripts hold them. An absent link is 0."""
+    named, matrices, biases = {}, graph.weights(values), graph.biases(values)
+    for layer in range(1, len(graph.sizes)):
+        if patch := graph.patch(layer):
+            owners = (patch.maps,) if patch.shared else (patch.maps, graph.sizes[layer] // patch.maps)
+            own = values[(graph.parameter_layers == layer) & ~graph.is_bias]
+            named[f"w{layer - 1}_{layer}"] = own.reshape(*owners, -1)
+        named |= {f"w{a}_{b}": matrices[a, b] for a, b in graph.masks if b == layer}
+        named[f"b{layer}"] = biases[layer]
+    return named
+
+
+def table(named: Mapping[str, np.ndarray], indent: int = 0) -> str:
+    """A dict of arrays."""
+    lines = (
+        f'{" " * indent}    "{name}": np.array({literal(a, indent + 4)}),\n' for name, a in named.items()
+    )
+    return "{\n" + "".join(lines) + " " * indent + "}" if named else "{}"
+
+
+def weights(fit: NetworkFit) -> str:
+    if not np.isfinite(fit.members).all():
+        raise InputError("Training diverged, so there is no network to export. Try a lower learning rate.")
+    members = "".join(f"    {table(arrays(fit.problem.graph, member), 4)},\n" for member in fit.members)
+    return (
+        "# One entry for each network; their predictions are averaged. w0_1[i, j] is the weight from unit i of\n"
+        "# layer 0 (the inputs) to unit j of layer 1, or 0 if they are not linked. b1 is layer 1's biases.\n"
+        f"WEIGHTS = [\n{members}]"
+    )
+
+
+def unit_sums(graph: Graph, layer: int) -> str:
+    """What the units of a layer add up, from the outputs z0, z1, … of earlier layers and the weights w."""
+    if patch := graph.patch(layer):
+        seen = f"z{layer - 1}, {graph.grids[layer - 1]}, {patch.size}, {patch.stride}"
+        terms = [f'patch_sums({seen}, w["w{layer - 1}_{layer}"])']
+    else:
+        terms = [f'z{a} @ w["w{a}_{b}"]' for a, b in graph.masks if b == layer]
+    return " + ".join([*terms, f'w["b{layer}"]'])
+
+
+def has_patches(graph: Graph) -> bool:
+    return any(layer.patch for layer in graph.network.hidden)
+
+
+def constants(fit: NetworkFit) -> str:
+    dataset, scaling = fit.problem.dataset, fit.scaling
+    names = f"INPUTS = {list(dataset.input_names)!r}"
+    if dataset.image:
+        names = f"INPUTS = [f'pixel {{n}}' for n in range({len(dataset.input_names)})]  # Row by row."
+    # All the pixels of an image share one scale.
+    scaled = slice(1 if dataset.image else None)
+    numbers = {"CENTRE": scaling.centre[scaled], "SPREAD": scaling.spread[scaled]}
+    if not dataset.classes:
+        numbers |= {"TARGET_CENTRE": scaling.target_centre, "TARGET_SPREAD": scaling.target_spread}
+    outputs = f"OUTPUTS = {list(dataset.classes or dataset.target_names)!r}"
+    return "\n".join([names, outputs, *(f"{name} = np.array({literal(a)})" for name, a in numbers.items())])
+
+
+def inputs_function(fit: NetworkFit) -> str:
+    features = fit.scaling.features
+    lines = [
+        "def inputs(points):",
+        '    """From rows of INPUTS, in the data\'s own units, to what the network sees."""',
+        "    x = np.asarray(points, dtype=float).reshape(-1, len(INPUTS))",
+    ]
+    if features != tuple(f"x{n}" for n in range(1, len(fit.problem.dataset.input_names) + 1)):
+        columns = (_FEATURES.get(key) or f"x[:, {int(key[1:]) - 1}]" for key in features)
+        lines.append(f"    x = np.column_stack([{', '.join(columns)}])")
+    return "\n".join([*lines, "    return (x - CENTRE) / SPREAD"])
+
+
+def predict_function(fit: NetworkFit, outputs: str) -> str:
+    """`outputs` is an expression for the list of each network's outputs f at x."""
+    problem = fit.problem
+    if not problem.dataset.classes:
+        meaning, steps = "the value of each of OUTPUTS", ["f = f * TARGET_SPREAD + TARGET_CENTRE"]
+    else:
+        meaning, steps = "the probability of each class in OUTPUTS", []
+        if problem.output_function not in ("softmax", "sigmoid"):
+            steps.append("f = (1 + f) / 2" if problem.output_function == "tanh" else "f = f.clip(0, 1)")
+        if problem.graph.outputs == 1:
+            steps.append("f = np.concatenate([1 - f, f], axis=-1)")
+        elif problem.output_function != "softmax":
+            steps.append("f = np.where(f.any(axis=-1, keepdims=True), f, 1)  # All zero is a tie.")
+            steps.append("f = f / f.sum(axis=-1, keepdims=True)")
+    body = [
+        f'"""For each row of INPUTS, {meaning}."""',
+        "x = inputs(points)",
+        f"f = np.array({outputs})",
+        *steps,
+    ]
+    return "\n    ".join(["def predict(points):", *body, "return f.mean(axis=0)"])
+
+
+def script(*parts: str) -> str:
+    return "\n\n\n".join(part.strip("\n") for part in parts if part) + "\n"

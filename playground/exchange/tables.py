@@ -1,0 +1,89 @@
+"""Predictions, history and weights as CSV."""
+
+from __future__ import annotations
+
+import csv
+import io
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from playground.exchange.writing import replacing
+from playground.network.graph import BIAS, BORDER
+
+if TYPE_CHECKING:
+    from playground.training.run import Run
+
+Row = Sequence[object]
+_BATCH = 2000
+
+
+def as_text(label: str) -> str:
+    """With an apostrophe before whatever a spreadsheet would run as a formula. −1 is a number, and stays."""
+    formula = re.match(r"\s*[-=+@]", label) and not re.fullmatch(
+        r"[-+][0-9]+(\.[0-9]+)?(e[-+]?[0-9]+)?", label
+    )
+    return f"'{label}" if formula else label
+
+
+def predictions(run: Run) -> Iterator[Row]:
+    dataset, fit = run.problem.dataset, run.fit
+    roles = np.full(len(dataset.points), "train", object)
+    roles[dataset.validation], roles[dataset.test] = "validation", "test"
+    labels = np.array([as_text(label) for label in dataset.classes], object)
+    predicted = [f"predicted {name}" for name in dataset.target_names]
+    chances = [f"P({label})" for label in dataset.classes]
+    yield [*map(as_text, (*dataset.input_names, *dataset.target_names)), "role", *predicted, *chances]
+    for start in range(0, len(roles), _BATCH):
+        rows = slice(start, start + _BATCH)
+        points, targets = dataset.points[rows], dataset.targets[rows]
+        outputs = fit.predict(points, run.halt)
+        if dataset.classes:
+            columns = (points, labels[targets], roles[rows], labels[outputs.argmax(axis=1)], outputs)
+            yield from np.column_stack(columns).tolist()
+        else:
+            yield from np.column_stack((points, targets, roles[rows], outputs)).tolist()
+
+
+def history(run: Run) -> Iterator[Row]:
+    curves = run.curves()
+    names = ["step", *sorted(curves.keys() - {"step"})]
+    yield names
+    for row in zip(*(curves[name].tolist() for name in names), strict=True):
+        yield ["" if math.isnan(value) else value for value in row]
+
+
+def weights(run: Run) -> Iterator[Row]:
+    """A row for each link, so a shared weight has several."""
+    graph = run.problem.graph
+    links, constants = graph.links, {BIAS: "bias", BORDER: "border"}
+    addresses, values = graph.addresses(links), run.parameters[links.parameter]
+    frozen = ~np.isin(links.parameter, graph.free)
+    yield ["from layer", "from unit", "to layer", "to unit", "weight", "frozen"]
+    for address, value, fixed in zip(addresses, values, frozen, strict=True):
+        layer, unit, *target = address.tolist()
+        yield [*((constants[layer], "") if layer < 0 else (layer, unit)), *target, float(value), int(fixed)]
+
+
+TABLES: dict[str, Callable[[Run], Iterator[Row]]] = {
+    "predictions": predictions,
+    "history": history,
+    "weights": weights,
+}
+
+
+def write_table(path: Path, rows: Iterable[Row], between: Callable[[], object] = lambda: None) -> None:
+    """`between` is called now and then, and may raise to cancel."""
+    rows = iter(rows)
+    with replacing(path) as stream:
+        stream.write("\ufeff".encode())  # Without it, Excel takes UTF-8 for the local code page.
+        while batch := list(islice(rows, _BATCH)):
+            between()
+            text = io.StringIO()
+            csv.writer(text).writerows(batch)
+            stream.write(text.getvalue().encode(errors="replace"))

@@ -1,0 +1,242 @@
+"""A trained network as a PyTorch script, which can also train it further."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from playground.exchange import listing
+from playground.methods.minibatch import Minibatch
+from playground.network.description import Penalty
+
+if TYPE_CHECKING:
+    from playground.training.fit import NetworkFit
+    from playground.training.problem import Problem
+
+MOST_VALUES = 50_000
+"""Of training data written into the script. Larger data give a sample."""
+
+_OPENING = '''"""A network trained in Network Playground, for PyTorch.
+
+Import it and call predict(points) or train(points, targets, epochs). Run alone, it trains on from these
+weights with the rows at the end of this file.
+"""
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+
+{constants}'''
+
+_CALLS = {
+    "identity": "{}",
+    "sigmoid": "torch.sigmoid({})",
+    "tanh": "torch.tanh({})",
+    "relu": "F.relu({})",
+    "leaky_relu": "F.leaky_relu({}, {a})",
+    "elu": "F.elu({}, {a})",
+    "gelu": "F.gelu({})",
+    "softmax": "F.softmax({}, dim=1)",
+}
+_OPTIMISERS = {
+    "sgd": "SGD(network.parameters(), lr={m.learning_rate}, momentum={m.momentum}, nesterov={nesterov})",
+    "adagrad": "Adagrad(network.parameters(), lr={m.learning_rate}, eps={m.epsilon})",
+    "rmsprop": "RMSprop(network.parameters(), lr={m.learning_rate}, alpha={m.alpha}, eps={m.epsilon})",
+    "adam": "Adam(network.parameters(), lr={m.learning_rate}, betas=({m.beta1}, {m.beta2}), eps={m.epsilon})",
+}
+_SCHEDULES = {
+    "inverse": "1 / (1 + t / {s.length})",
+    "exponential": "{s.decay} ** t",
+    "step": "{s.drop} ** (t // {s.length})",
+    "cosine": "(1 + np.cos(np.pi * min(t / {s.length}, 1))) / 2",
+}
+
+_PATCHES = '''
+def patch_sums(z, grid, size, stride, w):
+    """Each unit sees a square of every map before it, and -1 beyond the edge. A map may share its weights."""
+    maps = F.pad(z.reshape(-1, *grid), ((size - 1) // 2, size // 2) * 2, value=-1)
+    seen = F.unfold(maps, size, stride=stride)
+    return torch.einsum("nkp,mk->nmp" if w.ndim == 2 else "nkp,mpk->nmp", seen, w).flatten(1)
+'''
+
+_PENALTY = """
+def penalty(v, l1=0, l2=0, elimination=0):
+    return (l1 * v.abs() + l2 * v**2 + elimination * v**2 / (1 + v**2)).sum()
+"""
+
+_NETWORK = '''
+class Network(torch.nn.Module):
+    def __init__(self, weights):
+        super().__init__()
+        self.w = torch.nn.ParameterDict({{name: torch.tensor(values) for name, values in weights.items()}})
+        for name, free in FREE.items():
+            self.w[name].register_hook(torch.tensor(free).mul)
+
+    def layers(self, z0):
+        """The sums of the output units, and the outputs of every layer."""
+        w = self.w
+        {layers}
+
+    def forward(self, x):
+        return self.layers(x)[1][-1]
+
+    def objective(self, x, y, rows):
+        """From a batch, an estimate of the {reduction} of the losses of all the rows, plus any penalties."""
+        t, z = self.layers(x)
+        {objective}
+'''
+
+_TRAIN = '''
+def train(points, targets, epochs={epochs}):
+    """Targets are {meaning}. Returns the mean objective afterwards."""
+    x = torch.tensor(inputs(points))
+    y = torch.tensor({targets})
+    for network in NETWORKS:
+        network.train()
+        {loop}
+        network.eval()
+    return float(np.mean([network.objective(x, y, len(x)).item() for network in NETWORKS]))
+'''
+
+_MAIN = """
+NETWORKS = [Network(weights).eval() for weights in WEIGHTS]
+
+if __name__ == "__main__":
+    print("Objective before:", train(POINTS, TARGETS, epochs=0))
+    print("Objective after: ", train(POINTS, TARGETS))
+"""
+
+
+def torch_script(fit: NetworkFit) -> str:
+    problem = fit.problem
+    objective = _objective(problem)
+    network = _NETWORK.format(
+        layers=_indented(_layers(problem)),
+        objective=_indented(objective),
+        reduction=problem.experiment.training.reduction,
+    )
+    return listing.script(
+        _OPENING.format(constants=listing.constants(fit)),
+        listing.inputs_function(fit),
+        _PATCHES if listing.has_patches(problem.graph) else "",
+        _PENALTY if any("penalty(" in line for line in objective) else "",
+        network,
+        listing.predict_function(fit, "[network(torch.tensor(x)).detach().numpy() for network in NETWORKS]"),
+        _train(problem),
+        listing.weights(fit),
+        _free(problem),
+        _rows(problem),
+        _MAIN,
+    )
+
+
+def _indented(lines: list[str]) -> str:
+    return "\n        ".join(lines)
+
+
+def _layers(problem: Problem) -> list[str]:
+    graph, network, lines = problem.graph, problem.graph.network, []
+    last = len(graph.sizes) - 1
+    # The list is made before dropout, because an activity penalty is on what a unit computes.
+    lines.append("z = [z0]")
+    if network.input_dropout:
+        lines.append(f"z0 = F.dropout(z0, {network.input_dropout}, self.training)")
+    for number, layer in enumerate(network.hidden, 1):
+        value = _CALLS[layer.activation].format(listing.unit_sums(graph, number), a=layer.a)
+        if layer.dropout:
+            lines += [f"z.append({value})", f"z{number} = F.dropout(z[-1], {layer.dropout}, self.training)"]
+        else:
+            lines.append(f"z.append(z{number} := {value})")
+    output = _CALLS[problem.output_function].format("t")
+    return [*lines, f"t = {listing.unit_sums(graph, last)}", f"return t, [*z, {output}]"]
+
+
+def _objective(problem: Problem) -> list[str]:
+    training, graph = problem.experiment.training, problem.graph
+    entropy = "cross_entropy" if problem.output_function == "softmax" else "binary_cross_entropy_with_logits"
+    loss = {
+        "cross_entropy": f'F.{entropy}(t, y, reduction="sum")',
+        "squared": "((z[-1] - y) ** 2).sum()",
+        "absolute": "(z[-1] - y).abs().sum()",
+    }[problem.loss]
+
+    def term(values: str, *penalties: Penalty) -> list[str]:
+        strengths = {name: sum(getattr(each, name) for each in penalties) for name in Penalty.model_fields}
+        given = ", ".join(f"{name}={strength}" for name, strength in strengths.items() if strength)
+        return [f"total = total + penalty({values}, {given})"] if given else []
+
+    by_row, overall = [f"total = {loss}"], []
+    on_biases = training.penalty if training.penalize_biases else Penalty()
+    for number, layer in enumerate(graph.network.layers, 1):
+        by_row += term(f"z[{number}]", layer.activity_penalty)
+        for source in [a for a, b in graph.masks if b == number] or [number - 1]:
+            overall += term(f'self.w["w{source}_{number}"]', training.penalty, layer.weight_penalty)
+        overall += term(f'self.w["b{number}"]', on_biases, layer.bias_penalty)
+    share = "total = total / len(x)" + (" * rows" if training.reduction == "sum" else "")
+    return [*by_row, share, *overall, "return total"]
+
+
+def _train(problem: Problem) -> str:
+    meaning, targets = (
+        "rows of OUTPUTS",
+        "(np.reshape(targets, (len(x), -1)) - TARGET_CENTRE) / TARGET_SPREAD",
+    )
+    if problem.dataset.classes:
+        units = "np.arange(len(OUTPUTS))" if problem.graph.outputs > 1 else "1"
+        off = -1.0 if problem.output_function == "tanh" else 0.0
+        meaning, targets = (
+            "places in OUTPUTS",
+            f"np.where(np.reshape(targets, (-1, 1)) == {units}, 1.0, {off})",
+        )
+    epochs = min(problem.experiment.training.steps, 100) or 100
+    return _TRAIN.format(epochs=epochs, meaning=meaning, targets=targets, loop=_indented(_loop(problem)))
+
+
+def _loop(problem: Problem) -> list[str]:
+    method = problem.experiment.method
+    if not isinstance(method, Minibatch):
+        return [
+            f"# L-BFGS, PyTorch's one full-batch method. These weights came from: {method.label}.",
+            'optimiser = torch.optim.LBFGS(network.parameters(), max_iter=epochs, line_search_fn="strong_wolfe")',
+            "",
+            "def evaluate():",
+            "    optimiser.zero_grad()",
+            "    value = network.objective(x, y, len(x))",
+            "    value.backward()",
+            "    return value",
+            "",
+            "optimiser.step(evaluate)",
+        ]
+    # PyTorch refuses Nesterov's rule without momentum, where it changes nothing.
+    nesterov = bool(getattr(method, "nesterov", False) and method.get("momentum"))
+    factor = _SCHEDULES.get(method.schedule.name, "").format(s=method.schedule)
+    order = "torch.randperm" if method.shuffle else "torch.arange"
+    return [
+        "optimiser = torch.optim." + _OPTIMISERS[method.name].format(m=method, nesterov=nesterov),
+        *([f"schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda t: {factor})"] if factor else []),
+        "for _ in range(epochs):",
+        f"    for batch in {order}(len(x)).split({'len(x)' if method.batch_size == 'all' else method.batch_size}):",
+        "        optimiser.zero_grad()",
+        "        network.objective(x[batch], y[batch], len(x)).backward()",
+        "        optimiser.step()",
+        *(["    schedule.step()"] if factor else []),
+    ]
+
+
+def _free(problem: Problem) -> str:
+    free = np.zeros(problem.graph.parameters)
+    free[problem.graph.free] = 1
+    masks = {name: a.astype(int) for name, a in listing.arrays(problem.graph, free).items() if not a.all()}
+    return f"# Gradients are multiplied by these, so absent and frozen links never move.\nFREE = {listing.table(masks)}"
+
+
+def _rows(problem: Problem) -> str:
+    dataset = problem.dataset
+    rows, most = dataset.train, max(100, MOST_VALUES // len(dataset.input_names))
+    comment = "# The training rows."
+    if len(rows) > most:
+        comment = f"# {most:,} of the {len(rows):,} training rows. Give train() your own to use them all."
+        rows = rows[np.linspace(0, len(rows) - 1, most).astype(int)]
+    points, targets = listing.literal(dataset.points[rows]), listing.literal(dataset.targets[rows])
+    return f"{comment}\nPOINTS = {points}\nTARGETS = {targets}"

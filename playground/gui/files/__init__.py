@@ -1,0 +1,1 @@
+"""Files in the window: opening and importing, saving and autosave, pictures and other exports."""

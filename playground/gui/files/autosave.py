@@ -1,0 +1,139 @@
+"""Keeps the work without being asked.
+
+Each running instance writes to a folder of its own under `open`, beside a lock. A folder whose lock is free
+was left by a crash. Work that is closed, by quitting or by opening other work, goes under `closed`.
+"""
+
+import os
+import secrets
+import shutil
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from time import monotonic, time_ns
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+
+from playground.exchange.saved import SUFFIX, save_work
+from playground.exchange.work import Work
+from playground.experiment import Experiment
+from playground.gui.files.keeper import Keeper, Mark
+from playground.settings import InputError
+
+INTERVAL = 3000
+"""Milliseconds."""
+MOST_CLOSED = 10
+_REST = 20
+"""Work that takes long to write is written more seldom: after a rest this many times as long."""
+
+
+class Autosave(QObject):
+    def __init__(self, keeper: Keeper, folder: Path) -> None:
+        super().__init__(keeper)
+        self._keeper, self._open, self._closed = keeper, folder / "open", folder / "closed"
+        self._own = self._open / secrets.token_hex(8)
+        self._locks: dict[Path, QLockFile] = {}
+        self._written: Mark | None = None
+        self._not_before = 0.0
+        self._complained = False
+        self.crashed = self._claim_crashed()
+        """The newest work that a crash left. Any others are offered at later launches."""
+        self._timer = QTimer(self, interval=INTERVAL)
+        self._timer.timeout.connect(self.save)
+        self._timer.start()
+        keeper.leaving.connect(self._shelve_if_modified)
+
+    def closed(self) -> list[Path]:
+        """Newest first."""
+        return _works(self._closed)
+
+    def save(self) -> None:
+        keeper = self._keeper
+        mark = keeper.mark if keeper.modified else None
+        if mark != self._written and monotonic() >= self._not_before:
+            self._written, self._not_before = mark, float("inf")
+            keeper.write(partial(self._write_own, keeper.home.name if mark else None))
+
+    def close(self) -> None:
+        """Call it before the keeper finishes, and `release` after."""
+        self._timer.stop()
+        keeper = self._keeper
+        # A window that was opened and shut again must not displace the last real work.
+        if keeper.mark != Mark(0, 0, Experiment()):
+            keeper.write(partial(self._shelve, keeper.home.name, last=True))
+        else:
+            keeper.write(partial(self._write_own, None))
+
+    def release(self) -> None:
+        """Work from a crash is offered once, and from then on is among the closed."""
+        if self.crashed:
+            with suppress(OSError):
+                self._closed.mkdir(exist_ok=True)
+                os.replace(self.crashed.parent, self._closed / self.crashed.parent.name)
+        for lock in self._locks.values():
+            lock.unlock()
+
+    def _lock(self, folder: Path) -> bool:
+        if folder not in self._locks:
+            lock = QLockFile(f"{folder}.lock")
+            lock.setStaleLockTime(0)  # Only the end of its process frees a lock, and not its age.
+            if lock.tryLock(0):
+                self._locks[folder] = lock
+        return folder in self._locks
+
+    def _claim_crashed(self) -> Path | None:
+        with suppress(OSError):
+            self._open.mkdir(parents=True, exist_ok=True)
+        self._lock(self._own)
+        for lock in self._open.glob("*.lock"):
+            folder = lock.with_suffix("")
+            if folder != self._own and not any(folder.glob(f"*{SUFFIX}")) and self._lock(folder):
+                shutil.rmtree(folder, ignore_errors=True)
+                self._locks.pop(folder).unlock()
+        return next((path for path in _works(self._open) if self._lock(path.parent)), None)
+
+    def _shelve_if_modified(self) -> None:
+        if self._keeper.modified:
+            self._keeper.write(partial(self._shelve, self._keeper.home.name))
+
+    # On the saving thread.
+
+    def _write_own(self, name: str | None, work: Work) -> None:
+        """With no name, the work is as the user last saved or opened it, and needs no copy."""
+        started = monotonic()
+        try:
+            kept = self._write(self._own, name, work) if name else None
+            for path in self._own.glob("*"):
+                if path != kept:
+                    path.unlink()
+            if kept is None:
+                shutil.rmtree(self._own, ignore_errors=True)
+        except (OSError, InputError) as error:
+            self._written = None
+            if not self._complained:
+                self._complained = True
+                raise InputError(f"Autosave is not working, so save your work yourself. {error}") from None
+        finally:
+            self._not_before = monotonic() + _REST * (monotonic() - started)
+
+    def _shelve(self, name: str, work: Work, last: bool = False) -> None:
+        # If it fails at quitting, the periodic copy stays, and is offered as after a crash.
+        with suppress(OSError, InputError):
+            self._write(self._closed / str(time_ns()), name, work)
+            if last:
+                shutil.rmtree(self._own, ignore_errors=True)
+            for path in self.closed()[MOST_CLOSED:]:
+                shutil.rmtree(path.parent)
+
+    def _write(self, folder: Path, name: str, work: Work) -> Path:
+        folder.mkdir(parents=True, exist_ok=True)
+        save_work(work, path := folder / (name[:60] + SUFFIX))
+        return path
+
+
+def _works(folder: Path) -> list[Path]:
+    times = {}
+    with suppress(OSError):  # Another instance may be tidying up.
+        for path in folder.glob(f"*/*{SUFFIX}"):
+            times[path] = path.stat().st_mtime_ns
+    return sorted(times, key=times.__getitem__, reverse=True)

@@ -1,0 +1,42 @@
+"""The platform's file dialogs. None of them blocks, so training and its plots go on behind."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+TABLES = "*.csv *.tsv *.txt *.dat *.data *.gz *.zip *.xlsx *.xls *.ods *.arff"
+
+
+def ask_to_open(parent: QWidget, title: str, folder: Path, kinds: str, then: Callable[[str], object]) -> None:
+    dialog = QFileDialog(parent, title, str(folder), f"All files (*);;{kinds}")
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    _show(dialog, then)
+
+
+def ask_to_save(parent: QWidget, title: str, suggestion: Path, then: Callable[[Path], object]) -> None:
+    """The answer has the suffix of `suggestion`."""
+    suffix = suggestion.suffix
+    dialog = QFileDialog(parent, title, str(suggestion.parent), f"{suffix[1:].upper()} files (*{suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(suggestion.name)
+
+    def chosen(name: str) -> None:
+        path = Path(name)
+        if path.suffix.lower() == suffix:
+            then(path)
+        elif (completed := Path(name + suffix)).exists():
+            # Qt took the end of a name like "rate 0.1" for a suffix, so it has not asked about this file.
+            ask_to_save(parent, title, completed, then)
+        else:
+            then(completed)
+
+    _show(dialog, chosen)
+
+
+def _show(dialog: QFileDialog, then: Callable[[str], object]) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.accepted.connect(lambda: then(dialog.selectedFiles()[0]))
+    dialog.open()

@@ -1,0 +1,92 @@
+"""Joins a launched window to the user's folders: preferences, recent files and autosave."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from platformdirs import user_config_path, user_state_path
+from PySide6.QtCore import QObject
+
+from playground.gui.controls import plain
+from playground.gui.files.autosave import Autosave
+from playground.gui.files.preferences import MOST_RECENT, Preferences
+from playground.gui.theme import theme
+
+if TYPE_CHECKING:
+    from playground.gui.window import Window
+
+_FOLDER = "network-playground"
+
+
+def preferences_path() -> Path:
+    return user_config_path(_FOLDER, appauthor=False) / "preferences.json"
+
+
+class Memory(QObject):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window, self._files, self._path = window, window.files, preferences_path()
+        files = self._files
+        self.autosave = Autosave(files.keeper, user_state_path(_FOLDER, appauthor=False) / "autosave")
+        if recent := Preferences.read(self._path).recent:
+            files.opener.folder = Path(recent[0]).parent
+        files.keeper.used.connect(self._remember)
+        files.closing.connect(self._close)
+        files.recent.setEnabled(True)
+        files.recent.setToolTipsVisible(True)
+        files.recent.aboutToShow.connect(self._list_recent)
+        files.reopen.triggered.connect(self._reopen)
+        window.menus.menus["File"].aboutToShow.connect(self._enable_reopen)
+        self._enable_reopen()
+
+    def offer_recovery(self) -> None:
+        if path := self.autosave.crashed:
+            text = f"Network Playground did not close properly. Your work, {_described(path)}, was kept."
+            self._window.notice.tell(text, ("Recover", partial(self._files.opener.recover, path)))
+
+    def _kept(self) -> list[Path]:
+        return [*filter(None, [self.autosave.crashed]), *self.autosave.closed()]
+
+    def _enable_reopen(self) -> None:
+        self._files.reopen.setEnabled(bool(self._kept()))
+
+    def _reopen(self) -> None:
+        if kept := self._kept():
+            self._files.opener.recover(kept[0])
+
+    def _remember(self, path: str) -> None:
+        others = (other for other in Preferences.read(self._path).recent if other != path)
+        Preferences.update(self._path, recent=[path, *others][:MOST_RECENT])
+
+    def _list_recent(self) -> None:
+        menu, opener = self._files.recent, self._files.opener
+        menu.clear()
+        for name in Preferences.read(self._path).recent:
+            action = menu.addAction(Path(name).name.replace("&", "&&"), partial(opener.open, name))
+            action.setToolTip(plain(name))
+            action.setEnabled(os.path.exists(name))
+        menu.addSeparator()
+        for path in self._kept():
+            menu.addAction(f"Autosaved: {_described(path)}".replace("&", "&&"), partial(opener.recover, path))
+        if all(action.isSeparator() for action in menu.actions()):
+            menu.addAction("Nothing yet").setEnabled(False)
+
+    def _close(self) -> None:
+        window = self._window
+        self.autosave.close()
+        self._files.keeper.finish()
+        self.autosave.release()
+        size = window.normalGeometry().size()
+        known = {"size": (size.width(), size.height())} if not size.isEmpty() else {}
+        Preferences.update(self._path, dark=theme.dark, maximised=window.isMaximized(), **known)
+
+
+def _described(path: Path) -> str:
+    with suppress(OSError):
+        return f"“{path.stem}” of {datetime.fromtimestamp(path.stat().st_mtime):%d %b, %H:%M}"
+    return f"“{path.stem}”"

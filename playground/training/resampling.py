@@ -1,0 +1,29 @@
+"""Other training sets from the same training rows. The test rows never take part."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from playground.data.dataset import Dataset
+from playground.settings import InputError, Stream
+
+
+def bootstrap(dataset: Dataset, seed: int, member: int) -> Dataset:
+    """As many training rows again, drawn with replacement."""
+    rows = np.sort(Stream.RESAMPLING.generator(seed, 0, member).choice(dataset.train, len(dataset.train)))
+    return replace(dataset, train=rows, arrivals=rows, growth=None)
+
+
+def folds(dataset: Dataset, seed: int, count: int) -> list[Dataset]:
+    """Stratified folds of the training rows. Each fold's held-out rows take the place of the test rows."""
+    if count > len(dataset.train):
+        raise InputError(f"{count} folds need {count} training rows, and there are {len(dataset.train)}.")
+    queue = Stream.RESAMPLING.generator(seed, 1).permutation(dataset.train)
+    if dataset.classes:
+        queue = queue[np.argsort(dataset.targets[queue], kind="stable")]
+    held_out = [np.sort(queue[fold::count]) for fold in range(count)]
+    kept = [np.setdiff1d(queue, rows) for rows in held_out]
+    return [
+        replace(dataset, train=train, arrivals=train, test=test, growth=None)
+        for train, test in zip(kept, held_out, strict=True)
+    ]

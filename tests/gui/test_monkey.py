@@ -1,0 +1,140 @@
+"""A seeded monkey at the real window. MONKEY_ACTIONS and MONKEY_SEED make the run longer or another."""
+
+import logging
+import os
+import random
+
+import psutil
+import pytest
+from PySide6.QtCore import QEvent, QPointF
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QMenu, QWidget
+
+import playground
+from playground.gui.controls import Choice, NumberSlider
+from playground.gui.diagram import Diagram
+from playground.gui.digits.pad import Pad
+from playground.gui.digits.tiles import Tiles
+from playground.gui.errands import Errand
+from playground.gui.plots.plot import Plot
+from playground.gui.worker import FLAT_OUT
+from playground.lessons.files import course
+from tests.gui.user import choose, click, double_click, drag, press, slide, type_into
+
+ACTIONS, SEED = int(os.environ.get("MONKEY_ACTIONS", 250)), int(os.environ.get("MONKEY_SEED", 0))
+KEYS = "Space Space S R N I D E M P A O Esc Esc PgDown PgUp Backspace Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+1 Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+T"
+DIAGRAM_KEYS = "Left Right Up Down Del + - L N Return Esc Home"
+TYPED = ["0", "1", "3", "-2", "0.5", "1e-9", "40", "1e40", "all", "", "abc", "<b>"]
+
+
+class Monkey:
+    def __init__(self, window, table):
+        self.window, self.table, self.random = window, table, random.Random(SEED)
+
+    def act(self):
+        kinds = {
+            self.push: 6, self.pick: 3, self.pull: 4, self.type: 1, self.scribble: 7,
+            self.key: 6, self.diagram_key: 2, self.load: 0.4, self.resize: 0.1,
+        }  # fmt: skip
+        self.random.choices(list(kinds), list(kinds.values()))[0]()
+        for widget in QApplication.topLevelWidgets():
+            if isinstance(widget, QDialog | QMenu) and widget.isVisible():
+                widget.close()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if self.random.random() < 0.4:  # Actions also come in bursts, faster than the window paints.
+            QTest.qWait(1)
+
+    def any(self, *kinds):
+        found = [
+            w
+            for w in self.window.findChildren(QWidget)
+            if isinstance(w, kinds) and w.isVisible() and w.isEnabled()
+        ]
+        return self.random.choice(found) if found else None
+
+    def push(self):
+        if button := self.any(QAbstractButton):
+            click(button)
+
+    def pick(self):
+        if (choice := self.any(Choice)) and choice.options:
+            choose(choice, self.random.choice(choice.options).value)
+
+    def pull(self):
+        if slider := self.any(NumberSlider):
+            slide(slider, self.random.random() * 0.7, self.random.random() * 0.7)
+
+    def type(self):
+        if box := self.any(QLineEdit):
+            type_into(box, self.random.choice(TYPED))
+
+    def scribble(self):
+        if surface := self.any(Diagram, Plot, Pad, Tiles):
+            target = surface.viewport() if isinstance(surface, Plot) else surface
+            start, end = self.place(surface), self.place(surface)
+            self.random.choice(
+                [
+                    lambda: click(target, start),
+                    lambda: double_click(target, start),
+                    lambda: drag(target, start, end),
+                ]
+            )()
+
+    def place(self, surface):
+        if isinstance(surface, Diagram) and self.random.random() < 0.6:
+            return surface.places.rect(
+                surface.scene.unit(self.random.randrange(surface.scene.graph.first[-1]))
+            ).center()
+        return QPointF(self.random.random() * surface.width(), self.random.random() * surface.height())
+
+    def key(self):
+        self.window.setFocus()
+        press(self.window, self.random.choice(KEYS.split()))
+
+    def diagram_key(self):
+        if diagram := self.any(Diagram):
+            diagram.setFocus()
+            for key in self.random.choices(DIAGRAM_KEYS.split(), k=3):
+                press(self.window, key)
+
+    def load(self):
+        if self.random.random() < 0.5:
+            self.window.classroom.open_file(self.random.choice(course()).name)
+        else:
+            name = self.random.choice([self.table, "sine", "xor", "digits-net-4", "weight-decay"])
+            self.window.document.open(playground.load(name), "Open")
+
+    def resize(self):
+        if not self.window.isFullScreen():
+            self.window.resize(self.random.randint(1024, 1600), self.random.randint(700, 1000))
+
+
+@pytest.mark.qt_log_ignore("This plugin does not support")
+@pytest.mark.qt_log_level_fail("WARNING")
+def test_random_use_raises_nothing_and_can_all_be_undone(open_window, settle, tmp_path, caplog):
+    table = tmp_path / "table.csv"
+    table.write_text(
+        "a,b,c,kind\n" + "\n".join(f"{i % 7},{i * 0.37 % 3},{i % 5},{'pq'[i % 7 > 3]}" for i in range(60))
+    )
+    first = playground.load("spirals")
+    window = open_window(first)
+    monkey, stack, sizes = Monkey(window, table), window.document.undo_stack, []
+    window.player.play()
+    for action in range(1, ACTIONS + 1):
+        monkey.act()
+        if action % 500 == 0 or action == ACTIONS:
+            # The undo stack has a limit, so a long run goes back to the start now and then.
+            window.document.end_gesture()
+            window.player.set_instant(False)
+            window.player.pause()
+            window.classroom.tutor.leave()
+            stack.setIndex(0)
+            window.player.set_pace(FLAT_OUT)
+            for errand in window.findChildren(Errand):
+                errand.cancel()
+            assert settle(window).problem.experiment == window.document.experiment == first
+            sizes.append(psutil.Process().memory_info().rss >> 20)
+            print(action, "actions:", sizes[-1], "MB", flush=True)
+    assert [record for record in caplog.records if record.levelno >= logging.WARNING] == []
+    if len(sizes) >= 10:  # A short run is still loading libraries and filling caches.
+        assert min(sizes[-3:]) < 1.1 * max(sizes[: len(sizes) // 2])
