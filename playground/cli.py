@@ -1,24 +1,35 @@
 """The `playground` command. Results go to standard output, and everything else to standard error."""
 
 import argparse
+import csv
 import json
 import math
 import os
 import re
 import sys
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
-from playground.data.dataset import load_dataset, summary
-from playground.exchange.opening import examples, load
+from playground.data.dataset import summary
+from playground.exchange.exports import EXPORTS, export
+from playground.exchange.opening import columns_in_words, examples, open_work
+from playground.exchange.saved import SUFFIX, save_work
+from playground.exchange.work import Work
+from playground.exchange.writing import check_destination
 from playground.experiment import Experiment
 from playground.settings import InputError
 
-VIEWS = ("window", "boundary", "network", "loss", "gradients", "inspect")
-FILE_HELP = "an experiment (.toml), a data file, or the name of an example"
+if TYPE_CHECKING:  # Importing a run imports numba, which some commands can do without.
+    from playground.training.run import Run
+
+VIEWS = ("window", "boundary", "network", "loss", "gradients", "inspect", "compare")
+FILE_HELP = (
+    "an experiment (.toml), saved work (.playground), a data file, the name of an example, "
+    "or a TensorFlow Playground link in quotes"
+)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -50,8 +61,9 @@ def _window_parser(commands: dict[str, _Parser]) -> _Parser:
         epilog=f"Without a display:\n{listing}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("file", nargs="?", metavar="FILE", help=FILE_HELP)
+    parser.add_argument("file", nargs="?", metavar="FILE", help=f"{FILE_HELP}; or a lesson")
     parser.add_argument("--play", action="store_true", help="start training at once")
+    parser.add_argument("--present", action="store_true", help="full screen, with large type")
     parser.add_argument("--version", action="version", version=version("network-playground"))
     parser.set_defaults(run=_open_window)
     return parser
@@ -72,9 +84,10 @@ def _commands() -> dict[str, _Parser]:
             parser.add_argument("--json", action="store_true", help="print the result as JSON")
         return parser
 
-    add("train", _train, edits=True, as_json=True)
+    train = add("train", _train, edits=True, as_json=True)
+    train.add_argument("--save", type=Path, metavar=f"OUT{SUFFIX}", help="keep the trained work")
 
-    data = add("data", _data, as_json=True)
+    data = add("data", _data, edits=True, as_json=True)
     data.add_argument("--inputs", metavar="A,B", help="input columns, by name or by number from 1")
     data.add_argument("--target", metavar="C", help="the target column, or several for a regression")
     data.add_argument("--encoding", metavar="E", help="the file's encoding, if it is not UTF or Windows-1252")
@@ -85,9 +98,17 @@ def _commands() -> dict[str, _Parser]:
     tune.add_argument("--folds", type=int, default=5, metavar="K")
 
     render = add("render", _render, edits=True)
-    render.add_argument("-o", "--output", required=True, type=Path, metavar="OUT", help="a .png file")
+    render.add_argument(
+        "-o", "--output", required=True, type=Path, metavar="OUT", help="a .png, .svg, .pdf or .gif file"
+    )
     render.add_argument("--view", choices=VIEWS, default="window")
     render.add_argument("--size", type=_size, metavar="WxH", help="in pixels, such as 1280x720")
+    render.add_argument("--present", action="store_true", help="as in Present mode, with large type")
+
+    out = add("export", _export, edits=True)
+    out.add_argument("-o", "--output", required=True, type=Path, metavar="OUT", help="a .py or .csv file")
+    meaning = "by default numpy for a .py file, and predictions for a .csv file"
+    out.add_argument("--as", dest="kind", choices=EXPORTS, help=meaning)
 
     add("examples", _examples, file=False)
 
@@ -126,9 +147,35 @@ def _assignment(text: str) -> tuple[str, str]:
     return key.strip(), value.strip()
 
 
+def _changes(options: argparse.Namespace) -> dict[str, Any]:
+    return {key: _value(value) for key, value in map(_assignment, options.set)}
+
+
+def _work(options: argparse.Namespace, changes: Mapping[str, Any] | None = None) -> Work:
+    from playground.lessons.files import is_lesson
+
+    if is_lesson(options.file):
+        raise InputError(
+            f"{options.file} is a lesson. Play it with `playground {options.file}`, "
+            f"or check it with `playground lessons {options.file} --check`."
+        )
+    return open_work(options.file, {**_changes(options), **(changes or {})})
+
+
 def _experiment(options: argparse.Namespace) -> Experiment:
-    changes = {key: _value(value) for key, value in map(_assignment, options.set)}
-    return load(options.file).edit_all(changes)
+    return _work(options).experiment
+
+
+def _trained(work: Work) -> "Run":
+    """Saved work goes on from where it was left."""
+    from tqdm import tqdm
+
+    from playground.training.result import finish
+
+    _warn(*work.notes, *work.dataset.notes)
+    run, total, step = work.run(), work.experiment.training.steps, work.experiment.method.step_name
+    with tqdm(initial=run.number, total=total, unit=step, delay=1, leave=False, disable=None) as bar:
+        return finish(run, lambda number: bar.update(number - bar.n))
 
 
 def _warn(*sentences: str) -> None:
@@ -148,37 +195,28 @@ def _open_window(options: argparse.Namespace) -> int:
             "There is no display to open the window on. `playground train FILE` and "
             "`playground render FILE -o OUT.png` work without one."
         )
-    experiment = load(options.file) if options.file else Experiment()
     from playground.gui.application import open_window
 
-    return open_window(experiment, options.play)
+    return open_window(options.file, options.play, options.present)
 
 
 def _train(options: argparse.Namespace) -> None:
     """Train, and report the losses and errors."""
-    experiment = _experiment(options)
-    dataset = load_dataset(experiment.data, experiment.seed)
-    _warn(*dataset.notes)
-    from tqdm import tqdm
+    if options.save:
+        check_destination(options.save, SUFFIX)
+    work = _work(options)
+    run, experiment, dataset = _trained(work), work.experiment, work.dataset
+    from playground.training.result import findings, report
 
-    from playground.training.result import findings, finish, report
-    from playground.training.run import Run
-
-    run, step = Run(experiment), experiment.method.step_name
-    with tqdm(total=experiment.training.steps, unit=step, delay=1, leave=False, disable=None) as bar:
-        finish(run, lambda number: bar.update(number - bar.n))
-    result = report(run)
+    if options.save:
+        save_work(Work.of(run), options.save)
+    result, step = report(run), experiment.method.step_name
     _warn(*(finding.sentence for finding in findings(run)))
     if options.json:
         _print_json(result)
         return
     why = "" if result["stopped"] == "steps" else f" ({result['stopped'].replace('_', ' ')})"
-    inputs = (
-        ", ".join(dataset.input_names)
-        if len(dataset.input_names) < 9
-        else f"{len(dataset.input_names)} inputs"
-    )
-    print(f"{dataset.title}: {', '.join(dataset.target_names)} from {inputs}")
+    print(f"{dataset.title}: {columns_in_words(dataset)}")
     print(
         f"{result['parameters']:,} parameters, {result['steps']:,} {step}s of {experiment.method.label}{why}"
     )
@@ -190,11 +228,20 @@ def _train(options: argparse.Namespace) -> None:
             )
 
 
+def _columns(text: str) -> list[str]:
+    """As a row of CSV, so that a name with a comma in it can be quoted."""
+    return [name.strip() for name in next(csv.reader([" ".join(text.split())], skipinitialspace=True), [])]
+
+
 def _data(options: argparse.Namespace) -> None:
     """Say what is read from a data file."""
-    choices = {"inputs": options.inputs, "target": options.target, "encoding": options.encoding}
-    experiment = load(options.file, **{key: value for key, value in choices.items() if value is not None})
-    dataset = load_dataset(experiment.data, experiment.seed)
+    choices = {
+        "inputs": options.inputs and _columns(options.inputs),
+        "target": options.target and _columns(options.target),
+        "encoding": options.encoding,
+    }
+    changes = {f"data.source.{key}": value for key, value in choices.items() if value}
+    dataset = _work(options, changes).dataset
     _warn(*dataset.notes)
     found = summary(dataset)
     if options.json:
@@ -239,11 +286,21 @@ def _tune(options: argparse.Namespace) -> None:
 
 def _render(options: argparse.Namespace) -> None:
     """Train, then write a picture of the window or of one card."""
-    experiment = _experiment(options)
+    check_destination(options.output, ".png", ".svg", ".pdf", ".gif")
+    work = _work(options)
+    _warn(*work.notes, *work.dataset.notes)
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     from playground.gui.rendering import render
 
-    render(experiment, options.output, options.view, options.size)
+    render(work, options.output, options.view, options.size, options.present)
+
+
+def _export(options: argparse.Namespace) -> None:
+    """Train, then write the network as a script, or a table as CSV."""
+    kinds = [options.kind] if options.kind else EXPORTS
+    check_destination(options.output, *dict.fromkeys(EXPORTS[kind] for kind in kinds))
+    kind = next(kind for kind in kinds if EXPORTS[kind] == options.output.suffix.lower())
+    export(_trained(_work(options)), kind, options.output)
 
 
 def _examples(options: argparse.Namespace) -> None:

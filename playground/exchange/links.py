@@ -129,7 +129,8 @@ def _quirks(problem: Problem) -> tuple[str, ...]:
         )
     if left := len(problem.dataset.train) % experiment.get("method.batch_size"):
         notes.append(
-            f"An epoch leaves {left} {'row' if left == 1 else 'rows'} over, which TensorFlow Playground adds to "
-            "the next epoch's first batch. Here they make a short batch, so the two runs will drift apart."
+            f"An epoch leaves {left} {'row' if left == 1 else 'rows'} over, which TensorFlow Playground "
+            "adds to the next epoch's first batch. Here they make a short batch, so the two runs will "
+            "drift apart."
         )
     return tuple(notes)

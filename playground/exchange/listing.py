@@ -65,8 +65,9 @@ def weights(fit: NetworkFit) -> str:
         raise InputError("Training diverged, so there is no network to export. Try a lower learning rate.")
     members = "".join(f"    {table(arrays(fit.problem.graph, member), 4)},\n" for member in fit.members)
     return (
-        "# One entry for each network; their predictions are averaged. w0_1[i, j] is the weight from unit i of\n"
-        "# layer 0 (the inputs) to unit j of layer 1, or 0 if they are not linked. b1 is layer 1's biases.\n"
+        "# One entry for each network; their predictions are averaged. w0_1[i, j] is the weight from\n"
+        "# unit i of layer 0 (the inputs) to unit j of layer 1, or 0 if they are not linked.\n"
+        "# b1 is layer 1's biases.\n"
         f"WEIGHTS = [\n{members}]"
     )
 

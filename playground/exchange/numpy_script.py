@@ -39,7 +39,8 @@ def patch_sums(z, grid, size, stride, w):
     """Each unit sees a square of every map before it, and -1 beyond the edge. A map may share its weights."""
     edge = ((size - 1) // 2, size // 2)
     maps = np.pad(z.reshape(-1, *grid), [(0, 0), (0, 0), edge, edge], constant_values=-1)
-    squares = np.lib.stride_tricks.sliding_window_view(maps, (size, size), axis=(2, 3))[:, :, ::stride, ::stride]
+    squares = np.lib.stride_tricks.sliding_window_view(maps, (size, size), axis=(2, 3))
+    squares = squares[:, :, ::stride, ::stride]
     seen = squares.transpose(0, 2, 3, 1, 4, 5).reshape(len(z), -1, w.shape[-1])
     return np.einsum("npk,mk->nmp" if w.ndim == 2 else "npk,mpk->nmp", seen, w).reshape(len(z), -1)
 '''

@@ -19,6 +19,10 @@ _ROWS_SEEN = 10_000_000
 """A large table is learned in fewer epochs: about this many rows in all."""
 
 
+class FileWanted(InputError):
+    """An example needs data that only the user has."""
+
+
 def examples() -> dict[str, str]:
     """The text of each shipped example, by name. Its first line is a comment that describes it."""
     found = (
@@ -45,7 +49,7 @@ def open_work(name: str, changes: Mapping[str, Any] | None = None, progress: Pro
     if is_link(name):
         return _edited(read_link(name), changes, progress)
     if _is_example(name):
-        return open_example(name, changes)
+        return open_example(name, changes, progress)
     if not os.path.exists(name):
         raise InputError(
             f"There is no file or example named '{name}'. `playground examples` lists the examples."
@@ -58,8 +62,20 @@ def open_work(name: str, changes: Mapping[str, Any] | None = None, progress: Pro
     return _loaded(read_experiment(path).edit_all(changes), progress)
 
 
-def open_example(name: str, changes: Mapping[str, Any] | None = None) -> Work:
-    return _loaded(parse_experiment(examples()[name]).edit_all(changes or {}), None)
+def open_example(
+    name: str, changes: Mapping[str, Any] | None = None, progress: Progress | None = None
+) -> Work:
+    example, changes = parse_experiment(examples()[name]), changes or {}
+    if wants_file(name) and not changes.keys() & {"data.source", "data.source.name", "data.source.path"}:
+        raise FileWanted(
+            f"The example {name} learns from a file of your own, with a label and the pixels of one image in "
+            f"each row. Name it with --set data.source.path={example.get('data.source.path')}"
+        )
+    return _loaded(example.edit_all(changes), progress)
+
+
+def wants_file(example: str) -> bool:
+    return parse_experiment(examples()[example]).data.source.name == "file"
 
 
 def columns_in_words(dataset: Dataset) -> str:

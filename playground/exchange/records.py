@@ -19,7 +19,8 @@ from playground.methods.method import Step
 from playground.network.moves import Moves
 from playground.settings import Settings
 from playground.training.change import Change
-from playground.training.run import Best, Record, State
+from playground.training.run import Record
+from playground.training.state import Best, State
 
 _KINDS: dict[str, Any] = {kind.__name__: kind for kind in (Record, State, Step, Best, Scaling, Change, Moves)}
 _CHECKPOINT_BYTES = 8_000_000
@@ -73,8 +74,7 @@ def unpack(entries: bytes, numbers: bytes, experiment: Experiment) -> Record:
 
 def _thinned(record: Record) -> tuple[State, ...]:
     """Any step can be replayed from the first state. The others only make a rewind quicker."""
-    state = record.state
-    size = 2 * state.parameters.nbytes + sum(array.nbytes for array in state.step.memory.values())
+    size = record.state.size
     return record.checkpoints[:: math.ceil(len(record.checkpoints) / max(1, _CHECKPOINT_BYTES // size))]
 
 

@@ -133,15 +133,16 @@ def _read(archive: zipfile.ZipFile, progress: Progress | None) -> Work:
     manifest = json.loads(_member(archive, _MANIFEST))
     if manifest["format"] > FORMAT:
         raise InputError(
-            f"This is format {manifest['format']}, from a newer Network Playground. Update the program to open it."
+            f"This is format {manifest['format']}, from a newer Network Playground. "
+            "Update the program to open it."
         )
     experiment = with_paths(
         parse_experiment(_member(archive, _EXPERIMENT).decode()),
         lambda name: hold(PurePosixPath(name).name, _member(archive, name)),
     )
     dataset = load_dataset(experiment.data, experiment.seed, progress)
-    records = [_read_run(archive, folder, experiment) for folder in manifest["runs"][:1]]
-    return Work(experiment, dataset, *records[:1])
+    runs = manifest["runs"]
+    return Work(experiment, dataset, _read_run(archive, runs[0], experiment) if runs else None)
 
 
 def _run_members(folder: str, record: Record, experiment: Experiment) -> dict[str, bytes]:

@@ -32,7 +32,9 @@ def as_text(label: str) -> str:
 
 
 def predictions(run: Run) -> Iterator[Row]:
-    dataset, fit = run.problem.dataset, run.fit
+    from playground.training.posterior import predictor  # It imports numba, which the window loads later.
+
+    dataset, fit = run.problem.dataset, predictor(run)
     roles = np.full(len(dataset.points), "train", object)
     roles[dataset.validation], roles[dataset.test] = "validation", "test"
     labels = np.array([as_text(label) for label in dataset.classes], object)
@@ -77,13 +79,14 @@ TABLES: dict[str, Callable[[Run], Iterator[Row]]] = {
 }
 
 
-def write_table(path: Path, rows: Iterable[Row], between: Callable[[], object] = lambda: None) -> None:
-    """`between` is called now and then, and may raise to cancel."""
-    rows = iter(rows)
+def write_table(path: Path, rows: Iterable[Row], progress: Callable[[int], object]) -> None:
+    """`progress` hears how many rows are written, and may raise to cancel."""
+    rows, written = iter(rows), 0
     with replacing(path) as stream:
         stream.write("\ufeff".encode())  # Without it, Excel takes UTF-8 for the local code page.
         while batch := list(islice(rows, _BATCH)):
-            between()
+            progress(written)
+            written += len(batch)
             text = io.StringIO()
             csv.writer(text).writerows(batch)
             stream.write(text.getvalue().encode(errors="replace"))

@@ -198,7 +198,9 @@ def _loop(problem: Problem) -> list[str]:
     if not isinstance(method, Minibatch):
         return [
             f"# L-BFGS, PyTorch's one full-batch method. These weights came from: {method.label}.",
-            'optimiser = torch.optim.LBFGS(network.parameters(), max_iter=epochs, line_search_fn="strong_wolfe")',
+            "optimiser = torch.optim.LBFGS(",
+            '    network.parameters(), max_iter=epochs, line_search_fn="strong_wolfe"',
+            ")",
             "",
             "def evaluate():",
             "    optimiser.zero_grad()",
@@ -211,12 +213,13 @@ def _loop(problem: Problem) -> list[str]:
     # PyTorch refuses Nesterov's rule without momentum, where it changes nothing.
     nesterov = bool(getattr(method, "nesterov", False) and method.get("momentum"))
     factor = _SCHEDULES.get(method.schedule.name, "").format(s=method.schedule)
+    size = "len(x)" if method.batch_size == "all" else method.batch_size
     order = "torch.randperm" if method.shuffle else "torch.arange"
     return [
         "optimiser = torch.optim." + _OPTIMISERS[method.name].format(m=method, nesterov=nesterov),
         *([f"schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda t: {factor})"] if factor else []),
         "for _ in range(epochs):",
-        f"    for batch in {order}(len(x)).split({'len(x)' if method.batch_size == 'all' else method.batch_size}):",
+        f"    for batch in {order}(len(x)).split({size}):",
         "        optimiser.zero_grad()",
         "        network.objective(x[batch], y[batch], len(x)).backward()",
         "        optimiser.step()",
@@ -228,7 +231,8 @@ def _free(problem: Problem) -> str:
     free = np.zeros(problem.graph.parameters)
     free[problem.graph.free] = 1
     masks = {name: a.astype(int) for name, a in listing.arrays(problem.graph, free).items() if not a.all()}
-    return f"# Gradients are multiplied by these, so absent and frozen links never move.\nFREE = {listing.table(masks)}"
+    comment = "# Gradients are multiplied by these, so absent and frozen links never move."
+    return f"{comment}\nFREE = {listing.table(masks)}"
 
 
 def _rows(problem: Problem) -> str:

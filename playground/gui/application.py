@@ -1,20 +1,27 @@
 """Starts Qt, for the window or for pictures made without a display."""
 
 import os
+import signal
 import sys
 from functools import cache
+from importlib.resources import files
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QEvent, QObject, QSize, QTimer
+from PySide6.QtGui import QFileOpenEvent, QGuiApplication, QIcon
 from PySide6.QtWidgets import QApplication
 
-from playground.experiment import Experiment
+from playground.exchange.opening import FileWanted, open_example, open_work
+from playground.gui.files.memory import Memory
+from playground.gui.files.preferences import Folders, Preferences
+from playground.gui.mishaps import Mishaps
 from playground.gui.theme import theme
 from playground.gui.window import TITLE, Window
 from playground.gui.worker import Kernels
+from playground.lessons.files import is_lesson, load_lesson
 from playground.training.warming import abandon
 
+FIRST_EXAMPLE = "spirals"
 _FIRST_SIZE = QSize(1600, 900)
 
 
@@ -28,6 +35,8 @@ def application() -> QApplication:
     app = QApplication.instance() or QApplication(["playground"])
     assert isinstance(app, QApplication)
     app.setApplicationName(TITLE)
+    app.setDesktopFileName("network-playground")
+    app.setWindowIcon(QIcon(str(files("playground.resources") / "icons" / "playground.svg")))
     theme.apply(app)
     _collector()
     # The training thread gives the interpreter back this quickly when the window needs it.
@@ -35,17 +44,71 @@ def application() -> QApplication:
     return app
 
 
-def open_window(experiment: Experiment, play: bool) -> int:
-    app = application()
-    window = Window(experiment)
-    room = QGuiApplication.primaryScreen().availableSize()
-    window.resize(room.boundedTo(_FIRST_SIZE))
-    if room.width() > _FIRST_SIZE.width() and room.height() > _FIRST_SIZE.height():
-        window.show()
+class _Finder(QObject):
+    """macOS hands over a double-clicked file as an event, and not as an argument."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._opener = window.files.opener
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QFileOpenEvent):
+            return False
+        self._opener.open(event.file() or event.url().toString())
+        return True
+
+
+def launch(name: str | None, folders: Folders, play: bool = False, present: bool = False) -> Window:
+    """Show a window that remembers, in `folders`. A FILE that cannot be opened raises before it appears."""
+    lesson = load_lesson(name) if name and is_lesson(name) else None
+    work, wanted = None, None
+    try:
+        work = open_work(name) if name and not lesson else None
+    except FileWanted:
+        wanted = name
+    first = work or open_example(FIRST_EXAMPLE)
+    preferences = Preferences.read(folders.preferences)
+    theme.set_dark(preferences.dark)
+    window = Window(first.experiment)
+    memory, opener = Memory(window, folders), window.files.opener
+    mishaps = Mishaps(window.player, window.notice, folders.log)
+    mishaps.happened.connect(memory.autosave.save_now)
+    mishaps.install()
+    if name and work:
+        opener.adopt(name, work)
     else:
-        window.showMaximized()
-    if play:
+        window.files.keeper.adopt(first, FIRST_EXAMPLE)
+    if sys.platform == "darwin":  # Elsewhere there is no such event, and a filter on all events has a cost.
+        application().installEventFilter(_Finder(window))
+    _show(window, preferences)
+    if present:
+        window.classroom.presentation.start()
+    if lesson:
+        window.classroom.open(lesson)
+    elif wanted:
+        opener.open_example(wanted)
+    elif play:
         window.player.play()
+    if not (name or present or preferences.hints_dismissed or memory.autosave.crashed):
+        window.classroom.hints.show_hint()
+    memory.offer_recovery()
+    return window
+
+
+def _show(window: Window, preferences: Preferences) -> None:
+    room = QGuiApplication.primaryScreen().availableSize()
+    size = QSize(*preferences.size) if preferences.size else _FIRST_SIZE
+    window.resize(room.boundedTo(size))
+    if preferences.maximised or room.width() <= size.width() or room.height() <= size.height():
+        window.showMaximized()
+    else:
+        window.show()
+
+
+def open_window(name: str | None, play: bool, present: bool) -> int:
+    app = application()
+    window = launch(name, Folders.of_user(), play, present)
+    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
     status = app.exec()
     if not Kernels.ready.is_set():
         # LLVM cannot be interrupted, and would crash if the interpreter were torn down around it.

@@ -5,9 +5,9 @@ import sys
 import threading
 from contextlib import suppress
 from logging.handlers import RotatingFileHandler
+from pathlib import Path
 from types import TracebackType
 
-from platformdirs import user_log_path
 from PySide6.QtCore import QObject, Qt, Signal
 
 from playground.gui.notices import Notice
@@ -23,11 +23,11 @@ class Mishaps(QObject):
     happened = Signal()
     _caught = Signal(object)
 
-    def __init__(self, player: Player, notice: Notice) -> None:
+    def __init__(self, player: Player, notice: Notice, log: Path) -> None:
         super().__init__(notice)
         self._player, self._notice = player, notice
         self._seen: set[str] = set()
-        self.path = user_log_path("network-playground", appauthor=False) / "errors.log"
+        self.path = log
         # The exception may have come in the middle of a paint, when no widget may be shown.
         self._caught.connect(self._tell, Qt.ConnectionType.QueuedConnection)
 
@@ -61,6 +61,7 @@ class Mishaps(QObject):
             self._seen.add(repr(error))
             _log.error("Unexpected error", exc_info=error)
             self._notice.tell(
-                f"Something went wrong, so the run is paused. Your work is kept. {error!r} is logged in {self.path}."
+                "Something went wrong, so the run is paused. Your work is kept. "
+                f"{error!r} is logged in {self.path}."
             )
             self.happened.emit()

@@ -11,6 +11,7 @@ from playground.gui.bar.run_bar import RunBar
 from playground.gui.controls import Pills, column, row
 from playground.gui.document import Document
 from playground.gui.errands import Errand
+from playground.gui.files.commands import Files
 from playground.gui.inspect.workspace import InspectWorkspace
 from playground.gui.menus import Menus
 from playground.gui.notices import Notice
@@ -52,9 +53,9 @@ class Window(QWidget):
         self.tabs.chosen.connect(self.stage.switch)
         self.stage.switched.connect(self.tabs.set_value)
         self.rail.draw_points.toggled.connect(self._draw_points)
+        self.files = Files(self, TITLE)
         self._fill_menus()
         self.classroom = Classroom(self)
-        self.setWindowTitle(TITLE)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFocus()
         self.player.start()
@@ -91,6 +92,7 @@ class Window(QWidget):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.classroom.presentation.stop()
+        self.files.close()
         self.player.close()
         for errand in self.findChildren(Errand):
             errand.stop()

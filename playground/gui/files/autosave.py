@@ -16,7 +16,6 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from playground.exchange.saved import SUFFIX, save_work
 from playground.exchange.work import Work
-from playground.experiment import Experiment
 from playground.gui.files.keeper import Keeper, Mark
 from playground.settings import InputError
 
@@ -54,12 +53,16 @@ class Autosave(QObject):
             self._written, self._not_before = mark, float("inf")
             keeper.write(partial(self._write_own, keeper.home.name if mark else None))
 
+    def save_now(self) -> None:
+        self._not_before = 0.0
+        self.save()
+
     def close(self) -> None:
         """Call it before the keeper finishes, and `release` after."""
         self._timer.stop()
         keeper = self._keeper
         # A window that was opened and shut again must not displace the last real work.
-        if keeper.mark != Mark(0, 0, Experiment()):
+        if keeper.modified or keeper.home.path:
             keeper.write(partial(self._shelve, keeper.home.name, last=True))
         else:
             keeper.write(partial(self._write_own, None))

@@ -45,6 +45,8 @@ class Files(QObject):
         self._fill_menu()
         window.rail.open_file.clicked.connect(self.opener.ask)
         window.rail.columns.clicked.connect(self.opener.choose_columns)
+        self.opener.lesson_chosen.connect(lambda name: window.classroom.open_file(name))
+        self.keeper.opened.connect(lambda: window.classroom.leave())
         self.keeper.changed.connect(self._show_title)
         self._show_title()
 
@@ -71,6 +73,8 @@ class Files(QObject):
         self.keeper.write(lambda work: save_experiment(work, path), saved)
 
     def close(self) -> None:
+        if self.keeper.finished:
+            return
         self.exporter.stop_filming()
         if self.opener.dialog:
             self.opener.dialog.reject()

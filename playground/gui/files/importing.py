@@ -45,7 +45,7 @@ _SETTINGS: dict[str, tuple[str, dict[Any, str]]] = {
     "task": ("Task", {"classification": "Classification", "regression": "Regression"}),
     "image": ("Image size", {}),
     "sheet": ("Sheet", {}),
-    "header": ("Header row", _AUTO | {True: "Yes (true)", False: "No (false)"}),  # type: ignore[operator]
+    "header": ("Header row", {**_AUTO, True: "Yes", False: "No"}),
     "separator": (
         "Separator",
         {**_AUTO, ",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces"},

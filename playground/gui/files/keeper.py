@@ -63,6 +63,8 @@ class Keeper(QObject):
     """`home` or `modified` may have changed."""
     leaving = Signal()
     """The work is about to be replaced by other work."""
+    opened = Signal()
+    """Other work has taken its place."""
     used = Signal(str)
     """The path of a file that was opened or saved."""
     _written = Signal(object)
@@ -77,7 +79,7 @@ class Keeper(QObject):
         self._arriving: tuple[Home, Callable[[Run], None]] | None = None
         # One thread, so that files are written in the order asked for; and unlike an errand it drops none.
         self._scribe = ThreadPoolExecutor(1, "saving")
-        self._closed = False
+        self.finished = False
         self._written.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._document.ordered.connect(self._follow_order)
         self._document.changed.connect(self.changed)
@@ -93,9 +95,9 @@ class Keeper(QObject):
     def modified(self) -> bool:
         return self.mark != self.home.saved
 
-    def adopt(self, work: Work, home: Home) -> None:
+    def adopt(self, work: Work, name: str = UNTITLED, path: Path | None = None) -> None:
         """Take up the work that the window was made for."""
-        self.home, self._record = home, work.record
+        self.home, self._record = Home(name, path, Mark.of(work)), work.record
         self._player.with_run(work.resume)
         self.changed.emit()
 
@@ -112,7 +114,14 @@ class Keeper(QObject):
         self._arriving = None
         if opened:
             self._record = work.record
+            self.opened.emit()
         return opened
+
+    def suggest_name(self, name: str) -> None:
+        """Work that has a file keeps that file's name."""
+        if self.home.path is None:
+            self.home.name = name
+            self.changed.emit()
 
     def save(self, path: Path, then: Callable[[], object]) -> None:
         home = self.home
@@ -131,7 +140,7 @@ class Keeper(QObject):
 
     def write(self, job: Callable[[Work], Any], then: Callable[[Any], object] | None = None) -> None:
         """Give the work as it is now to `job` on the saving thread. `then` gets its result on this one."""
-        if self._closed:
+        if self.finished:
             return
         if Kernels.ready.is_set():
             self._player.with_run(lambda run: self._scribe.submit(self._write, job, Work.of(run), then))
@@ -140,9 +149,9 @@ class Keeper(QObject):
 
     def finish(self) -> None:
         """Wait for all that is being written. The training thread must still be there."""
-        if self._closed:
+        if self.finished:
             return
-        self._closed = True
+        self.finished = True
         if Kernels.ready.is_set():
             reached = Event()
             self._player.with_run(lambda run: reached.set())

@@ -9,34 +9,30 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from platformdirs import user_config_path, user_state_path
 from PySide6.QtCore import QObject
 
 from playground.gui.controls import plain
 from playground.gui.files.autosave import Autosave
-from playground.gui.files.preferences import MOST_RECENT, Preferences
+from playground.gui.files.preferences import MOST_RECENT, Folders, Preferences
 from playground.gui.theme import theme
 
 if TYPE_CHECKING:
     from playground.gui.window import Window
 
-_FOLDER = "network-playground"
-
-
-def preferences_path() -> Path:
-    return user_config_path(_FOLDER, appauthor=False) / "preferences.json"
-
 
 class Memory(QObject):
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: Window, folders: Folders) -> None:
         super().__init__(window)
-        self._window, self._files, self._path = window, window.files, preferences_path()
+        self._window, self._files, self._path = window, window.files, folders.preferences
         files = self._files
-        self.autosave = Autosave(files.keeper, user_state_path(_FOLDER, appauthor=False) / "autosave")
+        self.autosave = Autosave(files.keeper, folders.autosave)
         if recent := Preferences.read(self._path).recent:
             files.opener.folder = Path(recent[0]).parent
         files.keeper.used.connect(self._remember)
         files.closing.connect(self._close)
+        window.classroom.hints.dismissed.connect(
+            partial(Preferences.update, self._path, hints_dismissed=True)
+        )
         files.recent.setEnabled(True)
         files.recent.setToolTipsVisible(True)
         files.recent.aboutToShow.connect(self._list_recent)

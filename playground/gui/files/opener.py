@@ -5,13 +5,13 @@ import re
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QMimeData, QObject
+from PySide6.QtCore import QEvent, QMimeData, QObject, Signal
 from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from playground.data.imported import File, Imported, Pasted
 from playground.exchange.links import is_link
-from playground.exchange.opening import is_table, open_example, open_work
+from playground.exchange.opening import is_table, open_example, open_work, wants_file
 from playground.exchange.saved import SUFFIX
 from playground.exchange.work import Work
 from playground.gui.document import Document
@@ -20,9 +20,12 @@ from playground.gui.files.importing import ImportDialog
 from playground.gui.files.keeper import Home, Keeper, Mark
 from playground.gui.files.progress import Chore, Gauged
 from playground.gui.notices import Notice
+from playground.lessons import files as lessons
 
 
 class Opener(QObject):
+    lesson_chosen = Signal(str)
+
     def __init__(self, window: QWidget, document: Document, keeper: Keeper, notice: Notice) -> None:
         super().__init__(window)
         self._window, self._document, self._keeper, self._notice = window, document, keeper, notice
@@ -36,12 +39,16 @@ class Opener(QObject):
         window.installEventFilter(self)
 
     def ask(self) -> None:
-        kinds = f"Tables ({TABLES});;Saved work and experiments (*{SUFFIX} *.toml)"
+        kinds = (
+            f"Tables ({TABLES});;Saved work and experiments (*{SUFFIX} *.toml);;Lessons (*{lessons.SUFFIX})"
+        )
         ask_to_open(self._window, "Open", self.folder, kinds, self.open)
 
     def open(self, name: str) -> None:
         """Any FILE of the command line."""
-        if not is_link(name) and is_table(name):
+        if not is_link(name) and lessons.is_lesson(name):
+            self.lesson_chosen.emit(name)
+        elif not is_link(name) and is_table(name):
             self._import(File(path=os.path.abspath(name)))
         else:
             doing = f"Opening {_title(name)}"
@@ -49,11 +56,20 @@ class Opener(QObject):
                 doing, lambda progress: open_work(name, None, progress), partial(self._show, name)
             )
 
-    def open_example(self, name: str) -> None:
+    def open_example(self, name: str, path: str | None = None) -> None:
+        """`path` is the user's data, for an example that ships none. Without it, they are asked for."""
+        if path is None and wants_file(name):
+            title = f"Choose your CSV file for {name}"
+            ask_to_open(
+                self._window, title, self.folder, f"Tables ({TABLES})", partial(self.open_example, name)
+            )
+            return
+        changes = {"data.source.path": path} if path else {}
+
         def show(work: Work) -> None:
             self._keeper.open(work, Home(name, None, Mark.of(work)))
 
-        self._chore.start(f"Opening {name}", lambda progress: open_example(name), show)
+        self._chore.start(f"Opening {name}", partial(open_example, name, changes), show)
 
     def recover(self, path: Path) -> None:
         """Open work that the program kept by itself. Save asks where it should go."""
@@ -65,7 +81,7 @@ class Opener(QObject):
 
     def adopt(self, name: str, work: Work) -> None:
         """Take up what was named on the command line."""
-        self._keeper.adopt(work, _home(name, work))
+        self._keeper.adopt(work, _title(name), _home(name, work).path)
         if is_table(name):
             self._notice.tell(" ".join(work.notes), ("Columns…", self.choose_columns))
             self._keeper.used.emit(os.path.abspath(name))
@@ -118,7 +134,10 @@ class Opener(QObject):
     def _end_import(self, source: Imported, accepted: int) -> None:
         self.dialog = None
         if accepted and isinstance(source, File) and os.path.isfile(source.path):
+            self._keeper.suggest_name(_title(source.path))
             self._keeper.used.emit(source.path)
+        elif accepted and isinstance(source, Pasted):
+            self._keeper.suggest_name(source.label)
 
     def _show(self, name: str, work: Work) -> None:
         if self._keeper.open(work, _home(name, work)):

@@ -128,12 +128,11 @@ def _paint_plot(painter: QPainter, plot: Plot, seen: QRect) -> None:
 
 
 def _paint_markers(painter: QPainter, item: pg.ScatterPlotItem, to_pixels: QTransform, plot: Plot) -> None:
-    """The markers of one item are alike: see `Points`."""
-    size = item.opts["size"]
-    shape = QTransform.fromScale(size, size).map(item.opts["symbol"])
-    painter.setPen(_logical(item.opts["pen"], plot))
-    painter.setBrush(item.opts["brush"])
-    for x, y in zip(*item.getData(), strict=True):
+    for spot in item.data:
+        x, y, size = (float(spot[key]) for key in ("x", "y", "size"))
+        shape = QTransform.fromScale(size, size).map(spot["symbol"])
+        painter.setPen(_logical(spot["pen"], plot))
+        painter.setBrush(spot["brush"])
         painter.drawPath(shape.translated(to_pixels.map(QPointF(x, y))))
 
 

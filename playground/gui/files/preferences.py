@@ -2,8 +2,9 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, NamedTuple, Self
 
+from platformdirs import user_config_path, user_log_path, user_state_path
 from pydantic import Field
 
 from playground.exchange.writing import write_text
@@ -14,10 +15,28 @@ MOST_RECENT = 10
 Side = Annotated[int, Field(ge=200, le=20_000)]
 
 
+class Folders(NamedTuple):
+    """Everywhere that the program writes unasked."""
+
+    preferences: Path
+    autosave: Path
+    log: Path
+
+    @classmethod
+    def of_user(cls) -> Self:
+        name = "network-playground"
+        return cls(
+            user_config_path(name, appauthor=False) / "preferences.json",
+            user_state_path(name, appauthor=False) / "autosave",
+            user_log_path(name, appauthor=False) / "errors.log",
+        )
+
+
 class Preferences(Settings):
     size: tuple[Side, Side] | None = None
     maximised: bool = False
     dark: bool = False
+    hints_dismissed: bool = False
     recent: tuple[str, ...] = ()
 
     @classmethod

@@ -7,7 +7,7 @@ from playground.data.choice import Choice
 from playground.data.dataset import Dataset, load_dataset
 from playground.data.imported import Imported
 from playground.data.source import Progress
-from playground.data.table import Table
+from playground.data.table import Column, Table
 from playground.settings import InputError
 from playground.training.problem import Problem
 from playground.training.refitting import edited
@@ -23,6 +23,8 @@ class Reading:
 
     table: Table | None = None
     cells: tuple[tuple[str, ...], ...] = ()
+    numeric: frozenset[str] = frozenset()
+    """The columns whose first rows are mostly numbers."""
     choice: Choice | None = None
     dataset: Dataset | None = None
     changes: dict[str, Any] | None = None
@@ -36,6 +38,7 @@ def read(source: Imported, problem: Problem, progress: Progress) -> Reading:
     try:
         reading.table = source.table(lambda share: progress(share * _TABLE_SHARE))
         reading.cells = tuple(reading.table.preview(PREVIEW_ROWS))
+        reading.numeric = _numeric(reading.table)
         reading.choice = source.choice()
         changes = _changes(source, reading.choice, problem)
         experiment = problem.experiment.edit_all(changes)
@@ -47,6 +50,11 @@ def read(source: Imported, problem: Problem, progress: Progress) -> Reading:
     except InputError as error:
         reading.fault = str(error)
     return reading
+
+
+def _numeric(table: Table) -> frozenset[str]:
+    heads = (Column(column.name, "\n".join(column.head(PREVIEW_ROWS))) for column in table.columns)
+    return frozenset(head.name for head in heads if head.profile.numeric)
 
 
 def _changes(source: Imported, choice: Choice, problem: Problem) -> dict[str, Any]:

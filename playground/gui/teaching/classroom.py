@@ -85,7 +85,14 @@ class Classroom(QObject):
         self.author.hide()
         self.hints.hide()
         self._window.rail.draw_points.setChecked(False)
+        if self.tutor.lesson is None:
+            self._window.files.keeper.leaving.emit()
         self.tutor.open(lesson)
+
+    def leave(self) -> None:
+        """Make way for other work."""
+        self._show_browser(False)
+        self.tutor.leave()
 
     def open_file(self, name: str | os.PathLike[str], editing: bool = False) -> None:
         """A lesson file, or a shipped lesson by name."""
