@@ -91,6 +91,7 @@ def launch(name: str | None, folders: Folders, play: bool = False, present: bool
         window.player.play()
     if not (name or present or preferences.hints_dismissed or memory.autosave.crashed):
         window.classroom.hints.show_hint()
+        window.files.keeper.used.connect(window.classroom.hints.hide)
     memory.offer_recovery()
     return window
 

@@ -16,7 +16,7 @@ from playground.gui.window import Window
 from playground.gui.worker import FLAT_OUT
 from playground.settings import InputError
 
-_WINDOW, _PROJECTOR, _CARD = (1600, 900), (1920, 1080), (800, 600)
+_WINDOW, _PROJECTOR, _CARD = (1600, 900), (1920, 1080), (800, 720)
 
 
 def settle(window: Window) -> None:

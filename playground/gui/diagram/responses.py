@@ -4,7 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QPolygonF, QTransform
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QImage,
+    QPaintEngine,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPolygonF,
+    QTransform,
+)
 
 from playground.gui.diagram.scene import Scene
 from playground.gui.theme import lookup_table, mix, theme
@@ -60,6 +70,9 @@ def paint_response(
         # The outer samples' centres lie on the edges, or smoothing would blend in the opposite side.
         across, down = rect.width() / max(columns - 1, 1), rect.height() / (rows - 1)
         brush.setTransform(QTransform(across, 0, 0, down, rect.left() - across / 2, rect.top() - down / 2))
+        if painter.paintEngine().type() != QPaintEngine.Type.Raster:  # SVG drops a brush's transform.
+            _paint_clipped(painter, rect, radius, brush)
+            brush = QBrush()
         painter.setBrush(brush)
     else:
         painter.setBrush(theme.colours.card if response else theme.colours.well)
@@ -67,6 +80,15 @@ def paint_response(
     if response is not None and len(response.values) == 1:
         inset = rect.width() / 10
         _paint_curve(painter, rect.adjusted(inset, inset, -inset, -inset), response)
+
+
+def _paint_clipped(painter: QPainter, rect: QRectF, radius: float, brush: QBrush) -> None:
+    outline, image = QPainterPath(), brush.textureImage()
+    outline.addRoundedRect(rect, radius, radius)
+    painter.save()
+    painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
+    painter.drawImage(brush.transform().mapRect(QRectF(image.rect())), image)
+    painter.restore()
 
 
 def layer_pixels(scene: Scene, layer: int) -> np.ndarray:

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QAbstractButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from playground.exchange.work import Work
 from playground.exchange.writing import replacing
@@ -40,6 +40,7 @@ def is_still(window: Window) -> bool:
 
 def set_apart(window: Window, card: Card, size: QSize) -> Card:
     """Take a card out of its workspace for good, so that it can have any size."""
+    window.train.show_verdict(False)  # It speaks of buttons that a picture does not have.
     card.setParent(window)
     card.setFixedSize(size)
     card.show()
@@ -113,6 +114,9 @@ class Film(QObject):
             self._timer.stop()
             self._errand.ask(self._write)
             return
+        if isinstance(card := self._widget, Card):
+            card.set_subtitle(f"{self._window.document.experiment.method.step_name} {self._steps[taken]:,}")
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         self._errand.ask(partial(_frame, image_of(self._widget, self._scale)))
         if taken + 1 < len(self._steps):
             self._window.player.rewind(self._steps[taken + 1])

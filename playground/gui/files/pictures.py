@@ -4,13 +4,24 @@ from pathlib import Path
 
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QPointF, QRect, QRectF, QSizeF, Qt
-from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QPen, QRegion, QTransform
+from PySide6.QtGui import (
+    QImage,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+    QPen,
+    QPicture,
+    QRegion,
+    QTransform,
+)
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from playground.exchange.writing import replacing
 from playground.gui.notices import Notice
 from playground.gui.plots.plot import Plot
+from playground.gui.teaching.help import Hints
 from playground.gui.theme import FAMILY, theme
 from playground.settings import InputError
 
@@ -54,7 +65,7 @@ def image_of(widget: QWidget, scale: float = 1) -> QImage:
 def _svg(widget: QWidget, buffer: QBuffer) -> QPaintDevice:
     svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # The default, SVG Tiny, cannot clip.
     svg.setOutputDevice(buffer)
-    svg.setResolution(_DOTS_PER_INCH)
+    svg.setResolution(QPicture().logicalDpiX())  # At any other, recordings of widgets would be scaled.
     svg.setSize(widget.size())
     svg.setViewBox(widget.rect())
     svg.setTitle("Network Playground")
@@ -86,6 +97,15 @@ def _paint(painter: QPainter, widget: QWidget, seen: QRect) -> None:
     """One widget at a time, since Qt would copy a plot's cached pixels. `seen` is the part in view."""
     if isinstance(widget, Plot):
         _paint_plot(painter, widget, seen)
+    elif isinstance(painter.device(), QSvgGenerator):
+        # Rendered directly, a widget's clips would not move with it.
+        recording = QPicture()
+        with QPainter(recording) as recorder:
+            widget.render(recorder, QPoint(), QRegion(), QWidget.RenderFlag(0))
+        painter.save()
+        painter.setClipRect(seen)
+        recording.play(painter)
+        painter.restore()
     else:
         widget.render(painter, seen.topLeft(), QRegion(seen), QWidget.RenderFlag(0))
     for child in widget.children():
@@ -93,7 +113,7 @@ def _paint(painter: QPainter, widget: QWidget, seen: QRect) -> None:
             not isinstance(child, QWidget)
             or child.isHidden()
             or child.isWindow()
-            or isinstance(child, Notice)
+            or isinstance(child, Notice | Hints)
         ):
             continue
         part = seen.intersected(child.geometry())

@@ -92,6 +92,7 @@ class Classroom(QObject):
     def leave(self) -> None:
         """Make way for other work."""
         self._show_browser(False)
+        self.hints.hide()
         self.tutor.leave()
 
     def open_file(self, name: str | os.PathLike[str], editing: bool = False) -> None:
