@@ -23,8 +23,9 @@ ROOT = HERE.parent
 ICON = ROOT / "resources" / "icons" / "playground.svg"
 BUNDLE = ROOT / "dist" / "network-playground"
 QT = (
-    "Qt and PySide6 are used under the GNU LGPL version 3 (https://www.gnu.org/licenses/lgpl-3.0.txt). They are "
-    "separate libraries in this folder, which you may replace. Their source is at https://download.qt.io."
+    "Qt and PySide6 are used under the GNU LGPL version 3 (https://www.gnu.org/licenses/lgpl-3.0.txt). "
+    "They are separate libraries in this folder, which you may replace. "
+    "Their source is at https://download.qt.io."
 )
 
 

@@ -22,18 +22,20 @@ FOLDER = Path(__file__).resolve().parents[1] / "resources" / "lessons"
 SIZE = QSize(344, 208)
 # By lesson: the step, and the card that shows it best.
 SUBJECTS = {
-    1: (4, "boundary"), 2: (2, "network"), 3: (3, "boundary"), 4: (2, "boundary"), 5: (2, "boundary"),
+    1: (4, "boundary"), 2: (2, "network"), 3: (3, "boundary"), 4: (1, "boundary"), 5: (2, "boundary"),
     6: (1, "boundary"), 7: (1, "boundary"), 8: (1, "boundary"), 9: (5, "network"), 10: (3, "landscape"),
-    11: (3, "landscape"), 12: (6, "loss"), 13: (2, "landscape"), 14: (1, "boundary"), 15: (3, "boundary"),
+    11: (3, "landscape"), 12: (6, "loss"), 13: (2, "landscape"), 14: (2, "boundary"), 15: (3, "boundary"),
     16: (3, "gradients"), 17: (2, "network"), 18: (3, "boundary"), 19: (3, "boundary"), 20: (2, "loss"),
-    21: (1, "boundary"), 22: (2, "network"), 23: (1, "boundary"), 24: (1, "boundary"), 25: (2, "boundary"),
-    26: (1, "boundary"), 27: (4, "digits"),
+    21: (1, "boundary"), 22: (2, "network"), 23: (1, "boundary"), 24: (1, "compare"), 25: (2, "compare"),
+    26: (1, "compare"), 27: (4, "digits"),
 }  # fmt: skip
 
 
 def thumbnail(card: QWidget) -> QImage:
     """The card's largest plot without its axes, or else its largest part."""
-    parts = [*card.findChildren(Plot), *card.findChildren(Tiles)] or card.findChildren(QWidget)
+    parts: list[QWidget] = [*card.findChildren(Plot), *card.findChildren(Tiles)] or [
+        *card.findChildren(QWidget)
+    ]
     part = max((part for part in parts if part.isVisible()), key=lambda part: part.width() * part.height())
     image = part.grab(
         part.area.toRect().adjusted(2, 2, -2, -2) if isinstance(part, Plot) else part.rect()

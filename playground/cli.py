@@ -7,7 +7,6 @@ import math
 import os
 import re
 import sys
-import tomllib
 from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
@@ -20,7 +19,7 @@ from playground.exchange.saved import SUFFIX, save_work
 from playground.exchange.work import Work
 from playground.exchange.writing import check_destination
 from playground.experiment import Experiment
-from playground.settings import InputError
+from playground.settings import InputError, read_value
 
 if TYPE_CHECKING:  # Importing a run imports numba, which some commands can do without.
     from playground.training.run import Run
@@ -132,14 +131,6 @@ def _size(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
-def _value(text: str) -> Any:
-    """A TOML value, or else the text itself, so that names need no quotes."""
-    try:
-        return tomllib.loads(f"value = {text}")["value"]
-    except tomllib.TOMLDecodeError:
-        return None if text == "null" else text
-
-
 def _assignment(text: str) -> tuple[str, str]:
     key, equals, value = text.partition("=")
     if not equals or not key.strip():
@@ -148,7 +139,7 @@ def _assignment(text: str) -> tuple[str, str]:
 
 
 def _changes(options: argparse.Namespace) -> dict[str, Any]:
-    return {key: _value(value) for key, value in map(_assignment, options.set)}
+    return {key: read_value(value) for key, value in map(_assignment, options.set)}
 
 
 def _work(options: argparse.Namespace, changes: Mapping[str, Any] | None = None) -> Work:
@@ -173,7 +164,7 @@ def _trained(work: Work) -> "Run":
     from playground.training.result import finish
 
     _warn(*work.notes, *work.dataset.notes)
-    run, total, step = work.run(), work.experiment.training.steps, work.experiment.method.step_name
+    run, total, step = work.run(), work.experiment.training.steps, work.experiment.step_name
     with tqdm(initial=run.number, total=total, unit=step, delay=1, leave=False, disable=None) as bar:
         return finish(run, lambda number: bar.update(number - bar.n))
 
@@ -210,7 +201,7 @@ def _train(options: argparse.Namespace) -> None:
 
     if options.save:
         save_work(Work.of(run), options.save)
-    result, step = report(run), experiment.method.step_name
+    result, step = report(run), experiment.step_name
     _warn(*(finding.sentence for finding in findings(run)))
     if options.json:
         _print_json(result)
@@ -230,7 +221,9 @@ def _train(options: argparse.Namespace) -> None:
 
 def _columns(text: str) -> list[str]:
     """As a row of CSV, so that a name with a comma in it can be quoted."""
-    return [name.strip() for name in next(csv.reader([" ".join(text.split())], skipinitialspace=True), [])]
+    return [
+        name.strip() for name in next(csv.reader([" ".join(text.split())], skipinitialspace=True), []) if name
+    ]
 
 
 def _data(options: argparse.Namespace) -> None:
@@ -257,17 +250,23 @@ def _data(options: argparse.Namespace) -> None:
 
 def _tune(options: argparse.Namespace) -> None:
     """Choose one or two settings by cross-validation."""
-    from playground.network.halting import Halt
-    from playground.training.studies.cross_validation import CrossValidation, choices
+    from tqdm import tqdm
+
+    from playground.training.studies.cross_validation import CrossValidation
+    from playground.training.studies.study import Watch
 
     over = {
-        key: [_value(word.strip()) for word in words.split(",")]
+        key: [read_value(word.strip()) for word in words.split(",")]
         for key, words in map(_assignment, options.over)
     }
-    scores = CrossValidation.checked({"over": over, "folds": options.folds}).scores(
-        _experiment(options), Halt()
+    study = CrossValidation.checked({"over": over, "folds": options.folds})
+    fits = math.prod(map(len, over.values())) * study.folds + 1
+    arriving = tqdm(
+        study.scored(_experiment(options), Watch()), total=fits, delay=1, leave=False, disable=None
     )
-    best, simplest = choices(scores)
+    *_, last = arriving
+    scores, best, simplest = last.scores, last.best, last.one_se
+    assert best and simplest
     if options.json:
         listed = [
             score._asdict()

@@ -4,17 +4,18 @@ import os
 import tomllib
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
 import tomli_w
 from pydantic import ValidationError, model_validator
 
 from playground.data.description import Data
+from playground.ensembles import AnyEnsemble, Single
 from playground.methods import AnyMethod
 from playground.methods.method import Goal
 from playground.methods.minibatch import Adam
 from playground.network.description import LossName, Network, Penalty
-from playground.settings import InputError, Settings, by_name, explain, setting
+from playground.settings import InputError, Settings, explain, setting
 
 FORMAT = 1
 MOST_BYTES = 50_000_000
@@ -67,10 +68,6 @@ class Training(Settings):
     )
 
 
-class Single(Settings):
-    name: Literal["single"] = "single"
-
-
 class Experiment(Settings):
     """Data, network, training and method. It never changes: `edit` returns a validated copy."""
 
@@ -82,7 +79,9 @@ class Experiment(Settings):
     network: Network = Network()
     training: Training = Training()
     method: AnyMethod = Adam()
-    ensemble: Annotated[Single, by_name("single")] = Single()
+    ensemble: AnyEnsemble = setting(
+        Single(), "Ensemble", "Train several networks, and predict with all of them together."
+    )
 
     def __init__(self, /, **settings: Any) -> None:
         try:
@@ -110,9 +109,20 @@ class Experiment(Settings):
             )
         if training.early_stopping and not self.data.validation:
             raise ValueError("Early stopping watches the validation rows. Hold some out for validation.")
+        if self.ensemble.name != "single" and self.method.name == "hmc":
+            raise ValueError(
+                "Hamiltonian Monte Carlo already averages many networks. Use it with one network."
+            )
+        if self.ensemble.name == "boosting" and self.data.growth:
+            raise ValueError("Boosting fits each network to the same rows, so the sample cannot grow.")
         if objection := self.objection(None if training.loss == "auto" else training.loss):
             raise ValueError(objection)
         return self
+
+    @property
+    def step_name(self) -> str:
+        """What `training.steps` counts, such as "epoch"."""
+        return "round" if self.ensemble.name == "boosting" else self.method.step_name
 
     def objection(self, loss: LossName | None, classes: bool | None = None) -> str | None:
         """Why the method cannot do this, if it cannot. Only the data settle the loss and the task."""

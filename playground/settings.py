@@ -1,5 +1,6 @@
 """Frozen, validated settings, and the one way to change them: `edit(path, value)`."""
 
+import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -122,6 +123,14 @@ class Settings(BaseModel):
         for path, value in changes.items():
             opened = _put(opened, path.split("."), value, path, ())
         return self.checked(opened) if changes else self
+
+
+def read_value(text: str) -> Any:
+    """A TOML value, or else the text itself, so that names need no quotes."""
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return None if text == "null" else text
 
 
 def kinds(annotation: Any) -> dict[str, type[Settings]]:

@@ -96,7 +96,7 @@ class Hand:
 
 def _boxes(inked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each image's first and last inked (row, column)."""
-    marks = [(inked > 0.3).any(axis=axis) for axis in (2, 1)]
+    marks = [(inked > 0.3).max(axis=axis) for axis in (2, 1)]
     first = np.column_stack([mark.argmax(axis=1) for mark in marks])
     return first, np.column_stack([mark.shape[1] - 1 - mark[:, ::-1].argmax(axis=1) for mark in marks])
 

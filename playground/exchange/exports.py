@@ -6,11 +6,14 @@ import math
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from playground.data.source import Progress
 from playground.exchange.numpy_script import numpy_script
 from playground.exchange.tables import TABLES, write_table
 from playground.exchange.torch_script import torch_script
 from playground.exchange.writing import write_text
+from playground.settings import InputError
 
 if TYPE_CHECKING:
     from playground.training.run import Run
@@ -21,10 +24,12 @@ EXPORTS = {**dict.fromkeys(_SCRIPTS, ".py"), **dict.fromkeys(TABLES, ".csv")}
 
 
 def export(run: Run, kind: str, path: Path, progress: Progress = lambda share: None) -> None:
-    from playground.training.posterior import predictor  # It imports numba, which the window loads later.
-
     if kind in _SCRIPTS:
-        write_text(path, _SCRIPTS[kind](predictor(run)))
+        if run.stopped == "diverged" or not np.isfinite(run.fit.members).all():
+            raise InputError(
+                "Training diverged, so there is no network to export. Try a lower learning rate."
+            )
+        write_text(path, _SCRIPTS[kind](run.fit))
     else:
         total = {
             "predictions": len(run.problem.dataset.points),

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from playground.network.graph import Graph
-from playground.settings import InputError
 
 if TYPE_CHECKING:
     from playground.training.fit import NetworkFit
@@ -61,11 +60,10 @@ def table(named: Mapping[str, np.ndarray], indent: int = 0) -> str:
 
 
 def weights(fit: NetworkFit) -> str:
-    if not np.isfinite(fit.members).all():
-        raise InputError("Training diverged, so there is no network to export. Try a lower learning rate.")
     members = "".join(f"    {table(arrays(fit.problem.graph, member), 4)},\n" for member in fit.members)
+    joined = "their output sums are added" if is_boosted(fit) else "their predictions are averaged"
     return (
-        "# One entry for each network; their predictions are averaged. w0_1[i, j] is the weight from\n"
+        f"# One entry for each network; {joined}. w0_1[i, j] is the weight from\n"
         "# unit i of layer 0 (the inputs) to unit j of layer 1, or 0 if they are not linked.\n"
         "# b1 is layer 1's biases.\n"
         f"WEIGHTS = [\n{members}]"
@@ -80,6 +78,10 @@ def unit_sums(graph: Graph, layer: int) -> str:
     else:
         terms = [f'z{a} @ w["w{a}_{b}"]' for a, b in graph.masks if b == layer]
     return " + ".join([*terms, f'w["b{layer}"]'])
+
+
+def is_boosted(fit: NetworkFit) -> bool:
+    return fit.problem.experiment.ensemble.name == "boosting"
 
 
 def has_patches(graph: Graph) -> bool:

@@ -60,10 +60,16 @@ def numpy_script(fit: NetworkFit) -> str:
         *((layer.activation, layer.a) for layer in graph.network.hidden),
         (fit.problem.output_function, 0),
     ]
-    lines = ["def forward(z0, w):"]
+    lines, outputs = ["def forward(z0, w):"], "[forward(x, w) for w in WEIGHTS]"
     for layer, (name, a) in enumerate(functions, 1):
-        call = _CALLS.get(name, name + "({})").format(listing.unit_sums(graph, layer), a=a)
-        lines.append(f"return {call}" if layer == len(functions) else f"z{layer} = {call}")
+        sums, call = listing.unit_sums(graph, layer), _CALLS.get(name, name + "({})")
+        if layer < len(functions):
+            lines.append(f"z{layer} = {call.format(sums, a=a)}")
+        elif listing.is_boosted(fit):
+            lines.append(f"return {sums}")
+            outputs = f"[{call.format(f'sum({outputs[1:-1]})')}]"
+        else:
+            lines.append(f"return {call.format(sums)}")
     used = dict(functions)
     return listing.script(
         _OPENING.format(math="import math\n" if "gelu" in used else "", constants=listing.constants(fit)),
@@ -71,7 +77,7 @@ def numpy_script(fit: NetworkFit) -> str:
         *(_FUNCTIONS[name] for name in used if name not in ("identity", "tanh")),
         _PATCHES if listing.has_patches(graph) else "",
         "\n    ".join(lines),
-        listing.predict_function(fit, "[forward(x, w) for w in WEIGHTS]"),
+        listing.predict_function(fit, outputs),
         listing.weights(fit),
         _MAIN,
     )

@@ -15,9 +15,11 @@ import numpy as np
 
 from playground.exchange.writing import replacing
 from playground.network.graph import BIAS, BORDER
+from playground.training.scoring import judged_rows
 
 if TYPE_CHECKING:
     from playground.training.run import Run
+    from playground.training.studies.baselines import Ranking
 
 Row = Sequence[object]
 _BATCH = 2000
@@ -32,9 +34,7 @@ def as_text(label: str) -> str:
 
 
 def predictions(run: Run) -> Iterator[Row]:
-    from playground.training.posterior import predictor  # It imports numba, which the window loads later.
-
-    dataset, fit = run.problem.dataset, predictor(run)
+    dataset, fit = run.problem.dataset, run.fit
     roles = np.full(len(dataset.points), "train", object)
     roles[dataset.validation], roles[dataset.test] = "validation", "test"
     labels = np.array([as_text(label) for label in dataset.classes], object)
@@ -77,6 +77,16 @@ TABLES: dict[str, Callable[[Run], Iterator[Row]]] = {
     "history": history,
     "weights": weights,
 }
+
+
+def ranking(outcome: Ranking) -> Iterator[Row]:
+    """Of the baselines."""
+    role = judged_rows(outcome.entries[0].dataset)[0]
+    yield ["method", f"{role} error", f"{role} loss", "seconds"]
+    for entry in outcome.entries:
+        yield [entry.label, *(entry.figures[key] for key in ("error", "loss", "seconds"))]
+    if "bayes_error" in outcome.figures:
+        yield ["Bayes rule", outcome.figures["bayes_error"], "", ""]
 
 
 def write_table(path: Path, rows: Iterable[Row], progress: Callable[[int], object]) -> None:

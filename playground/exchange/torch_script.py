@@ -87,6 +87,27 @@ class Network(torch.nn.Module):
         {objective}
 '''
 
+_BOOSTED = '''
+class Boosted(torch.nn.Module):
+    """The members' sums are added before the output function. Training moves them all, unpenalised."""
+
+    def __init__(self, members):
+        super().__init__()
+        self.members = torch.nn.ModuleList(map(Network, members))
+
+    def layers(self, x):
+        t = sum(member.layers(x)[0] for member in self.members)
+        return t, [{output}]
+
+    def forward(self, x):
+        return self.layers(x)[1][-1]
+
+    def objective(self, x, y, rows):
+        t, z = self.layers(x)
+        {loss}
+        return total / len(x){summed}
+'''
+
 _TRAIN = '''
 def train(points, targets, epochs={epochs}):
     """Targets are {meaning}. Returns the mean objective afterwards."""
@@ -100,7 +121,7 @@ def train(points, targets, epochs={epochs}):
 '''
 
 _MAIN = """
-NETWORKS = [Network(weights).eval() for weights in WEIGHTS]
+NETWORKS = [{}]
 
 if __name__ == "__main__":
     print("Objective before:", train(POINTS, TARGETS, epochs=0))
@@ -116,18 +137,25 @@ def torch_script(fit: NetworkFit) -> str:
         objective=_indented(objective),
         reduction=problem.experiment.training.reduction,
     )
+    boosted = _BOOSTED.format(
+        output=_CALLS[problem.output_function].format("t"),
+        loss=objective[0],
+        summed=" * rows" if problem.experiment.training.reduction == "sum" else "",
+    )
+    each = "Network(weights).eval() for weights in WEIGHTS"
     return listing.script(
         _OPENING.format(constants=listing.constants(fit)),
         listing.inputs_function(fit),
         _PATCHES if listing.has_patches(problem.graph) else "",
         _PENALTY if any("penalty(" in line for line in objective) else "",
         network,
+        boosted if listing.is_boosted(fit) else "",
         listing.predict_function(fit, "[network(torch.tensor(x)).detach().numpy() for network in NETWORKS]"),
         _train(problem),
         listing.weights(fit),
         _free(problem),
         _rows(problem),
-        _MAIN,
+        _MAIN.format("Boosted(WEIGHTS).eval()" if listing.is_boosted(fit) else each),
     )
 
 

@@ -118,6 +118,11 @@ class Document(QObject):
         return self._set(text, graph.addresses(graph.parameter_links), parameters)
 
     def _set(self, text: str, links: np.ndarray, values: np.ndarray) -> bool:
+        if self.experiment.ensemble.name == "boosting":
+            self.refuse(
+                "Each boosted network was fitted to what the earlier ones left, so its weights are fixed."
+            )
+            return False
         if not (np.abs(values) <= 1e30).all():
             self.refuse("A weight must be a number between −1e30 and 1e30.")
             return False

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from types import NoneType, UnionType
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Protocol, Union, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 from PySide6.QtCore import Qt
@@ -12,11 +12,22 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QSizePolicy, QWidget
 from playground.gui.controls import Choice, ElidingLabel, NumberSlider, Option, Span, column, set_tooltip
 from playground.settings import Control, Settings, kinds
 
-if TYPE_CHECKING:
-    from playground.gui.document import Document
+
+class Editable(Protocol):
+    """The document, or anything else that holds settings as it does."""
+
+    @property
+    def changed(self) -> Any: ...
+    @property
+    def experiment(self) -> Any: ...
+    def edit(self, path: str, value: Any) -> bool: ...
+    def objection(self, path: str, value: Any) -> str | None: ...
+    def refuse(self, message: str) -> None: ...
+    def begin_gesture(self) -> None: ...
+    def end_gesture(self) -> None: ...
 
 
-def field_control(document: "Document", path: str) -> QWidget:
+def field_control(document: Editable, path: str) -> QWidget:
     """The control for one setting, such as "method.learning_rate". It hides while there is none."""
     return Field(document, path)
 
@@ -30,7 +41,7 @@ def retire_forms(widget: QWidget) -> None:
 class _Follower(QWidget):
     """Shows what is at a path: it is rebuilt when the type there changes, and hides when nothing is."""
 
-    def __init__(self, document: "Document", path: str) -> None:
+    def __init__(self, document: Editable, path: str) -> None:
         super().__init__()
         self.document, self.path = document, path
         self._layout = column(self, 10)
@@ -81,7 +92,7 @@ class Field(_Follower):
 
     control: NumberSlider | Choice | QCheckBox
 
-    def __init__(self, document: "Document", path: str) -> None:
+    def __init__(self, document: Editable, path: str) -> None:
         super().__init__(document, path)
         self.follow()
 
@@ -194,7 +205,7 @@ class Form(_Follower):
 
     def __init__(
         self,
-        document: "Document",
+        document: Editable,
         path: str,
         only: Iterable[str] | None = None,
         without: Collection[str] = (),

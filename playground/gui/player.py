@@ -170,16 +170,10 @@ class Player(QObject):
         from playground.training.camera import glimpse
 
         started = perf_counter()
-        # An ensemble has no one objective, and a member's picture would not be the average's.
-        objective = (
-            getattr(self._worker.current, "objective", None)
-            if snapshot.problem.experiment.ensemble.name == "single"
-            else None
-        )
         if (
-            objective
-            and perf_counter() - self._shown_at > _LONG_STEP
-            and (picture := glimpse(snapshot, objective))
+            snapshot.is_plain
+            and started - self._shown_at > _LONG_STEP
+            and (picture := glimpse(snapshot, self._worker.current.objective))
         ):
             self._pictured_at = started
             self.glimpsed.emit(picture)

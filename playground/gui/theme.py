@@ -199,6 +199,10 @@ class Theme(QObject):
         below = min(int(place), len(ramp) - 2)
         return mix(QColor(ramp[below]), QColor(ramp[below + 1]), place - below)
 
+    def series_colour(self, number: int) -> QColor:
+        """Of one among up to six runs that are compared, from 0."""
+        return QColor(_FEW_LAYERS[self.dark][number])
+
     def diverging(self) -> np.ndarray:
         """256 rows of RGBA bytes: negative, through the card's colour at 0, to positive."""
         return _diverging(self.dark)

@@ -1,5 +1,6 @@
 """Assembles the window from its parts."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from playground.experiment import Experiment
 from playground.gui.bar.run_bar import RunBar
+from playground.gui.compare.workspace import CompareWorkspace
 from playground.gui.controls import Pills, column, row
 from playground.gui.document import Document
 from playground.gui.errands import Errand
@@ -33,7 +35,11 @@ class Window(QWidget):
         self.player = Player(self.document)
         self.menus, self.bar, self.rail = Menus(self), RunBar(self.player), DataRail(self.document)
         self.train = TrainWorkspace(self.player)
-        workspaces = {"train": lambda: self.train, "inspect": partial(InspectWorkspace, self.player)}
+        workspaces: dict[str, Callable[[], QWidget]] = {
+            "train": lambda: self.train,
+            "inspect": partial(InspectWorkspace, self.player),
+            "compare": self._make_compare,
+        }
         self.stage = Stage(self.rail, workspaces)
         self.tabs = Pills({name: name.capitalize() for name in workspaces})
         self.top = QFrame()
@@ -60,6 +66,19 @@ class Window(QWidget):
         self.setFocus()
         self.player.start()
 
+    def _make_compare(self) -> CompareWorkspace:
+        workspace = CompareWorkspace(self.player)
+        workspace.opened.connect(partial(self.stage.switch, "train"))
+        return workspace
+
+    def _pin(self) -> None:
+        compare = self.stage.workspace("compare")
+        assert isinstance(compare, CompareWorkspace)
+        compare.page("pins").pin()
+        compare.show_page("pins")
+        if self.stage.name != "compare":
+            self.notice.tell("Pinned. Change something and play again, then see both runs in Compare.")
+
     def _fill_menus(self) -> None:
         menus, player, undo = self.menus, self.player, self.document.undo_stack
         menus.add("File", "&Quit", self.close, "Ctrl+Q", Standard.Quit)
@@ -72,6 +91,7 @@ class Window(QWidget):
         menus.add("Run", "&Restart", player.restart, "R")
         menus.add("Run", "&New start", player.new_start, "N")
         menus.separate("Run")
+        menus.add("Run", "Pin to &compare", self._pin, "P")
         menus.add("Run", "&Instant mode", self.bar.instant.click, "I")
         menus.add("Run", "&More settings…", self.bar.settings.toggle, "M")
         for number, name in enumerate(self.tabs.buttons, 1):

@@ -7,16 +7,17 @@ from typing import Any, Literal, Self
 from pydantic import Field, NonNegativeInt, model_validator
 
 from playground.experiment import Experiment
-from playground.lessons.measures import check_name
+from playground.lessons.measures import STUDY, check_name
 from playground.network.description import Link
 from playground.settings import InputError, Settings
+from playground.training.studies import AnyStudy
 
 FORMAT = 1
 MOST_STEPS = 200
 
 CardName = Literal[
     "data", "network", "boundary", "digits", "loss", "gradients",
-    "backpropagation", "unit", "hidden", "landscape", "compare",
+    "backpropagation", "unit", "hidden", "landscape",
 ]  # fmt: skip
 INSPECT_VIEWS = ("backpropagation", "unit", "hidden", "landscape")
 
@@ -111,13 +112,17 @@ class LessonStep(Settings):
     controls: tuple[str, ...] = Field(default=(), max_length=8)
     """Paths of the settings to offer beside the text."""
     view: View = View()
+    study: AnyStudy | None = None
+    """It is shown in the Compare workspace, in place of `show`. `train` is then each network's steps."""
     claims: tuple[Claim, ...] = ()
 
     @property
     def workspace(self) -> str:
-        return (
-            "compare" if "compare" in self.show else "inspect" if {*self.show} & {*INSPECT_VIEWS} else "train"
-        )
+        return "compare" if self.study else "inspect" if {*self.show} & {*INSPECT_VIEWS} else "train"
+
+    @property
+    def steps_played(self) -> int:
+        return 0 if self.study else self.train
 
     @property
     def references(self) -> list[str]:
@@ -166,10 +171,13 @@ class Lesson(Settings):
                 name for claim in step.claims for name in (claim.measure, claim.less, claim.over) if name
             ]
             for reference in (*step.references, *claimed):
-                if not 0 <= referred(reference, number)[0] < len(self.steps):
+                other, name = referred(reference, number)
+                if not 0 <= other < len(self.steps):
                     raise ValueError(
                         f"Step {number + 1} quotes '{reference}', but there are {len(self.steps)} steps."
                     )
+                if name.startswith(STUDY) and self.steps[other].study is None:
+                    raise ValueError(f"Step {number + 1} quotes '{reference}' of a step that has no study.")
         _ = self.experiments
         return self
 

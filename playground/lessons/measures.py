@@ -6,8 +6,11 @@ from collections.abc import Callable
 import numpy as np
 
 from playground.data.laws import ClassLaw, RegressionLaw
+from playground.training.scoring import scores
 from playground.training.snapshot import Snapshot
 
+STUDY = "study."
+"""Before the name of one of a study's figures."""
 _SHARES = ("accuracy", "dead", "saturated", "zeros", "bayes_error")
 
 
@@ -39,11 +42,7 @@ def _miss(snapshot: Snapshot) -> float:
 
 
 def _brier(snapshot: Snapshot) -> float:
-    dataset = snapshot.problem.dataset
-    if not (dataset.classes and len(dataset.test)):
-        return math.nan
-    truth = np.eye(len(dataset.classes))[dataset.targets[dataset.test]]
-    return float(((snapshot.fit.predict(dataset.points[dataset.test]) - truth) ** 2).sum(axis=1).mean() / 2)
+    return scores(snapshot.fit, snapshot.problem.dataset).get("brier", math.nan)
 
 
 def _spread(snapshot: Snapshot, far: bool) -> float:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from playground.data.dataset import load_dataset
 from playground.lessons.lesson import Claim, Lesson, referred
-from playground.lessons.measures import measure
+from playground.lessons.measures import STUDY, measure
 from playground.network.halting import Halt
 from playground.training.snapshot import WINDOW_DETAIL, Framing, Snapshot
 
@@ -41,6 +41,7 @@ class Rehearsal:
         self.lesson = lesson
         self._experiments = [e if seed is None else e.edit("seed", seed) for e in lesson.experiments]
         self._snapshots: dict[int, Snapshot] = {}
+        self._figures: dict[int, dict[str, float]] = {}
 
     def snapshot(self, step: int, halt: Halt | None = None) -> Snapshot:
         from playground.training.camera import Camera
@@ -48,7 +49,7 @@ class Rehearsal:
 
         if step not in self._snapshots:
             run = Run(self._experiments[step], detail=WINDOW_DETAIL, halt=halt)
-            run.advance(self.lesson.steps[step].train)
+            run.advance(self.lesson.steps[step].steps_played)
             self._snapshots[step] = Camera().take(run, Framing(), moving=True)
         return self._snapshots[step]
 
@@ -58,6 +59,10 @@ class Rehearsal:
 
     def value(self, reference: str, step: int, halt: Halt | None = None) -> float:
         step, name = referred(reference, step)
+        if name.startswith(STUDY) and (study := self.lesson.steps[step].study):
+            if step not in self._figures:
+                self._figures[step] = study.outcome(self._experiments[step], halt).figures
+            return float(self._figures[step].get(name.removeprefix(STUDY), math.nan))
         return measure(self.snapshot(step, halt), name)
 
     def verdicts(self) -> Iterator[Verdict]:

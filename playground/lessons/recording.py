@@ -13,7 +13,7 @@ MOST_CELLS = 500_000
 
 def recorded(snapshot: Snapshot) -> tuple[Experiment, int]:
     """An experiment that stands alone, and how far to train it, to arrive at what the snapshot shows."""
-    experiment, graph = _with_own_data(snapshot.problem.experiment), snapshot.graph
+    experiment, graph = with_own_data(snapshot.problem.experiment), snapshot.graph
     if not snapshot.state.edits:
         return experiment, snapshot.number
     # No experiment leads here without the live edits, so the step starts from the weights themselves.
@@ -26,7 +26,7 @@ def recorded(snapshot: Snapshot) -> tuple[Experiment, int]:
     return experiment.edit_all({"network.init.weights": weights, "network.init.biases": biases}), 0
 
 
-def _with_own_data(experiment: Experiment) -> Experiment:
+def with_own_data(experiment: Experiment) -> Experiment:
     """A file's usable rows, as a table inside the experiment."""
     source = experiment.data.source
     if source.name != "file":

@@ -6,12 +6,14 @@ from time import perf_counter
 import numpy as np
 
 from playground.data.dataset import Dataset
+from playground.network.graph import Graph
 from playground.network.halting import Halt
 from playground.network.objective import Objective
 from playground.training.diagnosis import diagnose
 from playground.training.fit import Fit, NetworkFit
 from playground.training.plane import Plane, join_lines
 from playground.training.run import Run
+from playground.training.scoring import judged_rows
 from playground.training.snapshot import Framing, Guesses, Picture, Snapshot
 from playground.training.units import Census, take_census
 
@@ -19,7 +21,15 @@ _GRID_WORK = 4e7
 """Links times grid points in a moving picture: a few milliseconds."""
 _MAP_VALUES = 150_000
 _MOST_OTHERS = 24
+_MOST_MOVING = 50
+"""A moving picture is of no more networks than this."""
 _LINE_POINTS = 400
+
+
+def affordable_side(graph: Graph, networks: int = 1) -> int:
+    """Of a grid that takes a few milliseconds."""
+    cost = len(graph.links.source) + 12 * graph.first[-1] + 10 * graph.inputs
+    return int(np.sqrt(_GRID_WORK / cost / networks))
 
 
 def picture(fit: Fit, plane: Plane, side: int, classes: bool, halt: Halt | None = None) -> Picture:
@@ -28,6 +38,24 @@ def picture(fit: Fit, plane: Plane, side: int, classes: bool, halt: Halt | None 
         predictions = plane.fold(fit.predict(plane.points(side), halt), side)
         boundary = plane.boundary(predictions) if classes and len(plane.axes) == 2 else np.empty((0, 2))
     return Picture(plane, predictions, boundary, np.empty((0, 2)))
+
+
+def portrait(fit: NetworkFit, plane: Plane, moving: bool, target: int | None, halt: Halt | None) -> Picture:
+    """As fine as time allows. Several networks get their spread, and lines unless `target` is None."""
+    fit, classes = fit.thinned(_MOST_MOVING) if moving else fit, bool(fit.problem.dataset.classes)
+    affordable = affordable_side(fit.problem.graph, len(fit.members))
+    if len(fit.members) == 1:
+        side = int(np.clip(affordable, 24, 80) if moving else np.clip(4 * affordable, 32, 200))
+        return picture(fit, plane, side, classes, halt)
+    side = int(np.clip(affordable, 24, 64) if moving else np.clip(5 * affordable, 24, 140))
+    side = side if len(plane.axes) == 2 else _LINE_POINTS // 2
+    with np.errstate(all="ignore"):
+        each = fit.each(plane.points(side), halt)
+        mean = plane.fold(fit.combine(each), side)
+        spread = plane.fold(each.std(axis=0), side) if fit.is_mean else None
+        boundary = plane.boundary(mean) if classes and len(plane.axes) == 2 else np.empty((0, 2))
+        some = each[:: -(-len(each) // _MOST_OTHERS)] if target is not None else each[:0]
+        return Picture(plane, mean, boundary, member_lines(some, plane, side, classes, target or 0), spread)
 
 
 def member_lines(each: np.ndarray, plane: Plane, side: int, classes: bool, target: int = 0) -> np.ndarray:
@@ -40,8 +68,7 @@ def member_lines(each: np.ndarray, plane: Plane, side: int, classes: bool, targe
 
 
 def guess(fit: Fit, dataset: Dataset, halt: Halt | None = None) -> Guesses:
-    roles = {"test": dataset.test, "validation": dataset.validation, "training": dataset.train}
-    role, rows = next((role, rows) for role, rows in roles.items() if len(rows))
+    role, rows = judged_rows(dataset)
     count, read = len(dataset.classes), rows if dataset.image else slice(None)
     probabilities = np.zeros((len(dataset.points), count))
     probabilities[read] = fit.predict(dataset.points[read], halt)
@@ -66,19 +93,16 @@ class Camera:
             if framing.probe and len(framing.probe) == graph.inputs:
                 probe = np.array([framing.probe])
             probed = fit.predict(probe)[0]
-            maps = np.tile(_activity(fit, run.parameters, probe, run.halt)[..., None], (1, 2, 2))
+            maps = np.tile(_activity(run, probe)[..., None], (1, 2, 2))
         else:
-            cost = len(graph.links.source) + 12 * graph.first[-1] + 10 * graph.inputs
-            affordable = int(np.sqrt(_GRID_WORK / cost))
-            side = int(np.clip(affordable, 24, 80) if moving else np.clip(4 * affordable, 32, 200))
-            shown = picture(fit, plane, side, classes, run.halt)
-            if framing.population and state.step.population is not None:
+            shown = portrait(fit, plane, moving, framing.target if framing.population else None, run.halt)
+            if framing.population and state.step.population is not None and len(fit.members) == 1:
                 members = run.objective.complete(state.step.population[:_MOST_OTHERS])
-                side = min(side, 36) if len(plane.axes) == 2 else 100
+                side = min(shown.predictions.shape[1], 36) if len(plane.axes) == 2 else 100
                 with np.errstate(all="ignore"):
                     each = replace(fit, members=members).each(plane.points(side), run.halt)
                     shown = replace(shown, others=member_lines(each, plane, side, classes, framing.target))
-            maps = _unit_maps(fit, run.parameters, plane, min(affordable, 28 if moving else 64), run.halt)
+            maps = _unit_maps(run, plane, min(affordable_side(graph), 28 if moving else 64))
         census, curves = self._take_census(run, moving), run.curves()
         return Snapshot(
             setup=run.setup,
@@ -115,14 +139,14 @@ class Camera:
         return known[1]
 
 
-def _unit_maps(fit: NetworkFit, parameters: np.ndarray, plane: Plane, side: int, halt: Halt) -> np.ndarray:
-    units = int(fit.problem.graph.first[-1])
+def _unit_maps(run: Run, plane: Plane, side: int) -> np.ndarray:
+    units = int(run.problem.graph.first[-1])
     side = max(4, min(side, int(np.sqrt(_MAP_VALUES / units)))) if len(plane.axes) == 2 else 64
-    return _activity(fit, parameters, plane.points(side), halt).reshape(units, -1, side)
+    return _activity(run, plane.points(side)).reshape(units, -1, side)
 
 
-def _activity(fit: NetworkFit, parameters: np.ndarray, points: np.ndarray, halt: Halt) -> np.ndarray:
-    activity = fit.layout.activity(parameters, fit.scaling.inputs(points), halt)
+def _activity(run: Run, points: np.ndarray) -> np.ndarray:
+    activity = run.setup.layout.activity(run.parameters, run.setup.scaling.inputs(points), run.halt)
     return np.nan_to_num(activity.clip(-1e30, 1e30)).astype(np.float32)
 
 

@@ -24,11 +24,24 @@ class Change:
     values: np.ndarray = field(default_factory=lambda: np.empty(0))
     """Weights typed or brought back, one for each of `links`, which are as `Graph.find` takes them."""
 
+    def leaves_training_alone(self, before: Experiment) -> bool:
+        """Whether it changes only where the run pauses, or which member is shown."""
+        after = self.experiment
+        idle = {"training.steps": after.training.steps}
+        if before.ensemble.name == after.ensemble.name != "single":
+            idle["ensemble.member"] = after.get("ensemble.member")
+        return self.moves is None and not len(self.values) and before.edit_all(idle) == after
+
     def starts_over(self, before: Experiment) -> bool:
-        """Other starting weights make a new run. So do other rows, lest test rows have been trained on."""
+        """Other starting weights make a new run. So do other rows, lest test rows have been trained on.
+
+        Boosting's finished members cannot take an edit.
+        """
         after = self.experiment
         return (
-            (before.seed, before.ensemble) != (after.seed, after.ensemble)
+            before.seed != after.seed
+            or before.ensemble.model_dump(exclude={"member"}) != after.ensemble.model_dump(exclude={"member"})
+            or (after.ensemble.name == "boosting" and not self.leaves_training_alone(before))
             or any(value != getattr(after.data, key) for key, value in before.data if key not in _LIVE_DATA)
             or (self.moves is None and before.network.init != after.network.init)
         )

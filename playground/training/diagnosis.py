@@ -66,9 +66,10 @@ class _Evidence:
 
 def _diverged(evidence: _Evidence) -> str | None:
     run = evidence.run
-    if run.stopped != "diverged":
+    lost = sum(member.stopped == "diverged" for member in run.state.members)
+    if run.stopped != "diverged" and not lost:
         return None
-    method, cures = run.experiment.method, []
+    cures = []
     if rate := evidence.rate:
         cures.append(f"lower the learning rate from {rate:g}")
     if run.experiment.data.scaling == "none":
@@ -78,7 +79,11 @@ def _diverged(evidence: _Evidence) -> str | None:
     if run.experiment.training.reduction == "sum":
         cures.append("use the mean loss")
     cure = " or ".join(cures or ["start from smaller weights"])
-    return f"Diverged: the numbers overflowed after {method.step_name} {run.number:,}. To mend it, {cure}."
+    if run.stopped != "diverged":
+        count = f"{lost} of {len(run.state.members)} networks"
+        return f"Diverged: {count} overflowed and are left out. To mend it, {cure}."
+    when = f"{run.experiment.step_name} {run.number:,}"
+    return f"Diverged: the numbers overflowed after {when}. To mend it, {cure}."
 
 
 def _unreachable_targets(evidence: _Evidence) -> str | None:
@@ -197,7 +202,7 @@ def _overfitting(evidence: _Evidence) -> str | None:
     if not (risen and loss["train"] < train[best] and loss[role] > 1.5 * loss["train"]):
         return None
     steps = curves["step"][curves["step"] <= evidence.run.number]
-    when = f"{evidence.run.experiment.method.step_name} {int(steps[best - len(held_out)]):,}"
+    when = f"{evidence.run.experiment.step_name} {int(steps[best - len(held_out)]):,}"
     return (
         f"Overfitting: the {role} loss has risen from {held_out[best]:.3g} at {when} to {loss[role]:.3g} "
         "while the training loss fell. Try weight decay or early stopping."

@@ -1,7 +1,7 @@
 """Things that predict."""
 
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, replace
+from typing import Protocol, Self
 
 import numpy as np
 
@@ -10,13 +10,12 @@ from playground.network.halting import Halt
 from playground.network.layout import Layout
 from playground.training.problem import Problem
 
+_VALUES_AT_ONCE = 2_000_000
+
 
 class Fit(Protocol):
     def predict(self, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
         """From points in the data's own units to (n, classes) probabilities or (n, targets)."""
-
-    def spread(self, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
-        """The standard deviation of the predictions over the fit's members."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,13 +28,37 @@ class NetworkFit:
     members: np.ndarray
     """A row of parameters for each network."""
 
+    def outputs(self, inputs: np.ndarray, halt: Halt | None = None) -> np.ndarray:
+        """f for scaled inputs, as (members, rows, outputs)."""
+        return self.layout.outputs(self.members, inputs, halt)
+
     def each(self, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
         """Every member's predictions, along the first axis."""
-        outputs = self.layout.outputs(self.members, self.scaling.inputs(points), halt)
-        return self.problem.predictions(outputs, self.scaling)
+        return self.problem.predictions(self.outputs(self.scaling.inputs(points), halt), self.scaling)
+
+    def combine(self, each: np.ndarray) -> np.ndarray:
+        """What the members make together."""
+        return each.mean(axis=0) if len(each) > 1 else each[0]
+
+    @property
+    def is_mean(self) -> bool:
+        """Whether there are several members that each predict, so that their spread means something."""
+        return len(self.members) > 1
 
     def predict(self, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
-        return self.each(points, halt).mean(axis=0)
+        return np.concatenate([self.combine(self.each(part, halt)) for part in self.parts(points)])
 
     def spread(self, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
-        return self.each(points, halt).std(axis=0)
+        """The standard deviation of the predictions over the members of a mean, or else 0."""
+        if not self.is_mean:
+            return np.zeros_like(self.predict(points, halt))
+        return np.concatenate([self.each(part, halt).std(axis=0) for part in self.parts(points)])
+
+    def thinned(self, most: int) -> Self:
+        """Nearly the same fit, from no more than `most` members."""
+        return replace(self, members=self.members[:: -(-len(self.members) // most)])
+
+    def parts(self, rows: np.ndarray) -> list[np.ndarray]:
+        """Few enough rows at a time that all members' outputs fit in memory."""
+        size = max(1, _VALUES_AT_ONCE // (len(self.members) * self.problem.graph.outputs))
+        return [rows[first : first + size] for first in range(0, max(1, len(rows)), size)]

@@ -55,7 +55,8 @@ class Plane:
         return join_lines([self.contour(lead, 0.0) for lead in leads])
 
     def contour(self, values: np.ndarray, level: float) -> np.ndarray:
-        generator = contour_generator(*_mesh(self, len(values)), values, line_type=LineType.ChunkCombinedNan)
+        x, y = _mesh(self, len(values))
+        generator = contour_generator(x, y, values, line_type=LineType.ChunkCombinedNan)
         lines = generator.lines(level)[0][0]
         return np.empty((0, 2)) if lines is None else np.asarray(lines)
 

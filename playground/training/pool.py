@@ -2,8 +2,8 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import TypeVar
 
 from playground.network.halting import Halt
@@ -15,8 +15,10 @@ _STACK_BYTES = 8 * 2**20
 """macOS gives a thread half a megabyte, which LAPACK overruns."""
 
 
-def on_all_cores(work: Callable[[Job], Outcome], jobs: Iterable[Job], halt: Halt) -> list[Outcome]:
-    """`work` of each job, in the jobs' order. Raises `Interrupted` once `halt` is set."""
+def as_they_finish(
+    work: Callable[[Job], Outcome], jobs: Iterable[Job], halt: Halt
+) -> Iterator[tuple[int, Outcome]]:
+    """Each job's place and outcome. Raises `Interrupted` once `halt` is set."""
 
     def attempt(job: Job) -> Outcome:
         halt.check()
@@ -25,9 +27,17 @@ def on_all_cores(work: Callable[[Job], Outcome], jobs: Iterable[Job], halt: Halt
     threading.stack_size(_STACK_BYTES)
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
-        return list(pool.map(attempt, jobs))
+        places = {pool.submit(attempt, job): place for place, job in enumerate(jobs)}
+        for future in as_completed(places):
+            yield places[future], future.result()
     except KeyboardInterrupt:
         halt.set()
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def on_all_cores(work: Callable[[Job], Outcome], jobs: Iterable[Job], halt: Halt) -> list[Outcome]:
+    """`work` of each job, in the jobs' order."""
+    outcomes = dict(as_they_finish(work, jobs, halt))
+    return [outcomes[place] for place in sorted(outcomes)]

@@ -14,6 +14,7 @@ from playground.network.graph import Graph
 from playground.network.starts import given_parameters
 from playground.settings import InputError
 
+_MOST_NUMBERS = 200_000_000
 RANGES = {
     "sigmoid": (0, 1),
     "softmax": (0, 1),
@@ -72,6 +73,7 @@ class Problem:
             given_parameters(graph)
         if objection := experiment.method.size_objection(graph):
             raise InputError(objection)
+        check_room(getattr(experiment.ensemble, "size", 1), graph, dataset)
         return cls(experiment, dataset, graph, function, loss)
 
     def targets(self, rows: np.ndarray, scaling: Scaling) -> np.ndarray:
@@ -111,6 +113,16 @@ class Problem:
         return (
             f"The output function {function} cannot reach the {max(outside, 0.01):.0%} of targets "
             f"that lie {reach}. Use the identity output."
+        )
+
+
+def check_room(networks: int, graph: Graph, dataset: Dataset) -> None:
+    """Each network that trains holds its own copy of the rows."""
+    each = len(dataset.points) * (graph.inputs + graph.outputs + 2) + 10 * graph.parameters
+    if networks > 1 and networks * each > _MOST_NUMBERS:
+        raise InputError(
+            f"{networks} networks of this size on these data would pass the limit of "
+            f"{_MOST_NUMBERS:,} numbers in memory. Use {max(1, _MOST_NUMBERS // each)} or fewer."
         )
 
 

@@ -8,10 +8,9 @@ from playground.data.dataset import Dataset
 from playground.settings import InputError, Stream
 
 
-def bootstrap(dataset: Dataset, seed: int, member: int) -> Dataset:
-    """As many training rows again, drawn with replacement."""
-    rows = np.sort(Stream.RESAMPLING.generator(seed, 0, member).choice(dataset.train, len(dataset.train)))
-    return replace(dataset, train=rows, arrivals=rows, growth=None)
+def bootstrap(rows: np.ndarray, seed: int, member: int) -> np.ndarray:
+    """As many rows again, drawn with replacement."""
+    return np.sort(Stream.RESAMPLING.generator(seed, 0, member).choice(rows, len(rows)))
 
 
 def folds(dataset: Dataset, seed: int, count: int) -> list[Dataset]:

@@ -12,7 +12,6 @@ from playground.experiment import Experiment
 from playground.settings import InputError
 from playground.training.diagnosis import Finding, diagnose
 from playground.training.history import ROLES, Curves
-from playground.training.posterior import losses_and_errors, predictor
 from playground.training.run import Run
 from playground.training.units import take_census
 
@@ -35,7 +34,7 @@ def findings(run: Run) -> list[Finding]:
 def report(run: Run) -> dict[str, Any]:
     """What `playground train --json` prints. A number that is not finite is None."""
     measures, graph = run.measures(), run.problem.graph
-    loss, error = losses_and_errors(run)
+    loss, error = measures.loss, measures.error
     return {
         "steps": run.number,
         "stopped": run.stopped or "steps",
@@ -46,6 +45,7 @@ def report(run: Run) -> dict[str, Any]:
         "objective": _finite(measures.objective),
         "loss": {role: _finite(loss.get(role)) for role in ROLES},
         "error": {role: _finite(error.get(role)) for role in ROLES},
+        "out_of_bag_error": _finite(error.get("out_of_bag")),
         "gradient_rms": [_finite(size) for size in measures.gradient_sizes.tolist()],
         "readings": {label: _finite(value) for label, value in run.state.step.readings.items()},
         "diagnosis": [finding.name for finding in findings(run)],
@@ -68,11 +68,11 @@ class Result:
 
     def predict(self, points: ArrayLike) -> np.ndarray:
         """From points in the data's own units to (n, classes) probabilities or (n, targets)."""
-        return predictor(self._run).predict(self._table(points))
+        return self._run.fit.predict(self._table(points))
 
     def spread(self, points: ArrayLike) -> np.ndarray:
-        """The standard deviation of `predict` over members or draws; 0 for a single network."""
-        return predictor(self._run).spread(self._table(points))
+        """The standard deviation of `predict` over members or draws; 0 for one network, or boosting."""
+        return self._run.fit.spread(self._table(points))
 
     @cached_property
     def weights(self) -> dict[tuple[int, int], np.ndarray]:

@@ -1,28 +1,70 @@
 """How good predictions are, whatever made them."""
 
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from playground.data.dataset import Dataset
+from playground.network.halting import Halt
 from playground.training.problem import Problem
 
+if TYPE_CHECKING:
+    from playground.training.fit import Fit, NetworkFit
+    from playground.training.setup import Measures, Setup
+
 _TINY = 1e-300
+_LEAST_CHANCE = 1e-3
+"""Neighbours and trees give probabilities of exactly 0, where one miss would make the loss infinite."""
 
 
-def judged_rows(dataset: Dataset) -> np.ndarray:
-    """The test rows, or failing those the validation rows, or else the training rows."""
-    return next(rows for rows in (dataset.test, dataset.validation, dataset.train) if len(rows))
+def judged_rows(dataset: Dataset) -> tuple[str, np.ndarray]:
+    """The test rows, or failing those the validation rows, or else the training rows; and that word."""
+    roles = {"test": dataset.test, "validation": dataset.validation, "training": dataset.train}
+    return next((role, rows) for role, rows in roles.items() if len(rows))
 
 
-def scores(dataset: Dataset, rows: np.ndarray, predictions: np.ndarray) -> dict[str, float]:
-    """`error`, and for classes `brier`: ½ Σ (y − p)², which for two classes is the usual (y − p)²."""
-    targets = dataset.targets[rows]
-    if not dataset.classes:
-        return {"error": float(np.sqrt(np.mean((predictions - targets) ** 2)))}
-    misses = predictions - np.eye(len(dataset.classes))[targets]
-    return {
-        "error": float(np.mean(predictions.argmax(axis=1) != targets)),
-        "brier": float((misses**2).sum(axis=1).mean() / 2),
-    }
+def error_of(dataset: Dataset, rows: np.ndarray, predictions: np.ndarray) -> float:
+    """The share misclassified, or the root mean squared error."""
+    if dataset.classes:
+        return float(np.mean(predictions.argmax(axis=1) != dataset.targets[rows]))
+    return float(np.sqrt(np.mean((predictions - dataset.targets[rows]) ** 2)))
+
+
+def scores(fit: Fit, dataset: Dataset, halt: Halt | None = None) -> dict[str, float]:
+    """On the judged rows, and alike for every kind of fit.
+
+    `loss` is −log p of the true class, or the mean squared error. `brier` is ½ Σ (y − p)² over the classes.
+    """
+    rows = judged_rows(dataset)[1]
+    with np.errstate(all="ignore"):
+        predictions = fit.predict(dataset.points[rows], halt)
+        error = error_of(dataset, rows, predictions)
+        if not dataset.classes:
+            return {"error": error, "loss": error * error}
+        truth = np.eye(len(dataset.classes))[dataset.targets[rows]]
+        return {
+            "error": error,
+            "loss": float(-np.log((predictions * truth).sum(axis=1).clip(_LEAST_CHANCE)).mean()),
+            "brier": float(((predictions - truth) ** 2).sum(axis=1).mean() / 2),
+        }
+
+
+def judge(fit: NetworkFit, setup: Setup, member: Measures, halt: Halt | None) -> Measures:
+    """One member's measures, with the losses and errors of all the members together."""
+    problem, loss, error = setup.problem, {}, {}
+    for role, rows in setup.roles.items():
+        outputs, predictions = [], []
+        with np.errstate(all="ignore"):
+            for inputs in fit.parts(setup.samples[role].inputs):
+                each = fit.outputs(inputs, halt)
+                outputs.append(fit.combine(each))
+                predictions.append(fit.combine(problem.predictions(each, fit.scaling)))
+            loss[role] = mean_loss(problem, np.concatenate(outputs), setup.samples[role].targets)
+            error[role] = error_of(problem.dataset, rows, np.concatenate(predictions))
+    return replace(member, loss=loss, error=error)
 
 
 def mean_loss(problem: Problem, outputs: np.ndarray, targets: np.ndarray) -> float:

@@ -28,7 +28,10 @@ class Measures:
     loss: dict[str, float]
     """The mean loss without penalty or dropout, for each role that has rows."""
     error: dict[str, float]
-    """The share misclassified, or the root mean squared error in the data's own units."""
+    """The share misclassified, or the root mean squared error in the data's own units.
+
+    Bagging adds the role "out_of_bag".
+    """
     gradient: np.ndarray
     """Of the mean training loss, by parameter."""
     gradient_sizes: np.ndarray
@@ -50,21 +53,27 @@ class Setup:
     ) -> None:
         """`rows` are the training rows that have arrived. What is unchanged is taken from `like`."""
         self.problem, self.scaling, self.rows = problem, scaling, rows
-        graph, dataset, training = problem.graph, problem.dataset, problem.experiment.training
+        graph, training = problem.graph, problem.experiment.training
         shape = (graph, problem.output_function, problem.loss)
         same_layout = like and (like.layout.graph, like.layout.output_function, like.layout.loss) == shape
         self.layout: Layout = like.layout if like and same_layout else Layout(*shape)
         self.strengths = Strengths.of(graph, training.penalty, training.penalize_biases)
         self.samples: dict[str, Sample]
-        if like and like._encoding() == self._encoding():
+        if like and like._encoding() == self._encoding() and np.array_equal(like.rows, rows):
             self.samples = like.samples
         else:
-            roles = {"train": rows, "validation": dataset.validation, "test": dataset.test}
-            self.samples = {role: self.sample(chosen) for role, chosen in roles.items() if len(chosen)}
+            self.samples = {role: self.sample(chosen) for role, chosen in self.roles.items()}
+
+    @property
+    def roles(self) -> dict[str, np.ndarray]:
+        """The rows of each role that has any."""
+        dataset = self.problem.dataset
+        roles = {"train": self.rows, "validation": dataset.validation, "test": dataset.test}
+        return {role: rows for role, rows in roles.items() if len(rows)}
 
     def _encoding(self) -> tuple[object, ...]:
         problem = self.problem
-        return (problem.dataset, len(self.rows), self.scaling, problem.output_function)
+        return (problem.dataset, self.scaling, problem.output_function)
 
     def sample(self, rows: np.ndarray) -> Sample:
         points = self.problem.dataset.points[rows]
@@ -108,9 +117,12 @@ class Setup:
         gradient = found.gradients[0] / len(train.inputs)
         with np.errstate(over="ignore", invalid="ignore"):
             objective += float(self.strengths.value(parameters)) if self._penalised else 0.0
-            groups, counts = self._weight_groups
-            sizes = np.sqrt(np.bincount(groups, gradient * gradient, len(counts)) / counts)[1:]
-        return Measures(objective, loss, error, gradient, sizes)
+        return Measures(objective, loss, error, gradient, self.layer_sizes(gradient))
+
+    def layer_sizes(self, gradient: np.ndarray) -> np.ndarray:
+        groups, counts = self._weight_groups
+        with np.errstate(over="ignore", invalid="ignore"):
+            return np.sqrt(np.bincount(groups, gradient * gradient, len(counts)) / counts)[1:]
 
     @cached_property
     def _penalised(self) -> bool:

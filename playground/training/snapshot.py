@@ -13,11 +13,11 @@ if TYPE_CHECKING:  # The window reads snapshots, and opens before numba is impor
     from playground.methods.method import Stop
     from playground.network.graph import Graph
     from playground.training.diagnosis import Finding
-    from playground.training.fit import Fit
+    from playground.training.fit import NetworkFit
     from playground.training.history import Curves
     from playground.training.problem import Problem
-    from playground.training.run import State
     from playground.training.setup import Measures, Setup
+    from playground.training.state import State
 
 WINDOW_DETAIL = 32
 """A run that is watched keeps a finer history than one that is only reported."""
@@ -68,7 +68,7 @@ class Picture:
 class Snapshot:
     setup: Setup
     state: State
-    fit: Fit
+    fit: NetworkFit
     parameters: np.ndarray
     stopped: Stop | None
     measures: Measures
@@ -100,7 +100,8 @@ class Snapshot:
     @property
     def is_plain(self) -> bool:
         """Whether its picture is of one network and nothing more."""
-        return self.picture is not None and self.picture.spread is None and not len(self.picture.others)
+        single = self.problem.experiment.ensemble.name == "single" and self.state.step.draws is None
+        return single and self.picture is not None and not len(self.picture.others)
 
     @property
     def number(self) -> int:

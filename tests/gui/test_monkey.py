@@ -11,6 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QMenu, QWidget
 
 import playground
+from playground.gui.compare.wall import Tiles as Wall
 from playground.gui.controls import Choice, NumberSlider
 from playground.gui.diagram import Diagram
 from playground.gui.digits.pad import Pad
@@ -22,7 +23,10 @@ from playground.lessons.files import course
 from tests.gui.user import choose, click, double_click, drag, press, slide, type_into
 
 ACTIONS, SEED = int(os.environ.get("MONKEY_ACTIONS", 250)), int(os.environ.get("MONKEY_SEED", 0))
-KEYS = "Space Space S R N I D E M P A O Esc Esc PgDown PgUp Backspace Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+1 Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+T"
+KEYS = (
+    "Space Space S R N I D E M P A O Esc Esc PgDown PgUp Backspace "
+    "Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+1 Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+T"
+)
 DIAGRAM_KEYS = "Left Right Up Down Del + - L N Return Esc Home"
 TYPED = ["0", "1", "3", "-2", "0.5", "1e-9", "40", "1e40", "all", "", "abc", "<b>"]
 
@@ -69,7 +73,7 @@ class Monkey:
             type_into(box, self.random.choice(TYPED))
 
     def scribble(self):
-        if surface := self.any(Diagram, Plot, Pad, Tiles):
+        if surface := self.any(Diagram, Plot, Pad, Tiles, Wall):
             target = surface.viewport() if isinstance(surface, Plot) else surface
             start, end = self.place(surface), self.place(surface)
             self.random.choice(

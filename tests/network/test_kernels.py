@@ -67,7 +67,9 @@ PROGRAM = """
 import json, playground
 hidden = [{"units": n, "activation": a, "dropout": 0.1} for n, a in [(70, "gelu"), (20, "tanh"), (5, "elu")]]
 experiment = playground.Experiment(
-    network={"hidden": hidden}, training={"steps": 3}, method={"name": "sgd", "momentum": 0.5, "batch_size": 100}
+    network={"hidden": hidden},
+    training={"steps": 3},
+    method={"name": "sgd", "momentum": 0.5, "batch_size": 100}
 )
 result = playground.train(experiment)
 print(json.dumps([*result.weights[0, 1].ravel(), *result.report["gradient_rms"], result.report["objective"]]))

@@ -3,19 +3,31 @@ import json
 import numpy as np
 import pytest
 from pydantic import TypeAdapter
+from scipy.stats import sem
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import playground
 from playground.cli import main
 from playground.data.dataset import load_dataset
 from playground.network.halting import Halt
+from playground.training.plane import Plane
+from playground.training.pursuit import fit_pursuit
 from playground.training.resampling import folds
-from playground.training.studies import AnyStudy
+from playground.training.rivals import fit_rival
+from playground.training.studies import AnyStudy, Averaging, Baselines, Bayesian, CrossValidation, Race, Wall
+from playground.training.studies.bayesian import sampler_for
+from playground.training.studies.cross_validation import Score, choices
+from playground.training.studies.knobs import differences, knobs, varied
+from playground.training.studies.study import Watch
 
 SHORT = playground.Experiment(training={"steps": 20})
 
 
 def figures(experiment, **study):
-    return TypeAdapter(AnyStudy).validate_python(study).figures(experiment, Halt())
+    return TypeAdapter(AnyStudy).validate_python(study).outcome(experiment).figures
 
 
 def test_hmc_gives_the_exact_posterior_of_a_linear_model():
@@ -37,9 +49,9 @@ def test_hmc_gives_the_exact_posterior_of_a_linear_model():
     assert result.report["loss"]["test"] == pytest.approx(
         np.mean((predicted - dataset.targets[dataset.test]) ** 2)
     )
-    assert figures(experiment, name="bayesian")["average.error"] == pytest.approx(
-        result.report["error"]["test"]
-    )
+    assert figures(experiment, name="bayesian", sampler=experiment.method, draws=800)[
+        "mean.error"
+    ] == pytest.approx(result.report["error"]["test"])
 
 
 def test_on_the_mixture_bagging_and_decay_beat_a_plain_network():
@@ -51,11 +63,11 @@ def test_on_the_mixture_bagging_and_decay_beat_a_plain_network():
     )
     bagged = figures(experiment, name="averaging", kind="bagging", size=15, mean_weights=True)
     single = figures(experiment, name="averaging", kind="restarts", size=5)
-    assert bagged["average.error"] < single["median_member.error"]
-    assert bagged["average.brier"] < bagged["mean_weights.brier"]
+    assert bagged["ensemble.error"] < single["member.error"]
+    assert bagged["ensemble.brier"] < bagged["mean_weights.brier"]
     assert "out_of_bag_error" in bagged.keys() - single.keys()
     tuned = figures(experiment, name="cross_validation", over={"training.penalty.l2": [0, 0.02]}, folds=3)
-    assert tuned["best"] == 0.02
+    assert tuned["best.value"] == 0.02
 
 
 def test_folds_share_no_row_and_leave_the_test_rows_out():
@@ -65,7 +77,7 @@ def test_folds_share_no_row_and_leave_the_test_rows_out():
     assert all(sorted([*part.train, *part.test]) == list(dataset.train) for part in parts)
 
 
-@pytest.mark.parametrize("name", ["restarts", "averaging", "cross_validation"])
+@pytest.mark.parametrize("name", ["wall", "averaging", "cross_validation"])
 def test_the_number_of_threads_changes_nothing(name, monkeypatch):
     monkeypatch.setattr("os.cpu_count", lambda: 1)
     alone = figures(SHORT, name=name)
@@ -74,10 +86,114 @@ def test_the_number_of_threads_changes_nothing(name, monkeypatch):
 
 
 def test_an_entry_of_a_race_is_the_run_that_train_gives():
-    found = figures(SHORT, name="race", setting="method.learning_rate", values=[1e-6, 0.05], goal=0.0)
+    found = figures(SHORT, name="race", setting="method.learning_rate", values=[1e-6, 0.05])
     alone = playground.train(SHORT.edit("method.learning_rate", 0.05))
-    assert found["2.loss.train"] == pytest.approx(alone.report["loss"]["train"])
-    assert found["1.steps_to_goal"] == np.inf
+    assert found["2.training_loss"] == pytest.approx(alone.report["loss"]["train"])
+    assert found["2.error"] == alone.report["error"]["test"]
+
+
+@pytest.mark.parametrize(
+    "study",
+    [
+        Race(by="evaluations"),
+        Race(by="seconds"),
+        Wall(size=3),
+        Averaging(size=3),
+        Bayesian(sampler={"warm_up": 10}, draws=9),
+    ],
+    ids=repr,
+)
+def test_watching_a_study_shows_its_stages_and_changes_none_of_its_numbers(study):
+    outcomes = list(study.outcomes(SHORT, Watch(live=True, plane=Plane.around(load_dataset(SHORT.data, 0)))))
+    assert len(outcomes) > 3 and [outcome.done == 1 for outcome in outcomes[-2:]] == [False, True]
+    assert untimed(outcomes[-1].figures) == untimed(study.outcome(SHORT).figures)
+
+
+def untimed(figures):
+    return {key: value for key, value in figures.items() if "seconds" not in key}
+
+
+def test_cross_validation_matches_scikit_learn_on_the_same_folds():
+    experiment = playground.Experiment(
+        data={"source": {"name": "ridge"}},
+        network={"hidden": []},
+        method="newton",
+        training={"reduction": "sum"},
+    )
+    dataset, strengths = load_dataset(experiment.data, 0), (0.0, 30.0)
+    splits = [(part.train, part.test) for part in folds(dataset, 0, 5)]
+    found = CrossValidation(over={"training.penalty.l2": strengths}).outcome(experiment)
+    for score, strength in zip(found.scores, strengths, strict=True):
+        model = make_pipeline(StandardScaler(), Ridge(strength))
+        losses = -cross_val_score(
+            model, dataset.points, dataset.targets, cv=splits, scoring="neg_mean_squared_error"
+        )
+        assert (score.mean, score.standard_error) == pytest.approx((losses.mean(), sem(losses)), rel=1e-5)
+
+
+def test_the_one_standard_error_choice_is_the_simplest_that_is_nearly_best():
+    def chosen(path):
+        means = {1: 0.9, 2: 0.55, 4: 0.5, 8: 0.58, 16: 0.7, 32: np.inf}
+        scores = [Score({path: v}, mean, 0.1 if mean < 1 else np.nan) for v, mean in means.items()]
+        return [score.values[path] for score in choices(scores)]
+
+    assert chosen("width") == [4, 2]
+    assert chosen("training.penalty.l2") == [4, 8]
+    assert chosen("method.batch_size") == [4, 4]
+
+
+def test_no_test_row_steers_a_choice_or_a_baseline(tmp_path):
+    rng = np.random.default_rng(0)
+    for name in ("train", "test", "other"):
+        x = rng.normal(size=(60, 2)) * (50 if name == "other" else 1)
+        np.savetxt(tmp_path / name, np.column_stack([x, np.sin(x[:, 0]) + x[:, 1]]), delimiter=",")
+    found = []
+    for name in ("test", "other"):
+        source = {"name": "file", "path": str(tmp_path / "train"), "test_path": str(tmp_path / name)}
+        experiment = SHORT.edit("data.source", source)
+        dataset = load_dataset(experiment.data, 0)
+        fits = [fit_rival(name, dataset, 0, 2, Halt()) for name in ("neighbours", "boosted_trees", "pursuit")]
+        predictions = [fit.predict(dataset.points[:5]).tolist() for fit in fits]
+        found.append(
+            (CrossValidation().outcome(experiment).scores, sampler_for(experiment, dataset), predictions)
+        )
+    assert found[0] == found[1]
+
+
+def test_projection_pursuit_finds_the_directions_of_two_ridges_among_five_inputs():
+    rng = np.random.default_rng(1)
+    x, directions = rng.normal(size=(800, 5)), np.array([[0.6, 0.8, 0, 0, 0], [0, 0, 1, 0, 0]])
+    truth = np.sin(1.5 * x @ directions[0]) + (x @ directions[1]) ** 2 / 2
+    fit = fit_pursuit(x, (truth + 0.1 * rng.normal(size=800))[:, None], False, 5, Halt())
+    found = np.array([ridge.direction for ridge in fit.ridges])
+    assert len(found) == 2 and np.linalg.norm(found, axis=1) == pytest.approx(1)
+    assert np.abs(found @ directions.T).max(axis=0).min() > 0.995
+    assert np.std(fit.predict(x)[:, 0] - truth) < 0.05
+
+
+@pytest.mark.parametrize("source", ["circle", "ridge"])
+def test_the_baselines_are_ranked_and_all_beat_the_linear_model_on_curved_data(source):
+    experiment = playground.Experiment(data={"source": {"name": source}}, training={"steps": 300})
+    found = Baselines(sampler={"warm_up": 60, "leapfrog_steps": 20}).outcome(experiment)
+    errors = [entry.figures["error"] for entry in found.entries]
+    assert len(errors) == 9 and errors == sorted(errors) and found.figures["linear.error"] == errors[-1]
+    assert errors[-2] < 0.8 * errors[-1]
+    assert found.figures["network.error"] == pytest.approx(
+        playground.train(experiment).report["error"]["test"]
+    )
+
+
+def test_pinned_runs_are_told_apart_by_the_settings_that_differ():
+    other = SHORT.edit_all({"method.learning_rate": 0.1, "network.hidden.1.dropout": 0.5})
+    assert differences([SHORT, other]) == [
+        "Layer 2: Dropout: 0 · Learning rate: 0.01",
+        "Layer 2: Dropout: 0.5 · Learning rate: 0.1",
+    ]
+
+
+def test_every_setting_that_is_offered_has_values_that_work():
+    for path, knob in knobs(SHORT).items():
+        assert len({varied(SHORT, {path: value}).model_dump_json() for value in knob.values[:2]}) == 2, path
 
 
 def test_tune_rejects_a_crushing_decay(tmp_path, capsys):

@@ -61,14 +61,20 @@ def _stop_page(document: Document) -> QWidget:
     )
 
 
-_PAGES = {"Method": MethodPage, "Objective": _objective_page, "Start": _start_page, "Stop": _stop_page}
+_PAGES = {
+    "Method": MethodPage,
+    "Objective": _objective_page,
+    "Start": _start_page,
+    "Stop": _stop_page,
+    "Ensemble": lambda document: Form(document, "ensemble"),
+}
 
 
 class MoreSettings(Popover):
     """Each page is built when it is first shown."""
 
     def __init__(self, document: Document, anchor: QWidget) -> None:
-        super().__init__(anchor, 370)
+        super().__init__(anchor, 440)
         self._document = document
         self.pages: dict[str, QWidget] = {}
         self.tabs = Pills({name: name for name in _PAGES})

@@ -129,8 +129,8 @@ class RunBar(QFrame):
 
     def _arrange(self) -> None:
         """What does not fit is still behind "More…"."""
-        width, method = self.width() / theme.scale, self._player.document.experiment.method
-        self.counter.set_caption(method.step_name.capitalize())
+        width = self.width() / theme.scale
+        self.counter.set_caption(self._player.document.experiment.step_name.capitalize())
         for name, needed in (
             ("training.loss", 1250),
             ("training.penalty.l2", 1100),

@@ -23,7 +23,7 @@ _MOST_LIT = 3000
 
 class Worked(NamedTuple):
     walk: Walkthrough
-    index: int
+    number: int
     stage: Stage
     check: LinkCheck | None
 

@@ -81,7 +81,7 @@ class HiddenCard(InspectCard):
         self.up.setVisible(chosen)
         rows, before = (
             shown_rows(dataset, np.arange(len(dataset.points)), _MOST_POINTS),
-            self.view and self.view.basis,
+            self.view.basis if self.view else None,
         )
         self.diagram.light((layer, place) for place in units or range(min(32, self._sizes[layer])))
         return lambda halt: (snapshot, hidden_view(snapshot, rows, layer, units, before, halt))

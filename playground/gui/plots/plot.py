@@ -46,6 +46,9 @@ class Plot(pg.PlotWidget):
         self.y_range: Range = (0.0, 1.0)
         self.x_title = self.y_title = ""
         self.log_x = self.log_y = self.whole_x = False
+        self.named_x: Ticks | None = None
+        self.named_y: Ticks | None = None
+        """Ticks in place of round numbers."""
         self.cursor_at: QPointF | None = None
         """In pixels, while the pointer is over the plot."""
         self.area = QRectF()
@@ -137,6 +140,7 @@ class Plot(pg.PlotWidget):
         top, bottom = line / 2, gap + line * (2 if self.x_title and self.titles_own_row() else 1)
         most = max(2, min(7, int((self.height() - top - bottom) / line / 1.9)))
         y_ticks = log_ticks(*self.y_range, most) if self.log_y else linear_ticks(*self.y_range, most)
+        y_ticks = self.named_y or y_ticks
         widest = max((metrics.horizontalAdvance(text) for _, text in y_ticks), default=0)
         left = max(widest, theme.px(18)) + gap + (line + gap / 2 if self.y_title else 0)
         margins = (round(left), round(top), round(self.right_margin()), round(bottom))
@@ -145,6 +149,9 @@ class Plot(pg.PlotWidget):
         x_ticks = (
             log_ticks(*self.x_range, most) if self.log_x else linear_ticks(*self.x_range, most, self.whole_x)
         )
+        if self.named_x:
+            needed = sum(metrics.horizontalAdvance(text) + gap for _, text in self.named_x)
+            x_ticks = self.named_x[:: 1 + int(needed / max(1, self.area.width()))]
         self._ticks = (x_ticks, y_ticks)
         layout = self.getPlotItem().layout
         layout.setContentsMargins(*margins)

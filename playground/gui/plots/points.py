@@ -72,7 +72,7 @@ class Points:
         self._item.setVisible(bool(places))
         self._plot.viewport().update()
         # pyqtgraph draws each marker once only if the points share their very pens and brushes.
-        styles = {
+        styles: dict[str, list] = {
             "symbol": [theme.class_marker(look.marker) for look in looks],
             "size": [round(self.size * look.scale * 2) / 2 for look in looks],
             "pen": [self._plot.pen(look.edge, look.edge_width) for look in looks],

@@ -8,7 +8,7 @@ _TINT = 0.36
 """How strongly a certain prediction colours the background, which must leave the points legible."""
 
 
-def class_shades(probabilities: np.ndarray, hard: bool = False) -> np.ndarray:
+def class_shades(probabilities: np.ndarray, hard: bool = False, tint: float = _TINT) -> np.ndarray:
     """RGB bytes: the likeliest class's colour, fading out as its lead over the next shrinks."""
     first, *others = np.fmax(np.moveaxis(probabilities, -1, 0), 0, dtype=np.float32, order="C")
     second, winner = np.zeros_like(first), np.zeros(first.shape, np.intp)
@@ -17,7 +17,7 @@ def class_shades(probabilities: np.ndarray, hard: bool = False) -> np.ndarray:
         winner[share > first] = number
         first, second = np.maximum(first, share), np.maximum(second, np.minimum(first, share))
     card = theme.colours.card
-    tables = [lookup_table(card, mix(card, theme.class_colour(number), _TINT)) for number in range(classes)]
+    tables = [lookup_table(card, mix(card, theme.class_colour(number), tint)) for number in range(classes)]
     lead = 255 if hard else ((first - second).clip(0, 1) * 255).astype(np.intp)
     return np.concatenate(tables).take(winner * 256 + lead, axis=0)
 

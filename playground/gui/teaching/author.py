@@ -15,7 +15,7 @@ from playground.gui.theme import theme
 from playground.gui.worker import FLAT_OUT
 from playground.lessons.files import SUFFIX, lesson_text
 from playground.lessons.lesson import MOST_STEPS, Lesson, LessonStep
-from playground.lessons.recording import recorded
+from playground.lessons.recording import recorded, with_own_data
 from playground.settings import InputError
 
 FILTER = f"Lessons (*{SUFFIX})"
@@ -48,7 +48,7 @@ class Author(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.name, self.list, self.title = QLineEdit(), QListWidget(), QLineEdit()
         self.text, self.notes = QPlainTextEdit(), QPlainTextEdit()
-        self._boxes = {
+        self._boxes: dict[QLineEdit | QPlainTextEdit, str] = {
             self.name: "The lesson's title",
             self.title: "This step's title",
             self.text: "What the students read",
@@ -130,11 +130,13 @@ class Author(QFrame):
                     if snapshot
                     else "The engine is still compiling."
                 )
-            experiment, train = recorded(snapshot)
             pace = None if self._player.pace == FLAT_OUT else self._player.pace
-            step = LessonStep.checked(
-                {"experiment": experiment, "train": train, "pace": pace, **read_stage(self._stage)}
-            )
+            staging = read_stage(self._stage)
+            if "study" in staging:
+                experiment, train = with_own_data(snapshot.problem.experiment), 0
+            else:
+                experiment, train = recorded(snapshot)
+            step = LessonStep.checked({"experiment": experiment, "train": train, "pace": pace, **staging})
         except InputError as error:
             refuse(str(error))
             return

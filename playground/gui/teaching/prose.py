@@ -116,7 +116,8 @@ class Prose(QWidget):
         return lines
 
     def _placed(self, width: float) -> tuple[list[tuple[_Piece, QRectF]], float]:
-        placed, y, size = [], 0.0, theme.font(self._role).pixelSize()
+        placed: list = []
+        y, size = 0.0, theme.font(self._role).pixelSize()
         for pieces in filter(None, self._paragraphs):
             y += 0.55 * size if placed else 0
             for line in self._lines(pieces, width):

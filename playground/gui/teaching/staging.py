@@ -2,12 +2,14 @@
 
 from typing import Any, get_args
 
+from playground.gui.compare.workspace import CompareWorkspace
 from playground.gui.diagram import Selection
 from playground.gui.inspect.workspace import InspectWorkspace
 from playground.gui.stage import Stage
 from playground.gui.train.curves import LossCard
 from playground.gui.train.workspace import TrainWorkspace
 from playground.lessons.lesson import INSPECT_VIEWS, CardName, LessonStep, View
+from playground.settings import InputError
 
 
 def set_stage(stage: Stage, step: LessonStep) -> None:
@@ -18,15 +20,15 @@ def set_stage(stage: Stage, step: LessonStep) -> None:
     elif isinstance(workspace, InspectWorkspace):
         workspace.show_view(next(name for name in step.show if name in INSPECT_VIEWS))
         _set_inspect(workspace, view)
+    elif isinstance(workspace, CompareWorkspace) and step.study:
+        workspace.show_study(step.study)
     show_cards(stage, step)
     stage.point_at(next((card for card in stage.cards() if card.name == step.point), None))
 
 
 def show_cards(stage: Stage, step: LessonStep) -> None:
-    everything = step.workspace == "compare"
-    stage.show_only(
-        [card for card in stage.cards() if card.name in step.show or (everything and card.name != "data")]
-    )
+    names = ("compare",) if step.study else step.show
+    stage.show_only([card for card in stage.cards() if card.name in names])
 
 
 def _set_loss(card: LossCard, view: View) -> None:
@@ -66,6 +68,10 @@ def _set_inspect(workspace: InspectWorkspace, view: View) -> None:
 def read_stage(stage: Stage) -> dict[str, Any]:
     """The `show` and `view` of a step that looks as the window does."""
     workspace, view = stage.workspace(stage.name), {}
+    if isinstance(workspace, CompareWorkspace):
+        if workspace.study is None:
+            raise InputError("Pinned runs cannot be a step. Use a race, or add each run as its own step.")
+        return {"study": workspace.study}
     show = [card.name for card in stage.cards() if card.isVisible() and card.name in get_args(CardName)[1:]]
     if isinstance(workspace, TrainWorkspace | InspectWorkspace):
         loss = workspace.loss
@@ -93,4 +99,4 @@ def read_stage(stage: Stage) -> dict[str, Any]:
             "layer": workspace.hidden.layer.value(),
             "pair": [choice.value() for choice in workspace.landscape.pair] if by_pair else None,
         }
-    return {"show": show if stage.name != "compare" else ["compare"], "view": view}
+    return {"show": show, "view": view}

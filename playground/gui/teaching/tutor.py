@@ -2,9 +2,11 @@
 
 import math
 from functools import partial
+from typing import cast
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from playground.gui.compare.workspace import CompareWorkspace
 from playground.gui.errands import Errand
 from playground.gui.player import Player
 from playground.gui.stage import Stage
@@ -12,7 +14,7 @@ from playground.gui.teaching.staging import set_stage
 from playground.gui.worker import Kernels
 from playground.lessons.files import course, load_lesson
 from playground.lessons.lesson import Lesson, LessonStep, referred
-from playground.lessons.measures import measure, written
+from playground.lessons.measures import STUDY, measure, written
 from playground.lessons.playing import Rehearsal
 from playground.network.halting import Halt
 
@@ -103,10 +105,12 @@ class Tutor(QObject):
         player.set_instant(False)
         player.pause()
         if player.document.open(experiment, f"Step {index + 1} of {self.lesson.title}"):
-            set_stage(self._stage, step)
             player.set_pace(step.pace)
-            if step.train and step.workspace != "compare":
-                player.play(step.train)
+            set_stage(self._stage, step)
+            if step.study:
+                self._compare.progressed.connect(self._follow_study, Qt.ConnectionType.UniqueConnection)
+            if step.steps_played:
+                player.play(step.steps_played)
         others = [name for name in step.references if referred(name, index)[0] != index]
         self._errand.ask(partial(_rehearse, self._rehearsal, index, others), urgent=True)
         self.stepped.emit()
@@ -117,9 +121,20 @@ class Tutor(QObject):
         snapshot, document = self.player.snapshot, self.player.document
         if step != self.index:
             return self._recalled.get(reference, "…")
+        if name.startswith(STUDY):
+            value = self._compare.figures.get(name.removeprefix(STUDY), math.nan)
+            return written(name, value, bool(document.dataset.classes))
         current = snapshot is not None and snapshot.problem.experiment == document.experiment
         value = measure(snapshot, name) if snapshot and current else math.nan
         return written(name, value, bool(document.dataset.classes))
+
+    @property
+    def _compare(self) -> CompareWorkspace:
+        return cast(CompareWorkspace, self._stage.workspace("compare"))
+
+    def _follow_study(self) -> None:
+        if self.lesson and not self._timer.isActive():
+            self._timer.start()
 
     def _recall(self, quotes: dict[str, str]) -> None:
         self._recalled = quotes

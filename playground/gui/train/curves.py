@@ -19,7 +19,7 @@ _ROLES = {
     "validation": ("validation", Qt.PenStyle.DotLine),
     "test": ("test", Qt.PenStyle.DashLine),
 }
-_AXES = {"step": "Steps", "evaluations": "Evaluations", "seconds": "Time"}
+AXES = {"step": "Steps", "evaluations": "Evaluations", "seconds": "Time"}
 _REDRAW_SECONDS = 0.08
 """Curves only grow at their ends, so they need fewer frames than the boundary does."""
 
@@ -51,7 +51,7 @@ class _HistoryCard(Card):
         self.header.addWidget(self.options)
         self.popover = Popover(self.options, 270)
         self.subject = Choice("Plot")
-        self.against = Pills(_AXES)
+        self.against = Pills(AXES)
         self.log_scale = QCheckBox("Log scale")
         self.log_scale.setChecked(True)
         self.popover.body.addWidget(Label("Plot", "caption", "muted"))
@@ -95,7 +95,7 @@ class _HistoryCard(Card):
         def place(step: int) -> float:
             return float(np.interp(step, curves["step"], curves[key]))
 
-        chart.x_title = state.experiment.method.step_name if key == "step" else key
+        chart.x_title = state.experiment.step_name if key == "step" else key
         chart.whole_x, chart.least_x = key != "seconds", 1e-4 if key == "seconds" else 10
         chart.log_y, chart.level = self.log_scale.isChecked(), None
         chart.marks = [Mark(place(step), text) for step, text in snapshot.marks]
@@ -133,7 +133,7 @@ class LossCard(_HistoryCard):
         subject, state = self.subject.value(), snapshot.state
         self.set_title(self.subject.currentText())
         cost = f"{state.evaluations:,} evaluations · {duration(state.seconds)}"
-        self.set_subtitle(cost if state.number and state.experiment.method.step_name != "epoch" else "")
+        self.set_subtitle(cost if state.number and state.experiment.step_name != "epoch" else "")
         if subject == "loss" and snapshot.setup.chance:
             self.chart.level = (snapshot.setup.chance, "chance")
         ghosts = self._role_curves(snapshot.ghost, subject) if snapshot.ghost else []

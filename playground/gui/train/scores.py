@@ -114,7 +114,7 @@ class Verdict(QFrame):
                 "draw meanwhile."
             )
         state, number = snapshot.state, snapshot.number
-        step = state.experiment.method.step_name
+        step = state.experiment.step_name
         steps = f"{number:,} {step}{'' if number == 1 else 's'}"
         if number < snapshot.curves["step"][-1]:
             return f"Rewound to {step} {number:,}. Play from here, or change something to branch."
@@ -123,6 +123,13 @@ class Verdict(QFrame):
             return (
                 f"{why} after {steps}, and went back to {step} {state.best.number:,}, where the "
                 "validation loss was lowest."
+            )
+        if state.stopped == "steps":
+            return f"All {number:,} networks are fitted and added up. Set a larger ensemble for more."
+        if (out_of_bag := snapshot.measures.error.get("out_of_bag")) is not None and number:
+            shown = f"{out_of_bag:.1%}" if snapshot.problem.dataset.classes else short_number(out_of_bag)
+            return (
+                f"Out-of-bag error: {shown}. Each training row is judged by the networks that never saw it."
             )
         if snapshot.stopped == "converged":
             return (

@@ -41,8 +41,9 @@ class TrainWorkspace(Split):
                 control.setHidden(bare)
 
     def show_verdict(self, shown: bool) -> None:
-        for card in filter(None, (self.boundary, self.digits)):
-            card.verdict.setVisible(shown)
+        self.boundary.verdict.setVisible(shown)
+        if self.digits:
+            self.digits.verdict.setVisible(shown)
 
     def _follow(self) -> None:
         images = bool(self._player.document.dataset.image)

@@ -21,13 +21,13 @@ def _scaled_tail_series(bits: int) -> list[float]:
         z = _PIVOT * (1 + t) / (1 - t)
         return (z + _PIVOT) * erfcx(z) / 2
 
-    nodes, series = np.polynomial.chebyshev.chebpts1(600), np.polynomial.Polynomial(0)
+    nodes, series = np.polynomial.chebyshev.chebpts1(600), np.polynomial.Polynomial([0])
     for _ in range(2):  # The second fit removes the rounding errors of the first.
         rest = np.polynomial.Chebyshev.fit(
             nodes, smooth(nodes) - series(nodes), 11 if bits == 32 else 24, [-1, 1]
         )
         series += rest.convert(kind=np.polynomial.Polynomial)
-    return series.coef.tolist()
+    return series.coef.astype(float).tolist()
 
 
 _exp_series = polynomial(lambda bits: [1 / math.factorial(k) for k in range(2, 8 if bits == 32 else 14)])

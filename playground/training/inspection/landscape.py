@@ -102,8 +102,8 @@ def _main_directions(moves: np.ndarray, slope: np.ndarray, free: np.ndarray) -> 
     spare = np.zeros((2, len(slope)))
     spare[:, free] = np.random.default_rng(0).normal(size=(2, len(free)))
     size = np.linalg.norm(moves) or 1.0
-    spare = [1e-4 * slope / (np.linalg.norm(slope) or 1.0), *(1e-5 * spare / np.sqrt(len(slope)))]
-    directions = np.linalg.svd(np.nan_to_num(np.vstack([moves / size, *spare])), full_matrices=False)[2][:2]
+    fillers = [1e-4 * slope / (np.linalg.norm(slope) or 1.0), *(1e-5 * spare / np.sqrt(len(slope)))]
+    directions = np.linalg.svd(np.nan_to_num(np.vstack([moves / size, *fillers])), full_matrices=False)[2][:2]
     # The signs are arbitrary. These keep the picture from flipping: the run comes from the left and below.
     return directions * np.where(directions @ (moves[0] + spare[0] + spare[1]) > 0, -1, 1)[:, None]
 

@@ -1,81 +1,74 @@
-"""Means of networks: over restarts, over bootstrap samples, and over draws from the posterior."""
+"""An ensemble beside one of its members, and beside the network of their averaged weights."""
 
-import re
+from __future__ import annotations
+
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Literal
+from functools import partial
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from playground.data.dataset import Dataset, load_dataset
+from playground.ensembles import size_setting
 from playground.experiment import Experiment
-from playground.network.halting import Halt
-from playground.settings import InputError, setting
-from playground.training.pool import on_all_cores
-from playground.training.resampling import bootstrap
-from playground.training.scoring import judged_rows, scores
-from playground.training.studies.study import Study, trained
+from playground.settings import setting
+from playground.training.scoring import scores
+from playground.training.studies.study import Entry, Outcome, Study, Watch, advance_run, stages
+
+if TYPE_CHECKING:
+    from playground.training.run import Run
 
 
 class Averaging(Study):
     name: Literal["averaging"] = "averaging"
-    kind: Literal["restarts", "bagging"] = setting(
-        "bagging", "Members", "Restarts differ in their starting weights; bagging also in their rows."
+    kind: Literal["restarts", "bagging", "boosting"] = setting(
+        "bagging",
+        "Ensemble",
+        "Restarts differ in their starting weights, and bagging also in a bootstrap sample of the rows. "
+        "Boosting fits each network to what the earlier ones left.",
     )
-    size: int = setting(10, "Networks", "How many networks are averaged.", ge=1, le=200)
-    mean_weights: bool = setting(False, "Average the weights too", "Show that the mean of the weights fails.")
+    size: int = size_setting(10)
+    mean_weights: bool = setting(
+        False, "Average the weights too", "Show the one network whose weights are the mean of the members'."
+    )
 
-    def figures(self, experiment: Experiment, halt: Halt) -> dict[str, float]:
-        from playground.training.change import rescale
-        from playground.training.posterior import predictor
+    def outcomes(self, experiment: Experiment, watch: Watch) -> Iterator[Outcome]:
         from playground.training.run import Run
 
-        dataset = load_dataset(experiment.data, experiment.seed)
+        ensemble = experiment.edit_all({"ensemble.name": self.kind, "ensemble.size": self.size})
+        run = Run(ensemble, detail=8 if watch.live else 0, halt=watch.halt)
+        for done in stages(partial(advance_run, run), watch):
+            entries = self._entries(run, watch, done < 1)
+            figures = {
+                f"{name}.{key}": v for name, entry in entries.items() for key, v in entry.figures.items()
+            }
+            if "out_of_bag" in (errors := run.measures().error):
+                figures["out_of_bag_error"] = errors["out_of_bag"]
+            yield Outcome(done, figures, tuple(entries.values()))
 
-        def train(member: int) -> Run:
-            sample = bootstrap(dataset, experiment.seed, member) if self.kind == "bagging" else dataset
-            return trained(experiment, halt, member, sample)
+    def _entries(self, run: Run, watch: Watch, moving: bool) -> dict[str, Entry]:
+        fit, dataset = run.fit, run.problem.dataset
 
-        runs, rows = on_all_cores(train, range(self.size), halt), judged_rows(dataset)
-        fits = [predictor(run) for run in runs]
-        found = _mean_and_median(dataset, np.array([fit.predict(dataset.points[rows], halt) for fit in fits]))
+        def entry(label: str, members: np.ndarray) -> Entry:
+            part = replace(fit, members=members)
+            return Entry(label, dataset, scores(part, dataset, watch.halt), watch.picture(part, moving))
+
+        boosted, count = self.kind == "boosting", len(fit.members)
+        label = f"Sum of {count - 1}" if boosted else f"Mean of {count} predictions"
+        whole = replace(
+            entry(label, fit.members), curves=run.curves(), experiment=run.experiment, record=run.record()
+        )
+        if boosted:
+            return {"member": entry("After one round", fit.members[:2]), "ensemble": whole}
+        # Ranking them all costs as much as the picture, and a median that changed hands would flicker.
+        median = 0
+        if not moving:
+            each = [scores(replace(fit, members=member[None]), dataset, watch.halt) for member in fit.members]
+            median = sorted(range(count), key=lambda n: (each[n]["error"], each[n]["loss"]))[(count - 1) // 2]
+        entries = {
+            "member": entry("One network" if moving else "The median network", fit.members[median, None])
+        }
+        entries["ensemble"] = whole
         if self.mean_weights:
-            # Each bootstrap sample has its own scaling, and weights can be added only in the same units.
-            first = runs[0].fit
-            weights = [
-                rescale(first.problem.graph, run.parameters, run.setup.scaling, first.scaling) for run in runs
-            ]
-            blend = replace(first, members=np.mean(weights, axis=0)[None])
-            blended = scores(dataset, rows, blend.predict(dataset.points[rows], halt))
-            found |= {f"mean_weights.{key}": value for key, value in blended.items()}
-        unseen = np.array([~np.isin(dataset.train, run.problem.dataset.train) for run in runs])
-        if (left_out := unseen.any(axis=0)).any():
-            rows, unseen = dataset.train[left_out], unseen[:, left_out, None]
-            each = np.array([fit.predict(dataset.points[rows], halt) for fit in fits])
-            found["out_of_bag_error"] = scores(dataset, rows, each.mean(axis=0, where=unseen))["error"]
-        return found
-
-
-class Bayesian(Study):
-    name: Literal["bayesian"] = "bayesian"
-
-    def figures(self, experiment: Experiment, halt: Halt) -> dict[str, float]:
-        from playground.training.posterior import predictor
-
-        run = trained(experiment.edit("method.name", "hmc"), halt)
-        step, dataset = run.state.step, run.problem.dataset
-        if step.draws is None:
-            raise InputError("No draw was kept. Make training.steps larger than the warm-up.")
-        each = predictor(run).each(dataset.points[judged_rows(dataset)], halt)
-        readings = {re.sub("[ -]", "_", label.lower()): value for label, value in step.readings.items()}
-        spread = float(each.std(axis=0).mean())
-        return _mean_and_median(dataset, each) | readings | {"draws": len(each), "spread": spread}
-
-
-def _mean_and_median(dataset: Dataset, each: np.ndarray) -> dict[str, float]:
-    """From each member's predictions at the judged rows."""
-    rows, found = judged_rows(dataset), {}
-    members = [scores(dataset, rows, member) for member in each]
-    for key, value in scores(dataset, rows, each.mean(axis=0)).items():
-        found[f"average.{key}"] = value
-        found[f"median_member.{key}"] = float(np.median([member[key] for member in members]))
-    return found
+            entries["mean_weights"] = entry("Mean of the weights", fit.members.mean(axis=0)[None])
+        return entries

@@ -1,63 +1,73 @@
-"""One start under several settings, and one setting from many starts."""
+"""One start under several values of a setting."""
+
+from __future__ import annotations
 
 import math
-from typing import Any, Literal
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, Literal
 
-import numpy as np
 from pydantic import Field
 
 from playground.experiment import Experiment
-from playground.network.halting import Halt
-from playground.settings import setting
 from playground.training.pool import on_all_cores
-from playground.training.studies.study import Study, trained, varied
+from playground.training.scoring import scores
+from playground.training.snapshot import WINDOW_DETAIL
+from playground.training.studies.knobs import value_label, varied
+from playground.training.studies.study import Entry, Outcome, Study, Watch, advance_run, stages
 
-_EVERY_STEP = 2**62
+if TYPE_CHECKING:
+    from playground.training.run import Run
+
+MOST_ENTRIES = 6
+_SPENT = {"step": "number", "evaluations": "evaluations", "seconds": "seconds"}
 
 
 class Race(Study):
     name: Literal["race"] = "race"
     setting: str = "method.name"
-    values: tuple[Any, ...] = Field(("sgd", "adam"), min_length=1, max_length=6)
-    goal: float | None = None
-    """A training loss to reach."""
+    values: tuple[Any, ...] = Field(
+        default=("sgd", "rmsprop", "adam", "lbfgs"), min_length=1, max_length=MOST_ENTRIES
+    )
+    by: Literal["step", "evaluations", "seconds"] = "step"
+    """What the entries are given equally much of, as they go."""
 
-    def figures(self, experiment: Experiment, halt: Halt) -> dict[str, float]:
+    def outcomes(self, experiment: Experiment, watch: Watch) -> Iterator[Outcome]:
+        from playground.training.run import Run
+
         entries = [varied(experiment, {self.setting: value}) for value in self.values]
-        finishes = on_all_cores(lambda entry: self._finish(entry, halt), entries, halt)
-        return {
-            f"{place}.{key}": value for place, found in enumerate(finishes, 1) for key, value in found.items()
-        }
+        runs = [Run(entry, detail=WINDOW_DETAIL // 2, halt=watch.halt) for entry in entries]
 
-    def _finish(self, entry: Experiment, halt: Halt) -> dict[str, float]:
-        from playground.training.posterior import losses_and_errors
+        def advance(budget: float) -> float:
+            if self.by == "seconds":  # Side by side, each would be timed with the others' work.
+                return sum(self._spend(run, budget) for run in runs) / len(runs)
+            return sum(on_all_cores(lambda run: self._spend(run, budget), runs, watch.halt)) / len(runs)
 
-        run = trained(entry, halt, detail=0 if self.goal is None else _EVERY_STEP)
-        loss, error = losses_and_errors(run)
-        found = {"steps": run.number, "evaluations": run.state.evaluations, "seconds": run.state.seconds}
-        found |= {f"loss.{role}": value for role, value in loss.items()}
-        found |= {f"error.{role}": value for role, value in error.items()}
-        if self.goal is not None:
-            curves = run.curves()
-            found["steps_to_goal"] = float(
-                min(curves["step"][curves["loss.train"] <= self.goal], default=math.inf)
-            )
-        return found
+        for done in stages(advance, watch, 1e-4 if self.by == "seconds" else 1):
+            shown = [
+                _entry(value_label(v), run, watch, done) for v, run in zip(self.values, runs, strict=True)
+            ]
+            figures = {
+                f"{n}.{key}": v for n, entry in enumerate(shown, 1) for key, v in entry.figures.items()
+            }
+            yield Outcome(done, figures, tuple(shown))
+
+    def _spend(self, run: Run, budget: float) -> float:
+        share = advance_run(run, 0)
+        while share < 1 and (spent := getattr(run.state, _SPENT[self.by])) < budget:
+            affordable = (budget - spent) * run.number / spent if run.number and spent else 1
+            share = advance_run(run, run.number + max(1, affordable if math.isfinite(budget) else budget))
+        return share
 
 
-class Restarts(Study):
-    name: Literal["restarts"] = "restarts"
-    size: int = setting(100, "Starts", "How many networks, each from its own starting weights.", ge=1, le=100)
-
-    def figures(self, experiment: Experiment, halt: Halt) -> dict[str, float]:
-        from playground.training.posterior import losses_and_errors
-
-        def last_loss(member: int) -> float:
-            return losses_and_errors(trained(experiment, halt, member))[0]["train"]
-
-        losses = on_all_cores(last_loss, range(self.size), halt)
-        return {
-            "lowest_loss": min(losses),
-            "highest_loss": max(losses),
-            "median_loss": float(np.median(losses)),
-        }
+def _entry(label: str, run: Run, watch: Watch, done: float) -> Entry:
+    state, fit, dataset = run.state, run.fit, run.problem.dataset
+    figures = scores(fit, dataset, watch.halt) | {
+        "training_loss": run.measures().loss["train"],
+        "steps": state.number,
+        "evaluations": state.evaluations,
+        "seconds": state.seconds,
+        "diverged": state.stopped == "diverged",
+    }
+    return Entry(
+        label, dataset, figures, watch.picture(fit, done < 1), run.curves(), run.experiment, run.record()
+    )

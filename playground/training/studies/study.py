@@ -1,39 +1,112 @@
-"""What every study is: settings that turn an experiment into named numbers."""
+"""What every study is: settings that turn an experiment into fits to compare, and into named numbers."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+import math
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from time import perf_counter, sleep
+from typing import TYPE_CHECKING
 
 from playground.data.dataset import Dataset
 from playground.experiment import Experiment
 from playground.network.halting import Halt
 from playground.settings import Settings
+from playground.training.history import Curves
+from playground.training.plane import Plane
+from playground.training.snapshot import Picture
 
 if TYPE_CHECKING:
-    from playground.training.run import Run
+    from playground.training.fit import NetworkFit
+    from playground.training.run import Record, Run
+
+_STAGE_SECONDS = 0.02
+_STAGE_GROWTH = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Watch:
+    """Who is waiting for a study. Without one that is `live`, only its end is reported, with no pictures."""
+
+    halt: Halt = field(default_factory=Halt)
+    live: bool = False
+    frame: float = 0.0
+    """The least time between stages, so that the eye can follow them."""
+    plane: Plane | None = None
+    target: int = 0
+
+    def picture(self, fit: NetworkFit, moving: bool) -> Picture | None:
+        from playground.training.camera import portrait
+
+        return portrait(fit, self.plane, moving, self.target, self.halt) if self.plane else None
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One fit among those compared."""
+
+    label: str
+    dataset: Dataset
+    figures: dict[str, float]
+    """With `error` and `loss` on the judged rows."""
+    picture: Picture | None = None
+    curves: Curves | None = None
+    experiment: Experiment | None = None
+    """What to open in Train, if it is a network."""
+    record: Record | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """A study so far."""
+
+    done: float
+    """From 0 to 1, which only the last outcome has."""
+    figures: dict[str, float]
+    entries: tuple[Entry, ...] = ()
 
 
 class Study(Settings):
-    def figures(self, experiment: Experiment, halt: Halt) -> dict[str, float]:
-        """Carry out the study. Raises `Interrupted` once `halt` is set."""
+    def outcomes(self, experiment: Experiment, watch: Watch) -> Iterator[Outcome]:
+        """Carry out the study. Raises `Interrupted` once the watch's halt is set."""
         raise NotImplementedError
 
-
-def varied(experiment: Experiment, values: Mapping[str, Any]) -> Experiment:
-    """The experiment with `values` at their paths. "activation" and "width" set all hidden layers."""
-    changes = {}
-    for path, value in values.items():
-        key = {"activation": "activation", "width": "units"}.get(path)
-        layers = range(len(experiment.network.hidden))
-        changes |= {f"network.hidden.{layer}.{key}": value for layer in layers} if key else {path: value}
-    return experiment.edit_all(changes)
+    def outcome(self, experiment: Experiment, halt: Halt | None = None) -> Outcome:
+        return deque(self.outcomes(experiment, Watch(halt or Halt())), maxlen=1)[0]
 
 
-def trained(
-    experiment: Experiment, halt: Halt, member: int = 0, dataset: Dataset | None = None, detail: int = 0
-) -> Run:
-    from playground.training.result import finish
+def stages(advance: Callable[[float], float], watch: Watch, least: float = 1) -> Iterator[float]:
+    """Call `advance` with a growing budget until it returns 1, and yield each share that it returns.
+
+    The budget grows slowly at first, where things happen, and never by more than a frame's work.
+    """
+    budget, stride, share, ended = 0.0, least if watch.live else math.inf, 0.0, perf_counter()
+    while share < 1:
+        budget, started = budget + stride, perf_counter()
+        share = advance(budget)
+        allowed, ended = max(_STAGE_SECONDS, 0.6 * (started - ended)), perf_counter()
+        stride = max(least, min(_STAGE_GROWTH * budget, stride * allowed / max(ended - started, 1e-6)))
+        yield share
+        sleep(max(0, started + watch.frame - perf_counter()) if share < 1 else 0)
+
+
+def advance_run(run: Run, budget: float) -> float:
+    """Train up to a step, but not past `training.steps`. Returns the share of the run that is done."""
+    steps = run.experiment.training.steps
+    run.advance(max(0, int(min(budget, steps)) - run.number))
+    if run.experiment.ensemble.name == "boosting":
+        steps = min(steps, run.experiment.get("ensemble.size"))
+    return 1.0 if run.stopped else run.number / steps
+
+
+def trained(experiment: Experiment, halt: Halt, dataset: Dataset | None = None) -> Run:
     from playground.training.run import Run
 
-    return finish(Run(experiment, detail=detail, dataset=dataset, member=member, halt=halt))
+    run = Run(experiment, detail=0, dataset=dataset, halt=halt)
+    advance_run(run, math.inf)
+    return run
+
+
+def alone(experiment: Experiment) -> Experiment:
+    return experiment.edit("ensemble", "single")

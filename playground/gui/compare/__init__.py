@@ -1,0 +1,1 @@
+"""The Compare workspace: many networks at once."""

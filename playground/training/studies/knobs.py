@@ -1,0 +1,144 @@
+"""The settings that a study can vary, and how to name those in which experiments differ."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, get_args
+
+from pydantic.fields import FieldInfo
+
+from playground.experiment import Experiment
+from playground.methods import AnyMethod
+from playground.network.activations import ACTIVATIONS
+from playground.settings import Control, InputError, Settings, kinds
+
+_FOR_ALL_LAYERS = {"activation": "activation", "width": "units", "dropout": "dropout"}
+_GROUPS = {
+    "method": "Method",
+    "training": "Objective",
+    "network": "Network",
+    "data": "Data",
+    "ensemble": "Ensemble",
+}
+
+
+class Knob(NamedTuple):
+    label: str
+    group: str
+    values: tuple[Any, ...]
+    """A few that are worth trying."""
+
+
+def varied(experiment: Experiment, values: Mapping[str, Any]) -> Experiment:
+    return experiment.edit_all(changes_of(experiment, values))
+
+
+def changes_of(experiment: Experiment, values: Mapping[str, Any]) -> dict[str, Any]:
+    """`values` by their paths. "activation", "width" and "dropout" stand for those of all hidden layers."""
+    changes: dict[str, Any] = {}
+    for path, value in values.items():
+        key, layers = _FOR_ALL_LAYERS.get(path), range(len(experiment.network.hidden))
+        if key and not layers:
+            raise InputError(f"This network has no hidden layer whose {path} could vary.")
+        changes |= {f"network.hidden.{layer}.{key}": value for layer in layers} if key else {path: value}
+    return changes
+
+
+def knobs(experiment: Experiment) -> dict[str, Knob]:
+    """By path, the most useful first."""
+    # Under the sum of the losses, a penalty counts for as many times less as there are rows.
+    decades = range(-3, 2) if experiment.training.reduction == "sum" else range(-5, 0)
+    strengths = (0.0, *(10.0**decade for decade in decades))
+    found = {
+        "training.penalty.l2": Knob("Weight decay", "Common", strengths),
+        "method.name": Knob("Method", "Common", ("sgd", "rmsprop", "adam", "lbfgs")),
+        "method.learning_rate": Knob("Learning rate", "Common", (0.001, 0.01, 0.1, 1.0)),
+        "activation": Knob("Activation", "Common", ("sigmoid", "tanh", "relu", "gelu")),
+        "width": Knob("Units in each layer", "Common", (1, 2, 4, 8, 16, 32)),
+        "dropout": Knob("Dropout in each layer", "Common", (0.0, 0.1, 0.3, 0.5)),
+    }
+    if not hasattr(experiment.method, "learning_rate"):
+        del found["method.learning_rate"], found["dropout"]
+    for group, title in _GROUPS.items():
+        for path, label, field in _declared(experiment.get(group), group):
+            if path not in found and ".hidden." not in path and (values := _suggested(field)):
+                found[path] = Knob(label, title, strengths if ".penalty." in path else values)
+    return found | {
+        "network.init.draw": Knob("Start", "Chance", (0, 1, 2, 3)),
+        "seed": Knob("Seed", "Chance", (0, 1, 2)),
+    }
+
+
+def value_label(value: Any) -> str:
+    if isinstance(value, str):
+        named = kinds(AnyMethod).get(value) or ACTIVATIONS.get(value)
+        return getattr(named, "label", value.replace("_", " "))
+    if value is None or isinstance(value, bool):
+        return "on" if value else "off"
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def differences(experiments: Sequence[Experiment]) -> list[str]:
+    """For each experiment, its values of the settings on which they do not all agree."""
+    described = [_described(experiment) for experiment in experiments]
+    shared = [key for key in described[0] if all(key in other for other in described)]
+    differing = [key for key in shared if any(other[key] != described[0][key] for other in described)]
+    return [" · ".join(f"{own[key][0]}: {own[key][1]}" for key in differing) for own in described]
+
+
+def _described(experiment: Experiment) -> dict[str, tuple[str, str]]:
+    """By path, a label and a value. A list is told by its length and contents together."""
+    network, data = experiment.network, experiment.data
+    whole = {
+        "Data": getattr(data.source, "label", data.source.name),
+        "Layers": "-".join(str(layer.units) for layer in network.hidden) or "none",
+        "Activation": ", ".join(dict.fromkeys(value_label(layer.activation) for layer in network.hidden)),
+        "Method": experiment.method.label,
+        "Ensemble": experiment.ensemble.name,
+        "Inputs": ", ".join(data.features or ("as given",)),
+        "Cut links": str(len(network.cut)),
+        "Skip links": str(len(network.skip)),
+        "Frozen links": str(len(network.frozen)),
+        "Points edited": str(len(data.drawn.added) + len(data.drawn.moved) + len(data.drawn.removed)),
+        "Start": str(network.init.draw + 1),
+    }
+    settings = {
+        path: (
+            label,
+            value_label(bool(value) if isinstance(value := experiment.get(path), Settings) else value),
+        )
+        for path, label, _ in _declared(experiment, "")
+        if not path.endswith((".units", ".activation"))
+    }
+    return {label: (label, value) for label, value in whole.items()} | settings
+
+
+def _declared(group: Settings, above: str, prefix: str = "") -> Iterator[tuple[str, str, FieldInfo]]:
+    """The path, label and declaration of each setting that forms show."""
+    for key, field in type(group).model_fields.items():
+        value, path = getattr(group, key), f"{above}.{key}".lstrip(".")
+        if isinstance(value, Settings):
+            if type(None) in get_args(field.annotation):
+                yield path, f"{prefix}{field.title}", field
+            inner = "Output: " if key == "output" else prefix
+            on_part = key.endswith("_penalty")
+            yield from _declared(value, path, f"{inner}{key.partition('_')[0]} " if on_part else inner)
+        elif key == "hidden":
+            for number, layer in enumerate(value):
+                yield from _declared(layer, f"{path}.{number}", f"Layer {number + 1}: ")
+        elif field.title:
+            yield path, prefix + field.title, field
+
+
+def _suggested(field: FieldInfo) -> tuple[Any, ...]:
+    control = next((item for item in field.metadata if isinstance(item, Control)), Control())
+    if field.annotation is bool:
+        return (False, True)
+    if control.slider is None:
+        words = (word for part in get_args(field.annotation) for word in (part, *get_args(part)))
+        return tuple(word for word in words if isinstance(word, str))[:6]
+    low, high = control.slider
+    shares = (0.0, 0.3, 0.6, 0.9)
+    values = (low * (high / low) ** t if control.log else low + (high - low) * t for t in shares)
+    rounded = [float(f"{value:.1g}") for value in values]
+    whole = "float" not in str(field.annotation)
+    return tuple(dict.fromkeys(map(math.ceil, rounded) if whole else rounded))
