@@ -2,13 +2,18 @@
 
 import hashlib
 import os
-import shutil
+import pickle
+import sys
+import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from threading import Lock
 from typing import Any
 
 import numba
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.serialize import dumps
 from numba.extending import register_jitable
 from platformdirs import user_cache_path
 
@@ -22,46 +27,71 @@ inlined = register_jitable(no_cpython_wrapper=True, forceinline=True, **_OPTIONS
 """Marks a function that is compiled into its callers."""
 
 
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
 def cache_folder() -> Path:
-    """A folder named after all kernel sources, as numba misses changes to a callee in another file."""
+    """A folder named after all kernel sources and the compiler, so that no stale code is ever found."""
     sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    compiler = f"{numba.__version__} {sys.implementation.cache_tag}".encode()
     root = os.environ.get("PLAYGROUND_CACHE") or user_cache_path("network-playground", appauthor=False)
-    return Path(root) / f"kernels-{hashlib.sha256(sources).hexdigest()[:16]}"
+    return Path(root) / f"kernels-{_digest(sources + compiler)}"
+
+
+class _Cache(NullCache):
+    """One file for each signature and processor, which starts with a checksum of the rest.
+
+    numba's own cache runs damaged machine code, misses changes to a callee in another file, and has
+    an index that two processes can leave pointing at the wrong signature.
+    """
+
+    def __init__(self, name: str) -> None:
+        self._name, self._folder = name, cache_folder()
+
+    def is_waiting(self) -> bool:
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            return os.access(self._folder, os.W_OK) and not any(self._folder.glob(f"{self._name}-*.kernel"))
+        except OSError:
+            return False
+
+    def _path(self, signature: Any, codegen: Any) -> Path:
+        key = f"{signature} {codegen.magic_tuple()}".encode()
+        return self._folder / f"{self._name}-{_digest(key)}.kernel"
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        with suppress(Exception):  # A file that is missing or cannot be used is compiled anew.
+            checksum, _, code = self._path(signature, context.codegen()).read_bytes().partition(b"\n")
+            if checksum == _digest(code).encode():
+                return CompileResult._rebuild(context, *pickle.loads(code))
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if compiled.library.has_dynamic_globals:  # Addresses hold only in this process.
+            return
+        code, draft = dumps(compiled._reduce()), self._folder / f"{uuid.uuid4().hex}.draft"
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(_digest(code).encode() + b"\n" + code)
+            draft.replace(self._path(signature, compiled.codegen))
+        except OSError:  # The next launch compiles again.
+            with suppress(OSError):
+                draft.unlink()
 
 
 class Entry:
     """A kernel that Python calls. It releases the GIL and is compiled once for each precision."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self._compile = lambda cache: numba.njit(nogil=True, cache=cache, **_OPTIONS)(function)
-        self._lock = Lock()
-        self._ready: set[Any] = set()
-        self._folder = cache_folder()
-        users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(self._folder)
-        try:
-            self.dispatcher = self._compile(True)
-        except RuntimeError:  # There is no folder to write to.
-            self.dispatcher = self._compile(False)
-        finally:
-            numba.config.CACHE_DIR = users_folder
+        self.dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+        self._cache = self.dispatcher._cache = _Cache(function.__name__)
 
     @property
     def awaits_cache(self) -> bool:
         """Whether there is a cache, and it does not hold this kernel yet."""
-        folder = self.dispatcher.stats.cache_path
-        return bool(folder) and not any(Path(folder).glob(f"*.{self.dispatcher.__name__}-*.nbc"))
+        return self._cache.is_waiting()
 
-    def __call__(self, machine: Any, *arguments: Any) -> Any:
-        if machine.weights.dtype not in self._ready:
-            with self._lock:
-                self._load(tuple(map(numba.typeof, (machine, *arguments))))
-                self._ready.add(machine.weights.dtype)
-        return self.dispatcher(machine, *arguments)
-
-    def _load(self, signature: tuple[Any, ...]) -> None:
-        try:
-            self.dispatcher.compile(signature)
-        except Exception:  # A damaged cache or a full disk can raise anything; a true fault comes again.
-            shutil.rmtree(self._folder, ignore_errors=True)
-            self.dispatcher = self._compile(False)
-            self.dispatcher.compile(signature)
+    def __call__(self, *arguments: Any) -> Any:
+        return self.dispatcher(*arguments)
