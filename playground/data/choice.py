@@ -114,9 +114,12 @@ def _likeliest_target(table: Table, free: list[int], task: Task | None, *, needs
     for place in named:
         if task != "regression" or columns[place].profile.numeric:
             return place
+    # Pixels at the edge of an image take few values too, so a wide table's label is at one of its ends.
+    ends = [place for place in (free[-1], free[0]) if columns[place].profile.like_classes]
+    if task != "regression" and len(free) >= min(_IMAGES) and ends:
+        return max(ends, key=lambda place: columns[place].profile.distinct)
     if task == "regression" or columns[last].profile.like_classes:
         return last
-    # Pixels at the edge of an image take few values too, so a wide table's label is at one of its ends.
     inner = free[1:] if len(free) < min(_IMAGES) else []
     for place in (free[0], *inner):
         profile = columns[place].profile
