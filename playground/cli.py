@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from playground.data.dataset import summary
+from playground.data.imported import Imported
 from playground.exchange.exports import EXPORTS, export
-from playground.exchange.opening import columns_in_words, examples, open_work
+from playground.exchange.opening import columns_in_words, examples, is_table, open_work
 from playground.exchange.saved import SUFFIX, save_work
 from playground.exchange.work import Work
 from playground.exchange.writing import check_destination
@@ -234,6 +235,10 @@ def _data(options: argparse.Namespace) -> None:
         "encoding": options.encoding,
     }
     changes = {f"data.source.{key}": value for key, value in choices.items() if value}
+    if changes and not is_table(options.file) and not isinstance(_experiment(options).data.source, Imported):
+        raise InputError(
+            f"--inputs, --target and --encoding are only for a table, which {options.file} is not."
+        )
     dataset = _work(options, changes).dataset
     _warn(*dataset.notes)
     found = summary(dataset)

@@ -1,6 +1,6 @@
 """Saved work, which is a zip that needs nothing beside it; and the experiment alone, as TOML.
 
-work.json          the format, and the folders that hold runs
+work.json          the format, the folders that hold runs, and a digest of every other member
 experiment.toml    with every default written out
 data/…             the data file and the test file, byte for byte
 run/               one run: record.json and numbers.bin
@@ -14,6 +14,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Iterator
+from hashlib import sha256
 from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
@@ -52,7 +53,9 @@ def save_work(work: Work, path: Path) -> None:
     members[_EXPERIMENT] = experiment_text(work.experiment.edit_all(inside)).encode(errors="replace")
     if record := work.continued:
         members |= _run_members(_RUN, record, work.experiment)
-    members[_MANIFEST] = json.dumps({"format": FORMAT, "runs": [_RUN] if record else []}).encode()
+    digests = {name: sha256(content).hexdigest() for name, content in members.items()}
+    manifest = {"format": FORMAT, "runs": [_RUN] if record else [], "sha256": digests}
+    members[_MANIFEST] = json.dumps(manifest, indent=2).encode()
     if excess := _excess({name: len(content) for name, content in members.items()}):
         raise InputError(f"Cannot write {path.name}: it would hold {excess}.")
     with (
@@ -136,6 +139,13 @@ def _read(archive: zipfile.ZipFile, progress: Progress | None) -> Work:
             f"This is format {manifest['format']}, from a newer Network Playground. "
             "Update the program to open it."
         )
+    # A run means nothing beside other settings or data than it was made with.
+    for name, digest in manifest["sha256"].items() if manifest["runs"] else ():
+        if sha256(_member(archive, name)).hexdigest() != digest:
+            raise InputError(
+                f"Its {name} was altered after it was saved. To use the settings and data without the "
+                f"trained weights, unzip it and open {_EXPERIMENT}."
+            )
     experiment = with_paths(
         parse_experiment(_member(archive, _EXPERIMENT).decode()),
         lambda name: hold(PurePosixPath(name).name, _member(archive, name)),

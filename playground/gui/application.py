@@ -22,6 +22,7 @@ from playground.lessons.files import is_lesson, load_lesson
 from playground.training.warming import abandon
 
 FIRST_EXAMPLE = "spirals"
+_HAS_FINDER = sys.platform == "darwin"
 _FIRST_SIZE = QSize(1600, 900)
 
 
@@ -78,7 +79,7 @@ def launch(name: str | None, folders: Folders, play: bool = False, present: bool
         opener.adopt(name, work)
     else:
         window.files.keeper.adopt(first, FIRST_EXAMPLE)
-    if sys.platform == "darwin":  # Elsewhere there is no such event, and a filter on all events has a cost.
+    if _HAS_FINDER:  # Elsewhere there is no such event, and a filter on all events has a cost.
         application().installEventFilter(_Finder(window))
     _show(window, preferences)
     if present:

@@ -3,7 +3,15 @@
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QMessageLogContext, QSize, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import (
+    QEvent,
+    QEventLoop,
+    QMessageLogContext,
+    QSize,
+    QTimer,
+    QtMsgType,
+    qInstallMessageHandler,
+)
 from PySide6.QtWidgets import QWidget
 
 from playground.exchange.work import Work
@@ -30,7 +38,7 @@ def settle(window: Window) -> None:
 
 def render(work: Work, path: Path, view: str, size: tuple[int, int] | None, present: bool = False) -> None:
     """Train to `training.steps`, then picture the window, one of its workspaces or a card."""
-    application()
+    app = application()
     qInstallMessageHandler(_pass_on)
     window = Window(work.experiment)
     whole = view in ("window", *window.tabs.buttons)
@@ -64,6 +72,8 @@ def render(work: Work, path: Path, view: str, size: tuple[int, int] | None, pres
             write_picture(part, path, scale)
     finally:
         window.close()
+        window.deleteLater()
+        app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         qInstallMessageHandler(None)
 
 

@@ -42,9 +42,13 @@ class Autosave(QObject):
         self._timer.start()
         keeper.leaving.connect(self._shelve_if_modified)
 
-    def closed(self) -> list[Path]:
-        """Newest first."""
-        return _works(self._closed)
+    def kept(self) -> list[Path]:
+        """The work that can be reopened, newest first."""
+        return [
+            path
+            for path in _works(self._open.parent, "*/*")
+            if path == self.crashed or self._closed in path.parents
+        ]
 
     def save(self) -> None:
         keeper = self._keeper
@@ -125,7 +129,7 @@ class Autosave(QObject):
             self._write(self._closed / str(time_ns()), name, work)
             if last:
                 shutil.rmtree(self._own, ignore_errors=True)
-            for path in self.closed()[MOST_CLOSED:]:
+            for path in _works(self._closed)[MOST_CLOSED:]:
                 shutil.rmtree(path.parent)
 
     def _write(self, folder: Path, name: str, work: Work) -> Path:
@@ -134,9 +138,9 @@ class Autosave(QObject):
         return path
 
 
-def _works(folder: Path) -> list[Path]:
+def _works(folder: Path, within: str = "*") -> list[Path]:
     times = {}
     with suppress(OSError):  # Another instance may be tidying up.
-        for path in folder.glob(f"*/*{SUFFIX}"):
+        for path in folder.glob(f"{within}/*{SUFFIX}"):
             times[path] = path.stat().st_mtime_ns
     return sorted(times, key=times.__getitem__, reverse=True)

@@ -115,7 +115,7 @@ class Film(QObject):
             self._errand.ask(self._write)
             return
         if isinstance(card := self._widget, Card):
-            card.set_subtitle(f"{self._window.document.experiment.method.step_name} {self._steps[taken]:,}")
+            card.set_subtitle(f"{self._window.document.experiment.step_name} {self._steps[taken]:,}")
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         self._errand.ask(partial(_frame, image_of(self._widget, self._scale)))
         if taken + 1 < len(self._steps):

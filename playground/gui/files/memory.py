@@ -45,14 +45,11 @@ class Memory(QObject):
             text = f"Network Playground did not close properly. Your work, {_described(path)}, was kept."
             self._window.notice.tell(text, ("Recover", partial(self._files.opener.recover, path)))
 
-    def _kept(self) -> list[Path]:
-        return [*filter(None, [self.autosave.crashed]), *self.autosave.closed()]
-
     def _enable_reopen(self) -> None:
-        self._files.reopen.setEnabled(bool(self._kept()))
+        self._files.reopen.setEnabled(bool(self.autosave.kept()))
 
     def _reopen(self) -> None:
-        if kept := self._kept():
+        if kept := self.autosave.kept():
             self._files.opener.recover(kept[0])
 
     def _remember(self, path: str) -> None:
@@ -67,7 +64,7 @@ class Memory(QObject):
             action.setToolTip(plain(name))
             action.setEnabled(os.path.exists(name))
         menu.addSeparator()
-        for path in self._kept():
+        for path in self.autosave.kept():
             menu.addAction(f"Autosaved: {_described(path)}".replace("&", "&&"), partial(opener.recover, path))
         if all(action.isSeparator() for action in menu.actions()):
             menu.addAction("Nothing yet").setEnabled(False)

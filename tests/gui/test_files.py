@@ -1,0 +1,342 @@
+import subprocess
+import sys
+import threading
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFileOpenEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit
+
+from playground.exchange.saved import read_work
+from playground.gui.application import launch
+from playground.gui.files.picture_dialog import PictureDialog
+from playground.gui.files.preferences import Folders
+from playground.gui.theme import theme
+from playground.gui.worker import FLAT_OUT
+from playground.lessons.files import lesson_text, load_lesson
+from tests.gui.user import LEFT, NONE, choose, click
+
+ROWS = "id,u,v,w,kind\n" + "".join(
+    f"{n},{n % 7}.5,{n % 4}.25,{n / 8},{'yes' if n % 7 > 3 else 'no'}\n" for n in range(1, 41)
+)
+
+
+@pytest.fixture
+def table(tmp_path):
+    (path := tmp_path / "rows.csv").write_text(ROWS + "41,?,1,1,no\n")
+    return path
+
+
+@pytest.fixture
+def folders(tmp_path):
+    return Folders(tmp_path / "preferences.json", tmp_path / "autosave", tmp_path / "errors.log")
+
+
+@pytest.fixture
+def start(qapp, qtbot, settle, folders, monkeypatch):
+    """Launches the program as the command does, with folders of the test's own."""
+    windows = []
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+
+    def started(name=None, mishaps=False, **options):
+        theme.apply(qapp)
+        with monkeypatch.context() as undone:
+            # Unless a test is about them, pytest must go on hearing of exceptions.
+            for module in (sys, threading):
+                (monkeypatch if mishaps else undone).setattr(module, "excepthook", module.excepthook)
+            windows.append(window := launch(name and str(name), folders, **options))
+        window.player.set_pace(FLAT_OUT)
+        settle(window)
+        return window
+
+    yield started
+    for window in windows:
+        window.close()
+        window.deleteLater()
+    qtbot.wait(1)
+    theme.set_dark(False)
+
+
+def command(window, text):
+    window.menus.commands[text].trigger()
+
+
+def dialogs(window, kind=QDialog):
+    return [dialog for dialog in window.findChildren(kind) if dialog.isVisible()]
+
+
+def name_file(window, path):
+    (dialog,) = dialogs(window, QFileDialog)
+    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+    dialog.accept()
+
+
+def drop(window, path):
+    content, copy = QMimeData(), Qt.DropAction.CopyAction
+    content.setUrls([QUrl.fromLocalFile(path)])
+    QApplication.sendEvent(window, QDragEnterEvent(QPointF(9, 9), copy, content, LEFT, NONE))
+    QApplication.sendEvent(window, QDropEvent(QPointF(9, 9), copy, content, LEFT, NONE))
+
+
+def told(qtbot, window, words):
+    qtbot.waitUntil(lambda: window.notice.isVisible() and words in window.notice.label.text(), timeout=30_000)
+
+
+def listed(menu):
+    menu.aboutToShow.emit()
+    return {action.text(): action for action in menu.actions()}
+
+
+@pytest.fixture
+def train(settle):
+    def play(window, steps):
+        window.player.play(steps)
+        return settle(window)
+
+    return play
+
+
+def test_the_first_launch_shows_the_spirals_and_hints_until_they_are_dismissed(start):
+    window = start()
+    assert window.windowTitle().startswith("spirals") and not dialogs(window)
+    click(window.classroom.hints.dismiss)
+    command(window, "Dark theme")
+    window.close()
+    theme.set_dark(False)
+    window = start()
+    assert theme.dark and not window.classroom.hints.isVisible()
+    assert not window.notice.isVisible() and not window.files.reopen.isEnabled()
+
+
+def test_a_table_chosen_in_the_dialog_is_shown_imported_and_learned(start, settle, train, table):
+    window = start()
+    click(window.rail.open_file)
+    name_file(window, table)
+    settle(window)
+    dialog = window.files.opener.dialog
+    assert dialog.inputs.chosen() == ["u", "v"] and dialog.plot.isVisible()
+    assert "40 usable rows" in dialog.summary.text() and "Row 42 has '?'" in dialog.notes.text()
+    line = dialog.inputs.visualItemRect(dialog.inputs.item(3))
+    QTest.mouseClick(dialog.inputs.viewport(), LEFT, NONE, line.center())
+    settle(window)
+    click(dialog.confirm)
+    assert window.document.dataset.input_names == ("u", "v", "w") and window.windowTitle().startswith("rows")
+    assert train(window, 100).curves["error.train"][-1] == 0
+    window.document.undo_stack.undo()
+    assert window.document.experiment.data.source.name == "spirals"
+
+
+def test_a_dropped_file_that_is_ambiguous_says_so_and_is_settled_in_the_dialog(start, settle, tmp_path):
+    (path := tmp_path / "doubtful.csv").write_text("u;kind\n1,234;a\n2,500;b\n3,125;a\n4,750;b\n")
+    window = start()
+    drop(window, path)
+    settle(window)
+    dialog = window.files.opener.dialog
+    assert "could be 1234 or 1.234" in dialog.summary.text() and not dialog.confirm.isEnabled()
+    choose(dialog.choices["decimal"], ",")
+    settle(window)
+    click(dialog.confirm)
+    assert window.document.dataset.points[0, 0] == 1.234
+
+
+def test_cancelling_an_import_changes_nothing(start, settle, table):
+    window = start()
+    drop(window, table)
+    click(window.files.opener.dialog.cancel)
+    settle(window)
+    assert not dialogs(window) and not window.document.undo_stack.count()
+
+
+def test_a_range_and_a_link_can_be_pasted(start, settle):
+    window = start()
+    QApplication.clipboard().setText(ROWS.replace(",", "\t"))
+    command(window, "Paste a table or link")
+    settle(window)
+    click(window.files.opener.dialog.confirm)
+    assert window.document.dataset.classes == ("no", "yes")
+    QApplication.clipboard().setText("https://playground.tensorflow.org/#dataset=xor&networkShape=5")
+    command(window, "Paste a table or link")
+    assert list(settle(window).problem.graph.sizes) == [2, 5, 1]
+
+
+def test_saved_work_comes_back_from_recent_with_its_run(start, qtbot, settle, train, table, tmp_path):
+    window = start(table)
+    before = train(window, 20)
+    assert window.isWindowModified()
+    command(window, "Save")
+    name_file(window, tmp_path / "rate 0.1")
+    told(qtbot, window, "Saved rate 0.1.playground")
+    assert not window.isWindowModified()
+    window.close()
+    table.unlink()
+    window = start()
+    recent = listed(window.files.recent)
+    assert not recent["rows.csv"].isEnabled()
+    recent["rate 0.1.playground"].trigger()
+    after = settle(window)
+    np.testing.assert_array_equal(after.state.parameters, before.state.parameters)
+    np.testing.assert_array_equal(after.curves["loss.test"], before.curves["loss.test"])
+    train(window, 30)
+    command(window, "Save")
+    told(qtbot, window, "Saved")
+    assert read_work(tmp_path / "rate 0.1.playground").record.state.number == 30
+
+
+def test_opening_other_work_can_be_undone_and_a_bad_file_changes_nothing(
+    start, qtbot, settle, train, tmp_path
+):
+    window = start()
+    train(window, 12)
+    (path := tmp_path / "bad.playground").write_text("not a zip")
+    drop(window, path)
+    told(qtbot, window, "bad.playground is damaged")
+    window.files.save_to(tmp_path / "nowhere" / "work.playground")
+    told(qtbot, window, "Cannot write")
+    assert window.isWindowModified()
+    listed(window.files.examples)["xor"].trigger()
+    assert settle(window).number == 0 and window.windowTitle().startswith("xor")
+    window.document.undo_stack.undo()
+    assert settle(window).number == 12 and window.windowTitle().startswith("spirals")
+
+
+def test_quitting_asks_nothing_and_two_windows_each_keep_their_work(start, settle, train):
+    windows = [start("xor"), start("circle")]
+    for window, steps in zip(windows, (7, 9), strict=True):
+        train(window, steps)
+    assert all(window.close() for window in windows)
+    window = start()
+    assert not window.notice.isVisible()
+    assert [text.split("“")[1][:3] for text in listed(window.files.recent) if text] == ["cir", "xor"]
+    command(window, "Reopen last work")
+    assert settle(window).number == 9
+
+
+RUNNING = """
+import sys
+from pathlib import Path
+from playground.gui.application import application, launch
+from playground.gui.files import autosave
+from playground.gui.files.preferences import Folders
+from playground.gui.rendering import settle
+
+autosave.INTERVAL = 50
+app = application()
+window = launch("xor", Folders(*map(Path, sys.argv[1:])))
+settle(window)
+window.document.edit("method.learning_rate", 0.123)
+app.exec()
+"""
+
+
+def test_work_is_offered_back_after_a_kill_but_not_while_its_program_runs(start, qtbot, settle, folders):
+    with subprocess.Popen([sys.executable, "-c", RUNNING, *folders]) as other:
+        try:
+            qtbot.waitUntil(lambda: any(folders.autosave.rglob("xor.playground")), timeout=120_000)
+            beside = start()
+            assert not beside.notice.isVisible()
+            beside.close()
+        finally:
+            other.kill()
+    window = start()
+    assert "“xor”" in window.notice.label.text() and not dialogs(window)
+    click(window.notice.action)
+    assert settle(window).problem.experiment.method.learning_rate == 0.123
+
+
+def test_damaged_preferences_and_autosave_do_not_stop_the_launch(start, qtbot, folders):
+    folders.preferences.write_bytes(b'{"size": [\xff')
+    (left := folders.autosave / "open" / "0").mkdir(parents=True)
+    (left / "old.playground").write_bytes(b"PK")
+    window = start()
+    click(window.notice.action)
+    told(qtbot, window, "old.playground is damaged")
+    assert window.document.experiment.data.source.name == "spirals"
+
+
+def test_an_unexpected_error_pauses_logs_and_keeps_the_work(start, qtbot, train, folders):
+    window = start(mishaps=True)
+    train(window, 3)
+    window.player.set_pace(1)
+    window.player.play()
+    QTimer.singleShot(0, lambda: 1 / 0)
+    told(qtbot, window, "Your work is kept")
+    assert not window.player.playing and "ZeroDivisionError" in folders.log.read_text()
+    qtbot.waitUntil(lambda: any(folders.autosave.rglob("*.playground")), timeout=1500)
+    assert read_work(next(folders.autosave.rglob("*.playground"))).record.state.number >= 3
+
+
+def test_an_autosave_that_cannot_be_written_is_reported(start, qtbot, train, folders):
+    folders.autosave.write_text("a file, where a folder should be")
+    window = start()
+    train(window, 3)
+    told(qtbot, window, "Autosave is not working")
+    assert window.close()
+
+
+def test_a_lesson_opens_by_name_or_by_drop_and_other_work_ends_it(start, settle, tmp_path):
+    window = start("02-weights", present=True)
+    tutor = window.classroom.tutor
+    assert tutor.lesson == load_lesson("02-weights") and window.isFullScreen()
+    (path := tmp_path / "mine.lesson").write_text(lesson_text(tutor.lesson.edit("title", "Mine")), "utf-8")
+    drop(window, path)
+    assert tutor.heading == "Mine"
+    window.files.opener.open("xor")
+    settle(window)
+    assert tutor.lesson is None
+
+
+def test_a_file_that_macos_hands_over_is_opened(start, qapp, settle, table, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("playground.gui.application._HAS_FINDER", True)
+        window = start()
+    QApplication.sendEvent(qapp, QFileOpenEvent(str(table)))
+    settle(window)
+    assert window.files.opener.dialog.inputs.chosen() == ["u", "v"]
+
+
+def test_the_mnist_example_asks_for_the_users_file(start, settle, tmp_path):
+    # As in MNIST, there is no header, and the last pixels are nearly always blank.
+    images = np.column_stack([np.arange(30) % 10, np.eye(30, 784, 752) * 255])
+    np.savetxt(tmp_path / "mine.csv", images, "%d", ",")
+    window = start("mnist-128-64")
+    name_file(window, tmp_path / "mine.csv")
+    assert settle(window).problem.graph.parameters == 109_386
+
+
+def test_tables_scripts_and_the_experiment_are_exported_from_the_menu(start, qtbot, train, tmp_path):
+    window = start("xor")
+    train(window, 5)
+    exports = {text.replace("&", ""): action for text, action in listed(window.files.exports).items()}
+    for action, name, content in (
+        (exports["History (CSV)…"], "history.csv", "\n5,"),
+        (exports["NumPy script…"], "network.py", "def predict"),
+        (window.menus.commands["Save experiment as TOML…"], "plain.toml", 'name = "xor"'),
+    ):
+        action.trigger()
+        name_file(window, tmp_path / name)
+        told(qtbot, window, name)
+        qtbot.waitUntil((tmp_path / name).exists)
+        assert content in (tmp_path / name).read_text(encoding="utf-8")
+
+
+def test_a_card_is_exported_at_a_scale_copied_and_filmed_while_the_run_stays(start, qtbot, train, tmp_path):
+    window = start("xor")
+    train(window, 3)
+    card = window.train.loss
+    for suffix in (".png", ".gif"):
+        command(window, "Export a picture or GIF…")
+        (dialog,) = dialogs(window, PictureDialog)
+        choose(dialog.parts, dialog.parts.findText("Loss"))
+        click(dialog.formats.buttons[suffix])
+        click(dialog.save)
+        name_file(window, tmp_path / "loss")
+        told(qtbot, window, f"Exported loss{suffix}")
+    with Image.open(tmp_path / "loss.png") as picture, Image.open(tmp_path / "loss.gif") as film:
+        assert picture.size == (card.size() * 2).toTuple()
+        assert (film.size, film.n_frames) == (card.size().toTuple(), 4)
+    assert window.player.snapshot.number == 3
+    window.files.exporter.copy(card, 3)
+    assert QApplication.clipboard().image().size() == card.size() * 3
