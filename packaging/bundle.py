@@ -17,6 +17,7 @@ from pathlib import Path
 import PyInstaller.__main__
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
+from ziafont import Font
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
@@ -73,9 +74,18 @@ def notices() -> Iterator[tuple[str, str]]:
             *package.metadata.get_all("License", []),
         ]
         yield f"{name} {package.version}", "\n".join(texts or declared)
+    for name, origin, _ in files:
+        if name.endswith(".ttf"):
+            yield Path(name).name, font_terms(Path(origin))
     yield from system_notices(
         [origin for _, origin, kind in files if kind == "BINARY" and origin.startswith(("/lib", "/usr/lib"))]
     )
+
+
+def font_terms(path: Path) -> str:
+    """The copyright and the licence in a font's own table of names."""
+    names = Font(path).info.names
+    return f"{names.copyright}\n\n{names.license}\n{names.LicenseURL}"
 
 
 def system_notices(libraries: list[str]) -> Iterator[tuple[str, str]]:
@@ -87,6 +97,10 @@ def system_notices(libraries: list[str]) -> Iterator[tuple[str, str]]:
     for package in sorted({line.split(":")[0] for line in owners.splitlines()}):
         for path in Path("/usr/share/doc", package).glob("copyright"):
             yield package, path.read_text(encoding="utf-8", errors="replace")
+    # Those terms, and Qt's, refer to these texts.
+    for path in sorted(Path("/usr/share/common-licenses").glob("*")):
+        if not path.is_symlink():
+            yield str(path), path.read_text(encoding="utf-8", errors="replace")
 
 
 def main() -> None:
