@@ -1,4 +1,4 @@
-"""The wheel, installed away from the checkout."""
+"""The program as other people get it: from a wheel, and on other systems."""
 
 import os
 import shutil
@@ -60,3 +60,10 @@ def test_the_wheel_trains_opens_the_window_and_plays_a_lesson_without_writing_be
     assert done.returncode == 0, done.stderr
     assert "network of 9 parameters" in done.stdout and "Inter" in done.stdout
     assert sorted(installed.rglob("*")) == before
+
+
+def test_results_are_written_as_utf8_where_the_system_has_a_code_page():
+    printed = subprocess.check_output(
+        [sys.executable, "-m", "playground", "data", "xor"], env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+    )
+    assert "input   x₁" in printed.decode()

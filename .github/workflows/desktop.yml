@@ -17,8 +17,6 @@ jobs:
     defaults:
       run:
         shell: bash
-    env:
-      PYTHONUTF8: "1"
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
@@ -31,7 +29,10 @@ jobs:
           python -m pip install ".[bundle]"
           python packaging/bundle.py
       - name: Try the bundle
-        run: dist/network-playground/playground render xor -o "$RUNNER_TEMP/xor.png"
+        run: |
+          dist/network-playground/playground train xor
+          dist/network-playground/playground render digits-net-1 -o "$RUNNER_TEMP/digits.png"
+          dist/network-playground/playground render xor --view inspect -o "$RUNNER_TEMP/inspect.svg"
       - name: Pack it, keeping permissions and links
         run: tar -czf network-playground.tar.gz -C dist .
       - uses: actions/upload-artifact@v4

@@ -33,6 +33,8 @@ def _collector() -> GarbageCollector:
 
 
 def application() -> QApplication:
+    if sys.platform == "win32":  # Without a display, Qt finds the system's fonts only if it is told where.
+        os.environ.setdefault("QT_QPA_FONTDIR", os.path.expandvars(r"%WINDIR%\Fonts"))
     app = QApplication.instance() or QApplication(["playground"])
     assert isinstance(app, QApplication)
     app.setApplicationName(TITLE)

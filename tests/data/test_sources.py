@@ -114,7 +114,7 @@ def test_tensorflow_links_give_the_starting_losses_that_the_site_shows(public_da
         "sigmoid": lambda z: 1 / (1 + np.exp(-z)),
         "linear": lambda z: z,
     }
-    for case in json.loads((public_data / "links.json").read_text()):
+    for case in json.loads((public_data / "links.json").read_bytes()):
         link = dict(parse_qsl(case["link"].partition("#")[2].replace("&amp;", "&"), keep_blank_values=True))
         link = defaults | link
         regression = link["problem"] == "regression"

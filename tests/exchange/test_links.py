@@ -10,7 +10,7 @@ SITE = "https://playground.tensorflow.org/#"
 
 
 def test_published_links_give_twice_the_losses_that_the_site_shows(public_data):
-    for entry in json.loads((public_data / "links.json").read_text()):
+    for entry in json.loads((public_data / "links.json").read_bytes()):
         for steps in (steps for steps in (0, 20) if f"epoch_{steps}" in entry):
             loss = playground.train(playground.load(entry["link"]).edit("training.steps", steps)).report[
                 "loss"

@@ -125,7 +125,7 @@ def test_an_experiment_saved_from_saved_work_gets_its_data_beside_it_and_overwri
     work = read_work(SAMPLE)
     assert save_experiment(work, tmp_path / "plain.toml") == [tmp_path / "rows 2.csv"]
     assert (tmp_path / "rows.csv").read_text() == "someone else's"
-    assert 'path = "rows 2.csv"' in (tmp_path / "plain.toml").read_text()
+    assert 'path = "rows 2.csv"' in (tmp_path / "plain.toml").read_text("utf-8")
     np.testing.assert_array_equal(open_work(str(tmp_path / "plain.toml")).dataset.points, work.dataset.points)
 
 

@@ -263,7 +263,7 @@ def test_an_unexpected_error_pauses_logs_and_keeps_the_work(start, qtbot, train,
     window.player.play()
     QTimer.singleShot(0, lambda: 1 / 0)
     told(qtbot, window, "Your work is kept")
-    assert not window.player.playing and "ZeroDivisionError" in folders.log.read_text()
+    assert not window.player.playing and "ZeroDivisionError" in folders.log.read_text("utf-8")
     qtbot.waitUntil(lambda: any(folders.autosave.rglob("*.playground")), timeout=1500)
     assert read_work(next(folders.autosave.rglob("*.playground"))).record.state.number >= 3
 
