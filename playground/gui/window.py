@@ -77,7 +77,7 @@ class Window(QWidget):
         compare.page("pins").pin()
         compare.show_page("pins")
         if self.stage.name != "compare":
-            self.notice.tell("Pinned. Change something and play again, then see both runs in Compare.")
+            self.notice.tell("Pinned. Change something, and see both runs in Compare.")
 
     def _fill_menus(self) -> None:
         menus, player, undo = self.menus, self.player, self.document.undo_stack

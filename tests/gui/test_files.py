@@ -150,6 +150,17 @@ def test_cancelling_an_import_changes_nothing(start, settle, table):
     assert not dialogs(window) and not window.document.undo_stack.count()
 
 
+def test_an_import_keeps_the_run_that_it_ends(start, qtbot, settle, train, table):
+    window = start()
+    train(window, 12)
+    drop(window, table)
+    settle(window)
+    click(window.files.opener.dialog.confirm)
+    qtbot.waitUntil(lambda: any("“spirals”" in text for text in listed(window.files.recent)))
+    listed(window.menus.menus["File"])["Reopen &last work"].trigger()
+    assert settle(window).number == 12
+
+
 def test_a_range_and_a_link_can_be_pasted(start, settle):
     window = start()
     QApplication.clipboard().setText(ROWS.replace(",", "\t"))
@@ -268,7 +279,8 @@ def test_an_unexpected_error_pauses_logs_and_keeps_the_work(start, qtbot, train,
     assert read_work(next(folders.autosave.rglob("*.playground"))).record.state.number >= 3
 
 
-def test_an_autosave_that_cannot_be_written_is_reported(start, qtbot, train, folders):
+def test_an_autosave_that_cannot_be_written_is_reported(start, qtbot, train, folders, monkeypatch):
+    monkeypatch.setattr("playground.gui.files.autosave.INTERVAL", 50)
     folders.autosave.write_text("a file, where a folder should be")
     window = start()
     train(window, 3)

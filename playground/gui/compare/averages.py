@@ -9,6 +9,7 @@ from playground.gui.compare.page import StudyPage
 from playground.gui.compare.panels import Panels, Showing, error_text
 from playground.gui.controls import Figure, row, set_tooltip, short_number
 from playground.gui.player import Player
+from playground.training.scoring import judged_rows
 from playground.training.studies.averaging import Averaging
 from playground.training.studies.bayesian import Bayesian, convergence, sampler_for
 from playground.training.studies.study import Entry, Outcome, Study
@@ -35,6 +36,14 @@ def _with_doubt(entry: Entry) -> list[Showing]:
     doubt = replace(entry, label="Uncertainty", experiment=None)
     meaning = "darker where unsure" if picture.spread is None else "darker where they disagree"
     return [Showing(entry), Showing(doubt, "uncertainty", lines=False, caption=meaning)]
+
+
+def _with_brier(entry: Entry) -> Showing:
+    """The error counts only the side of the boundary, and so hides much of what averaging gains."""
+    if "brier" not in entry.figures:
+        return Showing(entry)
+    error = error_text(entry.figures["error"], entry.dataset)
+    return Showing(entry, caption=f"error {error} · Brier {entry.figures['brier']:.3f}")
 
 
 class _PanelsPage(StudyPage):
@@ -69,16 +78,14 @@ class EnsemblePage(_PanelsPage):
         if outcome is None:
             self.panels.show_entries([])
             return
-        member, whole, *blend = outcome.entries
-        together, *doubt = _with_doubt(whole)
-        together = together._replace(lines=self.lines.isChecked())
-        self.panels.show_entries([Showing(member), together, *(list(map(Showing, blend)) or doubt)])
-        notes = []
+        whole = outcome.entries[1]
+        shown, doubt = list(map(_with_brier, outcome.entries)), _with_doubt(whole)[1:]
+        shown[1] = shown[1]._replace(lines=self.lines.isChecked())
+        self.panels.show_entries([*shown, *doubt][:3])
+        notes = [f"Scores are on the {judged_rows(whole.dataset)[0]} rows."] if whole.dataset.classes else []
         if "out_of_bag_error" in outcome.figures:
             error = error_text(outcome.figures["out_of_bag_error"], whole.dataset)
-            notes.append(
-                f"Out-of-bag error {error}: each training row, judged by the networks that never saw it."
-            )
+            notes.append(f"Out of bag, by the networks that never saw each row: {error}.")
         if self.study.kind == "boosting":
             notes.append("The faint lines are the sum after earlier rounds.")
         elif whole.picture and not doubt:

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from playground.exchange.tables import ranking, write_table
 from playground.gui.compare.page import StudyPage
@@ -16,8 +17,8 @@ from playground.gui.plots.plot import Plot
 from playground.gui.theme import theme
 from playground.gui.train.curves import duration
 from playground.settings import InputError
-from playground.training.studies.baselines import MODELS, Baselines, Ranking
-from playground.training.studies.study import Entry
+from playground.training.studies.baselines import MODELS, Baselines, Ranking, label_of
+from playground.training.studies.study import Entry, Study
 
 _SUBSCRIPTS = "₁₂₃₄₅₆₇₈"
 
@@ -71,13 +72,14 @@ class BaselinesPage(StudyPage):
         self.table.setWordWrap(False)
         self.table.verticalHeader().hide()
         self.table.horizontalHeader().setHighlightSections(False)
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.table.setFrameShape(QFrame.Shape.NoFrame)
+        self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         right = column(spacing=10)
         right.addWidget(self.panels, 65)
         right.addWidget(self.ridges, 35)
-        self.body.addWidget(self.table, 52)
-        self.body.addLayout(right, 48)
+        self.body.addWidget(self.table)
+        self.body.addLayout(right, 1)
         self._chosen: str | None = None
         self.table.cellPressed.connect(self._choose)
         self.table.currentCellChanged.connect(self._choose)
@@ -89,7 +91,11 @@ class BaselinesPage(StudyPage):
 
     def set_bare(self, bare: bool) -> None:
         super().set_bare(bare)
-        self.panels.bare, self._chosen = bare, None
+        self.panels.bare = bare
+
+    def adopt(self, study: Study) -> None:
+        self._chosen = None
+        super().adopt(study)
 
     def draw(self, outcome: Ranking | None) -> None:
         entries, dataset = outcome.entries if outcome else (), self.document.dataset
@@ -97,14 +103,14 @@ class BaselinesPage(StudyPage):
         if outcome:
             rows += [(label, "–", "–", "–") for label in outcome.refused]
             if "bayes_error" in outcome.figures:
-                rows.append(
-                    ("Bayes rule (the limit)", error_text(outcome.figures["bayes_error"], dataset), "", "")
-                )
+                rows.append(("Bayes rule", error_text(outcome.figures["bayes_error"], dataset), "", ""))
         place = next((n for n, entry in enumerate(entries) if entry.label == self._chosen), 0)
-        self._fill(rows, len(entries), place)
+        wanted = [] if self._chosen else [label_of(model, dataset) for model in self.study.pictured]
+        self._fill(rows, len(entries), None if wanted else place)
         self.export.setEnabled(bool(entries))
-        # A lesson may ask for just two or three models, which then all have room.
-        shown = entries if len(self.study.models) < 3 else entries[place : place + 1]
+        shown = (
+            [entry for entry in entries if entry.label in wanted] if wanted else entries[place : place + 1]
+        )
         self.panels.show_entries([Showing(entry) for entry in shown])
         self.ridges.setVisible(any(entry.label == MODELS["pursuit"] for entry in shown))
         if outcome and not self.ridges.isHidden():
@@ -115,7 +121,7 @@ class BaselinesPage(StudyPage):
             loss = "−log p of the true class" if dataset.classes else "the mean squared error"
             self.say(f"The loss is {loss}. Choose a row to see its fit.")
 
-    def _fill(self, rows: list[tuple[str, str, str, str]], ranked: int, chosen: int) -> None:
+    def _fill(self, rows: list[tuple[str, str, str, str]], ranked: int, chosen: int | None) -> None:
         table = self.table
         table.blockSignals(True)
         table.setHorizontalHeaderLabels(
@@ -135,9 +141,22 @@ class BaselinesPage(StudyPage):
                     item.setFlags(Qt.ItemFlag.NoItemFlags)
                     item.setForeground(theme.colours.muted)
                 table.setItem(y, x, item)
-        if ranked and len(self.study.models) > 2:
-            table.selectRow(chosen)
+        table.setCurrentCell(chosen if ranked and chosen is not None else -1, 0)
         table.blockSignals(False)
+        self._fit_table()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_table()
+
+    def _fit_table(self) -> None:
+        """The last columns give way, rather than the names or the picture."""
+        table, width = self.table, theme.px(4)
+        for x in range(table.columnCount()):
+            table.showColumn(x)
+            table.resizeColumnToContents(x)
+            table.setColumnHidden(x, x > 1 and width + table.columnWidth(x) > 0.5 * self.width())
+            width += table.columnWidth(x)
+        table.setFixedWidth(max(width + theme.px(10), min(theme.px(330), self.width() // 3)))
 
     def _choose(self, place: int) -> None:
         if self.outcome and 0 <= place < len(self.outcome.entries):

@@ -55,6 +55,8 @@ class Page(QWidget):
 
     tab: ClassVar[str]
     title: ClassVar[str]
+    explains = True
+    """Whether it keeps a line for its note, so that the plots do not jump when one comes."""
     opened = Signal(object)
     """An `Entry` to open in Train."""
 
@@ -75,6 +77,7 @@ class Page(QWidget):
 
     def say(self, text: str, warning: bool = False) -> None:
         self.note.setText(text)
+        self.note.setVisible(bool(text) or self.explains)
         self.note.set_tone("warning" if warning else "muted")
 
     def set_bare(self, bare: bool) -> None:

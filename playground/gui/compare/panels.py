@@ -48,6 +48,7 @@ class Panel(QWidget):
         self.open, self.remove = Pill("Open", "Open it in Train.", "quiet"), SignButton("cross", "Unpin")
         self.open.setProperty("compact", True)
         self.plot = PlanePlot()
+        self.plot.least_for_axes = 230
         self.plot.shows_held_out = False
         layout, head = column(self, 0), row(spacing=4)
         head.addWidget(self.swatch)
@@ -64,6 +65,7 @@ class Panel(QWidget):
     def show_entry(self, showing: Showing, target: int, bare: bool) -> None:
         entry, picture = showing.entry, showing.entry.picture
         self.name.setText(entry.label)
+        self.name.setMinimumHeight(self.open.sizeHint().height())
         self.plot.setAccessibleName(entry.label)
         error = error_text(entry.figures.get("error", np.nan), entry.dataset)
         caption = "diverged" if entry.figures.get("diverged") else f"{error_name(entry.dataset)} {error}"
@@ -120,7 +122,7 @@ class Panels(QWidget):
         count = len(self._shown)
 
         def side(columns: int) -> float:
-            return min(self.width() / columns, self.height() / -(-count // columns) - theme.px(30))
+            return min(self.width() / columns, self.height() / -(-count // columns) - theme.px(20))
 
         columns = max(range(1, count + 1), key=side, default=1)
         if (count, columns) != self._shape:
@@ -131,4 +133,4 @@ class Panels(QWidget):
                     self._grid.addWidget(panel, *divmod(place, columns))
                 panel.setVisible(place < count)
         for panel in self.panels[:count]:  # A plot much taller than it is wide would distort the data.
-            panel.plot.setMaximumHeight(round(1.15 * self.width() / columns))
+            panel.plot.setMaximumHeight(round(1.4 * self.width() / columns))

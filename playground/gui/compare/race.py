@@ -90,6 +90,7 @@ def _side_by_side(page: Page) -> tuple[Panels, Overlay]:
 
 class RacePage(StudyPage):
     tab, title = "Race", "A race from one start"
+    explains = False
 
     def __init__(self, player: Player) -> None:
         super().__init__(player, Race())

@@ -13,7 +13,7 @@ from playground.gui.compare.panels import Panels, Showing
 from playground.gui.compare.sweep import Sweep, typed_values, workable
 from playground.gui.controls import Pill, column, row, short_number
 from playground.gui.player import Player
-from playground.gui.plots.plot import Align, Plot, write
+from playground.gui.plots.plot import Plot, write
 from playground.gui.theme import mix, theme
 from playground.settings import InputError
 from playground.training.studies.cross_validation import CrossValidation, Score, Validated, changes_rows
@@ -105,9 +105,9 @@ class ScorePlot(Plot):
             painter.drawLine(QLineF(at.x(), top, at.x(), foot))
             painter.setBrush(colours.accent if names else colours.card)
             painter.drawEllipse(at, cap, cap)
-            right = Align.AlignRight if at.x() + theme.px(45) > self.width() else Align.AlignHCenter
-            below = QPointF(at.x() + (theme.px(20) if right == Align.AlignRight else 0), foot + theme.px(11))
-            write(painter, below, names, right, colours.text, "small_strong")
+            half = theme.px(38 if "," in names else 22)
+            x = min(max(at.x(), self.area.left() + half), self.width() - half)
+            write(painter, QPointF(x, top - theme.px(11)), names, colour=colours.text, role="small_strong")
 
     def _paint_map(self, painter: QPainter, outcome: Validated) -> None:
         colours, known = theme.colours, self._known()

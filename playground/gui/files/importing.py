@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QFrame, QLayout, QProgressBar, QScrollArea, QWidget
 
 from playground.data.imported import File, Imported
@@ -59,6 +59,9 @@ _UNCHOSEN = dict.fromkeys(("inputs", "target", "task", "image"))
 
 
 class ImportDialog(QDialog):
+    importing = Signal()
+    """The data are about to change, which starts a new run."""
+
     def __init__(self, parent: QWidget, document: Document, reader: Gauged, source: Imported) -> None:
         super().__init__(parent)
         self._document, self._reader, self._source = document, reader, source
@@ -96,7 +99,10 @@ class ImportDialog(QDialog):
 
     def accept(self) -> None:
         changes = self._reading.changes
-        if changes and self.confirm.isEnabled() and self._document.edit_all(changes, f"Data: {self._title}"):
+        if not (changes and self.confirm.isEnabled()):
+            return
+        self.importing.emit()
+        if self._document.edit_all(changes, f"Data: {self._title}"):
             super().accept()
 
     def done(self, result: int) -> None:

@@ -129,6 +129,7 @@ class Opener(QObject):
             self.dialog.reject()
         self.dialog = dialog = ImportDialog(self._window, self._document, self._reader, source)
         dialog.finished.connect(partial(self._end_import, source))
+        dialog.importing.connect(self._keeper.leaving)
         dialog.open()
 
     def _end_import(self, source: Imported, accepted: int) -> None:

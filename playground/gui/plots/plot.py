@@ -46,6 +46,8 @@ class Plot(pg.PlotWidget):
         self.y_range: Range = (0.0, 1.0)
         self.x_title = self.y_title = ""
         self.log_x = self.log_y = self.whole_x = False
+        self.least_for_axes = 0
+        """A plot that is narrower or lower than this leaves all its room to the data."""
         self.named_x: Ticks | None = None
         self.named_y: Ticks | None = None
         """Ticks in place of round numbers."""
@@ -53,7 +55,7 @@ class Plot(pg.PlotWidget):
         """In pixels, while the pointer is over the plot."""
         self.area = QRectF()
         """The pixels that the ranges span."""
-        self._grid = grid
+        self._grid, self._bare = grid, False
         self._ticks: tuple[Ticks, Ticks] = ([], [])
         item = self.getPlotItem()
         for side in ("left", "bottom"):
@@ -144,6 +146,8 @@ class Plot(pg.PlotWidget):
         widest = max((metrics.horizontalAdvance(text) for _, text in y_ticks), default=0)
         left = max(widest, theme.px(18)) + gap + (line + gap / 2 if self.y_title else 0)
         margins = (round(left), round(top), round(self.right_margin()), round(bottom))
+        self._bare = min(self.width(), self.height()) < theme.px(self.least_for_axes)
+        margins = (1, gap, 1, 1) if self._bare else margins
         self.area = QRectF(self.rect().adjusted(margins[0], margins[1], -margins[2], -margins[3]))
         most = max(2, min(7, int(self.area.width() / theme.px(60))))
         x_ticks = (
@@ -179,6 +183,8 @@ class Plot(pg.PlotWidget):
         )
 
     def paint_under(self, painter: QPainter) -> None:
+        if self._bare:
+            return
         area, gap, colours = self.area, theme.px(5), theme.colours
         line = QFontMetricsF(theme.font("small")).height()
         for value, text in self._ticks[1]:

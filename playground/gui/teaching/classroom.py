@@ -135,6 +135,8 @@ class Classroom(QObject):
                 part.hide()
             for part in parts[shown]:
                 part.show()
+            if not shown and self.tutor.step:
+                self._dress()
             (next(iter(self.browser.tiles.values()), self._window) if shown else self._window).setFocus()
 
     def _click(self, by: int) -> None:
@@ -191,6 +193,7 @@ class Classroom(QObject):
         window.top.setVisible(not (presenting and guided))
         window.menus.setVisible(not presenting)
         window.bar.set_bare(guided)
+        window.bar.setHidden(self.browsing or bool(step and guided and step.study))
         self.everything.setVisible(presenting or step is not None)
         self.present.setText("End" if presenting else "Present")
         window.train.set_plain(guided or presenting)

@@ -41,6 +41,10 @@ _NETWORKS = ("network", "bagged", "boosted", "bayesian")
 _BOOSTED_UNITS = 3
 
 
+def label_of(model: Model, dataset: Dataset) -> str:
+    return "Logistic regression" if model == "linear" and dataset.classes else MODELS[model]
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Ranking(Outcome):
     """The entries are in order of error, then loss."""
@@ -53,6 +57,8 @@ class Ranking(Outcome):
 class Baselines(Study):
     name: Literal["baselines"] = "baselines"
     models: tuple[Model, ...] = Field(default=tuple(MODELS), min_length=1)
+    pictured: tuple[Model, ...] = Field(default=(), max_length=4)
+    """Whose fits the window shows until a row is chosen. Without any, the best."""
     terms: int = Field(default=4, ge=1, le=8)
     """The most ridge functions that projection pursuit may use."""
     sampler: Hmc | None = None
@@ -62,7 +68,7 @@ class Baselines(Study):
         from playground.training.rivals import fit_rival
 
         dataset, models = load_dataset(experiment.data, experiment.seed), list(dict.fromkeys(self.models))
-        labels = MODELS | ({"linear": "Logistic regression"} if dataset.classes else {})
+        labels = {model: label_of(model, dataset) for model in models}
         ridges: list[Ridge] = []
 
         def enter(model: Model) -> Entry | str:

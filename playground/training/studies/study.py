@@ -81,12 +81,15 @@ def stages(advance: Callable[[float], float], watch: Watch, least: float = 1) ->
 
     The budget grows slowly at first, where things happen, and never by more than a frame's work.
     """
-    budget, stride, share, ended = 0.0, least if watch.live else math.inf, 0.0, perf_counter()
+    budget, stride, share = 0.0, least if watch.live else math.inf, 0.0
+    quickest, ended = math.inf, perf_counter()
     while share < 1:
         budget, started = budget + stride, perf_counter()
         share = advance(budget)
-        allowed, ended = max(_STAGE_SECONDS, 0.6 * (started - ended)), perf_counter()
-        stride = max(least, min(_STAGE_GROWTH * budget, stride * allowed / max(ended - started, 1e-6)))
+        took = max(perf_counter() - started, 1e-6)
+        quickest = min(quickest, took)  # Shorter stages would not save this much.
+        allowed, ended = quickest + max(_STAGE_SECONDS, 0.6 * (started - ended)), perf_counter()
+        stride = max(least, min(_STAGE_GROWTH * budget, stride * allowed / took))
         yield share
         sleep(max(0, started + watch.frame - perf_counter()) if share < 1 else 0)
 
