@@ -1,6 +1,6 @@
 """How the real window performs. It needs a display of 1920×1080, such as Xvfb's.
 
-python -m tests.benchmarks.window [frames] [instant] [stalls] [launch] [memory]
+python -m tests.benchmarks.window [frames] [wall] [instant] [stalls] [launch] [memory]
 """
 
 import os
@@ -9,18 +9,21 @@ import subprocess
 import sys
 import tempfile
 import time
+from unittest.mock import patch
 
 import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 
 from playground import load
 from playground.gui.application import application
+from playground.gui.compare.wall import Tiles
 from playground.gui.rendering import settle
 from playground.gui.window import Window
 from playground.gui.worker import FLAT_OUT
 from playground.methods import AnyMethod
 from playground.settings import kinds
 from playground.training.run import Run
+from playground.training.studies import Wall
 
 ENDLESS = load("spirals").edit("training.steps", 10**12)
 NETWORKS = {
@@ -94,6 +97,25 @@ def frames(seconds=6):
             flush=True,
         )
         window.close()
+
+
+def wall(seconds=6):
+    window = opened(ENDLESS)
+    window.stage.switch("compare")
+    compare = window.stage.workspace("compare")
+    compare.show_study(Wall(size=100))
+    wait(1.5)
+    shown = set()
+    paint = Tiles.paintEvent
+
+    def counted(tiles, event):
+        paint(tiles, event)
+        shown.add(tiles.starts.step)
+
+    with patch.object(Tiles, "paintEvent", counted):
+        wait(seconds)
+    print(f"wall of 100: {len(shown) / seconds:.0f} frames a second")
+    window.close()
 
 
 def instant():
@@ -173,5 +195,5 @@ def memory():
 
 if __name__ == "__main__":
     app = application()
-    for part in sys.argv[1:] or ["frames", "instant", "stalls", "launch"]:
-        {job.__name__: job for job in (frames, instant, stalls, launch, memory)}[part]()
+    for part in sys.argv[1:] or ["frames", "wall", "instant", "stalls", "launch"]:
+        {job.__name__: job for job in (frames, wall, instant, stalls, launch, memory)}[part]()

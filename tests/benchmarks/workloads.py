@@ -38,9 +38,9 @@ class Workload:
             },
         )
 
-    def start(self):
+    def start(self, draw=0):
         """The scaled rows, their targets and the starting layers, for a peer to train from."""
-        run = Run(self.experiment())
+        run = Run(self.experiment().edit("network.init.draw", draw))
         graph = run.problem.graph
         layers = zip(
             graph.weights(run.parameters).values(), graph.biases(run.parameters).values(), strict=True

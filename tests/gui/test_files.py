@@ -8,7 +8,7 @@ from PIL import Image
 from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFileOpenEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication
 
 from playground.exchange.saved import read_work
 from playground.gui.application import launch
@@ -17,7 +17,7 @@ from playground.gui.files.preferences import Folders
 from playground.gui.theme import theme
 from playground.gui.worker import FLAT_OUT
 from playground.lessons.files import lesson_text, load_lesson
-from tests.gui.user import LEFT, NONE, choose, click
+from tests.gui.user import LEFT, NONE, choose, click, dialogs, name_file
 
 ROWS = "id,u,v,w,kind\n" + "".join(
     f"{n},{n % 7}.5,{n % 4}.25,{n / 8},{'yes' if n % 7 > 3 else 'no'}\n" for n in range(1, 41)
@@ -62,16 +62,6 @@ def start(qapp, qtbot, settle, folders, monkeypatch):
 
 def command(window, text):
     window.menus.commands[text].trigger()
-
-
-def dialogs(window, kind=QDialog):
-    return [dialog for dialog in window.findChildren(kind) if dialog.isVisible()]
-
-
-def name_file(window, path):
-    (dialog,) = dialogs(window, QFileDialog)
-    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
-    dialog.accept()
 
 
 def drop(window, path):

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -52,6 +52,16 @@ def type_into(box, text):
 def choose(choice, value):
     choice.set_value(value)
     choice.activated.emit(choice.currentIndex())
+
+
+def dialogs(window, kind=QDialog):
+    return [dialog for dialog in window.findChildren(kind) if dialog.isVisible()]
+
+
+def name_file(window, path):
+    (dialog,) = dialogs(window, QFileDialog)
+    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+    dialog.accept()
 
 
 def picture(widget):

@@ -1,0 +1,58 @@
+"""100 restarts of the tiny workload, beside JAX's `vmap`: python -m tests.benchmarks.many
+
+Each side runs in a process of its own, on one processor and on two. Times are seconds on the clock.
+It needs Linux and the `peers` extra.
+"""
+
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from time import perf_counter
+
+import numpy as np
+
+import playground
+from tests.benchmarks.peers import jax_trainer
+from tests.benchmarks.workloads import TINY
+
+WORKLOAD, STARTS = replace(TINY, epochs=1000), 100
+
+
+def ours():
+    experiment = WORKLOAD.experiment().edit("ensemble", {"name": "restarts", "size": STARTS})
+    return lambda: playground.train(experiment)
+
+
+def vmapped():
+    import jax
+
+    starts = [WORKLOAD.start(draw)[2] for draw in range(STARTS)]
+    stacked = jax.tree.map(lambda *arrays: np.stack(arrays), *starts)
+    train = jax.jit(jax.vmap(jax_trainer(WORKLOAD)))
+    return lambda: train(stacked).block_until_ready()
+
+
+def timed(job):
+    started = perf_counter()
+    job()
+    return perf_counter() - started
+
+
+def main():
+    processors, seconds = sorted(os.sched_getaffinity(0)), {}
+    for side in ("ours", "vmapped"):
+        for count in (1, 2):
+            os.sched_setaffinity(0, processors[:count])
+            seconds[side, count] = float(subprocess.check_output([sys.executable, "-m", __spec__.name, side]))
+        one, two = seconds[side, 1], seconds[side, 2]
+        print(f"{side}: {one:.2f} s on one processor, {two:.2f} s on two, which is {one / two:.2f}×")
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        os.cpu_count = lambda: len(os.sched_getaffinity(0))  # One thread for each processor.
+        job = {"ours": ours, "vmapped": vmapped}[sys.argv[1]]()
+        print(min(timed(job) for _ in range(6)))  # The first run compiles.
+    else:
+        main()

@@ -1,0 +1,141 @@
+import csv
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+import playground
+from tests.gui.user import choose, click, name_file, press, type_into
+
+MOONS = playground.Experiment(
+    data={"source": {"name": "moons", "points": 120}},
+    network={"hidden": [{"units": 4}]},
+    training={"steps": 30},
+)
+
+
+@pytest.fixture
+def on_page(open_window, settle):
+    """Opens a window on a page of Compare, and waits for its study."""
+
+    def opened(name, experiment=MOONS, wait=True):
+        window = open_window(experiment)
+        press(window, "Ctrl+3")
+        compare = window.stage.workspace("compare")
+        click(compare.tabs.buttons[name])
+        if wait:
+            settle(window)
+        return window, compare, compare.page()
+
+    return opened
+
+
+def names(page):
+    return [panel.name.text() for panel in page.panels.panels if panel.isVisible()]
+
+
+def test_a_pinned_run_stands_beside_the_next_with_the_difference_named(open_window, settle, qtbot):
+    window = open_window(MOONS)
+    press(window, "Space")
+    pinned = settle(window).parameters
+    press(window, "P")
+    page = window.stage.workspace("compare").page("pins")
+    qtbot.waitUntil(lambda: bool(page.pins))
+    window.document.edit("training.penalty.l2", 0.01)
+    for key in ("R", "Space", "Ctrl+3"):
+        press(window, key)
+    assert not np.array_equal(settle(window).parameters, pinned)
+    assert names(page) == ["Pin 1", "Now"] and len(page.overlay.chart.curves) == 2
+    first, second = page.note.text().splitlines()
+    assert first.endswith(": 0") and second.endswith(": 0.01")
+    click(page.panels.panels[0].open)
+    assert np.array_equal(settle(window).parameters, pinned) and window.stage.name == "train"
+
+
+def test_typed_values_race_and_the_one_that_is_opened_is_the_run_that_train_gives(on_page, settle):
+    window, _, page = on_page("race")
+    choose(page.sweep.setting, "method.learning_rate")
+    type_into(page.sweep.values, "0.001, .1")
+    settle(window)
+    assert names(page) == ["0.001", "0.1"]
+    click(page.panels.panels[1].open)
+    alone = playground.train(MOONS.edit("method.learning_rate", 0.1))
+    assert settle(window).measures.loss["train"] == alone.report["loss"]["train"]
+
+
+@pytest.mark.parametrize(("typed", "words"), [("0,01", "with a point"), ("1 2 3 4 5 6 7", "from 1 to 6")])
+def test_values_that_cannot_race_are_refused_in_words(typed, words, on_page):
+    window, compare, page = on_page("race")
+    choose(page.sweep.setting, "method.learning_rate")
+    before, told = compare.study, []
+    window.document.refused.connect(told.append)
+    type_into(page.sweep.values, typed)
+    assert words in told[0] and compare.study == before
+
+
+def test_the_first_tile_of_the_wall_is_the_best_start_and_opens_as_it_was_shown(on_page, settle):
+    window, _, page = on_page("wall")
+    losses = page.outcome.losses
+    assert page.histogram.counts.sum() == len(set(losses)) == 48
+    click(page.tiles, page.tiles.boxes()[0].center())
+    assert settle(window).measures.loss["train"] == pytest.approx(losses.min(), rel=1e-5)
+
+
+def test_a_switch_puts_the_averaged_weights_beside_the_ensemble(on_page, settle):
+    window, _, page = on_page("averaging")
+    assert names(page) == ["The median network", "Mean of 10 predictions", "Uncertainty"]
+    assert "Out of bag" in page.note.text()
+    page.draft.edit("mean_weights", True)
+    settle(window)
+    assert names(page)[2] == "Mean of the weights"
+    click(page.panels.panels[1].open)
+    assert settle(window).measures.error["test"] == page.outcome.figures["ensemble.error"]
+
+
+def test_adopting_a_choice_edits_the_experiment_and_keeps_the_scores(on_page, settle):
+    window, _, page = on_page("cross_validation")
+    outcome = page.outcome
+    click(page.adopt_one_se)
+    assert window.document.experiment.training.penalty.l2 == outcome.one_se.values["training.penalty.l2"]
+    click(page.plot.viewport(), page.plot.pixel_of(outcome.scores[-1]))
+    assert settle(window).problem.experiment.training.penalty.l2 == 0.1 and page.outcome is outcome
+    choose(page.sweeps[1].setting, "width")
+    settle(window)
+    assert len(page.outcome.scores) == 36 and page.plot.y_title == "Units in each layer"
+
+
+def test_a_narrow_prior_makes_the_posterior_less_sure(on_page, settle):
+    window, compare, page = on_page("bayesian")
+    assert compare.figures["draws"] == 400
+    wide = compare.figures["mean.brier"]
+    page.draft.edit("sampler.prior_scale", 0.1)
+    settle(window)
+    assert compare.figures["mean.brier"] > 1.5 * wide
+
+
+def test_the_ranking_is_exported_as_it_is_shown(on_page, tmp_path):
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    window, _, page = on_page("baselines")
+    shown = [page.table.item(row, 0).text() for row in range(page.table.rowCount())]
+    assert len(shown) == 10 and shown[-1] == "Bayes rule"
+    page.table.setCurrentCell(shown.index("Projection pursuit"), 0)
+    assert page.ridges.isVisible()
+    click(page.export)
+    name_file(window, tmp_path / "ranking.csv")
+    _, *rows = csv.reader((tmp_path / "ranking.csv").read_text("utf-8-sig").splitlines())
+    errors = [float(row[1]) for row in rows[:-1]]
+    assert [row[0] for row in rows] == shown and errors == sorted(errors)
+
+
+@pytest.mark.parametrize("name", ["race", "wall", "averaging", "cross_validation", "baselines"])
+def test_an_endless_study_can_be_cancelled_and_the_window_closed_in_the_middle(name, on_page, settle, qtbot):
+    window, compare, _ = on_page(name, MOONS.edit("training.steps", 10**9), wait=False)
+    qtbot.wait(100)
+    click(compare.cancel)
+    settle(window)
+    click(compare.again)
+    qtbot.wait(100)
+    assert not window.idle
+    window.close()
+    assert not window.isVisible() and not compare.progress.isVisible()
