@@ -22,11 +22,11 @@ FOLDER = Path(__file__).resolve().parents[1] / "resources" / "lessons"
 SIZE = QSize(344, 208)
 # By lesson: the step, and the card that shows it best.
 SUBJECTS = {
-    1: (4, "boundary"), 2: (2, "network"), 3: (3, "boundary"), 4: (1, "boundary"), 5: (2, "boundary"),
+    1: (4, "boundary"), 2: (2, "network"), 3: (3, "boundary"), 4: (3, "boundary"), 5: (2, "boundary"),
     6: (1, "boundary"), 7: (1, "boundary"), 8: (1, "boundary"), 9: (5, "network"), 10: (3, "landscape"),
     11: (3, "landscape"), 12: (6, "loss"), 13: (2, "landscape"), 14: (2, "boundary"), 15: (3, "boundary"),
     16: (3, "gradients"), 17: (2, "network"), 18: (3, "boundary"), 19: (3, "boundary"), 20: (2, "loss"),
-    21: (1, "boundary"), 22: (2, "network"), 23: (1, "boundary"), 24: (1, "compare"), 25: (2, "compare"),
+    21: (1, "boundary"), 22: (2, "network"), 23: (1, "boundary"), 24: (1, "compare"), 25: (2, "boundary"),
     26: (1, "compare"), 27: (4, "digits"),
 }  # fmt: skip
 

@@ -89,8 +89,9 @@ def test_a_switch_puts_the_averaged_weights_beside_the_ensemble(on_page, settle)
     page.draft.edit("mean_weights", True)
     settle(window)
     assert names(page)[2] == "Mean of the weights"
+    shown = page.outcome.figures["ensemble.error"]
     click(page.panels.panels[1].open)
-    assert settle(window).measures.error["test"] == page.outcome.figures["ensemble.error"]
+    assert settle(window).measures.error["test"] == shown
 
 
 def test_adopting_a_choice_edits_the_experiment_and_keeps_the_scores(on_page, settle):
