@@ -6,7 +6,7 @@ import random
 
 import psutil
 import pytest
-from PySide6.QtCore import QEvent, QPointF
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QMenu, QWidget
 
@@ -113,6 +113,21 @@ class Monkey:
             self.window.resize(self.random.randint(1024, 1600), self.random.randint(700, 1000))
 
 
+class Strays(QObject):
+    """Notes each part of the window that is shown before it has a parent, and so flashes up by itself."""
+
+    def __init__(self, parent):
+        super().__init__(parent)
+        self.seen = set()
+        QApplication.instance().installEventFilter(self)
+
+    def eventFilter(self, target, event):
+        shown = event.type() == QEvent.Type.Show and isinstance(target, QWidget)
+        if shown and target.windowType() == Qt.WindowType.Window and target is not self.parent():
+            self.seen.add(type(target).__name__)
+        return False
+
+
 @pytest.mark.qt_log_ignore("This plugin does not support")
 @pytest.mark.qt_log_level_fail("WARNING")
 def test_random_use_raises_nothing_and_can_all_be_undone(open_window, settle, tmp_path, caplog):
@@ -123,6 +138,7 @@ def test_random_use_raises_nothing_and_can_all_be_undone(open_window, settle, tm
     first = playground.load("spirals")
     window = open_window(first)
     monkey, stack, sizes = Monkey(window, table), window.document.undo_stack, []
+    strays = Strays(window)
     window.player.play()
     for action in range(1, ACTIONS + 1):
         monkey.act()
@@ -140,5 +156,6 @@ def test_random_use_raises_nothing_and_can_all_be_undone(open_window, settle, tm
             sizes.append(psutil.Process().memory_info().rss >> 20)
             print(action, "actions:", sizes[-1], "MB", flush=True)
     assert [record for record in caplog.records if record.levelno >= logging.WARNING] == []
+    assert strays.seen == set()
     if len(sizes) >= 10:  # A short run is still loading libraries and filling caches.
         assert min(sizes[-3:]) < 1.1 * max(sizes[: len(sizes) // 2])

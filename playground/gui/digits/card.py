@@ -69,13 +69,13 @@ class DigitsCard(Card):
         layout = row(drawing, 10)
         layout.addWidget(self.pad, 3)
         layout.addLayout(side, 2)
-        for page in (self.mistakes, self.confusion, self.weights, drawing):
-            self._pages.addWidget(page)
         rule = QFrame()
         rule.setProperty("surface", "rule")
         self.scores, self.verdict = Scores(player), Verdict(player)
         self.body.addWidget(self.tabs)
         self.body.addLayout(self._pages, 1)
+        for page in (self.mistakes, self.confusion, self.weights, drawing):
+            self._pages.addWidget(page)
         for widget in (self.note, rule, self.scores, self.verdict):
             self.body.addWidget(widget)
 

@@ -64,11 +64,11 @@ class InspectWorkspace(Split):
         )
         self.hidden, self.landscape = HiddenCard(player, self.diagram), LandscapeCard(player, self.diagram)
         self.tabs, self._pages, right = Pills(_VIEWS), QStackedLayout(), QWidget()
-        for name in _VIEWS:
-            self._pages.addWidget(getattr(self, name))
         layout = column(right, 6)
         layout.addWidget(self.tabs)
-        layout.addLayout(self._pages, 1)
+        layout.addLayout(self._pages, 1)  # First, or the first page would flash up as a window of its own.
+        for name in _VIEWS:
+            self._pages.addWidget(getattr(self, name))
         left = Split.down((self.network, 56), (Split.across((self.data, 1), (self.loss, 1)), 44))
         super().__init__(False, (left, 53), (right, 47))
         player.shown.connect(self._follow)
