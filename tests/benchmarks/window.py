@@ -9,14 +9,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from unittest.mock import patch
 
 import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 
 from playground import load
 from playground.gui.application import application
-from playground.gui.compare.wall import Tiles
 from playground.gui.rendering import settle
 from playground.gui.window import Window
 from playground.gui.worker import FLAT_OUT
@@ -70,10 +68,12 @@ def wait(seconds):
 
 def opened(experiment):
     window = Window(experiment)
+    window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     window.setGeometry(0, 0, 1920, 1080)
     window.show()
     window.player.set_pace(FLAT_OUT)
     settle(window)
+    wait(0.5)  # For the window manager to place it, and the first paints.
     return window
 
 
@@ -106,14 +106,15 @@ def wall(seconds=6):
     compare.show_study(Wall(size=100))
     wait(1.5)
     shown = set()
-    paint = Tiles.paintEvent
 
-    def counted(tiles, event):
-        paint(tiles, event)
-        shown.add(tiles.starts.step)
+    class Counter(QObject):
+        def eventFilter(self, tiles, event):
+            if event.type() == QEvent.Type.Paint:
+                shown.add(tiles.starts.step)
+            return False
 
-    with patch.object(Tiles, "paintEvent", counted):
-        wait(seconds)
+    compare.page("wall").tiles.installEventFilter(Counter(window))
+    wait(seconds)
     print(f"wall of 100: {len(shown) / seconds:.0f} frames a second")
     window.close()
 
@@ -145,7 +146,8 @@ def stalls():
             wait(1.2)
             started = time.perf_counter()
             window.player.pause()
-            settle(window)
+            while not window.player.idle:  # Until the last step is shown, finely.
+                wait(0.002)
             figures.append(
                 f"stall {1000 * watch.stall:.0f} ms, pause {1000 * (time.perf_counter() - started):.0f} ms"
             )
