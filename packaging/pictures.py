@@ -1,4 +1,4 @@
-"""Draws the lessons' thumbnails. Run it after changing a lesson: python packaging/pictures.py"""
+"""Draws the lessons' thumbnails and the docs' pictures: python packaging/pictures.py"""
 
 import os
 from pathlib import Path
@@ -10,15 +10,17 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from playground import Experiment
+from playground.exchange.opening import open_example
 from playground.gui.application import application
 from playground.gui.digits.tiles import Tiles
 from playground.gui.plots.plot import Plot
-from playground.gui.rendering import settle
+from playground.gui.rendering import render, settle
 from playground.gui.window import Window
 from playground.gui.worker import FLAT_OUT
 from playground.lessons.files import course, load_lesson
 
-FOLDER = Path(__file__).resolve().parents[1] / "resources" / "lessons"
+ROOT = Path(__file__).resolve().parents[1]
+FOLDER = ROOT / "resources" / "lessons"
 SIZE = QSize(344, 208)
 # By lesson: the step, and the card that shows it best.
 SUBJECTS = {
@@ -61,6 +63,8 @@ def main() -> None:
         settle(window)
         thumbnail(window.stage.card(name)).save(str(FOLDER / f"{listing.name}.png"))
     window.close()
+    render(open_example("spirals"), ROOT / "docs" / "training.gif", "window", (1280, 720))
+    render(open_example("xor"), ROOT / "docs" / "inspect.png", "inspect", (1280, 720))
 
 
 if __name__ == "__main__":

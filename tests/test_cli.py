@@ -161,15 +161,33 @@ def test_render_films_the_run_without_a_display_and_leaves_the_users_folders_alo
     assert sorted(os.listdir()) == ["out.gif", "rows.csv"]
 
 
-def test_the_examples_of_the_scripting_page_run(qapp):
-    page = (Path(__file__).parents[1] / "docs" / "scripting.md").read_text(encoding="utf-8")
-    blocks = re.findall(r"```(sh|python)\n(.*?)```", page, re.DOTALL)
-    assert {language for language, _ in blocks} == {"sh", "python"}
-    names = {}
+def run_page(name, toml=None):
+    """Runs a page's examples, with its TOML saved as `toml`, and gives the names that its Python left."""
+    page = (Path(__file__).parents[1] / "docs" / name).read_text(encoding="utf-8")
+    blocks, names = re.findall(r"```(sh|python|toml)\n(.*?)```", page, re.DOTALL), {}
+    assert blocks
     for language, code in blocks:
         if language == "python":
             exec(code, names)
+        elif language == "toml":
+            Path(toml).write_text(code, encoding="utf-8")
         else:
             for line in code.splitlines():
                 assert main(shlex.split(line, comments=True)[1:]) == 0, line
-    assert names["result"].report["error"]["test"] < 0.2
+    return names
+
+
+def test_the_examples_of_the_scripting_page_run(qapp):
+    assert run_page("scripting.md")["result"].report["error"]["test"] < 0.2
+
+
+def test_the_examples_of_the_comparing_page_run(capsys):
+    run_page("comparing.md", "bagged.toml")
+    assert "width" in capsys.readouterr().out
+    assert main(["train", "bagged.toml", "--set", "training.steps=3", "--json"]) == 0
+    assert 0 <= json.loads(capsys.readouterr().out)["out_of_bag_error"] <= 1
+
+
+def test_the_lesson_of_the_teaching_page_is_true(capsys):
+    run_page("teaching.md", "mine.lesson")
+    assert "More units help" in capsys.readouterr().out

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import TypeVar
@@ -39,5 +40,22 @@ def as_they_finish(
 
 def on_all_cores(work: Callable[[Job], Outcome], jobs: Iterable[Job], halt: Halt) -> list[Outcome]:
     """`work` of each job, in the jobs' order."""
-    outcomes = dict(as_they_finish(work, jobs, halt))
+    waiting, outcomes = deque(enumerate(jobs)), {}
+
+    # A future for each job would cost as much as a short job does.
+    def take_jobs(_: int) -> None:
+        try:
+            for place, job in iter(next_job, None):
+                halt.check()
+                outcomes[place] = work(job)
+        finally:
+            waiting.clear()
+
+    def next_job() -> tuple[int, Job] | None:
+        try:
+            return waiting.popleft()
+        except IndexError:
+            return None
+
+    list(as_they_finish(take_jobs, range(min(len(waiting), os.cpu_count() or 1)), halt))
     return [outcomes[place] for place in sorted(outcomes)]

@@ -34,6 +34,8 @@ class Tiles(QWidget):
         self._pixels: np.ndarray | None = None
         self._heights: np.ndarray | None = None
         self._place: int | None = None
+        self.at_rest = False
+        """Only then are the losses written: a hundred changing numbers cannot be read, and cost frames."""
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -84,7 +86,7 @@ class Tiles(QWidget):
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             for start, box in zip(self.order.tolist(), boxes, strict=True):
                 self._paint_fit(painter, start, box)
-                if self._caption:
+                if self._caption and self.at_rest:
                     loss = self.starts.losses[start]
                     at = QPointF(box.center().x(), box.bottom() + self._caption / 2 + 1)
                     write(
@@ -182,8 +184,9 @@ class WallPage(StudyPage):
         theme.changed.connect(self.redraw)
 
     def draw(self, outcome: Starts | None) -> None:
+        self.tiles.at_rest = outcome is not None and (outcome.done == 1 or not self.running)
         # Tiles that changed places at every frame could not be followed.
-        by_loss = self.sorting.value() and outcome is not None and (outcome.done == 1 or not self.running)
+        by_loss = self.sorting.value() and self.tiles.at_rest
         self.tiles.show_starts(outcome, self.document.dataset, self.player.framing.target, by_loss)
         self.histogram.show_losses(outcome.losses if outcome else np.empty(0))
         if outcome:

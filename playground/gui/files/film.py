@@ -131,9 +131,7 @@ class Film(QObject):
         first, *others = self._frames
         times = [_FRAME_TIME] * len(others) + [_LAST_FRAME_TIME]
         with replacing(self._path) as stream:
-            first.save(
-                stream, "GIF", save_all=True, append_images=others, duration=times, loop=0, optimize=False
-            )
+            first.save(stream, "GIF", save_all=True, append_images=others, duration=times, loop=0)
             halt.check()
 
     def _end(self, failure: str) -> None:
@@ -149,10 +147,10 @@ def check_frame(size: QSize, scale: float) -> None:
 
 
 def _frame(image: QImage, halt: Halt) -> Image:
-    """In 256 colours, which also takes a quarter of the memory."""
+    """In 255 colours, which takes a quarter of the memory, and leaves one to mark what has not changed."""
     from PIL import Image
 
     pixels = image.convertToFormat(QImage.Format.Format_RGB888)
     size = (pixels.width(), pixels.height())
     frame = Image.frombytes("RGB", size, bytes(pixels.constBits()), "raw", "RGB", pixels.bytesPerLine())
-    return frame.quantize(256, Image.Quantize.FASTOCTREE)
+    return frame.quantize(255, Image.Quantize.FASTOCTREE)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from playground.training.fit import NetworkFit
     from playground.training.run import Record, Run
 
-_STAGE_SECONDS = 0.02
+_STAGE_SECONDS = 0.012
 _STAGE_GROWTH = 0.05
 
 

@@ -84,7 +84,7 @@ def _look(learners: list[Learner], watch: Watch, moving: bool) -> tuple[np.ndarr
     if watch.plane is None:
         return losses, None
     affordable = affordable_side(first.problem.graph, len(members))
-    side = int(np.clip(affordable, 14, 40) if moving else np.clip(4 * affordable, 20, 80))
+    side = int(np.clip(0.7 * affordable, 14, 40) if moving else np.clip(4 * affordable, 20, 80))
     side = side if len(watch.plane.axes) == 2 else 60
     with np.errstate(all="ignore"):
         each = fit.each(watch.plane.points(side), watch.halt)
