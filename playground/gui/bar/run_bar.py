@@ -1,7 +1,9 @@
 """Play, step, pace, and the settings that are changed most."""
 
+import re
+
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPen, QPolygonF, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPen, QPolygonF, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame, QSizePolicy, QWidget
 
 from playground.gui.bar.more import MoreSettings
@@ -169,4 +171,6 @@ class RunBar(QFrame):
 
     def _fit_counter(self) -> None:
         """A fixed width keeps the bar from being laid out again at every frame."""
-        self.counter.setFixedWidth(theme.px(max(74, 16 * len(self.counter.value.text()))))
+        widest = re.sub(r"\d", "0", self.counter.value.text())
+        needed = QFontMetrics(theme.font("figure")).horizontalAdvance(widest) + theme.px(4)
+        self.counter.setFixedWidth(max(theme.px(74), needed))

@@ -177,7 +177,7 @@ class UnitCard(InspectCard):
             snapshot.graph.network.hidden[view.unit[0] - 1],
         )
         self.set_title(f"Layer {view.unit[0]}, unit {view.unit[1] + 1}")
-        self.set_subtitle(f"{ACTIVATIONS[layer.activation].label} · click another in the diagram")
+        self.set_subtitle(ACTIVATIONS[layer.activation].label)
         self.diagram.light([view.unit])
         self.activation.show_unit(layer, view.sums)
         if view.picture:

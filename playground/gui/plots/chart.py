@@ -110,10 +110,10 @@ class Chart(Plot):
             bottom = max(math.log10(low), top - self.decades)
             step = 0.25 if top - bottom < 2 else 0.5
             return (math.floor(bottom / step - 0.1) * step, math.ceil(top / step + 0.1) * step)
-        high = min(high, 1e300)
+        high = min(high * 1.02, 1 if high <= 1 else 1e300)  # A share has no room above 1.
         return (
             -round_up(-low, _ROOMY_STEPS) if low < 0 else 0.0,
-            round_up(high * 1.02, _ROOMY_STEPS) if high > 0 else 1.0,
+            round_up(high, _ROOMY_STEPS) if high > 0 else 1.0,
         )
 
     def _height_of(self, value: float) -> float:

@@ -219,9 +219,7 @@ class Walkthrough:
         )
         g = "softmax" if function == "softmax" else f"g(x) = {ACTIVATIONS[function].formula}"
         meaning = f"The outputs are weighted sums T, passed through {g}."
-        return Stage(
-            "Forward: the outputs", formulas, meaning, self._finish(lines, layer), layer, links, known
-        )
+        return Stage("Forward: outputs", formulas, meaning, self._finish(lines, layer), layer, links, known)
 
     def _loss(self) -> Stage:
         problem, y, f = self.setup.problem, self.sample.targets[0], self.outputs[self.graph.units(self.last)]
@@ -270,7 +268,7 @@ class Walkthrough:
         formulas = (rf"\delta_k = \partial R / \partial T_k = {formula}",)
         known = self._known(self.errors, self.last, self.last)
         return Stage(
-            "Backward: the outputs",
+            "Backward: outputs",
             formulas,
             meaning,
             self._finish(lines, self.last),
