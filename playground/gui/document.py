@@ -78,8 +78,11 @@ class Document(QObject):
 
     def edit_all(self, changes: Mapping[str, Any], text: str) -> bool:
         """One undo step. If it is refused, `refused` says why and nothing changes."""
+        return self._attempt(text, lambda: edited(self.problem, changes))
+
+    def _attempt(self, text: str, edit: Callable[[], tuple[Problem, Moves]]) -> bool:
         try:
-            problem, moves = edited(self.problem, changes)
+            problem, moves = edit()
         except InputError as error:
             self.refuse(str(error))
             return False
@@ -100,15 +103,12 @@ class Document(QObject):
 
     def redraw(self, text: str, edit: Callable[[Graph], tuple[Network, Moves]]) -> bool:
         """Change the drawing. Trained weights follow their units."""
-        try:
+
+        def redrawn() -> tuple[Problem, Moves]:
             network, moves = edit(self.graph)
-            problem = Problem.of(self.experiment.edit("network", network), like=self.problem)
-        except InputError as error:
-            self.refuse(str(error))
-            return False
-        if problem.experiment != self.experiment:
-            self._push(problem, Order(Change(problem.experiment, text, moves)))
-        return True
+            return Problem.of(self.experiment.edit("network", network), like=self.problem), moves
+
+        return self._attempt(text, redrawn)
 
     def set_weights(self, text: str, weights: Mapping[tuple[int, int, int, int], float]) -> bool:
         return self._set(text, np.array(list(weights)).reshape(-1, 4), np.array(list(weights.values())))

@@ -55,6 +55,9 @@ class PlanePlot(Plot):
         """Whether there is one input, so that the vertical axis shows the target."""
         return self.plane is not None and len(self.plane.axes) == 1
 
+    def tallest(self) -> float:
+        return 1.3  # Any more, and a circle of points no longer looks like one.
+
     def set_data(self, dataset: Dataset, plane: Plane, training: np.ndarray | None = None) -> None:
         """`training` are the training rows that have arrived, if not all have."""
         if self.dataset is None or (plane, dataset.classes) != (self.plane, self.dataset.classes):

@@ -131,6 +131,10 @@ class Plot(pg.PlotWidget):
     def right_margin(self) -> float:
         return theme.px(6)
 
+    def tallest(self) -> float:
+        """The most that the data's height may be, as a multiple of their width."""
+        return 100
+
     def titles_own_row(self) -> bool:
         """Whether the x title stands under the ticks, and not beside them."""
         return True
@@ -145,6 +149,8 @@ class Plot(pg.PlotWidget):
         y_ticks = self.named_y or y_ticks
         widest = max((metrics.horizontalAdvance(text) for _, text in y_ticks), default=0)
         left = max(widest, theme.px(18)) + gap + (line + gap / 2 if self.y_title else 0)
+        spare = max(0, self.height() - top - bottom - self.tallest() * (self.width() - left)) / 2
+        top, bottom = top + spare, bottom + spare
         margins = (round(left), round(top), round(self.right_margin()), round(bottom))
         self._bare = min(self.width(), self.height()) < theme.px(self.least_for_axes)
         margins = (1, gap, 1, 1) if self._bare else margins
