@@ -72,7 +72,7 @@ def propose(
     return Choice(tuple(names[place] for place in seen), tuple(names[place] for place in wanted), task, image)
 
 
-def _is_id(table: Table, place: int) -> bool:
+def is_id(table: Table, place: int) -> bool:
     column = table.columns[place]
     if _TARGET_NAME.fullmatch(column.name):
         return False
@@ -83,7 +83,7 @@ def _is_id(table: Table, place: int) -> bool:
 
 def _without_ids(table: Table, places: list[int], needed: int) -> list[int]:
     """A column that counts the rows is data after all, if there is too little else."""
-    others = [place for place in places if not _is_id(table, place)]
+    others = [place for place in places if not is_id(table, place)]
     return others if len(others) >= needed else places
 
 
@@ -135,7 +135,7 @@ def _likeliest_inputs(table: Table, free: list[int]) -> list[int]:
     for place in free:
         profile = table.columns[place].profile
         if profile.numeric:
-            ranks[place] = (_is_id(table, place), not _is_informative(table, place), profile.like_classes)
+            ranks[place] = (is_id(table, place), not _is_informative(table, place), profile.like_classes)
         if list(ranks.values()).count((False, False, False)) == 2:
             break
     if ranks:

@@ -80,7 +80,7 @@ class Document(QObject):
         """One undo step. If it is refused, `refused` says why and nothing changes."""
         return self._attempt(text, lambda: edited(self.problem, changes))
 
-    def _attempt(self, text: str, edit: Callable[[], tuple[Problem, Moves]]) -> bool:
+    def _attempt(self, text: str, edit: Callable[[], tuple[Problem, Moves | None]]) -> bool:
         try:
             problem, moves = edit()
         except InputError as error:

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent, QKeySequence
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractButton, QFrame, QWidget
 
 from playground.experiment import Experiment
 from playground.gui.bar.run_bar import RunBar
 from playground.gui.compare.workspace import CompareWorkspace
 from playground.gui.controls import Pills, column, row
+from playground.gui.diagram.editor import ENTER
 from playground.gui.document import Document
 from playground.gui.errands import Errand
 from playground.gui.files.commands import Files
@@ -109,6 +110,14 @@ class Window(QWidget):
         if drawing:
             self.stage.switch("train")
         self.train.boundary.brush.setVisible(drawing)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Space is Play wherever the focus is, so Enter presses the button that has it."""
+        button = self.focusWidget()
+        if event.key() in ENTER and isinstance(button, QAbstractButton):
+            button.click()
+        else:
+            event.ignore()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.classroom.presentation.stop()

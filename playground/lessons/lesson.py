@@ -23,8 +23,8 @@ INSPECT_VIEWS = ("backpropagation", "unit", "hidden", "landscape")
 
 REFERENCE = re.compile(r"(?:([0-9]{1,3}):)?([a-z_][\w.+-]*)")
 """A measure of this step, or as "2:loss.test" of step 2."""
-PIECE = re.compile(r"\$([^$\n]+)\$|\*\*([^*\n]+)\*\*|\{\{([^{}]*)\}\}")
-"""In a text: $LaTeX$, **stress**, and {{measure}}."""
+PIECE = re.compile(r"\$([^$\n]*[^$\s])\$(?!\d)|\*\*([^*\n]+)\*\*|\{\{([^{}]*)\}\}")
+"""In a text: $LaTeX$, **stress**, and {{measure}}. In "$5 or $10" the second $ closes nothing."""
 
 
 def referred(reference: str, step: int) -> tuple[int, str]:

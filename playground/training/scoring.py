@@ -47,7 +47,7 @@ def scores(fit: Fit, dataset: Dataset, halt: Halt | None = None) -> dict[str, fl
         truth = np.eye(len(dataset.classes))[dataset.targets[rows]]
         return {
             "error": error,
-            "loss": float(-np.log((predictions * truth).sum(axis=1).clip(_LEAST_CHANCE)).mean()),
+            "loss": float(np.log(1 / (predictions * truth).sum(axis=1).clip(_LEAST_CHANCE)).mean()),
             "brier": float(((predictions - truth) ** 2).sum(axis=1).mean() / 2),
         }
 

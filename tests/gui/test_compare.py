@@ -106,6 +106,19 @@ def test_adopting_a_choice_edits_the_experiment_and_keeps_the_scores(on_page, se
     assert len(page.outcome.scores) == 36 and page.plot.y_title == "Units in each layer"
 
 
+def test_adopting_a_method_does_not_lose_the_settings_of_the_others(on_page, settle):
+    window, _, page = on_page("cross_validation")
+    window.document.edit("method.learning_rate", 0.123)
+    page.draft.edit("over", {"method.name": ["adam", "lbfgs"]})
+    settle(window)
+    outcome = page.outcome
+    for score in reversed(outcome.scores):
+        click(page.plot.viewport(), page.plot.pixel_of(score))
+        assert settle(window).problem.experiment.method.name == score.values["method.name"]
+        assert page.outcome is outcome
+    assert window.document.experiment.method.learning_rate == 0.123
+
+
 def test_a_narrow_prior_makes_the_posterior_less_sure(on_page, settle):
     window, compare, page = on_page("bayesian")
     assert compare.figures["draws"] == 400

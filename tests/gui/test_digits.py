@@ -110,3 +110,18 @@ def test_a_layer_becomes_maps_in_its_panel_and_a_unit_lights_its_patch(open_wind
     assert box == diagram.places.rect((0, 16 * 3 + 5)).united(diagram.places.rect((0, 16 * 5 + 7)))
     press(window, "Ctrl+Z")
     np.testing.assert_array_equal(settle(window).parameters, trained)
+
+
+def test_inspect_shows_the_image_that_it_works_through_and_compare_shows_confusions(open_window, settle):
+    window = open_window(playground.load("digits-net-1").edit("training.steps", 2))
+    press(window, "Ctrl+2")
+    inspect, dataset = window.stage.workspace("inspect"), window.document.dataset
+    settle(window)
+    click(inspect.images, inspect.images.boxes()[3].center())
+    snapshot, row = settle(window), dataset.train[3]
+    assert inspect.backpropagation.worked.walk.row == row
+    np.testing.assert_allclose(snapshot.probed, snapshot.fit.predict(dataset.points[[row]])[0])
+    press(window, "Ctrl+3")
+    settle(window)
+    panel = window.stage.workspace("compare").page().panels.panels[0]
+    assert panel.confusion.isVisible() and panel.confusion.counts.sum() == len(dataset.test)

@@ -17,6 +17,7 @@ from playground.gui.files.preferences import Folders
 from playground.gui.theme import theme
 from playground.gui.worker import FLAT_OUT
 from playground.lessons.files import lesson_text, load_lesson
+from playground.lessons.lesson import PIECE
 from tests.gui.user import LEFT, NONE, choose, click, dialogs, name_file
 
 ROWS = "id,u,v,w,kind\n" + "".join(
@@ -184,6 +185,17 @@ def test_saved_work_comes_back_from_recent_with_its_run(start, qtbot, settle, tr
     command(window, "Save")
     told(qtbot, window, "Saved")
     assert read_work(tmp_path / "rate 0.1.playground").record.state.number == 30
+
+
+def test_a_lesson_that_was_never_saved_comes_back_from_recent(start):
+    window = start()
+    command(window, "Add this as a step")
+    window.classroom.author.text.setPlainText("It costs $5 or $10.")
+    window.close()
+    window = start()
+    next(action for text, action in listed(window.files.recent).items() if "your lesson" in text).trigger()
+    (step,) = window.classroom.author.steps
+    assert step.text == "It costs $5 or $10." and not PIECE.search(step.text)
 
 
 def test_opening_other_work_can_be_undone_and_a_bad_file_changes_nothing(

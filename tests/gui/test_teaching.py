@@ -45,6 +45,19 @@ def test_a_step_shows_its_cards_and_quotes_the_live_run(in_lesson):
     assert {"data", "loss"} < cards_shown(in_lesson) and in_lesson.bar.fields["method.name"].isVisible()
 
 
+@pytest.mark.parametrize("key", ["Return", "Space"])
+def test_a_lesson_can_be_chosen_by_keyboard(open_window, key):
+    window = open_window()
+    press(window, "Ctrl+L")
+    press(window, "Ctrl+2")
+    assert not window.classroom.browsing
+    press(window, "Ctrl+L")
+    window.grab()  # Lays the tiles out.
+    for keys in ("Down", "Right", key):
+        press(window, keys)
+    assert window.classroom.tutor.lesson == load_lesson("08-losses")
+
+
 def test_a_clicker_goes_on_and_back_across_lessons_whatever_has_the_focus(in_lesson, finish):
     tutor, first = in_lesson.classroom.tutor, in_lesson.player.snapshot.parameters
     press(in_lesson, "PgDown")

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QAbstractButton, QWidget
 
 import playground
 from playground import Experiment
@@ -277,3 +278,24 @@ def test_closing_in_mid_training_ends_the_thread(open_window, qtbot):
     qtbot.wait(50)
     window.close()
     assert window.player._worker.isFinished()
+
+
+def test_every_control_has_an_accessible_name_and_enter_presses_a_button(open_window, settle):
+    window = open_window(training={"steps": 2})
+    window.bar.step.setFocus()
+    press(window, "Return")
+    assert settle(window).number == 1
+    for keys in ("Ctrl+T", "Ctrl+L", "Ctrl+2", "Ctrl+3", "M"):
+        window.setFocus()
+        press(window, keys)
+    for name in window.stage.workspace("compare").tabs.buttons:
+        window.stage.workspace("compare").page(name)
+    controls = [
+        widget for widget in window.findChildren(QWidget) if widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+    ]
+    nameless = [
+        f"{type(control).__name__} in {type(control.parent()).__name__}"
+        for control in controls
+        if not (control.accessibleName() or (isinstance(control, QAbstractButton) and control.text()))
+    ]
+    assert len(controls) > 100 and not nameless, set(nameless)

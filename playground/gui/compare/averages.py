@@ -10,6 +10,7 @@ from playground.gui.compare.panels import Panels, Showing, error_text
 from playground.gui.controls import Figure, row, set_tooltip, short_number
 from playground.gui.player import Player
 from playground.training.scoring import judged_rows
+from playground.training.snapshot import Picture
 from playground.training.studies.averaging import Averaging
 from playground.training.studies.bayesian import Bayesian, convergence, sampler_for
 from playground.training.studies.study import Entry, Outcome, Study
@@ -31,7 +32,7 @@ _READINGS = {
 def _with_doubt(entry: Entry) -> list[Showing]:
     """A mean of networks, and the map of their spread. Over one input, the band is in the first already."""
     picture = entry.picture
-    if picture is None or len(picture.plane.axes) == 1:
+    if not isinstance(picture, Picture) or len(picture.plane.axes) == 1:
         return [Showing(entry)]
     doubt = replace(entry, label="Uncertainty", experiment=None)
     meaning = "darker where unsure" if picture.spread is None else "darker where they disagree"
@@ -73,6 +74,7 @@ class EnsemblePage(_PanelsPage):
 
     def suit(self, experiment: Experiment) -> None:
         self.mean_weights.setVisible(self.study.kind != "boosting")
+        self.lines.setVisible(not self.document.dataset.image)
 
     def draw(self, outcome: Outcome | None) -> None:
         if outcome is None:
@@ -86,9 +88,9 @@ class EnsemblePage(_PanelsPage):
         if "out_of_bag_error" in outcome.figures:
             error = error_text(outcome.figures["out_of_bag_error"], whole.dataset)
             notes.append(f"Out of bag, by the networks that never saw each row: {error}.")
-        if self.study.kind == "boosting":
+        if self.study.kind == "boosting" and not whole.dataset.image:
             notes.append("The faint lines are the sum after earlier rounds.")
-        elif whole.picture and not doubt:
+        elif isinstance(whole.picture, Picture) and not doubt:
             notes.append("The band is two standard deviations of the members.")
         self.say(" ".join(notes))
 

@@ -118,7 +118,11 @@ class BaselinesPage(StudyPage):
         if outcome and outcome.refused:
             self.say(" ".join(f"{label}: {why}" for label, why in outcome.refused.items()), warning=True)
         elif outcome:
-            loss = "−log p of the true class" if dataset.classes else "the mean squared error"
+            loss = (
+                "−log p of the true class, with p at least 0.001"
+                if dataset.classes
+                else "the mean squared error"
+            )
             self.say(f"The loss is {loss}. Choose a row to see its fit.")
 
     def _fill(self, rows: list[tuple[str, str, str, str]], ranked: int, chosen: int | None) -> None:

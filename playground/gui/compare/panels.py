@@ -14,7 +14,9 @@ from playground.gui.controls import ElidingLabel, Label, Pill, SignButton, colum
 from playground.gui.player import Player
 from playground.gui.plots.plane import PlanePlot, Shading
 from playground.gui.theme import theme
+from playground.gui.train.confusion import Confusion
 from playground.training.scoring import judged_rows
+from playground.training.snapshot import Guesses, Picture
 from playground.training.studies.study import Entry
 
 SWATCH = "●"
@@ -47,7 +49,7 @@ class Panel(QWidget):
         self.score = ElidingLabel("", "caption", "muted")
         self.open, self.remove = Pill("Open", "Open it in Train.", "quiet"), SignButton("cross", "Unpin")
         self.open.setProperty("compact", True)
-        self.plot = PlanePlot()
+        self.plot, self.confusion = PlanePlot(), Confusion()
         self.plot.least_for_axes = 230
         self.plot.shows_held_out = False
         layout, head = column(self, 0), row(spacing=4)
@@ -58,6 +60,7 @@ class Panel(QWidget):
         layout.addLayout(head)
         layout.addWidget(self.score)
         layout.addWidget(self.plot, 1)
+        layout.addWidget(self.confusion, 1)
         layout.addStretch()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._style = ""
@@ -76,8 +79,11 @@ class Panel(QWidget):
             self.swatch.setStyleSheet(style)
         self.open.setVisible(entry.experiment is not None and not bare)
         self.remove.setVisible(showing.removable)
-        self.plot.setVisible(picture is not None)
-        if picture:
+        self.plot.setVisible(isinstance(picture, Picture))
+        self.confusion.setVisible(isinstance(picture, Guesses))
+        if isinstance(picture, Guesses):
+            self.confusion.show_counts(picture.confusion, entry.dataset.classes, picture.role)
+        elif picture:
             self.plot.shading = showing.shading
             self.plot.follow(entry.dataset, picture.plane, target)
             self.plot.set_picture(picture if showing.lines else replace(picture, others=picture.others[:0]))
@@ -132,5 +138,5 @@ class Panels(QWidget):
                 if place < count:
                     self._grid.addWidget(panel, *divmod(place, columns))
                 panel.setVisible(place < count)
-        for panel in self.panels[:count]:  # A plot much taller than it is wide would distort the data.
-            panel.plot.setMaximumHeight(round(1.4 * self.width() / columns))
+        for panel in self.panels[:count]:  # So that a plot stays close under its name.
+            panel.plot.setMaximumHeight(round(1.25 * self.width() / columns))

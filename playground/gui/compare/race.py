@@ -189,4 +189,11 @@ def _entry(label: str, snapshot: "Snapshot") -> Entry:
     dataset = snapshot.problem.dataset
     role = judged_rows(dataset)[0].removesuffix("ing")
     figures = {"error": snapshot.measures.error[role], "diverged": snapshot.stopped == "diverged"}
-    return Entry(label, dataset, figures, snapshot.picture, snapshot.curves, snapshot.problem.experiment)
+    return Entry(
+        label,
+        dataset,
+        figures,
+        snapshot.picture or snapshot.guesses,
+        snapshot.curves,
+        snapshot.problem.experiment,
+    )

@@ -111,14 +111,12 @@ class ScorePlot(Plot):
 
     def _paint_map(self, painter: QPainter, outcome: Validated) -> None:
         colours, known = theme.colours, self._known()
-        logs = np.log([max(score.mean, 1e-300) for score in known])
+        means = np.array([score.mean for score in known])
         half = (self.to_pixel(0.5, -0.5) - self.to_pixel(0, 0)) - QPointF(1, 1)
-        for score, log in zip(known, logs, strict=True):
-            at, names, merit = (
-                self.pixel_of(score),
-                _names(score, outcome),
-                (logs.max() - log) / (np.ptp(logs) or 1),
-            )
+        for score in known:
+            at, names = self.pixel_of(score), _names(score, outcome)
+            merit = float(np.mean(means > score.mean))  # By rank, or one bad cell would flatten the rest.
+            names = names.split(",")[0] if half.x() < theme.px(40) else names
             cell = QRectF(at - half, at + half)
             painter.setPen(QPen(colours.text, theme.px(2)) if names else Qt.PenStyle.NoPen)
             painter.setBrush(mix(colours.well, colours.accent, 0.45 * merit))
@@ -168,6 +166,8 @@ class ValidationPage(StudyPage):
         self.adopt_one_se.clicked.connect(lambda: self._adopt(getattr(self.outcome, "one_se", None)))
         self.panels.opened.connect(self.opened)
         self._suggested: object = self.study.over
+        self._scored = self._adopted = self.document.experiment
+        """The experiment that the candidates were made from, and the last candidate to be adopted."""
 
     def set_bare(self, bare: bool) -> None:
         super().set_bare(bare)
@@ -176,6 +176,7 @@ class ValidationPage(StudyPage):
 
     def subject(self, experiment: Experiment) -> object:
         """Adopting a candidate changes none of them, so the scores stand."""
+        experiment = self._scored if experiment == self._adopted else experiment
         first = {path: values[0] for path, values in self.study.over.items()}
         try:
             return experiment.edit_all(changes_of(experiment, first))
@@ -192,6 +193,8 @@ class ValidationPage(StudyPage):
 
     def draw(self, outcome: Validated | None) -> None:
         known = self._knobs()
+        if outcome is None:
+            self._scored = self._adopted = self.document.experiment
         self.plot.show_scores(
             outcome,
             [(known[path].label if path in known else path, v) for path, v in self.study.over.items()],
@@ -229,6 +232,10 @@ class ValidationPage(StudyPage):
                 f"{known[path].label if path in known else path}: {value_label(value)}"
                 for path, value in score.values.items()
             )
-            if self.document.edit_all(changes_of(self.document.experiment, score.values), text):
+            # A method adopted earlier may have dropped settings, such as the learning rate.
+            changes: dict[str, Any] = {"method": self._scored.method} if "method.name" in score.values else {}
+            changes |= changes_of(self._scored, score.values)
+            self._adopted = self._scored.edit_all(changes)
+            if self.document.edit_all(changes, text):
                 self.player.restart()
                 self.say(f"Adopted {text}. Press Play to train with it.")

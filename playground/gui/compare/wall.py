@@ -86,7 +86,7 @@ class Tiles(QWidget):
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             for start, box in zip(self.order.tolist(), boxes, strict=True):
                 self._paint_fit(painter, start, box)
-                if self._caption and self.at_rest:
+                if self._caption and (self.at_rest or self.starts.predictions is None):
                     loss = self.starts.losses[start]
                     at = QPointF(box.center().x(), box.bottom() + self._caption / 2 + 1)
                     write(
@@ -192,7 +192,10 @@ class WallPage(StudyPage):
         if outcome:
             low, middle, high = (short_number(loss, 2) for loss in outcome.figures.values())
             when = f"{self.document.experiment.method.step_name.capitalize()} {outcome.step:,}"
-            self.say(f"{when}: training losses from {low} to {high}, median {middle}. Click one to open it.")
+            blank = " Images have no boundary to draw." if outcome.predictions is None else ""
+            self.say(
+                f"{when}: training losses from {low} to {high}, median {middle}.{blank} Click one to open it."
+            )
 
     def _mark(self, start: int | None) -> None:
         self.histogram.marked = None

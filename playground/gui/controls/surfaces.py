@@ -109,6 +109,8 @@ class Popover(Sheet):
         if event.key() == Qt.Key.Key_Escape:
             self._anchor.setFocus()
             self.hide()
+        elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Home, Qt.Key.Key_End):
+            self.scroller.verticalScrollBar().keyPressEvent(event)
         else:
             super().keyPressEvent(event)
 

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from playground.ensembles import Mean
 from playground.gui.controls import Card, ElidingLabel, Pill, Pills, SignButton, column, row, set_tooltip
 from playground.gui.diagram import commands
 from playground.gui.diagram.bars import GradientBars
@@ -68,6 +69,9 @@ class NetworkCard(Card):
 
     def show_snapshot(self, snapshot: "Snapshot | None") -> None:
         self.diagram.show_snapshot(snapshot)
+        ensemble = snapshot.state.experiment.ensemble if snapshot else None
+        many = isinstance(ensemble, Mean) and f" {min(ensemble.member, ensemble.size)} of {ensemble.size}"
+        self.set_title(f"Network{many or ''}")
 
     def _describe(self) -> None:
         graph = self.diagram.scene.graph

@@ -4,13 +4,22 @@ from collections.abc import Collection
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QFocusEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+)
 from PySide6.QtWidgets import QApplication, QMenu
 
 from playground.gui.diagram import commands
 from playground.gui.diagram.gestures import Linking, Sweep
 from playground.gui.diagram.scene import Selection, counted, same_wiring
+from playground.gui.diagram.units import paint_ring
 from playground.gui.diagram.view import ADDING, ARROWS, Diagram, Key, Modifier
 from playground.gui.theme import faded, theme
 from playground.network.description import Link
@@ -42,7 +51,13 @@ class DiagramEditor(Diagram):
     def __init__(self, document: "Document") -> None:
         self.gesture: Linking | Sweep | None = None
         self._pressed_at: QPointF | None = None
+        self._tabbed = False
         super().__init__(document)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Reached by Tab, it gets a frame."""
+        super().focusInEvent(event)
+        self._tabbed = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         start, point = self._pressed_at, event.position()
@@ -213,6 +228,8 @@ class DiagramEditor(Diagram):
         )
 
     def _paint_overlay(self, painter: QPainter) -> None:
+        if self._tabbed and self.hasFocus():
+            paint_ring(painter, QRectF(self.rect()).adjusted(5, 5, -5, -5), theme.colours.accent, 1.2)
         if not self.gesture:
             super()._paint_overlay(painter)
             return

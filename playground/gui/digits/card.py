@@ -96,6 +96,7 @@ class DigitsCard(Card):
         self._draw()
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._ask()
         self._draw()
 
     def _follow_data(self) -> None:

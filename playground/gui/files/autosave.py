@@ -139,8 +139,12 @@ class Autosave(QObject):
 
 
 def _works(folder: Path, within: str = "*") -> list[Path]:
+    return newest_first(folder, f"{within}/*{SUFFIX}")
+
+
+def newest_first(folder: Path, pattern: str) -> list[Path]:
     times = {}
     with suppress(OSError):  # Another instance may be tidying up.
-        for path in folder.glob(f"{within}/*{SUFFIX}"):
+        for path in folder.glob(pattern):
             times[path] = path.stat().st_mtime_ns
     return sorted(times, key=times.__getitem__, reverse=True)

@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject
 
 from playground.gui.controls import plain
 from playground.gui.files.autosave import Autosave
+from playground.gui.files.drafts import Drafts
 from playground.gui.files.preferences import MOST_RECENT, Folders, Preferences
 from playground.gui.theme import theme
 
@@ -26,6 +27,7 @@ class Memory(QObject):
         self._window, self._files, self._path = window, window.files, folders.preferences
         files = self._files
         self.autosave = Autosave(files.keeper, folders.autosave)
+        self.drafts = Drafts(window.classroom.author, folders.autosave / "lessons")
         if recent := Preferences.read(self._path).recent:
             files.opener.folder = Path(recent[0]).parent
         files.keeper.used.connect(self._remember)
@@ -66,11 +68,15 @@ class Memory(QObject):
         menu.addSeparator()
         for path in self.autosave.kept():
             menu.addAction(f"Autosaved: {_described(path)}".replace("&", "&&"), partial(opener.recover, path))
+        for path in self.drafts.kept():
+            edit = partial(self._window.classroom.open_file, path, editing=True)
+            menu.addAction(f"Autosaved: your lesson{_dated(path)}", edit)
         if all(action.isSeparator() for action in menu.actions()):
             menu.addAction("Nothing yet").setEnabled(False)
 
     def _close(self) -> None:
         window = self._window
+        self.drafts.close()
         self.autosave.close()
         self._files.keeper.finish()
         self.autosave.release()
@@ -80,6 +86,10 @@ class Memory(QObject):
 
 
 def _described(path: Path) -> str:
+    return f"“{path.stem}”{_dated(path)}"
+
+
+def _dated(path: Path) -> str:
     with suppress(OSError):
-        return f"“{path.stem}” of {datetime.fromtimestamp(path.stat().st_mtime):%d %b, %H:%M}"
-    return f"“{path.stem}”"
+        return f" of {datetime.fromtimestamp(path.stat().st_mtime):%d %b, %H:%M}"
+    return ""

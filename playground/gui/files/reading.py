@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from playground.data.choice import Choice
+from playground.data.choice import Choice, is_id
 from playground.data.dataset import Dataset, load_dataset
 from playground.data.imported import Imported
 from playground.data.source import Progress
@@ -24,7 +24,7 @@ class Reading:
     table: Table | None = None
     cells: tuple[tuple[str, ...], ...] = ()
     numeric: frozenset[str] = frozenset()
-    """The columns whose first rows are mostly numbers."""
+    """The columns whose first rows are mostly numbers, and that do not just name or count the rows."""
     choice: Choice | None = None
     dataset: Dataset | None = None
     changes: dict[str, Any] | None = None
@@ -54,7 +54,9 @@ def read(source: Imported, problem: Problem, progress: Progress) -> Reading:
 
 def _numeric(table: Table) -> frozenset[str]:
     heads = (Column(column.name, "\n".join(column.head(PREVIEW_ROWS))) for column in table.columns)
-    return frozenset(head.name for head in heads if head.profile.numeric)
+    return frozenset(
+        head.name for place, head in enumerate(heads) if head.profile.numeric and not is_id(table, place)
+    )
 
 
 def _changes(source: Imported, choice: Choice, problem: Problem) -> dict[str, Any]:

@@ -263,6 +263,8 @@ class LandscapeCard(InspectCard):
         if len(landscape.path) > 1:
             share = "" if landscape.held is None else f", which holds {landscape.held:.0%} of its movement"
             notes.append(f"The path is projected onto the slice{share}.")
+        if snapshot.state.experiment.ensemble.name != "single":
+            notes.append("It is that of the diagram's network alone, and not of the ensemble.")
         if landscape.rows < rows:
             notes.append(f"From {landscape.rows:,} of the {rows:,} rows.")
         self.note.setText(" ".join(notes))

@@ -5,18 +5,23 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedLayout, QWidget
 
+from playground.data.dataset import Dataset
+from playground.data.handwriting import Hand
 from playground.gui.controls import Card, Pills, column
 from playground.gui.diagram import Diagram
+from playground.gui.digits.tiles import Tile, Tiles
 from playground.gui.inspect.backpropagation import BackpropagationCard
 from playground.gui.inspect.hidden import HiddenCard
 from playground.gui.inspect.landscape import LandscapeCard
 from playground.gui.inspect.unit import UnitCard
 from playground.gui.player import Player
 from playground.gui.plots.plane import PlanePlot
+from playground.gui.plots.shading import shades
 from playground.gui.stage import Split
-from playground.gui.theme import theme
+from playground.gui.theme import lookup_table, theme
 from playground.gui.train.curves import Axis, LossCard
 
+_MOST_IMAGES = 60
 _VIEWS = {
     "backpropagation": "Backpropagation",
     "unit": "One unit",
@@ -50,12 +55,15 @@ class PickingPlot(PlanePlot):
 class InspectWorkspace(Split):
     def __init__(self, player: Player) -> None:
         self._player = player
+        self._dataset: Dataset | None = None
         self.diagram, self.plot = Diagram(player.document), PickingPlot("Data")
         self.network, self.data = Card("Network"), Card("Data", "boundary")
         self.network.body.addWidget(self.diagram)
         self.network.set_subtitle("click a unit or a link")
         self.data.body.addWidget(self.plot)
-        self.data.set_subtitle("click a point")
+        self.images = Tiles("Training images", 34)
+        self.data.body.addWidget(self.images)
+        self.images.hide()
         self.plot.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.loss = LossCard(player, Axis())
         self.backpropagation, self.unit = (
@@ -74,6 +82,7 @@ class InspectWorkspace(Split):
         player.shown.connect(self._follow)
         self.tabs.chosen.connect(self.show_view)
         self.plot.picked.connect(self._pick)
+        self.images.chosen.connect(lambda place: self._pick(int(player.document.dataset.train[place])))
         self.backpropagation.row_changed.connect(self._mark_row)
 
     def set_bare(self, bare: bool) -> None:
@@ -96,6 +105,7 @@ class InspectWorkspace(Split):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._follow()
+        self._mark_row()
 
     def _pick(self, row: int) -> None:
         self.show_view("backpropagation")
@@ -104,12 +114,25 @@ class InspectWorkspace(Split):
     def _mark_row(self) -> None:
         self.plot.row = self.backpropagation.row if self.tabs.value() == "backpropagation" else None
         self.plot.refresh()
+        dataset, row = self._player.document.dataset, self.backpropagation.row
+        self.data.set_subtitle("click an image" if dataset.image else "click a point")
+        self.images.setVisible(bool(dataset.image))
+        if dataset.image and self.isVisible():
+            rows, hand = dataset.train[:_MOST_IMAGES].tolist(), Hand.of(dataset)
+            table = lookup_table(theme.colours.card, theme.colours.text)
+            pixels = shades(dataset.points[rows].reshape(-1, *dataset.image), hand.paper, hand.ink, table)
+            self.images.show_tiles(list(map(Tile, pixels)), rows.index(row) if row in rows else None)
+            if row is not None and row < len(dataset.points):
+                self._player.frame(probe=tuple(dataset.points[row].tolist()))
 
     def _follow(self) -> None:
         snapshot = self._player.snapshot
         if snapshot is None or not self.isVisible():
             return
         self.diagram.show_snapshot(snapshot)
+        if snapshot.problem.dataset is not self._dataset:
+            self._dataset = snapshot.problem.dataset
+            self._mark_row()
         getattr(self, self.tabs.value()).follow()
         self.plot.setVisible(snapshot.picture is not None)
         if snapshot.picture:

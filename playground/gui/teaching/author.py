@@ -26,6 +26,7 @@ def ask_for_file(parent: QFrame | Stage, saving: bool, then: Callable[[Path], ob
     dialog = QFileDialog(parent.window(), "Save the lesson" if saving else "Open a lesson", "", FILTER)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave if saving else QFileDialog.AcceptMode.AcceptOpen)
     dialog.setDefaultSuffix(SUFFIX[1:])
+    dialog.selectFile(f"my{SUFFIX}" if saving else "")
     dialog.fileSelected.connect(lambda name: then(Path(name)))
     dialog.finished.connect(dialog.deleteLater)
     dialog.open()
@@ -111,6 +112,7 @@ class Author(QFrame):
         self.play.clicked.connect(lambda: self._with_lesson(self.tried.emit))
         self.save.clicked.connect(lambda: ask_for_file(self, True, self.save_to))
         self.dismiss.clicked.connect(self.hide)
+        self.name.textEdited.connect(self.edited)
         self.title.textEdited.connect(self._keep_words)
         self.list.currentRowChanged.connect(self._show_words)
         self._filling = False

@@ -3,9 +3,9 @@
 from importlib.resources import files
 from itertools import groupby
 
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent, QPen, QPixmap
-from PySide6.QtWidgets import QAbstractButton, QFrame, QWidget
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPainterPath, QPaintEvent, QPen, QPixmap
+from PySide6.QtWidgets import QAbstractButton, QFrame, QScrollArea, QWidget
 
 from playground.gui.controls import FlowLayout, Label, Pill, column, row, set_tooltip
 from playground.gui.teaching.panel import scrolling
@@ -30,6 +30,28 @@ class LessonTile(QAbstractButton):
 
     def sizeHint(self) -> QSize:
         return QSize(theme.px(_WIDTH), theme.px(_PICTURE + _WORDS))
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            event.setAccepted(event.key() == Qt.Key.Key_Space)  # Or it would play the run behind the browser.
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        way = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key()))
+        if way is None:
+            super().keyPressEvent(event)
+            return
+        beyond = [tile for tile in self.window().findChildren(LessonTile) if way * (tile.y() - self.y()) > 0]
+        nearest = min(beyond, key=lambda tile: (way * tile.y(), abs(tile.x() - self.x())), default=self)
+        nearest.setFocus()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if scroller := next(
+            (area for area in self.window().findChildren(QScrollArea) if area.isAncestorOf(self)), None
+        ):
+            scroller.ensureWidgetVisible(self)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, outline, lit = theme.colours, QPainterPath(), self.hasFocus() or self.underMouse()

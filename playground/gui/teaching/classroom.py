@@ -52,6 +52,7 @@ class Classroom(QObject):
         )
         self.tutor.stepped.connect(self._follow_step)
         self.presentation.changed.connect(self._follow_step)
+        stage.switched.connect(self._leave_browser)
         self._fill_menus()
         self._dress()
 
@@ -113,6 +114,10 @@ class Classroom(QObject):
         self.keys = self.keys or KeyList(self._window.bar.play, self._window.menus)
         self.keys.toggle()
 
+    def _leave_browser(self) -> None:
+        if self.browsing:
+            self._show_browser(False)
+
     def _show_hints(self) -> None:
         self._window.stage.switch("train")
         self.hints.show_hint()
@@ -135,6 +140,7 @@ class Classroom(QObject):
                 part.hide()
             for part in parts[shown]:
                 part.show()
+            self._window.notice.raise_()
             if not shown and self.tutor.step:
                 self._dress()
             (next(iter(self.browser.tiles.values()), self._window) if shown else self._window).setFocus()

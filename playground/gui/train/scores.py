@@ -142,4 +142,4 @@ class Verdict(QFrame):
             return f"Paused after {steps}. " + (
                 "Any change retrains at once." if self._player.instant else "Play takes it further."
             )
-        return "Nothing is amiss: no dead or saturated layer, and no sign of overfitting."
+        return "Nothing is holding the learning back, and there is no sign of overfitting."

@@ -84,13 +84,15 @@ class Baselines(Study):
                     return Entry(
                         labels[model], dataset, figures, watch.picture(run.fit, False), None, run.experiment
                     )
+                if model == "pursuit" and dataset.image:
+                    return "A few ridge functions cannot fit images, so it is left out."
                 fit = fit_rival(model, dataset, experiment.seed, self.terms, watch.halt)
             except InputError as error:
                 return str(error)
             figures = {"seconds": perf_counter() - started} | scores(fit, dataset, watch.halt)
             ridges.extend(getattr(fit, "ridges", ()))
             shown = picture(fit, watch.plane, 120, bool(dataset.classes), watch.halt) if watch.plane else None
-            return Entry(labels[model], dataset, figures, shown)
+            return Entry(labels[model], dataset, figures, shown or watch.guesses(fit, dataset))
 
         figures = {"bayes_error": dataset.law.bayes_error} if isinstance(dataset.law, ClassLaw) else {}
         found: dict[Model, Entry | str] = {}

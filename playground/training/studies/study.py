@@ -15,10 +15,10 @@ from playground.network.halting import Halt
 from playground.settings import Settings
 from playground.training.history import Curves
 from playground.training.plane import Plane
-from playground.training.snapshot import Picture
+from playground.training.snapshot import Guesses, Picture
 
 if TYPE_CHECKING:
-    from playground.training.fit import NetworkFit
+    from playground.training.fit import Fit, NetworkFit
     from playground.training.run import Record, Run
 
 _STAGE_SECONDS = 0.012
@@ -36,10 +36,18 @@ class Watch:
     plane: Plane | None = None
     target: int = 0
 
-    def picture(self, fit: NetworkFit, moving: bool) -> Picture | None:
+    def picture(self, fit: NetworkFit, moving: bool) -> Picture | Guesses | None:
         from playground.training.camera import portrait
 
-        return portrait(fit, self.plane, moving, self.target, self.halt) if self.plane else None
+        if self.plane is None:
+            return self.guesses(fit, fit.problem.dataset)
+        return portrait(fit, self.plane, moving, self.target, self.halt)
+
+    def guesses(self, fit: Fit, dataset: Dataset) -> Guesses | None:
+        """Images have no plane, so their confusion matrix is shown."""
+        from playground.training.camera import guess
+
+        return guess(fit, dataset, self.halt) if self.live and dataset.image and dataset.classes else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +58,7 @@ class Entry:
     dataset: Dataset
     figures: dict[str, float]
     """With `error` and `loss` on the judged rows."""
-    picture: Picture | None = None
+    picture: Picture | Guesses | None = None
     curves: Curves | None = None
     experiment: Experiment | None = None
     """What to open in Train, if it is a network."""
