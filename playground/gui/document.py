@@ -212,6 +212,7 @@ class _Step(QUndoCommand):
         else:
             self._forward.append(new)
             self._backward[:0] = other._backward
+        vars(other).clear()  # PySide never frees a merged command, which would keep its data set alive.
         return True
 
 

@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
@@ -290,12 +293,25 @@ def test_every_control_has_an_accessible_name_and_enter_presses_a_button(open_wi
         press(window, keys)
     for name in window.stage.workspace("compare").tabs.buttons:
         window.stage.workspace("compare").page(name)
+    window.notice.tell("Kept.", ("Recover", print))
     controls = [
         widget for widget in window.findChildren(QWidget) if widget.focusPolicy() & Qt.FocusPolicy.TabFocus
     ]
     nameless = [
         f"{type(control).__name__} in {type(control.parent()).__name__}"
         for control in controls
-        if not (control.accessibleName() or (isinstance(control, QAbstractButton) and control.text()))
+        if control.window() is window
+        and not (control.accessibleName() or (isinstance(control, QAbstractButton) and control.text()))
     ]
     assert len(controls) > 100 and not nameless, set(nameless)
+
+
+def test_a_drag_keeps_only_the_data_at_its_two_ends(open_window, settle):
+    window, passed = open_window(MOONS), []
+    with window.document.gesture():
+        for points in range(130, 160):
+            window.document.edit("data.source.points", points)
+            passed.append(weakref.ref(window.document.problem))
+    settle(window)
+    gc.collect()
+    assert sum(problem() is not None for problem in passed[:-1]) == 0
