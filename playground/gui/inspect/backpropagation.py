@@ -134,7 +134,7 @@ class BackpropagationCard(InspectCard):
                 if stage.layer is None
                 else [(stage.layer, place) for place in range(graph.sizes[stage.layer])]
             )
-            self.diagram.light(units[:32], map(tuple, links.tolist()))
+            self.diagram.light(units if len(units) <= 32 else [], map(tuple, links.tolist()))
             self.diagram.write({scene.unit(unit): _brief(value) for unit, value in stage.known.items()})
 
     def hideEvent(self, event: QHideEvent) -> None:
