@@ -39,14 +39,23 @@ def timed(job):
     return perf_counter() - started
 
 
+def started(side, processors):
+    os.sched_setaffinity(0, processors)
+    return subprocess.Popen([sys.executable, "-m", __spec__.name, side], stdout=subprocess.PIPE)
+
+
+def seconds(process):
+    return float(process.communicate()[0])
+
+
 def main():
-    processors, seconds = sorted(os.sched_getaffinity(0)), {}
+    processors = sorted(os.sched_getaffinity(0))[:2]
     for side in ("ours", "vmapped"):
-        for count in (1, 2):
-            os.sched_setaffinity(0, processors[:count])
-            seconds[side, count] = float(subprocess.check_output([sys.executable, "-m", __spec__.name, side]))
-        one, two = seconds[side, 1], seconds[side, 2]
+        one, two = (seconds(started(side, processors[:count])) for count in (1, 2))
         print(f"{side}: {one:.2f} s on one processor, {two:.2f} s on two, which is {one / two:.2f}×")
+        # Virtual processors often share a core. Two programs that share nothing show what there is to gain.
+        apart = max(map(seconds, [started(side, [processor]) for processor in processors]))
+        print(f"  two separate programs at once: {apart:.2f} s each, which is {2 * one / apart:.2f}×")
 
 
 if __name__ == "__main__":

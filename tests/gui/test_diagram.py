@@ -105,6 +105,7 @@ class Desk:
             "dead": np.zeros(units, bool),
             "saturated": np.zeros(units, bool),
             "dropped": None,
+            "state": SimpleNamespace(experiment=self.document.experiment),
         }
         snapshot = SimpleNamespace(**numbers | fields)
         self.card.show_snapshot(snapshot)
@@ -291,6 +292,15 @@ def test_a_map_has_its_first_row_at_the_bottom_and_an_unreachable_unit_is_grey(d
     up = QPointF(0, -16)
     assert (user.hue(user.at(1, 0) + up), user.hue(user.at(1, 0) - up)) == ("purple", "orange")
     assert user.picture().pixelColor((user.at(1, 1) + up).toPoint()).saturation() < 25
+
+
+def test_the_title_says_which_member_of_an_ensemble_is_drawn(desk):
+    user = desk(3)
+    user.show()
+    assert user.card.title.text() == "Network"
+    user.document.edit("ensemble", {"name": "restarts", "size": 5, "member": 2})
+    user.show()
+    assert user.card.title.text() == "Network 2 of 5"
 
 
 def test_a_snapshot_of_another_network_is_not_drawn(desk):
