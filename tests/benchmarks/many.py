@@ -16,7 +16,7 @@ import playground
 from tests.benchmarks.peers import jax_trainer
 from tests.benchmarks.workloads import TINY
 
-WORKLOAD, STARTS = replace(TINY, epochs=1000), 100
+WORKLOAD, STARTS, ROUNDS = replace(TINY, epochs=1000), 100, 3
 
 
 def ours():
@@ -48,13 +48,18 @@ def seconds(process):
     return float(process.communicate()[0])
 
 
+def trial(side, processors):
+    one, two = (seconds(started(side, processors[:count])) for count in (1, 2))
+    # Virtual processors often share a core. Two programs that share nothing show what there is to gain.
+    apart = max(map(seconds, [started(side, [processor]) for processor in processors]))
+    return one, two, apart
+
+
 def main():
-    processors = sorted(os.sched_getaffinity(0))[:2]
-    for side in ("ours", "vmapped"):
-        one, two = (seconds(started(side, processors[:count])) for count in (1, 2))
+    processors, sides = sorted(os.sched_getaffinity(0))[:2], ("ours", "vmapped")
+    best = np.min([[trial(side, processors) for side in sides] for _ in range(ROUNDS)], axis=0)
+    for side, (one, two, apart) in zip(sides, best, strict=True):
         print(f"{side}: {one:.2f} s on one processor, {two:.2f} s on two, which is {one / two:.2f}×")
-        # Virtual processors often share a core. Two programs that share nothing show what there is to gain.
-        apart = max(map(seconds, [started(side, [processor]) for processor in processors]))
         print(f"  two separate programs at once: {apart:.2f} s each, which is {2 * one / apart:.2f}×")
 
 
@@ -62,6 +67,6 @@ if __name__ == "__main__":
     if sys.argv[1:]:
         os.cpu_count = lambda: len(os.sched_getaffinity(0))  # One thread for each processor.
         job = {"ours": ours, "vmapped": vmapped}[sys.argv[1]]()
-        print(min(timed(job) for _ in range(6)))  # The first run compiles.
+        print(min(timed(job) for _ in range(4)))  # The first run compiles.
     else:
         main()

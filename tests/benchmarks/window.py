@@ -80,7 +80,7 @@ def opened(experiment):
 def frames(seconds=6):
     for name, experiment in NETWORKS.items():
         Run(experiment).advance(1)
-        run, started = Run(experiment), time.perf_counter()
+        run, started = Run(experiment, detail=0), time.perf_counter()  # Nothing but training.
         while time.perf_counter() - started < seconds / 2:
             run.advance(1 + run.number // 10)
         alone = run.number / (time.perf_counter() - started)
