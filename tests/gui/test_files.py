@@ -5,13 +5,14 @@ import threading
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QThread, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFileOpenEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from playground.exchange.saved import read_work
 from playground.gui.application import launch
+from playground.gui.files.film import Film
 from playground.gui.files.picture_dialog import PictureDialog
 from playground.gui.files.preferences import Folders
 from playground.gui.theme import theme
@@ -354,3 +355,24 @@ def test_a_card_is_exported_at_a_scale_copied_and_filmed_while_the_run_stays(sta
     assert window.player.snapshot.number == 3
     window.files.exporter.copy(card, 3)
     assert QApplication.clipboard().image().size() == card.size() * 3
+
+
+def test_closing_while_a_gif_is_made_ends_its_threads_and_keeps_the_old_file(start, qtbot, train, tmp_path):
+    window = start("xor")
+    train(window, 200)
+    path = tmp_path / "films" / "loss.gif"
+    path.parent.mkdir()
+    path.write_bytes(b"old")
+    window.files.exporter.write_picture(window.train.loss, path)
+
+    def films():
+        return [film for top in QApplication.topLevelWidgets() for film in top.findChildren(Film)]
+
+    qtbot.waitUntil(lambda: any(film.share() for film in films()))
+    (film,) = films()
+    twin = film.parent()
+    threads = [twin.player._worker, *twin.findChildren(QThread)]
+    assert threads[0].isRunning()
+    window.close()
+    assert not any(thread.isRunning() for thread in threads)
+    assert {file.name: file.read_bytes() for file in path.parent.iterdir()} == {"loss.gif": b"old"}
