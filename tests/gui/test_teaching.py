@@ -231,3 +231,11 @@ def test_a_question_mark_lists_the_keys_and_hints_can_be_dismissed(open_window):
     assert "Double-click" in hints.label.text() and not window.classroom.keys.isVisible()
     click(hints.dismiss)
     assert not hints.isVisible()
+
+
+def test_the_hint_to_press_play_gives_way_once_it_is_followed(open_window, qtbot):
+    window = open_window()
+    hints = window.classroom.hints
+    hints.show_hint()
+    press(window, "Space")
+    qtbot.waitUntil(lambda: "Double-click" in hints.label.text())

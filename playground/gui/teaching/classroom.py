@@ -42,6 +42,7 @@ class Classroom(QObject):
         stage.add_side(self.author)
         stage.add_side(self.panel)
 
+        window.player.changed.connect(self._note_play)
         self.lessons.clicked.connect(self.toggle_browser)
         self.present.clicked.connect(self._toggle_presenting)
         self.everything.clicked.connect(self._show_everything)
@@ -117,6 +118,10 @@ class Classroom(QObject):
     def _leave_browser(self) -> None:
         if self.browsing:
             self._show_browser(False)
+
+    def _note_play(self) -> None:
+        if self._window.player.playing:
+            self.hints.note_play()
 
     def _show_hints(self) -> None:
         self._window.stage.switch("train")

@@ -73,6 +73,11 @@ class Hints(QFrame):
         self.show()
         self._arrange()
 
+    def note_play(self) -> None:
+        """The first hint has been followed."""
+        if self.isVisible() and self._place == 0:
+            self.show_hint(1)
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self._arrange()
