@@ -84,6 +84,15 @@ def test_hidden_space_follows_training_and_the_chosen_units(inspecting, settle):
     assert (card.plot.x_title, card.plot.y_title) == ("unit 3", "unit 2")
 
 
+def test_a_layer_can_be_chosen_while_a_lessons_step_waits_for_its_run(inspecting, settle):
+    window, _, card = inspecting("hidden")
+    window.document.edit("network.hidden", [{"units": 4}])
+    card.show_layer(1)
+    choose(card.layer, 0)
+    settle(window)
+    assert card.layer.value() == 0 and len(card.up.options) == 2
+
+
 def test_a_click_on_the_landscape_moves_the_weights_there(inspecting, settle):
     window, _, card = inspecting("landscape")
     click(card.mode.buttons["pair"])

@@ -19,6 +19,7 @@ from playground.training.snapshot import Snapshot
 
 _MOST_POINTS = 1000
 _COMPONENTS = -1
+_LAST_HIDDEN = -1
 
 
 def _roomy(values: np.ndarray) -> Range:
@@ -35,6 +36,7 @@ class HiddenCard(InspectCard):
         self.plot, self.legend = Plot("Hidden space"), Legend()
         self._points, self._grid = Points(self.plot, cached=False), self.plot.line()
         self._sizes: tuple[int, ...] = ()
+        """Of the layers that are listed."""
         self._wanted: int | None = None
         choices = row()
         for choice in (self.layer, self.across, self.up):
@@ -51,10 +53,11 @@ class HiddenCard(InspectCard):
 
     def show_layer(self, layer: int | None) -> None:
         """None is the last hidden layer."""
-        self._sizes, self._wanted = (), layer
+        self._wanted = _LAST_HIDDEN if layer is None else layer
         self.refresh()
 
     def _choose_layer(self) -> None:
+        self._wanted = None
         self._list_units()
         self.refresh()
 
@@ -67,11 +70,11 @@ class HiddenCard(InspectCard):
 
     def job(self, snapshot: Snapshot) -> Callable[[Halt], tuple[Snapshot, HiddenView]]:
         scene, dataset = self.diagram.scene, snapshot.problem.dataset
-        if snapshot.graph.sizes != self._sizes:
+        if snapshot.graph.sizes != self._sizes or self._wanted is not None:
             kept = self.layer.value() if len(snapshot.graph.sizes) == len(self._sizes) else scene.last - 1
             if self._wanted is not None:
-                kept, self._wanted = min(self._wanted, scene.last), None
-            self._sizes = snapshot.graph.sizes
+                kept = scene.last - 1 if self._wanted == _LAST_HIDDEN else min(self._wanted, scene.last)
+            self._sizes, self._wanted = snapshot.graph.sizes, None
             self.layer.set_options(Option(layer, scene.layer_name(layer)) for layer in range(scene.last + 1))
             self.layer.set_value(kept)
             self._list_units()
