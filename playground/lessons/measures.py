@@ -18,6 +18,10 @@ def _weights(snapshot: Snapshot) -> np.ndarray:
     return snapshot.parameters[~snapshot.graph.is_bias]
 
 
+def _mean(values: np.ndarray) -> float:
+    return float(values.mean()) if len(values) else math.nan
+
+
 def _hidden_share(snapshot: Snapshot, marked: np.ndarray) -> float:
     hidden = marked[snapshot.graph.inputs : snapshot.graph.first[-2]]
     return float(hidden.mean()) if len(hidden) else 0.0
@@ -101,8 +105,8 @@ _PLAIN: dict[str, Callable[[Snapshot], float]] = {
     "gradient_check": _gradient_check,
     "dead": lambda s: _hidden_share(s, s.dead),
     "saturated": lambda s: _hidden_share(s, s.saturated | s.dead),
-    "zeros": lambda s: float(np.mean(_weights(s) == 0)),
-    "weight_size": lambda s: float(np.sqrt(np.mean(_weights(s) ** 2))),
+    "zeros": lambda s: _mean(_weights(s) == 0),
+    "weight_size": lambda s: math.sqrt(_mean(_weights(s) ** 2)),
     "largest_weight": lambda s: float(np.abs(_weights(s)).max(initial=0)),
     "largest_input": lambda s: float(np.abs(s.setup.samples["train"].inputs).max()),
     "linearity": _linearity,

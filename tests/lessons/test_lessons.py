@@ -6,12 +6,15 @@ import tomli_w
 from hypothesis import given
 from hypothesis import strategies as st
 
-from playground import InputError
+from playground import InputError, load
 from playground.cli import main
 from playground.lessons.files import course, lesson_text, load_lesson, parse_lesson
 from playground.lessons.lesson import PIECE
-from playground.lessons.measures import written
+from playground.lessons.measures import measure, written
 from playground.lessons.playing import Rehearsal
+from playground.training.camera import Camera
+from playground.training.run import Run
+from playground.training.snapshot import Framing
 
 SHORT = """
 title = "Short"
@@ -122,3 +125,10 @@ def test_any_value_anywhere_gives_a_lesson_or_a_message(key, value):
 )
 def test_numbers_are_written_as_a_textbook_would(name, value, text):
     assert written(name, value, classes=True) == text
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["zeros", "weight_size"])
+def test_a_measure_of_the_weights_does_not_apply_without_links(name):
+    cut = load("xor").edit("network", {"hidden": [], "cut": [(0, 0, 1, 0), (0, 1, 1, 0)]})
+    assert math.isnan(measure(Camera().take(Run(cut), Framing()), name))

@@ -64,6 +64,7 @@ class InspectWorkspace(Split):
         self.images = Tiles("Training images", 34)
         self.data.body.addWidget(self.images)
         self.images.hide()
+        self._image_rows: list[int] = []
         self.plot.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.loss = LossCard(player, Axis())
         self.backpropagation, self.unit = (
@@ -82,7 +83,7 @@ class InspectWorkspace(Split):
         player.shown.connect(self._follow)
         self.tabs.chosen.connect(self.show_view)
         self.plot.picked.connect(self._pick)
-        self.images.chosen.connect(lambda place: self._pick(int(player.document.dataset.train[place])))
+        self.images.chosen.connect(lambda place: self._pick(self._image_rows[place]))
         self.backpropagation.row_changed.connect(self._mark_row)
 
     def set_bare(self, bare: bool) -> None:
@@ -118,7 +119,8 @@ class InspectWorkspace(Split):
         self.data.set_subtitle("click an image" if dataset.image else "click a point")
         self.images.setVisible(bool(dataset.image))
         if dataset.image and self.isVisible():
-            rows, hand = dataset.train[:_MOST_IMAGES].tolist(), Hand.of(dataset)
+            rows = self._image_rows = dataset.train[:_MOST_IMAGES].tolist()
+            hand = Hand.of(dataset)
             table = lookup_table(theme.colours.card, theme.colours.text)
             pixels = shades(dataset.points[rows].reshape(-1, *dataset.image), hand.paper, hand.ink, table)
             self.images.show_tiles(list(map(Tile, pixels)), rows.index(row) if row in rows else None)
