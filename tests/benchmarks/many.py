@@ -39,7 +39,7 @@ def timed(job):
     return perf_counter() - started
 
 
-def started(side, processors):
+def launch(side, processors):
     os.sched_setaffinity(0, processors)
     return subprocess.Popen([sys.executable, "-m", __spec__.name, side], stdout=subprocess.PIPE)
 
@@ -49,9 +49,9 @@ def seconds(process):
 
 
 def trial(side, processors):
-    one, two = (seconds(started(side, processors[:count])) for count in (1, 2))
+    one, two = (seconds(launch(side, processors[:count])) for count in (1, 2))
     # Virtual processors often share a core. Two programs that share nothing show what there is to gain.
-    apart = max(map(seconds, [started(side, [processor]) for processor in processors]))
+    apart = max(map(seconds, [launch(side, [processor]) for processor in processors]))
     return one, two, apart
 
 

@@ -71,12 +71,12 @@ class HiddenCard(InspectCard):
     def job(self, snapshot: Snapshot) -> Callable[[Halt], tuple[Snapshot, HiddenView]]:
         scene, dataset = self.diagram.scene, snapshot.problem.dataset
         if snapshot.graph.sizes != self._sizes or self._wanted is not None:
-            kept = self.layer.value() if len(snapshot.graph.sizes) == len(self._sizes) else scene.last - 1
-            if self._wanted is not None:
-                kept = scene.last - 1 if self._wanted == _LAST_HIDDEN else min(self._wanted, scene.last)
+            wanted = self._wanted
+            if wanted is None:
+                wanted = self.layer.value() if len(snapshot.graph.sizes) == len(self._sizes) else _LAST_HIDDEN
             self._sizes, self._wanted = snapshot.graph.sizes, None
             self.layer.set_options(Option(layer, scene.layer_name(layer)) for layer in range(scene.last + 1))
-            self.layer.set_value(kept)
+            self.layer.set_value(scene.last - 1 if wanted == _LAST_HIDDEN else min(wanted, scene.last))
             self._list_units()
         layer = self.layer.value()
         chosen = self.across.value() != _COMPONENTS and self._sizes[layer] > 1
