@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QWidget
 from playground import Experiment
 from playground.exchange.opening import open_example
 from playground.gui.application import application
-from playground.gui.digits.tiles import Tiles
+from playground.gui.cards.digits.tiles import Tiles
 from playground.gui.plots.plot import Plot
 from playground.gui.rendering import render, settle
+from playground.gui.session.worker import FLAT_OUT
 from playground.gui.window import Window
-from playground.gui.worker import FLAT_OUT
 from playground.lessons.files import course, load_lesson
 
 ROOT = Path(__file__).resolve().parents[1]

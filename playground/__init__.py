@@ -12,14 +12,14 @@ from playground.experiment import Experiment
 from playground.settings import InputError
 
 if TYPE_CHECKING:
-    from playground.training.result import Result
+    from playground.analysis.result import Result
 
 __all__ = ["Experiment", "InputError", "load", "train"]
 
 
 def train(experiment: Experiment) -> Result:
     """Train from the starting weights for `training.steps` steps, or until the method stops."""
-    from playground.training.result import Result, finish
+    from playground.analysis.result import Result, finish
     from playground.training.run import Run
 
     return Result(finish(Run(experiment)))

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from playground.data.dataset import summary
-from playground.data.imported import Imported
+from playground.data.sources.imported import Imported
 from playground.exchange.exports import EXPORTS, export
 from playground.exchange.opening import columns_in_words, examples, is_table, open_work
 from playground.exchange.saved import SUFFIX, save_work
@@ -166,7 +166,7 @@ def _trained(work: Work) -> "Run":
     """Saved work goes on from where it was left."""
     from tqdm import tqdm
 
-    from playground.training.result import finish
+    from playground.analysis.result import finish
 
     _warn(*work.notes, *work.dataset.notes)
     run, total, step = work.run(), work.experiment.training.steps, work.experiment.step_name
@@ -202,7 +202,7 @@ def _train(options: argparse.Namespace) -> None:
         check_destination(options.save, SUFFIX)
     work = _work(options)
     run, experiment, dataset = _trained(work), work.experiment, work.dataset
-    from playground.training.result import findings, report
+    from playground.analysis.result import findings, report
 
     if options.save:
         save_work(Work.of(run), options.save)
@@ -261,8 +261,8 @@ def _tune(options: argparse.Namespace) -> None:
     """Choose one or two settings by cross-validation."""
     from tqdm import tqdm
 
-    from playground.training.studies.cross_validation import CrossValidation
-    from playground.training.studies.study import Watch
+    from playground.studies.cross_validation import CrossValidation
+    from playground.studies.study import Watch
 
     over = {
         key: [read_value(word.strip()) for word in words.split(",")]

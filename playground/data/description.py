@@ -4,7 +4,8 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, NonNegativeInt, field_validator, model_validator
 
-from playground.data.generated import (
+from playground.data.source import LARGEST_VALUE, MOST_ROWS
+from playground.data.sources.generated import (
     Blank,
     Blobs,
     Checkerboard,
@@ -15,11 +16,10 @@ from playground.data.generated import (
     Spirals,
     Xor,
 )
-from playground.data.imported import File, Pasted
-from playground.data.measured import Digits, Iris, Penguins
-from playground.data.source import LARGEST_VALUE, MOST_ROWS
-from playground.data.surfaces import Bumps, Gap, Plane, Ridge, Sine, Step
-from playground.data.tensorflow import TensorFlow
+from playground.data.sources.imported import File, Pasted
+from playground.data.sources.measured import Digits, Iris, Penguins
+from playground.data.sources.surfaces import Bumps, Gap, Plane, Ridge, Sine, Step
+from playground.data.sources.tensorflow import TensorFlow
 from playground.settings import Settings, by_name, kinds, setting
 
 GallerySource = (

@@ -8,10 +8,10 @@ from itertools import pairwise
 from typing import Any
 from urllib.parse import unquote
 
-from playground.data.cells import quoted
 from playground.data.dataset import load_dataset
 from playground.data.description import FEATURES
-from playground.data.tensorflow import TensorFlow
+from playground.data.sources.tensorflow import TensorFlow
+from playground.data.tables.cells import quoted
 from playground.exchange.work import Work
 from playground.experiment import Experiment
 from playground.settings import InputError

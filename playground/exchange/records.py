@@ -15,14 +15,17 @@ from pydantic_core import to_jsonable_python
 
 from playground.data.scaling import Scaling
 from playground.experiment import Experiment
-from playground.methods.method import Step
+from playground.methods.method import MethodState
 from playground.network.moves import Moves
 from playground.settings import Settings
 from playground.training.change import Change
 from playground.training.run import Record
 from playground.training.state import Best, State
 
-_KINDS: dict[str, Any] = {kind.__name__: kind for kind in (Record, State, Step, Best, Scaling, Change, Moves)}
+_KINDS: dict[str, Any] = {
+    kind.__name__: kind for kind in (Record, State, MethodState, Best, Scaling, Change, Moves)
+}
+_KINDS["Step"] = MethodState
 _CHECKPOINT_BYTES = 8_000_000
 
 Difference = tuple[str, int, Any]

@@ -20,9 +20,9 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from playground.data.dataset import load_dataset
-from playground.data.files import hold
 from playground.data.scaling import input_keys
 from playground.data.source import MOST_BYTES, Progress
+from playground.data.tables.files import hold
 from playground.exchange.work import Work
 from playground.exchange.writing import replacing, write_text
 from playground.experiment import FILE_SETTINGS, Experiment, experiment_text, parse_experiment, with_paths

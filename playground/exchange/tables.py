@@ -18,8 +18,8 @@ from playground.network.graph import BIAS, BORDER
 from playground.training.scoring import judged_rows
 
 if TYPE_CHECKING:
+    from playground.studies.baselines import Ranking
     from playground.training.run import Run
-    from playground.training.studies.baselines import Ranking
 
 Row = Sequence[object]
 _BATCH = 2000

@@ -11,15 +11,15 @@ from PySide6.QtCore import QEvent, QObject, QSize, QTimer
 from PySide6.QtGui import QFileOpenEvent, QGuiApplication, QIcon
 from PySide6.QtWidgets import QApplication
 
+from playground.analysis.warming import abandon
 from playground.exchange.opening import FileWanted, open_example, open_work
-from playground.gui.files.memory import Memory
-from playground.gui.files.preferences import Folders, Preferences
-from playground.gui.mishaps import Mishaps
+from playground.gui.errors import ErrorHandler
+from playground.gui.saving.preferences import Folders, Preferences
+from playground.gui.saving.user_state import UserState
+from playground.gui.session.worker import Kernels
 from playground.gui.theme import theme
 from playground.gui.window import TITLE, Window
-from playground.gui.worker import Kernels
 from playground.lessons.files import is_lesson, load_lesson
-from playground.training.warming import abandon
 
 FIRST_EXAMPLE = "spirals"
 _HAS_FINDER = sys.platform == "darwin"
@@ -73,14 +73,14 @@ def launch(name: str | None, folders: Folders, play: bool = False, present: bool
     preferences = Preferences.read(folders.preferences)
     theme.set_dark(preferences.dark)
     window = Window(first.experiment)
-    memory, opener = Memory(window, folders), window.files.opener
-    mishaps = Mishaps(window.player, window.notice, folders.log)
-    mishaps.happened.connect(memory.autosave.save_now)
-    mishaps.install()
+    memory, opener = UserState(window, folders), window.files.opener
+    errors = ErrorHandler(window.player, window.notice, folders.log)
+    errors.happened.connect(memory.autosave.save_now)
+    errors.install()
     if name and work:
         opener.adopt(name, work)
     else:
-        window.files.keeper.adopt(first, FIRST_EXAMPLE)
+        window.files.open_file.adopt(first, FIRST_EXAMPLE)
     if _HAS_FINDER:  # Elsewhere there is no such event, and a filter on all events has a cost.
         application().installEventFilter(_Finder(window))
     _show(window, preferences)
@@ -94,7 +94,7 @@ def launch(name: str | None, folders: Folders, play: bool = False, present: bool
         window.player.play()
     if not (name or present or preferences.hints_dismissed or memory.autosave.crashed):
         window.classroom.hints.show_hint()
-        window.files.keeper.used.connect(window.classroom.hints.hide)
+        window.files.open_file.used.connect(window.classroom.hints.hide)
     memory.offer_recovery()
     return window
 

@@ -16,12 +16,12 @@ from PySide6.QtWidgets import QWidget
 
 from playground.exchange.work import Work
 from playground.gui.application import application
-from playground.gui.files.film import Film, check_frame, is_still, set_apart
-from playground.gui.files.pictures import write_picture
+from playground.gui.exporting.film import Film, check_frame, is_still, set_apart
+from playground.gui.exporting.pictures import write_picture
+from playground.gui.session.worker import FLAT_OUT
 from playground.gui.teaching.present import present_scale
 from playground.gui.theme import theme
 from playground.gui.window import Window
-from playground.gui.worker import FLAT_OUT
 from playground.settings import InputError
 
 _WINDOW, _PROJECTOR, _CARD = (1600, 900), (1920, 1080), (800, 720)
@@ -48,7 +48,7 @@ def render(work: Work, path: Path, view: str, size: tuple[int, int] | None, pres
     try:
         if path.suffix.lower() == ".gif":
             check_frame(wanted, 1)
-        window.files.keeper.adopt(work)
+        window.files.open_file.adopt(work)
         window.show()
         if present:
             window.classroom.presentation.start()

@@ -9,21 +9,21 @@ from PySide6.QtWidgets import QAbstractButton, QFrame, QWidget
 
 from playground.experiment import Experiment
 from playground.gui.bar.run_bar import RunBar
-from playground.gui.compare.workspace import CompareWorkspace
+from playground.gui.cards.data.card import DataRail
+from playground.gui.cards.diagram.editor import ENTER
 from playground.gui.controls import Pills, column, row
-from playground.gui.diagram.editor import ENTER
-from playground.gui.document import Document
-from playground.gui.errands import Errand
-from playground.gui.files.commands import Files
-from playground.gui.inspect.workspace import InspectWorkspace
+from playground.gui.file_menu import Files
 from playground.gui.menus import Menus
 from playground.gui.notices import Notice
-from playground.gui.player import Player
-from playground.gui.rail.card import DataRail
-from playground.gui.stage import Stage
+from playground.gui.session.document import Document
+from playground.gui.session.jobs import BackgroundJob
+from playground.gui.session.player import Player
 from playground.gui.teaching.classroom import Classroom
 from playground.gui.theme import theme
-from playground.gui.train.workspace import TrainWorkspace
+from playground.gui.workspaces.compare import CompareWorkspace
+from playground.gui.workspaces.inspect import InspectWorkspace
+from playground.gui.workspaces.stage import Stage
+from playground.gui.workspaces.train import TrainWorkspace
 
 TITLE = "Network Playground"
 Standard = QKeySequence.StandardKey
@@ -104,7 +104,7 @@ class Window(QWidget):
     @property
     def idle(self) -> bool:
         """Whether the window shows all that was asked of it."""
-        return self.player.idle and not any(errand.busy for errand in self.findChildren(Errand))
+        return self.player.idle and not any(job.busy for job in self.findChildren(BackgroundJob))
 
     def _draw_points(self, drawing: bool) -> None:
         if drawing:
@@ -123,5 +123,5 @@ class Window(QWidget):
         self.classroom.presentation.stop()
         self.files.close()
         self.player.close()
-        for errand in self.findChildren(Errand):
-            errand.stop()
+        for job in self.findChildren(BackgroundJob):
+            job.stop()

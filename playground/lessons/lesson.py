@@ -10,7 +10,7 @@ from playground.experiment import Experiment
 from playground.lessons.measures import STUDY, check_name
 from playground.network.description import Link
 from playground.settings import InputError, Settings
-from playground.training.studies import AnyStudy
+from playground.studies import AnyStudy
 
 FORMAT = 1
 MOST_STEPS = 200

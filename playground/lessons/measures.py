@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from playground.analysis.snapshot import Snapshot
 from playground.data.laws import ClassLaw, RegressionLaw
 from playground.training.scoring import scores
-from playground.training.snapshot import Snapshot
 
 STUDY = "study."
 """Before the name of one of a study's figures."""
@@ -62,7 +62,7 @@ def _spread(snapshot: Snapshot, far: bool) -> float:
 
 def _gradient_check(snapshot: Snapshot) -> float:
     """The largest gap between backpropagation and finite differences, on the first row and 50 parameters."""
-    from playground.training.inspection.walkthrough import Walkthrough
+    from playground.analysis.inspection.walkthrough import Walkthrough
 
     walk = Walkthrough(snapshot.setup, snapshot.parameters, 0)
     checks = map(walk.check, range(min(50, snapshot.graph.parameters)))

@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from playground.analysis.snapshot import WINDOW_DETAIL, Framing, Snapshot
 from playground.data.dataset import load_dataset
 from playground.lessons.lesson import Claim, Lesson, referred
 from playground.lessons.measures import STUDY, measure
 from playground.network.halting import Halt
-from playground.training.snapshot import WINDOW_DETAIL, Framing, Snapshot
 
 
 class Verdict(NamedTuple):
@@ -44,7 +44,7 @@ class Rehearsal:
         self._figures: dict[int, dict[str, float]] = {}
 
     def snapshot(self, step: int, halt: Halt | None = None) -> Snapshot:
-        from playground.training.camera import Camera
+        from playground.analysis.camera import Camera
         from playground.training.run import Run
 
         if step not in self._snapshots:

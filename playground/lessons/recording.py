@@ -3,10 +3,10 @@
 import csv
 import io
 
+from playground.analysis.snapshot import Snapshot
 from playground.data.dataset import load_dataset
 from playground.experiment import Experiment
 from playground.settings import InputError
-from playground.training.snapshot import Snapshot
 
 MOST_CELLS = 500_000
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from playground.methods.method import Method, Step, Stop, row_count
+from playground.methods.method import Method, MethodState, Stop, row_count
 from playground.methods.one_thread import one_thread
 from playground.methods.surface import Point, Surface, norm
 from playground.settings import setting
@@ -45,26 +45,28 @@ class FullBatch(Method):
         log=True,
     )
 
-    def iterate(self, surface: Surface, here: Point, step: Step) -> Move:
+    def iterate(self, surface: Surface, here: Point, step: MethodState) -> Move:
         """One iteration from `here`, with `step.memory`. Raises `OverflowError` if its numbers overflow."""
         raise NotImplementedError
 
     def first_readings(self, objective: Objective) -> dict[str, float]:
         return {}
 
-    def start(self, objective: Objective, weights: np.ndarray, rng: np.random.Generator) -> Step:
+    def start(self, objective: Objective, weights: np.ndarray, rng: np.random.Generator) -> MethodState:
         with one_thread(), np.errstate(all="ignore"):
             here = Surface(objective).at(weights)
         readings = {"Step length": 0.0, **self.first_readings(objective)}
         return replace(super().start(objective, weights, rng), memory=_remember(here), readings=readings)
 
-    def resume(self, objective: Objective, step: Step, weights: np.ndarray, rng: np.random.Generator) -> Step:
+    def resume(
+        self, objective: Objective, step: MethodState, weights: np.ndarray, rng: np.random.Generator
+    ) -> MethodState:
         fresh = self.start(objective, weights, rng)
         if len(weights) != len(step.weights):
             return fresh
-        return Step(weights, step.seed, step.number, step.memory | fresh.memory, step.readings)
+        return MethodState(weights, step.seed, step.number, step.memory | fresh.memory, step.readings)
 
-    def advance(self, objective: Objective, step: Step, count: int) -> Step:
+    def advance(self, objective: Objective, step: MethodState, count: int) -> MethodState:
         surface, memory = Surface(objective), step.memory
         here = Point(step.weights, float(memory["value"]), memory["gradient"], memory["smooth_gradient"])
         # Small targets give small gradients however poor the fit is.
@@ -85,7 +87,7 @@ class FullBatch(Method):
                 stopped = "converged" if there.value >= enough else _verdict(there, level)
                 readings = step.readings | {"Step length": norm(there.weights - here.weights)} | readings
                 memory = _remember(there) if stopped else memory | _remember(there)
-                here, step = there, Step(there.weights, step.seed, step.number + 1, memory, readings)
+                here, step = there, MethodState(there.weights, step.seed, step.number + 1, memory, readings)
         return replace(step, stopped=stopped)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
-from playground.methods.method import Goal, Method, Step
+from playground.methods.method import Goal, Method, MethodState
 from playground.methods.mixing import FEWEST_DRAWS, effective_size, split_r_hat
 from playground.methods.one_thread import one_thread
 from playground.settings import setting
@@ -117,16 +117,18 @@ class Hmc(Method):
             f"and this one has {graph.parameters:,}. Use a smaller network."
         )
 
-    def start(self, objective: Objective, weights: np.ndarray, rng: np.random.Generator) -> Step:
+    def start(self, objective: Objective, weights: np.ndarray, rng: np.random.Generator) -> MethodState:
         # About the posterior deviation of an output's bias.
         size = 1 / math.sqrt(len(objective.inputs) * self._precision(objective) + self.prior_scale**-2)
         return self._begin(objective, super().start(objective, weights, rng), size)
 
-    def resume(self, objective: Objective, step: Step, weights: np.ndarray, rng: np.random.Generator) -> Step:
+    def resume(
+        self, objective: Objective, step: MethodState, weights: np.ndarray, rng: np.random.Generator
+    ) -> MethodState:
         """The draws so far may be of another posterior, so it warms up again from the step size it had."""
         return self._begin(objective, super().start(objective, weights, rng), float(step.memory["size"]))
 
-    def advance(self, objective: Objective, step: Step, count: int) -> Step:
+    def advance(self, objective: Objective, step: MethodState, count: int) -> MethodState:
         if not objective.size:
             return replace(step, stopped="converged")
         if not math.isfinite(step.memory["potential"]):
@@ -139,7 +141,7 @@ class Hmc(Method):
                 step = replace(step, readings=step.readings | _mixing(step.memory["watched"]))
         return step
 
-    def _begin(self, objective: Objective, step: Step, size: float) -> Step:
+    def _begin(self, objective: Objective, step: MethodState, size: float) -> MethodState:
         with one_thread(), np.errstate(all="ignore"):
             here = self._place(objective, step.weights)
         numbers = {"size": size, "first_size": size, "mean_size": size, "shortfall": 0.0, "accepted": 0.0}
@@ -156,7 +158,7 @@ class Hmc(Method):
         factor, pull = self._precision(objective) / objective.share, weights / self.prior_scale**2
         return _Place(weights, factor * loss + float(weights @ pull) / 2, factor * slope + pull)
 
-    def _draw(self, objective: Objective, step: Step) -> Step:
+    def _draw(self, objective: Objective, step: MethodState) -> MethodState:
         rng, memory, number = step.generator(), dict(step.memory), step.number + 1
         here = _Place(step.weights, float(memory["potential"]), memory["gradient"])
         # A path of one fixed length could come full circle every time.
@@ -175,7 +177,7 @@ class Hmc(Method):
             "Step size": float(memory["size"]),
             "Acceptance": float(memory["accepted"]) / (kept_number if kept_number > 0 else number),
         }
-        return Step(here.weights, step.seed, number, memory, readings, draws=memory.get("draws"))
+        return MethodState(here.weights, step.seed, number, memory, readings, draws=memory.get("draws"))
 
     def _slide(
         self, objective: Objective, here: _Place, momentum: np.ndarray, size: float

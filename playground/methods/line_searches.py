@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from playground.methods.full_batch import FullBatch, Move
-from playground.methods.method import Step
+from playground.methods.method import MethodState
 from playground.methods.surface import Point, Surface, norm
 from playground.settings import setting
 
@@ -22,7 +22,7 @@ class Searching(FullBatch):
         log=True,
     )
 
-    def _search(self, surface: Surface, here: Point, direction: np.ndarray, step: Step) -> Move:
+    def _search(self, surface: Surface, here: Point, direction: np.ndarray, step: MethodState) -> Move:
         """The first trial promises the same fall as the last step did, but is never far longer."""
         slope = -float(here.gradient @ direction)
         if "promise" in step.memory:
@@ -44,7 +44,7 @@ class LineSearch(Searching):
 
     name: Literal["line_search"] = "line_search"
 
-    def iterate(self, surface: Surface, here: Point, step: Step) -> Move:
+    def iterate(self, surface: Surface, here: Point, step: MethodState) -> Move:
         return self._search(surface, here, -here.gradient, step)
 
 
@@ -59,7 +59,7 @@ class Coordinate(Searching):
 
     name: Literal["coordinate"] = "coordinate"
 
-    def iterate(self, surface: Surface, here: Point, step: Step) -> Move:
+    def iterate(self, surface: Surface, here: Point, step: MethodState) -> Move:
         size = len(here.weights)
         # The multiple of the slope that served last time is about 1 / curvature, which changes slowly.
         lengths = step.memory.get("lengths", np.zeros(size)).copy()
@@ -87,7 +87,7 @@ class ConjugateGradient(Searching):
 
     name: Literal["conjugate_gradient"] = "conjugate_gradient"
 
-    def iterate(self, surface: Surface, here: Point, step: Step) -> Move:
+    def iterate(self, surface: Surface, here: Point, step: MethodState) -> Move:
         g, direction = here.gradient, -here.gradient
         if "direction" in step.memory:
             old = step.memory["old_gradient"]

@@ -28,7 +28,7 @@ class Goal(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class MethodState:
     """All that is needed to go on. Nothing in it is ever changed in place."""
 
     weights: np.ndarray
@@ -63,15 +63,17 @@ class Method(Settings):
     """Two plain sentences."""
     step_name: ClassVar[str] = "iteration"
 
-    def start(self, objective: Objective, weights: np.ndarray, rng: np.random.Generator) -> Step:
+    def start(self, objective: Objective, weights: np.ndarray, rng: np.random.Generator) -> MethodState:
         """Step 0, at `weights`."""
-        return Step(weights, seed=int(rng.integers(2**63)))
+        return MethodState(weights, seed=int(rng.integers(2**63)))
 
-    def advance(self, objective: Objective, step: Step, count: int) -> Step:
+    def advance(self, objective: Objective, step: MethodState, count: int) -> MethodState:
         """Take `count` steps, or fewer if the result is `stopped`. How a run is cut up changes nothing."""
         raise NotImplementedError
 
-    def resume(self, objective: Objective, step: Step, weights: np.ndarray, rng: np.random.Generator) -> Step:
+    def resume(
+        self, objective: Objective, step: MethodState, weights: np.ndarray, rng: np.random.Generator
+    ) -> MethodState:
         """Go on from `weights` after a live edit, which may have changed the objective or its size."""
         return self.start(objective, weights, rng)
 

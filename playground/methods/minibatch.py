@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
-from playground.methods.method import Goal, Method, Step
+from playground.methods.method import Goal, Method, MethodState
 from playground.methods.schedules import Constant, Schedule
 from playground.settings import setting
 
@@ -58,14 +58,16 @@ class Minibatch(Method):
     def objection(self, goal: Goal) -> str | None:
         return None
 
-    def start(self, objective: Objective, weights: np.ndarray, rng: np.random.Generator) -> Step:
+    def start(self, objective: Objective, weights: np.ndarray, rng: np.random.Generator) -> MethodState:
         return replace(super().start(objective, weights, rng), readings={"Learning rate": self.learning_rate})
 
-    def resume(self, objective: Objective, step: Step, weights: np.ndarray, rng: np.random.Generator) -> Step:
+    def resume(
+        self, objective: Objective, step: MethodState, weights: np.ndarray, rng: np.random.Generator
+    ) -> MethodState:
         memory = step.memory if len(weights) == len(step.weights) else {}
-        return Step(weights, step.seed, step.number, memory, step.readings)
+        return MethodState(weights, step.seed, step.number, memory, step.readings)
 
-    def advance(self, objective: Objective, step: Step, count: int) -> Step:
+    def advance(self, objective: Objective, step: MethodState, count: int) -> MethodState:
         from playground.network.minibatches import Rule, run_epochs
 
         size = len(objective.inputs) if self.batch_size == "all" else self.batch_size
@@ -74,7 +76,7 @@ class Minibatch(Method):
         progress = run_epochs(
             objective, rule, step.weights, step.memory, rates, seed=step.seed, first_epoch=step.number
         )
-        return Step(
+        return MethodState(
             progress.weights,
             step.seed,
             step.number + progress.epochs,

@@ -9,7 +9,7 @@ import numpy as np
 
 from playground.methods.cholesky import Cholesky, steadied
 from playground.methods.full_batch import HoldsMatrix, Move, finite
-from playground.methods.method import Goal, Step, row_count
+from playground.methods.method import Goal, MethodState, row_count
 from playground.methods.surface import SUFFICIENT, Point, Surface, falls_enough, gain_ratio, norm, perceptible
 from playground.settings import setting
 
@@ -36,7 +36,7 @@ class Halving(HoldsMatrix):
     def first_readings(self, objective: Objective) -> dict[str, float]:
         return {"Shift": 0.0, "Halvings": 0.0}
 
-    def iterate(self, surface: Surface, here: Point, step: Step) -> Move:
+    def iterate(self, surface: Surface, here: Point, step: MethodState) -> Move:
         objective, g = surface.objective, here.gradient
         matrix = steadied(surface.restrict(here, finite(self.curvature(objective, here.weights))))
         shift, next_shift = 0.0, float(step.memory.get("shift", 0)) / 4 or 1e-3 * norm(g)
@@ -123,7 +123,7 @@ class LevenbergMarquardt(HoldsMatrix):
     def first_readings(self, objective: Objective) -> dict[str, float]:
         return {"Damping": self.damping * row_count(objective)}
 
-    def iterate(self, surface: Surface, here: Point, step: Step) -> Move:
+    def iterate(self, surface: Surface, here: Point, step: MethodState) -> Move:
         from playground.network.curvature import gauss_newton
 
         objective, g = surface.objective, here.gradient

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from playground.methods.method import Method, Step, row_count
+from playground.methods.method import Method, MethodState, row_count
 from playground.settings import setting
 
 if TYPE_CHECKING:
@@ -61,27 +61,29 @@ class Population(Method):
         log=True,
     )
 
-    def generation(self, best: Best, step: Step) -> Generation:
+    def generation(self, best: Best, step: MethodState) -> Generation:
         """The next memory and readings. Every new member is evaluated through `best`."""
         raise NotImplementedError
 
-    def start(self, objective: Objective, weights: np.ndarray, rng: np.random.Generator) -> Step:
+    def start(self, objective: Objective, weights: np.ndarray, rng: np.random.Generator) -> MethodState:
         members = weights + self.scatter * rng.normal(size=(self.population, len(weights)))
         members[0] = weights
         values = objective.values(members)
         memory = {"members": members, "values": values, "best": np.array(values[0])}
         return replace(super().start(objective, weights, rng), memory=memory, population=members)
 
-    def resume(self, objective: Objective, step: Step, weights: np.ndarray, rng: np.random.Generator) -> Step:
+    def resume(
+        self, objective: Objective, step: MethodState, weights: np.ndarray, rng: np.random.Generator
+    ) -> MethodState:
         """The clock runs on. If the members still fit, they move as the edit moved the weights."""
         if step.memory["members"].shape != (self.population, len(weights)):
             return replace(self.start(objective, weights, rng), number=step.number, readings=step.readings)
         members = step.memory["members"] + (weights - step.weights)
         values, best = objective.values(members), np.array(objective.value(weights))
         memory = step.memory | {"members": members, "values": values, "best": best}
-        return Step(weights, step.seed, step.number, memory, step.readings, population=members)
+        return MethodState(weights, step.seed, step.number, memory, step.readings, population=members)
 
-    def advance(self, objective: Objective, step: Step, count: int) -> Step:
+    def advance(self, objective: Objective, step: MethodState, count: int) -> MethodState:
         if not objective.size:
             return replace(step, stopped="converged")
         best = Best(objective, step.weights, float(step.memory["best"]))
@@ -94,7 +96,9 @@ class Population(Method):
                 memory["best"] = np.array(best.value)
                 shown = memory.get("places", memory["members"])
                 readings["Spread"] = math.sqrt(shown.var(axis=0).mean())
-                step = Step(best.weights, step.seed, step.number + 1, memory, readings, population=shown)
+                step = MethodState(
+                    best.weights, step.seed, step.number + 1, memory, readings, population=shown
+                )
         return step
 
     def size_objection(self, graph: Graph) -> str | None:
@@ -143,7 +147,7 @@ class Annealing(Population):
         10, "Moves a round", "How many moves each walker tries in a round.", ge=1, le=10_000, slider=(1, 100)
     )
 
-    def generation(self, best: Best, step: Step) -> Generation:
+    def generation(self, best: Best, step: MethodState) -> Generation:
         rng, members, values = step.generator(), step.memory["members"], step.memory["values"]
         sizes = step.memory.get("sizes", np.full(len(members), self.scatter / 4))
         temperature = self.temperature * row_count(best.objective) * 10 ** (-step.number / self.cooling)
@@ -190,7 +194,7 @@ class ParticleSwarm(Population):
         1.5, "Swarm's pull c₂", "The pull towards the best place of all.", ge=0, le=10, slider=(0, 3)
     )
 
-    def generation(self, best: Best, step: Step) -> Generation:
+    def generation(self, best: Best, step: MethodState) -> Generation:
         """The members are the particles' own best places, and "places" is where they are now."""
         members, values = step.memory["members"], step.memory["values"]
         places = step.memory.get("places", members)
@@ -249,7 +253,7 @@ class Genetic(Population):
         log=True,
     )
 
-    def generation(self, best: Best, step: Step) -> Generation:
+    def generation(self, best: Best, step: MethodState) -> Generation:
         rng, members, values = step.generator(), step.memory["members"], step.memory["values"]
         elite, elite_value = best.weights, best.value
         # The best of a tournament is the one with the lowest rank.

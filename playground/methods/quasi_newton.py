@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from playground.methods.full_batch import FullBatch, HoldsMatrix, Move
-from playground.methods.method import Step
+from playground.methods.method import MethodState
 from playground.methods.surface import Point, Surface, norm
 from playground.settings import setting
 
@@ -34,7 +34,7 @@ class Bfgs(HoldsMatrix):
 
     name: Literal["bfgs"] = "bfgs"
 
-    def iterate(self, surface: Surface, here: Point, step: Step) -> Move:
+    def iterate(self, surface: Surface, here: Point, step: MethodState) -> Move:
         inverse = step.memory.get("inverse")
         if inverse is None:
             there = surface.descend(here)
@@ -68,7 +68,7 @@ class Lbfgs(FullBatch):
         10, "Pairs m", "How many of the latest steps it remembers.", ge=1, le=100, slider=(1, 50)
     )
 
-    def iterate(self, surface: Surface, here: Point, step: Step) -> Move:
+    def iterate(self, surface: Surface, here: Point, step: MethodState) -> Move:
         pairs = step.memory.get("pairs", np.empty((0, 2, len(here.weights))))[-self.pairs :]
         if len(pairs):
             there = _search(surface, here, -_times_inverse(pairs, here.gradient))

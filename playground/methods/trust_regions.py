@@ -10,7 +10,7 @@ import numpy as np
 
 from playground.methods.cholesky import Cholesky, steadied
 from playground.methods.full_batch import HoldsMatrix, Move, finite
-from playground.methods.method import Step
+from playground.methods.method import MethodState
 from playground.methods.quasi_newton import curves_up
 from playground.methods.surface import SUFFICIENT, Point, Surface, gain_ratio, norm, perceptible
 from playground.network.halting import Halt
@@ -42,7 +42,7 @@ class Trusting(HoldsMatrix):
         self,
         surface: Surface,
         here: Point,
-        step: Step,
+        step: MethodState,
         model: np.ndarray,
         within: Callable[[float], np.ndarray],
     ) -> Move:
@@ -76,7 +76,7 @@ class DoubleDogleg(Trusting):
 
     name: Literal["double_dogleg"] = "double_dogleg"
 
-    def iterate(self, surface: Surface, here: Point, step: Step) -> Move:
+    def iterate(self, surface: Surface, here: Point, step: MethodState) -> Move:
         g, learned = here.gradient, "model" in step.memory
         model = step.memory["model"] if learned else np.eye(len(g)) * (norm(g) / self.radius)
         matrix = surface.restrict(here, model)
@@ -128,7 +128,7 @@ class TrustRegion(Trusting):
 
     name: Literal["trust_region"] = "trust_region"
 
-    def iterate(self, surface: Surface, here: Point, step: Step) -> Move:
+    def iterate(self, surface: Surface, here: Point, step: MethodState) -> Move:
         from playground.network.curvature import hessian
 
         objective = surface.objective

@@ -10,12 +10,12 @@ from playground.experiment import Experiment
 from playground.methods.method import Stop
 from playground.network.halting import Halt
 from playground.network.objective import Objective
-from playground.training.boosting import Booster
 from playground.training.change import Change
-from playground.training.committee import Committee
 from playground.training.fit import NetworkFit
 from playground.training.history import Curves, History
-from playground.training.learner import Learner
+from playground.training.learners.boosting import Booster
+from playground.training.learners.committee import Committee
+from playground.training.learners.learner import Learner
 from playground.training.problem import Problem
 from playground.training.setup import Measures, Setup
 from playground.training.state import State

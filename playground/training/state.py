@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.data.scaling import Scaling
 from playground.experiment import Experiment
-from playground.methods.method import Step, Stop
+from playground.methods.method import MethodState, Stop
 
 
 class Best(NamedTuple):
@@ -25,7 +25,7 @@ class State:
     experiment: Experiment
     scaling: Scaling
     parameters: np.ndarray
-    step: Step
+    step: MethodState
     number: int = 0
     edits: int = 0
     """How many edits of the log have been made."""

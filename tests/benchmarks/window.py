@@ -16,12 +16,12 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from playground import load
 from playground.gui.application import application
 from playground.gui.rendering import settle
+from playground.gui.session.worker import FLAT_OUT
 from playground.gui.window import Window
-from playground.gui.worker import FLAT_OUT
 from playground.methods import AnyMethod
 from playground.settings import kinds
+from playground.studies import Wall
 from playground.training.run import Run
-from playground.training.studies import Wall
 
 ENDLESS = load("spirals").edit("training.steps", 10**12)
 NETWORKS = {

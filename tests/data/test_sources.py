@@ -8,7 +8,7 @@ from scipy.stats import norm
 
 from playground.data.dataset import load_dataset
 from playground.data.description import GALLERY, SOURCES, Data
-from playground.data.tensorflow import TensorFlow
+from playground.data.sources.tensorflow import TensorFlow
 from playground.settings import InputError
 
 

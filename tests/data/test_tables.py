@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from playground.data import files, layout
 from playground.data.dataset import load_dataset, summary
 from playground.data.description import Data
-from playground.data.imported import File, Pasted
+from playground.data.sources.imported import File, Pasted
+from playground.data.tables import files, layout
 from playground.settings import InputError
 
 POINTS = [[1.5, -2], [0.25, 1200], [3, 4.5], [7.75, 8]]

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from playground import Experiment, InputError
+from playground.analysis.result import Result, finish
 from playground.exchange.exports import export
 from playground.network.activations import ACTIVATIONS
-from playground.training.result import Result, finish
 from playground.training.run import Run
 
 RNG = np.random.default_rng(0)

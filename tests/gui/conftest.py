@@ -1,9 +1,9 @@
 import pytest
 
 from playground import Experiment
+from playground.gui.session.worker import FLAT_OUT
 from playground.gui.theme import theme
 from playground.gui.window import Window
-from playground.gui.worker import FLAT_OUT
 
 COMPILING = 180_000
 

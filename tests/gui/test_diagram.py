@@ -9,9 +9,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QMenu
 
 from playground.experiment import Experiment
-from playground.gui.diagram import Diagram, NetworkCard, Selection
-from playground.gui.diagram.bars import bar_lengths
-from playground.gui.document import Document
+from playground.gui.cards.diagram import Diagram, NetworkCard, Selection
+from playground.gui.cards.diagram.bars import bar_lengths
+from playground.gui.session.document import Document
 from playground.gui.theme import theme
 
 LEFT, NONE, SHIFT = (

@@ -6,8 +6,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import playground
-from playground.gui.diagram import Selection
-from playground.gui.diagram.maps import patch_boxes
+from playground.gui.cards.diagram import Selection
+from playground.gui.cards.diagram.maps import patch_boxes
 from playground.gui.forms import Field
 from playground.training.problem import Problem
 from tests.gui.user import LEFT, NONE, choose, click, picture, press

@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QApplication
 
 from playground.exchange.saved import read_work
 from playground.gui.application import launch
-from playground.gui.files.film import Film
-from playground.gui.files.picture_dialog import PictureDialog
-from playground.gui.files.preferences import Folders
+from playground.gui.exporting.film import Film
+from playground.gui.exporting.picture_dialog import PictureDialog
+from playground.gui.saving.preferences import Folders
+from playground.gui.session.worker import FLAT_OUT
 from playground.gui.theme import theme
-from playground.gui.worker import FLAT_OUT
 from playground.lessons.files import lesson_text, load_lesson
 from playground.lessons.lesson import PIECE
 from tests.gui.user import LEFT, NONE, choose, click, dialogs, name_file
@@ -43,12 +43,12 @@ def start(qapp, qtbot, settle, folders, monkeypatch):
     windows = []
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
 
-    def started(name=None, mishaps=False, **options):
+    def started(name=None, errors=False, **options):
         theme.apply(qapp)
         with monkeypatch.context() as undone:
             # Unless a test is about them, pytest must go on hearing of exceptions.
             for module in (sys, threading):
-                (monkeypatch if mishaps else undone).setattr(module, "excepthook", module.excepthook)
+                (monkeypatch if errors else undone).setattr(module, "excepthook", module.excepthook)
             windows.append(window := launch(name and str(name), folders, **options))
         window.player.set_pace(FLAT_OUT)
         settle(window)
@@ -232,8 +232,8 @@ RUNNING = """
 import sys
 from pathlib import Path
 from playground.gui.application import application, launch
-from playground.gui.files import autosave
-from playground.gui.files.preferences import Folders
+from playground.gui.saving import autosave
+from playground.gui.saving.preferences import Folders
 from playground.gui.rendering import settle
 
 autosave.INTERVAL = 50
@@ -271,7 +271,7 @@ def test_damaged_preferences_and_autosave_do_not_stop_the_launch(start, qtbot, f
 
 
 def test_an_unexpected_error_pauses_logs_and_keeps_the_work(start, qtbot, train, folders):
-    window = start(mishaps=True)
+    window = start(errors=True)
     train(window, 3)
     window.player.set_pace(1)
     window.player.play()
@@ -283,7 +283,7 @@ def test_an_unexpected_error_pauses_logs_and_keeps_the_work(start, qtbot, train,
 
 
 def test_an_autosave_that_cannot_be_written_is_reported(start, qtbot, train, folders, monkeypatch):
-    monkeypatch.setattr("playground.gui.files.autosave.INTERVAL", 50)
+    monkeypatch.setattr("playground.gui.saving.autosave.INTERVAL", 50)
     folders.autosave.write_text("a file, where a folder should be")
     window = start()
     train(window, 3)

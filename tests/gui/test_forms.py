@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from playground.experiment import Experiment
 from playground.gui.controls import ElidingLabel, Pill, Popover, Span, column, set_tooltip, short_number
-from playground.gui.document import Document
 from playground.gui.forms import Field, Form, field_control
+from playground.gui.session.document import Document
 from playground.gui.theme import theme
 
 LEFT = Qt.MouseButton.LeftButton

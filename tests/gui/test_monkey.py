@@ -11,14 +11,14 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QMenu, QWidget
 
 import playground
-from playground.gui.compare.wall import Tiles as Wall
+from playground.gui.cards.compare.wall import Tiles as Wall
+from playground.gui.cards.diagram import Diagram
+from playground.gui.cards.digits.pad import Pad
+from playground.gui.cards.digits.tiles import Tiles
 from playground.gui.controls import Choice, NumberSlider
-from playground.gui.diagram import Diagram
-from playground.gui.digits.pad import Pad
-from playground.gui.digits.tiles import Tiles
-from playground.gui.errands import Errand
 from playground.gui.plots.plot import Plot
-from playground.gui.worker import FLAT_OUT
+from playground.gui.session.jobs import BackgroundJob
+from playground.gui.session.worker import FLAT_OUT
 from playground.lessons.files import course
 from tests.gui.user import choose, click, double_click, drag, press, slide, type_into
 
@@ -150,8 +150,8 @@ def test_random_use_raises_nothing_and_can_all_be_undone(open_window, settle, tm
             window.classroom.tutor.leave()
             stack.setIndex(0)
             window.player.set_pace(FLAT_OUT)
-            for errand in window.findChildren(Errand):
-                errand.cancel()
+            for job in window.findChildren(BackgroundJob):
+                job.cancel()
             assert settle(window).problem.experiment == window.document.experiment == first
             sizes.append(psutil.Process().memory_info().rss >> 20)
             print(action, "actions:", sizes[-1], "MB", flush=True)

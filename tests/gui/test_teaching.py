@@ -8,9 +8,9 @@ import pytest
 from PySide6.QtGui import QColor
 
 from playground.gui.controls import Card
+from playground.gui.session.worker import FLAT_OUT
 from playground.gui.teaching.present import present_scale
 from playground.gui.theme import FONTS, theme
-from playground.gui.worker import FLAT_OUT
 from playground.lessons.files import load_lesson
 from tests.gui.user import choose, click, picture, press, slide, type_into
 

@@ -7,14 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from playground import InputError, load
+from playground.analysis.camera import Camera
+from playground.analysis.snapshot import Framing
 from playground.cli import main
 from playground.lessons.files import course, lesson_text, load_lesson, parse_lesson
 from playground.lessons.lesson import PIECE
 from playground.lessons.measures import measure, written
 from playground.lessons.playing import Rehearsal
-from playground.training.camera import Camera
 from playground.training.run import Run
-from playground.training.snapshot import Framing
 
 SHORT = """
 title = "Short"

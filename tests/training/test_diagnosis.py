@@ -3,9 +3,9 @@ import pytest
 
 import playground
 from playground import Experiment
+from playground.analysis.units import take_census
 from playground.exchange.opening import examples
 from playground.training.run import Run
-from playground.training.units import take_census
 
 
 def layers(count, units, activation):

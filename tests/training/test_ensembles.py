@@ -10,7 +10,7 @@ from playground.exchange.saved import save_work
 from playground.exchange.work import Work
 from playground.network.halting import Interrupted
 from playground.training.change import Change
-from playground.training.learner import Learner
+from playground.training.learners.learner import Learner
 from playground.training.run import Run
 
 KINDS = ["restarts", "bagging", "boosting"]

@@ -7,17 +7,17 @@ from hypothesis import strategies as st
 from sklearn.decomposition import PCA
 
 from playground import Experiment
+from playground.analysis.camera import Camera
+from playground.analysis.inspection.hidden import hidden_view
+from playground.analysis.inspection.landscape import curvature, survey
+from playground.analysis.inspection.unit import Ridge, parts_of_fit, ridge_of, unit_view, weights_for
+from playground.analysis.inspection.walkthrough import Walkthrough
+from playground.analysis.result import Result, finish
+from playground.analysis.snapshot import Framing
 from playground.data.description import Data
 from playground.network.halting import Halt
-from playground.training.camera import Camera
 from playground.training.change import Change
-from playground.training.inspection.hidden import hidden_view
-from playground.training.inspection.landscape import curvature, survey
-from playground.training.inspection.unit import Ridge, parts_of_fit, ridge_of, unit_view, weights_for
-from playground.training.inspection.walkthrough import Walkthrough
-from playground.training.result import Result, finish
 from playground.training.run import Run
-from playground.training.snapshot import Framing
 from tests import reference
 from tests.reference import drawn_graph, seeds
 

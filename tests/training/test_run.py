@@ -4,11 +4,11 @@ from hypothesis import given
 
 import playground
 from playground import Experiment
+from playground.analysis.result import Result, finish
 from playground.network import edits
 from playground.network.halting import Interrupted
 from playground.training.change import Change
 from playground.training.refitting import edited
-from playground.training.result import Result, finish
 from playground.training.run import Run
 from tests.reference import seeds
 

@@ -10,18 +10,18 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import playground
+from playground.analysis.plane import Plane
 from playground.cli import main
 from playground.data.dataset import load_dataset
 from playground.network.halting import Halt
-from playground.training.plane import Plane
-from playground.training.pursuit import fit_pursuit
+from playground.studies import AnyStudy, Averaging, Baselines, Bayesian, CrossValidation, Race, Wall
+from playground.studies.bayesian import sampler_for
+from playground.studies.cross_validation import Score, choices
+from playground.studies.knobs import differences, knobs, varied
+from playground.studies.pursuit import fit_pursuit
+from playground.studies.rivals import fit_rival
+from playground.studies.study import Watch
 from playground.training.resampling import folds
-from playground.training.rivals import fit_rival
-from playground.training.studies import AnyStudy, Averaging, Baselines, Bayesian, CrossValidation, Race, Wall
-from playground.training.studies.bayesian import sampler_for
-from playground.training.studies.cross_validation import Score, choices
-from playground.training.studies.knobs import differences, knobs, varied
-from playground.training.studies.study import Watch
 
 SHORT = playground.Experiment(training={"steps": 20})
 

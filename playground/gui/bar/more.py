@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QWidget
 
 from playground.gui.controls import Label, Pills, Popover, column
-from playground.gui.document import Document
 from playground.gui.forms import Form, field_control
 from playground.gui.formula import Formula
+from playground.gui.session.document import Document
 
 
 class MethodPage(QWidget):

@@ -6,13 +6,13 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPen, QPolygonF, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame, QSizePolicy, QWidget
 
+from playground.analysis.snapshot import Snapshot
 from playground.gui.bar.more import MoreSettings
 from playground.gui.controls import Choice, Figure, NumberSlider, Pill, Span, row, set_tooltip
 from playground.gui.forms import Field
-from playground.gui.player import Player
+from playground.gui.session.player import Player
+from playground.gui.session.worker import FLAT_OUT
 from playground.gui.theme import mix, theme
-from playground.gui.worker import FLAT_OUT
-from playground.training.snapshot import Snapshot
 
 _PACES = Span(
     1, 10_000, log=True, integer=True, before={"auto": None}, after={"flat out": FLAT_OUT}, unit="/s"

@@ -7,6 +7,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 
+from playground.analysis.plane import Plane, join_lines
+from playground.analysis.snapshot import Picture
 from playground.data.dataset import Dataset
 from playground.data.laws import ClassLaw, RegressionLaw
 from playground.gui.controls import short_number
@@ -15,8 +17,6 @@ from playground.gui.plots.points import Points, shown_rows
 from playground.gui.plots.shading import class_shades, doubt, doubt_table, shades, value_table
 from playground.gui.plots.ticks import linear_ticks
 from playground.gui.theme import faded, theme
-from playground.training.plane import Plane, join_lines
-from playground.training.snapshot import Picture
 
 Shading = Literal["probability", "class", "uncertainty"]
 

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QFileDialog, QFrame, QLineEdit, QListWidget, QPlai
 
 from playground.exchange.writing import write_text
 from playground.gui.controls import FlowLayout, Label, Pill, column, row, set_tooltip
-from playground.gui.player import Player
-from playground.gui.stage import Stage
+from playground.gui.session.player import Player
+from playground.gui.session.worker import FLAT_OUT
 from playground.gui.teaching.staging import read_stage, set_stage
 from playground.gui.theme import theme
-from playground.gui.worker import FLAT_OUT
+from playground.gui.workspaces.stage import Stage
 from playground.lessons.files import SUFFIX, lesson_text
 from playground.lessons.lesson import MOST_STEPS, Lesson, LessonStep
 from playground.lessons.recording import recorded, with_own_data

@@ -4,9 +4,9 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
+from playground.gui.cards.diagram.card import GESTURES
+from playground.gui.cards.diagram.editor import KEYS
 from playground.gui.controls import Label, Pill, Popover, column, row
-from playground.gui.diagram.card import GESTURES
-from playground.gui.diagram.editor import KEYS
 from playground.gui.menus import Menus
 from playground.gui.theme import theme
 

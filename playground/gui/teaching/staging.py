@@ -2,12 +2,12 @@
 
 from typing import Any, get_args
 
-from playground.gui.compare.workspace import CompareWorkspace
-from playground.gui.diagram import Selection
-from playground.gui.inspect.workspace import InspectWorkspace
-from playground.gui.stage import Stage
-from playground.gui.train.curves import LossCard
-from playground.gui.train.workspace import TrainWorkspace
+from playground.gui.cards.curves import LossCard
+from playground.gui.cards.diagram import Selection
+from playground.gui.workspaces.compare import CompareWorkspace
+from playground.gui.workspaces.inspect import InspectWorkspace
+from playground.gui.workspaces.stage import Stage
+from playground.gui.workspaces.train import TrainWorkspace
 from playground.lessons.lesson import INSPECT_VIEWS, CardName, LessonStep, View
 from playground.settings import InputError
 

@@ -6,12 +6,12 @@ from typing import cast
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from playground.gui.compare.workspace import CompareWorkspace
-from playground.gui.errands import Errand
-from playground.gui.player import Player
-from playground.gui.stage import Stage
+from playground.gui.session.jobs import BackgroundJob
+from playground.gui.session.player import Player
+from playground.gui.session.worker import Kernels
 from playground.gui.teaching.staging import set_stage
-from playground.gui.worker import Kernels
+from playground.gui.workspaces.compare import CompareWorkspace
+from playground.gui.workspaces.stage import Stage
 from playground.lessons.files import course, load_lesson
 from playground.lessons.lesson import Lesson, LessonStep, referred
 from playground.lessons.measures import STUDY, measure, written
@@ -34,9 +34,9 @@ class Tutor(QObject):
         """The lesson's place in the shipped course."""
         self._recalled: dict[str, str] = {}
         self._pace_before: float | None = None
-        self._errand = Errand(self)
-        self._errand.done.connect(self._recall)
-        self._errand.failed.connect(player.document.refuse)
+        self._job = BackgroundJob(self)
+        self._job.done.connect(self._recall)
+        self._job.failed.connect(player.document.refuse)
         # Numbers that changed at every frame could not be read.
         self._timer = QTimer(self, singleShot=True, interval=250)
         self._timer.timeout.connect(self.measured)
@@ -67,7 +67,7 @@ class Tutor(QObject):
         """The experiment stays, to play with."""
         if self.lesson:
             self.lesson = None
-            self._errand.cancel()
+            self._job.cancel()
             self.player.set_pace(self._pace_before)
             self._stage.show_all()
             self._stage.point_at(None)
@@ -112,7 +112,7 @@ class Tutor(QObject):
             if step.steps_played:
                 player.play(step.steps_played)
         others = [name for name in step.references if referred(name, index)[0] != index]
-        self._errand.ask(partial(_rehearse, self._rehearsal, index, others), urgent=True)
+        self._job.ask(partial(_rehearse, self._rehearsal, index, others), urgent=True)
         self.stepped.emit()
 
     def quote(self, reference: str) -> str:

@@ -1,0 +1,1 @@
+"""What is seen of one run: snapshots, diagnosis, inspection and results."""

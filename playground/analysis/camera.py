@@ -1,0 +1,177 @@
+"""Takes snapshots of a run, at a resolution that keeps them within a frame."""
+
+from dataclasses import replace
+from time import perf_counter
+
+import numpy as np
+
+from playground.analysis.diagnosis import diagnose
+from playground.analysis.plane import Plane, join_lines
+from playground.analysis.snapshot import Framing, Guesses, Picture, Snapshot
+from playground.analysis.units import Census, take_census
+from playground.data.dataset import Dataset
+from playground.network.graph import Graph
+from playground.network.halting import Halt
+from playground.network.objective import Objective
+from playground.training.fit import Fit, NetworkFit
+from playground.training.run import Run
+from playground.training.scoring import judged_rows
+
+_GRID_WORK = 4e7
+"""Links times grid points in a moving picture: a few milliseconds."""
+_MAP_VALUES = 150_000
+_MOST_OTHERS = 24
+_MOST_MOVING = 50
+"""A moving picture is of no more networks than this."""
+_LINE_POINTS = 400
+
+
+def affordable_side(graph: Graph, networks: int = 1) -> int:
+    """Of a grid that takes a few milliseconds."""
+    cost = len(graph.links.source) + 12 * graph.first[-1] + 10 * graph.inputs
+    return int(np.sqrt(_GRID_WORK / cost / networks))
+
+
+def picture(fit: Fit, plane: Plane, side: int, classes: bool, halt: Halt | None = None) -> Picture:
+    side = side if len(plane.axes) == 2 else _LINE_POINTS
+    with np.errstate(all="ignore"):
+        predictions = plane.fold(fit.predict(plane.points(side), halt), side)
+        boundary = plane.boundary(predictions) if classes and len(plane.axes) == 2 else np.empty((0, 2))
+    return Picture(plane, predictions, boundary, np.empty((0, 2)))
+
+
+def portrait(fit: NetworkFit, plane: Plane, moving: bool, target: int | None, halt: Halt | None) -> Picture:
+    """As fine as time allows. Several networks get their spread, and lines unless `target` is None."""
+    fit, classes = fit.thinned(_MOST_MOVING) if moving else fit, bool(fit.problem.dataset.classes)
+    affordable = affordable_side(fit.problem.graph, len(fit.members))
+    if len(fit.members) == 1:
+        side = int(np.clip(affordable, 24, 80) if moving else np.clip(4 * affordable, 32, 200))
+        return picture(fit, plane, side, classes, halt)
+    side = int(np.clip(affordable, 24, 64) if moving else np.clip(5 * affordable, 24, 140))
+    side = side if len(plane.axes) == 2 else _LINE_POINTS // 2
+    with np.errstate(all="ignore"):
+        each = fit.each(plane.points(side), halt)
+        mean = plane.fold(fit.combine(each), side)
+        spread = plane.fold(each.std(axis=0), side) if fit.is_mean else None
+        boundary = plane.boundary(mean) if classes and len(plane.axes) == 2 else np.empty((0, 2))
+        some = each[:: -(-len(each) // _MOST_OTHERS)] if target is not None else each[:0]
+        return Picture(plane, mean, boundary, member_lines(some, plane, side, classes, target or 0), spread)
+
+
+def member_lines(each: np.ndarray, plane: Plane, side: int, classes: bool, target: int = 0) -> np.ndarray:
+    """From members' predictions at `plane.points(side)`: curves over one input, or boundaries over two."""
+    if len(plane.axes) == 1:
+        return join_lines(
+            [np.column_stack([plane.ticks(side)[0], member[:, -1 if classes else target]]) for member in each]
+        )
+    return join_lines([plane.boundary(plane.fold(member, side)) for member in each if classes])
+
+
+def guess(fit: Fit, dataset: Dataset, halt: Halt | None = None) -> Guesses:
+    role, rows = judged_rows(dataset)
+    count, read = len(dataset.classes), rows if dataset.image else slice(None)
+    probabilities = np.zeros((len(dataset.points), count))
+    probabilities[read] = fit.predict(dataset.points[read], halt)
+    classes = probabilities.argmax(axis=1)
+    confusion = np.bincount(dataset.targets[rows] * count + classes[rows], minlength=count**2)
+    return Guesses(probabilities, classes, role, rows, confusion.reshape(count, count))
+
+
+class Camera:
+    def __init__(self) -> None:
+        self._census: tuple[object, Census, float] | None = None
+
+    def take(self, run: Run, framing: Framing, moving: bool = False) -> Snapshot:
+        """A `moving` run is pictured more coarsely, and its census may be a moment old."""
+        problem, state, fit, plane = run.problem, run.state, run.fit, framing.plane
+        graph, classes = problem.graph, bool(problem.dataset.classes)
+        if plane is None or len(plane.held) != len(problem.dataset.input_names):
+            plane = Plane.around(problem.dataset)
+        shown = probed = None
+        if problem.dataset.image:
+            probe = problem.dataset.points[problem.dataset.test[:1] if len(problem.dataset.test) else [0]]
+            if framing.probe and len(framing.probe) == graph.inputs:
+                probe = np.array([framing.probe])
+            probed = fit.predict(probe)[0]
+            maps = np.tile(_activity(run, probe)[..., None], (1, 2, 2))
+        else:
+            shown = portrait(fit, plane, moving, framing.target if framing.population else None, run.halt)
+            if framing.population and state.step.population is not None and len(fit.members) == 1:
+                members = run.objective.complete(state.step.population[:_MOST_OTHERS])
+                side = min(shown.predictions.shape[1], 36) if len(plane.axes) == 2 else 100
+                with np.errstate(all="ignore"):
+                    each = replace(fit, members=members).each(plane.points(side), run.halt)
+                    shown = replace(shown, others=member_lines(each, plane, side, classes, framing.target))
+            maps = _unit_maps(run, plane, min(affordable_side(graph), 28 if moving else 64))
+        census, curves = self._take_census(run, moving), run.curves()
+        return Snapshot(
+            setup=run.setup,
+            state=state,
+            fit=fit,
+            parameters=run.parameters,
+            stopped=run.stopped,
+            measures=run.measures(),
+            curves=curves,
+            ghost=run.ghost,
+            marks=_marks(run),
+            path=tuple(run.checkpoints),
+            picture=shown,
+            unit_maps=maps,
+            probed=probed,
+            guesses=guess(fit, problem.dataset, run.halt) if framing.guesses and classes else None,
+            dead=census.dead,
+            saturated=census.saturated,
+            dropped=state.step.dropped if framing.dropout else None,
+            findings=tuple(diagnose(run, census, curves)),
+        )
+
+    def picture_like(self, snapshot: Snapshot, run: Run) -> Picture:
+        """The run's present fit, framed as in a plain snapshot of it."""
+        assert snapshot.picture
+        side, classes = snapshot.picture.predictions.shape[1], bool(run.problem.dataset.classes)
+        return picture(run.fit, snapshot.picture.plane, side, classes, run.halt)
+
+    def _take_census(self, run: Run, moving: bool) -> Census:
+        started, known = perf_counter(), self._census
+        if not (moving and known and known[0] is run.problem.graph and started < known[2]):
+            census = take_census(run.setup, run.parameters, run.halt)
+            known = self._census = (run.problem.graph, census, started + 40 * (perf_counter() - started))
+        return known[1]
+
+
+def _unit_maps(run: Run, plane: Plane, side: int) -> np.ndarray:
+    units = int(run.problem.graph.first[-1])
+    side = max(4, min(side, int(np.sqrt(_MAP_VALUES / units)))) if len(plane.axes) == 2 else 64
+    return _activity(run, plane.points(side)).reshape(units, -1, side)
+
+
+def _activity(run: Run, points: np.ndarray) -> np.ndarray:
+    activity = run.setup.layout.activity(run.parameters, run.setup.scaling.inputs(points), run.halt)
+    return np.nan_to_num(activity.clip(-1e30, 1e30)).astype(np.float32)
+
+
+def _marks(run: Run) -> tuple[tuple[int, str], ...]:
+    """The latest edits, with only the last of the many that one drag of a slider makes."""
+    marks: list[tuple[int, str]] = []
+    for number, change in run.log[-2000:]:
+        subject = change.text.partition(":")[0]
+        if marks and marks[-1][1].partition(":")[0] == subject and number - marks[-1][0] <= 2 + number / 20:
+            marks.pop()
+        if change.text and number:
+            marks.append((number, change.text))
+    return tuple(marks[-40:])
+
+
+def glimpse(snapshot: Snapshot, objective: Objective) -> Picture | None:
+    """The fit in the middle of a long epoch, from any thread. None unless the kernel is at work on it."""
+    weights, setup = objective.descending, snapshot.setup
+    if weights is None or objective.layout is not setup.layout or snapshot.picture is None:
+        return None
+    fit = NetworkFit(setup.problem, setup.layout, setup.scaling, weights[setup.layout.places][None])
+    side = snapshot.picture.predictions.shape[1]
+    affordable = side**2 * len(snapshot.graph.links.source) <= 2 * _GRID_WORK
+    return (
+        picture(fit, snapshot.picture.plane, side, bool(setup.problem.dataset.classes))
+        if affordable
+        else None
+    )

@@ -1,0 +1,116 @@
+"""What one frame needs. It is made on the training thread, and nothing in it changes afterwards."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from playground.analysis.plane import Plane
+
+if TYPE_CHECKING:  # The window reads snapshots, and opens before numba is imported.
+    from playground.analysis.diagnosis import Finding
+    from playground.methods.method import Stop
+    from playground.network.graph import Graph
+    from playground.training.fit import NetworkFit
+    from playground.training.history import Curves
+    from playground.training.problem import Problem
+    from playground.training.setup import Measures, Setup
+    from playground.training.state import State
+
+WINDOW_DETAIL = 32
+"""A run that is watched keeps a finer history than one that is only reported."""
+
+
+@dataclass(frozen=True)
+class Framing:
+    """What the window wants to see."""
+
+    plane: Plane | None = None
+    target: int = 0
+    population: bool = False
+    dropout: bool = False
+    guesses: bool = False
+    probe: tuple[float, ...] | None = None
+    """For image data: the image whose way through the network is shown. Without it, a test image."""
+
+
+@dataclass(frozen=True, eq=False)
+class Guesses:
+    """What a classifier makes of every row of the data set. Of images, only the counted rows are read."""
+
+    probabilities: np.ndarray
+    classes: np.ndarray
+    role: str
+    """Which rows are counted: "test", or "validation" or "training" if there are none."""
+    rows: np.ndarray
+    confusion: np.ndarray
+    """Counts by true class, then predicted class."""
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """A fit over the plane."""
+
+    plane: Plane
+    predictions: np.ndarray
+    """(rows, columns, classes or targets), with row 0 at the bottom. One input gives one row."""
+    boundary: np.ndarray
+    """(n, 2), with NaN between lines. It is empty for regression."""
+    others: np.ndarray
+    """Likewise: the boundaries or curves of a population's other members."""
+    spread: np.ndarray | None = None
+    """Like `predictions`: their standard deviation, if the fit has several members."""
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    setup: Setup
+    state: State
+    fit: NetworkFit
+    parameters: np.ndarray
+    stopped: Stop | None
+    measures: Measures
+    curves: Curves
+    ghost: Curves | None
+    marks: tuple[tuple[int, str], ...]
+    """The step and text of each live edit."""
+    path: tuple[State, ...]
+    """States along the run, from its start."""
+    picture: Picture | None
+    unit_maps: np.ndarray | None
+    """(units, rows, columns): each unit's output over the plane, or everywhere that for the probe."""
+    probed: np.ndarray | None
+    """The prediction for the probe."""
+    guesses: Guesses | None
+    dead: np.ndarray
+    saturated: np.ndarray
+    dropped: np.ndarray | None
+    findings: tuple[Finding, ...]
+
+    @property
+    def problem(self) -> Problem:
+        return self.setup.problem
+
+    @property
+    def graph(self) -> Graph:
+        return self.problem.graph
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether its picture is of one network and nothing more."""
+        single = self.problem.experiment.ensemble.name == "single" and self.state.step.draws is None
+        return single and self.picture is not None and not len(self.picture.others)
+
+    @property
+    def number(self) -> int:
+        return self.state.number
+
+    @property
+    def gradient(self) -> np.ndarray:
+        return self.measures.gradient
+
+    @property
+    def gradient_sizes(self) -> np.ndarray:
+        return self.measures.gradient_sizes

@@ -1,0 +1,1 @@
+"""Where rows come from: generators, shipped data and the user's tables."""

@@ -1,0 +1,110 @@
+"""The user's own tables: a file, or text that is held in the experiment."""
+
+from abc import abstractmethod
+from collections.abc import Hashable
+from typing import Annotated, Literal
+
+from pydantic import Field, PositiveInt, StrictInt
+
+from playground.data.recent import Recent
+from playground.data.source import Progress, Rows, Source
+from playground.data.tables.cells import Mark
+from playground.data.tables.choice import Choice, Task, propose
+from playground.data.tables.files import check_size, read_file, stamp
+from playground.data.tables.observations import observe
+from playground.data.tables.table import Table
+from playground.data.tables.text import read_text
+from playground.settings import setting
+
+Key = str | StrictInt
+"""A name, or a number from 1."""
+Keys = Annotated[tuple[Key, ...], Field(min_length=1)]
+
+_tables: Recent[Table] = Recent(3)
+
+
+def _stage(progress: Progress | None, start: float, end: float) -> Progress:
+    return lambda share: progress(start + share * (end - start)) if progress else None
+
+
+class Imported(Source):
+    """Whatever is left as None is worked out from the table."""
+
+    inputs: Keys | None = None
+    target: Key | Keys | None = None
+    task: Task | None = setting(None, "Task", "Whether the target holds classes or measurements.")
+    image: tuple[PositiveInt, PositiveInt] | None = None
+    """Height and width, if the inputs are pixels."""
+    header: bool | None = setting(None, "Column names", "Whether a row above the data names the columns.")
+    separator: Literal[",", ";", "\t", "|", " "] | None = setting(
+        None,
+        "Separator",
+        "What stands between the cells of a row.",
+        choices={",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "spaces"},
+    )
+    decimal: Mark | None = setting(
+        None,
+        "Decimal mark",
+        "Settles whether 1,234 and 1.234 are a little over one or over a thousand.",
+        choices={".": "point", ",": "comma"},
+    )
+
+    @abstractmethod
+    def table(self, progress: Progress | None = None) -> Table:
+        """All the columns, as they were written."""
+
+    def _test_table(self, progress: Progress) -> Table | None:
+        return None
+
+    def choice(self) -> Choice:
+        """The columns and task in use, whether they were given or proposed."""
+        return self._choose(self.table())
+
+    def rows(self, seed: int, progress: Progress | None = None) -> Rows:
+        middle = 0.45 if self.fixes_test else 0.6
+        table = self.table(_stage(progress, 0, middle))
+        test = self._test_table(_stage(progress, middle, 0.6))
+        return observe(table, test, self._choose(table), self.decimal, _stage(progress, 0.6, 1))
+
+    def _choose(self, table: Table) -> Choice:
+        targets = (self.target,) if isinstance(self.target, str | int) else self.target
+        return propose(table, self.inputs, targets, self.task, self.image)
+
+
+class File(Imported):
+    label = "File"
+    name: Literal["file"] = "file"
+    path: str = Field(min_length=1)
+    test_path: str | None = None
+    encoding: str | None = setting(
+        None, "Encoding", "Needed only for text that is not UTF-8, UTF-16 or Windows-1252, such as gbk."
+    )
+    sheet: Key | None = None
+
+    @property
+    def fixes_test(self) -> bool:
+        return bool(self.test_path)
+
+    def version(self, seed: int) -> Hashable:
+        return stamp(self.path), self.test_path and stamp(self.test_path)
+
+    def table(self, progress: Progress | None = None) -> Table:
+        return self._read(self.path, self.sheet, _stage(progress, 0, 1))
+
+    def _test_table(self, progress: Progress) -> Table | None:
+        return self._read(self.test_path, None, progress) if self.test_path else None
+
+    def _read(self, path: str, sheet: str | int | None, progress: Progress) -> Table:
+        how = (path, self.encoding, sheet, self.header, self.separator)
+        return _tables.get((how, stamp(path)), lambda: read_file(*how, progress))
+
+
+class Pasted(Imported):
+    label = "Pasted table"
+    name: Literal["table"] = "table"
+    text: str
+
+    def table(self, progress: Progress | None = None) -> Table:
+        check_size(self.label, len(self.text))
+        how = (self.label, self.text, self.header, self.separator)
+        return _tables.get(how, lambda: read_text(*how, _stage(progress, 0, 1)))

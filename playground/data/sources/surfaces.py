@@ -1,0 +1,107 @@
+"""Regression sets: a known curve or surface, plus noise."""
+
+from abc import abstractmethod
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from playground.data.laws import RegressionLaw
+from playground.data.sources.generated import Generated, Sample, noise_setting, points_setting
+from playground.settings import setting
+
+OUTLIER_HEIGHT = 8.0
+
+
+class Surface(Generated):
+    dimensions: ClassVar[int] = 2
+
+    noise: float = noise_setting(0.1, "each target", most=1)
+    outliers: float = setting(
+        0.0,
+        "Outliers",
+        f"The share of targets that are {OUTLIER_HEIGHT:g} too high.",
+        ge=0,
+        le=1,
+        slider=(0, 0.4),
+        percent=True,
+    )
+
+    @abstractmethod
+    def _height(self, x: np.ndarray) -> np.ndarray: ...
+
+    def _place(self, rng: np.random.Generator) -> np.ndarray:
+        return rng.uniform(-1, 1, (self.points, self.dimensions))
+
+    def _errors(self, rng: np.random.Generator) -> np.ndarray:
+        errors = self.noise * rng.normal(size=self.points)
+        errors[: round(self.outliers * self.points)] += OUTLIER_HEIGHT
+        return errors
+
+    def _sample(self, rng: np.random.Generator) -> Sample:
+        points = self._place(rng)
+        return points, (self._height(points) + self._errors(rng))[:, None], RegressionLaw(self._height)
+
+
+class Sine(Surface):
+    label = "Sine"
+    dimensions = 1
+    name: Literal["sine"] = "sine"
+    points: int = points_setting(150)
+
+    def _height(self, x: np.ndarray) -> np.ndarray:
+        return np.sin(2 * np.pi * x[:, 0])
+
+
+class Gap(Surface):
+    label = "Curve with a gap"
+    dimensions = 1
+    name: Literal["gap"] = "gap"
+    points: int = points_setting(80)
+
+    def _place(self, rng: np.random.Generator) -> np.ndarray:
+        x = super()._place(rng)
+        return 0.65 * x + np.copysign(0.35, x)
+
+    def _height(self, x: np.ndarray) -> np.ndarray:
+        return np.sin(5 * x[:, 0]) + x[:, 0] / 2
+
+
+class Step(Surface):
+    label = "Step"
+    dimensions = 1
+    name: Literal["step"] = "step"
+    points: int = points_setting(150)
+
+    def _height(self, x: np.ndarray) -> np.ndarray:
+        return np.where(np.abs(x[:, 0]) < 0.4, 1.0, -1.0)
+
+
+class Plane(Surface):
+    label = "Plane"
+    name: Literal["plane"] = "plane"
+
+    def _height(self, x: np.ndarray) -> np.ndarray:
+        return x[:, 0] - x[:, 1] / 2
+
+
+class Ridge(Surface):
+    """g(ωᵀx) with ω = (0.8, 0.6): one term of a projection pursuit model."""
+
+    label = "Ridge"
+    name: Literal["ridge"] = "ridge"
+
+    def _height(self, x: np.ndarray) -> np.ndarray:
+        return np.sin(5 * (0.8 * x[:, 0] + 0.6 * x[:, 1]))
+
+
+class Bumps(Surface):
+    """Two hills and two hollows."""
+
+    label = "Bumps"
+    name: Literal["bumps"] = "bumps"
+    points: int = points_setting(500)
+
+    def _height(self, x: np.ndarray) -> np.ndarray:
+        centres = np.array([(-0.5, 0.45), (0.45, -0.4), (0.5, 0.55), (-0.4, -0.5)])
+        distances = ((x[:, None] - centres) ** 2).sum(axis=2)
+        return np.exp(-distances / 0.15) @ np.array([1.5, 1.0, -1.0, -1.5])

@@ -1,0 +1,1 @@
+"""The cards, each of which shows one side of the work."""

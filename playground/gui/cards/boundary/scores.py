@@ -1,0 +1,145 @@
+"""The errors in large type, and one sentence on how the run is going."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+
+from playground.analysis.snapshot import Snapshot
+from playground.gui.cards.curves import duration
+from playground.gui.controls import Figure, Label, column, row, set_tooltip, short_number
+from playground.gui.session.player import Player
+from playground.gui.theme import theme
+
+_NAMES = {"train": "Training", "validation": "Validation", "test": "Test"}
+_FIGURE_WIDTH = 100
+
+
+class Scores(QWidget):
+    """As many figures as fit, the errors first."""
+
+    def __init__(self, player: Player) -> None:
+        super().__init__()
+        self._player = player
+        self.figures = {(kind, role): Figure("") for kind in ("error", "loss") for role in _NAMES}
+        layout = row(self, 6)
+        for (kind, role), figure in self.figures.items():
+            figure.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            figure.set_caption(f"{_NAMES[role]} {kind}")
+            layout.addWidget(figure, 1)
+        player.shown.connect(self._show_values)
+        player.document.changed.connect(self._arrange)
+        theme.changed.connect(self._arrange)
+        self._arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        dataset = self._player.document.dataset
+        roles = [role for role in _NAMES if len(getattr(dataset, role))]
+        fits = self.width() // theme.px(_FIGURE_WIDTH)
+        losses = roles if fits >= 2 * len(roles) else roles[-1:] if fits > len(roles) else []
+        meanings = {
+            "error": "The share of rows misclassified."
+            if dataset.classes
+            else "The root mean squared error, in the target's own units.",
+            "loss": "The mean loss, without penalty or dropout.",
+        }
+        for (kind, role), figure in self.figures.items():
+            figure.setVisible(role in (roles if kind == "error" else losses))
+            figure.set_caption(
+                f"{_NAMES[role]} {'RMSE' if kind == 'error' and not dataset.classes else kind}"
+            )
+            set_tooltip(figure, meanings[kind])
+
+    def _show_values(self, snapshot: Snapshot) -> None:
+        for (kind, role), figure in self.figures.items():
+            value = getattr(snapshot.measures, kind).get(role)
+            if value is not None:
+                share = kind == "error" and snapshot.problem.dataset.classes
+                figure.set_value(f"{value:.1%}" if share else _steady(value))
+
+
+def _steady(value: float) -> str:
+    """At most five characters or so, and a constant number of decimals, so that a live figure holds still."""
+    if not 0.001 <= value < 1e5:
+        return short_number(value, 1) if value < 1e-4 or not value < 1 else f"{value:.4f}"
+    return f"{value:.{3 if value < 10 else 2 if value < 100 else 1 if value < 1000 else 0}f}"
+
+
+class Verdict(QFrame):
+    def __init__(self, player: Player) -> None:
+        super().__init__()
+        self._player = player
+        self.label = Label(role="caption", wrap=True)
+        self.label.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        column(self, 0, (12, 2, 10, 2)).addWidget(self.label)
+        self.setProperty("surface", "well")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.setAccessibleName("Diagnosis")
+        player.shown.connect(self._follow)
+        player.changed.connect(self._follow)
+        theme.changed.connect(self._make_room)
+        self._follow()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._make_room()
+
+    def _make_room(self) -> None:
+        """For the longest sentence, so that the plot above does not jump when one appears."""
+        lines = min(5, max(2, -(-theme.px(1120) // max(1, self.width() - theme.px(22)))))
+        self.setFixedHeight(theme.px(16 * lines + 8))
+
+    def _follow(self) -> None:
+        snapshot = self._player.snapshot
+        warns = bool(snapshot and snapshot.findings)
+        text = snapshot.findings[0].sentence if snapshot and warns else self._calm(snapshot)
+        if snapshot and warns and snapshot.stopped == "converged":
+            text = f"Converged. {text}"
+        if text != self.label.text():
+            self.label.setText(text)
+            set_tooltip(
+                self, "\n\n".join(finding.sentence for finding in snapshot.findings) if snapshot else ""
+            )
+        if (surface := "warning" if warns else "well") != self.property("surface"):
+            self.setProperty("surface", surface)
+            self.style().polish(self)
+            self.update()
+
+    def _calm(self, snapshot: Snapshot | None) -> str:
+        if snapshot is None:
+            return (
+                "Compiling the engine for this computer. That is slow only the first time, and you can "
+                "draw meanwhile."
+            )
+        state, number = snapshot.state, snapshot.number
+        step = state.experiment.step_name
+        steps = f"{number:,} {step}{'' if number == 1 else 's'}"
+        if number < snapshot.curves["step"][-1]:
+            return f"Rewound to {step} {number:,}. Play from here, or change something to branch."
+        if snapshot.stopped and state.best:
+            why = "Stopped early" if snapshot.stopped == "early_stopping" else "Stopped"
+            return (
+                f"{why} after {steps}, and went back to {step} {state.best.number:,}, where the "
+                "validation loss was lowest."
+            )
+        if state.stopped == "steps":
+            return f"All {number:,} networks are fitted and added up. Set a larger ensemble for more."
+        if (out_of_bag := snapshot.measures.error.get("out_of_bag")) is not None and number:
+            shown = f"{out_of_bag:.1%}" if snapshot.problem.dataset.classes else short_number(out_of_bag)
+            return (
+                f"Out-of-bag error: {shown}. Each training row is judged by the networks that never saw it."
+            )
+        if snapshot.stopped == "converged":
+            return (
+                f"Converged after {steps}, which took {state.evaluations:,} evaluations and "
+                f"{duration(state.seconds)}."
+            )
+        if not number:
+            return "These are the starting weights. Press Play to train."
+        if snapshot.stopped == "steps" and not self._player.playing:
+            return f"Paused after {steps}. " + (
+                "Any change retrains at once." if self._player.instant else "Play takes it further."
+            )
+        return "Nothing is holding the learning back, and there is no sign of overfitting."

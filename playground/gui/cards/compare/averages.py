@@ -1,0 +1,143 @@
+"""The pages on which many networks make one prediction: ensembles, and the Bayesian posterior."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
+
+from playground.analysis.snapshot import Picture
+from playground.experiment import Experiment
+from playground.gui.cards.compare.page import StudyPage
+from playground.gui.cards.compare.panels import Panels, Showing, error_text
+from playground.gui.controls import Figure, row, set_tooltip, short_number
+from playground.gui.session.player import Player
+from playground.studies.averaging import Averaging
+from playground.studies.bayesian import Bayesian, convergence, sampler_for
+from playground.studies.study import Entry, Outcome, Study
+from playground.training.scoring import judged_rows
+
+_READINGS = {
+    "draws": ("Draws", "Those taken since the warm-up. Up to 400 of them, evenly spaced, are averaged."),
+    "acceptance": ("Acceptance", "The share of proposals that passed the Metropolis test."),
+    "r_hat": (
+        "R-hat",
+        "The worst, over predictions at 16 rows, of how far the chain's halves disagree. 1 is best.",
+    ),
+    "effective_draws": (
+        "Effective draws",
+        "As many independent draws would tell as much, at the worst of those rows.",
+    ),
+}
+
+
+def _with_doubt(entry: Entry) -> list[Showing]:
+    """A mean of networks, and the map of their spread. Over one input, the band is in the first already."""
+    picture = entry.picture
+    if not isinstance(picture, Picture) or len(picture.plane.axes) == 1:
+        return [Showing(entry)]
+    doubt = replace(entry, label="Uncertainty", experiment=None)
+    meaning = "darker where unsure" if picture.spread is None else "darker where they disagree"
+    return [Showing(entry), Showing(doubt, "uncertainty", lines=False, caption=meaning)]
+
+
+def _with_brier(entry: Entry) -> Showing:
+    """The error counts only the side of the boundary, and so hides much of what averaging gains."""
+    if "brier" not in entry.figures:
+        return Showing(entry)
+    error = error_text(entry.figures["error"], entry.dataset)
+    return Showing(entry, caption=f"error {error} · Brier {entry.figures['brier']:.3f}")
+
+
+class _PanelsPage(StudyPage):
+    def __init__(self, player: Player, study: Averaging | Bayesian) -> None:
+        super().__init__(player, study)
+        self.panels = Panels(player)
+        self.body.addWidget(self.panels)
+        self.panels.opened.connect(self.opened)
+
+    def set_bare(self, bare: bool) -> None:
+        super().set_bare(bare)
+        self.panels.bare = bare
+
+
+class EnsemblePage(_PanelsPage):
+    tab, title = "Ensemble", "An ensemble"
+
+    def __init__(self, player: Player) -> None:
+        ensemble = player.document.experiment.ensemble
+        own = {} if ensemble.name == "single" else {"kind": ensemble.name, "size": ensemble.get("size")}
+        super().__init__(player, Averaging.checked(own))
+        self.kind, self.members, self.mean_weights = map(self.add_field, ("kind", "size", "mean_weights"))
+        self.lines = QCheckBox("Members as lines")
+        self.lines.setChecked(True)
+        self.add_control(self.lines, 2)
+        self.lines.toggled.connect(self.redraw)
+
+    def suit(self, experiment: Experiment) -> None:
+        self.mean_weights.setVisible(self.study.kind != "boosting")
+        self.lines.setVisible(not self.document.dataset.image)
+
+    def draw(self, outcome: Outcome | None) -> None:
+        if outcome is None:
+            self.panels.show_entries([])
+            return
+        whole = outcome.entries[1]
+        shown, doubt = list(map(_with_brier, outcome.entries)), _with_doubt(whole)[1:]
+        shown[1] = shown[1]._replace(lines=self.lines.isChecked())
+        self.panels.show_entries([*shown, *doubt][:3])
+        notes = [f"Scores are on the {judged_rows(whole.dataset)[0]} rows."] if whole.dataset.classes else []
+        if "out_of_bag_error" in outcome.figures:
+            error = error_text(outcome.figures["out_of_bag_error"], whole.dataset)
+            notes.append(f"Out of bag, by the networks that never saw each row: {error}.")
+        if self.study.kind == "boosting" and not whole.dataset.image:
+            notes.append("The faint lines are the sum after earlier rounds.")
+        elif isinstance(whole.picture, Picture) and not doubt:
+            notes.append("The band is two standard deviations of the members.")
+        self.say(" ".join(notes))
+
+
+class BayesianPage(_PanelsPage):
+    tab, title = "Bayesian", "A Bayesian network"
+
+    def __init__(self, player: Player) -> None:
+        super().__init__(player, Bayesian())
+        paths = ("sampler.prior_scale", "sampler.noise_scale", "sampler.leapfrog_steps", "draws")
+        self.fields = {path: self.add_field(path) for path in paths}
+        self.readings = {key: Figure(label) for key, (label, _) in _READINGS.items()}
+        strip = QWidget()
+        layout = row(strip)
+        for key, figure in self.readings.items():
+            set_tooltip(figure, _READINGS[key][1])
+            figure.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            layout.addWidget(figure, 1)
+        self.frame.insertWidget(2, strip)
+        self._suited: object = None
+
+    def adopt(self, study: Study) -> None:
+        self._suited = self._basis()
+        super().adopt(study)
+
+    def _basis(self) -> tuple[object, object]:
+        """What the sampler's settings start from."""
+        method = self.document.experiment.method
+        return self.document.dataset, method.name == "hmc" and method
+
+    def suit(self, experiment: Experiment) -> None:
+        dataset, basis = self.document.dataset, self._basis()
+        self.fields["sampler.noise_scale"].setVisible(not dataset.classes)
+        if basis != self._suited:
+            self._suited, own = basis, sampler_for(experiment, dataset)
+            self.draft.edit_all({"sampler": own} if basis[1] else {"sampler.noise_scale": own.noise_scale})
+
+    def draw(self, outcome: Outcome | None) -> None:
+        figures = outcome.figures if outcome else {}
+        for key, figure in self.readings.items():
+            written = {"acceptance": "{:.0%}".format, "r_hat": "{:.2f}".format}.get(key, "{:,.0f}".format)
+            value = figures.get(key, float("nan"))
+            figure.set_value(written(value) if abs(value) < 1e9 else short_number(value))
+        if outcome is None:
+            self.panels.show_entries([])
+            return
+        draw, mean = outcome.entries
+        self.panels.show_entries([Showing(draw), *_with_doubt(mean)])
+        trusted, why = convergence(figures)
+        self.say(why, warning=not trusted and outcome.done == 1)

@@ -1,0 +1,132 @@
+"""What the pages of the Compare workspace share."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from playground.experiment import Experiment
+from playground.gui.controls import Label, column, row
+from playground.gui.forms import field_control
+from playground.gui.session.document import Document
+from playground.gui.session.player import Player
+from playground.settings import InputError
+from playground.studies.study import Entry, Outcome, Study
+
+
+class Draft(QObject):
+    """A study's settings, which forms edit as they do the document's experiment."""
+
+    changed = Signal()
+
+    def __init__(self, study: Study, document: Document) -> None:
+        super().__init__()
+        self.experiment: Any = study
+        self.refuse = document.refuse
+
+    def edit(self, path: str, value: Any) -> bool:
+        return self.edit_all({path: value})
+
+    def edit_all(self, changes: Mapping[str, Any]) -> bool:
+        try:
+            self.replace(self.experiment.edit_all(changes))
+        except InputError as error:
+            self.refuse(str(error))
+            return False
+        return True
+
+    def replace(self, study: Study) -> None:
+        if study != self.experiment:
+            self.experiment = study
+            self.changed.emit()
+
+    def objection(self, path: str, value: Any) -> None:
+        """A study says what it cannot do when it is run."""
+
+    def begin_gesture(self) -> None:
+        """A study's settings are not undone, so a drag needs no beginning or end."""
+
+    end_gesture = begin_gesture
+
+
+class Page(QWidget):
+    """A row of controls above `body`."""
+
+    tab: ClassVar[str]
+    title: ClassVar[str]
+    explains = True
+    """Whether it keeps a line for its note, so that the plots do not jump when one comes."""
+    opened = Signal(object)
+    """An `Entry` to open in Train."""
+
+    def __init__(self, player: Player) -> None:
+        super().__init__()
+        self.player, self.document = player, player.document
+        self.controls = QWidget()
+        self.controls.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.control_row, self.body = row(self.controls, 14), row(spacing=16)
+        self.note = Label(role="caption", tone="muted", wrap=True)
+        self.frame = column(self, 10)
+        self.frame.addWidget(self.controls)
+        self.frame.addLayout(self.body, 1)
+        self.frame.addWidget(self.note)
+
+    def add_control(self, control: QWidget, stretch: int = 0) -> None:
+        self.control_row.addWidget(control, stretch, Qt.AlignmentFlag.AlignBottom)
+
+    def say(self, text: str, warning: bool = False) -> None:
+        self.note.setText(text)
+        self.note.setVisible(bool(text) or self.explains)
+        self.note.set_tone("warning" if warning else "muted")
+
+    def set_bare(self, bare: bool) -> None:
+        self.controls.setHidden(bare)
+
+    def redraw(self) -> None:
+        raise NotImplementedError
+
+    def open_in_train(self, experiment: Experiment, label: str) -> None:
+        self.opened.emit(Entry(label, self.document.dataset, {}, experiment=experiment))
+
+
+class StudyPage(Page):
+    """It shows the outcomes of a study of the document's experiment."""
+
+    def __init__(self, player: Player, study: Study) -> None:
+        super().__init__(player)
+        self.draft = Draft(study, self.document)
+        self.outcome: Outcome | None = None
+        self.running = False
+        self.answered: object = None
+        """What was asked, if `outcome` is the whole answer to it."""
+
+    @property
+    def study(self) -> Any:
+        return self.draft.experiment
+
+    def add_field(self, path: str) -> QWidget:
+        self.add_control(field := field_control(self.draft, path), 2)
+        return field
+
+    def adopt(self, study: Study) -> None:
+        """Take settings that were chosen for the document's experiment."""
+        self.draft.replace(study)
+
+    def subject(self, experiment: Experiment) -> object:
+        """Whatever about the experiment the outcome depends on."""
+        return experiment
+
+    def suit(self, experiment: Experiment) -> None:
+        """Change whatever settings of the study do not go with this experiment."""
+
+    def show_outcome(self, outcome: Outcome | None) -> None:
+        self.outcome = outcome
+        self.draw(outcome)
+
+    def redraw(self) -> None:
+        self.draw(self.outcome)
+
+    def draw(self, outcome: Any) -> None:
+        """None clears the page."""
+        raise NotImplementedError

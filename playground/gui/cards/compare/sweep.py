@@ -1,0 +1,69 @@
+"""The control for a setting to vary, and the values to give it."""
+
+import re
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from playground.experiment import Experiment
+from playground.gui.controls import Choice, ElidingLabel, Option, column, row, set_tooltip
+from playground.settings import InputError, read_value
+from playground.studies.knobs import Knob, varied
+
+
+def workable(experiment: Experiment, path: str, values: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Those of the values that the experiment accepts."""
+
+    def works(value: Any) -> bool:
+        try:
+            varied(experiment, {path: value})
+        except InputError:
+            return False
+        return True
+
+    return tuple(filter(works, values))
+
+
+class Sweep(QWidget):
+    """`edited` reports the user's changes: a path, or None if it is optional, and the typed values if any."""
+
+    edited = Signal(object, object)
+
+    def __init__(self, caption: str, optional: bool = False) -> None:
+        super().__init__()
+        self._optional = optional
+        self.setting, self.values = Choice(caption), QLineEdit()
+        self.values.setAccessibleName(f"{caption}: values")
+        set_tooltip(self.values, "Numbers or names, with commas between them. Use a point for decimals.")
+        layout = row(self, 6)
+        for text, control, stretch in ((caption, self.setting, 2), ("Values", self.values, 3)):
+            part = column(spacing=3)
+            part.addWidget(ElidingLabel(text, "caption", "muted"))
+            part.addWidget(control)
+            layout.addLayout(part, stretch)
+        self.setting.chosen.connect(lambda path: self.edited.emit(path, None))
+        self.values.editingFinished.connect(self._read)
+
+    def show_sweep(self, knobs: dict[str, Knob], path: str | None, values: tuple[Any, ...]) -> None:
+        options = [Option(None, "Nothing")] * self._optional
+        options += [Option(key, knob.label, knob.group) for key, knob in knobs.items()]
+        options += [Option(path, path)] if path and path not in knobs else []
+        if options != self.setting.options:
+            self.setting.set_options(options)
+        self.setting.set_value(path)
+        self.values.setEnabled(path is not None)
+        self.values.setText(", ".join(f"{v:g}" if isinstance(v, float) else str(v).lower() for v in values))
+        self.values.setCursorPosition(0)
+
+    def _read(self) -> None:
+        if self.values.isModified():
+            self.values.setModified(False)
+            words = re.findall(r"[^,;\s]+", self.values.text().lower().replace("−", "-"))
+            self.edited.emit(self.setting.value(), words)
+
+
+def typed_values(words: list[str]) -> tuple[Any, ...]:
+    if any(re.fullmatch(r"0[0-9]+", word) for word in words):
+        raise InputError("Commas separate the values here, so write decimals with a point, as in 0.01.")
+    return tuple(read_value(re.sub(r"^\.", "0.", word)) for word in words)

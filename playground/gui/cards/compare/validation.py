@@ -1,0 +1,241 @@
+"""Cross-validation: a curve with standard errors for one setting, or a heat map for two."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPen
+from PySide6.QtWidgets import QWidget
+
+from playground.experiment import Experiment
+from playground.gui.cards.compare.page import StudyPage
+from playground.gui.cards.compare.panels import Panels, Showing
+from playground.gui.cards.compare.sweep import Sweep, typed_values, workable
+from playground.gui.controls import Pill, column, row, short_number
+from playground.gui.plots.plot import Plot, write
+from playground.gui.session.player import Player
+from playground.gui.theme import mix, theme
+from playground.settings import InputError
+from playground.studies.cross_validation import CrossValidation, Score, Validated, changes_rows
+from playground.studies.knobs import Knob, changes_of, knobs, value_label
+
+
+class ScorePlot(Plot):
+    """The values stand at equal distances, in the order given. A click adopts a candidate."""
+
+    picked = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__("Cross-validated loss", grid=True)
+        self.outcome: Validated | None = None
+        self._places: list[tuple[float, float]] = []
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def show_scores(self, outcome: Validated | None, axes: list[tuple[str, tuple[Any, ...]]]) -> None:
+        """`axes` has the label and the values of each setting."""
+        self.outcome, scores = outcome, outcome.scores if outcome else []
+        named = [[(float(n), value_label(value)) for n, value in enumerate(values)] for _, values in axes]
+        self.x_title, self.x_range, self.named_x = axes[0][0], (-0.5, len(named[0]) - 0.5), named[0]
+        self.log_y = False
+        if len(axes) == 2:
+            self.y_title, self.y_range, self.named_y = axes[1][0], (-0.5, len(named[1]) - 0.5), named[1]
+            self._places = [divmod(place, len(named[1])) for place in range(len(scores))]
+        else:
+            known = np.array(
+                [score[1:] for score in scores if np.isfinite(score.standard_error)] or [(1, 0.5)]
+            )
+            low, high = max(known[:, 0].min() / 2, (known[:, 0] - known[:, 1]).min()), known.sum(axis=1).max()
+            self.log_y = bool(high > 8 * low > 0)
+            low, high = self._height(low), self._height(high)
+            room = 0.15 * (high - low) or 1
+            self.y_title, self.y_range, self.named_y = "held-out loss", (low - room, high + room), None
+            self._places = [(place, self._height(score.mean)) for place, score in enumerate(scores)]
+        self.lay_out()
+
+    def pixel_of(self, score: Score) -> QPointF:
+        assert self.outcome
+        return self.to_pixel(*self._places[[id(other) for other in self.outcome.scores].index(id(score))])
+
+    def _height(self, loss: float) -> float:
+        return float(np.log10(max(loss, 1e-300)) if self.log_y else loss)
+
+    def _known(self) -> list[Score]:
+        return (
+            [score for score in self.outcome.scores if np.isfinite(score.standard_error)]
+            if self.outcome
+            else []
+        )
+
+    def _score_at(self, pixel: QPointF) -> Score | None:
+        def distance(score: Score) -> float:
+            gap = self.pixel_of(score) - pixel
+            return gap.manhattanLength() if self.named_y else abs(gap.x())
+
+        return min(self._known(), key=distance, default=None) if self.area.contains(pixel) else None
+
+    def paint_over(self, painter: QPainter) -> None:
+        if self.outcome is None:
+            return
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        (self._paint_map if self.named_y else self._paint_curve)(painter, self.outcome)
+        for score, (x, y) in zip(self.outcome.scores, self._places, strict=True):
+            if score.mean == np.inf:
+                write(painter, self.to_pixel(x, y if self.named_y else sum(self.y_range) / 2), "diverged")
+        if self.cursor_at is not None and (pointed := self._score_at(self.cursor_at)):
+            values = ", ".join(map(value_label, pointed.values.values()))
+            loss = f"loss {short_number(pointed.mean)} ± {short_number(pointed.standard_error, 2)}"
+            self.paint_note(painter, self.cursor_at, [values, loss, "Click to adopt"])
+
+    def _paint_curve(self, painter: QPainter, outcome: Validated) -> None:
+        colours, known, cap = theme.colours, self._known(), theme.px(5)
+        if outcome.best:
+            y = self.to_pixel(0, self._height(outcome.best.mean + outcome.best.standard_error)).y()
+            painter.setPen(QPen(colours.muted, theme.px(1), Qt.PenStyle.DashLine))
+            painter.drawLine(QLineF(self.area.left(), y, self.area.right(), y))
+        painter.setPen(QPen(colours.accent, theme.curve_width))
+        painter.drawPolyline([self.pixel_of(score) for score in known])
+        for score in known:
+            at, names = self.pixel_of(score), _names(score, outcome)
+            top, foot = (
+                min(self.area.bottom(), self.to_pixel(0, self._height(score.mean + side)).y())
+                for side in (score.standard_error, -score.standard_error)
+            )
+            painter.setPen(QPen(colours.accent, theme.curve_width * 0.75))
+            painter.drawLines([QLineF(at.x() - cap, y, at.x() + cap, y) for y in (top, foot)])
+            painter.drawLine(QLineF(at.x(), top, at.x(), foot))
+            painter.setBrush(colours.accent if names else colours.card)
+            painter.drawEllipse(at, cap, cap)
+            half = theme.px(38 if "," in names else 22)
+            x = min(max(at.x(), self.area.left() + half), self.width() - half)
+            write(painter, QPointF(x, top - theme.px(11)), names, colour=colours.text, role="small_strong")
+
+    def _paint_map(self, painter: QPainter, outcome: Validated) -> None:
+        colours, known = theme.colours, self._known()
+        means = np.array([score.mean for score in known])
+        half = (self.to_pixel(0.5, -0.5) - self.to_pixel(0, 0)) - QPointF(1, 1)
+        for score in known:
+            at, names = self.pixel_of(score), _names(score, outcome)
+            merit = float(np.mean(means > score.mean))  # By rank, or one bad cell would flatten the rest.
+            names = names.split(",")[0] if half.x() < theme.px(40) else names
+            cell = QRectF(at - half, at + half)
+            painter.setPen(QPen(colours.text, theme.px(2)) if names else Qt.PenStyle.NoPen)
+            painter.setBrush(mix(colours.well, colours.accent, 0.45 * merit))
+            painter.drawRect(cell)
+            lift = QPointF(0, theme.px(8) if names else 0)
+            if cell.height() > theme.px(14):
+                write(painter, at - lift, short_number(score.mean, 2), colour=colours.text, room=cell.width())
+                write(painter, at + lift, names, colour=colours.text, role="small_strong", room=cell.width())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if score := self._score_at(event.position()):
+            self.picked.emit(score)
+
+
+def _names(score: Score, outcome: Validated) -> str:
+    return ", ".join(
+        name for name, chosen in (("best", outcome.best), ("one SE", outcome.one_se)) if chosen is score
+    )
+
+
+class ValidationPage(StudyPage):
+    tab, title = "Cross-validation", "Cross-validation"
+
+    def __init__(self, player: Player) -> None:
+        super().__init__(player, CrossValidation())
+        self.sweeps = (Sweep("Choose"), Sweep("And", optional=True))
+        for place, sweep in enumerate(self.sweeps):
+            self.add_control(sweep, 6)
+            sweep.edited.connect(lambda path, words, place=place: self._vary(place, path, words))
+        self.add_field("folds")
+        self.plot, self.panels, self.buttons = ScorePlot(), Panels(player), QWidget()
+        meaning = "The simplest choice whose loss is within one standard error of the best."
+        self.adopt_best = Pill(
+            "Adopt the best", "Put the value with the lowest loss into the experiment.", "primary"
+        )
+        self.adopt_one_se = Pill("Adopt the one-SE choice", meaning)
+        buttons, left = row(self.buttons), column()
+        buttons.addWidget(self.adopt_best)
+        buttons.addWidget(self.adopt_one_se)
+        buttons.addStretch()
+        left.addWidget(self.plot, 1)
+        left.addWidget(self.buttons)
+        self.body.addLayout(left, 60)
+        self.body.addWidget(self.panels, 40)
+        self.plot.picked.connect(self._adopt)
+        self.adopt_best.clicked.connect(lambda: self._adopt(getattr(self.outcome, "best", None)))
+        self.adopt_one_se.clicked.connect(lambda: self._adopt(getattr(self.outcome, "one_se", None)))
+        self.panels.opened.connect(self.opened)
+        self._suggested: object = self.study.over
+        self._scored = self._adopted = self.document.experiment
+        """The experiment that the candidates were made from, and the last candidate to be adopted."""
+
+    def set_bare(self, bare: bool) -> None:
+        super().set_bare(bare)
+        self.panels.bare = bare
+        self.buttons.setHidden(bare)
+
+    def subject(self, experiment: Experiment) -> object:
+        """Adopting a candidate changes none of them, so the scores stand."""
+        experiment = self._scored if experiment == self._adopted else experiment
+        first = {path: values[0] for path, values in self.study.over.items()}
+        try:
+            return experiment.edit_all(changes_of(experiment, first))
+        except InputError:
+            return experiment
+
+    def suit(self, experiment: Experiment) -> None:
+        if self.study.over == self._suggested:
+            self._vary(0, "training.penalty.l2", None)
+            self._suggested = self.study.over
+        over = [*self.study.over.items(), (None, ())]
+        for sweep, (path, values) in zip(self.sweeps, over, strict=False):
+            sweep.show_sweep(self._knobs(), path, values)
+
+    def draw(self, outcome: Validated | None) -> None:
+        known = self._knobs()
+        if outcome is None:
+            self._scored = self._adopted = self.document.experiment
+        self.plot.show_scores(
+            outcome,
+            [(known[path].label if path in known else path, v) for path, v in self.study.over.items()],
+        )
+        self.panels.show_entries([Showing(entry) for entry in outcome.entries] if outcome else [])
+        for button in (self.adopt_best, self.adopt_one_se):
+            button.setEnabled(bool(outcome and outcome.best))
+        if outcome:
+            shown = "Stronger colour is a lower loss" if self.plot.named_y else "Bars are one standard error"
+            self.say(
+                f"{shown}, over {self.study.folds} folds of the training rows. No test row is used to choose."
+            )
+
+    def _knobs(self) -> dict[str, Knob]:
+        return {
+            path: knob for path, knob in knobs(self.document.experiment).items() if not changes_rows(path)
+        }
+
+    def _vary(self, place: int, path: str | None, words: list[str] | None) -> None:
+        experiment, over = self.document.experiment, list(self.study.over.items())
+        try:
+            if path is not None and words is None:
+                values = workable(experiment, path, suggested := self._knobs()[path].values) or suggested
+            elif not (values := typed_values(words or [])) and path:
+                raise InputError("Give at least one value to try.")
+            over[place : place + 1] = [(path, values)] if path else []
+            self.draft.edit("over", dict(over))
+        except InputError as error:
+            self.document.refuse(str(error))
+
+    def _adopt(self, score: Score | None) -> None:
+        if score:
+            known = self._knobs()
+            text = ", ".join(
+                f"{known[path].label if path in known else path}: {value_label(value)}"
+                for path, value in score.values.items()
+            )
+            # A method adopted earlier may have dropped settings, such as the learning rate.
+            changes: dict[str, Any] = {"method": self._scored.method} if "method.name" in score.values else {}
+            changes |= changes_of(self._scored, score.values)
+            self._adopted = self._scored.edit_all(changes)
+            if self.document.edit_all(changes, text):
+                self.player.restart()
+                self.say(f"Adopted {text}. Press Play to train with it.")

@@ -1,0 +1,197 @@
+"""The cards that plot a run's history: its loss, and its gradient sizes or the method's readings."""
+
+from time import perf_counter
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox
+
+from playground.analysis.snapshot import Snapshot
+from playground.gui.controls import Card, Choice, Label, Option, Pill, Pills, Popover, short_number
+from playground.gui.plots.chart import Chart, Curve, Mark
+from playground.gui.session.player import Player
+from playground.gui.theme import faded, theme
+from playground.training.history import Curves, gradient_keys
+
+_ROLES = {
+    "train": ("training", Qt.PenStyle.SolidLine),
+    "validation": ("validation", Qt.PenStyle.DotLine),
+    "test": ("test", Qt.PenStyle.DashLine),
+}
+AXES = {"step": "Steps", "evaluations": "Evaluations", "seconds": "Time"}
+_REDRAW_SECONDS = 0.08
+"""Curves only grow at their ends, so they need fewer frames than the boundary does."""
+
+
+class Axis(QObject):
+    """What both cards plot against."""
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.key = "step"
+
+    def choose(self, key: str) -> None:
+        self.key = key
+        self.changed.emit()
+
+
+class _HistoryCard(Card):
+    def __init__(self, title: str, name: str, player: Player, axis: Axis) -> None:
+        super().__init__(title, name)
+        self._player, self.axis, self._drawn_at = player, axis, 0.0
+        self.chart = Chart(title, scrubbable=True)
+        self.chart.log_y = True
+        self.chart.setAccessibleDescription("Drag along the curves, or use the arrow keys, to rewind.")
+        self.body.addWidget(self.chart)
+        self.options = Pill("⋯", "What to plot, and on which scales")
+        self.options.setAccessibleName(f"{title} options")
+        self.header.addWidget(self.options)
+        self.popover = Popover(self.options, 270)
+        self.subject = Choice("Plot")
+        self.against = Pills(AXES)
+        self.log_scale = QCheckBox("Log scale")
+        self.log_scale.setChecked(True)
+        self.popover.body.addWidget(Label("Plot", "caption", "muted"))
+        self.popover.body.addWidget(self.subject)
+        self.popover.body.addWidget(Label("Against", "caption", "muted"))
+        self.popover.body.addWidget(self.against)
+        self.popover.body.addWidget(self.log_scale)
+        self.popover.body.addWidget(Label("Drag along the curves to rewind.", "small", "muted", wrap=True))
+        self._later = QTimer(self, singleShot=True, interval=round(_REDRAW_SECONDS * 1000))
+        self.options.clicked.connect(self.popover.toggle)
+        self.against.chosen.connect(axis.choose)
+        self.chart.scrubbed.connect(self._rewind)
+        player.shown.connect(self._follow)
+        for signal in (
+            self._later.timeout,
+            self.subject.chosen,
+            self.log_scale.toggled,
+            axis.changed,
+            theme.changed,
+        ):
+            signal.connect(self.draw)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.draw()
+
+    def _follow(self) -> None:
+        if not self._player.playing or perf_counter() - self._drawn_at > _REDRAW_SECONDS:
+            self.draw()
+        elif not self._later.isActive():
+            self._later.start()
+
+    def draw(self) -> None:
+        snapshot, chart, key = self._player.snapshot, self.chart, self.axis.key
+        self._later.stop()
+        if snapshot is None or not self.isVisible():
+            return
+        self._drawn_at = perf_counter()
+        self.against.set_value(key)
+        curves, state = snapshot.curves, snapshot.state
+
+        def place(step: int) -> float:
+            return float(np.interp(step, curves["step"], curves[key]))
+
+        chart.x_title = state.experiment.step_name if key == "step" else key
+        chart.whole_x, chart.least_x = key != "seconds", 1e-4 if key == "seconds" else 10
+        chart.log_y, chart.level = self.log_scale.isChecked(), None
+        chart.marks = [Mark(place(step), text) for step, text in snapshot.marks]
+        if state.best and state.best.number:
+            chart.marks.append(Mark(place(state.best.number), f"best: {state.best.number:,}", named=True))
+        chart.now = place(snapshot.number) if snapshot.number < curves["step"][-1] else None
+        chart.show_curves(self._curves(snapshot))
+
+    def _curves(self, snapshot: Snapshot) -> list[Curve]:
+        raise NotImplementedError
+
+    def _rewind(self, x: float) -> None:
+        if snapshot := self._player.snapshot:
+            steps = snapshot.curves["step"]
+            step = round(float(np.interp(x, snapshot.curves[self.axis.key], steps)))
+            # A saved state is there at once, and is taken if the eye could not tell the difference.
+            saved = min((state.number for state in snapshot.path), key=lambda number: abs(number - step))
+            self._player.rewind(saved if abs(saved - step) < steps[-1] / 400 and step < steps[-1] else step)
+
+
+class LossCard(_HistoryCard):
+    def __init__(self, player: Player, axis: Axis) -> None:
+        super().__init__("Loss", "loss", player, axis)
+        self.subject.set_options(
+            [
+                Option("loss", "Loss", meaning="The mean loss, without penalty or dropout."),
+                Option("error", "Error", meaning="The share misclassified, or the root mean squared error."),
+                Option(
+                    "objective", "Objective", meaning="What is minimised: the training loss plus penalties."
+                ),
+            ]
+        )
+
+    def _curves(self, snapshot: Snapshot) -> list[Curve]:
+        subject, state = self.subject.value(), snapshot.state
+        self.set_title(self.subject.currentText())
+        cost = f"{state.evaluations:,} evaluations · {duration(state.seconds)}"
+        self.set_subtitle(cost if state.number and state.experiment.step_name != "epoch" else "")
+        if subject == "loss" and snapshot.setup.chance:
+            self.chart.level = (snapshot.setup.chance, "chance")
+        ghosts = self._role_curves(snapshot.ghost, subject) if snapshot.ghost else []
+        ghosts = [Curve("", ghost.x, ghost.y, faded(ghost.colour, 0.25), ghost.style) for ghost in ghosts]
+        return ghosts + self._role_curves(snapshot.curves, subject)
+
+    def _role_curves(self, curves: Curves, subject: str) -> list[Curve]:
+        x = curves[self.axis.key]
+        if subject == "objective":
+            return [Curve("objective", x, curves["objective"], theme.colours.training)]
+        return [
+            Curve(label, x, curves[f"{subject}.{role}"], getattr(theme.colours, label), style)
+            for role, (label, style) in _ROLES.items()
+            if f"{subject}.{role}" in curves
+        ]
+
+
+class GradientCard(_HistoryCard):
+    def __init__(self, player: Player, axis: Axis) -> None:
+        super().__init__("Gradient size", "gradients", player, axis)
+        self.chart.decades = 60
+        self._readings: list[str] | None = None
+        self._wanted: str | None = None
+        self.subject.chosen.connect(self.plot_reading)
+
+    def plot_reading(self, reading: str | None) -> None:
+        """In place of the gradient sizes, whenever the method has that reading."""
+        self._wanted, self._readings = reading, None
+        self.draw()
+
+    def _curves(self, snapshot: Snapshot) -> list[Curve]:
+        curves, readings = snapshot.curves, list(snapshot.state.step.readings)
+        if readings != self._readings:
+            self._readings, chosen = readings, self._wanted
+            meaning = (
+                "The root mean square of the gradient of the mean training loss, over the links into a layer."
+            )
+            options = [Option(reading, reading, "The method's readings") for reading in readings]
+            self.subject.set_options([Option(None, "Gradient size by layer", meaning=meaning), *options])
+            self.subject.set_value(chosen if chosen in readings else None)
+        self.set_title(self.subject.value() or "Gradient size")
+        self.set_subtitle("" if self.subject.value() else "by layer")
+        x, layers = curves[self.axis.key], len(snapshot.gradient_sizes)
+        if (key := f"reading.{self.subject.value()}") in curves:
+            self.chart.log_y &= not (curves[key] <= 0).any()
+            return [Curve(short_number(curves[key][-1]), x, curves[key], theme.colours.accent)]
+        return [
+            Curve(
+                "output" if layer == layers else f"layer {layer}",
+                x,
+                curves[key],
+                theme.layer_colour(layer, layers),
+                width=1 if layers > 12 else None,
+            )
+            for layer, key in enumerate(gradient_keys(layers), 1)
+            if key in curves
+        ]
+
+
+def duration(seconds: float) -> str:
+    return f"{short_number(seconds * 1000, 2)} ms" if seconds < 1 else f"{short_number(seconds)} s"

@@ -1,0 +1,118 @@
+"""Which data are used, and how they are split, scaled and fed to the network."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
+
+from playground.data.description import FEATURES
+from playground.data.scaling import input_keys
+from playground.gui.cards.data.gallery import Gallery
+from playground.gui.controls import Card, FlowLayout, Label, Pill, Popover, column, set_tooltip
+from playground.gui.forms import Field, Form
+from playground.gui.session.document import Document
+from playground.gui.theme import theme
+
+_COMMON = ("points", "noise", "classes")
+_SYMBOLS = dict(zip(FEATURES, ("x₁", "x₂", "x₁²", "x₂²", "x₁x₂", "sin x₁", "sin x₂"), strict=True))
+
+
+class DataRail(Card):
+    def __init__(self, document: Document) -> None:
+        super().__init__("Data")
+        self._document = document
+        self.gallery = Gallery()
+        self.name_label, self.notes = (
+            Label(role="strong", wrap=True),
+            Label(role="small", tone="muted", wrap=True),
+        )
+        for label in (self.name_label, self.notes):
+            label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.open_file = Pill("Open file…", "Load a table of your own, or drop one on the window (Ctrl+O)")
+        self.draw_points = Pill("Draw points", "Add, erase and move points on the plot (D)", checkable=True)
+        self.columns = Pill("Columns…", "Choose other columns of this table")
+        self.more = Pill("More…", "Validation rows, a sample that grows, and this set's other settings")
+        self.header.addWidget(self.more)
+        self.settings = Popover(self.more)
+        self.source_form = Form(document, "data.source", only=_COMMON)
+        self.test, self.scaling = Field(document, "data.test"), Field(document, "data.scaling")
+        self.features = {
+            key: Pill(symbol, f"Give the network {symbol} as an input", checkable=True)
+            for key, symbol in _SYMBOLS.items()
+        }
+        self._inputs = QWidget()
+        inputs = column(self._inputs, 5)
+        inputs.addWidget(Label("Inputs", "caption", "muted"))
+        inputs.addLayout(_flow(*self.features.values()))
+
+        content, scroller = QWidget(), QScrollArea()
+        layout = column(content, 8, (0, 0, 4, 0))
+        for widget in (self.gallery, self.name_label, self.notes):
+            layout.addWidget(widget)
+        layout.addLayout(_flow(self.open_file, self.draw_points, self.columns))
+        self._test_slot = QWidget()
+        column(self._test_slot).addWidget(self.test)
+        for control in (self.source_form, self._test_slot, self.scaling, self._inputs):
+            layout.addWidget(control)
+        layout.addStretch()
+        scroller.setWidget(content)
+        scroller.setWidgetResizable(True)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.body.addWidget(scroller)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+
+        self.gallery.chosen.connect(self._choose)
+        self.more.clicked.connect(self._toggle_settings)
+        for pill in self.features.values():
+            pill.clicked.connect(self._choose_features)
+        document.changed.connect(self._follow)
+        self._follow()
+
+    def sizeHint(self) -> QSize:
+        return QSize(theme.px(226), super().sizeHint().height())
+
+    def _toggle_settings(self) -> None:
+        if not self.settings.body.count():
+            self.settings.body.addWidget(Form(self._document, "data.source", without=("name", *_COMMON)))
+            self.settings.body.addWidget(
+                Form(self._document, "data", only=("validation", "scale_targets", "growth"))
+            )
+        self.settings.toggle()
+
+    def _choose(self, name: str) -> None:
+        changes = {"data.source": {"name": name}, "data.drawn": {}}
+        if self._document.experiment.data.source.name not in self.gallery.thumbnails:
+            changes |= {"data.scale_targets": False}  # type: ignore[dict-item]
+        self._document.edit_all(changes, f"Data: {self.gallery.thumbnails[name].accessibleName()}")
+
+    def _choose_features(self) -> None:
+        chosen = [key for key, pill in self.features.items() if pill.isChecked() and not pill.isHidden()]
+        self._document.edit_all(
+            {"data.features": chosen}, f"Inputs: {', '.join(_SYMBOLS[key] for key in chosen)}"
+        )
+        self._follow()
+
+    def _follow(self) -> None:
+        data, dataset = self._document.experiment.data, self._document.dataset
+        built_in = data.source.name in self.gallery.thumbnails
+        self.gallery.set_current(data.source.name)
+        classes = f", {len(dataset.classes)} classes" if len(dataset.classes) > 2 else ""
+        self.name_label.setText(dataset.title + classes)
+        set_tooltip(self.name_label, dataset.credit)
+        rows = [] if hasattr(data.source, "points") else [f"{len(dataset.points):,} rows."]
+        self.notes.setText(" ".join([*rows, *dataset.notes]))
+        self.notes.setVisible(bool(self.notes.text()))
+        self.columns.setVisible(not built_in and hasattr(data.source, "inputs"))
+        self.draw_points.setVisible(not dataset.image)
+        self._test_slot.setVisible(not data.source.fixes_test)
+        self._inputs.setVisible(not dataset.image)
+        keys = input_keys(data, dataset)
+        for key, pill in self.features.items():
+            pill.setChecked(key in keys)
+            pill.setVisible(len(dataset.input_names) > 1 or "x2" not in key)
+
+
+def _flow(*widgets: QWidget) -> FlowLayout:
+    layout = FlowLayout(spacing=4)
+    for widget in widgets:
+        layout.addWidget(widget)
+    return layout

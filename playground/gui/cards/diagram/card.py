@@ -1,0 +1,109 @@
+"""The Network card: the diagram with its controls around it."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from playground.ensembles import Mean
+from playground.gui.cards.diagram import commands
+from playground.gui.cards.diagram.bars import GradientBars
+from playground.gui.cards.diagram.editor import KEYS, DiagramEditor
+from playground.gui.cards.diagram.heads import Heads
+from playground.gui.cards.diagram.panel import Panel
+from playground.gui.cards.diagram.scene import counted
+from playground.gui.cards.diagram.view import ZOOM_STEP
+from playground.gui.controls import Card, ElidingLabel, Pill, Pills, SignButton, column, row, set_tooltip
+
+if TYPE_CHECKING:
+    from playground.analysis.snapshot import Snapshot
+    from playground.gui.session.document import Document
+
+GESTURES = (
+    "Double-click in a layer to add a unit, or between two layers to add a layer.",
+    "Drag from a unit to one in any later layer to link them.",
+    "Draw a stroke across links to cut them, or a box around units to select them.",
+    "Click a unit or a link to read and type its weights. Shift-click selects several.",
+    "The wheel zooms. Drag with Alt or the middle button to pan.",
+)
+MEASURES = {
+    "weights": "Links show their weights: purple is positive, orange negative, and wider is larger.",
+    "gradients": "Links show the loss's gradient: purple is positive, orange negative, and the widths span "
+    "four powers of ten.",
+}
+
+
+class NetworkCard(Card):
+    def __init__(self, document: "Document") -> None:
+        super().__init__("Network")
+        self.diagram = DiagramEditor(document)
+        self.heads, self.bars = Heads(self.diagram), GradientBars(self.diagram)
+        self.measure = Pills({"weights": "Weights", "gradients": "Gradients"}, MEASURES)
+        self.clear = Pill("Clear", "Leave only the inputs and outputs, to draw a network link by link.")
+        self.hint = ElidingLabel("", "small", "muted")
+        self.zoom_out, self.zoom_in = SignButton("minus", "Zoom out"), SignButton("plus", "Zoom in")
+        self.fit = SignButton("corners", "Fit the network (Home)")
+        for pill in (*self.measure.buttons.values(), self.clear):
+            pill.setProperty("compact", True)
+        self.header.addWidget(self.measure)
+        self.header.addWidget(self.clear)
+        stack, foot = column(spacing=1), row(spacing=0)
+        foot.addWidget(self.hint, 1)
+        for button in (self.zoom_out, self.zoom_in, self.fit):
+            foot.addWidget(button)
+        stack.addWidget(self.heads)
+        stack.addWidget(self.diagram, 1)
+        stack.addWidget(self.bars)
+        stack.addLayout(foot)
+        self.body.addLayout(stack)
+        self.panel = Panel(self, self.diagram)
+
+        self.measure.chosen.connect(self.diagram.set_measure)
+        self.clear.clicked.connect(partial(commands.clear, document))
+        self.zoom_out.clicked.connect(partial(self.diagram.zoom, 1 / ZOOM_STEP, None))
+        self.zoom_in.clicked.connect(partial(self.diagram.zoom, ZOOM_STEP, None))
+        self.fit.clicked.connect(self.diagram.fit)
+        self.diagram.laid_out.connect(self._describe)
+        self.diagram.refreshed.connect(self._advise)
+        self.diagram.selection_changed.connect(self._advise)
+        set_tooltip(self.hint, "\n".join([*GESTURES, "", *(f"{key}: {text}" for key, text in KEYS.items())]))
+        self._describe()
+
+    def show_snapshot(self, snapshot: "Snapshot | None") -> None:
+        self.diagram.show_snapshot(snapshot)
+        ensemble = snapshot.state.experiment.ensemble if snapshot else None
+        many = isinstance(ensemble, Mean) and f" {min(ensemble.member, ensemble.size)} of {ensemble.size}"
+        self.set_title(f"Network{many or ''}")
+
+    def _describe(self) -> None:
+        graph = self.diagram.scene.graph
+        links = len(graph.links.parameter)
+        apart = "" if links == graph.parameters else f" · {counted(links, 'link')}"
+        self.set_subtitle(counted(graph.parameters, "parameter") + apart)
+        for button in (self.zoom_out, self.fit):
+            button.setEnabled(self.diagram.places.viewpoint.zoom > 1)
+        self._advise()
+
+    def _advise(self) -> None:
+        """The one thing that most needs explaining."""
+        diagram, scene = self.diagram, self.diagram.scene
+        dead = scene.flagged("dead")
+        marks = {"dead (red)": dead, "saturated (grey dash)": scene.flagged("saturated") & ~dead}
+        present = [
+            f"{counted(int(units.sum()), 'unit')} {mark}" for mark, units in marks.items() if units.any()
+        ]
+        if diagram.selection.unit:
+            hint = "L starts a link · + adds a unit · Delete removes"
+        elif scene.graph.is_bias.all():
+            hint = "Drag from unit to unit to link · double-click adds a layer"
+        elif not scene.graph.reaches_output.all():
+            hint = "Grey units have no path to an output · drag to link them"
+        elif any(scene.graph.grids[1:]):
+            hint = "Point at a unit to see its patch · ⋯ sets a layer's maps"
+        elif present:
+            hint = " · ".join([*present, "point to see why"][:2])
+        elif diagram.places.viewpoint.zoom > 1:
+            hint = "Drag with Alt or the middle button to pan · Home fits"
+        elif diagram.drawn.reduced:
+            hint = f"Only {'the strongest' if scene.snapshot else 'some'} links · click a unit for its own"
+        else:
+            hint = "Double-click adds a unit · drag joins two · a stroke cuts"
+        self.hint.setText(hint)

@@ -1,0 +1,134 @@
+"""The two things that a drag can be: a new link, or a sweep that cuts links or selects units."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen, QPolygonF
+
+from playground.gui.cards.diagram import commands
+from playground.gui.cards.diagram.geometry import path_through
+from playground.gui.cards.diagram.scene import Selection, counted
+from playground.gui.cards.diagram.units import paint_ring
+from playground.gui.cards.diagram.view import Diagram
+from playground.gui.theme import faded, theme
+from playground.network import edits
+from playground.network.description import Link
+from playground.network.moves import Unit
+
+
+class Linking:
+    """From a unit to the pointer, or to the unit that the pointer or the arrow keys have reached."""
+
+    def __init__(self, diagram: Diagram, source: Unit) -> None:
+        self._diagram, self.source = diagram, source
+        self.target: Unit | None = None
+        self.tip = diagram.places.rect(source).center()
+
+    def move(self, point: QPointF) -> None:
+        unit = self._diagram.places.unit_at(point, reach=10)
+        self.tip, self.target = point, None if unit == self.source else unit
+
+    def aim(self, unit: Unit) -> None:
+        self.move(self._diagram.places.rect(unit).center())
+
+    @property
+    def link(self) -> Link | None:
+        return (*self.source, *self.target) if self.target else None
+
+    @property
+    def objection(self) -> str | None:
+        return edits.link_objection(self._diagram.scene.graph, self.link) if self.link else None
+
+    @property
+    def label(self) -> str:
+        if not (link := self.link):
+            return "To a unit in a later layer"
+        if self.objection:
+            return self.objection
+        if self._diagram.scene.graph.parameter_of(link) is not None:
+            return "Linked already: select the link"
+        return "Add skip connection" if link[2] > link[0] + 1 else "Add link"
+
+    def finish(self) -> None:
+        diagram, link = self._diagram, self.link
+        if link and diagram.scene.graph.parameter_of(link) is not None:
+            diagram.select(Selection.of_link(link))
+        elif link:
+            commands.add_link(diagram.document, link)
+
+    def paint(self, painter: QPainter) -> None:
+        scene, places = self._diagram.scene, self._diagram.places
+        colour, start = (
+            theme.colours.warning if self.objection else theme.colours.accent,
+            places.rect(self.source),
+        )
+        if self.target and not self.objection:
+            source, target = (np.array([scene.number(unit)]) for unit in (self.source, self.target))
+            points = places.waypoints(source, target)[0].tolist()
+        else:
+            x = start.right() if self.tip.x() >= start.center().x() else start.left()
+            points = [[x, start.center().y()], [self.tip.x(), self.tip.y()]]
+        painter.strokePath(path_through(points), QPen(colour, 2.4 * theme.scale, Qt.PenStyle.DashLine))
+        for unit in filter(None, (self.source, self.target)):
+            paint_ring(painter, places.rect(unit), colour)
+
+
+class Sweep:
+    """A drag from empty space. It is a rubber band while it spans a unit, and otherwise a knife."""
+
+    objection = None
+
+    def __init__(self, diagram: Diagram, start: QPointF, adding: bool) -> None:
+        self._diagram, self._adding = diagram, adding
+        self._points = [start]
+        self._crossed: set[Link] = set()
+        self.units: frozenset[Unit] = frozenset()
+
+    @property
+    def tip(self) -> QPointF:
+        return self._points[-1]
+
+    def move(self, point: QPointF) -> None:
+        self._crossed |= self._diagram.drawn.crossed_by(self.tip, point)
+        self._points.append(point)
+        self.units = self._diagram.places.units_in(self._box)
+
+    @property
+    def selects(self) -> bool:
+        return self._adding or bool(self.units)
+
+    @property
+    def links(self) -> frozenset[Link]:
+        """The links that would be cut or, with Shift held, selected."""
+        return frozenset(() if self.units else self._crossed)
+
+    @property
+    def label(self) -> str:
+        if self.units:
+            return f"Select {counted(len(self.units), 'unit')}"
+        return (
+            f"{'Select' if self._adding else 'Cut'} {counted(len(self.links), 'link')}" if self.links else ""
+        )
+
+    def finish(self) -> None:
+        diagram, swept = self._diagram, Selection(self.units, self.links)
+        if self.selects:
+            diagram.select(diagram.selection | swept if self._adding else swept)
+        else:
+            commands.delete(diagram.document, swept)
+
+    def paint(self, painter: QPainter) -> None:
+        colours = theme.colours
+        if self.units:
+            painter.setPen(QPen(colours.accent, theme.scale))
+            painter.setBrush(faded(colours.accent, 0.08))
+            painter.drawRoundedRect(self._box, theme.px(3), theme.px(3))
+            for unit in self.units:
+                paint_ring(painter, self._diagram.places.rect(unit), colours.accent)
+        else:
+            colour = colours.accent if self._adding else colours.warning
+            painter.setPen(QPen(colour, theme.curve_width, c=Qt.PenCapStyle.RoundCap))
+            painter.drawPolyline(QPolygonF(self._points))
+
+    @property
+    def _box(self) -> QRectF:
+        return QRectF(self._points[0], self.tip).normalized()

@@ -1,0 +1,269 @@
+"""The controls above the layers' columns. Where columns are too close for them, labels stand in."""
+
+from functools import partial
+from itertools import groupby, pairwise
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, QSize, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from playground.gui.cards.diagram import commands
+from playground.gui.cards.diagram.scene import Selection, counted
+from playground.gui.cards.diagram.view import Diagram
+from playground.gui.controls import Choice, NumberBox, Option, SignButton, Span, set_tooltip
+from playground.gui.theme import theme
+from playground.network.activations import ACTIVATIONS
+from playground.network.description import MOST_UNITS, Hidden, Output
+
+ROW, SECOND_ROW, INPUTS_WIDTH = 28, 21, 48
+GAP = 24
+"""Between two layers' lists, for the button that adds a layer."""
+LEAST_SPACING = 76
+OUTPUT_FUNCTIONS = {
+    "auto": "Sigmoid for two classes, softmax for more, and identity for regression.",
+    "sigmoid": "1/(1+e⁻ˣ)",
+    "softmax": "eˣ/Σeˣ, so that the outputs add up to 1",
+    "identity": "x",
+    "tanh": "tanh x",
+    "relu": "max(0, x)",
+}
+
+
+def function_label(name: str) -> str:
+    return ACTIVATIONS[name].label if name in ACTIVATIONS else name
+
+
+class Head(QWidget):
+    """One layer's function, its number of units, and the way to its other settings."""
+
+    def __init__(self, parent: QWidget, diagram: Diagram) -> None:
+        super().__init__(parent)
+        self._diagram, self._document = diagram, diagram.document
+        self.layer = 0
+        self._path = self._caption = ""
+        self._caption_place = QRectF()
+        self.function = Choice("Activation")
+        self.fewer, self.more = SignButton("minus", "Remove a unit"), SignButton("plus", "Add a unit")
+        self.count = NumberBox("Units")
+        self.count.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        set_tooltip(self.count, "The number of units. Click to type it.")
+        self.settings = SignButton("dots", "More settings of this layer")
+        for widget in (self.function, self.fewer, self.count, self.more, self.settings):
+            widget.setParent(self)
+        self.function.setProperty("compact", True)
+        self.function.chosen.connect(self._choose)
+        self.function.opening.connect(self._consult)
+        self.fewer.clicked.connect(partial(self._step, -1))
+        self.more.clicked.connect(partial(self._step, 1))
+        self.count.typed.connect(self._type)
+        self.settings.clicked.connect(self._toggle_settings)
+
+    def show_layer(self, layer: int) -> None:
+        scene = self._diagram.scene
+        self.layer, size = layer, scene.graph.sizes[layer]
+        self.function.setVisible(layer > 0)
+        if layer == scene.last:
+            self._path, self._caption = "network.output.function", counted(size, "output")
+            chosen, resolved = scene.graph.network.output.function, self._document.output_function
+            options = [
+                Option(name, function_label(name), "", meaning) for name, meaning in OUTPUT_FUNCTIONS.items()
+            ]
+            self._offer(options, chosen, Output.model_fields["function"].description, "Output function")
+            self.function.show_instead(function_label(resolved) if chosen == "auto" else None)
+        elif layer > 0:
+            self._path, self._caption = f"network.hidden.{layer - 1}.activation", counted(size, "unit")
+            options = [Option(name, each.label, "", each.formula) for name, each in ACTIVATIONS.items()]
+            chosen_activation = scene.graph.network.hidden[layer - 1].activation
+            meaning = Hidden.model_fields["activation"].description
+            self._offer(options, chosen_activation, meaning, f"Activation of layer {layer}")
+            self.function.show_instead(None)
+        else:
+            self._caption = f"{size:,}"
+        self._arrange(0 < layer < scene.last and not scene.graph.patch(layer), size)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setPen(theme.colours.muted)
+            painter.setFont(theme.font("caption"))
+            if self.layer == 0:
+                painter.drawText(
+                    QRectF(0, 0, self.width(), theme.px(ROW)), Qt.AlignmentFlag.AlignCenter, "Inputs"
+                )
+            painter.drawText(self._caption_place, Qt.AlignmentFlag.AlignCenter, self._caption)
+
+    def _offer(self, options: list[Option], value: str, meaning: str | None, name: str) -> None:
+        if options != self.function.options:
+            self.function.set_options(options)
+        self.function.set_value(value)
+        self.function.setAccessibleName(name)
+        set_tooltip(self.function, meaning or "")
+
+    def _arrange(self, resizable: bool, size: int) -> None:
+        """Words are dropped before buttons are, as the room shrinks."""
+        width, top, high, button = self.width(), theme.px(ROW + 1), theme.px(SECOND_ROW - 1), theme.px(17)
+        box = min(width - theme.px(GAP), theme.px(108)) if self.layer else 0
+        self.function.setGeometry((width - box) // 2, 0, box, theme.px(ROW))
+        self.setFont(theme.font("caption"))
+        buttons = button * (3 if resizable else 1)
+        if self.layer == self._diagram.scene.last:
+            width -= theme.px(GAP // 2)  # That much may hang over the card's edge.
+        if self.fontMetrics().horizontalAdvance(self._caption) + buttons + theme.px(10) > width:
+            self._caption = f"{size:,}"
+        words = self.fontMetrics().horizontalAdvance(self._caption) + theme.px(8)
+        left = min((self.width() - words) // 2, width - words - buttons + (button if resizable else 0))
+        self.fewer.setGeometry(left - button, top, button, high)
+        self.count.setGeometry(left, top, words, high)
+        self.more.setGeometry(left + words, top, button, high)
+        self.settings.setGeometry(left + words + (button if resizable else 0), top, button, high)
+        self.count.show_text(self._caption)
+        self._caption_place = QRectF() if resizable else QRectF(left, top, words, high)
+        self._caption = "" if resizable else self._caption
+        for widget in (self.fewer, self.count, self.more):
+            widget.setVisible(resizable)
+
+    def _choose(self, name: str) -> None:
+        if not self._document.edit(self._path, name):
+            self.show_layer(self.layer)
+
+    def _consult(self) -> None:
+        for option in self.function.options:
+            self.function.set_objection(option.value, self._document.objection(self._path, option.value))
+
+    def _step(self, by: int) -> None:
+        if by > 0:
+            commands.add_unit(self._document, self.layer)
+        else:
+            commands.set_units(self._document, self.layer, self._document.graph.sizes[self.layer] - 1)
+
+    def _type(self, text: str) -> None:
+        try:
+            count = Span(1, MOST_UNITS, integer=True).read(text.partition("unit")[0])
+        except ValueError as error:
+            self._document.refuse(f"Units: {error}")
+        else:
+            commands.set_units(self._document, self.layer, count)
+
+    def _toggle_settings(self) -> None:
+        own = Selection(layer=self.layer)
+        self._diagram.select(Selection() if self._diagram.selection == own else own)
+
+
+class Heads(QWidget):
+    """As wide as the diagram, and directly above it."""
+
+    def __init__(self, diagram: Diagram) -> None:
+        super().__init__()
+        self._diagram = diagram
+        self.heads: list[Head] = []
+        self.inserters: list[SignButton] = []
+        self._inserts_at: list[int] = []
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        diagram.laid_out.connect(self._arrange)
+        theme.changed.connect(self.updateGeometry)
+
+    def head(self, layer: int) -> Head:
+        return next(head for head in self.heads if head.layer == layer and not head.isHidden())
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, theme.px(ROW + SECOND_ROW))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not self._roomy:
+            self._diagram.select(Selection(layer=self._diagram.places.layer_near(event.position().x())))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._roomy:
+            return
+        scene, line = self._diagram.scene, self.height() / 2.4
+        functions = [layer.activation for layer in scene.graph.network.hidden]
+        names = ["Inputs", *map(function_label, (*functions, scene.document.output_function))]
+        with QPainter(self) as painter:
+            painter.setFont(theme.font("small"))
+            self._paint_labels(painter, names, QRectF(0, 0.4 * line, 0, line), "{count} × {text}")
+            sizes = [f"{size:,}" for size in scene.graph.sizes]
+            self._paint_labels(painter, sizes, QRectF(0, 1.4 * line, 0, line), "{text} units each")
+
+    def _paint_labels(self, painter: QPainter, texts: list[str], line: QRectF, joint: str) -> None:
+        """A text over each column. Where they would collide, a run of equal ones shares a ruled label."""
+        places, last = self._diagram.places, len(texts) - 1
+
+        def place(text: str, x: float) -> QRectF:
+            width = painter.fontMetrics().horizontalAdvance(text) + theme.px(8)
+            left = min(max(x - width / 2, -places.viewpoint.x), places.extent[0] - places.viewpoint.x - width)
+            return QRectF(left, line.top(), width, line.height())
+
+        labels = [(texts[layer], place(texts[layer], places.x[layer])) for layer in (0, last)]
+        start, end = max(labels[0][1].right(), 0), min(labels[1][1].left(), self.width())
+        for text, group in groupby(range(1, last), texts.__getitem__):
+            run = list(group)
+            left, right = max(places.x[run[0]], start), min(places.x[run[-1]], end)
+            shared = joint.format(count=len(run), text=text)
+            if place(text, 0).width() > places.spacing and place(shared, 0).width() < right - left:
+                labels.append((shared, box := place(shared, (left + right) / 2)))
+                painter.setPen(theme.colours.border)
+                for x0, x1 in ((left, box.left()), (box.right(), right)):
+                    painter.drawLine(QLineF(x0, line.center().y(), x1, line.center().y()))
+            else:
+                labels += [(text, place(text, places.x[layer])) for layer in run]
+        painter.setPen(theme.colours.muted)
+        taken: list[QRectF] = []
+        for text, box in labels:
+            if not any(box.adjusted(2, 0, -2, 0).intersects(other) for other in taken):
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+                taken.append(box)
+
+    @property
+    def _roomy(self) -> bool:
+        return self._diagram.places.spacing >= theme.px(LEAST_SPACING)
+
+    def _arrange(self) -> None:
+        places, last = self._diagram.places, self._diagram.scene.last
+        layers = np.flatnonzero(places.visible).tolist() if self._roomy else []
+        self._inserts_at = [layer + 1 for layer in layers if layer < last]
+        while len(self.heads) < len(layers):
+            self._extend()
+        width, edge = min(round(places.spacing), theme.px(150)), places.extent[0] - places.viewpoint.x
+        for head, layer in zip(self.heads, layers, strict=False):
+            own = width if layer else theme.px(INPUTS_WIDTH)
+            if layer == last:
+                own = min(own, round(2 * (edge - places.x[layer])) + theme.px(GAP))
+            left = max(places.x[layer] - own / 2, -places.viewpoint.x)
+            head.setGeometry(round(left), 0, own, self.sizeHint().height())
+            head.show_layer(layer)
+        side = theme.px(24 if places.spacing >= theme.px(138) else 20)
+        for button, layer in zip(self.inserters, self._inserts_at, strict=False):
+            x = (places.x[layer - 1] + places.x[layer]) / 2
+            button.setGeometry(round(x - side / 2), (theme.px(ROW) - side) // 2, side, side)
+            button.raise_()
+        for widgets, count in ((self.heads, len(layers)), (self.inserters, len(self._inserts_at))):
+            for place, widget in enumerate(widgets):
+                widget.setVisible(place < count)
+        set_tooltip(
+            self, "" if self._roomy else "Click a layer for its settings, or zoom in for its controls."
+        )
+        self.update()
+
+    def _extend(self) -> None:
+        head, button = Head(self, self._diagram), SignButton("plus", "Add a layer here", framed=True)
+        button.setParent(self)
+        button.clicked.connect(partial(self._insert, len(self.inserters)))
+        chain = [
+            *self.inserters[-1:],
+            head.function,
+            head.fewer,
+            head.count,
+            head.more,
+            head.settings,
+            button,
+        ]
+        if not self.inserters:
+            chain.insert(0, self._diagram)
+        for before, after in pairwise(chain):
+            QWidget.setTabOrder(before, after)
+        self.heads.append(head)
+        self.inserters.append(button)
+
+    def _insert(self, place: int) -> None:
+        commands.insert_layer(self._diagram.document, self._inserts_at[place])

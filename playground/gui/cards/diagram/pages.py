@@ -1,0 +1,237 @@
+"""What the panel holds for a layer, a unit, a link, or several things at once."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from playground.gui.cards.diagram import commands
+from playground.gui.cards.diagram.scene import Scene, Selection, counted
+from playground.gui.controls import (
+    ElidingLabel,
+    Label,
+    NumberBox,
+    NumberSlider,
+    Pill,
+    Span,
+    column,
+    read_number,
+    row,
+    set_tooltip,
+    short_number,
+)
+from playground.gui.forms import Field, Form
+from playground.network.activations import ACTIVATIONS
+from playground.network.description import MOST_UNITS, Link
+from playground.network.graph import BIAS, Links
+from playground.network.moves import Unit
+
+PENALTIES = ("weight_penalty", "bias_penalty", "activity_penalty")
+ROWS_AT_ONCE = 24
+"""A unit may have a thousand weights. Their boxes are made as they are asked for."""
+LARGEST_WEIGHT = 1e6
+
+
+class Page(QWidget):
+    """Made for one selection in one wiring of the network."""
+
+    def __init__(self, scene: Scene, title: str) -> None:
+        super().__init__()
+        self.scene, self.document, self.selection, self.title = scene, scene.document, scene.selection, title
+        self.rows = column(self, 5)
+        self.boxes: dict[Link, NumberBox] = {}
+        self._parameters: dict[Link, int] = {}
+        self._frozen: QCheckBox | None = None
+
+    def refresh(self) -> None:
+        """Show the scene's latest numbers."""
+        snapshot = self.scene.snapshot
+        for link, box in self.boxes.items():
+            box.show_text(short_number(snapshot.parameters[self._parameters[link]]) if snapshot else "–")
+        if self._frozen:
+            self._frozen.setChecked(self.selection.links <= set(self.scene.graph.network.frozen))
+
+    def _line(self, caption: str, value: QWidget) -> QWidget:
+        line = QWidget()
+        layout = row(line)
+        layout.addWidget(ElidingLabel(caption, "caption", "muted"), 1)
+        layout.addWidget(value)
+        return line
+
+    def _weight_line(self, caption: str, link: Link) -> QWidget:
+        box = self.boxes[link] = NumberBox(caption, framed=True)
+        self._parameters[link] = int(self.scene.graph.find(np.array([link]))[0])
+        box.typed.connect(partial(self._type, link))
+        return self._line(caption, box)
+
+    def _type(self, link: Link, text: str) -> None:
+        value, kind = read_number(text), "bias" if link[0] == BIAS else "weight"
+        if value is None or abs(value) > LARGEST_WEIGHT:
+            self.document.refuse(
+                f"A {kind} must be a number within ±{LARGEST_WEIGHT:,.0f}, not {text[:30]!r}."
+            )
+        else:
+            self.document.set_weights(f"Type a {kind}", {link: value})
+
+    def _add_freezing(self) -> None:
+        self._frozen = QCheckBox("Frozen")
+        set_tooltip(self._frozen, "Training leaves a frozen link's weight as it is.")
+        self._frozen.clicked.connect(self._freeze)
+        self.rows.addWidget(self._frozen)
+
+    def _freeze(self, frozen: bool) -> None:
+        commands.freeze(self.document, self.selection.links, frozen)
+        self.refresh()
+
+    def _add_deletion(self, text: str) -> None:
+        button = Pill(text, "The Delete key does the same.")
+        button.clicked.connect(self._delete)
+        self.rows.addWidget(button)
+
+    def _delete(self) -> None:
+        commands.delete(self.document, self.selection)
+
+
+class LayerPage(Page):
+    def __init__(self, scene: Scene, layer: int) -> None:
+        super().__init__(scene, scene.layer_name(layer))
+        self._layer = layer
+        self._units: NumberSlider | None = None
+        self._leak: Field | None = None
+        if layer == 0:
+            self.rows.addWidget(Field(self.document, "network.input_dropout"))
+            return
+        hidden = layer < scene.last
+        self._path = f"network.hidden.{layer - 1}" if hidden else "network.output"
+        if hidden and scene.graph.grids[layer - 1]:
+            self.rows.addWidget(Form(self.document, self._path, only=("patch",)))
+        if hidden and not scene.graph.patch(layer):
+            # Not a Field: changing the number of units also changes the lists of links.
+            self._units = NumberSlider(
+                "Units", Span(1, MOST_UNITS, log=True, integer=True, also=(7, 9, 16, 32, 64, 128, 256))
+            )
+            self._units.edited.connect(self._resize)
+            self._units.pressed.connect(self.document.begin_gesture)
+            self._units.released.connect(self.document.end_gesture)
+            self._units.misread.connect(self.document.refuse)
+            self.rows.addWidget(self._units)
+        form = Form(self.document, self._path, only=("activation", "function", "leak", "dropout", "frozen"))
+        self._leak = form.field("leak") if hidden else None
+        self.rows.addWidget(form)
+        self._penalties: Form | None = None
+        self._unfold = Pill(
+            "Penalties", "Penalties on this layer's weights, biases and activity.", checkable=True
+        )
+        self._unfold.toggled.connect(self._show_penalties)
+        buttons = row()
+        buttons.addWidget(self._unfold)
+        if hidden:
+            remove = Pill("Remove layer")
+            remove.clicked.connect(self._delete)
+            buttons.addWidget(remove)
+        buttons.addStretch()
+        self.rows.addSpacing(4)
+        self.rows.addLayout(buttons)
+        self._unfold.setChecked(any(getattr(scene.graph.network.layers[layer - 1], key) for key in PENALTIES))
+
+    def refresh(self) -> None:
+        if self._units:
+            self._units.set_value(self.scene.graph.sizes[self._layer])
+        if self._leak:
+            self._leak.setVisible(
+                bool(ACTIVATIONS[self.scene.graph.network.hidden[self._layer - 1].activation].leak)
+            )
+
+    def _resize(self, count: int) -> None:
+        commands.set_units(self.document, self._layer, count)
+        if self.scene.selection == self.selection:
+            self.refresh()
+
+    def _show_penalties(self, shown: bool) -> None:
+        if self._penalties is None:
+            self._penalties = Form(self.document, self._path, only=PENALTIES)
+            self.rows.addWidget(self._penalties)
+        self._penalties.setVisible(shown)
+
+
+class UnitPage(Page):
+    def __init__(self, scene: Scene, unit: Unit) -> None:
+        super().__init__(scene, scene.unit_name(unit))
+        self._unit, graph = unit, scene.graph
+        self.notes = Label("", "small", "warning", wrap=True)
+        self.rows.addWidget(self.notes)
+        # An input has no weights of its own, so it shows those that leave it.
+        source, target, _ = graph.links
+        own = np.flatnonzero(((target if unit[0] else source) == scene.number(unit)) & (source >= 0))
+        addresses = graph.addresses(Links(*(each[own] for each in graph.links)))
+        self._waiting: list[Link] = [(a, i, b, j) for a, i, b, j in addresses.tolist()]
+        if unit[0]:
+            self.rows.addWidget(self._weight_line("Bias", (BIAS, 0, *unit)))
+        heading = ("Weights from" if unit[0] else "Weights to") if self._waiting else "No links yet"
+        self.rows.addWidget(Label(heading, "small_strong"))
+        self._weights = column(spacing=3)
+        self.rows.addLayout(self._weights)
+        self._more = Pill("", kind="quiet")
+        self._more.clicked.connect(self._add_weights)
+        self.rows.addWidget(self._more)
+        if 0 < unit[0] < scene.last and not graph.patch(unit[0]):
+            self._add_deletion("Remove unit")
+        self._add_weights()
+
+    def refresh(self) -> None:
+        super().refresh()
+        self.notes.setText("\n".join(self.scene.notes(self._unit)))
+        self.notes.setVisible(bool(self.notes.text()))
+
+    def _add_weights(self) -> None:
+        links, self._waiting = self._waiting[:ROWS_AT_ONCE], self._waiting[ROWS_AT_ONCE:]
+        for link in links:
+            other = link[:2] if self._unit[0] else link[2:]
+            self._weights.addWidget(self._weight_line(self.scene.unit_name(other), link))
+        self._more.setText(f"{len(self._waiting):,} more…")
+        self._more.setVisible(bool(self._waiting))
+        self.refresh()
+
+
+class LinkPage(Page):
+    def __init__(self, scene: Scene, link: Link) -> None:
+        super().__init__(scene, "Skip connection" if link[2] > link[0] + 1 else "Link")
+        self._link = link
+        self.gradient = Label("", "caption")
+        self.gradient.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.gradient.setIndent(6)
+        self.rows.addWidget(Label(scene.link_name(link), "small", "muted", wrap=True))
+        self.rows.addWidget(self._weight_line("Weight", link))
+        self.rows.addWidget(self._line("Gradient", self.gradient))
+        if not scene.graph.patch(link[2]):
+            self._add_freezing()
+            self._add_deletion("Cut")
+
+    def refresh(self) -> None:
+        super().refresh()
+        snapshot = self.scene.snapshot
+        self.gradient.setText(
+            short_number(snapshot.gradient[self._parameters[self._link]]) if snapshot else "–"
+        )
+
+
+class GroupPage(Page):
+    def __init__(self, scene: Scene, selection: Selection) -> None:
+        parts = ((len(selection.units), "unit"), (len(selection.links), "link"))
+        super().__init__(scene, " and ".join(counted(*part) for part in parts if part[0]))
+        if selection.links:
+            self._add_freezing()
+        if removable := commands.hidden_part(self.document, selection):
+            self._add_deletion(commands.deletion_name(removable))
+        else:
+            self.rows.addWidget(Label("Inputs and outputs come from the data.", "small", "muted", wrap=True))
+
+
+def page_for(scene: Scene) -> Page:
+    selection = scene.selection
+    if selection.layer is not None:
+        return LayerPage(scene, selection.layer)
+    if selection.unit:
+        return UnitPage(scene, selection.unit)
+    return LinkPage(scene, selection.link) if selection.link else GroupPage(scene, selection)

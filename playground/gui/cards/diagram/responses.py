@@ -1,0 +1,137 @@
+"""A unit's response over the inputs, as a small map or, with one input, a curve."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QImage,
+    QPaintEngine,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPolygonF,
+    QTransform,
+)
+
+from playground.gui.cards.diagram.scene import Scene
+from playground.gui.theme import lookup_table, mix, theme
+from playground.network.moves import Unit
+
+_RANGES = {"sigmoid": (0.0, 1.0), "softmax": (0.0, 1.0), "tanh": (-1.0, 1.0)}
+
+
+class Response(NamedTuple):
+    values: np.ndarray
+    low: float
+    high: float
+    table: np.ndarray
+    """The colours from `low` to `high`."""
+    ink: QColor
+
+    def shares(self) -> np.ndarray:
+        return ((self.values - self.low) / (self.high - self.low)).clip(0, 1)
+
+
+def response_of(scene: Scene, unit: Unit) -> Response | None:
+    """A bounded function is shown on its whole range, so that a weak unit looks weak."""
+    if scene.snapshot is None or scene.snapshot.unit_maps is None:
+        return None
+    values, colours = scene.snapshot.unit_maps[scene.number(unit)], theme.colours
+    function = _function(scene, unit[0])
+    shown_class = scene.class_of(unit[1]) if unit[0] == scene.last else None
+    if shown_class is not None:
+        ink = theme.class_colour(shown_class)
+        others = [theme.class_colour(0)] if scene.graph.outputs == 1 else []
+        return Response(values, *_RANGES.get(function, (0, 1)), lookup_table(*others, colours.card, ink), ink)
+    if function in _RANGES:
+        return Response(values, *_RANGES[function], theme.diverging(), colours.positive)
+    # The response to one image is one number, which means something only beside the rest of its layer.
+    compared = scene.snapshot.unit_maps[scene.graph.units(unit[0])] if scene.graph.image else values
+    low, high = float(compared.min()), float(compared.max())
+    # Inputs and targets may lie far from 0, and would then be one flat colour.
+    if 0 < unit[0] < scene.last or low < 0 < high or low == high:
+        high = max(-low, high, 1e-30) if low or high else 1.0
+        low = -high
+    return Response(values, low, high, theme.diverging(), colours.positive)
+
+
+def paint_response(
+    painter: QPainter, rect: QRectF, radius: float, response: Response | None, pen: QPen
+) -> None:
+    painter.setPen(pen)
+    if response is not None and len(response.values) > 1:
+        rows, columns = response.values.shape
+        brush = QBrush(
+            image_of(response.table.take((response.shares()[::-1] * 255).astype(np.uint8), axis=0))
+        )
+        # The outer samples' centres lie on the edges, or smoothing would blend in the opposite side.
+        across, down = rect.width() / max(columns - 1, 1), rect.height() / (rows - 1)
+        brush.setTransform(QTransform(across, 0, 0, down, rect.left() - across / 2, rect.top() - down / 2))
+        if painter.paintEngine().type() != QPaintEngine.Type.Raster:  # SVG drops a brush's transform.
+            _paint_clipped(painter, rect, radius, brush)
+            brush = QBrush()
+        painter.setBrush(brush)
+    else:
+        painter.setBrush(theme.colours.card if response else theme.colours.well)
+    painter.drawRoundedRect(rect, radius, radius)
+    if response is not None and len(response.values) == 1:
+        inset = rect.width() / 10
+        _paint_curve(painter, rect.adjusted(inset, inset, -inset, -inset), response)
+
+
+def _paint_clipped(painter: QPainter, rect: QRectF, radius: float, brush: QBrush) -> None:
+    outline, image = QPainterPath(), brush.textureImage()
+    outline.addRoundedRect(rect, radius, radius)
+    painter.save()
+    painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
+    painter.drawImage(brush.transform().mapRect(QRectF(image.rect())), image)
+    painter.restore()
+
+
+def layer_pixels(scene: Scene, layer: int) -> np.ndarray:
+    """One pixel for each unit of a layer: its mean response, or grey if it has no effect."""
+    units, colours = scene.graph.units(layer), theme.colours
+    if scene.snapshot is None or scene.snapshot.unit_maps is None:
+        stripes = np.arange(scene.graph.sizes[layer]) % 2 * 255
+        pixels = lookup_table(colours.well, mix(colours.well, colours.faint, 0.4))[stripes]
+    elif layer == 0 and scene.graph.image:
+        values = scene.snapshot.unit_maps[units, 0, 0]
+        shares = (values - values.min()) / (np.ptp(values) or 1)
+        pixels = lookup_table(colours.card, colours.text)[(255 * shares).astype(np.uint8)]
+    else:
+        means = scene.snapshot.unit_maps[units].mean(axis=(1, 2), dtype=float)
+        means -= sum(_RANGES.get(_function(scene, layer), (0, 0))) / 2
+        pixels = theme.diverging()[(127.5 + 127.5 * means / (np.abs(means).max() or 1)).astype(np.uint8)]
+    idle = ~scene.graph.reaches_output[units] | scene.flagged("dropped")[units]
+    pixels[scene.flagged("dead")[units]] = lookup_table(mix(colours.card, colours.warning, 0.6))[0]
+    pixels[idle] = lookup_table(colours.border)[0]
+    return pixels
+
+
+def image_of(pixels: np.ndarray) -> QImage:
+    """From (rows, columns, RGBA) bytes. The image owns a copy, in the format that Qt paints fastest."""
+    pixels = np.ascontiguousarray(pixels)
+    image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888)
+    return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+
+
+def _function(scene: Scene, layer: int) -> str:
+    if layer == scene.last:
+        return scene.document.output_function
+    return scene.graph.network.hidden[layer - 1].activation if layer else "identity"
+
+
+def _paint_curve(painter: QPainter, rect: QRectF, response: Response) -> None:
+    shares = response.shares()[0]
+    shares = shares[np.linspace(0, len(shares) - 1, min(len(shares), 2 + int(rect.width() / 2))).astype(int)]
+    if response.low < 0 < response.high:
+        zero = rect.bottom() + rect.height() * response.low / (response.high - response.low)
+        painter.setPen(QPen(theme.colours.border, 1))
+        painter.drawLine(QPointF(rect.left(), zero), QPointF(rect.right(), zero))
+    xs, ys = np.linspace(rect.left(), rect.right(), len(shares)), rect.bottom() - rect.height() * shares
+    width = min(theme.curve_width, rect.width() / 12)
+    painter.setPen(QPen(response.ink, width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
+    painter.drawPolyline(QPolygonF(list(map(QPointF, xs.tolist(), ys.tolist()))))

@@ -1,0 +1,157 @@
+"""Paints the units with their marks, and the names beside the inputs and outputs."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QTransform
+
+from playground.gui.cards.diagram.geometry import Geometry
+from playground.gui.cards.diagram.maps import paint_maps
+from playground.gui.cards.diagram.responses import image_of, layer_pixels, paint_response, response_of
+from playground.gui.cards.diagram.scene import Scene
+from playground.gui.theme import Role, faded, theme
+from playground.network.moves import Unit
+
+MARKER_ROOM = 22
+_LEFT, _RIGHT = (
+    side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
+)
+
+
+def label_margins(scene: Scene, width: int) -> tuple[float, float]:
+    """The room for names, left of the inputs and right of the outputs."""
+    graph, metrics = scene.graph, QFontMetricsF(theme.font("caption"))
+    inputs = [] if graph.image else [scene.input_label(place) for place in range(min(graph.inputs, 64))]
+    outputs = [scene.output_label(place) for place in range(min(graph.outputs, 64))]
+    left, right = (max(map(metrics.horizontalAdvance, names), default=0) for names in (inputs, outputs))
+    marker = theme.px(MARKER_ROOM if scene.document.dataset.classes else 6)
+    left, right = min(left + theme.px(10), width * 0.2), min(right + theme.px(4), width * 0.12) + marker
+    return max(left, theme.px(16)), max(right, theme.px(34))
+
+
+def paint_units(painter: QPainter, scene: Scene, geometry: Geometry) -> None:
+    for layer in np.flatnonzero(geometry.visible).tolist():
+        if scene.graph.grids[layer]:
+            paint_maps(painter, scene, geometry, layer)
+        elif geometry.strip[layer]:
+            _paint_strip(painter, scene, geometry, layer)
+        else:
+            for place in geometry.places_in_view(layer):
+                _paint_unit(painter, scene, geometry.rect((layer, place)), (layer, place))
+    _paint_names(painter, scene, geometry)
+    for unit, text in scene.written.items():
+        if scene.has(unit) and geometry.pitches[unit[0]] >= theme.px(16):
+            paint_tag(painter, text, geometry.rect(unit).center(), role="small_strong", padding=3)
+
+
+def paint_ring(painter: QPainter, rect: QRectF, colour: QColor, width: float = 2.2) -> None:
+    gap = min(2.5 * theme.scale, rect.width() / 5)
+    radius = _radius(rect) + gap
+    painter.setPen(QPen(colour, width * theme.scale))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(rect.adjusted(-gap, -gap, gap, gap), radius, radius)
+
+
+def paint_tag(
+    painter: QPainter,
+    text: str,
+    centre: QPointF,
+    within: QRectF | None = None,
+    ground: QColor | None = None,
+    role: Role = "caption",
+    padding: float = 8,
+) -> None:
+    """A few words on a dark patch, moved and wrapped as needed to stay `within`."""
+    painter.setFont(theme.font(role))
+    across, down = theme.px(padding), theme.px(padding / 2)
+    flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+    widest = min(within.width() - 2 * across, theme.px(330)) if within else 1e4
+    box = painter.boundingRect(QRectF(0, 0, widest, 1e4), flags, text).adjusted(-across, -down, across, down)
+    box.moveCenter(centre)
+    if within:
+        box.moveLeft(max(within.left(), min(box.left(), within.right() - box.width())))
+        box.moveTop(max(within.top(), min(box.top(), within.bottom() - box.height())))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(ground or theme.colours.text)
+    painter.drawRoundedRect(box, theme.px(5), theme.px(5))
+    painter.setPen(theme.colours.card)
+    painter.drawText(box.adjusted(across - 1, 0, 1 - across, 0), flags, text)
+
+
+def _radius(rect: QRectF) -> float:
+    return min(rect.width(), rect.height(), theme.px(60)) / 9
+
+
+def _paint_unit(painter: QPainter, scene: Scene, rect: QRectF, unit: Unit) -> None:
+    colours, number, snapshot = theme.colours, scene.number(unit), scene.snapshot
+    dropped = snapshot and snapshot.dropped is not None and snapshot.dropped[number]
+    idle = dropped or not scene.graph.reaches_output[number]
+    pen = QPen(colours.faint if idle else colours.muted if theme.dark else colours.text)
+    pen.setWidthF(1.4 * theme.scale if rect.width() > theme.px(26) else theme.scale)
+    paint_response(painter, rect, _radius(rect), response_of(scene, unit), pen)
+    if idle:
+        painter.setPen(pen)
+        painter.setBrush(faded(colours.well, 0.84))
+        painter.drawRoundedRect(rect, _radius(rect), _radius(rect))
+    if dropped:
+        inset = rect.width() / 4
+        _paint_cross(painter, rect.adjusted(inset, inset, -inset, -inset), colours.muted)
+    elif snapshot and not idle and (snapshot.dead[number] or snapshot.saturated[number]):
+        _paint_badge(painter, rect, bool(snapshot.dead[number]))
+
+
+def _paint_cross(painter: QPainter, rect: QRectF, colour: QColor) -> None:
+    painter.setPen(QPen(colour, 1.4 * theme.scale, c=Qt.PenCapStyle.RoundCap))
+    painter.drawLines(
+        [QLineF(rect.topLeft(), rect.bottomRight()), QLineF(rect.topRight(), rect.bottomLeft())]
+    )
+
+
+def _paint_badge(painter: QPainter, rect: QRectF, dead: bool) -> None:
+    """A cross for a dead unit, and a flat line for a saturated one."""
+    colours, radius = theme.colours, min(6.5 * theme.scale, rect.width() / 3)
+    centre, arm = rect.topRight() + QPointF(-radius / 3, radius / 3), radius * 0.36
+    painter.setPen(QPen(colours.card, theme.scale))
+    painter.setBrush(colours.warning if dead else colours.muted)
+    painter.drawEllipse(centre, radius, radius)
+    height = arm if dead else 0
+    _paint_cross(painter, QRectF(centre.x() - arm, centre.y() - height, 2 * arm, 2 * height), colours.card)
+
+
+def _paint_strip(painter: QPainter, scene: Scene, geometry: Geometry, layer: int) -> None:
+    column, colours = geometry.column(layer), theme.colours
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, bool(geometry.pitches[layer] < 1.5))
+    painter.drawImage(column, image_of(layer_pixels(scene, layer)[:, None]))
+    painter.setPen(QPen(colours.muted if column.width() > theme.px(10) else colours.faint, 1))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(column)
+    painter.restore()
+
+
+def _paint_names(painter: QPainter, scene: Scene, geometry: Geometry) -> None:
+    painter.setFont(theme.font("caption"))
+    metrics, colours, gap = painter.fontMetrics(), theme.colours, theme.px(6)
+
+    def write(text: str, left: float, right: float, y: float, side: Qt.AlignmentFlag) -> None:
+        room = QRectF(left, y - metrics.height(), right - left, 2 * metrics.height())
+        painter.drawText(room, side, metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(room.width())))
+
+    if geometry.visible[0] and geometry.pitches[0] >= theme.px(13) and not scene.graph.image:
+        for place in geometry.places_in_view(0):
+            rect = geometry.rect((0, place))
+            painter.setPen(colours.text if scene.graph.reaches_output[place] else colours.muted)
+            write(
+                scene.input_label(place), -geometry.viewpoint.x, rect.left() - gap, rect.center().y(), _RIGHT
+            )
+    pitch, edge = geometry.pitches[scene.last], geometry.extent[0] - geometry.viewpoint.x
+    for place in geometry.places_in_view(scene.last) if geometry.visible[scene.last] else ():
+        rect, number = geometry.rect((scene.last, place)), scene.class_of(place)
+        left, y = rect.right() + gap, rect.center().y()
+        if number is not None:
+            size = min(theme.px(10), pitch * 0.75)
+            marker = QTransform(size, 0, 0, size, left + theme.px(6), y).map(theme.class_marker(number))
+            painter.fillPath(marker, theme.class_colour(number))
+            left = rect.right() + theme.px(MARKER_ROOM)
+        if pitch >= theme.px(13):
+            painter.setPen(colours.text)
+            write(scene.output_label(place), left, edge, y, _LEFT)

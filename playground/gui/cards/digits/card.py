@@ -1,0 +1,191 @@
+"""The card for image data: the worst predictions, the confusion matrix, the weights, and a drawing pad."""
+
+import numpy as np
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QStackedLayout, QWidget
+
+from playground.analysis.inspection.features import weight_pictures
+from playground.analysis.snapshot import Snapshot
+from playground.data.dataset import Dataset
+from playground.data.sources.handwriting import Hand
+from playground.exchange.opening import examples
+from playground.experiment import parse_experiment
+from playground.gui.cards.boundary.confusion import Confusion
+from playground.gui.cards.boundary.scores import Scores, Verdict
+from playground.gui.cards.digits.pad import Pad, Probabilities
+from playground.gui.cards.digits.tiles import Tile, Tiles
+from playground.gui.controls import (
+    Card,
+    Choice,
+    Label,
+    Option,
+    Pill,
+    Pills,
+    column,
+    row,
+    set_tooltip,
+    short_number,
+)
+from playground.gui.plots.shading import shades
+from playground.gui.session.player import Player
+from playground.gui.theme import lookup_table, theme
+
+_PAGES = {"mistakes": "Worst first", "confusion": "Confusion", "weights": "Weights", "pad": "Draw"}
+_MOST_TILES = 120
+_NETWORKS = {
+    1: "Net 1: no hidden layer",
+    2: "Net 2: 12 hidden units",
+    3: "Net 3: local patches",
+    4: "Net 4: shared weights",
+    5: "Net 5: all shared",
+}
+
+
+class DigitsCard(Card):
+    def __init__(self, player: Player) -> None:
+        super().__init__("Images", "digits")
+        self._player, self._document = player, player.document
+        self._dataset: Dataset | None = None
+        self._rows = np.empty(0, int)
+        self._row: int | None = None
+        self.networks = Choice(
+            "Network", [Option(None, "Textbook networks…"), *(Option(*pair) for pair in _NETWORKS.items())]
+        )
+        set_tooltip(self.networks, "The five networks of The Elements of Statistical Learning, section 11.7.")
+        self.header.addWidget(self.networks)
+        self.tabs, self._pages = Pills(_PAGES), QStackedLayout()
+        self.mistakes, self.weights = (
+            Tiles("Predictions, the worst first", 50),
+            Tiles("First-layer weights", 26),
+        )
+        self.confusion, self.pad, self.probabilities = Confusion(), Pad(), Probabilities()
+        self.clear, self.note = (
+            Pill("Clear", "Wipe the pad. So does the right button."),
+            Label(role="small", tone="muted", wrap=True),
+        )
+        drawing, side = QWidget(), column()
+        side.addWidget(self.probabilities, 1)
+        side.addWidget(self.clear)
+        layout = row(drawing, 10)
+        layout.addWidget(self.pad, 3)
+        layout.addLayout(side, 2)
+        rule = QFrame()
+        rule.setProperty("surface", "rule")
+        self.scores, self.verdict = Scores(player), Verdict(player)
+        self.body.addWidget(self.tabs)
+        self.body.addLayout(self._pages, 1)
+        for page in (self.mistakes, self.confusion, self.weights, drawing):
+            self._pages.addWidget(page)
+        for widget in (self.note, rule, self.scores, self.verdict):
+            self.body.addWidget(widget)
+
+        self.tabs.chosen.connect(self.show_page)
+        self.networks.chosen.connect(self._take_network)
+        self.mistakes.chosen.connect(self._choose_image)
+        self.pad.written.connect(self._ask)
+        self.clear.clicked.connect(self.pad.clear)
+        self._document.changed.connect(self._follow_data)
+        player.shown.connect(self._draw)
+        theme.changed.connect(self._draw)
+        self._follow_data()
+
+    def show_page(self, name: str) -> None:
+        self.tabs.set_value(name)
+        self._pages.setCurrentIndex(list(_PAGES).index(name))
+        self._ask()
+        self._draw()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._ask()
+        self._draw()
+
+    def _follow_data(self) -> None:
+        dataset = self._document.dataset
+        if dataset.image and dataset is not self._dataset:
+            self._dataset, self._hand, self._row = dataset, Hand.of(dataset), None
+            self.set_title("Digits" if all(map(str.isdigit, dataset.classes or ["-"])) else "Images")
+            self.networks.setVisible(dataset.image == (16, 16) and bool(dataset.classes))
+            for name in ("confusion", "mistakes"):
+                self.tabs.buttons[name].setVisible(bool(dataset.classes))
+            self.show_page(self.tabs.value() if dataset.classes else "weights")
+        elif not dataset.image:
+            self._dataset = None
+
+    def _take_network(self, number: int | None) -> None:
+        self.networks.set_value(None)
+        if number:
+            example = parse_experiment(examples()[f"digits-net-{number}"])
+            own = {"data": self._document.experiment.data, "seed": self._document.experiment.seed}
+            self._document.open(example.edit_all(own), _NETWORKS[number])
+
+    def _choose_image(self, place: int) -> None:
+        self._row = int(self._rows[place])
+        self._ask()
+        self._draw()
+
+    def _ask(self) -> None:
+        """Tell the training thread which image the diagram should show the network's response to."""
+        if self._dataset is None:
+            return
+        page, probe = self.tabs.value(), None
+        if page == "pad":
+            probe = self._hand.write([np.array(stroke) for stroke in self.pad.strokes])
+        elif self._row is not None:
+            probe = self._dataset.points[self._row]
+        guesses = page in ("mistakes", "confusion")
+        self._player.frame(probe=None if probe is None else tuple(probe.tolist()), guesses=guesses)
+
+    def _draw(self) -> None:
+        snapshot, page = self._player.snapshot, self.tabs.value()
+        if not self.isVisible() or snapshot is None or self._dataset is None or snapshot.probed is None:
+            return
+        dataset, guesses = snapshot.problem.dataset, snapshot.guesses
+        if page == "weights":
+            self._draw_weights(snapshot)
+        elif page == "pad":
+            written, shown = bool(self.pad.strokes), dataset.classes
+            self.probabilities.show_values(shown, snapshot.probed * written)
+            reading = shown[int(snapshot.probed.argmax())] if shown else short_number(snapshot.probed[0])
+            self.note.setText(
+                (f"It reads {reading}. " if written else "")
+                + "The diagram shows it centred and scaled like the training images, and each map's response."
+            )
+        elif guesses and page == "confusion":
+            self.confusion.show_counts(guesses.confusion, dataset.classes, guesses.role)
+            self.note.setText("Counts off the diagonal are mistakes.")
+        elif guesses:
+            truth = dataset.targets[guesses.rows]
+            wrong = guesses.classes[guesses.rows] != truth
+            self._rows = guesses.rows[
+                np.lexsort((guesses.probabilities[guesses.rows, truth], ~wrong))[:_MOST_TILES]
+            ]
+            tiles = [self._tile(dataset, row, guesses.classes[row]) for row in self._rows.tolist()]
+            self.mistakes.show_tiles(
+                tiles, next((n for n, row in enumerate(self._rows) if row == self._row), None)
+            )
+            self.note.setText(
+                f"{wrong.sum():,} of {len(truth):,} {guesses.role} images are misread (true → predicted). "
+                "Click one to see it pass through the diagram."
+            )
+
+    def _tile(self, dataset: Dataset, row: int, guessed: int) -> Tile:
+        table, true = lookup_table(theme.colours.card, theme.colours.text), dataset.targets[row]
+        pixels = shades(
+            dataset.points[row].reshape(dataset.image or ()), self._hand.paper, self._hand.ink, table
+        )
+        caption = dataset.classes[true] + ("" if guessed == true else f" → {dataset.classes[guessed]}")
+        return Tile(pixels, caption, guessed != true)
+
+    def _draw_weights(self, snapshot: Snapshot) -> None:
+        graph, classes = snapshot.graph, snapshot.problem.dataset.classes
+        pictures, patch = weight_pictures(graph, snapshot.parameters), graph.patch(1)
+        largest = float(np.percentile(np.abs(pictures), 99.5)) or 1.0
+        captions = (
+            classes if len(graph.sizes) == 2 and len(classes) == len(pictures) else [""] * len(pictures)
+        )
+        pixels = shades(pictures, -largest, largest, theme.diverging())
+        self.weights.show_tiles([Tile(*pair) for pair in zip(pixels, captions, strict=True)])
+        subject = "map's shared patch" if patch and patch.shared else "unit's patch" if patch else "unit"
+        self.note.setText(
+            f"The weights into each {subject} in the first layer: purple is positive, and orange negative."
+        )

@@ -1,0 +1,89 @@
+"""A sheet of small pictures with captions."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from playground.gui.cards.diagram.responses import image_of
+from playground.gui.plots.plot import write
+from playground.gui.theme import theme
+
+
+class Tile(NamedTuple):
+    pixels: np.ndarray
+    """(rows, columns, RGBA) bytes."""
+    caption: str = ""
+    warns: bool = False
+
+
+class Tiles(QWidget):
+    """As many tiles as fit, and as large as they fit."""
+
+    chosen = Signal(int)
+
+    def __init__(self, name: str, least_side: int) -> None:
+        super().__init__()
+        self.tiles: Sequence[Tile] = ()
+        self.marked: int | None = None
+        self._least_side = least_side
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.px(100), theme.px(70))
+
+    def show_tiles(self, tiles: Sequence[Tile], marked: int | None = None) -> None:
+        self.tiles, self.marked = tiles, marked
+        self.update()
+
+    def boxes(self) -> list[QRectF]:
+        if not self.tiles:
+            return []
+        gap, below = theme.px(5), theme.px(17) if self.tiles[0].caption else 0
+        tall = self.tiles[0].pixels.shape[0] / self.tiles[0].pixels.shape[1]
+        columns = 1
+        while True:
+            side = (self.width() + gap - 2) / columns - gap
+            rows = int((self.height() + gap - 2) // (side * tall + below + gap))
+            if rows * columns >= len(self.tiles) or (self.width() + gap) / (columns + 1) - gap < theme.px(
+                self._least_side
+            ):
+                break
+            columns += 1
+        side = min(side, theme.px(130))
+        places = (divmod(place, columns) for place in range(min(len(self.tiles), max(1, rows) * columns)))
+        return [
+            QRectF(1 + j * (side + gap), 1 + i * (side * tall + below + gap), side, side * tall)
+            for i, j in places
+        ]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours = theme.colours
+        with QPainter(self) as painter:
+            for place, (tile, box) in enumerate(zip(self.tiles, self.boxes(), strict=False)):
+                painter.drawImage(box, image_of(tile.pixels))
+                marked = place == self.marked
+                painter.setPen(QPen(colours.accent if marked else colours.border, 2 if marked else 1))
+                painter.drawRect(box)
+                at, ink = (
+                    QPointF(box.center().x(), box.bottom() + theme.px(9)),
+                    colours.warning if tile.warns else None,
+                )
+                write(painter, at, tile.caption, colour=ink, room=box.width() + theme.px(4))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        for place, box in enumerate(self.boxes()):
+            if box.contains(event.position()):
+                self.chosen.emit(place)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        move = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
+        if move and self.tiles:
+            self.chosen.emit((0 if self.marked is None else self.marked + move) % len(self.boxes()))
+        else:
+            event.ignore()

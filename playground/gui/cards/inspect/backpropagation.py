@@ -1,0 +1,162 @@
+"""One observation's way forward and back through the network."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+
+from playground.analysis.inspection.walkthrough import LinkCheck, Stage, Walkthrough
+from playground.analysis.snapshot import Snapshot
+from playground.gui.cards.diagram import Diagram
+from playground.gui.cards.inspect.card import InspectCard
+from playground.gui.controls import ElidingLabel, Label, Pill, column, row, short_number
+from playground.gui.formula import Formula
+from playground.gui.session.player import Player
+from playground.network.halting import Halt
+
+_MOST_LIT = 3000
+
+
+class Worked(NamedTuple):
+    walk: Walkthrough
+    number: int
+    stage: Stage
+    check: LinkCheck | None
+
+
+def _work(
+    snapshot: Snapshot, row: int, index: int, focus: int | None, parameter: int | None, halt: Halt
+) -> Worked:
+    walk = Walkthrough(snapshot.setup, snapshot.parameters, row)
+    index = min(index, len(walk) - 1)
+    return Worked(walk, index, walk.stage(index, focus), None if parameter is None else walk.check(parameter))
+
+
+class BackpropagationCard(InspectCard):
+    row_changed = Signal()
+    rest = 200
+
+    def __init__(self, player: Player, diagram: Diagram) -> None:
+        super().__init__("The inputs", "backpropagation", player, diagram)
+        self.row: int | None = None
+        """The observation, as a row of the data set."""
+        self.index = 0
+        self.worked: Worked | None = None
+        self.back, self.next = (
+            Pill("Back", "The stage before"),
+            Pill("Next", "The next stage", kind="primary"),
+        )
+        self.apply = Pill("Apply this update", "Give the network these weights. It can be undone.")
+        self.another = Pill("Another point", "Go on to the next training row.")
+        self.header.addWidget(self.back)
+        self.header.addWidget(self.next)
+        self.observation, self.formula = ElidingLabel("", "caption", "muted"), Formula(17)
+        self.meaning, self.lines = Label(role="caption", tone="muted", wrap=True), Label(wrap=True)
+        self.lines.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.link_name, self.check = ElidingLabel("", "small_strong"), Label(role="caption", wrap=True)
+
+        content, scroller, well, top = QWidget(), QScrollArea(), QFrame(), row()
+        layout = column(content, 8, (0, 0, 6, 0))
+        for widget in (self.formula, self.meaning, self.apply, self.lines):
+            layout.addWidget(widget)
+        layout.addStretch()
+        scroller.setWidget(content)
+        scroller.setWidgetResizable(True)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        scroller.setAccessibleName("The worked numbers")
+        well.setProperty("surface", "well")
+        layout = column(well, 2, (12, 8, 12, 8))
+        layout.addWidget(self.link_name)
+        layout.addWidget(self.check)
+        top.addWidget(self.observation, 1)
+        top.addWidget(self.another)
+        self.body.addLayout(top)
+        self.body.addWidget(scroller, 1)
+        self.body.addWidget(well)
+
+        self.back.clicked.connect(lambda: self.go_to(self.index - 1))
+        self.next.clicked.connect(lambda: self.go_to(self.index + 1))
+        self.apply.clicked.connect(self._apply)
+        self.another.clicked.connect(self._next_row)
+        diagram.selection_changed.connect(self.refresh)
+
+    def choose(self, row: int | None) -> None:
+        self.row = row
+        self.row_changed.emit()
+        self.refresh()
+
+    def go_to(self, index: int) -> None:
+        """The run pauses, so that the numbers of one stage are those of the next."""
+        self.index = max(0, index)
+        if self.player.playing:
+            self.player.pause()
+        self.refresh()
+
+    def job(self, snapshot: Snapshot) -> Callable[[Halt], Worked]:
+        dataset, selection = snapshot.problem.dataset, self.diagram.selection
+        if self.row is None or self.row >= len(dataset.points):
+            self.row = int(dataset.train[len(dataset.train) // 2])
+            self.row_changed.emit()
+        focus = self.diagram.scene.number(selection.unit) if selection.unit else None
+        parameter = snapshot.graph.parameter_of(selection.link) if selection.link else None
+        return partial(_work, snapshot, self.row, self.index, focus, parameter)
+
+    def draw(self, result: Worked) -> None:
+        self.worked, (walk, index, stage, check) = result, result
+        scene, dataset, graph = self.diagram.scene, walk.setup.problem.dataset, walk.graph
+        self.index = min(self.index, len(walk) - 1)
+        self.set_title(stage.title)
+        self.set_subtitle(f"{index + 1} of {len(walk)}")
+        target = dataset.targets[walk.row]
+        truth = f"class {dataset.classes[target]}" if dataset.classes else f"target {short_number(target[0])}"
+        place = ", ".join(short_number(value) for value in dataset.points[walk.row, :4])
+        self.observation.setText(f"Row {walk.row + 1}{'' if dataset.image else f' at ({place})'}, {truth}")
+        self.formula.set_lines(*stage.formulas)
+        self.meaning.setText(stage.meaning)
+        self.lines.setText(("\n" if stage.layer is None else "\n\n").join(stage.lines))
+        self.back.setEnabled(index > 0)
+        self.next.setEnabled(index < len(walk) - 1)
+        self.apply.setVisible(index == len(walk) - 1)
+        link = self.diagram.selection.link
+        self.link_name.setText(scene.link_name(link) if link and check else "Check a gradient")
+        hint = "Click a link in the diagram to see its gradient as error × input, beside a finite difference."
+        self.check.setText("\n".join(check.lines) if check else hint)
+        if graph.sizes == scene.graph.sizes and self.isVisible():
+            used = graph.links.take(stage.links[:_MOST_LIT])
+            links = graph.addresses(used.take(np.flatnonzero(used.source >= 0)))
+            units = (
+                []
+                if stage.layer is None
+                else [(stage.layer, place) for place in range(graph.sizes[stage.layer])]
+            )
+            self.diagram.light(units if len(units) <= 32 else [], map(tuple, links.tolist()))
+            self.diagram.write({scene.unit(unit): _brief(value) for unit, value in stage.known.items()})
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.diagram.light()
+        self.diagram.write({})
+
+    def _next_row(self) -> None:
+        train = self.player.document.dataset.train
+        self.choose(int(train[np.searchsorted(train, self.row or 0, side="right") % len(train)]))
+
+    def _apply(self) -> None:
+        if self.worked:
+            self.player.document.set_parameters(
+                "Update by hand", self.worked.walk.graph, self.worked.walk.updated
+            )
+            self.go_to(0)
+
+
+def _brief(value: float) -> str:
+    return (
+        f"{value:.2f}".replace("-", "−")
+        if 0.01 <= abs(value) < 10
+        else short_number(value, 1 if abs(value) < 1 else 2)
+    )

@@ -1,0 +1,281 @@
+"""Contours of the objective around the present weights, with the run's path on them."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from playground.analysis.inspection.landscape import Curvature, Landscape, curvature, survey
+from playground.analysis.snapshot import Snapshot
+from playground.gui.cards.diagram import Diagram, Selection
+from playground.gui.cards.inspect.card import InspectCard
+from playground.gui.controls import Choice, Label, Option, Pills, SignButton, row, set_tooltip, short_number
+from playground.gui.plots.plot import Align, Plot, paint_arrow, write
+from playground.gui.plots.shading import shades
+from playground.gui.session.player import Player
+from playground.gui.theme import lookup_table, mix, theme
+from playground.network.graph import BIAS, Graph
+from playground.network.halting import Halt
+
+_MOST_LISTED = 600
+_LEVEL = 1e-5
+"""A gradient below this has no direction worth an arrow."""
+
+
+class Surveyed(NamedTuple):
+    snapshot: Snapshot
+    landscape: Landscape
+    curvature: Curvature
+    titles: tuple[str, str]
+
+
+class LandscapePlot(Plot):
+    clicked = Signal(float, float)
+
+    def __init__(self) -> None:
+        super().__init__("Loss landscape")
+        self.landscape: Landscape | None = None
+        self.image = pg.ImageItem(axisOrder="row-major")
+        self.box.addItem(self.image, ignoreBounds=True)
+        self._contours, self.path = self.line(1), self.line(2)
+        self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        self.viewport().setCursor(Qt.CursorShape.CrossCursor)
+
+    def show_landscape(self, landscape: Landscape, titles: tuple[str, str]) -> None:
+        self.landscape, colours, plane = landscape, theme.colours, landscape.plane
+        self.x_title, self.y_title = titles
+        self.x_range, self.y_range = zip(plane.low, plane.high, strict=True)
+        self.lay_out()
+        table = lookup_table(mix(colours.card, colours.accent, 0.55), colours.card)
+        self.set_grid_image(self.image, shades(landscape.heights, 0, 1, table))
+        self.set_line(
+            self._contours,
+            landscape.contours[:, 0],
+            landscape.contours[:, 1],
+            self.pen(mix(colours.card, colours.accent, 0.7), 0.8),
+        )
+        self.set_line(self.path, landscape.path[:, 0], landscape.path[:, 1], self.pen(colours.text))
+
+    def paint_over(self, painter: QPainter) -> None:
+        super().paint_over(painter)
+        if (landscape := self.landscape) is None:
+            return
+        colours, start, here = (
+            theme.colours,
+            self.to_pixel(*landscape.path[0]),
+            self.to_pixel(*landscape.here),
+        )
+        painter.setClipRect(self.area)
+        across, up = landscape.downhill * (np.hypot(*landscape.downhill) > _LEVEL)
+        paint_arrow(
+            painter, here, QPointF(across * self.area.width(), -up * self.area.height()), colours.warning
+        )
+        for centre, fill in ((start, colours.card), (here, colours.text)):
+            painter.setPen(QPen(colours.text, theme.px(1.5)))
+            painter.setBrush(fill)
+            painter.drawEllipse(centre, 4.5 * theme.scale, 4.5 * theme.scale)
+        if len(landscape.path) > 1:
+            write(painter, start + QPointF(0, theme.px(14)), "start", colour=colours.text)
+        painter.setClipping(False)
+        if self.cursor_at is not None:
+            ticks = landscape.plane.ticks(len(landscape.values))
+            column, line = (
+                np.abs(axis - at).argmin()
+                for axis, at in zip(ticks, self.to_data(self.cursor_at), strict=True)
+            )
+            self.paint_note(
+                painter,
+                self.cursor_at,
+                [f"objective {short_number(landscape.values[line, column])}", "click to start here"],
+            )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self.area.contains(event.position()):
+            self.clicked.emit(*self.to_data(event.position()))
+
+
+class Spectrum(QWidget):
+    """The Hessian's eigenvalues in order, as bars whose lengths span six powers of ten."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.values = np.empty(0)
+        self.setAccessibleName("Eigenvalues of the Hessian")
+        set_tooltip(
+            self,
+            "The Hessian's eigenvalues, on a log scale: up where the objective curves up, down "
+            "where it curves down.",
+        )
+
+    def sizeHint(self) -> QSize:
+        return QSize(theme.px(200), theme.px(38))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not len(self.values):
+            return
+        middle, colours = self.height() / 2, theme.colours
+        lengths = (np.log10(np.abs(self.values) / (np.abs(self.values).max() or 1) + 1e-300) / 6 + 1).clip(
+            0
+        ) * middle
+        with QPainter(self) as painter:
+            left = write(
+                painter,
+                QPointF(0, middle),
+                f"eigenvalues  {short_number(self.values[0], 2)}",
+                Align.AlignLeft,
+            ).right()
+            right = write(
+                painter, QPointF(self.width(), middle), short_number(self.values[-1], 2), Align.AlignRight
+            ).left()
+            left, width = left + theme.px(8), (right - left - theme.px(16)) / len(self.values)
+            painter.fillRect(QRectF(left, middle, width * len(self.values), 1), colours.border)
+            for place, (value, length) in enumerate(zip(self.values, lengths, strict=True)):
+                bar = QRectF(
+                    left + place * width,
+                    middle - length * (value > 0),
+                    max(1, min(width - 1, theme.px(24))),
+                    length,
+                )
+                painter.fillRect(bar, colours.accent if value > 0 else colours.warning)
+
+
+class LandscapeCard(InspectCard):
+    rest = 350
+
+    def __init__(self, player: Player, diagram: Diagram) -> None:
+        super().__init__("Landscape", "landscape", player, diagram)
+        self.surveyed: Surveyed | None = None
+        self.mode = Pills(
+            {"path": "The run's plane", "pair": "Two parameters"},
+            {
+                "path": "The plane that best holds the path so far.",
+                "pair": "Any two parameters, with the others held still.",
+            },
+        )
+        self.pair = [Choice("Parameter across"), Choice("Parameter up")]
+        self.plot, self.spectrum = LandscapePlot(), Spectrum()
+        self.note, self.verdict = (
+            Label(role="small", tone="muted", wrap=True),
+            Label(role="caption", wrap=True),
+        )
+        self._reach, self._listed = 1.0, diagram.scene.graph
+        self.header.addWidget(self.mode)
+        for sign, name, factor in (("minus", "Zoom out", 2), ("plus", "Zoom in", 0.5)):
+            button = SignButton(sign, name)  # type: ignore[arg-type]
+            button.clicked.connect(lambda _=False, factor=factor: self.zoom(factor))
+            self.header.addWidget(button)
+        choices = row()
+        for choice in self.pair:
+            choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            choice.chosen.connect(self.refresh)
+            choices.addWidget(choice, 1)
+        self.body.addLayout(choices)
+        self.body.addWidget(self.plot, 1)
+        for widget in (self.note, self.spectrum, self.verdict):
+            self.body.addWidget(widget)
+        self.mode.chosen.connect(self.refresh)
+        self.plot.clicked.connect(self._start_at)
+        diagram.selection_changed.connect(self._take_link)
+
+    def set_bare(self, bare: bool) -> None:
+        self.mode.setHidden(bare)
+        self.verdict.setHidden(bare)
+        self.refresh()
+
+    def zoom(self, factor: float) -> None:
+        self._reach = min(max(self._reach * factor, 1 / 16), 64)
+        self.refresh()
+
+    def show_pair(self, pair: tuple[int, int] | None, reach: float) -> None:
+        """None is the plane of the run's path."""
+        graph, self._reach = self.diagram.scene.graph, reach
+        self.mode.set_value("pair" if pair else "path")
+        if pair:
+            self._list(graph, [min(parameter, graph.parameters - 1) for parameter in pair])
+        self.refresh()
+
+    def _option(self, graph: Graph, parameter: int) -> Option:
+        scene = self.diagram.scene
+        a, i, b, j = graph.addresses(graph.parameter_links.take(np.array([parameter])))[0].tolist()
+        source = "Bias" if a == BIAS else "Edge" if a < 0 else scene.unit_name((a, i))
+        return Option(parameter, f"{source} → {scene.unit_name((b, j))}")
+
+    def _list(self, graph: Graph, chosen: list[int]) -> None:
+        self._listed = graph
+        options = [
+            self._option(graph, n) for n in sorted({*range(min(graph.parameters, _MOST_LISTED)), *chosen})
+        ]
+        for choice, parameter in zip(self.pair, chosen, strict=True):
+            choice.set_options(options)
+            choice.set_value(parameter)
+
+    def _take_link(self, selection: Selection) -> None:
+        """A click on a link makes it the second parameter, and the second the first."""
+        graph = self.diagram.scene.graph
+        parameter = graph.parameter_of(selection.link) if selection.link else None
+        if (
+            parameter is not None
+            and self.isVisible()
+            and self._listed is graph
+            and self.pair[1].value() not in (None, parameter)
+        ):
+            self._list(graph, [self.pair[1].value(), parameter])
+            self.mode.set_value("pair")
+            self.refresh()
+
+    def job(self, snapshot: Snapshot) -> Callable[[Halt], Surveyed] | None:
+        graph, by_pair, reach = self.diagram.scene.graph, self.mode.value() == "pair", self._reach
+        if graph.parameters < 2:
+            self.verdict.setText("A landscape needs two parameters. Link an input to the output.")
+            return None
+        if graph is not self._listed or not self.pair[0].count():
+            self._list(graph, [0, 1])
+        if self.pair[0].value() == self.pair[1].value():
+            self._list(graph, [self.pair[0].value(), (self.pair[0].value() + 1) % graph.parameters])
+        for choice in self.pair:
+            choice.setVisible(by_pair and not self.mode.isHidden())
+        pair = (self.pair[0].value(), self.pair[1].value()) if by_pair else None
+        titles = (
+            (self.pair[0].currentText(), self.pair[1].currentText())
+            if pair
+            else ("main direction", "second direction")
+        )
+        links = graph.addresses(graph.parameter_links.take(np.array(pair or (), int)))
+        self.diagram.light(links=(tuple(link) for link in links.tolist() if link[0] >= 0))
+        return lambda halt: Surveyed(
+            snapshot, survey(snapshot, pair, reach, halt), curvature(snapshot, halt), titles
+        )
+
+    def draw(self, result: Surveyed) -> None:
+        self.surveyed, (snapshot, landscape, bends, titles) = result, result
+        self.plot.show_landscape(landscape, titles)
+        count, rows = snapshot.graph.parameters, len(snapshot.setup.rows)
+        notes = [
+            f"A 2-D slice of {count:,} dimensions, through the present weights. Darker is lower; "
+            "the arrow points downhill."
+        ]
+        if theme.dark:
+            notes[0] = notes[0].replace("Darker", "Brighter")
+        if len(landscape.path) > 1:
+            share = "" if landscape.held is None else f", which holds {landscape.held:.0%} of its movement"
+            notes.append(f"The path is projected onto the slice{share}.")
+        if snapshot.state.experiment.ensemble.name != "single":
+            notes.append("It is that of the diagram's network alone, and not of the ensemble.")
+        if landscape.rows < rows:
+            notes.append(f"From {landscape.rows:,} of the {rows:,} rows.")
+        self.note.setText(" ".join(notes))
+        self.spectrum.values = bends.eigenvalues
+        self.spectrum.setVisible(len(bends.eigenvalues) > 0)
+        self.spectrum.update()
+        self.verdict.setText(bends.verdict)
+
+    def _start_at(self, x: float, y: float) -> None:
+        if self.surveyed:
+            parameters = self.surveyed.landscape.parameters_at(x, y)
+            self.player.document.set_parameters(
+                "Moved on the landscape", self.surveyed.snapshot.graph, parameters
+            )

@@ -1,0 +1,207 @@
+"""One hidden unit: its activation, what reaches it, and its part in the fit."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from playground.analysis.inspection.unit import Ridge, UnitView, ridge_of, unit_view, weights_for
+from playground.analysis.snapshot import Snapshot
+from playground.gui.cards.diagram import Diagram, Selection
+from playground.gui.cards.inspect.card import InspectCard
+from playground.gui.controls import Label, NumberSlider, Pill, Span, row, set_tooltip, short_number
+from playground.gui.plots.plane import PlanePlot
+from playground.gui.plots.plot import Align, Plot, paint_arrow, write
+from playground.gui.plots.ticks import round_up
+from playground.gui.session.player import Player
+from playground.gui.theme import mix, theme
+from playground.network.activations import ACTIVATIONS
+from playground.network.description import Hidden
+from playground.network.halting import Halt
+from playground.network.moves import Unit
+
+_SLIDERS = {
+    "length": (
+        "Steepness ‖α‖",
+        Span(0.05, 50, log=True),
+        "The length of the weight vector: how sharply the unit switches.",
+    ),
+    "angle": (
+        "Angle",
+        Span(-180, 180, unit="°"),
+        "The direction of the weight vector, among the scaled inputs.",
+    ),
+    "shift": ("Shift", Span(-3, 3), "How far the threshold lies from the centre: −bias / ‖α‖."),
+}
+
+
+class ActivationPlot(Plot):
+    """The activation and its slope, over a histogram of the sums that reach them."""
+
+    def __init__(self) -> None:
+        super().__init__("Activation and slope", grid=True)
+        self.x_title = "sum that reaches the unit (bars: training rows)"
+        self.bars = pg.BarGraphItem(x0=[0], x1=[0], y0=[0], y1=[0])
+        self.box.addItem(self.bars, ignoreBounds=True)
+        self.value, self.slope = self.line(2), self.line(1)
+        self._ends = (0.0, 0.0)
+
+    def right_margin(self) -> float:
+        return theme.px(46)
+
+    def show_unit(self, layer: Hidden, sums: np.ndarray) -> None:
+        colours, reach = theme.colours, round_up(max(4.0, float(np.abs(sums).max())), (1, 1.5, 2, 4, 6, 10))
+        x = np.linspace(-reach, reach, 401)
+        value, slope, _ = ACTIVATIONS[layer.activation].curve(x, layer.a)
+        low, high = max(-3, min(0, value.min())), min(3, max(1, value.max(), slope.max()))
+        counts, edges = np.histogram(sums, 48, (-reach, reach))
+        tops, fill = low + 0.6 * (high - low) * counts / counts.max(), mix(colours.card, colours.muted, 0.28)
+        self.bars.setOpts(
+            x0=edges[:-1],
+            x1=edges[1:],
+            y0=np.full(48, low),
+            y1=tops,
+            brush=fill,
+            pen=self.pen(colours.card, 0.5),
+        )
+        self.set_line(self.value, x, value.clip(-9, 9), self.pen(colours.text))
+        self.set_line(self.slope, x, slope, self.pen(colours.accent, None, Qt.PenStyle.DashLine))
+        self._ends = (min(high, value[-1]), min(high, slope[-1]))
+        self.set_ranges((-reach, reach), (low - 0.04 * (high - low), high + 0.06 * (high - low)))
+
+    def paint_over(self, painter: QPainter) -> None:
+        value, slope = (self.to_pixel(0, end).y() for end in self._ends)
+        slope, left = max(slope, value + theme.px(14)), self.area.right() + theme.px(5)
+        write(painter, QPointF(left, value), "value", Align.AlignLeft, theme.colours.text, "small_strong")
+        write(painter, QPointF(left, slope), "slope", Align.AlignLeft, theme.colours.accent, "small_strong")
+
+
+class RidgePlot(PlanePlot):
+    """The fit, with the unit's threshold and direction on it."""
+
+    def __init__(self) -> None:
+        super().__init__("The unit's part in the fit")
+        self.threshold, self.own_part = self.line(12), self.line(12)
+        self._arrow: np.ndarray | None = None
+
+    def show_unit(self, view: UnitView) -> None:
+        self._arrow, ink = view.arrow, theme.colours.positive
+        self.set_picture(view.picture)
+        if self.is_line:
+            parts = np.concatenate([self.target_range, view.picture.others[:, 1] if view.picture else []])
+            span = np.ptp(self.target_range)
+            low, high = np.array([np.nanmin(parts), np.nanmax(parts)]).clip(
+                self.target_range[0] - 2 * span, self.target_range[1] + 2 * span
+            )
+            step = span / 4
+            self.set_ranges(
+                self.x_range, (step * np.floor(low / step - 0.3), step * np.ceil(high / step + 0.3))
+            )
+        self.set_line(
+            self.threshold,
+            *self.within_reach(view.threshold),
+            self.pen(ink, 2.5 - self.is_line, Qt.PenStyle.DashLine),
+        )
+        self.set_line(self.own_part, *self.within_reach(view.own_part), self.pen(ink, 3))
+
+    def paint_over(self, painter: QPainter) -> None:
+        if self._arrow is not None:
+            (x, y), (across, up), area = *self._arrow, self.area
+            foot = QPointF(area.left() + x * area.width(), area.bottom() - y * area.height())
+            paint_arrow(
+                painter, foot, QPointF(across / area.width(), -up / area.height()), theme.colours.positive
+            )
+        super().paint_over(painter)
+
+
+class UnitCard(InspectCard):
+    def __init__(self, player: Player, diagram: Diagram) -> None:
+        super().__init__("One unit", "unit", player, diagram)
+        self.unit: Unit = (1, 0)
+        self.view: UnitView | None = None
+        self.switch = Pill(
+            "Switch off", "See the fit without this unit. The network itself is not changed.", checkable=True
+        )
+        self.header.addWidget(self.switch)
+        self.activation, self.plot = ActivationPlot(), RidgePlot()
+        self.note = Label(role="caption", tone="muted", wrap=True)
+        self._slider_row, self.sliders = QWidget(), {}
+        layout = row(self._slider_row, 14)
+        for key, (caption, span, meaning) in _SLIDERS.items():
+            slider = self.sliders[key] = NumberSlider(caption, span)
+            set_tooltip(slider, meaning)
+            slider.edited.connect(partial(self._reshape, key))
+            slider.pressed.connect(player.document.begin_gesture)
+            slider.released.connect(player.document.end_gesture)
+            slider.misread.connect(player.document.refuse)
+            layout.addWidget(slider)
+        self.body.addWidget(self.activation, 2)
+        self.body.addWidget(self.plot, 4)
+        self.body.addWidget(self._slider_row)
+        self.body.addWidget(self.note)
+        self.switch.toggled.connect(self.refresh)
+        diagram.selection_changed.connect(self._choose)
+
+    def _choose(self, selection: Selection) -> None:
+        if selection.unit and 0 < selection.unit[0] < self.diagram.scene.last:
+            self.unit = selection.unit
+            self.refresh()
+
+    def job(self, snapshot: Snapshot) -> Callable[[Halt], tuple[Snapshot, UnitView]] | None:
+        scene, has_hidden = self.diagram.scene, bool(snapshot.graph.network.hidden)
+        self.activation.setVisible(has_hidden)
+        self.switch.setVisible(has_hidden)
+        self.plot.setVisible(has_hidden and snapshot.picture is not None)
+        if not has_hidden:
+            self._slider_row.hide()
+            self.set_title("One unit")
+            self.note.setText("This network has no hidden unit. Add a layer in the Train workspace.")
+            return None
+        if not scene.has(self.unit) or self.unit[0] == scene.last:
+            self.unit = (1, 0)
+        unit, off, target = self.unit, self.switch.isChecked(), self.player.framing.target
+        return lambda halt: (
+            snapshot,
+            unit_view(snapshot, unit, off, min(target, snapshot.graph.outputs - 1), halt),
+        )
+
+    def draw(self, result: tuple[Snapshot, UnitView]) -> None:
+        snapshot, view = result
+        self.view, dataset, layer = (
+            view,
+            snapshot.problem.dataset,
+            snapshot.graph.network.hidden[view.unit[0] - 1],
+        )
+        self.set_title(f"Layer {view.unit[0]}, unit {view.unit[1] + 1}")
+        self.set_subtitle(ACTIVATIONS[layer.activation].label)
+        self.diagram.light([view.unit])
+        self.activation.show_unit(layer, view.sums)
+        if view.picture:
+            self.plot.follow(dataset, view.picture.plane, self.player.framing.target)
+            self.plot.show_unit(view)
+        ridge = None if dataset.image else ridge_of(snapshot.graph, snapshot.parameters, view.unit)
+        self._slider_row.setVisible(ridge is not None)
+        self.sliders["angle"].setVisible(snapshot.graph.inputs > 1)
+        for key, slider in self.sliders.items() if ridge else ():
+            if not slider.track.isSliderDown():
+                slider.set_value(round(getattr(ridge, key), 0 if key == "angle" else 2))
+        losses = (short_number(loss) for loss in (snapshot.measures.loss["train"], view.loss_without))
+        if self.switch.isChecked():
+            shown = "The faint line is the fit with it. "
+        elif self.plot.is_line and not dataset.classes:
+            shown = "The fit is a constant plus the thin curves βₘZₘ of the last hidden layer's units. "
+        else:
+            shown = "Dashed: where its sum is 0. " if view.picture else ""
+        self.note.setText(shown + "Without it, the training loss goes from {} to {}.".format(*losses))
+
+    def _reshape(self, key: str, value: float) -> None:
+        snapshot = self.diagram.scene.snapshot
+        if snapshot and (ridge := ridge_of(snapshot.graph, snapshot.parameters, self.unit)):
+            weights = weights_for(
+                snapshot.graph, snapshot.parameters, self.unit, Ridge(**ridge._asdict() | {key: value})
+            )
+            self.player.document.set_weights(f"Unit {self.unit[1] + 1}: {key} {value:g}", weights)

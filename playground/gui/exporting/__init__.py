@@ -1,0 +1,1 @@
+"""Pictures, films, tables and scripts, from the window."""

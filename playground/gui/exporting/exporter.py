@@ -1,0 +1,117 @@
+"""Every way out of the window: pictures, a GIF, tables and scripts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from playground.exchange.exports import EXPORTS, export
+from playground.exchange.work import Work
+from playground.gui.controls import Card
+from playground.gui.controls.file_dialogs import ask_to_save
+from playground.gui.exporting.film import Film, check_frame, stand_in
+from playground.gui.exporting.picture_dialog import PictureDialog
+from playground.gui.exporting.pictures import image_of, write_picture
+from playground.gui.progress import NoticeJob, ProgressNotice
+from playground.settings import InputError
+
+if TYPE_CHECKING:
+    from playground.gui.window import Window
+
+_COPY_SCALE = 2
+
+
+class Exporter(QObject):
+    def __init__(self, window: Window, suggest: Callable[[str], Path]) -> None:
+        """`suggest` completes the end of a file's name to a path."""
+        super().__init__(window)
+        self._window, self._suggest, self._tell = window, suggest, window.notice.tell
+        self._job = NoticeJob(window.notice)
+        self._filming: tuple[Window, Film] | None = None
+        self._bulletin = ProgressNotice(window.notice, self._filmed, self.stop_filming)
+
+    def ask_for_text(self, kind: str) -> None:
+        suggestion = self._suggest(f"_{kind}{EXPORTS[kind]}")
+        ask_to_save(self._window, "Export", suggestion, partial(self.write_text, kind))
+
+    def write_text(self, kind: str, path: Path) -> None:
+        def write(work: Work) -> None:
+            # From a copy of the run, so that the real one trains on meanwhile.
+            self._job.start(
+                f"Writing {path.name}",
+                lambda progress: export(work.run(), kind, path, progress),
+                lambda _: self._tell(f"Exported {path.name}."),
+            )
+
+        self._window.player.with_run(Work.of, write)
+
+    def ask_for_picture(self) -> None:
+        window, snapshot = self._window, self._window.player.snapshot
+        cards = [card for card in window.stage.cards() if card.isVisible()]
+        dialog = PictureDialog(window, cards, window.stage.pointed_card(), snapshot.number if snapshot else 0)
+
+        def ask_where() -> None:
+            part = dialog.part
+            ending = (f"_{part.name}" if isinstance(part, Card) else "") + dialog.formats.value()
+            write = partial(self.write_picture, part, scale=dialog.scale)
+            ask_to_save(window, "Export a picture", self._suggest(ending), write)
+
+        dialog.accepted.connect(ask_where)
+        dialog.copied.connect(lambda: self.copy(dialog.part, dialog.scale))
+        dialog.open()
+
+    def write_picture(self, part: QWidget, path: Path, scale: float = 1) -> None:
+        try:
+            if path.suffix.lower() == ".gif":
+                check_frame(part.size(), scale)
+                self._window.player.with_run(Work.of, partial(self._film, part, path, scale))
+            else:
+                write_picture(part, path, scale)
+                self._tell(f"Exported {path.name}.")
+        except InputError as error:
+            self._tell(str(error))
+
+    def copy(self, part: QWidget | None = None, scale: float = _COPY_SCALE) -> None:
+        """By default the card under the pointer, or else the whole window."""
+        part = part or self._window.stage.pointed_card() or self._window
+        try:
+            QGuiApplication.clipboard().setImage(image_of(part, scale))
+        except InputError as error:
+            self._tell(str(error))
+            return
+        what = f"“{part.accessibleName()}”" if isinstance(part, Card) else "the window"
+        self._tell(f"Copied a picture of {what}.")
+
+    def stop_filming(self) -> None:
+        self._bulletin.stop()
+        if self._filming:
+            (twin, film), self._filming = self._filming, None
+            film.cancel()
+            twin.close()
+            twin.deleteLater()
+
+    def _film(self, part: QWidget, path: Path, scale: float, work: Work) -> None:
+        assert work.record
+        self.stop_filming()
+        if not part.isVisible():
+            self._tell("That card is no longer shown, so no GIF was made.")
+            return
+        twin, widget = stand_in(self._window, work, part if isinstance(part, Card) else None)
+        film = Film(twin, widget, work.record.state.number, path, scale)
+        self._filming = (twin, film)
+        film.ended.connect(partial(self._end_film, path))
+        self._bulletin.start(f"Recording {path.name}")
+        film.start()
+
+    def _filmed(self) -> float:
+        return self._filming[1].share() if self._filming else 0
+
+    def _end_film(self, path: Path, failure: str) -> None:
+        self.stop_filming()
+        self._tell(failure or f"Exported {path.name}.")

@@ -1,0 +1,94 @@
+"""Asks which part of the window to picture, in which format and how large."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QDialog, QWidget
+
+from playground.gui.controls import Card, Choice, Label, NumberSlider, Option, Pill, Pills, Span, column, row
+from playground.gui.exporting.pictures import image_of
+from playground.gui.theme import theme
+
+_FORMATS = {".png": "PNG", ".svg": "SVG", ".pdf": "PDF", ".gif": "GIF of the run"}
+_MEANINGS = {
+    ".svg": "Lines, points and text stay sharp at any size, and can be edited.",
+    ".pdf": "Lines, points and text stay sharp at any size. It holds its own font.",
+}
+_SCALES = (0.25, 16)
+
+
+class PictureDialog(QDialog):
+    copied = Signal()
+
+    def __init__(self, window: QWidget, cards: Sequence[Card], first: Card | None, steps: int) -> None:
+        super().__init__(window)
+        self._parts: list[QWidget] = [window, *cards]
+        self._steps = steps
+        self.scale = 2.0
+        names = ["The whole window", *(card.accessibleName() for card in cards)]
+        self.parts = Choice("What to picture", (Option(place, name) for place, name in enumerate(names)))
+        self.parts.set_value(self._parts.index(first or window))
+        self.formats, self.slider = Pills(_FORMATS), NumberSlider("Scale", Span(0.5, 8, log=True))
+        self.formats.setAccessibleName("Format")
+        self.meaning, self._thumbnail = Label(role="caption", tone="muted", wrap=True), Label()
+        self.copy, self.cancel = Pill("Copy", "Put it on the clipboard"), Pill("Cancel")
+        self.save = Pill("Save…", kind="primary")
+        self._lay_out()
+        self.parts.chosen.connect(self._show_part)
+        self.formats.chosen.connect(lambda suffix: self._set_scale(1 if suffix == ".gif" else 2))
+        self.slider.edited.connect(self._set_scale)
+        self.copy.clicked.connect(self.copied)
+        self.copy.clicked.connect(self.reject)
+        self.cancel.clicked.connect(self.reject)
+        self.save.clicked.connect(self.accept)
+        self.setWindowTitle("Export a picture")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._show_part()
+
+    @property
+    def part(self) -> QWidget:
+        return self._parts[self.parts.value()]
+
+    def _lay_out(self) -> None:
+        card, foot = Card("Export a picture"), row(spacing=10)
+        self._thumbnail.setFixedSize(theme.px(420), theme.px(236))
+        self._thumbnail.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._thumbnail.setAccessibleName("Preview")
+        self.meaning.setFixedHeight(theme.px(36))
+        self.meaning.setAlignment(Qt.AlignmentFlag.AlignTop)
+        for widget in (self.parts, self._thumbnail, self.formats, self.slider, self.meaning):
+            card.body.addWidget(widget)
+        self.save.setDefault(True)
+        foot.addWidget(self.copy)
+        foot.addStretch()
+        foot.addWidget(self.cancel)
+        foot.addWidget(self.save)
+        layout = column(self, 10, (10, 10, 10, 10))
+        layout.addWidget(card)
+        layout.addLayout(foot)
+
+    def _show_part(self) -> None:
+        ratio, smooth = self.devicePixelRatioF(), Qt.TransformationMode.SmoothTransformation
+        room = QSize(self._thumbnail.size() * ratio)
+        pixmap = QPixmap.fromImage(
+            image_of(self.part, ratio).scaled(room, Qt.AspectRatioMode.KeepAspectRatio, smooth)
+        )
+        pixmap.setDevicePixelRatio(ratio)
+        self._thumbnail.setPixmap(pixmap)
+        self._set_scale(self.scale)
+
+    def _set_scale(self, scale: float) -> None:
+        self.scale = min(max(scale, _SCALES[0]), _SCALES[1])
+        suffix, size = self.formats.value(), self.part.size() * self.scale
+        meaning = _MEANINGS.get(suffix, f"{size.width():,} × {size.height():,} pixels.")
+        if suffix == ".gif":
+            replayed = f" The run is replayed from its start to step {self._steps:,}."
+            meaning = (
+                meaning + replayed if self._steps else "There is no run to replay yet. Press Play first."
+            )
+        self.meaning.setText(meaning)
+        self.slider.set_value(self.scale)
+        self.slider.setEnabled(suffix not in _MEANINGS)
+        self.copy.setEnabled(suffix == ".png")
+        self.save.setEnabled(suffix != ".gif" or self._steps > 0)

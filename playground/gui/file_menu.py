@@ -1,0 +1,129 @@
+"""The File menu, and the window's title."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from playground.exchange.opening import examples
+from playground.exchange.saved import SUFFIX, save_experiment
+from playground.gui.controls import plain
+from playground.gui.controls.file_dialogs import ask_to_save
+from playground.gui.exporting.exporter import Exporter
+from playground.gui.saving.open_file import OpenFile
+from playground.gui.saving.opener import Opener
+
+if TYPE_CHECKING:
+    from playground.gui.window import Window
+
+Standard = QKeySequence.StandardKey
+_EXPORTS = {
+    "predictions": "&Data with predictions (CSV)…",
+    "history": "&History (CSV)…",
+    "weights": "&Weights (CSV)…",
+    "numpy": "&NumPy script…",
+    "torch": "Py&Torch script…",
+}
+
+
+class Files(QObject):
+    closing = Signal()
+    """The last moment at which the work can be written."""
+
+    def __init__(self, window: Window, title: str) -> None:
+        super().__init__(window)
+        self._window, self._title = window, title
+        self.open_file = OpenFile(window.player, self)
+        self.opener = Opener(window, window.document, self.open_file, window.notice)
+        self.exporter = Exporter(window, self._suggest)
+        self._fill_menu()
+        window.rail.open_file.clicked.connect(self.opener.ask)
+        window.rail.columns.clicked.connect(self.opener.choose_columns)
+        self.opener.lesson_chosen.connect(lambda name: window.classroom.open_file(name))
+        self.open_file.opened.connect(lambda: window.classroom.leave())
+        self.open_file.changed.connect(self._show_title)
+        self._show_title()
+
+    def save(self) -> None:
+        if path := self.open_file.home.path:
+            self.save_to(path)
+        else:
+            self.save_as()
+
+    def save_as(self) -> None:
+        ask_to_save(self._window, "Save", self.open_file.home.path or self._suggest(SUFFIX), self.save_to)
+
+    def save_to(self, path: Path) -> None:
+        self.open_file.save(path, partial(self._window.notice.tell, f"Saved {path.name}."))
+
+    def save_experiment(self, path: Path) -> None:
+        def saved(copies: list[Path]) -> None:
+            beside = f", with {' and '.join(copy.name for copy in copies)} beside it" if copies else ""
+            self._window.notice.tell(
+                f"Saved {path.name}{beside}. It holds the settings, and no trained weights."
+            )
+            self.open_file.used.emit(str(path))
+
+        self.open_file.write(lambda work: save_experiment(work, path), saved)
+
+    def close(self) -> None:
+        if self.open_file.finished:
+            return
+        self.exporter.stop_filming()
+        if self.opener.dialog:
+            self.opener.dialog.reject()
+        self.closing.emit()
+        self.open_file.finish()
+
+    def _fill_menu(self) -> None:
+        menus, opener, exporter = self._window.menus, self.opener, self.exporter
+        add, menu = partial(menus.add, "File"), menus.menus["File"]
+        add("&Open…", opener.ask, "Ctrl+O")
+        self.examples = menu.addMenu("Open e&xample")
+        self.examples.setToolTipsVisible(True)
+        self.examples.aboutToShow.connect(self._list_examples)
+        # These two come to life in the launched application, which alone has the user's folders.
+        self.recent: QMenu = menu.addMenu("&Recent")
+        self.reopen = menus.add("File", "Reopen &last work", lambda: None)
+        self.recent.setEnabled(False)
+        self.reopen.setEnabled(False)
+        add("Paste a ta&ble or link", opener.paste, Standard.Paste)
+        menus.separate("File")
+        add("&Save", self.save, "Ctrl+S")
+        add("Save &as…", self.save_as, "Ctrl+Shift+S")
+        add("Save experiment as &TOML…", self._ask_for_experiment)
+        menus.separate("File")
+        add("Export a &picture or GIF…", exporter.ask_for_picture, "Ctrl+E")
+        add("&Copy a picture", exporter.copy, "Ctrl+Shift+C")
+        self.exports = menu.addMenu("&Export")
+        for kind, text in _EXPORTS.items():
+            self.exports.addAction(text, partial(exporter.ask_for_text, kind))
+        menus.separate("File")
+
+    def _list_examples(self) -> None:
+        self.examples.clear()
+        for name, text in examples().items():
+            action = self.examples.addAction(name, partial(self.opener.open_example, name))
+            action.setToolTip(plain(text.splitlines()[0].removeprefix("# ")))
+
+    def _ask_for_experiment(self) -> None:
+        ask_to_save(self._window, "Save experiment", self._suggest(".toml"), self.save_experiment)
+
+    def _suggest(self, ending: str) -> Path:
+        # With underscores, an exported script can be imported by its name.
+        name = self.open_file.home.name
+        return self.opener.folder / ((re.sub(r"\W", "_", name) if ending.endswith(".py") else name) + ending)
+
+    def _show_title(self) -> None:
+        window, modified = self._window, self.open_file.modified
+        # Qt puts the platform's mark of unsaved changes at [*], and reads two of them as one to show.
+        title = f"{self.open_file.home.name.replace('[*]', '[*][*]')}[*] – {self._title}"
+        if (title, modified) != (window.windowTitle(), window.isWindowModified()):
+            window.setWindowTitle(title)
+            window.setWindowModified(modified)

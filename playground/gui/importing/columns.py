@@ -1,0 +1,124 @@
+"""The two views of a table's columns in the import dialog: its cells, and a list to tick."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem, QTableView
+
+from playground.gui.importing.reading import Reading
+from playground.gui.theme import mix, theme
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+_TOP = QModelIndex()
+
+
+class _Cells(QAbstractTableModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self._cells: Sequence[Sequence[str]] = ()
+        self._names: Sequence[str] = ()
+        self._lines: Sequence[int] = ()
+        self._roles: dict[str, str] = {}
+
+    def show(self, reading: Reading, roles: dict[str, str]) -> None:
+        self.beginResetModel()
+        table, self._cells, self._roles = reading.table, reading.cells, roles
+        self._names, self._lines = (
+            (table.names, table.lines[: len(self._cells)].tolist()) if table else ((), ())
+        )
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return len(self._cells)
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return len(self._names)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        colours, use = theme.colours, self._roles.get(self._names[index.column()])
+        if role == Role.DisplayRole:
+            return self._cells[index.row()][index.column()][:80]
+        if role == Role.ForegroundRole:
+            return colours.text if use else colours.muted
+        if role == Role.BackgroundRole and use:
+            return mix(colours.card, colours.accent if use == "input" else theme.class_colour(1), 0.1)
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if role != Role.DisplayRole:
+            return None
+        if orientation == Qt.Orientation.Vertical:
+            return self._lines[section]
+        name = self._names[section]
+        return f"{name[:40]}\n{self._roles.get(name, '–')}"
+
+
+class Preview(QTableView):
+    """The first rows as they were written, numbered as in the file."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._cells = _Cells(self)
+        self.setModel(self._cells)
+        self.setAccessibleName("The first rows of the table")
+        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setTabKeyNavigation(False)
+        self.setWordWrap(False)
+        self.setCornerButtonEnabled(False)
+        self.verticalHeader().setDefaultSectionSize(theme.px(24))
+        self.horizontalHeader().setResizeContentsPrecision(10)
+        self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+
+    def show_reading(self, reading: Reading, inputs: Collection[str], targets: Collection[str]) -> None:
+        scrolled = self.horizontalScrollBar().value()
+        self._cells.show(reading, dict.fromkeys(inputs, "input") | dict.fromkeys(targets, "target"))
+        for place in range(min(self._cells.columnCount(), 40)):
+            self.resizeColumnToContents(place)
+        self.horizontalScrollBar().setValue(scrolled)
+
+
+class Checklist(QListWidget):
+    """A click anywhere on a line ticks it, and so does Space."""
+
+    ticked = Signal()
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._before = Qt.CheckState.Unchecked
+        self.itemChanged.connect(self.ticked)
+        self.itemPressed.connect(self._note_state)
+        self.itemClicked.connect(self._tick)
+
+    def names(self) -> list[str]:
+        return [self.item(place).text() for place in range(self.count())]
+
+    def chosen(self) -> list[str]:
+        items = map(self.item, range(self.count()))
+        return [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
+
+    def show_names(self, names: Sequence[str], chosen: Collection[str]) -> None:
+        self.blockSignals(True)
+        if list(names) != self.names():
+            self.clear()
+            self.addItems(names)
+        wanted = set(chosen)
+        for place, name in enumerate(names):
+            self.item(place).setCheckState(
+                Qt.CheckState.Checked if name in wanted else Qt.CheckState.Unchecked
+            )
+        self.blockSignals(False)
+
+    def _note_state(self, item: QListWidgetItem) -> None:
+        self._before = item.checkState()
+
+    def _tick(self, item: QListWidgetItem) -> None:
+        if item.checkState() == self._before:  # Otherwise the click was on the box, and Qt has ticked it.
+            on = self._before == Qt.CheckState.Checked
+            item.setCheckState(Qt.CheckState.Unchecked if on else Qt.CheckState.Checked)

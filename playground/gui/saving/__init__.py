@@ -1,0 +1,1 @@
+"""Opening work, saving it, and keeping it unasked."""

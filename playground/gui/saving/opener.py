@@ -1,0 +1,163 @@
+"""Every way in: the file dialog, examples, a drop, a paste, and the import dialog for tables."""
+
+import os
+import re
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QMimeData, QObject, Signal
+from PySide6.QtGui import QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from playground.data.sources.imported import File, Imported, Pasted
+from playground.exchange.links import is_link
+from playground.exchange.opening import is_table, open_example, open_work, wants_file
+from playground.exchange.saved import SUFFIX
+from playground.exchange.work import Work
+from playground.gui.controls.file_dialogs import TABLES, ask_to_open
+from playground.gui.importing.dialog import ImportDialog
+from playground.gui.notices import Notice
+from playground.gui.progress import NoticeJob, ProgressJob
+from playground.gui.saving.open_file import Mark, OpenFile, SaveLocation
+from playground.gui.session.document import Document
+from playground.lessons import files as lessons
+
+
+class Opener(QObject):
+    lesson_chosen = Signal(str)
+
+    def __init__(self, window: QWidget, document: Document, open_file: OpenFile, notice: Notice) -> None:
+        super().__init__(window)
+        self._window, self._document, self._open_file, self._notice = window, document, open_file, notice
+        # The reader outlives each dialog, so that Cancel need not wait for its thread.
+        self._job, self._reader = NoticeJob(notice), ProgressJob(self)
+        self.folder = Path.cwd()
+        """Where file dialogs start."""
+        self.dialog: ImportDialog | None = None
+        open_file.used.connect(self._follow_folder)
+        window.setAcceptDrops(True)
+        window.installEventFilter(self)
+
+    def ask(self) -> None:
+        kinds = (
+            f"Tables ({TABLES});;Saved work and experiments (*{SUFFIX} *.toml);;Lessons (*{lessons.SUFFIX})"
+        )
+        ask_to_open(self._window, "Open", self.folder, kinds, self.open)
+
+    def open(self, name: str) -> None:
+        """Any FILE of the command line."""
+        if not is_link(name) and lessons.is_lesson(name):
+            self.lesson_chosen.emit(name)
+        elif not is_link(name) and is_table(name):
+            self._import(File(path=os.path.abspath(name)))
+        else:
+            doing = f"Opening {_title(name)}"
+            self._job.start(
+                doing, lambda progress: open_work(name, None, progress), partial(self._show, name)
+            )
+
+    def open_example(self, name: str, path: str | None = None) -> None:
+        """`path` is the user's data, for an example that ships none. Without it, they are asked for."""
+        if path is None and wants_file(name):
+            title = f"Choose your CSV file for {name}"
+            ask_to_open(
+                self._window, title, self.folder, f"Tables ({TABLES})", partial(self.open_example, name)
+            )
+            return
+        changes = {"data.source.path": path} if path else {}
+
+        def show(work: Work) -> None:
+            self._open_file.open(work, SaveLocation(name, None, Mark.of(work)))
+
+        self._job.start(f"Opening {name}", partial(open_example, name, changes), show)
+
+    def recover(self, path: Path) -> None:
+        """Open work that the program kept by itself. Save asks where it should go."""
+
+        def show(work: Work) -> None:
+            self._open_file.open(work, SaveLocation(path.stem, None, None))
+
+        self._job.start("Opening your work", lambda progress: open_work(str(path), None, progress), show)
+
+    def adopt(self, name: str, work: Work) -> None:
+        """Take up what was named on the command line."""
+        self._open_file.adopt(work, _title(name), _home(name, work).path)
+        if is_table(name):
+            self._notice.tell(" ".join(work.notes), ("Columns…", self.choose_columns))
+            self._open_file.used.emit(os.path.abspath(name))
+        else:
+            self._announce(name, work)
+
+    def choose_columns(self) -> None:
+        if isinstance(source := self._document.experiment.data.source, Imported):
+            self._import(source)
+
+    def paste(self) -> None:
+        if not self._take(QGuiApplication.clipboard().mimeData()):
+            self._notice.tell(
+                "Copy some rows of a spreadsheet, a file or a TensorFlow Playground link first."
+            )
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QDropEvent):  # Entering and moving are kinds of drop.
+            return False
+        content = event.mimeData()
+        if event.source() is None and (content.hasUrls() or content.hasText()):
+            event.acceptProposedAction()
+            if event.type() == QEvent.Type.Drop:
+                self._take(content)
+        return True
+
+    def _take(self, content: QMimeData | None) -> bool:
+        if content is None:
+            return False
+        text, urls = content.text(), content.urls()
+        if urls:
+            self.open(urls[0].toLocalFile() or urls[0].toString())
+            if len(urls) > 1:
+                self._notice.tell(f"Only the first of these {len(urls)} was opened. Open one at a time.")
+        elif re.search(r"[\r\n]", text.strip()):
+            self._import(Pasted(text=text))
+        elif is_link(text) or os.path.isfile(text.strip()):
+            self.open(text.strip())
+        else:
+            return False
+        return True
+
+    def _import(self, source: Imported) -> None:
+        if self.dialog:
+            self.dialog.reject()
+        self.dialog = dialog = ImportDialog(self._window, self._document, self._reader, source)
+        dialog.finished.connect(partial(self._end_import, source))
+        dialog.importing.connect(self._open_file.leaving)
+        dialog.open()
+
+    def _end_import(self, source: Imported, accepted: int) -> None:
+        self.dialog = None
+        if accepted and isinstance(source, File) and os.path.isfile(source.path):
+            self._open_file.suggest_name(_title(source.path))
+            self._open_file.used.emit(source.path)
+        elif accepted and isinstance(source, Pasted):
+            self._open_file.suggest_name(source.label)
+
+    def _show(self, name: str, work: Work) -> None:
+        if self._open_file.open(work, _home(name, work)):
+            self._announce(name, work)
+
+    def _announce(self, name: str, work: Work) -> None:
+        if work.notes:
+            self._notice.tell(" ".join(work.notes))
+        if os.path.isfile(name):
+            self._open_file.used.emit(os.path.abspath(name))
+
+    def _follow_folder(self, path: str) -> None:
+        self.folder = Path(path).parent
+
+
+def _title(name: str) -> str:
+    return "TensorFlow Playground link" if is_link(name) else Path(name).stem
+
+
+def _home(name: str, work: Work) -> SaveLocation:
+    saved = not is_link(name) and Path(name).suffix.lower() == SUFFIX
+    return SaveLocation(_title(name), Path(os.path.abspath(name)) if saved else None, Mark.of(work))

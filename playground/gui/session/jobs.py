@@ -1,0 +1,74 @@
+"""Work that a view needs done off the window's thread."""
+
+import logging
+from collections.abc import Callable
+from threading import Thread
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from playground.network.halting import Halt, Interrupted
+from playground.settings import InputError
+
+_log = logging.getLogger(__name__)
+
+
+class BackgroundJob(QObject):
+    """Runs one job at a time. Of those that arrive meanwhile, only the newest is run."""
+
+    done = Signal(object)
+    failed = Signal(str)
+    _returned = Signal(object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._waiting: Callable[[Halt], Any] | None = None
+        self._thread: Thread | None = None
+        self._halt = Halt()
+        self._returned.connect(self._finish, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        return self._thread is not None
+
+    def ask(self, job: Callable[[Halt], Any], urgent: bool = False) -> None:
+        """An `urgent` job halts the one that is running, whose result is no longer wanted."""
+        if urgent:
+            self.cancel()
+        self._waiting = job
+        if not self.busy:
+            self._start()
+
+    def cancel(self) -> None:
+        self._waiting = None
+        self._halt.set()
+
+    def stop(self) -> None:
+        """Cancel, and wait for the thread to end."""
+        self.cancel()
+        if self._thread:
+            self._thread.join()
+
+    def _start(self) -> None:
+        job, self._waiting, self._halt = self._waiting, None, Halt()
+        self._thread = Thread(target=self._run, args=(job, self._halt), daemon=True) if job else None
+        if self._thread:
+            self._thread.start()
+
+    def _run(self, job: Callable[[Halt], Any], halt: Halt) -> None:
+        try:
+            self._returned.emit(job(halt), None)
+        except Exception as error:
+            if not isinstance(error, Interrupted | InputError):
+                _log.exception("A background job failed")
+            self._returned.emit(
+                None, str(error) if isinstance(error, InputError) else f"That failed: {error!r}"
+            )
+
+    def _finish(self, result: Any, failure: str | None) -> None:
+        wanted = not self._halt.flag[0]
+        self._start()
+        if wanted and failure is not None:
+            self.failed.emit(failure)
+        elif wanted:
+            self.done.emit(result)

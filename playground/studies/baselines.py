@@ -1,0 +1,124 @@
+"""Networks against other methods, on the same rows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from time import perf_counter
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import Field
+
+from playground.data.dataset import Dataset, load_dataset
+from playground.data.laws import ClassLaw
+from playground.experiment import Experiment
+from playground.methods.hamiltonian import Hmc
+from playground.methods.one_thread import one_thread
+from playground.settings import InputError
+from playground.studies.bayesian import Bayesian, sampler_for
+from playground.studies.study import Entry, Outcome, Study, Watch, alone, trained
+from playground.training.pool import as_they_finish
+from playground.training.scoring import scores
+
+if TYPE_CHECKING:
+    from playground.studies.pursuit import Ridge
+
+Model = Literal[
+    "linear", "neighbours", "forest", "boosted_trees", "pursuit", "network", "bagged", "boosted", "bayesian"
+]
+MODELS: dict[Model, str] = {
+    "linear": "Linear regression",
+    "neighbours": "Nearest neighbours",
+    "forest": "Random forest",
+    "boosted_trees": "Boosted trees",
+    "pursuit": "Projection pursuit",
+    "network": "Single network",
+    "bagged": "Bagged networks",
+    "boosted": "Boosted networks",
+    "bayesian": "Bayesian network",
+}
+_NETWORKS = ("network", "bagged", "boosted", "bayesian")
+_BOOSTED_UNITS = 3
+
+
+def label_of(model: Model, dataset: Dataset) -> str:
+    return "Logistic regression" if model == "linear" and dataset.classes else MODELS[model]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Ranking(Outcome):
+    """The entries are in order of error, then loss."""
+
+    refused: dict[str, str]
+    """By label, why a model could not be fitted."""
+    ridges: tuple[Ridge, ...]
+
+
+class Baselines(Study):
+    name: Literal["baselines"] = "baselines"
+    models: tuple[Model, ...] = Field(default=tuple(MODELS), min_length=1)
+    pictured: tuple[Model, ...] = Field(default=(), max_length=4)
+    """Whose fits the window shows until a row is chosen. Without any, the best."""
+    terms: int = Field(default=4, ge=1, le=8)
+    """The most ridge functions that projection pursuit may use."""
+    sampler: Hmc | None = None
+    """For the Bayesian network. Without it, the noise of a regression is estimated from the training rows."""
+
+    def outcomes(self, experiment: Experiment, watch: Watch) -> Iterator[Ranking]:
+        from playground.studies.rivals import fit_rival
+
+        dataset, models = load_dataset(experiment.data, experiment.seed), list(dict.fromkeys(self.models))
+        labels = {model: label_of(model, dataset) for model in models}
+        ridges: list[Ridge] = []
+
+        def enter(model: Model) -> Entry | str:
+            from playground.analysis.camera import picture
+
+            started = perf_counter()
+            try:
+                if model in _NETWORKS:
+                    run = trained(self._network(model, experiment, dataset), watch.halt)
+                    if run.stopped == "diverged":
+                        return "Training diverged."
+                    figures = {"seconds": perf_counter() - started} | scores(run.fit, dataset, watch.halt)
+                    return Entry(
+                        labels[model], dataset, figures, watch.picture(run.fit, False), None, run.experiment
+                    )
+                if model == "pursuit" and dataset.image:
+                    return "A few ridge functions cannot fit images, so it is left out."
+                fit = fit_rival(model, dataset, experiment.seed, self.terms, watch.halt)
+            except InputError as error:
+                return str(error)
+            figures = {"seconds": perf_counter() - started} | scores(fit, dataset, watch.halt)
+            ridges.extend(getattr(fit, "ridges", ()))
+            shown = picture(fit, watch.plane, 120, bool(dataset.classes), watch.halt) if watch.plane else None
+            return Entry(labels[model], dataset, figures, shown or watch.guesses(fit, dataset))
+
+        figures = {"bayes_error": dataset.law.bayes_error} if isinstance(dataset.law, ClassLaw) else {}
+        found: dict[Model, Entry | str] = {}
+        with one_thread():
+            for place, entry in as_they_finish(enter, models, watch.halt):
+                found[models[place]] = entry
+                if isinstance(entry, Entry):
+                    figures = figures | {
+                        f"{models[place]}.{key}": value for key, value in entry.figures.items()
+                    }
+                entries = [entry for model in models if isinstance(entry := found.get(model, ""), Entry)]
+                entries.sort(key=lambda entry: (entry.figures["error"], entry.figures["loss"]))
+                refused = {labels[model]: why for model, why in found.items() if isinstance(why, str)}
+                yield Ranking(
+                    len(found) / len(models), figures, tuple(entries), refused=refused, ridges=tuple(ridges)
+                )
+
+    def _network(self, model: Model, experiment: Experiment, dataset: Dataset) -> Experiment:
+        if model == "bayesian":
+            return Bayesian(sampler=self.sampler or sampler_for(experiment, dataset)).sampled(experiment)
+        if model == "bagged":
+            return experiment.edit("ensemble", "bagging")
+        if model == "network":
+            return alone(experiment)
+        weak = {
+            "network": {"hidden": [{"units": _BOOSTED_UNITS}]},
+            "method": {"learning_rate": 0.05, "batch_size": "all"},
+        }
+        return experiment.edit_all(weak | {"ensemble": "boosting", "training": {}})

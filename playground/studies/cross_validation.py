@@ -1,0 +1,134 @@
+"""Choosing settings by the loss on training rows that are held out in turn."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from typing import Annotated, Any, Literal, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from playground.data.dataset import Dataset, load_dataset
+from playground.experiment import Experiment
+from playground.settings import InputError, setting
+from playground.studies.knobs import value_label, varied
+from playground.studies.study import Entry, Outcome, Study, Watch, trained
+from playground.training.pool import as_they_finish, on_all_cores
+from playground.training.problem import Problem
+from playground.training.resampling import folds
+from playground.training.scoring import scores
+
+_Values = Annotated[tuple[Any, ...], Field(min_length=1, max_length=50)]
+_RESTRAINTS = ("penalty", "dropout")
+_CAPACITIES = (".units", "width", "training.steps", "prior_scale", "ensemble.size")
+
+
+class Score(NamedTuple):
+    values: dict[str, Any]
+    mean: float
+    """Of the folds' held-out losses. Infinite if a fold diverged, and NaN until all are fitted."""
+    standard_error: float
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Validated(Outcome):
+    scores: list[Score]
+    """For each combination of values, with the last setting changing fastest."""
+    best: Score | None = None
+    one_se: Score | None = None
+
+
+class CrossValidation(Study):
+    name: Literal["cross_validation"] = "cross_validation"
+    over: dict[str, _Values] = Field(
+        default={"training.penalty.l2": (0.0, 1e-5, 1e-4, 1e-3, 1e-2, 0.1)}, min_length=1, max_length=2
+    )
+    folds: int = setting(
+        5, "Folds", "The training rows are held out in this many parts.", ge=2, le=100, slider=(2, 10)
+    )
+
+    def scored(self, experiment: Experiment, watch: Watch) -> Iterator[Validated]:
+        """The scores as they arrive. The last outcome has the two choices."""
+        grid = [dict(zip(self.over, values, strict=True)) for values in product(*self.over.values())]
+        candidates = [varied(experiment, values) for values in grid]
+        self._check(candidates)
+        parts = folds(load_dataset(experiment.data, experiment.seed), experiment.seed, self.folds)
+
+        def held_out_loss(job: tuple[Experiment, Dataset]) -> float:
+            run = trained(job[0], watch.halt, job[1])
+            loss = np.inf if run.stopped == "diverged" else run.measures().loss["test"]
+            return np.inf if np.isnan(loss) else loss
+
+        losses = np.full((len(grid), self.folds), np.nan)
+        for place, loss in as_they_finish(held_out_loss, product(candidates, parts), watch.halt):
+            losses.flat[place] = loss
+            with np.errstate(invalid="ignore", over="ignore"):
+                errors = losses.std(axis=1, ddof=1) / np.sqrt(self.folds)
+            found = list(map(Score, grid, losses.mean(axis=1).tolist(), errors.tolist()))
+            yield Validated(np.count_nonzero(~np.isnan(losses)) / (losses.size + 2), {}, scores=found)
+        best, one_se = choices(found)
+        yield Validated(losses.size / (losses.size + 2), {}, scores=found, best=best, one_se=one_se)
+
+    def outcomes(self, experiment: Experiment, watch: Watch) -> Iterator[Validated]:
+        """At the end, both choices are fitted to all the training rows, and only then are test rows read."""
+        for last in self.scored(experiment, watch):
+            yield last
+        assert last.best and last.one_se
+        chosen = {"best": last.best, "one_se": last.one_se}
+
+        def refit(name: str) -> Entry:
+            values = chosen[name].values
+            run = trained(varied(experiment, values), watch.halt)
+            label = (
+                f"{'Best' if name == 'best' else 'One SE'}: {', '.join(map(value_label, values.values()))}"
+            )
+            judged = scores(run.fit, run.problem.dataset, watch.halt)
+            return Entry(
+                label, run.problem.dataset, judged, watch.picture(run.fit, False), None, run.experiment
+            )
+
+        entries = on_all_cores(refit, chosen, watch.halt)
+        figures = {"first.score": last.scores[0].mean}
+        for (name, score), entry in zip(chosen.items(), entries, strict=True):
+            figures |= {
+                f"{name}.{key}": value for key, value in (entry.figures | {"score": score.mean}).items()
+            }
+            for key, (path, values) in zip(("value", "second_value"), self.over.items(), strict=False):
+                value = score.values[path]
+                figures[f"{name}.{key}"] = (
+                    value if isinstance(value, int | float) else values.index(value) + 1
+                )
+        yield Validated(1.0, figures, tuple(entries), scores=last.scores, best=last.best, one_se=last.one_se)
+
+    def _check(self, candidates: list[Experiment]) -> None:
+        for path in self.over:
+            if changes_rows(path):
+                raise InputError(f"Every candidate must see the same rows, and {path} could change them.")
+        problems = [Problem.of(candidate) for candidate in candidates]
+        if len({(problem.loss, problem.experiment.data.scale_targets) for problem in problems}) > 1:
+            raise InputError("Candidates are ranked by their loss, so they must all have the same one.")
+
+
+def changes_rows(path: str) -> bool:
+    return path == "seed" or (path.split(".")[0] == "data" and path not in ("data.scaling", "data.features"))
+
+
+def choices(scores: list[Score]) -> tuple[Score, Score]:
+    """The best, and the simplest within one standard error of it. Where none is simpler, that is the best."""
+    finite = [score for score in scores if np.isfinite(score.standard_error)]
+    if not finite:
+        raise InputError("Every candidate diverged. Lower the learning rate.")
+    best = min(finite, key=lambda score: score.mean)
+    near = (score for score in finite if score.mean <= best.mean + best.standard_error)
+    return best, min(near, key=lambda score: (_complexity(score), score.mean))
+
+
+def _complexity(score: Score) -> list[float]:
+    def sign(path: str) -> int:
+        if any(word in path for word in _RESTRAINTS):
+            return -1
+        return int(path.endswith(_CAPACITIES))
+
+    return [
+        sign(path) * value if isinstance(value, int | float) else 0 for path, value in score.values.items()
+    ]

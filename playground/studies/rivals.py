@@ -1,0 +1,89 @@
+"""scikit-learn's models as fits. Whatever they tune, they tune on the training rows."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn import ensemble, linear_model
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor, NearestNeighbors
+from sklearn.preprocessing import StandardScaler
+from threadpoolctl import threadpool_limits
+
+from playground.data.dataset import Dataset
+from playground.network.halting import Halt
+from playground.settings import InputError, Stream
+from playground.studies.pursuit import fit_pursuit
+from playground.training.fit import Fit
+
+MOST_VALUES = 500_000
+"""Rows times inputs. A call into scikit-learn cannot be cancelled, so each must be short."""
+_NEIGHBOURS = (1, 3, 5, 9, 15, 25, 45)
+_FOREST_TREES, _BOOSTED_TREES, _TREES_AT_ONCE = 200, 150, 10
+
+
+@dataclass(frozen=True, eq=False)
+class Rival:
+    dataset: Dataset
+    scaler: StandardScaler
+    models: list[Any]
+    """One for classes, or one for each target."""
+
+    def predict(self, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
+        inputs = self.scaler.transform(points)
+        if not self.dataset.classes:
+            return np.column_stack([model.predict(inputs) for model in self.models])
+        shares = np.zeros((len(points), len(self.dataset.classes)))
+        shares[:, self.models[0].classes_] = self.models[0].predict_proba(inputs)
+        return shares
+
+
+def fit_rival(name: str, dataset: Dataset, seed: int, terms: int, halt: Halt) -> Fit:
+    points, targets, classes = (
+        dataset.points[dataset.train],
+        dataset.targets[dataset.train],
+        bool(dataset.classes),
+    )
+    if points.size > MOST_VALUES:
+        raise InputError(f"The limit for this model is {MOST_VALUES:,} training rows times inputs.")
+    if len(points) < 5 or (classes and len(np.unique(targets)) < 2):
+        raise InputError("It needs five training rows, and two classes among them.")
+    if name == "pursuit":
+        return fit_pursuit(
+            points, np.eye(len(dataset.classes))[targets] if classes else targets, classes, terms, halt
+        )
+    # Pixels share one scale, and a nearly blank one must not be blown up.
+    scaler = StandardScaler(with_std=not dataset.image).fit(points)
+    inputs, state = scaler.transform(points), int(Stream.METHOD.generator(seed).integers(2**31))
+    with threadpool_limits(1, "openmp"):  # The models already run side by side.
+        models = [
+            _fit(name, inputs, column, classes, state, halt) for column in targets.reshape(len(points), -1).T
+        ]
+    return Rival(dataset, scaler, models)
+
+
+def _fit(name: str, inputs: np.ndarray, targets: np.ndarray, classes: bool, state: int, halt: Halt) -> Any:
+    if name == "linear":
+        model = linear_model.LogisticRegression(max_iter=1000) if classes else linear_model.LinearRegression()
+        return model.fit(inputs, targets)
+    if name == "neighbours":
+        wanted = np.eye(targets.max() + 1)[targets] if classes else targets
+        count = min((misses := _neighbour_misses(inputs, wanted)), key=lambda count: misses[count])
+        return (KNeighborsClassifier if classes else KNeighborsRegressor)(count).fit(inputs, targets)
+    if name == "forest":
+        kind = ensemble.RandomForestClassifier if classes else ensemble.RandomForestRegressor
+        model, size, trees = kind(min_samples_leaf=3), "n_estimators", _FOREST_TREES
+    else:
+        kind = ensemble.HistGradientBoostingClassifier if classes else ensemble.HistGradientBoostingRegressor
+        model = kind(learning_rate=0.05, max_leaf_nodes=6, min_samples_leaf=5, early_stopping=False)
+        size, trees = "max_iter", _BOOSTED_TREES
+    for grown in range(_TREES_AT_ONCE, trees + 1, _TREES_AT_ONCE):
+        halt.check()
+        model.set_params(warm_start=True, random_state=state, **{size: grown}).fit(inputs, targets)
+    return model
+
+
+def _neighbour_misses(inputs: np.ndarray, targets: np.ndarray) -> dict[int, float]:
+    """By number of neighbours, the mean squared error when each row is left out."""
+    counts = [count for count in _NEIGHBOURS if count < len(inputs)]
+    nearest = NearestNeighbors(n_neighbors=counts[-1]).fit(inputs).kneighbors(return_distance=False)
+    return {k: float(np.mean((targets[nearest[:, :k]].mean(axis=1) - targets) ** 2)) for k in counts}

@@ -1,0 +1,91 @@
+"""One experiment from many starts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from playground.experiment import Experiment
+from playground.settings import setting
+from playground.studies.study import Outcome, Study, Watch, alone, stages
+from playground.training.pool import on_all_cores
+from playground.training.problem import Problem, check_room
+
+if TYPE_CHECKING:
+    from playground.training.learners.learner import Learner
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Starts(Outcome):
+    step: int
+    losses: np.ndarray
+    """On the training rows, by start. It is infinite for one that diverged."""
+    experiments: tuple[Experiment, ...]
+    predictions: np.ndarray | None
+    """(starts, rows, columns, classes or targets) over the plane."""
+
+
+class Wall(Study):
+    """The starts are the experiment's own and those that "New start" would draw next."""
+
+    name: Literal["wall"] = "wall"
+    size: int = setting(
+        48, "Starts", "How many networks, each from its own starting weights.", ge=1, le=100, slider=(4, 100)
+    )
+
+    def outcomes(self, experiment: Experiment, watch: Watch) -> Iterator[Starts]:
+        from playground.training.learners.learner import Learner
+
+        first, steps = Problem.of(alone(experiment)), experiment.training.steps
+        check_room(self.size, first.graph, first.dataset)
+        learners = [Learner(first, watch.halt)]
+        for start in range(1, self.size):
+            watch.halt.check()
+            drawn = first.experiment.edit("network.init.draw", (experiment.network.init.draw + start) % 2**31)
+            learners.append(Learner(Problem.of(drawn, like=first), watch.halt, like=learners[0].setup))
+        experiments = tuple(learner.state.experiment for learner in learners)
+
+        def advance(budget: float) -> float:
+            goal = int(min(budget, steps))
+            on_all_cores(lambda learner: learner.advance(goal), learners, watch.halt)
+            return (
+                1.0 if goal == steps or all(learner.state.stopped for learner in learners) else goal / steps
+            )
+
+        for done in stages(advance, watch):
+            losses, predictions = _look(learners, watch, done < 1)
+            ranked = np.sort(losses)
+            figures = {"lowest_loss": ranked[0], "median_loss": np.median(ranked), "highest_loss": ranked[-1]}
+            step = max(learner.state.number for learner in learners)
+            yield Starts(
+                done, figures, step=step, losses=losses, experiments=experiments, predictions=predictions
+            )
+
+
+def _look(learners: list[Learner], watch: Watch, moving: bool) -> tuple[np.ndarray, np.ndarray | None]:
+    """All the networks go through the kernel in one call."""
+    from playground.analysis.camera import affordable_side
+    from playground.network.kernels.sweep import LOSS
+    from playground.training.change import rescale
+
+    first = learners[0]
+    members = [
+        learner.parameters
+        if learner.setup.scaling is first.setup.scaling
+        else rescale(first.problem.graph, learner.parameters, learner.setup.scaling, first.setup.scaling)
+        for learner in learners
+    ]
+    fit, sample = replace(first.fit(), members=np.array(members)), first.setup.samples["train"]
+    losses = fit.layout.sweep(fit.members, *sample, halt=watch.halt).totals[:, LOSS] / len(sample.inputs)
+    losses[np.isnan(losses) | [learner.state.stopped == "diverged" for learner in learners]] = np.inf
+    if watch.plane is None:
+        return losses, None
+    affordable = affordable_side(first.problem.graph, len(members))
+    side = int(np.clip(0.7 * affordable, 14, 40) if moving else np.clip(4 * affordable, 20, 80))
+    side = side if len(watch.plane.axes) == 2 else 60
+    with np.errstate(all="ignore"):
+        each = fit.each(watch.plane.points(side), watch.halt)
+    return losses, each.reshape(len(members), -1, side, each.shape[-1])

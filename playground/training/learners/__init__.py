@@ -1,0 +1,1 @@
+"""What takes a run from one state to the next: one network, or an ensemble."""

@@ -1,0 +1,173 @@
+"""Gradient boosting: T = T₀ + Σ ν ρₘ hₘ(x), where each network hₘ is fitted to −∂loss/∂T."""
+
+from dataclasses import dataclass, replace
+from time import perf_counter
+from typing import Self
+
+import numpy as np
+
+from playground.ensembles import Boosting
+from playground.methods.method import MethodState
+from playground.network.description import Network
+from playground.network.graph import Graph
+from playground.network.halting import Halt
+from playground.network.kernels.sweep import LOSS
+from playground.network.layout import Layout
+from playground.network.starts import starting_parameters
+from playground.settings import Stream
+from playground.training.fit import NetworkFit
+from playground.training.learners.learner import Learner
+from playground.training.problem import Problem
+from playground.training.scoring import judge
+from playground.training.setup import Measures
+from playground.training.state import State
+
+_LONGEST_STEP = 8
+"""In T, as a multiple of the targets' size. On separable classes the best step would be infinite."""
+
+
+class Head:
+    """The output function and the loss as functions of the sums T: a network that only copies its inputs."""
+
+    def __init__(self, problem: Problem) -> None:
+        count = problem.graph.outputs
+        network = Network.checked({"hidden": [], "init": {"weights": {"0-1": np.eye(count).tolist()}}})
+        graph = Graph(network, count, count, None)
+        self._layout = Layout(graph, problem.output_function, problem.loss)
+        self._copying = starting_parameters(graph, 0)
+
+    def outputs(self, sums: np.ndarray) -> np.ndarray:
+        return self._layout.outputs(self._copying[None], sums.reshape(-1, sums.shape[-1])).reshape(sums.shape)
+
+    def loss(self, sums: np.ndarray, targets: np.ndarray) -> float:
+        return float(self._layout.sweep(self._copying[None], sums, targets).totals[0, LOSS]) / len(sums)
+
+    def slopes(self, sums: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        errors = self._layout.trace(self._copying, sums, targets).errors
+        assert errors is not None
+        return errors[sums.shape[1] :].T
+
+
+@dataclass(frozen=True, eq=False)
+class BoostedFit(NetworkFit):
+    """`layout` has no output function. `each` gives the predictions after each round."""
+
+    head: Head
+
+    def outputs(self, inputs: np.ndarray, halt: Halt | None = None) -> np.ndarray:
+        return self.head.outputs(self.layout.outputs(self.members, inputs, halt).cumsum(axis=0))
+
+    def combine(self, each: np.ndarray) -> np.ndarray:
+        return each[-1]
+
+    @property
+    def is_mean(self) -> bool:
+        return False
+
+    def thinned(self, most: int) -> Self:
+        return self
+
+    def sums(self, inputs: np.ndarray, halt: Halt | None) -> np.ndarray:
+        parts = self.parts(inputs)
+        return np.concatenate([self.layout.outputs(self.members, part, halt).sum(axis=0) for part in parts])
+
+
+class Booster(Learner):
+    """Its step holds the members: the constant T₀, then each network with νρ put into its last layer."""
+
+    def __init__(self, problem: Problem, halt: Halt) -> None:
+        self._head, self._linear = Head(problem), Layout(problem.graph, "identity", "squared")
+        self._last_layer = problem.graph.parameter_layers == len(problem.graph.sizes) - 1
+        super().__init__(problem, halt)
+
+    @property
+    def parameters(self) -> np.ndarray:
+        members = self.fit().members
+        shown = min(self.state.experiment.get("ensemble.member"), len(members) - 1)
+        return members[shown] if shown else self.objective.held
+
+    @property
+    def work(self) -> int:
+        return super().work * self.state.experiment.get("ensemble.steps_each")
+
+    def fit(self, final: bool = True) -> BoostedFit:
+        state = self.state
+        return self._fit_of(state, state.best.number if final and state.best and state.why_stopped else None)
+
+    def measure(self, final: bool, halt: Halt | None) -> Measures:
+        """The gradient is that of the whole sum's loss, by the shown member's parameters."""
+        fit, shown, (inputs, targets) = self.fit(final), self.parameters[None], self.setup.samples["train"]
+        # The squared loss has the slope 2(h − y), so these targets hand the sum's slopes to the member.
+        wanted = self._linear.outputs(shown, inputs, halt)[0]
+        wanted = wanted - self._head.slopes(fit.sums(inputs, halt), targets) / 2
+        found = self._linear.without_activity_penalty().sweep(
+            shown, inputs, wanted, gradients=True, halt=halt
+        )
+        gradient = found.gradients[0] / len(inputs)
+        measures = judge(
+            fit, self.setup, Measures(0, {}, {}, gradient, self.setup.layer_sizes(gradient)), halt
+        )
+        return replace(measures, objective=measures.loss["train"] * len(inputs) * self.objective.share)
+
+    def restore(self, state: State, problem: Problem) -> None:
+        start = starting_parameters(problem.graph, state.experiment.seed)
+        self._set_up(problem, state.scaling, start, state.number)
+        self.state = state
+
+    def take(self, count: int) -> None:
+        """One round."""
+        from scipy.optimize import minimize_scalar
+
+        state, started, graph = self.state, perf_counter(), self.problem.graph
+        experiment, (inputs, targets), head = state.experiment, self.setup.samples["train"], self._head
+        settings, method = experiment.ensemble, experiment.method
+        assert isinstance(settings, Boosting)
+        sums = self.fit(final=False).sums(inputs, self.halt)
+        slopes = head.slopes(sums, targets)
+        # Of size 1, which suits the starting weights however small the residuals have become.
+        wanted = -slopes / (np.sqrt(np.mean(slopes**2)) or 1)
+        start = starting_parameters(graph, experiment.seed, state.number)
+        objective = replace(self.objective, layout=self._linear, targets=wanted, held=start, evaluations=0)
+        step = method.start(
+            objective, start[graph.free], Stream.METHOD.generator(experiment.seed, state.number)
+        )
+        step = method.advance(objective, step, settings.steps_each)
+        member = objective.complete(step.weights).copy()
+        direction = self._linear.outputs(member[None], inputs, self.halt)[0]
+        if step.stopped == "diverged" or not np.isfinite(direction).all():
+            self.state = replace(state, stopped="diverged")
+            return
+        reach = 1 if self.problem.dataset.classes else np.sqrt(np.mean((targets - head.outputs(sums)) ** 2))
+        longest = _LONGEST_STEP * reach / (np.sqrt(np.mean(direction**2)) or 1)
+        share = minimize_scalar(lambda t: head.loss(sums + t * longest * direction, targets), bounds=(0, 1)).x
+        member[self._last_layer] *= settings.shrinkage * share * longest
+        number, members = state.number + 1, np.vstack([state.step.memory["members"], member])
+        state = replace(
+            state,
+            parameters=member,
+            step=MethodState(step.weights, number=number, memory={"members": members}),
+            number=number,
+            evaluations=state.evaluations + objective.evaluations,
+            seconds=state.seconds + perf_counter() - started,
+            stopped="steps" if number == settings.size else None,
+        )
+        self.state = self._watch_validation(state, self.halt)
+
+    def _first_step(self, weights: np.ndarray) -> MethodState:
+        """T₀ is the best constant, as nearly as a formula gives it."""
+        problem, targets = self.problem, self.setup.samples["train"].targets
+        centre = np.median(targets, axis=0) if problem.loss == "absolute" else targets.mean(axis=0)
+        share = ((1 + centre) / 2 if problem.output_function == "tanh" else centre).clip(1e-3, 1 - 1e-3)
+        odds = np.log(share / (1 - share))
+        inverses = {"sigmoid": odds, "tanh": odds / 2, "softmax": np.log(share)}
+        constant = np.zeros(problem.graph.parameters)
+        constant[self._last_layer & problem.graph.is_bias] = inverses.get(problem.output_function, centre)
+        return MethodState(weights, memory={"members": constant[None]})
+
+    def _fit_of(self, state: State, rounds: int | None = None) -> BoostedFit:
+        members = state.step.memory["members"][: None if rounds is None else rounds + 1]
+        return BoostedFit(self.problem, self._linear, self.setup.scaling, members, self._head)
+
+    def _validation_loss(self, state: State, halt: Halt | None) -> float:
+        inputs, targets = self.setup.samples["validation"]
+        return self._head.loss(self._fit_of(state).sums(inputs, halt), targets)

@@ -1,0 +1,182 @@
+"""One network, taken from state to state by its method and by live edits."""
+
+from dataclasses import replace
+from time import perf_counter
+
+import numpy as np
+
+from playground.data.scaling import Scaling
+from playground.methods.method import MethodState
+from playground.network.halting import Halt
+from playground.network.starts import starting_parameters
+from playground.settings import Stream
+from playground.training.change import Change, carry_over, rescale
+from playground.training.fit import NetworkFit
+from playground.training.problem import Problem
+from playground.training.resampling import bootstrap
+from playground.training.scoring import judge
+from playground.training.setup import Measures, Setup
+from playground.training.state import Best, State
+
+_WORK_PER_CALL = 10**9
+"""Links times rows in one compiled call: a few hundredths of a second, so that Ctrl+C is heard."""
+
+
+class Learner:
+    """Ensembles are subclasses. `take` raises `Interrupted` when `halt` is set, and keeps a whole step."""
+
+    def __init__(self, problem: Problem, halt: Halt, member: int = 0, like: Setup | None = None) -> None:
+        """Each `member` has its own starting weights and shuffling. It shares what it can with `like`."""
+        self.halt, self.member = halt, member
+        experiment = problem.experiment
+        scaling = (
+            like.scaling
+            if like
+            else Scaling.fit(experiment.data, problem.dataset, problem.dataset.arrived(0))
+        )
+        self.setup = Setup(problem, scaling, self._rows(problem, 0), like)
+        parameters = starting_parameters(problem.graph, experiment.seed, member)
+        self.objective = objective = self.setup.objective(parameters, Halt())
+        step = self._first_step(parameters[problem.graph.free])
+        objective.halt = halt
+        parameters = objective.complete(step.weights)
+        state = State(experiment, scaling, parameters, step, evaluations=objective.evaluations)
+        self.state = self._watch_validation(state, None)
+
+    @property
+    def problem(self) -> Problem:
+        return self.setup.problem
+
+    @property
+    def parameters(self) -> np.ndarray:
+        return self.state.result
+
+    @property
+    def work(self) -> int:
+        """Roughly, the multiplications in one pass over the training rows."""
+        return len(self.setup.rows) * (len(self.problem.graph.links.source) + 100)
+
+    def fit(self, final: bool = True) -> NetworkFit:
+        """What predicts: this network, or the mean of a sampler's draws. `final` heeds early stopping."""
+        state, setup = self.state, self.setup
+        members = (state.result if final else state.parameters)[None]
+        if state.step.draws is not None:
+            members = self.objective.complete(state.step.draws)
+        return NetworkFit(self.problem, setup.layout, setup.scaling, members)
+
+    def measure(self, final: bool, halt: Halt | None) -> Measures:
+        """The losses and errors are those of `fit`."""
+        measures = self.setup.measure(self.state.result if final else self.state.parameters, halt)
+        return measures if self.state.step.draws is None else judge(self.fit(), self.setup, measures, halt)
+
+    def restore(self, state: State, problem: Problem) -> None:
+        self._set_up(problem, state.scaling, state.parameters, state.number)
+        self.state = state
+
+    def advance(self, number: int) -> None:
+        """Go on to step `number`, unless it stops first."""
+        while self.state.number < number and not self.state.stopped:
+            self.take(number - self.state.number)
+
+    def take(self, count: int) -> None:
+        """At least one step and at most `count`, in one call of the method."""
+        state, objective = self.state, self.objective
+        growing = len(self.setup.rows) < len(self.problem.dataset.train)
+        count = 1 if growing or state.best else min(count, max(1, _WORK_PER_CALL // self.work))
+        evaluations, started = objective.evaluations, perf_counter()
+        step = state.experiment.method.advance(objective, state.step, count)
+        state = replace(
+            state,
+            step=step,
+            parameters=objective.complete(step.weights),
+            number=state.number + step.number - state.step.number,
+            evaluations=state.evaluations + objective.evaluations - evaluations,
+            seconds=state.seconds + perf_counter() - started,
+            stopped=step.stopped,
+        )
+        if growing and step.stopped != "diverged":
+            # A method that has converged on the rows so far waits for the next.
+            state = replace(
+                state, number=self.state.number + 1, stopped=None, step=replace(step, stopped=None)
+            )
+            if len(self.problem.dataset.arrived(state.number)) > len(self.setup.rows):
+                state = self._adapt(state, self.problem, state.parameters)
+        self.state = self._watch_validation(state, None if growing else self.halt)
+
+    def apply(self, change: Change, problem: Problem) -> Change:
+        """Make a live edit, and return the one that undoes it, trained weights included."""
+        state, graph = replace(self.state, edits=self.state.edits + 1), problem.graph
+        if change.leaves_training_alone(state.experiment):
+            self.restore(replace(state, experiment=change.experiment), problem)
+            return Change(state.experiment)
+        trained = state.result if state.stopped else state.parameters
+        # A unit added in the place of a deleted one must not start as that one did.
+        salt = self.member + 2**32 * state.edits
+        fresh = (
+            trained
+            if graph is self.problem.graph
+            else starting_parameters(graph, state.experiment.seed, salt)
+        )
+        parameters, undo = carry_over(state.experiment, self.problem.graph, trained, change, graph, fresh)
+        self.state = self._watch_validation(self._adapt(replace(state, best=None), problem, parameters), None)
+        return undo
+
+    def _first_step(self, weights: np.ndarray) -> MethodState:
+        experiment = self.problem.experiment
+        rng = Stream.METHOD.generator(experiment.seed, self.member, 0, 0)
+        return experiment.method.start(self.objective, weights, rng)
+
+    def _rows(self, problem: Problem, number: int) -> np.ndarray:
+        """Those that it trains on."""
+        experiment, rows = problem.experiment, problem.dataset.arrived(number)
+        return (
+            bootstrap(rows, experiment.seed, self.member) if experiment.ensemble.name == "bagging" else rows
+        )
+
+    def _set_up(self, problem: Problem, scaling: Scaling, parameters: np.ndarray, number: int) -> None:
+        self.setup = Setup(problem, scaling, self._rows(problem, number), self.setup)
+        self.objective = self.setup.objective(parameters, self.halt)
+
+    def _watch_validation(self, state: State, halt: Halt | None) -> State:
+        stopping, best = state.experiment.training.early_stopping, state.best
+        if stopping is None:
+            return state
+        loss = self._validation_loss(state, halt)
+        if best is None or loss < best.loss:
+            return replace(state, best=Best(state.number, loss, state.parameters))
+        out_of_patience = state.number - best.number >= stopping.patience
+        return replace(state, stopped="early_stopping") if out_of_patience else state
+
+    def _validation_loss(self, state: State, halt: Halt | None) -> float:
+        return self.setup.loss(state.parameters, "validation", halt)
+
+    def _adapt(self, state: State, problem: Problem, parameters: np.ndarray) -> State:
+        """Carry a state over to another problem, or to more rows."""
+        experiment, dataset, scaling, best = problem.experiment, problem.dataset, state.scaling, state.best
+        growth, old = experiment.data.growth, self.problem
+        running = growth is not None and growth.scaling == "running"
+        if running or dataset is not old.dataset or experiment.data != old.experiment.data:
+            fitted = Scaling.fit(experiment.data, dataset, dataset.arrived(state.number if running else 0))
+            fitted = replace(fitted, target_centre=scaling.target_centre, target_spread=scaling.target_spread)
+            parameters = rescale(problem.graph, parameters, scaling, fitted)
+            best = best and best._replace(parameters=rescale(problem.graph, best.parameters, scaling, fitted))
+            scaling = fitted
+        self._set_up(problem, scaling, parameters, state.number)
+        method, objective, weights = experiment.method, self.objective, parameters[problem.graph.free]
+        rng = Stream.METHOD.generator(experiment.seed, self.member, state.edits, state.number)
+        objective.halt = Halt()  # An edit is made whole.
+        if type(method) is type(state.experiment.method):
+            step = method.resume(objective, state.step, weights, rng)
+        else:
+            step = method.start(objective, weights, rng)
+        objective.halt = self.halt
+        return replace(
+            state,
+            experiment=experiment,
+            scaling=scaling,
+            parameters=objective.complete(step.weights),
+            step=step,
+            evaluations=state.evaluations + objective.evaluations,
+            best=best,
+            stopped=None,
+        )
