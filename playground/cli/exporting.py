@@ -1,0 +1,56 @@
+"""The commands that write a picture, a script or a table: `render` and `export`."""
+
+import argparse
+import os
+import re
+from pathlib import Path
+
+from playground.cli.options import Commands, named_work
+from playground.cli.reporting import trained, warn
+from playground.exchange.exports import EXPORTS, export
+from playground.exchange.writing import check_destination
+
+VIEWS = ("window", "boundary", "network", "loss", "gradients", "inspect", "compare")
+
+
+def add_commands(commands: Commands) -> None:
+    render = commands.add("render", _render, work=True)
+    render.add_argument(
+        "-o", "--output", required=True, type=Path, metavar="OUT", help="a .png, .svg, .pdf or .gif file"
+    )
+    render.add_argument("--view", choices=VIEWS, default="window")
+    render.add_argument("--size", type=_size, metavar="WxH", help="in pixels, such as 1280x720")
+    render.add_argument("--present", action="store_true", help="as in Present mode, with large type")
+
+    out = commands.add("export", _export, work=True)
+    out.add_argument("-o", "--output", required=True, type=Path, metavar="OUT", help="a .py or .csv file")
+    meaning = "by default numpy for a .py file, and predictions for a .csv file"
+    out.add_argument("--as", dest="kind", choices=EXPORTS, help=meaning)
+
+
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"([0-9]{3,4})[x×]([0-9]{3,4})", text.lower())
+    if not match or not all(200 <= int(side) <= 8000 for side in match.groups()):
+        raise argparse.ArgumentTypeError(
+            f"'{text}' is not a size such as 1280x720, with sides from 200 to 8000"
+        )
+    return int(match[1]), int(match[2])
+
+
+def _render(options: argparse.Namespace) -> None:
+    """Train, then write a picture of the window or of one card."""
+    check_destination(options.output, ".png", ".svg", ".pdf", ".gif")
+    work = named_work(options)
+    warn(*work.notes, *work.dataset.notes)
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    from playground.gui.rendering import render
+
+    render(work, options.output, options.view, options.size, options.present)
+
+
+def _export(options: argparse.Namespace) -> None:
+    """Train, then write the network as a script, or a table as CSV."""
+    kinds = [options.kind] if options.kind else EXPORTS
+    check_destination(options.output, *dict.fromkeys(EXPORTS[kind] for kind in kinds))
+    kind = next(kind for kind in kinds if EXPORTS[kind] == options.output.suffix.lower())
+    export(trained(named_work(options)), kind, options.output)

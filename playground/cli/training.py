@@ -1,0 +1,86 @@
+"""The commands that train and report: `train` and `tune`."""
+
+import argparse
+import math
+from pathlib import Path
+
+from playground.cli.options import Commands, assignment, named_work
+from playground.cli.reporting import print_json, trained, warn
+from playground.exchange.opening import columns_in_words
+from playground.exchange.saved import SUFFIX, save_work
+from playground.exchange.work import Work
+from playground.exchange.writing import check_destination
+from playground.settings import read_value
+
+
+def add_commands(commands: Commands) -> None:
+    train = commands.add("train", _train, work=True, as_json=True)
+    train.add_argument("--save", type=Path, metavar=f"OUT{SUFFIX}", help="keep the trained work")
+
+    tune = commands.add("tune", _tune, work=True, as_json=True)
+    meaning = "a setting and the values to try; may be given twice"
+    tune.add_argument("--over", action="append", required=True, metavar="KEY=V1,V2,...", help=meaning)
+    tune.add_argument("--folds", type=int, default=5, metavar="K")
+
+
+def _train(options: argparse.Namespace) -> None:
+    """Train, and report the losses and errors."""
+    if options.save:
+        check_destination(options.save, SUFFIX)
+    work = named_work(options)
+    run, experiment, dataset = trained(work), work.experiment, work.dataset
+    from playground.analysis.result import findings, report
+
+    if options.save:
+        save_work(Work.of(run), options.save)
+    result, step = report(run), experiment.step_name
+    warn(*(finding.sentence for finding in findings(run)))
+    if options.json:
+        print_json(result)
+        return
+    why = "" if result["stopped"] == "steps" else f" ({result['stopped'].replace('_', ' ')})"
+    print(f"{dataset.title}: {columns_in_words(dataset)}")
+    print(
+        f"{result['parameters']:,} parameters, {result['steps']:,} {step}s of {experiment.method.label}{why}"
+    )
+    for role, loss in result["loss"].items():
+        if loss is not None and (error := result["error"][role]) is not None:
+            print(
+                f"{role:11}loss {loss:<11.4g}"
+                + (f"error {error:.1%}" if dataset.classes else f"RMSE {error:.4g}")
+            )
+
+
+def _tune(options: argparse.Namespace) -> None:
+    """Choose one or two settings by cross-validation."""
+    from tqdm import tqdm
+
+    from playground.studies.cross_validation import CrossValidation
+    from playground.studies.study import Watch
+
+    over = {
+        key: [read_value(word.strip()) for word in words.split(",")]
+        for key, words in map(assignment, options.over)
+    }
+    study = CrossValidation.checked({"over": over, "folds": options.folds})
+    fits = math.prod(map(len, over.values())) * study.folds + 1
+    arriving = tqdm(
+        study.scored(named_work(options).experiment, Watch()), total=fits, delay=1, leave=False, disable=None
+    )
+    *_, last = arriving
+    scores, best, simplest = last.scores, last.best, last.one_se
+    assert best and simplest
+    if options.json:
+        listed = [
+            score._asdict()
+            | ({} if math.isfinite(score.standard_error) else {"mean": None, "standard_error": None})
+            for score in scores
+        ]
+        print_json({"best": best.values, "one_se": simplest.values, "scores": listed})
+        return
+    for score in scores:
+        values = " ".join(f"{key}={value}" for key, value in score.values.items())
+        loss = (
+            f"loss {score.mean:.4g} ± {score.standard_error:.2g}" if math.isfinite(score.mean) else "diverged"
+        )
+        print(f"{values:40} {loss}" + "  best" * (score is best) + "  one-SE choice" * (score is simplest))
