@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 from playground.analysis.warming import abandon
 from playground.exchange.opening import FileWanted, open_example, open_work
 from playground.gui.errors import ErrorHandler
+from playground.gui.overrides import guard_overrides
 from playground.gui.saving.preferences import Folders, Preferences
 from playground.gui.saving.user_state import UserState
 from playground.gui.session.worker import Kernels
@@ -35,6 +36,7 @@ def _collector() -> GarbageCollector:
 def application() -> QApplication:
     if sys.platform == "win32":  # Without a display, Qt finds the system's fonts only if it is told where.
         os.environ.setdefault("QT_QPA_FONTDIR", os.path.expandvars(r"%WINDIR%\Fonts"))
+    guard_overrides()
     app = QApplication.instance() or QApplication(["playground"])
     assert isinstance(app, QApplication)
     app.setApplicationName(TITLE)

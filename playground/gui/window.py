@@ -18,6 +18,7 @@ from playground.gui.notices import Notice
 from playground.gui.session.document import Document
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.player import Player
+from playground.gui.session.view_state import ViewState
 from playground.gui.teaching.classroom import Classroom
 from playground.gui.theme import theme
 from playground.gui.workspaces.compare import CompareWorkspace
@@ -33,7 +34,7 @@ class Window(QWidget):
     def __init__(self, experiment: Experiment) -> None:
         super().__init__()
         self.document = Document(experiment)
-        self.player = Player(self.document)
+        self.player, self.view = Player(self.document), ViewState()
         self.menus, self.bar, self.rail = Menus(self), RunBar(self.player), DataRail(self.document)
         self.train = TrainWorkspace(self.player)
         workspaces: dict[str, Callable[[], QWidget]] = {

@@ -1,9 +1,12 @@
 import pytest
 
 from playground import Experiment
+from playground.gui.overrides import guard_overrides
 from playground.gui.session.worker import FLAT_OUT
 from playground.gui.theme import theme
 from playground.gui.window import Window
+
+guard_overrides()
 
 COMPILING = 180_000
 

@@ -1,5 +1,6 @@
 """Any part of the window as a picture: in pixels at any scale, or as vectors."""
 
+import re
 from pathlib import Path
 
 import pyqtgraph as pg
@@ -27,6 +28,8 @@ from playground.settings import InputError
 
 MOST_PIXELS = 64_000_000
 _DOTS_PER_INCH = 96
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+"""Qt writes these as they come, and a label from a user's table may hold them."""
 
 
 def write_picture(widget: QWidget, path: Path, scale: float = 1) -> None:
@@ -40,6 +43,7 @@ def write_picture(widget: QWidget, path: Path, scale: float = 1) -> None:
         _paint_on((_svg if suffix == ".svg" else _pdf)(widget, buffer), widget)
     content = bytes(buffer.data().data())
     if suffix == ".svg":  # An SVG does not hold its font, and a viewer's own default has serifs.
+        content = _NOT_IN_XML.sub("\ufffd", content.decode(errors="replace")).encode()
         content = content.replace(
             f'font-family="{FAMILY}"'.encode(), f'font-family="{FAMILY}, sans-serif"'.encode()
         )

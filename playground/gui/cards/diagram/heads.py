@@ -65,7 +65,7 @@ class Head(QWidget):
         self.function.setVisible(layer > 0)
         if layer == scene.last:
             self._path, self._caption = "network.output.function", counted(size, "output")
-            chosen, resolved = scene.graph.network.output.function, self._document.output_function
+            chosen, resolved = scene.graph.network.output.function, scene.output_function
             options = [
                 Option(name, function_label(name), "", meaning) for name, meaning in OUTPUT_FUNCTIONS.items()
             ]
@@ -178,7 +178,7 @@ class Heads(QWidget):
             return
         scene, line = self._diagram.scene, self.height() / 2.4
         functions = [layer.activation for layer in scene.graph.network.hidden]
-        names = ["Inputs", *map(function_label, (*functions, scene.document.output_function))]
+        names = ["Inputs", *map(function_label, (*functions, scene.output_function))]
         with QPainter(self) as painter:
             painter.setFont(theme.font("small"))
             self._paint_labels(painter, names, QRectF(0, 0.4 * line, 0, line), "{count} × {text}")

@@ -120,7 +120,7 @@ def image_of(pixels: np.ndarray) -> QImage:
 
 def _function(scene: Scene, layer: int) -> str:
     if layer == scene.last:
-        return scene.document.output_function
+        return scene.output_function
     return scene.graph.network.hidden[layer - 1].activation if layer else "identity"
 
 

@@ -85,7 +85,10 @@ class Scene:
 
     def follow(self) -> None:
         """Catch up with the document."""
-        self.graph = self.document.graph
+        # All is copied at once: a resize may come while the document is ahead of the scene.
+        document = self.document
+        self.graph, self.dataset = document.graph, document.dataset
+        self.input_labels, self.output_function = document.input_labels, document.output_function
         self.frozen = np.ones(self.graph.parameters, bool)
         self.frozen[self.graph.free] = False
         self.snapshot = None
@@ -120,16 +123,16 @@ class Scene:
 
     def class_of(self, output: int) -> int | None:
         """The class that an output stands for. A lone output stands for the second of two."""
-        if not self.document.dataset.classes:
+        if not self.dataset.classes:
             return None
         return 1 if self.graph.outputs == 1 else output
 
     def input_label(self, place: int) -> str:
-        labels = self.document.input_labels
+        labels = self.input_labels
         return labels[place] if place < len(labels) else f"Input {place + 1}"
 
     def output_label(self, place: int) -> str:
-        dataset, number = self.document.dataset, self.class_of(place)
+        dataset, number = self.dataset, self.class_of(place)
         return str(dataset.target_names[place] if number is None else dataset.classes[number])
 
     def layer_name(self, layer: int) -> str:

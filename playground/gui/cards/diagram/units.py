@@ -23,7 +23,7 @@ def label_margins(scene: Scene, width: int) -> tuple[float, float]:
     inputs = [] if graph.image else [scene.input_label(place) for place in range(min(graph.inputs, 64))]
     outputs = [scene.output_label(place) for place in range(min(graph.outputs, 64))]
     left, right = (max(map(metrics.horizontalAdvance, names), default=0) for names in (inputs, outputs))
-    marker = theme.px(MARKER_ROOM if scene.document.dataset.classes else 6)
+    marker = theme.px(MARKER_ROOM if scene.dataset.classes else 6)
     left, right = min(left + theme.px(10), width * 0.2), min(right + theme.px(4), width * 0.12) + marker
     return max(left, theme.px(16)), max(right, theme.px(34))
 

@@ -1,0 +1,189 @@
+"""What is shown, as one immutable value. A picture depends on the work, the view and the window's size.
+
+A view holds choices only. One that the work cannot honour, such as a row that is not there, is passed over
+by its card, so any view goes with any experiment.
+"""
+
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import Field, NonNegativeInt
+
+from playground.network.description import Link
+from playground.settings import Settings
+from playground.studies.averaging import Averaging
+from playground.studies.baselines import Baselines
+from playground.studies.bayesian import Bayesian
+from playground.studies.cross_validation import CrossValidation
+from playground.studies.race import Race
+from playground.studies.wall import Wall
+
+WorkspaceName = Literal["train", "inspect", "compare"]
+Mode = Literal["free", "lesson", "present", "figure"]
+Inspection = Literal["backpropagation", "unit", "hidden", "landscape"]
+CardName = Literal["data", "network", "boundary", "digits", "loss", "gradients", "compare", Inspection]
+ComparePage = Literal["pins", "race", "wall", "averaging", "cross_validation", "bayesian", "baselines"]
+Shading = Literal["probability", "class", "uncertainty"]
+Against = Literal["step", "evaluations", "seconds"]
+
+INSPECTIONS: tuple[Inspection, ...] = get_args(Inspection)
+LEAST_ZOOM, MOST_ZOOM = 1 / 64, 4096
+
+_Pair = tuple[NonNegativeInt, NonNegativeInt]
+_Share = Annotated[float, Field(ge=0, le=1)]
+_Coordinate = Annotated[float, Field(ge=-1e60, le=1e60)]
+
+
+class DiagramView(Settings):
+    measure: Literal["weights", "gradients"] = "weights"
+    """What the links show."""
+    zoom: float = Field(default=1, ge=1, le=1e6)
+    scroll: tuple[_Coordinate, _Coordinate] = (0, 0)
+    """In pixels."""
+    units: tuple[_Pair, ...] = ()
+    links: tuple[Link, ...] = ()
+    layer: NonNegativeInt | None = None
+    """What is selected: units and links, or else a layer."""
+
+
+class BoundaryView(Settings):
+    shading: Shading = "probability"
+    held_out: bool = True
+    law: bool = False
+    rings: bool = False
+    confusion: bool = False
+    population: bool = True
+    target: NonNegativeInt = 0
+    """Which of a regression's targets is plotted."""
+    axes: _Pair | None = None
+    """The inputs across and up. Without it, the first two."""
+    held: tuple[tuple[NonNegativeInt, _Coordinate], ...] = ()
+    """Inputs that are not plotted, each with its value. The others are held at their medians."""
+    zoom: float = Field(default=1, ge=LEAST_ZOOM, le=MOST_ZOOM)
+    pan: tuple[Annotated[float, Field(ge=-100, le=100)], Annotated[float, Field(ge=-100, le=100)]] = (0, 0)
+    """From the middle of the data, in multiples of their width and height."""
+    drawing: bool = False
+    tool: Literal["brush", "spray", "erase", "move"] = "brush"
+
+
+class LossView(Settings):
+    curve: Literal["loss", "error", "objective"] = "loss"
+    log_scale: bool = True
+
+
+class GradientsView(Settings):
+    reading: str | None = None
+    """Plotted in place of the gradient sizes, whenever the method has it."""
+    log_scale: bool = True
+
+
+class DigitsView(Settings):
+    page: Literal["mistakes", "confusion", "weights", "pad"] = "mistakes"
+    row: NonNegativeInt | None = None
+    """The image whose way through the network is shown."""
+    strokes: tuple[tuple[tuple[_Share, _Share], ...], ...] = ()
+    """What is written on the pad, in shares of its side."""
+
+
+class BackpropagationView(Settings):
+    row: NonNegativeInt | None = None
+    """Without it, the middle training row."""
+    stage: NonNegativeInt = 0
+
+
+class UnitView(Settings):
+    unit: _Pair = (1, 0)
+    switched_off: bool = False
+
+
+class HiddenView(Settings):
+    layer: NonNegativeInt | None = None
+    """Without it, the last hidden layer."""
+    across: NonNegativeInt | None = None
+    """A unit. Without it, the principal components."""
+    up: NonNegativeInt = 1
+
+
+class LandscapeView(Settings):
+    plane: Literal["path", "pair"] = "path"
+    pair: _Pair = (0, 1)
+    reach: float = Field(default=1, ge=1 / 16, le=64)
+    """How many times further than the path the landscape extends."""
+
+
+class CompareView(Settings):
+    """A study that is None takes the settings that suit the experiment."""
+
+    page: ComparePage | None = None
+    """Without it, the page that suits the experiment."""
+    race: Race | None = None
+    wall: Wall | None = None
+    averaging: Averaging | None = None
+    cross_validation: CrossValidation | None = None
+    bayesian: Bayesian | None = None
+    baselines: Baselines | None = None
+    curve: Literal["loss.train", "loss.test", "loss.validation", "error.train", "error.test"] = "loss.train"
+    against: Against = "step"
+    """For the pinned runs. A race has its own."""
+    members: bool = True
+    """Whether an ensemble's members are drawn as lines."""
+    by_loss: bool = True
+    """Whether the wall is sorted."""
+    baseline: str | None = None
+    """The model whose fit is shown."""
+
+
+class View(Settings):
+    mode: Mode = "free"
+    workspace: WorkspaceName = "train"
+    cards: tuple[CardName, ...] | None = None
+    """The cards that a lesson's step has chosen. Empty, it has chosen all those of the workspace."""
+    everything: bool = False
+    """Brings back the cards and controls that a lesson or Present mode leaves out."""
+    enlarged: CardName | None = None
+    pointed: CardName | None = None
+    """The card to watch, which is outlined."""
+    shares: dict[str, tuple[Annotated[float, Field(gt=0, le=1e6)], ...]] = Field(default={})
+    """By the name of a split, the proportions that its parts were dragged to."""
+    inspection: Inspection = "backpropagation"
+    against: Against = "step"
+    """What the curves of the run are plotted against."""
+    diagnosis: bool = False
+    """Keeps the sentence on the run where it would be left out."""
+
+    network: DiagramView = DiagramView()
+    boundary: BoundaryView = BoundaryView()
+    digits: DigitsView = DigitsView()
+    loss: LossView = LossView()
+    gradients: GradientsView = GradientsView()
+    inspected_network: DiagramView = DiagramView()
+    backpropagation: BackpropagationView = BackpropagationView()
+    unit: UnitView = UnitView()
+    hidden: HiddenView = HiddenView()
+    landscape: LandscapeView = LandscapeView()
+    compare: CompareView = CompareView()
+
+    @property
+    def guided(self) -> bool:
+        """Whether a lesson has made the choices, so that the tabs and controls for them are left out."""
+        return self.mode != "free" and self.cards is not None and not self.everything
+
+    @property
+    def plain(self) -> bool:
+        """Whether the small controls that an audience does not need are left out."""
+        return self.guided or self.mode == "present"
+
+    @property
+    def shows_diagnosis(self) -> bool:
+        if self.mode == "figure":  # It speaks of buttons that a picture does not have.
+            return False
+        return self.diagnosis if self.guided else self.everything or self.mode != "present"
+
+    def in_workspace(self, name: WorkspaceName) -> Self:
+        """With all the cards of that workspace."""
+        cards = None if self.mode == "free" or self.cards is None else ()
+        return self.edit_all({"workspace": name, "cards": cards, "enlarged": None})
+
+    def kept(self) -> Self:
+        """What is saved with work: all but what belongs to a lesson or a presentation."""
+        passing = {"mode": "free", "cards": None, "everything": False, "pointed": None, "diagnosis": False}
+        return self.edit_all(passing)
