@@ -22,4 +22,4 @@ def train(experiment: Experiment) -> Result:
     from playground.analysis.result import Result, finish
     from playground.training.run import Run
 
-    return Result(finish(Run(experiment)))
+    return Result(finish(Run(experiment)), experiment)

@@ -1,6 +1,6 @@
 """The settings of an experiment that trains several networks."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
@@ -19,20 +19,52 @@ def _member() -> int:
     return setting(1, "Network shown", meaning, ge=1, le=MOST_MEMBERS, slider=(1, 20))
 
 
-class Single(Settings):
+class Ensemble(Settings):
+    """What the rest of the program needs to know of a kind of ensemble."""
+
+    several: ClassVar[bool] = True
+    """Whether it has members, one of which is shown."""
+    in_rounds: ClassVar[bool] = False
+    """Whether a step fits one more member, to what the others leave. Their sum predicts, and is final."""
+
+    @property
+    def side_by_side(self) -> int:
+        """How many networks train at once."""
+        return self.get("size") if self.several and not self.in_rounds else 1
+
+    @property
+    def rounds(self) -> int:
+        """How many finished networks it will come to hold."""
+        return self.get("size") if self.in_rounds else 0
+
+    @property
+    def resamples(self) -> bool:
+        """Whether each member trains on its own bootstrap sample of the rows."""
+        return False
+
+
+class Single(Ensemble):
+    several = False
+
     name: Literal["single"] = setting("single", "", "", choices={"single": "One network"})
 
 
-class Mean(Settings):
+class Mean(Ensemble):
     """Restarts differ in their starting weights, and bagging also in a bootstrap sample of the rows."""
 
     name: Literal["restarts", "bagging"] = "restarts"
     size: int = size_setting(10)
     member: int = _member()
 
+    @property
+    def resamples(self) -> bool:
+        return self.name == "bagging"
 
-class Boosting(Settings):
+
+class Boosting(Ensemble):
     """A step of the run is one round, which fits one more network."""
+
+    in_rounds = True
 
     name: Literal["boosting"] = "boosting"
     size: int = size_setting(30)

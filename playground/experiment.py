@@ -1,7 +1,6 @@
 """The one description that files, the window, the command line and Python all share."""
 
 import os
-import tomllib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -10,16 +9,16 @@ import tomli_w
 from pydantic import ValidationError, model_validator
 
 from playground.data.description import Data
+from playground.data.source import Source
 from playground.ensembles import AnyEnsemble, Single
 from playground.methods import AnyMethod
 from playground.methods.method import Goal
 from playground.methods.minibatch import Adam
 from playground.network.description import LossName, Network, Penalty
-from playground.settings import InputError, Settings, explain, setting
+from playground.settings import InputError, Settings, explain, read_toml, setting
 
 FORMAT = 1
 MOST_BYTES = 50_000_000
-FILE_SETTINGS = ("path", "test_path")
 
 
 class EarlyStopping(Settings):
@@ -109,11 +108,11 @@ class Experiment(Settings):
             )
         if training.early_stopping and not self.data.validation:
             raise ValueError("Early stopping watches the validation rows. Hold some out for validation.")
-        if self.ensemble.name != "single" and self.method.name == "hmc":
+        if self.ensemble.several and self.method.name == "hmc":
             raise ValueError(
                 "Hamiltonian Monte Carlo already averages many networks. Use it with one network."
             )
-        if self.ensemble.name == "boosting" and self.data.growth:
+        if self.ensemble.in_rounds and self.data.growth:
             raise ValueError("Boosting fits each network to the same rows, so the sample cannot grow.")
         if objection := self.objection(None if training.loss == "auto" else training.loss):
             raise ValueError(objection)
@@ -122,7 +121,7 @@ class Experiment(Settings):
     @property
     def step_name(self) -> str:
         """What `training.steps` counts, such as "epoch"."""
-        return "round" if self.ensemble.name == "boosting" else self.method.step_name
+        return "round" if self.ensemble.in_rounds else self.method.step_name
 
     def objection(self, loss: LossName | None, classes: bool | None = None) -> str | None:
         """Why the method cannot do this, if it cannot. Only the data settle the loss and the task."""
@@ -136,15 +135,21 @@ class Experiment(Settings):
 
 def with_paths(experiment: Experiment, change: Callable[[str], str]) -> Experiment:
     """The experiment with `change` applied to the path of each data file."""
-    paths = {key: getattr(experiment.data.source, key, None) for key in FILE_SETTINGS}
-    return experiment.edit_all({f"data.source.{key}": change(path) for key, path in paths.items() if path})
+    paths = experiment.data.source.paths
+    return experiment.edit_all({f"data.source.{key}": change(path) for key, path in paths.items()})
+
+
+def with_source(experiment: Experiment, source: Source) -> Experiment:
+    return experiment if source is experiment.data.source else experiment.edit("data.source", source)
+
+
+def holding_files(experiment: Experiment) -> Experiment:
+    """The experiment with its own copy of its data files, which every edit of it then shares."""
+    return with_source(experiment, experiment.data.source.holding())
 
 
 def parse_experiment(text: str) -> Experiment:
-    try:
-        return Experiment.checked(tomllib.loads(text))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"This is not valid TOML. {error}.") from None
+    return Experiment.checked(read_toml(text))
 
 
 def read_text(path: Path) -> str:
@@ -162,9 +167,15 @@ def read_text(path: Path) -> str:
 def read_experiment(path: Path) -> Experiment:
     text = read_text(path)
     try:
-        return with_paths(parse_experiment(text), lambda name: os.path.abspath(path.parent / name))
+        return with_paths(parse_experiment(text), lambda name: _beside(path, name))
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
+
+
+def _beside(file: Path, name: str) -> str:
+    if "\0" in name:
+        raise InputError(f"{name!r} cannot be the name of a file.")
+    return os.path.abspath(file.parent / os.path.expanduser(name))
 
 
 def experiment_text(experiment: Experiment) -> str:

@@ -1,7 +1,7 @@
 """Frozen, validated settings, and the one way to change them: `edit(path, value)`."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from enum import IntEnum
@@ -17,6 +17,9 @@ from pydantic import (
     model_validator,
 )
 from pydantic_core import ErrorDetails
+
+_LARGEST_INTEGER = 10**300
+"""A float can hold it, and Python will write it out."""
 
 
 class InputError(ValueError):
@@ -88,8 +91,9 @@ class Settings(BaseModel):
             return given
         for key, value in given.items():
             if key not in cls.model_fields:
-                close = get_close_matches(str(key), cls.model_fields, n=1)
-                hint = f"Did you mean '{close[0]}'?" if close else f"Use {', '.join(cls.model_fields)}."
+                keys = [name for name, field in cls.model_fields.items() if not field.exclude]
+                close = get_close_matches(str(key), keys, n=1)
+                hint = f"Did you mean '{close[0]}'?" if close else f"Use {', '.join(keys)}."
                 raise ValueError(f"There is no setting '{key}'. {hint}")
             if isinstance(value, bool) and cls.model_fields[key].annotation in (int, float):
                 raise ValueError(f"'{key}' must be a number, not {str(value).lower()}.")
@@ -107,7 +111,7 @@ class Settings(BaseModel):
         """The value at a dotted path, such as "network.hidden.0.units"."""
         value: Any = self
         for key in path.split("."):
-            value = value[int(key)] if isinstance(value, tuple) else getattr(value, key)
+            value = value[int(key)] if _is_list(value) else getattr(value, key)
         return value
 
     def edit(self, path: str, value: Any) -> Self:
@@ -125,12 +129,34 @@ class Settings(BaseModel):
         return self.checked(opened) if changes else self
 
 
+def read_toml(text: str) -> dict[str, Any]:
+    too_long = InputError("It holds a whole number that is too long. The limit is 300 digits.")
+    try:
+        values = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"This is not valid TOML. {error}.") from None
+    except ValueError:
+        raise too_long from None
+    waiting: list[Any] = [values]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, dict | list):
+            waiting += value.values() if isinstance(value, dict) else value
+        elif isinstance(value, int) and abs(value) > _LARGEST_INTEGER:
+            raise too_long
+    return values
+
+
 def read_value(text: str) -> Any:
     """A TOML value, or else the text itself, so that names need no quotes."""
     try:
-        return tomllib.loads(f"value = {text}")["value"]
-    except (tomllib.TOMLDecodeError, RecursionError):
+        return read_toml(f"value = {text}")["value"]
+    except InputError:
         return None if text == "null" else text
+
+
+def _is_list(value: Any) -> bool:
+    return isinstance(value, Sequence) and not isinstance(value, str)
 
 
 def kinds(annotation: Any) -> dict[str, type[Settings]]:
@@ -157,7 +183,7 @@ def _put(parent: Any, keys: list[str], value: Any, path: str, annotation: Any) -
     if not keys:
         return value
     key, *rest = keys
-    if isinstance(parent, tuple | list):
+    if _is_list(parent):
         if not key.isdecimal() or int(key) >= len(parent):
             raise InputError(f"{path}: '{key}' is not a place in a list of {len(parent)}, counted from 0.")
         items = list(parent)
@@ -206,4 +232,7 @@ def _sentence(problem: ErrorDetails) -> str:
         case "model_type" | "model_attributes_type":
             return "This should be a table of settings, such as { key = value }."
     message = problem["msg"].replace("Input should", "This should").replace("valid tuple", "list")
-    return f"{message}, not {str(problem['input'])[:60]!r}."
+    given = problem["input"]
+    if isinstance(given, int) and abs(given) > _LARGEST_INTEGER:
+        return f"{message}, not a number of over 300 digits."
+    return f"{message}, not {str(given)[:60]!r}."

@@ -59,9 +59,9 @@ def _finite(value: float | None) -> float | None:
 class Result:
     """A trained experiment."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, experiment: Experiment | None = None) -> None:
         self._run = run
-        self.experiment: Experiment = run.experiment
+        self.experiment = experiment or run.experiment
         self.classes: tuple[str, ...] = run.problem.dataset.classes
         """The label of each column of `predict`. Empty for regression."""
         self.history: Curves = run.curves()

@@ -1,5 +1,6 @@
 """The rows of an experiment, each with its role."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from playground.data.description import Data, Drawn, Growth
 from playground.data.recent import Recent
-from playground.data.source import Progress, Rows
+from playground.data.source import Progress, Rows, SavedRows, Split
 from playground.settings import InputError, Stream
 
 TRAIN, VALIDATION, TEST = range(3)
@@ -44,20 +45,34 @@ class Dataset(Rows):
 
 
 _sources: Recent[Rows] = Recent(3)
+_splits: Recent[Split] = Recent(3)
 _undrawn: Recent[Dataset] = Recent(3)
 _drawn: Recent[Dataset] = Recent(3)
 
 
 def load_dataset(data: Data, seed: int, progress: Progress | None = None) -> Dataset:
     """The rows that `data` describes. Each stage is kept, so a small change redoes little."""
-    source = (data.source, data.source.version(seed))
-    split = (source, data.validation, data.test, data.growth, seed)
+    source = data.source.holding()
+    key = (source.recipe(seed), source.saved_rows(seed), split_recipe(data, seed))
+    dataset = _undrawn.get(key, lambda: _dataset(rows_and_split(data, seed, progress), data))
+    return _drawn.get((key, data.drawn), lambda: _redraw(dataset, data.drawn)) if data.drawn else dataset
 
-    def undrawn() -> Dataset:
-        return _split(_sources.get(source, lambda: data.source.rows(seed, progress)), data, seed)
 
-    dataset = _undrawn.get(split, undrawn)
-    return _drawn.get((split, data.drawn), lambda: _redraw(dataset, data.drawn)) if data.drawn else dataset
+def split_recipe(data: Data, seed: int) -> Hashable:
+    """All that the split follows from, beside the rows."""
+    return data.validation, data.test, data.growth, seed
+
+
+def rows_and_split(data: Data, seed: int, progress: Progress | None = None) -> SavedRows:
+    """The source's rows before any drawing: those that it was saved with, if its settings are the same."""
+    source = data.source.holding()
+    recipe, shares, saved = source.recipe(seed), split_recipe(data, seed), source.saved_rows(seed)
+    if saved and saved.split_recipe == shares:
+        return saved
+    rows = saved.rows if saved else _sources.get(recipe, lambda: source.rows(seed, progress))
+    return SavedRows(
+        recipe, rows, shares, _splits.get((recipe, saved, shares), lambda: split_rows(rows, data, seed))
+    )
 
 
 def summary(dataset: Dataset) -> dict[str, Any]:
@@ -75,7 +90,7 @@ def summary(dataset: Dataset) -> dict[str, Any]:
     }
 
 
-def _split(rows: Rows, data: Data, seed: int) -> Dataset:
+def split_rows(rows: Rows, data: Data, seed: int) -> Split:
     count = len(rows.points)
     free = count - rows.fixed_test
     strata = rows.targets[:free] if rows.classes else np.zeros(free, dtype=np.int64)
@@ -83,21 +98,28 @@ def _split(rows: Rows, data: Data, seed: int) -> Dataset:
     roles = np.full(count, TEST)
     roles[:free] = _stratify(strata, data.validation, test_share, Stream.SPLIT.generator(seed))
     train, validation, test = (np.flatnonzero(roles == role) for role in (TRAIN, VALIDATION, TEST))
-    arrivals = train
-    if data.growth:
-        rng = Stream.ARRIVALS.generator(seed)
-        arrivals = rng.permutation(train)
-        if data.growth.drift:
-            orders = (arrivals, rng.permutation(validation), rng.permutation(test))
-            rows = replace(rows, points=_drift(rows.points, orders, data.growth.drift), law=None)
+    if not data.growth:
+        return Split(train, validation, test, train)
+    rng = Stream.ARRIVALS.generator(seed)
+    arrivals, drifted = rng.permutation(train), None
+    if data.growth.drift:
+        orders = (arrivals, rng.permutation(validation), rng.permutation(test))
+        drifted = _drift(rows.points, orders, data.growth.drift)
+    return Split(train, validation, test, arrivals, drifted)
+
+
+def _dataset(found: SavedRows, data: Data) -> Dataset:
+    rows, split = found.rows, found.split
+    if split.drifted is not None:
+        rows = replace(rows, points=split.drifted, law=None)
     return Dataset(
         **vars(rows),
-        train=train,
-        validation=validation,
-        test=test,
+        train=split.train,
+        validation=split.validation,
+        test=split.test,
         bounds=data.source.bounds(rows.points),
-        origins=np.arange(count),
-        arrivals=arrivals,
+        origins=np.arange(len(rows.points)),
+        arrivals=split.arrivals,
         growth=data.growth,
     )
 
@@ -133,13 +155,10 @@ def _redraw(dataset: Dataset, drawn: Drawn) -> Dataset:
     """Apply hand edits. Those made on other data, which do not fit these, are passed over."""
     count, columns = dataset.points.shape
     width = columns + len(dataset.target_names)
-    numbers = range(len(dataset.classes))
-    fitting = [
-        place
-        for place, values in enumerate(drawn.added)
-        if len(values) == width and (not numbers or values[-1] in numbers)
-    ]
-    added = np.array([drawn.added[place] for place in fitting]).reshape(-1, width)
+    fitting, added = drawn.added.of_width(width)
+    if dataset.classes:
+        known = np.isin(added[:, -1], range(len(dataset.classes)))
+        fitting, added = fitting[known], added[known]
     added_targets = added[:, columns].astype(np.int64) if dataset.classes else added[:, columns:]
     points = np.concatenate([dataset.points, added[:, :columns]])
     targets = np.concatenate([dataset.targets, added_targets])
@@ -167,7 +186,7 @@ def _redraw(dataset: Dataset, drawn: Drawn) -> Dataset:
         dataset,
         points=points[kept],
         targets=targets[kept],
-        origins=np.concatenate([dataset.origins, -1 - np.array(fitting, dtype=np.int64)])[kept],
+        origins=np.concatenate([dataset.origins, -1 - fitting])[kept],
         train=train,
         validation=surviving(dataset.validation),
         test=surviving(dataset.test),

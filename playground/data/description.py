@@ -4,7 +4,8 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, NonNegativeInt, field_validator, model_validator
 
-from playground.data.source import LARGEST_VALUE, MOST_ROWS
+from playground.data.point_list import PointList, Values
+from playground.data.source import MOST_ROWS
 from playground.data.sources.generated import (
     Blank,
     Blobs,
@@ -35,13 +36,11 @@ GALLERY = tuple(kinds(GallerySource))
 Feature = Literal["x1", "x2", "x1^2", "x2^2", "x1*x2", "sin(x1)", "sin(x2)"]
 FEATURES: tuple[Feature, ...] = get_args(Feature)
 
-Values = tuple[Annotated[float, Field(ge=-LARGEST_VALUE, le=LARGEST_VALUE)], ...]
-
 
 class Drawn(Settings):
     """Hand edits, laid over the source. Its rows are numbered from 0."""
 
-    added: tuple[Values, ...] = Field(default=(), max_length=MOST_ROWS)
+    added: PointList = Field(default_factory=PointList)
     """Coordinates, then the class number or the targets. These are all training rows."""
     moved: tuple[tuple[NonNegativeInt, Values], ...] = ()
     """A row of the source, and its new coordinates. In a regression, new targets may follow them."""

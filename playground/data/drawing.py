@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from playground.data.dataset import Dataset
-from playground.data.description import Data
+from playground.data.description import Data, Drawn
 from playground.settings import InputError
 
 
@@ -15,7 +15,8 @@ def add_points(data: Data, dataset: Dataset, points: ArrayLike, targets: ArrayLi
     if dataset.classes and not np.isin(values, range(len(dataset.classes))).all():
         raise InputError(f"A drawn point needs a class number from 0 to {len(dataset.classes) - 1}.")
     rows = np.hstack([places, np.broadcast_to(values, (len(places), values.shape[1]))])
-    return data.edit("drawn.added", (*data.drawn.added, *rows.tolist()))
+    checked = Drawn.checked({"added": rows.tolist()}).added
+    return data.edit("drawn.added", data.drawn.added.extended(checked))
 
 
 def move_point(

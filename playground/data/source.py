@@ -3,14 +3,16 @@
 from abc import abstractmethod
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
+from pydantic import Field, InstanceOf
 
+from playground.data.file_copy import MOST_BYTES as MOST_BYTES
+from playground.data.file_copy import FileCopy
 from playground.data.laws import ClassLaw, RegressionLaw
 from playground.settings import Settings
 
-MOST_BYTES = 200_000_000
 MOST_ROWS = 1_000_000
 MOST_INPUTS = 1_024
 MOST_CLASSES = 12
@@ -43,12 +45,47 @@ class Rows:
     law: ClassLaw | RegressionLaw | None = None
     fixed_test: int = 0
     """How many of the last rows the source itself sets aside for testing."""
-    originals: tuple[bytes, ...] = field(default=(), repr=False)
-    """The data file and any test file as they were read. By the time work is saved, they may be gone."""
+    encoding: str | None = None
+    separator: str | None = None
+    """How a table's text was read."""
+
+
+class Split(NamedTuple):
+    """The role of each of a source's rows."""
+
+    train: np.ndarray
+    validation: np.ndarray
+    test: np.ndarray
+    arrivals: np.ndarray
+    """The training rows in the order in which they arrive."""
+    drifted: np.ndarray | None = None
+    """Where the points lie, if they drift as they arrive."""
+
+
+@dataclass(frozen=True, eq=False)
+class SavedRows:
+    """The rows and split that work was saved with. Each is used for as long as its settings stay."""
+
+    recipe: Hashable
+    rows: Rows
+    split_recipe: Hashable
+    split: Split
+
+
+@dataclass(frozen=True)
+class Held:
+    """What a source has loaded, and from then on carries with it."""
+
+    files: tuple[FileCopy, ...] = ()
+    saved: SavedRows | None = field(default=None, compare=False)
 
 
 class Source(Settings):
     label: ClassVar[str]
+    has_columns: ClassVar[bool] = False
+    """Whether its settings choose among named columns, so that a point drawn for some may not suit others."""
+
+    held: InstanceOf[Held] = Field(default=Held(), exclude=True, repr=False)
 
     @abstractmethod
     def rows(self, seed: int, progress: Progress | None = None) -> Rows: ...
@@ -56,6 +93,30 @@ class Source(Settings):
     def version(self, seed: int) -> Hashable:
         """Whatever else the rows depend on. They are made again when it changes."""
         return None
+
+    def recipe(self, seed: int) -> Hashable:
+        """All that the rows follow from."""
+        return tuple(item for item in self if item[0] != "held"), self.version(seed)
+
+    def saved_rows(self, seed: int) -> SavedRows | None:
+        saved = self.held.saved
+        return saved if saved and saved.recipe == self.recipe(seed) else None
+
+    @property
+    def paths(self) -> dict[str, str]:
+        """The files that it reads, by setting."""
+        return {}
+
+    def holding(self) -> Self:
+        """The source with a copy of each of its files. One that it already holds is not read again."""
+        known = {file.path: file for file in self.held.files}
+        files = tuple(known.get(path) or FileCopy.read(path) for path in self.paths.values())
+        return self if files == self.held.files else self.edit("held", Held(files, self.held.saved))
+
+    def released(self) -> Self:
+        """The source without its copies of files that are on the disk, so that it reads those again."""
+        saved = tuple(file for file in self.held.files if file.stamp is None)
+        return self if saved == self.held.files else self.edit("held", Held(saved))
 
     @property
     def fixes_test(self) -> bool:

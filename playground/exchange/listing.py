@@ -81,7 +81,7 @@ def unit_sums(graph: Graph, layer: int) -> str:
 
 
 def is_boosted(fit: NetworkFit) -> bool:
-    return fit.problem.experiment.ensemble.name == "boosting"
+    return fit.problem.experiment.ensemble.in_rounds
 
 
 def has_patches(graph: Graph) -> bool:

@@ -12,7 +12,7 @@ from playground.data.source import Progress
 from playground.exchange.links import is_link, read_link
 from playground.exchange.saved import SUFFIX, read_work
 from playground.exchange.work import Work
-from playground.experiment import Experiment, parse_experiment, read_experiment
+from playground.experiment import Experiment, holding_files, parse_experiment, read_experiment, with_source
 from playground.settings import InputError
 
 _ROWS_SEEN = 10_000_000
@@ -33,7 +33,9 @@ def examples() -> dict[str, str]:
 
 def load(file: str | os.PathLike[str]) -> Experiment:
     """The experiment of a TOML file, saved work, a data file, a shipped example or a link."""
-    return open_work(os.fspath(file)).experiment
+    experiment = open_work(os.fspath(file)).experiment
+    # A script that rewrites its data file expects the next training to read it.
+    return with_source(experiment, experiment.data.source.released())
 
 
 def is_table(name: str) -> bool:
@@ -92,6 +94,7 @@ def _is_example(name: str) -> bool:
 
 
 def _loaded(experiment: Experiment, progress: Progress | None) -> Work:
+    experiment = holding_files(experiment)
     return Work(experiment, load_dataset(experiment.data, experiment.seed, progress))
 
 

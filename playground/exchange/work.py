@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
+from playground.data.dataset import Dataset, load_dataset
 from playground.experiment import Experiment
 from playground.training.change import Change
+from playground.training.record import Record
 
 if TYPE_CHECKING:  # Importing a run imports numba, which takes longer than opening the window.
-    from playground.data.dataset import Dataset
-    from playground.training.run import Record, Run
+    from playground.training.run import Run
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,14 @@ class Work:
     @classmethod
     def of(cls, run: Run) -> Self:
         return cls(run.experiment, run.problem.dataset, run.record())
+
+    @classmethod
+    def opened(cls, experiment: Experiment, dataset: Dataset, record: Record, notes: Sequence[str]) -> Self:
+        """If only the end of a rewound run could be kept, the work has the settings of that step."""
+        if notes:
+            experiment = record.state.experiment
+            dataset = load_dataset(experiment.data, experiment.seed)
+        return cls(experiment, dataset, record, tuple(notes))
 
     @property
     def continued(self) -> Record | None:

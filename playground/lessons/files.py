@@ -2,16 +2,19 @@
 
 import os
 import tomllib
+from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import tomli_w
 
+from playground.data.sources.imported import Imported, Pasted
+from playground.exchange.formats.format1.rows import with_first_columns
 from playground.experiment import read_text
 from playground.lessons.lesson import Lesson
-from playground.settings import InputError
+from playground.settings import InputError, read_toml
 
 SUFFIX = ".lesson"
 
@@ -44,13 +47,23 @@ def course() -> tuple[Listing, ...]:
 
 
 def parse_lesson(text: str) -> Lesson:
-    try:
-        lesson = Lesson.checked(tomllib.loads(text))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"This is not valid TOML. {error}.") from None
+    values = read_toml(text)
+    lesson = Lesson.checked(values)
     if any(experiment.data.source.name == "file" for experiment in lesson.experiments):
         raise InputError("A lesson holds its own data and reads no other file. Use a source named 'table'.")
-    return lesson
+    # A table that format 1 recorded without its columns keeps those that it guessed.
+    return _with_tables(lesson, with_first_columns) if values.get("format") == 1 else lesson
+
+
+def _with_tables(lesson: Lesson, complete: Callable[[Imported], Imported]) -> Lesson:
+    """The lesson with `complete` applied to each table whose columns are left to be guessed."""
+    edits: dict[str, Any] = {}
+    places = {"": lesson.experiment} | {f"steps.{n}.": step.experiment for n, step in enumerate(lesson.steps)}
+    for place, experiment in places.items():
+        source = experiment and experiment.data.source
+        if isinstance(source, Pasted) and None in (source.inputs, source.target, source.task):
+            edits[f"{place}experiment.data.source"] = complete(source)
+    return lesson.edit_all(edits)
 
 
 def is_lesson(name: str) -> bool:
@@ -68,4 +81,5 @@ def load_lesson(name: str | os.PathLike[str]) -> Lesson:
 
 def lesson_text(lesson: Lesson) -> str:
     """With every default written out, so that a later change of default cannot alter it."""
+    lesson = _with_tables(lesson, Imported.with_columns)
     return tomli_w.dumps(lesson.model_dump(mode="json", exclude_none=True), multiline_strings=True)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from playground.methods.method import Method, MethodState, Stop, row_count
+from playground.methods.method import Method, MethodState, Shapes, Stop, row_count
 from playground.methods.one_thread import one_thread
 from playground.methods.surface import Point, Surface, norm
 from playground.settings import setting
@@ -33,6 +33,7 @@ class FullBatch(Method):
     """A subclass gives `iterate`. No iteration raises the objective."""
 
     family = "Full batch"
+    needs = ("value", "gradient", "smooth_gradient")
 
     tolerance: float = setting(
         1e-8,
@@ -44,6 +45,9 @@ class FullBatch(Method):
         slider=(1e-12, 1e-2),
         log=True,
     )
+
+    def memory_shapes(self, size: int) -> Shapes:
+        return {"value": (), "gradient": (size,), "smooth_gradient": (size,)}
 
     def iterate(self, surface: Surface, here: Point, step: MethodState) -> Move:
         """One iteration from `here`, with `step.memory`. Raises `OverflowError` if its numbers overflow."""
@@ -93,6 +97,10 @@ class FullBatch(Method):
 
 class HoldsMatrix(FullBatch):
     """A method that holds a matrix of parameters by parameters."""
+
+    def scratch_size(self, size: int) -> int:
+        """The matrix, its factor, and two copies along the way."""
+        return 4 * size**2
 
     def size_objection(self, graph: Graph) -> str | None:
         if len(graph.free) <= MOST_MATRIX_PARAMETERS:

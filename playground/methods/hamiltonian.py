@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
-from playground.methods.method import Goal, Method, MethodState
+from playground.methods.method import Goal, Method, MethodState, Shapes
 from playground.methods.mixing import FEWEST_DRAWS, effective_size, split_r_hat
 from playground.methods.one_thread import one_thread
 from playground.settings import setting
@@ -48,6 +48,7 @@ class Hmc(Method):
         "leave uncertain."
     )
     step_name = "draw"
+    needs = ("size", "first_size", "mean_size", "shortfall", "accepted", "potential", "gradient")
 
     name: Literal["hmc"] = "hmc"
     prior_scale: float = _scale(
@@ -91,6 +92,13 @@ class Hmc(Method):
         slider=(0.3, 0.99),
         percent=True,
     )
+
+    def memory_shapes(self, size: int) -> Shapes:
+        return dict.fromkeys(self.needs, ()) | {
+            "gradient": (size,),
+            "draws": (-MOST_DRAWS, size),
+            "watched": (-MOST_DRAWS, -_WATCHED_ROWS),
+        }
 
     def objection(self, goal: Goal) -> str | None:
         if goal.penalised:
@@ -137,7 +145,7 @@ class Hmc(Method):
         with one_thread(), np.errstate(all="ignore"):
             for _ in range(count):
                 step = self._draw(objective, step)
-            if step.draws is not draws and len(step.memory["watched"]) >= FEWEST_DRAWS:
+            if step.draws is not draws and len(step.memory.get("watched", ())) >= FEWEST_DRAWS:
                 step = replace(step, readings=step.readings | _mixing(step.memory["watched"]))
         return step
 

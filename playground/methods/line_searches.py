@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from playground.methods.full_batch import FullBatch, Move
-from playground.methods.method import MethodState
+from playground.methods.method import MethodState, Shapes
 from playground.methods.surface import Point, Surface, norm
 from playground.settings import setting
 
@@ -21,6 +21,9 @@ class Searching(FullBatch):
         slider=(0.001, 0.9),
         log=True,
     )
+
+    def memory_shapes(self, size: int) -> Shapes:
+        return super().memory_shapes(size) | {"promise": (), "length": ()}
 
     def _search(self, surface: Surface, here: Point, direction: np.ndarray, step: MethodState) -> Move:
         """The first trial promises the same fall as the last step did, but is never far longer."""
@@ -59,6 +62,9 @@ class Coordinate(Searching):
 
     name: Literal["coordinate"] = "coordinate"
 
+    def memory_shapes(self, size: int) -> Shapes:
+        return super().memory_shapes(size) | {"lengths": (size,)}
+
     def iterate(self, surface: Surface, here: Point, step: MethodState) -> Move:
         size = len(here.weights)
         # The multiple of the slope that served last time is about 1 / curvature, which changes slowly.
@@ -86,6 +92,9 @@ class ConjugateGradient(Searching):
     )
 
     name: Literal["conjugate_gradient"] = "conjugate_gradient"
+
+    def memory_shapes(self, size: int) -> Shapes:
+        return super().memory_shapes(size) | {"direction": (size,), "old_gradient": (size,)}
 
     def iterate(self, surface: Surface, here: Point, step: MethodState) -> Move:
         g, direction = here.gradient, -here.gradient

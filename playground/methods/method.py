@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
@@ -15,6 +16,8 @@ if TYPE_CHECKING:  # Importing numba takes longer than opening the window.
     from playground.network.objective import Objective
 
 Stop = Literal["steps", "converged", "early_stopping", "diverged"]
+Shapes = dict[str, tuple[int, ...]]
+"""Of arrays, by name. A length of −n stands for any length, which is usually no more than n."""
 
 
 class Goal(NamedTuple):
@@ -29,7 +32,7 @@ class Goal(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class MethodState:
-    """All that is needed to go on. Nothing in it is ever changed in place."""
+    """All that a method needs to go on from one step. Nothing in it is ever changed in place."""
 
     weights: np.ndarray
     """The free parameters, in float64."""
@@ -62,6 +65,8 @@ class Method(Settings):
     summary: ClassVar[str]
     """Two plain sentences."""
     step_name: ClassVar[str] = "iteration"
+    needs: ClassVar[tuple[str, ...]] = ()
+    """The parts of its memory that it cannot go on without."""
 
     def start(self, objective: Objective, weights: np.ndarray, rng: np.random.Generator) -> MethodState:
         """Step 0, at `weights`."""
@@ -77,6 +82,25 @@ class Method(Settings):
         """Go on from `weights` after a live edit, which may have changed the objective or its size."""
         return self.start(objective, weights, rng)
 
+    def memory_shapes(self, size: int) -> Shapes:
+        """All that its memory may hold, for `size` free parameters. Saved work is checked against it."""
+        return {}
+
+    def memory_size(self, size: int) -> int:
+        """The most numbers that its memory holds."""
+        return sum(math.prod(map(abs, shape)) for shape in self.memory_shapes(size).values())
+
+    def scratch_size(self, size: int) -> int:
+        """The numbers that it needs besides, while it takes a step."""
+        return 2 * self.memory_size(size)
+
+    def can_resume(self, step: MethodState) -> bool:
+        """Whether the memory is such as this method leaves."""
+        shapes = self.memory_shapes(len(step.weights))
+        return step.memory.keys() >= set(self.needs) and all(
+            name in shapes and _fits(array.shape, shapes[name]) for name, array in step.memory.items()
+        )
+
     def objection(self, goal: Goal) -> str | None:
         """Why this method cannot do that, if it cannot."""
         if goal.network.drops_out:
@@ -89,6 +113,10 @@ class Method(Settings):
     def size_objection(self, graph: Graph) -> str | None:
         """Why the network is too large for this method, if it is."""
         return None
+
+
+def _fits(shape: tuple[int, ...], wanted: tuple[int, ...]) -> bool:
+    return len(shape) == len(wanted) and all(b < 0 or a == b for a, b in zip(shape, wanted, strict=True))
 
 
 def row_count(objective: Objective) -> int:

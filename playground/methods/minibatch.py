@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
-from playground.methods.method import Goal, Method, MethodState
+from playground.methods.method import Goal, Method, MethodState, Shapes
 from playground.methods.schedules import Constant, Schedule
 from playground.settings import setting
 
@@ -50,6 +50,9 @@ class Minibatch(Method):
     )
     shuffle: bool = setting(True, "Shuffle", "Take the rows in a new random order in each epoch.")
     schedule: Schedule = setting(Constant(), "Schedule", "How the learning rate falls with the epoch t.")
+
+    def memory_shapes(self, size: int) -> Shapes:
+        return {"mean": (size,), "square": (size,), "powers": (2,)}
 
     def constants(self) -> dict[str, Any]:
         """The rule's own settings, under the kernel's names."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from playground.methods.cholesky import Cholesky, steadied
 from playground.methods.full_batch import HoldsMatrix, Move, finite
-from playground.methods.method import Goal, MethodState, row_count
+from playground.methods.method import Goal, MethodState, Shapes, row_count
 from playground.methods.surface import SUFFICIENT, Point, Surface, falls_enough, gain_ratio, norm, perceptible
 from playground.settings import setting
 
@@ -29,6 +29,9 @@ class Halving(HoldsMatrix):
         le=50,
         slider=(0, 20),
     )
+
+    def memory_shapes(self, size: int) -> Shapes:
+        return super().memory_shapes(size) | {"shift": ()}
 
     def curvature(self, objective: Objective, weights: np.ndarray) -> np.ndarray:
         raise NotImplementedError
@@ -119,6 +122,9 @@ class LevenbergMarquardt(HoldsMatrix):
         slider=(1e-6, 100),
         log=True,
     )
+
+    def memory_shapes(self, size: int) -> Shapes:
+        return super().memory_shapes(size) | {"damping": ()}
 
     def first_readings(self, objective: Objective) -> dict[str, float]:
         return {"Damping": self.damping * row_count(objective)}

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from playground.methods.method import Method, MethodState, row_count
+from playground.methods.method import Method, MethodState, Shapes, row_count
 from playground.settings import setting
 
 if TYPE_CHECKING:
@@ -48,6 +48,7 @@ class Population(Method):
     """A subclass gives `generation`. Its memory holds "members", one a row, and their "values"."""
 
     family = "Without gradients"
+    needs = ("members", "values", "best")
 
     population: int
     scatter: float = setting(
@@ -60,6 +61,9 @@ class Population(Method):
         slider=(0.01, 10),
         log=True,
     )
+
+    def memory_shapes(self, size: int) -> Shapes:
+        return {"members": (self.population, size), "values": (self.population,), "best": ()}
 
     def generation(self, best: Best, step: MethodState) -> Generation:
         """The next memory and readings. Every new member is evaluated through `best`."""
@@ -147,6 +151,9 @@ class Annealing(Population):
         10, "Moves a round", "How many moves each walker tries in a round.", ge=1, le=10_000, slider=(1, 100)
     )
 
+    def memory_shapes(self, size: int) -> Shapes:
+        return super().memory_shapes(size) | {"sizes": (self.population,)}
+
     def generation(self, best: Best, step: MethodState) -> Generation:
         rng, members, values = step.generator(), step.memory["members"], step.memory["values"]
         sizes = step.memory.get("sizes", np.full(len(members), self.scatter / 4))
@@ -193,6 +200,9 @@ class ParticleSwarm(Population):
     swarm_pull: float = setting(
         1.5, "Swarm's pull c₂", "The pull towards the best place of all.", ge=0, le=10, slider=(0, 3)
     )
+
+    def memory_shapes(self, size: int) -> Shapes:
+        return super().memory_shapes(size) | dict.fromkeys(("places", "velocities"), (self.population, size))
 
     def generation(self, best: Best, step: MethodState) -> Generation:
         """The members are the particles' own best places, and "places" is where they are now."""

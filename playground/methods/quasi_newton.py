@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from playground.methods.full_batch import FullBatch, HoldsMatrix, Move
-from playground.methods.method import MethodState
+from playground.methods.method import MethodState, Shapes
 from playground.methods.surface import Point, Surface, norm
 from playground.settings import setting
 
@@ -33,6 +33,9 @@ class Bfgs(HoldsMatrix):
     )
 
     name: Literal["bfgs"] = "bfgs"
+
+    def memory_shapes(self, size: int) -> Shapes:
+        return super().memory_shapes(size) | {"inverse": (size, size)}
 
     def iterate(self, surface: Surface, here: Point, step: MethodState) -> Move:
         inverse = step.memory.get("inverse")
@@ -67,6 +70,9 @@ class Lbfgs(FullBatch):
     pairs: int = setting(
         10, "Pairs m", "How many of the latest steps it remembers.", ge=1, le=100, slider=(1, 50)
     )
+
+    def memory_shapes(self, size: int) -> Shapes:
+        return super().memory_shapes(size) | {"pairs": (-self.pairs - 1, 2, size)}
 
     def iterate(self, surface: Surface, here: Point, step: MethodState) -> Move:
         pairs = step.memory.get("pairs", np.empty((0, 2, len(here.weights))))[-self.pairs :]

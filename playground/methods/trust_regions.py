@@ -10,7 +10,7 @@ import numpy as np
 
 from playground.methods.cholesky import Cholesky, steadied
 from playground.methods.full_batch import HoldsMatrix, Move, finite
-from playground.methods.method import MethodState
+from playground.methods.method import MethodState, Shapes
 from playground.methods.quasi_newton import curves_up
 from playground.methods.surface import SUFFICIENT, Point, Surface, gain_ratio, norm, perceptible
 from playground.network.halting import Halt
@@ -34,6 +34,9 @@ class Trusting(HoldsMatrix):
         slider=(0.001, 100),
         log=True,
     )
+
+    def memory_shapes(self, size: int) -> Shapes:
+        return super().memory_shapes(size) | {"radius": ()}
 
     def first_readings(self, objective: Objective) -> dict[str, float]:
         return {"Radius": self.radius}
@@ -75,6 +78,9 @@ class DoubleDogleg(Trusting):
     )
 
     name: Literal["double_dogleg"] = "double_dogleg"
+
+    def memory_shapes(self, size: int) -> Shapes:
+        return super().memory_shapes(size) | {"model": (size, size)}
 
     def iterate(self, surface: Surface, here: Point, step: MethodState) -> Move:
         g, learned = here.gradient, "model" in step.memory

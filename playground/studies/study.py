@@ -19,7 +19,8 @@ from playground.training.history import Curves
 
 if TYPE_CHECKING:
     from playground.training.fit import Fit, NetworkFit
-    from playground.training.run import Record, Run
+    from playground.training.record import Record
+    from playground.training.run import Run
 
 _STAGE_SECONDS = 0.012
 _STAGE_GROWTH = 0.05
@@ -106,7 +107,7 @@ def advance_run(run: Run, budget: float) -> float:
     """Train up to a step, but not past `training.steps`. Returns the share of the run that is done."""
     steps = run.experiment.training.steps
     run.advance(max(0, int(min(budget, steps)) - run.number))
-    if run.experiment.ensemble.name == "boosting":
+    if run.experiment.ensemble.in_rounds:
         steps = min(steps, run.experiment.get("ensemble.size"))
     return 1.0 if run.stopped else run.number / steps
 

@@ -12,10 +12,11 @@ from playground.experiment import Experiment
 from playground.settings import setting
 from playground.studies.study import Outcome, Study, Watch, alone, stages
 from playground.training.pool import on_all_cores
-from playground.training.problem import Problem, check_room
+from playground.training.problem import Problem
+from playground.training.room import check_room
 
 if TYPE_CHECKING:
-    from playground.training.learners.learner import Learner
+    from playground.training.learners.single import SingleLearner
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -37,15 +38,15 @@ class Wall(Study):
     )
 
     def outcomes(self, experiment: Experiment, watch: Watch) -> Iterator[Starts]:
-        from playground.training.learners.learner import Learner
+        from playground.training.learners.single import SingleLearner
 
         first, steps = Problem.of(alone(experiment)), experiment.training.steps
-        check_room(self.size, first.graph, first.dataset)
-        learners = [Learner(first, watch.halt)]
+        check_room(experiment.method, first.graph, first.dataset, self.size)
+        learners = [SingleLearner(first, watch.halt)]
         for start in range(1, self.size):
             watch.halt.check()
             drawn = first.experiment.edit("network.init.draw", (experiment.network.init.draw + start) % 2**31)
-            learners.append(Learner(Problem.of(drawn, like=first), watch.halt, like=learners[0].setup))
+            learners.append(SingleLearner(Problem.of(drawn, like=first), watch.halt, like=learners[0].setup))
         experiments = tuple(learner.state.experiment for learner in learners)
 
         def advance(budget: float) -> float:
@@ -65,7 +66,7 @@ class Wall(Study):
             )
 
 
-def _look(learners: list[Learner], watch: Watch, moving: bool) -> tuple[np.ndarray, np.ndarray | None]:
+def _look(learners: list[SingleLearner], watch: Watch, moving: bool) -> tuple[np.ndarray, np.ndarray | None]:
     """All the networks go through the kernel in one call."""
     from playground.analysis.camera import affordable_side
     from playground.network.kernels.sweep import LOSS

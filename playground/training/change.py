@@ -14,6 +14,8 @@ _LIVE_DATA = ("features", "drawn")
 
 @dataclass(frozen=True, eq=False)
 class Change:
+    """An edit of a run that is under way: the new experiment, and what becomes of the weights."""
+
     experiment: Experiment
     """The experiment from now on."""
     text: str = ""
@@ -23,12 +25,16 @@ class Change:
     links: np.ndarray = field(default_factory=lambda: np.empty((0, 4), np.int64))
     values: np.ndarray = field(default_factory=lambda: np.empty(0))
     """Weights typed or brought back, one for each of `links`, which are as `Graph.find` takes them."""
+    branches: bool = False
+    """Whether it brings other random numbers even if it leaves training alone, as edits in format 1 did."""
+    subject: str = ""
+    """What it changes, such as a setting's path. Of a burst of edits of one subject, the last is marked."""
 
     def leaves_training_alone(self, before: Experiment) -> bool:
         """Whether it changes only where the run pauses, or which member is shown."""
         after = self.experiment
         idle = {"training.steps": after.training.steps}
-        if before.ensemble.name == after.ensemble.name != "single":
+        if before.ensemble.several and after.ensemble.several:
             idle["ensemble.member"] = after.get("ensemble.member")
         return self.moves is None and not len(self.values) and before.edit_all(idle) == after
 
@@ -41,7 +47,7 @@ class Change:
         return (
             before.seed != after.seed
             or before.ensemble.model_dump(exclude={"member"}) != after.ensemble.model_dump(exclude={"member"})
-            or (after.ensemble.name == "boosting" and not self.leaves_training_alone(before))
+            or (after.ensemble.in_rounds and not self.leaves_training_alone(before))
             or any(value != getattr(after.data, key) for key, value in before.data if key not in _LIVE_DATA)
             or (self.moves is None and before.network.init != after.network.init)
         )

@@ -8,13 +8,13 @@ import numpy as np
 
 from playground.data.dataset import Dataset, load_dataset
 from playground.data.scaling import Scaling, input_keys
-from playground.experiment import Experiment
+from playground.experiment import Experiment, holding_files
 from playground.network.description import LossName
 from playground.network.graph import Graph
 from playground.network.starts import given_parameters
 from playground.settings import InputError
+from playground.training.room import check_room
 
-_MOST_NUMBERS = 200_000_000
 RANGES = {
     "sigmoid": (0, 1),
     "softmax": (0, 1),
@@ -47,7 +47,8 @@ class Problem:
         cls, experiment: Experiment, dataset: Dataset | None = None, like: "Problem | None" = None
     ) -> Self:
         """Load the data and check that the rest fits them. What is unchanged is taken from `like`."""
-        if like and (like.experiment.data, like.experiment.seed) == (experiment.data, experiment.seed):
+        experiment = holding_files(experiment)
+        if like and _same_rows(like.experiment, experiment):
             dataset = dataset or like.dataset
         dataset = dataset or load_dataset(experiment.data, experiment.seed)
         function, outputs = resolve_output(experiment, dataset)
@@ -73,7 +74,9 @@ class Problem:
             given_parameters(graph)
         if objection := experiment.method.size_objection(graph):
             raise InputError(objection)
-        check_room(getattr(experiment.ensemble, "size", 1), graph, dataset)
+        check_room(
+            experiment.method, graph, dataset, experiment.ensemble.side_by_side, experiment.ensemble.rounds
+        )
         return cls(experiment, dataset, graph, function, loss)
 
     def targets(self, rows: np.ndarray, scaling: Scaling) -> np.ndarray:
@@ -116,14 +119,9 @@ class Problem:
         )
 
 
-def check_room(networks: int, graph: Graph, dataset: Dataset) -> None:
-    """Each network that trains holds its own copy of the rows."""
-    each = len(dataset.points) * (graph.inputs + graph.outputs + 2) + 10 * graph.parameters
-    if networks > 1 and networks * each > _MOST_NUMBERS:
-        raise InputError(
-            f"{networks} networks of this size on these data would pass the limit of "
-            f"{_MOST_NUMBERS:,} numbers in memory. Use {max(1, _MOST_NUMBERS // each)} or fewer."
-        )
+def _same_rows(one: Experiment, other: Experiment) -> bool:
+    alike = (one.data, one.seed) == (other.data, other.seed)
+    return alike and one.data.source.held.saved is other.data.source.held.saved
 
 
 def chance_loss(problem: Problem, targets: np.ndarray) -> float:

@@ -1,12 +1,13 @@
 """Keeps the user's network when an edit changes the data under it."""
 
 from collections.abc import Mapping
+from operator import attrgetter
 from typing import Any
 
 from playground.data.dataset import load_dataset
 from playground.data.description import Drawn
 from playground.data.scaling import input_keys
-from playground.experiment import Experiment
+from playground.experiment import Experiment, holding_files
 from playground.network.edits import refit
 from playground.network.graph import Graph
 from playground.network.moves import Moves
@@ -16,11 +17,11 @@ from playground.training.problem import Problem, resolve_output
 def edited(old: Problem, changes: Mapping[str, Any]) -> tuple[Problem, Moves | None]:
     """The problem after an edit, less the links, loss and output function that no longer fit it."""
     before = old.experiment
-    experiment, dataset = before.edit_all(changes), old.dataset
+    experiment, dataset = holding_files(before.edit_all(changes)), old.dataset
     data = experiment.data
     if (data, experiment.seed) != (before.data, before.seed):
         if data.drawn and data.drawn == before.data.drawn and data.source != before.data.source:
-            experiment = experiment.edit("data.drawn", _drawn_for_new_rows(before, experiment))
+            experiment = experiment.edit("data.drawn", _drawn_for_new_rows(old, experiment))
         dataset = load_dataset(experiment.data, experiment.seed)
         if bool(dataset.classes) != bool(old.dataset.classes):
             experiment = experiment.edit_all({"training.loss": "auto", "network.output.function": "auto"})
@@ -34,8 +35,14 @@ def edited(old: Problem, changes: Mapping[str, Any]) -> tuple[Problem, Moves | N
     return Problem.of(experiment, dataset, old), moves
 
 
-def _drawn_for_new_rows(before: Experiment, after: Experiment) -> Drawn:
+def _drawn_for_new_rows(old: Problem, after: Experiment) -> Drawn:
     """Added points stay while the kind of data does. Moves and erasures name rows that are gone."""
-    old, new = before.data.source, after.data.source
-    same_kind = type(old) is type(new) and not hasattr(new, "inputs")
-    return Drawn(added=after.data.drawn.added if same_kind else ())
+    source = after.data.source
+    if type(source) is not type(old.experiment.data.source):
+        return Drawn()
+    if source.has_columns:
+        new = load_dataset(after.data.edit("drawn", Drawn()), after.seed)
+        columns = attrgetter("title", "input_names", "target_names", "classes")
+        if columns(new) != columns(old.dataset):
+            return Drawn()
+    return Drawn(added=after.data.drawn.added)

@@ -1,7 +1,7 @@
 """A training run: a function of its experiment and of the live edits made along the way."""
 
 from bisect import bisect_right
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,31 +15,25 @@ from playground.training.fit import NetworkFit
 from playground.training.history import Curves, History
 from playground.training.learners.boosting import Booster
 from playground.training.learners.committee import Committee
-from playground.training.learners.learner import Learner
+from playground.training.learners.protocol import Learner
+from playground.training.learners.single import SingleLearner
 from playground.training.problem import Problem
+from playground.training.record import Record, Version
+from playground.training.room import MOST_CHECKPOINT_BYTES
 from playground.training.setup import Measures, Setup
 from playground.training.state import State
 
-_LEARNERS = {"single": Learner, "restarts": Committee, "bagging": Committee, "boosting": Booster}
 _COSTLY_STEP = 10**7
 _CHECKPOINT_BYTES = 48_000_000
 
 
-class Record(NamedTuple):
-    """All that a run has been through, as plain data that other threads may read."""
-
-    state: State
-    ahead: State | None
-    checkpoints: tuple[State, ...]
-    log: tuple[tuple[int, Change], ...]
-    history: Curves
-    ghost: Curves | None
-    next_point: int
-
-
 class Run:
-    """`advance` and `rewind` raise `Interrupted` when `halt` is set, and leave the run at a whole step."""
+    """A learner with its history, its checkpoints and its log of live edits.
 
+    `advance` and `rewind` raise `Interrupted` when `halt` is set, and leave the run at a whole step.
+    """
+
+    learner: Learner
     log: list[tuple[int, Change]]
     _ahead: State | None
     """The end of the run, while it is rewound."""
@@ -116,12 +110,15 @@ class Run:
     def rewound(self) -> bool:
         return self._ahead is not None
 
+    @property
+    def version(self) -> Version:
+        return Version.of(self.state, self._ahead, self.log)
+
     # Going on.
 
-    def restart(self) -> None:
-        """Back to the starting weights of the present experiment."""
-        self._start(self.problem)
-        self.ghost = None
+    def restart(self, experiment: Experiment | None = None) -> None:
+        """Back to the starting weights, of the present experiment or another."""
+        self._start(self._problem_of(experiment) if experiment else self.problem)
 
     def advance(self, count: int) -> None:
         """Take `count` steps, or fewer if the run stops."""
@@ -132,16 +129,23 @@ class Run:
             self.learner.take(min(end, self._next_point) - self.number)
         self._record_if_due()
 
+    def survives(self, change: Change) -> bool:
+        """Whether the change is a live edit, and not the start of another run."""
+        return not change.starts_over(self.experiment) and self.state.stopped != "diverged"
+
     def change(self, change: Change) -> Change:
         """Make a live edit, and return the one that undoes it, trained weights included."""
-        before = self.experiment
-        problem = Problem.of(change.experiment, self._dataset, self.problem)
+        before, graph, problem = self.experiment, self.problem.graph, self._problem_of(change.experiment)
         untouched = self.number == 0 and not self.rewound and not self.log and not len(change.values)
-        if change.starts_over(before) or untouched or self.state.stopped == "diverged":
+        if untouched or not self.survives(change):
             self._start(problem)
-            self.ghost = None
-            return Change(before)
+            moves = change.moves
+            followed = moves and moves.fits(graph) and moves.lands_in(problem.graph)
+            backward = moves.backward(problem.graph) if moves and followed else None
+            return Change(before, f"Undo: {change.text}", backward)
         self._branch()
+        # A copy, since each entry of the log must be its own object to tell versions apart.
+        change = replace(change, experiment=problem.experiment)
         undo = self.learner.apply(change, problem)
         self.log.append((self.number, change))
         return undo
@@ -151,7 +155,7 @@ class Run:
         if self._ahead is None:
             self.history.add_tip(self._point(self.halt))
             self._ahead = self.state
-        number = max(0, min(number, self._ahead.number))
+        number = max(self.checkpoints[0].number, min(number, self._ahead.number))
         known = [*self.checkpoints, self._ahead]
         nearest = known[bisect_right(known, number, key=lambda state: state.number) - 1]
         if not nearest.number < self.number <= number:
@@ -159,14 +163,14 @@ class Run:
         while True:
             pending = self.log[self.state.edits] if self.state.edits < len(self.log) else None
             if pending and pending[0] == self.number:
-                self.learner.apply(pending[1], Problem.of(pending[1].experiment, self._dataset, self.problem))
+                self.learner.apply(pending[1], self._problem_of(pending[1].experiment))
             elif self.number < number and not self.state.stopped:
                 self.learner.take(min(number, pending[0] if pending else number) - self.number)
             else:
                 break
 
     def restore(self, state: State) -> None:
-        self.learner.restore(state, Problem.of(state.experiment, self._dataset, self.problem))
+        self.learner.restore(state, self._problem_of(state.experiment))
 
     def record(self) -> Record:
         past = (tuple(self.checkpoints), tuple(self.log), self.history.curves(), self.ghost)
@@ -174,15 +178,21 @@ class Run:
 
     def resume(self, record: Record) -> None:
         """Become the run that `record` was taken of."""
-        self.restore(record.state)
+        problem = self._problem_of(record.state.experiment)
+        if Change(problem.experiment).starts_over(self.experiment):
+            self.learner = _learner(problem, self.halt)
+        self.learner.restore(record.state, problem)
         self.checkpoints, self.log = list(record.checkpoints), list(record.log)
         self.history, self.ghost = History(record.history), record.ghost
         self._ahead, self._next_point = record.ahead, record.next_point
 
     # The record.
 
+    def _problem_of(self, experiment: Experiment) -> Problem:
+        return Problem.of(experiment, self._dataset, self.problem)
+
     def _start(self, problem: Problem) -> None:
-        self.learner = _LEARNERS[problem.experiment.ensemble.name](problem, self.halt)
+        self.learner, self.ghost = _learner(problem, self.halt), None
         self._measured: tuple[State, bool, Measures] | None = None
         self.log = []
         self.history, self.checkpoints = History(), [self.state]
@@ -214,9 +224,10 @@ class Run:
         detail = min(self.detail, 2 + self.detail / 16) if costly else self.detail
         # An odd gap, lest a loss that bounces between two values look flat.
         self._next_point = self.number + (int(self.number / detail) | 1 if detail else 2**62)
-        if self.number > self.checkpoints[-1].number:
+        room = MOST_CHECKPOINT_BYTES // self.state.size
+        if self.number > self.checkpoints[-1].number and room > 1:
             self.checkpoints.append(self.state)
-            if len(self.checkpoints) > max(4, _CHECKPOINT_BYTES // self.state.size):
+            if len(self.checkpoints) > max(min(4, room), _CHECKPOINT_BYTES // self.state.size):
                 del self.checkpoints[1::2]
 
     def _branch(self) -> None:
@@ -229,3 +240,10 @@ class Run:
         del self.log[self.state.edits :]
         self.checkpoints = [state for state in self.checkpoints if state.number <= self.number]
         self._ahead, self._next_point = None, self.number
+
+
+def _learner(problem: Problem, halt: Halt) -> Learner:
+    ensemble = problem.experiment.ensemble
+    return (Booster if ensemble.in_rounds else Committee if ensemble.several else SingleLearner)(
+        problem, halt
+    )

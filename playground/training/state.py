@@ -20,7 +20,7 @@ class Best(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class State:
-    """It is enough to go on from. In an ensemble, `parameters` and `step` are the shown member's."""
+    """All that a learner needs to go on. In an ensemble, `parameters` and `step` are the shown member's."""
 
     experiment: Experiment
     scaling: Scaling
@@ -29,12 +29,16 @@ class State:
     number: int = 0
     edits: int = 0
     """How many edits of the log have been made."""
+    branch: int = 0
+    """How many of those changed the training. Each such edit brings other random numbers."""
     evaluations: int = 0
     seconds: float = 0.0
     best: Best | None = None
     stopped: Stop | None = None
     members: "tuple[State, ...]" = ()
     """Of restarts or bagging."""
+    rounds: np.ndarray | None = None
+    """Of boosting: a row of parameters for the constant, and for each network since."""
 
     @property
     def why_stopped(self) -> Stop | None:
@@ -49,5 +53,7 @@ class State:
     @property
     def size(self) -> int:
         """Roughly, in bytes."""
-        own = 2 * self.parameters.nbytes + sum(array.nbytes for array in self.step.memory.values())
-        return own * max(1, len(self.members))
+        if self.members:
+            return sum(member.size for member in self.members)
+        held = sum(array.nbytes for array in self.step.memory.values())
+        return 2 * self.parameters.nbytes + held + (0 if self.rounds is None else self.rounds.nbytes)

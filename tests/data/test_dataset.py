@@ -9,6 +9,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from playground.data.dataset import load_dataset
 from playground.data.description import FEATURES, Data
 from playground.data.drawing import add_points, move_point, remove_points
+from playground.data.point_list import PointList
 from playground.data.scaling import Scaling, input_keys, input_labels
 from playground.settings import InputError
 
@@ -149,3 +150,20 @@ def test_drift_grows_with_the_order_of_arrival():
     (hundredth,) = set(drifting.arrived(100)) - set(drifting.arrived(99))
     assert moved[hundredth] == pytest.approx([2, 0])
     assert moved[still.test, 0].max() == pytest.approx(moved[still.train, 0].max())
+
+
+POINTS = st.lists(st.lists(st.sampled_from([0.0, 1.0, 2.5]), max_size=3).map(tuple), max_size=5).map(tuple)
+
+
+@given(POINTS, POINTS, POINTS)
+def test_lists_of_drawn_points_that_share_memory_read_as_tuples_would(start, one, other):
+    base = PointList().extended(start)
+    lists = {start: base, start + one: base.extended(one), start + other: base.extended(other)}
+    for plain, shared in lists.items():
+        assert shared == plain and tuple(shared) == plain and shared.first(2) == plain[:2]
+        assert shared.of_width(2)[1].tolist() == [list(point) for point in plain if len(point) == 2]
+        for plain_too, shared_too in lists.items():
+            assert (shared == shared_too) == (plain == plain_too)
+            assert shared.shared(shared_too) == max(
+                n for n in range(min(len(plain), len(plain_too)) + 1) if plain[:n] == plain_too[:n]
+            )

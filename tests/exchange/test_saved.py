@@ -11,7 +11,6 @@ import pytest
 
 import playground
 from playground import Experiment, InputError
-from playground.exchange import saved
 from playground.exchange.opening import open_work
 from playground.exchange.saved import read_work, save_experiment, save_work
 from playground.exchange.work import Work
@@ -20,7 +19,7 @@ from playground.settings import kinds
 from playground.training.change import Change
 from playground.training.run import Run
 
-SAMPLE = Path(__file__).with_name("format-1.playground")
+SAMPLE = Path(__file__).parent / "released" / "format-1" / "table-and-edit.playground"
 POINTS = np.array([[0.3, -0.2], [-0.8, 0.5], [0.0, 0.9]])
 EXPECTED = [0.931103, 0.140572, 0.784722]
 """What the sample predicted at POINTS when it was saved."""
@@ -132,7 +131,7 @@ def test_an_experiment_saved_from_saved_work_gets_its_data_beside_it_and_overwri
 @pytest.mark.parametrize(
     ("name", "change", "message"),
     [
-        ("work.json", lambda _: json.dumps({"format": 2}), "format 2, from a newer Network Playground"),
+        ("work.json", lambda _: json.dumps({"format": 3}), "format 3, from a newer Network Playground"),
         ("work.json", lambda _: None, "is damaged"),
         ("data/rows.csv", lambda _: None, "is damaged"),
         ("run/numbers.bin", lambda old: old[:100], "numbers.bin was altered"),
@@ -157,7 +156,7 @@ def test_unzipped_work_is_an_experiment_with_its_data(tmp_path):
 
 
 def test_a_file_that_unpacks_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(saved, "MOST_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr("playground.exchange.formats.archive.MOST_UNPACKED_BYTES", 1000)
     with pytest.raises(InputError, match="which is the limit"):
         read_work(SAMPLE)
 

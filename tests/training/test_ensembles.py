@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from scipy.special import softmax
@@ -10,7 +12,8 @@ from playground.exchange.saved import save_work
 from playground.exchange.work import Work
 from playground.network.halting import Interrupted
 from playground.training.change import Change
-from playground.training.learners.learner import Learner
+from playground.training.learners.single import SingleLearner
+from playground.training.problem import Problem
 from playground.training.run import Run
 
 KINDS = ["restarts", "bagging", "boosting"]
@@ -26,7 +29,7 @@ def ensemble(kind, size=4, steps=12, **settings):
 def test_restarts_average_the_predictions_of_networks_that_trained_alone():
     experiment = ensemble("restarts")
     result, alone = playground.train(experiment), Run(experiment.edit("ensemble", "single"))
-    learners = [Learner(alone.problem, alone.halt, member) for member in range(4)]
+    learners = [SingleLearner(alone.problem, alone.halt, member) for member in range(4)]
     for learner in learners:
         learner.advance(12)
     each = np.array([learner.fit().predict(POINTS) for learner in learners])
@@ -176,3 +179,18 @@ def test_what_cannot_work_is_refused_in_words():
         ensemble("bagging", method="hmc")
     with pytest.raises(InputError, match="limit"):
         Run(ensemble("bagging", size=200, network={"hidden": [{"units": 512}] * 2}))
+
+
+@pytest.mark.parametrize(
+    ("method", "units", "size"),
+    [({"name": "bfgs"}, 490, 200), ({"name": "particle_swarm", "population": 1000}, 490, 100)],
+)
+def test_what_the_methods_of_all_members_would_hold_counts_against_the_limit(method, units, size):
+    experiment = Experiment(data={"source": "xor"}, network={"hidden": [{"units": units}]}, method=method)
+    with pytest.raises(InputError, match=r"the limit is 4 GB\. Use (\d+) networks or fewer") as refusal:
+        Run(experiment.edit("ensemble", {"name": "restarts", "size": size}))
+    fitting = int(re.search(r"Use (\d+)", str(refusal.value))[1])
+    assert (
+        Problem.of(experiment.edit("ensemble", {"name": "restarts", "size": fitting})).graph.parameters > 1900
+    )
+    assert Problem.of(experiment.edit_all({"method": "adam", "ensemble": {"name": "restarts", "size": size}}))

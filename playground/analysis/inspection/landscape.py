@@ -53,7 +53,7 @@ def survey(snapshot: Snapshot, pair: tuple[int, int] | None, reach: float, halt:
         s for s in snapshot.path if s.number < snapshot.number and s.experiment.network == graph.network
     ]
     states = [state for state in states if len(state.parameters) == len(parameters)]
-    if snapshot.state.experiment.ensemble.name == "boosting":
+    if snapshot.state.experiment.ensemble.in_rounds:
         states = []  # Each round trains another network.
     gap = 1 + len(states) * max(1, len(parameters) // 10_000) // _MOST_PATH
     moves = np.array([*(state.parameters for state in states[::gap]), parameters]) - parameters

@@ -2,15 +2,16 @@
 
 from abc import abstractmethod
 from collections.abc import Hashable
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveInt, StrictInt
 
+from playground.data.file_copy import FileCopy, check_size
 from playground.data.recent import Recent
 from playground.data.source import Progress, Rows, Source
 from playground.data.tables.cells import Mark
 from playground.data.tables.choice import Choice, Task, propose
-from playground.data.tables.files import check_size, read_file, stamp
+from playground.data.tables.files import read_file
 from playground.data.tables.observations import observe
 from playground.data.tables.table import Table
 from playground.data.tables.text import read_text
@@ -29,6 +30,8 @@ def _stage(progress: Progress | None, start: float, end: float) -> Progress:
 
 class Imported(Source):
     """Whatever is left as None is worked out from the table."""
+
+    has_columns = True
 
     inputs: Keys | None = None
     target: Key | Keys | None = None
@@ -58,7 +61,19 @@ class Imported(Source):
 
     def choice(self) -> Choice:
         """The columns and task in use, whether they were given or proposed."""
-        return self._choose(self.table())
+        saved = self.saved_rows(0)
+        if saved is None:
+            return self._choose(self.table())
+        rows = saved.rows
+        task: Task = "classification" if rows.classes else "regression"
+        return Choice(rows.input_names, rows.target_names, task, rows.image)
+
+    def with_columns(self) -> Self:
+        """With the columns and task written out, so that they no longer depend on what would be proposed."""
+        choice = self.choice()
+        target = choice.targets[0] if len(choice.targets) == 1 else choice.targets
+        chosen = {"inputs": choice.inputs, "target": target, "task": choice.task, "image": choice.image}
+        return self.edit_all({key: value for key, value in chosen.items() if getattr(self, key) is None})
 
     def rows(self, seed: int, progress: Progress | None = None) -> Rows:
         middle = 0.45 if self.fixes_test else 0.6
@@ -85,18 +100,22 @@ class File(Imported):
     def fixes_test(self) -> bool:
         return bool(self.test_path)
 
+    @property
+    def paths(self) -> dict[str, str]:
+        return {"path": self.path} | ({"test_path": self.test_path} if self.test_path else {})
+
     def version(self, seed: int) -> Hashable:
-        return stamp(self.path), self.test_path and stamp(self.test_path)
+        return self.holding().held.files
 
     def table(self, progress: Progress | None = None) -> Table:
-        return self._read(self.path, self.sheet, _stage(progress, 0, 1))
+        return self._read(self.holding().held.files[0], self.sheet, _stage(progress, 0, 1))
 
     def _test_table(self, progress: Progress) -> Table | None:
-        return self._read(self.test_path, None, progress) if self.test_path else None
+        return self._read(self.holding().held.files[1], None, progress) if self.test_path else None
 
-    def _read(self, path: str, sheet: str | int | None, progress: Progress) -> Table:
-        how = (path, self.encoding, sheet, self.header, self.separator)
-        return _tables.get((how, stamp(path)), lambda: read_file(*how, progress))
+    def _read(self, file: FileCopy, sheet: str | int | None, progress: Progress) -> Table:
+        how = (self.encoding, sheet, self.header, self.separator)
+        return _tables.get((file, how), lambda: read_file(file.name, file.content, *how, progress))
 
 
 class Pasted(Imported):

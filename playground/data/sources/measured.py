@@ -19,6 +19,7 @@ def _inputs(*default: str) -> Any:
 
 class Penguins(Source):
     label = "Penguins"
+    has_columns = True
     name: Literal["penguins"] = "penguins"
     inputs: tuple[PenguinMeasure, ...] = _inputs("bill_length_mm", "bill_depth_mm")
 
@@ -44,6 +45,7 @@ class Penguins(Source):
 
 class Iris(Source):
     label = "Iris"
+    has_columns = True
     name: Literal["iris"] = "iris"
     inputs: tuple[IrisMeasure, ...] = _inputs("petal_length_cm", "petal_width_cm")
 

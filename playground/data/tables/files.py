@@ -1,15 +1,14 @@
 """From a file's bytes to a table. What the bytes hold counts, and not the file's extension."""
 
 import gzip
-import hashlib
 import io
 import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import IO, Any
 
+from playground.data.file_copy import check_size
 from playground.data.source import MOST_BYTES, Progress
 from playground.data.tables.cells import DOUBTFUL, quoted
 from playground.data.tables.layout import Record, arrange
@@ -20,62 +19,21 @@ from playground.settings import InputError
 _GZIP, _ZIP, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
-_held: dict[str, bytes] = {}
-
-
-def hold(name: str, content: bytes) -> str:
-    """A path that reads as `content` for as long as the program runs, for the files inside saved work."""
-    path = f"saved-work:{hashlib.sha256(content).hexdigest()[:16]}/{name}"
-    _held.setdefault(path, content)
-    return path
-
-
-def stamp(path: str) -> tuple[int, ...]:
-    """Changes when the file does."""
-    if path in _held:
-        return ()
-    try:
-        status = Path(path).expanduser().stat()
-    except FileNotFoundError:
-        raise InputError(f"There is no file {path}.") from None
-    except (OSError, ValueError, RuntimeError) as error:
-        raise InputError(f"{path} cannot be opened: {getattr(error, 'strerror', error)}.") from None
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-
-
 def read_file(
-    path: str,
+    title: str,
+    content: bytes,
     encoding: str | None,
     sheet: str | int | None,
     header: bool | None,
     separator: str | None,
     progress: Progress,
 ) -> Table:
-    title = Path(path).name
-    original = _held[path] if path in _held else _read_bytes(Path(path).expanduser())
-    content = _unpacked(title, original)
+    content = _unpacked(title, content)
     if content.startswith((_ZIP, _OLD_EXCEL)):
-        return replace(_read_workbook(title, content, sheet, header, progress), original=original)
+        return _read_workbook(title, content, sheet, header, progress)
     text = _decode(title, content, encoding)
     del content
-    return replace(read_text(title, text, header, separator, progress), original=original)
-
-
-def check_size(title: str, size: int) -> None:
-    if size > MOST_BYTES:
-        raise InputError(
-            f"{title} holds more than {MOST_BYTES // 10**6} MB, which is the limit. Use a sample."
-        )
-
-
-def _read_bytes(path: Path) -> bytes:
-    try:
-        if not path.is_file():
-            raise InputError(f"{path} is not a file. Choose a table, such as a CSV file or a workbook.")
-        check_size(path.name, path.stat().st_size)
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
+    return read_text(title, text, header, separator, progress)
 
 
 def _unpacked(title: str, content: bytes) -> bytes:

@@ -61,7 +61,6 @@ def observe(
         notes=tuple(notes),
         skipped=int((~usable).sum()) + sum(each.skipped for each in tables),
         fixed_test=0 if test is None else int(readings[1].usable.sum()),
-        originals=tuple(each.original for each in tables),
     )
 
 

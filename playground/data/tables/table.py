@@ -114,8 +114,6 @@ class Table:
     """The columns that the file itself says are nominal."""
     usual_decimal: Mark | None = "."
     """None where the format is as common with either mark."""
-    original: bytes = field(default=b"", repr=False)
-    """The file as it was when it was read."""
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -118,7 +118,7 @@ class Document(QObject):
         return self._set(text, graph.addresses(graph.parameter_links), parameters)
 
     def _set(self, text: str, links: np.ndarray, values: np.ndarray) -> bool:
-        if self.experiment.ensemble.name == "boosting":
+        if self.experiment.ensemble.in_rounds:
             self.refuse(
                 "Each boosted network was fitted to what the earlier ones left, so its weights are fixed."
             )

@@ -16,7 +16,7 @@ from playground.network.layout import Layout
 from playground.network.starts import starting_parameters
 from playground.settings import Stream
 from playground.training.fit import NetworkFit
-from playground.training.learners.learner import Learner
+from playground.training.learners.single import SingleLearner
 from playground.training.problem import Problem
 from playground.training.scoring import judge
 from playground.training.setup import Measures
@@ -72,8 +72,8 @@ class BoostedFit(NetworkFit):
         return np.concatenate([self.layout.outputs(self.members, part, halt).sum(axis=0) for part in parts])
 
 
-class Booster(Learner):
-    """Its step holds the members: the constant T₀, then each network with νρ put into its last layer."""
+class Booster(SingleLearner):
+    """Its state holds the rounds: the constant T₀, then each network with νρ put into its last layer."""
 
     def __init__(self, problem: Problem, halt: Halt) -> None:
         self._head, self._linear = Head(problem), Layout(problem.graph, "identity", "squared")
@@ -141,11 +141,12 @@ class Booster(Learner):
         longest = _LONGEST_STEP * reach / (np.sqrt(np.mean(direction**2)) or 1)
         share = minimize_scalar(lambda t: head.loss(sums + t * longest * direction, targets), bounds=(0, 1)).x
         member[self._last_layer] *= settings.shrinkage * share * longest
-        number, members = state.number + 1, np.vstack([state.step.memory["members"], member])
+        number, members = state.number + 1, np.vstack([self._fit_of(state).members, member])
         state = replace(
             state,
             parameters=member,
-            step=MethodState(step.weights, number=number, memory={"members": members}),
+            step=MethodState(member[graph.free], number=number),
+            rounds=members,
             number=number,
             evaluations=state.evaluations + objective.evaluations,
             seconds=state.seconds + perf_counter() - started,
@@ -153,7 +154,7 @@ class Booster(Learner):
         )
         self.state = self._watch_validation(state, self.halt)
 
-    def _first_step(self, weights: np.ndarray) -> MethodState:
+    def _first_state(self, parameters: np.ndarray) -> State:
         """T₀ is the best constant, as nearly as a formula gives it."""
         problem, targets = self.problem, self.setup.samples["train"].targets
         centre = np.median(targets, axis=0) if problem.loss == "absolute" else targets.mean(axis=0)
@@ -162,10 +163,12 @@ class Booster(Learner):
         inverses = {"sigmoid": odds, "tanh": odds / 2, "softmax": np.log(share)}
         constant = np.zeros(problem.graph.parameters)
         constant[self._last_layer & problem.graph.is_bias] = inverses.get(problem.output_function, centre)
-        return MethodState(weights, memory={"members": constant[None]})
+        step = MethodState(parameters[problem.graph.free])
+        return State(problem.experiment, self.setup.scaling, parameters, step, rounds=constant[None])
 
     def _fit_of(self, state: State, rounds: int | None = None) -> BoostedFit:
-        members = state.step.memory["members"][: None if rounds is None else rounds + 1]
+        assert state.rounds is not None
+        members = state.rounds[: None if rounds is None else rounds + 1]
         return BoostedFit(self.problem, self._linear, self.setup.scaling, members, self._head)
 
     def _validation_loss(self, state: State, halt: Halt | None) -> float:

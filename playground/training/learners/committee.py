@@ -7,9 +7,10 @@ import numpy as np
 
 from playground.methods.method import Stop
 from playground.network.halting import Halt
+from playground.network.objective import Objective
 from playground.training.change import Change
 from playground.training.fit import NetworkFit
-from playground.training.learners.learner import Learner
+from playground.training.learners.single import SingleLearner
 from playground.training.pool import on_all_cores
 from playground.training.problem import Problem
 from playground.training.scoring import error_of, judge
@@ -17,18 +18,28 @@ from playground.training.setup import Measures, Setup
 from playground.training.state import State
 
 
-class Committee(Learner):
+class Committee:
     """All members share one scaling. One that has stopped waits, and one that diverged is left out."""
 
+    state: State
+    objective: Objective
+
     def __init__(self, problem: Problem, halt: Halt) -> None:
-        self.halt, first = halt, Learner(problem, halt)
-        size = problem.experiment.get("ensemble.size")
-        self.members = [first, *(Learner(problem, halt, member, first.setup) for member in range(1, size))]
+        self.halt, first = halt, SingleLearner(problem, halt)
+        size = problem.experiment.ensemble.side_by_side
+        self.members = [
+            first,
+            *(SingleLearner(problem, halt, member, first.setup) for member in range(1, size)),
+        ]
         self.setup = first.setup
         self._gather(0, 0.0)
 
     @property
-    def shown(self) -> Learner:
+    def problem(self) -> Problem:
+        return self.setup.problem
+
+    @property
+    def shown(self) -> SingleLearner:
         return self.members[
             min(self.members[0].state.experiment.get("ensemble.member"), len(self.members)) - 1
         ]
@@ -49,7 +60,7 @@ class Committee(Learner):
     def measure(self, final: bool, halt: Halt | None) -> Measures:
         fit = self.fit(final)
         measures = judge(fit, self.setup, self.shown.measure(final, halt), halt)
-        if self.state.experiment.ensemble.name != "bagging":
+        if not self.state.experiment.ensemble.resamples:
             return measures
         return replace(measures, error=measures.error | {"out_of_bag": self._out_of_bag_error(fit, halt)})
 
@@ -72,7 +83,7 @@ class Committee(Learner):
     def apply(self, change: Change, problem: Problem) -> Change:
         """Weights that are typed, or that undo brings back, are the shown member's."""
         state, shown = self.state, self.shown
-        plain = Change(change.experiment, change.text, change.moves)
+        plain = replace(change, links=change.links[:0], values=change.values[:0])
         for member in self.members:
             if not change.leaves_training_alone(state.experiment):
                 member.state = replace(member.state, number=state.number)
@@ -80,7 +91,7 @@ class Committee(Learner):
         self._gather(state.number, state.seconds)
         return undos[self.members.index(shown)]
 
-    def _voters(self) -> list[Learner]:
+    def _voters(self) -> list[SingleLearner]:
         return [member for member in self.members if member.state.stopped != "diverged"] or self.members
 
     def _gather(self, number: int, seconds: float) -> None:

@@ -25,7 +25,7 @@ from playground.training.scoring import judged_rows
 
 if TYPE_CHECKING:
     from playground.analysis.snapshot import Snapshot
-    from playground.training.run import Record
+    from playground.training.record import Record
 
 _SUBJECTS = {
     "loss.train": "Training loss",

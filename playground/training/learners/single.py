@@ -1,5 +1,7 @@
 """One network, taken from state to state by its method and by live edits."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from time import perf_counter
 
@@ -22,8 +24,8 @@ _WORK_PER_CALL = 10**9
 """Links times rows in one compiled call: a few hundredths of a second, so that Ctrl+C is heard."""
 
 
-class Learner:
-    """Ensembles are subclasses. `take` raises `Interrupted` when `halt` is set, and keeps a whole step."""
+class SingleLearner:
+    """The `Learner` of one network, which ensembles are made of."""
 
     def __init__(self, problem: Problem, halt: Halt, member: int = 0, like: Setup | None = None) -> None:
         """Each `member` has its own starting weights and shuffling. It shares what it can with `like`."""
@@ -36,12 +38,8 @@ class Learner:
         )
         self.setup = Setup(problem, scaling, self._rows(problem, 0), like)
         parameters = starting_parameters(problem.graph, experiment.seed, member)
-        self.objective = objective = self.setup.objective(parameters, Halt())
-        step = self._first_step(parameters[problem.graph.free])
-        objective.halt = halt
-        parameters = objective.complete(step.weights)
-        state = State(experiment, scaling, parameters, step, evaluations=objective.evaluations)
-        self.state = self._watch_validation(state, None)
+        self.objective = self.setup.objective(parameters, halt)
+        self.state = self._watch_validation(self._first_state(parameters), None)
 
     @property
     def problem(self) -> Problem:
@@ -72,6 +70,9 @@ class Learner:
     def restore(self, state: State, problem: Problem) -> None:
         self._set_up(problem, state.scaling, state.parameters, state.number)
         self.state = state
+        if not state.experiment.method.can_resume(state.step):
+            step = replace(self._first_step(state.step.weights), draws=state.step.draws)
+            self.state = replace(state, step=step)
 
     def advance(self, number: int) -> None:
         """Go on to step `number`, unless it stops first."""
@@ -105,13 +106,15 @@ class Learner:
 
     def apply(self, change: Change, problem: Problem) -> Change:
         """Make a live edit, and return the one that undoes it, trained weights included."""
-        state, graph = replace(self.state, edits=self.state.edits + 1), problem.graph
-        if change.leaves_training_alone(state.experiment):
+        state, graph = self.state, problem.graph
+        idle = change.leaves_training_alone(state.experiment)
+        state = replace(state, edits=state.edits + 1, branch=state.branch + (change.branches or not idle))
+        if idle:
             self.restore(replace(state, experiment=change.experiment), problem)
             return Change(state.experiment)
         trained = state.result if state.stopped else state.parameters
         # A unit added in the place of a deleted one must not start as that one did.
-        salt = self.member + 2**32 * state.edits
+        salt = self.member + 2**32 * state.branch
         fresh = (
             trained
             if graph is self.problem.graph
@@ -121,17 +124,31 @@ class Learner:
         self.state = self._watch_validation(self._adapt(replace(state, best=None), problem, parameters), None)
         return undo
 
+    def _first_state(self, parameters: np.ndarray) -> State:
+        step, objective = self._first_step(parameters[self.problem.graph.free]), self.objective
+        parameters = objective.complete(step.weights)
+        experiment, scaling = self.problem.experiment, self.setup.scaling
+        return State(experiment, scaling, parameters, step, evaluations=objective.evaluations)
+
     def _first_step(self, weights: np.ndarray) -> MethodState:
         experiment = self.problem.experiment
         rng = Stream.METHOD.generator(experiment.seed, self.member, 0, 0)
-        return experiment.method.start(self.objective, weights, rng)
+        with self._unhalted():
+            return experiment.method.start(self.objective, weights, rng)
+
+    @contextmanager
+    def _unhalted(self) -> Iterator[None]:
+        """Starting and editing cannot be left half done, so they do not heed the halt."""
+        self.objective.halt = Halt()
+        try:
+            yield
+        finally:
+            self.objective.halt = self.halt
 
     def _rows(self, problem: Problem, number: int) -> np.ndarray:
         """Those that it trains on."""
         experiment, rows = problem.experiment, problem.dataset.arrived(number)
-        return (
-            bootstrap(rows, experiment.seed, self.member) if experiment.ensemble.name == "bagging" else rows
-        )
+        return bootstrap(rows, experiment.seed, self.member) if experiment.ensemble.resamples else rows
 
     def _set_up(self, problem: Problem, scaling: Scaling, parameters: np.ndarray, number: int) -> None:
         self.setup = Setup(problem, scaling, self._rows(problem, number), self.setup)
@@ -163,13 +180,12 @@ class Learner:
             scaling = fitted
         self._set_up(problem, scaling, parameters, state.number)
         method, objective, weights = experiment.method, self.objective, parameters[problem.graph.free]
-        rng = Stream.METHOD.generator(experiment.seed, self.member, state.edits, state.number)
-        objective.halt = Halt()  # An edit is made whole.
-        if type(method) is type(state.experiment.method):
-            step = method.resume(objective, state.step, weights, rng)
-        else:
-            step = method.start(objective, weights, rng)
-        objective.halt = self.halt
+        rng = Stream.METHOD.generator(experiment.seed, self.member, state.branch, state.number)
+        with self._unhalted():
+            if type(method) is type(state.experiment.method):
+                step = method.resume(objective, state.step, weights, rng)
+            else:
+                step = method.start(objective, weights, rng)
         return replace(
             state,
             experiment=experiment,

@@ -1,0 +1,77 @@
+"""A data file as it was when it was read. Work goes on with this copy, whatever happens on the disk."""
+
+from dataclasses import dataclass, field
+from hashlib import sha256
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+from playground.data.recent import Recent
+from playground.settings import InputError
+
+MOST_BYTES = 200_000_000
+
+Stamp = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class FileCopy:
+    path: str
+    digest: str
+    content: bytes = field(compare=False, repr=False)
+    stamp: Stamp | None = field(default=None, compare=False)
+    """None for a file that came inside saved work."""
+
+    @property
+    def name(self) -> str:
+        return Path(self.path).name
+
+    @classmethod
+    def read(cls, path: str) -> "FileCopy":
+        if saved := _saved.get(path):
+            return saved
+        stamp = file_stamp(path)
+
+        def copy() -> FileCopy:
+            content = _read_bytes(Path(path).expanduser())
+            return cls(path, sha256(content).hexdigest(), content, stamp)
+
+        return _copies.get((path, stamp), copy)
+
+    @classmethod
+    def saved(cls, name: str, content: bytes) -> "FileCopy":
+        """Its path names nothing on the disk, and reads as this copy for as long as any work has it."""
+        digest = sha256(content).hexdigest()
+        path = f"saved-work:{digest[:16]}/{name}"
+        return _saved.setdefault(path, cls(path, digest, content))
+
+
+_copies: Recent[FileCopy] = Recent(3)
+_saved: WeakValueDictionary[str, FileCopy] = WeakValueDictionary()
+
+
+def file_stamp(path: str) -> Stamp:
+    """Changes when the file does."""
+    try:
+        status = Path(path).expanduser().stat()
+    except FileNotFoundError:
+        raise InputError(f"There is no file {path}.") from None
+    except (OSError, ValueError, RuntimeError) as error:
+        raise InputError(f"{path} cannot be opened: {getattr(error, 'strerror', error)}.") from None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def check_size(title: str, size: int) -> None:
+    if size > MOST_BYTES:
+        raise InputError(
+            f"{title} holds more than {MOST_BYTES // 10**6} MB, which is the limit. Use a sample."
+        )
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        if not path.is_file():
+            raise InputError(f"{path} is not a file. Choose a table, such as a CSV file or a workbook.")
+        check_size(path.name, path.stat().st_size)
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path} cannot be opened: {error.strerror}.") from None

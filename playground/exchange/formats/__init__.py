@@ -1,0 +1,1 @@
+"""A schema for each released version of saved work, and the migration from it."""

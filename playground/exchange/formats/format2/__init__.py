@@ -1,0 +1,1 @@
+"""Format 2. docs/files.md describes each member."""

@@ -1,0 +1,105 @@
+"""rows/: the rows that were used, how they were read, and their split."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from playground.data.dataset import rows_and_split
+from playground.data.source import Rows, Split
+from playground.data.sources.generated import Generated
+from playground.exchange.formats.archive import Archive, Members, array_bytes, json_bytes, with_rows
+from playground.experiment import Experiment
+
+_ROLES = ("train", "validation", "test", "arrivals")
+
+
+def row_members(experiment: Experiment) -> Members:
+    found = rows_and_split(experiment.data, experiment.seed)
+    rows, split = found.rows, found.split
+    described = {
+        "title": rows.title,
+        "credit": rows.credit,
+        "inputs": rows.input_names,
+        "targets": rows.target_names,
+        "task": "classification" if rows.classes else "regression",
+        "classes": rows.classes,
+        "image": rows.image,
+        "encoding": rows.encoding,
+        "separator": rows.separator,
+        "left_out": rows.skipped,
+        "from_test_file": rows.fixed_test,
+        "notes": rows.notes,
+    }
+    arrays = {"points": rows.points, "targets": rows.targets, **dict(zip(_ROLES, split[:4], strict=True))}
+    if split.drifted is not None:
+        arrays["drifted"] = split.drifted
+    members = {f"rows/{name}.npy": array_bytes(_compact(array)) for name, array in arrays.items()}
+    return {"rows/rows.json": json_bytes(described), **members}
+
+
+def with_saved_rows(archive: Archive, experiment: Experiment) -> Experiment:
+    def array(name: str, kind: type) -> np.ndarray:
+        return np.ascontiguousarray(archive.array(f"rows/{name}.npy"), kind)
+
+    described = archive.json("rows/rows.json")
+    classes = tuple(map(str, described["classes"]))
+    rows = Rows(
+        points=array("points", np.float64),
+        targets=array("targets", np.int64 if classes else np.float64),
+        input_names=tuple(map(str, described["inputs"])),
+        target_names=tuple(map(str, described["targets"])),
+        classes=classes,
+        image=described["image"] and tuple(described["image"]),
+        title=str(described["title"]),
+        credit=str(described["credit"]),
+        notes=tuple(map(str, described["notes"])),
+        skipped=int(described["left_out"]),
+        fixed_test=int(described["from_test_file"]),
+        encoding=described["encoding"],
+        separator=described["separator"],
+    )
+    train, validation, test, arrivals = (array(role, np.int64) for role in _ROLES)
+    drifted = array("drifted", np.float64) if "rows/drifted.npy" in archive else None
+    split = Split(train, validation, test, arrivals, drifted)
+    _check(rows, split)
+    return with_rows(experiment, _with_law(rows, experiment), split)
+
+
+def _with_law(rows: Rows, experiment: Experiment) -> Rows:
+    """The generator's law holds only if it still gives these rows."""
+    source = experiment.data.source
+    fresh = source.rows(experiment.seed) if isinstance(source, Generated) else None
+    if fresh is None or fresh.law is None:
+        return rows
+    pairs = ((fresh.points, rows.points), (fresh.targets, rows.targets))
+    if all(new.shape == old.shape and np.allclose(new, old) for new, old in pairs):
+        return replace(rows, law=fresh.law)
+    note = "These are the rows that were saved. The generator now draws others, so no Bayes rule is shown."
+    return replace(rows, notes=tuple(dict.fromkeys((*rows.notes, note))))
+
+
+def _check(rows: Rows, split: Split) -> None:
+    """The kernels trust these shapes."""
+    count, known = len(rows.points), np.isin(rows.targets, range(len(rows.classes)))
+    if not (
+        rows.points.shape == (count, len(rows.input_names))
+        and rows.targets.shape == ((count,) if rows.classes else (count, len(rows.target_names)))
+        and (not rows.classes or known.all())
+        and (rows.image is None or np.prod(rows.image) == len(rows.input_names))
+        and (split.drifted is None or split.drifted.shape == rows.points.shape)
+        and len(split.train)
+        and np.array_equal(np.sort(np.concatenate(split[:3])), np.arange(count))
+        and np.array_equal(np.sort(split.arrivals), split.train)
+    ):
+        raise ValueError("the rows and their split disagree")
+
+
+def _compact(array: np.ndarray) -> np.ndarray:
+    """In the smallest type that holds every value exactly. Pixels take an eighth of the room."""
+    for kind in (np.uint8, np.int32 if array.dtype.kind == "i" else np.float32):
+        with np.errstate(all="ignore"):
+            if np.array_equal(array[:9].astype(kind), array[:9]) and np.array_equal(
+                small := array.astype(kind), array
+            ):
+                return small
+    return array

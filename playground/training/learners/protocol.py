@@ -1,0 +1,45 @@
+"""What a run asks of whatever it trains."""
+
+from typing import Protocol
+
+import numpy as np
+
+from playground.network.halting import Halt
+from playground.network.objective import Objective
+from playground.training.change import Change
+from playground.training.fit import NetworkFit
+from playground.training.problem import Problem
+from playground.training.setup import Measures, Setup
+from playground.training.state import State
+
+
+class Learner(Protocol):
+    """One network or an ensemble, taken from one frozen state to the next."""
+
+    state: State
+    setup: Setup
+    objective: Objective
+    """In an ensemble, that of the member that is shown."""
+
+    @property
+    def parameters(self) -> np.ndarray:
+        """The result so far; in an ensemble, of the member that is shown."""
+
+    @property
+    def work(self) -> int:
+        """Roughly, the multiplications in one step."""
+
+    def fit(self, final: bool = True) -> NetworkFit:
+        """What predicts. `final` heeds early stopping."""
+
+    def measure(self, final: bool, halt: Halt | None) -> Measures:
+        """The losses and errors are those of `fit`."""
+
+    def take(self, count: int) -> None:
+        """At least one step and at most `count`. When halted it raises `Interrupted`, at a whole step."""
+
+    def apply(self, change: Change, problem: Problem) -> Change:
+        """Make a live edit, and return the one that undoes it, trained weights included."""
+
+    def restore(self, state: State, problem: Problem) -> None:
+        """Go to a state of a learner of the same kind and size."""

@@ -1,0 +1,49 @@
+"""How much memory training will take, so that too much is refused before any of it is taken."""
+
+import os
+
+from playground.data.dataset import Dataset
+from playground.methods.method import Method
+from playground.network.graph import Graph
+from playground.settings import InputError
+
+MOST_BYTES = 4 * 10**9
+MOST_CHECKPOINT_BYTES = 400 * 10**6
+
+_STATES_ALIVE = 3
+"""The one that is being made, the one before it, and the one that the window shows."""
+_KERNEL_VECTORS = 6
+"""The float32 vectors that a minibatch method works in, and the penalties' strengths, in float64's terms."""
+
+
+def bytes_needed(method: Method, graph: Graph, dataset: Dataset, networks: int, finished: int = 0) -> int:
+    """Each network has its own copy of the rows in both precisions, its weights and its method's memory."""
+    rows = 12 * len(dataset.points) * (graph.inputs + graph.outputs + 1)
+    memory = method.memory_size(len(graph.free))
+    state = 8 * (2 * graph.parameters + memory)
+    each = rows + _STATES_ALIVE * state + 8 * _KERNEL_VECTORS * graph.parameters
+    scratch = 8 * method.scratch_size(len(graph.free)) * min(networks, os.cpu_count() or 1)
+    shared = dataset.points.nbytes + 48 * len(graph.links.source) + MOST_CHECKPOINT_BYTES
+    return shared + networks * each + scratch + _STATES_ALIVE * 8 * finished * graph.parameters
+
+
+def check_room(method: Method, graph: Graph, dataset: Dataset, networks: int, finished: int = 0) -> None:
+    """`networks` train side by side, and as many as `finished` are only kept."""
+    needed = bytes_needed(method, graph, dataset, networks, finished)
+    if needed <= MOST_BYTES:
+        return
+    fitting = [
+        count for count in range(1, networks) if bytes_needed(method, graph, dataset, count) <= MOST_BYTES
+    ]
+    cures = (
+        [f"{fitting[-1]} networks or fewer"] if fitting else ["fewer networks" if finished else "fewer rows"]
+    )
+    cures.append("a smaller network")
+    if method.memory_size(len(graph.free)) > 30 * len(graph.free):
+        cures.append("a method that holds less, such as Adam")
+    what = f"{max(networks, finished)} networks" if max(networks, finished) > 1 else "A network"
+    raise InputError(
+        f"{what} of {graph.parameters:,} parameters, trained by {method.label} on {len(dataset.points):,} "
+        f"rows, would need about {needed / 1e9:,.1f} GB of memory, and the limit is "
+        f"{MOST_BYTES // 10**9} GB. Use {', or '.join(cures)}."
+    )
