@@ -25,6 +25,9 @@ class _Store:
     """Where each point starts in `values`, and then where the last one ends."""
     count: int = 0
 
+    def __sizeof__(self) -> int:
+        return self.values.nbytes + self.starts.nbytes
+
 
 _growing = Lock()
 

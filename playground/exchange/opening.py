@@ -99,7 +99,8 @@ def _loaded(experiment: Experiment, progress: Progress | None) -> Work:
 
 
 def _edited(work: Work, changes: Mapping[str, Any], progress: Progress | None) -> Work:
-    return replace(_loaded(work.experiment.edit_all(changes), progress), record=work.record, notes=work.notes)
+    loaded = _loaded(work.experiment.edit_all(changes), progress)
+    return replace(work, experiment=loaded.experiment, dataset=loaded.dataset)
 
 
 def _for_table(path: Path, changes: Mapping[str, Any], progress: Progress | None) -> Work:

@@ -2,6 +2,7 @@
 
 import os
 import zipfile
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -21,8 +22,18 @@ FORMAT = 2
 _READERS = {1: format1.read, 2: format2.read}
 
 
-def save_work(work: Work, path: Path) -> None:
-    write_archive(path, format2.members_of(work), FORMAT)
+def save_work(work: Work, path: Path) -> str:
+    """Returns the file's digest."""
+    return write_archive(path, format2.members_of(work), FORMAT)
+
+
+def digest_of(path: Path) -> str | None:
+    """What tells saved work from any other. It is empty for a file that is none, and None for no file."""
+    try:
+        with zipfile.ZipFile(path) as zipped:
+            return Archive(zipped).digest
+    except FAULTS:
+        return "" if os.path.isfile(path) else None
 
 
 def read_work(path: Path, progress: Progress | None = None) -> Work:
@@ -38,7 +49,7 @@ def read_work(path: Path, progress: Progress | None = None) -> Work:
                     f"This is format {version}, from a newer Network Playground. "
                     "Update the program to open it."
                 )
-            return _READERS[version](archive, progress)
+            return replace(_READERS[version](archive, progress), digest=archive.digest)
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
     except FAULTS:

@@ -10,6 +10,7 @@ from playground.data.dataset import Dataset, load_dataset
 from playground.experiment import Experiment
 from playground.training.change import Change
 from playground.training.record import Record
+from playground.view import View
 
 if TYPE_CHECKING:  # Importing a run imports numba, which takes longer than opening the window.
     from playground.training.run import Run
@@ -23,6 +24,9 @@ class Work:
     """The run so far. If its experiment is another, the difference is a live edit still to be made."""
     notes: tuple[str, ...] = ()
     """What to tell whoever opens it."""
+    view: View | None = None
+    digest: str | None = None
+    """Of the saved work that it was read from."""
 
     @classmethod
     def of(cls, run: Run) -> Self:

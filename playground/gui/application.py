@@ -16,9 +16,9 @@ from playground.exchange.opening import FileWanted, open_example, open_work
 from playground.gui.errors import ErrorHandler
 from playground.gui.overrides import guard_overrides
 from playground.gui.saving.preferences import Folders, Preferences
-from playground.gui.saving.user_state import UserState
 from playground.gui.session.worker import Kernels
 from playground.gui.theme import theme
+from playground.gui.user_state import UserState
 from playground.gui.window import TITLE, Window
 from playground.lessons.files import is_lesson, load_lesson
 
@@ -75,9 +75,10 @@ def launch(name: str | None, folders: Folders, play: bool = False, present: bool
     preferences = Preferences.read(folders.preferences)
     theme.set_dark(preferences.dark)
     window = Window(first.experiment)
-    memory, opener = UserState(window, folders), window.files.opener
+    state = UserState(window, window.files, window.classroom, window.notice, folders)
+    opener = window.files.opener
     errors = ErrorHandler(window.player, window.notice, folders.log)
-    errors.happened.connect(memory.autosave.save_now)
+    errors.happened.connect(state.autosave.save_now)
     errors.install()
     if name and work:
         opener.adopt(name, work)
@@ -94,10 +95,10 @@ def launch(name: str | None, folders: Folders, play: bool = False, present: bool
         opener.open_example(wanted)
     elif play:
         window.player.play()
-    if not (name or present or preferences.hints_dismissed or memory.autosave.crashed):
+    if not (name or present or preferences.hints_dismissed or state.autosave.crashed):
         window.classroom.hints.show_hint()
         window.files.open_file.used.connect(window.classroom.hints.hide)
-    memory.offer_recovery()
+    state.offer_recovery()
     return window
 
 

@@ -16,6 +16,7 @@ from playground.exchange.saved import SUFFIX, save_experiment
 from playground.gui.controls import plain
 from playground.gui.controls.file_dialogs import ask_to_save
 from playground.gui.exporting.exporter import Exporter
+from playground.gui.saving.data_watch import DataWatch
 from playground.gui.saving.open_file import OpenFile
 from playground.gui.saving.opener import Opener
 
@@ -39,8 +40,9 @@ class Files(QObject):
     def __init__(self, window: Window, title: str) -> None:
         super().__init__(window)
         self._window, self._title = window, title
-        self.open_file = OpenFile(window.player, self)
+        self.open_file = OpenFile(window.player, window.view, self)
         self.opener = Opener(window, window.document, self.open_file, window.notice)
+        self.data_watch = DataWatch(window.document, window.notice)
         self.exporter = Exporter(window, self._suggest)
         self._fill_menu()
         window.rail.open_file.clicked.connect(self.opener.ask)
@@ -48,19 +50,29 @@ class Files(QObject):
         self.opener.lesson_chosen.connect(lambda name: window.classroom.open_file(name))
         self.open_file.opened.connect(lambda: window.classroom.leave())
         self.open_file.changed.connect(self._show_title)
+        self.open_file.overtaken.connect(self._offer_save_as)
         self._show_title()
 
     def save(self) -> None:
-        if path := self.open_file.home.path:
-            self.save_to(path)
+        if path := self.open_file.location.path:
+            self.save_to(path, confirmed=False)
         else:
             self.save_as()
 
     def save_as(self) -> None:
-        ask_to_save(self._window, "Save", self.open_file.home.path or self._suggest(SUFFIX), self.save_to)
+        ask_to_save(self._window, "Save", self.open_file.location.path or self._suggest(SUFFIX), self.save_to)
 
-    def save_to(self, path: Path) -> None:
-        self.open_file.save(path, partial(self._window.notice.tell, f"Saved {path.name}."))
+    def save_to(self, path: Path, confirmed: bool = True) -> None:
+        self.open_file.save(
+            path, partial(self._window.notice.tell, f"Saved {path.name}."), confirmed=confirmed
+        )
+
+    def _offer_save_as(self, path: Path) -> None:
+        self._window.notice.tell(
+            f"Not saved: another window or program has written to {path.name} since this one did. "
+            "Save under another name, or choose the same one to replace it.",
+            ("Save as…", self.save_as),
+        )
 
     def save_experiment(self, path: Path) -> None:
         def saved(copies: list[Path]) -> None:
@@ -70,7 +82,7 @@ class Files(QObject):
             )
             self.open_file.used.emit(str(path))
 
-        self.open_file.write(lambda work: save_experiment(work, path), saved)
+        self.open_file.write(lambda work, location: save_experiment(work, path), saved)
 
     def close(self) -> None:
         if self.open_file.finished:
@@ -94,6 +106,7 @@ class Files(QObject):
         self.recent.setEnabled(False)
         self.reopen.setEnabled(False)
         add("Paste a ta&ble or link", opener.paste, Standard.Paste)
+        add("Read the &data file again", self.data_watch.read_again)
         menus.separate("File")
         add("&Save", self.save, "Ctrl+S")
         add("Save &as…", self.save_as, "Ctrl+Shift+S")
@@ -117,13 +130,13 @@ class Files(QObject):
 
     def _suggest(self, ending: str) -> Path:
         # With underscores, an exported script can be imported by its name.
-        name = self.open_file.home.name
+        name = self.open_file.location.name
         return self.opener.folder / ((re.sub(r"\W", "_", name) if ending.endswith(".py") else name) + ending)
 
     def _show_title(self) -> None:
         window, modified = self._window, self.open_file.modified
         # Qt puts the platform's mark of unsaved changes at [*], and reads two of them as one to show.
-        title = f"{self.open_file.home.name.replace('[*]', '[*][*]')}[*] – {self._title}"
+        title = f"{self.open_file.location.name.replace('[*]', '[*][*]')}[*] – {self._title}"
         if (title, modified) != (window.windowTitle(), window.isWindowModified()):
             window.setWindowTitle(title)
             window.setWindowModified(modified)

@@ -82,10 +82,10 @@ class Window(QWidget):
             self.notice.tell("Pinned. Change something, and see both runs in Compare.")
 
     def _fill_menus(self) -> None:
-        menus, player, undo = self.menus, self.player, self.document.undo_stack
+        menus, player, document = self.menus, self.player, self.document
         menus.add("File", "&Quit", self.close, "Ctrl+Q", Standard.Quit)
-        menus.place("Edit", undo.createUndoAction(self, "&Undo"), Standard.Undo)
-        menus.place("Edit", undo.createRedoAction(self, "&Redo"), Standard.Redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        menus.place("Edit", document.undo_action(self), Standard.Undo)
+        menus.place("Edit", document.undo_action(self, forward=True), Standard.Redo, "Ctrl+Shift+Z", "Ctrl+Y")
         menus.separate("Edit")
         menus.add("Edit", "&Draw points", self.rail.draw_points.click, "D")
         menus.add("Run", "&Play or pause", player.toggle, "Space")

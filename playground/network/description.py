@@ -162,6 +162,11 @@ class Network(Settings):
         return (*self.hidden, self.output)
 
     @property
+    def sizes(self) -> tuple[tuple[int, Patch | None], ...]:
+        """What decides the number of units in each hidden layer."""
+        return tuple((layer.units, layer.patch) for layer in self.hidden)
+
+    @property
     def drops_out(self) -> bool:
         return bool(self.input_dropout or any(layer.dropout for layer in self.hidden))
 

@@ -29,7 +29,7 @@ class Desk:
         self.document = Document(Experiment(data={"source": source}, network={"hidden": hidden, **network}))
         self.refusals, self.changes = [], []
         self.document.refused.connect(self.refusals.append)
-        self.document.ordered.connect(lambda order: self.changes.append(order.change))
+        self.document.commanded.connect(lambda order: self.changes.append(order.change))
         self.card = NetworkCard(self.document)
         self.diagram = self.card.diagram
         qtbot.addWidget(self.card)
@@ -142,7 +142,7 @@ def test_a_network_is_drawn_from_nothing_and_undone(desk):
     assert set(user.diagram.drawn.addresses) == {(0, 0, 1, 1), (1, 1, 2, 0), (0, 1, 2, 0)}
     assert user.network.skip == ((0, 1, 2, 0),) and user.refusals == []
     for _ in range(6):
-        user.document.undo_stack.undo()
+        user.document.undo()
     assert user.sizes == (2, 6, 4, 1) and len(user.diagram.drawn.addresses) == 40
 
 
@@ -165,14 +165,14 @@ def test_a_dragged_link_is_previewed_and_escape_drops_it(desk):
 def test_a_backward_link_is_refused_with_the_reason(desk):
     user = desk(3)
     user.drag(user.at(2, 0), user.at(0, 0))
-    assert "must go forward" in user.refusals[0] and user.document.undo_stack.count() == 0
+    assert "must go forward" in user.refusals[0] and len(user.document.undo_stack.done) == 0
 
 
 def test_a_stroke_cuts_the_links_that_it_crosses_in_one_step(desk):
     user = desk(3)
     middle = user.on(1, 0, 2, 0)
     user.drag(middle - QPointF(0, 40), user.on(1, 1, 2, 0) + QPointF(0, 10))
-    assert user.network.cut == ((1, 0, 2, 0), (1, 1, 2, 0)) and user.document.undo_stack.count() == 1
+    assert user.network.cut == ((1, 0, 2, 0), (1, 1, 2, 0)) and len(user.document.undo_stack.done) == 1
 
 
 def test_a_rubber_band_selects_units_and_delete_removes_the_hidden_ones(desk):
@@ -383,7 +383,7 @@ def test_the_plain_diagram_selects_and_lights_but_never_edits(desk, qtbot):
     with qtbot.waitSignal(user.diagram.selection_changed) as heard:
         user.drag(user.at(0, 0), user.at(2, 0))
     QTest.keyClick(user.diagram, Qt.Key.Key_Delete)
-    assert heard.args == [Selection.of_unit((0, 0))] and user.document.undo_stack.count() == 0
+    assert heard.args == [Selection.of_unit((0, 0))] and len(user.document.undo_stack.done) == 0
     plain = user.picture()
     user.diagram.light(links=[(0, 0, 1, 0)])
     lit = user.picture()

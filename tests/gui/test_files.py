@@ -117,7 +117,7 @@ def test_a_table_chosen_in_the_dialog_is_shown_imported_and_learned(start, settl
     click(dialog.confirm)
     assert window.document.dataset.input_names == ("u", "v", "w") and window.windowTitle().startswith("rows")
     assert train(window, 100).curves["error.train"][-1] == 0
-    window.document.undo_stack.undo()
+    window.document.undo()
     assert window.document.experiment.data.source.name == "spirals"
 
 
@@ -139,7 +139,7 @@ def test_cancelling_an_import_changes_nothing(start, settle, table):
     drop(window, table)
     click(window.files.opener.dialog.cancel)
     settle(window)
-    assert not dialogs(window) and not window.document.undo_stack.count()
+    assert not dialogs(window) and not len(window.document.undo_stack.done)
 
 
 def test_an_import_keeps_the_run_that_it_ends(start, qtbot, settle, train, table):
@@ -212,7 +212,7 @@ def test_opening_other_work_can_be_undone_and_a_bad_file_changes_nothing(
     assert window.isWindowModified()
     listed(window.files.examples)["xor"].trigger()
     assert settle(window).number == 0 and window.windowTitle().startswith("xor")
-    window.document.undo_stack.undo()
+    window.document.undo()
     assert settle(window).number == 12 and window.windowTitle().startswith("spirals")
 
 

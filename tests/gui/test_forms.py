@@ -52,8 +52,8 @@ def test_a_drag_is_one_undo_step_and_the_slider_follows_undo(document, show):
     for x in (100, 200, 900):
         QTest.mouseMove(slider.track, QPoint(x, 10))
     QTest.mouseRelease(slider.track, LEFT)
-    assert document.experiment.training.penalty.l2 == 1 and document.undo_stack.count() == 1
-    document.undo_stack.undo()
+    assert document.experiment.training.penalty.l2 == 1 and len(document.undo_stack.done) == 1
+    document.undo()
     assert (slider.box.text(), slider.track.value()) == ("0", 0)
     QTest.keyClick(slider.track, Qt.Key.Key_Right)
     assert slider.box.text() == "1e−6"
@@ -90,7 +90,7 @@ def test_the_wheel_and_a_clicker_leave_controls_alone(document, show):
         wheel = QWheelEvent(QPointF(5, 5), QPointF(5, 5), *turn, Qt.ScrollPhase.NoScrollPhase, False)
         QApplication.sendEvent(control, wheel)
         QTest.keyClick(control, Qt.Key.Key_PageDown)
-    assert document.undo_stack.count() == 0
+    assert len(document.undo_stack.done) == 0
 
 
 def test_choosing_a_kind_brings_its_own_settings(document, show):
@@ -103,7 +103,7 @@ def test_choosing_a_kind_brings_its_own_settings(document, show):
         document.experiment.method.name != "sgd" and choice.currentText() == document.experiment.method.label
     )
     assert "method.learning_rate" in paths and "method.nesterov" not in paths and not alone.isVisible()
-    document.undo_stack.undo()
+    document.undo()
     assert alone.isVisible() and form.field("nesterov").isVisible()
 
 

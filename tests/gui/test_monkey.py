@@ -148,7 +148,8 @@ def test_random_use_raises_nothing_and_can_all_be_undone(open_window, settle, tm
             window.player.set_instant(False)
             window.player.pause()
             window.classroom.tutor.leave()
-            stack.setIndex(0)
+            while stack.done:
+                window.document.undo()
             window.player.set_pace(FLAT_OUT)
             for job in window.findChildren(BackgroundJob):
                 job.cancel()

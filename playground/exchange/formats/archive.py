@@ -37,7 +37,8 @@ class Archive:
         if excess := _excess({member.filename: member.file_size for member in zipped.infolist()}):
             raise InputError(f"It holds {excess}.")
         self._zipped = zipped
-        self.manifest = json.loads(self._member(MANIFEST))
+        manifest = self._member(MANIFEST)
+        self.manifest, self.digest = json.loads(manifest), sha256(manifest).hexdigest()
         self.strict = True
         """Whether an altered member is refused. A run means nothing beside other settings or data."""
 
@@ -74,7 +75,8 @@ class Archive:
             return stream.read(self._zipped.getinfo(name).file_size + 1)
 
 
-def write_archive(path: Path, members: Members, version: int) -> None:
+def write_archive(path: Path, members: Members, version: int) -> str:
+    """Returns the digest that an `Archive` of it has."""
     digests = {name: sha256(content).hexdigest() for name, content in members.items()}
     members = {MANIFEST: json.dumps({"format": version, "sha256": digests}, indent=2).encode(), **members}
     if excess := _excess({name: len(content) for name, content in members.items()}):
@@ -84,6 +86,7 @@ def write_archive(path: Path, members: Members, version: int) -> None:
             # Trained numbers hardly shrink, and trying would take most of the time.
             trained = name.startswith("run/") and name.endswith(_NUMBERS) and len(content) > 10**6
             zipped.writestr(name, content, zipfile.ZIP_STORED if trained else zipfile.ZIP_DEFLATED, 1)
+    return sha256(members[MANIFEST]).hexdigest()
 
 
 def json_bytes(value: Any) -> bytes:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QFrame, QLayout, QProgressBar, QScrollArea, QWidget
 
 from playground.analysis.plane import Plane
@@ -59,7 +59,6 @@ _UNCHOSEN = dict.fromkeys(("inputs", "target", "task", "image"))
 
 
 class ImportDialog(QDialog):
-    importing = Signal()
     """The data are about to change, which starts a new run."""
 
     def __init__(self, parent: QWidget, document: Document, reader: ProgressJob, source: Imported) -> None:
@@ -101,7 +100,6 @@ class ImportDialog(QDialog):
         changes = self._reading.changes
         if not (changes and self.confirm.isEnabled()):
             return
-        self.importing.emit()
         if self._document.edit_all(changes, f"Data: {self._title}"):
             super().accept()
 

@@ -36,6 +36,7 @@ def read(source: Imported, problem: Problem, progress: Progress) -> Reading:
     """Afterwards the rows are in the cache, where the document finds them without delay."""
     reading = Reading()
     try:
+        source = source.holding()
         reading.table = source.table(lambda share: progress(share * _TABLE_SHARE))
         reading.cells = tuple(reading.table.preview(PREVIEW_ROWS))
         reading.numeric = _numeric(reading.table)

@@ -1,27 +1,28 @@
 """Keeps the work without being asked.
 
 Each running instance writes to a folder of its own under `open`, beside a lock. A folder whose lock is free
-was left by a crash. Work that is closed, by quitting or by opening other work, goes under `closed`.
+was left by a crash. Work that leaves a window, by quitting or by being replaced, goes to the shelf.
 """
 
 import os
 import secrets
 import shutil
+from collections import deque
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
-from time import monotonic, time_ns
+from time import monotonic
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from playground.exchange.saved import SUFFIX, save_work
+from playground.exchange.saved import SUFFIX
 from playground.exchange.work import Work
-from playground.gui.saving.open_file import Mark, OpenFile
+from playground.gui.saving.open_file import OpenFile
+from playground.gui.saving.shelf import KeptWork, Shelf, keep, newest_first
+from playground.gui.session.location import UNTITLED, Revision, SaveLocation
 from playground.settings import InputError
 
 INTERVAL = 3000
 """Milliseconds."""
-MOST_CLOSED = 10
 _REST = 20
 """Work that takes long to write is written more seldom: after a rest this many times as long."""
 
@@ -29,122 +30,108 @@ _REST = 20
 class Autosave(QObject):
     def __init__(self, open_file: OpenFile, folder: Path) -> None:
         super().__init__(open_file)
-        self._open_file, self._open, self._closed = open_file, folder / "open", folder / "closed"
+        self._open_file, self._open, self._shelf = open_file, folder / "open", Shelf(folder / "closed")
+        with suppress(OSError):
+            self._open.mkdir(parents=True, exist_ok=True)
         self._own = self._open / secrets.token_hex(8)
-        self._locks: dict[Path, QLockFile] = {}
-        self._written: Mark | None = None
+        self._lock = _lock(self._own)
+        self._asked: tuple[Revision, SaveLocation, bool] | None = None
         self._not_before = 0.0
         self._complained = False
-        self.crashed = self._claim_crashed()
-        """The newest work that a crash left. Any others are offered at later launches."""
+        self._copy: Path | None = None
+        """The latest copy of the work in the window. Only the saving thread uses it."""
+        self._shelved: deque[tuple[Revision, Path]] = deque(maxlen=4)
+        self.crashed = self._shelve_crashed()
+        """The work that crashes left, newest first."""
         self._timer = QTimer(self, interval=INTERVAL)
         self._timer.timeout.connect(self.save)
         self._timer.start()
-        open_file.leaving.connect(self._shelve_if_modified)
+        open_file.on_leaving(self._shelve)
 
-    def kept(self) -> list[Path]:
+    def kept(self) -> list[KeptWork]:
         """The work that can be reopened, newest first."""
-        return [
-            path
-            for path in _works(self._open.parent, "*/*")
-            if path == self.crashed or self._closed in path.parents
-        ]
+        return self._shelf.works()
 
     def save(self) -> None:
         open_file = self._open_file
-        mark = open_file.mark if open_file.modified else None
-        if mark != self._written and monotonic() >= self._not_before:
-            self._written, self._not_before = mark, float("inf")
-            open_file.write(partial(self._write_own, open_file.home.name if mark else None))
+        now = (open_file.revision, open_file.location, open_file.modified)
+        if now != self._asked and monotonic() >= self._not_before:
+            self._asked, self._not_before = now, float("inf")
+            open_file.write(self._write_copy)
 
     def save_now(self) -> None:
         self._not_before = 0.0
         self.save()
 
     def close(self) -> None:
-        """Call it before the keeper finishes, and `release` after."""
+        """Call it before the open file finishes, and `release` after."""
         self._timer.stop()
-        open_file = self._open_file
-        # A window that was opened and shut again must not displace the last real work.
-        if open_file.modified or open_file.home.path:
-            open_file.write(partial(self._shelve, open_file.home.name, last=True))
-        else:
-            open_file.write(partial(self._write_own, None))
+        self._open_file.write(self._shelve_last)
 
     def release(self) -> None:
-        """Work from a crash is offered once, and from then on is among the closed."""
-        if self.crashed:
-            with suppress(OSError):
-                self._closed.mkdir(exist_ok=True)
-                os.replace(self.crashed.parent, self._closed / self.crashed.parent.name)
-        for lock in self._locks.values():
-            lock.unlock()
-
-    def _lock(self, folder: Path) -> bool:
-        if folder not in self._locks:
-            lock = QLockFile(f"{folder}.lock")
-            lock.setStaleLockTime(0)  # Only the end of its process frees a lock, and not its age.
-            if lock.tryLock(0):
-                self._locks[folder] = lock
-        return folder in self._locks
-
-    def _claim_crashed(self) -> Path | None:
         with suppress(OSError):
-            self._open.mkdir(parents=True, exist_ok=True)
-        self._lock(self._own)
-        for lock in self._open.glob("*.lock"):
-            folder = lock.with_suffix("")
-            if folder != self._own and not any(folder.glob(f"*{SUFFIX}")) and self._lock(folder):
-                shutil.rmtree(folder, ignore_errors=True)
-                self._locks.pop(folder).unlock()
-        return next((path for path in _works(self._open) if self._lock(path.parent)), None)
+            self._own.rmdir()
+        if self._lock:
+            self._lock.unlock()
 
-    def _shelve_if_modified(self) -> None:
-        if self._open_file.modified:
-            self._open_file.write(partial(self._shelve, self._open_file.home.name))
+    def _shelve_crashed(self) -> list[KeptWork]:
+        found = []
+        for folder in {path.with_suffix("") for path in newest_first(self._open, "*")} - {self._own}:
+            if lock := _lock(folder):
+                with suppress(OSError):
+                    for path in newest_first(folder, f"**/*{SUFFIX}"):
+                        found.append(self._shelf.take_over(path))
+                    shutil.rmtree(folder)
+                lock.unlock()
+        return [work for work in self.kept() if work.path in found]
 
     # On the saving thread.
 
-    def _write_own(self, name: str | None, work: Work) -> None:
-        """With no name, the work is as the user last saved or opened it, and needs no copy."""
-        started = monotonic()
+    def _write_copy(self, work: Work, location: SaveLocation | None) -> None:
+        """The copy before is removed only once this one is whole, or the work needs none."""
+        started, name = monotonic(), location.name if location else UNTITLED
         try:
-            kept = self._write(self._own, name, work) if name else None
-            for path in self._own.glob("*"):
-                if path != kept:
-                    path.unlink()
-            if kept is None:
-                shutil.rmtree(self._own, ignore_errors=True)
+            needed = location is None or not location.holds(Revision.of(work))
+            self._replace_copy(keep(work, name, self._own) if needed else None)
+            self._complained = False
         except (OSError, InputError) as error:
-            self._written = None
+            self._asked = None
             if not self._complained:
                 self._complained = True
                 raise InputError(f"Autosave is not working, so save your work yourself. {error}") from None
         finally:
             self._not_before = monotonic() + _REST * (monotonic() - started)
 
-    def _shelve(self, name: str, work: Work, last: bool = False) -> None:
-        # If it fails at quitting, the periodic copy stays, and is offered as after a crash.
-        with suppress(OSError, InputError):
-            self._write(self._closed / str(time_ns()), name, work)
-            if last:
-                shutil.rmtree(self._own, ignore_errors=True)
-            for path in _works(self._closed)[MOST_CLOSED:]:
-                shutil.rmtree(path.parent)
+    def _replace_copy(self, path: Path | None) -> None:
+        old, self._copy = self._copy, path
+        if old:
+            shutil.rmtree(old.parent, ignore_errors=True)
 
-    def _write(self, folder: Path, name: str, work: Work) -> Path:
-        folder.mkdir(parents=True, exist_ok=True)
-        save_work(work, path := folder / (name[:60] + SUFFIX))
-        return path
+    def _shelve_last(self, work: Work, location: SaveLocation | None) -> None:
+        # A window that was opened and shut again must not displace the last real work.
+        if location is None or location.path or not location.holds(Revision.of(work)):
+            self._shelve(work, location)
+        self._replace_copy(None)
+
+    def _shelve(self, work: Work, location: SaveLocation | None) -> None:
+        revision, name = Revision.of(work), location.name if location else UNTITLED
+        for known, path in self._shelved:
+            with suppress(OSError):
+                if known == revision:  # Undo and redo leave the same runs again and again.
+                    return os.utime(path)
+        try:
+            self._shelved.append((revision, self._shelf.add(work, name)))
+        except (OSError, InputError) as error:
+            copy, self._copy, spared = self._copy, None, ""
+            with suppress(OSError):
+                if copy and self._shelf.take_over(copy):
+                    spared = " Its last autosave is in File ▸ Recent."
+            raise InputError(
+                f"“{name}” could not be kept. {error} Undo brings it back, to be saved elsewhere.{spared}"
+            ) from None
 
 
-def _works(folder: Path, within: str = "*") -> list[Path]:
-    return newest_first(folder, f"{within}/*{SUFFIX}")
-
-
-def newest_first(folder: Path, pattern: str) -> list[Path]:
-    times = {}
-    with suppress(OSError):  # Another instance may be tidying up.
-        for path in folder.glob(pattern):
-            times[path] = path.stat().st_mtime_ns
-    return sorted(times, key=times.__getitem__, reverse=True)
+def _lock(folder: Path) -> QLockFile | None:
+    lock = QLockFile(f"{folder}.lock")
+    lock.setStaleLockTime(0)  # Only the end of its process frees a lock, and not its age.
+    return lock if lock.tryLock(0) else None

@@ -7,7 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer
 
 from playground.exchange.writing import write_text
-from playground.gui.saving.autosave import INTERVAL, MOST_CLOSED, newest_first
+from playground.gui.saving.autosave import INTERVAL
+from playground.gui.saving.shelf import MOST_NEWEST, newest_first
 from playground.gui.teaching.author import Author
 from playground.lessons.files import SUFFIX, lesson_text
 from playground.settings import InputError
@@ -38,5 +39,5 @@ class Drafts(QObject):
         with suppress(OSError, InputError):
             self._folder.mkdir(parents=True, exist_ok=True)
             write_text(self._own, lesson_text(self._author.lesson()))
-            for path in self.kept()[MOST_CLOSED:]:
+            for path in self.kept()[MOST_NEWEST:]:
                 path.unlink()

@@ -1,169 +1,195 @@
-"""Which file the work belongs to and whether it has changed since; and saving it, off the window's thread."""
-
-from __future__ import annotations
+"""Opening work in the document, whether it has changed since, and saving it off the window's thread."""
 
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING, Any, NamedTuple
-from weakref import WeakKeyDictionary
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from playground.exchange.saved import save_work
+from playground.exchange.saved import digest_of, save_work
 from playground.exchange.work import Work
-from playground.experiment import Experiment
-from playground.gui.session.document import RunCommand
+from playground.gui.session.kernels import Kernels
+from playground.gui.session.location import UNTITLED, Revision, SaveLocation
 from playground.gui.session.player import Player
-from playground.gui.session.worker import Kernels
+from playground.gui.session.view_state import ViewState
 from playground.settings import InputError
+from playground.training.record import Record
+from playground.view import View
 
-if TYPE_CHECKING:
-    from playground.training.run import Record, Run
-
-UNTITLED = "Untitled"
 _LAST_WAIT = 20
 """Seconds that closing waits for the training thread to hand over the run."""
 
 _log = logging.getLogger(__name__)
 
-
-class Mark(NamedTuple):
-    """Enough to tell one moment of the work from another. The numbers come first, being quick to compare."""
-
-    number: int
-    edits: int
-    experiment: Experiment
-
-    @classmethod
-    def of(cls, work: Work) -> Mark:
-        record = work.record
-        return (
-            cls(record.state.number, record.state.edits, work.experiment)
-            if record
-            else cls(0, 0, work.experiment)
-        )
-
-
-@dataclass
-class SaveLocation:
-    name: str
-    path: Path | None
-    """Where Save writes."""
-    saved: Mark | None
-    """The work as it was opened or last saved. None if it is kept nowhere that the user chose."""
+Job = Callable[[Work, SaveLocation | None], Any]
 
 
 class OpenFile(QObject):
     changed = Signal()
-    """`home` or `modified` may have changed."""
-    leaving = Signal()
-    """The work is about to be replaced by other work."""
+    """`location` or `modified` may have changed."""
     opened = Signal()
-    """Other work has taken its place."""
+    """Other work, which is no step of a lesson, has taken the place of what was here."""
     used = Signal(str)
     """The path of a file that was opened or saved."""
+    overtaken = Signal(object)
+    """The path that Save did not write to, because something else has since it was opened or saved."""
     _written = Signal(object)
 
-    def __init__(self, player: Player, parent: QObject) -> None:
+    def __init__(self, player: Player, view: ViewState, parent: QObject) -> None:
         super().__init__(parent)
-        self._player, self._document = player, player.document
-        self.home = SaveLocation(UNTITLED, None, Mark(0, 0, self._document.experiment))
-        self._record: Record | None = None
+        self._player, self._document, self._view = player, player.document, view
+        self._records: dict[SaveLocation, Record | None] = {}
         """What was opened, for as long as there is no run to ask."""
-        self._homes: WeakKeyDictionary[RunCommand, SaveLocation] = WeakKeyDictionary()
-        self._arriving: tuple[SaveLocation, Callable[[Run], None]] | None = None
-        # One thread, so that files are written in the order asked for; and unlike an errand it drops none.
-        self._scribe = ThreadPoolExecutor(1, "saving")
+        self._last = (self._without_run(), self.location)
+        self._keep: Job | None = None
+        # One thread, so that files are written in the order asked for, and none is dropped.
+        self._saver = ThreadPoolExecutor(1, "saving")
         self.finished = False
         self._written.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-        self._document.ordered.connect(self._follow_order)
-        self._document.changed.connect(self.changed)
+        self._document.changed.connect(self._follow)
+        self._document.relocated.connect(self._follow_location)
         player.shown.connect(self.changed)
 
     @property
-    def mark(self) -> Mark:
-        if snapshot := self._player.snapshot:
-            return Mark(snapshot.number, snapshot.state.edits, self._document.experiment)
-        return Mark.of(self._without_run())
+    def location(self) -> SaveLocation:
+        return self._document.location
+
+    @property
+    def revision(self) -> Revision:
+        if self._player.snapshot:
+            return Revision(self._player.version, self._document.experiment)
+        return Revision.of(self._without_run())
 
     @property
     def modified(self) -> bool:
-        return self.mark != self.home.saved
+        return not self.location.holds(self.revision)
 
     def adopt(self, work: Work, name: str = UNTITLED, path: Path | None = None) -> None:
         """Take up the work that the window was made for."""
-        self.home, self._record = SaveLocation(name, path, Mark.of(work)), work.record
+        location = self.location
+        location.name, location.path, location.digest = name, path, work.digest
+        location.saved = Revision.of(work)
+        self._remember(location, work)
         self._player.with_run(work.resume)
-        self.changed.emit()
+        self._show_view(work.view)
+        self._follow()
 
-    def open(self, work: Work, home: SaveLocation) -> bool:
-        """Undo brings back the work that was there, with its run and its name."""
-        self.leaving.emit()
+    def open(self, work: Work, name: str, path: Path | None = None, *, is_kept: bool = True) -> bool:
+        """Undo brings back the work that was there. Work that `is_kept` can be opened again."""
+        location = SaveLocation(name, path, Revision.of(work) if is_kept else None, work.digest)
+        self._remember(location, work)
         self._player.pause()
-        left: list[Work] = []
-        self._player.with_run(lambda run: left.append(Work.of(run)))
-        self._arriving = (home, lambda run: left[0].resume(run) if left else None)
-        opened = self._document.open(
-            work.experiment, f"Open {home.name}", work.resume if work.record else None
-        )
-        self._arriving = None
+        resume = work.resume if work.record else None
+        opened = self._document.open(work.experiment, f"Open {name}", resume, location=location)
         if opened:
-            self._record = work.record
-            self.opened.emit()
+            self._show_view(work.view)
         return opened
+
+    def on_leaving(self, keep: Job) -> None:
+        """`keep` is given, on the saving thread, all replaced work that might be found nowhere else."""
+        self._keep = keep
+        self._player.on_leaving(self._leave)
 
     def suggest_name(self, name: str) -> None:
         """Work that has a file keeps that file's name."""
-        if self.home.path is None:
-            self.home.name = name
+        if self.location.path is None:
+            self.location.name = name
             self.changed.emit()
 
-    def save(self, path: Path, then: Callable[[], object]) -> None:
-        home = self.home
+    def save(self, path: Path, then: Callable[[], object], *, confirmed: bool = False) -> None:
+        """`confirmed` says that the user has agreed to replace whatever is at `path`."""
+        location = self.location
 
-        def saved(mark: Mark) -> None:
-            home.name, home.path, home.saved = path.stem, path, mark
-            self.used.emit(str(path))
-            self.changed.emit()
-            then()
+        def job(work: Work, own: SaveLocation | None) -> bool:
+            if not confirmed and own is not location:
+                raise InputError(f"This is not the run that {path.name} holds. Use Save as to keep it.")
+            if not confirmed and path == location.path and digest_of(path) not in (None, location.digest):
+                return False
+            location.digest = save_work(work, path)
+            location.name, location.path, location.saved = path.stem, path, Revision.of(work)
+            return True
 
-        def job(work: Work) -> Mark:
-            save_work(work, path)
-            return Mark.of(work)
+        def saved(written: bool) -> None:
+            if written:
+                self.used.emit(str(path))
+                self.changed.emit()
+                then()
+            else:
+                self.overtaken.emit(path)
 
         self.write(job, saved)
 
-    def write(self, job: Callable[[Work], Any], then: Callable[[Any], object] | None = None) -> None:
+    def write(self, job: Job, then: Callable[[Any], object] | None = None) -> None:
         """Give the work as it is now to `job` on the saving thread. `then` gets its result on this one."""
         if self.finished:
             return
         if Kernels.ready.is_set():
-            self._player.with_run(lambda run: self._scribe.submit(self._write, job, Work.of(run), then))
+            self._player.with_work(partial(self._submit, job, then))
         else:
-            self._scribe.submit(self._write, job, self._without_run(), then)
+            self._submit(job, then, self._without_run(), self.location)
 
     def finish(self) -> None:
         """Wait for all that is being written. The training thread must still be there."""
         if self.finished:
             return
-        self.finished = True
         if Kernels.ready.is_set():
             reached = Event()
+            self._player.pause()
             self._player.with_run(lambda run: reached.set())
             reached.wait(_LAST_WAIT)
-        self._scribe.shutdown()
+        self.finished = True
+        self._saver.shutdown()
+
+    def wait(self) -> None:
+        """For all that the saving thread has been given."""
+        if not self.finished:
+            self._saver.submit(bool).result()
+
+    def _remember(self, location: SaveLocation, work: Work) -> None:
+        if not self._player.snapshot:
+            self._records[location] = work.record
 
     def _without_run(self) -> Work:
-        return Work(self._document.experiment, self._document.dataset, self._record)
+        return Work(self._document.experiment, self._document.dataset, self._records.get(self.location))
 
-    def _write(self, job: Callable[[Work], Any], work: Work, then: Callable[[Any], object] | None) -> None:
+    def _show_view(self, view: View | None) -> None:
+        if view is not None:
+            self._view.restore(view)
+
+    def _follow(self) -> None:
+        """While the kernels compile, the training thread cannot hand over the work that is left."""
+        if self._player.snapshot:
+            self._records.clear()
+        work, location = self._last
+        if location is not self.location and not Kernels.ready.is_set():
+            self._leave(work, location, False)
+        self._last = (self._without_run(), self.location)
+        self.changed.emit()
+
+    def _leave(self, work: Work, location: SaveLocation, stays: bool) -> None:
+        """A file is no refuge for a run if the next Save would write another over it."""
+        if self._keep and ((stays and location.path) or not location.holds(Revision.of(work))):
+            self._submit(self._keep, None, work, location)
+
+    def _follow_location(self) -> None:
+        if not self.location.in_lesson:
+            self.opened.emit()
+
+    def _submit(
+        self, job: Job, then: Callable[[Any], object] | None, work: Work, location: SaveLocation | None
+    ) -> None:
+        if not self.finished:
+            view = self._view.value if location is self.location else None
+            self._saver.submit(self._write, partial(job, replace(work, view=view), location), then)
+
+    def _write(self, job: Callable[[], Any], then: Callable[[Any], object] | None) -> None:
         try:
-            result = job(work)
+            result = job()
         except InputError as error:
             self._written.emit(partial(self._document.refuse, str(error)))
         except Exception as error:
@@ -175,14 +201,3 @@ class OpenFile(QObject):
 
     def _deliver(self, call: Callable[[], object]) -> None:
         call()
-
-    def _follow_order(self, order: RunCommand) -> None:
-        """The name goes with the work, or Save after an undo would write other work over a file."""
-        if not order.anew:
-            return
-        if order not in self._homes and order.opposite:
-            self._homes[order.opposite] = self.home
-            self._homes[order] = SaveLocation(UNTITLED, None, Mark(0, 0, order.change.experiment))
-            if self._arriving:
-                self._homes[order], order.opposite.resume = self._arriving
-        self.home, self._record = self._homes[order], None

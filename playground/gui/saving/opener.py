@@ -18,7 +18,7 @@ from playground.gui.controls.file_dialogs import TABLES, ask_to_open
 from playground.gui.importing.dialog import ImportDialog
 from playground.gui.notices import Notice
 from playground.gui.progress import NoticeJob, ProgressJob
-from playground.gui.saving.open_file import Mark, OpenFile, SaveLocation
+from playground.gui.saving.open_file import OpenFile
 from playground.gui.session.document import Document
 from playground.lessons import files as lessons
 
@@ -66,22 +66,20 @@ class Opener(QObject):
             return
         changes = {"data.source.path": path} if path else {}
 
-        def show(work: Work) -> None:
-            self._open_file.open(work, SaveLocation(name, None, Mark.of(work)))
-
-        self._job.start(f"Opening {name}", partial(open_example, name, changes), show)
+        self._job.start(f"Opening {name}", partial(open_example, name, changes), partial(self._show, name))
 
     def recover(self, path: Path) -> None:
         """Open work that the program kept by itself. Save asks where it should go."""
 
         def show(work: Work) -> None:
-            self._open_file.open(work, SaveLocation(path.stem, None, None))
+            if self._open_file.open(work, path.stem, is_kept=False) and work.notes:
+                self._notice.tell(" ".join(work.notes))
 
         self._job.start("Opening your work", lambda progress: open_work(str(path), None, progress), show)
 
     def adopt(self, name: str, work: Work) -> None:
         """Take up what was named on the command line."""
-        self._open_file.adopt(work, _title(name), _home(name, work).path)
+        self._open_file.adopt(work, _title(name), _save_path(name))
         if is_table(name):
             self._notice.tell(" ".join(work.notes), ("Columns…", self.choose_columns))
             self._open_file.used.emit(os.path.abspath(name))
@@ -129,7 +127,6 @@ class Opener(QObject):
             self.dialog.reject()
         self.dialog = dialog = ImportDialog(self._window, self._document, self._reader, source)
         dialog.finished.connect(partial(self._end_import, source))
-        dialog.importing.connect(self._open_file.leaving)
         dialog.open()
 
     def _end_import(self, source: Imported, accepted: int) -> None:
@@ -141,7 +138,7 @@ class Opener(QObject):
             self._open_file.suggest_name(source.label)
 
     def _show(self, name: str, work: Work) -> None:
-        if self._open_file.open(work, _home(name, work)):
+        if self._open_file.open(work, _title(name), _save_path(name)):
             self._announce(name, work)
 
     def _announce(self, name: str, work: Work) -> None:
@@ -158,6 +155,6 @@ def _title(name: str) -> str:
     return "TensorFlow Playground link" if is_link(name) else Path(name).stem
 
 
-def _home(name: str, work: Work) -> SaveLocation:
+def _save_path(name: str) -> Path | None:
     saved = not is_link(name) and Path(name).suffix.lower() == SUFFIX
-    return SaveLocation(_title(name), Path(os.path.abspath(name)) if saved else None, Mark.of(work))
+    return Path(os.path.abspath(name)) if saved else None

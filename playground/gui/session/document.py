@@ -2,56 +2,51 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtGui import QAction
 
 from playground.data.dataset import Dataset
 from playground.data.scaling import input_labels
 from playground.experiment import Experiment
+from playground.gui.session.commands import RunCommand
+from playground.gui.session.location import Revision, SaveLocation
+from playground.gui.session.undo_stack import UndoStack, UndoStep
 from playground.network.description import Network
 from playground.network.graph import Graph
 from playground.network.moves import Moves
 from playground.settings import InputError, Settings, kinds
 from playground.training.change import Change
 from playground.training.problem import Problem
+from playground.training.record import Version
 from playground.training.refitting import edited
 
 if TYPE_CHECKING:
     from playground.training.run import Run
 
-MOST_UNDO_STEPS = 1000
-
-
-@dataclass(eq=False)
-class RunCommand:
-    """A change for the run. The training thread carries it out, and fills in `opposite.change`.
-
-    Only that thread knows the weights at the moment of a deletion, which undo must bring back.
-    """
-
-    change: Change
-    opposite: "RunCommand | None" = None
-    anew: bool = False
-    """Whether it is a new run, and not an edit of this one."""
-    resume: "Callable[[Run], None] | None" = None
-    """Brings a new run to where saved work left off."""
+_LESSON = "lesson"
 
 
 class Document(QObject):
+    """The experiment that the window shows, with its data loaded. The run follows it through `commanded`."""
+
     changed = Signal()
     refused = Signal(str)
-    ordered = Signal(object)
+    commanded = Signal(object)
+    """A `RunCommand`."""
+    history_changed = Signal()
+    relocated = Signal()
+    """Other work has taken the place of what was here, by opening, undo or redo."""
 
     def __init__(self, experiment: Experiment) -> None:
         super().__init__()
         self.problem = Problem.of(experiment)
-        self.undo_stack = QUndoStack(self)
-        self.undo_stack.setUndoLimit(MOST_UNDO_STEPS)
+        self.location = SaveLocation(saved=Revision(Version(), self.experiment))
+        self.undo_stack = UndoStack()
         self._gesture: object | None = None
+        self._rewinding = object()
 
     @property
     def experiment(self) -> Experiment:
@@ -78,16 +73,16 @@ class Document(QObject):
 
     def edit_all(self, changes: Mapping[str, Any], text: str) -> bool:
         """One undo step. If it is refused, `refused` says why and nothing changes."""
-        return self._attempt(text, lambda: edited(self.problem, changes))
+        return self._attempt(text, " ".join(changes), lambda: edited(self.problem, changes))
 
-    def _attempt(self, text: str, edit: Callable[[], tuple[Problem, Moves | None]]) -> bool:
+    def _attempt(self, text: str, subject: str, edit: Callable[[], tuple[Problem, Moves | None]]) -> bool:
         try:
             problem, moves = edit()
         except InputError as error:
             self.refuse(str(error))
             return False
         if problem.experiment != self.experiment:
-            self._push(problem, RunCommand(Change(problem.experiment, text, moves)))
+            self._edit(problem, Change(problem.experiment, text, moves, subject=subject))
         return True
 
     def objection(self, path: str, value: Any) -> str | None:
@@ -108,7 +103,7 @@ class Document(QObject):
             network, moves = edit(self.graph)
             return Problem.of(self.experiment.edit("network", network), like=self.problem), moves
 
-        return self._attempt(text, redrawn)
+        return self._attempt(text, "network", redrawn)
 
     def set_weights(self, text: str, weights: Mapping[tuple[int, int, int, int], float]) -> bool:
         return self._set(text, np.array(list(weights)).reshape(-1, 4), np.array(list(weights.values())))
@@ -126,24 +121,71 @@ class Document(QObject):
         if not (np.abs(values) <= 1e30).all():
             self.refuse("A weight must be a number between −1e30 and 1e30.")
             return False
-        change = Change(self.experiment, text, None, links.astype(np.int64), values.astype(np.float64))
-        self._push(self.problem, RunCommand(change))
+        links, values = links.astype(np.int64), values.astype(np.float64)
+        self._edit(self.problem, Change(self.experiment, text, None, links, values, subject="weights"))
         return True
 
-    def open(self, experiment: Experiment, text: str, resume: "Callable[[Run], None] | None" = None) -> bool:
-        """Replace the whole experiment and start a new run. This too can be undone."""
+    def open(
+        self,
+        experiment: Experiment,
+        text: str,
+        resume: "Callable[[Run], None] | None" = None,
+        *,
+        location: SaveLocation | None = None,
+        in_lesson: bool = False,
+    ) -> bool:
+        """Replace the whole experiment and start a new run. A walk through a lesson is one undo step."""
         try:
             problem = Problem.of(experiment)
         except InputError as error:
             self.refuse(str(error))
             return False
-        self._push(problem, RunCommand(Change(experiment, text), anew=True, resume=resume))
+        saved = None if resume else Revision(Version(), problem.experiment)
+        location = location or SaveLocation(saved=saved, in_lesson=in_lesson)
+        number = self._push(text, _LESSON if in_lesson else None)
+        change, dropped = Change(problem.experiment, text), self.undo_stack.take_dropped()
+        self._become(problem, RunCommand("start", change, location, number, dropped, resume))
         return True
+
+    def restart(self, text: str = "Restart") -> None:
+        """Go back to the starting weights."""
+        self._command("start", text, self._gesture)
+
+    def rewind(self, number: int) -> None:
+        """All rewinds up to `end_rewinding` are one undo step."""
+        self._command("rewind", "Rewind", self._rewinding, number)
+
+    def end_rewinding(self) -> None:
+        self._rewinding = object()
 
     def follow(self, problem: Problem) -> None:
         """Show the settings that the run had at a step that it was rewound to."""
-        order = RunCommand(Change(problem.experiment, "Rewind"))
-        self.undo_stack.push(_Step(self, problem, order, gesture="rewind", already_done=True))
+        self.problem = problem
+        self.changed.emit()
+
+    def undo(self) -> None:
+        self._cross(forward=False)
+
+    def redo(self) -> None:
+        self._cross(forward=True)
+
+    def give_up(self, step: int) -> None:
+        self.undo_stack.give_up(step)
+        self.history_changed.emit()
+
+    def undo_action(self, parent: QObject, forward: bool = False) -> QAction:
+        """Undo, or else Redo, as a command that names its step."""
+        action, verb = QAction(parent), "&Redo" if forward else "&Undo"
+
+        def describe() -> None:
+            step = self._nearest(forward)
+            action.setEnabled(step is not None)
+            action.setText(f"{verb} {step.text.replace('&', '&&')}" if step else verb)
+
+        action.triggered.connect(self.redo if forward else self.undo)
+        self.history_changed.connect(describe)
+        describe()
+        return action
 
     def refuse(self, message: str) -> None:
         self.refused.emit(message)
@@ -163,71 +205,42 @@ class Document(QObject):
         finally:
             self.end_gesture()
 
-    def _push(self, problem: Problem, order: RunCommand) -> None:
-        self.undo_stack.push(_Step(self, problem, order, self._gesture))
+    def _nearest(self, forward: bool) -> UndoStep | None:
+        steps = self.undo_stack.undone if forward else self.undo_stack.done
+        return steps[-1] if steps else None
 
-    def _become(self, problem: Problem, orders: list[RunCommand]) -> None:
-        self.problem = problem
-        for order in orders:
-            self.ordered.emit(order)
-        self.changed.emit()
+    def _push(self, text: str, gesture: object) -> int:
+        return self.undo_stack.push(text, self.experiment, self.location, gesture).number
 
+    def _edit(self, problem: Problem, change: Change) -> None:
+        number = self._push(change.text, self._gesture)
+        self._become(
+            problem, RunCommand("edit", change, self.location, number, self.undo_stack.take_dropped())
+        )
 
-class _Step(QUndoCommand):
-    """The experiment before and after, and the orders that take the run from one to the other."""
-
-    def __init__(
-        self,
-        document: Document,
-        after: Problem,
-        order: RunCommand,
-        gesture: object | None,
-        already_done: bool = False,
+    def _command(
+        self, action: Literal["start", "rewind"], text: str, gesture: object, number: int = 0
     ) -> None:
-        super().__init__(order.change.text.replace("&", "&&"))
-        self._document, self._gesture, self._already_done = document, gesture, already_done
-        self._before, self._after = document.problem, after
-        order.opposite = RunCommand(Change(document.experiment), order, order.anew)
-        self._forward, self._backward = [order], [order.opposite]
+        """For the run alone."""
+        step, change = self._push(text, gesture), Change(self.experiment, text)
+        dropped = self.undo_stack.take_dropped()
+        self.commanded.emit(RunCommand(action, change, self.location, step, dropped, number=number))
+        self.history_changed.emit()
 
-    def redo(self) -> None:
-        self._document._become(self._after, [] if self._already_done else self._forward)
-        self._already_done = False
+    def _cross(self, forward: bool) -> None:
+        if step := self._nearest(forward):
+            problem = Problem.of(step.experiment, like=self.problem)
+            self.undo_stack.cross(forward, self.experiment, self.location)
+            self._become(problem, RunCommand("cross", Change(step.experiment), step.location, step.number))
 
-    def undo(self) -> None:
-        self._document._become(self._before, self._backward)
-
-    def id(self) -> int:
-        return -1 if self._gesture is None else 1
-
-    def mergeWith(self, other: QUndoCommand) -> bool:
-        if not isinstance(other, _Step) or other._gesture != self._gesture:
-            return False
-        self._after = other._after
-        self.setText(other.text())
-        last, new = self._forward[-1], other._forward[0]
-        if _replaces(new.change, last.change):
-            self._forward[-1] = new
-            self._backward[0].opposite = new
-        else:
-            self._forward.append(new)
-            self._backward[:0] = other._backward
-        vars(other).clear()  # PySide never frees a merged command, which would keep its data set alive.
-        return True
-
-
-def _replaces(new: Change, old: Change) -> bool:
-    """Whether `new` alone does all that the two would."""
-    return new.moves is None and old.moves is None and np.array_equal(new.links, old.links)
-
-
-def carry_out(order: RunCommand, run: "Run") -> None:
-    """On the training thread."""
-    undo = run.change(order.change)
-    if order.opposite:
-        # Merged edits share an opposite, whose experiment stays the one at the far end of them all.
-        kept = order.opposite.change
-        order.opposite.change = replace(undo, experiment=kept.experiment, text=kept.text or undo.text)
+    def _become(self, problem: Problem, command: RunCommand) -> None:
+        moved = command.location is not self.location
+        self.problem, self.location = problem, command.location
+        self.commanded.emit(command)
+        self.changed.emit()
+        self.history_changed.emit()
+        if moved:
+            self.relocated.emit()
 
 
 def _describe(experiment: Experiment, path: str, value: Any) -> str:

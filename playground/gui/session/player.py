@@ -10,9 +10,14 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from playground.analysis.snapshot import Framing, Snapshot
-from playground.gui.session.document import Document, RunCommand
-from playground.gui.session.worker import Kernels, Worker
+from playground.exchange.work import Work
+from playground.gui.session.commands import RunCommand
+from playground.gui.session.document import Document
+from playground.gui.session.kernels import Kernels
+from playground.gui.session.location import SaveLocation
+from playground.gui.session.worker import Leaving, Worker
 from playground.training.change import Change
+from playground.training.record import Version
 
 if TYPE_CHECKING:
     from playground.training.run import Run
@@ -35,14 +40,17 @@ class Player(QObject):
         super().__init__()
         self.document = document
         self.snapshot: Snapshot | None = None
+        self.version = Version()
+        """Of the run in `snapshot`."""
         self.playing = False
         self.compiling = not Kernels.ready.is_set()
-        self._orders, self._pictured_at, self._shown_at = 0, 0.0, 0.0
+        self._commands, self._commands_shown, self._pictured_at, self._shown_at = 0, 0, 0.0, 0.0
         self._worker = Worker()
         self._worker.failed.connect(self.failed)
         self._answered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-        self._order(RunCommand(Change(document.experiment), anew=True))
-        document.ordered.connect(self._order)
+        self._worker.gave_up.connect(document.give_up)
+        self._send(RunCommand("start", Change(document.experiment), document.location, -1))
+        document.commanded.connect(self._send)
         # A signal for each snapshot would pile up faster than the window paints.
         self._timer = QTimer(self, interval=4, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._collect)
@@ -62,7 +70,7 @@ class Player(QObject):
 
     @property
     def pace(self) -> float | None:
-        return self._worker.pace
+        return self._worker.pacer.pace
 
     @property
     def instant(self) -> bool:
@@ -72,7 +80,16 @@ class Player(QObject):
     def framing(self) -> Framing:
         return self._worker.framing
 
+    @property
+    def is_current(self) -> bool:
+        """Whether the snapshot is of the run as the document's latest command left it, or later."""
+        return self._commands_shown == self._commands
+
     def play(self, until: int | None = None) -> None:
+        """A run that has stopped for good starts again."""
+        self.document.end_rewinding()
+        if self.is_current and self.snapshot and self.snapshot.state.stopped:
+            self.document.restart()
         self._ask(partial(self._worker.play, until), playing=True)
 
     def pause(self) -> None:
@@ -85,11 +102,13 @@ class Player(QObject):
             self.play()
 
     def step(self) -> None:
+        self.document.end_rewinding()
         self._ask(self._worker.step, playing=False)
 
     def restart(self) -> None:
         """Replay from the same starting weights."""
-        self._worker.submit(self._worker.restart)
+        if self.version.trained or self.playing or not self.is_current:
+            self.document.restart()
 
     def new_start(self) -> None:
         """Draw other starting weights."""
@@ -97,11 +116,13 @@ class Player(QObject):
         self.document.edit_all({"network.init.draw": (draw + 1) % 2**31}, "New start")
 
     def rewind(self, number: int) -> None:
-        self._ask(partial(self._worker.rewind, number), playing=False)
+        self.document.rewind(number)
+        self.playing = False
+        self.changed.emit()
 
     def set_pace(self, pace: float | None) -> None:
         """Steps a second, up to `FLAT_OUT`. None starts slowly and speeds up."""
-        self._worker.pace = pace
+        self._worker.pacer.pace = pace
         self._worker.submit(lambda: None)
         self.changed.emit()
 
@@ -109,7 +130,7 @@ class Player(QObject):
         """With it on, every change retrains from the start to the last step."""
         self._worker.instant = instant
         if instant:
-            self._worker.submit(self._worker.retrain)
+            self.document.restart("Instant mode")
         self.changed.emit()
 
     def frame(self, **framing: Any) -> None:
@@ -128,12 +149,20 @@ class Player(QObject):
 
         self._worker.submit(job)
 
+    def with_work(self, use: Callable[[Work, SaveLocation | None], object]) -> None:
+        """On the training thread, once it has done all that was asked. With no location, a command failed."""
+        self.with_run(lambda run: use(Work.of(run), self._worker.location))
+
+    def on_leaving(self, keep: Leaving) -> None:
+        """`keep` is called on the training thread."""
+        self._worker.on_leaving = keep
+
     def _deliver(self, call: Callable[[], object]) -> None:
         call()
 
-    def _order(self, order: RunCommand) -> None:
-        self._orders += 1
-        self._worker.submit(partial(self._worker.carry_out, order))
+    def _send(self, command: RunCommand) -> None:
+        self._commands += 1
+        self._worker.submit(partial(self._worker.carry_out, command))
 
     def _ask(self, job: Callable[[], None], playing: bool) -> None:
         self._worker.submit(job)
@@ -147,15 +176,11 @@ class Player(QObject):
             self.playing, self.compiling = state
             self.changed.emit()
         if worker.mailbox:
-            letter = worker.mailbox.pop()
-            self.snapshot = snapshot = letter.snapshot
-            experiment = snapshot.problem.experiment
-            behind = letter.orders < self._orders
-            if (
-                not behind
-                and experiment is not self.document.experiment
-                and experiment != self.document.experiment
-            ):
+            posted = worker.mailbox.pop()
+            self.snapshot = snapshot = posted.snapshot
+            self.version, self._commands_shown = posted.version, posted.commands
+            ran, shown = snapshot.problem.experiment, self.document.experiment
+            if self.is_current and ran is not shown and ran != shown:
                 self.document.follow(snapshot.problem)
             self.shown.emit(snapshot)
             self._pictured_at = self._shown_at = perf_counter()

@@ -8,76 +8,60 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from threading import Condition, Event, Thread
+from threading import Condition
 from time import perf_counter
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QThread, Signal
 
 from playground.analysis.snapshot import WINDOW_DETAIL, Framing, Picture, Snapshot
-from playground.analysis.warming import warm_up
-from playground.gui.session.document import RunCommand, carry_out
+from playground.exchange.work import Work
+from playground.gui.session.commands import RunCommand
+from playground.gui.session.kernels import Kernels
+from playground.gui.session.location import SaveLocation
+from playground.gui.session.pacer import FLAT_OUT as FLAT_OUT
+from playground.gui.session.pacer import Pacer
 from playground.network.halting import Halt, Interrupted
 from playground.settings import InputError
+from playground.training.record import Version
 
 if TYPE_CHECKING:
     from playground.training.run import Run
+    from playground.training.undo import RunUndo
 
-FRAME = 1 / 60
-FLAT_OUT = math.inf
-INSTANT_PATIENCE = 0.15
-"""An instant run that is over within this time is shown whole. A longer one shows its progress."""
 _INSTANT_DETAIL = 12
-_TRAINING_SHARE = 0.77
 _SNAPSHOT_SECONDS = 0.06
 """Between snapshots of a quick run, only the picture moves: nobody reads numbers any faster."""
 _QUICK_WORK = 10**6
 _SLOW_PACE = 12
 """Up to this many steps a second, the eye can follow which units dropout removes."""
 
+Leaving = Callable[[Work, SaveLocation, bool], object]
+"""Is given work that is about to be replaced, its location, and whether the new work has that too."""
+
 _log = logging.getLogger(__name__)
-
-
-class Kernels:
-    """Compiles on a daemon thread, because a QThread that is compiling cannot be stopped at closing."""
-
-    ready = Event()
-    _thread: Thread | None = None
-
-    @classmethod
-    def prepare(cls) -> None:
-        if cls._thread is None:
-            cls._thread = Thread(target=cls._warm_up, name="compile", daemon=True)
-            cls._thread.start()
-
-    @classmethod
-    def _warm_up(cls) -> None:
-        try:
-            warm_up()
-        except Exception:  # The first run will meet the same fault, and show it.
-            _log.exception("The kernels could not be prepared")
-        finally:
-            cls.ready.set()
 
 
 @dataclass(frozen=True)
 class PostedSnapshot:
     snapshot: Snapshot
-    orders: int
-    """How many orders had been carried out when it was taken."""
+    version: Version
+    commands: int
+    """How many commands had been carried out when it was taken."""
 
 
 class Worker(QThread):
-    """The window may set `pace`, `instant` and `framing`. All else is changed through jobs."""
+    """The window may set the pace, `instant`, `framing` and `on_leaving`. All else is changed through jobs."""
 
     failed = Signal(str)
+    gave_up = Signal(int)
+    """The number of an undo step whose run is no longer kept."""
 
     def __init__(self) -> None:
         super().__init__()
         self.setStackSize(8 << 20)
         self.playing = False
-        self.pace: float | None = None
-        """Steps a second. None starts slowly and speeds up."""
+        self.pacer = Pacer()
         self.instant = False
         self.limit: int | None = None
         """The step at which playing pauses."""
@@ -86,14 +70,14 @@ class Worker(QThread):
         self.pictures: deque[Picture] = deque(maxlen=1)
         self._last_snapshot: Snapshot | None = None
         self._published_at = 0.0
-        self.current: Run
+        self.location: SaveLocation | None = None
+        """Of the run. It is None if the run is not that of the work that the document shows."""
+        self.on_leaving: Leaving | None = None
+        self._undo: RunUndo | None = None
         self._jobs: deque[Callable[[], object]] = deque()
         self._wake, self._halt = Condition(), Halt()
         self._interruptible = self._closing = self._stale = self._working = self._stepped = False
-        self._orders, self._in_job = 0, False
-        self._hurried_since: float | None = None
-        self._owed = self._last_frame = self._snapshot_cost = 0.0
-        self._step_cost, self._last_count = FRAME, 1
+        self._commands, self._in_job, self._is_instant_run = 0, False, False
         self._rewinding_to: int | None = None
 
     # Called by the window.
@@ -121,22 +105,89 @@ class Worker(QThread):
         with self._wake:
             return not (self._jobs or self._working or self.playing or self.mailbox)
 
+    @property
+    def current(self) -> Run:
+        assert self._undo
+        return self._undo.run
+
     # Jobs.
 
-    def carry_out(self, order: RunCommand) -> None:
+    def carry_out(self, command: RunCommand) -> None:
         from playground.training.run import Run
+        from playground.training.undo import RunUndo
 
-        self._orders += 1
-        self._rewinding_to, self._last_count = None, 1
-        if order.anew:
-            self.current = Run(order.change.experiment, detail=WINDOW_DETAIL, halt=self._halt)
-            if resume := order.resume:
-                resume(self.current)
+        self._commands += 1
+        self._rewinding_to = None
+        self.pacer.forget_cost()
+        if self._undo is None:
+            self._undo = RunUndo(Run(command.change.experiment, detail=WINDOW_DETAIL, halt=self._halt))
+            self.location = command.location
+            return
+        undo, step, change = self._undo, command.step, command.change
+        undo.forget(command.forgotten)
+        retrains = self.instant and not command.resume and not len(change.values)
+        if command.action == "rewind":
+            undo.replace_run(step, lambda run: None)
+            self._rewinding_to, self.playing = command.number, False
+        elif command.action == "cross":
+            self._cross(undo, command)
+        elif command.action == "start" or retrains:
+            self._start(undo, command, retrains)
         else:
-            carry_out(order, self.current)
-        if self.instant and not order.resume and not len(order.change.values):
-            self.retrain()
-        elif self.playing:
+            if not undo.knows(step) and (self._has_future or not self.current.survives(change)):
+                self._leave(command)
+            undo.edit(step, change)
+            self._go_on()
+        for number in undo.trim():
+            self.gave_up.emit(number)
+
+    def _start(self, undo: RunUndo, command: RunCommand, retrains: bool) -> None:
+        def start(run: Run) -> None:
+            run.restart(command.change.experiment)
+            if command.resume:
+                command.resume(run)
+
+        if not undo.knows(command.step) or command.location is not self.location:
+            self._leave(command)
+        self.location, self._is_instant_run = None, retrains
+        undo.replace_run(command.step, start)
+        self.location = command.location
+        if retrains:
+            self.current.detail, self.limit = _INSTANT_DETAIL, self.current.experiment.training.steps
+            self.playing = True
+            self.pacer.hurry(perf_counter())
+        elif command.resume:
+            self.playing = False
+        else:
+            self._go_on()
+
+    def _cross(self, undo: RunUndo, command: RunCommand) -> None:
+        step, replaces = command.step, undo.replaces(command.step)
+        if (replaces and not undo.is_unmoved(step)) or (not replaces and self._has_future):
+            self._leave(command)
+        location, self.location = command.location if undo.knows(step) else None, None
+        undo.cross(step, command.change.experiment)
+        self.location, self._is_instant_run = location, False
+        self.playing &= not replaces
+        self._go_on()
+
+    @property
+    def _has_future(self) -> bool:
+        """Whether the run is rewound, so that going on would give up its later steps."""
+        run = self.current
+        return run.version.end > run.number or run.state.edits < len(run.log)
+
+    def _leave(self, command: RunCommand | None = None) -> None:
+        """An instant run is not worth keeping by itself, since its settings bring it back at once."""
+        run, version = self.current, self.current.version
+        trained = version.last_edit is not None or (version.trained and not self._is_instant_run)
+        drawn, after = run.experiment.data.drawn, command.change.experiment if command else run.experiment
+        stays = command is None or command.location is self.location
+        if self.on_leaving and self.location and (trained or not stays or (drawn and not after.data.drawn)):
+            self.on_leaving(Work.of(run), self.location, stays)
+
+    def _go_on(self) -> None:
+        if self.playing and not self.current.state.stopped:
             self.begin()
 
     def play(self, limit: int | None = None) -> None:
@@ -149,35 +200,19 @@ class Worker(QThread):
     def begin(self, limit: int | None = None) -> None:
         """Play up to `limit`, or else to `training.steps`; from there on, without end."""
         run = self.current
-        self._rewinding_to = self._hurried_since = None
+        self._rewinding_to, self._is_instant_run = None, False
         run.detail = WINDOW_DETAIL
         if run.state.stopped:
+            self._leave()
             run.restart()
         steps = run.experiment.training.steps
         self.limit = limit if limit is not None else steps if run.number < steps else None
-        if perf_counter() - self._last_frame > 1 or not run.number:
-            self._owed, self._last_frame = 1.0, perf_counter()
-
-    def retrain(self) -> None:
-        """From the start to the last step, flat out."""
-        if self.current.number or self.current.log:
-            self.current.restart()
-        self.current.detail = _INSTANT_DETAIL
-        self.limit, self._hurried_since = self.current.experiment.training.steps, perf_counter()
-        self.playing = True
-
-    def restart(self) -> None:
-        self._rewinding_to = None
-        self.current.restart()
-        if self.playing:
-            self.begin()
+        self.pacer.begin(run.number, perf_counter())
 
     def step(self) -> None:
-        self._rewinding_to, self._stepped = None, True
-        self.limit, self._hurried_since, self.playing = self.current.number + 1, perf_counter(), True
-
-    def rewind(self, number: int) -> None:
-        self._rewinding_to, self.playing = number, False
+        self._rewinding_to, self._stepped, self._is_instant_run = None, True, False
+        self.limit, self.playing = self.current.number + 1, True
+        self.pacer.hurry(perf_counter())
 
     # The thread.
 
@@ -228,54 +263,33 @@ class Worker(QThread):
             self._play()
         if self._stale:
             # An instant result is shown roughly at once, and finely unless another change comes first.
-            rough = self.instant and self._hurried_since is not None and not self.playing
+            rough = self.instant and self.pacer.hurried and not self.playing
             self._publish(moving=self.playing or rough or bool(self._jobs))
             self._stale = rough
         if not self.playing:
-            self._hurried_since = None
-
-    def _speed(self) -> float:
-        if self._hurried_since is not None:
-            return FLAT_OUT
-        return self.pace or 4 + 0.6 * self.current.number
+            self.pacer.relax()
 
     def _delay(self) -> float:
-        """Seconds until there is a frame's worth to do."""
-        speed = self._speed()
-        if speed == FLAT_OUT:
-            return 0
-        return self._last_frame + max(FRAME, (1 - self._owed) / speed) - perf_counter()
+        return self.pacer.delay(self.current.number, perf_counter())
+
+    def _room(self) -> float:
+        """The steps that are left to play."""
+        run = self.current
+        return 0 if run.state.stopped else math.inf if self.limit is None else self.limit - run.number
 
     def _play(self) -> None:
         """Train for one frame."""
-        run, now, speed = self.current, perf_counter(), self._speed()
-        self._owed = (
-            FLAT_OUT
-            if speed == FLAT_OUT
-            else min(self._owed + speed * (now - self._last_frame), 1 + speed / 10)
-        )
-        self._last_frame, self._stale = now, True
-        end = now + max(
-            FRAME - self._snapshot_cost, self._snapshot_cost * _TRAINING_SHARE / (1 - _TRAINING_SHARE)
-        )
-        patient_until = now if self._hurried_since is None else self._hurried_since + INSTANT_PATIENCE
-        end = max(end, patient_until)
-        # Each return from the kernel may have to wait for the window to finish a paint, so calls are few.
-        enough = max(patient_until, (now + end) / 2)
-        while self._owed >= 1 and self.playing and now < enough:
-            if run.state.stopped or (self.limit is not None and run.number >= self.limit):
-                break
-            room = math.inf if self.limit is None else self.limit - run.number
-            # Growing gently, since the last step's cost may be that of a far smaller network.
-            count = int(max(1, min(self._owed, room, (end - now) / self._step_cost, 4 * self._last_count)))
+        run, pacer, now = self.current, self.pacer, perf_counter()
+        frame, self._stale = pacer.start_frame(run.number, now), True
+        while count := pacer.steps(frame, self._room(), now):
+            if run.rewound and self._has_future:
+                self._leave()
             # A drag sends changes faster than even a quick run ends, so they wait for it.
-            quick = now + 2 * self._step_cost < patient_until and run.work < _QUICK_WORK
+            quick = pacer.is_patient(frame, now) and run.work < _QUICK_WORK
             self._interruptibly(partial(run.advance, count), not quick)
-            self._owed -= count
-            self._step_cost, self._last_count, now = (perf_counter() - now) / count, count, perf_counter()
-        self._owed = min(self._owed, 1.0)
-        if run.state.stopped or (self.limit is not None and run.number >= self.limit):
-            self.playing = False
+            started, now = now, perf_counter()
+            pacer.count_steps(count, now - started)
+        self.playing = self._room() > 0
 
     def _interruptibly(self, work: Callable[[], None], allowed: bool = True) -> None:
         with self._wake:
@@ -292,13 +306,14 @@ class Worker(QThread):
 
     def _publish(self, moving: bool) -> None:
         started = perf_counter()
-        framing = replace(self.framing, dropout=self._stepped or self._speed() <= _SLOW_PACE)
+        slow = self.pacer.speed(self.current.number) <= _SLOW_PACE
+        framing = replace(self.framing, dropout=self._stepped or slow)
         last = self._last_snapshot
         if self.playing and last and started < self._published_at + _SNAPSHOT_SECONDS:
             self.pictures.append(self._camera.picture_like(last, self.current))
         else:
             snapshot = self._camera.take(self.current, framing, moving)
             self.pictures.clear()
-            self.mailbox.append(PostedSnapshot(snapshot, self._orders))
+            self.mailbox.append(PostedSnapshot(snapshot, self.current.version, self._commands))
             self._last_snapshot, self._published_at = snapshot if snapshot.is_plain else None, started
-        self._snapshot_cost += (perf_counter() - started - self._snapshot_cost) / 6
+        self.pacer.count_snapshot(perf_counter() - started)

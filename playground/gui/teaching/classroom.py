@@ -87,8 +87,6 @@ class Classroom(QObject):
         self.author.hide()
         self.hints.hide()
         self._window.rail.draw_points.setChecked(False)
-        if self.tutor.lesson is None:
-            self._window.files.open_file.leaving.emit()
         self.tutor.open(lesson)
 
     def leave(self) -> None:

@@ -104,7 +104,7 @@ class Tutor(QObject):
         step, experiment = self.lesson.steps[index], self.lesson.experiments[index]
         player.set_instant(False)
         player.pause()
-        if player.document.open(experiment, f"Step {index + 1} of {self.lesson.title}"):
+        if player.document.open(experiment, f"Step {index + 1} of {self.lesson.title}", in_lesson=True):
             player.set_pace(step.pace)
             set_stage(self._stage, step)
             if step.study:

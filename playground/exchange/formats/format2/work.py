@@ -1,9 +1,14 @@
 """Writes and opens saved work of format 2."""
 
+from dataclasses import replace
+
+import tomli_w
+
 from playground.data.dataset import load_dataset
 from playground.data.source import Progress
 from playground.exchange.formats.archive import (
     EXPERIMENT,
+    FAULTS,
     Archive,
     Members,
     experiment_members,
@@ -12,11 +17,18 @@ from playground.exchange.formats.archive import (
 from playground.exchange.formats.format2.rows import row_members, with_saved_rows
 from playground.exchange.formats.format2.run import RUN, read_run, run_members
 from playground.exchange.work import Work
+from playground.settings import read_toml
+from playground.view import View
+
+_VIEW = "view.toml"
 
 
 def members_of(work: Work) -> Members:
     experiment, record = work.experiment, work.continued
     members = experiment_members(experiment) | row_members(experiment)
+    if work.view is not None:
+        chosen = work.view.kept().model_dump(mode="json", exclude_none=True)
+        members[_VIEW] = tomli_w.dumps(chosen).encode(errors="replace")
     return members | run_members(record, experiment) if record else members
 
 
@@ -29,7 +41,16 @@ def read(archive: Archive, progress: Progress | None) -> Work:
         archive.strict = True
         experiment = with_saved_rows(archive, experiment)
     dataset = load_dataset(experiment.data, experiment.seed, progress)
-    if RUN not in archive:
-        return Work(experiment, dataset)
-    record, notes = read_run(archive, experiment)
-    return Work.opened(experiment, dataset, record, notes)
+    work = Work.opened(experiment, dataset, *read_run(archive, experiment)) if RUN in archive else None
+    return _with_view(work or Work(experiment, dataset), archive)
+
+
+def _with_view(work: Work, archive: Archive) -> Work:
+    if _VIEW not in archive:
+        return work
+    try:
+        return replace(work, view=View.checked(read_toml(archive.read(_VIEW).decode())))
+    except FAULTS:
+        return replace(
+            work, notes=(*work.notes, "The saved view could not be read, so the usual one is shown.")
+        )

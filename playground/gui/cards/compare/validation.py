@@ -236,6 +236,8 @@ class ValidationPage(StudyPage):
             changes: dict[str, Any] = {"method": self._scored.method} if "method.name" in score.values else {}
             changes |= changes_of(self._scored, score.values)
             self._adopted = self._scored.edit_all(changes)
-            if self.document.edit_all(changes, text):
-                self.player.restart()
+            with self.document.gesture():
+                if adopted := self.document.edit_all(changes, text):
+                    self.document.restart(text)
+            if adopted:
                 self.say(f"Adopted {text}. Press Play to train with it.")

@@ -1,58 +1,59 @@
 """Joins a launched window to the user's folders: preferences, recent files and autosave."""
 
-from __future__ import annotations
-
 import os
-from contextlib import suppress
-from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QMenu, QWidget
 
 from playground.gui.controls import plain
+from playground.gui.file_menu import Files
+from playground.gui.notices import Notice
 from playground.gui.saving.autosave import Autosave
 from playground.gui.saving.drafts import Drafts
 from playground.gui.saving.preferences import MOST_RECENT, Folders, Preferences
+from playground.gui.saving.shelf import dated
+from playground.gui.teaching.classroom import Classroom
 from playground.gui.theme import theme
-
-if TYPE_CHECKING:
-    from playground.gui.window import Window
 
 
 class UserState(QObject):
-    def __init__(self, window: Window, folders: Folders) -> None:
+    def __init__(
+        self, window: QWidget, files: Files, classroom: Classroom, notice: Notice, folders: Folders
+    ) -> None:
         super().__init__(window)
-        self._window, self._files, self._path = window, window.files, folders.preferences
-        files = self._files
+        self._window, self._files, self._classroom, self._notice = window, files, classroom, notice
+        self._path = folders.preferences
         self.autosave = Autosave(files.open_file, folders.autosave)
-        self.drafts = Drafts(window.classroom.author, folders.autosave / "lessons")
+        self.drafts = Drafts(classroom.author, folders.autosave / "lessons")
         if recent := Preferences.read(self._path).recent:
             files.opener.folder = Path(recent[0]).parent
         files.open_file.used.connect(self._remember)
         files.closing.connect(self._close)
-        window.classroom.hints.dismissed.connect(
-            partial(Preferences.update, self._path, hints_dismissed=True)
-        )
+        classroom.hints.dismissed.connect(partial(Preferences.update, self._path, hints_dismissed=True))
         files.recent.setEnabled(True)
         files.recent.setToolTipsVisible(True)
         files.recent.aboutToShow.connect(self._list_recent)
         files.reopen.triggered.connect(self._reopen)
-        window.menus.menus["File"].aboutToShow.connect(self._enable_reopen)
+        if isinstance(menu := files.recent.parent(), QMenu):
+            menu.aboutToShow.connect(self._enable_reopen)
         self._enable_reopen()
 
     def offer_recovery(self) -> None:
-        if path := self.autosave.crashed:
-            text = f"Network Playground did not close properly. Your work, {_described(path)}, was kept."
-            self._window.notice.tell(text, ("Recover", partial(self._files.opener.recover, path)))
+        if crashed := self.autosave.crashed:
+            newest, *others = crashed
+            text = f"Network Playground did not close properly. Your work, {newest}, was kept."
+            if others:
+                text += f" File ▸ Recent also has {' and '.join(map(str, others))}."
+            self._notice.tell(text, ("Recover", partial(self._files.opener.recover, newest.path)))
 
     def _enable_reopen(self) -> None:
         self._files.reopen.setEnabled(bool(self.autosave.kept()))
 
     def _reopen(self) -> None:
         if kept := self.autosave.kept():
-            self._files.opener.recover(kept[0])
+            self._files.opener.recover(kept[0].path)
 
     def _remember(self, path: str) -> None:
         others = (other for other in Preferences.read(self._path).recent if other != path)
@@ -66,11 +67,11 @@ class UserState(QObject):
             action.setToolTip(plain(name))
             action.setEnabled(os.path.exists(name))
         menu.addSeparator()
-        for path in self.autosave.kept():
-            menu.addAction(f"Autosaved: {_described(path)}".replace("&", "&&"), partial(opener.recover, path))
+        for work in self.autosave.kept():
+            menu.addAction(f"Autosaved: {work}".replace("&", "&&"), partial(opener.recover, work.path))
         for path in self.drafts.kept():
-            edit = partial(self._window.classroom.open_file, path, editing=True)
-            menu.addAction(f"Autosaved: your lesson{_dated(path)}", edit)
+            edit = partial(self._classroom.open_file, path, editing=True)
+            menu.addAction(f"Autosaved: your lesson{dated(path)}", edit)
         if all(action.isSeparator() for action in menu.actions()):
             menu.addAction("Nothing yet").setEnabled(False)
 
@@ -83,13 +84,3 @@ class UserState(QObject):
         size = window.normalGeometry().size()
         known = {"size": (size.width(), size.height())} if not size.isEmpty() else {}
         Preferences.update(self._path, dark=theme.dark, maximised=window.isMaximized(), **known)
-
-
-def _described(path: Path) -> str:
-    return f"“{path.stem}”{_dated(path)}"
-
-
-def _dated(path: Path) -> str:
-    with suppress(OSError):
-        return f" of {datetime.fromtimestamp(path.stat().st_mtime):%d %b, %H:%M}"
-    return ""

@@ -1,0 +1,86 @@
+"""Work that is no longer in any window, and that the user did not save. File ▸ Recent lists it."""
+
+import os
+import re
+import shutil
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from time import time_ns
+from typing import NamedTuple
+
+from playground.exchange.saved import SUFFIX, save_work
+from playground.exchange.work import Work
+
+MOST_NEWEST = 10
+MOST_LONGEST = 5
+"""Of the older work, so many are kept that trained longest, so that a few hasty runs do not displace them."""
+
+
+class KeptWork(NamedTuple):
+    """Its folder is named for the time, the run's last step and its milliseconds of training."""
+
+    path: Path
+
+    def _figure(self, place: int) -> int:
+        figures = re.fullmatch(r"\d+-(\d+)-(\d+)", self.path.parent.name)
+        return int(figures[place]) if figures else 0
+
+    @property
+    def milliseconds(self) -> int:
+        return self._figure(2)
+
+    def __str__(self) -> str:
+        step = f" at step {self._figure(1):,}" if self._figure(1) else ""
+        return f"“{self.path.stem}”{step}{dated(self.path)}"
+
+
+def keep(work: Work, name: str, within: Path) -> Path:
+    """Write the work to a new folder. Raises `OSError` or `InputError`, and then leaves nothing."""
+    last = work.record and (work.record.ahead or work.record.state)
+    folder = within / f"{time_ns()}-{last.number if last else 0}-{int(1000 * last.seconds) if last else 0}"
+    folder.mkdir(parents=True)
+    try:
+        save_work(work, path := folder / (name[:60] + SUFFIX))
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+    return path
+
+
+class Shelf:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        with suppress(OSError):  # Now, since a disk that has filled up may have no room for a folder.
+            folder.mkdir(parents=True, exist_ok=True)
+
+    def works(self) -> list[KeptWork]:
+        """Newest first."""
+        return list(map(KeptWork, newest_first(self.folder, f"*/*{SUFFIX}")))
+
+    def add(self, work: Work, name: str) -> Path:
+        path = keep(work, name, self.folder)
+        older = sorted(self.works()[MOST_NEWEST:], key=lambda each: -each.milliseconds)
+        for each in older[MOST_LONGEST:]:
+            shutil.rmtree(each.path.parent, ignore_errors=True)
+        return path
+
+    def take_over(self, path: Path) -> Path:
+        """Move work here with its folder, which needs no room on the disk."""
+        os.replace(path.parent, folder := self.folder / path.parent.name)
+        return folder / path.name
+
+
+def newest_first(folder: Path, pattern: str) -> list[Path]:
+    times = {}
+    with suppress(OSError):
+        for path in folder.glob(pattern):
+            with suppress(OSError):  # Another instance may be tidying up.
+                times[path] = (path.stat().st_mtime_ns, path.parent.name)
+    return sorted(times, key=times.__getitem__, reverse=True)
+
+
+def dated(path: Path) -> str:
+    with suppress(OSError):
+        return f", {datetime.fromtimestamp(path.stat().st_mtime):%d %b %H:%M}"
+    return ""

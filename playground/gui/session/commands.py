@@ -1,0 +1,29 @@
+"""What the document asks of the run, in the order in which the user did it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from playground.gui.session.location import SaveLocation
+from playground.training.change import Change
+
+if TYPE_CHECKING:
+    from playground.training.run import Run
+
+
+@dataclass(frozen=True, eq=False)
+class RunCommand:
+    action: Literal["edit", "start", "rewind", "cross"]
+    """To cross is to undo or redo."""
+    change: Change
+    """Only an edit has more in it than the experiment."""
+    location: SaveLocation
+    """Of the work that results."""
+    step: int
+    """The number of the undo step."""
+    forgotten: tuple[int, ...] = ()
+    """Undo steps that are gone."""
+    resume: "Callable[[Run], None] | None" = None
+    """Brings a run that has been started to where saved work left off."""
+    number: int = 0
+    """The step of the run to rewind to."""

@@ -1,0 +1,30 @@
+"""Gets the compiled code ready while the window opens."""
+
+import logging
+from threading import Event, Thread
+
+from playground.analysis.warming import warm_up
+
+_log = logging.getLogger(__name__)
+
+
+class Kernels:
+    """Compiles on a daemon thread, because a QThread that is compiling cannot be stopped at closing."""
+
+    ready = Event()
+    _thread: Thread | None = None
+
+    @classmethod
+    def prepare(cls) -> None:
+        if cls._thread is None:
+            cls._thread = Thread(target=cls._warm_up, name="compile", daemon=True)
+            cls._thread.start()
+
+    @classmethod
+    def _warm_up(cls) -> None:
+        try:
+            warm_up()
+        except Exception:  # The first run will meet the same fault, and show it.
+            _log.exception("The kernels could not be prepared")
+        finally:
+            cls.ready.set()

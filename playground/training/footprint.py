@@ -1,0 +1,74 @@
+"""How much memory some immutable values take together, counting what they share once."""
+
+import sys
+from collections.abc import Iterable
+from dataclasses import is_dataclass
+
+import numpy as np
+
+from playground.data.point_list import PointList
+from playground.settings import Settings
+
+_NUMBER_BYTES = 32
+
+
+class Footprint:
+    """Adding or removing a value costs only as much as is not shared with the others."""
+
+    def __init__(self) -> None:
+        self.bytes = 0
+        self._held: dict[int, tuple[object, int, int]] = {}
+        """By id: the object, its own bytes, and how many others refer to it."""
+
+    def add(self, value: object) -> None:
+        waiting = [value]
+        while waiting:
+            value = waiting.pop()
+            if known := self._held.get(id(value)):
+                self._held[id(value)] = (*known[:2], known[2] + 1)
+            else:
+                size, parts = _opened(value)
+                self._held[id(value)] = (value, size, 1)
+                self.bytes += size
+                waiting += parts
+
+    def remove(self, value: object) -> None:
+        waiting = [value]
+        while waiting:
+            value, size, count = self._held.pop(id(waiting.pop()))
+            if count > 1:
+                self._held[id(value)] = (value, size, count - 1)
+            else:
+                self.bytes -= size
+                waiting += _opened(value)[1]
+
+
+def _opened(value: object) -> tuple[int, list[object]]:
+    """A value's own bytes, and those of its parts that could be large."""
+    parts: Iterable[object] = ()
+    if isinstance(value, np.ndarray):
+        return sys.getsizeof(value), [] if value.base is None else [value.base]
+    if isinstance(value, PointList):
+        return sys.getsizeof(value), [value.store]
+    if type(value) is tuple and value and (numbers := _numbers_in(value[0])) and _numbers_in(value[-1]):
+        return _NUMBER_BYTES * numbers * len(value), []
+    if isinstance(value, tuple):
+        parts = value
+    elif isinstance(value, dict):
+        parts = value.values()
+    elif isinstance(value, Settings):
+        return 8 * _NUMBER_BYTES, _large(part for _, part in value)
+    elif is_dataclass(value) and value.__dataclass_params__.frozen:  # type: ignore[union-attr]
+        parts = vars(value).values()
+    return sys.getsizeof(value), _large(parts)
+
+
+def _large(parts: Iterable[object]) -> list[object]:
+    return [part for part in parts if part is not None and not isinstance(part, int | float)]
+
+
+def _numbers_in(item: object) -> int:
+    """Of an item that is a number or a row of them. Lists of links are far too long to open one by one."""
+    if type(item) is tuple:
+        return len(item) if all(isinstance(part, int | float) for part in item[:4]) else 0
+    return isinstance(item, int | float)
