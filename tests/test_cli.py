@@ -44,6 +44,10 @@ def test_data_reports_the_likeliest_columns_and_says_what_was_left_out(capsys):
         "task": "classification",
         "classes": {"Ja": 12, "Nö": 16},
         "means": [3.5, 1.75],
+        "categories": {},
+        "other_targets": [],
+        "unused": ["id"],
+        "encoding": "utf-8",
     }
     assert "Row 30 has 'NA' in column 'size, cm'" in err
 

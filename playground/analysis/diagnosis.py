@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from playground.analysis.units import Census
+from playground.data.tables.cells import listed
 from playground.training.history import Curves
 from playground.training.run import Run
 from playground.training.setup import Measures
@@ -88,6 +89,39 @@ def _diverged(evidence: _Evidence) -> str | None:
 
 def _unreachable_targets(evidence: _Evidence) -> str | None:
     return evidence.run.problem.unreachable
+
+
+def _unscaled_targets(evidence: _Evidence) -> str | None:
+    run, dataset = evidence.run, evidence.run.problem.dataset
+    if dataset.classes or run.experiment.data.scale_targets or evidence.learned > 0.5:
+        return None
+    targets = run.setup.samples["train"].targets
+    for name, values in zip(dataset.target_names, targets.T, strict=True):
+        if np.sqrt((values**2).mean()) > 10 or 0 < values.std() < 0.01:
+            return (
+                f"Unscaled target: {name} runs from {values.min():.6g} to {values.max():.6g}, but the "
+                "starting weights and the steps suit values near 1. Scale the targets."
+            )
+    return None
+
+
+def _unseen_labels(evidence: _Evidence) -> str | None:
+    dataset = evidence.run.problem.dataset
+    if not dataset.classes or not len(dataset.test):
+        return None
+    trained, tested = (
+        np.bincount(dataset.targets[rows], minlength=len(dataset.classes))
+        for rows in (dataset.train, dataset.test)
+    )
+    unseen = np.flatnonzero((trained == 0) & (tested > 0))
+    if not len(unseen):
+        return None
+    labels, known = ([dataset.classes[k] for k in places] for places in (unseen, np.flatnonzero(trained)))
+    return (
+        f"Unseen labels: {tested[unseen].sum():,} of the {len(dataset.test):,} test rows are labelled "
+        f"{listed(labels, 3)}, and no training row is, so they cannot be got right. "
+        f"The training rows have {listed(known, 3)}. Check the spelling, or train on such rows too."
+    )
 
 
 def _unscaled_inputs(evidence: _Evidence) -> str | None:
@@ -234,6 +268,8 @@ def _stuck_at_chance(evidence: _Evidence) -> str | None:
 _CHECKS: dict[str, Callable[[_Evidence], str | None]] = {
     "diverged": _diverged,
     "unreachable_targets": _unreachable_targets,
+    "unseen_labels": _unseen_labels,
+    "unscaled_targets": _unscaled_targets,
     "unscaled_inputs": _unscaled_inputs,
     "identical_units": _identical_units,
     "dead_units": _dead_units,
@@ -244,10 +280,20 @@ _CHECKS: dict[str, Callable[[_Evidence], str | None]] = {
     "overfitting": _overfitting,
     "stuck_at_chance": _stuck_at_chance,
 }
+# Where one of these is found, the advice for its symptoms would lead astray.
+_SYMPTOMS = {
+    "unseen_labels": ("overfitting",),
+    "unscaled_targets": (
+        *("dead_units", "rate_too_high", "exploding_gradients"),
+        *("saturated_units", "vanishing_gradients", "stuck_at_chance"),
+    ),
+}
 
 
 def diagnose(run: Run, census: Census, curves: Curves) -> list[Finding]:
     """Nothing for a healthy run."""
     evidence = _Evidence(run, run.measures(), census, curves)
     with np.errstate(all="ignore"):
-        return [Finding(name, sentence) for name, check in _CHECKS.items() if (sentence := check(evidence))]
+        found = [Finding(name, sentence) for name, check in _CHECKS.items() if (sentence := check(evidence))]
+    explained = {symptom for finding in found for symptom in _SYMPTOMS.get(finding.name, ())}
+    return [finding for finding in found if finding.name not in explained]

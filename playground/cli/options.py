@@ -5,8 +5,9 @@ import csv
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+from playground.cli.reporting import warn
 from playground.data.sources.imported import Imported
-from playground.exchange.opening import is_table, open_work
+from playground.exchange.opening import guesses_in_words, is_table, open_work
 from playground.exchange.work import Work
 from playground.settings import InputError, read_value
 
@@ -77,7 +78,9 @@ def named_work(options: argparse.Namespace) -> Work:
         raise InputError(
             f"--inputs, --target and --encoding are only for a table, which {options.file} is not."
         )
-    return open_work(options.file, changes | chosen)
+    work = open_work(options.file, changes | chosen)
+    warn(*guesses_in_words(work))
+    return work
 
 
 def _learns_a_table(file: str, changes: dict[str, Any]) -> bool:

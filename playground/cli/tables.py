@@ -1,14 +1,38 @@
 """The commands that read a table."""
 
 import argparse
+import csv
+import sys
+from pathlib import Path
 
 from playground.cli.options import Commands, named_work
 from playground.cli.reporting import print_json, warn
 from playground.data.dataset import summary
+from playground.data.sources.imported import File
+from playground.data.tables.cells import listed
+from playground.exchange.predicting import predict_file
+from playground.exchange.saved import SUFFIX, read_work
+from playground.exchange.tables import write_table
+from playground.exchange.writing import check_destination
+from playground.settings import InputError
+
+_MOST_LISTED = 40
 
 
 def add_commands(commands: Commands) -> None:
     commands.add("data", _data, work=True, as_json=True)
+
+    predict = commands.add("predict", _predict, as_json=True)
+    predict.add_argument("work", metavar="WORK", help=f"trained work ({SUFFIX})")
+    predict.add_argument("table", metavar="TABLE", help="a data file with the same inputs")
+    predict.add_argument(
+        "-o", "--output", type=Path, metavar="OUT.csv", help="the table with its predictions"
+    )
+    predict.add_argument("--encoding", metavar="E", help="its encoding, if not UTF or Windows-1252")
+    predict.add_argument(
+        "--decimal", choices=(".", ","), metavar="MARK", help="its decimal mark, if in doubt"
+    )
+    predict.add_argument("--sheet", metavar="S", help="a workbook's sheet, by name or by number from 1")
 
 
 def _data(options: argparse.Namespace) -> None:
@@ -20,8 +44,32 @@ def _data(options: argparse.Namespace) -> None:
         print_json(found)
         return
     print(f"{dataset.title}: {found['rows']:,} usable rows, {found['skipped']:,} left out")
-    for name, mean in list(zip(found["inputs"], found["means"], strict=True))[:20]:
-        print(f"input   {name} (mean {mean:.6g})")
+    for name, mean in list(zip(found["inputs"], found["means"], strict=True))[:_MOST_LISTED]:
+        kind = f"a category: {listed(found['categories'][name], 6)}" if mean is None else f"mean {mean:.6g}"
+        print(f"input   {name} ({kind})")
+    if len(found["inputs"]) > _MOST_LISTED:
+        print(f"        and {len(found['inputs']) - _MOST_LISTED:,} more")
     print(f"target  {', '.join(dataset.target_names)} ({found['task']})")
     for label, count in found["classes"].items():
         print(f"class   {label}: {count:,} rows")
+
+
+def _predict(options: argparse.Namespace) -> None:
+    """Predict the rows of a new table with trained work."""
+    if options.output:
+        check_destination(options.output, ".csv")
+    work = read_work(Path(options.work)) if options.work.lower().endswith(SUFFIX) else None
+    if work is None or work.record is None:
+        raise InputError(
+            f"{options.work} holds no trained network. "
+            f"Make one with `playground train FILE --save OUT{SUFFIX}`."
+        )
+    how = {"encoding": options.encoding, "decimal": options.decimal, "sheet": options.sheet}
+    predicted = predict_file(work.run().fit, File.checked({"path": options.table, **how}))
+    warn(*work.notes, *predicted.notes)
+    if options.output:
+        write_table(options.output, predicted.rows(), lambda _: None)
+    if options.json:
+        print_json(predicted.summary())
+    elif not options.output:
+        csv.writer(sys.stdout, lineterminator="\n").writerows(predicted.rows())

@@ -1,14 +1,15 @@
 """The rows of an experiment, each with its role."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from playground.data.description import Data, Drawn, Growth
 from playground.data.recent import Recent
-from playground.data.source import Progress, Rows, SavedRows, Split
+from playground.data.source import MOST_INPUTS, MOST_VALUES, UNKNOWN, Progress, Rows, SavedRows, Split
+from playground.data.tables.cells import listed, quoted
 from playground.settings import InputError, Stream
 
 TRAIN, VALIDATION, TEST = range(3)
@@ -28,6 +29,15 @@ class Dataset(Rows):
     arrivals: np.ndarray
     """The training rows in the order in which they arrive."""
     growth: Growth | None
+    gaps: np.ndarray | None
+    """(n, d): which of `points` were filled in, if any were."""
+    medians: np.ndarray | None
+    """What fills a gap in each column, if gaps are filled."""
+    indicated: Mapping[int, tuple[int, ...]]
+    """For each category, the values that have an input of their own, which is 1 for them and otherwise 0.
+
+    They are those of the training rows, or of two values only the second.
+    """
 
     def __post_init__(self) -> None:
         for value in vars(self).values():
@@ -42,6 +52,23 @@ class Dataset(Rows):
         # Without the nudge, 0.29 rows a step would give 28 after 100 steps.
         count = added + self.growth.start + int(self.growth.per_step * step + 1e-9)
         return self.train if count >= len(self.train) else np.sort(self.arrivals[:count])
+
+    def filled(self, points: np.ndarray) -> np.ndarray:
+        """New points with their gaps filled as these were."""
+        return points if self.medians is None else np.where(np.isnan(points), self.medians, points)
+
+    def trained_on(self, train: np.ndarray, test: np.ndarray) -> Self:
+        """For a fold: the same inputs, but with medians and categories known from `train` alone."""
+        points, medians = self.points, self.medians
+        if self.gaps is not None:
+            points, medians = _fill(np.where(self.gaps, np.nan, points), train)
+        for column in self.categories:
+            if (unmet := ~np.isin(points[:, column], points[train, column])).any():
+                points = points.copy()
+                points[unmet, column] = UNKNOWN
+        return replace(
+            self, points=points, medians=medians, train=train, arrivals=train, test=test, growth=None
+        )
 
 
 _sources: Recent[Rows] = Recent(3)
@@ -86,7 +113,16 @@ def summary(dataset: Dataset) -> dict[str, Any]:
         "target": targets[0] if len(targets) == 1 else list(targets),
         "task": "classification" if dataset.classes else "regression",
         "classes": dict(zip(dataset.classes, counts, strict=True)),
-        "means": dataset.points.mean(axis=0).tolist(),
+        "means": [
+            None if column in dataset.categories else mean
+            for column, mean in enumerate(dataset.points.mean(axis=0).tolist())
+        ],
+        "categories": {
+            dataset.input_names[column]: list(names) for column, names in dataset.categories.items()
+        },
+        "other_targets": list(dataset.other_targets),
+        "unused": list(dataset.unused),
+        "encoding": dataset.encoding,
     }
 
 
@@ -103,6 +139,9 @@ def split_rows(rows: Rows, data: Data, seed: int) -> Split:
     rng = Stream.ARRIVALS.generator(seed)
     arrivals, drifted = rng.permutation(train), None
     if data.growth.drift:
+        if 0 in rows.categories:
+            name = quoted(rows.input_names[0])
+            raise InputError(f"Drift moves the rows along the first input, and {name} is a category.")
         orders = (arrivals, rng.permutation(validation), rng.permutation(test))
         drifted = _drift(rows.points, orders, data.growth.drift)
     return Split(train, validation, test, arrivals, drifted)
@@ -112,8 +151,17 @@ def _dataset(found: SavedRows, data: Data) -> Dataset:
     rows, split = found.rows, found.split
     if split.drifted is not None:
         rows = replace(rows, points=split.drifted, law=None)
+    gaps, medians = None, None
+    if rows.fills:
+        gaps = np.isnan(rows.points)
+        points, medians = _fill(rows.points, split.train)
+        rows, gaps = replace(rows, points=points), gaps if gaps.any() else None
+    indicated, notes = _indicators(rows, split.train)
     return Dataset(
-        **vars(rows),
+        **vars(replace(rows, notes=(*rows.notes, *notes))),
+        gaps=gaps,
+        medians=medians,
+        indicated=indicated,
         train=split.train,
         validation=split.validation,
         test=split.test,
@@ -122,6 +170,36 @@ def _dataset(found: SavedRows, data: Data) -> Dataset:
         arrivals=split.arrivals,
         growth=data.growth,
     )
+
+
+def _fill(points: np.ndarray, train: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The points with the training rows' medians for NaN, and those medians; 0 where there is none."""
+    known = (column[~np.isnan(column)] for column in points[train].T)
+    medians = np.array([np.median(values) if len(values) else 0.0 for values in known])
+    return np.where(np.isnan(points), medians, points), medians
+
+
+def _indicators(rows: Rows, train: np.ndarray) -> tuple[dict[int, tuple[int, ...]], list[str]]:
+    """`Dataset.indicated`, and notes on the values that the training rows lack."""
+    indicated, notes = {}, []
+    for column, names in rows.categories.items():
+        met = np.flatnonzero(np.bincount(rows.points[train, column].astype(np.int64))).tolist()
+        indicated[column] = tuple(met[1:] if len(met) == 2 else met)
+        if unmet := [name for place, name in enumerate(names) if place not in met]:
+            notes.append(
+                f"No training row has {listed(unmet, 4)} in column {quoted(rows.input_names[column])}, "
+                "so where that occurs all its indicators are 0."
+            )
+    count, inputs = (
+        len(rows.points),
+        len(rows.input_names) + sum(len(each) - 1 for each in indicated.values()),
+    )
+    if indicated and (inputs > MOST_INPUTS or count * inputs > MOST_VALUES):
+        raise InputError(
+            f"With an indicator for each value of a category there are {inputs:,} inputs, and the limit is "
+            f"{min(MOST_INPUTS, MOST_VALUES // count):,} for {count:,} rows. Choose fewer columns."
+        )
+    return indicated, notes
 
 
 def _stratify(strata: np.ndarray, validation: float, test: float, rng: np.random.Generator) -> np.ndarray:
@@ -144,7 +222,7 @@ def _stratify(strata: np.ndarray, validation: float, test: float, rng: np.random
 def _drift(points: np.ndarray, orders: tuple[np.ndarray, ...], drift: float) -> np.ndarray:
     """Move the training rows, which come first in `orders`, by their turn, and the others as far."""
     arrivals = orders[0]
-    furthest = drift * points[arrivals, 0].std() * (len(arrivals) - 1)
+    furthest = drift * np.nanstd(points[arrivals, 0]) * (len(arrivals) - 1)
     drifted = points.copy()
     for order in orders:
         drifted[order, 0] += np.linspace(0, furthest, len(order))
@@ -162,11 +240,16 @@ def _redraw(dataset: Dataset, drawn: Drawn) -> Dataset:
     added_targets = added[:, columns].astype(np.int64) if dataset.classes else added[:, columns:]
     points = np.concatenate([dataset.points, added[:, :columns]])
     targets = np.concatenate([dataset.targets, added_targets])
+    gaps = None if dataset.gaps is None else np.pad(dataset.gaps, ((0, len(added)), (0, 0)))
     for row, values in drawn.moved:
         if row < count and len(values) in (columns, columns if dataset.classes else width):
+            if gaps is not None:
+                gaps[row] &= points[row] == values[:columns]
             points[row] = values[:columns]
             if len(values) > columns:
                 targets[row] = values[columns:]
+    for column, names in dataset.categories.items():
+        points[:, column] = points[:, column].round().clip(0, len(names) - 1)
     kept = np.ones(len(points), dtype=bool)
     kept[[row for row in drawn.removed if row < count]] = False
     renumbered = np.cumsum(kept) - 1
@@ -186,6 +269,7 @@ def _redraw(dataset: Dataset, drawn: Drawn) -> Dataset:
         dataset,
         points=points[kept],
         targets=targets[kept],
+        gaps=None if gaps is None else gaps[kept],
         origins=np.concatenate([dataset.origins, -1 - fitting])[kept],
         train=train,
         validation=surviving(dataset.validation),

@@ -1,7 +1,10 @@
 """From the data's own units to what the network sees: features first, then their scaling."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -18,6 +21,7 @@ class _Derived(NamedTuple):
     """For columns with names of their own."""
 
 
+_COLUMN = re.compile(r"x([1-9]\d*)(?:=(\d+))?")
 _DERIVED = {
     "x1^2": _Derived(lambda x: x[:, 0] ** 2, "x₁²", "{0}²"),
     "x2^2": _Derived(lambda x: x[:, 1] ** 2, "x₂²", "{1}²"),
@@ -28,14 +32,45 @@ _DERIVED = {
 
 
 def input_keys(data: Data, dataset: Dataset) -> tuple[str, ...]:
-    """A lasting name for each input of the network: a feature, or "x3", "x4", … for further columns."""
-    columns = tuple(f"x{number + 1}" for number in range(len(dataset.input_names)))
+    """A lasting name for each input of the network: a feature, or "x3", "x4", … for further columns.
+
+    "x3=2" is the indicator of the value 2, counted from 0, of a category in the third column.
+    """
     # Patch layers need the whole grid of pixels and nothing else.
     if data.features is None or dataset.image:
-        return columns
-    if len(columns) == 1:
-        return tuple(feature for feature in data.features if "x2" not in feature) or columns
-    return (*data.features, *columns[2:])
+        return column_keys(dataset)
+    keys: list[str] = [feature for feature in data.features if suits(feature, dataset)]
+    keys += [f"x{column + 1}" for column in range(2, len(dataset.input_names))]
+    return _with_indicators(keys, dataset) or column_keys(dataset)
+
+
+def column_keys(dataset: Dataset) -> tuple[str, ...]:
+    """The keys of all the columns, with no feature made of them."""
+    return _with_indicators([f"x{column + 1}" for column in range(len(dataset.input_names))], dataset)
+
+
+def suits(feature: str, dataset: Dataset) -> bool:
+    """Whether the columns that a feature needs are there, and are numbers if it computes with them."""
+    columns = [column for column in (0, 1) if f"x{column + 1}" in feature]
+    computes = feature not in ("x1", "x2")
+    return all(
+        column < len(dataset.input_names) and not (computes and column in dataset.categories)
+        for column in columns
+    )
+
+
+def _with_indicators(keys: list[str], dataset: Dataset) -> tuple[str, ...]:
+    spread = {
+        f"x{column + 1}": [f"x{column + 1}={value}" for value in values]
+        for column, values in dataset.indicated.items()
+    }
+    return tuple(each for key in keys for each in spread.get(key, [key]))
+
+
+def column_of(key: str) -> tuple[int, int | None] | None:
+    """The column that an input takes as it is, with the value if it is an indicator. None for a feature."""
+    found = _COLUMN.fullmatch(key)
+    return found and (int(found[1]) - 1, int(found[2]) if found[2] else None)
 
 
 def input_labels(data: Data, dataset: Dataset) -> tuple[str, ...]:
@@ -43,8 +78,11 @@ def input_labels(data: Data, dataset: Dataset) -> tuple[str, ...]:
     names = dataset.input_names
 
     def label(key: str) -> str:
-        if key not in _DERIVED:
-            return names[_column(key)]
+        if found := column_of(key):
+            column, value = found
+            return (
+                names[column] if value is None else f"{names[column]} = {dataset.categories[column][value]}"
+            )
         return _DERIVED[key].symbol if names[0] == PLANE[0] else _DERIVED[key].label.format(*names)
 
     return tuple(map(label, input_keys(data, dataset)))
@@ -52,7 +90,7 @@ def input_labels(data: Data, dataset: Dataset) -> tuple[str, ...]:
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """The network sees (feature − centre) / spread, and likewise for its targets."""
+    """The network sees (feature − centre) / spread, and likewise for its targets. Indicators stay 0 or 1."""
 
     features: tuple[str, ...]
     """The `input_keys`, one for each input of the network."""
@@ -64,19 +102,19 @@ class Scaling:
     @classmethod
     def fit(cls, data: Data, dataset: Dataset, rows: np.ndarray) -> Self:
         features = input_keys(data, dataset)
-        values = _expand(dataset.points[rows], features)
-        centre, spread = _fit(values.reshape(-1, 1) if dataset.image else values, data.scaling)
-        targets = dataset.targets[rows].reshape(len(values), -1)
-        return cls(
-            features,
-            np.resize(centre, len(features)),
-            np.resize(spread, len(features)),
-            *_fit(targets, "standardize" if data.scale_targets and not dataset.classes else "none"),
+        scaled = np.isnan(_plan(features).values)
+        values = expand(dataset.points[rows], tuple(compress(features, scaled)))
+        centre, spread = np.zeros(len(features)), np.ones(len(features))
+        centre[scaled], spread[scaled] = _fit(
+            values.reshape(-1, 1) if dataset.image else values, data.scaling
         )
+        targets = dataset.targets[rows].reshape(len(values), -1)
+        kind = "standardize" if data.scale_targets and not dataset.classes else "none"
+        return cls(features, centre, spread, *_fit(targets, kind))
 
     def inputs(self, points: np.ndarray) -> np.ndarray:
         """(n, columns) points in their own units, as a new C-contiguous (n, inputs) array."""
-        values = _expand(np.asarray(points, dtype=np.float64), self.features)
+        values = expand(np.asarray(points, dtype=np.float64), self.features)
         values -= self.centre
         values /= self.spread
         return values
@@ -89,15 +127,31 @@ class Scaling:
         return f * self.target_spread + self.target_centre
 
 
-def _column(key: str) -> int:
-    return int(key[1:]) - 1
+class _Plan(NamedTuple):
+    columns: np.ndarray
+    values: np.ndarray
+    """What each indicator stands for; NaN for the other inputs."""
+    derived: list[int]
 
 
-def _expand(points: np.ndarray, features: tuple[str, ...]) -> np.ndarray:
-    values = points.take([0 if key in _DERIVED else _column(key) for key in features], axis=1)
-    for place, key in enumerate(features):
-        if key in _DERIVED:
-            values[:, place] = _DERIVED[key].compute(points)
+@lru_cache(maxsize=16)
+def _plan(keys: tuple[str, ...]) -> _Plan:
+    found = [column_of(key) for key in keys]
+    return _Plan(
+        np.array([each[0] if each else 0 for each in found], np.int64),
+        np.array([each[1] if each else None for each in found], np.float64),
+        [place for place, each in enumerate(found) if not each],
+    )
+
+
+def expand(points: np.ndarray, keys: tuple[str, ...]) -> np.ndarray:
+    """The inputs with these keys, unscaled. Between two values of a category, the nearer counts."""
+    plan = _plan(keys)
+    values = points.take(plan.columns, axis=1)
+    for place in plan.derived:
+        values[:, place] = _DERIVED[keys[place]].compute(points)
+    for place in np.flatnonzero(~np.isnan(plan.values)).tolist():
+        values[:, place] = values[:, place].round() == plan.values[place]
     return values
 
 

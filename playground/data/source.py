@@ -1,7 +1,7 @@
 """What every source of data has in common."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple, Self
 
@@ -15,9 +15,15 @@ from playground.settings import Settings
 
 MOST_ROWS = 1_000_000
 MOST_INPUTS = 1_024
-MOST_CLASSES = 12
+MOST_CLASSES = 32
+MOST_LEVELS = 64
+"""The different values of a category."""
+MOST_VALUES = MOST_BYTES // 2
+"""Rows times inputs: as many as a text file can hold."""
 LARGEST_VALUE = 1e50
 """Beyond this, the variance of a squared input would come close to overflowing."""
+UNKNOWN = -1
+"""In a category, a value that the training rows lack. All its indicators are 0."""
 
 PLANE = ("x₁", "x₂")
 
@@ -30,12 +36,16 @@ class Rows:
     """Observations in their own units, before any split."""
 
     points: np.ndarray
-    """(n, d) float64."""
+    """(n, d) float64. A category holds places among its values, and a gap to be filled is NaN."""
     targets: np.ndarray
     """(n,) places in `classes`, or (n, k) float64 for regression."""
     input_names: tuple[str, ...]
     target_names: tuple[str, ...]
     classes: tuple[str, ...] = ()
+    categories: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    """For each input that is a category, by its place, the names of its values."""
+    fills: bool = False
+    """Whether rows with gaps in their inputs are kept."""
     image: tuple[int, int] | None = None
     """Height and width, if the inputs are pixels, row by row."""
     title: str
@@ -48,6 +58,23 @@ class Rows:
     encoding: str | None = None
     separator: str | None = None
     """How a table's text was read."""
+    columns: tuple[str, ...] = ()
+    """All of a table's columns, used or not."""
+    has_header: bool = True
+    other_targets: tuple[str, ...] = ()
+    """If the target was guessed, the columns that are as plausible."""
+
+    @property
+    def unused(self) -> tuple[str, ...]:
+        used = {*self.input_names, *self.target_names}
+        return tuple(name for name in self.columns if name not in used)
+
+    def cells(self, points: np.ndarray) -> np.ndarray:
+        """Points as a table of objects, with the name of each category's value in place of its number."""
+        cells = points.astype(object)
+        for column, names in self.categories.items():
+            cells[:, column] = np.array(names, object)[points[:, column].astype(np.int64)]
+        return cells
 
 
 class Split(NamedTuple):

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from playground.data.scaling import column_of
+from playground.data.tables.cells import GAP
 from playground.network.graph import Graph
 
 if TYPE_CHECKING:
@@ -25,12 +27,27 @@ _FEATURES = {
     "sin(x2)": "np.sin(x[:, 1])",
 }
 
+_LABEL = '''def label(cell):
+    """Case, spacing and the spelling of a number do not matter."""
+    try:
+        return float(cell)
+    except (TypeError, ValueError):
+        return " ".join(str(cell).casefold().split())
+
+'''
+_GAP = '    gap = cell is None or str(cell).strip().casefold() in ("", "?", "na", "n/a", "nan", "null")'
+_CATEGORY = """    if place in CATEGORIES:  # An unknown value is -1, so all its indicators are 0.
+        known, value = list(map(label, CATEGORIES[place])), label({cell})
+        return known.index(value) if value in known else -1"""
+
 
 def literal(array: np.ndarray, indent: int = 0) -> str:
     """Nested lists, with a line or more for each row. Every number is exact."""
     inner, flat = " " * (indent + 4), repr(array.tolist())
     if indent + len(flat) < _WIDTH - 20:
         return flat
+    if array.ndim == 1 and array.dtype == object:
+        return flat  # A line must not break inside a word's quotes.
     if array.ndim == 1:
         body = textwrap.fill(flat[1:-1] + ",", _WIDTH, initial_indent=inner, subsequent_indent=inner)
     else:
@@ -98,21 +115,55 @@ def constants(fit: NetworkFit) -> str:
     numbers = {"CENTRE": scaling.centre[scaled], "SPREAD": scaling.spread[scaled]}
     if not dataset.classes:
         numbers |= {"TARGET_CENTRE": scaling.target_centre, "TARGET_SPREAD": scaling.target_spread}
-    outputs = f"OUTPUTS = {list(dataset.classes or dataset.target_names)!r}"
-    return "\n".join([names, outputs, *(f"{name} = np.array({literal(a)})" for name, a in numbers.items())])
+    if dataset.medians is not None:
+        numbers["MEDIANS"] = dataset.medians
+    lines = [names, f"OUTPUTS = {list(dataset.classes or dataset.target_names)!r}"]
+    if dataset.categories:
+        values = "".join(f"    {column}: {list(names)!r},\n" for column, names in dataset.categories.items())
+        lines.append(f"CATEGORIES = {{  # By place in INPUTS.\n{values}}}")
+    return "\n".join([*lines, *(f"{name} = np.array({literal(a)})" for name, a in numbers.items())])
 
 
 def inputs_function(fit: NetworkFit) -> str:
-    features = fit.scaling.features
+    dataset, features = fit.problem.dataset, fit.scaling.features
+    by_cell = bool(dataset.categories) or dataset.fills
     lines = [
         "def inputs(points):",
         '    """From rows of INPUTS, in the data\'s own units, to what the network sees."""',
-        "    x = np.asarray(points, dtype=float).reshape(-1, len(INPUTS))",
     ]
-    if features != tuple(f"x{n}" for n in range(1, len(fit.problem.dataset.input_names) + 1)):
-        columns = (_FEATURES.get(key) or f"x[:, {int(key[1:]) - 1}]" for key in features)
-        lines.append(f"    x = np.column_stack([{', '.join(columns)}])")
-    return "\n".join([*lines, "    return (x - CENTRE) / SPREAD"])
+    if by_cell:
+        lines += [
+            "    rows = np.asarray(points, dtype=object).reshape(-1, len(INPUTS))",
+            "    x = np.array([[number(cell, place) for place, cell in enumerate(row)] for row in rows])",
+            "    x = x.reshape(rows.shape)",
+        ]
+    else:
+        lines.append("    x = np.asarray(points, dtype=float).reshape(-1, len(INPUTS))")
+    if features != tuple(f"x{n}" for n in range(1, len(dataset.input_names) + 1)):
+        columns = [_input(key) for key in features]
+        if len(joined := ", ".join(columns)) > _WIDTH - 30:
+            joined = "".join(f"\n        {column}," for column in columns) + "\n    "
+        lines.append(f"    x = np.column_stack([{joined}])")
+    inputs = "\n".join([*lines, "    return (x - CENTRE) / SPREAD"])
+    return script(_number_function(bool(dataset.categories), dataset.fills), inputs) if by_cell else inputs
+
+
+def _input(key: str) -> str:
+    if found := column_of(key):
+        return f"x[:, {found[0]}]" + ("" if found[1] is None else f" == {found[1]}")
+    return _FEATURES[key]
+
+
+def _number_function(has_categories: bool, fills: bool) -> str:
+    lines = [_LABEL] if has_categories else []
+    lines += ["def number(cell, place):"]
+    if fills:
+        lines += [_GAP]
+    if has_categories:
+        cell = f"{GAP!r} if gap else cell" if fills else "cell"
+        lines += [_CATEGORY.format(cell=cell)]
+    lines += ["    return MEDIANS[place] if gap else float(cell)" if fills else "    return float(cell)"]
+    return "\n".join(lines)
 
 
 def predict_function(fit: NetworkFit, outputs: str) -> str:

@@ -9,14 +9,25 @@ from typing import Any
 
 from playground.data.dataset import Dataset, load_dataset
 from playground.data.source import Progress
+from playground.data.sources.imported import Imported
+from playground.data.tables.cells import listed, quoted
 from playground.exchange.links import is_link, read_link
 from playground.exchange.saved import SUFFIX, read_work
 from playground.exchange.work import Work
-from playground.experiment import Experiment, holding_files, parse_experiment, read_experiment, with_source
+from playground.experiment import (
+    Experiment,
+    Training,
+    holding_files,
+    parse_experiment,
+    read_experiment,
+    with_source,
+)
+from playground.methods.hamiltonian import Hmc
 from playground.settings import InputError
 
 _ROWS_SEEN = 10_000_000
 """A large table is learned in fewer epochs: about this many rows in all."""
+_PRIOR = 5
 
 
 class FileWanted(InputError):
@@ -89,6 +100,19 @@ def columns_in_words(dataset: Dataset) -> str:
     return f"{', '.join(dataset.target_names)} from {inputs}"
 
 
+def guesses_in_words(work: Work) -> list[str]:
+    """For the command line: what else a table's target could be, and which columns go unused."""
+    source, dataset, sentences = work.experiment.data.source, work.dataset, []
+    if isinstance(source, Imported) and source.target is None and dataset.other_targets:
+        sentences.append(
+            f"The target {quoted(dataset.target_names[0])} is a guess, and could as well be "
+            f"{' or '.join(map(quoted, dataset.other_targets))}. Choose it with --target."
+        )
+    if isinstance(source, Imported) and source.inputs is None and dataset.unused:
+        sentences.append(f"Not used: {listed(dataset.unused)}. Choose others with --inputs, or --inputs all.")
+    return sentences
+
+
 def _is_example(name: str) -> bool:
     return not os.path.isfile(name) and name in examples()
 
@@ -106,18 +130,36 @@ def _edited(work: Work, changes: Mapping[str, Any], progress: Progress | None) -
 def _for_table(path: Path, changes: Mapping[str, Any], progress: Progress | None) -> Work:
     """A small network that learns a data file's likeliest columns."""
     bare = Experiment(data={"source": {"name": "file", "path": os.path.abspath(path)}})
-    dataset = _loaded(
-        bare.edit_all({k: v for k, v in changes.items() if k.startswith("data")}), progress
-    ).dataset
-    steps = max(10, min(bare.training.steps, _ROWS_SEEN // len(dataset.train)))
+    read = _loaded(bare.edit_all({k: v for k, v in changes.items() if k.startswith("data")}), progress)
+    work = _loaded(bare.edit_all(suited_settings(read.dataset, changes)).edit_all(changes), progress)
+    return replace(work, notes=(f"Learning {columns_in_words(work.dataset)}.",))
+
+
+def suited_settings(dataset: Dataset, changes: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """The edits that fit a default experiment to a table, less any that would clash with `changes`."""
+    steps = max(10, min(Training().steps, _ROWS_SEEN // len(dataset.train)))
     suited: dict[str, Any] = {"data.scale_targets": not dataset.classes, "training.steps": steps}
     if dataset.image:
-        suited |= {
+        return suited | {
             "network.hidden": [{"units": 32, "activation": "relu"}],
             "method.learning_rate": 0.002,
             "training.steps": min(steps, 30),
         }
-    elif len(dataset.classes) > 3 or not dataset.classes:
+    if len(dataset.input_names) > 2:
+        return suited | _restrained(dataset, changes or {})
+    if len(dataset.classes) > 3 or not dataset.classes:
         suited["network.hidden"] = [{"units": 8}, {"units": 8}]
-    work = _loaded(bare.edit_all(suited).edit_all(changes), progress)
-    return replace(work, notes=(f"Learning {columns_in_words(dataset)}.",))
+    return suited
+
+
+def _restrained(dataset: Dataset, changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Many inputs are easy to overfit. The decay is a prior on the weights, so it yields to more rows."""
+    decay = _PRIOR / (len(dataset.train) * max(1, len(dataset.classes) - 1))
+    restrained = {"network.hidden": [{"units": 16}], "method.learning_rate": 0.005}
+    method = (
+        Experiment().edit_all({k: v for k, v in changes.items() if k in ("method", "method.name")}).method
+    )
+    # A sampler has a prior of its own.
+    return (
+        restrained if isinstance(method, Hmc) else restrained | {"training.penalty.l2": float(f"{decay:.2g}")}
+    )

@@ -7,12 +7,14 @@ import io
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from playground.data.dataset import Dataset
 from playground.exchange.writing import replacing
 from playground.network.graph import BIAS, BORDER
 from playground.training.scoring import judged_rows
@@ -33,23 +35,29 @@ def as_text(label: str) -> str:
     return f"'{label}" if formula else label
 
 
+def with_inert_categories(dataset: Dataset) -> Dataset:
+    inert = {column: tuple(map(as_text, names)) for column, names in dataset.categories.items()}
+    return replace(dataset, categories=inert)
+
+
 def predictions(run: Run) -> Iterator[Row]:
     dataset, fit = run.problem.dataset, run.fit
     roles = np.full(len(dataset.points), "train", object)
     roles[dataset.validation], roles[dataset.test] = "validation", "test"
     labels = np.array([as_text(label) for label in dataset.classes], object)
+    inert = with_inert_categories(dataset)
     predicted = [f"predicted {name}" for name in dataset.target_names]
     chances = [f"P({label})" for label in dataset.classes]
     yield [*map(as_text, (*dataset.input_names, *dataset.target_names)), "role", *predicted, *chances]
     for start in range(0, len(roles), _BATCH):
         rows = slice(start, start + _BATCH)
         points, targets = dataset.points[rows], dataset.targets[rows]
-        outputs = fit.predict(points, run.halt)
+        outputs, cells = fit.predict(points, run.halt), inert.cells(points)
         if dataset.classes:
-            columns = (points, labels[targets], roles[rows], labels[outputs.argmax(axis=1)], outputs)
+            columns = (cells, labels[targets], roles[rows], labels[outputs.argmax(axis=1)], outputs)
             yield from np.column_stack(columns).tolist()
         else:
-            yield from np.column_stack((points, targets, roles[rows], outputs)).tolist()
+            yield from np.column_stack((cells, targets, roles[rows], outputs)).tolist()
 
 
 def history(run: Run) -> Iterator[Row]:

@@ -270,5 +270,8 @@ def _rows(problem: Problem) -> str:
     if len(rows) > most:
         comment = f"# {most:,} of the {len(rows):,} training rows. Give train() your own to use them all."
         rows = rows[np.linspace(0, len(rows) - 1, most).astype(int)]
-    points, targets = listing.literal(dataset.points[rows]), listing.literal(dataset.targets[rows])
+    points, targets = (
+        listing.literal(dataset.cells(dataset.points[rows])),
+        listing.literal(dataset.targets[rows]),
+    )
     return f"{comment}\nPOINTS = {points}\nTARGETS = {targets}"

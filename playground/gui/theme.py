@@ -84,6 +84,30 @@ LIGHT, DARK = (Colours(**{name: QColor(pair[i]) for name, pair in _COLOURS.items
 _CLASSES = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#f0e442", "#d55e00"),
     *("#7f7f7f", "#b2184b", "#8cb026", "#17c3bd", "#8c6d4f"),
+    *(
+        "#6a3d9a",
+        "#ff8f7a",
+        "#1b5e20",
+        "#b39ddb",
+        "#0b3c7a",
+        "#c2a878",
+        "#e0409a",
+        "#7fd88a",
+        "#7a1f1f",
+        "#4f7f8f",
+    ),
+    *(
+        "#a855f7",
+        "#6b6b00",
+        "#ffb3d1",
+        "#3d5afe",
+        "#e53935",
+        "#9ad4d6",
+        "#4a4458",
+        "#ffc46b",
+        "#00b837",
+        "#a9b1bd",
+    ),
 )
 _FEW_LAYERS = (
     ("#1b1f27", "#3a4bc8", "#b0308f", "#856a00", "#00766c", "#b5421a"),
@@ -128,7 +152,14 @@ def _markers() -> tuple[QPainterPath, ...]:
     up, down, right, left = (_star([0.66] * 3, turn) for turn in (0, 1 / 2, 1 / 4, 3 / 4))
     square, diamond, pentagon = _star([0.62] * 4, 1 / 8), _star([0.62] * 4), _star([0.56] * 5)
     star, sparkle = _star([0.68, 0.32] * 5), _star([0.68, 0.28] * 4)
-    return circle, up, square, diamond, down, _cross(0), star, _cross(1 / 8), pentagon, right, left, sparkle
+    first = circle, up, square, diamond, down, _cross(0), star, _cross(1 / 8), pentagon, right, left, sparkle
+    # Beyond twelve classes, a few lopsided shapes each point four ways.
+    dart, kite = [0.72, 0.3, 0.3, 0.7, 0.12, 0.7, 0.3, 0.3], [0.8, 0.34, 0.42, 0.42, 0.42, 0.42, 0.42, 0.34]
+    lopsided = [_star(radii, turn / 4) for radii in (dart, kite, [0.7, 0.2] * 3) for turn in range(4)]
+    oblong = [
+        _star(radii * 2, turn / 8) for radii in ([0.75, 0.3], [0.66, 0.6, 0.12, 0.6]) for turn in range(4)
+    ]
+    return (*first, *lopsided, *oblong)
 
 
 MARKERS = _markers()

@@ -2,9 +2,10 @@
 
 import csv
 import io
+import math
 
 from playground.analysis.snapshot import Snapshot
-from playground.data.dataset import load_dataset
+from playground.data.dataset import rows_and_split
 from playground.experiment import Experiment
 from playground.settings import InputError
 
@@ -35,16 +36,18 @@ def with_own_data(experiment: Experiment) -> Experiment:
         raise InputError(
             "A lesson holds one table. Open the data without a separate test file, then add the step."
         )
-    rows = load_dataset(experiment.data.edit_all({"drawn": {}, "growth": None}), experiment.seed)
+    rows = rows_and_split(experiment.data, experiment.seed).rows
     if rows.points.size > MOST_CELLS:
         raise InputError(
             f"A lesson can hold {MOST_CELLS:,} values of a table, and this one has {rows.points.size:,}."
         )
     text, inputs = io.StringIO(), len(rows.input_names)
-    writer = csv.writer(text, lineterminator="\n")
+    # Quotes keep a label such as #1 or 'a' from being taken for a comment or a quotation.
+    writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow([*rows.input_names, *rows.target_names])
-    for point, target in zip(rows.points.tolist(), rows.targets.tolist(), strict=True):
-        writer.writerow([*point, *([rows.classes[target]] if rows.classes else target)])
+    for point, target in zip(rows.cells(rows.points).tolist(), rows.targets.tolist(), strict=True):
+        cells = ["" if isinstance(cell, float) and math.isnan(cell) else cell for cell in point]
+        writer.writerow([*cells, *([rows.classes[target]] if rows.classes else target)])
     table = {
         "name": "table",
         "text": text.getvalue(),
@@ -56,4 +59,8 @@ def with_own_data(experiment: Experiment) -> Experiment:
         "separator": ",",
         "decimal": ".",
     }
+    if rows.categories:
+        table["categories"] = [column + 1 for column in rows.categories]
+    if rows.fills:
+        table["missing"] = "fill"
     return experiment.edit("data.source", table)

@@ -10,9 +10,10 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 from playground.data.dataset import Dataset
+from playground.data.scaling import column_keys, expand
 from playground.network.halting import Halt
 from playground.settings import InputError, Stream
-from playground.studies.pursuit import fit_pursuit
+from playground.studies.pursuit import Ridge, fit_pursuit
 from playground.training.fit import Fit
 
 MOST_VALUES = 500_000
@@ -37,14 +38,31 @@ class Rival:
         return shares
 
 
+@dataclass(frozen=True, eq=False)
+class WithIndicators:
+    """A fit to inputs in which each category is spread over its indicators."""
+
+    fit: Fit
+    keys: tuple[str, ...]
+
+    def predict(self, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
+        return self.fit.predict(expand(points, self.keys), halt)
+
+    @property
+    def ridges(self) -> tuple[Ridge, ...]:
+        return getattr(self.fit, "ridges", ())
+
+
 def fit_rival(name: str, dataset: Dataset, seed: int, terms: int, halt: Halt) -> Fit:
-    points, targets, classes = (
-        dataset.points[dataset.train],
-        dataset.targets[dataset.train],
-        bool(dataset.classes),
-    )
-    if points.size > MOST_VALUES:
+    keys = column_keys(dataset)
+    if len(dataset.train) * len(keys) > MOST_VALUES:
         raise InputError(f"The limit for this model is {MOST_VALUES:,} training rows times inputs.")
+    fit = _fit_numbers(name, dataset, expand(dataset.points[dataset.train], keys), seed, terms, halt)
+    return WithIndicators(fit, keys) if dataset.categories else fit
+
+
+def _fit_numbers(name: str, dataset: Dataset, points: np.ndarray, seed: int, terms: int, halt: Halt) -> Fit:
+    targets, classes = dataset.targets[dataset.train], bool(dataset.classes)
     if len(points) < 5 or (classes and len(np.unique(targets)) < 2):
         raise InputError("It needs five training rows, and two classes among them.")
     if name == "pursuit":

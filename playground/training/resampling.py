@@ -1,7 +1,5 @@
 """Other training sets from the same training rows. The test rows never take part."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from playground.data.dataset import Dataset
@@ -22,7 +20,4 @@ def folds(dataset: Dataset, seed: int, count: int) -> list[Dataset]:
         queue = queue[np.argsort(dataset.targets[queue], kind="stable")]
     held_out = [np.sort(queue[fold::count]) for fold in range(count)]
     kept = [np.setdiff1d(queue, rows) for rows in held_out]
-    return [
-        replace(dataset, train=train, arrivals=train, test=test, growth=None)
-        for train, test in zip(kept, held_out, strict=True)
-    ]
+    return [dataset.trained_on(train, test) for train, test in zip(kept, held_out, strict=True)]

@@ -74,8 +74,7 @@ def test_published_files_give_the_figures_of_their_manifest(public_data):
         assert str(len(found["classes"]) or found["task"]) == entry["classes"], entry["file"]
         assert found["means"] == pytest.approx([float(entry[f"mean_{axis}"]) for axis in "xy" if entry[axis]])
         assert source.edit_all({"inputs": None, "target": None}).choice().targets == (found["target"],)
-    with pytest.raises(InputError, match="encoding"):
-        File(path=str(folder / "watermelon3_0_Ch.csv")).table()
+    assert "set its encoding" in File(path=str(folder / "watermelon3_0_Ch.csv")).table().notes[0]
 
 
 def test_zip_code_digits_are_recognised_as_images(public_data):
@@ -178,7 +177,11 @@ def test_a_workbook_knows_its_numbers_and_sheets(load):
         ("x,y,kind\n", {}, "no table of numbers"),
         ("x,y,kind\n1,5,2,5,a\n3,5,4,5,b\n", {}, "decimal commas"),
         (PLAIN.replace("-2,a", '-2,"a'), {}, "Row 2 .* quotation"),
-        (PLAIN, {"inputs": ["kind"], "target": "x"}, "Row 2 has 'a' in column 'kind', which is not a number"),
+        (
+            PLAIN,
+            {"target": "kind", "task": "regression"},
+            "Row 2 has 'a' in column 'kind', which is not a number",
+        ),
         (PLAIN, {"target": "kynd"}, "Did you mean 'kind'"),
         (PLAIN, {"target": 0}, "numbered from 1 to 3"),
         (PLAIN, {"inputs": [1], "target": "x"}, "chosen twice"),
@@ -187,7 +190,7 @@ def test_a_workbook_knows_its_numbers_and_sheets(load):
         (PLAIN, {"test_path": "nowhere.csv"}, "no file nowhere.csv"),
         (PLAIN.replace(",b", ",a"), {"target": 3}, "two classes or more"),
         (PLAIN.replace("1200", "1e200"), {}, "Row 3 .* limit"),
-        ("".join(f"{n}.5,k{n}\n" for n in range(13)), {"target": 2}, "more than 12 classes"),
+        ("".join(f"{n}.5,k{n}\n" for n in range(33)), {"target": 2}, "more than 32 classes"),
         ("1," * 2000 + "1", {}, "1,024 inputs"),
         ("1 1:1 99999999:1", {}, "1,024 inputs"),
         (gzip.compress(PLAIN.encode())[:-9], {}, "damaged"),

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtGui import QFontInfo, QRawFont
 from PySide6.QtWidgets import QLabel
 
+from playground.data.source import MOST_CLASSES
 from playground.gui.controls import Card, Figure, NumberSlider, Pill, Span
 from playground.gui.theme import FONTS, MARKERS, PRESENT_SCALE, rgb, theme
 
@@ -41,10 +42,10 @@ def test_all_text_is_readable_on_its_background(dark):
 
 
 def test_classes_differ_in_colour_and_shape_from_each_other_and_from_weights():
-    colours = [theme.class_colour(number) for number in range(12)]
+    colours = [theme.class_colour(number) for number in range(MOST_CLASSES)]
     colours += [theme.colours.positive, theme.colours.negative]
-    assert len({colour.name() for colour in colours}) == 14
-    assert len(MARKERS) == 12 and not any(a == b for a, b in combinations(MARKERS, 2))
+    assert len({colour.name() for colour in colours}) == MOST_CLASSES + 2
+    assert len(MARKERS) == MOST_CLASSES and not any(a == b for a, b in combinations(MARKERS, 2))
 
 
 def test_the_diverging_table_runs_from_orange_through_the_card_to_purple():

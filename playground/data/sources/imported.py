@@ -9,8 +9,8 @@ from pydantic import Field, PositiveInt, StrictInt
 from playground.data.file_copy import FileCopy, check_size
 from playground.data.recent import Recent
 from playground.data.source import Progress, Rows, Source
-from playground.data.tables.cells import Mark
-from playground.data.tables.choice import Choice, Task, propose
+from playground.data.tables.cells import Mark, is_number
+from playground.data.tables.choice import ALL, Choice, Task, propose
 from playground.data.tables.files import read_file
 from playground.data.tables.observations import observe
 from playground.data.tables.table import Table
@@ -28,16 +28,30 @@ def _stage(progress: Progress | None, start: float, end: float) -> Progress:
     return lambda share: progress(start + share * (end - start)) if progress else None
 
 
+def _keys(given: str | int | tuple[str | int, ...] | None) -> tuple[str | int, ...] | None:
+    return (given,) if isinstance(given, str | int) else given
+
+
 class Imported(Source):
     """Whatever is left as None is worked out from the table."""
 
     has_columns = True
 
-    inputs: Keys | None = None
+    inputs: Key | Keys | None = None
+    """Beside names and numbers, a range such as "3-32", or "all"."""
     target: Key | Keys | None = None
     task: Task | None = setting(None, "Task", "Whether the target holds classes or measurements.")
     image: tuple[PositiveInt, PositiveInt] | None = None
     """Height and width, if the inputs are pixels."""
+    categories: tuple[Key, ...] | None = None
+    """The columns whose numbers stand for categories. A column of words always is one."""
+    missing: Literal["drop", "fill"] = setting(
+        "drop",
+        "Missing values",
+        "A row with a gap in its inputs is left out, or else the gap is filled: a number with the median of "
+        "the training rows, and a word with a category of its own.",
+        choices={"drop": "leave the row out", "fill": "fill the gap"},
+    )
     header: bool | None = setting(None, "Column names", "Whether a row above the data names the columns.")
     separator: Literal[",", ";", "\t", "|", " "] | None = setting(
         None,
@@ -66,24 +80,31 @@ class Imported(Source):
             return self._choose(self.table())
         rows = saved.rows
         task: Task = "classification" if rows.classes else "regression"
-        return Choice(rows.input_names, rows.target_names, task, rows.image)
+        coded = (place for place, values in rows.categories.items() if any(map(is_number, values)))
+        categories = tuple(rows.input_names[place] for place in coded)
+        return Choice(rows.input_names, rows.target_names, task, rows.image, categories)
 
     def with_columns(self) -> Self:
         """With the columns and task written out, so that they no longer depend on what would be proposed."""
         choice = self.choice()
         target = choice.targets[0] if len(choice.targets) == 1 else choice.targets
         chosen = {"inputs": choice.inputs, "target": target, "task": choice.task, "image": choice.image}
-        return self.edit_all({key: value for key, value in chosen.items() if getattr(self, key) is None})
+        guessed = {key: value for key, value in chosen.items() if getattr(self, key) is None}
+        if choice.categories and self.categories is None:
+            guessed["categories"] = choice.categories
+        if _keys(self.inputs) == (ALL,):
+            guessed["inputs"] = choice.inputs
+        return self.edit_all(guessed)
 
     def rows(self, seed: int, progress: Progress | None = None) -> Rows:
         middle = 0.45 if self.fixes_test else 0.6
         table = self.table(_stage(progress, 0, middle))
         test = self._test_table(_stage(progress, middle, 0.6))
-        return observe(table, test, self._choose(table), self.decimal, _stage(progress, 0.6, 1))
+        fill = self.missing == "fill"
+        return observe(table, test, self._choose(table), self.decimal, fill, _stage(progress, 0.6, 1))
 
     def _choose(self, table: Table) -> Choice:
-        targets = (self.target,) if isinstance(self.target, str | int) else self.target
-        return propose(table, self.inputs, targets, self.task, self.image)
+        return propose(table, _keys(self.inputs), _keys(self.target), self.task, self.image, self.categories)
 
 
 class File(Imported):

@@ -2,14 +2,22 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 from unicodedata import normalize
 
 Mark = Literal[".", ","]
 
-_MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "null", "<null>", "<na>", "#n/a", "#div/0!", "#value!"}
-_DASHES = {"-", "--", "–", "—", ".", "..", "none", "missing"}
+GAP = "(missing)"
+"""The name of the category that rows without a value form."""
+
+_MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "null", "<null>", "<na>", "#n/a", "#n/a n/a", GAP}
+_SPREADSHEET_ERROR = re.compile(
+    r"#[¡¿]?[^\W\d][\w/. ]{1,24}[!?]"  # #NUM!, #WERT!, #¿NOMBRE?, #ДЕЛ/0!
+    r"|#(N/?[ABDV]|I[/.]?T|Н/Д|Δ/Υ|YOK|BRAK|HIÁNYZIK|NENÍ_K_DISPOZICI|NEDOSTUPNÝ|GETTING_DATA)"
+    r"|#{3,}|(Err|Fehler|Errore?) ?: ?5\d\d"
+)
+_DASHES = {"-", "--", "–", "—", ".", "..", "~", "none", "missing"}
 
 _SYMBOL = r"[$€£¥₹]"
 _BEFORE = rf"^[-+−–(]?(?:{_SYMBOL} ?)?-?"
@@ -38,7 +46,8 @@ _UNGROUP = str.maketrans("", "", " \xa0\u202f\u2009'’")
 
 
 def is_missing(cell: str) -> bool:
-    return cell.casefold() in _MISSING
+    """Empty, a word such as NA, or a spreadsheet's error in any language."""
+    return cell.casefold() in _MISSING or bool(_SPREADSHEET_ERROR.fullmatch(cell))
 
 
 def is_blank(cell: str) -> bool:
@@ -89,6 +98,17 @@ def folded(label: str) -> str:
     return " ".join(normalize("NFKC", label).casefold().split())
 
 
+def written(value: object) -> str:
+    """The cell for a value that a file or a program holds as a number, a word or nothing."""
+    if isinstance(value, bytes):
+        value = value.decode(errors="replace")
+    if not isinstance(value, float):
+        return "" if value is None else " ".join(str(value).split())
+    text = repr(float(value)).removesuffix(".0")
+    # This 1.234 is known not to be over a thousand, and a trailing 0 keeps that knowledge.
+    return text + "0" if text[-4:-3] == "." and DOUBTFUL.match(text) else text
+
+
 def blocks(lines: str) -> Iterator[str]:
     """Whole lines, few enough at a time to spare memory and let other threads run."""
     start = 0
@@ -97,6 +117,11 @@ def blocks(lines: str) -> Iterator[str]:
         end = len(lines) if end < 0 else end
         yield lines[start:end]
         start = end + 1
+
+
+def listed(names: Sequence[str], most: int = 15) -> str:
+    """For a message."""
+    return ", ".join(map(quoted, names[:most])) + (f" and {len(names) - most:,} more" * (len(names) > most))
 
 
 def quoted(cell: str) -> str:

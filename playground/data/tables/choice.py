@@ -1,27 +1,27 @@
-"""Which columns of a table are the inputs and the target, where the user has not said."""
+"""Which columns of a table are the inputs and the target: as the user said, or else the likeliest."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
-
-import numpy as np
 
 from playground.data.source import MOST_INPUTS
-from playground.data.tables.cells import number, quoted
-from playground.data.tables.table import Table
+from playground.data.tables.cells import quoted
+from playground.data.tables.guessing import Task as Task
+from playground.data.tables.guessing import (
+    is_data,
+    likeliest_inputs,
+    likeliest_targets,
+    obvious_image,
+    pixel_columns,
+)
+from playground.data.tables.layout import no_table
+from playground.data.tables.table import SettingNeeded, Table
 from playground.settings import InputError
 
-Task = Literal["classification", "regression"]
+ALL = "all"
+_RANGE = re.compile(r"(\d{1,9}) ?[-–] ?(\d{1,9})")
 
-_TARGET_NAME = re.compile(
-    r"(class|label|target|outcome|response|species|category|diagnosis|digit)(e?s)?([ _.]?(label|id|name))?",
-    re.IGNORECASE,
-)
-_ID_NAME = re.compile(
-    r"(?i:(.*[ _.-])?id|index|idx|row([ _.]?names?)?|no\.?|nr\.?|#|unnamed: 0)|.*[a-z]I[Dd]"
-)
-_IMAGES = {256: (16, 16), 784: (28, 28)}
+Keys = Sequence[str | int]
 
 
 @dataclass(frozen=True)
@@ -32,122 +32,111 @@ class Choice:
     targets: tuple[str, ...]
     task: Task
     image: tuple[int, int] | None
+    categories: tuple[str, ...] = ()
+    """The inputs whose numbers stand for categories. A column of words always is one."""
+    other_targets: tuple[str, ...] = ()
+    """If the target was guessed, the columns that are as plausible."""
+
+
+def wants_all(table: Table, inputs: Keys | None) -> bool:
+    return any(str(key).strip().casefold() == ALL for key in inputs or ()) and table.named(ALL) is None
 
 
 def propose(
     table: Table,
-    inputs: Sequence[str | int] | None = None,
-    targets: Sequence[str | int] | None = None,
+    inputs: Keys | None = None,
+    targets: Keys | None = None,
     task: Task | None = None,
     image: tuple[int, int] | None = None,
+    categories: Keys | None = None,
 ) -> Choice:
     """Check what is given, and fill in the likeliest for the rest."""
-    seen = [table.find(key) for key in inputs or ()]
-    wanted = [table.find(key) for key in targets or ()]
+    if len(table.columns) < 2 or len(table.lines) < 2:
+        raise no_table(table.title)
+    everything = wants_all(table, inputs)
+    wanted = _places(table, targets or ())
+    named = [key for key in inputs or () if not (everything and str(key).strip().casefold() == ALL)]
+    seen = _places(table, named, passing=wanted)
     for place in {*seen, *wanted}:
         if (seen + wanted).count(place) > 1:
             raise InputError(f"The column {quoted(table.names[place])} is chosen twice. Give it one role.")
     free = [place for place in range(len(table.columns)) if place not in seen + wanted]
+    others: list[int] = []
     if not wanted:
-        wanted = [_likeliest_target(table, free, task, needs_input=not seen)]
-        free.remove(wanted[0])
+        wanted, others = _targets(table, free, task)
+        free = [place for place in free if place not in wanted]
+    if image and not seen:
+        seen = free if len(free) == image[0] * image[1] else pixel_columns(table, free)
+    elif not seen and (pixels := obvious_image(table, free)):
+        image, seen = pixels
+    elif everything:
+        seen = sorted([*seen, *(place for place in free if is_data(table, place))])
+    elif not seen:
+        seen = likeliest_inputs(table, free)
+    _check_inputs(table, seen, image)
+    if len(wanted) > 1 and task == "classification":
+        raise SettingNeeded(
+            "Classification takes one target column. Choose one, or set task to regression.", "task"
+        )
+    declared = {place for place, kind in table.declared.items() if kind in ("category", "nominal")}
+    nominal = {place for place in declared if not named or table.declared[place] == "category"}
+    if categories is not None:
+        nominal = set(_places(table, categories))
+
+    def names(places: Sequence[int]) -> tuple[str, ...]:
+        return tuple(table.columns[place].name for place in places)
+
+    coded = [
+        place for place in seen if place in nominal and table.columns[place].profile.numeric and not image
+    ]
+    task = task or _task(table, wanted, declared | nominal)
+    return Choice(names(seen), names(wanted), task, image, names(coded), names(others))
+
+
+def _places(table: Table, keys: Keys, passing: Sequence[int] = ()) -> list[int]:
+    """A range such as 3-32 leaves out the columns in `passing`."""
+    places = []
+    for key in keys:
+        if isinstance(key, str) and table.named(key) is None and (ends := _RANGE.fullmatch(key.strip())):
+            first, last = sorted(table.find(int(end)) for end in ends.groups())
+            places += [place for place in range(first, last + 1) if place not in passing]
+        else:
+            places.append(table.find(key))
+    return places
+
+
+def _targets(table: Table, free: list[int], task: Task | None) -> tuple[list[int], list[int]]:
+    """The likeliest, and others that are as plausible."""
+    if not free:
+        raise InputError(f"{table.title} has no column left for the target. Choose fewer inputs.")
+    declared = [place for place in table.declared_targets if place in free]
+    if (
+        len(declared) > 1
+        and task != "classification"
+        and all(table.columns[p].profile.numeric for p in declared)
+    ):
+        return declared, []
+    likeliest = declared or likeliest_targets(table, free, task)
+    return likeliest[:1], likeliest[1:]
+
+
+def _check_inputs(table: Table, seen: list[int], image: tuple[int, int] | None) -> None:
     if not seen:
-        pixels = free if image and len(free) == image[0] * image[1] else _without_ids(table, free, 1)
-        image = image or _obvious_image(table, pixels)
-        seen = pixels if image else _likeliest_inputs(table, free)
+        raise InputError(
+            f"{table.title} has no column of numbers or categories to use as an input, beside the target."
+        )
     if len(seen) > MOST_INPUTS:
         raise InputError(f"{len(seen):,} columns are inputs, and the limit is {MOST_INPUTS:,}. Choose fewer.")
     if image and len(seen) != image[0] * image[1]:
-        raise InputError(
+        raise SettingNeeded(
             f"An image of {image[0]} × {image[1]} has {image[0] * image[1]:,} pixels, but {table.title} has "
-            f"{len(seen):,} columns for them. Correct image, or the choice of columns."
+            f"{len(seen):,} columns for them. Correct image, or the choice of columns.",
+            "image",
         )
-    if len(wanted) > 1 and task == "classification":
-        raise InputError("Classification takes one target column. Choose one, or set task to regression.")
-    if task is None:
-        profile = table.columns[wanted[0]].profile
-        nominal = wanted[0] in table.declared_classes or profile.like_classes or not profile.numeric
-        task = "classification" if nominal and len(wanted) == 1 else "regression"
-    names = table.names
-    return Choice(tuple(names[place] for place in seen), tuple(names[place] for place in wanted), task, image)
 
 
-def is_id(table: Table, place: int) -> bool:
-    column = table.columns[place]
-    if _TARGET_NAME.fullmatch(column.name):
-        return False
-    if _ID_NAME.fullmatch(column.name) or (place == 0 and table.has_header and column.name == "column 1"):
-        return column.profile.whole or not column.profile.numeric
-    return place == 0 and (column.profile.counts_rows or column.profile.filled == 0)
-
-
-def _without_ids(table: Table, places: list[int], needed: int) -> list[int]:
-    """A column that counts the rows is data after all, if there is too little else."""
-    others = [place for place in places if not is_id(table, place)]
-    return others if len(others) >= needed else places
-
-
-def _is_informative(table: Table, place: int) -> bool:
-    profile = table.columns[place].profile
-    return profile.distinct > 1 and 2 * profile.filled > len(table.lines)
-
-
-def _likeliest_target(table: Table, free: list[int], task: Task | None, *, needs_input: bool) -> int:
-    if len(free) <= needs_input:
-        raise InputError(f"{table.title} has no column left for the target. Choose fewer inputs.")
-    if table.declared_target is not None and table.declared_target in free:
-        return table.declared_target
-    free = _without_ids(table, free, 1 + needs_input)
-    columns = table.columns
-
-    def is_usable(place: int) -> bool:
-        profile = columns[place].profile
-        fits = {"regression": profile.numeric, "classification": profile.like_classes}
-        return _is_informative(table, place) and (fits[task] if task else any(fits.values()))
-
-    names = {table.columns[place].name.casefold(): place for place in free}
-    named = [place for name, place in reversed(names.items()) if _TARGET_NAME.fullmatch(name)]
-    last = next(filter(is_usable, reversed(free)), free[-1])
-    # Beside x, or before a column of words, y is as likely to be a coordinate.
-    if "y" in names and "x" not in map(str.casefold, table.names) and columns[last].profile.numeric:
-        named.append(names["y"])
-    for place in named:
-        if task != "regression" or columns[place].profile.numeric:
-            return place
-    # Pixels at the edge of an image take few values too, so a wide table's label is at one of its ends.
-    ends = [place for place in (free[-1], free[0]) if columns[place].profile.like_classes]
-    if task != "regression" and len(free) >= min(_IMAGES) and ends:
-        return max(ends, key=lambda place: columns[place].profile.distinct)
-    if task == "regression" or columns[last].profile.like_classes:
-        return last
-    inner = free[1:] if len(free) < min(_IMAGES) else []
-    for place in (free[0], *inner):
-        profile = columns[place].profile
-        plain_number = profile.numeric and (len(free) < 3 or (place != free[0] and profile.distinct > 3))
-        if profile.like_classes and is_usable(place) and not plain_number:
-            return place
-    return names["y"] if len(free) == 2 and "y" in names else last
-
-
-def _likeliest_inputs(table: Table, free: list[int]) -> list[int]:
-    """Two columns, which can be plotted whole; measurements before codes, and IDs as a last resort."""
-    ranks: dict[int, tuple[bool, bool, bool]] = {}
-    for place in free:
-        profile = table.columns[place].profile
-        if profile.numeric:
-            ranks[place] = (is_id(table, place), not _is_informative(table, place), profile.like_classes)
-        if list(ranks.values()).count((False, False, False)) == 2:
-            break
-    if ranks:
-        best = sorted(ranks, key=ranks.__getitem__)[:2]
-        return sorted(place for place in best if ranks[place][:2] == ranks[best[0]][:2])
-    raise InputError(f"{table.title} has no column of numbers to use as an input, beside the target.")
-
-
-def _obvious_image(table: Table, places: list[int]) -> tuple[int, int] | None:
-    """The size, if there are that many columns and most of them reach one value, the paper's."""
-    if len(places) not in _IMAGES:
-        return None
-    values = np.array([[number(cell, ".") for cell in table.columns[place].head(20)] for place in places])
-    paper = max((values == shade).any(axis=1).mean() for shade in (values.min(), values.max()))
-    return _IMAGES[len(places)] if paper > 0.5 else None
+def _task(table: Table, targets: list[int], nominal: set[int]) -> Task:
+    place, profile = targets[0], table.columns[targets[0]].profile
+    like_classes = profile.like_classes and table.declared.get(place) != "number"
+    classes = place in nominal or like_classes or not profile.numeric
+    return "classification" if classes and len(targets) == 1 else "regression"

@@ -1,22 +1,63 @@
 """From a file's bytes to a table. What the bytes hold counts, and not the file's extension."""
 
+import bz2
+import codecs
 import gzip
 import io
+import lzma
+import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import replace
-from typing import IO, Any
+from pathlib import PurePosixPath
+from typing import Any
 
 from playground.data.file_copy import check_size
 from playground.data.source import MOST_BYTES, Progress
-from playground.data.tables.cells import DOUBTFUL, quoted
-from playground.data.tables.layout import Record, arrange
-from playground.data.tables.table import Table
+from playground.data.tables import arrays
+from playground.data.tables.cells import listed, quoted
+from playground.data.tables.table import SettingNeeded, Table
 from playground.data.tables.text import read_text
+from playground.data.tables.workbooks import read_workbook
 from playground.settings import InputError
 
-_GZIP, _ZIP, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_COMPRESSED: dict[bytes, Callable[[io.BytesIO], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9]1AY": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+}
+_AS_CSV = "Save the table as CSV."
+_NO_TABLES = {
+    rb"%PDF-": "a PDF document. Copy its table into a spreadsheet, or find the data as CSV.",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture, not a table.",
+    rb"MATLAB 7\.3": "a MATLAB 7.3 file. Save it again with -v7, or as CSV.",
+    rb"\x89HDF": f"an HDF5 file. {_AS_CSV}",
+    rb"SQLite format 3": f"an SQLite database. {_AS_CSV}",
+    rb"ARROW1|FEA1": "a Feather file. Save the table as Parquet or CSV.",
+    rb"\x80[\x02-\x05]": f"a Python pickle, which could run code if it were loaded. {_AS_CSV}",
+    rb"RD[XA][23]\n|X\n\0\0\0": "R's own format. Save the table with write.csv.",
+    rb"\$FL[23]": f"an SPSS file. {_AS_CSV}",
+    rb"<stata_dta>|[n-s][\x01\x02]\x01\0": f"a Stata file. {_AS_CSV}",
+    rb"\0{12}\xc2\xea\x81|HEADER RECORD\*{7}": f"a SAS file. {_AS_CSV}",
+    rb"7z\xbc\xaf|Rar!\x1a|(?s:.{257})ustar[ \0]": "an archive. Unpack it, and open the table inside.",
+    rb"\{\\rtf": "formatted text (RTF). Save it as plain text.",
+    rb"(?i:(\xef\xbb\xbf)?\s*<(!doctype html|html|table)\b)": (
+        "a web page. Download the raw file, or copy the table from the page and paste it."
+    ),
+    rb"(\xef\xbb\xbf)?\s*<\?xml": f"an XML document. {_AS_CSV}",
+    rb"version https://git-lfs": "only a pointer to a file in Git LFS. Download the file itself.",
+}
+
+_DETECTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+"""With more to choose from, German and Spanish are taken for other languages."""
+_OTHER_ENCODINGS = (
+    "such as cp1250 (Central European), cp1251 (Cyrillic), cp1254 (Turkish), "
+    "cp932 (Japanese) or gbk (Chinese)"
+)
+_AS_WINDOWS_WRITES = {"shift_jis": "cp932", "euc_kr": "cp949", "gb2312": "gbk"}
+"""Windows gives these names to its own encodings, which have more characters."""
 
 
 def read_file(
@@ -28,107 +69,121 @@ def read_file(
     separator: str | None,
     progress: Progress,
 ) -> Table:
-    content = _unpacked(title, content)
+    content, members = _unpacked(title, content)
+    if content.startswith(b"\x93NUMPY") or (members and all(name.endswith(".npy") for name in members)):
+        return arrays.read_numpy(title, content)
+    if members and not _is_workbook(members):
+        raise InputError(f"{title} is {_describe_archive(members)}")
     if content.startswith((_ZIP, _OLD_EXCEL)):
-        return _read_workbook(title, content, sheet, header, progress)
-    text = _decode(title, content, encoding)
+        return read_workbook(title, content, sheet, header, progress)
+    if content.startswith(b"MATLAB 5.0"):
+        return arrays.read_matlab(title, content)
+    if content.startswith(b"PAR1\x15"):
+        return arrays.read_parquet(title, content)
+    for signature, kind in _NO_TABLES.items():
+        if re.match(signature, content):
+            raise InputError(f"{title} is {kind}")
+    text, encoding, notes = _decode(title, content, encoding)
     del content
-    return read_text(title, text, header, separator, progress)
+    if arrays.is_json(text):
+        table = arrays.read_json(title, text)
+    else:
+        table = read_text(title, text, header, separator, progress)
+    return replace(table, encoding=encoding, notes=(*notes, *table.notes))
 
 
-def _unpacked(title: str, content: bytes) -> bytes:
-    def within_limit(stream: IO[bytes] | gzip.GzipFile) -> bytes:
+def _unpacked(title: str, content: bytes) -> tuple[bytes, list[str]]:
+    """The content without its compression, and the names inside it if it is still a zip archive."""
+
+    def within_limit(stream: Any) -> bytes:
         with stream:
             content = stream.read(MOST_BYTES + 1)
         check_size(title, len(content))
         return content
 
     try:
-        if content.startswith(_GZIP):
-            content = within_limit(gzip.GzipFile(fileobj=io.BytesIO(content)))
-        if content.startswith(_ZIP):
+        for signature, opened in _COMPRESSED.items():
+            if re.match(signature, content):
+                content = within_limit(opened(io.BytesIO(content)))
+        for outer in (True, False):  # A workbook is itself a zip archive.
+            if not content.startswith(_ZIP):
+                break
             archive = zipfile.ZipFile(io.BytesIO(content))
-            members = [member for member in archive.infolist() if not member.filename.endswith("/")]
+            members = [member for member in archive.infolist() if _is_content(member.filename)]
             check_size(title, sum(member.file_size for member in members))
-            if len(members) == 1:
-                content = within_limit(archive.open(members[0]))
+            if any(member.flag_bits & 1 for member in members):
+                raise InputError(f"{title} is protected by a password. Unpack it first.")
+            if len(members) != 1 or not outer:
+                return content, [member.filename for member in members]
+            content = within_limit(archive.open(members[0]))
     except InputError:
         raise
-    except (OSError, EOFError, ValueError, RuntimeError, zlib.error, zipfile.BadZipFile):
+    except (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile):
         raise InputError(f"{title} is damaged and cannot be unpacked. Fetch or save it again.") from None
-    return content
+    return content, []
 
 
-def _decode(title: str, content: bytes, encoding: str | None) -> str:
-    if encoding:
-        try:
-            return content.decode(encoding)
-        except UnicodeError:
-            raise InputError(f"{title} is not text in the encoding {encoding}. Set another.") from None
-        except (LookupError, ValueError):
-            raise InputError(f"There is no encoding {quoted(encoding)}. Try utf-8, cp1252 or gbk.") from None
-    from charset_normalizer import from_bytes
-
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
-        raise InputError(
-            f"{title} is not text in UTF-8, UTF-16 or Windows-1252. "
-            "Set its encoding (such as gbk, shift_jis or cp1251), or save it as CSV in UTF-8."
-        )
-    return str(match)
+def _is_content(member: str) -> bool:
+    """Not a folder, nor what macOS and Windows keep beside the user's files."""
+    name = PurePosixPath(member).name
+    hidden = member.startswith("__MACOSX/") or name.startswith("._") or name in (".DS_Store", "Thumbs.db")
+    return not hidden and not member.endswith("/")
 
 
-def _read_workbook(
-    title: str, content: bytes, sheet: str | int | None, header: bool | None, progress: Progress
-) -> Table:
-    from python_calamine import CalamineError, CalamineWorkbook
+def _is_workbook(members: list[str]) -> bool:
+    return any(name.startswith("xl/") or name == "content.xml" for name in members)
 
+
+def _describe_archive(members: list[str]) -> str:
+    if any(name.startswith(("word/", "ppt/")) for name in members):
+        return "a document, not a workbook. Copy its table, and paste it."
+    if any(name.endswith(".iwa") for name in members):
+        return "in Apple's own format. Export it from Numbers as CSV or for Excel."
+    return f"an archive of {listed(members, 5)}. To choose the table among them, unpack it."
+
+
+def _decode(title: str, content: bytes, chosen: str | None) -> tuple[str, str, list[str]]:
+    """The text, the name of its encoding, and a note if that was a guess which may be wrong."""
     try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = tuple(workbook.sheet_names)
-        faults = []
-        for name in sheets if sheet is None else [_find_sheet(title, sheets, sheet)]:
-            try:
-                table = arrange(
-                    title, _sheet_records(workbook.get_sheet_by_name(name), progress), header=header
-                )
-            except InputError as fault:
-                # A cover sheet, or one of notes, often comes before the data.
-                faults.append(fault)
-                continue
-            if sheet is None and len(sheets) > 1:
-                note = f"Of the {len(sheets)} sheets, {quoted(name)} was read. Set sheet to choose another."
-                table = replace(table, notes=(note, *table.notes))
-            return replace(table, sheets=sheets, sheet=name)
-    except CalamineError:
-        raise InputError(
-            f"{title} cannot be read as a workbook. If it is an archive, unpack it; otherwise save it as CSV."
-        ) from None
-    raise faults[0] if faults else InputError(f"{title} has no sheets.")
+        encoding = codecs.lookup(chosen or _detect(title, content)).name
+        text = content.decode(_AS_WINDOWS_WRITES.get(encoding, encoding))
+    except InputError:
+        raise
+    except UnicodeError:
+        message = f"{title} is not text in the encoding {encoding}. Set another, {_OTHER_ENCODINGS}."
+        raise SettingNeeded(message, "encoding") from None
+    except (LookupError, ValueError):
+        message = f"There is no encoding {quoted(chosen or '')}. Try utf-8, or one {_OTHER_ENCODINGS}."
+        raise SettingNeeded(message, "encoding") from None
+    if chosen or encoding != "cp1252":
+        return text, encoding.removesuffix("-sig"), []
+    if text.isascii():
+        return text, "utf-8", []
+    start = re.search(r"[^\0-\x7f]", text)
+    assert start
+    nearby = re.split(r'[\r\n\t,;|"]', text[max(0, start.start() - 40) : start.start() + 2000])
+    sample = list(dict.fromkeys(cell.strip() for cell in nearby if not cell.isascii()))[:3]
+    note = (
+        f"{title} was read as Windows-1252 (cp1252), which gives {listed(sample)}. "
+        f"If that is garbled, set its encoding, {_OTHER_ENCODINGS}."
+    )
+    return text, encoding, [note]
 
 
-def _find_sheet(title: str, sheets: tuple[str, ...], sheet: str | int) -> str:
-    choices = {str(number): name for number, name in enumerate(sheets, 1)}
-    if isinstance(sheet, str):
-        choices |= {name.casefold(): name for name in sheets}
-    if (name := choices.get(str(sheet).casefold())) is None:
-        raise InputError(f"{title} has no sheet {sheet!r}. Its sheets are {', '.join(map(quoted, sheets))}.")
-    return name
+def _detect(title: str, content: bytes) -> str:
+    from chardet import detect
 
-
-def _sheet_records(sheet: Any, progress: Progress) -> Iterator[Record]:
-    if sheet.start is None:
-        return
-    # iter_rows starts at the sheet's first row, but at the first column that is in use.
-    for number, row in enumerate(sheet.iter_rows(), 1):
-        if number % 2000 == 0:
-            progress(number / (sheet.end[0] + 1))
-        yield number, [_written(value) for value in row]
-
-
-def _written(value: object) -> str:
-    if not isinstance(value, float):
-        return " ".join(str(value).split())
-    text = repr(value).removesuffix(".0")
-    # The workbook knows that 1.234 is not over a thousand, and a trailing 0 keeps that knowledge.
-    return text + "0" if DOUBTFUL.match(text) else text
+    # DOS ends a text with Ctrl+Z.
+    found = detect(
+        content.removesuffix(b"\x1a"),
+        max_bytes=len(content) + 1,
+        include_encodings=_DETECTED,
+        no_match_encoding=None,
+    )
+    if found["encoding"] is None:
+        raise SettingNeeded(
+            f"{title} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8, "
+            f"or set its encoding, {_OTHER_ENCODINGS}.",
+            "encoding",
+        )
+    return found["encoding"]

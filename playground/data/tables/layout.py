@@ -2,26 +2,30 @@
 
 import re
 from array import array
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 import numpy as np
 
 from playground.data.source import MOST_INPUTS, MOST_ROWS
-from playground.data.tables.cells import is_blank, is_number, number, quoted
+from playground.data.tables.cells import is_blank, is_number, quoted
+from playground.data.tables.header import (
+    Record,
+    could_name,
+    find_header,
+    fit_names,
+    has_numbers,
+    trimmed,
+    usual_width,
+)
 from playground.data.tables.table import Column, Table
 from playground.settings import InputError
-
-Record = tuple[int, list[str]]
-"""A row's number, and its cells."""
 
 SAMPLE = 200
 MOST_COLUMNS = MOST_INPUTS + 32
 """Room for targets and row names beside the inputs."""
 
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|mean|average):?", re.IGNORECASE)
-_UNIT = re.compile(r"[(\[].*[)\]]")
 
 
 def arrange(
@@ -38,31 +42,35 @@ def arrange(
     filled = (record for record in records if any(record[1]))
     sample = [(line, [cell.strip() for cell in cells]) for line, cells in islice(filled, SAMPLE)]
     sample = [record for record in sample if any(record[1])]
-    check_width(title, max((len(_trimmed(cells)) for _, cells in sample), default=0))
+    check_width(title, max((len(trimmed(cells)) for _, cells in sample), default=0))
     notes: list[str] = []
-    if not any(len(cells) > 1 and any(map(is_number, cells)) for _, cells in sample):
-        raise InputError(
-            f"{title} holds no table of numbers. It needs a row for each observation, "
-            "with a column for each input and one for the target."
-        )
+    if not sample:
+        raise no_table(title)
     if names is None:
-        width = _usual_width(sample)
-        start, heading = _find_header(sample, width, header, separator)
+        width = usual_width(sample)
+        start, heading = find_header(sample, width, header, separator)
         if above := [record for record in sample[:start] if record is not heading]:
-            notes.append(_passed_over(above))
+            notes.append(passed_over(above))
         sample = sample[start:]
         if heading and any(map(is_number, heading[1])) and header is None:
             notes.append(
                 f"Row {heading[0]} was taken for the column names. If it is data, set header to false."
             )
-        if not heading and header is not False and comment and _could_name(comment[1], width):
+        if not heading and header is not False and comment and could_name(comment[1], width):
             heading = comment
-        names = _fit_names(title, heading, sample, width, separator) if heading else None
+        names = fit_names(title, heading, sample, width, separator) if heading else None
     else:
         width = len(names)
-    body = _Body(title, names or [""] * width, separator)
+    body = _Body(title, names or [""] * width, separator, sample)
     body.read(chain(sample, records))
     return body.table(notes, has_header=names is not None)
+
+
+def no_table(title: str) -> InputError:
+    return InputError(
+        f"{title} holds no table of numbers or categories. It needs a row for each observation, "
+        "with a column for each input and one for the target."
+    )
 
 
 def check_width(title: str, width: int) -> None:
@@ -77,118 +85,7 @@ def check_length(title: str, rows: int) -> None:
         raise InputError(f"{title} has more than {MOST_ROWS:,} rows, which is the limit. Use a sample of it.")
 
 
-def _trimmed(cells: list[str]) -> list[str]:
-    end = len(cells)
-    while end and not cells[end - 1].strip():
-        end -= 1
-    return cells[:end]
-
-
-def _filled(cells: list[str]) -> int:
-    return len(cells) - cells.count("")
-
-
-def _usual_width(sample: list[Record]) -> int:
-    widths = Counter(len(cells) for _, cells in sample if len(cells) > 1 and any(map(is_number, cells)))
-    return max(widths, key=lambda width: (widths[width], width))
-
-
-def _could_name(cells: list[str], width: int) -> bool:
-    return len(cells) == width and not any(map(is_number, cells))
-
-
-def _find_header(
-    sample: list[Record], width: int, header: bool | None, separator: str
-) -> tuple[int, Record | None]:
-    """Where in `sample` the data start, and the header above them, if there is one."""
-    rows = [cells for _, cells in sample if len(cells) == width and any(map(is_number, cells))]
-    columns = list(zip(*rows[-30:], strict=True))
-    numeric = [
-        2 * sum(map(is_number, column)) > sum(not is_blank(cell) for cell in column) for column in columns
-    ]
-    usual_fill = Counter(map(_filled, rows)).most_common(1)[0][0]
-
-    def is_data(cells: list[str]) -> bool:
-        if len(cells) > width and separator == "\t":
-            cells = [cell for cell in cells if cell]
-        if len(cells) < width and _filled(cells) < usual_fill:
-            return False
-        expected = [cell for cell, wanted in zip(cells, numeric, strict=False) if wanted]
-        if header is False:
-            return any(map(is_number, expected))
-        if not any(map(is_number, expected)):
-            return _filled(cells) == width and all(map(is_blank, expected)) and any(map(is_blank, cells))
-        words = [cell for cell in expected if not is_number(cell) and not is_blank(cell)]
-        slip = len(words) == 1 < len(expected) - 1 and re.search(r"\d|^[-+]?inf", words[0], re.IGNORECASE)
-        return _filled(cells) > 1 and (not words or bool(slip))
-
-    start = next((place for place, (_, cells) in enumerate(sample) if is_data(cells)), 0)
-    if header is False:
-        return start, None
-
-    def merit(record: Record) -> tuple[bool, int, int]:
-        line, cells = record
-        words = [cell for cell in cells if re.search(r"\w", cell) and not _UNIT.fullmatch(cell)]
-        return not any(map(is_number, cells)) and len(words) >= usual_fill - 1, min(len(words), width), line
-
-    candidates = [record for record in sample[:start] if _filled(record[1]) > 1]
-    if separator == " ":
-        # Any title has spaces, so only its number of words can tell it from a header.
-        candidates = [record for record in candidates if len(record[1]) in (width - 1, width)]
-    if candidates:
-        heading = max(candidates, key=merit)
-        # A row of data with a slip in it may stand between the header and the first clean row.
-        below = range(sample.index(heading) + 1, start)
-        start = next((place for place in below if any(map(is_number, sample[place][1]))), start)
-        if separator != " " or len(heading[1]) == width or _has_row_names(sample[start:]):
-            return start, heading
-    elif header or _numbers_the_columns(sample[start][1], [cells for _, cells in sample[start + 1 :]]):
-        return start + 1, sample[start]
-    return start, None
-
-
-def _numbers_the_columns(cells: list[str], below: list[list[str]]) -> bool:
-    """Whether `cells` are names such as pandas' 0, 1, 2 or a run of years."""
-    numbers = [cell for cell in cells if is_number(cell)]
-    if len(numbers) < 2 or not re.fullmatch(r"0|(19|20)\d\d", numbers[0]):
-        return False
-    later = {cell for row in below for cell in row}
-    return (
-        numbers == [str(int(numbers[0]) + step) for step in range(len(numbers))]
-        and not any(cell in later for cell in cells if cell and cell not in numbers)
-        and any(number(cell, ".") % 1 > 0 for cell in later)
-    )
-
-
-def _has_row_names(sample: list[Record]) -> bool:
-    """R writes a name before each row, and nothing above it."""
-    firsts = [cells[0] for _, cells in sample]
-    return len(set(firsts)) == len(firsts) and all(cell.isdecimal() or not is_number(cell) for cell in firsts)
-
-
-def _fit_names(title: str, heading: Record, sample: list[Record], width: int, separator: str) -> list[str]:
-    line, names = heading
-    if separator == "\t" and names[0] and any(len(cells) != len(names) for _, cells in sample):
-        # Extra tabs, which line the columns up in an editor, are not empty cells.
-        tight = [name for name in names if name]
-        if 2 * sum(_filled(cells) == len(tight) for _, cells in sample) > len(sample):
-            return tight
-    if len(names) >= width:
-        return names[: max(width, len(_trimmed(names)))]
-    wider = [record for record in sample if len(_trimmed(record[1])) > len(names)]
-    if 2 * len(wider) <= len(sample):
-        return names
-    if len(names) == width - 1 and _has_row_names(sample):
-        return ["", *names]
-    raise InputError(
-        f"Row {line} of {title} names {len(names)} columns, "
-        f"but row {wider[0][0]} has {len(wider[0][1])} cells. "
-        "If the numbers have decimal commas, save the file with semicolons between the cells. "
-        f"If row {line} is a title, set header to false."
-    )
-
-
-def _passed_over(records: list[Record]) -> str:
+def passed_over(records: list[Record]) -> str:
     line, cells = records[0]
     text = quoted(" ".join(cell for cell in cells if cell))
     more = f", and so were {len(records) - 1:,} more" if len(records) > 1 else ""
@@ -202,14 +99,17 @@ def left_out(count: int) -> str:
 class _Body:
     """Gathers rows into columns, a batch at a time, and remembers those that do not fit."""
 
-    def __init__(self, title: str, names: Sequence[str], separator: str) -> None:
-        check_width(title, len(_trimmed(list(names))))
+    def __init__(self, title: str, names: Sequence[str], separator: str, sample: list[Record]) -> None:
+        check_width(title, len(trimmed(list(names))))
         self.title, self.names, self.separator = title, list(names), separator
         self.pieces: list[list[str]] = [[] for _ in names]
         self.lines = array("q")
         self.headings: list[Record] = []
         self.misfits: list[tuple[int, int]] = []
         self.short: list[int] = []
+        self.has_numbers = has_numbers(sample)
+        whole = (cells for _, cells in sample if len(cells) - cells.count("") > 1)
+        self.values = {value for cells in whole for value in enumerate(cells)}
 
     def read(self, records: Iterator[Record]) -> None:
         rows = self._rows(records)
@@ -229,13 +129,12 @@ class _Body:
                 content = [cell for cell in cells if cell]
                 if not content:
                     continue
-                lone_text = len(content) == 1 or (len(cells) != width and not any(map(is_number, content)))
-                if content == repeated or (lone_text and not (is_number(content[0]) or is_blank(content[0]))):
+                if content == repeated or self._is_heading(cells, content):
                     self.headings.append((line, content[:10]))
                     continue
                 if len(cells) > width:
                     cells = content if self.separator == "\t" and len(content) == width else cells
-                    cells = cells[: max(width, len(_trimmed(cells)))]
+                    cells = cells[: max(width, len(trimmed(cells)))]
                 # Between spaces an empty cell leaves no trace, so nothing says which one is missing.
                 if len(cells) > width or (len(cells) < width and self.separator == " "):
                     self.misfits.append((line, len(cells)))
@@ -245,6 +144,14 @@ class _Body:
                 cells += [""] * (width - len(cells))
             self.lines.append(line)
             yield cells
+
+    def _is_heading(self, cells: list[str], content: list[str]) -> bool:
+        """Whether a row is text between the data, and not an observation that lacks most of its values."""
+        first = content[0]
+        if is_number(first) or is_blank(first) or (cells.index(first), first) in self.values:
+            return False
+        ragged = self.has_numbers and len(cells) != len(self.names)
+        return len(content) == 1 or (ragged and not any(map(is_number, content)))
 
     def table(self, notes: list[str], *, has_header: bool) -> Table:
         if self.misfits:
@@ -268,16 +175,17 @@ class _Body:
         texts = self._without_totals(texts)
         check_length(self.title, len(self.lines))
         if self.headings:
-            notes.append(_passed_over(self.headings))
+            notes.append(passed_over(self.headings))
         while len(texts) > 2 and not self.names[len(texts) - 1] and not texts[-1].strip():
             texts.pop()
         return Table(
             title=self.title,
-            columns=tuple(map(Column, _distinct(self.names), texts)),
+            columns=tuple(map(Column, distinct_names(self.names), texts)),
             lines=np.array(self.lines),
             has_header=has_header,
             notes=tuple(notes),
             skipped=len(self.misfits),
+            separator=self.separator or None,
             usual_decimal=None if self.separator == ";" else ".",
         )
 
@@ -293,7 +201,7 @@ class _Body:
         return texts
 
 
-def _distinct(names: list[str]) -> list[str]:
+def distinct_names(names: list[str]) -> list[str]:
     taken: list[str] = []
     for place, written in enumerate(names, 1):
         name = " ".join(written.split()) or f"column {place}"

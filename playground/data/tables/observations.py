@@ -1,52 +1,61 @@
-"""From the chosen columns of a table to rows of numbers, with an account of what was left out."""
+"""From the chosen columns of a table to rows of numbers, classes and categories."""
 
-import math
 from collections import Counter
-from dataclasses import dataclass, field
-from itertools import compress
 
 import numpy as np
 
-from playground.data.source import LARGEST_VALUE, MOST_CLASSES, Progress, Rows
-from playground.data.tables.cells import Mark, folded, is_blank, is_missing, number, quoted
+from playground.data.source import MOST_CLASSES, MOST_LEVELS, Progress, Rows
+from playground.data.tables.cells import GAP, Mark, folded, quoted
 from playground.data.tables.choice import Choice
-from playground.data.tables.layout import check_length, left_out
-from playground.data.tables.table import Column, Table
+from playground.data.tables.layout import check_length
+from playground.data.tables.reading import Label, Labels, Reading
+from playground.data.tables.table import Column, SettingNeeded, Table
 from playground.settings import InputError
 
 MOST_NOTES = 12
 
-Label = float | str
-"""What the spellings of one class have in common: 1 and 1.0e+00, or Yes and yes."""
+_FILL_HINT = "To keep the rows that have gaps, set missing to fill."
 
 
 def observe(
-    table: Table, test: Table | None, choice: Choice, decimal: Mark | None, progress: Progress
+    table: Table, test: Table | None, choice: Choice, decimal: Mark | None, fill: bool, progress: Progress
 ) -> Rows:
-    """The usable rows of `table`, followed by those of `test`."""
+    """The usable rows of `table`, followed by those of `test`. With `fill`, a missing number is NaN."""
     tables = [table] if test is None else [table, test]
     check_length(" with ".join(each.title for each in tables), sum(len(each.lines) for each in tables))
     classify = choice.task == "classification"
     names = choice.inputs if classify else choice.inputs + choice.targets
-    readings = [_Reading(each, table, decimal) for each in tables]
+    readings = [Reading(each, decimal) for each in tables]
+
+    def columns(name: str) -> list[tuple[Reading, Column]]:
+        return [(reading, _matching(reading.table, table, name)) for reading in readings]
+
     values = np.empty((sum(len(each.lines) for each in tables), len(names)))
+    labelled: dict[int, list[Labels]] = {}
     for place, name in enumerate(names):
         progress(place / (len(names) + 1))
-        values[:, place] = np.concatenate([reading.numbers(name) for reading in readings])
-    labels = [reading.labels(choice.targets[0]) for reading in readings] if classify else []
-    for reading in readings:
-        if not reading.usable.any():
-            raise InputError(f"No row of {reading.table.title} can be used. {reading.notes[-1]}")
+        fills = fill if place < len(choice.inputs) else None
+        if (
+            fills is not None
+            and not choice.image
+            and (name in choice.categories or _holds_words(table, name))
+        ):
+            labelled[place] = [reading.labels(column, fills) for reading, column in columns(name)]
+        else:
+            values[:, place] = np.concatenate(
+                [reading.numbers(column, fills) for reading, column in columns(name)]
+            )
+    labels = [reading.labels(column) for reading, column in columns(choice.targets[0])] if classify else []
+    notes = _account(readings)
     usable = np.concatenate([reading.usable for reading in readings])
     if not usable.all():
         values = values[usable]
-    notes = [note for reading in readings for note in reading.notes]
-    if len(notes) > MOST_NOTES:
-        notes[MOST_NOTES:] = [f"There are {len(notes) - MOST_NOTES:,} more notes like these."]
+    categories = {}
+    for place, parts in labelled.items():
+        categories[place], values[:, place] = _category(readings, parts, names[place], notes)
     classes: tuple[str, ...] = ()
     if classify:
-        classes, targets, remarks = _classes(readings, labels, choice.targets[0])
-        notes += remarks
+        classes, targets = _classes(readings, labels, choice.targets[0], notes)
     else:
         targets = values[:, len(choice.inputs) :].copy()
     progress(1.0)
@@ -56,140 +65,134 @@ def observe(
         input_names=choice.inputs,
         target_names=choice.targets,
         classes=classes,
+        categories=categories,
+        fills=fill,
         image=choice.image,
         title=table.title,
         notes=tuple(notes),
         skipped=int((~usable).sum()) + sum(each.skipped for each in tables),
         fixed_test=0 if test is None else int(readings[1].usable.sum()),
+        encoding=table.encoding,
+        separator=table.separator,
+        columns=table.names,
+        has_header=table.has_header,
+        other_targets=choice.other_targets,
     )
 
 
-@dataclass
-class _Reading:
-    """Reads the columns of `table` that match those of `model`, and tracks which rows are still usable."""
+def _matching(table: Table, model: Table, name: str) -> Column:
+    """The column of `table` that stands for a column of `model`."""
+    if table.has_header and model.has_header:
+        return table.columns[table.find(name)]
+    if len(table.columns) != len(model.columns):
+        raise InputError(
+            f"{table.title} has {len(table.columns)} columns and {model.title} has {len(model.columns)}. "
+            "Give both the same columns, or a row of column names."
+        )
+    return table.columns[model.find(name)]
 
-    table: Table
-    model: Table
-    decimal: Mark | None
-    usable: np.ndarray = field(init=False)
-    notes: list[str] = field(init=False)
 
-    def __post_init__(self) -> None:
-        self.usable = np.ones(len(self.table.lines), dtype=bool)
-        self.notes = []
-        for note in self.table.notes:
-            self._note(note)
+def _holds_words(table: Table, name: str) -> bool:
+    profile = table.columns[table.find(name)].profile
+    return not profile.numeric and profile.distinct > 0
 
-    def numbers(self, name: str) -> np.ndarray:
-        column = self._column(name)
-        values = column.numbers(self._mark(column))
-        unread = np.isnan(values)
-        if unread.any() and not column.profile.numeric and column.profile.distinct:
-            cells = column.cells()
-            row = max(np.flatnonzero(unread)[:1000].tolist(), key=lambda row: not is_blank(cells[row]))
-            raise InputError(
-                f"{self._cell(column, row)}, which is not a number. In {self.table.title}, choose columns of "
-                "numbers as the inputs, and as the target of a regression."
+
+def _account(readings: list[Reading]) -> list[str]:
+    for reading in readings:
+        if not reading.usable.any():
+            message = f"No row of {reading.table.title} can be used. {reading.notes[-1]}"
+            raise SettingNeeded(f"{message} {_FILL_HINT}", "missing") if reading.gaps else InputError(message)
+    notes = [
+        *readings[0].notes,
+        *(f"In the test file: {note}" for each in readings[1:] for note in each.notes),
+    ]
+    if len(notes) > MOST_NOTES:
+        notes[MOST_NOTES:] = [f"There are {len(notes) - MOST_NOTES:,} more notes like these."]
+    if readings[0].gaps > max(5, len(readings[0].usable) // 20):
+        notes.append(_FILL_HINT)
+    return notes
+
+
+def _levels(
+    readings: list[Reading], parts: list[Labels], notes: list[str], most: int
+) -> tuple[tuple[str, ...], list[np.ndarray]] | None:
+    """The names of the different values in order, and each usable row's place among them, by table.
+
+    None if there are more than `most`.
+    """
+    spellings: dict[Label | None, Counter[str]] = {}
+    kept = [part.codes[reading.usable] for reading, part in zip(readings, parts, strict=True)]
+    meanings = [list(part.meanings) for part in parts]
+    for part, codes, meant in zip(parts, kept, meanings, strict=True):
+        counts, earlier = np.bincount(codes), set(spellings)
+        for code in np.flatnonzero(counts).tolist():
+            label = meant[code]
+            # Some published test files end each row with a full stop.
+            if isinstance(label, str) and label not in earlier and label.removesuffix(".") in earlier:
+                label = meant[code] = label.removesuffix(".")
+                spellings[label][part.spellings[code]] = 0
+            else:
+                spellings.setdefault(label, Counter())[part.spellings[code]] += counts[code]
+            if len(spellings) > most:
+                return None
+    shown: dict[Label | None, str] = {}
+    for label, written in spellings.items():
+        if isinstance(label, str) and len(written) > 1:
+            notes.append(f"{' and '.join(map(quoted, list(written)[:4]))} were taken to be the same.")
+        if label is not None:
+            shown[label] = (
+                written.most_common(1)[0][0] if isinstance(label, str) else repr(label).removesuffix(".0")
             )
-        if len(huge := np.flatnonzero(np.abs(values) > LARGEST_VALUE)):
-            raise InputError(
-                f"{self._cell(column, huge[0])}, and the limit is ±{LARGEST_VALUE:g}. "
-                f"Use larger units in {self.table.title}, or write NA for a missing value."
-            )
-        self._leave_out(column, unread)
-        return values
+    any_words = any(isinstance(label, str) for label in shown)
+    order = sorted(shown, key=lambda label: folded(shown[label]) if any_words else label or 0.0)
+    order += [None] * (None in spellings)
+    places = {label: place for place, label in enumerate(order)}
+    numbers = [
+        np.array([places.get(label, -1) for label in meant])[codes]
+        for meant, codes in zip(meanings, kept, strict=True)
+    ]
+    return tuple(shown.get(label, GAP) for label in order), numbers
 
-    def labels(self, name: str) -> tuple[list[str], dict[str, Label]]:
-        """The cells of a column, and the label that each spelling stands for."""
-        column = self._column(name)
-        mark, cells = self._mark(column), column.cells()
-        absent = is_blank if column.profile.numeric else is_missing
-        meanings: dict[str, Label] = {}
-        for cell in dict.fromkeys(cells):
-            if not absent(cell):
-                value = number(cell, mark)
-                meanings[cell] = folded(cell) if math.isnan(value) else value + 0.0
-        self._leave_out(column, ~np.fromiter(map(meanings.__contains__, cells), bool, len(cells)))
-        return cells, meanings
 
-    def _column(self, name: str) -> Column:
-        table, model = self.table, self.model
-        if table.has_header and model.has_header:
-            return table.columns[table.find(name)]
-        if len(table.columns) != len(model.columns):
-            raise InputError(
-                f"{table.title} has {len(table.columns)} columns and {model.title} has {len(model.columns)}. "
-                "Give both the same columns, or a row of column names."
-            )
-        return table.columns[model.find(name)]
-
-    def _mark(self, column: Column) -> Mark:
-        mark, notes = self.table.decimal_mark(column, self.decimal)
-        self.notes += notes
-        return mark
-
-    def _cell(self, column: Column, row: int) -> str:
-        cell = column.head(row + 1)[row]
-        content = quoted(cell) if cell else "nothing"
-        return f"Row {self.table.lines[row]} has {content} in column {quoted(column.name)}"
-
-    def _leave_out(self, column: Column, faulty: np.ndarray) -> None:
-        if len(rows := np.flatnonzero(faulty & self.usable)):
-            cells = column.cells()
-            # A slip of the keyboard can be put right, so it must not hide among the missing values.
-            for blank in (True, False):
-                if alike := [row for row in rows.tolist() if is_blank(cells[row]) == blank]:
-                    self._note(f"{self._cell(column, alike[0])}; {left_out(len(alike))}.")
-            self.usable[rows] = False
-
-    def _note(self, note: str) -> None:
-        self.notes.append(note if self.table is self.model else f"In the test file: {note}")
+def _category(
+    readings: list[Reading], parts: list[Labels], name: str, notes: list[str]
+) -> tuple[tuple[str, ...], np.ndarray]:
+    has_gaps = any(None in part.meanings for part in parts)
+    found = _levels(readings, parts, notes, MOST_LEVELS + has_gaps)
+    if found is None or len(set(found[0]) - {GAP}) > MOST_LEVELS:
+        raise InputError(
+            f"Column {quoted(name)} has more than {MOST_LEVELS} different values, which is the limit for a "
+            "category. Leave it out of the inputs, or group its values."
+        )
+    return found[0], np.concatenate(found[1])
 
 
 def _classes(
-    readings: list[_Reading], labels: list[tuple[list[str], dict[str, Label]]], name: str
-) -> tuple[tuple[str, ...], np.ndarray, list[str]]:
-    """The names of the classes in order, the class number of each usable row, and notes."""
-    parts = [
-        list(compress(cells, reading.usable.tolist()))
-        for reading, (cells, _) in zip(readings, labels, strict=True)
-    ]
-    spellings: dict[Label, Counter[str]] = {}
-    for part, (_, meanings) in zip(parts, labels, strict=True):
-        for cell, count in Counter(part).items():
-            spellings.setdefault(meanings[cell], Counter())[" ".join(cell.split())] += count
-            if len(spellings) > MOST_CLASSES:
-                raise InputError(
-                    f"Column {quoted(name)} has more than {MOST_CLASSES} classes, which is the limit. "
-                    "Choose another target, or set task to regression if it holds measurements."
-                )
-    shown = {
-        label: written.most_common(1)[0][0] if isinstance(label, str) else repr(label).removesuffix(".0")
-        for label, written in spellings.items()
-    }
-    if len(shown) < 2:
-        raise InputError(
-            f"Every usable row has {quoted(*shown.values())} in column {quoted(name)}. "
-            "Choose a target with two classes or more."
+    readings: list[Reading], parts: list[Labels], name: str, notes: list[str]
+) -> tuple[tuple[str, ...], np.ndarray]:
+    """The names of the classes in order, and the class number of each usable row."""
+    found = _levels(readings, parts, notes, MOST_CLASSES)
+    if found is None:
+        raise SettingNeeded(
+            f"Column {quoted(name)} has more than {MOST_CLASSES} classes, which is the limit. "
+            "Choose another target, or set task to regression if it holds measurements.",
+            "target",
+            "task",
         )
-    any_words = any(isinstance(label, str) for label in shown)
-    order = sorted(shown, key=lambda label: folded(shown[label]) if any_words else label)
-    numbers = []
-    for part, (_, meanings) in zip(parts, labels, strict=True):
-        places = {cell: order.index(meanings[cell]) for cell in set(part)}
-        numbers.append(np.fromiter(map(places.get, part), np.int64, len(part)))
-    notes = []
-    for place, label in enumerate(order):
-        rows = np.flatnonzero(numbers[0] == place)
-        if len(rows) == 0:
+    classes, numbers = found
+    if len(classes) < 2:
+        raise SettingNeeded(
+            f"Every usable row has {quoted(classes[0])} in column {quoted(name)}. "
+            "Choose a target with two classes or more.",
+            "target",
+        )
+    for place, count in enumerate(np.bincount(numbers[0], minlength=len(classes)).tolist()):
+        if count == 0:
             notes.append(
-                f"The class {quoted(shown[label])} is only in the test file, so it cannot be learned."
+                f"The class {quoted(classes[place])} is only in the test file, so it cannot be learned."
             )
-        elif len(rows) == 1:
-            line = readings[0].table.lines[readings[0].usable][rows[0]]
-            notes.append(
-                f"The class {quoted(parts[0][rows[0]])} has one row only, row {line}. Is it mistyped?"
-            )
-        if isinstance(label, str) and len(spellings[label]) > 1:
-            notes.append(f"{' and '.join(map(quoted, list(spellings[label])[:4]))} were taken as one class.")
-    return tuple(shown[label] for label in order), np.concatenate(numbers), notes
+        elif count == 1:
+            row = np.flatnonzero(readings[0].usable)[np.argmax(numbers[0] == place)]
+            spelled, line = parts[0].spellings[parts[0].codes[row]], readings[0].table.lines[row]
+            notes.append(f"The class {quoted(spelled)} has one row only, row {line}. Is it mistyped?")
+    return classes, np.concatenate(numbers)

@@ -1,15 +1,16 @@
 """A table as it was written, before any columns are chosen."""
 
 from collections import Counter
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
 from itertools import compress
+from typing import Literal
 
 import numpy as np
 
-from playground.data.source import MOST_CLASSES
 from playground.data.tables.cells import (
     Mark,
     blocks,
@@ -17,12 +18,31 @@ from playground.data.tables.cells import (
     find_doubtful,
     folded,
     is_blank,
+    is_missing,
+    listed,
     number,
     quoted,
 )
 from playground.settings import InputError
 
+FEW_CLASSES = 12
+"""With more different values than this, whole numbers are taken for measurements."""
+
+Declared = Literal["category", "nominal", "number", "remark"]
+"""What a file says of a column.
+
+A remark is no input unless it is chosen. ARFF's nominal numbers are categories unless the inputs are listed.
+"""
+
 _GAPS = dict.fromkeys(("", "NA", "?"), "nan")
+
+
+class SettingNeeded(InputError):
+    """A table that may be read once one of `settings`, which are the source's, is changed."""
+
+    def __init__(self, message: str, *settings: str) -> None:
+        super().__init__(message)
+        self.settings = settings
 
 
 @dataclass(frozen=True)
@@ -34,12 +54,14 @@ class Profile:
     numeric: bool
     whole: bool
     counts_rows: bool
+    stray_words: int = 0
+    """How many different words there are in a column of numbers."""
 
     @property
     def like_classes(self) -> bool:
         if not self.numeric:
-            return 2 <= self.distinct <= MOST_CLASSES
-        return self.whole and 2 <= self.distinct <= min(MOST_CLASSES, max(2, self.filled // 2))
+            return 2 <= self.distinct <= FEW_CLASSES
+        return self.whole and 2 <= self.distinct <= min(FEW_CLASSES, max(2, self.filled // 2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,21 +89,28 @@ class Column:
         return decimal_marks(self.text)
 
     @cached_property
-    def profile(self) -> Profile:
+    def values(self) -> np.ndarray:
+        """The numbers by the likelier decimal mark, which is enough to judge the column by."""
         decimal: Mark = "," if "," in self.text and "." not in self.marks else "."
-        values = self._profiled[decimal] = self.numbers(decimal)
+        return self._profiled.setdefault(decimal, self.numbers(decimal))
+
+    @cached_property
+    def profile(self) -> Profile:
+        values = self.values
         known = values[~np.isnan(values)]
         cells = self.cells() if len(known) < len(values) else []
         others = Counter(compress(cells, np.isnan(values).tolist()))
-        if len(known) <= sum(count for cell, count in others.items() if not is_blank(cell)):
+        words = {cell: count for cell, count in others.items() if not is_blank(cell)}
+        if len(known) <= sum(words.values()):
             # Beside words, a "-" or a "none" may well be a class.
-            labels = {folded(cell) for cell in set(cells) if cell}
+            labels = {folded(cell) for cell in set(cells) if not is_missing(cell)}
             distinct = sum(not is_blank(label) or label in ("-", "none") for label in labels)
-            return Profile(len(values) - others[""], distinct, False, False, False)
+            gaps = sum(count for cell, count in others.items() if cell not in words and is_missing(cell))
+            return Profile(len(values) - gaps, distinct, False, False, False)
         whole = bool((known == np.round(known)).all())
         distinct = len(np.unique(known))
         counts_rows = whole and len(known) == distinct > 2 and bool(known.max() - known.min() == distinct - 1)
-        return Profile(len(known), distinct, True, whole, counts_rows)
+        return Profile(len(known), distinct, True, whole, counts_rows, len(words))
 
 
 def _numbers(lines: str, decimal: Mark) -> np.ndarray:
@@ -109,9 +138,10 @@ class Table:
     """Rows that could not be divided into these columns."""
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
-    declared_target: int | None = None
-    declared_classes: frozenset[int] = frozenset()
-    """The columns that the file itself says are nominal."""
+    encoding: str | None = None
+    separator: str | None = None
+    declared_targets: tuple[int, ...] = ()
+    declared: Mapping[int, Declared] = field(default_factory=dict)
     usual_decimal: Mark | None = "."
     """None where the format is as common with either mark."""
 
@@ -123,18 +153,28 @@ class Table:
         """The first rows, as they were written."""
         return list(zip(*(column.head(count) for column in self.columns), strict=True))
 
+    def named(self, name: str) -> int | None:
+        """The place, from 0, of the column with this name. Case and spacing count only to break a tie."""
+        name = " ".join(name.split())
+        return self._places.get(name, self._places.get(folded(name)))
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        places = list(enumerate(self.names))
+        return {folded(name): place for place, name in reversed(places)} | {
+            name: place for place, name in places
+        }
+
     def find(self, key: str | int) -> int:
         """The place, from 0, of a column given by name or by number from 1."""
         names = self.names
         if isinstance(key, str):
-            key = " ".join(key.split())
-            for matches in (key.__eq__, lambda name: name.casefold() == str(key).casefold()):
-                if found := [place for place, name in enumerate(names) if matches(name)]:
-                    return found[0]
+            if (place := self.named(key)) is not None:
+                return place
+            key = key.strip()
             if not key.isdecimal() or len(key) > 9:
                 close = get_close_matches(key, names, n=1)
-                listed = ", ".join(map(quoted, names[:15])) + (", …" if len(names) > 15 else "")
-                hint = f"Did you mean {quoted(close[0])}?" if close else f"Its columns are {listed}."
+                hint = f"Did you mean {quoted(close[0])}?" if close else f"Its columns are {listed(names)}."
                 raise InputError(f"{self.title} has no column {quoted(key)}. {hint}")
         if not 1 <= int(key) <= len(names):
             raise InputError(f"{self.title} has no column {key}. They are numbered from 1 to {len(names)}.")
@@ -154,9 +194,10 @@ class Table:
         if not marks and self.usual_decimal and "," not in column.text:
             marks = {self.usual_decimal}
         if len(marks) != 1:
-            raise InputError(
+            raise SettingNeeded(
                 f"{where}, which could be {number(cell, '.'):g} or {number(cell, ','):g}. "
-                'Set decimal to "." or "," to say which is the decimal mark.'
+                'Set decimal to "." or "," to say which is the decimal mark.',
+                "decimal",
             )
         (mark,) = marks
         if mark in cell:

@@ -1,128 +1,115 @@
-"""Tables written as text: with separators, as ARFF or KEEL, or in LIBSVM's sparse form."""
+"""Tables written as text: which dialect it is, what separates the cells, and which lines are comments."""
 
-import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
 from dataclasses import replace
-from itertools import chain, compress, islice
+from itertools import islice
 
-from playground.data.source import MOST_BYTES, MOST_ROWS, Progress
-from playground.data.tables.cells import blocks, is_missing, is_number, quoted
-from playground.data.tables.layout import SAMPLE, Record, arrange, check_length, check_width
-from playground.data.tables.table import Table
-from playground.settings import InputError
+from playground.data.source import MOST_ROWS, Progress
+from playground.data.tables import dialects
+from playground.data.tables.cells import blocks, is_blank, is_missing, is_number, quoted
+from playground.data.tables.header import numeric_columns, usual_width
+from playground.data.tables.layout import SAMPLE, arrange, check_length, left_out, passed_over
+from playground.data.tables.lines import Line, like_comment, lines_of, records
+from playground.data.tables.table import SettingNeeded, Table
 
-Line = tuple[int, str]
-
-_COMMENT = ("#", "%", "//")
-_WORD = re.compile(r'"([^"]*)"|(\S+)')
-_ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(\{?)""", re.IGNORECASE)
-_SPARSE_ROW = re.compile(r"[-+.\deE]+(\s+qid:\d+)?(\s+\d+:[-+.\deE]+)*")
+_IN_SINGLE_QUOTES = re.compile(r"(^|[\s,;|])'[^']*'($|[\s,;|])")
 
 
 def read_text(title: str, text: str, header: bool | None, separator: str | None, progress: Progress) -> Table:
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     if "\0" in text:
-        raise InputError(f"{title} is not plain text. Save it as CSV, or set encoding (to utf-16-le, say).")
-    opening = list(islice(_lines(text), 5 * SAMPLE))
-    plain = [line for line in opening if not _is_comment(line[1])]
-    # Where every row starts like a comment, those are row names such as #1.
-    named = len(plain) <= 1 and len(opening) > 2
-    plain = opening if named else plain
-    lines = _lines(text, progress, comments=named)
+        raise SettingNeeded(
+            f"{title} is not plain text. Save it as CSV, or set encoding (to utf-16-le, say).", "encoding"
+        )
     if text.count("\n") > MOST_ROWS + SAMPLE:
         # Spreadsheets can leave a million rows of bare separators, which do not count.
-        check_length(title, sum(len(re.findall(r"[0-9].*", block)) for block in blocks(text)) - SAMPLE)
-    if plain and plain[0][1].lstrip().lower().startswith(("@relation", "@attribute")):
-        return _read_arff(title, lines)
-    rows = [line.partition("#")[0].strip() for _, line in plain[:SAMPLE]]
-    if not separator and any(":" in row for row in rows) and all(map(_SPARSE_ROW.fullmatch, rows)):
-        return _read_libsvm(title, lines)
-    separator = separator or _find_separator(title, plain[:SAMPLE])
-    comment = None
-    if plain and (above := opening[: opening.index(plain[0])]):
+        check_length(title, sum(len(re.findall(r"\w.*", block)) for block in blocks(text)) - SAMPLE)
+    opening = list(islice(lines_of(text), 5 * SAMPLE))
+    plain = [line for line in opening if not like_comment(line[1])][:SAMPLE]
+    if dialects.is_arff(plain):
+        return dialects.read_arff(title, lines_of(text, progress, lambda line: _is_arff_row(line[1])))
+    if not separator and dialects.is_libsvm(plain):
+        return dialects.read_libsvm(title, lines_of(text, progress, lambda _: False))
+    if separator in (None, "\t") and header is not False and (orange := dialects.orange_header(text)):
+        return dialects.read_orange(title, orange, lines_of(text, progress))
+    # Where every row starts like a comment, those are row names such as #1.
+    named = len(plain) <= 1 and len(opening) > 2
+    plain = opening[:SAMPLE] if named else plain
+    quote = _find_quote(plain)
+    separator = separator or _find_separator(title, plain, quote)
+    comments = _Comments(title, plain, separator, quote)
+    rows = records(title, lines_of(text, progress, None if named else comments.is_row), separator, quote)
+    above = [line for line in opening[: opening.index(plain[0])] if not comments.fits(line)] if plain else []
+    names = None
+    if above:
         number, line = above[-1]
         # "#,x,y" has a column called #, and "% fat,x" one called % fat, where NumPy writes "# x,y".
-        names = re.sub(rf"^\s*(#+|//)\s*(?!{re.escape(separator)})", "", line)
-        comment = next(_records(title, [(number, names)], separator), None)
-    return arrange(
-        title, _records(title, lines, separator), header=header, separator=separator, comment=comment
-    )
+        line = re.sub(rf"^\s*(#+|//)\s*(?!{re.escape(separator)})", "", line)
+        names = next(records(title, [(number, line)], separator, quote), None)
+    table = arrange(title, rows, header=header, separator=separator, comment=names)
+    return comments.accounted(table)
 
 
-def _lines(text: str, progress: Progress | None = None, *, comments: bool = True) -> Iterator[Line]:
-    """The lines that hold anything."""
-
-    def batches() -> Iterator[Iterable[Line]]:
-        done, first = 0, 1
-        for block in blocks(text):
-            lines = block.split("\n")
-            filled = compress(enumerate(lines, first), map(str.strip, lines))
-            if comments or not any(sign in block for sign in _COMMENT):
-                yield filled
-            else:
-                yield (line for line in filled if not _is_comment(line[1]))
-            done, first = done + len(block) + 1, first + len(lines)
-            if progress:
-                progress(done / (len(text) + 1))
-
-    return chain.from_iterable(batches())
+def _is_arff_row(line: str) -> bool:
+    return not line.lstrip().startswith(("%", "# "))
 
 
-def _is_comment(line: str) -> bool:
-    line = line.lstrip()
-    return line.startswith(_COMMENT) and not is_missing(re.split(r"[\s,;|]", line, maxsplit=1)[0])
+class _Comments:
+    """Tells comments from rows that only start like one, such as #NUM!,2,a or %a,1,2, and keeps count."""
 
+    def __init__(self, title: str, plain: list[Line], separator: str, quote: str) -> None:
+        self._title, self._separator, self._quote = title, separator, quote
+        sample = [(line[0], self._cells(line)) for line in plain[-50:]]
+        width = usual_width(sample) if sample else 0
+        self._numeric = numeric_columns([cells for _, cells in sample if len(cells) == width])
+        self._remarks: list[Line] = []
+        self._disabled: list[Line] = []
 
-def _records(title: str, lines: Iterable[Line], separator: str, quote: str = '"') -> Iterator[Record]:
-    if separator == " ":
-        for number, line in lines:
-            yield number, [a or b for a, b in _WORD.findall(line)] if '"' in line else line.split()
-        return
-    lines = iter(lines)
-    taken: list[Line] = []
-    waiting: list[str] = []
+    def _cells(self, line: Line) -> list[str]:
+        return [cell.strip() for cell in next(records(self._title, [line], self._separator, self._quote))[1]]
 
-    def feed() -> str | None:
-        if waiting:
-            return waiting.pop()
-        taken.extend(following := list(islice(lines, 1)))
-        # csv would join the lines of a quoted cell with nothing between them.
-        return " " + following[0][1] if following else None
-
-    def unclosed() -> InputError:
-        number, line = taken[0]
-        return InputError(
-            f"Row {number} of {title} ({quoted(line)}) opens a quotation that runs on into the rows below. "
-            f"Close it, or remove the {quote}."
+    def _has_shape(self, cells: list[str]) -> bool:
+        """Whether all but the first cell are as in a row of the table."""
+        expected = [cell for cell, numeric in zip(cells[1:], self._numeric[1:], strict=False) if numeric]
+        return len(cells) == len(self._numeric) and all(
+            is_number(cell) or is_blank(cell) for cell in expected
         )
 
-    reader = csv.reader(iter(feed, None), delimiter=separator, quotechar=quote, skipinitialspace=True)
-    try:
-        for number, line in lines:
-            if quote not in line:
-                yield number, line.split(separator)
-                continue
-            taken[:], waiting[:] = [(number, line)], [line]
-            cells = next(reader)
-            # A cell may hold line breaks, but not whole rows.
-            if len(taken) > 1 and _swallows_rows([line for _, line in taken], separator):
-                raise unclosed()
-            yield number, cells
-    except csv.Error:
-        if len(taken) > 1:
-            raise unclosed() from None
-        raise InputError(f"Row {taken[0][0]} of {title} has a cell too long for a table.") from None
+    def fits(self, line: Line) -> bool:
+        cells = self._cells(line)
+        if is_missing(cells[0]):
+            return len(cells) > 1 or len(self._numeric) == 1
+        spaced = re.match(r"(#+|%+|//)\s", cells[0]) or (self._separator == " " and not cells[0].strip("#%/"))
+        return self._has_shape(cells) and not self._numeric[0] and not spaced
+
+    def is_row(self, line: Line) -> bool:
+        if self.fits(line):
+            return True
+        cells = self._cells((line[0], line[1].lstrip("#%/ \t") or "#"))
+        is_disabled = self._has_shape(cells) and any(map(is_number, cells))
+        (self._disabled if is_disabled else self._remarks).append(line)
+        return False
+
+    def accounted(self, table: Table) -> Table:
+        """The table with notes on its comments. Those above the data are no rows, and need none."""
+        notes = list(table.notes)
+        if among := [(number, [line]) for number, line in self._remarks if number > table.lines[0]]:
+            notes.append(passed_over(among))
+        if self._disabled:
+            number, line = self._disabled[0]
+            notes.append(
+                f"Row {number} ({quoted(line)}) is marked as a comment; {left_out(len(self._disabled))}."
+            )
+        return replace(table, notes=tuple(notes), skipped=table.skipped + len(self._disabled))
 
 
-def _swallows_rows(lines: list[str], separator: str) -> bool:
-    """Whether numbers stand between separators inside a quotation that spans `lines`."""
-    spanning = [part for part in re.split("[\"']", "\n".join(lines)) if "\n" in part]
-    inside = (line.split(separator) for part in spanning for line in part.split("\n"))
-    return sum(len(cells) > 1 and any(is_number(cell.strip()) for cell in cells) for cells in inside) > 1
+def _find_quote(lines: list[Line]) -> str:
+    single = sum(bool(_IN_SINGLE_QUOTES.search(line)) for _, line in lines)
+    return "'" if 2 * single >= len(lines) > 0 and not any('"' in line for _, line in lines) else '"'
 
 
-def _find_separator(title: str, lines: list[Line]) -> str:
+def _find_separator(title: str, lines: list[Line], quote: str) -> str:
     """The one that leaves most digits in cells that are numbers, which sees through decimal commas."""
     # Wide rows say enough in their first cells.
     lines = [(number, line[:400]) for number, line in lines[-50:]]
@@ -131,7 +118,7 @@ def _find_separator(title: str, lines: list[Line]) -> str:
         """The digits in cells that are numbers, and the cells that are something else."""
         digits, others = 0, []
         for line in lines:
-            for _, cells in _records(title, [line], separator):
+            for _, cells in records(title, [line], separator, quote):
                 for cell in filter(None, map(str.strip, cells)):
                     if len(cells) > 1 and is_number(cell):
                         digits += sum(map(str.isdigit, cell))
@@ -142,6 +129,10 @@ def _find_separator(title: str, lines: list[Line]) -> str:
     tallies = {separator: tally(separator) for separator in "\t;,|"}
     best = max(tallies, key=lambda separator: tallies[separator][0])
     (digits, others), (spaced_digits, spaced_others) = tallies[best], tally(" ")
+    if not digits:
+        # Words give no such clue, but a separator stands in nearly every row, and equally often.
+        steady = [separator for separator in "\t;,| " if _is_steady(title, lines, separator, quote)]
+        return steady[0] if steady else " " if spaced_digits else best
     if best == ",":
         # Splitting at a decimal comma gives fewer cells, but broken numbers among them.
         others, spaced_others = (
@@ -150,64 +141,9 @@ def _find_separator(title: str, lines: list[Line]) -> str:
     # Spaces also occur inside cells, so they must do better on both counts.
     seldom = 2 * sum(best in line for _, line in lines) < len(lines)
     cleaner = len(spaced_others) < len(others)
-    return " " if spaced_digits > digits and (seldom or not digits or cleaner) else best
+    return " " if spaced_digits > digits and (seldom or cleaner) else best
 
 
-def _read_arff(title: str, lines: Iterator[Line]) -> Table:
-    names: list[str] = []
-    nominal, output = set(), ""
-    for _, line in lines:
-        keyword, *rest = line.split(maxsplit=1)
-        if attribute := _ATTRIBUTE.match(line.strip()):
-            if attribute[2]:
-                nominal.add(len(names))
-            names.append(attribute[1].strip("'\""))
-        elif keyword.lower() in ("@output", "@outputs"):
-            output = "".join(rest).strip()
-        elif keyword.lower() == "@data":
-            break
-    if len(names) < 2:
-        raise InputError(f"{title} needs an @attribute line for each column, and then @data.")
-
-    def dense() -> Iterator[Line]:
-        for number, line in lines:
-            if line.lstrip().startswith("{"):
-                raise InputError(f"Row {number} of {title} is in ARFF's sparse form. Save the file as CSV.")
-            line = line.replace('"', "'")
-            yield number, line if "," in line else ",".join(line.split())
-
-    table = arrange(title, _records(title, dense(), ",", "'"), names=names, separator=",")
-    target = names.index(output) if output in names else None
-    return replace(table, declared_target=target, declared_classes=frozenset(nominal))
-
-
-def _read_libsvm(title: str, lines: Iterator[Line]) -> Table:
-    rows: list[Line] = []
-    first, last = 1, 1
-    for number, line in lines:
-        line = line.partition("#")[0].strip()
-        features = [int(index[:9]) for index in re.findall(r"\s(\d+):", line)]
-        if not _SPARSE_ROW.fullmatch(line) or len(set(features)) < len(features):
-            raise InputError(
-                f"Row {number} of {title} is {quoted(line)}. In LIBSVM's form a row is a label "
-                "and then index:value pairs, with each index once."
-            )
-        first, last = min([first, *features]), max([last, *features])
-        rows.append((number, line))
-        check_width(title, last)
-        check_length(title, len(rows))
-    if 2 * len(rows) * last > MOST_BYTES:
-        raise InputError(
-            f"With its zeros, {title} is over the limit of {MOST_BYTES // 10**6} MB. Use a sample."
-        )
-
-    def dense() -> Iterator[Record]:
-        for number, line in rows:
-            label, *pairs = line.split()
-            cells = [label] + ["0"] * (last - first + 1)
-            for index, value in (pair.split(":") for pair in pairs if not pair.startswith("qid")):
-                cells[int(index[:9]) - first + 1] = value
-            yield number, cells
-
-    names = ["label", *(f"feature {index}" for index in range(first, last + 1))]
-    return replace(arrange(title, dense(), names=names), declared_target=0)
+def _is_steady(title: str, lines: list[Line], separator: str, quote: str) -> bool:
+    widths = Counter(len(cells) for line in lines for _, cells in records(title, [line], separator, quote))
+    return any(width > 1 and 3 * count >= 2 * len(lines) for width, count in widths.items())

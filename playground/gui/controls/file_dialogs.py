@@ -6,7 +6,10 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-TABLES = "*.csv *.tsv *.txt *.dat *.data *.gz *.zip *.xlsx *.xls *.ods *.arff"
+TABLES = (
+    "*.csv *.tsv *.tab *.txt *.dat *.data *.gz *.zip *.xlsx *.xls *.ods *.arff "
+    "*.json *.parquet *.mat *.npy *.npz"
+)
 
 
 def ask_to_open(parent: QWidget, title: str, folder: Path, kinds: str, then: Callable[[str], object]) -> None:

@@ -6,7 +6,8 @@ from typing import Any
 from playground.data.dataset import Dataset, load_dataset
 from playground.data.source import Progress
 from playground.data.sources.imported import Imported
-from playground.data.tables.choice import Choice, is_id
+from playground.data.tables.choice import Choice
+from playground.data.tables.guessing import is_id
 from playground.data.tables.table import Column, Table
 from playground.settings import InputError
 from playground.training.problem import Problem

@@ -72,13 +72,16 @@ def rows_of(source: Imported) -> Rows:
         skipped=skipped,
         fixed_test=sum(kept[1:]),
         encoding=first.encoding,
+        columns=first.names,
+        has_header=first.has_header,
         separator=first.separator,
     )
 
 
 def _choose(source: Imported, table: Table) -> Choice:
     targets = (source.target,) if isinstance(source.target, str | int) else source.target
-    return propose(table, source.inputs, targets, source.task, source.image)
+    inputs = (source.inputs,) if isinstance(source.inputs, str | int) else source.inputs
+    return propose(table, inputs, targets, source.task, source.image)
 
 
 def _tables(source: Imported) -> list[Table]:

@@ -23,7 +23,12 @@ def row_members(experiment: Experiment) -> Members:
         "targets": rows.target_names,
         "task": "classification" if rows.classes else "regression",
         "classes": rows.classes,
+        "categories": [rows.categories.get(column) for column in range(len(rows.input_names))],
+        "gaps_are_filled": rows.fills,
         "image": rows.image,
+        "columns": rows.columns,
+        "header": rows.has_header,
+        "other_targets": rows.other_targets,
         "encoding": rows.encoding,
         "separator": rows.separator,
         "left_out": rows.skipped,
@@ -49,6 +54,13 @@ def with_saved_rows(archive: Archive, experiment: Experiment) -> Experiment:
         input_names=tuple(map(str, described["inputs"])),
         target_names=tuple(map(str, described["targets"])),
         classes=classes,
+        categories={
+            column: tuple(map(str, names)) for column, names in enumerate(described["categories"]) if names
+        },
+        fills=bool(described["gaps_are_filled"]),
+        columns=tuple(map(str, described["columns"])),
+        has_header=bool(described["header"]),
+        other_targets=tuple(map(str, described["other_targets"])),
         image=described["image"] and tuple(described["image"]),
         title=str(described["title"]),
         credit=str(described["credit"]),
@@ -85,6 +97,10 @@ def _check(rows: Rows, split: Split) -> None:
         rows.points.shape == (count, len(rows.input_names))
         and rows.targets.shape == ((count,) if rows.classes else (count, len(rows.target_names)))
         and (not rows.classes or known.all())
+        and all(
+            np.isin(rows.points[:, column], range(len(names))).all()
+            for column, names in rows.categories.items()
+        )
         and (rows.image is None or np.prod(rows.image) == len(rows.input_names))
         and (split.drifted is None or split.drifted.shape == rows.points.shape)
         and len(split.train)

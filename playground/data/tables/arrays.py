@@ -1,0 +1,222 @@
+"""Tables whose values are already numbers and words: columns in memory, NumPy, MATLAB, JSON and Parquet."""
+
+import io
+import json
+import math
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from playground.data.source import MOST_VALUES
+from playground.data.tables.cells import listed, quoted, written
+from playground.data.tables.layout import check_length, check_width, distinct_names, no_table
+from playground.data.tables.table import Column, Table
+from playground.settings import InputError
+
+_TARGET_ARRAY = re.compile(r"(train(ing)?_?)?(y|t|labels?|targets?|class(es)?)(_?tr(ain)?)?", re.IGNORECASE)
+_HELD_OUT_ARRAY = re.compile(
+    r"(test|val(id(ation)?)?)(_.*|[xy])|(.*_|[xy])(test|val(id(ation)?)?)", re.IGNORECASE
+)
+
+
+def table_of(title: str, columns: Mapping[Any, Any], categories: Collection[Any] = ()) -> Table:
+    """From named columns: lists, arrays or series, with None or NaN for a gap.
+
+    `categories` names the columns whose numbers stand for categories.
+    """
+    names, values = list(columns.keys()), [columns[name] for name in columns.keys()]  # noqa: SIM118
+    lengths = sorted({len(column) for column in values})
+    if len(lengths) > 1:
+        raise InputError(
+            f"The columns of {title} differ in length, from {lengths[0]:,} to {lengths[-1]:,} values."
+        )
+    if not any(lengths):
+        raise no_table(title)
+    _check_shape(title, lengths[0], len(names))
+    return Table(
+        title=title,
+        columns=tuple(map(Column, distinct_names([written(name) for name in names]), map(_text, values))),
+        lines=np.arange(1, lengths[0] + 1),
+        has_header=True,
+        declared={place: "category" for place, name in enumerate(names) if name in categories},
+    )
+
+
+def _check_shape(title: str, rows: int, columns: int) -> None:
+    check_width(title, columns)
+    check_length(title, rows)
+    _check_count(title, rows * columns)
+
+
+def _check_count(title: str, values: int) -> None:
+    if values > MOST_VALUES:
+        raise InputError(f"{title} holds more than {MOST_VALUES:,} values, which is the limit. Use a sample.")
+
+
+def _text(column: Any) -> str:
+    whole = isinstance(column, np.ndarray) and column.dtype.kind in "iu"
+    return "\n".join(map(str if whole else written, column.tolist() if hasattr(column, "tolist") else column))
+
+
+@contextmanager
+def _reading(title: str, kind: str) -> Iterator[None]:
+    """On damaged bytes the libraries raise errors of every type."""
+    try:
+        yield
+    except InputError:
+        raise
+    except BaseException as error:
+        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+            raise
+        if "allow_pickle" in str(error):
+            raise InputError(
+                f"{title} holds Python objects, which could run code if they were loaded. "
+                "Save arrays of numbers or strings, or a CSV file."
+            ) from None
+        raise InputError(f"{title} is {kind} that is damaged or cut short. Fetch or save it again.") from None
+
+
+def read_numpy(title: str, content: bytes) -> Table:
+    with _reading(title, "a NumPy file"):
+        loaded = np.load(io.BytesIO(content), allow_pickle=False)
+        arrays = {"": loaded} if isinstance(loaded, np.ndarray) else dict(loaded)
+    return _from_arrays(title, arrays)
+
+
+def read_matlab(title: str, content: bytes) -> Table:
+    from scipy.io import loadmat, whosmat
+
+    with _reading(title, "a MATLAB file"):
+        _check_count(title, sum(math.prod(shape) for _, shape, _ in whosmat(io.BytesIO(content))))
+        found = loadmat(io.BytesIO(content), squeeze_me=True)
+        arrays = {
+            name: value.toarray() if hasattr(value, "toarray") else np.asarray(value)
+            for name, value in found.items()
+            if not name.startswith("__")
+        }
+    return _from_arrays(title, arrays)
+
+
+def _from_arrays(title: str, every: dict[str, np.ndarray]) -> Table:
+    """The arrays that have a row for each observation, side by side, with any called y as the target."""
+    arrays = {name: array for name, array in every.items() if _is_plain(array)}
+    arrays = {name: array for name, array in arrays.items() if not _HELD_OUT_ARRAY.fullmatch(name)} or arrays
+    if not arrays:
+        raise InputError(
+            f"{title} holds no matrix of real numbers or of words. Save the data as one, or as CSV."
+        )
+    target = next(filter(_TARGET_ARRAY.fullmatch, arrays), None)
+    largest = max(arrays.values(), key=lambda array: array.size)
+    rows = max(arrays[target].shape) if target else len(largest)
+    if rows not in (len(largest), largest.shape[-1]):
+        raise InputError(
+            f"In {title}, {quoted(target or '')} has {rows:,} values, for {len(largest):,} rows of data."
+        )
+    columns: dict[str, np.ndarray] = {}
+    passed = [name for name in every if name not in arrays]
+    for name in sorted(arrays, key=lambda name: name == target):
+        array, start = arrays[name], len(columns)
+        # Some courses keep an observation in each column.
+        array = array.T if array.ndim == 2 and len(array) != rows else array
+        if len(array) != rows:
+            passed.append(name)
+        elif array.dtype.names:
+            columns |= {field: array[field] for field in array.dtype.names}
+        else:
+            flat = array.reshape(rows, -1)
+            _check_shape(title, rows, start + flat.shape[1])
+            for number, values in enumerate(flat.T, 1):
+                label = name if flat.shape[1] == 1 and name else f"{name or 'column'} {number}"
+                columns[label] = values
+    table = table_of(title, columns)
+    return replace(
+        table,
+        has_header=any(array.dtype.names for array in arrays.values()),
+        declared_targets=tuple(range(start, len(columns))) if target and start else (),
+        notes=(f"Of the arrays in {title}, these were passed over: {listed(passed)}.",) * bool(passed),
+    )
+
+
+def _is_plain(array: object) -> bool:
+    if not isinstance(array, np.ndarray) or not array.ndim or not array.size:
+        return False
+    if array.dtype.kind == "O":
+        return all(isinstance(value, str | int | float) for value in array.flat)
+    return array.dtype.kind in "biufUS" or (array.ndim == 1 and bool(array.dtype.names))
+
+
+def read_parquet(title: str, content: bytes) -> Table:
+    from arro3.core import DataType
+    from arro3.io import read_parquet as batches_of
+
+    with _reading(title, "a Parquet file"):
+        reader = batches_of(io.BytesIO(content))
+        schema, rows = reader.schema, 0
+        columns: dict[str, list[Any]] = {name: [] for name in schema.names}
+        for batch in reader:
+            rows += batch.num_rows
+            _check_shape(title, rows, len(columns))
+            for name, values in columns.items():
+                column = batch.column(name)
+                plain = DataType.is_dictionary(column.type) or DataType.is_temporal(column.type)
+                values += (column.cast(DataType.string()) if plain else column).to_pylist()
+        categories = [name for name in columns if DataType.is_dictionary(schema.field(name).type)]
+    columns.pop("__index_level_0__", None)  # The row labels of a DataFrame.
+    return table_of(title, columns, categories)
+
+
+def is_json(text: str) -> bool:
+    return bool(re.match(r'\ufeff?\s*(\[\s*[\[{\]]|\{\s*["}])', text))
+
+
+def read_json(title: str, text: str) -> Table:
+    """Records in a list or one to a line, rows as lists, or named columns."""
+    text = text.lstrip("\ufeff").strip()
+    if re.match(r"\{.*\}\s*\n\s*\{", text):
+        text = "[" + re.sub(r"\}(?=[ \t\r]*\n\s*\{)", "},", text) + "]"
+    try:
+        found = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        where = f", in line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+        raise InputError(
+            f"{title} is JSON that is damaged or cut short{where}. Fetch or save it again."
+        ) from None
+    if isinstance(found, dict) and "nbformat" in found:
+        raise InputError(f"{title} is a notebook, not a table. Open the data file that it reads.")
+    names = None
+    if isinstance(found, dict):
+        nested = [value for value in found.values() if _all_are(value, dict) or _all_are(value, list)]
+        if len(nested) == 1 and not _all_are(list(found.values()), dict):
+            names, found = found.get("columns"), nested[0]
+    if _all_are(found, dict):
+        keys = dict.fromkeys(key for record in found for key in record)
+        _check_shape(title, len(found), len(keys))
+        return table_of(title, {key: [record.get(key) for record in found] for key in keys})
+    if _all_are(found, list) and len(set(map(len, found))) == 1:
+        return _from_rows(title, found, names)
+    if isinstance(found, dict) and _all_are(list(found.values()), dict):
+        rows = dict.fromkeys(row for column in found.values() for row in column)
+        _check_shape(title, len(rows), len(found))
+        return table_of(title, {key: [column.get(row) for row in rows] for key, column in found.items()})
+    if isinstance(found, dict) and _all_are(list(found.values()), list):
+        return table_of(title, found)
+    raise InputError(
+        f'{title} is JSON, but no table. It needs a list of records, such as [{{"x": 1.5, "class": "a"}}, …].'
+    )
+
+
+def _all_are(values: object, kind: type) -> bool:
+    return isinstance(values, list) and bool(values) and all(isinstance(value, kind) for value in values)
+
+
+def _from_rows(title: str, rows: Sequence[list[Any]], names: Any) -> Table:
+    if names is None and len(rows) > 1 and _all_are(rows[0], str) and not _all_are(rows[1], str):
+        names, *rows = rows
+    named = isinstance(names, list) and len(names) == len(rows[0])
+    check_width(title, len(rows[0]))
+    names = distinct_names(list(map(written, names)) if named else [""] * len(rows[0]))
+    return replace(table_of(title, dict(zip(names, zip(*rows, strict=True), strict=True))), has_header=named)

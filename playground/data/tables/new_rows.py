@@ -1,0 +1,76 @@
+"""Rows to predict: another table's columns, matched to the inputs of the rows that were learned."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from playground.data.source import PLANE, UNKNOWN, Rows
+from playground.data.tables.cells import GAP, Mark, listed, quoted
+from playground.data.tables.observations import MOST_NOTES
+from playground.data.tables.reading import Reading, label_of
+from playground.data.tables.table import Column, Table
+from playground.settings import InputError
+
+
+class NewRows(NamedTuple):
+    points: np.ndarray
+    """One for each row of the table. A gap is NaN."""
+    usable: np.ndarray
+    """Which rows can be predicted."""
+    notes: tuple[str, ...]
+
+
+def new_rows(table: Table, learned: Rows, decimal: Mark | None = None) -> NewRows:
+    """Columns match by name, or by place if either table has no header."""
+    reading = Reading(table, decimal)
+    points = np.empty((len(table.lines), len(learned.input_names)))
+    for place, column in enumerate(_columns(table, learned, reading.notes)):
+        if place in learned.categories:
+            points[:, place] = _values(reading, column, learned.categories[place], learned.fills)
+        else:
+            points[:, place] = reading.numbers(column, learned.fills)
+    if not reading.usable.any():
+        raise InputError(f"No row of {table.title} can be predicted. {reading.notes[-1]}")
+    return NewRows(points, reading.usable, tuple(reading.notes[:MOST_NOTES]))
+
+
+def names_inputs(table: Table, learned: Rows) -> bool:
+    """Whether the table's first row, header or not, has the name of every input."""
+    cells = table.names if table.has_header else table.preview(1)[0]
+    return set(map(label_of, learned.input_names)) <= set(map(label_of, cells))
+
+
+def _columns(table: Table, learned: Rows, notes: list[str]) -> list[Column]:
+    inputs, count = learned.input_names, len(table.columns)
+    if table.has_header:
+        places = [table.named(name) for name in inputs]
+        if None not in places:
+            return [table.columns[place] for place in places if place is not None]
+        if learned.has_header and not learned.image and inputs[0] != PLANE[0]:
+            lacking = [name for name, place in zip(inputs, places, strict=True) if place is None]
+            raise InputError(
+                f"{table.title} lacks the input {listed(lacking, 5)}. Its columns are {listed(table.names)}."
+            )
+    whole = learned.columns or (*inputs, *learned.target_names)
+    layouts = (whole, [name for name in whole if name not in learned.target_names], inputs)
+    layout = next((names for names in layouts if len(names) == count), None)
+    if layout is None:
+        raise InputError(
+            f"{table.title} has {count:,} columns, which cannot be matched by name. It needs the "
+            f"{len(inputs):,} inputs ({listed(inputs, 5)}), or all {len(whole):,} of {learned.title}."
+        )
+    notes.append(f"The columns of {table.title} were matched by place, as {listed(layout, 6)}.")
+    return [table.columns[layout.index(name)] for name in inputs]
+
+
+def _values(reading: Reading, column: Column, names: Sequence[str], fills: bool) -> np.ndarray:
+    places = {None if name == GAP else label_of(name): place for place, name in enumerate(names)}
+    labels = reading.labels(column, fills)
+    values = np.array([places.get(meaning, UNKNOWN) for meaning in labels.meanings])[labels.codes]
+    if len(unknown := np.flatnonzero((values == UNKNOWN) & reading.usable)):
+        reading.notes.append(
+            f"{reading.cell(column, unknown[0])}, which no training row has. "
+            f"For such values ({len(unknown):,}), all the indicators of {quoted(column.name)} are 0."
+        )
+    return values

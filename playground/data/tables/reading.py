@@ -1,0 +1,103 @@
+"""Reading a table's columns as numbers or labels, with an account of the rows that are left out."""
+
+import math
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from playground.data.source import LARGEST_VALUE
+from playground.data.tables.cells import Mark, folded, is_blank, is_missing, number, quoted
+from playground.data.tables.layout import left_out
+from playground.data.tables.table import Column, Table
+from playground.settings import InputError
+
+Label = float | str
+"""What the spellings of one class have in common: 1 and 1.0e+00, or Yes and yes."""
+
+
+def label_of(cell: str, decimal: Mark = ".") -> Label:
+    value = number(cell, decimal)
+    return folded(cell) if math.isnan(value) else value + 0.0
+
+
+class Labels(NamedTuple):
+    spellings: list[str]
+    meanings: list[Label | None]
+    """Of each spelling; None for a missing value."""
+    codes: np.ndarray
+    """Each row's place in `spellings`."""
+
+
+@dataclass
+class Reading:
+    """Tracks which rows of `table` are still usable, as its columns are read."""
+
+    table: Table
+    decimal: Mark | None
+    usable: np.ndarray = field(init=False)
+    notes: list[str] = field(init=False)
+    gaps: int = 0
+    """How many rows were left out for lack of a value that could have been filled."""
+
+    def __post_init__(self) -> None:
+        self.usable = np.ones(len(self.table.lines), dtype=bool)
+        self.notes = list(self.table.notes)
+
+    def numbers(self, column: Column, fill: bool | None = None) -> np.ndarray:
+        """With `fill`, a gap is NaN and its row stays. None is for a column that is never filled."""
+        values = column.numbers(self._mark(column))
+        unread = np.flatnonzero(np.isnan(values))
+        if len(huge := np.flatnonzero(np.abs(values) > LARGEST_VALUE)):
+            raise InputError(
+                f"{self.cell(column, huge[0])}, and the limit is ±{LARGEST_VALUE:g}. "
+                f"Use larger units in {self.table.title}, or write NA for a missing value."
+            )
+        if not len(unread):
+            return values
+        cells = column.cells()
+        blank = np.array([is_blank(cells[row]) for row in unread.tolist()])
+        if not column.profile.numeric and not blank.all():
+            raise InputError(
+                f"{self.cell(column, unread[~blank][0])}, which is not a number. "
+                f"In {self.table.title}, this column must hold numbers."
+            )
+        self._handle_gaps(column, unread[blank], fill, "took the training rows' median")
+        # A slip of the keyboard can be put right, so it must not hide among the missing values.
+        self._leave_out(column, unread[~blank])
+        return values
+
+    def labels(self, column: Column, fill: bool | None = None) -> Labels:
+        mark, cells = self._mark(column), column.cells()
+        places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
+        absent = is_blank if column.profile.numeric else is_missing
+        meanings = [None if absent(cell) else label_of(cell, mark) for cell in places]
+        codes = np.fromiter(map(places.get, cells), np.int64, len(cells))
+        gaps = np.array([meaning is None for meaning in meanings])[codes]
+        self._handle_gaps(column, np.flatnonzero(gaps), fill, "went into a category of their own")
+        return Labels([" ".join(cell.split()) for cell in places], meanings, codes)
+
+    def cell(self, column: Column, row: int) -> str:
+        cell = column.head(row + 1)[row]
+        content = quoted(cell) if cell else "nothing"
+        return f"Row {self.table.lines[row]} has {content} in column {quoted(column.name)}"
+
+    def _mark(self, column: Column) -> Mark:
+        mark, notes = self.table.decimal_mark(column, self.decimal)
+        self.notes += notes
+        return mark
+
+    def _handle_gaps(self, column: Column, rows: np.ndarray, fill: bool | None, filling: str) -> None:
+        if fill and len(rows):
+            self.notes.append(f"{self.cell(column, rows[0])}; such gaps ({len(rows):,}) {filling}.")
+        elif fill is not None:
+            self.gaps += self._leave_out(column, rows)
+        else:
+            self._leave_out(column, rows)
+
+    def _leave_out(self, column: Column, rows: np.ndarray) -> int:
+        rows = rows[self.usable[rows]]
+        if len(rows):
+            self.notes.append(f"{self.cell(column, rows[0])}; {left_out(len(rows))}.")
+            self.usable[rows] = False
+        return len(rows)

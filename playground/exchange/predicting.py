@@ -1,0 +1,96 @@
+"""What a trained network says of a new table."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from playground.data.dataset import Dataset
+from playground.data.source import Progress
+from playground.data.sources.imported import File
+from playground.data.tables.cells import Mark, is_number
+from playground.data.tables.new_rows import names_inputs, new_rows
+from playground.data.tables.reading import label_of
+from playground.data.tables.table import Table
+from playground.exchange.tables import Row, as_text
+
+if TYPE_CHECKING:
+    from playground.training.fit import NetworkFit
+
+_BATCH = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Predicted:
+    table: Table
+    dataset: Dataset
+    """What the network learned from."""
+    outputs: np.ndarray
+    """Probabilities or targets for each row of the table; NaN for a row that was left out."""
+    notes: tuple[str, ...]
+
+    @property
+    def usable(self) -> np.ndarray:
+        return np.isfinite(self.outputs).all(axis=1)
+
+    def answers(self) -> list[Any]:
+        """A label, a value or several values for each row; None for one that was left out."""
+        classes, outputs = self.dataset.classes, self.outputs
+        if classes:
+            return self._of_usable([classes[place] for place in outputs.argmax(axis=1).tolist()])
+        return self._of_usable((outputs[:, 0] if outputs.shape[1] == 1 else outputs).tolist())
+
+    def summary(self) -> dict[str, Any]:
+        """What `playground predict --json` prints."""
+        classes = self.dataset.classes
+        return {
+            "predictions": self.answers(),
+            "probabilities": self._of_usable(self.outputs.tolist()) if classes else None,
+            "classes": list(classes),
+        }
+
+    def rows(self) -> Iterator[Row]:
+        """The table as it was written, with the predictions beside it."""
+        dataset = self.dataset
+        added = [f"predicted {name}" for name in dataset.target_names]
+        added += [f"P({label})" for label in dataset.classes]
+        yield [*map(as_text, self.table.names), *added]
+        written = zip(*(column.cells() for column in self.table.columns), strict=True)
+        for cells, answer, outputs in zip(written, self.answers(), self.outputs, strict=True):
+            found = [as_text(answer)] if isinstance(answer, str) else []
+            found += [""] * len(added) if answer is None else outputs.tolist()
+            yield [*(cell if is_number(cell) else as_text(cell) for cell in cells), *found]
+
+    def _of_usable(self, values: list[Any]) -> list[Any]:
+        return [value if usable else None for value, usable in zip(values, self.usable.tolist(), strict=True)]
+
+
+def predict_table(
+    fit: NetworkFit, table: Table, decimal: Mark | None = None, progress: Progress | None = None
+) -> Predicted:
+    """Columns match the inputs by name, or by place with no header."""
+    dataset = fit.problem.dataset
+    found = new_rows(table, dataset, decimal)
+    outputs = np.full((len(found.points), len(dataset.classes or dataset.target_names)), np.nan)
+    rows = np.flatnonzero(found.usable)
+    for start in range(0, len(rows), _BATCH):
+        if progress:
+            progress(start / len(rows))
+        part = rows[start : start + _BATCH]
+        outputs[part] = fit.predict(dataset.filled(found.points[part]))
+    return Predicted(table, dataset, outputs, found.notes)
+
+
+def predict_file(fit: NetworkFit, source: File, progress: Progress | None = None) -> Predicted:
+    table, dataset = source.table(progress), fit.problem.dataset
+    if source.header is None:
+        # In a short table of words, only the inputs can tell whether the first row is a header.
+        known = {label_of(name) for names in dataset.categories.values() for name in names}
+        if names_inputs(table, dataset):
+            table = table if table.has_header else source.edit("header", True).table(progress)
+        elif table.has_header and known & set(map(label_of, table.names)):
+            table = source.edit("header", False).table(progress)
+    return predict_table(fit, table, source.decimal, progress)
