@@ -58,10 +58,10 @@ def main() -> None:
         step, name = SUBJECTS[listing.number]
         window.classroom.tutor.open(load_lesson(listing.name), step - 1)
         window.player.set_pace(FLAT_OUT)
-        window.stage.show_only([window.stage.card(name)])
+        window.view.edit("enlarged", name)
         window.resize(900, 660 if name in ("boundary", "landscape", "digits") else 560)
         settle(window)
-        thumbnail(window.stage.card(name)).save(str(FOLDER / f"{listing.name}.png"))
+        thumbnail(window.stage.shown_cards()[0]).save(str(FOLDER / f"{listing.name}.png"))
     window.close()
     render(open_example("spirals"), ROOT / "docs" / "training.gif", "window", (1280, 720))
     render(open_example("xor"), ROOT / "docs" / "inspect.png", "inspect", (1280, 720))

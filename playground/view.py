@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, NonNegativeInt
 
+from playground.experiment import Experiment
 from playground.network.description import Link
 from playground.settings import Settings
 from playground.studies.averaging import Averaging
@@ -26,10 +27,11 @@ Shading = Literal["probability", "class", "uncertainty"]
 Against = Literal["step", "evaluations", "seconds"]
 
 INSPECTIONS: tuple[Inspection, ...] = get_args(Inspection)
-LEAST_ZOOM, MOST_ZOOM = 1 / 64, 4096
+LEAST_ZOOM, MOST_ZOOM, FURTHEST_PAN = 1 / 64, 4096, 100
 
 _Pair = tuple[NonNegativeInt, NonNegativeInt]
 _Share = Annotated[float, Field(ge=0, le=1)]
+_Pan = Annotated[float, Field(ge=-FURTHEST_PAN, le=FURTHEST_PAN)]
 _Coordinate = Annotated[float, Field(ge=-1e60, le=1e60)]
 
 
@@ -59,7 +61,7 @@ class BoundaryView(Settings):
     held: tuple[tuple[NonNegativeInt, _Coordinate], ...] = ()
     """Inputs that are not plotted, each with its value. The others are held at their medians."""
     zoom: float = Field(default=1, ge=LEAST_ZOOM, le=MOST_ZOOM)
-    pan: tuple[Annotated[float, Field(ge=-100, le=100)], Annotated[float, Field(ge=-100, le=100)]] = (0, 0)
+    pan: tuple[_Pan, _Pan] = (0, 0)
     """From the middle of the data, in multiples of their width and height."""
     drawing: bool = False
     tool: Literal["brush", "spray", "erase", "move"] = "brush"
@@ -131,6 +133,10 @@ class CompareView(Settings):
     baseline: str | None = None
     """The model whose fit is shown."""
 
+    def page_for(self, experiment: Experiment) -> ComparePage:
+        sampled, averaged = experiment.method.name == "hmc", experiment.ensemble.several
+        return self.page or ("bayesian" if sampled else "averaging" if averaged else "race")
+
 
 class View(Settings):
     mode: Mode = "free"
@@ -182,6 +188,13 @@ class View(Settings):
         """With all the cards of that workspace."""
         cards = None if self.mode == "free" or self.cards is None else ()
         return self.edit_all({"workspace": name, "cards": cards, "enlarged": None})
+
+    def fitted(self) -> Self:
+        """With the boundary and the diagrams zoomed to fit."""
+        changes: dict[str, object] = {"boundary.zoom": 1, "boundary.pan": (0, 0)}
+        for diagram in ("network", "inspected_network"):
+            changes |= {f"{diagram}.zoom": 1, f"{diagram}.scroll": (0, 0)}
+        return self.edit_all(changes)
 
     def kept(self) -> Self:
         """What is saved with work: all but what belongs to a lesson or a presentation."""

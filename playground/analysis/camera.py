@@ -13,6 +13,7 @@ from playground.data.dataset import Dataset
 from playground.network.graph import Graph
 from playground.network.halting import Halt
 from playground.network.objective import Objective
+from playground.training.change import Change
 from playground.training.fit import Fit, NetworkFit
 from playground.training.run import Run
 from playground.training.scoring import judged_rows
@@ -32,7 +33,7 @@ def affordable_side(graph: Graph, networks: int = 1) -> int:
     return int(np.sqrt(_GRID_WORK / cost / networks))
 
 
-def picture(fit: Fit, plane: Plane, side: int, classes: bool, halt: Halt | None = None) -> Picture:
+def prediction_grid(fit: Fit, plane: Plane, side: int, classes: bool, halt: Halt | None = None) -> Picture:
     side = side if len(plane.axes) == 2 else _LINE_POINTS
     with np.errstate(all="ignore"):
         predictions = plane.fold(fit.predict(plane.points(side), halt), side)
@@ -40,13 +41,15 @@ def picture(fit: Fit, plane: Plane, side: int, classes: bool, halt: Halt | None 
     return Picture(plane, predictions, boundary, np.empty((0, 2)))
 
 
-def portrait(fit: NetworkFit, plane: Plane, moving: bool, target: int | None, halt: Halt | None) -> Picture:
+def ensemble_grid(
+    fit: NetworkFit, plane: Plane, moving: bool, target: int | None, halt: Halt | None
+) -> Picture:
     """As fine as time allows. Several networks get their spread, and lines unless `target` is None."""
     fit, classes = fit.thinned(_MOST_MOVING) if moving else fit, bool(fit.problem.dataset.classes)
     affordable = affordable_side(fit.problem.graph, len(fit.members))
     if len(fit.members) == 1:
         side = int(np.clip(affordable, 24, 80) if moving else np.clip(4 * affordable, 32, 200))
-        return picture(fit, plane, side, classes, halt)
+        return prediction_grid(fit, plane, side, classes, halt)
     side = int(np.clip(affordable, 24, 64) if moving else np.clip(5 * affordable, 24, 140))
     side = side if len(plane.axes) == 2 else _LINE_POINTS // 2
     with np.errstate(all="ignore"):
@@ -67,7 +70,7 @@ def member_lines(each: np.ndarray, plane: Plane, side: int, classes: bool, targe
     return join_lines([plane.boundary(plane.fold(member, side)) for member in each if classes])
 
 
-def guess(fit: Fit, dataset: Dataset, halt: Halt | None = None) -> Guesses:
+def classify_rows(fit: Fit, dataset: Dataset, halt: Halt | None = None) -> Guesses:
     role, rows = judged_rows(dataset)
     count, read = len(dataset.classes), rows if dataset.image else slice(None)
     probabilities = np.zeros((len(dataset.points), count))
@@ -86,7 +89,8 @@ class Camera:
         problem, state, fit, plane = run.problem, run.state, run.fit, framing.plane
         graph, classes = problem.graph, bool(problem.dataset.classes)
         if plane is None or len(plane.held) != len(problem.dataset.input_names):
-            plane = Plane.around(problem.dataset)
+            plane, framing = Plane.around(problem.dataset), replace(framing, in_view=None)
+        seen = framing.in_view or plane
         shown = probed = None
         if problem.dataset.image:
             probe = problem.dataset.points[problem.dataset.test[:1] if len(problem.dataset.test) else [0]]
@@ -95,13 +99,13 @@ class Camera:
             probed = fit.predict(probe)[0]
             maps = np.tile(_activity(run, probe)[..., None], (1, 2, 2))
         else:
-            shown = portrait(fit, plane, moving, framing.target if framing.population else None, run.halt)
+            shown = ensemble_grid(fit, seen, moving, framing.target if framing.population else None, run.halt)
             if framing.population and state.step.population is not None and len(fit.members) == 1:
                 members = run.objective.complete(state.step.population[:_MOST_OTHERS])
                 side = min(shown.predictions.shape[1], 36) if len(plane.axes) == 2 else 100
                 with np.errstate(all="ignore"):
-                    each = replace(fit, members=members).each(plane.points(side), run.halt)
-                    shown = replace(shown, others=member_lines(each, plane, side, classes, framing.target))
+                    each = replace(fit, members=members).each(seen.points(side), run.halt)
+                    shown = replace(shown, others=member_lines(each, seen, side, classes, framing.target))
             maps = _unit_maps(run, plane, min(affordable_side(graph), 28 if moving else 64))
         census, curves = self._take_census(run, moving), run.curves()
         return Snapshot(
@@ -115,10 +119,11 @@ class Camera:
             ghost=run.ghost,
             marks=_marks(run),
             path=tuple(run.checkpoints),
+            plane=plane,
             picture=shown,
             unit_maps=maps,
             probed=probed,
-            guesses=guess(fit, problem.dataset, run.halt) if framing.guesses and classes else None,
+            guesses=classify_rows(fit, problem.dataset, run.halt) if framing.guesses and classes else None,
             dead=census.dead,
             saturated=census.saturated,
             dropped=state.step.dropped if framing.dropout else None,
@@ -129,7 +134,7 @@ class Camera:
         """The run's present fit, framed as in a plain snapshot of it."""
         assert snapshot.picture
         side, classes = snapshot.picture.predictions.shape[1], bool(run.problem.dataset.classes)
-        return picture(run.fit, snapshot.picture.plane, side, classes, run.halt)
+        return prediction_grid(run.fit, snapshot.picture.plane, side, classes, run.halt)
 
     def _take_census(self, run: Run, moving: bool) -> Census:
         started, known = perf_counter(), self._census
@@ -152,17 +157,16 @@ def _activity(run: Run, points: np.ndarray) -> np.ndarray:
 
 def _marks(run: Run) -> tuple[tuple[int, str], ...]:
     """The latest edits, with only the last of the many that one drag of a slider makes."""
-    marks: list[tuple[int, str]] = []
+    marks: list[tuple[int, Change]] = []
     for number, change in run.log[-2000:]:
-        subject = change.text.partition(":")[0]
-        if marks and marks[-1][1].partition(":")[0] == subject and number - marks[-1][0] <= 2 + number / 20:
+        if marks and marks[-1][1].subject == change.subject and number - marks[-1][0] <= 2 + number / 20:
             marks.pop()
         if change.text and number:
-            marks.append((number, change.text))
-    return tuple(marks[-40:])
+            marks.append((number, change))
+    return tuple((number, change.text) for number, change in marks[-40:])
 
 
-def glimpse(snapshot: Snapshot, objective: Objective) -> Picture | None:
+def mid_epoch_grid(snapshot: Snapshot, objective: Objective) -> Picture | None:
     """The fit in the middle of a long epoch, from any thread. None unless the kernel is at work on it."""
     weights, setup = objective.descending, snapshot.setup
     if weights is None or objective.layout is not setup.layout or snapshot.picture is None:
@@ -171,7 +175,7 @@ def glimpse(snapshot: Snapshot, objective: Objective) -> Picture | None:
     side = snapshot.picture.predictions.shape[1]
     affordable = side**2 * len(snapshot.graph.links.source) <= 2 * _GRID_WORK
     return (
-        picture(fit, snapshot.picture.plane, side, bool(setup.problem.dataset.classes))
+        prediction_grid(fit, snapshot.picture.plane, side, bool(setup.problem.dataset.classes))
         if affordable
         else None
     )

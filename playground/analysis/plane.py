@@ -1,6 +1,6 @@
 """The part of the input space that is plotted, and a fit's picture over it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 from typing import Self
 
@@ -8,6 +8,7 @@ import numpy as np
 from contourpy import LineType, contour_generator
 
 from playground.data.dataset import Dataset
+from playground.data.source import PLANE
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,27 @@ class Plane:
         room = np.where(high > low, (high - low) * margin, np.maximum(1, np.abs(low) * margin))
         held = np.median(dataset.points[dataset.train[:: 1 + len(dataset.train) // 5000]], axis=0)
         return cls(axes, tuple((low - room).tolist()), tuple((high + room).tolist()), tuple(held.tolist()))
+
+    def in_like_units(self, dataset: Dataset) -> bool:
+        """Whether its two inputs are to be drawn to one scale, so that a circle is round.
+
+        Data do not state their units, so their extents decide. The generated sets share theirs unless
+        one input is stretched tenfold; a table's columns are taken to if they are within a factor of two.
+        """
+        if len(self.axes) != 2:
+            return False
+        extents = np.ptp(dataset.bounds[:, self.axes], axis=0)
+        return bool(0 < extents.max() <= extents.min() * (10 if dataset.input_names == PLANE else 2))
+
+    def squared(self) -> Self:
+        """Widened about its middle to equal sides."""
+        middle, half = np.add(self.low, self.high) / 2, np.subtract(self.high, self.low).max() / 2
+        return replace(self, low=tuple((middle - half).tolist()), high=tuple((middle + half).tolist()))
+
+    def joined(self, other: "Plane") -> Self:
+        """The least that holds both."""
+        low, high = tuple(map(min, self.low, other.low)), tuple(map(max, self.high, other.high))
+        return replace(self, low=low, high=high)
 
     def ticks(self, side: int) -> list[np.ndarray]:
         return [np.linspace(low, high, side) for low, high in zip(self.low, self.high, strict=True)]

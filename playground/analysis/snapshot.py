@@ -28,6 +28,9 @@ class Framing:
     """What the window wants to see."""
 
     plane: Plane | None = None
+    """Around the data, for the units' maps."""
+    in_view: Plane | None = None
+    """The part of that plane, or more than it, over which the fit is pictured."""
     target: int = 0
     population: bool = False
     dropout: bool = False
@@ -78,6 +81,8 @@ class Snapshot:
     """The step and text of each live edit."""
     path: tuple[State, ...]
     """States along the run, from its start."""
+    plane: Plane
+    """Around the data, whatever part of it the picture shows."""
     picture: Picture | None
     unit_maps: np.ndarray | None
     """(units, rows, columns): each unit's output over the plane, or everywhere that for the probe."""

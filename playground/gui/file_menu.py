@@ -1,11 +1,8 @@
 """The File menu, and the window's title."""
 
-from __future__ import annotations
-
 import re
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QKeySequence
@@ -13,15 +10,16 @@ from PySide6.QtWidgets import QMenu
 
 from playground.exchange.opening import examples
 from playground.exchange.saved import SUFFIX, save_experiment
+from playground.gui.chrome import Chrome
 from playground.gui.controls import plain
 from playground.gui.controls.file_dialogs import ask_to_save
 from playground.gui.exporting.exporter import Exporter
+from playground.gui.exporting.film import MakeStandIn
 from playground.gui.saving.data_watch import DataWatch
 from playground.gui.saving.open_file import OpenFile
 from playground.gui.saving.opener import Opener
-
-if TYPE_CHECKING:
-    from playground.gui.window import Window
+from playground.gui.session.session import Session
+from playground.gui.teaching.classroom import Classroom
 
 Standard = QKeySequence.StandardKey
 _EXPORTS = {
@@ -37,49 +35,57 @@ class Files(QObject):
     closing = Signal()
     """The last moment at which the work can be written."""
 
-    def __init__(self, window: Window, title: str) -> None:
-        super().__init__(window)
+    def __init__(
+        self, session: Session, chrome: Chrome, classroom: Classroom, stand_in: MakeStandIn, title: str
+    ) -> None:
+        super().__init__(window := chrome.stage.window())
+        self._menus, self._notice, self._author = chrome.menus, chrome.notice, classroom.author
         self._window, self._title = window, title
-        self.open_file = OpenFile(window.player, window.view, self)
-        self.opener = Opener(window, window.document, self.open_file, window.notice)
-        self.data_watch = DataWatch(window.document, window.notice)
-        self.exporter = Exporter(window, self._suggest)
+        self.open_file = OpenFile(session.player, session.view, self)
+        self.opener = Opener(window, session.document, self.open_file, chrome.notice)
+        self.data_watch = DataWatch(session.document, chrome.notice)
+        self.exporter = Exporter(session, chrome, stand_in, self._suggest)
         self._fill_menu()
-        window.rail.open_file.clicked.connect(self.opener.ask)
-        window.rail.columns.clicked.connect(self.opener.choose_columns)
-        self.opener.lesson_chosen.connect(lambda name: window.classroom.open_file(name))
-        self.open_file.opened.connect(lambda: window.classroom.leave())
+        chrome.stage.rail.open_file.clicked.connect(self.opener.ask)
+        chrome.stage.rail.columns.clicked.connect(self.opener.choose_columns)
+        self.opener.lesson_chosen.connect(classroom.open_file)
+        self.open_file.opened.connect(classroom.leave)
         self.open_file.changed.connect(self._show_title)
         self.open_file.overtaken.connect(self._offer_save_as)
         self._show_title()
 
     def save(self) -> None:
-        if path := self.open_file.location.path:
+        """The lesson while its editor is open, and otherwise the work."""
+        if self._author.isVisible():
+            self._author.save_again()
+        elif path := self.open_file.location.path:
             self.save_to(path, confirmed=False)
         else:
             self.save_as()
 
     def save_as(self) -> None:
+        if self._author.isVisible():
+            self._author.save_as()
+        else:
+            self._save_work_as()
+
+    def _save_work_as(self) -> None:
         ask_to_save(self._window, "Save", self.open_file.location.path or self._suggest(SUFFIX), self.save_to)
 
     def save_to(self, path: Path, confirmed: bool = True) -> None:
-        self.open_file.save(
-            path, partial(self._window.notice.tell, f"Saved {path.name}."), confirmed=confirmed
-        )
+        self.open_file.save(path, partial(self._notice.tell, f"Saved {path.name}."), confirmed=confirmed)
 
     def _offer_save_as(self, path: Path) -> None:
-        self._window.notice.tell(
+        self._notice.tell(
             f"Not saved: another window or program has written to {path.name} since this one did. "
             "Save under another name, or choose the same one to replace it.",
-            ("Save as…", self.save_as),
+            ("Save as…", self._save_work_as),
         )
 
     def save_experiment(self, path: Path) -> None:
         def saved(copies: list[Path]) -> None:
             beside = f", with {' and '.join(copy.name for copy in copies)} beside it" if copies else ""
-            self._window.notice.tell(
-                f"Saved {path.name}{beside}. It holds the settings, and no trained weights."
-            )
+            self._notice.tell(f"Saved {path.name}{beside}. It holds the settings, and no trained weights.")
             self.open_file.used.emit(str(path))
 
         self.open_file.write(lambda work, location: save_experiment(work, path), saved)
@@ -94,7 +100,7 @@ class Files(QObject):
         self.open_file.finish()
 
     def _fill_menu(self) -> None:
-        menus, opener, exporter = self._window.menus, self.opener, self.exporter
+        menus, opener, exporter = self._menus, self.opener, self.exporter
         add, menu = partial(menus.add, "File"), menus.menus["File"]
         add("&Open…", opener.ask, "Ctrl+O")
         self.examples = menu.addMenu("Open e&xample")

@@ -146,7 +146,7 @@ class Field(_Follower):
         labels = _control(info).choices or {}
         if self._is_kind():
             options = [
-                Option(name, labels.get(name) or _label(name, kind), getattr(kind, "family", ""))
+                Option(name, labels.get(name) or _label(name, kind), *_catalogued(name, kind))
                 for name, kind in kinds(info.annotation).items()
             ]
         else:
@@ -158,7 +158,8 @@ class Field(_Follower):
         content = QWidget()
         content.setFocusProxy(self.control)
         layout = column(content, 3)
-        layout.addWidget(ElidingLabel(title, "caption", "muted"))
+        self.caption = ElidingLabel(title, "caption", "muted")
+        layout.addWidget(self.caption)
         layout.addWidget(self.control)
         return content
 
@@ -297,6 +298,14 @@ def _label(name: str, kind: type[Settings] | None = None) -> str:
         if len(get_args(declared.annotation)) == 1 and (label := getattr(kind, "label", None)):
             return label
     return name.replace("_", " ").capitalize()
+
+
+def _catalogued(name: str, kind: type[Settings]) -> tuple[str, str, str]:
+    """The heading, meaning and keywords of one kind among so many that they come in families."""
+    if not (family := getattr(kind, "family", "")):
+        return "", "", ""
+    titles = [field.title for field in kind.model_fields.values() if field.title]
+    return family, getattr(kind, "summary", ""), " ".join([name, family, *titles])
 
 
 def _control(info: FieldInfo) -> Control:

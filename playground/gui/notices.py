@@ -1,69 +1,82 @@
-"""Messages that appear over the window, without a dialog and without taking the focus."""
+"""Messages that take room of their own, so that they cover nothing, and never take the focus."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QFrame, QWidget
 
 from playground.gui.controls import Label, Pill, row
 from playground.gui.theme import theme
 
+_LONGEST = 600
 
-class Notice(QFrame):
-    """One message at a time, at the foot of its parent."""
 
-    def __init__(self, parent: QWidget) -> None:
+class Strip(QFrame):
+    """A text and its buttons. Exported pictures leave it out."""
+
+    def __init__(self, parent: QWidget, name: str, *controls: QWidget) -> None:
         super().__init__(parent)
         self.label = Label(wrap=True)
-        self.action, self.dismiss = Pill("", kind="primary"), Pill("Close")
-        layout = row(self, 10, (16, 10, 10, 10))
+        layout = row(self, 10, (14, 2, 10, 2))
         layout.addWidget(self.label, 1)
-        layout.addWidget(self.action)
-        layout.addWidget(self.dismiss)
+        for control in controls:
+            control.setProperty("compact", True)
+            layout.addWidget(control)
+        self.setAccessibleName(name)
+        self.hide()
+
+
+class Notice(Strip):
+    """One message at a time."""
+
+    told = Signal()
+
+    def __init__(self, parent: QWidget) -> None:
+        action, dismiss = Pill("", kind="primary"), Pill("Close")
+        super().__init__(parent, "Notice", action, dismiss)
+        self.action, self.dismiss = action, dismiss
         self._act: Callable[[], object] | None = None
+        self._about_work = True
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
         self.dismiss.clicked.connect(self.hide)
         self.action.clicked.connect(self._take_action)
-        self.setAccessibleName("Notice")
-        parent.installEventFilter(self)
-        self.hide()
 
-    def tell(self, text: str, action: tuple[str, Callable[[], object]] | None = None) -> None:
-        """A message with an `action` stays until it is answered. Others go once they can have been read."""
-        self.label.setText(text if len(text) < 900 else text[:900] + "…")
+    def tell(
+        self, text: str, action: tuple[str, Callable[[], object]] | None = None, about_work: bool = True
+    ) -> None:
+        """A message with an `action` stays until it is answered. Others go once they can have been read.
+
+        One that is `about_work` also goes with that work.
+        """
+        self.label.setText(text if len(text) < _LONGEST else text[:_LONGEST] + "…")
         self.action.setVisible(action is not None)
+        self._about_work = about_work
         self._timer.stop()
         if action:
             self.action.setText(action[0])
             self._act = action[1]
         else:
             self._timer.start(4000 + 60 * len(text))
+        self.told.emit()
         self.show()
-        self.raise_()
-        self._place()
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._place()
-        return False
+    def width_on_one_line(self) -> int:
+        buttons = [
+            pill.sizeHint().width() + theme.px(10)
+            for pill in (self.action, self.dismiss)
+            if not pill.isHidden()
+        ]
+        text = QFontMetrics(theme.font()).size(0, self.label.text())
+        return (text.width() + sum(buttons) + theme.px(30)) if text.height() < theme.px(24) else 10**6
+
+    def outdate(self) -> None:
+        """Other data or other work have taken the place of those that were open."""
+        if self._about_work:
+            self.hide()
 
     def _take_action(self) -> None:
         self.hide()
         if self._act:
             self._act()
-
-    def _place(self) -> None:
-        parent = self.parentWidget()
-        assert parent
-        buttons = sum(
-            pill.sizeHint().width() + theme.px(10)
-            for pill in (self.action, self.dismiss)
-            if not pill.isHidden()
-        )
-        needed = self.label.fontMetrics().horizontalAdvance(self.label.text()) + buttons + theme.px(34)
-        width = min(needed, theme.px(720), parent.width() - theme.px(40))
-        height = self.heightForWidth(width)
-        self.setGeometry(
-            (parent.width() - width) // 2, parent.height() - height - theme.px(24), width, height
-        )

@@ -47,7 +47,8 @@ def overrides(kind: type) -> list[tuple[str, Callable[..., Any]]]:
 
 
 def _subclasses(kind: type) -> Iterator[type]:
-    for subclass in kind.__subclasses__():
+    subclasses: list[type] = kind.__subclasses__()
+    for subclass in subclasses:
         yield subclass
         yield from _subclasses(subclass)
 

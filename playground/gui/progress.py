@@ -20,7 +20,7 @@ class ProgressJob(BackgroundJob):
     share = 0.0
 
     def begin(self, job: Callable[[Progress], Any]) -> None:
-        def gauged(halt: Halt) -> Any:
+        def reporting(halt: Halt) -> Any:
             def progress(share: float) -> None:
                 halt.check()
                 self.share = share
@@ -28,7 +28,7 @@ class ProgressJob(BackgroundJob):
             return job(progress)
 
         self.share = 0.0
-        self.ask(gauged, urgent=True)
+        self.ask(reporting, urgent=True)
 
 
 class ProgressNotice(QObject):
@@ -59,7 +59,7 @@ class ProgressNotice(QObject):
             return
         share = self._share()
         self._told = f"{self._doing}… {share:.0%}" if share else f"{self._doing}…"
-        self._notice.tell(self._told, ("Cancel", self._give_up))
+        self._notice.tell(self._told, ("Cancel", self._give_up), about_work=False)
 
     def _give_up(self) -> None:
         self.stop()
@@ -71,17 +71,17 @@ class NoticeJob(ProgressJob):
 
     def __init__(self, notice: Notice) -> None:
         super().__init__(notice)
-        self._bulletin = ProgressNotice(notice, lambda: self.share, self.cancel)
+        self._progress = ProgressNotice(notice, lambda: self.share, self.cancel)
         self._then: Callable[[Any], object] = bool
         self.done.connect(self._succeed)
-        self.failed.connect(self._bulletin.stop)
+        self.failed.connect(self._progress.stop)
         self.failed.connect(notice.tell)
 
     def start(self, doing: str, job: Callable[[Progress], Any], then: Callable[[Any], object]) -> None:
         self._then = then
-        self._bulletin.start(doing)
+        self._progress.start(doing)
         self.begin(job)
 
     def _succeed(self, result: Any) -> None:
-        self._bulletin.stop()
+        self._progress.stop()
         self._then(result)

@@ -16,21 +16,24 @@ from PySide6.QtWidgets import QWidget
 
 from playground.exchange.work import Work
 from playground.gui.application import application
-from playground.gui.exporting.film import Film, check_frame, is_still, set_apart
+from playground.gui.cards.registry import CARDS
+from playground.gui.exporting.film import Film, StandIn, check_frame
 from playground.gui.exporting.pictures import write_picture
 from playground.gui.session.worker import FLAT_OUT
-from playground.gui.teaching.present import present_scale
 from playground.gui.theme import theme
-from playground.gui.window import Window
+from playground.gui.window import LEAST_SIZE, Window
+from playground.gui.workspaces.board import WORKSPACES
 from playground.settings import InputError
 
+_LEAST_WINDOW = (1000, 600)
+"""The smallest in which every card of a workspace has room."""
 _WINDOW, _PROJECTOR, _CARD = (1600, 900), (1920, 1080), (800, 720)
 
 
 def settle(window: Window) -> None:
     """Wait until the window shows all that was asked of it."""
     loop, timer = QEventLoop(), QTimer(interval=10)
-    timer.timeout.connect(lambda: loop.quit() if is_still(window) else None)
+    timer.timeout.connect(lambda: loop.quit() if window.idle else None)
     timer.start()
     loop.exec()
     timer.stop()
@@ -41,7 +44,7 @@ def render(work: Work, path: Path, view: str, size: tuple[int, int] | None, pres
     app = application()
     qInstallMessageHandler(_pass_on)
     window = Window(work.experiment)
-    whole = view in ("window", *window.tabs.buttons)
+    whole = view in ("window", *WORKSPACES)
     wanted = QSize(*(size or (_PROJECTOR if present else _WINDOW if whole else _CARD)))
     failures: list[str] = []
     window.player.failed.connect(failures.append)
@@ -49,17 +52,19 @@ def render(work: Work, path: Path, view: str, size: tuple[int, int] | None, pres
         if path.suffix.lower() == ".gif":
             check_frame(wanted, 1)
         window.files.open_file.adopt(work)
-        window.show()
         if present:
-            window.classroom.presentation.start()
-            window.showNormal()
-            theme.set_scale(present_scale(wanted.width(), wanted.height()))
-        if view in window.tabs.buttons:
-            window.stage.switch(view)
+            window.classroom.presentation.start(wanted)
+        if view != "window":
+            window.view.edit("workspace", view if whole else "train")
+        least = (LEAST_SIZE if present else _LEAST_WINDOW) if whole else CARDS[view].least
+        scale = _shrinkage(QSize(*least) * theme.scale, wanted)
+        window.resize(wanted / scale)
+        if present and not whole:
+            window.view.edit("cards", ())  # As in a lesson, it does without its small controls.
+        part = window if whole else window.show_figure(view, wanted / scale)
+        window.show()
         window.player.set_pace(FLAT_OUT)
         settle(window)
-        part = window if whole else _card(window, view, wanted)
-        scale = _fit(part, wanted)
         # Play would start a run that has stopped from its beginning.
         if (snapshot := window.player.snapshot) and not snapshot.state.stopped:
             window.player.play(work.experiment.training.steps)
@@ -83,24 +88,18 @@ def _pass_on(kind: QtMsgType, context: QMessageLogContext, message: str) -> None
         print(message, file=sys.stderr)
 
 
-def _card(window: Window, name: str, size: QSize) -> QWidget:
-    images = name == "boundary" and window.document.dataset.image
-    card = window.stage.card("digits" if images else name)
-    window.resize(size)
-    return set_apart(window, card, size)
-
-
-def _fit(part: QWidget, size: QSize) -> float:
-    """A size too small for `part` is laid out larger, in the same shape. Returns the scale that undoes it."""
-    least = part.minimumSizeHint()
-    zoom = max(1, least.width() / size.width(), least.height() / size.height())
-    part.setFixedSize(size * zoom)
-    return 1 / zoom
+def _shrinkage(least: QSize, size: QSize) -> float:
+    """A picture too small to be read is laid out larger, in the same shape. This scale undoes that."""
+    return min(1, size.width() / least.width(), size.height() / least.height())
 
 
 def _film(window: Window, part: QWidget, path: Path, scale: float) -> None:
     assert window.player.snapshot
-    film, loop, outcome = Film(window, part, window.player.snapshot.number, path, scale), QEventLoop(), []
+    film, loop, outcome = (
+        Film(StandIn(window.session, part), window.player.snapshot.number, path, scale),
+        QEventLoop(),
+        [],
+    )
     film.ended.connect(lambda failure: outcome.append(failure))
     film.ended.connect(loop.quit)
     film.start()

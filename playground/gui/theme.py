@@ -1,4 +1,7 @@
-"""The only home of colours, sizes and fonts. Read them when painting, and repaint on `theme.changed`."""
+"""The colours, the fonts and the scale. Read them when painting, and repaint on `theme.changed`.
+
+A size belongs to the widget that has it, in logical pixels, and goes through `theme.px`.
+"""
 
 import math
 import re

@@ -46,7 +46,9 @@ class UserState(QObject):
             text = f"Network Playground did not close properly. Your work, {newest}, was kept."
             if others:
                 text += f" File ▸ Recent also has {' and '.join(map(str, others))}."
-            self._notice.tell(text, ("Recover", partial(self._files.opener.recover, newest.path)))
+            self._notice.tell(
+                text, ("Recover", partial(self._files.opener.recover, newest.path)), about_work=False
+            )
 
     def _enable_reopen(self) -> None:
         self._files.reopen.setEnabled(bool(self.autosave.kept()))

@@ -1,85 +1,84 @@
 """Assembles the window from its parts."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractButton, QFrame, QWidget
+from PySide6.QtWidgets import QAbstractButton, QWidget
 
+from playground.exchange.work import Work
 from playground.experiment import Experiment
-from playground.gui.bar.run_bar import RunBar
-from playground.gui.cards.data.card import DataRail
 from playground.gui.cards.diagram.editor import ENTER
-from playground.gui.controls import Pills, column, row
+from playground.gui.chrome import Chrome
+from playground.gui.controls import Card
+from playground.gui.exporting.film import StandIn
 from playground.gui.file_menu import Files
-from playground.gui.menus import Menus
-from playground.gui.notices import Notice
-from playground.gui.session.document import Document
+from playground.gui.plots.zooming import ZOOM_STEP
 from playground.gui.session.jobs import BackgroundJob
-from playground.gui.session.player import Player
-from playground.gui.session.view_state import ViewState
+from playground.gui.session.session import Session
 from playground.gui.teaching.classroom import Classroom
 from playground.gui.theme import theme
-from playground.gui.workspaces.compare import CompareWorkspace
-from playground.gui.workspaces.inspect import InspectWorkspace
-from playground.gui.workspaces.stage import Stage
-from playground.gui.workspaces.train import TrainWorkspace
+from playground.gui.workspaces.board import WORKSPACES
 
 TITLE = "Network Playground"
+LEAST_SIZE = (760, 520)
 Standard = QKeySequence.StandardKey
 
 
 class Window(QWidget):
     def __init__(self, experiment: Experiment) -> None:
         super().__init__()
-        self.document = Document(experiment)
-        self.player, self.view = Player(self.document), ViewState()
-        self.menus, self.bar, self.rail = Menus(self), RunBar(self.player), DataRail(self.document)
-        self.train = TrainWorkspace(self.player)
-        workspaces: dict[str, Callable[[], QWidget]] = {
-            "train": lambda: self.train,
-            "inspect": partial(InspectWorkspace, self.player),
-            "compare": self._make_compare,
-        }
-        self.stage = Stage(self.rail, workspaces)
-        self.tabs = Pills({name: name.capitalize() for name in workspaces})
-        self.top = QFrame()
-        self.top.setProperty("surface", "top")
-        self.top_row = row(self.top, 6, (6, 3, 14, 0))
-        self.top_row.addWidget(self.menus)
-        self.top_row.addStretch()
-        self.top_row.addWidget(self.tabs)
-        self.parts = column(self, 0)
-        self.parts.addWidget(self.top)
-        self.parts.addWidget(self.bar)
-        self.parts.addWidget(self.stage, 1)
-        self.notice = Notice(self)
-
+        self.session = session = Session(experiment)
+        self.document, self.player, self.view = session.document, session.player, session.view
+        chrome = Chrome(self, session)
+        self.menus, self.bar, self.stage, self.notice = chrome.menus, chrome.bar, chrome.stage, chrome.notice
+        self.rail, self.cards = self.stage.rail, self.stage.cards
+        self._source = experiment.data.source
+        self.document.changed.connect(self._follow_data)
         self.document.refused.connect(self.notice.tell)
         self.player.failed.connect(self.notice.tell)
-        self.tabs.chosen.connect(self.stage.switch)
-        self.stage.switched.connect(self.tabs.set_value)
-        self.rail.draw_points.toggled.connect(self._draw_points)
-        self.files = Files(self, TITLE)
+        self.classroom = classroom = Classroom(session, chrome)
+        self.files = Files(session, chrome, classroom, self._stand_in, TITLE)
         self._fill_menus()
-        self.classroom = Classroom(self)
+        self.setMinimumSize(*LEAST_SIZE)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFocus()
         self.player.start()
 
-    def _make_compare(self) -> CompareWorkspace:
-        workspace = CompareWorkspace(self.player)
-        workspace.opened.connect(partial(self.stage.switch, "train"))
-        return workspace
+    def show_figure(self, card: str, size: QSize) -> QWidget:
+        """Become that one card, at any size."""
+        self.view.edit_all({"mode": "figure", "enlarged": card})
+        self.setMinimumSize(0, 0)
+        self.resize(size)
+        self.show()
+        return self.stage.shown_cards()[0]
+
+    def _stand_in(self, work: Work, card: Card | None) -> StandIn:
+        """A second window that is never on the screen, with this one's view and a run of its own."""
+        twin = Window(work.experiment)
+        twin.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        twin.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        twin.player.with_run(work.resume)
+        twin.view.assign(self.view.value)
+        twin.resize(self.size())
+        part = twin.show_figure(card.name, card.size()) if card else twin
+        twin.show()
+        return StandIn(twin.session, part)
+
+    def _follow_data(self) -> None:
+        if (source := self.document.experiment.data.source) != self._source:
+            self._source = source
+            self.notice.outdate()
 
     def _pin(self) -> None:
-        compare = self.stage.workspace("compare")
-        assert isinstance(compare, CompareWorkspace)
-        compare.page("pins").pin()
-        compare.show_page("pins")
-        if self.stage.name != "compare":
+        self.cards["compare"].page("pins").pin()
+        self.view.edit("compare.page", "pins")
+        if self.view.value.workspace != "compare":
             self.notice.tell("Pinned. Change something, and see both runs in Compare.")
+
+    def _zoom(self, factor: float) -> None:
+        if self.cards["boundary"].isVisible():
+            self.cards["boundary"].plot.zoom_by(factor)
 
     def _fill_menus(self) -> None:
         menus, player, document = self.menus, self.player, self.document
@@ -96,21 +95,23 @@ class Window(QWidget):
         menus.add("Run", "Pin to &compare", self._pin, "P")
         menus.add("Run", "&Instant mode", self.bar.instant.click, "I")
         menus.add("Run", "&More settings…", self.bar.settings.toggle, "M")
-        for number, name in enumerate(self.tabs.buttons, 1):
-            menus.add("View", f"&{name.capitalize()}", partial(self.stage.switch, name), f"Ctrl+{number}")
+        for number, name in enumerate(WORKSPACES, 1):
+            menus.add("View", f"&{name.capitalize()}", partial(self.view.switch, name), f"Ctrl+{number}")
         menus.separate("View")
         menus.add("View", "&Enlarge a card, or go back", self.stage.toggle_enlarged, "E")
+        menus.add(
+            "View", "&Zoom in on the boundary", partial(self._zoom, ZOOM_STEP), Standard.ZoomIn, "Ctrl+="
+        )
+        menus.add("View", "Zoom &out", partial(self._zoom, 1 / ZOOM_STEP), Standard.ZoomOut)
+        menus.add(
+            "View", "&Fit the data and the network", lambda: self.view.assign(self.view.value.fitted()), "F"
+        )
         menus.add("View", "&Dark theme", theme.set_dark, "Ctrl+Shift+D", checked=theme.dark)
 
     @property
     def idle(self) -> bool:
         """Whether the window shows all that was asked of it."""
-        return self.player.idle and not any(job.busy for job in self.findChildren(BackgroundJob))
-
-    def _draw_points(self, drawing: bool) -> None:
-        if drawing:
-            self.stage.switch("train")
-        self.train.boundary.brush.setVisible(drawing)
+        return self.session.is_still(self)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Space is Play wherever the focus is, so Enter presses the button that has it."""

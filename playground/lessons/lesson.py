@@ -2,25 +2,33 @@
 
 import re
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Any, Self
 
-from pydantic import Field, NonNegativeInt, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from playground.experiment import Experiment
 from playground.lessons.measures import STUDY, check_name
-from playground.network.description import Link
 from playground.settings import InputError, Settings
 from playground.studies import AnyStudy
+from playground.view import INSPECTIONS, CardName, Mode, View
 
-FORMAT = 1
+FORMAT = 2
 MOST_STEPS = 200
 
-CardName = Literal[
-    "data", "network", "boundary", "digits", "loss", "gradients",
-    "backpropagation", "unit", "hidden", "landscape",
-]  # fmt: skip
-INSPECT_VIEWS = ("backpropagation", "unit", "hidden", "landscape")
-
+_RENAMED = {
+    "shading": "boundary.shading",
+    "links": "network.measure",
+    "curve": "loss.curve",
+    "log_scale": "loss.log_scale",
+    "reading": "gradients.reading",
+    "row": "backpropagation.row",
+    "stage": "backpropagation.stage",
+    "layer": "hidden.layer",
+    "reach": "landscape.reach",
+    "page": "digits.page",
+}
+"""The short keys of a step's view, which format 1 had alone, and their paths in a `View`."""
+_SWITCHES = ("held_out", "law", "rings", "confusion", "population")
 REFERENCE = re.compile(r"(?:([0-9]{1,3}):)?([a-z_][\w.+-]*)")
 """A measure of this step, or as "2:loss.test" of step 2."""
 PIECE = re.compile(r"\$([^$\n]*[^$\s])\$(?!\d)|\*\*([^*\n]+)\*\*|\{\{([^{}]*)\}\}")
@@ -62,34 +70,25 @@ class Claim(Settings):
         return self
 
 
-class View(Settings):
-    """How the cards are set."""
-
-    shading: Literal["probability", "class", "uncertainty"] = "probability"
-    switches: tuple[Literal["held_out", "law", "rings", "confusion", "population"], ...] = (
-        "held_out",
-        "population",
-    )
-    links: Literal["weights", "gradients"] = "weights"
-    curve: Literal["loss", "error", "objective"] = "loss"
-    reading: str | None = None
-    """Plotted in place of the gradient sizes."""
-    against: Literal["step", "evaluations", "seconds"] = "step"
-    log_scale: bool = True
-    diagnosis: bool = False
-    """Whether the sentence under the boundary is shown."""
-    unit: tuple[NonNegativeInt, NonNegativeInt] | None = None
-    link: Link | None = None
-    row: NonNegativeInt | None = None
-    stage: NonNegativeInt = 0
-    """Of the backpropagation of `row`."""
-    layer: NonNegativeInt | None = None
-    """Whose hidden space is shown."""
-    pair: tuple[NonNegativeInt, NonNegativeInt] | None = None
-    """The landscape's two parameters. Without it, the plane of the path."""
-    reach: float = Field(default=1, ge=1 / 16, le=64)
-    """How many times further than the path the landscape extends."""
-    page: Literal["mistakes", "confusion", "weights", "pad"] = "mistakes"
+def _view_paths(keys: dict[str, Any]) -> dict[str, Any]:
+    """A `view` table as edits by path, with the short keys spelled out."""
+    paths: dict[str, Any] = {}
+    for key, value in keys.items():
+        if key == "switches":
+            if not isinstance(value, list | tuple) or any(name not in _SWITCHES for name in value):
+                raise ValueError(f"'switches' is a list of any of {', '.join(_SWITCHES)}.")
+            paths |= {f"boundary.{name}": name in value for name in _SWITCHES}
+        elif key == "pair":
+            paths |= {"landscape.plane": "pair", "landscape.pair": value}
+        elif key == "link":
+            paths |= {"inspected_network.links": [value], "inspected_network.units": []}
+        elif key == "unit" and not isinstance(value, dict):
+            paths |= {"unit.unit": value, "inspected_network.units": [] if "link" in keys else [value]}
+        elif isinstance(value, dict) and key != "shares" and "." not in key:
+            paths |= {f"{key}.{inner}": each for inner, each in value.items()}
+        else:
+            paths[_RENAMED.get(key, key)] = value
+    return paths
 
 
 class LessonStep(Settings):
@@ -112,13 +111,32 @@ class LessonStep(Settings):
     controls: tuple[str, ...] = Field(default=(), max_length=8)
     """Paths of the settings to offer beside the text."""
     view: View = View()
+    """How the cards are set. Which are shown is for `show`, `point` and `study` to say."""
     study: AnyStudy | None = None
     """It is shown in the Compare workspace, in place of `show`. `train` is then each network's steps."""
     claims: tuple[Claim, ...] = ()
 
-    @property
-    def workspace(self) -> str:
-        return "compare" if self.study else "inspect" if {*self.show} & {*INSPECT_VIEWS} else "train"
+    @field_validator("view", mode="before")
+    @classmethod
+    def _read_view(cls, given: Any) -> Any:
+        return View().edit_all(_view_paths(given)) if isinstance(given, dict) else given
+
+    def shown(self, mode: Mode) -> View:
+        """All that the window shows at this step."""
+        chosen: dict[str, Any] = {"workspace": "train", "cards": self.show}
+        if self.study:
+            page = self.study.name
+            chosen = {
+                "workspace": "compare",
+                "cards": (),
+                "compare.page": page,
+                f"compare.{page}": self.study,
+            }
+        elif inspections := [name for name in self.show if name in INSPECTIONS]:
+            chosen |= {"workspace": "inspect", "inspection": inspections[0]}
+        return self.view.edit_all(
+            chosen | {"mode": mode, "pointed": self.point, "everything": False, "enlarged": None}
+        )
 
     @property
     def steps_played(self) -> int:
@@ -137,7 +155,7 @@ class LessonStep(Settings):
 
 def _with_view(step: Any, shared: dict[str, Any]) -> Any:
     own = step.get("view", {}) if isinstance(step, dict) else None
-    return step | {"view": shared | own} if isinstance(own, dict) else step
+    return step | {"view": _view_paths(shared) | _view_paths(own)} if isinstance(own, dict) else step
 
 
 class Lesson(Settings):

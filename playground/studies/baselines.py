@@ -72,7 +72,7 @@ class Baselines(Study):
         ridges: list[Ridge] = []
 
         def enter(model: Model) -> Entry | str:
-            from playground.analysis.camera import picture
+            from playground.analysis.camera import prediction_grid
 
             started = perf_counter()
             try:
@@ -91,7 +91,11 @@ class Baselines(Study):
                 return str(error)
             figures = {"seconds": perf_counter() - started} | scores(fit, dataset, watch.halt)
             ridges.extend(getattr(fit, "ridges", ()))
-            shown = picture(fit, watch.plane, 120, bool(dataset.classes), watch.halt) if watch.plane else None
+            shown = (
+                prediction_grid(fit, watch.plane, 120, bool(dataset.classes), watch.halt)
+                if watch.plane
+                else None
+            )
             return Entry(labels[model], dataset, figures, shown or watch.guesses(fit, dataset))
 
         figures = {"bayes_error": dataset.law.bayes_error} if isinstance(dataset.law, ClassLaw) else {}

@@ -38,17 +38,21 @@ class Watch:
     target: int = 0
 
     def picture(self, fit: NetworkFit, moving: bool) -> Picture | Guesses | None:
-        from playground.analysis.camera import portrait
+        from playground.analysis.camera import ensemble_grid
 
         if self.plane is None:
             return self.guesses(fit, fit.problem.dataset)
-        return portrait(fit, self.plane, moving, self.target, self.halt)
+        return ensemble_grid(fit, self.plane, moving, self.target, self.halt)
 
     def guesses(self, fit: Fit, dataset: Dataset) -> Guesses | None:
         """Images have no plane, so their confusion matrix is shown."""
-        from playground.analysis.camera import guess
+        from playground.analysis.camera import classify_rows
 
-        return guess(fit, dataset, self.halt) if self.live and dataset.image and dataset.classes else None
+        return (
+            classify_rows(fit, dataset, self.halt)
+            if self.live and dataset.image and dataset.classes
+            else None
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -47,15 +47,18 @@ class Watch(QObject):
         self._timer = QTimer(self, interval=4, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._timer.start()
-        window.train.boundary.plot.viewport().installEventFilter(self)
+        window.cards["boundary"].plot.viewport().installEventFilter(self)
 
     def _tick(self):
         now = time.perf_counter()
         self.stall, self._last = max(self.stall, now - self._last), now
 
     def eventFilter(self, watched, event):
-        if event.type() == QEvent.Type.Paint and self.window.train.boundary.plot.picture is not self._picture:
-            self._picture = self.window.train.boundary.plot.picture
+        if (
+            event.type() == QEvent.Type.Paint
+            and self.window.cards["boundary"].plot.picture is not self._picture
+        ):
+            self._picture = self.window.cards["boundary"].plot.picture
             QTimer.singleShot(0, self, lambda: self.paints.append(time.perf_counter()))  # Once it is painted.
         return False
 
@@ -101,8 +104,8 @@ def frames(seconds=6):
 
 def wall(seconds=6):
     window = opened(ENDLESS)
-    window.stage.switch("compare")
-    compare = window.stage.workspace("compare")
+    window.view.switch("compare")
+    compare = window.cards["compare"]
     compare.show_study(Wall(size=100))
     wait(1.5)
     shown = set()

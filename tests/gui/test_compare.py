@@ -22,8 +22,8 @@ def on_page(open_window, settle):
     def opened(name, experiment=MOONS, wait=True):
         window = open_window(experiment)
         press(window, "Ctrl+3")
-        compare = window.stage.workspace("compare")
-        click(compare.tabs.buttons[name])
+        compare = window.cards["compare"]
+        click(window.stage.board.tabs["compare.page"].buttons[name])
         if wait:
             settle(window)
         return window, compare, compare.page()
@@ -40,7 +40,7 @@ def test_a_pinned_run_stands_beside_the_next_with_the_difference_named(open_wind
     press(window, "Space")
     pinned = settle(window).parameters
     press(window, "P")
-    page = window.stage.workspace("compare").page("pins")
+    page = window.cards["compare"].page("pins")
     qtbot.waitUntil(lambda: bool(page.pins))
     window.document.edit("training.penalty.l2", 0.01)
     for key in ("R", "Space", "Ctrl+3"):
@@ -50,7 +50,7 @@ def test_a_pinned_run_stands_beside_the_next_with_the_difference_named(open_wind
     first, second = page.note.text().splitlines()
     assert first.endswith(": 0") and second.endswith(": 0.01")
     click(page.panels.panels[0].open)
-    assert np.array_equal(settle(window).parameters, pinned) and window.stage.name == "train"
+    assert np.array_equal(settle(window).parameters, pinned) and window.view.value.workspace == "train"
 
 
 def test_typed_values_race_and_the_one_that_is_opened_is_the_run_that_train_gives(on_page, settle):
@@ -58,7 +58,8 @@ def test_typed_values_race_and_the_one_that_is_opened_is_the_run_that_train_give
     choose(page.sweep.setting, "method.learning_rate")
     type_into(page.sweep.values, "0.001, .1")
     settle(window)
-    assert names(page) == ["0.001", "0.1"]
+    assert names(page) == ["Learning rate 0.001", "Learning rate 0.1"]
+    assert window.cards["compare"].title.text() == "A race over learning rate"
     click(page.panels.panels[1].open)
     alone = playground.train(MOONS.edit("method.learning_rate", 0.1))
     assert settle(window).measures.loss["train"] == alone.report["loss"]["train"]
@@ -120,12 +121,12 @@ def test_adopting_a_method_does_not_lose_the_settings_of_the_others(on_page, set
 
 
 def test_a_narrow_prior_makes_the_posterior_less_sure(on_page, settle):
-    window, compare, page = on_page("bayesian")
-    assert compare.figures["draws"] == 400
-    wide = compare.figures["mean.brier"]
+    window, _, page = on_page("bayesian")
+    assert page.outcome.figures["draws"] == 400
+    wide = page.outcome.figures["mean.brier"]
     page.draft.edit("sampler.prior_scale", 0.1)
     settle(window)
-    assert compare.figures["mean.brier"] > 1.5 * wide
+    assert page.outcome.figures["mean.brier"] > 1.5 * wide
 
 
 def test_the_ranking_is_exported_as_it_is_shown(on_page, tmp_path):

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QMenu
 from playground.experiment import Experiment
 from playground.gui.cards.diagram import Diagram, NetworkCard, Selection
 from playground.gui.cards.diagram.bars import bar_lengths
-from playground.gui.session.document import Document
+from playground.gui.session.session import Session
 from playground.gui.theme import theme
 
 LEFT, NONE, SHIFT = (
@@ -26,11 +26,13 @@ class Desk:
 
     def __init__(self, qtbot, units, size, source, network):
         hidden = [{"units": count} for count in units]
-        self.document = Document(Experiment(data={"source": source}, network={"hidden": hidden, **network}))
+        self.session = Session(Experiment(data={"source": source}, network={"hidden": hidden, **network}))
+        self.document = self.session.document
         self.refusals, self.changes = [], []
         self.document.refused.connect(self.refusals.append)
         self.document.commanded.connect(lambda order: self.changes.append(order.change))
-        self.card = NetworkCard(self.document)
+        self.card = NetworkCard(self.session)
+        self.session.view.changed.connect(self.card.follow)
         self.diagram = self.card.diagram
         qtbot.addWidget(self.card)
         self.card.resize(*size)
@@ -266,7 +268,8 @@ def test_the_keyboard_alone_draws(desk):
     user = desk(2)
     user.press("Right", "L", "Right", "Return")
     assert user.network.skip == ((0, 0, 2, 0),)
-    user.press("Right", "Right", "Plus", "N")
+    user.press("Right", "Right", "Plus")
+    QTest.keyClick(user.diagram, Qt.Key.Key_L, SHIFT)
     assert user.sizes == (2, 3, 3, 1) and user.diagram.selection.unit == (2, 0)
     user.press("L", "Return")
     assert user.diagram.selection.link == (2, 0, 3, 0)

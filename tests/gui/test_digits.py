@@ -66,7 +66,7 @@ def test_digits_written_on_the_pad_are_read_at_any_size_and_place(open_window, s
         else playground.load("digits-net-5")
     )
     window = open_window(experiment)
-    card, diagram = window.train.digits, window.train.network.diagram
+    card, diagram = window.cards["digits"], window.cards["network"].diagram
     click(card.tabs.buttons["pad"])
     click(window.bar.play)
     settle(window)
@@ -82,11 +82,11 @@ def test_digits_written_on_the_pad_are_read_at_any_size_and_place(open_window, s
 
 def test_the_worst_predictions_come_first_and_agree_with_the_error(open_window, settle):
     window = open_window(playground.load("digits-net-2").edit("training.steps", 1))
-    card = window.train.digits
+    card = window.cards["digits"]
     click(window.bar.play)
     snapshot = settle(window)
     mistakes = round(snapshot.measures.error["test"] * len(snapshot.problem.dataset.test))
-    assert card.note.text().startswith(f"{mistakes} of ") and not window.train.boundary.isVisible()
+    assert card.note.text().startswith(f"{mistakes} of ") and not window.cards["boundary"].isVisible()
     assert [tile.warns for tile in card.mistakes.tiles] == [place < mistakes for place in range(120)]
     click(card.tabs.buttons["confusion"])
     assert card.confusion.counts.sum() - np.trace(card.confusion.counts) == mistakes
@@ -99,7 +99,7 @@ def test_the_worst_predictions_come_first_and_agree_with_the_error(open_window, 
 
 def test_a_layer_becomes_maps_in_its_panel_and_a_unit_lights_its_patch(open_window, settle):
     window = open_window(playground.load("digits-net-2").edit("training.steps", 1))
-    card, diagram = window.train.network, window.train.network.diagram
+    card, diagram = window.cards["network"], window.cards["network"].diagram
     click(window.bar.play)
     trained = settle(window).parameters
     diagram.select(Selection(layer=1))
@@ -115,13 +115,13 @@ def test_a_layer_becomes_maps_in_its_panel_and_a_unit_lights_its_patch(open_wind
 def test_inspect_shows_the_image_that_it_works_through_and_compare_shows_confusions(open_window, settle):
     window = open_window(playground.load("digits-net-1").edit("training.steps", 2))
     press(window, "Ctrl+2")
-    inspect, dataset = window.stage.workspace("inspect"), window.document.dataset
+    inspect, dataset = window.cards["picker"], window.document.dataset
     settle(window)
     click(inspect.images, inspect.images.boxes()[3].center())
     snapshot, row = settle(window), dataset.train[3]
-    assert inspect.backpropagation.worked.walk.row == row
+    assert window.cards["backpropagation"].worked.walk.row == row
     np.testing.assert_allclose(snapshot.probed, snapshot.fit.predict(dataset.points[[row]])[0])
     press(window, "Ctrl+3")
     settle(window)
-    panel = window.stage.workspace("compare").page().panels.panels[0]
+    panel = window.cards["compare"].page().panels.panels[0]
     assert panel.confusion.isVisible() and panel.confusion.counts.sum() == len(dataset.test)

@@ -340,7 +340,7 @@ def test_tables_scripts_and_the_experiment_are_exported_from_the_menu(start, qtb
 def test_a_card_is_exported_at_a_scale_copied_and_filmed_while_the_run_stays(start, qtbot, train, tmp_path):
     window = start("xor")
     train(window, 3)
-    card = window.train.loss
+    card = window.cards["loss"]
     for suffix in (".png", ".gif"):
         command(window, "Export a picture or GIF…")
         (dialog,) = dialogs(window, PictureDialog)
@@ -363,7 +363,7 @@ def test_closing_while_a_gif_is_made_ends_its_threads_and_keeps_the_old_file(sta
     path = tmp_path / "films" / "loss.gif"
     path.parent.mkdir()
     path.write_bytes(b"old")
-    window.files.exporter.write_picture(window.train.loss, path)
+    window.files.exporter.write_picture(window.cards["loss"], path)
 
     def films():
         return [film for top in QApplication.topLevelWidgets() for film in top.findChildren(Film)]

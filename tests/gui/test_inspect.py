@@ -16,23 +16,22 @@ def inspecting(open_window, settle):
         click(window.bar.play)
         settle(window)
         press(window, "Ctrl+2")
-        workspace = window.stage.workspace("inspect")
-        click(workspace.tabs.buttons[view])
+        click(window.stage.board.tabs["inspection"].buttons[view])
         settle(window)
-        return window, workspace, getattr(workspace, view)
+        return window, window.cards["inspected_network"].diagram, window.cards[view]
 
     return opened
 
 
 def test_a_clicked_point_goes_forward_and_back_and_its_update_lowers_its_loss(inspecting, settle):
-    window, workspace, card = inspecting("backpropagation")
-    plot = workspace.plot
+    window, diagram, card = inspecting("backpropagation")
+    plot = window.cards["picker"].plot
     click(plot.viewport(), plot.to_pixel(*window.document.dataset.points[11]))
     titles, lit = [], []
     for _ in range(7):
         settle(window)
         titles.append(card.title.text())
-        lit.append(workspace.diagram.scene.lit.links)
+        lit.append(diagram.scene.lit.links)
         picture(window)
         if card.next.isEnabled():
             click(card.next)
@@ -53,17 +52,17 @@ def test_a_clicked_point_goes_forward_and_back_and_its_update_lowers_its_loss(in
 
 
 def test_a_clicked_link_shows_its_gradient_beside_a_finite_difference(inspecting, settle):
-    window, workspace, card = inspecting("backpropagation")
-    drawn = workspace.diagram.drawn
-    click(workspace.diagram, drawn.paths[drawn.addresses.index((1, 0, 2, 0))].pointAtPercent(0.4))
+    window, diagram, card = inspecting("backpropagation")
+    drawn = diagram.drawn
+    click(diagram, drawn.paths[drawn.addresses.index((1, 0, 2, 0))].pointAtPercent(0.4))
     settle(window)
     assert "δ₁ × Z₁" in card.check.text() and "/ 2h" in card.check.text()
     assert card.worked.check.estimate == pytest.approx(card.worked.check.gradient, abs=1e-9)
 
 
 def test_a_unit_is_turned_by_its_slider_and_switched_off_without_harm(inspecting, settle):
-    window, workspace, card = inspecting("unit")
-    click(workspace.diagram, workspace.diagram.places.rect((1, 2)).center())
+    window, diagram, card = inspecting("unit")
+    click(diagram, diagram.places.rect((1, 2)).center())
     type_into(card.sliders["angle"].box, "90")
     snapshot = settle(window)
     assert card.title.text() == "Layer 1, unit 3"
@@ -75,10 +74,10 @@ def test_a_unit_is_turned_by_its_slider_and_switched_off_without_harm(inspecting
 
 def test_hidden_space_follows_training_and_the_chosen_units(inspecting, settle):
     window, _, card = inspecting("hidden")
-    before = card.view.points
+    before = card.space.points
     press(window, "S")
     settle(window)
-    assert card.plot.x_title.startswith("component 1") and (card.view.points != before).any()
+    assert card.plot.x_title.startswith("component 1") and (card.space.points != before).any()
     choose(card.across, 2)
     settle(window)
     assert (card.plot.x_title, card.plot.y_title) == ("unit 3", "unit 2")
@@ -87,7 +86,7 @@ def test_hidden_space_follows_training_and_the_chosen_units(inspecting, settle):
 def test_a_layer_can_be_chosen_while_a_lessons_step_waits_for_its_run(inspecting, settle):
     window, _, card = inspecting("hidden")
     window.document.edit("network.hidden", [{"units": 4}])
-    card.show_layer(1)
+    window.view.edit("hidden.layer", 1)
     choose(card.layer, 0)
     settle(window)
     assert card.layer.value() == 0 and len(card.up.options) == 2
@@ -110,10 +109,14 @@ def test_a_click_on_the_landscape_moves_the_weights_there(inspecting, settle):
 @pytest.mark.parametrize("hidden", [[], [{"units": 1}, {"units": 40, "activation": "relu"}]])
 def test_every_view_copes_with_any_data_and_network(inspecting, settle, source, hidden):
     experiment = Experiment(data={"source": source}, network={"hidden": hidden}, training={"steps": 2})
-    window, workspace, _ = inspecting("hidden", experiment)
+    window, _, _ = inspecting("hidden", experiment)
     pictures = []
-    for tab in workspace.tabs.buttons.values():
+    for tab in window.stage.board.tabs["inspection"].buttons.values():
         click(tab)
         settle(window)
         pictures.append(picture(window))
-    assert not window.notice.isVisible() and workspace.landscape.surveyed and workspace.backpropagation.worked
+    assert (
+        not window.notice.isVisible()
+        and window.cards["landscape"].surveyed
+        and window.cards["backpropagation"].worked
+    )

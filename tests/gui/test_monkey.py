@@ -11,7 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QMenu, QWidget
 
 import playground
-from playground.gui.cards.compare.wall import Tiles as Wall
+from playground.gui.cards.compare.wall import WallTiles as Wall
 from playground.gui.cards.diagram import Diagram
 from playground.gui.cards.digits.pad import Pad
 from playground.gui.cards.digits.tiles import Tiles

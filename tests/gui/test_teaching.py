@@ -202,7 +202,7 @@ def test_recorded_steps_can_be_reordered_saved_and_played_without_the_data_file(
     type_into(window.bar.fields["method.learning_rate"].control.box, "0.2")
     press(window, "S")
     edited = settle(window).parameters
-    choose(window.train.loss.subject, "error")
+    choose(window.cards["loss"].subject, "error")
     click(author.add)
     click(author.up)
     author.save_to(tmp_path / "mine.lesson")
@@ -211,7 +211,7 @@ def test_recorded_steps_can_be_reordered_saved_and_played_without_the_data_file(
     student = open_window()
     student.classroom.open_file(tmp_path / "mine.lesson")
     np.testing.assert_array_equal(finish(student).parameters, edited)
-    assert student.train.loss.title.text() == "Error"
+    assert student.cards["loss"].title.text() == "Error"
     press(student, "PgDown")
     np.testing.assert_array_equal(finish(student).parameters, plain)
     assert student.classroom.panel.title.text() == "Trained" and student.document.dataset.classes == (

@@ -29,17 +29,17 @@ def trained(open_window, settle):
 
 def test_a_network_drawn_with_the_mouse_trains_and_all_three_plots_change(open_window, settle):
     window = open_window(MOONS)
-    train, diagram = window.train, window.train.network.diagram
+    cards, diagram = window.cards, window.cards["network"].diagram
 
     def at(layer, place):
         return diagram.places.rect((layer, place)).center()
 
-    click(train.network.clear)
+    click(cards["network"].clear)
     double_click(diagram, (at(0, 0) + at(1, 0)) / 2)
     for start, end in (((0, 0), (1, 0)), ((0, 1), (1, 0)), ((1, 0), (2, 0)), ((0, 1), (2, 0))):
         drag(diagram, at(*start), at(*end))
     assert window.document.experiment.network.skip == ((0, 1, 2, 0),)
-    plots = (train.boundary.plot, train.loss.chart, train.gradients.chart)
+    plots = (cards["boundary"].plot, cards["loss"].chart, cards["gradients"].chart)
     start, before = settle(window), [picture(plot) for plot in plots]
     click(window.bar.play)
     snapshot = settle(window)
@@ -47,10 +47,10 @@ def test_a_network_drawn_with_the_mouse_trains_and_all_three_plots_change(open_w
     assert all(picture(plot) != old for plot, old in zip(plots, before, strict=True))
     assert snapshot.measures.loss["train"] < start.measures.loss["train"]
     assert (
-        train.boundary.scores.figures["error", "test"].value.text()
+        cards["boundary"].scores.figures["error", "test"].value.text()
         == f"{snapshot.measures.error['test']:.1%}"
     )
-    np.testing.assert_array_equal(train.loss.chart.curves[0].y, snapshot.curves["loss.train"])
+    np.testing.assert_array_equal(cards["loss"].chart.curves[0].y, snapshot.curves["loss.train"])
     np.testing.assert_array_equal(
         weights_of(snapshot)[0, 2], playground.train(window.document.experiment).weights[0, 2]
     )
@@ -93,7 +93,7 @@ def test_a_live_change_is_marked_and_one_drag_is_one_undo_step(trained, settle):
     slide(trained.bar.fields["method.learning_rate"].control, 0.5, 0.7)
     rate = trained.document.experiment.method.learning_rate
     assert settle(trained).state.experiment.method.learning_rate == rate > 0.01
-    assert [(mark.x, mark.text) for mark in trained.train.loss.chart.marks] == [
+    assert [(mark.x, mark.text) for mark in trained.cards["loss"].chart.marks] == [
         (60, f"Learning rate: {rate:g}")
     ]
     press(trained, "Ctrl+Z")
@@ -101,7 +101,7 @@ def test_a_live_change_is_marked_and_one_drag_is_one_undo_step(trained, settle):
 
 
 def test_undo_brings_a_deleted_unit_back_trained(trained, settle):
-    diagram, before = trained.train.network.diagram, trained.player.snapshot.parameters
+    diagram, before = trained.cards["network"].diagram, trained.player.snapshot.parameters
     click(diagram, diagram.places.rect((1, 2)).center())
     diagram.setFocus()
     press(trained, "Del")
@@ -122,7 +122,7 @@ def test_every_gallery_set_trains_with_the_user_s_network(open_window, settle):
         snapshot = settle(window)
         assert (snapshot.number, snapshot.state.experiment.data.source.name) == (2, name)
         assert snapshot.graph.sizes[1:3] == (6, 4) and thumbnail.isChecked() and not window.notice.isVisible()
-        titles.add(window.train.boundary.title.text())
+        titles.add(window.cards["boundary"].title.text())
         picture(window)
     assert titles >= {"Decision boundary", "Fitted curve", "Fitted surface"}
 
@@ -143,7 +143,7 @@ def test_divergence_is_explained_and_a_lower_rate_starts_afresh(open_window, set
     type_into(rate, "5")
     click(window.bar.play)
     settle(window)
-    assert "lower the learning rate from 5" in window.train.boundary.verdict.label.text()
+    assert "lower the learning rate from 5" in window.cards["boundary"].verdict.label.text()
     picture(window)
     type_into(rate, "0.1")
     click(window.bar.play)
@@ -166,7 +166,7 @@ def test_dragging_along_the_loss_rewinds_the_settings_too_and_branching_leaves_a
     type_into(trained.bar.fields["method.learning_rate"].control.box, "0.2")
     trained.player.play(100)
     settle(trained)
-    chart = trained.train.loss.chart
+    chart = trained.cards["loss"].chart
     drag(chart.viewport(), *(QPointF(chart.to_pixel(x, 0).x(), 30) for x in (90, 30)))
     snapshot = settle(trained)
     assert abs(snapshot.number - 30) <= 1 and chart.now == snapshot.number
@@ -179,7 +179,7 @@ def test_dragging_along_the_loss_rewinds_the_settings_too_and_branching_leaves_a
 
 
 def test_points_are_drawn_moved_and_erased_without_restarting(trained, settle):
-    boundary, rows = trained.train.boundary, len(trained.document.dataset.points)
+    boundary, rows = trained.cards["boundary"], len(trained.document.dataset.points)
     plot, brush = boundary.plot, boundary.brush
     click(trained.rail.draw_points)
     settle(trained)
@@ -213,7 +213,7 @@ def test_more_than_two_inputs_are_shown_as_a_labelled_slice(open_window, settle)
             "test": 0,
         }
     )
-    boundary = window.train.boundary
+    boundary = window.cards["boundary"]
     click(boundary.slice_button)
     choose(boundary.slice_controls.axes[1], 2)
     type_into(boundary.slice_controls.sliders[1].box, "1.5")
@@ -227,7 +227,7 @@ def test_more_than_two_inputs_are_shown_as_a_labelled_slice(open_window, settle)
 
 def test_the_confusion_matrix_and_the_bayes_error_are_shown_on_request(open_window, settle):
     window = open_window(data={"source": "ripley"})
-    boundary = window.train.boundary
+    boundary = window.cards["boundary"]
     click(boundary.options)
     for name in ("confusion", "rings", "law"):
         click(boundary.switches[name])
@@ -245,7 +245,7 @@ def test_choosing_a_method_explains_it_and_goes_on_from_the_present_weights(trai
     assert page.isVisible() and page.summary.text() == trained.document.experiment.method.summary
     assert not trained.bar.fields["method.learning_rate"].isVisible()
     press(trained, "S")
-    gradients = trained.train.gradients
+    gradients = trained.cards["gradients"]
     reading = next(iter(settle(trained).state.step.readings))
     choose(gradients.subject, reading)
     click(gradients.options)
@@ -255,17 +255,19 @@ def test_choosing_a_method_explains_it_and_goes_on_from_the_present_weights(trai
 
 
 def test_one_key_enlarges_a_card_and_brings_the_others_back(trained):
-    trained.train.loss.chart.setFocus()
+    trained.cards["loss"].chart.setFocus()
     press(trained, "E")
     assert len([card for card in trained.findChildren(Card) if card.isVisible()]) == 1
     press(trained, "E")
-    assert all(card.isVisible() for card in (trained.rail, trained.train.network, trained.train.gradients))
+    assert all(
+        card.isVisible() for card in (trained.rail, trained.cards["network"], trained.cards["gradients"])
+    )
 
 
 @pytest.mark.parametrize("workspace", ["train", "inspect"])
 def test_the_window_fits_a_small_projector_in_both_themes(open_window, settle, workspace):
     window = open_window(size=(1024, 700))
-    window.stage.switch(workspace)
+    window.view.switch(workspace)
     settle(window)
     light = picture(window)
     theme.set_dark(True)
@@ -291,8 +293,8 @@ def test_every_control_has_an_accessible_name_and_enter_presses_a_button(open_wi
     for keys in ("Ctrl+T", "Ctrl+L", "Ctrl+2", "Ctrl+3", "M"):
         window.setFocus()
         press(window, keys)
-    for name in window.stage.workspace("compare").tabs.buttons:
-        window.stage.workspace("compare").page(name)
+    for name in window.stage.board.tabs["compare.page"].buttons:
+        window.cards["compare"].page(name)
     window.notice.tell("Kept.", ("Recover", print))
     controls = [
         widget for widget in window.findChildren(QWidget) if widget.focusPolicy() & Qt.FocusPolicy.TabFocus

@@ -61,7 +61,7 @@ def hidden_view(
             basis = basis * np.where((basis * before).sum(axis=1) < 0, -1, 1)[:, None]
     grid = np.empty((0, 2))
     if snapshot.picture:
-        plane = snapshot.picture.plane
+        plane = snapshot.plane
         along, across = plane.ticks(_POINTS_ON_A_LINE), plane.ticks(_GRID_LINES)
         lines = [along[0][:, None]]
         if len(along) == 2:

@@ -82,7 +82,7 @@ def without(graph: Graph, parameters: np.ndarray, unit: Unit) -> np.ndarray:
 
 
 def unit_view(snapshot: Snapshot, unit: Unit, switched_off: bool, target: int, halt: Halt) -> UnitView:
-    from playground.analysis.camera import picture
+    from playground.analysis.camera import prediction_grid
     from playground.training.fit import NetworkFit
 
     setup, graph, parameters = snapshot.setup, snapshot.graph, snapshot.parameters
@@ -116,7 +116,7 @@ def unit_view(snapshot: Snapshot, unit: Unit, switched_off: bool, target: int, h
             others = join_lines([np.column_stack([x, part]) for part in list(parts.values())[:_MOST_PARTS]])
             own = np.column_stack([x, parts[int(watched[0])]]) if int(watched[0]) in parts else nothing
     if switched_off:
-        shown = picture(
+        shown = prediction_grid(
             NetworkFit(snapshot.problem, setup.layout, setup.scaling, silenced[None]),
             plane,
             100,

@@ -1,11 +1,13 @@
 """The settings that are not in the bar."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from playground.gui.controls import Label, Pills, Popover, column
+from playground.gui.controls import Label, Pills, Sheet, SignButton, column, row
 from playground.gui.forms import Form, field_control
 from playground.gui.formula import Formula
 from playground.gui.session.document import Document
+from playground.gui.theme import theme
 
 
 class MethodPage(QWidget):
@@ -70,27 +72,50 @@ _PAGES = {
 }
 
 
-class MoreSettings(Popover):
-    """Each page is built when it is first shown."""
+class MoreSettings(Sheet):
+    """It stands beside the cards, so that a change and its effect are seen together.
 
-    def __init__(self, document: Document, anchor: QWidget) -> None:
-        super().__init__(anchor, 440)
+    Each page is built when it is first shown.
+    """
+
+    opened = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
         self._document = document
         self.pages: dict[str, QWidget] = {}
-        self.tabs = Pills({name: name for name in _PAGES})
-        self.body.addWidget(self.tabs)
+        self.tabs, self.dismiss = Pills({name: name for name in _PAGES}), SignButton("cross", "Close (Esc)")
+        for tab in self.tabs.buttons.values():
+            tab.setProperty("compact", True)
+        top = row(margins=(10, 6, 6, 0))
+        top.addWidget(self.tabs)
+        top.addStretch()
+        top.addWidget(self.dismiss)
+        self.frame.insertLayout(0, top)
         self.body.addStretch()
+        self.setAccessibleName("More settings")
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         self.tabs.chosen.connect(self.open_at)
+        self.dismiss.clicked.connect(self.hide)
+
+    def sizeHint(self) -> QSize:
+        return QSize(theme.px(340), 0)
+
+    def toggle(self) -> None:
+        if self.isHidden():
+            self.open()
+        else:
+            self.hide()
 
     def open(self) -> None:
         name = self.tabs.value()
         if name not in self.pages:
             self.pages[name] = _PAGES[name](self._document)
-            self.body.insertWidget(1, self.pages[name])
+            self.body.insertWidget(0, self.pages[name])
         for other, page in self.pages.items():
             page.setVisible(other == name)
-        if not self.isVisible():
-            super().open()
+        self.show()
+        self.opened.emit()
 
     def open_at(self, name: str) -> None:
         self.tabs.set_value(name)

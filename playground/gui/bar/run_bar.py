@@ -10,14 +10,14 @@ from playground.analysis.snapshot import Snapshot
 from playground.gui.bar.more import MoreSettings
 from playground.gui.controls import Choice, Figure, NumberSlider, Pill, Span, row, set_tooltip
 from playground.gui.forms import Field
-from playground.gui.session.player import Player
+from playground.gui.session.session import Session
 from playground.gui.session.worker import FLAT_OUT
 from playground.gui.theme import mix, theme
 
 _PACES = Span(
     1, 10_000, log=True, integer=True, before={"auto": None}, after={"flat out": FLAT_OUT}, unit="/s"
 )
-_FIELDS = {"training.loss": 13, "method.name": 16, "method.learning_rate": 15, "training.penalty.l2": 16}
+_FIELDS = {"training.loss": 15, "method.name": 16, "method.learning_rate": 15, "training.penalty.l2": 16}
 """Each with its share of the width."""
 
 
@@ -58,11 +58,11 @@ class PlayButton(QAbstractButton):
 
 
 class RunBar(QFrame):
-    def __init__(self, player: Player) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._player, document = player, player.document
+        player, document = session.player, session.document
+        self._player, self._view = player, session.view
         self.setProperty("surface", "bar")
-        self._bare = False
         self.play = PlayButton()
         self.step = Pill("Step", "Take one step (S)")
         self.restart = Pill("Restart", "Go back to the same starting weights (R)")
@@ -79,7 +79,7 @@ class RunBar(QFrame):
         )
         self.fields = {path: Field(document, path) for path in _FIELDS}
         self.more = Pill("More…", "The method's own settings, penalties, starting weights and stopping")
-        self.settings = MoreSettings(document, self.more)
+        self.settings = MoreSettings(document)
 
         layout = row(self, 6, (14, 4, 14, 8))
         for widget in (self.play, self.step, self.restart, self.new_start):
@@ -108,6 +108,7 @@ class RunBar(QFrame):
         player.shown.connect(self._count)
         document.changed.connect(self._arrange)
         theme.changed.connect(self._arrange)
+        session.view.changed.connect(self._arrange)
         self._follow_player()
 
     def _slot(self, name: str, part: QWidget) -> QWidget:
@@ -118,11 +119,6 @@ class RunBar(QFrame):
         row(slot, 0, (8, 0, 4, 0)).addWidget(part)
         return slot
 
-    def set_bare(self, bare: bool) -> None:
-        """Leave out the settings, which a lesson offers beside its text."""
-        self._bare = bare
-        self._arrange()
-
     def minimumSizeHint(self) -> QSize:
         return QSize(0, super().minimumSizeHint().height())
 
@@ -130,8 +126,9 @@ class RunBar(QFrame):
         self._arrange()
 
     def _arrange(self) -> None:
-        """What does not fit is still behind "More…"."""
-        width = self.width() / theme.scale
+        """What does not fit is still behind "More…". A lesson offers its settings beside its text."""
+        width, guided = self.width() / theme.scale, self._view.value.guided
+        self._name_loss()
         self.counter.set_caption(self._player.document.experiment.step_name.capitalize())
         for name, needed in (
             ("training.loss", 1250),
@@ -139,13 +136,22 @@ class RunBar(QFrame):
             ("method.name", 0),
             ("method.learning_rate", 0),
         ):
-            self._slots[name].setVisible(width >= needed and not self._bare)
-        self._slots["pace"].setVisible(width >= 760 or self._bare)
-        self.new_start.setVisible(width >= 980 or self._bare)
-        self.instant.setVisible(not self._bare)
+            self._slots[name].setVisible(width >= needed and not guided)
+        self._slots["pace"].setVisible(width >= 760 or guided)
+        self.new_start.setVisible(width >= 980 or guided)
+        self.instant.setVisible(not guided)
         for slot in self._slots.values():
             slot.setMaximumWidth(theme.px(220))
         self._fit_counter()
+
+    def _name_loss(self) -> None:
+        """Say what Auto comes to."""
+        field, problem = self.fields["training.loss"], self._player.document.problem
+        assert isinstance(field.control, Choice)
+        auto = problem.experiment.training.loss == "auto"
+        chosen = next(option.label for option in field.control.options if option.value == problem.loss)
+        field.caption.setText("Loss (auto)" if auto else "Loss")
+        field.control.show_instead(chosen if auto else None)
 
     def _explain_method(self) -> None:
         self.settings.open_at("Method")

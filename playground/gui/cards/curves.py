@@ -1,16 +1,19 @@
 """The cards that plot a run's history: its loss, and its gradient sizes or the method's readings."""
 
+from functools import partial
 from time import perf_counter
 
 import numpy as np
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox
 
 from playground.analysis.snapshot import Snapshot
-from playground.gui.controls import Card, Choice, Label, Option, Pill, Pills, Popover, short_number
-from playground.gui.plots.chart import Chart, Curve, Mark
-from playground.gui.session.player import Player
+from playground.gui.cards.card import ViewCard
+from playground.gui.controls import Choice, Label, Option, Pill, Pills, Popover, short_number
+from playground.gui.plots.chart import Chart, ChartMark, Curve
+from playground.gui.session.delay import Delay
+from playground.gui.session.session import Session
 from playground.gui.theme import faded, theme
 from playground.training.history import Curves, gradient_keys
 
@@ -24,24 +27,12 @@ _REDRAW_SECONDS = 0.08
 """Curves only grow at their ends, so they need fewer frames than the boundary does."""
 
 
-class Axis(QObject):
-    """What both cards plot against."""
-
-    changed = Signal()
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.key = "step"
-
-    def choose(self, key: str) -> None:
-        self.key = key
-        self.changed.emit()
-
-
-class _HistoryCard(Card):
-    def __init__(self, title: str, name: str, player: Player, axis: Axis) -> None:
-        super().__init__(title, name)
-        self._player, self.axis, self._drawn_at = player, axis, 0.0
+class _HistoryCard(ViewCard):
+    def __init__(self, session: Session, title: str, group: str) -> None:
+        """`group` is the name of its settings in the view."""
+        super().__init__(session)
+        self._group, self._drawn_at = group, 0.0
+        self._followed: object = None
         self.chart = Chart(title, scrubbable=True)
         self.chart.log_y = True
         self.chart.setAccessibleDescription("Drag along the curves, or use the arrow keys, to rewind.")
@@ -49,47 +40,44 @@ class _HistoryCard(Card):
         self.options = Pill("⋯", "What to plot, and on which scales")
         self.options.setAccessibleName(f"{title} options")
         self.header.addWidget(self.options)
-        self.popover = Popover(self.options, 270)
+        self.popover = Popover(self.options, 270, clear_of=self)
         self.subject = Choice("Plot")
         self.against = Pills(AXES)
         self.log_scale = QCheckBox("Log scale")
-        self.log_scale.setChecked(True)
         self.popover.body.addWidget(Label("Plot", "caption", "muted"))
         self.popover.body.addWidget(self.subject)
         self.popover.body.addWidget(Label("Against", "caption", "muted"))
         self.popover.body.addWidget(self.against)
         self.popover.body.addWidget(self.log_scale)
         self.popover.body.addWidget(Label("Drag along the curves to rewind.", "small", "muted", wrap=True))
-        self._later = QTimer(self, singleShot=True, interval=round(_REDRAW_SECONDS * 1000))
+        self._later = Delay(self, self.draw, round(_REDRAW_SECONDS * 1000))
         self.options.clicked.connect(self.popover.toggle)
-        self.against.chosen.connect(axis.choose)
+        self.bind(self.against, "against")
+        self.bind(self.log_scale, f"{group}.log_scale")
         self.chart.scrubbed.connect(self._rewind)
-        player.shown.connect(self._follow)
-        for signal in (
-            self._later.timeout,
-            self.subject.chosen,
-            self.log_scale.toggled,
-            axis.changed,
-            theme.changed,
-        ):
-            signal.connect(self.draw)
+        self.player.shown.connect(self._follow_run)
+        theme.changed.connect(self.draw)
+
+    def follow(self) -> None:
+        if (chosen := (self.view.against, self.view.get(self._group))) != self._followed:
+            self._followed = chosen
+            self.draw()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.draw()
 
-    def _follow(self) -> None:
-        if not self._player.playing or perf_counter() - self._drawn_at > _REDRAW_SECONDS:
+    def _follow_run(self) -> None:
+        if not self.player.playing or perf_counter() - self._drawn_at > _REDRAW_SECONDS:
             self.draw()
         elif not self._later.isActive():
             self._later.start()
 
     def draw(self) -> None:
-        snapshot, chart, key = self._player.snapshot, self.chart, self.axis.key
+        snapshot, chart, key = self.player.snapshot, self.chart, self.view.against
         self._later.stop()
         if snapshot is None or not self.isVisible():
             return
         self._drawn_at = perf_counter()
-        self.against.set_value(key)
         curves, state = snapshot.curves, snapshot.state
 
         def place(step: int) -> float:
@@ -97,10 +85,12 @@ class _HistoryCard(Card):
 
         chart.x_title = state.experiment.step_name if key == "step" else key
         chart.whole_x, chart.least_x = key != "seconds", 1e-4 if key == "seconds" else 10
-        chart.log_y, chart.level = self.log_scale.isChecked(), None
-        chart.marks = [Mark(place(step), text) for step, text in snapshot.marks]
+        chart.log_y, chart.level = self.view.get(self._group).log_scale, None
+        chart.marks = [ChartMark(place(step), text) for step, text in snapshot.marks]
         if state.best and state.best.number:
-            chart.marks.append(Mark(place(state.best.number), f"best: {state.best.number:,}", named=True))
+            chart.marks.append(
+                ChartMark(place(state.best.number), f"best: {state.best.number:,}", named=True)
+            )
         chart.now = place(snapshot.number) if snapshot.number < curves["step"][-1] else None
         chart.show_curves(self._curves(snapshot))
 
@@ -108,17 +98,18 @@ class _HistoryCard(Card):
         raise NotImplementedError
 
     def _rewind(self, x: float) -> None:
-        if snapshot := self._player.snapshot:
+        if snapshot := self.player.snapshot:
             steps = snapshot.curves["step"]
-            step = round(float(np.interp(x, snapshot.curves[self.axis.key], steps)))
+            step = round(float(np.interp(x, snapshot.curves[self.view.against], steps)))
             # A saved state is there at once, and is taken if the eye could not tell the difference.
             saved = min((state.number for state in snapshot.path), key=lambda number: abs(number - step))
-            self._player.rewind(saved if abs(saved - step) < steps[-1] / 400 and step < steps[-1] else step)
+            self.player.rewind(saved if abs(saved - step) < steps[-1] / 400 and step < steps[-1] else step)
 
 
 class LossCard(_HistoryCard):
-    def __init__(self, player: Player, axis: Axis) -> None:
-        super().__init__("Loss", "loss", player, axis)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Loss", "loss")
+        self.chart.falling = True
         self.subject.set_options(
             [
                 Option("loss", "Loss", meaning="The mean loss, without penalty or dropout."),
@@ -128,10 +119,11 @@ class LossCard(_HistoryCard):
                 ),
             ]
         )
+        self.bind(self.subject, "loss.curve")
 
     def _curves(self, snapshot: Snapshot) -> list[Curve]:
-        subject, state = self.subject.value(), snapshot.state
-        self.set_title(self.subject.currentText())
+        subject, state = self.view.loss.curve, snapshot.state
+        self.set_title(subject.capitalize())
         cost = f"{state.evaluations:,} evaluations · {duration(state.seconds)}"
         self.set_subtitle(cost if state.number and state.experiment.step_name != "epoch" else "")
         if subject == "loss" and snapshot.setup.chance:
@@ -141,7 +133,7 @@ class LossCard(_HistoryCard):
         return ghosts + self._role_curves(snapshot.curves, subject)
 
     def _role_curves(self, curves: Curves, subject: str) -> list[Curve]:
-        x = curves[self.axis.key]
+        x = curves[self.view.against]
         if subject == "objective":
             return [Curve("objective", x, curves["objective"], theme.colours.training)]
         return [
@@ -152,31 +144,27 @@ class LossCard(_HistoryCard):
 
 
 class GradientCard(_HistoryCard):
-    def __init__(self, player: Player, axis: Axis) -> None:
-        super().__init__("Gradient size", "gradients", player, axis)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Gradient size", "gradients")
         self.chart.decades = 60
         self._readings: list[str] | None = None
-        self._wanted: str | None = None
-        self.subject.chosen.connect(self.plot_reading)
-
-    def plot_reading(self, reading: str | None) -> None:
-        """In place of the gradient sizes, whenever the method has that reading."""
-        self._wanted, self._readings = reading, None
-        self.draw()
+        self.subject.chosen.connect(partial(session.view.edit, "gradients.reading"))
 
     def _curves(self, snapshot: Snapshot) -> list[Curve]:
         curves, readings = snapshot.curves, list(snapshot.state.step.readings)
         if readings != self._readings:
-            self._readings, chosen = readings, self._wanted
+            self._readings = readings
             meaning = (
                 "The root mean square of the gradient of the mean training loss, over the links into a layer."
             )
             options = [Option(reading, reading, "The method's readings") for reading in readings]
             self.subject.set_options([Option(None, "Gradient size by layer", meaning=meaning), *options])
-            self.subject.set_value(chosen if chosen in readings else None)
+        self.subject.set_value(
+            self.view.gradients.reading if self.view.gradients.reading in readings else None
+        )
         self.set_title(self.subject.value() or "Gradient size")
         self.set_subtitle("" if self.subject.value() else "by layer")
-        x, layers = curves[self.axis.key], len(snapshot.gradient_sizes)
+        x, layers = curves[self.view.against], len(snapshot.gradient_sizes)
         if (key := f"reading.{self.subject.value()}") in curves:
             self.chart.log_y &= not (curves[key] <= 0).any()
             return [Curve(short_number(curves[key][-1]), x, curves[key], theme.colours.accent)]

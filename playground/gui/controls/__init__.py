@@ -4,8 +4,16 @@ from playground.gui.controls.buttons import Pill, Pills, SignButton
 from playground.gui.controls.choice import Choice, Option
 from playground.gui.controls.layouts import FlowLayout, column, row
 from playground.gui.controls.numbers import NumberBox, NumberSlider, Span, read_number
-from playground.gui.controls.surfaces import Card, Popover, Sheet
-from playground.gui.controls.text import ElidingLabel, Figure, Label, plain, set_tooltip, short_number
+from playground.gui.controls.surfaces import Card, Popover, Sheet, scrolling
+from playground.gui.controls.text import (
+    ElidingLabel,
+    Figure,
+    Label,
+    plain,
+    restyle,
+    set_tooltip,
+    short_number,
+)
 
 __all__ = [
     "Card",
@@ -26,7 +34,9 @@ __all__ = [
     "column",
     "plain",
     "read_number",
+    "restyle",
     "row",
+    "scrolling",
     "set_tooltip",
     "short_number",
 ]

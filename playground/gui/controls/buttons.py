@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QButtonGroup, QPushButton, QSizePolicy, QWidget
 
-from playground.gui.controls.layouts import row
+from playground.gui.controls.layouts import FlowLayout, row
 from playground.gui.controls.text import set_tooltip
 from playground.gui.theme import theme
 
@@ -76,18 +76,21 @@ class Pills(QWidget):
 
     chosen = Signal(object)
 
-    def __init__(self, labels: Mapping[Any, str], tooltips: Mapping[Any, str] | None = None) -> None:
+    def __init__(
+        self, labels: Mapping[Any, str], tooltips: Mapping[Any, str] | None = None, wraps: bool = False
+    ) -> None:
         super().__init__()
         self.buttons = {
             value: Pill(label, (tooltips or {}).get(value, ""), checkable=True)
             for value, label in labels.items()
         }
         self._group = QButtonGroup(self)
-        layout = row(self, 4)
+        layout = FlowLayout(self, 4) if wraps else row(self, 4)
         for number, button in enumerate(self.buttons.values()):
             self._group.addButton(button, number)
             layout.addWidget(button)
-        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        if not wraps:
+            self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.set_value(next(iter(labels)))
         self._group.idClicked.connect(self._report)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import (
     QFontMetrics,
     QKeyEvent,
@@ -15,6 +15,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import (
     QComboBox,
+    QListView,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionComboBox,
@@ -36,10 +37,15 @@ class Option(NamedTuple):
     label: str
     group: str = ""
     meaning: str = ""
+    keywords: str = ""
+    """What else a search finds it by."""
 
 
 class Choice(QComboBox):
-    """`chosen` reports the user's choices only. `opening` is the moment to call `set_objection`."""
+    """`chosen` reports the user's choices only. `opening` is the moment to call `set_objection`.
+
+    If options have keywords, typing in the open list narrows it.
+    """
 
     chosen = Signal(object)
     opening = Signal()
@@ -49,6 +55,8 @@ class Choice(QComboBox):
         self._items = QStandardItemModel(self)
         self._rows: dict[int, Option] = {}
         self._instead: str | None = None
+        self.query: str | None = None
+        """What has been typed, while a list that can be searched is open."""
         self.setModel(self._items)
         self.setItemDelegate(_Headings(self))
         self.setAccessibleName(name)
@@ -95,12 +103,17 @@ class Choice(QComboBox):
         self._instead = text
         self.update()
 
+    def shown_text(self) -> str:
+        if self.query is not None:
+            return self.query or "Type to search"
+        return self._instead or self.currentText()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
         kind, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
         room = self.style().subControlRect(kind, option, field, self)
-        text, font, metrics = self._instead or self.currentText(), self.font(), self.fontMetrics()
+        text, font, metrics = self.shown_text(), self.font(), self.fontMetrics()
         if metrics.horizontalAdvance(text) > room.width() and self.property("compact"):
             option.subControls &= ~QStyle.SubControl.SC_ComboBoxArrow  # The name matters more.
             room, font = self.rect().adjusted(theme.px(4), 0, -theme.px(2), 0), theme.font("small")
@@ -122,6 +135,56 @@ class Choice(QComboBox):
         self.opening.emit()
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + theme.px(20))
         super().showPopup()
+        if any(option.keywords for option in self.options):
+            self.view().installEventFilter(self)
+            self._search("")
+
+    def hidePopup(self) -> None:
+        super().hidePopup()
+        self._end_search()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Hide:
+            self._end_search()
+        if self.query is None or not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
+            return False
+        if event.key() == Qt.Key.Key_Backspace:
+            self._search(self.query[:-1])
+        elif event.text() and event.text().isprintable():
+            self._search(self.query + event.text())
+        else:
+            return False
+        return True
+
+    def found(self) -> list[Option]:
+        return [self._rows[place] for place in self._matches(self.query or "")]
+
+    def _matches(self, query: str) -> list[int]:
+        return [
+            place
+            for place, option in self._rows.items()
+            if all(word in f"{option.label} {option.keywords}".lower() for word in query.lower().split())
+        ]
+
+    def _search(self, query: str) -> None:
+        """A letter that would leave nothing is not taken."""
+        view, matches = self.view(), self._matches(query)
+        assert isinstance(view, QListView)
+        if not matches:
+            return
+        self.query = query
+        for place in range(self._items.rowCount()):
+            view.setRowHidden(place, bool(query) and place not in matches)
+        if query:
+            usable = [place for place in matches if self._items.item(place).isEnabled()]
+            named = [place for place in usable if query.lower() in self._rows[place].label.lower()]
+            view.setCurrentIndex(self._items.index([*named, *usable, *matches][0], 0))
+        self.update()
+
+    def _end_search(self) -> None:
+        if self.query is not None:
+            self._search("")
+            self.query = None
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in CLICKER_KEYS:

@@ -2,11 +2,26 @@
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QSizePolicy, QWidget
 
 from playground.gui.controls.layouts import column, row
-from playground.gui.controls.text import ElidingLabel
+from playground.gui.controls.text import ElidingLabel, restyle
 from playground.gui.theme import theme
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    scroller = QScrollArea()
+    scroller.setWidget(content)
+    scroller.setWidgetResizable(True)
+    scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    # Otherwise a text that only just fits would have the bar or not, by the way it came to be shown.
+    scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+    bar = scroller.verticalScrollBar()
+    bar.setProperty("idle", True)
+    bar.rangeChanged.connect(lambda least, most: restyle(bar, "idle", least == most))
+    bar.setRange(0, 0)
+    return scroller
 
 
 class Card(QFrame):
@@ -18,6 +33,7 @@ class Card(QFrame):
         """What lessons and the command line call this card."""
         self.title = ElidingLabel(title, "title")
         self.subtitle = ElidingLabel("", "caption", "muted")
+        self.subtitle.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.header, self.body = row(spacing=8), column(spacing=8)
         self.header.addWidget(self.title)
         self.header.addWidget(self.subtitle, 1)
@@ -26,12 +42,12 @@ class Card(QFrame):
         layout.addLayout(self.body, 1)
         self.setAccessibleName(title)
 
-    def set_title(self, title: str) -> None:
-        self.title.setText(title)
+    def set_title(self, title: str, *shorter: str) -> None:
+        self.title.set_texts(title, *shorter)
         self.setAccessibleName(title)
 
     def set_subtitle(self, text: str) -> None:
-        self.subtitle.setText(text)
+        self.subtitle.set_parts(text)
 
 
 class Sheet(QFrame):
@@ -44,12 +60,8 @@ class Sheet(QFrame):
         super().__init__(parent)
         self._width = width
         self._content = QWidget()
-        self.body = column(self._content, 10, (12, 8, 12, 10))
-        self.scroller = QScrollArea()
-        self.scroller.setWidgetResizable(True)
-        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.scroller.setWidget(self._content)
+        self.body = column(self._content, 10, (12, 8, 4, 10))
+        self.scroller = scrolling(self._content)
         self.frame = column(self, 0, (2, 4, 2, 4))
         self.frame.addWidget(self.scroller, 1)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
@@ -78,9 +90,10 @@ class Popover(Sheet):
 
     closed = Signal()
 
-    def __init__(self, anchor: QWidget, width: int = 280) -> None:
+    def __init__(self, anchor: QWidget, width: int = 280, clear_of: QWidget | None = None) -> None:
+        """It stands beside `clear_of`, whose settings it holds, if the window has the room."""
         super().__init__(anchor, width)
-        self._anchor = anchor
+        self._anchor, self._clear_of = anchor, clear_of
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.grown.connect(self._place)
 
@@ -139,6 +152,18 @@ class Popover(Sheet):
         window, gap, size = self.window(), theme.px(6), self.sizeHint()
         room = window.rect().adjusted(gap, gap, -gap, -gap)
         anchor = QRect(self._anchor.mapTo(window, QPoint(0, 0)), self._anchor.size())
+        if self._clear_of:
+            part = QRect(self._clear_of.mapTo(window, QPoint(0, 0)), self._clear_of.size())
+            size = size.boundedTo(room.size())
+            y = min(anchor.top(), room.bottom() - size.height())
+            corners = (
+                QPoint(part.right() + gap, y),
+                QPoint(part.left() - gap - size.width(), y),
+                QPoint(part.right() - size.width(), part.top() - gap - size.height()),
+            )
+            if beside := next((box for at in corners if room.contains(box := QRect(at, size))), None):
+                self.setGeometry(beside)
+                return
         below, above = room.bottom() - anchor.bottom() - gap, anchor.top() - room.top() - gap
         downward = below >= min(size.height(), above)
         size = size.boundedTo(QSize(room.width(), below if downward else above))

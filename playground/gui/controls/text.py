@@ -5,7 +5,7 @@ import math
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QToolTip, QWidget
+from PySide6.QtWidgets import QApplication, QLabel, QToolTip, QWidget
 
 from playground.gui.controls.layouts import column
 from playground.gui.theme import Role, Tone, theme
@@ -20,6 +20,15 @@ def plain(text: str) -> str:
 def set_tooltip(widget: QWidget, text: str) -> None:
     widget.setToolTip(plain(text))
     widget.setAccessibleDescription(text)
+
+
+def restyle(widget: QWidget, name: str, value: object) -> None:
+    """Set a property that the style sheet reads."""
+    if value != widget.property(name):
+        widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+        QApplication.sendEvent(widget, QEvent(QEvent.Type.StyleChange))  # Its border may take other room.
 
 
 def short_number(value: float, digits: int = 3) -> str:
@@ -45,23 +54,34 @@ class Label(QLabel):
         self.setText(text)
 
     def set_tone(self, tone: Tone) -> None:
-        if tone != self.property("tone"):
-            self.setProperty("tone", tone)
-            self.style().unpolish(self)
-            self.style().polish(self)
+        restyle(self, "tone", tone)
 
 
 class ElidingLabel(Label):
     """One line that ends in "…" when there is no room, and then shows all of it as a tooltip."""
+
+    _shorter: tuple[str, ...] = ()
+
+    def set_texts(self, text: str, *shorter: str) -> None:
+        """The first that fits is shown."""
+        self._shorter = shorter
+        self.setText(text)
+        self.update()
+
+    def set_parts(self, text: str) -> None:
+        """A remark whose parts, between middle dots, are left out from the end until it fits."""
+        parts = text.split(" · ")
+        self.set_texts(*(" · ".join(parts[:count]) for count in range(len(parts), -1, -1)))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, super().minimumSizeHint().height())
 
     def shown_text(self) -> str:
         room = self.contentsRect().width()
-        if self.fontMetrics().horizontalAdvance(self.text()) <= room:
-            return self.text()
-        return self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, room)
+        for text in (self.text(), *self._shorter):
+            if self.fontMetrics().horizontalAdvance(text) <= room:
+                return text
+        return self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -87,8 +107,8 @@ class Figure(QWidget):
         layout.addWidget(self.value)
         self.setAccessibleName(caption)
 
-    def set_caption(self, caption: str) -> None:
-        self.caption.setText(caption)
+    def set_caption(self, caption: str, *shorter: str) -> None:
+        self.caption.set_texts(caption, *shorter)
         self.setAccessibleName(caption)
 
     def set_value(self, text: str) -> None:

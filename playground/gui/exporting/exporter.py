@@ -1,11 +1,8 @@
 """Every way out of the window: pictures, a GIF, tables and scripts."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
@@ -13,28 +10,30 @@ from PySide6.QtWidgets import QWidget
 
 from playground.exchange.exports import EXPORTS, export
 from playground.exchange.work import Work
+from playground.gui.chrome import Chrome
 from playground.gui.controls import Card
 from playground.gui.controls.file_dialogs import ask_to_save
-from playground.gui.exporting.film import Film, check_frame, stand_in
+from playground.gui.exporting.film import Film, MakeStandIn, check_frame
 from playground.gui.exporting.picture_dialog import PictureDialog
 from playground.gui.exporting.pictures import image_of, write_picture
 from playground.gui.progress import NoticeJob, ProgressNotice
+from playground.gui.session.session import Session
 from playground.settings import InputError
-
-if TYPE_CHECKING:
-    from playground.gui.window import Window
 
 _COPY_SCALE = 2
 
 
 class Exporter(QObject):
-    def __init__(self, window: Window, suggest: Callable[[str], Path]) -> None:
+    def __init__(
+        self, session: Session, chrome: Chrome, stand_in: MakeStandIn, suggest: Callable[[str], Path]
+    ) -> None:
         """`suggest` completes the end of a file's name to a path."""
-        super().__init__(window)
-        self._window, self._suggest, self._tell = window, suggest, window.notice.tell
-        self._job = NoticeJob(window.notice)
-        self._filming: tuple[Window, Film] | None = None
-        self._bulletin = ProgressNotice(window.notice, self._filmed, self.stop_filming)
+        super().__init__(window := chrome.stage.window())
+        self._player, self._stage, self._stand_in = session.player, chrome.stage, stand_in
+        self._window, self._suggest, self._tell = window, suggest, chrome.notice.tell
+        self._job = NoticeJob(chrome.notice)
+        self._filming: tuple[QWidget, Film] | None = None
+        self._progress = ProgressNotice(chrome.notice, self._filmed, self.stop_filming)
 
     def ask_for_text(self, kind: str) -> None:
         suggestion = self._suggest(f"_{kind}{EXPORTS[kind]}")
@@ -49,12 +48,12 @@ class Exporter(QObject):
                 lambda _: self._tell(f"Exported {path.name}."),
             )
 
-        self._window.player.with_run(Work.of, write)
+        self._player.with_run(Work.of, write)
 
     def ask_for_picture(self) -> None:
-        window, snapshot = self._window, self._window.player.snapshot
-        cards = [card for card in window.stage.cards() if card.isVisible()]
-        dialog = PictureDialog(window, cards, window.stage.pointed_card(), snapshot.number if snapshot else 0)
+        window, snapshot = self._window, self._player.snapshot
+        cards = self._stage.shown_cards()
+        dialog = PictureDialog(window, cards, self._stage.pointed_card(), snapshot.number if snapshot else 0)
 
         def ask_where() -> None:
             part = dialog.part
@@ -70,7 +69,7 @@ class Exporter(QObject):
         try:
             if path.suffix.lower() == ".gif":
                 check_frame(part.size(), scale)
-                self._window.player.with_run(Work.of, partial(self._film, part, path, scale))
+                self._player.with_run(Work.of, partial(self._film, part, path, scale))
             else:
                 write_picture(part, path, scale)
                 self._tell(f"Exported {path.name}.")
@@ -79,7 +78,7 @@ class Exporter(QObject):
 
     def copy(self, part: QWidget | None = None, scale: float = _COPY_SCALE) -> None:
         """By default the card under the pointer, or else the whole window."""
-        part = part or self._window.stage.pointed_card() or self._window
+        part = part or self._stage.pointed_card() or self._window
         try:
             QGuiApplication.clipboard().setImage(image_of(part, scale))
         except InputError as error:
@@ -89,7 +88,7 @@ class Exporter(QObject):
         self._tell(f"Copied a picture of {what}.")
 
     def stop_filming(self) -> None:
-        self._bulletin.stop()
+        self._progress.stop()
         if self._filming:
             (twin, film), self._filming = self._filming, None
             film.cancel()
@@ -102,11 +101,11 @@ class Exporter(QObject):
         if not part.isVisible():
             self._tell("That card is no longer shown, so no GIF was made.")
             return
-        twin, widget = stand_in(self._window, work, part if isinstance(part, Card) else None)
-        film = Film(twin, widget, work.record.state.number, path, scale)
-        self._filming = (twin, film)
+        twin = self._stand_in(work, part if isinstance(part, Card) else None)
+        film = Film(twin, work.record.state.number, path, scale)
+        self._filming = (twin.part.window(), film)
         film.ended.connect(partial(self._end_film, path))
-        self._bulletin.start(f"Recording {path.name}")
+        self._progress.start(f"Recording {path.name}")
         film.start()
 
     def _filmed(self) -> float:

@@ -2,29 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, QTimer, Signal
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from playground.exchange.work import Work
 from playground.exchange.writing import replacing
-from playground.gui.cards.diagram import Diagram
 from playground.gui.controls import Card
 from playground.gui.exporting.pictures import image_of
 from playground.gui.session.jobs import BackgroundJob
+from playground.gui.session.session import Session
 from playground.network.halting import Halt
 from playground.settings import InputError
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from playground.gui.window import Window
 
 MOST_FRAMES = 48
 MOST_PIXELS = 9_000_000
@@ -32,65 +31,31 @@ _FRAME_TIME, _LAST_FRAME_TIME = 100, 2000
 """Milliseconds."""
 
 
-def is_still(window: Window) -> bool:
-    """Whether all that was asked is ready to be painted. A slow diagram catches up on a timer."""
-    timers = (timer for diagram in window.findChildren(Diagram) for timer in diagram.findChildren(QTimer))
-    return window.idle and not any(timer.isActive() for timer in timers)
+class StandIn(NamedTuple):
+    session: Session
+    part: QWidget
+    """What is pictured: a window or its one card."""
 
 
-def set_apart(window: Window, card: Card, size: QSize) -> Card:
-    """Take a card out of its workspace for good, so that it can have any size."""
-    window.train.show_verdict(False)  # It speaks of buttons that a picture does not have.
-    card.setParent(window)
-    card.setFixedSize(size)
-    card.show()
-    return card
-
-
-def stand_in(window: Window, work: Work, card: Card | None) -> tuple[Window, QWidget]:
-    """A second window with a run of its own, set up to look like `window`; and its counterpart of `card`."""
-    twin = type(window)(work.experiment)
-    twin.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    twin.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-    twin.resize(window.size())
-    twin.player.with_run(work.resume)
-    twin.stage.switch(window.stage.name)
-    twin.show()
-    wanted = {key: switch.isChecked() for key, switch in _switches(window)}
-    for key, switch in list(_switches(twin)):
-        if switch.isChecked() != wanted.get(key, switch.isChecked()):
-            switch.click()
-    if slices := twin.train.boundary.slice_controls:
-        slices.moved.emit(window.train.boundary.plot.plane)
-    return twin, set_apart(twin, twin.stage.card(card.name), card.size()) if card else twin
-
-
-def _switches(window: Window) -> Iterator[tuple[tuple[str, str], QAbstractButton]]:
-    """The buttons that say what a workspace shows, each with the name of its card and its own."""
-    workspace = window.stage.workspace(window.stage.name)
-    for part in (workspace, *workspace.findChildren(Card)):
-        buttons = part.findChildren(QAbstractButton) + list(getattr(part, "switches", {}).values())
-        for button in buttons:
-            if button.isCheckable() and button.text():
-                yield (getattr(part, "name", ""), button.text()), button
+MakeStandIn = Callable[[Work, Card | None], StandIn]
 
 
 class Film(QObject):
-    """Rewinds the run of `window` from its start to step `last`, picturing `widget` along the way."""
+    """Rewinds the run of a stand-in from its start to step `last`, picturing it along the way."""
 
     ended = Signal(str)
     """With why it failed, or with nothing."""
 
-    def __init__(self, window: Window, widget: QWidget, last: int, path: Path, scale: float = 1) -> None:
-        super().__init__(window)
-        self._window, self._widget, self._path, self._scale = window, widget, path, scale
+    def __init__(self, stand_in: StandIn, last: int, path: Path, scale: float = 1) -> None:
+        super().__init__(stand_in.part)
+        (self._session, self._widget), self._path, self._scale = stand_in, path, scale
         # Close together at first, where most happens.
         self._steps = np.unique(np.rint(last * np.linspace(0, 1, MOST_FRAMES) ** 2)).astype(int).tolist()
         self._frames: list[Image] = []
         self._job = BackgroundJob(self)
         self._job.done.connect(self._take_back)
         self._job.failed.connect(self._end)
-        window.player.failed.connect(self._end)
+        self._session.player.failed.connect(self._end)
         self._timer = QTimer(self, interval=5)
         self._timer.timeout.connect(self._shoot)
 
@@ -99,7 +64,7 @@ class Film(QObject):
 
     def start(self) -> None:
         check_frame(self._widget.size(), self._scale)
-        self._window.player.rewind(0)
+        self._session.player.rewind(0)
         self._timer.start()
 
     def cancel(self) -> None:
@@ -107,7 +72,7 @@ class Film(QObject):
         self._job.cancel()
 
     def _shoot(self) -> None:
-        if not is_still(self._window):
+        if not self._session.is_still(self._widget.window()):
             return
         taken = len(self._frames)
         if taken == len(self._steps):
@@ -115,11 +80,11 @@ class Film(QObject):
             self._job.ask(self._write)
             return
         if isinstance(card := self._widget, Card):
-            card.set_subtitle(f"{self._window.document.experiment.step_name} {self._steps[taken]:,}")
+            card.set_subtitle(f"{self._session.document.experiment.step_name} {self._steps[taken]:,}")
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         self._job.ask(partial(_frame, image_of(self._widget, self._scale)))
         if taken + 1 < len(self._steps):
-            self._window.player.rewind(self._steps[taken + 1])
+            self._session.player.rewind(self._steps[taken + 1])
 
     def _take_back(self, frame: Image | None) -> None:
         if frame is None:

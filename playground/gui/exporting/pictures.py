@@ -20,9 +20,8 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from playground.exchange.writing import replacing
-from playground.gui.notices import Notice
+from playground.gui.notices import Strip
 from playground.gui.plots.plot import Plot
-from playground.gui.teaching.help import Hints
 from playground.gui.theme import FAMILY, theme
 from playground.settings import InputError
 
@@ -113,12 +112,7 @@ def _paint(painter: QPainter, widget: QWidget, seen: QRect) -> None:
     else:
         widget.render(painter, seen.topLeft(), QRegion(seen), QWidget.RenderFlag(0))
     for child in widget.children():
-        if (
-            not isinstance(child, QWidget)
-            or child.isHidden()
-            or child.isWindow()
-            or isinstance(child, Notice | Hints)
-        ):
+        if not isinstance(child, QWidget) or child.isHidden() or child.isWindow() or isinstance(child, Strip):
             continue
         part = seen.intersected(child.geometry())
         if not part.isEmpty() and not (isinstance(widget, Plot) and child is widget.viewport()):
@@ -132,6 +126,7 @@ def _paint_plot(painter: QPainter, plot: Plot, seen: QRect) -> None:
     """pyqtgraph's pens and markers are sized in the screen's pixels, so here they become plain paths."""
     painter.fillRect(seen, theme.colours.card)
     pointer, plot.cursor_at = plot.cursor_at, None
+    plot.place_drawings()
     for item in plot.scene().items(Qt.SortOrder.AscendingOrder):
         if not item.isVisible() or item.flags() & QGraphicsItem.GraphicsItemFlag.ItemHasNoContents:
             continue

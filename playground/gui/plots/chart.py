@@ -1,21 +1,20 @@
 """Curves against the progress of a run, each with its label at its end."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPen, QPolygonF
 
 from playground.gui.controls import short_number
-from playground.gui.plots.plot import Align, Plot, Range, write
+from playground.gui.plots.drawings import Line
+from playground.gui.plots.plot import Align, Plot, write
+from playground.gui.plots.ranges import ROOMY_STEPS, readable_range
 from playground.gui.plots.ticks import round_up
 from playground.gui.theme import Role, faded, theme
 
-_ROOMY_STEPS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
 _MOST_READ_OUT = 6
 
 
@@ -30,7 +29,7 @@ class Curve:
     width: float | None = None
 
 
-class Mark(NamedTuple):
+class ChartMark(NamedTuple):
     x: float
     text: str
     named: bool = False
@@ -46,13 +45,15 @@ class Chart(Plot):
         self.curves: Sequence[Curve] = ()
         self.level: tuple[float, str] | None = None
         """A horizontal line of reference, and its label."""
-        self.marks: Sequence[Mark] = ()
+        self.marks: Sequence[ChartMark] = ()
         self.now: float | None = None
         """Where the run stands, if that is before the end of the curves."""
         self.least_x = 10.0
         self.decades = 7
-        """The most that a log scale shows below the highest of the curves' lowest points."""
-        self._items: list[pg.PlotCurveItem] = []
+        """The most that a log scale shows below its top."""
+        self.falling = False
+        """Whether the curves are losses or errors, whose rise far above their start is of no interest."""
+        self._items: list[Line] = []
         self._label_width, self._scrubbable = 0.0, scrubbable
         self._shape: object = None
         if scrubbable:
@@ -62,17 +63,20 @@ class Chart(Plot):
     def show_curves(self, curves: Sequence[Curve]) -> None:
         """Also applies the attributes that were set since the last call."""
         self.curves = curves
+        named = [(curve.x, curve.y) for curve in curves if curve.label]
+        self.log_y &= not named or any((y > 1e-250).any() for _, y in named)
         while len(self._items) < len(curves):
             self._items.append(self.line())
         while len(self._items) > len(curves):
-            self.box.removeItem(self._items.pop())
+            self.remove(self._items.pop())
         right = max((float(curve.x[-1]) for curve in curves if len(curve.x)), default=0.0)
-        x_range = (0.0, round_up(max(right, self.least_x), _ROOMY_STEPS))
-        low, high = y_range = self._y_range()
+        x_range = (0.0, round_up(max(right, self.least_x), ROOMY_STEPS))
+        level = self.level[0] if self.level else None
+        low, high = y_range = readable_range(named, self.log_y, self.decades, self.falling, level)
         for item, curve in zip(self._items, curves, strict=True):
             # Qt takes very long over a line that ends far outside the plot.
             y = self._scaled(curve.y).clip(low - (high - low), high + (high - low))
-            self.set_line(item, curve.x, y, self.pen(curve.colour, curve.width, curve.style))
+            item.show(np.column_stack([curve.x, y]), self.pen(curve.colour, curve.width, curve.style))
         labels = tuple(curve.label for curve in curves)
         shape = (x_range, y_range, labels, self.x_title, self.log_y, self.whole_x)
         if shape != self._shape:
@@ -88,33 +92,13 @@ class Chart(Plot):
         super().restyle()
 
     def right_margin(self) -> float:
-        return min(self._label_width, self.width() / 3) + theme.px(8)
+        return min(self._label_width, self.width() * 0.42) + theme.px(8)
 
     def titles_own_row(self) -> bool:
         return False
 
     def _scaled(self, values: np.ndarray) -> np.ndarray:
         return np.log10(np.maximum(values, 1e-300)) if self.log_y else values
-
-    def _y_range(self) -> Range:
-        """It moves in steps, which is calmer and quicker than following every frame."""
-        usable = [curve.y[np.isfinite(curve.y)] for curve in self.curves if curve.label]
-        if self.level:
-            usable.append(np.array(self.level[:1]))
-        usable = [part for values in usable if len(part := values[values > 0] if self.log_y else values)]
-        if not usable:
-            return (-2.0, 0.0) if self.log_y else (0.0, 1.0)
-        low, high = min(float(part.min()) for part in usable), max(float(part.max()) for part in usable)
-        if self.log_y:
-            top = math.log10(high)
-            bottom = max(math.log10(low), top - self.decades)
-            step = 0.25 if top - bottom < 2 else 0.5
-            return (math.floor(bottom / step - 0.1) * step, math.ceil(top / step + 0.1) * step)
-        high = min(high * 1.02, 1 if high <= 1 else 1e300)  # A share has no room above 1.
-        return (
-            -round_up(-low, _ROOMY_STEPS) if low < 0 else 0.0,
-            round_up(high, _ROOMY_STEPS) if high > 0 else 1.0,
-        )
 
     def _height_of(self, value: float) -> float:
         scaled = float(self._scaled(np.array(value)))
@@ -145,21 +129,59 @@ class Chart(Plot):
             painter.fillRect(area.adjusted(x - area.left(), 0, 0, 0), faded(theme.colours.card, 0.65))
             painter.setPen(QPen(theme.colours.accent, theme.px(2)))
             painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
+        self._paint_departures(painter)
         for height, text, colour in self._end_labels():
             role: Role = "small_strong" if colour else "small"
             at = QPointF(area.right() + theme.px(6), height)
             write(painter, at, text, Align.AlignLeft, colour, role, self.width() - at.x() + 1)
-        named = [mark for mark in self.marks if mark.named] or self.marks[-1:]
-        for mark in named:
+        for mark in ([mark for mark in self.marks if mark.named] or self.marks)[-1:]:
             x = self.to_pixel(mark.x, 0).x()
             left = x > area.center().x()
             at = QPointF(x - gap if left else x + gap, area.bottom() - theme.px(8))
-            room = (x - area.left() if left else area.right() - x) - gap
-            write(painter, at, mark.text, Align.AlignRight if left else Align.AlignLeft, room=room)
+            if QFontMetricsF(theme.font("small")).horizontalAdvance(mark.text) + gap <= (
+                x - area.left() if left else area.right() - x
+            ):
+                write(painter, at, mark.text, Align.AlignRight if left else Align.AlignLeft)
         if self.cursor_at is not None and (lines := self.read_out(self.to_data(self.cursor_at)[0])):
             painter.setPen(QPen(theme.colours.faint, theme.px(1)))
             painter.drawLine(QLineF(self.cursor_at.x(), area.top(), self.cursor_at.x(), area.bottom()))
             self.paint_note(painter, self.cursor_at, lines)
+
+    def departures(self) -> list[tuple[float, bool, Curve]]:
+        """Each x at which a curve goes out of range, and whether upward. No number at all counts as up."""
+        found = []
+        for curve in self.curves:
+            if curve.label and len(known := np.flatnonzero(np.isfinite(curve.y))):
+                y, after = self._scaled(curve.y), np.arange(len(curve.y)) > known[-1]
+                for up, out in ((True, (y > self.y_range[1]) | after), (False, y < self.y_range[0])):
+                    starts = np.flatnonzero(out & ~np.append(False, out[:-1]))
+                    found += [(float(x), up, curve) for x in _some(curve.x[starts].tolist(), 12)]
+        return found
+
+    def _paint_departures(self, painter: QPainter) -> None:
+        """An arrowhead at the edge, and how far the highest curve goes. A lone point gets a dot."""
+        area, side, departures = self.area, 4.5 * theme.scale, self.departures()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(theme.colours.card, theme.scale))
+        for curve in self.curves:
+            if curve.label and (known := np.isfinite(curve.y)).sum() == 1:
+                at = QPointF(self.to_pixel(curve.x[known][0], 0).x(), self._height_of(curve.y[known][0]))
+                painter.setBrush(curve.colour)
+                painter.drawEllipse(at, 0.8 * side, 0.8 * side)
+        for x, up, curve in departures:
+            tip = QPointF(self.to_pixel(x, 0).x(), area.top() if up else area.bottom())
+            back = 2 * side if up else -2 * side
+            painter.setBrush(curve.colour)
+            painter.drawPolygon(QPolygonF([tip, tip + QPointF(-side, back), tip + QPointF(side, back)]))
+        rising = [(float(np.nanmax(curve.y)), x) for x, up, curve in departures if up]
+        if rising and area.height() > theme.px(40):
+            peak, x = max(rising)
+            beyond = np.isfinite(peak) and self._scaled(np.array(peak)) > self.y_range[1]
+            text, x = f"up to {short_number(peak, 2)}" if beyond else "diverged", self.to_pixel(x, 0).x()
+            width = QFontMetricsF(theme.font("small")).horizontalAdvance(text)
+            left = x + 2 * side if x + 2 * side + width < area.right() else x - 2 * side - width
+            if left > area.left():
+                write(painter, QPointF(left, area.top() + theme.px(8)), text, Align.AlignLeft)
 
     def _end_labels(self) -> list[tuple[float, str, QColor | None]]:
         """Moved apart so that none overlap. Of too many, the first, the last and some between are kept."""
@@ -169,7 +191,10 @@ class Chart(Plot):
             if curve.label and len(known := curve.y[np.isfinite(curve.y)]):
                 labels.append((self._height_of(float(known[-1])), curve.label, curve.colour))
         labels = _some(
-            labels, min(_MOST_READ_OUT, max(2, int(self.area.height() / line) + 1 - bool(self.level)))
+            labels,
+            min(
+                _MOST_READ_OUT, max(1, int((self.area.height() - theme.px(8)) / line) + 1 - bool(self.level))
+            ),
         )
         if self.level:
             labels.append((self._height_of(self.level[0]), self.level[1], None))
@@ -177,7 +202,7 @@ class Chart(Plot):
         heights = [label[0] for label in labels]
         for place in range(1, len(heights)):
             heights[place] = max(heights[place], heights[place - 1] + line)
-        limit = self.area.bottom() - theme.px(2)
+        limit = self.area.bottom() - theme.px(4)
         for place in reversed(range(len(heights))):
             heights[place] = min(heights[place], limit)
             limit = heights[place] - line

@@ -50,13 +50,18 @@ class Legend(QWidget):
     def heightForWidth(self, width: int) -> int:
         return round(max((box.bottom() for box in self._boxes(width)), default=0))
 
+    def _notes(self, width: int) -> list[str]:
+        """The note, or its parts if it is longer than a line."""
+        fits = QFontMetricsF(theme.font("small")).horizontalAdvance(self.note) + 1 <= width
+        return [self.note] * bool(self.note) if fits else self.note.split(" · ") * bool(self.note)
+
     def _boxes(self, width: int) -> list[QRectF]:
         advance, line = QFontMetricsF(theme.font("caption")).horizontalAdvance, theme.px(19)
         widths = [min(advance(name), theme.px(130)) + theme.px(17) for name in self.classes]
         if self._scale:
             widths.append(advance(self._scale[0] + self._scale[2]) + theme.px(82))
-        if self.note:
-            widths.append(min(QFontMetricsF(theme.font("small")).horizontalAdvance(self.note) + 1, width))
+        small = QFontMetricsF(theme.font("small")).horizontalAdvance
+        widths += [min(small(note) + 1, width) for note in self._notes(width)]
         boxes, x, y = [], 0.0, 0.0
         for needed in widths:
             if x and x + needed > width:
@@ -81,11 +86,7 @@ class Legend(QWidget):
                 bar = QRectF(left + theme.px(6), y - theme.px(5), theme.px(70), theme.px(10))
                 painter.drawImage(bar, QImage(pixels, len(table), 1, QImage.Format.Format_RGBA8888))
                 write(painter, QPointF(box.right(), y), high, Align.AlignRight, ink, "caption")
-            if self.note:
-                write(
-                    painter,
-                    QPointF(self.width() - 1, next(boxes).center().y()),
-                    self.note,
-                    Align.AlignRight,
-                    room=self.width(),
-                )
+            notes = self._notes(self.width())
+            for note, box in zip(notes, boxes, strict=True):
+                right = self.width() - 1 if len(notes) == 1 else box.right() - 1
+                write(painter, QPointF(right, box.center().y()), note, Align.AlignRight, room=box.width())

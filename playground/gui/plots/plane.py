@@ -1,24 +1,24 @@
 """The data over a plane, with a fit's decision boundary, surface or curve."""
 
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QResizeEvent
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QHideEvent, QPainter, QShowEvent
 
 from playground.analysis.plane import Plane, join_lines
 from playground.analysis.snapshot import Picture
 from playground.data.dataset import Dataset
 from playground.data.laws import ClassLaw, RegressionLaw
 from playground.gui.controls import short_number
-from playground.gui.plots.plot import Plot, Range
+from playground.gui.plots.axes import Axes, Range
+from playground.gui.plots.drawings import Line
+from playground.gui.plots.plot import Plot
 from playground.gui.plots.points import Points, shown_rows
 from playground.gui.plots.shading import class_shades, doubt, doubt_table, shades, value_table
 from playground.gui.plots.ticks import linear_ticks
 from playground.gui.theme import faded, theme
-
-Shading = Literal["probability", "class", "uncertainty"]
+from playground.view import Shading
 
 _NOTHING = np.empty((0, 2))
 _LAW_SIDE = 160
@@ -27,8 +27,16 @@ _LAW_SIDE = 160
 class PlanePlot(Plot):
     """Set the public attributes, then call `redraw`."""
 
-    def __init__(self, name: str = "Decision boundary") -> None:
+    reframed = Signal(object)
+    """The `Plane` that is in view and should be pictured, or None once the plot is hidden."""
+
+    def __init__(self, name: str = "Decision boundary", fills: bool = True) -> None:
+        """A plot that `fills` its room shows more of the plane there. Any other keeps to its plane."""
         super().__init__(name)
+        self.zoom, self.pan = 1.0, (0.0, 0.0)
+        """As in `BoundaryView`."""
+        self._fills, self._to_scale = fills, False
+        self._law_drawn: object = None
         self.dataset: Dataset | None = None
         self.plane: Plane | None = None
         self.picture: Picture | None = None
@@ -40,27 +48,61 @@ class PlanePlot(Plot):
         """The rows that are drawn."""
         self.target_range: Range = (0.0, 1.0)
         self._training = self.rows
-        self.image = pg.ImageItem(axisOrder="row-major")
-        self.image.setZValue(-10)
-        self.box.addItem(self.image, ignoreBounds=True)
-        self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        self.image = self.grid_image()
         self.boundary = self.line(10)
         self._others, self._law = self.line(5), self.line(8)
-        self._curves: list[pg.PlotCurveItem] = []
+        self._curves: list[Line] = []
         self._points, self._rings = Points(self), Points(self, cached=False)
-        self._laid_for = 0.0
 
     @property
     def is_line(self) -> bool:
         """Whether there is one input, so that the vertical axis shows the target."""
         return self.plane is not None and len(self.plane.axes) == 1
 
-    def tallest(self) -> float:
-        return 1.3  # Any more, and a circle of points no longer looks like one.
+    @property
+    def in_view(self) -> Plane | None:
+        if self.plane is None:
+            return None
+        low, high = zip(*(self.axes.x_range, self.axes.y_range)[: len(self.plane.axes)], strict=True)
+        return replace(self.plane, low=low, high=high)
+
+    def axes_in(self, room: QRectF) -> Axes:
+        x, y = (
+            (middle - half, middle + half)
+            for (low, high), pan in zip((self.x_range, self.y_range), self.pan, strict=True)
+            for middle in [(low + high) / 2 + pan * (high - low)]
+            for half in [max((high - low) / 2 / self.zoom, abs(middle) * 1e-9)]
+        )
+        axes = Axes(room, x, y)
+        return axes if not self._to_scale else axes.widened() if self._fills else axes.narrowed()
+
+    def lay_out(self) -> None:
+        super().lay_out()
+        if self.dataset and self.isVisible():
+            self.reframed.emit(self.in_view)
+            self._draw_law()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.lay_out()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.reframed.emit(None)
+
+    def look(self, zoom: float, pan: tuple[float, float]) -> None:
+        """The picture moves with the axes, until one of the new range takes its place."""
+        if (zoom, pan) != (self.zoom, self.pan):
+            self.zoom, self.pan = zoom, pan
+            self.lay_out()
+            if self.dataset:
+                self._draw_picture()
 
     def set_data(self, dataset: Dataset, plane: Plane, training: np.ndarray | None = None) -> None:
         """`training` are the training rows that have arrived, if not all have."""
-        if self.dataset is None or (plane, dataset.classes) != (self.plane, self.dataset.classes):
+        if not (self.dataset and self.plane) or _subject(dataset, plane) != _subject(
+            self.dataset, self.plane
+        ):
             self.picture = None
         self.dataset, self.plane = dataset, plane
         self._training = dataset.train if training is None else training
@@ -76,16 +118,18 @@ class PlanePlot(Plot):
     def set_picture(self, picture: Picture | None) -> None:
         """A picture of other data than are shown is passed over."""
         dataset = self.dataset
-        if dataset is None:
+        if dataset is None or self.plane is None:
             return
         outputs = len(dataset.classes or dataset.target_names)
-        if picture is None or (picture.plane == self.plane and picture.predictions.shape[-1] == outputs):
+        if picture is None or (
+            picture.plane.axes == self.plane.axes and picture.predictions.shape[-1] == outputs
+        ):
             self.picture = picture
             self._draw_picture()
             self.refresh()
 
     def ring(self, rows: np.ndarray) -> None:
-        self._rings.ring(self.places(rows), self._points.size)
+        self._rings.ring(self.places(rows), len(self.rows))
 
     def places(self, rows: np.ndarray) -> np.ndarray:
         """Where rows of the data set are drawn."""
@@ -107,10 +151,8 @@ class PlanePlot(Plot):
 
     def distances(self, x: float, y: float) -> np.ndarray:
         """In pixels, to each of `rows`."""
-        spans = np.array([np.ptp(self.x_range), np.ptp(self.y_range)])
-        return np.hypot(
-            *((self.places(self.rows) - (x, y)) / spans * (self.area.width(), self.area.height())).T
-        )
+        pixels = self.axes.to_pixels(np.vstack([(x, y), self.places(self.rows)]))
+        return np.hypot(*(pixels[1:] - pixels[0]).T)
 
     def redraw(self) -> None:
         dataset, plane = self.dataset, self.plane
@@ -135,24 +177,19 @@ class PlanePlot(Plot):
         else:
             self.y_title, self.y_range = dataset.input_names[plane.axes[1]], (plane.low[1], plane.high[1])
         self.x_range = (plane.low[0], plane.high[0])
+        self._to_scale, self._law_drawn = plane.in_like_units(dataset), None
         self.lay_out()
         self._draw_points()
-        self._draw_law()
         self._draw_picture()
+        self.refresh()
 
     def restyle(self) -> None:
         super().restyle()
         self.redraw()
 
-    def resizeEvent(self, event: QResizeEvent | None) -> None:
-        super().resizeEvent(event)
-        if vars(self).get("dataset") and abs(min(self.width(), self.height()) - self._laid_for) > 40:
-            self._draw_points()
-
     def _draw_points(self) -> None:
         dataset = self.dataset
         assert dataset
-        self._laid_for = min(self.width(), self.height())
         training = shown_rows(dataset, self._training)
         held_out = shown_rows(dataset, np.concatenate([dataset.validation, dataset.test]))
         self.rows = rows = np.concatenate([training, held_out]) if self.shows_held_out else training
@@ -167,8 +204,11 @@ class PlanePlot(Plot):
         self._rings.ring(_NOTHING, 0)
 
     def _draw_law(self) -> None:
-        assert self.dataset and self.plane
-        law, plane, line = self.dataset.law if self.shows_law else None, self.plane, _NOTHING
+        assert self.dataset
+        law, plane, line = self.dataset.law if self.shows_law else None, self.in_view, _NOTHING
+        if plane is None or (law, self.axes) == self._law_drawn:
+            return
+        self._law_drawn = (law, self.axes)
         if isinstance(law, ClassLaw) and not self.is_line:
             line = plane.boundary(plane.fold(law.probabilities(plane.points(_LAW_SIDE)), _LAW_SIDE))
         elif isinstance(law, RegressionLaw):
@@ -176,26 +216,21 @@ class PlanePlot(Plot):
             line = (
                 np.column_stack([*plane.ticks(_LAW_SIDE), mean])
                 if self.is_line
-                else self._levels(plane.fold(mean, _LAW_SIDE))
+                else self._levels(plane, plane.fold(mean, _LAW_SIDE))
             )
-        self.set_line(
-            self._law,
-            *self.within_reach(line),
-            self.pen(theme.colours.validation, None, Qt.PenStyle.DashLine),
+        self._law.show(
+            self.within_reach(line), self.pen(theme.colours.validation, None, Qt.PenStyle.DashLine)
         )
 
-    def _levels(self, values: np.ndarray) -> np.ndarray:
-        assert self.plane
-        return join_lines(
-            [self.plane.contour(values, level) for level, _ in linear_ticks(*self.target_range, 6)]
-        )
+    def _levels(self, plane: Plane, values: np.ndarray) -> np.ndarray:
+        return join_lines([plane.contour(values, level) for level, _ in linear_ticks(*self.target_range, 6)])
 
     def _draw_picture(self) -> None:
         assert self.dataset
         picture, colours = self.picture, theme.colours
         curves: list[tuple[np.ndarray, QColor]] = []
         line, pen = _NOTHING, self.pen(colours.text)
-        self.image.setVisible(picture is not None and (not self.is_line or picture.spread is not None))
+        self.image.clear()
         if picture is not None and self.is_line:
             x, values = picture.plane.ticks(picture.predictions.shape[1])[0], picture.predictions[0]
             if len(self.dataset.classes) > 2:
@@ -207,21 +242,29 @@ class PlanePlot(Plot):
         elif picture is not None:
             line = picture.boundary
             if not self.dataset.classes:
-                line, pen = self._levels(picture.predictions[..., self.target]), self.pen(colours.muted, 1)
+                line, pen = (
+                    self._levels(picture.plane, picture.predictions[..., self.target]),
+                    self.pen(colours.muted, 1),
+                )
             self._draw_image(picture)
-        self.set_line(self.boundary, *self.within_reach(line), pen)
+        self.boundary.show(self.within_reach(line), pen)
         others = picture.others if picture else _NOTHING
-        self.set_line(self._others, *self.within_reach(others), self.pen(faded(colours.text, 0.28), 1))
+        self._others.show(self.within_reach(others), self.pen(faded(colours.text, 0.28), 1))
         while len(self._curves) < len(curves):
             self._curves.append(self.line(10))
         for place, item in enumerate(self._curves):
             points, colour = curves[place] if place < len(curves) else (_NOTHING, colours.text)
-            self.set_line(item, *self.within_reach(points), self.pen(colour))
+            item.show(self.within_reach(points), self.pen(colour))
 
-    def within_reach(self, line: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Qt takes very long over a line that ends far outside the plot."""
+    def within_reach(self, line: np.ndarray) -> np.ndarray:
+        """A curve over one input may end very far above or below the plot."""
         low, high = self.y_range
-        return line[:, 0], line[:, 1].clip(4 * low - 3 * high, 4 * high - 3 * low)
+        reach = (high - low) * (3 + abs(self.pan[1])) / min(1, self.zoom)
+        return (
+            np.column_stack([line[:, 0], line[:, 1].clip(low - reach, high + reach)])
+            if self.is_line
+            else line
+        )
 
     def _draw_image(self, picture: Picture) -> None:
         assert self.dataset
@@ -235,16 +278,17 @@ class PlanePlot(Plot):
             image = shades(doubt(values), 0, 1, doubt_table())
         else:
             image = class_shades(values, hard=self.shading == "class")
-        self.set_grid_image(self.image, image)
+        self.image.show(image, *zip(picture.plane.low, picture.plane.high, strict=True))
 
     def _draw_band(self, picture: Picture) -> None:
         """Two standard deviations either side of the curve."""
         assert self.dataset and picture.spread is not None
         column = -1 if self.dataset.classes else self.target
-        heights, cell = np.linspace(*self.y_range, 400, retstep=True)
+        heights, cell = np.linspace(*self.axes.y_range, 400, retstep=True)
         distance = np.abs(heights[:, None] - picture.predictions[0, :, column])
         inside = (2 * picture.spread[0, :, column] - distance) / cell + 0.5
-        self.set_grid_image(self.image, shades(inside.clip(0, 1), 0, 3, doubt_table()))
+        across = (picture.plane.low[0], picture.plane.high[0])
+        self.image.show(shades(inside.clip(0, 1), 0, 3, doubt_table()), across, self.axes.y_range)
 
     def paint_over(self, painter: QPainter) -> None:
         super().paint_over(painter)
@@ -267,3 +311,8 @@ class PlanePlot(Plot):
             ]
         likeliest = np.argsort(-values, kind="stable")[:3]
         return [f"at {place}", *(f"P({self.dataset.classes[k]}) = {values[k]:.3f}" for k in likeliest)]
+
+
+def _subject(dataset: Dataset, plane: Plane) -> object:
+    """While this stays the same, the last picture is near enough to keep until the next arrives."""
+    return plane.axes, plane.low, plane.high, dataset.classes, dataset.target_names

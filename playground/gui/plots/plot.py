@@ -1,18 +1,40 @@
 """A pyqtgraph plot in the program's own dress."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QMouseEvent, QPainter, QPen, QPolygonF, QResizeEvent
-from PySide6.QtWidgets import QFrame, QGraphicsItem, QSizePolicy, QStyleOptionGraphicsItem, QWidget
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QHideEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPolygonF,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import (
+    QFrame,
+    QGraphicsItem,
+    QGraphicsRectItem,
+    QSizePolicy,
+    QStyleOptionGraphicsItem,
+    QWidget,
+)
 
-from playground.gui.plots.ticks import Ticks, linear_ticks, log_ticks
+from playground.gui.plots.axes import Axes, Range
+from playground.gui.plots.drawings import Drawing, GridImage, Line
+from playground.gui.plots.ticks import Ticks, round_ticks, spaced
 from playground.gui.theme import Role, faded, theme
 
-Range = tuple[float, float]
 Align = Qt.AlignmentFlag
+_Drawing = TypeVar("_Drawing", bound=Drawing)
 
 
 class _Painted(QGraphicsItem):
@@ -33,17 +55,18 @@ class _Painted(QGraphicsItem):
         self._paint(painter)
 
 
-class Plot(pg.PlotWidget):
-    """Items go in `box`. Axes and text are painted here: pyqtgraph's are slow, and read text as HTML.
+class Plot(pg.GraphicsView):
+    """`axes` places everything: the scene's coordinates are the widget's pixels, and it has no transform.
 
-    Subclasses add to `paint_under` and `paint_over`, and to `restyle`, which runs when the theme changes.
+    Ticks and text are painted here, since pyqtgraph's are slow and read text as HTML. Subclasses add to
+    `paint_under` and `paint_over`, and to `restyle`, which runs when the theme changes.
     """
 
     def __init__(self, name: str, grid: bool = False) -> None:
-        super().__init__(background=None, enableMenu=False)
-        self.box = self.getPlotItem().getViewBox()
+        super().__init__(background=None)
         self.x_range: Range = (0.0, 1.0)
         self.y_range: Range = (0.0, 1.0)
+        """What must be in view, from the next `lay_out` on."""
         self.x_title = self.y_title = ""
         self.log_x = self.log_y = self.whole_x = False
         self.least_for_axes = 0
@@ -53,17 +76,16 @@ class Plot(pg.PlotWidget):
         """Ticks in place of round numbers."""
         self.cursor_at: QPointF | None = None
         """In pixels, while the pointer is over the plot."""
-        self.area = QRectF()
-        """The pixels that the ranges span."""
+        self.axes = Axes(QRectF(0, 0, 1, 1), self.x_range, self.y_range)
         self._grid, self._bare = grid, False
         self._ticks: tuple[Ticks, Ticks] = ([], [])
-        item = self.getPlotItem()
-        for side in ("left", "bottom"):
-            item.hideAxis(side)
-            item.getAxis(side).unlinkFromView()
-        item.hideButtons()
-        self.box.setMouseEnabled(False, False)
-        self.box.disableAutoRange()
+        self._drawings: list[Drawing] = []
+        self._clip = QGraphicsRectItem()
+        self._clip.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape)
+        self._clip.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents)
+        self._clip.setPen(Qt.PenStyle.NoPen)
+        self.scene().setItemIndexMethod(self.scene().ItemIndexMethod.NoIndex)
+        self.scene().addItem(self._clip)
         self._layers = (_Painted(self.paint_under, -1000), _Painted(self.paint_over, 1000))
         for layer in self._layers:
             self.scene().addItem(layer)
@@ -77,6 +99,10 @@ class Plot(pg.PlotWidget):
         self.setAccessibleName(name)
         self.setBackground(theme.colours.card)
         theme.changed.connect(self.restyle)
+
+    @property
+    def area(self) -> QRectF:
+        return self.axes.area
 
     def restyle(self) -> None:
         self.setBackground(theme.colours.card)
@@ -99,30 +125,21 @@ class Plot(pg.PlotWidget):
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
         return pen
 
-    def line(self, depth: float = 0) -> pg.PlotCurveItem:
-        """A new curve in the plot. NaN breaks it."""
-        item = pg.PlotCurveItem(connect="finite", antialias=True)
-        item.setZValue(depth)
-        self.box.addItem(item, ignoreBounds=True)
-        return item
+    def add(self, drawing: _Drawing) -> _Drawing:
+        drawing.item.setParentItem(self._clip)
+        self._drawings.append(drawing)
+        return drawing
 
-    def set_line(self, item: pg.PlotCurveItem, x: object, y: object, pen: QPen) -> None:
-        # Separate segments paint far faster than one thick path, but would restart a dash at each point.
-        item.setSegmentedLineMode(
-            "on" if pen.style() == Qt.PenStyle.SolidLine and pen.color().alpha() == 255 else "off"
-        )
-        item.setData(x, y, pen=pen, connect="finite", antialias=True)
-        self.viewport().update()
+    def remove(self, drawing: Drawing) -> None:
+        self._drawings.remove(drawing)
+        self.scene().removeItem(drawing.item)
 
-    def set_grid_image(self, item: pg.ImageItem, pixels: np.ndarray) -> None:
-        """Show RGBA bytes whose centres lie on a grid that runs from corner to corner of the plot."""
-        (left, right), (low, high) = self.x_range, self.y_range
-        across, up = (right - left) / (pixels.shape[1] - 1), (high - low) / (pixels.shape[0] - 1)
-        item.setImage(pixels[..., :3], autoLevels=False, levels=None)
-        item.render()
-        item.qimage.convertTo(QImage.Format.Format_RGB32)  # Qt enlarges this format several times faster.
-        item.setRect(QRectF(left - across / 2, low - up / 2, right - left + across, high - low + up))
-        self.viewport().update()
+    def line(self, depth: float = 0) -> Line:
+        return self.add(Line(depth, self.refresh))
+
+    def grid_image(self) -> GridImage:
+        self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        return self.add(GridImage(-10, self.refresh))
 
     def set_ranges(self, x: Range, y: Range) -> None:
         if (x, y) != (self.x_range, self.y_range):
@@ -132,9 +149,8 @@ class Plot(pg.PlotWidget):
     def right_margin(self) -> float:
         return theme.px(6)
 
-    def tallest(self) -> float:
-        """The most that the data's height may be, as a multiple of their width."""
-        return 100
+    def axes_in(self, room: QRectF) -> Axes:
+        return Axes(room, self.x_range, self.y_range)
 
     def titles_own_row(self) -> bool:
         """Whether the x title stands under the ticks, and not beside them."""
@@ -144,50 +160,61 @@ class Plot(pg.PlotWidget):
         """Choose the ticks, and give the rest of the room to the data."""
         metrics = QFontMetricsF(theme.font("small"))
         line, gap = metrics.height(), theme.px(5)
-        top, bottom = line / 2, gap + line * (2 if self.x_title and self.titles_own_row() else 1)
-        most = max(2, min(7, int((self.height() - top - bottom) / line / 1.9)))
-        y_ticks = log_ticks(*self.y_range, most) if self.log_y else linear_ticks(*self.y_range, most)
-        y_ticks = self.named_y or y_ticks
-        widest = max((metrics.horizontalAdvance(text) for _, text in y_ticks), default=0)
-        left = max(widest, theme.px(18)) + gap + (line + gap / 2 if self.y_title else 0)
-        spare = max(0, self.height() - top - bottom - self.tallest() * (self.width() - left)) / 2
-        top, bottom = top + spare, bottom + spare
-        margins = (round(left), round(top), round(self.right_margin()), round(bottom))
         self._bare = min(self.width(), self.height()) < theme.px(self.least_for_axes)
-        margins = (1, gap, 1, 1) if self._bare else margins
-        self.area = QRectF(self.rect().adjusted(margins[0], margins[1], -margins[2], -margins[3]))
-        most = max(2, min(7, int(self.area.width() / theme.px(60))))
-        x_ticks = (
-            log_ticks(*self.x_range, most) if self.log_x else linear_ticks(*self.x_range, most, self.whole_x)
-        )
-        if self.named_x:
-            needed = sum(metrics.horizontalAdvance(text) + gap for _, text in self.named_x)
-            x_ticks = self.named_x[:: 1 + int(needed / max(1, self.area.width()))]
-        self._ticks = (x_ticks, y_ticks)
-        layout = self.getPlotItem().layout
-        layout.setContentsMargins(*margins)
-        layout.activate()
-        self.box.setRange(xRange=self.x_range, yRange=self.y_range, padding=0)
+        top, bottom = line / 2 + 1, gap + 1 + line * (2 if self.x_title and self.titles_own_row() else 1)
+        beside, widest = gap + 1 + (line + gap / 2 if self.y_title else 0), float(theme.px(18))
+        while True:  # The ticks' width sets the room, and the room may set the range of the ticks.
+            margins = (1, gap, 1, 1) if self._bare else (beside + widest, top, self.right_margin(), bottom)
+            left, above, right, below = map(round, margins)
+            width, height = max(1, self.width() - left - right), max(1, self.height() - above - below)
+            self.axes = self.axes_in(QRectF(left, above, width, height))
+            y_ticks = self._y_ticks(line)
+            needed = max((metrics.horizontalAdvance(text) for _, text in y_ticks), default=0)
+            if needed <= widest:
+                break
+            widest = needed
+        self._ticks = (self._x_ticks(metrics), y_ticks)
+        self._clip.setRect(self.area)
         self.refresh()
 
+    def _y_ticks(self, line: float) -> Ticks:
+        most = min(7, int(self.area.height() / line / 1.9))
+        ticks = self.named_y or round_ticks(*self.axes.y_range, most, self.log_y)
+        return spaced(ticks, lambda value, text: (self.to_pixel(0, value).y(), line * 0.9))
+
+    def _x_ticks(self, metrics: QFontMetricsF) -> Ticks:
+        def extent(value: float, text: str) -> tuple[float, float]:
+            return self.to_pixel(value, 0).x(), metrics.horizontalAdvance(text) + theme.px(6)
+
+        most, limit = min(7, int(self.area.width() / theme.px(60))), float(self.width())
+        ticks = self.named_x or round_ticks(*self.axes.x_range, most, self.log_x, self.whole_x)
+        if self.x_title and not self.titles_own_row():
+            limit -= metrics.horizontalAdvance(self.x_title) + theme.px(2)
+        inside = [
+            tick
+            for tick in ticks
+            for middle, width in [extent(*tick)]
+            if width / 2 - theme.px(3) <= middle <= limit - width / 2 + theme.px(3)
+        ]
+        return spaced(inside, extent)
+
     def refresh(self) -> None:
-        # Without this, a change of range is painted twice.
-        self.scene().prepareForPaint()
         self.viewport().update()
 
+    def place_drawings(self) -> None:
+        """Before each paint, so that nothing is ever painted where other axes had put it."""
+        for drawing in self._drawings:
+            drawing.place(self.axes)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.place_drawings()
+        super().paintEvent(event)
+
     def to_pixel(self, x: float, y: float) -> QPointF:
-        (left, right), (low, high), area = self.x_range, self.y_range, self.area
-        return QPointF(
-            area.left() + (x - left) / (right - left) * area.width(),
-            area.bottom() - (y - low) / (high - low) * area.height(),
-        )
+        return self.axes.to_pixel(x, y)
 
     def to_data(self, pixel: QPointF) -> tuple[float, float]:
-        (left, right), (low, high), area = self.x_range, self.y_range, self.area
-        return (
-            left + (pixel.x() - area.left()) / max(1, area.width()) * (right - left),
-            low + (area.bottom() - pixel.y()) / max(1, area.height()) * (high - low),
-        )
+        return self.axes.to_data(pixel)
 
     def paint_under(self, painter: QPainter) -> None:
         if self._bare:
@@ -200,20 +227,19 @@ class Plot(pg.PlotWidget):
             if self._grid:
                 painter.setPen(QPen(colours.grid, theme.px(1)))
                 painter.drawLine(QLineF(area.left(), round(y), area.right(), round(y)))
-        below, limit = area.bottom() + gap + line / 2, float(self.width())
+        below = area.bottom() + gap + line / 2
         if self.x_title and self.titles_own_row():
-            write(painter, QPointF(area.center().x(), below + line), self.x_title, room=area.width())
+            room = 2 * min(area.center().x(), self.width() - area.center().x())
+            write(painter, QPointF(area.center().x(), below + line), self.x_title, room=room)
         elif self.x_title:
-            limit = write(painter, QPointF(limit, below), self.x_title, Align.AlignRight).left() - gap
+            write(painter, QPointF(self.width(), below), self.x_title, Align.AlignRight)
         for value, text in self._ticks[0]:
-            x = self.to_pixel(value, 0).x()
-            if x + painter.fontMetrics().horizontalAdvance(text) / 2 <= limit:
-                write(painter, QPointF(x, below), text)
+            write(painter, QPointF(self.to_pixel(value, 0).x(), below), text)
         if self.y_title:
             painter.save()
             painter.translate(line / 2, area.center().y())
             painter.rotate(-90)
-            write(painter, QPointF(), self.y_title, room=area.height())
+            write(painter, QPointF(), self.y_title, room=area.height() + line)
             painter.restore()
 
     def paint_over(self, painter: QPainter) -> None:
@@ -251,6 +277,15 @@ class Plot(pg.PlotWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         event.ignore()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.cursor_at = None
 
     def leaveEvent(self, event: QEvent) -> None:
         self.cursor_at = None

@@ -8,6 +8,8 @@ from PySide6.QtGui import QBrush, QColor
 from PySide6.QtWidgets import QGraphicsItem
 
 from playground.data.dataset import Dataset
+from playground.gui.plots.axes import Axes
+from playground.gui.plots.drawings import Drawing
 from playground.gui.plots.plot import Plot
 from playground.gui.plots.shading import value_table
 from playground.gui.theme import faded, theme
@@ -33,15 +35,16 @@ class Look(NamedTuple):
     scale: float = 1.0
 
 
-class Points:
+class Points(Drawing):
     def __init__(self, plot: Plot, cached: bool = True) -> None:
         """`cached` suits points that stay still while the picture under them changes."""
-        self._plot, self.size = plot, 0.0
-        self._item = pg.ScatterPlotItem(antialias=True)
-        self._item.setZValue(20)
+        super().__init__(pg.ScatterPlotItem(antialias=True), 20, plot.refresh)
+        self._plot, self._crowd = plot, 0
+        self._xy, self._kinds = np.empty((0, 2)), np.empty(0, int)
+        self._looks: list[Look] = []
         if cached:
-            self._item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        plot.box.addItem(self._item, ignoreBounds=True)
+            self.item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        plot.add(self)
 
     def show(
         self,
@@ -51,37 +54,41 @@ class Points:
         shares: np.ndarray | None = None,
     ) -> None:
         """Colour by `classes`, or by `shares` of the range of a target, or else all alike."""
-        side = min(self._plot.area.width(), self._plot.area.height()) / theme.scale
-        crowding = np.clip((500 / max(1, len(xy))) ** 0.25, 0.5, 1.1 if len(xy) > 30 else 2)
-        self.size = theme.scale * float(np.clip(side / 62, 6, 11) * crowding)
         groups = classes if classes is not None else np.zeros(len(xy), int)
         if shares is not None:
             groups = np.rint(shares.clip(0, 1) * (_VALUE_LEVELS - 1)).astype(int)
         on_top = np.argsort(~held_out, kind="stable")
         kinds, places = np.unique((2 * groups + held_out)[on_top], return_inverse=True)
         looks = [_look(kind // 2, bool(kind % 2), shares is not None) for kind in kinds.tolist()]
-        self._draw(xy[on_top], looks, places.tolist())
+        self._xy, self._looks, self._kinds, self._crowd = xy[on_top], looks, places, len(xy)
+        self._changed()
 
-    def ring(self, xy: np.ndarray, size: float) -> None:
-        self.size = size
-        self._draw(
-            xy, [Look(0, faded(theme.colours.card, 0), theme.colours.warning, 1.6, 2.0)], [0] * len(xy)
-        )
+    def ring(self, xy: np.ndarray, among: int) -> None:
+        """Rings that fit the markers of `among` points."""
+        self._xy, self._kinds, self._crowd = xy, np.zeros(len(xy), int), among
+        self._looks = [Look(0, faded(theme.colours.card, 0), theme.colours.warning, 1.6, 2.0)]
+        self._changed()
 
-    def _draw(self, xy: np.ndarray, looks: list[Look], places: list[int]) -> None:
-        self._item.setVisible(bool(places))
-        self._plot.viewport().update()
+    def _place(self, axes: Axes) -> None:
+        item, looks, area = self.item, self._looks, axes.area
+        assert isinstance(item, pg.ScatterPlotItem)
+        side = min(area.width(), area.height()) / theme.scale
+        crowding = np.clip((500 / max(1, self._crowd)) ** 0.25, 0.5, 1.1 if self._crowd > 30 else 2)
+        size = theme.scale * float(np.clip(side / 62, 6, 11) * crowding)
+        xy = axes.to_pixels(self._xy)
+        reach = (area.width() / 2 + size, area.height() / 2 + size)
+        seen = (np.abs(xy - (area.center().x(), area.center().y())) <= reach).all(axis=1)
+        xy, places = xy[seen], self._kinds[seen].tolist()
+        item.setVisible(bool(places))
         # pyqtgraph draws each marker once only if the points share their very pens and brushes.
         styles: dict[str, list] = {
             "symbol": [theme.class_marker(look.marker) for look in looks],
-            "size": [round(self.size * look.scale * 2) / 2 for look in looks],
+            "size": [round(size * look.scale * 2) / 2 for look in looks],
             "pen": [self._plot.pen(look.edge, look.edge_width) for look in looks],
             "brush": [QBrush(look.fill) for look in looks],
         }
         if places:
-            self._item.setData(
-                pos=xy, **{key: [each[place] for place in places] for key, each in styles.items()}
-            )
+            item.setData(pos=xy, **{key: [each[place] for place in places] for key, each in styles.items()})
 
 
 def _look(group: int, held_out: bool, by_value: bool) -> Look:

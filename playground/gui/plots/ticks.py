@@ -1,6 +1,8 @@
 """Round numbers for axes."""
 
 import math
+from collections.abc import Callable
+from itertools import pairwise
 
 from playground.gui.controls import short_number
 
@@ -13,6 +15,23 @@ def round_up(value: float, multiples: tuple[float, ...] = (1, 2, 5, 10)) -> floa
     """The least of `multiples` times a power of ten that is no smaller than a positive `value`."""
     power = 10.0 ** math.floor(math.log10(value))
     return next(multiple * power for multiple in multiples if multiple * power >= value * (1 - 1e-9))
+
+
+def round_ticks(low: float, high: float, most: int, log: bool, whole: bool = False) -> Ticks:
+    """About `most`, and no fewer than the two that it takes to read a scale."""
+    for count in range(max(2, most), 12):
+        if len(ticks := log_ticks(low, high, count) if log else linear_ticks(low, high, count, whole)) > 1:
+            break
+    return ticks
+
+
+def spaced(ticks: Ticks, extent: Callable[[float, str], tuple[float, float]]) -> Ticks:
+    """Every tick, or every second and so on, until none touch. `extent` gives a tick's middle and length."""
+    extents = [extent(*tick) for tick in ticks]
+    for stride in range(1, len(ticks)):
+        if all(abs(b - a) >= (one + other) / 2 for (a, one), (b, other) in pairwise(extents[::stride])):
+            return ticks[::stride]
+    return ticks[:1]
 
 
 def linear_ticks(low: float, high: float, most: int, whole: bool = False) -> Ticks:

@@ -192,13 +192,13 @@ class Player(QObject):
             self._glimpse(self.snapshot)
 
     def _glimpse(self, snapshot: Snapshot) -> None:
-        from playground.analysis.camera import glimpse
+        from playground.analysis.camera import mid_epoch_grid
 
         started = perf_counter()
         if (
             snapshot.is_plain
             and started - self._shown_at > _LONG_STEP
-            and (picture := glimpse(snapshot, self._worker.current.objective))
+            and (picture := mid_epoch_grid(snapshot, self._worker.current.objective))
         ):
             self._pictured_at = started
             self.glimpsed.emit(picture)

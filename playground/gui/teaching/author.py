@@ -2,15 +2,24 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import QSize, Signal
-from PySide6.QtWidgets import QFileDialog, QFrame, QLineEdit, QListWidget, QPlainTextEdit, QSizePolicy
+from PySide6.QtCore import QEvent, QObject, QSize, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
+from PySide6.QtWidgets import (
+    QFileDialog,
+    QFrame,
+    QLineEdit,
+    QListWidget,
+    QPlainTextEdit,
+    QSizePolicy,
+    QWidget,
+)
 
 from playground.exchange.writing import write_text
-from playground.gui.controls import FlowLayout, Label, Pill, column, row, set_tooltip
-from playground.gui.session.player import Player
+from playground.gui.controls import FlowLayout, Label, Pill, column, row, scrolling, set_tooltip
+from playground.gui.session.session import Session
 from playground.gui.session.worker import FLAT_OUT
-from playground.gui.teaching.staging import read_stage, set_stage
 from playground.gui.theme import theme
 from playground.gui.workspaces.stage import Stage
 from playground.lessons.files import SUFFIX, lesson_text
@@ -22,7 +31,7 @@ FILTER = f"Lessons (*{SUFFIX})"
 _TEXT_HELP = "Write $LaTeX$ for a formula, **stars** for stress, and {{error.test}} for a live number."
 
 
-def ask_for_file(parent: QFrame | Stage, saving: bool, then: Callable[[Path], object]) -> QFileDialog:
+def ask_for_file(parent: QWidget, saving: bool, then: Callable[[Path], object]) -> QFileDialog:
     dialog = QFileDialog(parent.window(), "Save the lesson" if saving else "Open a lesson", "", FILTER)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave if saving else QFileDialog.AcceptMode.AcceptOpen)
     dialog.setDefaultSuffix(SUFFIX[1:])
@@ -39,10 +48,14 @@ class Author(QFrame):
     tried = Signal(object)
     """The `Lesson`, to be played."""
     edited = Signal()
+    opened = Signal()
 
-    def __init__(self, player: Player, stage: Stage) -> None:
+    def __init__(self, session: Session, stage: Stage) -> None:
         super().__init__()
-        self._player, self._stage = player, stage
+        self._player, self._view, self._stage = session.player, session.view, stage
+        self.path: Path | None = None
+        """Where the lesson was last saved."""
+        self._removed: list[tuple[int, LessonStep]] = []
         self.steps: list[LessonStep] = []
         self.setProperty("surface", "card")
         self.setAccessibleName("Your lesson")
@@ -65,6 +78,9 @@ class Author(QFrame):
             area.textChanged.connect(self._keep_words)
         set_tooltip(self.text, _TEXT_HELP)
         self.list.setAccessibleName("Steps")
+        for part in (self.list, self.text, self.notes):  # They share what the buttons leave.
+            part.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+            part.setMinimumHeight(50)
         self.add = Pill(
             "Add this as a step",
             "Record the experiment, how far it has run, and the cards in view.",
@@ -75,12 +91,13 @@ class Author(QFrame):
             Pill("Down", "Move the step later"),
             Pill("Remove"),
         )
+        self.put_back = Pill("Put back", "Undo the removal of a step (Ctrl+Z in the list)")
         self.go, self.play = (
             Pill("Show", "Put this step in the window"),
             Pill("Try it", "Play the lesson from its start"),
         )
         self.save, self.load, self.dismiss = (
-            Pill("Save…"),
+            Pill("Save…", "While this editor is open, Ctrl+S saves the lesson too."),
             Pill("Edit a file…"),
             Pill("Close", "Your steps stay here.", "quiet"),
         )
@@ -88,13 +105,15 @@ class Author(QFrame):
         top.addWidget(Label("Your lesson", "title"), 1)
         top.addWidget(self.dismiss)
         for flow, buttons in (
-            (order, (self.up, self.down, self.remove, self.go)),
+            (order, (self.up, self.down, self.remove, self.go, self.put_back)),
             (foot, (self.play, self.save, self.load)),
         ):
             for button in buttons:
                 flow.addWidget(button)
-        layout = column(self, 6, (12, 10, 12, 10))
-        layout.addLayout(top)
+        content, frame = QWidget(), column(self, 6, (12, 10, 2, 10))
+        layout = column(content, 6)
+        frame.addLayout(top)
+        frame.addWidget(scrolling(content))
         layout.addWidget(self.name)
         layout.addWidget(self.add)
         layout.addWidget(self.list, 3)
@@ -110,7 +129,9 @@ class Author(QFrame):
         self.remove.clicked.connect(self._remove)
         self.go.clicked.connect(self._show_step)
         self.play.clicked.connect(lambda: self._with_lesson(self.tried.emit))
-        self.save.clicked.connect(lambda: ask_for_file(self, True, self.save_to))
+        self.save.clicked.connect(self.save_as)
+        self.put_back.clicked.connect(self._put_back)
+        self.list.installEventFilter(self)
         self.dismiss.clicked.connect(self.hide)
         self.name.textEdited.connect(self.edited)
         self.title.textEdited.connect(self._keep_words)
@@ -133,7 +154,7 @@ class Author(QFrame):
                     else "The engine is still compiling."
                 )
             pace = None if self._player.pace == FLAT_OUT else self._player.pace
-            staging = read_stage(self._stage)
+            staging = self._staging()
             if "study" in staging:
                 experiment, train = with_own_data(snapshot.problem.experiment), 0
             else:
@@ -146,6 +167,17 @@ class Author(QFrame):
         self._list_steps(len(self.steps) - 1)
         self.title.setFocus()
 
+    def _staging(self) -> dict[str, Any]:
+        """The keys of a step that looks as the window does."""
+        view = self._view.value.kept().edit_all({"enlarged": None, "boundary.drawing": False})
+        if view.workspace != "compare":
+            shown = [card.name for card in self._stage.shown_cards() if card is not self._stage.rail]
+            inspection = [view.inspection] if view.workspace == "inspect" else []
+            return {"show": list(dict.fromkeys(shown + inspection)), "view": view}
+        if (study := self._stage.cards["compare"].study) is None:
+            raise InputError("Pinned runs cannot be a step. Use a race, or add each run as its own step.")
+        return {"study": study, "view": view}
+
     def take(self, lesson: Lesson) -> None:
         """Add a lesson's steps after those that are here. Claims and quotations name steps by number."""
         self.name.setText(self.name.text() or lesson.title)
@@ -154,9 +186,22 @@ class Author(QFrame):
         self._list_steps(0)
         self.show()
 
+    def save_again(self) -> None:
+        if self.path:
+            self.save_to(self.path)
+        else:
+            self.save_as()
+
+    def save_as(self) -> None:
+        if self.steps:
+            ask_for_file(self, True, self.save_to)
+        else:
+            self._player.document.refuse("The lesson has no steps yet. Close its editor to save the work.")
+
     def save_to(self, path: Path) -> None:
         def write(lesson: Lesson) -> None:
             write_text(path, lesson_text(lesson))
+            self.path = path
             self._player.document.refuse(f"Saved {path.name}. That one file is all that students need.")
 
         self._with_lesson(write)
@@ -190,6 +235,7 @@ class Author(QFrame):
         for widget in (self.title, self.text, self.notes, self.remove, self.go, self.play, self.save):
             widget.setEnabled(place >= 0)
         self.up.setEnabled(place > 0)
+        self.put_back.setVisible(bool(self._removed))
         self.down.setEnabled(0 <= place < len(self.steps) - 1)
 
     def _keep_words(self) -> None:
@@ -215,13 +261,33 @@ class Author(QFrame):
 
     def _remove(self) -> None:
         place = self.list.currentRow()
-        del self.steps[place]
+        self._removed.append((place, self.steps.pop(place)))
         self._list_steps(min(place, len(self.steps) - 1))
+        self.list.setFocus()
+
+    def _put_back(self) -> None:
+        place, step = self._removed.pop()
+        self.steps.insert(place, step)
+        self._list_steps(min(place, len(self.steps) - 1))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """In the list, Undo puts a removed step back before it goes on to the experiment."""
+        if not (
+            self._removed and isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Undo)
+        ):
+            return False
+        if event.type() == QEvent.Type.KeyPress:
+            self._put_back()
+        event.accept()
+        return True
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.opened.emit()
 
     def _show_step(self) -> None:
         step = self.steps[self.list.currentRow()]
         self._player.pause()
         if step.experiment and self._player.document.open(step.experiment, "Show a step"):
-            set_stage(self._stage, step)
+            self._view.assign(step.shown(self._view.value.mode))
             if step.train:
                 self._player.play(step.train)

@@ -7,8 +7,7 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPainterPath, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QAbstractButton, QFrame, QScrollArea, QWidget
 
-from playground.gui.controls import FlowLayout, Label, Pill, column, row, set_tooltip
-from playground.gui.teaching.panel import scrolling
+from playground.gui.controls import FlowLayout, Label, Pill, column, row, scrolling, set_tooltip
 from playground.gui.theme import theme
 from playground.lessons.files import Listing, course
 

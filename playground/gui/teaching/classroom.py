@@ -1,36 +1,36 @@
 """Joins lessons, Present mode and help to the window, and decides what is hidden for them."""
 
-from __future__ import annotations
-
 import os
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
 
+from playground.gui.chrome import Chrome
 from playground.gui.controls import Pill
+from playground.gui.session.session import Session
 from playground.gui.teaching.author import Author, ask_for_file
 from playground.gui.teaching.browser import Browser
 from playground.gui.teaching.help import Hints, KeyList
 from playground.gui.teaching.panel import LessonPanel
 from playground.gui.teaching.present import Presentation
-from playground.gui.teaching.staging import show_cards
 from playground.gui.teaching.tutor import Tutor
+from playground.gui.theme import theme
 from playground.lessons.files import load_lesson
 from playground.lessons.lesson import Lesson
 from playground.settings import InputError
 
-if TYPE_CHECKING:
-    from playground.gui.window import Window
-
 
 class Classroom(QObject):
-    def __init__(self, window: Window) -> None:
-        super().__init__(window)
-        self._window, stage = window, window.stage
-        self.tutor = Tutor(window.player, stage)
-        self.panel, self.author = LessonPanel(self.tutor), Author(window.player, stage)
-        self.presentation, self.hints = Presentation(window, self.tutor), Hints(window.train.network)
+    def __init__(self, session: Session, chrome: Chrome) -> None:
+        super().__init__(chrome.stage)
+        self._session, self._view, self._chrome = session, session.view, chrome
+        stage, window = chrome.stage, chrome.stage.window()
+        self._window, self._workspace = window, session.view.value.workspace
+        self.tutor = Tutor(session, stage.cards)
+        self.panel, self.author = LessonPanel(self.tutor), Author(session, stage)
+        self.presentation, self.hints = Presentation(window, self.tutor), Hints(window)
+        chrome.add_strip(self.hints)
         self.browser: Browser | None = None
         self.keys: KeyList | None = None
         self.lessons = Pill("Lessons", "A course to click through (Ctrl+L)", "quiet")
@@ -38,11 +38,11 @@ class Classroom(QObject):
         self.present = Pill("Present", "Full screen, with large type (F5). Esc comes back.", "strong")
         for button in (self.everything, self.lessons, self.present):
             button.setProperty("compact", True)
-            window.top_row.addWidget(button)
+            chrome.top_row.addWidget(button)
         stage.add_side(self.author)
         stage.add_side(self.panel)
 
-        window.player.changed.connect(self._note_play)
+        session.player.changed.connect(self._note_play)
         self.lessons.clicked.connect(self.toggle_browser)
         self.present.clicked.connect(self._toggle_presenting)
         self.everything.clicked.connect(self._show_everything)
@@ -52,15 +52,17 @@ class Classroom(QObject):
             lambda: ask_for_file(stage, False, partial(self.open_file, editing=True))
         )
         self.tutor.stepped.connect(self._follow_step)
-        self.presentation.changed.connect(self._follow_step)
-        stage.switched.connect(self._leave_browser)
+        self.author.opened.connect(partial(self._make_way, self.author, chrome.bar.settings))
+        chrome.bar.settings.opened.connect(partial(self._make_way, chrome.bar.settings, self.author))
+        stage.rearranged.connect(self._dress)
+        self._view.changed.connect(self._follow_view)
         self._fill_menus()
         self._dress()
 
     def _fill_menus(self) -> None:
         add, separate = (
-            partial(self._window.menus.add, "Teach"),
-            partial(self._window.menus.separate, "Teach"),
+            partial(self._chrome.menus.add, "Teach"),
+            partial(self._chrome.menus.separate, "Teach"),
         )
         add("&Lessons…", self.toggle_browser, "Ctrl+L")
         add("&Next step", partial(self._click, 1), "PgDown")
@@ -68,7 +70,7 @@ class Classroom(QObject):
         add("&Restore this step", self.tutor.restore, "Backspace")
         add(
             "Show &all cards and controls",
-            lambda: self._show_everything(not self.everything.isChecked()),
+            lambda: self._show_everything(not self._view.value.everything),
             "A",
         )
         separate()
@@ -79,20 +81,20 @@ class Classroom(QObject):
         separate()
         add("Add &this as a step", self.author.add_step, "Ctrl+T")
         add("&Write your own lesson…", self.author.show)
-        self._window.menus.add("Help", "&Keys", self.show_keys, "?", "Shift+?", "F1")
-        self._window.menus.add("Help", "&Hints on drawing", self._show_hints)
+        self._chrome.menus.add("Help", "&Keys", self.show_keys, "?", "Shift+?", "F1")
+        self._chrome.menus.add("Help", "&Hints on drawing", self._show_hints)
 
     def open(self, lesson: Lesson) -> None:
         self._show_browser(False)
         self.author.hide()
         self.hints.hide()
-        self._window.rail.draw_points.setChecked(False)
         self.tutor.open(lesson)
 
     def leave(self) -> None:
         """Make way for other work."""
         self._show_browser(False)
         self.hints.hide()
+        self._chrome.notice.outdate()
         self.tutor.leave()
 
     def open_file(self, name: str | os.PathLike[str], editing: bool = False) -> None:
@@ -100,7 +102,7 @@ class Classroom(QObject):
         try:
             (self.author.take if editing else self.open)(load_lesson(name))
         except InputError as error:
-            self._window.document.refuse(str(error))
+            self._session.document.refuse(str(error))
 
     @property
     def browsing(self) -> bool:
@@ -110,47 +112,47 @@ class Classroom(QObject):
         self._show_browser(not self.browsing)
 
     def show_keys(self) -> None:
-        self.keys = self.keys or KeyList(self._window.bar.play, self._window.menus)
+        self.keys = self.keys or KeyList(self._chrome.bar.play, self._chrome.menus)
         self.keys.toggle()
 
-    def _leave_browser(self) -> None:
-        if self.browsing:
-            self._show_browser(False)
+    def _follow_view(self) -> None:
+        if self._view.value.workspace != self._workspace:
+            self._workspace = self._view.value.workspace
+            if self.browsing:
+                self._show_browser(False)
+        self._dress()
+
+    def _make_way(self, opened: QWidget, other: QWidget) -> None:
+        if not self._chrome.stage.has_room_for(opened, self.panel):
+            other.hide()
 
     def _note_play(self) -> None:
-        if self._window.player.playing:
+        if self._session.player.playing:
             self.hints.note_play()
 
     def _show_hints(self) -> None:
-        self._window.stage.switch("train")
+        self._view.switch("train")
         self.hints.show_hint()
 
     def _show_browser(self, shown: bool) -> None:
         if shown and self.browser is None:
             self.browser = Browser()
-            self._window.parts.addWidget(self.browser, 1)
+            self._chrome.add_page(self.browser)
             self.browser.chosen.connect(self.open_file)
             self.browser.dismiss.clicked.connect(self.toggle_browser)
             self.browser.open_file.clicked.connect(
-                lambda: ask_for_file(self._window.stage, False, self.open_file)
+                lambda: ask_for_file(self._chrome.stage, False, self.open_file)
             )
             self.browser.write.clicked.connect(self.toggle_browser)
             self.browser.write.clicked.connect(self.author.show)
         if self.browser:
-            # What goes is hidden first, or for a moment the window would have to hold both.
-            parts = ([self._window.bar, self._window.stage], [self.browser])
-            for part in parts[not shown]:
-                part.hide()
-            for part in parts[shown]:
-                part.show()
-            self._window.notice.raise_()
-            if not shown and self.tutor.step:
-                self._dress()
+            self.browser.setVisible(shown)
+            self._dress()
             (next(iter(self.browser.tiles.values()), self._window) if shown else self._window).setFocus()
 
     def _click(self, by: int) -> None:
         """A clicker's two keys. Outside a lesson they play or pause, and restart."""
-        shade, player = self.presentation.shade, self._window.player
+        shade, player = self.presentation.shade, self._session.player
         if shade.blank:
             self.presentation.toggle_blank()
         elif self.browser and self.browsing:
@@ -169,13 +171,27 @@ class Classroom(QObject):
 
     def _escape(self) -> None:
         """One thing at a time, and never out of the program."""
-        shade, stage = self.presentation.shade, self._window.stage
+        shade, chrome, view = self.presentation.shade, self._chrome, self._view.value
+        presenter = self.presentation.presenter
+        panels = (
+            chrome.bar.settings,
+            *([presenter.bar.settings] if presenter else []),
+            chrome.notice,
+            self.author,
+        )
+        panel = next((each for each in panels if each.isVisible()), None)
         if shade.blank or shade.spotlight:
             shade.set_state(False, False)
         elif self.browsing:
             self._show_browser(False)
-        elif stage.enlarged:
-            stage.toggle_enlarged()
+        elif "network" in chrome.stage.cards.made and chrome.stage.cards["network"].panel.isVisible():
+            self._view.edit_all({"network.units": (), "network.links": (), "network.layer": None})
+        elif panel:
+            panel.hide()
+        elif view.boundary.drawing and view.workspace == "train":
+            self._view.edit("boundary.drawing", False)
+        elif view.enlarged:
+            self._view.edit("enlarged", None)
         else:
             self.presentation.stop()
 
@@ -186,29 +202,28 @@ class Classroom(QObject):
             self.presentation.start()
 
     def _follow_step(self) -> None:
-        self._show_everything(False)
-
-    def _show_everything(self, everything: bool) -> None:
-        self.everything.setChecked(everything)
-        self.panel.everything.setChecked(everything)
+        self._chrome.bar.settings.hide()
+        self._chrome.notice.outdate()
         self._dress()
 
+    def _show_everything(self, everything: bool) -> None:
+        self._view.edit_all({"everything": everything, "enlarged": None})
+
     def _dress(self) -> None:
-        window, step, presenting = self._window, self.tutor.step, self.presentation.active
-        everything = self.everything.isChecked()
-        guided = step is not None and not everything
-        # All the cards need the room that the text had.
-        self.panel.setVisible(guided or (step is not None and not presenting and window.width() >= 1500))
-        window.top.setVisible(not (presenting and guided))
-        window.menus.setVisible(not presenting)
-        window.bar.set_bare(guided)
-        window.bar.setHidden(self.browsing or bool(step and guided and step.study))
+        chrome, stage, view, step = self._chrome, self._chrome.stage, self._view.value, self.tutor.step
+        presenting, figure = view.mode == "present", view.mode == "figure"
+        # Three cards need the width more than a short text needs a column.
+        wide = view.guided and len(view.cards or ()) > 2 and stage.width() < theme.px(1400)
+        wide = wide and self.panel.height_across(stage.width()) < stage.height() / 3
+        self.panel.set_wide(wide)
+        (stage.add_foot if wide else stage.add_side)(self.panel)
+        wanted = view.guided or (not presenting and stage.width() >= 1500)
+        self.panel.setVisible(step is not None and wanted and (wide or stage.has_room_for(self.panel)))
+        chrome.top.setHidden(figure or (presenting and view.guided))
+        chrome.menus.setHidden(presenting)
+        chrome.bar.setHidden(figure or self.browsing or (view.guided and view.workspace == "compare"))
+        stage.setHidden(self.browsing)
         self.everything.setVisible(presenting or step is not None)
+        for button in (self.everything, self.panel.everything):
+            button.setChecked(view.everything)
         self.present.setText("End" if presenting else "Present")
-        window.train.set_plain(guided or presenting)
-        window.stage.set_bare(guided, rail=everything or not (presenting or guided))
-        if step and guided:
-            show_cards(window.stage, step)
-        else:
-            window.stage.show_all()
-        window.train.show_verdict(step.view.diagnosis if step and guided else not presenting or everything)

@@ -1,18 +1,19 @@
 """The list of keys, and the hints of the first launch."""
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from playground.gui.cards.diagram.card import GESTURES
 from playground.gui.cards.diagram.editor import KEYS
-from playground.gui.controls import Label, Pill, Popover, column, row
+from playground.gui.controls import Label, Pill, Popover
 from playground.gui.menus import Menus
+from playground.gui.notices import Strip
 from playground.gui.theme import theme
 
 HINTS = (
     "Press the blue Play button, or Space, and watch this network learn the spirals.",
-    "This diagram is yours to draw on. Double-click in a layer to add a unit, or between layers to "
+    "The diagram is yours to draw on. Double-click in a layer to add a unit, or between layers to "
     "add a layer.",
     "Drag from one unit to another to link them, and stroke across links to cut them. Ctrl+Z "
     "undoes anything.",
@@ -24,8 +25,11 @@ class KeyList(Popover):
     def __init__(self, anchor: QWidget, menus: Menus) -> None:
         super().__init__(anchor, 430)
         keyed = {
-            action.shortcut().toString(QKeySequence.SequenceFormat.NativeText): name.removesuffix("…")
-            for name, action in menus.commands.items()
+            action.shortcut().toString(
+                QKeySequence.SequenceFormat.NativeText
+            ): action.iconText().removesuffix("…")
+            for menu in menus.menus.values()
+            for action in menu.actions()
             if action.shortcuts()
         }
         for heading, keys in (("Keys", keyed), ("In the network diagram", KEYS)):
@@ -41,29 +45,18 @@ class KeyList(Popover):
         self.body.addWidget(Label("\n".join(GESTURES), "small", wrap=True))
 
 
-class Hints(QFrame):
-    """A few sentences at the foot of a card, one after another."""
+class Hints(Strip):
+    """A few sentences, one after another."""
 
     dismissed = Signal()
 
-    def __init__(self, card: QWidget) -> None:
-        super().__init__(card)
-        self._card, self._place = card, 0
-        self.setProperty("surface", "hint")
-        self.setAccessibleName("Hints")
-        self.label, self.count = Label(role="caption", wrap=True), Label(role="small", tone="muted")
-        self.next, self.dismiss = Pill("Next hint"), Pill("Dismiss")
-        foot = row()
-        foot.addWidget(self.count, 1)
-        foot.addWidget(self.dismiss)
-        foot.addWidget(self.next)
-        layout = column(self, 4, (12, 8, 8, 6))
-        layout.addWidget(self.label)
-        layout.addLayout(foot)
+    def __init__(self, window: QWidget) -> None:
+        controls = Label(role="small", tone="muted"), Pill("Dismiss"), Pill("Next hint")
+        super().__init__(window, "Hints", *controls)
+        self.count, self.dismiss, self.next = controls
+        self._place = 0
         self.next.clicked.connect(lambda: self.show_hint(self._place + 1))
         self.dismiss.clicked.connect(self._dismiss)
-        card.installEventFilter(self)
-        self.hide()
 
     def show_hint(self, place: int = 0) -> None:
         self._place = place
@@ -71,25 +64,12 @@ class Hints(QFrame):
         self.count.setText(f"{place + 1} of {len(HINTS)}")
         self.next.setVisible(place < len(HINTS) - 1)
         self.show()
-        self._arrange()
 
     def note_play(self) -> None:
         """The first hint has been followed."""
         if self.isVisible() and self._place == 0:
             self.show_hint(1)
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._arrange()
-        return False
-
     def _dismiss(self) -> None:
         self.hide()
         self.dismissed.emit()
-
-    def _arrange(self) -> None:
-        gap = theme.px(8)
-        width = min(theme.px(430), self._card.width() - 2 * gap)
-        self.resize(width, self.heightForWidth(width))
-        self.move(QPoint((self._card.width() - width) // 2, self._card.height() - self.height() - gap))
-        self.raise_()

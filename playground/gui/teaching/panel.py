@@ -1,22 +1,15 @@
 """The lesson's text, its few controls, and the way on and back."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QWidget
 
-from playground.gui.controls import Label, Pill, column, row
+from playground.gui.controls import Label, Pill, column, row, scrolling
 from playground.gui.forms import Field, retire_forms
 from playground.gui.teaching.prose import Prose
 from playground.gui.teaching.tutor import Tutor
 from playground.gui.theme import theme
 
-
-def scrolling(content: QWidget) -> QScrollArea:
-    scroller = QScrollArea()
-    scroller.setWidget(content)
-    scroller.setWidgetResizable(True)
-    scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    return scroller
+_BUTTONS_WIDTH = 250
 
 
 class StepControls(QWidget):
@@ -46,9 +39,10 @@ class StepControls(QWidget):
                 layout.addWidget(Label(f"Layer {int(by_layer[path]) + 1}", "small_strong"))
             layout.addWidget(field)
         self._layout.addWidget(self._content)
+        self._content.show()
 
 
-class Buttons(QWidget):
+class StepButtons(QWidget):
     def __init__(self, tutor: Tutor) -> None:
         super().__init__()
         self._tutor = tutor
@@ -93,20 +87,22 @@ class LessonPanel(QFrame):
         self.text, self.question, self._well = Prose(), Prose(), QFrame()
         self._well.setProperty("surface", "well")
         column(self._well, 0, (10, 6, 10, 5)).addWidget(self.question)
-        self.controls, self.buttons = StepControls(tutor), Buttons(tutor)
-        content, top = QWidget(), row(spacing=0)
-        layout = column(content, 6, (0, 0, 4, 0))
+        self.controls, self.buttons = StepControls(tutor), StepButtons(tutor)
+        self._wide, self._content, self._foot = False, QWidget(), QWidget()
+        layout, top = column(self._content, 6), row(spacing=0)
         for widget in (self.heading, self.title, self.text, self._well, self.controls):
             layout.addWidget(widget)
         layout.addStretch()
-        self.scroller = scrolling(content)
+        self.scroller = scrolling(self._content)
         top.addWidget(self.everything)
         top.addStretch()
         top.addWidget(self.leave)
-        layout = column(self, 4, (12, 10, 8, 4))
-        layout.addWidget(self.scroller, 1)
+        layout = column(self._foot, 4, (0, 0, 6, 0))
         layout.addWidget(self.buttons)
         layout.addLayout(top)
+        self._frame = column(self, 4, (12, 8, 2, 4))
+        self._frame.addWidget(self.scroller, 1)
+        self._frame.addWidget(self._foot, 0, Qt.AlignmentFlag.AlignBottom)
         self.leave.clicked.connect(tutor.leave)
         tutor.stepped.connect(self._follow)
         tutor.measured.connect(self.text.refresh)
@@ -114,14 +110,31 @@ class LessonPanel(QFrame):
         self.hide()
 
     def sizeHint(self) -> QSize:
-        return QSize(theme.px(262), theme.px(300))
+        return QSize(
+            theme.px(266), self.height_across(self.window().width()) if self._wide else theme.px(300)
+        )
+
+    def height_across(self, width: int) -> int:
+        """That it needs as a strip under the cards."""
+        text = self._content.heightForWidth(width - theme.px(_BUTTONS_WIDTH + 52))
+        return max(text, self._foot.sizeHint().height()) + theme.px(12) + 2
+
+    def set_wide(self, wide: bool) -> None:
+        """Lie across the window, with the buttons beside the text."""
+        self._foot.setMinimumWidth(theme.px(_BUTTONS_WIDTH) * wide)
+        if wide != self._wide:
+            self._wide, fixed, free = wide, QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred
+            self._frame.setDirection(
+                QBoxLayout.Direction.LeftToRight if wide else QBoxLayout.Direction.TopToBottom
+            )
+            self.setSizePolicy(*((free, fixed) if wide else (fixed, free)))
 
     def _follow(self) -> None:
         step, quote = self._tutor.step, self._tutor.quote
-        self.setVisible(step is not None)
         self.heading.setText(self._tutor.heading)
         self.title.setText(step.title if step else "")
         self.text.set_text(step.text if step else "", quote)
         self.question.set_text(step.ask if step else "", quote)
         self._well.setVisible(bool(step and step.ask))
         self.scroller.verticalScrollBar().setValue(0)
+        self.updateGeometry()

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QCursor, QGuiApplication, QPainter, QPainterPath, QPaintEvent, QScreen
 from PySide6.QtWidgets import QWidget
 
 from playground.gui.teaching.presenter import PresenterView
 from playground.gui.teaching.tutor import Tutor
 from playground.gui.theme import BLACKOUT, PRESENT_SCALE, faded, theme
+from playground.view import Mode
 
 
 def present_scale(width: int, height: int) -> float:
@@ -68,12 +69,9 @@ class Shade(QWidget):
 
 
 class Presentation(QObject):
-    changed = Signal()
-
     def __init__(self, window: QWidget, tutor: Tutor) -> None:
         super().__init__(window)
         self._window, self._tutor = window, tutor
-        self.active = False
         self.shade = Shade(window)
         self.presenter: PresenterView | None = None
         self._swapped = False
@@ -84,19 +82,31 @@ class Presentation(QObject):
         app.screenAdded.connect(self._follow_screens, Qt.ConnectionType.QueuedConnection)
         app.screenRemoved.connect(self._follow_screens, Qt.ConnectionType.QueuedConnection)
 
-    def start(self) -> None:
+    @property
+    def active(self) -> bool:
+        return self._tutor.session.view.value.mode == "present"
+
+    def start(self, size: QSize | None = None) -> None:
+        """With a `size`, in a window that looks as a screen of that size would."""
         if not self.active:
-            self.active, self._before = True, (self._window.saveGeometry(), theme.scale)
-            self.changed.emit()
+            self._before = (self._window.saveGeometry(), theme.scale)
+            self._set_mode("present")
+        if size is None:
             self._follow_screens()
+        else:
+            theme.set_scale(present_scale(size.width(), size.height()))
+            self._window.showNormal()
+            self._window.resize(size)
+
+    def _set_mode(self, mode: Mode) -> None:
+        self._tutor.session.view.edit_all({"mode": mode, "everything": False, "enlarged": None})
 
     def stop(self) -> None:
         if self.active:
-            self.active = False
             self.shade.set_state(False, False)
             self._drop_presenter()
             theme.set_scale(self._before[1])
-            self.changed.emit()
+            self._set_mode("lesson" if self._tutor.lesson else "free")
             self._window.showNormal()
             self._window.restoreGeometry(self._before[0])
 

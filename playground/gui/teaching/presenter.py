@@ -7,9 +7,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from playground.gui.bar.run_bar import RunBar
-from playground.gui.controls import Card, Label, Pill, column, row
+from playground.gui.controls import Card, Label, Pill, column, row, scrolling
 from playground.gui.forms import retire_forms
-from playground.gui.teaching.panel import Buttons, StepControls, scrolling
+from playground.gui.teaching.panel import StepButtons, StepControls
 from playground.gui.teaching.prose import Prose
 from playground.gui.teaching.tutor import Tutor
 
@@ -21,7 +21,7 @@ class PresenterView(QWidget):
         self._tutor = tutor
         self.setWindowTitle("Presenter's view")
         self.addActions(list(actions))
-        self.bar, self.buttons = RunBar(tutor.player), Buttons(tutor)
+        self.bar, self.buttons = RunBar(tutor.session), StepButtons(tutor)
         self.now, self.later = Card("Notes"), Card("Next")
         self.notes, self.text, self.upcoming = (
             Prose(),
@@ -44,6 +44,7 @@ class PresenterView(QWidget):
         cards, foot = row(None, 10, (10, 10, 10, 0)), row(None, 6, (14, 6, 10, 8))
         cards.addWidget(self.now, 3)
         cards.addWidget(self.later, 2)
+        cards.addWidget(self.bar.settings)
         foot.addWidget(self.clock, 1)
         for button in (self.blank, self.swap, self.end):
             foot.addWidget(button)

@@ -1,11 +1,22 @@
 """A lesson's text: words, typeset formulas and live numbers, on one baseline."""
 
+import math
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
 
-from PySide6.QtCore import QPointF, QRectF, QSize
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtCore import QRectF, QSize, Qt, QUrl
+from PySide6.QtGui import (
+    QFont,
+    QFontMetricsF,
+    QImage,
+    QPainter,
+    QPaintEvent,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextImageFormat,
+)
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -15,16 +26,7 @@ from playground.lessons.lesson import PIECE
 
 _FORMULA_SCALE = 1.16
 """The mathematical font's letters are smaller than Inter's."""
-
-
-@dataclass
-class _Piece:
-    text: str
-    strong: bool = False
-    live: bool = False
-    formula: QSvgRenderer | None = None
-    spaced: bool = False
-    """Whether a space, where a line may break, comes before it."""
+_OVERSAMPLING = 2
 
 
 class Prose(QWidget):
@@ -35,11 +37,14 @@ class Prose(QWidget):
         self.text = ""
         self._role, self._tone = role, tone
         self._quote: Callable[[str], str] = str
-        self._paragraphs: list[list[_Piece]] = []
+        self._paragraphs: list[list[tuple[str, str]]] = []
+        """The kind and the text of each piece."""
+        self._documents: dict[int, QTextDocument] = {}
+        """By width, since a formula that is wider than a line is shrunk."""
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
-        theme.changed.connect(self.refresh)
+        theme.changed.connect(self._forget)
 
     def set_text(self, text: str, quote: Callable[[str], str] = str) -> None:
         """`quote` writes out a measure."""
@@ -48,102 +53,97 @@ class Prose(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        before = self.heightForWidth(self.width())
-        self._paragraphs = [
-            list(self._pieces(" ".join(part.split()))) for part in re.split(r"\n\s*\n", self.text.strip())
+        paragraphs = [
+            self._pieces(" ".join(part.split())) for part in re.split(r"\n\s*\n", self.text.strip())
         ]
-        self.setAccessibleName(self.plain_text())
-        if self.heightForWidth(self.width()) != before:
-            self.updateGeometry()
-        self.update()
+        if paragraphs != self._paragraphs:
+            self._paragraphs = paragraphs
+            self.setAccessibleName(self.plain_text())
+            self._forget()
 
     def plain_text(self) -> str:
-        return "\n".join(
-            "".join(" " * piece.spaced + piece.text for piece in pieces) for pieces in self._paragraphs
+        return "\n".join("".join(text for _, text in pieces) for pieces in self._paragraphs)
+
+    def _forget(self) -> None:
+        self._documents.clear()
+        self.updateGeometry()
+        self.update()
+
+    def _pieces(self, paragraph: str) -> list[tuple[str, str]]:
+        kinds = ("words", "formula", "strong", "live")
+        parts = [(kinds[place % 4], part) for place, part in enumerate(PIECE.split(paragraph)) if part]
+        return [(kind, self._quote(part) if kind == "live" else part) for kind, part in parts]
+
+    def _document(self, width: int) -> QTextDocument:
+        if width not in self._documents:
+            if len(self._documents) > 8:
+                self._documents.clear()
+            document = self._documents[width] = QTextDocument()
+            document.setDefaultFont(theme.font(self._role))
+            document.setDocumentMargin(0)
+            self._write(document, max(width, 20))
+            document.setTextWidth(max(width, 20))
+        return self._documents[width]
+
+    def _write(self, document: QTextDocument, width: int) -> None:
+        cursor, size = QTextCursor(document), document.defaultFont().pixelSize()
+        for number, pieces in enumerate(filter(None, self._paragraphs)):
+            block, alone = QTextBlockFormat(), [kind for kind, _ in pieces] == ["formula"]
+            block.setAlignment(Qt.AlignmentFlag.AlignHCenter if alone else Qt.AlignmentFlag.AlignLeft)
+            block.setLineHeight(0.14 * size, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
+            block.setTopMargin(0.55 * size if number else 0)
+            if number:
+                cursor.insertBlock()
+            cursor.setBlockFormat(block)
+            for kind, text in pieces:
+                if kind == "formula" and (image := self._formula(document, text, alone, width)):
+                    cursor.insertImage(image)
+                    continue
+                style = QTextCharFormat()
+                style.setForeground(getattr(theme.colours, "accent" if kind == "live" else self._tone))
+                if kind in ("strong", "live"):
+                    style.setFontWeight(QFont.Weight.DemiBold)
+                cursor.insertText(text, style)
+
+    def _formula(
+        self, document: QTextDocument, latex: str, alone: bool, width: int
+    ) -> QTextImageFormat | None:
+        if not (svg := typeset(latex, getattr(theme.colours, self._tone).name(), inline=not alone)):
+            return None
+        renderer, font = QSvgRenderer(svg), document.defaultFont()
+        box = renderer.viewBoxF()
+        scale = min(font.pixelSize() * _FORMULA_SCALE / 100, (width - 1) / max(1, box.width()))
+        # Qt centres an image a quarter of the x-height above the baseline, so it is padded to that middle.
+        middle = -QFontMetricsF(font).xHeight() / 4
+        half = math.ceil(max(middle - box.top() * scale, box.bottom() * scale - middle, 1))
+        size, ratio = (
+            QSize(max(1, math.ceil(box.width() * scale)), 2 * half),
+            _OVERSAMPLING * self.devicePixelRatioF(),
         )
-
-    def _pieces(self, paragraph: str) -> Iterator[_Piece]:
-        spaced = False
-        for place, part in enumerate(PIECE.split(paragraph)):
-            kind = ("words", "formula", "strong", "live")[place % 4]
-            if part is None:
-                continue
-            if kind == "formula":
-                svg = typeset(
-                    part, getattr(theme.colours, self._tone).name(), inline=paragraph != f"${part}$"
-                )
-                yield _Piece(part, formula=QSvgRenderer(svg) if svg else None, spaced=spaced)
-                spaced = False
-                continue
-            for word in re.findall(r"[^ ]{1,40}| ", self._quote(part) if kind == "live" else part):
-                if word != " ":
-                    yield _Piece(word, kind != "words", kind == "live", spaced=spaced)
-                spaced = word == " "
-
-    def _font(self, piece: _Piece) -> QFont:
-        font = theme.font(self._role)
-        if piece.strong:
-            font.setWeight(QFont.Weight.DemiBold)
-        return font
-
-    def _box(self, piece: _Piece, width: float) -> QRectF:
-        """Around the start of its baseline."""
-        font = self._font(piece)
-        if piece.formula:
-            view = piece.formula.viewBoxF()
-            scale = min(font.pixelSize() * _FORMULA_SCALE / 100, width / max(1, view.width()))
-            return QRectF(0, view.top() * scale, view.width() * scale, view.height() * scale)
-        metrics = QFontMetricsF(font)
-        return QRectF(0, -metrics.ascent(), metrics.horizontalAdvance(piece.text), metrics.height())
-
-    def _lines(self, pieces: list[_Piece], width: float) -> list[list[tuple[_Piece, QRectF]]]:
-        space = QFontMetricsF(theme.font(self._role)).horizontalAdvance(" ")
-        words: list[list[tuple[_Piece, QRectF]]] = []
-        for piece in pieces:
-            if piece.spaced or not words or len(words[-1][-1][0].text) >= 40 > len(words[-1]):
-                words.append([])
-            words[-1].append((piece, self._box(piece, width)))
-        lines: list[list[tuple[_Piece, QRectF]]] = [[]]
-        x = 0.0
-        for word in words:
-            if lines[-1] and x + sum(box.width() for _, box in word) > width:
-                lines.append([])
-                x = 0
-            for piece, box in word:
-                lines[-1].append((piece, box.translated(x, 0)))
-                x += box.width()
-            x += space
-        return lines
-
-    def _placed(self, width: float) -> tuple[list[tuple[_Piece, QRectF]], float]:
-        placed: list = []
-        y, size = 0.0, theme.font(self._role).pixelSize()
-        for pieces in filter(None, self._paragraphs):
-            y += 0.55 * size if placed else 0
-            for line in self._lines(pieces, width):
-                above, below = max(-box.top() for _, box in line), max(box.bottom() for _, box in line)
-                indent = (width - line[0][1].width()) / 2 if len(pieces) == 1 and pieces[0].formula else 0
-                placed += [(piece, box.translated(indent, y + above)) for piece, box in line]
-                y += above + below + 0.14 * size
-        return placed, y
+        pixels = QImage(size * ratio, QImage.Format.Format_ARGB32_Premultiplied)
+        pixels.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixels) as painter:
+            painter.scale(ratio, ratio)
+            top = half - middle + box.top() * scale
+            renderer.render(painter, QRectF(0, top, box.width() * scale, box.height() * scale))
+        image = QTextImageFormat()
+        image.setName(f"formula:{document.characterCount()}")
+        document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(image.name()), pixels)
+        image.setWidth(size.width())
+        image.setHeight(size.height())
+        image.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignMiddle)
+        return image
 
     def heightForWidth(self, width: int) -> int:
-        return round(self._placed(max(width, 20))[1])
+        return math.ceil(self._document(width).size().height())
 
     def sizeHint(self) -> QSize:
-        return QSize(theme.px(200), self.heightForWidth(max(self.width(), theme.px(200))))
+        return QSize(theme.px(200), theme.px(14))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(theme.px(80), 0)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            for piece, box in self._placed(self.width())[0]:
-                if piece.formula:
-                    piece.formula.render(painter, box)
-                else:
-                    painter.setFont(self._font(piece))
-                    painter.setPen(getattr(theme.colours, "accent" if piece.live else self._tone))
-                    painter.drawText(
-                        box.topLeft() + QPointF(0, QFontMetricsF(painter.font()).ascent()), piece.text
-                    )
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            self._document(self.width()).drawContents(painter)

@@ -4,14 +4,14 @@ import math
 from functools import partial
 from typing import cast
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
+from playground.gui.cards.compare.card import CompareCard
+from playground.gui.cards.registry import Cards
+from playground.gui.session.delay import Delay
 from playground.gui.session.jobs import BackgroundJob
-from playground.gui.session.player import Player
+from playground.gui.session.session import Session
 from playground.gui.session.worker import Kernels
-from playground.gui.teaching.staging import set_stage
-from playground.gui.workspaces.compare import CompareWorkspace
-from playground.gui.workspaces.stage import Stage
 from playground.lessons.files import course, load_lesson
 from playground.lessons.lesson import Lesson, LessonStep, referred
 from playground.lessons.measures import STUDY, measure, written
@@ -25,9 +25,10 @@ class Tutor(QObject):
     measured = Signal()
     """`quote` has new numbers."""
 
-    def __init__(self, player: Player, stage: Stage) -> None:
-        super().__init__(stage)
-        self.player, self._stage = player, stage
+    def __init__(self, session: Session, cards: Cards) -> None:
+        super().__init__(cards)
+        self.session, self._cards = session, cards
+        self.player = player = session.player
         self.lesson: Lesson | None = None
         self.index = 0
         self._place: int | None = None
@@ -38,8 +39,7 @@ class Tutor(QObject):
         self._job.done.connect(self._recall)
         self._job.failed.connect(player.document.refuse)
         # Numbers that changed at every frame could not be read.
-        self._timer = QTimer(self, singleShot=True, interval=250)
-        self._timer.timeout.connect(self.measured)
+        self._timer = Delay(self, self.measured.emit, 250)
         player.shown.connect(self._follow)
 
     @property
@@ -69,8 +69,7 @@ class Tutor(QObject):
             self.lesson = None
             self._job.cancel()
             self.player.set_pace(self._pace_before)
-            self._stage.show_all()
-            self._stage.point_at(None)
+            self.session.view.restore(self.session.view.value.edit("enlarged", None))
             self.stepped.emit()
 
     def can_move(self, by: int) -> bool:
@@ -106,8 +105,10 @@ class Tutor(QObject):
         player.pause()
         if player.document.open(experiment, f"Step {index + 1} of {self.lesson.title}", in_lesson=True):
             player.set_pace(step.pace)
-            set_stage(self._stage, step)
+            view = self.session.view
+            view.assign(step.shown("present" if view.value.mode == "present" else "lesson"))
             if step.study:
+                self._compare.run_again()
                 self._compare.progressed.connect(self._follow_study, Qt.ConnectionType.UniqueConnection)
             if step.steps_played:
                 player.play(step.steps_played)
@@ -122,15 +123,17 @@ class Tutor(QObject):
         if step != self.index:
             return self._recalled.get(reference, "…")
         if name.startswith(STUDY):
-            value = self._compare.figures.get(name.removeprefix(STUDY), math.nan)
+            value = self._compare.figures_of(self.step.study if self.step else None).get(
+                name.removeprefix(STUDY), math.nan
+            )
             return written(name, value, bool(document.dataset.classes))
         current = snapshot is not None and snapshot.problem.experiment == document.experiment
         value = measure(snapshot, name) if snapshot and current else math.nan
         return written(name, value, bool(document.dataset.classes))
 
     @property
-    def _compare(self) -> CompareWorkspace:
-        return cast(CompareWorkspace, self._stage.workspace("compare"))
+    def _compare(self) -> CompareCard:
+        return cast(CompareCard, self._cards["compare"])
 
     def _follow_study(self) -> None:
         if self.lesson and not self._timer.isActive():
@@ -142,6 +145,7 @@ class Tutor(QObject):
 
     def _follow(self) -> None:
         if self.lesson and not self.player.playing:
+            self._timer.stop()
             self.measured.emit()
         elif self.lesson and not self._timer.isActive():
             self._timer.start()

@@ -11,7 +11,7 @@ from playground.data.description import Data, Drawn
 from playground.data.drawing import add_points, move_point, remove_points
 from playground.gui.controls import Choice, FlowLayout, NumberBox, Option, Pill, Pills, Span, short_number
 from playground.gui.plots.legend import paint_marker
-from playground.gui.plots.plane import PlanePlot
+from playground.gui.plots.zooming import ZoomingPlot
 from playground.gui.session.document import Document
 from playground.gui.theme import theme
 from playground.settings import InputError
@@ -22,7 +22,7 @@ _REACH = {"spray": 26, "erase": 16}
 _BRUSH_GAP = 14
 
 
-class DrawingPlot(PlanePlot):
+class DrawingPlot(ZoomingPlot):
     """Shows the reach of the tool in hand, in place of the read-out."""
 
     tool: Tool | None = None
@@ -37,7 +37,7 @@ class DrawingPlot(PlanePlot):
             painter.drawEllipse(self.cursor_at, *[float(theme.px(_REACH[self.tool]))] * 2)
 
     def read_out(self, x: float, y: float) -> list[str]:
-        return [] if self.tool or self.dragging else super().read_out(x, y)
+        return [] if self.tool or self.dragging or self.panning else super().read_out(x, y)
 
 
 class Brush(QWidget):
@@ -67,20 +67,15 @@ class Brush(QWidget):
         self._rng = np.random.default_rng()
         self._spraying = QTimer(self, interval=50)
         self._spraying.timeout.connect(self._spray)
-        self.tools.chosen.connect(self._take_tool)
         self.value.typed.connect(self._type_target)
         self.reset.clicked.connect(self._reset)
-        document.changed.connect(self._follow)
         plot.viewport().installEventFilter(self)
         self.hide()
 
-    def setVisible(self, visible: bool) -> None:
-        super().setVisible(visible)
+    def take_tool(self, tool: Tool | None) -> None:
+        self.setVisible(tool is not None)
         self._follow()
-        self._take_tool()
-
-    def _take_tool(self) -> None:
-        self._plot.tool = None if self.isHidden() else self.tools.value()
+        self._plot.tool = tool
         drawing = self._plot.tool not in (None, "move")
         self._plot.viewport().setCursor(Qt.CursorShape.CrossCursor if drawing else Qt.CursorShape.ArrowCursor)
 
@@ -114,6 +109,7 @@ class Brush(QWidget):
             return False
         kind, at, plot = event.type(), event.position(), self._plot
         pressed = kind in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
+        pressed = pressed and not event.modifiers() & Qt.KeyboardModifier.AltModifier
         if pressed and event.button() == Qt.MouseButton.LeftButton and plot.area.contains(at):
             self._row = plot.row_at(*plot.to_data(at), reach=8)
             if plot.tool in (None, "move") and self._row is None:

@@ -1,5 +1,7 @@
 """The card with the data, what the network makes of them, and how well it does."""
 
+from functools import partial
+
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
 
@@ -11,14 +13,16 @@ from playground.gui.cards.boundary.brush import Brush, DrawingPlot
 from playground.gui.cards.boundary.confusion import Confusion
 from playground.gui.cards.boundary.scores import Scores, Verdict
 from playground.gui.cards.boundary.slices import SliceControls, describe_slice
+from playground.gui.cards.card import ViewCard
 from playground.gui.controls import (
-    Card,
     Choice,
     ElidingLabel,
+    Label,
     Option,
     Pill,
     Pills,
     Popover,
+    SignButton,
     row,
     set_tooltip,
     short_number,
@@ -26,7 +30,7 @@ from playground.gui.controls import (
 from playground.gui.plots.legend import Legend
 from playground.gui.plots.points import MOST_POINTS
 from playground.gui.plots.shading import doubt_table, value_table
-from playground.gui.session.player import Player
+from playground.gui.session.session import Session
 from playground.gui.theme import theme
 
 _SHADINGS = {"probability": "Probability", "class": "Class", "uncertainty": "Uncertainty"}
@@ -44,13 +48,12 @@ _SWITCHES = {
 }
 
 
-class BoundaryCard(Card):
-    def __init__(self, player: Player) -> None:
-        super().__init__("Decision boundary", "boundary")
-        self._player, self._document = player, player.document
+class BoundaryCard(ViewCard):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self.plot, self.legend, self.confusion = DrawingPlot(), Legend(), Confusion()
-        self.brush = Brush(self._document, self.plot)
-        self.scores, self.verdict = Scores(player), Verdict(player)
+        self.brush = Brush(self.document, self.plot)
+        self.scores, self.verdict = Scores(self.player), Verdict(self.player)
         self._build_options()
         self._build_slice_row()
         rule = QFrame()
@@ -60,33 +63,40 @@ class BoundaryCard(Card):
         for widget in (self._slice_row, self.legend, self.confusion, rule, self.scores, self.verdict):
             self.body.addWidget(widget)
         self._arrived = 0
-        self._document.changed.connect(self._follow_data)
-        player.shown.connect(self._follow_run)
-        player.glimpsed.connect(self.plot.set_picture)
+        self._followed: object = None
+        self.bind(self.brush.tools, "boundary.tool")
+        self.plot.moved.connect(self._look)
+        self.plot.reframed.connect(partial(session.framer.keep_in_view, "boundary"))
+        self.player.shown.connect(self._follow_run)
+        self.player.glimpsed.connect(self.plot.set_picture)
         theme.changed.connect(self._apply_options)
-        self._follow_data()
 
     def _build_options(self) -> None:
         self.shadings = Pills(_SHADINGS, _SHADING_MEANINGS)
         self.options = Pill("⋯", "What else to show")
         self.options.setAccessibleName("Boundary options")
+        self.fit = SignButton("corners", "Fit the data (F)")
+        self.header.addWidget(self.fit)
         self.header.addWidget(self.shadings)
         self.header.addWidget(self.options)
-        self.popover = Popover(self.options, 270)
+        self.popover = Popover(self.options, 280, clear_of=self)
         self._spare_shadings = Pills(_SHADINGS, _SHADING_MEANINGS)
         self.target = Choice("Target to plot")
         self.popover.body.addWidget(self._spare_shadings)
         self.popover.body.addWidget(self.target)
         self.switches = {key: QCheckBox(label) for key, (label, _) in _SWITCHES.items()}
         for key, switch in self.switches.items():
-            switch.setChecked(key in ("held_out", "population"))
             set_tooltip(switch, _SWITCHES[key][1])
-            switch.toggled.connect(self._apply_options)
+            self.bind(switch, f"boundary.{key}")
             self.popover.body.addWidget(switch)
+        self.popover.body.addWidget(
+            Label("The wheel zooms, a drag pans, and F fits.", "small", "muted", wrap=True)
+        )
         self.options.clicked.connect(self.popover.toggle)
-        self.shadings.chosen.connect(self.set_shading)
-        self._spare_shadings.chosen.connect(self.set_shading)
-        self.target.chosen.connect(self._apply_options)
+        self.fit.clicked.connect(lambda: self._look(1, (0, 0)))
+        self.bind(self.shadings, "boundary.shading")
+        self.bind(self._spare_shadings, "boundary.shading")
+        self.target.chosen.connect(partial(self.session.view.edit, "boundary.target"))
 
     def _build_slice_row(self) -> None:
         self._slice_row, self.slice_label = QWidget(), ElidingLabel("", "small", "muted")
@@ -94,72 +104,77 @@ class BoundaryCard(Card):
         layout = row(self._slice_row)
         layout.addWidget(self.slice_label, 1)
         layout.addWidget(self.slice_button)
-        self._slice_popover = Popover(self.slice_button, 250)
+        self._slice_popover = Popover(self.slice_button, 250, clear_of=self)
         self.slice_controls: SliceControls | None = None
         self.slice_button.clicked.connect(self._slice_popover.toggle)
 
-    def set_shading(self, shading: str) -> None:
-        self.shadings.set_value(shading)
-        self._spare_shadings.set_value(shading)
-        self._apply_options()
+    def _look(self, zoom: float, pan: tuple[float, float]) -> None:
+        self.session.view.edit_all({"boundary.zoom": zoom, "boundary.pan": pan})
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place_shadings()
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self._player.snapshot:
-            self._follow_run(self._player.snapshot)
+        if self.player.snapshot:
+            self._follow_run(self.player.snapshot)
 
     def _place_shadings(self) -> None:
         """In the header if there is room, or else among the options."""
-        dataset = self._document.dataset
+        dataset = self.document.dataset
         needed = bool(dataset.classes) and not self.plot.is_line
-        roomy = self.width() >= theme.px(470)
+        roomy = self.width() >= theme.px(490)
         self.shadings.setVisible(needed and roomy)
         self._spare_shadings.setVisible(needed and not roomy)
 
-    def _follow_data(self) -> None:
-        dataset, old = self._document.dataset, self.plot.dataset
+    def follow(self) -> None:
+        dataset, plane, chosen, plot = (
+            self.document.dataset,
+            self.session.framer.plane,
+            self.view.boundary,
+            self.plot,
+        )
         if dataset.image:
-            self.plot.dataset = None
-        if dataset is old or dataset.image:
             return
-        plane = self.plot.plane
-        if plane is None or old is None or dataset.bounds is not old.bounds:
-            same_columns = plane and old and dataset.input_names == old.input_names
-            plane = Plane.around(dataset, plane.axes if plane and same_columns else None)
+        self.verdict.setVisible(self.view.shows_diagnosis)
+        self.fit.setVisible((chosen.zoom, chosen.pan) != (1, (0, 0)))
+        plot.look(chosen.zoom, chosen.pan)
+        if (shown := (dataset, plane, chosen.model_dump(exclude={"zoom", "pan"}))) == self._followed:
+            return
+        self._followed, old = shown, plot.dataset
+        if old is None or dataset.bounds is not old.bounds:
             self._replace_slice_controls(dataset, plane)
-        if old is None or dataset.target_names != old.target_names:
             self.target.set_options(Option(number, name) for number, name in enumerate(dataset.target_names))
+        if self.slice_controls:
+            self.slice_controls.show_plane(plane)
+        self.slice_label.set_texts(
+            describe_slice(dataset, plane), "A slice, with the points projected", "A slice"
+        )
+        self.target.set_value(self.session.framer.target)
+        plot.shading, plot.target = chosen.shading, self.session.framer.target
+        plot.shows_held_out, plot.shows_law = chosen.held_out, chosen.law
         self._arrived = len(dataset.train)
-        self.plot.set_data(dataset, plane)
-        self._player.frame(plane=plane)
-        self._apply_options(redraw=False)
+        plot.set_data(dataset, plane)
+        self.brush.take_tool(chosen.tool if chosen.drawing else None)
+        self._apply_options()
 
     def _replace_slice_controls(self, dataset: Dataset, plane: Plane) -> None:
         if self.slice_controls:
             self._slice_popover.hide()
+            self.slice_controls.hide()
             self.slice_controls.deleteLater()
-        self.slice_controls = SliceControls(dataset, plane) if len(dataset.input_names) > 2 else None
+        sliced = len(dataset.input_names) > 2
+        self.slice_controls = SliceControls(dataset, plane, self.session.view) if sliced else None
         if self.slice_controls:
             self._slice_popover.body.addWidget(self.slice_controls)
-            self.slice_controls.moved.connect(self._move_slice)
-        self._slice_row.setVisible(self.slice_controls is not None)
-        self.slice_label.setText(describe_slice(dataset, plane))
+        self._slice_row.setVisible(sliced)
 
-    def _move_slice(self, plane: Plane) -> None:
-        self.slice_label.setText(describe_slice(self._document.dataset, plane))
-        self.plot.set_data(self._document.dataset, plane)
-        self._player.frame(plane=plane)
-
-    def _apply_options(self, *_: object, redraw: bool = True) -> None:
+    def _apply_options(self) -> None:
         dataset, plot, switches = self.plot.dataset, self.plot, self.switches
         if dataset is None:
             return
         classes = bool(dataset.classes)
-        self.set_title(
-            "Decision boundary" if classes else "Fitted curve" if plot.is_line else "Fitted surface"
-        )
+        title = "Decision boundary" if classes else "Fitted curve" if plot.is_line else "Fitted surface"
+        self.set_title(title, title.split()[1].capitalize())
         self.target.setVisible(len(dataset.target_names) > 1)
         for key in ("rings", "confusion"):
             switches[key].setVisible(classes)
@@ -168,20 +183,11 @@ class BoundaryCard(Card):
         set_tooltip(
             switches["law"], _SWITCHES["law"][1] if dataset.law else "The law of these data is not known."
         )
-        plot.shading, plot.target = self.shadings.value(), self.target.value()
-        plot.shows_held_out, plot.shows_law = switches["held_out"].isChecked(), switches["law"].isChecked()
-        self.confusion.setVisible(classes and switches["confusion"].isChecked())
-        self._player.frame(
-            target=plot.target,
-            population=switches["population"].isChecked(),
-            guesses=classes and (switches["rings"].isChecked() or switches["confusion"].isChecked()),
-        )
+        self.confusion.setVisible(classes and self.view.boundary.confusion)
         self._place_shadings()
-        if redraw:
-            plot.redraw()
         self._show_key(dataset)
-        if redraw and self._player.snapshot:
-            self._follow_run(self._player.snapshot)
+        if self.player.snapshot:
+            self._follow_run(self.player.snapshot)
 
     def _show_key(self, dataset: Dataset) -> None:
         plot, notes, scale = self.plot, [], None
@@ -209,7 +215,7 @@ class BoundaryCard(Card):
         plot, dataset = self.plot, snapshot.problem.dataset
         if not self.isVisible() or plot.plane is None or plot.dataset is None:
             return
-        current = snapshot.problem.experiment.data == self._document.experiment.data
+        current = snapshot.problem.experiment.data == self.document.experiment.data
         current = current and len(dataset.points) == len(plot.dataset.points)
         if current and len(snapshot.setup.rows) != self._arrived:
             self._arrived = len(snapshot.setup.rows)
@@ -217,6 +223,6 @@ class BoundaryCard(Card):
         self.set_subtitle(f"{self._arrived:,} of {len(dataset.train):,} rows" if dataset.growth else "")
         plot.set_picture(snapshot.picture)
         if current and (guesses := snapshot.guesses) is not None:
-            rows = plot.rows if self.switches["rings"].isChecked() else plot.rows[:0]
+            rows = plot.rows if self.view.boundary.rings else plot.rows[:0]
             plot.ring(rows[guesses.classes[rows] != dataset.targets[rows]])
             self.confusion.show_counts(guesses.confusion, dataset.classes, guesses.role)

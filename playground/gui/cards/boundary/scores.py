@@ -6,12 +6,13 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.curves import duration
-from playground.gui.controls import Figure, Label, column, row, set_tooltip, short_number
+from playground.gui.controls import Figure, Label, column, restyle, row, set_tooltip, short_number
 from playground.gui.session.player import Player
 from playground.gui.theme import theme
 
 _NAMES = {"train": "Training", "validation": "Validation", "test": "Test"}
-_FIGURE_WIDTH = 100
+_SHORT_NAMES = {"train": "Train", "validation": "Val.", "test": "Test"}
+_FIGURE_WIDTH = 108
 
 
 class Scores(QWidget):
@@ -47,9 +48,10 @@ class Scores(QWidget):
         }
         for (kind, role), figure in self.figures.items():
             figure.setVisible(role in (roles if kind == "error" else losses))
-            figure.set_caption(
-                f"{_NAMES[role]} {'RMSE' if kind == 'error' and not dataset.classes else kind}"
-            )
+            what = "RMSE" if kind == "error" and not dataset.classes else kind
+            short = _SHORT_NAMES[role]
+            figure.set_caption(f"{_NAMES[role]} {what}", f"{short} {what}", short)
+            restyle(figure.value, "role", "figure" if fits >= len(roles) else "strong")
             set_tooltip(figure, meanings[kind])
 
     def _show_values(self, snapshot: Snapshot) -> None:
@@ -88,8 +90,9 @@ class Verdict(QFrame):
 
     def _make_room(self) -> None:
         """For the longest sentence, so that the plot above does not jump when one appears."""
-        lines = min(5, max(2, -(-theme.px(1120) // max(1, self.width() - theme.px(22)))))
-        self.setFixedHeight(theme.px(16 * lines + 8))
+        width = max(1, self.width() - theme.px(22))
+        lines = min(5, max(2, -(-theme.px(1120) // width)))
+        self.setFixedHeight(max(theme.px(16 * lines), self.label.heightForWidth(width)) + theme.px(8))
 
     def _follow(self) -> None:
         snapshot = self._player.snapshot
@@ -99,13 +102,11 @@ class Verdict(QFrame):
             text = f"Converged. {text}"
         if text != self.label.text():
             self.label.setText(text)
+            self._make_room()
             set_tooltip(
                 self, "\n\n".join(finding.sentence for finding in snapshot.findings) if snapshot else ""
             )
-        if (surface := "warning" if warns else "well") != self.property("surface"):
-            self.setProperty("surface", surface)
-            self.style().polish(self)
-            self.update()
+        restyle(self, "surface", "warning" if warns else "well")
 
     def _calm(self, snapshot: Snapshot | None) -> str:
         if snapshot is None:

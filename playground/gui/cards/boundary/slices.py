@@ -1,14 +1,14 @@
 """For data with more than two inputs: which two are plotted, and where the others are held."""
 
-from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from playground.analysis.plane import Plane
 from playground.data.dataset import Dataset
+from playground.data.source import LARGEST_VALUE
 from playground.gui.controls import Choice, Label, NumberSlider, Option, Span, column, short_number
+from playground.gui.session.view_state import ViewState
 
 _MOST_SLIDERS = 24
 
@@ -24,12 +24,9 @@ def describe_slice(dataset: Dataset, plane: Plane) -> str:
 
 
 class SliceControls(QWidget):
-    moved = Signal(object)
-    """The new `Plane`."""
-
-    def __init__(self, dataset: Dataset, plane: Plane) -> None:
+    def __init__(self, dataset: Dataset, plane: Plane, view: ViewState) -> None:
         super().__init__()
-        self._dataset, self._plane = dataset, plane
+        self._plane, self._view = plane, view
         layout = column(self, 8)
         options = [Option(number, name) for number, name in enumerate(dataset.input_names)]
         self.axes = [Choice(name, options) for name in ("Across", "Up")]
@@ -41,7 +38,6 @@ class SliceControls(QWidget):
         for number, name in enumerate(dataset.input_names[:_MOST_SLIDERS]):
             low, high = dataset.bounds[:, number].tolist()
             slider = NumberSlider(name, Span(low, high if high > low else low + 1))
-            slider.set_value(plane.held[number])
             slider.edited.connect(partial(self._hold, number))
             layout.addWidget(slider)
             self.sliders.append(slider)
@@ -49,23 +45,22 @@ class SliceControls(QWidget):
             layout.addWidget(
                 Label("The other inputs are held at their medians.", "small", "muted", wrap=True)
             )
-        self._move(plane)
 
     def _plot(self, place: int, number: int) -> None:
         axes = list(self._plane.axes)
         if axes[1 - place] == number:
             axes[1 - place] = axes[place]
         axes[place] = number
-        self._move(replace(Plane.around(self._dataset, tuple(axes)), held=self._plane.held))
+        self._view.edit_all({"boundary.axes": axes, "boundary.zoom": 1, "boundary.pan": (0, 0)})
 
     def _hold(self, number: int, value: float) -> None:
-        held = self._plane.held
-        self._move(replace(self._plane, held=(*held[:number], value, *held[number + 1 :])))
+        held = dict(self._view.value.boundary.held) | {number: min(max(value, -LARGEST_VALUE), LARGEST_VALUE)}
+        self._view.edit("boundary.held", sorted(held.items()))
 
-    def _move(self, plane: Plane) -> None:
+    def show_plane(self, plane: Plane) -> None:
         self._plane = plane
         for choice, axis in zip(self.axes, plane.axes, strict=True):
             choice.set_value(axis)
         for number, slider in enumerate(self.sliders):
             slider.setHidden(number in plane.axes)
-        self.moved.emit(plane)
+            slider.set_value(plane.held[number])

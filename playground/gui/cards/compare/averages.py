@@ -6,13 +6,14 @@ from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from playground.analysis.snapshot import Picture
 from playground.experiment import Experiment
+from playground.gui.cards.card import Binding
 from playground.gui.cards.compare.page import StudyPage
 from playground.gui.cards.compare.panels import Panels, Showing, error_text
 from playground.gui.controls import Figure, row, set_tooltip, short_number
-from playground.gui.session.player import Player
+from playground.gui.session.session import Session
 from playground.studies.averaging import Averaging
 from playground.studies.bayesian import Bayesian, convergence, sampler_for
-from playground.studies.study import Entry, Outcome, Study
+from playground.studies.study import Entry, Outcome
 from playground.training.scoring import judged_rows
 
 _READINGS = {
@@ -48,31 +49,30 @@ def _with_brier(entry: Entry) -> Showing:
 
 
 class _PanelsPage(StudyPage):
-    def __init__(self, player: Player, study: Averaging | Bayesian) -> None:
-        super().__init__(player, study)
-        self.panels = Panels(player)
+    def __init__(self, session: Session, study: Averaging | Bayesian) -> None:
+        super().__init__(session, study)
+        self.panels = Panels(session)
         self.body.addWidget(self.panels)
         self.panels.opened.connect(self.opened)
 
-    def set_bare(self, bare: bool) -> None:
-        super().set_bare(bare)
-        self.panels.bare = bare
-
 
 class EnsemblePage(_PanelsPage):
-    tab, title = "Ensemble", "An ensemble"
+    title, short_title = "An ensemble", "Ensemble"
 
-    def __init__(self, player: Player) -> None:
-        ensemble = player.document.experiment.ensemble
-        own = {} if ensemble.name == "single" else {"kind": ensemble.name, "size": ensemble.get("size")}
-        super().__init__(player, Averaging.checked(own))
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, Averaging())
         self.kind, self.members, self.mean_weights = map(self.add_field, ("kind", "size", "mean_weights"))
         self.lines = QCheckBox("Members as lines")
-        self.lines.setChecked(True)
         self.add_control(self.lines, 2)
-        self.lines.toggled.connect(self.redraw)
+        Binding(session.view, self.lines, "compare.members")
 
-    def suit(self, experiment: Experiment) -> None:
+    def suited(self, study: Averaging | None, experiment: Experiment) -> Averaging:
+        ensemble = experiment.ensemble
+        own = {} if ensemble.name == "single" else {"kind": ensemble.name, "size": ensemble.get("size")}
+        return study or Averaging.checked(own)
+
+    def follow(self) -> None:
+        super().follow()
         self.mean_weights.setVisible(self.study.kind != "boosting")
         self.lines.setVisible(not self.document.dataset.image)
 
@@ -82,7 +82,7 @@ class EnsemblePage(_PanelsPage):
             return
         whole = outcome.entries[1]
         shown, doubt = list(map(_with_brier, outcome.entries)), _with_doubt(whole)[1:]
-        shown[1] = shown[1]._replace(lines=self.lines.isChecked())
+        shown[1] = shown[1]._replace(lines=self.chosen.members)
         self.panels.show_entries([*shown, *doubt][:3])
         notes = [f"Scores are on the {judged_rows(whole.dataset)[0]} rows."] if whole.dataset.classes else []
         if "out_of_bag_error" in outcome.figures:
@@ -96,37 +96,32 @@ class EnsemblePage(_PanelsPage):
 
 
 class BayesianPage(_PanelsPage):
-    tab, title = "Bayesian", "A Bayesian network"
+    title, short_title = "A Bayesian network", "Bayesian"
 
-    def __init__(self, player: Player) -> None:
-        super().__init__(player, Bayesian())
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, Bayesian())
         paths = ("sampler.prior_scale", "sampler.noise_scale", "sampler.leapfrog_steps", "draws")
         self.fields = {path: self.add_field(path) for path in paths}
         self.readings = {key: Figure(label) for key, (label, _) in _READINGS.items()}
         strip = QWidget()
         layout = row(strip)
         for key, figure in self.readings.items():
+            figure.set_caption(_READINGS[key][0], _READINGS[key][0].split()[0])
             set_tooltip(figure, _READINGS[key][1])
             figure.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             layout.addWidget(figure, 1)
         self.frame.insertWidget(2, strip)
-        self._suited: object = None
 
-    def adopt(self, study: Study) -> None:
-        self._suited = self._basis()
-        super().adopt(study)
+    def suited(self, study: Bayesian | None, experiment: Experiment) -> Bayesian:
+        if study:
+            return study
+        own = sampler_for(experiment, self.document.dataset)
+        sampled = experiment.method.name == "hmc"
+        return Bayesian().edit_all({"sampler": own} if sampled else {"sampler.noise_scale": own.noise_scale})
 
-    def _basis(self) -> tuple[object, object]:
-        """What the sampler's settings start from."""
-        method = self.document.experiment.method
-        return self.document.dataset, method.name == "hmc" and method
-
-    def suit(self, experiment: Experiment) -> None:
-        dataset, basis = self.document.dataset, self._basis()
-        self.fields["sampler.noise_scale"].setVisible(not dataset.classes)
-        if basis != self._suited:
-            self._suited, own = basis, sampler_for(experiment, dataset)
-            self.draft.edit_all({"sampler": own} if basis[1] else {"sampler.noise_scale": own.noise_scale})
+    def follow(self) -> None:
+        super().follow()
+        self.fields["sampler.noise_scale"].setVisible(not self.document.dataset.classes)
 
     def draw(self, outcome: Outcome | None) -> None:
         figures = outcome.figures if outcome else {}

@@ -13,12 +13,13 @@ from playground.gui.cards.compare.panels import Panels, Showing, error_name, err
 from playground.gui.cards.curves import duration
 from playground.gui.controls import ElidingLabel, Pill, column, plain, row, short_number
 from playground.gui.controls.file_dialogs import ask_to_save
+from playground.gui.plots.drawings import Line
 from playground.gui.plots.plot import Plot
-from playground.gui.session.player import Player
+from playground.gui.session.session import Session
 from playground.gui.theme import theme
 from playground.settings import InputError
 from playground.studies.baselines import MODELS, Baselines, Ranking, label_of
-from playground.studies.study import Entry, Study
+from playground.studies.study import Entry
 
 _SUBSCRIPTS = "₁₂₃₄₅₆₇₈"
 
@@ -29,7 +30,7 @@ class Ridges(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._row = row(self, 10)
-        self.parts: list[tuple[QWidget, ElidingLabel, Plot, object]] = []
+        self.parts: list[tuple[QWidget, ElidingLabel, Plot, Line]] = []
 
     def show_ridges(self, outcome: Ranking) -> None:
         while len(self.parts) < len(outcome.ridges):
@@ -47,21 +48,21 @@ class Ridges(QWidget):
             if place < len(along):
                 direction, m = outcome.ridges[place].direction, _SUBSCRIPTS[place]
                 numbers = ", ".join(f"{value:.2f}".replace("-", "−") for value in direction[:4])
-                label.setText(f"g{m} along ({numbers}{', …' * (len(direction) > 4)})")
-                plot.x_title = f"ω{m}·x, with x standardised" if len(along) < 3 else f"ω{m}·x"
+                label.set_texts(f"g{m} along ({numbers}{', …' * (len(direction) > 4)})", f"g{m}")
+                plot.x_title = f"ω{m}·x, x standardised" if len(along) < 2 else f"ω{m}·x"
                 plot.set_ranges(outcome.ridges[place].span, (-top, top))
-                plot.set_line(line, along[place], heights[place], plot.pen(theme.colours.accent))
+                line.show(np.column_stack([along[place], heights[place]]), plot.pen(theme.colours.accent))
 
 
 class BaselinesPage(StudyPage):
-    tab, title = "Baselines", "Networks against other methods"
+    title, short_title = "Networks against other methods", "Baselines"
 
-    def __init__(self, player: Player) -> None:
-        super().__init__(player, Baselines())
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, Baselines())
         self.export = Pill("Export table…", "Save the ranking as CSV.")
         self.add_control(self.export)
         self.control_row.addStretch()
-        self.table, self.panels, self.ridges = QTableWidget(0, 4), Panels(player), Ridges()
+        self.table, self.panels, self.ridges = QTableWidget(0, 4), Panels(session), Ridges()
         self.table.setAccessibleName("Ranking")
         self.table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
@@ -80,7 +81,6 @@ class BaselinesPage(StudyPage):
         right.addWidget(self.ridges, 35)
         self.body.addWidget(self.table)
         self.body.addLayout(right, 1)
-        self._chosen: str | None = None
         self.table.cellPressed.connect(self._choose)
         self.table.currentCellChanged.connect(self._choose)
         self.panels.opened.connect(self.opened)
@@ -89,14 +89,6 @@ class BaselinesPage(StudyPage):
         )
         theme.changed.connect(self.redraw)
 
-    def set_bare(self, bare: bool) -> None:
-        super().set_bare(bare)
-        self.panels.bare = bare
-
-    def adopt(self, study: Study) -> None:
-        self._chosen = None
-        super().adopt(study)
-
     def draw(self, outcome: Ranking | None) -> None:
         entries, dataset = outcome.entries if outcome else (), self.document.dataset
         rows = list(map(_cells, entries))
@@ -104,8 +96,11 @@ class BaselinesPage(StudyPage):
             rows += [(label, "–", "–", "–") for label in outcome.refused]
             if "bayes_error" in outcome.figures:
                 rows.append(("Bayes rule", error_text(outcome.figures["bayes_error"], dataset), "", ""))
-        place = next((n for n, entry in enumerate(entries) if entry.label == self._chosen), 0)
-        wanted = [] if self._chosen else [label_of(model, dataset) for model in self.study.pictured]
+        chosen = next(
+            (label_of(model, dataset) for model in self.study.models if model == self.chosen.baseline), None
+        )
+        place = next((n for n, entry in enumerate(entries) if entry.label == chosen), 0)
+        wanted = [] if chosen else [label_of(model, dataset) for model in self.study.pictured]
         self._fill(rows, len(entries), None if wanted else place)
         self.export.setEnabled(bool(entries))
         shown = (
@@ -164,8 +159,9 @@ class BaselinesPage(StudyPage):
 
     def _choose(self, place: int) -> None:
         if self.outcome and 0 <= place < len(self.outcome.entries):
-            self._chosen = self.outcome.entries[place].label
-            self.redraw()
+            entry = self.outcome.entries[place]
+            models = {label_of(model, entry.dataset): model for model in self.study.models}
+            self.session.view.edit("compare.baseline", models.get(entry.label))
 
     def _write(self, path: Path) -> None:
         assert isinstance(self.outcome, Ranking)

@@ -1,7 +1,7 @@
 """What the pages of the Compare workspace share."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -9,34 +9,34 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from playground.experiment import Experiment
 from playground.gui.controls import Label, column, row
 from playground.gui.forms import field_control
-from playground.gui.session.document import Document
-from playground.gui.session.player import Player
+from playground.gui.session.session import Session
 from playground.settings import InputError
 from playground.studies.study import Entry, Outcome, Study
+from playground.view import CompareView
 
 
-class Draft(QObject):
-    """A study's settings, which forms edit as they do the document's experiment."""
+class StudyDraft(QObject):
+    """A study's settings, which forms edit as they do the experiment. They are kept in the view."""
 
     changed = Signal()
 
-    def __init__(self, study: Study, document: Document) -> None:
+    def __init__(self, study: Study, session: Session) -> None:
         super().__init__()
         self.experiment: Any = study
-        self.refuse = document.refuse
+        self.refuse, self._view = session.document.refuse, session.view
 
     def edit(self, path: str, value: Any) -> bool:
         return self.edit_all({path: value})
 
     def edit_all(self, changes: Mapping[str, Any]) -> bool:
         try:
-            self.replace(self.experiment.edit_all(changes))
+            self._view.edit(f"compare.{self.experiment.name}", self.experiment.edit_all(changes))
         except InputError as error:
             self.refuse(str(error))
             return False
         return True
 
-    def replace(self, study: Study) -> None:
+    def show(self, study: Study) -> None:
         if study != self.experiment:
             self.experiment = study
             self.changed.emit()
@@ -53,16 +53,16 @@ class Draft(QObject):
 class Page(QWidget):
     """A row of controls above `body`."""
 
-    tab: ClassVar[str]
-    title: ClassVar[str]
+    title: str
+    short_title: str
     explains = True
     """Whether it keeps a line for its note, so that the plots do not jump when one comes."""
     opened = Signal(object)
     """An `Entry` to open in Train."""
 
-    def __init__(self, player: Player) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self.player, self.document = player, player.document
+        self.session, self.player, self.document = session, session.player, session.document
         self.controls = QWidget()
         self.controls.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.control_row, self.body = row(self.controls, 14), row(spacing=16)
@@ -80,8 +80,17 @@ class Page(QWidget):
         self.note.setVisible(bool(text) or self.explains)
         self.note.set_tone("warning" if warning else "muted")
 
-    def set_bare(self, bare: bool) -> None:
-        self.controls.setHidden(bare)
+    @property
+    def chosen(self) -> CompareView:
+        return self.session.view.value.compare
+
+    @property
+    def guided(self) -> bool:
+        return self.session.view.value.guided
+
+    def follow(self) -> None:
+        """While the page is in view, each change of the view or the document calls this, then `redraw`."""
+        self.controls.setHidden(self.guided)
 
     def redraw(self) -> None:
         raise NotImplementedError
@@ -93,9 +102,9 @@ class Page(QWidget):
 class StudyPage(Page):
     """It shows the outcomes of a study of the document's experiment."""
 
-    def __init__(self, player: Player, study: Study) -> None:
-        super().__init__(player)
-        self.draft = Draft(study, self.document)
+    def __init__(self, session: Session, study: Study) -> None:
+        super().__init__(session)
+        self.draft = StudyDraft(study, session)
         self.outcome: Outcome | None = None
         self.running = False
         self.answered: object = None
@@ -109,16 +118,17 @@ class StudyPage(Page):
         self.add_control(field := field_control(self.draft, path), 2)
         return field
 
-    def adopt(self, study: Study) -> None:
-        """Take settings that were chosen for the document's experiment."""
-        self.draft.replace(study)
+    def follow(self) -> None:
+        super().follow()
+        self.draft.show(self.suited(self.chosen.get(self.study.name), self.document.experiment))
 
     def subject(self, experiment: Experiment) -> object:
         """Whatever about the experiment the outcome depends on."""
         return experiment
 
-    def suit(self, experiment: Experiment) -> None:
-        """Change whatever settings of the study do not go with this experiment."""
+    def suited(self, study: Any, experiment: Experiment) -> Study:
+        """The study to run, given that of the view or None."""
+        return study or type(self.study)()
 
     def show_outcome(self, outcome: Outcome | None) -> None:
         self.outcome = outcome

@@ -7,17 +7,18 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.analysis.snapshot import Guesses, Picture
 from playground.data.dataset import Dataset
 from playground.gui.cards.boundary.confusion import Confusion
 from playground.gui.controls import ElidingLabel, Label, Pill, SignButton, column, row, short_number
-from playground.gui.plots.plane import PlanePlot, Shading
-from playground.gui.session.player import Player
+from playground.gui.plots.plane import PlanePlot
+from playground.gui.session.session import Session
 from playground.gui.theme import theme
 from playground.studies.study import Entry
 from playground.training.scoring import judged_rows
+from playground.view import Shading
 
 SWATCH = "●"
 
@@ -40,6 +41,8 @@ class Showing(NamedTuple):
     caption: str | None = None
     """In place of its error."""
     removable: bool = False
+    setting: str = ""
+    """What its label is a value of."""
 
 
 class Panel(QWidget):
@@ -49,7 +52,7 @@ class Panel(QWidget):
         self.score = ElidingLabel("", "caption", "muted")
         self.open, self.remove = Pill("Open", "Open it in Train.", "quiet"), SignButton("cross", "Unpin")
         self.open.setProperty("compact", True)
-        self.plot, self.confusion = PlanePlot(), Confusion()
+        self.plot, self.confusion = PlanePlot(fills=False), Confusion()
         self.plot.least_for_axes = 230
         self.plot.shows_held_out = False
         layout, head = column(self, 0), row(spacing=4)
@@ -61,18 +64,18 @@ class Panel(QWidget):
         layout.addWidget(self.score)
         layout.addWidget(self.plot, 1)
         layout.addWidget(self.confusion, 1)
-        layout.addStretch()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._style = ""
 
     def show_entry(self, showing: Showing, target: int, bare: bool) -> None:
         entry, picture = showing.entry, showing.entry.picture
-        self.name.setText(entry.label)
+        self.name.set_texts(f"{showing.setting} {entry.label}".strip(), entry.label)
         self.name.setMinimumHeight(self.open.sizeHint().height())
         self.plot.setAccessibleName(entry.label)
         error = error_text(entry.figures.get("error", np.nan), entry.dataset)
         caption = "diverged" if entry.figures.get("diverged") else f"{error_name(entry.dataset)} {error}"
-        self.score.setText(caption if showing.caption is None else showing.caption)
+        caption = caption if showing.caption is None else showing.caption
+        self.score.set_texts(caption, caption.split(" · ")[0], error)
         self.swatch.setVisible(showing.series is not None)
         if (style := f"color: {theme.series_colour(showing.series or 0).name()}") != self._style:
             self._style = style
@@ -95,13 +98,11 @@ class Panels(QWidget):
     opened = Signal(object)
     removed = Signal(int)
 
-    def __init__(self, player: Player) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._player, self.bare = player, False
+        self._session = session
         self.panels: list[Panel] = []
         self._shown: Sequence[Showing] = ()
-        self._grid, self._shape = QGridLayout(self), (0, 0)
-        theme.space(self._grid, 12)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         theme.changed.connect(self._redraw)
 
@@ -111,7 +112,7 @@ class Panels(QWidget):
             self._add_panel(len(self.panels))
         self._arrange()
         for panel, showing in zip(self.panels, shown, strict=False):
-            panel.show_entry(showing, self._player.framing.target, self.bare)
+            panel.show_entry(showing, self._session.framer.target, self._session.view.value.guided)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -121,22 +122,30 @@ class Panels(QWidget):
 
     def _add_panel(self, place: int) -> None:
         self.panels.append(panel := Panel())
+        panel.setParent(self)
         panel.open.clicked.connect(lambda: self.opened.emit(self._shown[place].entry))
         panel.remove.clicked.connect(lambda: self.removed.emit(place))
 
     def _arrange(self) -> None:
-        count = len(self._shown)
+        count, gap = len(self._shown), theme.px(12)
+        picture = self._shown[0].entry.picture if count else None
+        square = isinstance(picture, Picture) and picture.plane.in_like_units(self._shown[0].entry.dataset)
 
-        def side(columns: int) -> float:
-            return min(self.width() / columns, self.height() / -(-count // columns) - theme.px(20))
+        def cell(columns: int) -> tuple[int, int]:
+            """With the height of its name and score."""
+            width = (self.width() + gap) // columns - gap
+            height = (self.height() + gap) // -(-count // columns) - gap
+            return (
+                min(width, max(height, theme.px(190))) if square else width,
+                min(height, round(width * (1 if square else 1.25)) + theme.px(44)),
+            )
 
-        columns = max(range(1, count + 1), key=side, default=1)
-        if (count, columns) != self._shape:
-            self._shape = (count, columns)
-            for place, panel in enumerate(self.panels):
-                self._grid.removeWidget(panel)
-                if place < count:
-                    self._grid.addWidget(panel, *divmod(place, columns))
-                panel.setVisible(place < count)
-        for panel in self.panels[:count]:  # So that a plot stays close under its name.
-            panel.plot.setMaximumHeight(round(1.25 * self.width() / columns))
+        columns = max(
+            range(1, count + 1), key=lambda n: min(cell(n)[0], cell(n)[1] - theme.px(40)), default=1
+        )
+        for place, panel in enumerate(self.panels):
+            if place < count:
+                (width, height), (y, x) = cell(columns), divmod(place, columns)
+                left = (self.width() + gap - columns * (width + gap)) // 2
+                panel.setGeometry(left + x * (width + gap), y * (height + gap), width, height)
+            panel.setVisible(place < count)

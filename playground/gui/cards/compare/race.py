@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
@@ -9,13 +10,15 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from playground.experiment import Experiment
+from playground.gui.cards.card import Binding
 from playground.gui.cards.compare.page import Page, StudyPage
 from playground.gui.cards.compare.panels import Panels, Showing
-from playground.gui.cards.compare.sweep import Sweep, typed_values, workable
+from playground.gui.cards.compare.sweep import Sweep, suggested, typed_values, workable
 from playground.gui.cards.curves import AXES
-from playground.gui.controls import Choice, Option, Pill, Pills, column, row
+from playground.gui.controls import Choice, FlowLayout, Option, Pill, Pills, column
 from playground.gui.plots.chart import Chart, Curve
-from playground.gui.session.player import Player
+from playground.gui.session.session import Session
+from playground.gui.session.view_state import ViewState
 from playground.gui.theme import theme
 from playground.settings import InputError
 from playground.studies.knobs import differences, knobs
@@ -26,6 +29,7 @@ from playground.training.scoring import judged_rows
 if TYPE_CHECKING:
     from playground.analysis.snapshot import Snapshot
     from playground.training.record import Record
+    from playground.training.run import Run
 
 _SUBJECTS = {
     "loss.train": "Training loss",
@@ -39,24 +43,26 @@ _SUBJECTS = {
 class Overlay(QWidget):
     """One curve for each entry."""
 
-    def __init__(self) -> None:
+    def __init__(self, view: ViewState) -> None:
         super().__init__()
+        self._view = view
         self.chart, self.against = Chart("Curves"), Pills(AXES)
         self.subject = Choice("Curve", [Option(key, label) for key, label in _SUBJECTS.items()])
         self._entries: Sequence[Entry] = ()
-        layout, head = column(self, 6), row()
+        layout, head = column(self, 6), FlowLayout()
         head.addWidget(self.subject)
-        head.addStretch()
         head.addWidget(self.against)
         layout.addLayout(head)
         layout.addWidget(self.chart, 1)
         for pill in self.against.buttons.values():
             pill.setProperty("compact", True)
-        for signal in (self.subject.chosen, self.against.chosen, theme.changed):
-            signal.connect(self._redraw)
+        self.chart.falling = True
+        Binding(view, self.subject, "compare.curve")
+        theme.changed.connect(self._redraw)
 
     def show_entries(self, entries: Sequence[Entry]) -> None:
-        self._entries, chart, key, subject = entries, self.chart, self.against.value(), self.subject.value()
+        self._entries, chart, key = entries, self.chart, self.against.value()
+        subject = self._view.value.compare.curve
         names = {entry.experiment.step_name for entry in entries if entry.experiment}
         chart.x_title = key if key != "step" else names.pop() if len(names) == 1 else "step"
         chart.whole_x, chart.least_x = key != "seconds", 1e-4 if key == "seconds" else 10
@@ -80,8 +86,12 @@ class Overlay(QWidget):
         self.show_entries(self._entries)
 
 
+def _in_a_sentence(label: str) -> str:
+    return label[0].lower() + label[1:] if label[1:2].islower() else label
+
+
 def _side_by_side(page: Page) -> tuple[Panels, Overlay]:
-    panels, overlay = Panels(page.player), Overlay()
+    panels, overlay = Panels(page.session), Overlay(page.session.view)
     page.body.addWidget(panels, 58)
     page.body.addWidget(overlay, 42)
     panels.opened.connect(page.opened)
@@ -89,41 +99,52 @@ def _side_by_side(page: Page) -> tuple[Panels, Overlay]:
 
 
 class RacePage(StudyPage):
-    tab, title = "Race", "A race from one start"
+    title, short_title = "A race from one start", "Race"
     explains = False
 
-    def __init__(self, player: Player) -> None:
-        super().__init__(player, Race())
-        self.sweep = Sweep("Vary")
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, Race())
+        self.sweep, self._setting = Sweep("Vary"), ""
         self.add_control(self.sweep, 3)
         self.control_row.addStretch(2)
         self.panels, self.overlay = _side_by_side(self)
         self.sweep.edited.connect(self._vary)
         self.overlay.against.chosen.connect(lambda by: self.draft.edit("by", by))
 
-    def set_bare(self, bare: bool) -> None:
-        super().set_bare(bare)
-        self.panels.bare = bare
-        self.overlay.against.setHidden(bare)
+    def suited(self, study: Race | None, experiment: Experiment) -> Race:
+        if study and workable(experiment, study.setting, study.values):
+            return study
+        return (study or Race()).edit_all(
+            {"setting": "method.name", "values": suggested(experiment, "method.name")}
+        )
 
-    def suit(self, experiment: Experiment) -> None:
-        if not workable(experiment, self.study.setting, self.study.values):
-            self._vary("method.name", None)
-        elif self.study == Race():
-            self._vary(self.study.setting, None)
-        self.sweep.show_sweep(knobs(experiment), self.study.setting, self.study.values)
+    def follow(self) -> None:
+        super().follow()
+        known, path = knobs(self.document.experiment), self.study.setting
+        self._setting = known[path].label if path in known else path
+        of = (
+            " of the starting weights"
+            if path.startswith("network.init.") and path != "network.init.draw"
+            else ""
+        )
+        self.title, self.short_title = f"A race over {_in_a_sentence(self._setting)}{of}", self._setting
+        self.sweep.show_sweep(known, path, self.study.values)
         self.overlay.against.set_value(self.study.by)
+        self.overlay.against.setHidden(self.guided)
 
     def draw(self, outcome: Outcome | None) -> None:
         entries = outcome.entries if outcome else ()
-        self.panels.show_entries([Showing(entry, series=n) for n, entry in enumerate(entries)])
+        setting = "" if self.study.setting == "method.name" else self._setting
+        self.panels.show_entries(
+            [Showing(entry, series=n, setting=setting) for n, entry in enumerate(entries)]
+        )
         self.overlay.show_entries(entries)
 
     def _vary(self, path: str, words: list[str] | None) -> None:
         experiment = self.document.experiment
         try:
             if words is None:
-                values = workable(experiment, path, suggested := knobs(experiment)[path].values) or suggested
+                values = suggested(experiment, path)
             elif not 0 < len(values := typed_values(words)) <= MOST_ENTRIES:
                 raise InputError(f"A race takes from 1 to {MOST_ENTRIES} values.")
             self.draft.edit_all({"setting": path, "values": values})
@@ -132,10 +153,10 @@ class RacePage(StudyPage):
 
 
 class PinsPage(Page):
-    tab, title = "Pinned", "Pinned runs"
+    title, short_title = "Pinned runs", "Pinned"
 
-    def __init__(self, player: Player) -> None:
-        super().__init__(player)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self.pins: list[Entry] = []
         self._count = 0
         self.add = Pill(
@@ -146,20 +167,28 @@ class PinsPage(Page):
         self.panels, self.overlay = _side_by_side(self)
         self.add.clicked.connect(self.pin)
         self.panels.removed.connect(self._unpin)
-        player.shown.connect(self.redraw)
+        self.player.shown.connect(self.redraw)
+        self.overlay.against.chosen.connect(partial(session.view.edit, "compare.against"))
 
     def pin(self) -> None:
         """The oldest pin gives way when there is no room."""
-        if snapshot := self.player.snapshot:
+        if self.player.snapshot:
             self._count += 1
-            entry = _entry(f"Pin {self._count}", snapshot)
+            label, framing = f"Pin {self._count}", replace(self.player.framing, in_view=None)
 
-            def keep(record: "Record") -> None:
-                same = record.state.experiment == entry.experiment
-                self.pins = [*self.pins, replace(entry, record=record if same else None)][1 - MOST_ENTRIES :]
+            def take(run: "Run") -> tuple["Record", "Snapshot"]:
+                """Afresh, since the boundary may be zoomed."""
+                from playground.analysis.camera import Camera
+
+                return run.record(), Camera().take(run, framing)
+
+            def keep(taken: tuple["Record", "Snapshot"]) -> None:
+                self.pins = [*self.pins, replace(_entry(label, taken[1]), record=taken[0])][
+                    1 - MOST_ENTRIES :
+                ]
                 self.redraw()
 
-            self.player.with_run(lambda run: run.record(), keep)
+            self.player.with_run(take, keep)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.redraw()
@@ -167,6 +196,7 @@ class PinsPage(Page):
     def redraw(self) -> None:
         if not self.isVisible() or self.player.snapshot is None:
             return
+        self.overlay.against.set_value(self.chosen.against)
         entries = [*self.pins, _entry("Now", self.player.snapshot)]
         self.panels.show_entries(
             [Showing(entry, series=n, removable=n < len(self.pins)) for n, entry in enumerate(entries)]

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from playground.experiment import Experiment
 from playground.gui.controls import Choice, ElidingLabel, Option, column, row, set_tooltip
 from playground.settings import InputError, read_value
-from playground.studies.knobs import Knob, varied
+from playground.studies.knobs import Knob, knobs, varied
 
 
 def workable(experiment: Experiment, path: str, values: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -23,6 +23,11 @@ def workable(experiment: Experiment, path: str, values: tuple[Any, ...]) -> tupl
         return True
 
     return tuple(filter(works, values))
+
+
+def suggested(experiment: Experiment, path: str) -> tuple[Any, ...]:
+    values = knobs(experiment)[path].values
+    return workable(experiment, path, values) or values
 
 
 class Sweep(QWidget):
@@ -45,10 +50,10 @@ class Sweep(QWidget):
         self.setting.chosen.connect(lambda path: self.edited.emit(path, None))
         self.values.editingFinished.connect(self._read)
 
-    def show_sweep(self, knobs: dict[str, Knob], path: str | None, values: tuple[Any, ...]) -> None:
+    def show_sweep(self, known: dict[str, Knob], path: str | None, values: tuple[Any, ...]) -> None:
         options = [Option(None, "Nothing")] * self._optional
-        options += [Option(key, knob.label, knob.group) for key, knob in knobs.items()]
-        options += [Option(path, path)] if path and path not in knobs else []
+        options += [Option(key, knob.label, knob.group) for key, knob in known.items()]
+        options += [Option(path, path)] if path and path not in known else []
         if options != self.setting.options:
             self.setting.set_options(options)
         self.setting.set_value(path)

@@ -10,14 +10,15 @@ from PySide6.QtWidgets import QWidget
 from playground.experiment import Experiment
 from playground.gui.cards.compare.page import StudyPage
 from playground.gui.cards.compare.panels import Panels, Showing
-from playground.gui.cards.compare.sweep import Sweep, typed_values, workable
-from playground.gui.controls import Pill, column, row, short_number
+from playground.gui.cards.compare.sweep import Sweep, suggested, typed_values
+from playground.gui.controls import FlowLayout, Pill, column, short_number
 from playground.gui.plots.plot import Plot, write
-from playground.gui.session.player import Player
+from playground.gui.session.session import Session
 from playground.gui.theme import mix, theme
 from playground.settings import InputError
 from playground.studies.cross_validation import CrossValidation, Score, Validated, changes_rows
 from playground.studies.knobs import Knob, changes_of, knobs, value_label
+from playground.studies.study import Outcome
 
 
 class ScorePlot(Plot):
@@ -138,25 +139,24 @@ def _names(score: Score, outcome: Validated) -> str:
 
 
 class ValidationPage(StudyPage):
-    tab, title = "Cross-validation", "Cross-validation"
+    title, short_title = "Cross-validation", "Cross-validation"
 
-    def __init__(self, player: Player) -> None:
-        super().__init__(player, CrossValidation())
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, CrossValidation())
         self.sweeps = (Sweep("Choose"), Sweep("And", optional=True))
         for place, sweep in enumerate(self.sweeps):
             self.add_control(sweep, 6)
             sweep.edited.connect(lambda path, words, place=place: self._vary(place, path, words))
         self.add_field("folds")
-        self.plot, self.panels, self.buttons = ScorePlot(), Panels(player), QWidget()
+        self.plot, self.panels, self.buttons = ScorePlot(), Panels(session), QWidget()
         meaning = "The simplest choice whose loss is within one standard error of the best."
         self.adopt_best = Pill(
             "Adopt the best", "Put the value with the lowest loss into the experiment.", "primary"
         )
         self.adopt_one_se = Pill("Adopt the one-SE choice", meaning)
-        buttons, left = row(self.buttons), column()
+        buttons, left = FlowLayout(self.buttons), column()
         buttons.addWidget(self.adopt_best)
         buttons.addWidget(self.adopt_one_se)
-        buttons.addStretch()
         left.addWidget(self.plot, 1)
         left.addWidget(self.buttons)
         self.body.addLayout(left, 60)
@@ -165,14 +165,8 @@ class ValidationPage(StudyPage):
         self.adopt_best.clicked.connect(lambda: self._adopt(getattr(self.outcome, "best", None)))
         self.adopt_one_se.clicked.connect(lambda: self._adopt(getattr(self.outcome, "one_se", None)))
         self.panels.opened.connect(self.opened)
-        self._suggested: object = self.study.over
         self._scored = self._adopted = self.document.experiment
         """The experiment that the candidates were made from, and the last candidate to be adopted."""
-
-    def set_bare(self, bare: bool) -> None:
-        super().set_bare(bare)
-        self.panels.bare = bare
-        self.buttons.setHidden(bare)
 
     def subject(self, experiment: Experiment) -> object:
         """Adopting a candidate changes none of them, so the scores stand."""
@@ -183,18 +177,28 @@ class ValidationPage(StudyPage):
         except InputError:
             return experiment
 
-    def suit(self, experiment: Experiment) -> None:
-        if self.study.over == self._suggested:
-            self._vary(0, "training.penalty.l2", None)
-            self._suggested = self.study.over
+    def suited(self, study: CrossValidation | None, experiment: Experiment) -> CrossValidation:
+        study, path = study or CrossValidation(), "training.penalty.l2"
+        return (
+            study.edit("over", {path: suggested(experiment, path)})
+            if study.over == CrossValidation().over
+            else study
+        )
+
+    def follow(self) -> None:
+        super().follow()
+        self.buttons.setHidden(self.guided)
         over = [*self.study.over.items(), (None, ())]
         for sweep, (path, values) in zip(self.sweeps, over, strict=False):
             sweep.show_sweep(self._knobs(), path, values)
 
-    def draw(self, outcome: Validated | None) -> None:
-        known = self._knobs()
+    def show_outcome(self, outcome: Outcome | None) -> None:
         if outcome is None:
             self._scored = self._adopted = self.document.experiment
+        super().show_outcome(outcome)
+
+    def draw(self, outcome: Validated | None) -> None:
+        known = self._knobs()
         self.plot.show_scores(
             outcome,
             [(known[path].label if path in known else path, v) for path, v in self.study.over.items()],
@@ -217,7 +221,7 @@ class ValidationPage(StudyPage):
         experiment, over = self.document.experiment, list(self.study.over.items())
         try:
             if path is not None and words is None:
-                values = workable(experiment, path, suggested := self._knobs()[path].values) or suggested
+                values = suggested(experiment, path)
             elif not (values := typed_values(words or [])) and path:
                 raise InputError("Give at least one value to try.")
             over[place : place + 1] = [(path, values)] if path else []

@@ -9,12 +9,13 @@ from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.data.dataset import Dataset
+from playground.gui.cards.card import Binding
 from playground.gui.cards.compare.page import StudyPage
 from playground.gui.controls import Pills, short_number
 from playground.gui.plots.plot import Align, Plot, write
 from playground.gui.plots.shading import class_shades, shades, value_table
 from playground.gui.plots.ticks import round_up
-from playground.gui.session.player import Player
+from playground.gui.session.session import Session
 from playground.gui.theme import theme
 from playground.studies.wall import Starts, Wall
 
@@ -23,7 +24,7 @@ _TINT = 0.75
 """Stronger than behind the data, since a tile has no points and no line to read."""
 
 
-class Tiles(QWidget):
+class WallTiles(QWidget):
     picked = Signal(int)
     pointed = Signal(object)
 
@@ -168,26 +169,26 @@ class Histogram(Plot):
 
 
 class WallPage(StudyPage):
-    tab, title = "Restarts", "A wall of restarts"
+    title, short_title = "A wall of restarts", "Restarts"
 
-    def __init__(self, player: Player) -> None:
-        super().__init__(player, Wall())
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, Wall())
         self.count, self.sorting = self.add_field("size"), Pills({True: "By loss", False: "By start"})
         self.add_control(self.sorting)
         self.control_row.addStretch(4)
-        self.tiles, self.histogram = Tiles(), Histogram()
+        self.tiles, self.histogram = WallTiles(), Histogram()
         self.body.addWidget(self.tiles, 70)
         self.body.addWidget(self.histogram, 30)
-        self.sorting.chosen.connect(self.redraw)
+        Binding(session.view, self.sorting, "compare.by_loss")
         self.tiles.picked.connect(self._open)
         self.tiles.pointed.connect(self._mark)
         theme.changed.connect(self.redraw)
 
     def draw(self, outcome: Starts | None) -> None:
         self.tiles.at_rest = outcome is not None and (outcome.done == 1 or not self.running)
-        # Tiles that changed places at every frame could not be followed.
-        by_loss = self.sorting.value() and self.tiles.at_rest
-        self.tiles.show_starts(outcome, self.document.dataset, self.player.framing.target, by_loss)
+        # WallTiles that changed places at every frame could not be followed.
+        by_loss = self.chosen.by_loss and self.tiles.at_rest
+        self.tiles.show_starts(outcome, self.document.dataset, self.session.framer.target, by_loss)
         self.histogram.show_losses(outcome.losses if outcome else np.empty(0))
         if outcome:
             low, middle, high = (short_number(loss, 2) for loss in outcome.figures.values())

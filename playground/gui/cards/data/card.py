@@ -1,14 +1,14 @@
 """Which data are used, and how they are split, scaled and fed to the network."""
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.data.description import FEATURES
 from playground.data.scaling import input_keys
 from playground.gui.cards.data.gallery import Gallery
-from playground.gui.controls import Card, FlowLayout, Label, Pill, Popover, column, set_tooltip
+from playground.gui.controls import Card, FlowLayout, Label, Pill, Popover, column, scrolling, set_tooltip
 from playground.gui.forms import Field, Form
-from playground.gui.session.document import Document
+from playground.gui.session.session import Session
 from playground.gui.theme import theme
 
 _COMMON = ("points", "noise", "classes")
@@ -16,9 +16,10 @@ _SYMBOLS = dict(zip(FEATURES, ("x₁", "x₂", "x₁²", "x₂²", "x₁x₂", "
 
 
 class DataRail(Card):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__("Data")
-        self._document = document
+        self._document = document = session.document
+        self._view = session.view
         self.gallery = Gallery()
         self.name_label, self.notes = (
             Label(role="strong", wrap=True),
@@ -43,8 +44,8 @@ class DataRail(Card):
         inputs.addWidget(Label("Inputs", "caption", "muted"))
         inputs.addLayout(_flow(*self.features.values()))
 
-        content, scroller = QWidget(), QScrollArea()
-        layout = column(content, 8, (0, 0, 4, 0))
+        content = QWidget()
+        layout = column(content, 8, (0, 0, 0, 0))
         for widget in (self.gallery, self.name_label, self.notes):
             layout.addWidget(widget)
         layout.addLayout(_flow(self.open_file, self.draw_points, self.columns))
@@ -53,22 +54,28 @@ class DataRail(Card):
         for control in (self.source_form, self._test_slot, self.scaling, self._inputs):
             layout.addWidget(control)
         layout.addStretch()
-        scroller.setWidget(content)
-        scroller.setWidgetResizable(True)
-        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.body.addWidget(scroller)
+        self.body.addWidget(scrolling(content))
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
 
         self.gallery.chosen.connect(self._choose)
         self.more.clicked.connect(self._toggle_settings)
         for pill in self.features.values():
             pill.clicked.connect(self._choose_features)
+        self.draw_points.clicked.connect(self._draw_points)
+        self._view.changed.connect(self._follow_view)
         document.changed.connect(self._follow)
         self._follow()
 
     def sizeHint(self) -> QSize:
-        return QSize(theme.px(226), super().sizeHint().height())
+        return QSize(theme.px(230), super().sizeHint().height())
+
+    def _draw_points(self, drawing: bool) -> None:
+        view = self._view.value
+        hidden = drawing and (view.workspace != "train" or view.enlarged not in (None, "boundary"))
+        self._view.assign((view.in_workspace("train") if hidden else view).edit("boundary.drawing", drawing))
+
+    def _follow_view(self) -> None:
+        self.draw_points.setChecked(self._view.value.boundary.drawing)
 
     def _toggle_settings(self) -> None:
         if not self.settings.body.count():

@@ -3,19 +3,24 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtGui import QResizeEvent, QShowEvent
+
 from playground.ensembles import Mean
+from playground.gui.cards.card import ViewCard
 from playground.gui.cards.diagram import commands
 from playground.gui.cards.diagram.bars import GradientBars
+from playground.gui.cards.diagram.binding import DiagramBinding
 from playground.gui.cards.diagram.editor import KEYS, DiagramEditor
 from playground.gui.cards.diagram.heads import Heads
-from playground.gui.cards.diagram.panel import Panel
+from playground.gui.cards.diagram.panel import SelectionPanel
 from playground.gui.cards.diagram.scene import counted
-from playground.gui.cards.diagram.view import ZOOM_STEP
-from playground.gui.controls import Card, ElidingLabel, Pill, Pills, SignButton, column, row, set_tooltip
+from playground.gui.controls import ElidingLabel, Pill, Pills, SignButton, column, row, set_tooltip
+from playground.gui.plots.zooming import ZOOM_STEP
+from playground.gui.session.session import Session
+from playground.gui.theme import theme
 
 if TYPE_CHECKING:
     from playground.analysis.snapshot import Snapshot
-    from playground.gui.session.document import Document
 
 GESTURES = (
     "Double-click in a layer to add a unit, or between two layers to add a layer.",
@@ -31,16 +36,17 @@ MEASURES = {
 }
 
 
-class NetworkCard(Card):
-    def __init__(self, document: "Document") -> None:
-        super().__init__("Network")
-        self.diagram = DiagramEditor(document)
+class NetworkCard(ViewCard):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.diagram = DiagramEditor(self.document)
+        self._binding = DiagramBinding(self.diagram, session.view, "network")
         self.heads, self.bars = Heads(self.diagram), GradientBars(self.diagram)
         self.measure = Pills({"weights": "Weights", "gradients": "Gradients"}, MEASURES)
         self.clear = Pill("Clear", "Leave only the inputs and outputs, to draw a network link by link.")
         self.hint = ElidingLabel("", "small", "muted")
         self.zoom_out, self.zoom_in = SignButton("minus", "Zoom out"), SignButton("plus", "Zoom in")
-        self.fit = SignButton("corners", "Fit the network (Home)")
+        self.fit = SignButton("corners", "Fit the network (F)")
         for pill in (*self.measure.buttons.values(), self.clear):
             pill.setProperty("compact", True)
         self.header.addWidget(self.measure)
@@ -54,10 +60,11 @@ class NetworkCard(Card):
         stack.addWidget(self.bars)
         stack.addLayout(foot)
         self.body.addLayout(stack)
-        self.panel = Panel(self, self.diagram)
+        self.panel = SelectionPanel(self, self.diagram)
 
-        self.measure.chosen.connect(self.diagram.set_measure)
-        self.clear.clicked.connect(partial(commands.clear, document))
+        self.bind(self.measure, "network.measure")
+        self.player.shown.connect(self.show_snapshot)
+        self.clear.clicked.connect(partial(commands.clear, self.document))
         self.zoom_out.clicked.connect(partial(self.diagram.zoom, 1 / ZOOM_STEP, None))
         self.zoom_in.clicked.connect(partial(self.diagram.zoom, ZOOM_STEP, None))
         self.fit.clicked.connect(self.diagram.fit)
@@ -66,6 +73,22 @@ class NetworkCard(Card):
         self.diagram.selection_changed.connect(self._advise)
         set_tooltip(self.hint, "\n".join([*GESTURES, "", *(f"{key}: {text}" for key, text in KEYS.items())]))
         self._describe()
+
+    def follow(self) -> None:
+        self._binding.follow()
+        self._show_controls()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_controls()
+
+    def _show_controls(self) -> None:
+        for control in (self.hint, self.zoom_in, self.zoom_out, self.fit):
+            control.setHidden(self.view.plain)
+        self.measure.setHidden(self.view.plain or self.width() < theme.px(260))
+        self.clear.setHidden(self.view.plain or self.width() < theme.px(310))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.show_snapshot(self.player.snapshot)
 
     def show_snapshot(self, snapshot: "Snapshot | None") -> None:
         self.diagram.show_snapshot(snapshot)
@@ -106,4 +129,4 @@ class NetworkCard(Card):
             hint = f"Only {'the strongest' if scene.snapshot else 'some'} links · click a unit for its own"
         else:
             hint = "Double-click adds a unit · drag joins two · a stroke cuts"
-        self.hint.setText(hint)
+        self.hint.set_parts(hint)

@@ -34,7 +34,7 @@ MORE = (Key.Key_Plus, Key.Key_Equal, Key.Key_Insert)
 KEYS = {
     "Arrows": "Move from unit to unit; with Shift, select several",
     "+": "Add a unit",
-    "N": "Add a layer",
+    "Shift+L": "Add a layer",
     "L": "Start a link; arrows choose its end, and Enter draws or selects it",
     "Enter": "Type the selection's values",
     "Delete": "Remove the selection",
@@ -128,7 +128,7 @@ class DiagramEditor(Diagram):
             place = selection.unit[1] + 1 if selection.unit else self.scene.graph.sizes[layer]
             commands.add_unit(self.document, layer, place)
             self._land(layer, place)
-        elif key == Key.Key_N:
+        elif key == Key.Key_L and event.modifiers() & Modifier.ShiftModifier:
             layer = min(layer + 1, self.scene.last)
             commands.insert_layer(self.document, layer)
             self._land(layer, 0)
@@ -144,7 +144,7 @@ class DiagramEditor(Diagram):
     def _claims(self, event: QKeyEvent) -> bool:
         if event.modifiers() & (Modifier.ControlModifier | Modifier.AltModifier):
             return False
-        keys = (*ARROWS, *ENTER, *DELETE, *MORE, Key.Key_Escape, Key.Key_N, Key.Key_L)
+        keys = (*ARROWS, *ENTER, *DELETE, *MORE, Key.Key_Escape, Key.Key_L)
         return bool(self.selection or self.gesture) and event.key() in keys
 
     def _press(self, event: QMouseEvent) -> None:
@@ -172,10 +172,10 @@ class DiagramEditor(Diagram):
         self.gesture = self._pressed_at = None
         self.update()
 
-    def _follow(self) -> None:
+    def follow_document(self) -> None:
         if not same_wiring(self.scene.graph, self.document.graph):
             self._cancel()
-        super()._follow()
+        super().follow_document()
 
     def _current_layer(self) -> int:
         if self.selection.layer is not None:
@@ -213,7 +213,7 @@ class DiagramEditor(Diagram):
         if layer > 0:
             menu.addAction("Add a layer before", partial(commands.insert_layer, document, layer))
         if layer < last:
-            menu.addAction("Add a layer after\tN", partial(commands.insert_layer, document, layer + 1))
+            menu.addAction("Add a layer after\tShift+L", partial(commands.insert_layer, document, layer + 1))
         menu.addSeparator()
         menu.addAction("Fit the network\tHome", self.fit)
         menu.addAction("Clear", partial(commands.clear, document))

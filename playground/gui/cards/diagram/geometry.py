@@ -10,7 +10,7 @@ from playground.gui.theme import theme
 from playground.network.graph import Graph
 from playground.network.moves import Unit
 
-PITCH = 1.24
+PITCH, LOOSEST_PITCH = 1.24, 2.4
 """From one unit to the next, in sides of a unit."""
 MAP_GAP = 0.8
 """Between two maps of a layer, in units."""
@@ -45,7 +45,7 @@ class Geometry:
         zoom = min(max(viewpoint.zoom, 1), spread * max(2, 44 * scale * sizes.max() / tall))
         wide, room = wide * min(zoom, 2 * spread), tall * max(1, zoom / spread)
 
-        largest = min(max(46 * scale, tall / 8) * min(room / tall, 2), wide / (2.3 * len(sizes) - 1.3))
+        largest = min(max(46 * scale, tall / 4) * min(room / tall, 2), wide / (1.9 * len(sizes) - 0.9))
         fitting = room / (sizes * PITCH - (PITCH - 1))
         common = min(largest, max(fitting[sizes <= FEW_UNITS].min(initial=largest), 28 * scale))
         sides = np.minimum(fitting, common)
@@ -55,7 +55,9 @@ class Geometry:
         """By layer: drawn as one bar with a row for each unit, or as grids."""
         self.widths = np.where(self.strip, min(common, 20 * scale), sides)
         loose = min(room / sizes[sizes <= FEW_UNITS].max(initial=1), 20 * scale)
-        self.pitches = np.where(self.strip, np.minimum(room / sizes, loose), sides * PITCH)
+        # Where the width limits the units, they move apart to use the height.
+        apart = np.clip((0.92 * room - common) / max(sizes.max() - 1, 1) / common, PITCH, LOOSEST_PITCH)
+        self.pitches = np.where(self.strip, np.minimum(room / sizes, loose), sides * apart)
         self.heights = np.where(self.strip, self.pitches, sides)
         spans = self.pitches * (sizes - 1) + self.heights
         offsets = {}

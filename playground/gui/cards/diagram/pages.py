@@ -33,7 +33,7 @@ ROWS_AT_ONCE = 24
 LARGEST_WEIGHT = 1e6
 
 
-class Page(QWidget):
+class SelectionPage(QWidget):
     """Made for one selection in one wiring of the network."""
 
     def __init__(self, scene: Scene, title: str) -> None:
@@ -93,7 +93,7 @@ class Page(QWidget):
         commands.delete(self.document, self.selection)
 
 
-class LayerPage(Page):
+class LayerPage(SelectionPage):
     def __init__(self, scene: Scene, layer: int) -> None:
         super().__init__(scene, scene.layer_name(layer))
         self._layer = layer
@@ -155,7 +155,7 @@ class LayerPage(Page):
         self._penalties.setVisible(shown)
 
 
-class UnitPage(Page):
+class UnitPage(SelectionPage):
     def __init__(self, scene: Scene, unit: Unit) -> None:
         super().__init__(scene, scene.unit_name(unit))
         self._unit, graph = unit, scene.graph
@@ -194,7 +194,7 @@ class UnitPage(Page):
         self.refresh()
 
 
-class LinkPage(Page):
+class LinkPage(SelectionPage):
     def __init__(self, scene: Scene, link: Link) -> None:
         super().__init__(scene, "Skip connection" if link[2] > link[0] + 1 else "Link")
         self._link = link
@@ -216,7 +216,7 @@ class LinkPage(Page):
         )
 
 
-class GroupPage(Page):
+class GroupPage(SelectionPage):
     def __init__(self, scene: Scene, selection: Selection) -> None:
         parts = ((len(selection.units), "unit"), (len(selection.links), "link"))
         super().__init__(scene, " and ".join(counted(*part) for part in parts if part[0]))
@@ -228,7 +228,7 @@ class GroupPage(Page):
             self.rows.addWidget(Label("Inputs and outputs come from the data.", "small", "muted", wrap=True))
 
 
-def page_for(scene: Scene) -> Page:
+def page_for(scene: Scene) -> SelectionPage:
     selection = scene.selection
     if selection.layer is not None:
         return LayerPage(scene, selection.layer)

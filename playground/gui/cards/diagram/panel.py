@@ -5,18 +5,18 @@ from PySide6.QtGui import QCursor, QKeyEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from playground.gui.cards.diagram.editor import DiagramEditor
-from playground.gui.cards.diagram.pages import LayerPage, Page, page_for
+from playground.gui.cards.diagram.pages import LayerPage, SelectionPage, page_for
 from playground.gui.cards.diagram.scene import Selection, same_wiring
 from playground.gui.controls import ElidingLabel, Sheet, SignButton, row
 from playground.gui.forms import retire_forms
 from playground.gui.theme import theme
 
 
-class Panel(Sheet):
+class SelectionPanel(Sheet):
     def __init__(self, parent: QWidget, diagram: DiagramEditor) -> None:
         super().__init__(parent, 216)
         self._diagram, self._graph = diagram, diagram.scene.graph
-        self.page: Page | None = None
+        self.page: SelectionPage | None = None
         self.title = ElidingLabel("", "strong")
         close = SignButton("cross", "Close (Esc)")
         close.clicked.connect(self._dismiss)

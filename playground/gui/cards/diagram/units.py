@@ -12,6 +12,7 @@ from playground.gui.theme import Role, faded, theme
 from playground.network.moves import Unit
 
 MARKER_ROOM = 22
+_TAG_PADDING = 3
 _LEFT, _RIGHT = (
     side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
 )
@@ -38,9 +39,29 @@ def paint_units(painter: QPainter, scene: Scene, geometry: Geometry) -> None:
             for place in geometry.places_in_view(layer):
                 _paint_unit(painter, scene, geometry.rect((layer, place)), (layer, place))
     _paint_names(painter, scene, geometry)
+    for text, centre in placed_tags(scene, geometry):
+        paint_tag(painter, text, centre, role="small_strong", padding=_TAG_PADDING)
+
+
+def placed_tags(scene: Scene, geometry: Geometry) -> list[tuple[str, QPointF]]:
+    """The numbers on the units that have room, by whole layers and the nearest to the lit one first."""
+    metrics, pad = QFontMetricsF(theme.font("small_strong")), theme.px(_TAG_PADDING)
+    by_layer: dict[int, list[tuple[str, QPointF]]] = {}
     for unit, text in scene.written.items():
-        if scene.has(unit) and geometry.pitches[unit[0]] >= theme.px(16):
-            paint_tag(painter, text, geometry.rect(unit).center(), role="small_strong", padding=3)
+        if scene.has(unit) and geometry.pitches[unit[0]] >= metrics.height() + pad:
+            by_layer.setdefault(unit[0], []).append((text, geometry.rect(unit).center()))
+    lit = max((layer for layer, _ in scene.lit.units), default=scene.last)
+    placed: list[tuple[str, QPointF]] = []
+    taken: list[tuple[float, float]] = []
+    for layer in sorted(by_layer, key=lambda layer: abs(layer - lit)):
+        half, x = (
+            max(metrics.horizontalAdvance(text) for text, _ in by_layer[layer]) / 2 + pad,
+            geometry.x[layer],
+        )
+        if all(abs(x - other) > half + reach for other, reach in taken):
+            taken.append((x, half))
+            placed += by_layer[layer]
+    return placed
 
 
 def paint_ring(painter: QPainter, rect: QRectF, colour: QColor, width: float = 2.2) -> None:
@@ -136,7 +157,7 @@ def _paint_names(painter: QPainter, scene: Scene, geometry: Geometry) -> None:
         room = QRectF(left, y - metrics.height(), right - left, 2 * metrics.height())
         painter.drawText(room, side, metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(room.width())))
 
-    if geometry.visible[0] and geometry.pitches[0] >= theme.px(13) and not scene.graph.image:
+    if geometry.visible[0] and geometry.pitches[0] >= metrics.height() * 0.85 and not scene.graph.image:
         for place in geometry.places_in_view(0):
             rect = geometry.rect((0, place))
             painter.setPen(colours.text if scene.graph.reaches_output[place] else colours.muted)
@@ -152,6 +173,6 @@ def _paint_names(painter: QPainter, scene: Scene, geometry: Geometry) -> None:
             marker = QTransform(size, 0, 0, size, left + theme.px(6), y).map(theme.class_marker(number))
             painter.fillPath(marker, theme.class_colour(number))
             left = rect.right() + theme.px(MARKER_ROOM)
-        if pitch >= theme.px(13):
+        if pitch >= metrics.height() * 0.85:
             painter.setPen(colours.text)
             write(scene.output_label(place), left, edge, y, _LEFT)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QHideEvent,
@@ -26,6 +26,8 @@ from playground.gui.cards.diagram.maps import paint_patches
 from playground.gui.cards.diagram.scene import Measure, Scene, Selection, same_wiring
 from playground.gui.cards.diagram.units import label_margins, paint_ring, paint_tag, paint_units
 from playground.gui.controls import short_number
+from playground.gui.plots.zooming import ZOOM_STEP
+from playground.gui.session.delay import Delay
 from playground.gui.theme import faded, theme
 from playground.network.description import Link
 from playground.network.moves import Unit
@@ -42,7 +44,6 @@ ARROWS: dict[int, tuple[int, int]] = {
     Key.Key_Up: (0, -1),
     Key.Key_Down: (0, 1),
 }
-ZOOM_STEP = 1.4
 QUICK_PAINT = 0.004
 """Seconds. A slower drawing skips snapshots, to leave the other views their share of each frame."""
 
@@ -51,6 +52,8 @@ class Diagram(QWidget):
     selection_changed = Signal(Selection)
     laid_out = Signal()
     """`places` is new: the network, the size, the zoom or the theme has changed."""
+    looked = Signal(Viewpoint)
+    """The user has zoomed or panned."""
     refreshed = Signal()
     """`scene` has new numbers."""
 
@@ -67,18 +70,16 @@ class Diagram(QWidget):
         self._drawn: DrawnLinks | None = None
         self._paint_time = 0.0
         self._shown: object = None
-        self._next_frame = QTimer(self, singleShot=True)
-        self._next_frame.timeout.connect(self._refresh)
+        self._next_frame = Delay(self, self._refresh)
         # Choosing the strongest links for every frame would be slow, and would flicker.
-        self._next_choice = QTimer(self, singleShot=True, interval=400)
-        self._next_choice.timeout.connect(self._choose_links)
+        self._next_choice = Delay(self, self._choose_links, 400)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # Or the card would be painted each frame.
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAccessibleName("Network diagram")
         self._lay_out()
-        document.changed.connect(self._follow)
+        document.changed.connect(self.follow_document)
         theme.changed.connect(self._lay_out)
 
     def show_snapshot(self, snapshot: "Snapshot | None") -> None:
@@ -95,6 +96,8 @@ class Diagram(QWidget):
             self._next_frame.start(min(round(4000 * self._paint_time), 200))
 
     def set_measure(self, measure: Measure) -> None:
+        if measure == self.scene.measure:
+            return
         self.scene.measure = measure
         self._choose_links()
         self.refreshed.emit()
@@ -331,7 +334,7 @@ class Diagram(QWidget):
             self._drawn = None
         self.update()
 
-    def _follow(self) -> None:
+    def follow_document(self) -> None:
         document, before, selection = self.document, self.scene.graph, self.selection
         shown = (
             document.graph,
@@ -363,8 +366,13 @@ class Diagram(QWidget):
         return Geometry(self.scene.graph, self.size(), label_margins(self.scene, self.width()), viewpoint)
 
     def _look(self, viewpoint: Viewpoint) -> None:
-        self._viewpoint = viewpoint
-        self._lay_out()
+        self.look_from(viewpoint)
+        self.looked.emit(self.places.viewpoint)
+
+    def look_from(self, viewpoint: Viewpoint) -> None:
+        if viewpoint != self._viewpoint:
+            self._viewpoint = viewpoint
+            self._lay_out()
 
     def _lay_out(self) -> None:
         self.places = self._geometry(self._viewpoint)

@@ -1,5 +1,7 @@
 """The card for image data: the worst predictions, the confusion matrix, the weights, and a drawing pad."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedLayout, QWidget
@@ -12,10 +14,10 @@ from playground.exchange.opening import examples
 from playground.experiment import parse_experiment
 from playground.gui.cards.boundary.confusion import Confusion
 from playground.gui.cards.boundary.scores import Scores, Verdict
+from playground.gui.cards.card import ViewCard
 from playground.gui.cards.digits.pad import Pad, Probabilities
 from playground.gui.cards.digits.tiles import Tile, Tiles
 from playground.gui.controls import (
-    Card,
     Choice,
     Label,
     Option,
@@ -27,7 +29,7 @@ from playground.gui.controls import (
     short_number,
 )
 from playground.gui.plots.shading import shades
-from playground.gui.session.player import Player
+from playground.gui.session.session import Session
 from playground.gui.theme import lookup_table, theme
 
 _PAGES = {"mistakes": "Worst first", "confusion": "Confusion", "weights": "Weights", "pad": "Draw"}
@@ -41,19 +43,18 @@ _NETWORKS = {
 }
 
 
-class DigitsCard(Card):
-    def __init__(self, player: Player) -> None:
-        super().__init__("Images", "digits")
-        self._player, self._document = player, player.document
+class DigitsCard(ViewCard):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._followed: object = None
         self._dataset: Dataset | None = None
         self._rows = np.empty(0, int)
-        self._row: int | None = None
         self.networks = Choice(
             "Network", [Option(None, "Textbook networks…"), *(Option(*pair) for pair in _NETWORKS.items())]
         )
         set_tooltip(self.networks, "The five networks of The Elements of Statistical Learning, section 11.7.")
         self.header.addWidget(self.networks)
-        self.tabs, self._pages = Pills(_PAGES), QStackedLayout()
+        self.tabs, self._pages = Pills(_PAGES, wraps=True), QStackedLayout()
         self.mistakes, self.weights = (
             Tiles("Predictions, the worst first", 50),
             Tiles("First-layer weights", 26),
@@ -71,7 +72,7 @@ class DigitsCard(Card):
         layout.addLayout(side, 2)
         rule = QFrame()
         rule.setProperty("surface", "rule")
-        self.scores, self.verdict = Scores(player), Verdict(player)
+        self.scores, self.verdict = Scores(self.player), Verdict(self.player)
         self.body.addWidget(self.tabs)
         self.body.addLayout(self._pages, 1)
         for page in (self.mistakes, self.confusion, self.weights, drawing):
@@ -79,64 +80,48 @@ class DigitsCard(Card):
         for widget in (self.note, rule, self.scores, self.verdict):
             self.body.addWidget(widget)
 
-        self.tabs.chosen.connect(self.show_page)
+        self.tabs.chosen.connect(partial(session.view.edit, "digits.page"))
         self.networks.chosen.connect(self._take_network)
         self.mistakes.chosen.connect(self._choose_image)
-        self.pad.written.connect(self._ask)
+        self.pad.written.connect(partial(session.view.edit, "digits.strokes"))
         self.clear.clicked.connect(self.pad.clear)
-        self._document.changed.connect(self._follow_data)
-        player.shown.connect(self._draw)
+        self.player.shown.connect(self._draw)
         theme.changed.connect(self._draw)
-        self._follow_data()
-
-    def show_page(self, name: str) -> None:
-        self.tabs.set_value(name)
-        self._pages.setCurrentIndex(list(_PAGES).index(name))
-        self._ask()
-        self._draw()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._ask()
         self._draw()
 
-    def _follow_data(self) -> None:
-        dataset = self._document.dataset
-        if dataset.image and dataset is not self._dataset:
-            self._dataset, self._hand, self._row = dataset, Hand.of(dataset), None
+    def follow(self) -> None:
+        dataset, chosen = self.document.dataset, self.view.digits
+        self.verdict.setVisible(self.view.shows_diagnosis)
+        if not dataset.image:
+            self._dataset = None
+        elif dataset is not self._dataset or chosen != self._followed:
+            if dataset is not self._dataset:
+                self._dataset, self._hand = dataset, Hand.of(dataset)
             self.set_title("Digits" if all(map(str.isdigit, dataset.classes or ["-"])) else "Images")
             self.networks.setVisible(dataset.image == (16, 16) and bool(dataset.classes))
             for name in ("confusion", "mistakes"):
                 self.tabs.buttons[name].setVisible(bool(dataset.classes))
-            self.show_page(self.tabs.value() if dataset.classes else "weights")
-        elif not dataset.image:
-            self._dataset = None
+            page = chosen.page if dataset.classes or chosen.page == "pad" else "weights"
+            self.tabs.set_value(page)
+            self._pages.setCurrentIndex(list(_PAGES).index(page))
+            self._followed, self.pad.strokes = chosen, chosen.strokes
+            self.pad.update()
+            self._draw()
 
     def _take_network(self, number: int | None) -> None:
         self.networks.set_value(None)
         if number:
             example = parse_experiment(examples()[f"digits-net-{number}"])
-            own = {"data": self._document.experiment.data, "seed": self._document.experiment.seed}
-            self._document.open(example.edit_all(own), _NETWORKS[number])
+            own = {"data": self.document.experiment.data, "seed": self.document.experiment.seed}
+            self.document.open(example.edit_all(own), _NETWORKS[number])
 
     def _choose_image(self, place: int) -> None:
-        self._row = int(self._rows[place])
-        self._ask()
-        self._draw()
-
-    def _ask(self) -> None:
-        """Tell the training thread which image the diagram should show the network's response to."""
-        if self._dataset is None:
-            return
-        page, probe = self.tabs.value(), None
-        if page == "pad":
-            probe = self._hand.write([np.array(stroke) for stroke in self.pad.strokes])
-        elif self._row is not None:
-            probe = self._dataset.points[self._row]
-        guesses = page in ("mistakes", "confusion")
-        self._player.frame(probe=None if probe is None else tuple(probe.tolist()), guesses=guesses)
+        self.session.view.edit("digits.row", int(self._rows[place]))
 
     def _draw(self) -> None:
-        snapshot, page = self._player.snapshot, self.tabs.value()
+        snapshot, page = self.player.snapshot, self.tabs.value()
         if not self.isVisible() or snapshot is None or self._dataset is None or snapshot.probed is None:
             return
         dataset, guesses = snapshot.problem.dataset, snapshot.guesses
@@ -161,7 +146,7 @@ class DigitsCard(Card):
             ]
             tiles = [self._tile(dataset, row, guesses.classes[row]) for row in self._rows.tolist()]
             self.mistakes.show_tiles(
-                tiles, next((n for n, row in enumerate(self._rows) if row == self._row), None)
+                tiles, next((n for n, row in enumerate(self._rows) if row == self.view.digits.row), None)
             )
             self.note.setText(
                 f"{wrong.sum():,} of {len(truth):,} {guesses.role} images are misread (true → predicted). "

@@ -10,11 +10,12 @@ from playground.gui.theme import theme
 
 
 class Pad(QWidget):
-    written = Signal()
+    written = Signal(object)
+    """The strokes that there are to be."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.strokes: list[list[tuple[float, float]]] = []
+        self.strokes: tuple[tuple[tuple[float, float], ...], ...] = ()
         """In shares of the pad's side."""
         self.setAccessibleName("Drawing pad")
         self.setCursor(Qt.CursorShape.CrossCursor)
@@ -24,9 +25,7 @@ class Pad(QWidget):
         return QSize(theme.px(90), theme.px(90))
 
     def clear(self) -> None:
-        self.strokes = []
-        self.update()
-        self.written.emit()
+        self.written.emit(())
 
     @property
     def square(self) -> QRectF:
@@ -37,15 +36,15 @@ class Pad(QWidget):
         if event.button() == Qt.MouseButton.RightButton:
             self.clear()
         elif event.button() == Qt.MouseButton.LeftButton:
-            self.strokes.append([])
-            self.mouseMoveEvent(event)
+            self.written.emit((*self.strokes, (self._place(event),)))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.strokes and event.buttons() & Qt.MouseButton.LeftButton:
-            at = (event.position() - self.square.topLeft()) / max(1, self.square.width())
-            self.strokes[-1].append((min(max(at.x(), 0), 1), min(max(at.y(), 0), 1)))
-            self.update()
-            self.written.emit()
+            self.written.emit((*self.strokes[:-1], (*self.strokes[-1], self._place(event))))
+
+    def _place(self, event: QMouseEvent) -> tuple[float, float]:
+        at = (event.position() - self.square.topLeft()) / max(1, self.square.width())
+        return min(max(at.x(), 0), 1), min(max(at.y(), 0), 1)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         square, colours = self.square, theme.colours

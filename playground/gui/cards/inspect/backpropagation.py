@@ -5,17 +5,17 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QWidget
 
 from playground.analysis.inspection.walkthrough import LinkCheck, Stage, Walkthrough
 from playground.analysis.snapshot import Snapshot
-from playground.gui.cards.diagram import Diagram
 from playground.gui.cards.inspect.card import InspectCard
-from playground.gui.controls import ElidingLabel, Label, Pill, column, row, short_number
+from playground.gui.cards.inspect.subjects import InspectedNetworkCard
+from playground.gui.controls import ElidingLabel, Label, Pill, column, row, scrolling, short_number
 from playground.gui.formula import Formula
-from playground.gui.session.player import Player
+from playground.gui.session.framer import inspected_row
+from playground.gui.session.session import Session
 from playground.network.halting import Halt
 
 _MOST_LIT = 3000
@@ -37,14 +37,10 @@ def _work(
 
 
 class BackpropagationCard(InspectCard):
-    row_changed = Signal()
     rest = 200
 
-    def __init__(self, player: Player, diagram: Diagram) -> None:
-        super().__init__("The inputs", "backpropagation", player, diagram)
-        self.row: int | None = None
-        """The observation, as a row of the data set."""
-        self.index = 0
+    def __init__(self, session: Session, network: InspectedNetworkCard) -> None:
+        super().__init__(session, network)
         self.worked: Worked | None = None
         self.back, self.next = (
             Pill("Back", "The stage before"),
@@ -59,14 +55,12 @@ class BackpropagationCard(InspectCard):
         self.lines.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.link_name, self.check = ElidingLabel("", "small_strong"), Label(role="caption", wrap=True)
 
-        content, scroller, well, top = QWidget(), QScrollArea(), QFrame(), row()
-        layout = column(content, 8, (0, 0, 6, 0))
+        content, well, top = QWidget(), QFrame(), row()
+        layout = column(content, 8, (0, 0, 0, 0))
         for widget in (self.formula, self.meaning, self.apply, self.lines):
             layout.addWidget(widget)
         layout.addStretch()
-        scroller.setWidget(content)
-        scroller.setWidgetResizable(True)
-        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroller = scrolling(content)
         scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         scroller.setAccessibleName("The worked numbers")
         well.setProperty("surface", "well")
@@ -79,43 +73,43 @@ class BackpropagationCard(InspectCard):
         self.body.addWidget(scroller, 1)
         self.body.addWidget(well)
 
-        self.back.clicked.connect(lambda: self.go_to(self.index - 1))
-        self.next.clicked.connect(lambda: self.go_to(self.index + 1))
+        self.back.clicked.connect(lambda: self.go_to(self._stage - 1))
+        self.next.clicked.connect(lambda: self.go_to(self._stage + 1))
         self.apply.clicked.connect(self._apply)
         self.another.clicked.connect(self._next_row)
-        diagram.selection_changed.connect(self.refresh)
 
-    def choose(self, row: int | None) -> None:
-        self.row = row
-        self.row_changed.emit()
-        self.refresh()
+    @property
+    def _stage(self) -> int:
+        return min(self.view.backpropagation.stage, len(self.worked.walk) - 1 if self.worked else 0)
 
-    def go_to(self, index: int) -> None:
+    def follow(self) -> None:
+        self.another.setHidden(self.view.guided)
+        super().follow()
+
+    def go_to(self, stage: int) -> None:
         """The run pauses, so that the numbers of one stage are those of the next."""
-        self.index = max(0, index)
         if self.player.playing:
             self.player.pause()
-        self.refresh()
+        self.session.view.edit("backpropagation.stage", max(0, stage))
 
     def job(self, snapshot: Snapshot) -> Callable[[Halt], Worked]:
-        dataset, selection = snapshot.problem.dataset, self.diagram.selection
-        if self.row is None or self.row >= len(dataset.points):
-            self.row = int(dataset.train[len(dataset.train) // 2])
-            self.row_changed.emit()
+        row, selection = inspected_row(snapshot.problem.dataset, self.view), self.diagram.selection
         focus = self.diagram.scene.number(selection.unit) if selection.unit else None
         parameter = snapshot.graph.parameter_of(selection.link) if selection.link else None
-        return partial(_work, snapshot, self.row, self.index, focus, parameter)
+        return partial(_work, snapshot, row, self.view.backpropagation.stage, focus, parameter)
 
     def draw(self, result: Worked) -> None:
         self.worked, (walk, index, stage, check) = result, result
         scene, dataset, graph = self.diagram.scene, walk.setup.problem.dataset, walk.graph
-        self.index = min(self.index, len(walk) - 1)
         self.set_title(stage.title)
         self.set_subtitle(f"{index + 1} of {len(walk)}")
         target = dataset.targets[walk.row]
         truth = f"class {dataset.classes[target]}" if dataset.classes else f"target {short_number(target[0])}"
         place = ", ".join(short_number(value) for value in dataset.points[walk.row, :4])
-        self.observation.setText(f"Row {walk.row + 1}{'' if dataset.image else f' at ({place})'}, {truth}")
+        name = f"Row {walk.row + 1}"
+        self.observation.set_texts(
+            f"{name}{'' if dataset.image else f' at ({place})'}, {truth}", f"{name}, {truth}", name
+        )
         self.formula.set_lines(*stage.formulas)
         self.meaning.setText(stage.meaning)
         self.lines.setText(("\n" if stage.layer is None else "\n\n").join(stage.lines))
@@ -137,14 +131,10 @@ class BackpropagationCard(InspectCard):
             self.diagram.light(units if len(units) <= 32 else [], map(tuple, links.tolist()))
             self.diagram.write({scene.unit(unit): _brief(value) for unit, value in stage.known.items()})
 
-    def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
-        self.diagram.light()
-        self.diagram.write({})
-
     def _next_row(self) -> None:
-        train = self.player.document.dataset.train
-        self.choose(int(train[np.searchsorted(train, self.row or 0, side="right") % len(train)]))
+        dataset = self.document.dataset
+        place = np.searchsorted(dataset.train, inspected_row(dataset, self.view), side="right")
+        self.session.view.edit("backpropagation.row", int(dataset.train[place % len(dataset.train)]))
 
     def _apply(self) -> None:
         if self.worked:

@@ -3,32 +3,32 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 
 from playground.analysis.snapshot import Snapshot
-from playground.gui.cards.diagram import Diagram
-from playground.gui.controls import Card
+from playground.gui.cards.card import ViewCard
+from playground.gui.cards.inspect.subjects import InspectedNetworkCard
+from playground.gui.session.delay import Delay
 from playground.gui.session.jobs import BackgroundJob
-from playground.gui.session.player import Player
+from playground.gui.session.session import Session
 from playground.gui.theme import theme
 from playground.network.halting import Halt
 
 
-class InspectCard(Card):
+class InspectCard(ViewCard):
     """While it is in view, each snapshot makes a job for another thread, whose result is then drawn."""
 
     rest = 30
     """Milliseconds between jobs while the run plays, which leaves the processor to the training."""
 
-    def __init__(self, title: str, name: str, player: Player, diagram: Diagram) -> None:
-        super().__init__(title, name)
-        self.player, self.diagram = player, diagram
-        self.background = BackgroundJob(self)
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self.refresh)
+    def __init__(self, session: Session, network: InspectedNetworkCard) -> None:
+        super().__init__(session)
+        self.diagram = network.diagram
+        self.background, self._timer = BackgroundJob(self), Delay(self, self.refresh)
+        self._followed: object = None
+        self.player.shown.connect(self._follow_run)
         self.background.done.connect(self.draw)
-        self.background.failed.connect(player.document.refuse)
+        self.background.failed.connect(self.document.refuse)
         theme.changed.connect(self.refresh)
 
     def job(self, snapshot: Snapshot) -> Callable[[Halt], Any] | None:
@@ -49,9 +49,16 @@ class InspectCard(Card):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.background.cancel()
+        self.diagram.light()
+        self.diagram.write({})
 
     def follow(self) -> None:
-        """The diagram has a new snapshot."""
+        view = self.view
+        if (chosen := (view.get(self.name), self.diagram.selection, view.guided)) != self._followed:
+            self._followed = chosen
+            self.refresh()
+
+    def _follow_run(self) -> None:
         if not self.player.playing:
             self.refresh()
         elif not self._timer.isActive():

@@ -1,25 +1,25 @@
 """The data as a layer sees them."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from playground.analysis.inspection.hidden import HiddenView, hidden_view
 from playground.analysis.snapshot import Snapshot
-from playground.gui.cards.diagram import Diagram
 from playground.gui.cards.inspect.card import InspectCard
+from playground.gui.cards.inspect.subjects import InspectedNetworkCard
 from playground.gui.controls import Choice, Label, Option, row
+from playground.gui.plots.axes import Range
 from playground.gui.plots.legend import Legend
-from playground.gui.plots.plot import Plot, Range
+from playground.gui.plots.plot import Plot
 from playground.gui.plots.points import Points, shown_rows
 from playground.gui.plots.ticks import round_up
-from playground.gui.session.player import Player
+from playground.gui.session.session import Session
 from playground.gui.theme import mix, theme
 from playground.network.halting import Halt
 
 _MOST_POINTS = 1000
-_COMPONENTS = -1
-_LAST_HIDDEN = -1
 
 
 def _roomy(values: np.ndarray) -> Range:
@@ -29,15 +29,12 @@ def _roomy(values: np.ndarray) -> Range:
 
 
 class HiddenCard(InspectCard):
-    def __init__(self, player: Player, diagram: Diagram) -> None:
-        super().__init__("Hidden space", "hidden", player, diagram)
-        self.view: HiddenView | None = None
+    def __init__(self, session: Session, network: InspectedNetworkCard) -> None:
+        super().__init__(session, network)
+        self.space: HiddenView | None = None
         self.layer, self.across, self.up = Choice("Layer"), Choice("Across"), Choice("Up")
         self.plot, self.legend = Plot("Hidden space"), Legend()
         self._points, self._grid = Points(self.plot, cached=False), self.plot.line()
-        self._sizes: tuple[int, ...] = ()
-        """Of the layers that are listed."""
-        self._wanted: int | None = None
         choices = row()
         for choice in (self.layer, self.across, self.up):
             choices.addWidget(choice, 1)
@@ -47,55 +44,48 @@ class HiddenCard(InspectCard):
         meaning = "Each layer bends the plane, until flat cuts by the output layer can part the classes."
         self.note = Label(meaning, "caption", "muted", wrap=True)
         self.body.addWidget(self.note)
-        self.layer.chosen.connect(self._choose_layer)
-        self.across.chosen.connect(self.refresh)
-        self.up.chosen.connect(self.refresh)
+        self.layer.chosen.connect(lambda layer: session.view.edit("hidden", {"layer": layer}))
+        self.across.chosen.connect(partial(session.view.edit, "hidden.across"))
+        self.up.chosen.connect(partial(session.view.edit, "hidden.up"))
 
-    def show_layer(self, layer: int | None) -> None:
-        """None is the last hidden layer."""
-        self._wanted = _LAST_HIDDEN if layer is None else layer
-        self.refresh()
+    def follow(self) -> None:
+        self.note.setHidden(self.view.guided)
+        super().follow()
 
-    def _choose_layer(self) -> None:
-        self._wanted = None
-        self._list_units()
-        self.refresh()
-
-    def _list_units(self) -> None:
-        size = self._sizes[self.layer.value()]
-        units = [Option(place, f"unit {place + 1}") for place in range(size)]
-        self.across.set_options([Option(_COMPONENTS, "principal components")] * (size > 2) + units)
-        self.up.set_options(units)
-        self.up.set_value(min(1, size - 1))
+    def _offer(self, sizes: tuple[int, ...]) -> tuple[int, tuple[int, int] | None]:
+        """Fill the lists. Returns the layer, and its two units unless its components are shown."""
+        scene, chosen = self.diagram.scene, self.view.hidden
+        layer = scene.last - 1 if chosen.layer is None else min(chosen.layer, scene.last)
+        size = sizes[layer]
+        across = (
+            chosen.across if chosen.across is not None and chosen.across < size else None if size > 2 else 0
+        )
+        up, units = min(chosen.up, size - 1), [Option(place, f"unit {place + 1}") for place in range(size)]
+        for choice, options, value in (
+            (self.layer, [Option(number, scene.layer_name(number)) for number in range(len(sizes))], layer),
+            (self.across, [Option(None, "principal components")] * (size > 2) + units, across),
+            (self.up, units, up),
+        ):
+            if options != choice.options:
+                choice.set_options(options)
+            choice.set_value(value)
+        return layer, (across, up) if across is not None and size > 1 else None
 
     def job(self, snapshot: Snapshot) -> Callable[[Halt], tuple[Snapshot, HiddenView]]:
-        scene, dataset = self.diagram.scene, snapshot.problem.dataset
-        if snapshot.graph.sizes != self._sizes or self._wanted is not None:
-            wanted = self._wanted
-            if wanted is None:
-                wanted = self.layer.value() if len(snapshot.graph.sizes) == len(self._sizes) else _LAST_HIDDEN
-            self._sizes, self._wanted = snapshot.graph.sizes, None
-            self.layer.set_options(Option(layer, scene.layer_name(layer)) for layer in range(scene.last + 1))
-            self.layer.set_value(scene.last - 1 if wanted == _LAST_HIDDEN else min(wanted, scene.last))
-            self._list_units()
-        layer = self.layer.value()
-        chosen = self.across.value() != _COMPONENTS and self._sizes[layer] > 1
-        units = (self.across.value(), self.up.value()) if chosen else None
-        self.up.setVisible(chosen)
-        rows, before = (
-            shown_rows(dataset, np.arange(len(dataset.points)), _MOST_POINTS),
-            self.view.basis if self.view else None,
-        )
-        self.diagram.light((layer, place) for place in units or range(min(32, self._sizes[layer])))
+        dataset, sizes = snapshot.problem.dataset, snapshot.graph.sizes
+        layer, units = self._offer(sizes)
+        self.up.setVisible(units is not None)
+        rows = shown_rows(dataset, np.arange(len(dataset.points)), _MOST_POINTS)
+        # A moving picture must not flip from frame to frame, and one at rest must not depend on its past.
+        before = self.space.basis if self.space and self.player.playing else None
+        self.diagram.light((layer, place) for place in units or range(min(32, sizes[layer])))
         return lambda halt: (snapshot, hidden_view(snapshot, rows, layer, units, before, halt))
 
     def draw(self, result: tuple[Snapshot, HiddenView]) -> None:
         snapshot, view = result
-        self.view, dataset, plot = view, snapshot.problem.dataset, self.plot
+        self.space, dataset, plot = view, snapshot.problem.dataset, self.plot
         if view.shares:
-            titles = [
-                f"component {n} ({share:.0%} of the variance)" for n, share in enumerate(view.shares, 1)
-            ]
+            titles = [f"component {n} ({share:.0%})" for n, share in enumerate(view.shares, 1)]
         else:
             titles = [self.across.currentText(), "its sum" if self.up.isHidden() else self.up.currentText()]
         plot.x_title, plot.y_title = titles
@@ -110,11 +100,9 @@ class HiddenCard(InspectCard):
                 held_out,
                 shares=(targets[:, 0] - targets[:, 0].min()) / (np.ptp(targets[:, 0]) or 1),
             )
-        near = [
-            axis.clip(low - 20 * (high - low), high + 20 * (high - low))
-            for axis, (low, high) in zip(view.grid.T, (plot.x_range, plot.y_range), strict=True)
+        self._grid.show(view.grid, plot.pen(mix(theme.colours.card, theme.colours.muted, 0.4), 1))
+        notes = [
+            "lines: the input grid" if len(view.grid) else "",
+            "%: of the variance" if view.shares else "",
         ]
-        plot.set_line(
-            self._grid, near[0], near[1], plot.pen(mix(theme.colours.card, theme.colours.muted, 0.4), 1)
-        )
-        self.legend.show_key(dataset.classes, "lines: the input grid" if len(view.grid) else "")
+        self.legend.show_key(dataset.classes, " · ".join(filter(None, notes)))

@@ -4,19 +4,18 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from playground.analysis.inspection.landscape import Curvature, Landscape, curvature, survey
 from playground.analysis.snapshot import Snapshot
-from playground.gui.cards.diagram import Diagram, Selection
 from playground.gui.cards.inspect.card import InspectCard
+from playground.gui.cards.inspect.subjects import InspectedNetworkCard
 from playground.gui.controls import Choice, Label, Option, Pills, SignButton, row, set_tooltip, short_number
 from playground.gui.plots.plot import Align, Plot, paint_arrow, write
 from playground.gui.plots.shading import shades
-from playground.gui.session.player import Player
+from playground.gui.session.session import Session
 from playground.gui.theme import lookup_table, mix, theme
 from playground.network.graph import BIAS, Graph
 from playground.network.halting import Halt
@@ -39,10 +38,8 @@ class LandscapePlot(Plot):
     def __init__(self) -> None:
         super().__init__("Loss landscape")
         self.landscape: Landscape | None = None
-        self.image = pg.ImageItem(axisOrder="row-major")
-        self.box.addItem(self.image, ignoreBounds=True)
+        self.image = self.grid_image()
         self._contours, self.path = self.line(1), self.line(2)
-        self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
     def show_landscape(self, landscape: Landscape, titles: tuple[str, str]) -> None:
@@ -51,14 +48,9 @@ class LandscapePlot(Plot):
         self.x_range, self.y_range = zip(plane.low, plane.high, strict=True)
         self.lay_out()
         table = lookup_table(mix(colours.card, colours.accent, 0.55), colours.card)
-        self.set_grid_image(self.image, shades(landscape.heights, 0, 1, table))
-        self.set_line(
-            self._contours,
-            landscape.contours[:, 0],
-            landscape.contours[:, 1],
-            self.pen(mix(colours.card, colours.accent, 0.7), 0.8),
-        )
-        self.set_line(self.path, landscape.path[:, 0], landscape.path[:, 1], self.pen(colours.text))
+        self.image.show(shades(landscape.heights, 0, 1, table), self.x_range, self.y_range)
+        self._contours.show(landscape.contours, self.pen(mix(colours.card, colours.accent, 0.7), 0.8))
+        self.path.show(landscape.path, self.pen(colours.text))
 
     def paint_over(self, painter: QPainter) -> None:
         super().paint_over(painter)
@@ -78,7 +70,8 @@ class LandscapePlot(Plot):
             painter.setPen(QPen(colours.text, theme.px(1.5)))
             painter.setBrush(fill)
             painter.drawEllipse(centre, 4.5 * theme.scale, 4.5 * theme.scale)
-        if len(landscape.path) > 1:
+        inside = self.area.adjusted(theme.px(16), 0, -theme.px(16), -theme.px(22))
+        if len(landscape.path) > 1 and inside.contains(start):
             write(painter, start + QPointF(0, theme.px(14)), "start", colour=colours.text)
         painter.setClipping(False)
         if self.cursor_at is not None:
@@ -146,8 +139,8 @@ class Spectrum(QWidget):
 class LandscapeCard(InspectCard):
     rest = 350
 
-    def __init__(self, player: Player, diagram: Diagram) -> None:
-        super().__init__("Landscape", "landscape", player, diagram)
+    def __init__(self, session: Session, network: InspectedNetworkCard) -> None:
+        super().__init__(session, network)
         self.surveyed: Surveyed | None = None
         self.mode = Pills(
             {"path": "The run's plane", "pair": "Two parameters"},
@@ -162,41 +155,34 @@ class LandscapeCard(InspectCard):
             Label(role="small", tone="muted", wrap=True),
             Label(role="caption", wrap=True),
         )
-        self._reach, self._listed = 1.0, diagram.scene.graph
-        self.header.addWidget(self.mode)
+        self._listed: object = None
         for sign, name, factor in (("minus", "Zoom out", 2), ("plus", "Zoom in", 0.5)):
             button = SignButton(sign, name)  # type: ignore[arg-type]
             button.clicked.connect(lambda _=False, factor=factor: self.zoom(factor))
             self.header.addWidget(button)
+        self.body.addWidget(self.mode)
         choices = row()
         for choice in self.pair:
             choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-            choice.chosen.connect(self.refresh)
+            choice.chosen.connect(self._choose_pair)
             choices.addWidget(choice, 1)
         self.body.addLayout(choices)
         self.body.addWidget(self.plot, 1)
         for widget in (self.note, self.spectrum, self.verdict):
             self.body.addWidget(widget)
-        self.mode.chosen.connect(self.refresh)
+        self.bind(self.mode, "landscape.plane")
         self.plot.clicked.connect(self._start_at)
-        diagram.selection_changed.connect(self._take_link)
 
-    def set_bare(self, bare: bool) -> None:
-        self.mode.setHidden(bare)
-        self.verdict.setHidden(bare)
-        self.refresh()
+    def follow(self) -> None:
+        self.mode.setHidden(self.view.guided)
+        self.verdict.setHidden(self.view.guided)
+        super().follow()
 
     def zoom(self, factor: float) -> None:
-        self._reach = min(max(self._reach * factor, 1 / 16), 64)
-        self.refresh()
+        self.session.view.edit("landscape.reach", min(max(self.view.landscape.reach * factor, 1 / 16), 64))
 
-    def show_pair(self, pair: tuple[int, int] | None, reach: float) -> None:
-        """None is the plane of the run's path."""
-        graph, self._reach = self.diagram.scene.graph, reach
-        self.mode.set_value("pair" if pair else "path")
-        if pair:
-            self._list(graph, [min(parameter, graph.parameters - 1) for parameter in pair])
-        self.refresh()
+    def _choose_pair(self) -> None:
+        self.session.view.edit("landscape.pair", [choice.value() for choice in self.pair])
 
     def _option(self, graph: Graph, parameter: int) -> Option:
         scene = self.diagram.scene
@@ -205,7 +191,9 @@ class LandscapeCard(InspectCard):
         return Option(parameter, f"{source} → {scene.unit_name((b, j))}")
 
     def _list(self, graph: Graph, chosen: list[int]) -> None:
-        self._listed = graph
+        if (listed := (graph, chosen, self.diagram.scene.input_labels)) == self._listed:
+            return
+        self._listed = listed
         options = [
             self._option(graph, n) for n in sorted({*range(min(graph.parameters, _MOST_LISTED)), *chosen})
         ]
@@ -213,31 +201,19 @@ class LandscapeCard(InspectCard):
             choice.set_options(options)
             choice.set_value(parameter)
 
-    def _take_link(self, selection: Selection) -> None:
-        """A click on a link makes it the second parameter, and the second the first."""
-        graph = self.diagram.scene.graph
-        parameter = graph.parameter_of(selection.link) if selection.link else None
-        if (
-            parameter is not None
-            and self.isVisible()
-            and self._listed is graph
-            and self.pair[1].value() not in (None, parameter)
-        ):
-            self._list(graph, [self.pair[1].value(), parameter])
-            self.mode.set_value("pair")
-            self.refresh()
-
     def job(self, snapshot: Snapshot) -> Callable[[Halt], Surveyed] | None:
-        graph, by_pair, reach = self.diagram.scene.graph, self.mode.value() == "pair", self._reach
+        graph, chosen = self.diagram.scene.graph, self.view.landscape
+        by_pair, reach = chosen.plane == "pair", chosen.reach
+        self.plot.setVisible(graph.parameters > 1)
         if graph.parameters < 2:
-            self.verdict.setText("A landscape needs two parameters. Link an input to the output.")
+            self.note.setText("A landscape needs two parameters. Link an input to the output.")
+            self.verdict.clear()
+            self.spectrum.hide()
             return None
-        if graph is not self._listed or not self.pair[0].count():
-            self._list(graph, [0, 1])
-        if self.pair[0].value() == self.pair[1].value():
-            self._list(graph, [self.pair[0].value(), (self.pair[0].value() + 1) % graph.parameters])
+        first, second = (min(parameter, graph.parameters - 1) for parameter in chosen.pair)
+        self._list(graph, [first, (first + 1) % graph.parameters if first == second else second])
         for choice in self.pair:
-            choice.setVisible(by_pair and not self.mode.isHidden())
+            choice.setVisible(by_pair and not self.view.guided)
         pair = (self.pair[0].value(), self.pair[1].value()) if by_pair else None
         titles = (
             (self.pair[0].currentText(), self.pair[1].currentText())

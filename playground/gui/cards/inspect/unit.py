@@ -4,20 +4,19 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from playground.analysis.inspection.unit import Ridge, UnitView, ridge_of, unit_view, weights_for
 from playground.analysis.snapshot import Snapshot
-from playground.gui.cards.diagram import Diagram, Selection
 from playground.gui.cards.inspect.card import InspectCard
+from playground.gui.cards.inspect.subjects import InspectedNetworkCard
 from playground.gui.controls import Label, NumberSlider, Pill, Span, row, set_tooltip, short_number
 from playground.gui.plots.plane import PlanePlot
 from playground.gui.plots.plot import Align, Plot, paint_arrow, write
 from playground.gui.plots.ticks import round_up
-from playground.gui.session.player import Player
+from playground.gui.session.session import Session
 from playground.gui.theme import mix, theme
 from playground.network.activations import ACTIVATIONS
 from playground.network.description import Hidden
@@ -44,9 +43,8 @@ class ActivationPlot(Plot):
 
     def __init__(self) -> None:
         super().__init__("Activation and slope", grid=True)
-        self.x_title = "sum that reaches the unit (bars: training rows)"
-        self.bars = pg.BarGraphItem(x0=[0], x1=[0], y0=[0], y1=[0])
-        self.box.addItem(self.bars, ignoreBounds=True)
+        self.x_title = "its sum (bars: training rows)"
+        self._bars: list[tuple[float, float, float, float]] = []
         self.value, self.slope = self.line(2), self.line(1)
         self._ends = (0.0, 0.0)
 
@@ -59,23 +57,28 @@ class ActivationPlot(Plot):
         value, slope, _ = ACTIVATIONS[layer.activation].curve(x, layer.a)
         low, high = max(-3, min(0, value.min())), min(3, max(1, value.max(), slope.max()))
         counts, edges = np.histogram(sums, 48, (-reach, reach))
-        tops, fill = low + 0.6 * (high - low) * counts / counts.max(), mix(colours.card, colours.muted, 0.28)
-        self.bars.setOpts(
-            x0=edges[:-1],
-            x1=edges[1:],
-            y0=np.full(48, low),
-            y1=tops,
-            brush=fill,
-            pen=self.pen(colours.card, 0.5),
-        )
-        self.set_line(self.value, x, value.clip(-9, 9), self.pen(colours.text))
-        self.set_line(self.slope, x, slope, self.pen(colours.accent, None, Qt.PenStyle.DashLine))
+        tops = low + 0.6 * (high - low) * counts / max(1, counts.max())
+        self._bars = [
+            (left, top, right, low) for left, top, right in zip(edges, tops, edges[1:], strict=False)
+        ]
+        self.value.show(np.column_stack([x, value.clip(-9, 9)]), self.pen(colours.text))
+        self.slope.show(np.column_stack([x, slope]), self.pen(colours.accent, None, Qt.PenStyle.DashLine))
         self._ends = (min(high, value[-1]), min(high, slope[-1]))
         self.set_ranges((-reach, reach), (low - 0.04 * (high - low), high + 0.06 * (high - low)))
 
+    def paint_under(self, painter: QPainter) -> None:
+        super().paint_under(painter)
+        for left, top, right, foot in self._bars:
+            bar = QRectF(self.to_pixel(left, top), self.to_pixel(right, foot)).adjusted(0.3, 0, -0.3, 0)
+            painter.fillRect(bar, mix(theme.colours.card, theme.colours.muted, 0.28))
+
     def paint_over(self, painter: QPainter) -> None:
         value, slope = (self.to_pixel(0, end).y() for end in self._ends)
-        slope, left = max(slope, value + theme.px(14)), self.area.right() + theme.px(5)
+        value = min(value, self.area.bottom() - theme.px(18))
+        slope, left = (
+            min(max(slope, value + theme.px(14)), self.area.bottom() - theme.px(4)),
+            self.area.right() + theme.px(5),
+        )
         write(painter, QPointF(left, value), "value", Align.AlignLeft, theme.colours.text, "small_strong")
         write(painter, QPointF(left, slope), "slope", Align.AlignLeft, theme.colours.accent, "small_strong")
 
@@ -101,28 +104,27 @@ class RidgePlot(PlanePlot):
             self.set_ranges(
                 self.x_range, (step * np.floor(low / step - 0.3), step * np.ceil(high / step + 0.3))
             )
-        self.set_line(
-            self.threshold,
-            *self.within_reach(view.threshold),
-            self.pen(ink, 2.5 - self.is_line, Qt.PenStyle.DashLine),
+        self.threshold.show(
+            self.within_reach(view.threshold), self.pen(ink, 2.5 - self.is_line, Qt.PenStyle.DashLine)
         )
-        self.set_line(self.own_part, *self.within_reach(view.own_part), self.pen(ink, 3))
+        self.own_part.show(self.within_reach(view.own_part), self.pen(ink, 3))
 
     def paint_over(self, painter: QPainter) -> None:
-        if self._arrow is not None:
-            (x, y), (across, up), area = *self._arrow, self.area
-            foot = QPointF(area.left() + x * area.width(), area.bottom() - y * area.height())
-            paint_arrow(
-                painter, foot, QPointF(across / area.width(), -up / area.height()), theme.colours.positive
-            )
+        if self._arrow is not None and self.picture and not self.is_line:
+            (x, y), (across, up), plane = *self._arrow, self.picture.plane
+            corner = self.to_pixel(*plane.low)
+            size = self.to_pixel(*plane.high) - corner
+            foot = corner + QPointF(x * size.x(), y * size.y())
+            painter.setClipRect(self.area)
+            paint_arrow(painter, foot, QPointF(across / size.x(), up / size.y()), theme.colours.positive)
+            painter.setClipping(False)
         super().paint_over(painter)
 
 
 class UnitCard(InspectCard):
-    def __init__(self, player: Player, diagram: Diagram) -> None:
-        super().__init__("One unit", "unit", player, diagram)
+    def __init__(self, session: Session, network: InspectedNetworkCard) -> None:
+        super().__init__(session, network)
         self.unit: Unit = (1, 0)
-        self.view: UnitView | None = None
         self.switch = Pill(
             "Switch off", "See the fit without this unit. The network itself is not changed.", checkable=True
         )
@@ -133,23 +135,19 @@ class UnitCard(InspectCard):
         layout = row(self._slider_row, 14)
         for key, (caption, span, meaning) in _SLIDERS.items():
             slider = self.sliders[key] = NumberSlider(caption, span)
+            slider.caption.set_texts(caption, caption.split()[-1])
             set_tooltip(slider, meaning)
             slider.edited.connect(partial(self._reshape, key))
-            slider.pressed.connect(player.document.begin_gesture)
-            slider.released.connect(player.document.end_gesture)
-            slider.misread.connect(player.document.refuse)
+            slider.pressed.connect(self.document.begin_gesture)
+            slider.released.connect(self.document.end_gesture)
+            slider.misread.connect(self.document.refuse)
             layout.addWidget(slider)
         self.body.addWidget(self.activation, 2)
         self.body.addWidget(self.plot, 4)
         self.body.addWidget(self._slider_row)
         self.body.addWidget(self.note)
-        self.switch.toggled.connect(self.refresh)
-        diagram.selection_changed.connect(self._choose)
-
-    def _choose(self, selection: Selection) -> None:
-        if selection.unit and 0 < selection.unit[0] < self.diagram.scene.last:
-            self.unit = selection.unit
-            self.refresh()
+        self.bind(self.switch, "unit.switched_off")
+        self.plot.reframed.connect(partial(session.framer.keep_in_view, "unit"))
 
     def job(self, snapshot: Snapshot) -> Callable[[Halt], tuple[Snapshot, UnitView]] | None:
         scene, has_hidden = self.diagram.scene, bool(snapshot.graph.network.hidden)
@@ -159,11 +157,12 @@ class UnitCard(InspectCard):
         if not has_hidden:
             self._slider_row.hide()
             self.set_title("One unit")
+            self.set_subtitle("")
             self.note.setText("This network has no hidden unit. Add a layer in the Train workspace.")
             return None
-        if not scene.has(self.unit) or self.unit[0] == scene.last:
-            self.unit = (1, 0)
-        unit, off, target = self.unit, self.switch.isChecked(), self.player.framing.target
+        chosen = self.view.unit
+        self.unit = chosen.unit if scene.has(chosen.unit) and 0 < chosen.unit[0] < scene.last else (1, 0)
+        unit, off, target = self.unit, chosen.switched_off, self.session.framer.target
         return lambda halt: (
             snapshot,
             unit_view(snapshot, unit, off, min(target, snapshot.graph.outputs - 1), halt),
@@ -171,8 +170,7 @@ class UnitCard(InspectCard):
 
     def draw(self, result: tuple[Snapshot, UnitView]) -> None:
         snapshot, view = result
-        self.view, dataset, layer = (
-            view,
+        dataset, layer = (
             snapshot.problem.dataset,
             snapshot.graph.network.hidden[view.unit[0] - 1],
         )
@@ -180,8 +178,8 @@ class UnitCard(InspectCard):
         self.set_subtitle(ACTIVATIONS[layer.activation].label)
         self.diagram.light([view.unit])
         self.activation.show_unit(layer, view.sums)
-        if view.picture:
-            self.plot.follow(dataset, view.picture.plane, self.player.framing.target)
+        if view.picture and dataset.input_names == self.document.dataset.input_names:
+            self.plot.follow(dataset, self.session.framer.plane, self.session.framer.target)
             self.plot.show_unit(view)
         ridge = None if dataset.image else ridge_of(snapshot.graph, snapshot.parameters, view.unit)
         self._slider_row.setVisible(ridge is not None)
@@ -190,7 +188,7 @@ class UnitCard(InspectCard):
             if not slider.track.isSliderDown():
                 slider.set_value(round(getattr(ridge, key), 0 if key == "angle" else 2))
         losses = (short_number(loss) for loss in (snapshot.measures.loss["train"], view.loss_without))
-        if self.switch.isChecked():
+        if self.view.unit.switched_off:
             shown = "The faint line is the fit with it. "
         elif self.plot.is_line and not dataset.classes:
             shown = "The fit is a constant plus the thin curves βₘZₘ of the last hidden layer's units. "

@@ -1,0 +1,183 @@
+"""The card of the Compare workspace, which runs the study of the page that is in view."""
+
+from collections import deque
+from typing import Any
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStackedLayout
+
+from playground.gui.cards.card import ViewCard
+from playground.gui.cards.compare.averages import BayesianPage, EnsemblePage
+from playground.gui.cards.compare.baselines import BaselinesPage
+from playground.gui.cards.compare.page import Page, StudyPage
+from playground.gui.cards.compare.race import PinsPage, RacePage
+from playground.gui.cards.compare.validation import ValidationPage
+from playground.gui.cards.compare.wall import WallPage
+from playground.gui.controls import Pill
+from playground.gui.session.jobs import BackgroundJob
+from playground.gui.session.session import Session
+from playground.gui.session.worker import FLAT_OUT, Kernels
+from playground.gui.theme import theme
+from playground.network.halting import Halt
+from playground.studies.study import Entry, Outcome, Study, Watch
+
+_PAGES: dict[str, Any] = {
+    "pins": PinsPage,
+    "race": RacePage,
+    "wall": WallPage,
+    "averaging": EnsemblePage,
+    "cross_validation": ValidationPage,
+    "bayesian": BayesianPage,
+    "baselines": BaselinesPage,
+}
+_FRAME = 1 / 30
+
+
+class CompareCard(ViewCard):
+    """A study starts when its page comes into view, and again at any change."""
+
+    progressed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._shown: Page | None = None
+        self._pages: dict[str, Page] = {}
+        self._asked: object = None
+        self._mailbox: deque[Outcome] = deque(maxlen=1)
+        self.progress, self.cancel = QProgressBar(textVisible=False, maximum=1000), Pill("Cancel")
+        self.again = Pill("Run again", "The numbers will be the same: change the seed for others.")
+        self.progress.setAccessibleName("Progress")
+        for control in (self.progress, self.cancel, self.again):
+            control.setProperty("compact", True)
+            self.header.addWidget(control)
+        self._stack = QStackedLayout()
+        self.body.addLayout(self._stack)
+        self._job, self._timer = BackgroundJob(self), QTimer(self, interval=8)
+        self._timer.timeout.connect(self._collect)
+        self._job.done.connect(self._finish)
+        self._job.failed.connect(self._fail)
+        self.cancel.clicked.connect(self._stop)
+        self.again.clicked.connect(self.run_again)
+        theme.changed.connect(self._show_state)
+
+    def page(self, name: str | None = None) -> Any:
+        """By default, the one that is shown."""
+        name = name or self.view.compare.page_for(self.document.experiment)
+        if name not in self._pages:
+            page = self._pages[name] = _PAGES[name](self.session)
+            self._stack.addWidget(page)
+            page.opened.connect(self._open)
+        return self._pages[name]
+
+    @property
+    def study(self) -> Study | None:
+        return getattr(self.page(), "study", None)
+
+    def figures_of(self, study: Study | None) -> dict[str, float]:
+        """So far, on that study's page."""
+        outcome = self.page(study.get("name")).outcome if study else None
+        return outcome.figures if outcome else {}
+
+    def run_again(self) -> None:
+        self._stop()
+        self.page().answered = None
+        self.follow()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.follow()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self._stop()
+
+    def follow(self) -> None:
+        if not self.isVisible():
+            return
+        page = self.page()
+        if page is not self._shown:
+            self._stop()
+            self._shown = page
+            for other in self._pages.values():  # Only the page that is shown may ask for room.
+                policy = QSizePolicy.Policy.Expanding if other is page else QSizePolicy.Policy.Ignored
+                other.setSizePolicy(policy, policy)
+            self._stack.setCurrentWidget(page)
+        page.follow()
+        self.set_title(page.title, page.short_title)
+        if isinstance(page, StudyPage):
+            self._ask(page)
+        page.redraw()
+        self._show_state()
+
+    def _ask(self, page: StudyPage) -> None:
+        experiment, framing, study = self.document.experiment, self.player.framing, page.study
+        plane = None if self.document.dataset.image else framing.plane
+        question = (page.subject(experiment), study, plane, framing.target)
+        if question == page.answered:
+            self._stop()
+        if question in (page.answered, self._asked):
+            return
+        mailbox = self._mailbox = deque(maxlen=1)
+        frame = 0 if self.player.pace == FLAT_OUT or self.player.instant else _FRAME
+
+        def carry_out(halt: Halt) -> Outcome:
+            while not Kernels.ready.wait(0.02):
+                halt.check()
+            for outcome in study.outcomes(experiment, Watch(halt, True, frame, plane, framing.target)):
+                halt.check()
+                mailbox.append(outcome)
+            return outcome
+
+        self._job.ask(carry_out, urgent=True)
+        self._asked, page.answered, page.running = question, None, True
+        page.say("")
+        page.show_outcome(None)
+        self.progress.setValue(0)
+        self._timer.start()
+
+    def _collect(self) -> None:
+        if self._mailbox:
+            outcome = self._mailbox.pop()
+            self.page().show_outcome(outcome)
+            self.progress.setValue(round(1000 * outcome.done))
+            self.progressed.emit()
+
+    def _finish(self, outcome: Outcome) -> None:
+        self.page().answered = self._asked
+        self._mailbox.append(outcome)
+        self._collect()
+        self._stop()
+
+    def _fail(self, message: str) -> None:
+        self._stop()
+        self.page().say(message, warning=True)
+
+    def _stop(self) -> None:
+        self._job.cancel()
+        self._timer.stop()
+        self._asked = None
+        for page in self._pages.values():
+            if isinstance(page, StudyPage) and page.running:
+                page.running = False
+                page.redraw()
+        self._show_state()
+
+    def _show_state(self) -> None:
+        running, page = self._asked is not None, self._shown
+        studied = isinstance(page, StudyPage)
+        self.progress.setFixedSize(theme.px(90), theme.px(8))
+        self.progress.setVisible(running)
+        self.cancel.setVisible(running)
+        self.again.setVisible(studied and not running)
+        cut_short = isinstance(page, StudyPage) and not running and page.outcome and page.outcome.done < 1
+        self.set_subtitle("cancelled before the end" if cut_short else "")
+
+    def _open(self, entry: Entry) -> None:
+        assert entry.experiment
+        record = entry.record
+        resume = (lambda run: run.resume(record)) if record else None
+        self.player.pause()
+        if self.document.open(entry.experiment, f"Open {entry.label}", resume):
+            if not record:
+                self.player.play()
+            self.session.view.switch("train")

@@ -1,0 +1,49 @@
+"""Keeps a diagram's zoom, selection and links in the view."""
+
+from PySide6.QtCore import QObject
+
+from playground.gui.cards.diagram.geometry import Viewpoint
+from playground.gui.cards.diagram.scene import Selection
+from playground.gui.cards.diagram.view import Diagram
+from playground.gui.session.view_state import ViewState
+from playground.view import DiagramView
+
+
+class DiagramBinding(QObject):
+    def __init__(self, diagram: Diagram, view: ViewState, group: str) -> None:
+        """`group` is the name of a `DiagramView` in the view."""
+        super().__init__(diagram)
+        self._diagram, self._view, self._group = diagram, view, group
+        self.following = False
+        """Whether the diagram is being changed by the view, and not by the user."""
+        diagram.selection_changed.connect(self._select)
+        diagram.looked.connect(self._look)
+
+    def follow(self) -> None:
+        diagram, scene = self._diagram, self._diagram.scene
+        chosen: DiagramView = self._view.value.get(self._group)
+        self.following = True
+        try:
+            diagram.follow_document()
+            diagram.set_measure(chosen.measure)
+            diagram.look_from(Viewpoint(chosen.zoom, *chosen.scroll))
+            links = (link for link in chosen.links if scene.has(link[:2]) and scene.has(link[2:]))
+            diagram.select(
+                Selection(
+                    frozenset(filter(scene.has, chosen.units)),
+                    frozenset(link for link in links if scene.graph.parameter_of(link) is not None),
+                    chosen.layer if chosen.layer is None or chosen.layer <= scene.last else None,
+                )
+            )
+        finally:
+            self.following = False
+
+    def _select(self, selection: Selection) -> None:
+        self._edit(units=sorted(selection.units), links=sorted(selection.links), layer=selection.layer)
+
+    def _look(self, viewpoint: Viewpoint) -> None:
+        self._edit(zoom=viewpoint.zoom, scroll=(viewpoint.x, viewpoint.y))
+
+    def _edit(self, **values: object) -> None:
+        if not self.following:
+            self._view.edit_all({f"{self._group}.{key}": value for key, value in values.items()})

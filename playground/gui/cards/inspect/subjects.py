@@ -1,0 +1,123 @@
+"""The cards in which what is inspected is chosen: a unit or link of the network, and a row of the data."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPen, QShowEvent
+
+from playground.data.sources.handwriting import Hand
+from playground.gui.cards.card import ViewCard
+from playground.gui.cards.diagram import Diagram, Selection
+from playground.gui.cards.diagram.binding import DiagramBinding
+from playground.gui.cards.digits.tiles import Tile, Tiles
+from playground.gui.plots.plane import PlanePlot
+from playground.gui.plots.shading import shades
+from playground.gui.session.framer import inspected_row
+from playground.gui.session.session import Session
+from playground.gui.theme import lookup_table, theme
+
+_MOST_IMAGES = 60
+
+
+class InspectedNetworkCard(ViewCard):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.diagram = Diagram(self.document)
+        self._binding = DiagramBinding(self.diagram, session.view, "inspected_network")
+        self.body.addWidget(self.diagram)
+        self.diagram.selection_changed.connect(self._inspect)
+        self.player.shown.connect(self._follow_run)
+
+    def follow(self) -> None:
+        self._binding.follow()
+        self.set_subtitle("" if self.view.guided else "click a unit or a link")
+        self._follow_run()
+
+    def _follow_run(self) -> None:
+        """Even while this card is left out, since the others read its diagram."""
+        if self.view.workspace == "inspect" and self.diagram.scene.snapshot is not self.player.snapshot:
+            self.diagram.show_snapshot(self.player.snapshot)
+
+    def _inspect(self, selection: Selection) -> None:
+        """A click on a link makes it the landscape's second parameter, and the second the first."""
+        scene, view = self.diagram.scene, self.session.view
+        if self._binding.following:
+            return
+        if selection.unit and 0 < selection.unit[0] < scene.last:
+            view.edit("unit.unit", selection.unit)
+        elif selection.link and self.view.inspection == "landscape":
+            pair = (self.view.landscape.pair[1], scene.graph.parameter_of(selection.link))
+            if pair[1] not in (None, pair[0]):
+                view.edit_all({"landscape.plane": "pair", "landscape.pair": pair})
+
+
+class PickingPlot(PlanePlot):
+    picked = Signal(int)
+    row: int | None = None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.dataset and (row := self.row_at(*self.to_data(event.position()), reach=30)) is not None:
+            self.picked.emit(row)
+
+    def read_out(self, x: float, y: float) -> list[str]:
+        return []
+
+    def paint_over(self, painter: QPainter) -> None:
+        super().paint_over(painter)
+        if self.dataset and self.row is not None and self.row < len(self.dataset.points):
+            centre = self.to_pixel(*self.places(np.array([self.row]))[0])
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setClipRect(self.area)
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            for colour, width in ((theme.colours.card, 5), (theme.colours.text, 2.2)):
+                painter.setPen(QPen(colour, width * theme.scale))
+                painter.drawEllipse(centre, 8 * theme.scale, 8 * theme.scale)
+            painter.setClipping(False)
+
+
+class PickerCard(ViewCard):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.plot, self.images = PickingPlot("Data"), Tiles("Training images", 34)
+        self.body.addWidget(self.plot)
+        self.body.addWidget(self.images)
+        self._followed: object = None
+        self.plot.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.plot.picked.connect(self._pick)
+        self.plot.reframed.connect(partial(session.framer.keep_in_view, "picker"))
+        self.images.chosen.connect(lambda place: self._pick(int(self.document.dataset.train[place])))
+        self.player.shown.connect(self._follow_run)
+        theme.changed.connect(self.follow)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow_run()
+
+    def follow(self) -> None:
+        dataset, view, framer = self.document.dataset, self.view, self.session.framer
+        if view.workspace != "inspect":
+            return
+        row = inspected_row(dataset, view)
+        self.set_subtitle("" if view.guided else "click an image" if dataset.image else "click a point")
+        self.plot.setHidden(bool(dataset.image))
+        self.images.setVisible(bool(dataset.image))
+        if not dataset.image:
+            self.plot.row = row if view.inspection == "backpropagation" else None
+            self.plot.follow(dataset, framer.plane, framer.target)
+            self._follow_run()
+            self.plot.refresh()
+        elif (dataset, row, theme.dark) != self._followed:
+            self._followed, hand = (dataset, row, theme.dark), Hand.of(dataset)
+            rows, table = (
+                dataset.train[:_MOST_IMAGES].tolist(),
+                lookup_table(theme.colours.card, theme.colours.text),
+            )
+            pixels = shades(dataset.points[rows].reshape(-1, *dataset.image), hand.paper, hand.ink, table)
+            self.images.show_tiles(list(map(Tile, pixels)), rows.index(row) if row in rows else None)
+
+    def _follow_run(self) -> None:
+        if self.plot.isVisibleTo(self.window()) and (snapshot := self.player.snapshot):
+            self.plot.set_picture(snapshot.picture)
+
+    def _pick(self, row: int) -> None:
+        self.session.view.edit_all({"inspection": "backpropagation", "backpropagation.row": row})

@@ -1,0 +1,55 @@
+"""The parts that every window has, from the menus at its top to the notice at its foot."""
+
+from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy, QWidget
+
+from playground.gui.bar.run_bar import RunBar
+from playground.gui.controls import Pills, column, restyle, row
+from playground.gui.menus import Menus
+from playground.gui.notices import Notice, Strip
+from playground.gui.session.session import Session
+from playground.gui.workspaces.board import WORKSPACES
+from playground.gui.workspaces.stage import Stage
+
+
+class Chrome:
+    def __init__(self, window: QWidget, session: Session) -> None:
+        self.menus, self.bar, self.stage = Menus(window), RunBar(session), Stage(session)
+        self.tabs = Pills({name: name.capitalize() for name in WORKSPACES})
+        self.top, self.notice = QFrame(), Notice(window)
+        self.top.setProperty("surface", "top")
+        self.top_row = row(self.top, 6, (6, 3, 14, 0))
+        self.top_row.addWidget(self.menus)
+        self._spare = QWidget()
+        self._spare.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._spare_row = row(self._spare, 0)
+        self._spare_row.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.top_row.addWidget(self._spare, 1)
+        self.top_row.addWidget(self.tabs)
+        self._parts = column(window, 0)
+        # What is shown adapts to the window. A window that grew for it would depend on what it had shown.
+        self._parts.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self._parts.addWidget(self.top)
+        self._parts.addWidget(self.bar)
+        self._parts.addWidget(self.stage, 1)
+        self._parts.addWidget(self.notice)
+        self.notice.told.connect(self._place_notice)
+        self.stage.rearranged.connect(self._place_notice)
+        self.stage.add_side(self.bar.settings, right=True)
+        self.tabs.chosen.connect(session.view.switch)
+        session.view.changed.connect(lambda: self.tabs.set_value(session.view.value.workspace))
+
+    def add_page(self, page: QWidget) -> None:
+        """Something to show in place of the stage."""
+        self._parts.insertWidget(self._parts.indexOf(self.stage), page, 1)
+
+    def add_strip(self, strip: Strip) -> None:
+        self._parts.insertWidget(self._parts.indexOf(self.stage) + 1, strip)
+
+    def _place_notice(self) -> None:
+        """Beside the menus if it fits there, where it moves nothing. Otherwise at the foot."""
+        fits = self.top.isVisible() and self.notice.width_on_one_line() <= self._spare.width()
+        layout, shown = self._spare_row if fits else self._parts, not self.notice.isHidden()
+        if layout.indexOf(self.notice) < 0:
+            layout.addWidget(self.notice)
+            restyle(self.notice, "inset", fits)
+            self.notice.setVisible(shown)

@@ -1,0 +1,85 @@
+"""What a plot holds. Each drawing keeps its data, and hands pyqtgraph the pixels that the axes give them."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QImage, QPen
+from PySide6.QtWidgets import QGraphicsItem
+
+from playground.gui.plots.axes import Axes, Range
+
+_REACH = 20
+"""Qt takes very long over a line that ends more than this many times the plot's size away."""
+
+
+class Drawing:
+    def __init__(self, item: QGraphicsItem, depth: float, repaint: Callable[[], None]) -> None:
+        self.item, self._repaint = item, repaint
+        self._placed_by: Axes | None = None
+        item.setZValue(depth)
+
+    def place(self, axes: Axes) -> None:
+        if axes != self._placed_by:
+            self._placed_by = axes
+            self._place(axes)
+
+    def _changed(self) -> None:
+        self._placed_by = None
+        self._repaint()
+
+    def _place(self, axes: Axes) -> None:
+        raise NotImplementedError
+
+
+class Line(Drawing):
+    def __init__(self, depth: float, repaint: Callable[[], None]) -> None:
+        super().__init__(pg.PlotCurveItem(), depth, repaint)
+        self.xy, self._pen = np.empty((0, 2)), QPen()
+
+    def show(self, xy: np.ndarray, pen: QPen) -> None:
+        """NaN breaks it."""
+        self.xy, self._pen = xy, pen
+        self._changed()
+
+    def _place(self, axes: Axes) -> None:
+        item, pen = self.item, self._pen
+        assert isinstance(item, pg.PlotCurveItem)
+        item.setVisible(len(self.xy) > 1)
+        if len(self.xy) > 1:
+            reach = _REACH * max(axes.area.width(), axes.area.height())
+            x, y = axes.to_pixels(self.xy).clip(-reach, reach).T
+            # Separate segments paint far faster than one thick path, but would restart a dash at each point.
+            solid = pen.style() == Qt.PenStyle.SolidLine and pen.color().alpha() == 255
+            item.setSegmentedLineMode("on" if solid else "off")
+            item.setData(x, y, pen=pen, connect="finite", antialias=True)
+
+
+class GridImage(Drawing):
+    def __init__(self, depth: float, repaint: Callable[[], None]) -> None:
+        super().__init__(pg.ImageItem(axisOrder="row-major"), depth, repaint)
+        self._grid: tuple[np.ndarray, Range, Range] | None = None
+
+    def show(self, pixels: np.ndarray, x: Range, y: Range) -> None:
+        """RGBA bytes, row 0 at the bottom, whose centres lie on a grid from end to end of the ranges."""
+        self._grid = (pixels, x, y)
+        self._changed()
+
+    def clear(self) -> None:
+        self._grid = None
+        self._changed()
+
+    def _place(self, axes: Axes) -> None:
+        item = self.item
+        assert isinstance(item, pg.ImageItem)
+        item.setVisible(self._grid is not None)
+        if self._grid is None:
+            return
+        pixels, (left, right), (low, high) = self._grid
+        box = QRectF(axes.to_pixel(left, high), axes.to_pixel(right, low))
+        across, up = box.width() / (pixels.shape[1] - 1) / 2, box.height() / (pixels.shape[0] - 1) / 2
+        item.setImage(pixels[::-1, :, :3], autoLevels=False, levels=None)
+        item.render()
+        item.qimage.convertTo(QImage.Format.Format_RGB32)  # Qt enlarges this format several times faster.
+        item.setRect(box.adjusted(-across, -up, across, up))

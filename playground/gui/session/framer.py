@@ -1,0 +1,86 @@
+"""Tells the training thread what to picture: a function of the view, the data and the plots on screen."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import reduce
+
+import numpy as np
+from PySide6.QtCore import QObject
+
+from playground.analysis.plane import Plane
+from playground.data.dataset import Dataset
+from playground.data.sources.handwriting import Hand
+from playground.gui.session.player import Player
+from playground.gui.session.view_state import ViewState
+from playground.view import View
+
+
+class Framer(QObject):
+    """It must hear of changes before the cards do, since they read `plane` and `target`."""
+
+    def __init__(self, player: Player, view: ViewState) -> None:
+        super().__init__()
+        self._player, self._view = player, view
+        self._in_view: dict[Hashable, Plane] = {}
+        self._basis: object = None
+        player.document.changed.connect(self._follow)
+        view.changed.connect(self._follow)
+        self._follow()
+
+    def keep_in_view(self, plot: Hashable, plane: Plane | None) -> None:
+        """Have the fit pictured over at least this much, for as long as that plot shows it."""
+        if plane is None:
+            self._in_view.pop(plot, None)
+        else:
+            self._in_view[plot] = plane
+        self._frame_plots()
+
+    def _follow(self) -> None:
+        dataset, view = self._player.document.dataset, self._view.value
+        boundary = view.boundary
+        if (basis := (dataset, boundary.axes, boundary.held)) != self._basis:
+            self._basis, self.plane = basis, slice_of(dataset, view)
+            self._hand = Hand.of(dataset) if dataset.image else None
+        self.target = min(boundary.target, len(dataset.target_names) - 1)
+        counted = view.digits.page in ("mistakes", "confusion") if dataset.image else False
+        self._player.frame(
+            plane=self.plane.squared() if self.plane.in_like_units(dataset) else self.plane,
+            target=self.target,
+            population=boundary.population,
+            guesses=bool(dataset.classes) and (counted or boundary.rings or boundary.confusion),
+            probe=self._probe(dataset, view),
+        )
+        self._frame_plots()
+
+    def _frame_plots(self) -> None:
+        plane = self.plane
+        wanted = [
+            each for each in self._in_view.values() if (each.axes, each.held) == (plane.axes, plane.held)
+        ]
+        self._player.frame(in_view=reduce(Plane.joined, wanted) if wanted else None)
+
+    def _probe(self, dataset: Dataset, view: View) -> tuple[float, ...] | None:
+        """The image whose way through the network the diagram shows."""
+        row = view.digits.row
+        if self._hand is None:
+            return None
+        if view.workspace == "inspect":
+            row = inspected_row(dataset, view)
+        elif view.digits.page == "pad":
+            return tuple(
+                self._hand.write([np.array(stroke) for stroke in view.digits.strokes if stroke]).tolist()
+            )
+        return None if row is None or row >= len(dataset.points) else tuple(dataset.points[row].tolist())
+
+
+def slice_of(dataset: Dataset, view: View) -> Plane:
+    """The plane around the data, over the inputs that the view chooses if the data have them."""
+    axes, inputs = view.boundary.axes, len(dataset.input_names)
+    plane = Plane.around(dataset, axes if axes and max(axes) < inputs and axes[0] != axes[1] else None)
+    chosen = dict(view.boundary.held)
+    return replace(plane, held=tuple(chosen.get(number, usual) for number, usual in enumerate(plane.held)))
+
+
+def inspected_row(dataset: Dataset, view: View) -> int:
+    row = view.backpropagation.row
+    return int(dataset.train[len(dataset.train) // 2]) if row is None or row >= len(dataset.points) else row

@@ -1,0 +1,59 @@
+"""All that a part of the window is given: the work, its run and the view."""
+
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QApplication, QWidget
+
+from playground.experiment import Experiment
+from playground.gui.session.delay import Delay
+from playground.gui.session.document import Document
+from playground.gui.session.framer import Framer
+from playground.gui.session.jobs import BackgroundJob
+from playground.gui.session.player import Player
+from playground.gui.session.view_state import ViewState
+
+
+class Session(QObject):
+    def __init__(self, experiment: Experiment) -> None:
+        super().__init__()
+        self.document, self.view = Document(experiment), ViewState()
+        self.player = Player(self.document)
+        self.framer = Framer(self.player, self.view)
+        self._dataset, self._sizes = self.document.dataset, self.document.graph.sizes
+        self._experiment = experiment
+        self.document.changed.connect(self._forget)
+
+    def is_still(self, window: QWidget) -> bool:
+        """Whether the window shows all that was asked of it. Laying it out may ask for more."""
+        for _ in range(3):  # Each level of layouts asks the one above it.
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        return (
+            self.player.idle
+            and not any(job.busy for job in window.findChildren(BackgroundJob))
+            and not any(delay.isActive() for delay in window.findChildren(Delay))
+        )
+
+    def _forget(self) -> None:
+        """Take out of the view what was chosen for other data, or for another network."""
+        old, new, sizes = self._dataset, self.document.dataset, self.document.graph.sizes
+        changes: dict[str, Any] = {}
+        if new.bounds is not old.bounds:
+            changes |= {"digits.row": None, "boundary.held": ()}
+        if (new.title, new.input_names) != (old.title, old.input_names):
+            changes |= {"boundary.zoom": 1, "boundary.pan": (0, 0), "compare.bayesian": None}
+        if new.input_names != old.input_names:
+            changes["boundary.axes"] = None
+        if new.image:
+            changes["boundary.drawing"] = False
+        if len(sizes) != len(self._sizes):
+            changes["hidden.layer"] = None
+        if sizes != self._sizes:
+            changes["landscape.pair"] = (0, 1)
+            for diagram in ("network", "inspected_network"):  # Their units have been renumbered.
+                changes |= {f"{diagram}.units": (), f"{diagram}.links": ()}
+                changes |= {f"{diagram}.layer": None} if len(sizes) != len(self._sizes) else {}
+        if self.view.value.workspace == "compare":  # Another method must not turn the page.
+            changes["compare.page"] = self.view.value.compare.page_for(self._experiment)
+        self._dataset, self._sizes, self._experiment = new, sizes, self.document.experiment
+        self.view.edit_all(changes)

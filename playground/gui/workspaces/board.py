@@ -1,0 +1,134 @@
+"""Shows the cards that the view asks for, where their workspace puts them."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt
+from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from playground.gui.cards.registry import CARDS, Cards, name_of
+from playground.gui.controls import Pills, restyle
+from playground.gui.session.session import Session
+from playground.gui.theme import theme
+from playground.gui.workspaces.compare import compare
+from playground.gui.workspaces.inspect import inspect
+from playground.gui.workspaces.layout import Arrangement, Gap, Node, Tabs, Workspace, keys_in, pruned
+from playground.gui.workspaces.train import train
+from playground.training.problem import Problem
+from playground.view import View, WorkspaceName
+
+WORKSPACES: dict[WorkspaceName, Callable[[View, Problem], Workspace]] = {
+    "train": train,
+    "inspect": inspect,
+    "compare": compare,
+}
+_FITS = {"boundary", "digits"}
+"""The data decide which of the two is shown, so either name means that one."""
+
+
+class Board(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.cards = Cards(session, self)  # First, so that they have followed a change when they are shown.
+        self.tabs: dict[str, Pills] = {}
+        """By the setting that they edit."""
+        self._gaps: list[Gap] = []
+        self._dragged: tuple[Gap, QPoint] | None = None
+        self.setMouseTracking(True)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        for signal in (session.view.changed, session.document.changed, theme.changed):
+            signal.connect(self.arrange)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.px(230), theme.px(135))
+
+    def arrange(self) -> None:
+        view, places = self._session.view.value, self._arrangement()
+        places.place(self._chosen(places), self.rect())
+        self._gaps = places.gaps
+        for key, card in self.cards.made.items():
+            if key not in places.cards:
+                card.hide()
+        for setting, tabs in self.tabs.items():
+            tabs.setVisible(any(node.setting == setting for node, _ in places.tabs))
+        for node, rect in places.tabs:
+            self.tabs[node.setting].setGeometry(rect)
+            self.tabs[node.setting].set_value(node.chosen)
+        for key, rect in places.cards.items():
+            card = self.cards[key]
+            restyle(card, "pointed", card.name == view.pointed)
+            card.setGeometry(rect)
+            card.show()
+
+    def _chosen(self, places: Arrangement) -> Node:
+        """The workspace, less the cards that the view leaves out or that have no room."""
+        view = self._session.view.value
+        workspace = WORKSPACES[view.workspace](view, self._session.document.problem)
+        keys, tabs = keys_in(workspace.root), not view.guided and view.mode != "figure"
+        for names in ({view.enlarged}, {*(view.cards or ())} if not view.everything else set()):
+            wanted = names | _FITS if names & _FITS else names
+            if chosen := [key for key in keys if name_of(key) in wanted]:
+                keys = chosen
+                break
+        spare = [key for key in workspace.dispensable if key in keys]
+        while True:
+            node = pruned(workspace.root, keys, tabs)
+            assert node
+            width, height = places.least(node)
+            if (width <= self.width() and height <= self.height()) or len(keys) == 1 or not spare:
+                return node
+            keys.remove(spare.pop(0))
+
+    def _arrangement(self) -> Arrangement:
+        def least(key: str) -> tuple[int, int]:
+            width, height = CARDS[key].least
+            return theme.px(width), theme.px(height)
+
+        return Arrangement(least, self._tabs_height, self._session.view.value.shares)
+
+    def _tabs_height(self, node: Tabs, width: int | None) -> int:
+        if node.setting not in self.tabs:
+            tabs = self.tabs[node.setting] = Pills(node.labels, wraps=True)
+            tabs.setParent(self)
+            tabs.chosen.connect(partial(self._session.view.edit, node.setting))
+        tabs = self.tabs[node.setting]
+        tabs.ensurePolished()
+        return tabs.heightForWidth(width or 10**5) + theme.px(6)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.arrange()
+
+    def _gap_at(self, point: QPoint) -> Gap | None:
+        return next((gap for gap in self._gaps if gap.rect.contains(point)), None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point = event.position().toPoint()
+        self._dragged = (gap, point) if (gap := self._gap_at(point)) else None
+        event.setAccepted(gap is not None)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point, view = event.position().toPoint(), self._session.view
+        if self._dragged and event.buttons():
+            gap, start = self._dragged
+            moved = (point - start).y() if gap.split.vertical else (point - start).x()
+            sizes, place, places = list(gap.sizes), gap.place, self._arrangement()
+            before, after = (
+                places.least(part)[gap.split.vertical] for part, _ in gap.split.parts[place : place + 2]
+            )
+            moved = max(before - sizes[place], min(moved, sizes[place + 1] - after))
+            sizes[place : place + 2] = max(1, sizes[place] + moved), max(1, sizes[place + 1] - moved)
+            view.edit("shares", view.value.shares | {gap.split.name: sizes})
+        elif under := self._gap_at(point):
+            self.setCursor(
+                Qt.CursorShape.SplitVCursor if under.split.vertical else Qt.CursorShape.SplitHCursor
+            )
+        else:
+            self.unsetCursor()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._dragged = None
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.unsetCursor()
