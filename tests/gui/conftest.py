@@ -1,4 +1,6 @@
 import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
 
 from playground import Experiment
 from playground.gui.overrides import guard_overrides
@@ -23,9 +25,24 @@ def settle(qtbot):
 
 
 @pytest.fixture
-def open_window(qapp, qtbot, settle):
+def windows():
+    return []
+
+
+@pytest.fixture
+def close_window(windows):
+    def close(window):
+        windows.remove(window)
+        window.close()
+        window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    return close
+
+
+@pytest.fixture
+def open_window(qapp, qtbot, settle, windows):
     """Opens the real window on an experiment, or on its settings, at flat-out pace."""
-    windows = []
 
     def opened(experiment=None, size=(1280, 720), **settings):
         theme.apply(qapp)

@@ -339,6 +339,8 @@ def test_tables_scripts_and_the_experiment_are_exported_from_the_menu(start, qtb
 
 def test_a_card_is_exported_at_a_scale_copied_and_filmed_while_the_run_stays(start, qtbot, train, tmp_path):
     window = start("xor")
+    window.showNormal()
+    window.resize(1280, 720)  # Wide enough for a notice beside the menus, where it resizes no card.
     train(window, 3)
     card = window.cards["loss"]
     for suffix in (".png", ".gif"):

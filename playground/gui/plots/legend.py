@@ -1,8 +1,8 @@
 """What the markers and shades of a plot stand for."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPaintEvent, QTransform
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.gui.plots.plot import Align, write
@@ -26,11 +26,9 @@ class Legend(QWidget):
         self.classes: tuple[str, ...] = ()
         self.note = ""
         self._scale: tuple[str, np.ndarray, str] | None = None
-        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        policy.setHeightForWidth(True)
-        self.setSizePolicy(policy)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setAccessibleName("Legend")
-        theme.changed.connect(self.updateGeometry)
+        theme.changed.connect(self._fit)
 
     def show_key(
         self, classes: tuple[str, ...], note: str = "", scale: tuple[str, np.ndarray, str] | None = None
@@ -38,17 +36,14 @@ class Legend(QWidget):
         """`scale` is the text for the low end, a lookup table, and the text for the high end."""
         self.classes, self.note, self._scale = classes, note, scale
         self.setAccessibleDescription(", ".join((*classes, note)))
-        self.updateGeometry()
+        self._fit()
         self.update()
 
-    def sizeHint(self) -> QSize:
-        return QSize(theme.px(100), self.heightForWidth(self.width()))
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
 
-    def minimumSizeHint(self) -> QSize:
-        return QSize(0, theme.px(18))
-
-    def heightForWidth(self, width: int) -> int:
-        return round(max((box.bottom() for box in self._boxes(width)), default=0))
+    def _fit(self) -> None:
+        self.setFixedHeight(round(max((box.bottom() for box in self._boxes(self.width())), default=0)))
 
     def _notes(self, width: int) -> list[str]:
         """The note, or its parts if it is longer than a line."""

@@ -117,7 +117,7 @@ class LessonPanel(QFrame):
     def height_across(self, width: int) -> int:
         """That it needs as a strip under the cards."""
         text = self._content.heightForWidth(width - theme.px(_BUTTONS_WIDTH + 52))
-        return max(text, self._foot.sizeHint().height()) + theme.px(12) + 2
+        return max(text, self._foot.sizeHint().height()) + theme.px(16)
 
     def set_wide(self, wide: bool) -> None:
         """Lie across the window, with the buttons beside the text."""

@@ -16,7 +16,7 @@ def inspect(view: View, problem: Problem) -> Workspace:
     left = down(
         "inspect.left", ("inspected_network", 56), (across("inspect.run", ("picker", 1), ("loss", 1)), 44)
     )
-    right, share = Tabs("inspection", _TABS, view.inspection, view.inspection), 44 if view.guided else 53
+    right, share = Tabs("inspection", _TABS, view.inspection, view.inspection), 50 if view.guided else 53
     return Workspace(
         across("inspect", (left, share), (right, 100 - share)), ("loss", "picker", "inspected_network")
     )

@@ -45,7 +45,10 @@ class Geometry:
         zoom = min(max(viewpoint.zoom, 1), spread * max(2, 44 * scale * sizes.max() / tall))
         wide, room = wide * min(zoom, 2 * spread), tall * max(1, zoom / spread)
 
-        largest = min(max(46 * scale, tall / 4) * min(room / tall, 2), wide / (1.9 * len(sizes) - 0.9))
+        gap = 0.6 if sizes.sum() <= FEW_UNITS else 0.9  # Between two layers, in sides of a unit.
+        largest = min(
+            max(46 * scale, tall / 4) * min(room / tall, 2), wide / (len(sizes) + gap * (len(sizes) - 1))
+        )
         fitting = room / (sizes * PITCH - (PITCH - 1))
         common = min(largest, max(fitting[sizes <= FEW_UNITS].min(initial=largest), 28 * scale))
         sides = np.minimum(fitting, common)
