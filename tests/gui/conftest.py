@@ -1,9 +1,14 @@
+import sys
+import threading
+
 import pytest
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
 from playground import Experiment
+from playground.gui.application import launch
 from playground.gui.overrides import guard_overrides
+from playground.gui.saving.preferences import Folders
 from playground.gui.session.worker import FLAT_OUT
 from playground.gui.theme import theme
 from playground.gui.window import Window
@@ -62,4 +67,34 @@ def open_window(qapp, qtbot, settle, windows):
         window.deleteLater()
     qtbot.wait(1)
     theme.set_scale(1.0)
+    theme.set_dark(False)
+
+
+@pytest.fixture
+def folders(tmp_path):
+    return Folders(tmp_path / "preferences.json", tmp_path / "autosave", tmp_path / "errors.log")
+
+
+@pytest.fixture
+def start(qapp, qtbot, settle, folders, monkeypatch):
+    """Launches the program as the command does, with folders of the test's own."""
+    windows = []
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+
+    def started(name=None, errors=False, **options):
+        theme.apply(qapp)
+        with monkeypatch.context() as undone:
+            # Unless a test is about them, pytest must go on hearing of exceptions.
+            for module in (sys, threading):
+                (monkeypatch if errors else undone).setattr(module, "excepthook", module.excepthook)
+            windows.append(window := launch(name and str(name), folders, **options))
+        window.player.set_pace(FLAT_OUT)
+        settle(window)
+        return window
+
+    yield started
+    for window in windows:
+        window.close()
+        window.deleteLater()
+    qtbot.wait(1)
     theme.set_dark(False)

@@ -1,24 +1,23 @@
 import subprocess
 import sys
-import threading
 
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPointF, Qt, QThread, QTimer, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFileOpenEvent
+from PySide6.QtCore import QThread, QTimer
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from playground.exchange.opening import open_work
 from playground.exchange.saved import read_work
-from playground.gui.application import launch
 from playground.gui.exporting.film import Film
 from playground.gui.exporting.picture_dialog import PictureDialog
-from playground.gui.saving.preferences import Folders
-from playground.gui.session.worker import FLAT_OUT
+from playground.gui.saving.shelf import keep
 from playground.gui.theme import theme
 from playground.lessons.files import lesson_text, load_lesson
 from playground.lessons.lesson import PIECE
+from tests.gui.launching import command, drop, listed, told
 from tests.gui.user import LEFT, NONE, choose, click, dialogs, name_file
 
 ROWS = "id,u,v,w,kind\n" + "".join(
@@ -30,56 +29,6 @@ ROWS = "id,u,v,w,kind\n" + "".join(
 def table(tmp_path):
     (path := tmp_path / "rows.csv").write_text(ROWS + "41,?,1,1,no\n")
     return path
-
-
-@pytest.fixture
-def folders(tmp_path):
-    return Folders(tmp_path / "preferences.json", tmp_path / "autosave", tmp_path / "errors.log")
-
-
-@pytest.fixture
-def start(qapp, qtbot, settle, folders, monkeypatch):
-    """Launches the program as the command does, with folders of the test's own."""
-    windows = []
-    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
-
-    def started(name=None, errors=False, **options):
-        theme.apply(qapp)
-        with monkeypatch.context() as undone:
-            # Unless a test is about them, pytest must go on hearing of exceptions.
-            for module in (sys, threading):
-                (monkeypatch if errors else undone).setattr(module, "excepthook", module.excepthook)
-            windows.append(window := launch(name and str(name), folders, **options))
-        window.player.set_pace(FLAT_OUT)
-        settle(window)
-        return window
-
-    yield started
-    for window in windows:
-        window.close()
-        window.deleteLater()
-    qtbot.wait(1)
-    theme.set_dark(False)
-
-
-def command(window, text):
-    window.menus.commands[text].trigger()
-
-
-def drop(window, path):
-    content, copy = QMimeData(), Qt.DropAction.CopyAction
-    content.setUrls([QUrl.fromLocalFile(path)])
-    QApplication.sendEvent(window, QDragEnterEvent(QPointF(9, 9), copy, content, LEFT, NONE))
-    QApplication.sendEvent(window, QDropEvent(QPointF(9, 9), copy, content, LEFT, NONE))
-
-
-def told(qtbot, window, words):
-    qtbot.waitUntil(lambda: window.notice.isVisible() and words in window.notice.label.text(), timeout=30_000)
-
-
-def listed(menu):
-    menu.aboutToShow.emit()
-    return {action.text(): action for action in menu.actions()}
 
 
 @pytest.fixture
@@ -258,6 +207,14 @@ def test_work_is_offered_back_after_a_kill_but_not_while_its_program_runs(start,
     assert "“xor”" in window.notice.label.text() and not dialogs(window)
     click(window.notice.action)
     assert settle(window).problem.experiment.method.learning_rate == 0.123
+
+
+def test_the_work_of_every_window_that_was_killed_is_offered(start, settle, folders):
+    for name in ("xor", "circle"):
+        keep(open_work(name), name, folders.autosave / "open" / name)
+    window = start()
+    assert "“xor”" in window.notice.label.text() and "“circle”" in window.notice.label.text()
+    assert sum("Autosaved" in text for text in listed(start().files.recent)) == 2
 
 
 def test_damaged_preferences_and_autosave_do_not_stop_the_launch(start, qtbot, folders):

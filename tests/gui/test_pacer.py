@@ -1,0 +1,47 @@
+import math
+
+import pytest
+
+from playground.gui.session.pacer import FLAT_OUT, FRAME, INSTANT_PATIENCE, Pacer
+
+
+def play(pacer, seconds, step_cost, snapshot_cost=0.0):
+    """With a clock of its own. Returns the steps taken, and the time of each frame."""
+    now, number, frames = 100.0, 0, []
+    if not pacer.hurried:
+        pacer.begin(0, now)
+    while now < 100 + seconds:
+        now += max(0, pacer.delay(number, now))
+        frame = pacer.start_frame(number, now)
+        while count := pacer.steps(frame, math.inf, now):
+            now, number = now + count * step_cost, number + count
+            pacer.count_steps(count, count * step_cost)
+        now += snapshot_cost
+        pacer.count_snapshot(snapshot_cost)
+        frames.append(now - 100)
+    return number, frames
+
+
+@pytest.mark.parametrize("pace", [1, 7, 200, 5000])
+def test_a_chosen_pace_is_kept_in_no_more_frames_than_a_screen_shows(pace):
+    pacer = Pacer()
+    pacer.pace = pace
+    steps, frames = play(pacer, 20, 1e-6)
+    assert steps == pytest.approx(20 * pace, rel=0.02, abs=2) and len(frames) <= 20 / FRAME + 2
+
+
+def test_the_default_pace_follows_its_differential_equation():
+    assert play(Pacer(), 8, 1e-6)[0] == pytest.approx((1 + 4 / 0.6) * math.exp(0.6 * 8) - 4 / 0.6, rel=0.1)
+
+
+def test_flat_out_most_of_the_time_goes_to_training_however_slow_the_snapshots():
+    pacer = Pacer()
+    pacer.pace = FLAT_OUT
+    assert play(pacer, 20, 1e-4, snapshot_cost=0.05)[0] * 1e-4 > 0.65 * 20
+
+
+def test_a_hurried_run_shows_nothing_until_its_patience_is_over():
+    pacer = Pacer()
+    pacer.hurry(100.0)
+    first, second, *_ = play(pacer, 1, 1e-4)[1]
+    assert first == pytest.approx(INSTANT_PATIENCE, abs=1e-3) and second - first <= FRAME + 1e-3
