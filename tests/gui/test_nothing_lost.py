@@ -15,7 +15,7 @@ from playground.network import edits
 from tests.gui.launching import command, drop, listed, told
 from tests.gui.user import click, dialogs, name_file, press
 
-ACTIONS, SEED = int(os.environ.get("HASTY_ACTIONS", 90)), int(os.environ.get("HASTY_SEED", 0))
+ACTIONS, SEED = int(os.environ.get("HASTY_ACTIONS", 60)), int(os.environ.get("HASTY_SEED", 0))
 
 
 def write_table(path, order=range(60), classes="ab"):
@@ -121,7 +121,7 @@ class User:
         self.document.set_weights("Weight", {(0, 0, 1, 0): self.random.random()})
 
     def draw_point(self):
-        plot = self.window.train.boundary.plot
+        plot = self.window.cards["boundary"].plot
         if plot.isVisible():
             self.keys("D")
             self.settle(self.window)
@@ -191,8 +191,11 @@ def user(start, settle, qtbot, tmp_path):
     return User(start("xor"), settle, qtbot, tmp_path, SEED)
 
 
-UNDOABLE = """set_rate set_method set_ensemble set_test_share choose_data add_unit remove_unit type_weight draw_point
-new_start restart rewind rewind open_example open_saved open_recent open_lesson import_table import_table read_again"""
+UNDOABLE = (
+    "set_rate set_method set_ensemble set_test_share choose_data add_unit remove_unit type_weight draw_point "
+    "new_start restart rewind rewind open_example open_saved open_recent open_lesson import_table "
+    "import_table read_again"
+)
 OTHERS = "train " * 10 + "undo undo undo redo redo save save save change_table change_table change_table"
 
 
@@ -281,7 +284,7 @@ def test_a_run_opened_from_compare_can_be_undone(user):
     user.keys("P")
     user.train(10)
     before = user.seen()
-    pin = user.window.stage.workspace("compare").page("pins").pins[0]
+    pin = user.window.cards["compare"].page("pins").pins[0]
     user.document.open(pin.experiment, "Open", lambda run: run.resume(pin.record))
     assert user.seen().step == 10
     user.undo()

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QDialog, QFileDialog, QLineEdit
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -60,6 +60,7 @@ def dialogs(window, kind=QDialog):
 
 def name_file(window, path):
     (dialog,) = dialogs(window, QFileDialog)
+    dialog.findChild(QAbstractItemView, "listView").clearSelection()  # As typing a name does.
     dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
     dialog.accept()
 

@@ -37,7 +37,7 @@ _SLOW_PACE = 12
 """Up to this many steps a second, the eye can follow which units dropout removes."""
 
 Leaving = Callable[[Work, SaveLocation, bool], object]
-"""Is given work that is about to be replaced, its location, and whether the new work has that too."""
+"""Is given work that is about to be replaced, its location, and whether the new work keeps that."""
 
 _log = logging.getLogger(__name__)
 
@@ -117,6 +117,8 @@ class Worker(QThread):
         from playground.training.undo import RunUndo
 
         self._commands += 1
+        if command.action == "edit":
+            self._finish_rewinding()
         self._rewinding_to = None
         self.pacer.forget_cost()
         if self._undo is None:
@@ -186,6 +188,12 @@ class Worker(QThread):
         if self.on_leaving and self.location and (trained or not stays or (drawn and not after.data.drawn)):
             self.on_leaving(Work.of(run), self.location, stays)
 
+    def _finish_rewinding(self) -> None:
+        """What follows a rewind at once must still happen at the step that was asked for."""
+        number, self._rewinding_to = self._rewinding_to, None
+        if number is not None:
+            self.current.rewind(number)
+
     def _go_on(self) -> None:
         if self.playing and not self.current.state.stopped:
             self.begin()
@@ -200,7 +208,8 @@ class Worker(QThread):
     def begin(self, limit: int | None = None) -> None:
         """Play up to `limit`, or else to `training.steps`; from there on, without end."""
         run = self.current
-        self._rewinding_to, self._is_instant_run = None, False
+        self._finish_rewinding()
+        self._is_instant_run = False
         run.detail = WINDOW_DETAIL
         if run.state.stopped:
             self._leave()
@@ -210,7 +219,8 @@ class Worker(QThread):
         self.pacer.begin(run.number, perf_counter())
 
     def step(self) -> None:
-        self._rewinding_to, self._stepped, self._is_instant_run = None, True, False
+        self._finish_rewinding()
+        self._stepped, self._is_instant_run = True, False
         self.limit, self.playing = self.current.number + 1, True
         self.pacer.hurry(perf_counter())
 
