@@ -51,7 +51,7 @@ class PostedSnapshot:
 
 
 class Worker(QThread):
-    """The window may set the pace, `instant`, `framing` and `on_leaving`. All else is changed through jobs."""
+    """The window may set the pace, `instant`, `framing` and `on_leaving`. All else goes through jobs."""
 
     failed = Signal(str)
     gave_up = Signal(int)
