@@ -100,6 +100,11 @@ def columns_in_words(dataset: Dataset) -> str:
     return f"{', '.join(dataset.target_names)} from {inputs}"
 
 
+def unused_in_words(dataset: Dataset) -> list[str]:
+    """A sentence, if any column goes unused."""
+    return [f"Not used: {listed(dataset.unused)}."] if dataset.unused else []
+
+
 def guesses_in_words(work: Work) -> list[str]:
     """For the command line: what else a table's target could be, and which columns go unused."""
     source, dataset, sentences = work.experiment.data.source, work.dataset, []
@@ -109,7 +114,7 @@ def guesses_in_words(work: Work) -> list[str]:
             f"{' or '.join(map(quoted, dataset.other_targets))}. Choose it with --target."
         )
     if isinstance(source, Imported) and source.inputs is None and dataset.unused:
-        sentences.append(f"Not used: {listed(dataset.unused)}. Choose others with --inputs, or --inputs all.")
+        sentences.append(f"{unused_in_words(dataset)[0]} Choose others with --inputs, or --inputs all.")
     return sentences
 
 
@@ -135,6 +140,10 @@ def _for_table(path: Path, changes: Mapping[str, Any], progress: Progress | None
     return replace(work, notes=(f"Learning {columns_in_words(work.dataset)}.",))
 
 
+def has_many_inputs(dataset: Dataset) -> bool:
+    return len(dataset.input_names) > 2 and not dataset.image
+
+
 def suited_settings(dataset: Dataset, changes: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """The edits that fit a default experiment to a table, less any that would clash with `changes`."""
     steps = max(10, min(Training().steps, _ROWS_SEEN // len(dataset.train)))
@@ -145,7 +154,7 @@ def suited_settings(dataset: Dataset, changes: Mapping[str, Any] | None = None) 
             "method.learning_rate": 0.002,
             "training.steps": min(steps, 30),
         }
-    if len(dataset.input_names) > 2:
+    if has_many_inputs(dataset):
         return suited | _restrained(dataset, changes or {})
     if len(dataset.classes) > 3 or not dataset.classes:
         suited["network.hidden"] = [{"units": 8}, {"units": 8}]

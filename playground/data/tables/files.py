@@ -8,7 +8,7 @@ import lzma
 import re
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
@@ -159,15 +159,37 @@ def _decode(title: str, content: bytes, chosen: str | None) -> tuple[str, str, l
         return text, encoding.removesuffix("-sig"), []
     if text.isascii():
         return text, "utf-8", []
-    start = re.search(r"[^\0-\x7f]", text)
-    assert start
-    nearby = re.split(r'[\r\n\t,;|"]', text[max(0, start.start() - 40) : start.start() + 2000])
-    sample = list(dict.fromkeys(cell.strip() for cell in nearby if not cell.isascii()))[:3]
     note = (
-        f"{title} was read as Windows-1252 (cp1252), which gives {listed(sample)}. "
+        f"{title} was read as Windows-1252 (cp1252), which gives {listed(_special_cells(text))}. "
         f"If that is garbled, set its encoding, {_OTHER_ENCODINGS}."
     )
     return text, encoding, [note]
+
+
+def encoding_samples(title: str, content: bytes, encodings: Iterable[str]) -> dict[str, str | None]:
+    """What each encoding makes of the first cells that are not plain ASCII; None if it cannot read them."""
+    content = _unpacked(title, content)[0]
+    start = re.search(rb"[\0\x80-\xff]", content)
+    if start is None:
+        return {}
+    first = content.rfind(b"\n", 0, start.start()) + 1
+    samples: dict[str, str | None] = {}
+    for encoding in encodings:
+        try:
+            text = codecs.getincrementaldecoder(encoding)().decode(content[first : first + 100_000])
+            samples[encoding] = ", ".join(_special_cells(text.lstrip("\ufeff")))[:40]
+        except UnicodeError:
+            samples[encoding] = None
+    return samples
+
+
+def _special_cells(text: str) -> list[str]:
+    """The first few that are not plain ASCII."""
+    start = re.search(r"[^\0-\x7f]", text)
+    nearby = (
+        re.split(r'[\r\n\t,;|"]', text[max(0, start.start() - 40) : start.start() + 2000]) if start else []
+    )
+    return list(dict.fromkeys(cell.strip() for cell in nearby if not cell.isascii()))[:3]
 
 
 def _detect(title: str, content: bytes) -> str:

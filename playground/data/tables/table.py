@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 from itertools import compress
@@ -152,6 +152,10 @@ class Table:
     def preview(self, count: int = 100) -> list[tuple[str, ...]]:
         """The first rows, as they were written."""
         return list(zip(*(column.head(count) for column in self.columns), strict=True))
+
+    def head(self, count: int) -> "Table":
+        columns = tuple(Column(column.name, "\n".join(column.head(count))) for column in self.columns)
+        return replace(self, columns=columns, lines=self.lines[:count])
 
     def named(self, name: str) -> int | None:
         """The place, from 0, of the column with this name. Case and spacing count only to break a tie."""

@@ -1,33 +1,32 @@
 """The two views of a table's columns in the import dialog: its cells, and a list to tick."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem, QTableView
 
-from playground.gui.importing.reading import Reading
 from playground.gui.theme import mix, theme
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
+Cells = Sequence[Sequence[str]]
 _TOP = QModelIndex()
 
 
 class _Cells(QAbstractTableModel):
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
-        self._cells: Sequence[Sequence[str]] = ()
+        self._cells: Cells = ()
         self._names: Sequence[str] = ()
         self._lines: Sequence[int] = ()
         self._roles: dict[str, str] = {}
 
-    def show(self, reading: Reading, roles: dict[str, str]) -> None:
+    def show(self, names: Sequence[str], lines: Iterable[int], cells: Cells, roles: dict[str, str]) -> None:
         self.beginResetModel()
-        table, self._cells, self._roles = reading.table, reading.cells, roles
-        self._names, self._lines = (
-            (table.names, table.lines[: len(self._cells)].tolist()) if table else ((), ())
-        )
+        self._names, self._cells, self._roles = names, cells, roles
+        self._lines = list(map(int, islice(lines, len(cells))))
         self.endResetModel()
 
     def rowCount(self, parent: Index = _TOP) -> int:
@@ -43,7 +42,9 @@ class _Cells(QAbstractTableModel):
         if role == Role.ForegroundRole:
             return colours.text if use else colours.muted
         if role == Role.BackgroundRole and use:
-            return mix(colours.card, colours.accent if use == "input" else theme.class_colour(1), 0.1)
+            return mix(
+                colours.card, colours.accent if use in ("input", "category") else theme.class_colour(1), 0.1
+            )
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
@@ -73,9 +74,12 @@ class Preview(QTableView):
         self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
 
-    def show_reading(self, reading: Reading, inputs: Collection[str], targets: Collection[str]) -> None:
+    def show_cells(
+        self, names: Sequence[str], lines: Iterable[int], cells: Cells, roles: dict[str, str]
+    ) -> None:
+        """`roles` are the words under the names of the columns that are in use."""
         scrolled = self.horizontalScrollBar().value()
-        self._cells.show(reading, dict.fromkeys(inputs, "input") | dict.fromkeys(targets, "target"))
+        self._cells.show(names, lines, cells, roles)
         for place in range(min(self._cells.columnCount(), 40)):
             self.resizeColumnToContents(place)
         self.horizontalScrollBar().setValue(scrolled)
@@ -114,6 +118,12 @@ class Checklist(QListWidget):
                 Qt.CheckState.Checked if name in wanted else Qt.CheckState.Unchecked
             )
         self.blockSignals(False)
+
+    def fit_lines(self, most: int) -> None:
+        """Be as tall as the lines, but scroll beyond `most`."""
+        self.setFixedHeight(
+            min(most, self.count()) * self.sizeHintForRow(0) + 2 * self.frameWidth() if self.count() else 0
+        )
 
     def _note_state(self, item: QListWidgetItem) -> None:
         self._before = item.checkState()

@@ -1,61 +1,29 @@
 """The import dialog: a table as it was read, a plot of the chosen columns, and what was left out."""
 
-import math
-import re
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtWidgets import QDialog, QFrame, QLayout, QProgressBar, QScrollArea, QWidget
+from PySide6.QtWidgets import QDialog, QLayout, QProgressBar, QScrollArea, QWidget
 
 from playground.analysis.plane import Plane
 from playground.data.sources.imported import File, Imported
-from playground.gui.controls import Card, Choice, ElidingLabel, Label, Option, Pill, column, row, set_tooltip
+from playground.gui.controls import Card, ElidingLabel, Label, Option, Pill, column, row
 from playground.gui.controls.file_dialogs import TABLES, ask_to_open
-from playground.gui.importing.columns import Checklist, Preview
+from playground.gui.importing.columns import Preview
+from playground.gui.importing.fields import ENCODINGS, Menus
 from playground.gui.importing.reading import PREVIEW_ROWS, Reading, read
+from playground.gui.importing.roles import RolesCard
 from playground.gui.plots.legend import Legend
 from playground.gui.plots.plane import PlanePlot
 from playground.gui.progress import PATIENCE, ProgressJob
 from playground.gui.session.document import Document
 from playground.gui.theme import theme
 
-_AUTO = {None: "Automatic"}
-_ENCODINGS = {
-    "utf-8": "UTF-8",
-    "utf-16-le": "UTF-16 LE",
-    "utf-16-be": "UTF-16 BE",
-    "cp1252": "Western",
-    "mac_roman": "Western (Mac)",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp1255": "Hebrew",
-    "cp1256": "Arabic",
-    "cp874": "Thai",
-    "gbk": "Chinese (GBK)",
-    "big5": "Chinese (Big5)",
-    "shift_jis": "Japanese",
-    "cp949": "Korean",
-}
-_SETTINGS: dict[str, tuple[str, dict[Any, str]]] = {
-    "target": ("Target", {}),
-    "task": ("Task", {"classification": "Classification", "regression": "Regression"}),
-    "image": ("Image size", {}),
-    "sheet": ("Sheet", {}),
-    "header": ("Header row", {**_AUTO, True: "Yes", False: "No"}),
-    "separator": (
-        "Separator",
-        {**_AUTO, ",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces"},
-    ),
-    "decimal": ("Decimal mark", {**_AUTO, ".": "Point: 1.5", ",": "Comma: 1,5"}),
-    "encoding": ("Encoding", {**_AUTO, **_ENCODINGS}),
-}
 _LAYOUT = ("sheet", "header", "separator", "encoding")
 """With another of these the columns are others, so the choice among them is made afresh."""
-_UNCHOSEN = dict.fromkeys(("inputs", "target", "task", "image"))
+_UNCHOSEN = dict.fromkeys(("inputs", "target", "task", "image", "categories"))
 
 
 class ImportDialog(QDialog):
@@ -66,11 +34,11 @@ class ImportDialog(QDialog):
         self._document, self._reader, self._source = document, reader, source
         self._reading = Reading()
         self._title = Path(source.path).name if isinstance(source, File) else source.label
-        self.choices = {key: Choice(label, _options(options)) for key, (label, options) in _SETTINGS.items()}
-        self.captions = {key: Label(label, "caption", "muted") for key, (label, _) in _SETTINGS.items()}
-        self._fields = {key: _field(self.captions[key], choice) for key, choice in self.choices.items()}
-        self.inputs, self.more_targets = Checklist("Inputs"), Checklist("Further targets")
-        self.all_inputs = Pill("All", "Every column of numbers, or back to the likeliest two")
+        self.roles, self._menus = (
+            RolesCard(source),
+            Menus("sheet", "header", "separator", "decimal", "encoding"),
+        )
+        self.choices, self.inputs = self.roles.menus.choices | self._menus.choices, self.roles.inputs
         self.test_file = Pill("", "Judge the network on the rows of a second file, with the same columns")
         self.preview, self.plot, self.legend = Preview(), PlanePlot("The chosen columns"), Legend()
         self.summary, self.notes = Label(role="strong", wrap=True), Label(role="caption", wrap=True)
@@ -78,11 +46,10 @@ class ImportDialog(QDialog):
         self.cancel, self.confirm = Pill("Cancel"), Pill("Import", kind="primary")
         self._lay_out()
 
-        for key, choice in self.choices.items():
+        for key, choice in self._menus.choices.items():
             choice.chosen.connect(partial(self._choose, key))
-        self.inputs.ticked.connect(self._choose_columns)
-        self.more_targets.ticked.connect(self._choose_columns)
-        self.all_inputs.clicked.connect(self._choose_all)
+        self.roles.changed.connect(self._change)
+        self.roles.emptied.connect(self._ask_for_inputs)
         self.test_file.clicked.connect(self._choose_test_file)
         self.cancel.clicked.connect(self.reject)
         self.confirm.clicked.connect(self.accept)
@@ -110,22 +77,11 @@ class ImportDialog(QDialog):
         super().done(result)
 
     def _lay_out(self) -> None:
-        roles, self._table_card, self._plot_card = Card("Columns"), Card("Table"), Card("Plot")
-        heading = row()
-        heading.addWidget(Label("Inputs", "caption", "muted"), 1)
-        heading.addWidget(self.all_inputs)
-        self.all_inputs.setProperty("compact", True)
-        roles.body.addLayout(heading)
-        roles.body.addWidget(self.inputs, 3)
-        self._further = _field(Label("Further targets", "caption", "muted"), self.more_targets)
-        self.more_targets.setMaximumHeight(theme.px(84))
-        for widget in (self._fields["image"], self._fields["target"], self._further, self._fields["task"]):
-            roles.body.addWidget(widget)
-        roles.setFixedWidth(theme.px(226))
+        self._table_card, self._plot_card = Card("Table"), Card("Plot")
         self._table_card.body.addWidget(self.preview, 1)
         reading = row(spacing=8)
-        for key in ("sheet", "header", "separator", "decimal", "encoding"):
-            reading.addWidget(self._fields[key], 1)
+        for field in self._menus.fields.values():
+            reading.addWidget(field, 1)
         self._table_card.body.addLayout(reading)
         self._plot_card.body.addWidget(self.plot, 1)
         self._plot_card.body.addWidget(self.legend)
@@ -136,7 +92,7 @@ class ImportDialog(QDialog):
         views.addWidget(self._plot_card, 2)
         right.addLayout(views, 1)
         right.addWidget(self._account())
-        main.addWidget(roles)
+        main.addWidget(self.roles)
         main.addLayout(right, 1)
         layout = column(self, 10, (10, 10, 10, 10))
         layout.addLayout(main, 1)
@@ -178,38 +134,12 @@ class ImportDialog(QDialog):
         self._reader.begin(partial(read, self._source, self._document.problem))
 
     def _choose(self, key: str, value: Any) -> None:
-        changes = {key: value}
-        if key in _LAYOUT:
-            changes |= _UNCHOSEN
-        elif key == "target":
-            inputs = [name for name in self.inputs.chosen() if name != value]
-            changes |= {"task": None, "image": None, "inputs": inputs or None}
-        elif key == "task":
-            changes["target"] = self.choices["target"].value()
-        elif key == "image":
-            changes["inputs"] = None if value else self.inputs.chosen()[:2]
-        self._change(changes)
+        self._change({key: value} | (_UNCHOSEN if key in _LAYOUT else {}))
 
-    def _choose_columns(self) -> None:
-        further = self.more_targets.chosen()
-        inputs = [name for name in self.inputs.chosen() if name not in further]
-        if inputs:
-            self._change(
-                {"inputs": inputs, "target": [self.choices["target"].value(), *further], "image": None}
-            )
-        else:
-            self._reader.cancel()
-            self._ticker.stop()
-            self._show_outcome(Reading(fault="Tick at least one input."))
-
-    def _choose_all(self) -> None:
-        numeric, targets = (
-            self._reading.numeric,
-            [self.choices["target"].value(), *self.more_targets.chosen()],
-        )
-        inputs = [name for name in self.inputs.names() if name in numeric]
-        everything = inputs if inputs != self.inputs.chosen() else None
-        self._change({"inputs": everything or None, "target": targets, "image": None})
+    def _ask_for_inputs(self) -> None:
+        self._reader.cancel()
+        self._ticker.stop()
+        self._show_outcome(Reading(fault="Tick at least one input."))
 
     def _choose_test_file(self) -> None:
         source = self._source
@@ -234,30 +164,18 @@ class ImportDialog(QDialog):
     def _show(self, reading: Reading) -> None:
         self._ticker.stop()
         self._reading = reading
-        self._show_columns(reading)
+        self.roles.show_reading(self._source, reading)
+        self._show_table(reading)
         self._show_settings(reading)
         self._show_outcome(reading)
 
-    def _show_columns(self, reading: Reading) -> None:
-        table, choice, choices = reading.table, reading.choice, self.choices
+    def _show_table(self, reading: Reading) -> None:
+        table, dataset = reading.table, reading.dataset
         names = table.names if table else ()
-        inputs = choice.inputs if choice else self.inputs.chosen()
-        targets = choice.targets if choice else (choices["target"].value(),)
-        self.preview.show_reading(reading, inputs, targets)
-        self.inputs.show_names([name for name in names if name not in targets], inputs)
-        choices["target"].set_options(Option(name, name) for name in names)
-        choices["target"].set_value(targets[0])
-        choices["task"].set_value(choice.task if choice else self._source.task)
-        others = [name for name in names if name in reading.numeric and name != targets[0]]
-        self.more_targets.show_names(others, targets)
-        self._further.setVisible(choices["task"].value() == "regression" and len(others) > 1)
-        shapes = _image_shapes(len(names) - 1) | ({choice.image} if choice and choice.image else set())
-        sizes = {shape: f"{shape[0]} × {shape[1]} pixels" for shape in sorted(shapes)}
-        choices["image"].set_options(_options({None: "Not images", **sizes}))
-        choices["image"].set_value(choice.image if choice else None)
-        self._fields["image"].setVisible(bool(shapes))
-        for widget in (self.all_inputs, choices["target"], choices["task"]):
-            widget.setEnabled(table is not None)
+        roles = dict.fromkeys(self.inputs.chosen(), "input") | dict.fromkeys(self.roles.targets, "target")
+        if dataset:
+            roles |= {dataset.input_names[column]: "category" for column in dataset.categories}
+        self.preview.show_cells(names, table.lines if table else (), reading.cells, roles)
         rows = len(table.lines) if table else 0
         part = f"the first {PREVIEW_ROWS} of " if rows > PREVIEW_ROWS else ""
         self._table_card.set_title(self._title)
@@ -269,13 +187,22 @@ class ImportDialog(QDialog):
             choices["sheet"].set_options(Option(name, name) for name in table.sheets)
             choices["sheet"].set_value(table.sheet)
         workbook, is_file = bool(choices["sheet"].options), isinstance(source, File)
-        for key in ("header", "separator", "decimal", "encoding"):
-            value = getattr(source, key, None)
-            choices[key].set_value(value)
-            choices[key].show_instead(None if value in _SETTINGS[key][1] else str(value))
-        self._fields["sheet"].setVisible(workbook)
-        self._fields["separator"].setVisible(not workbook)
-        self._fields["encoding"].setVisible(is_file and not workbook)
+        menus = self._menus
+        menus.offer_encodings(reading.encodings)
+        for key in ("header", "separator", "decimal"):
+            menus.show(key, getattr(source, key))
+        found = ENCODINGS.get(table.encoding or "") if table else None
+        menus.show("encoding", getattr(source, "encoding", None), found)
+        # Files of arrays and records say for themselves what the settings for text would.
+        typed = table is not None and table.separator is None
+        for key, applies in {
+            "sheet": workbook,
+            "header": workbook or not typed,
+            "separator": not (workbook or typed),
+            "decimal": workbook or not typed,
+            "encoding": is_file and not workbook and (table is None or table.encoding is not None),
+        }.items():
+            menus.fields[key].setVisible(applies)
         test_path = getattr(source, "test_path", None)
         self.test_file.setVisible(is_file)
         self.test_file.setText("Remove the test file" if test_path else "Separate test file…")
@@ -287,13 +214,13 @@ class ImportDialog(QDialog):
         self.confirm.setEnabled(dataset is not None)
         self.summary.set_tone("warning" if reading.fault else "text")
         self.summary.setText(reading.fault)
-        # A message that can be settled here says "set" and the setting's name.
-        named = [key for key in _SETTINGS if re.search(rf"\b[Ss]et (its )?{key}\b", reading.fault)]
-        for key, caption in self.captions.items():
-            caption.set_tone("warning" if key in named else "muted")
-            set_tooltip(self.choices[key], reading.fault if key in named else "")
-        notes = [f"The setting is “{_SETTINGS[key][0]}”, marked above." for key in named]
-        self.notes.setText("\n".join(dataset.notes if dataset else notes))
+        reasons = reading.reasons(self._source)
+        marked = self.roles.menus.mark(reasons) + self._menus.mark(reasons)
+        if dataset:
+            notes = [*filter(None, [reasons.get("target")]), *dataset.notes]
+        else:
+            notes = [f"The setting is “{caption}”, marked above." for caption in marked]
+        self.notes.setText("\n".join(notes))
         for widget in (self.plot, self.legend):
             widget.setVisible(dataset is not None)
         self._plot_card.set_subtitle("" if dataset else "nothing to plot yet")
@@ -309,26 +236,3 @@ class ImportDialog(QDialog):
         self.plot.set_data(dataset, Plane.around(dataset, (middle - 1, middle) if middle else None))
         surface = not dataset.classes and not self.plot.is_line
         self.legend.show_key(dataset.classes, f"colour: {dataset.target_names[0]}" if surface else "")
-
-
-def _options(labels: dict[Any, str]) -> list[Option]:
-    return [Option(value, label) for value, label in labels.items()]
-
-
-def _field(caption: Label, control: QWidget) -> QWidget:
-    field = QFrame()
-    layout = column(field, 3)
-    layout.addWidget(caption)
-    layout.addWidget(control)
-    return field
-
-
-def _image_shapes(columns: int) -> set[tuple[int, int]]:
-    """The heights and widths that use this many columns, or all but an ID, and are no mere strip."""
-    return {
-        shape
-        for pixels in (columns, columns - 1)
-        for side in range(4, math.isqrt(max(0, pixels)) + 1)
-        if pixels % side == 0 and pixels // side <= 2 * side and pixels >= 35
-        for shape in ((side, pixels // side), (pixels // side, side))
-    }

@@ -5,17 +5,26 @@ import re
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QMimeData, QObject, Signal
+from PySide6.QtCore import QEvent, QMimeData, QObject, QTimer, Signal
 from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from playground.data.sources.imported import File, Imported, Pasted
 from playground.exchange.links import is_link
-from playground.exchange.opening import is_table, open_example, open_work, wants_file
+from playground.exchange.opening import (
+    columns_in_words,
+    has_many_inputs,
+    is_table,
+    open_example,
+    open_work,
+    unused_in_words,
+    wants_file,
+)
 from playground.exchange.saved import SUFFIX
 from playground.exchange.work import Work
 from playground.gui.controls.file_dialogs import TABLES, ask_to_open
 from playground.gui.importing.dialog import ImportDialog
+from playground.gui.importing.reading import Reading, read_all_columns, suited_network
 from playground.gui.notices import Notice
 from playground.gui.progress import NoticeJob, ProgressJob
 from playground.gui.saving.open_file import OpenFile
@@ -81,14 +90,31 @@ class Opener(QObject):
         """Take up what was named on the command line."""
         self._open_file.adopt(work, _title(name), _save_path(name))
         if is_table(name):
-            self._notice.tell(" ".join(work.notes), ("Columns…", self.choose_columns))
             self._open_file.used.emit(os.path.abspath(name))
+            if work.dataset.other_targets:
+                QTimer.singleShot(0, self, self.choose_columns)  # Once the window is there to hold it.
+            else:
+                told = " ".join([*work.notes, *unused_in_words(work.dataset), *work.dataset.notes[:1]])
+                self._notice.tell(told, ("Columns…", self.choose_columns))
         else:
             self._announce(name, work)
 
     def choose_columns(self) -> None:
         if isinstance(source := self._document.experiment.data.source, Imported):
             self._import(source)
+
+    def take_all_columns(self) -> None:
+        def take(reading: Reading) -> None:
+            if not reading.changes:
+                self._notice.tell(reading.fault, ("Columns…", self.choose_columns))
+            elif self._document.edit_all(reading.changes, "Data: all columns") and reading.dataset:
+                learning = f"Learning {columns_in_words(reading.dataset)}."
+                self._offer_network(learning, *unused_in_words(reading.dataset))
+
+        if isinstance(source := self._document.experiment.data.source, Imported):
+            self._job.start(
+                "Reading all columns", partial(read_all_columns, source, self._document.problem), take
+            )
 
     def paste(self) -> None:
         if not self._take(QGuiApplication.clipboard().mimeData()):
@@ -131,11 +157,26 @@ class Opener(QObject):
 
     def _end_import(self, source: Imported, accepted: int) -> None:
         self.dialog = None
+        if accepted:
+            self._offer_network()
         if accepted and isinstance(source, File) and os.path.isfile(source.path):
             self._open_file.suggest_name(_title(source.path))
             self._open_file.used.emit(source.path)
         elif accepted and isinstance(source, Pasted):
             self._open_file.suggest_name(source.label)
+
+    def _offer_network(self, *sentences: str) -> None:
+        """The user's network is kept, though with many inputs another is likely to do better."""
+        document, training = self._document, self._document.experiment.training
+
+        def take() -> None:
+            document.edit_all(suited_network(document.dataset), "Suit the network to the data")
+
+        if has_many_inputs(document.dataset) and not (training.penalty or training.early_stopping):
+            offer = "Your network is kept. With many inputs, one layer with weight decay overfits less."
+            self._notice.tell(" ".join([*sentences, offer]), ("Use that", take))
+        elif sentences:
+            self._notice.tell(" ".join(sentences))
 
     def _show(self, name: str, work: Work) -> None:
         if self._open_file.open(work, _title(name), _save_path(name)):

@@ -1,0 +1,95 @@
+"""The import settings as labelled menus."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtWidgets import QFrame, QWidget
+
+from playground.gui.controls import Choice, Label, Option, column, set_tooltip
+
+_AUTO = {None: "Automatic"}
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16-le": "UTF-16 LE",
+    "utf-16-be": "UTF-16 BE",
+    "cp1252": "Western",
+    "mac_roman": "Western (Mac)",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp874": "Thai",
+    "gbk": "Chinese (GBK)",
+    "big5": "Chinese (Big5)",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+}
+_SETTINGS: dict[str, tuple[str, dict[Any, str]]] = {
+    "target": ("Target", {}),
+    "task": ("Task", {"classification": "Classification", "regression": "Regression"}),
+    "missing": ("Missing values", {"drop": "Leave the row out", "fill": "Fill the gap"}),
+    "image": ("Image size", {}),
+    "sheet": ("Sheet", {}),
+    "header": ("Header row", {**_AUTO, True: "Yes", False: "No"}),
+    "separator": (
+        "Separator",
+        {**_AUTO, ",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces"},
+    ),
+    "decimal": ("Decimal mark", {**_AUTO, ".": "Point: 1.5", ",": "Comma: 1,5"}),
+    "encoding": ("Encoding", {**_AUTO, **ENCODINGS}),
+}
+
+
+class Field(QFrame):
+    """A control under its caption."""
+
+    def __init__(self, caption: str, control: QWidget) -> None:
+        super().__init__()
+        self.caption, self._control = Label(caption, "caption", "muted"), control
+        layout = column(self, 3)
+        layout.addWidget(self.caption)
+        layout.addWidget(control)
+
+    def mark(self, reason: str) -> None:
+        """As wanting attention, if there is a reason."""
+        self.caption.set_tone("warning" if reason else "muted")
+        set_tooltip(self._control, reason)
+
+
+class Menus:
+    """A menu and its field for each of a source's settings, by key."""
+
+    def __init__(self, *keys: str) -> None:
+        self.choices = {key: Choice(_SETTINGS[key][0], options(_SETTINGS[key][1])) for key in keys}
+        self.fields = {key: Field(_SETTINGS[key][0], choice) for key, choice in self.choices.items()}
+
+    def show(self, key: str, value: Any, automatic: str | None = None) -> None:
+        """`automatic` is what was worked out, where the setting is left as None."""
+        listed = value in _SETTINGS[key][1]
+        self.choices[key].set_value(value)
+        self.choices[key].show_instead(str(value) if not listed else automatic if value is None else None)
+
+    def offer_encodings(self, samples: Mapping[str, str | None]) -> None:
+        """Each with a few of the file's words as it would read them. One that cannot is disabled."""
+        choice = self.choices["encoding"]
+        value = choice.value()
+        labels = {
+            key: f"{name}:  {samples[key]}" if samples.get(key) else name for key, name in ENCODINGS.items()
+        }
+        choice.set_options(options({**_AUTO, **labels}))
+        choice.set_value(value)
+        for key, sample in samples.items():
+            choice.set_objection(key, "The file is not text in this encoding." if sample is None else None)
+
+    def mark(self, reasons: Mapping[str, str]) -> list[str]:
+        """The captions of the fields that were marked."""
+        for key, field in self.fields.items():
+            field.mark(reasons.get(key, ""))
+        return [field.caption.text() for key, field in self.fields.items() if key in reasons]
+
+
+def options(labels: Mapping[Any, str]) -> list[Option]:
+    return [Option(value, label) for value, label in labels.items()]

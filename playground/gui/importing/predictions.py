@@ -1,0 +1,165 @@
+"""The dialog that shows what the network says of a new table, and saves it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from playground.data.source import Progress
+from playground.data.sources.imported import File
+from playground.data.tables.table import SettingNeeded
+from playground.exchange.predicting import Predicted, predict_file
+from playground.exchange.tables import write_table
+from playground.gui.controls import Card, Label, Option, Pill, column, row
+from playground.gui.controls.file_dialogs import ask_to_save
+from playground.gui.importing.columns import Preview
+from playground.gui.importing.fields import Menus
+from playground.gui.importing.reading import PREVIEW_ROWS, samples_of
+from playground.gui.progress import NoticeJob, ProgressJob
+from playground.gui.theme import theme
+from playground.settings import InputError
+
+if TYPE_CHECKING:
+    from playground.analysis.snapshot import Snapshot
+    from playground.training.fit import NetworkFit
+
+_MOST_NOTES = 4
+
+
+@dataclass
+class _Attempt:
+    encodings: dict[str, str | None] = field(default_factory=dict)
+    predicted: Predicted | None = None
+    fault: str = ""
+    wanted: tuple[str, ...] = ()
+
+
+def _attempt(fit: NetworkFit, source: File, progress: Progress) -> _Attempt:
+    try:
+        return _Attempt(samples_of(source), predict_file(fit, source, progress))
+    except InputError as error:
+        return _Attempt(
+            samples_of(source), None, str(error), error.settings if isinstance(error, SettingNeeded) else ()
+        )
+
+
+class PredictionDialog(QDialog):
+    """It predicts with the weights of `snapshot`, whatever training does meanwhile."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        snapshot: Snapshot,
+        source: File,
+        reader: ProgressJob,
+        writer: NoticeJob,
+        tell: Callable[[str], object],
+    ) -> None:
+        super().__init__(parent)
+        self._snapshot, self._source, self._reader, self._writer, self._tell = (
+            snapshot,
+            source,
+            reader,
+            writer,
+            tell,
+        )
+        self._predicted: Predicted | None = None
+        self._menus, self._card = (
+            Menus("sheet", "header", "separator", "decimal", "encoding"),
+            Card(Path(source.path).name),
+        )
+        self.choices, self.preview = self._menus.choices, Preview()
+        self.summary, self.notes = Label(role="strong", wrap=True), Label(role="caption", wrap=True)
+        self.dismiss, self.save = Pill("Close"), Pill("Save as CSV…", kind="primary")
+        self.save.setDefault(True)
+
+        menus, foot = row(spacing=8), row(spacing=10)
+        for each in self._menus.fields.values():
+            menus.addWidget(each, 1)
+        self._menus.fields["sheet"].hide()
+        self._card.body.addWidget(self.preview, 1)
+        self._card.body.addLayout(menus)
+        foot.addStretch()
+        foot.addWidget(self.dismiss)
+        foot.addWidget(self.save)
+        layout = column(self, 8, (10, 10, 10, 10))
+        layout.addWidget(self._card, 1)
+        layout.addWidget(self.summary)
+        layout.addWidget(self.notes)
+        layout.addLayout(foot)
+
+        for key, choice in self.choices.items():
+            choice.chosen.connect(partial(self._choose, key))
+        self.dismiss.clicked.connect(self.reject)
+        self.save.clicked.connect(self._ask_where)
+        reader.done.connect(self._show)
+        self.setWindowTitle("Predictions")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(QSize(theme.px(900), theme.px(560)).boundedTo(parent.size() * 0.94))
+        self._read()
+
+    def done(self, result: int) -> None:
+        self._reader.cancel()
+        self._reader.done.disconnect(self._show)
+        super().done(result)
+
+    def _choose(self, key: str, value: Any) -> None:
+        self._source = self._source.edit(key, value)
+        self._read()
+
+    def _read(self) -> None:
+        self.save.setEnabled(False)
+        self.summary.set_tone("muted")
+        self.summary.setText("Predicting…")
+        self._reader.begin(partial(_attempt, self._snapshot.fit, self._source))
+
+    def _show(self, attempt: _Attempt) -> None:
+        predicted = self._predicted = attempt.predicted
+        self._menus.offer_encodings(attempt.encodings)
+        marked = self._menus.mark(dict.fromkeys(attempt.wanted, attempt.fault))
+        self.save.setEnabled(predicted is not None)
+        self.summary.set_tone("text" if predicted else "warning")
+        if predicted is None:
+            self.preview.show_cells((), (), (), {})
+            self.summary.setText(attempt.fault)
+            self.notes.setText("\n".join(f"The setting is “{caption}”, marked above." for caption in marked))
+            return
+        table, snapshot = predicted.table, self._snapshot
+        self.choices["sheet"].set_options(Option(name, name) for name in table.sheets)
+        self.choices["sheet"].set_value(table.sheet)
+        self._menus.fields["sheet"].setVisible(len(table.sheets) > 1)
+        # The answers come first, since the table may be wide.
+        width = len(table.columns)
+        names, *rows = ([*row[width:], *row[:width]] for row in islice(predicted.rows(), PREVIEW_ROWS + 1))
+        cells = [[f"{cell:.4g}" if isinstance(cell, float) else str(cell) for cell in row] for row in rows]
+        roles = dict.fromkeys(predicted.dataset.input_names, "input") | dict.fromkeys(
+            map(str, names[:-width]), "output"
+        )
+        self.preview.show_cells(list(map(str, names)), table.lines, cells, roles)
+        count, total = int(predicted.usable.sum()), len(table.lines)
+        self._card.set_subtitle(f"the first {PREVIEW_ROWS} of {total:,} rows" if total > PREVIEW_ROWS else "")
+        when = f"{snapshot.problem.experiment.step_name} {snapshot.number:,}"
+        untrained = ["The network has not been trained yet, so these are guesses."] * (not snapshot.number)
+        self.summary.setText(f"{count:,} of {total:,} rows predicted, with the weights of {when}.")
+        self.notes.setText("\n".join([*untrained, *predicted.notes][:_MOST_NOTES]))
+
+    def _ask_where(self) -> None:
+        path = Path(self._source.path)
+        ask_to_save(self, "Save the predictions", path.with_name(f"{path.stem}_predictions.csv"), self._write)
+
+    def _write(self, path: Path) -> None:
+        if predicted := self._predicted:
+            total, tell = len(predicted.outputs) + 1, self._tell
+            self._writer.start(
+                f"Writing {path.name}",
+                lambda progress: write_table(path, predicted.rows(), lambda rows: progress(rows / total)),
+                lambda _: tell(f"Saved {path.name}."),
+            )
+            self.accept()
