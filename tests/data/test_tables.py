@@ -1,7 +1,5 @@
 import csv
 import gzip
-import io
-import zipfile
 
 import numpy as np
 import pytest
@@ -13,49 +11,11 @@ from playground.data.description import Data
 from playground.data.sources.imported import File, Pasted
 from playground.data.tables import files, layout
 from playground.settings import InputError
+from tests.data.saving import spreadsheet, zipped
 
 POINTS = [[1.5, -2], [0.25, 1200], [3, 4.5], [7.75, 8]]
 ROWS = "1.5,-2,a\n0.25,1200,b\n3,4.5,a\n7.75,8,b\n"
 PLAIN = "x,y,kind\n" + ROWS
-
-
-@pytest.fixture
-def load(tmp_path):
-    def load(content, **choices):
-        path = tmp_path / f"table{len(list(tmp_path.iterdir()))}"
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return load_dataset(Data.checked({"source": {"name": "file", "path": str(path), **choices}}), 0)
-
-    return load
-
-
-def zipped(members):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in members.items():
-            archive.writestr(name, text)
-    return content.getvalue()
-
-
-def spreadsheet(**sheets):
-    def cell(value):
-        if isinstance(value, str):
-            return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
-        return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
-
-    body = "".join(
-        f'<table:table table:name="{name}">'
-        + "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
-        + "</table:table>"
-        for name, rows in sheets.items()
-    )
-    return zipped(
-        {
-            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
-            "META-INF/manifest.xml": "<manifest:manifest/>",
-            "content.xml": f"<office:document-content>{body}</office:document-content>",
-        }
-    )
 
 
 def test_published_files_give_the_figures_of_their_manifest(public_data):

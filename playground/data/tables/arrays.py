@@ -93,12 +93,15 @@ def read_matlab(title: str, content: bytes) -> Table:
     with _reading(title, "a MATLAB file"):
         _check_count(title, sum(math.prod(shape) for _, shape, _ in whosmat(io.BytesIO(content))))
         found = loadmat(io.BytesIO(content), squeeze_me=True)
-        arrays = {
-            name: value.toarray() if hasattr(value, "toarray") else np.asarray(value)
-            for name, value in found.items()
-            if not name.startswith("__")
-        }
+        arrays = {name: _dense(value) for name, value in found.items() if not name.startswith("__")}
     return _from_arrays(title, arrays)
+
+
+def _dense(value: Any) -> np.ndarray:
+    if not hasattr(value, "toarray"):
+        return np.asarray(value)
+    value.check_format(full_check=True)  # toarray trusts the indices, and would write wherever they point.
+    return np.asarray(value.toarray())
 
 
 def _from_arrays(title: str, every: dict[str, np.ndarray]) -> Table:
