@@ -48,6 +48,8 @@ class DiagramView(Settings):
 
 
 class BoundaryView(Settings):
+    overview: Literal["slice", "components", "importance"] = "slice"
+    """How more than two inputs are shown."""
     shading: Shading = "probability"
     held_out: bool = True
     law: bool = False
@@ -59,7 +61,7 @@ class BoundaryView(Settings):
     axes: _Pair | None = None
     """The inputs across and up. Without it, the first two."""
     held: tuple[tuple[NonNegativeInt, _Coordinate], ...] = ()
-    """Inputs that are not plotted, each with its value. The others are held at their medians."""
+    """Inputs that are not plotted, each with its value. The others are held at their usual values."""
     zoom: float = Field(default=1, ge=LEAST_ZOOM, le=MOST_ZOOM)
     pan: tuple[_Pan, _Pan] = (0, 0)
     """From the middle of the data, in multiples of their width and height."""

@@ -10,6 +10,9 @@ from contourpy import LineType, contour_generator
 from playground.data.dataset import Dataset
 from playground.data.source import PLANE
 
+_OTHER_VALUE = 1.5
+"""How many deviations it counts for to have another value of a category."""
+
 
 @dataclass(frozen=True)
 class Plane:
@@ -23,11 +26,29 @@ class Plane:
 
     @classmethod
     def around(cls, dataset: Dataset, axes: tuple[int, ...] | None = None, margin: float = 0.1) -> Self:
-        axes = axes or tuple(range(min(2, len(dataset.input_names))))
+        """Without `axes`, over the first two columns of numbers, or else of what there is."""
+        axes = axes or _likeliest_axes(dataset)
         low, high = dataset.bounds[:, axes]
         room = np.where(high > low, (high - low) * margin, np.maximum(1, np.abs(low) * margin))
-        held = np.median(dataset.points[dataset.train[:: 1 + len(dataset.train) // 5000]], axis=0)
-        return cls(axes, tuple((low - room).tolist()), tuple((high + room).tolist()), tuple(held.tolist()))
+        low, high = low - room, high + room
+        sample = _sample(dataset)
+        held = np.median(sample, axis=0)
+        for column, names in dataset.categories.items():
+            held[column] = np.bincount(sample[:, column].astype(np.int64)).argmax()
+            if column in axes:  # Each value has a band.
+                low[axes.index(column)], high[axes.index(column)] = -0.5, len(names) - 0.5
+        return cls(axes, tuple(low.tolist()), tuple(high.tolist()), tuple(held.tolist()))
+
+    def distances(self, dataset: Dataset, rows: np.ndarray) -> np.ndarray:
+        """How far rows lie from this slice: the root mean square over the held inputs, in deviations."""
+        others = [column for column in range(len(self.held)) if column not in self.axes]
+        if not others or dataset.image:
+            return np.zeros(len(rows))
+        offsets, spread = dataset.points[rows] - self.held, _sample(dataset).std(axis=0)
+        offsets /= np.where(spread > 0, spread, 1)
+        for column in dataset.categories:
+            offsets[:, column] = _OTHER_VALUE * (offsets[:, column] != 0)
+        return np.sqrt((offsets[:, others] ** 2).mean(axis=1))
 
     def in_like_units(self, dataset: Dataset) -> bool:
         """Whether its two inputs are to be drawn to one scale, so that a circle is round.
@@ -35,7 +56,7 @@ class Plane:
         Data do not state their units, so their extents decide. The generated sets share theirs unless
         one input is stretched tenfold; a table's columns are taken to if they are within a factor of two.
         """
-        if len(self.axes) != 2:
+        if len(self.axes) != 2 or set(self.axes) & set(dataset.categories):
             return False
         extents = np.ptp(dataset.bounds[:, self.axes], axis=0)
         return bool(0 < extents.max() <= extents.min() * (10 if dataset.input_names == PLANE else 2))
@@ -81,6 +102,15 @@ class Plane:
         generator = contour_generator(x, y, values, line_type=LineType.ChunkCombinedNan)
         lines = generator.lines(level)[0][0]
         return np.empty((0, 2)) if lines is None else np.asarray(lines)
+
+
+def _likeliest_axes(dataset: Dataset) -> tuple[int, ...]:
+    columns = sorted(range(len(dataset.input_names)), key=lambda column: column in dataset.categories)
+    return tuple(sorted(columns[:2]))
+
+
+def _sample(dataset: Dataset) -> np.ndarray:
+    return dataset.points[dataset.train[:: 1 + len(dataset.train) // 5000]]
 
 
 def join_lines(lines: list[np.ndarray]) -> np.ndarray:

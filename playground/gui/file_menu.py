@@ -15,6 +15,7 @@ from playground.gui.controls import plain
 from playground.gui.controls.file_dialogs import ask_to_save
 from playground.gui.exporting.exporter import Exporter
 from playground.gui.exporting.film import MakeStandIn
+from playground.gui.importing.predictions import Predictor
 from playground.gui.saving.data_watch import DataWatch
 from playground.gui.saving.open_file import OpenFile
 from playground.gui.saving.opener import Opener
@@ -45,9 +46,11 @@ class Files(QObject):
         self.opener = Opener(window, session.document, self.open_file, chrome.notice)
         self.data_watch = DataWatch(session.document, chrome.notice)
         self.exporter = Exporter(session, chrome, stand_in, self._suggest)
+        self.predictor = Predictor(window, session.player, chrome.notice, lambda: self.opener.folder)
         self._fill_menu()
         chrome.stage.rail.open_file.clicked.connect(self.opener.ask)
         chrome.stage.rail.columns.clicked.connect(self.opener.choose_columns)
+        chrome.stage.rail.all_columns.clicked.connect(self.opener.take_all_columns)
         self.opener.lesson_chosen.connect(classroom.open_file)
         self.open_file.opened.connect(classroom.leave)
         self.open_file.changed.connect(self._show_title)
@@ -94,8 +97,8 @@ class Files(QObject):
         if self.open_file.finished:
             return
         self.exporter.stop_filming()
-        if self.opener.dialog:
-            self.opener.dialog.reject()
+        for dialog in filter(None, (self.opener.dialog, self.predictor.dialog)):
+            dialog.reject()
         self.closing.emit()
         self.open_file.finish()
 
@@ -113,6 +116,7 @@ class Files(QObject):
         self.reopen.setEnabled(False)
         add("Paste a ta&ble or link", opener.paste, Standard.Paste)
         add("Read the &data file again", self.data_watch.read_again)
+        add("Predict a &new table…", self.predictor.ask)
         menus.separate("File")
         add("&Save", self.save, "Ctrl+S")
         add("Save &as…", self.save_as, "Ctrl+Shift+S")

@@ -157,6 +157,8 @@ def read_parquet(title: str, content: bytes) -> Table:
     from arro3.io import read_parquet as batches_of
 
     with _reading(title, "a Parquet file"):
+        if not content.endswith(b"PAR1"):  # The library would also print its own complaint.
+            raise ValueError("cut short")
         reader = batches_of(io.BytesIO(content))
         schema, rows = reader.schema, 0
         columns: dict[str, list[Any]] = {name: [] for name in schema.names}

@@ -51,7 +51,7 @@ def propose(
     categories: Keys | None = None,
 ) -> Choice:
     """Check what is given, and fill in the likeliest for the rest."""
-    if len(table.columns) < 2 or len(table.lines) < 2:
+    if len(table.columns) < 2 or len(table.lines) < 2 or _is_prose(table):
         raise no_table(table.title)
     everything = wants_all(table, inputs)
     wanted = _places(table, targets or ())
@@ -91,6 +91,12 @@ def propose(
     ]
     task = task or _task(table, wanted, declared | nominal)
     return Choice(names(seen), names(wanted), task, image, names(coded), names(others))
+
+
+def _is_prose(table: Table) -> bool:
+    """Whether no column has numbers, or a value that comes twice."""
+    profiles = (column.profile for column in table.columns)
+    return not any(profile.numeric or profile.distinct < profile.filled for profile in profiles)
 
 
 def _places(table: Table, keys: Keys, passing: Sequence[int] = ()) -> list[int]:

@@ -62,6 +62,7 @@ def find_header(
     numeric = numeric_columns(rows)
     if not any(numeric):
         return _header_over_words(sample, width, header)
+    whole = [cells for _, cells in sample if len(cells) == width]
     usual_fill = Counter(map(_filled, rows)).most_common(1)[0][0]
 
     def is_data(cells: list[str]) -> bool:
@@ -69,7 +70,7 @@ def find_header(
             cells = [cell for cell in cells if cell]
         if len(cells) < width and _filled(cells) < usual_fill:
             return False
-        if len(cells) == width and _filled(cells) >= usual_fill and _words_recur(cells, rows):
+        if len(cells) == width and _filled(cells) >= usual_fill and _words_recur(cells, whole):
             return True
         expected = [cell for cell, wanted in zip(cells, numeric, strict=False) if wanted]
         if header is False:

@@ -44,6 +44,7 @@ class ImportDialog(QDialog):
         self.summary, self.notes = Label(role="strong", wrap=True), Label(role="caption", wrap=True)
         self.bar, self.status = QProgressBar(), ElidingLabel("", "caption", "muted")
         self.cancel, self.confirm = Pill("Cancel"), Pill("Import", kind="primary")
+        self.plot.fades = False
         self._lay_out()
 
         for key, choice in self._menus.choices.items():

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtWidgets import QDialog, QWidget
 
 from playground.data.source import Progress
@@ -18,11 +18,13 @@ from playground.data.tables.table import SettingNeeded
 from playground.exchange.predicting import Predicted, predict_file
 from playground.exchange.tables import write_table
 from playground.gui.controls import Card, Label, Option, Pill, column, row
-from playground.gui.controls.file_dialogs import ask_to_save
+from playground.gui.controls.file_dialogs import TABLES, ask_to_open, ask_to_save
 from playground.gui.importing.columns import Preview
 from playground.gui.importing.fields import Menus
 from playground.gui.importing.reading import PREVIEW_ROWS, samples_of
+from playground.gui.notices import Notice
 from playground.gui.progress import NoticeJob, ProgressJob
+from playground.gui.session.player import Player
 from playground.gui.theme import theme
 from playground.settings import InputError
 
@@ -53,23 +55,12 @@ def _attempt(fit: NetworkFit, source: File, progress: Progress) -> _Attempt:
 class PredictionDialog(QDialog):
     """It predicts with the weights of `snapshot`, whatever training does meanwhile."""
 
-    def __init__(
-        self,
-        parent: QWidget,
-        snapshot: Snapshot,
-        source: File,
-        reader: ProgressJob,
-        writer: NoticeJob,
-        tell: Callable[[str], object],
-    ) -> None:
+    saving = Signal(object, object)
+    """The `Predicted`, and the path to write it to."""
+
+    def __init__(self, parent: QWidget, snapshot: Snapshot, source: File, reader: ProgressJob) -> None:
         super().__init__(parent)
-        self._snapshot, self._source, self._reader, self._writer, self._tell = (
-            snapshot,
-            source,
-            reader,
-            writer,
-            tell,
-        )
+        self._snapshot, self._source, self._reader = snapshot, source, reader
         self._predicted: Predicted | None = None
         self._menus, self._card = (
             Menus("sheet", "header", "separator", "decimal", "encoding"),
@@ -155,11 +146,41 @@ class PredictionDialog(QDialog):
         ask_to_save(self, "Save the predictions", path.with_name(f"{path.stem}_predictions.csv"), self._write)
 
     def _write(self, path: Path) -> None:
-        if predicted := self._predicted:
-            total, tell = len(predicted.outputs) + 1, self._tell
-            self._writer.start(
-                f"Writing {path.name}",
-                lambda progress: write_table(path, predicted.rows(), lambda rows: progress(rows / total)),
-                lambda _: tell(f"Saved {path.name}."),
-            )
-            self.accept()
+        self.saving.emit(self._predicted, path)
+        self.accept()
+
+
+class Predictor(QObject):
+    """Asks for a table, and shows its predictions."""
+
+    def __init__(self, window: QWidget, player: Player, notice: Notice, folder: Callable[[], Path]) -> None:
+        super().__init__(window)
+        self._window, self._player, self._notice, self._folder = window, player, notice, folder
+        # They outlive each dialog, so that closing it need not wait for their threads.
+        self._reader, self._writer = ProgressJob(self), NoticeJob(notice)
+        self.dialog: PredictionDialog | None = None
+
+    def ask(self) -> None:
+        ask_to_open(
+            self._window, "Choose a table to predict", self._folder(), f"Tables ({TABLES})", self.open
+        )
+
+    def open(self, path: str) -> None:
+        if (snapshot := self._player.snapshot) is None:
+            self._notice.tell("The network is not ready yet. Try again in a moment.")
+            return
+        self.dialog = PredictionDialog(self._window, snapshot, File(path=path), self._reader)
+        self.dialog.saving.connect(self._write)
+        self.dialog.finished.connect(self._forget)
+        self.dialog.open()
+
+    def _forget(self) -> None:
+        self.dialog = None
+
+    def _write(self, predicted: Predicted, path: Path) -> None:
+        total = len(predicted.outputs) + 1
+        self._writer.start(
+            f"Writing {path.name}",
+            lambda progress: write_table(path, predicted.rows(), lambda rows: progress(rows / total)),
+            lambda _: self._notice.tell(f"Saved {path.name}."),
+        )

@@ -14,14 +14,15 @@ from playground.gui.controls import short_number
 from playground.gui.plots.axes import Axes, Range
 from playground.gui.plots.drawings import Line
 from playground.gui.plots.plot import Plot
-from playground.gui.plots.points import Points, shown_rows
+from playground.gui.plots.points import Points, scatter, shown_rows
 from playground.gui.plots.shading import class_shades, doubt, doubt_table, shades, value_table
-from playground.gui.plots.ticks import linear_ticks
+from playground.gui.plots.ticks import Ticks, linear_ticks, shortened
 from playground.gui.theme import faded, theme
 from playground.view import Shading
 
 _NOTHING = np.empty((0, 2))
 _LAW_SIDE = 160
+_LONGEST_TICK = 12
 
 
 class PlanePlot(Plot):
@@ -44,6 +45,8 @@ class PlanePlot(Plot):
         self.target = 0
         """Which of a regression's targets is plotted."""
         self.shows_held_out, self.shows_law = True, False
+        self.fades = True
+        """Whether points that are far from the slice are faint."""
         self.rows = np.empty(0, int)
         """The rows that are drawn."""
         self.target_range: Range = (0.0, 1.0)
@@ -73,7 +76,8 @@ class PlanePlot(Plot):
             for middle in [(low + high) / 2 + pan * (high - low)]
             for half in [max((high - low) / 2 / self.zoom, abs(middle) * 1e-9)]
         )
-        axes = Axes(room, x, y)
+        # The bands of a category stay where they are.
+        axes = Axes(room, self.x_range if self.named_x else x, self.y_range if self.named_y else y)
         return axes if not self._to_scale else axes.widened() if self._fills else axes.narrowed()
 
     def lay_out(self) -> None:
@@ -135,6 +139,9 @@ class PlanePlot(Plot):
         """Where rows of the data set are drawn."""
         assert self.dataset and self.plane
         xy, targets = self.dataset.points[rows][:, self.plane.axes], self.dataset.targets[rows]
+        for axis, column in enumerate(self.plane.axes):
+            if column in self.dataset.categories:
+                xy[:, axis] += scatter(self.dataset, rows, axis)
         if not self.is_line:
             return xy
         classes = len(self.dataset.classes)
@@ -177,6 +184,8 @@ class PlanePlot(Plot):
         else:
             self.y_title, self.y_range = dataset.input_names[plane.axes[1]], (plane.low[1], plane.high[1])
         self.x_range = (plane.low[0], plane.high[0])
+        self.named_x = _value_ticks(dataset, plane.axes[0])
+        self.named_y = None if self.is_line else _value_ticks(dataset, plane.axes[1])
         self._to_scale, self._law_drawn = plane.in_like_units(dataset), None
         self.lay_out()
         self._draw_points()
@@ -189,18 +198,20 @@ class PlanePlot(Plot):
 
     def _draw_points(self) -> None:
         dataset = self.dataset
-        assert dataset
+        assert dataset and self.plane
         training = shown_rows(dataset, self._training)
         held_out = shown_rows(dataset, np.concatenate([dataset.validation, dataset.test]))
         self.rows = rows = np.concatenate([training, held_out]) if self.shows_held_out else training
         xy, hollow = self.places(rows), np.arange(len(rows)) >= len(training)
+        far = self.plane.distances(dataset, rows) if self.fades else None
         if dataset.classes:
-            self._points.show(xy, hollow, classes=dataset.targets[rows])
+            self._points.show(xy, hollow, classes=dataset.targets[rows], distances=far)
         elif self.is_line:
             self._points.show(xy, hollow)
         else:
             low, high = self.target_range
-            self._points.show(xy, hollow, shares=(dataset.targets[rows, self.target] - low) / (high - low))
+            shares = (dataset.targets[rows, self.target] - low) / (high - low)
+            self._points.show(xy, hollow, shares=shares, distances=far)
         self._rings.ring(_NOTHING, 0)
 
     def _draw_law(self) -> None:
@@ -303,7 +314,10 @@ class PlanePlot(Plot):
         ticks = plane.ticks(predictions.shape[1])
         cells = [int(np.abs(axis - value).argmin()) for axis, value in zip(ticks, (x, y), strict=False)]
         values = predictions[0 if self.is_line else cells[1], cells[0]]
-        place = ", ".join(short_number(axis[cell]) for axis, cell in zip(ticks, cells, strict=True))
+        place = ", ".join(
+            value_text(self.dataset, column, axis[cell])
+            for column, axis, cell in zip(plane.axes, ticks, cells, strict=True)
+        )
         if not self.dataset.classes:
             return [
                 f"at {place}",
@@ -311,6 +325,21 @@ class PlanePlot(Plot):
             ]
         likeliest = np.argsort(-values, kind="stable")[:3]
         return [f"at {place}", *(f"P({self.dataset.classes[k]}) = {values[k]:.3f}" for k in likeliest)]
+
+
+def value_text(dataset: Dataset, column: int, value: float) -> str:
+    """A number, or the name of a category's value."""
+    names = dataset.categories.get(column)
+    return names[min(max(0, round(value)), len(names) - 1)] if names else short_number(value)
+
+
+def _value_ticks(dataset: Dataset, column: int) -> Ticks | None:
+    names = dataset.categories.get(column)
+    return (
+        [(float(value), shortened(name, _LONGEST_TICK)) for value, name in enumerate(names)]
+        if names
+        else None
+    )
 
 
 def _subject(dataset: Dataset, plane: Plane) -> object:

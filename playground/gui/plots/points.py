@@ -17,6 +17,12 @@ from playground.gui.theme import faded, theme
 MOST_POINTS = 5000
 """More would hide the boundary, and take too long to draw."""
 _VALUE_LEVELS = 15
+_FADING_AT, _OPACITIES = (0.6, 1.0), (1.0, 0.45, 0.17)
+
+
+def scatter(dataset: Dataset, rows: np.ndarray, axis: int) -> np.ndarray:
+    """A lasting offset for each row, which spreads the rows of one value of a category over its band."""
+    return (dataset.origins[rows] * (0.7548776662466927, 0.5698402909980532)[axis] % 1 - 0.5) * 0.7
 
 
 def shown_rows(dataset: Dataset, rows: np.ndarray, most: int = MOST_POINTS) -> np.ndarray:
@@ -52,14 +58,24 @@ class Points(Drawing):
         held_out: np.ndarray,
         classes: np.ndarray | None = None,
         shares: np.ndarray | None = None,
+        distances: np.ndarray | None = None,
     ) -> None:
-        """Colour by `classes`, or by `shares` of the range of a target, or else all alike."""
+        """Colour by `classes`, or by `shares` of the range of a target, or else all alike.
+
+        Points fade with their `distances` from a slice.
+        """
         groups = classes if classes is not None else np.zeros(len(xy), int)
         if shares is not None:
             groups = np.rint(shares.clip(0, 1) * (_VALUE_LEVELS - 1)).astype(int)
-        on_top = np.argsort(~held_out, kind="stable")
-        kinds, places = np.unique((2 * groups + held_out)[on_top], return_inverse=True)
-        looks = [_look(kind // 2, bool(kind % 2), shares is not None) for kind in kinds.tolist()]
+        fading = np.zeros(len(xy), int) if distances is None else np.digitize(distances, _FADING_AT)
+        on_top = np.lexsort((~held_out, -fading))
+        kinds, places = np.unique(
+            ((2 * groups + held_out) * len(_OPACITIES) + fading)[on_top], return_inverse=True
+        )
+        looks = [
+            _faint(_look(kind // 2, bool(kind % 2), shares is not None), _OPACITIES[fade])
+            for kind, fade in zip(*np.array(np.divmod(kinds, len(_OPACITIES))).tolist(), strict=True)
+        ]
         self._xy, self._looks, self._kinds, self._crowd = xy[on_top], looks, places, len(xy)
         self._changed()
 
@@ -89,6 +105,13 @@ class Points(Drawing):
         }
         if places:
             item.setData(pos=xy, **{key: [each[place] for place in places] for key, each in styles.items()})
+
+
+def _faint(look: Look, opacity: float) -> Look:
+    if opacity == 1:
+        return look
+    fill, edge = (faded(colour, colour.alphaF() * opacity) for colour in (look.fill, look.edge))
+    return look._replace(fill=fill, edge=edge, scale=look.scale * 0.85)
 
 
 def _look(group: int, held_out: bool, by_value: bool) -> Look:

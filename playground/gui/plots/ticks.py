@@ -75,3 +75,8 @@ def _written(value: float, gap: float) -> str:
         if value and 10 * unit <= 20 * gap < 1e4 * unit and (unit > 1e3 or gap >= 5000):
             return short_number(value / unit, 8) + letter
     return short_number(value, 10)
+
+
+def shortened(name: str, most: int) -> str:
+    """A user's name for a tick, in at most this many characters."""
+    return name if len(name) <= most else name[: most - 1] + "…"

@@ -11,6 +11,7 @@ from playground.data.dataset import Dataset
 from playground.data.laws import ClassLaw
 from playground.gui.cards.boundary.brush import Brush, DrawingPlot
 from playground.gui.cards.boundary.confusion import Confusion
+from playground.gui.cards.boundary.overviews import ComponentsPage, ImportancePage
 from playground.gui.cards.boundary.scores import Scores, Verdict
 from playground.gui.cards.boundary.slices import SliceControls, describe_slice
 from playground.gui.cards.card import ViewCard
@@ -39,6 +40,16 @@ _SHADING_MEANINGS = {
     "class": "The likeliest class alone.",
     "uncertainty": "The entropy of the prediction. With several networks, how far they disagree.",
 }
+_OVERVIEWS = {"slice": "Slice", "components": "Components", "importance": "Importance"}
+_OVERVIEW_MEANINGS = {
+    "slice": "The prediction over two inputs, with the others held still.",
+    "components": "The rows on the two principal components of all the inputs.",
+    "importance": "Which inputs matter: how much the error grows when each is shuffled.",
+}
+_TITLES = {
+    "components": ("Principal components", "Components"),
+    "importance": ("Which inputs matter", "Importance"),
+}
 _SWITCHES = {
     "held_out": ("Held-out points", "Show the validation and test rows, as hollow markers."),
     "law": ("Bayes boundary", "The best possible rule, from the law that generated these data."),
@@ -59,8 +70,21 @@ class BoundaryCard(ViewCard):
         rule = QFrame()
         rule.setProperty("surface", "rule")
         self.body.addWidget(self.brush)
-        self.body.addWidget(self.plot, 1)
-        for widget in (self._slice_row, self.legend, self.confusion, rule, self.scores, self.verdict):
+        self.pages: dict[str, ComponentsPage | ImportancePage] = {
+            "components": ComponentsPage(session),
+            "importance": ImportancePage(session),
+        }
+        for plot in (self.plot, *self.pages.values()):
+            self.body.addWidget(plot, 1)
+        for widget in (
+            self.legend,
+            self.slice_label,
+            self._slice_row,
+            self.confusion,
+            rule,
+            self.scores,
+            self.verdict,
+        ):
             self.body.addWidget(widget)
         self._arrived = 0
         self._followed: object = None
@@ -100,13 +124,38 @@ class BoundaryCard(ViewCard):
 
     def _build_slice_row(self) -> None:
         self._slice_row, self.slice_label = QWidget(), ElidingLabel("", "small", "muted")
-        self.slice_button = Pill("Slice…", "Choose the two inputs to plot, and where to hold the others.")
+        self.slice_button = Pill("Axes…", "Choose the two inputs to plot, and where to hold the others.")
+        self.overviews = Pills(_OVERVIEWS, _OVERVIEW_MEANINGS)
+        self.bind(self.overviews, "boundary.overview")
         layout = row(self._slice_row)
-        layout.addWidget(self.slice_label, 1)
+        layout.addWidget(self.overviews)
+        layout.addStretch()
         layout.addWidget(self.slice_button)
         self._slice_popover = Popover(self.slice_button, 250, clear_of=self)
         self.slice_controls: SliceControls | None = None
         self.slice_button.clicked.connect(self._slice_popover.toggle)
+
+    @property
+    def overview(self) -> str:
+        """Points are drawn on a slice, and two inputs need nothing else."""
+        chosen = self.view.boundary
+        return (
+            chosen.overview if len(self.document.dataset.input_names) > 2 and not chosen.drawing else "slice"
+        )
+
+    def _show_overview(self) -> None:
+        overview, sliced = self.overview, self.slice_controls is not None
+        for widget in (self.plot, self.legend):
+            widget.setVisible(overview == "slice")
+        for control in (self.slice_label, self.slice_button):
+            control.setVisible(overview == "slice" and sliced)
+        if overview != "slice":
+            self._slice_popover.hide()
+        self.overviews.setVisible(not self.view.boundary.drawing and self.view.mode != "figure")
+        for name, page in self.pages.items():
+            page.setVisible(name == overview)
+            if name == overview:
+                page.follow()
 
     def _look(self, zoom: float, pan: tuple[float, float]) -> None:
         self.session.view.edit_all({"boundary.zoom": zoom, "boundary.pan": pan})
@@ -121,7 +170,7 @@ class BoundaryCard(ViewCard):
     def _place_shadings(self) -> None:
         """In the header if there is room, or else among the options."""
         dataset = self.document.dataset
-        needed = bool(dataset.classes) and not self.plot.is_line
+        needed = bool(dataset.classes) and not self.plot.is_line and self.overview == "slice"
         roomy = self.width() >= theme.px(490)
         self.shadings.setVisible(needed and roomy)
         self._spare_shadings.setVisible(needed and not roomy)
@@ -136,7 +185,7 @@ class BoundaryCard(ViewCard):
         if dataset.image:
             return
         self.verdict.setVisible(self.view.shows_diagnosis)
-        self.fit.setVisible((chosen.zoom, chosen.pan) != (1, (0, 0)))
+        self.fit.setVisible((chosen.zoom, chosen.pan) != (1, (0, 0)) and self.overview == "slice")
         plot.look(chosen.zoom, chosen.pan)
         if (shown := (dataset, plane, chosen.model_dump(exclude={"zoom", "pan"}))) == self._followed:
             return
@@ -146,9 +195,8 @@ class BoundaryCard(ViewCard):
             self.target.set_options(Option(number, name) for number, name in enumerate(dataset.target_names))
         if self.slice_controls:
             self.slice_controls.show_plane(plane)
-        self.slice_label.set_texts(
-            describe_slice(dataset, plane), "A slice, with the points projected", "A slice"
-        )
+        self.slice_label.set_texts(*describe_slice(dataset, plane))
+        self._show_overview()
         self.target.set_value(self.session.framer.target)
         plot.shading, plot.target = chosen.shading, self.session.framer.target
         plot.shows_held_out, plot.shows_law = chosen.held_out, chosen.law
@@ -174,7 +222,8 @@ class BoundaryCard(ViewCard):
             return
         classes = bool(dataset.classes)
         title = "Decision boundary" if classes else "Fitted curve" if plot.is_line else "Fitted surface"
-        self.set_title(title, title.split()[1].capitalize())
+        short = title.split()[1].capitalize()
+        self.set_title(*_TITLES.get(self.overview, (title, short)))
         self.target.setVisible(len(dataset.target_names) > 1)
         for key in ("rings", "confusion"):
             switches[key].setVisible(classes)
@@ -203,6 +252,8 @@ class BoundaryCard(ViewCard):
                 if surface
                 else f"filled: training · hollow: {held_out}"
             )
+        if self.slice_controls:
+            notes.append("faint: far from the slice")
         if len(dataset.points) > MOST_POINTS:
             notes.append(f"{len(plot.rows):,} of {len(dataset.points):,} drawn")
         if plot.shows_law and isinstance(dataset.law, ClassLaw):
@@ -222,6 +273,8 @@ class BoundaryCard(ViewCard):
             plot.set_data(plot.dataset, plot.plane, snapshot.setup.rows)
         self.set_subtitle(f"{self._arrived:,} of {len(dataset.train):,} rows" if dataset.growth else "")
         plot.set_picture(snapshot.picture)
+        if page := self.pages.get(self.overview):
+            page.follow_run(snapshot)
         if current and (guesses := snapshot.guesses) is not None:
             rows = plot.rows if self.view.boundary.rings else plot.rows[:0]
             plot.ring(rows[guesses.classes[rows] != dataset.targets[rows]])

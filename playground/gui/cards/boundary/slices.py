@@ -2,25 +2,29 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.analysis.plane import Plane
 from playground.data.dataset import Dataset
 from playground.data.source import LARGEST_VALUE
-from playground.gui.controls import Choice, Label, NumberSlider, Option, Span, column, short_number
+from playground.gui.controls import Choice, ElidingLabel, Label, NumberSlider, Option, Span, column, row
+from playground.gui.plots.plane import value_text
 from playground.gui.session.view_state import ViewState
 
-_MOST_SLIDERS = 24
+_MOST_SLIDERS = 64
 
 
-def describe_slice(dataset: Dataset, plane: Plane) -> str:
+def describe_slice(dataset: Dataset, plane: Plane) -> list[str]:
+    """From the longest wording to the shortest."""
     held = [
-        f"{name} = {short_number(plane.held[number])}"
+        f"{name} = {value_text(dataset, number, plane.held[number])}"
         for number, name in enumerate(dataset.input_names)
         if number not in plane.axes
     ]
-    more = f" and {len(held) - 3:,} more" if len(held) > 3 else ""
-    return f"A slice at {', '.join(held[:3])}{more}. The points are projected onto it." if held else ""
+    return [
+        f"A slice at {', '.join(held[:count])}" + f" and {len(held) - count:,} more" * (len(held) > count)
+        for count in range(min(6, len(held)), 0, -1)
+    ] + ["A slice"]
 
 
 class SliceControls(QWidget):
@@ -34,17 +38,31 @@ class SliceControls(QWidget):
             choice.chosen.connect(partial(self._plot, place))
             layout.addWidget(Label(choice.accessibleName(), "caption", "muted"))
             layout.addWidget(choice)
-        self.sliders: list[NumberSlider] = []
+        self.sliders: dict[int, NumberSlider] = {}
+        self.menus: dict[int, Choice] = {}
+        self._lines: dict[int, QWidget] = {}
         for number, name in enumerate(dataset.input_names[:_MOST_SLIDERS]):
-            low, high = dataset.bounds[:, number].tolist()
-            slider = NumberSlider(name, Span(low, high if high > low else low + 1))
-            slider.edited.connect(partial(self._hold, number))
-            layout.addWidget(slider)
-            self.sliders.append(slider)
+            if number in dataset.categories:
+                self._lines[number] = self._menu(number, name, dataset.categories[number])
+            else:
+                low, high = dataset.bounds[:, number].tolist()
+                slider = NumberSlider(name, Span(low, high if high > low else low + 1))
+                slider.edited.connect(partial(self._hold, number))
+                self._lines[number] = self.sliders[number] = slider
+            layout.addWidget(self._lines[number])
         if len(options) > _MOST_SLIDERS:
             layout.addWidget(
-                Label("The other inputs are held at their medians.", "small", "muted", wrap=True)
+                Label("The other inputs are held at their usual values.", "small", "muted", wrap=True)
             )
+
+    def _menu(self, number: int, name: str, values: tuple[str, ...]) -> QWidget:
+        menu = self.menus[number] = Choice(name, (Option(*value) for value in enumerate(values)))
+        menu.chosen.connect(partial(self._hold, number))
+        menu.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        layout = row(line := QWidget())
+        layout.addWidget(ElidingLabel(name, "caption", "muted"), 2)
+        layout.addWidget(menu, 3)
+        return line
 
     def _plot(self, place: int, number: int) -> None:
         axes = list(self._plane.axes)
@@ -61,6 +79,8 @@ class SliceControls(QWidget):
         self._plane = plane
         for choice, axis in zip(self.axes, plane.axes, strict=True):
             choice.set_value(axis)
-        for number, slider in enumerate(self.sliders):
-            slider.setHidden(number in plane.axes)
-            slider.set_value(plane.held[number])
+        for number, line in self._lines.items():
+            line.setHidden(number in plane.axes)
+            (self.menus[number] if number in self.menus else self.sliders[number]).set_value(
+                plane.held[number]
+            )

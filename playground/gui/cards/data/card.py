@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.data.description import FEATURES
-from playground.data.scaling import input_keys
+from playground.data.scaling import input_keys, suits
 from playground.gui.cards.data.gallery import Gallery
 from playground.gui.controls import Card, FlowLayout, Label, Pill, Popover, column, scrolling, set_tooltip
 from playground.gui.forms import Field, Form
@@ -30,6 +30,9 @@ class DataRail(Card):
         self.open_file = Pill("Open file…", "Load a table of your own, or drop one on the window (Ctrl+O)")
         self.draw_points = Pill("Draw points", "Add, erase and move points on the plot (D)", checkable=True)
         self.columns = Pill("Columns…", "Choose other columns of this table")
+        self.all_columns = Pill(
+            "All columns", "Learn from every column but IDs and free text, and fill any gaps"
+        )
         self.more = Pill("More…", "Validation rows, a sample that grows, and this set's other settings")
         self.header.addWidget(self.more)
         self.settings = Popover(self.more)
@@ -48,7 +51,7 @@ class DataRail(Card):
         layout = column(content, 8, (0, 0, 0, 0))
         for widget in (self.gallery, self.name_label, self.notes):
             layout.addWidget(widget)
-        layout.addLayout(_flow(self.open_file, self.draw_points, self.columns))
+        layout.addLayout(_flow(self.open_file, self.draw_points, self.columns, self.all_columns))
         self._test_slot = QWidget()
         column(self._test_slot).addWidget(self.test)
         for control in (self.source_form, self._test_slot, self.scaling, self._inputs):
@@ -109,13 +112,14 @@ class DataRail(Card):
         self.notes.setText(" ".join([*rows, *dataset.notes]))
         self.notes.setVisible(bool(self.notes.text()))
         self.columns.setVisible(not built_in and hasattr(data.source, "inputs"))
+        self.all_columns.setVisible(len(dataset.input_names) <= 2 and bool(dataset.unused))
         self.draw_points.setVisible(not dataset.image)
         self._test_slot.setVisible(not data.source.fixes_test)
         self._inputs.setVisible(not dataset.image)
-        keys = input_keys(data, dataset)
+        keys = {key.partition("=")[0] for key in input_keys(data, dataset)}
         for key, pill in self.features.items():
             pill.setChecked(key in keys)
-            pill.setVisible(len(dataset.input_names) > 1 or "x2" not in key)
+            pill.setVisible(suits(key, dataset))
 
 
 def _flow(*widgets: QWidget) -> FlowLayout:
