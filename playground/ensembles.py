@@ -11,7 +11,9 @@ MOST_MEMBERS = 200
 
 def size_setting(default: int) -> int:
     meaning = "How many networks the ensemble has."
-    return setting(default, "Networks", meaning, ge=1, le=MOST_MEMBERS, slider=(1, MOST_MEMBERS), log=True)
+    return setting(
+        default, "Networks", meaning, ge=1, le=MOST_MEMBERS, slider=(1, MOST_MEMBERS), log=True, flexibility=1
+    )
 
 
 def _member() -> int:

@@ -14,7 +14,8 @@ from playground.ensembles import AnyEnsemble, Single
 from playground.methods import AnyMethod
 from playground.methods.method import Goal
 from playground.methods.minibatch import Adam
-from playground.network.description import LossName, Network, Penalty
+from playground.network.description import Network, Penalty
+from playground.network.losses import LOSSES, LossName
 from playground.settings import InputError, Settings, explain, read_toml, setting
 
 FORMAT = 1
@@ -38,12 +39,7 @@ class Training(Settings):
         "Loss",
         "Cross-entropy is −Σ y log f, squared is Σ (y − f)² and absolute is Σ |y − f|. "
         "Auto is cross-entropy where the outputs are probabilities, and squared elsewhere.",
-        choices={
-            "auto": "Auto",
-            "cross_entropy": "Cross-entropy",
-            "squared": "Squared",
-            "absolute": "Absolute",
-        },
+        choices={"auto": "Auto"} | {name: loss.label for name, loss in LOSSES.items()},
     )
     reduction: Literal["mean", "sum"] = setting(
         "mean",
@@ -58,6 +54,7 @@ class Training(Settings):
         ge=0,
         le=10**12,
         slider=(10, 100_000),
+        flexibility=1,
         log=True,
     )
     penalty: Penalty = setting(Penalty(), "Penalty on all weights", "Each layer's own penalties add to it.")
@@ -101,7 +98,8 @@ class Experiment(Settings):
     @model_validator(mode="after")
     def _check_combinations(self) -> Self:
         training, function = self.training, self.network.output.function
-        if training.loss == "cross_entropy" and function not in ("auto", "sigmoid", "softmax"):
+        loss = None if training.loss == "auto" else training.loss
+        if loss and LOSSES[loss].needs_probabilities and function not in ("auto", "sigmoid", "softmax"):
             raise ValueError(
                 f"Cross-entropy needs probabilities, which the output function {function} does not give. "
                 "Use sigmoid or softmax, or the squared loss."
@@ -114,7 +112,7 @@ class Experiment(Settings):
             )
         if self.ensemble.in_rounds and self.data.growth:
             raise ValueError("Boosting fits each network to the same rows, so the sample cannot grow.")
-        if objection := self.objection(None if training.loss == "auto" else training.loss):
+        if objection := self.objection(loss):
             raise ValueError(objection)
         return self
 
@@ -130,7 +128,9 @@ class Experiment(Settings):
             for layer in self.network.layers
         )
         stops_early = self.training.early_stopping is not None
-        return self.method.objection(Goal(self.network, loss, classes, penalised, stops_early))
+        return self.method.objection(
+            Goal(self.network, loss and LOSSES[loss], classes, penalised, stops_early)
+        )
 
 
 def with_paths(experiment: Experiment, change: Callable[[str], str]) -> Experiment:

@@ -49,6 +49,8 @@ class Control:
     percent: bool = False
     choices: Mapping[Any, str] | None = None
     """Labels for the values of a `Literal`."""
+    flexibility: int = 0
+    """1 if a larger value makes the model more flexible, and −1 if it restrains it."""
 
 
 def setting(
@@ -60,11 +62,12 @@ def setting(
     log: bool = False,
     percent: bool = False,
     choices: Mapping[Any, str] | None = None,
+    flexibility: int = 0,
     **bounds: Any,
 ) -> Any:
     """Declare a setting that forms show. `bounds` are pydantic's: `ge`, `gt`, `le`, `lt`."""
     field = Field(default, title=label, description=meaning, **bounds)
-    field.metadata.append(Control(slider, log, percent, choices))
+    field.metadata.append(Control(slider, log, percent, choices, flexibility))
     return field
 
 
@@ -113,6 +116,17 @@ class Settings(BaseModel):
         for key in path.split("."):
             value = value[int(key)] if _is_list(value) else getattr(value, key)
         return value
+
+    def control(self, path: str) -> Control:
+        """How the setting at a dotted path is declared."""
+        above, _, key = path.rpartition(".")
+        group = self.get(above) if above else self
+        field = type(group).model_fields.get(key) if isinstance(group, Settings) else None
+        return (
+            next((item for item in field.metadata if isinstance(item, Control)), Control())
+            if field
+            else Control()
+        )
 
     def edit(self, path: str, value: Any) -> Self:
         """A validated copy with `value` at a dotted path.

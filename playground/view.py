@@ -6,9 +6,10 @@ by its card, so any view goes with any experiment.
 
 from typing import Annotated, Literal, Self, get_args
 
-from pydantic import Field, NonNegativeInt
+from pydantic import AfterValidator, Field, NonNegativeInt
 
 from playground.experiment import Experiment
+from playground.methods.readings import reading_key
 from playground.network.description import Link
 from playground.settings import Settings
 from playground.studies.averaging import Averaging
@@ -75,7 +76,7 @@ class LossView(Settings):
 
 
 class GradientsView(Settings):
-    reading: str | None = None
+    reading: Annotated[str, AfterValidator(reading_key)] | None = None
     """Plotted in place of the gradient sizes, whenever the method has it."""
     log_scale: bool = True
 

@@ -29,9 +29,31 @@ OUTPUTS_AND_LOSSES = [
 ]
 
 
+def matrices(network, sizes, parameters):
+    """Weights by pair of layers and biases by layer, from the settings and the order of the parameters alone.
+
+    That order is by the layer that they lead into: links from the layer before, any skips, then biases.
+    """
+    values, weights, biases = iter(parameters), {}, {}
+    for b in range(1, len(sizes)):
+        for a in (b - 1, *range(b - 1)):
+            pairs = [(i, j) for i in range(sizes[a]) for j in range(sizes[b])]
+            linked = [
+                (i, j)
+                for i, j in pairs
+                if (a, i, b, j) in network.skip or (a == b - 1 and (a, i, b, j) not in network.cut)
+            ]
+            if linked or a == b - 1:
+                weights[a, b] = np.zeros((sizes[a], sizes[b]))
+            for i, j in linked:
+                weights[a, b][i, j] = next(values)
+        biases[b] = np.array([next(values) for _ in range(sizes[b])])
+    return weights, biases
+
+
 def forward(graph, parameters, inputs, output, kept=None):
     """Each layer's outputs before dropout. `kept` holds dropout's factors by layer."""
-    weights, biases = graph.weights(parameters), graph.biases(parameters)
+    weights, biases = matrices(graph.network, graph.sizes, parameters)
     functions = [(layer.activation, layer.a) for layer in graph.network.hidden] + [(output, 0)]
     layers = [inputs]
     for layer, (name, a) in enumerate(functions, 1):

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from playground.analysis.diagnosis import Finding, diagnose
 from playground.analysis.units import take_census
 from playground.experiment import Experiment
+from playground.methods.readings import reading_name, with_reading_names
 from playground.settings import InputError
 from playground.training.history import ROLES, Curves
 from playground.training.run import Run
@@ -47,7 +48,7 @@ def report(run: Run) -> dict[str, Any]:
         "error": {role: _finite(error.get(role)) for role in ROLES},
         "out_of_bag_error": _finite(error.get("out_of_bag")),
         "gradient_rms": [_finite(size) for size in measures.gradient_sizes.tolist()],
-        "readings": {label: _finite(value) for label, value in run.state.step.readings.items()},
+        "readings": {reading_name(key): _finite(value) for key, value in run.state.step.readings.items()},
         "diagnosis": [finding.name for finding in findings(run)],
     }
 
@@ -64,7 +65,7 @@ class Result:
         self.experiment = experiment or run.experiment
         self.classes: tuple[str, ...] = run.problem.dataset.classes
         """The label of each column of `predict`. Empty for regression."""
-        self.history: Curves = run.curves()
+        self.history: Curves = with_reading_names(run.curves())
 
     def predict(self, points: ArrayLike) -> np.ndarray:
         """From points in the data's own units to (n, classes) probabilities or (n, targets)."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from playground.data.description import Data, Drawn, Growth
 from playground.data.recent import Recent
-from playground.data.source import MOST_INPUTS, MOST_VALUES, UNKNOWN, Progress, Rows, SavedRows, Split
+from playground.data.source import MOST_INPUTS, MOST_VALUES, UNKNOWN, Progress, Rows, RowSplit, SavedRows
 from playground.data.tables.cells import listed, quoted
 from playground.settings import InputError, Stream
 
@@ -72,7 +72,7 @@ class Dataset(Rows):
 
 
 _sources: Recent[Rows] = Recent(3)
-_splits: Recent[Split] = Recent(3)
+_splits: Recent[RowSplit] = Recent(3)
 _undrawn: Recent[Dataset] = Recent(3)
 _drawn: Recent[Dataset] = Recent(3)
 
@@ -126,7 +126,7 @@ def summary(dataset: Dataset) -> dict[str, Any]:
     }
 
 
-def split_rows(rows: Rows, data: Data, seed: int) -> Split:
+def split_rows(rows: Rows, data: Data, seed: int) -> RowSplit:
     count = len(rows.points)
     free = count - rows.fixed_test
     strata = rows.targets[:free] if rows.classes else np.zeros(free, dtype=np.int64)
@@ -135,7 +135,7 @@ def split_rows(rows: Rows, data: Data, seed: int) -> Split:
     roles[:free] = _stratify(strata, data.validation, test_share, Stream.SPLIT.generator(seed))
     train, validation, test = (np.flatnonzero(roles == role) for role in (TRAIN, VALIDATION, TEST))
     if not data.growth:
-        return Split(train, validation, test, train)
+        return RowSplit(train, validation, test, train)
     rng = Stream.ARRIVALS.generator(seed)
     arrivals, drifted = rng.permutation(train), None
     if data.growth.drift:
@@ -144,7 +144,7 @@ def split_rows(rows: Rows, data: Data, seed: int) -> Split:
             raise InputError(f"Drift moves the rows along the first input, and {name} is a category.")
         orders = (arrivals, rng.permutation(validation), rng.permutation(test))
         drifted = _drift(rows.points, orders, data.growth.drift)
-    return Split(train, validation, test, arrivals, drifted)
+    return RowSplit(train, validation, test, arrivals, drifted)
 
 
 def _dataset(found: SavedRows, data: Data) -> Dataset:

@@ -19,15 +19,17 @@ from playground.data.sources.generated import (
 )
 from playground.data.sources.imported import File, Pasted
 from playground.data.sources.measured import Digits, Iris, Penguins
-from playground.data.sources.surfaces import Bumps, Gap, Plane, Ridge, Sine, Step
+from playground.data.sources.surfaces import Bumps, GappedCurve, RidgeSurface, Sine, StepCurve, TiltedPlane
 from playground.data.sources.tensorflow import TensorFlow
 from playground.settings import Settings, by_name, kinds, setting
 
 GallerySource = (
     Spirals | Blobs | Xor | Circle | Moons | Checkerboard | Ripley | EslMixture | Penguins | Digits
-) | (Sine | Gap | Plane | Ridge | Bumps | Blank)
+) | (Sine | GappedCurve | TiltedPlane | RidgeSurface | Bumps | Blank)
 AnySource = Annotated[
-    GallerySource | Iris | Step | File | Pasted | TensorFlow, Field(discriminator="name"), by_name("spirals")
+    GallerySource | Iris | StepCurve | File | Pasted | TensorFlow,
+    Field(discriminator="name"),
+    by_name("spirals"),
 ]
 
 SOURCES = kinds(AnySource)

@@ -77,7 +77,7 @@ class Rows:
         return cells
 
 
-class Split(NamedTuple):
+class RowSplit(NamedTuple):
     """The role of each of a source's rows."""
 
     train: np.ndarray
@@ -96,7 +96,7 @@ class SavedRows:
     recipe: Hashable
     rows: Rows
     split_recipe: Hashable
-    split: Split
+    split: RowSplit
 
 
 @dataclass(frozen=True)

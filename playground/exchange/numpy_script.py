@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from playground.exchange import listing
+from playground.network.activations import ACTIVATIONS
 
 if TYPE_CHECKING:
     from playground.training.fit import NetworkFit
@@ -20,19 +21,11 @@ import numpy as np
 
 {constants}'''
 
-_CALLS = {"identity": "{}", "tanh": "np.tanh({})", "leaky_relu": "leaky_relu({}, {a})", "elu": "elu({}, {a})"}
-_FUNCTIONS = {
-    "sigmoid": "def sigmoid(t):\n    return (1 + np.tanh(t / 2)) / 2  # 1 / (1 + exp(-t)), without overflow.",
-    "relu": "def relu(t):\n    return np.maximum(t, 0)",
-    "leaky_relu": "def leaky_relu(t, a):\n    return np.where(t > 0, t, a * t)",
-    "elu": "def elu(t, a):\n    return np.where(t > 0, t, a * np.expm1(np.minimum(t, 0)))",
-    "gelu": "def gelu(t):\n    return t * (1 + np.vectorize(math.erf, [float])(t / math.sqrt(2))) / 2",
-    "softmax": (
-        "def softmax(t):\n"
-        "    e = np.exp(t - t.max(axis=1, keepdims=True))\n"
-        "    return e / e.sum(axis=1, keepdims=True)"
-    ),
-}
+_SOFTMAX = """
+def softmax(t):
+    e = np.exp(t - t.max(axis=1, keepdims=True))
+    return e / e.sum(axis=1, keepdims=True)
+"""
 
 _PATCHES = '''
 def patch_sums(z, grid, size, stride, w):
@@ -62,22 +55,37 @@ def numpy_script(fit: NetworkFit) -> str:
     ]
     lines, outputs = ["def forward(z0, w):"], "[forward(x, w) for w in WEIGHTS]"
     for layer, (name, a) in enumerate(functions, 1):
-        sums, call = listing.unit_sums(graph, layer), _CALLS.get(name, name + "({})")
+        sums = listing.unit_sums(graph, layer)
         if layer < len(functions):
-            lines.append(f"z{layer} = {call.format(sums, a=a)}")
+            lines.append(f"z{layer} = {_call(name, sums, a)}")
         elif listing.is_boosted(fit):
             lines.append(f"return {sums}")
-            outputs = f"[{call.format(f'sum({outputs[1:-1]})')}]"
+            outputs = f"[{_call(name, f'sum({outputs[1:-1]})')}]"
         else:
-            lines.append(f"return {call.format(sums)}")
-    used = dict(functions)
+            lines.append(f"return {_call(name, sums)}")
+    definitions = [_definition(name) for name in dict(functions) if name != "identity"]
+    math = "import math\n" if any("math." in text for text in definitions) else ""
     return listing.script(
-        _OPENING.format(math="import math\n" if "gelu" in used else "", constants=listing.constants(fit)),
+        _OPENING.format(math=math, constants=listing.constants(fit)),
         listing.inputs_function(fit),
-        *(_FUNCTIONS[name] for name in used if name not in ("identity", "tanh")),
+        *definitions,
         _PATCHES if listing.has_patches(graph) else "",
         "\n    ".join(lines),
         listing.predict_function(fit, outputs),
         listing.weights(fit),
         _MAIN,
     )
+
+
+def _takes_a(name: str) -> bool:
+    return name != "softmax" and "{a}" in ACTIVATIONS[name].torch
+
+
+def _call(name: str, sums: str, a: float = 0) -> str:
+    return sums if name == "identity" else f"{name}({sums}, {a})" if _takes_a(name) else f"{name}({sums})"
+
+
+def _definition(name: str) -> str:
+    if name == "softmax":
+        return _SOFTMAX
+    return f"def {name}({'t, a' if _takes_a(name) else 't'}):\n    return {ACTIVATIONS[name].numpy}"

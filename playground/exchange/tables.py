@@ -16,6 +16,7 @@ import numpy as np
 
 from playground.data.dataset import Dataset
 from playground.exchange.writing import replacing
+from playground.methods.readings import with_reading_names
 from playground.network.graph import BIAS, BORDER
 from playground.training.scoring import judged_rows
 
@@ -61,7 +62,7 @@ def predictions(run: Run) -> Iterator[Row]:
 
 
 def history(run: Run) -> Iterator[Row]:
-    curves = run.curves()
+    curves = with_reading_names(run.curves())
     names = ["step", *sorted(curves.keys() - {"step"})]
     yield names
     for row in zip(*(curves[name].tolist() for name in names), strict=True):

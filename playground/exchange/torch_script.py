@@ -8,7 +8,9 @@ import numpy as np
 
 from playground.exchange import listing
 from playground.methods.minibatch import Minibatch
+from playground.network.activations import ACTIVATIONS
 from playground.network.description import Penalty
+from playground.network.losses import LOSSES
 
 if TYPE_CHECKING:
     from playground.training.fit import NetworkFit
@@ -29,16 +31,6 @@ import torch.nn.functional as F
 
 {constants}'''
 
-_CALLS = {
-    "identity": "{}",
-    "sigmoid": "torch.sigmoid({})",
-    "tanh": "torch.tanh({})",
-    "relu": "F.relu({})",
-    "leaky_relu": "F.leaky_relu({}, {a})",
-    "elu": "F.elu({}, {a})",
-    "gelu": "F.gelu({})",
-    "softmax": "F.softmax({}, dim=1)",
-}
 _OPTIMISERS = {
     "sgd": "SGD(network.parameters(), lr={m.learning_rate}, momentum={m.momentum}, nesterov={nesterov})",
     "adagrad": "Adagrad(network.parameters(), lr={m.learning_rate}, eps={m.epsilon})",
@@ -138,7 +130,7 @@ def torch_script(fit: NetworkFit) -> str:
         reduction=problem.experiment.training.reduction,
     )
     boosted = _BOOSTED.format(
-        output=_CALLS[problem.output_function].format("t"),
+        output=_call(problem.output_function, "t"),
         loss=objective[0],
         summed=" * rows" if problem.experiment.training.reduction == "sum" else "",
     )
@@ -159,6 +151,14 @@ def torch_script(fit: NetworkFit) -> str:
     )
 
 
+def _call(function: str, sums: str, a: float = 0) -> str:
+    return (
+        f"F.softmax({sums}, dim=1)"
+        if function == "softmax"
+        else ACTIVATIONS[function].torch.format(x=sums, a=a)
+    )
+
+
 def _indented(lines: list[str]) -> str:
     return "\n        ".join(lines)
 
@@ -171,23 +171,19 @@ def _layers(problem: Problem) -> list[str]:
     if network.input_dropout:
         lines.append(f"z0 = F.dropout(z0, {network.input_dropout}, self.training)")
     for number, layer in enumerate(network.hidden, 1):
-        value = _CALLS[layer.activation].format(listing.unit_sums(graph, number), a=layer.a)
+        value = _call(layer.activation, listing.unit_sums(graph, number), layer.a)
         if layer.dropout:
             lines += [f"z.append({value})", f"z{number} = F.dropout(z[-1], {layer.dropout}, self.training)"]
         else:
             lines.append(f"z.append(z{number} := {value})")
-    output = _CALLS[problem.output_function].format("t")
+    output = _call(problem.output_function, "t")
     return [*lines, f"t = {listing.unit_sums(graph, last)}", f"return t, [*z, {output}]"]
 
 
 def _objective(problem: Problem) -> list[str]:
     training, graph = problem.experiment.training, problem.graph
     entropy = "cross_entropy" if problem.output_function == "softmax" else "binary_cross_entropy_with_logits"
-    loss = {
-        "cross_entropy": f'F.{entropy}(t, y, reduction="sum")',
-        "squared": "((z[-1] - y) ** 2).sum()",
-        "absolute": "(z[-1] - y).abs().sum()",
-    }[problem.loss]
+    loss = f"({LOSSES[problem.loss].torch.format(entropy=entropy)}).sum()"
 
     def term(values: str, *penalties: Penalty) -> list[str]:
         strengths = {name: sum(getattr(each, name) for each in penalties) for name in Penalty.model_fields}

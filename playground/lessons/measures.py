@@ -7,6 +7,7 @@ import numpy as np
 
 from playground.analysis.snapshot import Snapshot
 from playground.data.laws import ClassLaw, RegressionLaw
+from playground.methods.readings import reading_key
 from playground.training.scoring import scores
 
 STUDY = "study."
@@ -124,12 +125,8 @@ _WITH_ARGUMENT: dict[str, Callable[[Snapshot, str], float]] = {
     "lowest_at": lambda s, role: _of_curve(s, f"loss.{role}", lambda curve: s.curves["step"][curve.argmin()]),
     "steps_to": _steps_to,
     "diagnosis": lambda s, name: any(finding.name == name for finding in s.findings),
-    "reading": lambda s, name: {_key(k): v for k, v in s.state.step.readings.items()}.get(name, math.nan),
+    "reading": lambda s, name: s.state.step.readings.get(reading_key(name), math.nan),
 }
-
-
-def _key(label: str) -> str:
-    return "_".join(label.lower().split())
 
 
 def check_name(name: str) -> None:

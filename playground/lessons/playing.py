@@ -11,7 +11,7 @@ from playground.lessons.measures import STUDY, measure
 from playground.network.halting import Halt
 
 
-class Verdict(NamedTuple):
+class CheckedClaim(NamedTuple):
     step: int
     claim: Claim
     value: float
@@ -65,11 +65,11 @@ class Rehearsal:
             return float(self._figures[step].get(name.removeprefix(STUDY), math.nan))
         return measure(self.snapshot(step, halt), name)
 
-    def verdicts(self) -> Iterator[Verdict]:
+    def verdicts(self) -> Iterator[CheckedClaim]:
         for number, step in enumerate(self.lesson.steps):
             for claim in step.claims:
                 value = self.value(claim.measure, number) - (
                     self.value(claim.less, number) if claim.less else 0
                 )
                 divisor = self.value(claim.over, number) if claim.over else 1
-                yield Verdict(number, claim, value / divisor if divisor else math.inf * value)
+                yield CheckedClaim(number, claim, value / divisor if divisor else math.inf * value)

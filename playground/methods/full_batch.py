@@ -59,7 +59,7 @@ class FullBatch(Method):
     def start(self, objective: Objective, weights: np.ndarray, rng: np.random.Generator) -> MethodState:
         with one_thread(), np.errstate(all="ignore"):
             here = Surface(objective).at(weights)
-        readings = {"Step length": 0.0, **self.first_readings(objective)}
+        readings = {"step_length": 0.0, **self.first_readings(objective)}
         return replace(super().start(objective, weights, rng), memory=_remember(here), readings=readings)
 
     def resume(
@@ -89,7 +89,7 @@ class FullBatch(Method):
                     # The fault may lie with the method's memory or model, and not with the place.
                     there, memory = surface.descend_along_kinks(there, here.value - enough), {}
                 stopped = "converged" if there.value >= enough else _verdict(there, level)
-                readings = step.readings | {"Step length": norm(there.weights - here.weights)} | readings
+                readings = step.readings | {"step_length": norm(there.weights - here.weights)} | readings
                 memory = _remember(there) if stopped else memory | _remember(there)
                 here, step = there, MethodState(there.weights, step.seed, step.number + 1, memory, readings)
         return replace(step, stopped=stopped)

@@ -11,6 +11,7 @@ import numpy as np
 from playground.methods.method import Goal, Method, MethodState, Shapes
 from playground.methods.mixing import FEWEST_DRAWS, effective_size, split_r_hat
 from playground.methods.one_thread import one_thread
+from playground.network.losses import LOSSES
 from playground.settings import setting
 
 if TYPE_CHECKING:
@@ -29,8 +30,10 @@ class _Place(NamedTuple):
     gradient: np.ndarray
 
 
-def _scale(default: float, label: str, meaning: str, slider: tuple[float, float]) -> float:
-    return setting(default, label, meaning, ge=1e-9, le=1e9, slider=slider, log=True)
+def _scale(
+    default: float, label: str, meaning: str, slider: tuple[float, float], flexibility: int = 0
+) -> float:
+    return setting(default, label, meaning, ge=1e-9, le=1e9, slider=slider, log=True, flexibility=flexibility)
 
 
 class Hmc(Method):
@@ -57,6 +60,7 @@ class Hmc(Method):
         "Before the data, each weight and bias is normal with this standard deviation. "
         "A smaller one gives smoother fits.",
         (0.03, 30),
+        flexibility=1,
     )
     noise_scale: float = _scale(
         0.2,
@@ -106,9 +110,9 @@ class Hmc(Method):
                 f"{self.label} has its prior in place of penalties. "
                 "Set every penalty to 0, and lower the prior scale for a smoother fit."
             )
-        if goal.loss == "absolute":
+        if goal.loss and not goal.loss.likelihood:
             return f"{self.label} takes the noise to be normal, which is not the absolute loss. Use Auto."
-        if goal.loss == "squared" and goal.classes:
+        if goal.loss and goal.loss.likelihood == "normal" and goal.classes:
             return (
                 f"{self.label} needs a likelihood, and the squared loss is none for classes. "
                 "Use cross-entropy, with a sigmoid or softmax output."
@@ -155,16 +159,16 @@ class Hmc(Method):
         numbers = {"size": size, "first_size": size, "mean_size": size, "shortfall": 0.0, "accepted": 0.0}
         memory = {key: np.array(value) for key, value in numbers.items()}
         memory |= {"potential": np.array(here.potential), "gradient": here.gradient}
-        return replace(step, memory=memory, readings={"Step size": size})
+        return replace(step, memory=memory, readings={"step_size": size})
 
     def _precision(self, objective: Objective) -> float:
         """The factor that turns the summed loss into minus the log likelihood."""
-        return 1 / (2 * self.noise_scale**2) if objective.layout.loss == "squared" else 1.0
+        return 1 / (2 * self.noise_scale**2) if LOSSES[objective.layout.loss].likelihood == "normal" else 1.0
 
     def _place(self, objective: Objective, weights: np.ndarray) -> _Place:
         loss, slope = objective.value_and_gradient(weights)
-        factor, pull = self._precision(objective) / objective.share, weights / self.prior_scale**2
-        return _Place(weights, factor * loss + float(weights @ pull) / 2, factor * slope + pull)
+        factor, d_prior = self._precision(objective) / objective.share, weights / self.prior_scale**2
+        return _Place(weights, factor * loss + float(weights @ d_prior) / 2, factor * slope + d_prior)
 
     def _draw(self, objective: Objective, step: MethodState) -> MethodState:
         rng, memory, number = step.generator(), dict(step.memory), step.number + 1
@@ -182,8 +186,8 @@ class Hmc(Method):
         elif kept_number % _stride(kept_number) == 0 or _stride(kept_number) > _stride(kept_number - 1):
             memory |= _keep(objective, memory, here.weights, kept_number)
         readings = step.readings | {
-            "Step size": float(memory["size"]),
-            "Acceptance": float(memory["accepted"]) / (kept_number if kept_number > 0 else number),
+            "step_size": float(memory["size"]),
+            "acceptance": float(memory["accepted"]) / (kept_number if kept_number > 0 else number),
         }
         return MethodState(here.weights, step.seed, number, memory, readings, draws=memory.get("draws"))
 
@@ -233,4 +237,4 @@ def _mixing(watched: np.ndarray) -> dict[str, float]:
     """The worst over the predictions. One that never varies tells nothing, unless none of them does."""
     varies = np.ptp(watched, axis=0) > 0
     chain = watched[:, varies] if varies.any() else watched
-    return {"R-hat": float(split_r_hat(chain).max()), "Effective draws": float(effective_size(chain).min())}
+    return {"r_hat": float(split_r_hat(chain).max()), "effective_draws": float(effective_size(chain).min())}

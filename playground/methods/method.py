@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
-from playground.network.description import LossName, Network
+from playground.network.description import Network
+from playground.network.losses import Loss
 from playground.settings import Settings
 
 if TYPE_CHECKING:  # Importing numba takes longer than opening the window.
@@ -24,7 +25,7 @@ class Goal(NamedTuple):
     """What a method is asked to do. The loss and the task are None until the data have decided them."""
 
     network: Network
-    loss: LossName | None
+    loss: Loss | None
     classes: bool | None
     penalised: bool
     early_stopping: bool
@@ -42,7 +43,7 @@ class MethodState:
     """Steps since the method started."""
     memory: dict[str, np.ndarray] = field(default_factory=dict)
     readings: dict[str, float] = field(default_factory=dict)
-    """Figures to plot, by their label."""
+    """Figures to plot, by keys such as "step_size"."""
     stopped: Stop | None = None
     population: np.ndarray | None = None
     """Other weights that the method holds, one set a row."""

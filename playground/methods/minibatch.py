@@ -62,7 +62,7 @@ class Minibatch(Method):
         return None
 
     def start(self, objective: Objective, weights: np.ndarray, rng: np.random.Generator) -> MethodState:
-        return replace(super().start(objective, weights, rng), readings={"Learning rate": self.learning_rate})
+        return replace(super().start(objective, weights, rng), readings={"learning_rate": self.learning_rate})
 
     def resume(
         self, objective: Objective, step: MethodState, weights: np.ndarray, rng: np.random.Generator
@@ -84,7 +84,7 @@ class Minibatch(Method):
             step.seed,
             step.number + progress.epochs,
             progress.memory,
-            {"Learning rate": float(rates[progress.epochs - 1])} if progress.epochs else step.readings,
+            {"learning_rate": float(rates[progress.epochs - 1])} if progress.epochs else step.readings,
             stopped="diverged" if progress.epochs < count else None,
             dropped=progress.dropped,
         )

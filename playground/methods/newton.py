@@ -37,7 +37,7 @@ class Halving(HoldsMatrix):
         raise NotImplementedError
 
     def first_readings(self, objective: Objective) -> dict[str, float]:
-        return {"Shift": 0.0, "Halvings": 0.0}
+        return {"shift": 0.0, "halvings": 0.0}
 
     def iterate(self, surface: Surface, here: Point, step: MethodState) -> Move:
         objective, g = surface.objective, here.gradient
@@ -49,7 +49,7 @@ class Halving(HoldsMatrix):
                 for halvings in range(self.halvings + 1):
                     there = surface.moved(here, direction / 2**halvings)
                     if falls_enough(here, there):
-                        readings = {"Shift": shift, "Halvings": float(halvings)}
+                        readings = {"shift": shift, "halvings": float(halvings)}
                         return Move(there, {"shift": np.array(shift * 2**halvings)}, readings)
                 if not perceptible(abs(g @ direction), here) and np.isfinite(direction).all():
                     break
@@ -76,7 +76,7 @@ class Newton(Halving):
         return hessian(objective, weights)
 
     def objection(self, goal: Goal) -> str | None:
-        if goal.loss == "absolute":
+        if goal.loss and not goal.loss.smooth:
             return (
                 "Newton's method divides by the curvature, and the absolute loss has none. "
                 "Use Levenberg–Marquardt or BFGS, or the squared loss."
@@ -127,7 +127,7 @@ class LevenbergMarquardt(HoldsMatrix):
         return super().memory_shapes(size) | {"damping": ()}
 
     def first_readings(self, objective: Objective) -> dict[str, float]:
-        return {"Damping": self.damping * row_count(objective)}
+        return {"damping": self.damping * row_count(objective)}
 
     def iterate(self, surface: Surface, here: Point, step: MethodState) -> Move:
         from playground.network.curvature import gauss_newton
@@ -144,6 +144,6 @@ class LevenbergMarquardt(HoldsMatrix):
                 if (gain := gain_ratio(here, there, matrix)) > SUFFICIENT:
                     # Nielsen's rule: a third after a perfect step, and up to double after a poor one.
                     eased = damping * max(1 / 3, 1 - (2 * min(gain, 1) - 1) ** 3)
-                    return Move(there, {"damping": np.array(max(eased, 1e-100))}, {"Damping": damping})
+                    return Move(there, {"damping": np.array(max(eased, 1e-100))}, {"damping": damping})
             damping, rise = damping * rise, 2 * rise
         return Move(here, {}, {})

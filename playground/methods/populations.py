@@ -27,7 +27,7 @@ def _population(default: int, label: str) -> int:
     return setting(default, label, meaning, ge=2, le=1000, slider=(2, 200), log=True)
 
 
-class Best:
+class BestSoFar:
     """Evaluates members, and keeps the lowest that it has seen."""
 
     def __init__(self, objective: Objective, weights: np.ndarray, value: float) -> None:
@@ -65,7 +65,7 @@ class Population(Method):
     def memory_shapes(self, size: int) -> Shapes:
         return {"members": (self.population, size), "values": (self.population,), "best": ()}
 
-    def generation(self, best: Best, step: MethodState) -> Generation:
+    def generation(self, best: BestSoFar, step: MethodState) -> Generation:
         """The next memory and readings. Every new member is evaluated through `best`."""
         raise NotImplementedError
 
@@ -90,7 +90,7 @@ class Population(Method):
     def advance(self, objective: Objective, step: MethodState, count: int) -> MethodState:
         if not objective.size:
             return replace(step, stopped="converged")
-        best = Best(objective, step.weights, float(step.memory["best"]))
+        best = BestSoFar(objective, step.weights, float(step.memory["best"]))
         best.consider(step.memory["members"], step.memory["values"])
         with np.errstate(all="ignore"):
             for _ in range(count):
@@ -99,7 +99,7 @@ class Population(Method):
                     return replace(step, stopped="diverged")
                 memory["best"] = np.array(best.value)
                 shown = memory.get("places", memory["members"])
-                readings["Spread"] = math.sqrt(shown.var(axis=0).mean())
+                readings["spread"] = math.sqrt(shown.var(axis=0).mean())
                 step = MethodState(
                     best.weights, step.seed, step.number + 1, memory, readings, population=shown
                 )
@@ -154,7 +154,7 @@ class Annealing(Population):
     def memory_shapes(self, size: int) -> Shapes:
         return super().memory_shapes(size) | {"sizes": (self.population,)}
 
-    def generation(self, best: Best, step: MethodState) -> Generation:
+    def generation(self, best: BestSoFar, step: MethodState) -> Generation:
         rng, members, values = step.generator(), step.memory["members"], step.memory["values"]
         sizes = step.memory.get("sizes", np.full(len(members), self.scatter / 4))
         temperature = self.temperature * row_count(best.objective) * 10 ** (-step.number / self.cooling)
@@ -167,9 +167,9 @@ class Annealing(Population):
             members, values = np.where(taken[:, None], trials, members), np.where(taken, found, values)
             acceptance += taken / self.moves
         readings = {
-            "Temperature": temperature,
-            "Acceptance": float(acceptance.mean()),
-            "Move size": float(sizes.mean()),
+            "temperature": temperature,
+            "acceptance": float(acceptance.mean()),
+            "move_size": float(sizes.mean()),
         }
         # Each walker's σ tends to the size at which a quarter of its moves are taken.
         sizes = np.clip(sizes * np.exp(acceptance - 0.25), 1e-12, self.scatter)
@@ -204,7 +204,7 @@ class ParticleSwarm(Population):
     def memory_shapes(self, size: int) -> Shapes:
         return super().memory_shapes(size) | dict.fromkeys(("places", "velocities"), (self.population, size))
 
-    def generation(self, best: Best, step: MethodState) -> Generation:
+    def generation(self, best: BestSoFar, step: MethodState) -> Generation:
         """The members are the particles' own best places, and "places" is where they are now."""
         members, values = step.memory["members"], step.memory["values"]
         places = step.memory.get("places", members)
@@ -222,7 +222,7 @@ class ParticleSwarm(Population):
             "places": places,
             "velocities": velocities,
         }
-        return memory, {"Speed": math.sqrt((velocities**2).mean())}
+        return memory, {"speed": math.sqrt((velocities**2).mean())}
 
 
 class Genetic(Population):
@@ -263,7 +263,7 @@ class Genetic(Population):
         log=True,
     )
 
-    def generation(self, best: Best, step: MethodState) -> Generation:
+    def generation(self, best: BestSoFar, step: MethodState) -> Generation:
         rng, members, values = step.generator(), step.memory["members"], step.memory["values"]
         elite, elite_value = best.weights, best.value
         # The best of a tournament is the one with the lowest rank.
@@ -273,4 +273,4 @@ class Genetic(Population):
         children += (rng.random(a.shape) < self.mutation_rate) * rng.normal(0, self.mutation_size, a.shape)
         values = np.append(elite_value, best.values(children))
         memory = {"members": np.vstack([elite, children]), "values": values}
-        return memory, {"Median objective": float(np.median(values))}
+        return memory, {"median_objective": float(np.median(values))}

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from playground.network.activations import ACTIVATIONS
+from playground.network.losses import LOSSES
 
 if TYPE_CHECKING:
     from playground.network.objective import Objective
@@ -44,10 +44,10 @@ class Surface:
         self._no_l1 = not self._kinked.any()
         network, layout = objective.graph.network, objective.layout
         self.creased = (
-            layout.loss == "absolute"
+            not LOSSES[layout.loss].smooth
             or layout.output_function == "relu"
             or any(layer.activity_penalty.l1 for layer in network.layers)
-            or any(_has_kink(layer.activation, layer.a) for layer in network.hidden)
+            or any(ACTIVATIONS[layer.activation].has_kink(layer.a) for layer in network.hidden)
         )
         """Whether there are kinks that depend on the rows, and so may lie anywhere."""
 
@@ -138,12 +138,6 @@ class Surface:
 
     def _at_kink(self, point: Point) -> np.ndarray:
         return self._kinked & (point.weights == 0)
-
-
-@lru_cache
-def _has_kink(activation: str, a: float) -> bool:
-    left, right = ACTIVATIONS[activation].curve(np.array([-1e-12, 1e-12]), a)[1]
-    return bool(abs(right - left) > 1e-9)
 
 
 def _shortest_mean(vectors: np.ndarray) -> np.ndarray:

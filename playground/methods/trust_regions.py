@@ -39,7 +39,7 @@ class Trusting(HoldsMatrix):
         return super().memory_shapes(size) | {"radius": ()}
 
     def first_readings(self, objective: Objective) -> dict[str, float]:
-        return {"Radius": self.radius}
+        return {"radius": self.radius}
 
     def _try_radii(
         self,
@@ -60,7 +60,7 @@ class Trusting(HoldsMatrix):
             elif gain > 0.75:
                 radius = max(radius, 2 * length)
             if gain > SUFFICIENT:
-                return Move(there, {"radius": np.array(radius)}, {"Radius": used})
+                return Move(there, {"radius": np.array(radius)}, {"radius": used})
         return Move(here, {}, {})
 
 

@@ -17,11 +17,20 @@ class Activation:
     label: str
     formula: str
     curve: Curve
+    torch: str
+    """A call on {x}, and perhaps {a}, in an exported script."""
+    numpy: str
+    """The same for NumPy, of t and a. A comment may follow."""
     peak_slope: float = 1.0
     rectifies: bool = False
     """Passes about half of its input on, so it starts best from He's weights."""
     leak: float = 0.0
     """The default a, for the activations that have one."""
+
+    def has_kink(self, a: float) -> bool:
+        """Whether its value or its slope jumps at 0."""
+        value, slope, _ = self.curve(np.array([-1e-12, 1e-12]), a)
+        return bool(max(np.ptp(value), np.ptp(slope)) > 1e-9)
 
 
 def _identity(x: np.ndarray, a: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -57,11 +66,49 @@ def _gelu(x: np.ndarray, a: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 ACTIVATIONS: dict[str, Activation] = {
-    "identity": Activation("identity", "x", _identity),
-    "sigmoid": Activation("sigmoid", "1/(1+e⁻ˣ)", _sigmoid, peak_slope=0.25),
-    "tanh": Activation("tanh", "tanh x", _tanh),
-    "relu": Activation("ReLU", "max(0, x)", lambda x, a: _leaky_relu(x, 0.0), rectifies=True),
-    "leaky_relu": Activation("leaky ReLU", "x, or a·x for x ≤ 0", _leaky_relu, rectifies=True, leak=0.01),
-    "elu": Activation("ELU", "x, or a(eˣ−1) for x ≤ 0", _elu, rectifies=True, leak=1.0),
-    "gelu": Activation("GELU", "x·Φ(x)", _gelu, peak_slope=1.129, rectifies=True),
+    "identity": Activation("identity", "x", _identity, "{x}", "t"),
+    "sigmoid": Activation(
+        "sigmoid",
+        "1/(1+e⁻ˣ)",
+        _sigmoid,
+        "torch.sigmoid({x})",
+        "(1 + np.tanh(t / 2)) / 2  # 1 / (1 + exp(-t)), without overflow.",
+        peak_slope=0.25,
+    ),
+    "tanh": Activation("tanh", "tanh x", _tanh, "torch.tanh({x})", "np.tanh(t)"),
+    "relu": Activation(
+        "ReLU",
+        "max(0, x)",
+        lambda x, a: _leaky_relu(x, 0.0),
+        "F.relu({x})",
+        "np.maximum(t, 0)",
+        rectifies=True,
+    ),
+    "leaky_relu": Activation(
+        "leaky ReLU",
+        "x, or a·x for x ≤ 0",
+        _leaky_relu,
+        "F.leaky_relu({x}, {a})",
+        "np.where(t > 0, t, a * t)",
+        rectifies=True,
+        leak=0.01,
+    ),
+    "elu": Activation(
+        "ELU",
+        "x, or a(eˣ−1) for x ≤ 0",
+        _elu,
+        "F.elu({x}, {a})",
+        "np.where(t > 0, t, a * np.expm1(np.minimum(t, 0)))",
+        rectifies=True,
+        leak=1.0,
+    ),
+    "gelu": Activation(
+        "GELU",
+        "x·Φ(x)",
+        _gelu,
+        "F.gelu({x})",
+        "t * (1 + np.vectorize(math.erf, [float])(t / math.sqrt(2))) / 2",
+        peak_slope=1.129,
+        rectifies=True,
+    ),
 }

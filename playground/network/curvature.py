@@ -69,7 +69,9 @@ class _Curvature:
                 rows = slice(start, start + count)
                 self._add_rows(total, objective.inputs[rows], objective.targets[rows])
             total = (total + total.T) * (objective.share / 2)
-            total[np.diag_indices(size)] += self._bend(objective.strengths, self.parameters)[graph.free]
+            total[np.diag_indices(size)] += self._penalty_curvature(objective.strengths, self.parameters)[
+                graph.free
+            ]
         objective.evaluations += size
         return total
 
@@ -109,63 +111,68 @@ class _Curvature:
     def _hidden_errors(
         self, layer: int, trace: Trace, d_sum: np.ndarray, d_errors: dict[int, np.ndarray]
     ) -> np.ndarray:
-        """The error is s = σ′·pull, where pull = ∂objective/∂Z. So ∇s = σ′·∇pull + σ″·pull·∇T."""
+        """The error is s = σ′·d_loss, where d_loss = ∂objective/∂Z. So ∇s = σ′·∇d_loss + σ″·d_loss·∇T."""
         assert trace.errors is not None
         graph, units, activity = self.graph, self.graph.units(layer), self._activity(layer)
         outputs, slopes = trace.outputs[units], trace.slopes[units]
-        pull, d_pull = activity.gradient(outputs), np.zeros_like(d_sum)
+        d_loss, along_d_loss = activity.gradient(outputs), np.zeros_like(d_sum)
         for (before, after), weights in self.between.items():
             if before == layer:
-                pull += weights @ trace.errors[graph.units(after)]
-                d_pull += np.tensordot(weights, d_errors[after], 1)
-        bend = slopes**2 * self._bend(activity, outputs)
+                d_loss += weights @ trace.errors[graph.units(after)]
+                along_d_loss += np.tensordot(weights, d_errors[after], 1)
+        d2_loss = slopes**2 * self._penalty_curvature(activity, outputs)
         if self.exact:
             hidden = graph.network.hidden[layer - 1]
-            bend += ACTIVATIONS[hidden.activation].curve(trace.sums[units], hidden.a)[2] * pull
+            d2_loss += ACTIVATIONS[hidden.activation].curve(trace.sums[units], hidden.a)[2] * d_loss
             # A weight multiplies an input that depends on earlier weights. That term belongs on both
             # sides of the diagonal: it is put twice on one side, and `matrix` evens it out.
             source, target, column = self.links.take(self.source_layers == layer)
-            d_pull[source - graph.first[layer], :, column] += 2 * trace.errors[target]
-        d_pull *= slopes[:, :, None]
-        d_sum *= bend[:, :, None]
-        return np.add(d_pull, d_sum, out=d_pull)
+            along_d_loss[source - graph.first[layer], :, column] += 2 * trace.errors[target]
+        along_d_loss *= slopes[:, :, None]
+        d_sum *= d2_loss[:, :, None]
+        return np.add(along_d_loss, d_sum, out=along_d_loss)
 
     def _output_errors(self, trace: Trace, targets: np.ndarray, d_sum: np.ndarray) -> np.ndarray:
         """∇δ = (∂²objective/∂T²)·∇T."""
         layout, units = self.objective.layout, self.graph.units(self.last)
         f, slopes = trace.outputs[units], trace.slopes[units]
-        pull, bend = self._output_derivatives(f, targets)
+        d_loss, d2_loss = self._output_derivatives(f, targets)
         entropy = layout.loss == "cross_entropy"
         if layout.output_function != "softmax":
-            second = slopes**2 * bend + (slopes if entropy else 0)
+            second = slopes**2 * d2_loss + (slopes if entropy else 0)
             if self.exact:
-                second += ACTIVATIONS[layout.output_function].curve(trace.sums[units], 0)[2] * pull
+                second += ACTIVATIONS[layout.output_function].curve(trace.sums[units], 0)[2] * d_loss
             return second[:, :, None] * d_sum
         # Softmax ties the outputs together, so each row has a matrix: these are (rows, outputs, outputs).
-        f, pull, bend, identity = f.T[:, :, None], pull.T[:, :, None], bend.T[:, :, None], np.eye(len(f))
+        f, d_loss, d2_loss, identity = (
+            f.T[:, :, None],
+            d_loss.T[:, :, None],
+            d2_loss.T[:, :, None],
+            np.eye(len(f)),
+        )
         jacobian = f * (identity - f.mT)
-        second = jacobian @ (bend * jacobian) + (jacobian if entropy else 0)
+        second = jacobian @ (d2_loss * jacobian) + (jacobian if entropy else 0)
         if self.exact:
-            error = jacobian @ pull
+            error = jacobian @ d_loss
             second += error * identity - error * f.mT - f * error.mT
         return np.ascontiguousarray((second @ d_sum.swapaxes(0, 1)).swapaxes(0, 1))
 
     def _output_derivatives(self, f: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The first and second along f, of all but cross-entropy, which is simpler along T."""
         activity, miss = self._activity(self.last), f - targets
-        pull, bend = activity.gradient(f), self._bend(activity, f)
+        d_loss, d2_loss = activity.gradient(f), self._penalty_curvature(activity, f)
         match self.objective.layout.loss, self.kind:
             case "squared", _:
-                return pull + 2 * miss, bend + 2
+                return d_loss + 2 * miss, d2_loss + 2
             case "absolute", "hessian":
-                return pull + np.sign(miss), bend
+                return d_loss + np.sign(miss), d2_loss
             case "absolute", "information":
-                return pull + np.sign(miss), bend + 1
+                return d_loss + np.sign(miss), d2_loss + 1
             case "absolute", "gauss_newton":
-                return pull + np.sign(miss), bend + 1 / np.maximum(np.abs(miss), 1e-9)
-        return pull, bend
+                return d_loss + np.sign(miss), d2_loss + 1 / np.maximum(np.abs(miss), 1e-9)
+        return d_loss, d2_loss
 
-    def _bend(self, penalty: Strengths, x: np.ndarray) -> np.ndarray:
+    def _penalty_curvature(self, penalty: Strengths, x: np.ndarray) -> np.ndarray:
         return penalty.curvature(x) if self.exact else np.maximum(penalty.curvature(x), 0)
 
     def _activity(self, layer: int) -> Strengths:

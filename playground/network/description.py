@@ -16,11 +16,10 @@ Link = tuple[NonNegativeInt, NonNegativeInt, NonNegativeInt, NonNegativeInt]
 """From layer, from unit, to layer, to unit. Layer 0 is the inputs."""
 
 OutputName = Literal["auto", "sigmoid", "softmax", "identity", "tanh", "relu"]
-LossName = Literal["cross_entropy", "squared", "absolute"]
 
 
 def _strength(label: str, meaning: str) -> float:
-    return setting(0.0, label, meaning, ge=0, le=1e9, slider=(1e-6, 1), log=True)
+    return setting(0.0, label, meaning, ge=0, le=1e9, slider=(1e-6, 1), log=True, flexibility=-1)
 
 
 class Penalty(Settings):
@@ -64,12 +63,12 @@ class Patch(Settings):
 
 def _dropout(label: str) -> float:
     meaning = "In training, each unit is set to 0 with this chance φ, and the rest are divided by 1−φ."
-    return setting(0.0, label, meaning, ge=0, lt=1, slider=(0, 0.95), percent=True)
+    return setting(0.0, label, meaning, ge=0, lt=1, slider=(0, 0.95), percent=True, flexibility=-1)
 
 
 class Hidden(Layer):
     units: int = setting(
-        4, "Units", "The number of units in this layer.", ge=1, le=MOST_UNITS, slider=(1, 20)
+        4, "Units", "The number of units in this layer.", ge=1, le=MOST_UNITS, slider=(1, 20), flexibility=1
     )
     activation: ActivationName = setting(
         "tanh",

@@ -9,7 +9,7 @@ import numpy as np
 from playground.network.graph import BIAS, BORDER, Graph
 from playground.network.halting import Halt, Interrupted
 from playground.network.kernels.activations import FUNCTIONS
-from playground.network.kernels.machine import BLOCK, CHUNK, LAYER, LOSSES, PITCH, Machine
+from playground.network.kernels.machine import BLOCK, CHUNK, LAYER, LOSS_CODES, PITCH, Machine
 from playground.network.kernels.matrices import TILE_ROWS
 from playground.network.kernels.sweep import SQUARES, Findings, sweep
 from playground.network.kernels.vectors import LANES
@@ -136,17 +136,19 @@ class Layout:
 
     def _new_machine(self, dtype: type) -> Machine:
         weights, gradient = (aligned(self.size, dtype) for _ in range(2))
-        sums, outputs, slopes, errors, kept, pulls = (aligned(self._state_size, dtype) for _ in range(6))
+        sums, outputs, slopes, errors, dropout_scale, d_activity = (
+            aligned(self._state_size, dtype) for _ in range(6)
+        )
         if dtype is np.float32:
             slopes = sums  # Only a trace reads the sums again, and the cache has that much more room.
         outputs[:PITCH] = -1
         outputs.reshape(-1, PITCH)[self._starts // PITCH + self.graph.sizes] = 1
         return Machine(
             self._layers, np.array(self._blocks, BLOCK), self._links, weights, gradient,
-            sums, outputs, slopes, errors, kept, pulls,
-            wanted=aligned(self.graph.outputs * PITCH, dtype),
-            turned=aligned(CHUNK * max(map(_stride, self.graph.sizes[1:])), dtype),
-            loss=LOSSES.index(self.loss),
+            sums, outputs, slopes, errors, dropout_scale, d_activity,
+            targets=aligned(self.graph.outputs * PITCH, dtype),
+            errors_transposed=aligned(CHUNK * max(map(_stride, self.graph.sizes[1:])), dtype),
+            loss=LOSS_CODES.index(self.loss),
         )  # fmt: skip
 
     def sweep(

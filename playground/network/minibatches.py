@@ -116,6 +116,6 @@ def run_epochs(
         dropped = None
         if layout.graph.network.drops_out:
             drops = np.repeat(machine.layers["dropout"] > 0, layout.graph.sizes)
-            dropped = drops & (machine.kept[layout.unit_offsets] == 0)
+            dropped = drops & (machine.dropout_scale[layout.unit_offsets] == 0)
         memory = {name: array[space.places] for name, array in moments.items()} | {"powers": powers}
         return Progress(machine.weights[space.places].astype(np.float64), memory, epochs, dropped)

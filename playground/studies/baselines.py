@@ -21,7 +21,7 @@ from playground.training.pool import as_they_finish
 from playground.training.scoring import scores
 
 if TYPE_CHECKING:
-    from playground.studies.pursuit import Ridge
+    from playground.studies.pursuit import RidgeTerm
 
 Model = Literal[
     "linear", "neighbours", "forest", "boosted_trees", "pursuit", "network", "bagged", "boosted", "bayesian"
@@ -51,7 +51,7 @@ class Ranking(Outcome):
 
     refused: dict[str, str]
     """By label, why a model could not be fitted."""
-    ridges: tuple[Ridge, ...]
+    ridges: tuple[RidgeTerm, ...]
 
 
 class Baselines(Study):
@@ -69,7 +69,7 @@ class Baselines(Study):
 
         dataset, models = load_dataset(experiment.data, experiment.seed), list(dict.fromkeys(self.models))
         labels = {model: label_of(model, dataset) for model in models}
-        ridges: list[Ridge] = []
+        ridges: list[RidgeTerm] = []
 
         def enter(model: Model) -> Entry | str:
             from playground.analysis.camera import prediction_grid

@@ -1,6 +1,5 @@
 """The posterior of a network's predictions, by Hamiltonian Monte Carlo."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -51,7 +50,7 @@ class Bayesian(Study):
                     ("Posterior mean", fit if done == 1 else fit.thinned(50)),
                 )
             )
-            figures = {re.sub("[ -]", "_", key.lower()): v for key, v in run.state.step.readings.items()}
+            figures = dict(run.state.step.readings)
             figures |= {"draws": kept} | {f"mean.{key}": value for key, value in mean.figures.items()}
             figures |= {f"draw.{key}": value for key, value in draw.figures.items()}
             if done == 1:

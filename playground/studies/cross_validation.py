@@ -11,7 +11,7 @@ from pydantic import Field
 from playground.data.dataset import Dataset, load_dataset
 from playground.experiment import Experiment
 from playground.settings import InputError, setting
-from playground.studies.knobs import value_label, varied
+from playground.studies.knobs import flexibility, value_label, varied
 from playground.studies.study import Entry, Outcome, Study, Watch, trained
 from playground.training.pool import as_they_finish, on_all_cores
 from playground.training.problem import Problem
@@ -19,8 +19,6 @@ from playground.training.resampling import folds
 from playground.training.scoring import scores
 
 _Values = Annotated[tuple[Any, ...], Field(min_length=1, max_length=50)]
-_RESTRAINTS = ("penalty", "dropout")
-_CAPACITIES = (".units", "width", "training.steps", "prior_scale", "ensemble.size")
 
 
 class Score(NamedTuple):
@@ -66,7 +64,7 @@ class CrossValidation(Study):
                 errors = losses.std(axis=1, ddof=1) / np.sqrt(self.folds)
             found = list(map(Score, grid, losses.mean(axis=1).tolist(), errors.tolist()))
             yield Validated(np.count_nonzero(~np.isnan(losses)) / (losses.size + 2), {}, scores=found)
-        best, one_se = choices(found)
+        best, one_se = choices(found, experiment)
         yield Validated(losses.size / (losses.size + 2), {}, scores=found, best=best, one_se=one_se)
 
     def outcomes(self, experiment: Experiment, watch: Watch) -> Iterator[Validated]:
@@ -113,22 +111,19 @@ def changes_rows(path: str) -> bool:
     return path == "seed" or (path.split(".")[0] == "data" and path not in ("data.scaling", "data.features"))
 
 
-def choices(scores: list[Score]) -> tuple[Score, Score]:
+def choices(scores: list[Score], experiment: Experiment) -> tuple[Score, Score]:
     """The best, and the simplest within one standard error of it. Where none is simpler, that is the best."""
     finite = [score for score in scores if np.isfinite(score.standard_error)]
     if not finite:
         raise InputError("Every candidate diverged. Lower the learning rate.")
     best = min(finite, key=lambda score: score.mean)
     near = (score for score in finite if score.mean <= best.mean + best.standard_error)
-    return best, min(near, key=lambda score: (_complexity(score), score.mean))
+    return best, min(near, key=lambda score: (_flexibility(score, experiment), score.mean))
 
 
-def _complexity(score: Score) -> list[float]:
-    def sign(path: str) -> int:
-        if any(word in path for word in _RESTRAINTS):
-            return -1
-        return int(path.endswith(_CAPACITIES))
-
+def _flexibility(score: Score, experiment: Experiment) -> list[float]:
+    own = varied(experiment, score.values)
     return [
-        sign(path) * value if isinstance(value, int | float) else 0 for path, value in score.values.items()
+        flexibility(own, path) * value if isinstance(value, int | float) else 0
+        for path, value in score.values.items()
     ]

@@ -43,6 +43,12 @@ def changes_of(experiment: Experiment, values: Mapping[str, Any]) -> dict[str, A
     return changes
 
 
+def flexibility(experiment: Experiment, path: str) -> int:
+    """1 if more of a setting makes the model more flexible, −1 if it restrains it, and else 0."""
+    key = _FOR_ALL_LAYERS.get(path)
+    return experiment.control(f"network.hidden.0.{key}" if key else path).flexibility
+
+
 def knobs(experiment: Experiment) -> dict[str, Knob]:
     """By path, the most useful first."""
     # Under the sum of the losses, a penalty counts for as many times less as there are rows.

@@ -20,7 +20,7 @@ _FREEDOM_COST = 1.4
 """Each degree of freedom counts this much, which curbs the criterion's known habit of undersmoothing."""
 
 
-class Ridge(NamedTuple):
+class RidgeTerm(NamedTuple):
     direction: np.ndarray
     """ω: a unit vector over the standardised inputs."""
     spline: BSpline
@@ -45,7 +45,7 @@ class Pursuit:
     centre: np.ndarray
     spread: np.ndarray
     mean: np.ndarray
-    ridges: tuple[Ridge, ...]
+    ridges: tuple[RidgeTerm, ...]
     classes: bool
 
     def predict(self, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
@@ -64,7 +64,7 @@ def fit_pursuit(points: np.ndarray, targets: np.ndarray, classes: bool, most: in
     centre, spread, mean = points.mean(axis=0), points.std(axis=0), targets.mean(axis=0)
     spread[np.ptp(points, axis=0) == 0] = 1
     inputs, wanted = (points - centre) / spread, targets - mean
-    kept: list[Ridge] = []
+    kept: list[RidgeTerm] = []
     lowest = np.inf
     while len(kept) < most:
         ridges = [*kept, _new_ridge(inputs, wanted - sum(ridge.term(inputs) for ridge in kept), halt)]
@@ -84,11 +84,11 @@ def _criterion(squares: float, freedom: float, rows: int) -> float:
     return squares / max(1e-3, 1 - _FREEDOM_COST * freedom / rows) ** 2
 
 
-def _misfit(inputs: np.ndarray, wanted: np.ndarray, *ridges: Ridge) -> float:
+def _misfit(inputs: np.ndarray, wanted: np.ndarray, *ridges: RidgeTerm) -> float:
     return float(((wanted - sum(ridge.term(inputs) for ridge in ridges)) ** 2).sum())
 
 
-def _new_ridge(inputs: np.ndarray, wanted: np.ndarray, halt: Halt) -> Ridge:
+def _new_ridge(inputs: np.ndarray, wanted: np.ndarray, halt: Halt) -> RidgeTerm:
     """From the best of several directions, since turning finds only the nearest minimum."""
     angles = np.linspace(0, np.pi, _FIRST_DIRECTIONS, endpoint=False)
     directions = np.column_stack([np.cos(angles), np.sin(angles)])
@@ -101,7 +101,7 @@ def _new_ridge(inputs: np.ndarray, wanted: np.ndarray, halt: Halt) -> Ridge:
     )
 
 
-def _turned(inputs: np.ndarray, wanted: np.ndarray, direction: np.ndarray, halt: Halt) -> Ridge:
+def _turned(inputs: np.ndarray, wanted: np.ndarray, direction: np.ndarray, halt: Halt) -> RidgeTerm:
     """Alternates smoothing with a Gauss–Newton step in ω (ESL's equation 11.4), halved until it helps."""
     ridge = _smoothed(inputs, wanted, direction)
     misfit = _misfit(inputs, wanted, ridge)
@@ -119,7 +119,7 @@ def _turned(inputs: np.ndarray, wanted: np.ndarray, direction: np.ndarray, halt:
     return ridge
 
 
-def _smoothed(inputs: np.ndarray, wanted: np.ndarray, direction: np.ndarray) -> Ridge:
+def _smoothed(inputs: np.ndarray, wanted: np.ndarray, direction: np.ndarray) -> RidgeTerm:
     """The best g and β along a direction."""
     direction = direction / (np.linalg.norm(direction) or 1)
     direction = direction * (np.sign(direction[np.abs(direction).argmax()]) or 1)
@@ -137,4 +137,4 @@ def _smoothed(inputs: np.ndarray, wanted: np.ndarray, direction: np.ndarray) -> 
     best = int(np.argmin([_criterion(*pair, len(along)) for pair in zip(squares, freedoms, strict=True)]))
     loadings = np.linalg.eigh(moments.T @ fits[best])[1][:, -1]
     loadings = loadings * (np.sign(loadings[-1]) or 1)
-    return Ridge(direction, BSpline(knots, fits[best] @ loadings, 3), loadings, float(freedoms[best]))
+    return RidgeTerm(direction, BSpline(knots, fits[best] @ loadings, 3), loadings, float(freedoms[best]))

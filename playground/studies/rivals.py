@@ -13,7 +13,7 @@ from playground.data.dataset import Dataset
 from playground.data.scaling import column_keys, expand
 from playground.network.halting import Halt
 from playground.settings import InputError, Stream
-from playground.studies.pursuit import Ridge, fit_pursuit
+from playground.studies.pursuit import RidgeTerm, fit_pursuit
 from playground.training.fit import Fit
 
 MOST_VALUES = 500_000
@@ -49,7 +49,7 @@ class WithIndicators:
         return self.fit.predict(expand(points, self.keys), halt)
 
     @property
-    def ridges(self) -> tuple[Ridge, ...]:
+    def ridges(self) -> tuple[RidgeTerm, ...]:
         return getattr(self.fit, "ridges", ())
 
 

@@ -12,7 +12,7 @@ Curves = dict[str, np.ndarray]
 """Columns of equal length, with NaN where nothing was measured.
 
 They are `step`, `evaluations`, `seconds`, `objective`, `loss.ROLE`, `error.ROLE`, `gradient.LAYER`
-(the last is `gradient.output`) and `reading.LABEL`.
+(the last is `gradient.output`) and `reading.KEY`.
 """
 
 

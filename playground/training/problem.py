@@ -9,8 +9,8 @@ import numpy as np
 from playground.data.dataset import Dataset, load_dataset
 from playground.data.scaling import Scaling, input_keys
 from playground.experiment import Experiment, holding_files
-from playground.network.description import LossName
 from playground.network.graph import Graph
+from playground.network.losses import LOSSES, LossName
 from playground.network.starts import given_parameters
 from playground.settings import InputError
 from playground.training.room import check_room
@@ -55,7 +55,7 @@ class Problem:
         loss = experiment.training.loss
         if loss == "auto":
             loss = "cross_entropy" if dataset.classes and function in ("sigmoid", "softmax") else "squared"
-        if not dataset.classes and loss == "cross_entropy":
+        if not dataset.classes and LOSSES[loss].needs_probabilities:
             raise InputError(
                 "Cross-entropy is for classes. For regression, use the squared or absolute loss."
             )
@@ -126,12 +126,5 @@ def _same_rows(one: Experiment, other: Experiment) -> bool:
 
 def chance_loss(problem: Problem, targets: np.ndarray) -> float:
     """The training loss of the best prediction that ignores the inputs."""
-    if problem.loss == "absolute":
-        return float(np.abs(targets - np.median(targets, axis=0)).sum(axis=1).mean())
-    if problem.loss == "squared":
-        return float(targets.var(axis=0).sum())
-    shares = targets.mean(axis=0)
-    if problem.output_function != "softmax":
-        shares = np.concatenate([shares, 1 - shares])
-    shares = shares[shares > 0]
-    return float(-(shares * np.log(shares)).sum())
+    loss = LOSSES[problem.loss]
+    return float(loss.terms(loss.best_constant(targets), targets, problem.output_function).sum(axis=1).mean())

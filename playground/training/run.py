@@ -212,7 +212,7 @@ class Run:
             "evaluations": state.evaluations,
             "seconds": state.seconds,
             **self._measure(False, halt).columns(),
-            **{f"reading.{label}": value for label, value in state.step.readings.items()},
+            **{f"reading.{key}": value for key, value in state.step.readings.items()},
         }
 
     def _record_if_due(self) -> None:

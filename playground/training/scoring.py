@@ -9,13 +9,13 @@ import numpy as np
 
 from playground.data.dataset import Dataset
 from playground.network.halting import Halt
+from playground.network.losses import LOSSES
 from playground.training.problem import Problem
 
 if TYPE_CHECKING:
     from playground.training.fit import Fit, NetworkFit
     from playground.training.setup import Measures, Setup
 
-_TINY = 1e-300
 _LEAST_CHANCE = 1e-3
 """Neighbours and trees give probabilities of exactly 0, where one miss would make the loss infinite."""
 
@@ -69,10 +69,4 @@ def judge(fit: NetworkFit, setup: Setup, member: Measures, halt: Halt | None) ->
 
 def mean_loss(problem: Problem, outputs: np.ndarray, targets: np.ndarray) -> float:
     """The loss of outputs f that no one network gave, so that there are no sums T to take it from."""
-    if problem.loss == "cross_entropy":
-        losses = -targets * np.log(outputs.clip(_TINY))
-        if problem.output_function == "sigmoid":
-            losses -= (1 - targets) * np.log((1 - outputs).clip(_TINY))
-    else:
-        losses = np.abs(outputs - targets) ** (2 if problem.loss == "squared" else 1)
-    return float(losses.sum(axis=1).mean())
+    return float(LOSSES[problem.loss].terms(outputs, targets, problem.output_function).sum(axis=1).mean())

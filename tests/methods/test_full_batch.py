@@ -145,18 +145,18 @@ def test_bfgs_follows_the_textbook_update_and_lbfgs_agrees_while_it_has_one_pair
 
 @pytest.mark.parametrize(
     ("name", "matrix", "reading"),
-    [("newton", hessian, "Shift"), ("levenberg_marquardt", gauss_newton, "Damping")],
+    [("newton", hessian, "shift"), ("levenberg_marquardt", gauss_newton, "damping")],
 )
 def test_the_readings_are_those_of_the_step_that_was_taken(name, matrix, reading):
     objective, w = make_objective(drawn_graph(1, "tanh"), "softmax")
     step = steps(name, objective, w, 1)[-1]
     shifted = matrix(objective, w) + step.readings[reading] * np.eye(len(w))
     move = -np.linalg.solve(shifted, objective.value_and_gradient(w)[1]) / 2 ** step.readings.get(
-        "Halvings", 0
+        "halvings", 0
     )
     assert np.linalg.eigvalsh(hessian(objective, w))[0] < 0 < np.linalg.eigvalsh(shifted)[0]
     np.testing.assert_allclose(step.weights - w, move, atol=1e-7)
-    assert step.readings["Step length"] == pytest.approx(np.linalg.norm(move))
+    assert step.readings["step_length"] == pytest.approx(np.linalg.norm(move))
 
 
 @pytest.mark.parametrize("length", [1e-6, 1, 1e6])

@@ -38,11 +38,11 @@ def test_with_no_hidden_layer_the_draws_give_the_exact_posterior_of_predictions(
     mean = points @ covariance @ x.T @ objective.targets.ravel() / noise**2
     spread = np.sqrt(np.diag(points @ covariance @ points.T))
     predictions = step.draws @ points.T
-    standard_error = spread / np.sqrt(step.readings["Effective draws"])
+    standard_error = spread / np.sqrt(step.readings["effective_draws"])
     assert (abs(predictions.mean(axis=0) - mean) < 3 * standard_error).all()
     np.testing.assert_allclose(predictions.std(axis=0), spread, rtol=3 / np.sqrt(800))
-    assert step.readings["R-hat"] < 1.02
-    assert 200 < step.readings["Effective draws"] <= len(step.draws) == 400
+    assert step.readings["r_hat"] < 1.02
+    assert 200 < step.readings["effective_draws"] <= len(step.draws) == 400
 
 
 def test_for_classes_the_draws_match_the_posterior_by_quadrature_and_ignore_the_noise_scale():
@@ -64,17 +64,17 @@ def test_the_warm_up_is_discarded_and_the_rest_is_thinned_evenly_at_a_fixed_step
     objective, w = regression()
     method, start = sampler(objective, w, warm_up=20)
     step, chain = method.advance(objective, start, 20), []
-    size = step.readings["Step size"]
+    size = step.readings["step_size"]
     assert step.draws is None
     for number in range(1, 101):
         step = method.advance(objective, step, 1)
         chain.append(step.weights)
         stride = next(stride for stride in (1, 2, 4, 8, 16) if number // stride <= 16)
         np.testing.assert_array_equal(step.draws, chain[stride - 1 :: stride])
-    assert step.readings["Step size"] == size
+    assert step.readings["step_size"] == size
     np.testing.assert_equal(vars(method.advance(objective, start, 120)), vars(step))
     moved = np.diff([method.advance(objective, start, 20).weights, *chain], axis=0).any(axis=1)
-    assert step.readings["Acceptance"] == moved.mean()
+    assert step.readings["acceptance"] == moved.mean()
 
 
 @pytest.mark.parametrize("target", [0.6, 0.9])
@@ -82,7 +82,7 @@ def test_the_warm_up_reaches_the_target_acceptance_from_a_poor_step_size(target)
     objective, w = regression()
     objective.inputs = objective.inputs * 1000
     method, step = sampler(objective, w, target_acceptance=target, warm_up=400)
-    assert method.advance(objective, step, 400).readings["Acceptance"] == pytest.approx(target, abs=0.06)
+    assert method.advance(objective, step, 400).readings["acceptance"] == pytest.approx(target, abs=0.06)
 
 
 def test_an_edit_discards_the_draws_and_keeps_the_step_size():
@@ -90,7 +90,7 @@ def test_an_edit_discards_the_draws_and_keeps_the_step_size():
     method, step = sampler(objective, w, warm_up=10)
     step = method.advance(objective, step, 30)
     resumed = method.resume(objective, step, step.weights, np.random.default_rng(1))
-    assert (resumed.draws, resumed.readings) == (None, {"Step size": step.readings["Step size"]})
+    assert (resumed.draws, resumed.readings) == (None, {"step_size": step.readings["step_size"]})
 
 
 def test_a_chain_that_never_moves_is_not_called_mixed():
@@ -98,8 +98,8 @@ def test_a_chain_that_never_moves_is_not_called_mixed():
     method, step = sampler(objective, w, warm_up=10)
     step = method.advance(objective, step, 10)
     step = method.advance(objective, replace(step, memory=step.memory | {"size": np.array(1e3)}), 30)
-    assert (step.readings["Acceptance"], step.readings["R-hat"]) == (0, np.inf)
-    assert step.readings["Effective draws"] < 2
+    assert (step.readings["acceptance"], step.readings["r_hat"]) == (0, np.inf)
+    assert step.readings["effective_draws"] < 2
 
 
 @pytest.mark.parametrize("rho", [0, 0.5, 0.9])

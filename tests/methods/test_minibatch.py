@@ -108,7 +108,7 @@ def test_dropout_zeroes_its_share_divides_the_rest_and_backpropagates_through_th
     objective, w = make_objective(graph, rows=64)
     step = trained(method(name="sgd", learning_rate=1, batch_size="all"), objective, w, 1)
     with objective.layout.machine(np.float32) as machine:
-        factors = machine.kept.reshape(-1, PITCH)[objective.layout.unit_offsets // PITCH, :64].T
+        factors = machine.dropout_scale.reshape(-1, PITCH)[objective.layout.unit_offsets // PITCH, :64].T
     kept = {layer: factors[:, graph.units(layer)] for layer in (0, 1)}
     for layer, rate in ((0, 0.3), (1, 0.2)):
         np.testing.assert_allclose(np.unique(kept[layer]), [0, 1 / (1 - rate)], rtol=1e-6)
@@ -170,4 +170,4 @@ def test_schedules_set_the_rate_of_each_epoch(schedule, factors):
         method(name="sgd", learning_rate=0.3, batch_size="all", schedule=schedule), objective, start, 5
     )
     np.testing.assert_allclose(step.weights, w, atol=1e-6)
-    assert step.readings["Learning rate"] == pytest.approx(0.3 * factors[-1])
+    assert step.readings["learning_rate"] == pytest.approx(0.3 * factors[-1])

@@ -43,7 +43,7 @@ def test_walkers_at_a_steady_temperature_follow_boltzmann(summed):
     method = Experiment(method={"name": "annealing", **settings}).method
     step = method.advance(objective, method.start(objective, w, np.random.default_rng(0)), 8)
     temperature = 0.05 * (21 if summed else 1)
-    assert step.readings["Temperature"] == pytest.approx(temperature)
+    assert step.readings["temperature"] == pytest.approx(temperature)
     excess = objective.values(step.population).mean() - objective.value(bottom)
     assert excess == pytest.approx(1.5 * temperature, rel=0.08)
 
@@ -57,7 +57,7 @@ def test_an_edit_keeps_the_walkers_and_the_clock_of_the_cooling():
     run.advance(10)
     run.change(Change(run.experiment.edit("method.population", 3)))
     run.advance(1)
-    assert run.state.step.readings["Temperature"] == pytest.approx(0.02)
+    assert run.state.step.readings["temperature"] == pytest.approx(0.02)
     assert len(run.state.step.population) == 3
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from playground.network.kernels.compiling import Entry, cache_folder
+from playground.network.kernels.compiling import EntryPoint, cache_folder
 
 
 def third(values):
@@ -23,15 +23,15 @@ def root(tmp_path, monkeypatch):
 
 def compiles(dtype=np.float64):
     """Run the kernel as a new launch does, and say whether it had to be compiled."""
-    entry = Entry(third)
+    entry = EntryPoint(third)
     assert entry(np.array([1, 3], dtype)) == dtype(1) / dtype(3)
     return bool(entry.dispatcher.stats.cache_misses)
 
 
 def test_each_precision_is_compiled_once():
-    assert Entry(third).awaits_cache
+    assert EntryPoint(third).awaits_cache
     assert [compiles(dtype) for dtype in (np.float32, np.float64) * 2] == [True, True, False, False]
-    assert not Entry(third).awaits_cache
+    assert not EntryPoint(third).awaits_cache
 
 
 DAMAGES = {
@@ -53,7 +53,7 @@ def test_a_damaged_file_is_compiled_again_and_replaced(damage):
 
 def test_a_folder_that_cannot_be_made_means_compiling_at_each_launch(root):
     root.write_bytes(b"a file, where a folder should be")
-    assert not Entry(third).awaits_cache
+    assert not EntryPoint(third).awaits_cache
     assert [compiles(), compiles()] == [True, True]
 
 
@@ -68,7 +68,7 @@ def test_a_full_disk_leaves_no_draft(monkeypatch):
 
 
 def test_a_folder_that_is_deleted_after_the_launch_is_made_again(root):
-    entry = Entry(third)
+    entry = EntryPoint(third)
     assert entry.awaits_cache
     shutil.rmtree(root)
     assert entry(np.array([1.0, 2.0])) == 0.5
@@ -76,7 +76,7 @@ def test_a_folder_that_is_deleted_after_the_launch_is_made_again(root):
 
 
 def test_threads_that_ask_at_once_compile_once():
-    entry = Entry(third)
+    entry = EntryPoint(third)
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(entry, [np.array([1.0, 2.0])] * 4)) == [0.5] * 4
     assert sum(entry.dispatcher.stats.cache_misses.values()) == 1

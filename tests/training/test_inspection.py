@@ -10,7 +10,7 @@ from playground import Experiment
 from playground.analysis.camera import Camera
 from playground.analysis.inspection.hidden import hidden_view
 from playground.analysis.inspection.landscape import curvature, survey
-from playground.analysis.inspection.unit import Ridge, parts_of_fit, ridge_of, unit_view, weights_for
+from playground.analysis.inspection.unit import UnitRidge, parts_of_fit, ridge_of, unit_view, weights_for
 from playground.analysis.inspection.walkthrough import Walkthrough
 from playground.analysis.result import Result, finish
 from playground.analysis.snapshot import Framing
@@ -118,7 +118,7 @@ def test_hidden_space_is_the_layer_s_principal_components_or_two_of_its_units():
 
 def test_a_unit_s_sliders_set_its_length_angle_and_threshold():
     run = Run(XOR.edit("data.scaling", "none"))
-    weights = weights_for(run.problem.graph, run.parameters, (1, 2), Ridge(4, 120, 0.5))
+    weights = weights_for(run.problem.graph, run.parameters, (1, 2), UnitRidge(4, 120, 0.5))
     run.change(Change(run.experiment, "", None, np.array(list(weights)), np.array(list(weights.values()))))
     np.testing.assert_allclose(Result(run).weights[0, 1][:, 2], [-2, 12**0.5])
     np.testing.assert_allclose(ridge_of(run.problem.graph, run.parameters, (1, 2)), (4, 120, 0.5))

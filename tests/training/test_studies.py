@@ -10,6 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import playground
+from playground import Experiment
 from playground.analysis.plane import Plane
 from playground.cli import main
 from playground.data.dataset import load_dataset
@@ -135,7 +136,7 @@ def test_the_one_standard_error_choice_is_the_simplest_that_is_nearly_best():
     def chosen(path):
         means = {1: 0.9, 2: 0.55, 4: 0.5, 8: 0.58, 16: 0.7, 32: np.inf}
         scores = [Score({path: v}, mean, 0.1 if mean < 1 else np.nan) for v, mean in means.items()]
-        return [score.values[path] for score in choices(scores)]
+        return [score.values[path] for score in choices(scores, Experiment())]
 
     assert chosen("width") == [4, 2]
     assert chosen("training.penalty.l2") == [4, 8]

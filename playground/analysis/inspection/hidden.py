@@ -12,7 +12,7 @@ _GRID_LINES, _POINTS_ON_A_LINE = 13, 48
 
 
 @dataclass(frozen=True, eq=False)
-class HiddenView:
+class HiddenSpace:
     rows: np.ndarray
     points: np.ndarray
     """(rows, 2). A layer of one unit has its sum as the second coordinate."""
@@ -31,7 +31,7 @@ def hidden_view(
     units: tuple[int, int] | None,
     before: np.ndarray | None,
     halt: Halt,
-) -> HiddenView:
+) -> HiddenSpace:
     """Two `units` of a layer, or else its principal components, pointing as did the basis `before`."""
     setup, size = snapshot.setup, snapshot.graph.sizes[layer]
 
@@ -68,4 +68,4 @@ def hidden_view(
             lines = [np.column_stack(np.broadcast_arrays(x, along[1])) for x in across[0]]
             lines += [np.column_stack(np.broadcast_arrays(along[0], y)) for y in across[1]]
         grid = join_lines(np.split((seen(plane.lift(np.vstack(lines))) - centre) @ basis.T, len(lines)))
-    return HiddenView(rows, (values - centre) @ basis.T, grid, basis, shares)
+    return HiddenSpace(rows, (values - centre) @ basis.T, grid, basis, shares)

@@ -16,7 +16,7 @@ _SIDE = 72
 _MOST_PARTS = 64
 
 
-class Ridge(NamedTuple):
+class UnitRidge(NamedTuple):
     """A first-layer unit as σ(‖α‖·(ω·X − shift)), where the unit vector ω lies at `angle` degrees."""
 
     length: float
@@ -31,7 +31,7 @@ def _incoming(graph: Graph, unit: Unit) -> tuple[np.ndarray, np.ndarray]:
     return links[found >= 0], found[found >= 0]
 
 
-def ridge_of(graph: Graph, parameters: np.ndarray, unit: Unit) -> Ridge | None:
+def ridge_of(graph: Graph, parameters: np.ndarray, unit: Unit) -> UnitRidge | None:
     """With more than two inputs, the angle is that of the first two weights."""
     if unit[0] != 1 or graph.patch(1):
         return None
@@ -39,11 +39,11 @@ def ridge_of(graph: Graph, parameters: np.ndarray, unit: Unit) -> Ridge | None:
     if not alpha:
         return None
     length, angle = float(np.linalg.norm(alpha)), float(np.degrees(np.arctan2([*alpha, 0][1], alpha[0])))
-    return Ridge(length, angle, -bias / length if length else 0.0)
+    return UnitRidge(length, angle, -bias / length if length else 0.0)
 
 
 def weights_for(
-    graph: Graph, parameters: np.ndarray, unit: Unit, ridge: Ridge
+    graph: Graph, parameters: np.ndarray, unit: Unit, ridge: UnitRidge
 ) -> dict[tuple[int, int, int, int], float]:
     """The weights and bias that make the unit this ridge."""
     links, found = _incoming(graph, unit)
@@ -55,7 +55,7 @@ def weights_for(
 
 
 @dataclass(frozen=True, eq=False)
-class UnitView:
+class UnitResponse:
     unit: Unit
     sums: np.ndarray
     """What reaches the activation, on the training rows."""
@@ -81,7 +81,7 @@ def without(graph: Graph, parameters: np.ndarray, unit: Unit) -> np.ndarray:
     return silenced
 
 
-def unit_view(snapshot: Snapshot, unit: Unit, switched_off: bool, target: int, halt: Halt) -> UnitView:
+def unit_view(snapshot: Snapshot, unit: Unit, switched_off: bool, target: int, halt: Halt) -> UnitResponse:
     from playground.analysis.camera import prediction_grid
     from playground.training.fit import NetworkFit
 
@@ -96,7 +96,7 @@ def unit_view(snapshot: Snapshot, unit: Unit, switched_off: bool, target: int, h
     sums, loss = traced(inputs[:: 1 + len(inputs) // _MOST_ROWS])[1], setup.loss(silenced, "train", halt)
     shown = snapshot.picture
     if shown is None:
-        return UnitView(unit, sums, loss, None, None, nothing, None, nothing)
+        return UnitResponse(unit, sums, loss, None, None, nothing, None, nothing)
     plane, classes = shown.plane, bool(snapshot.problem.dataset.classes)
     grid = setup.scaling.inputs(plane.points(_SIDE if len(plane.axes) == 2 else 300))
     response, levels = traced(grid)
@@ -124,7 +124,7 @@ def unit_view(snapshot: Snapshot, unit: Unit, switched_off: bool, target: int, h
             halt,
         )
     shown = replace(shown, others=others, spread=None)
-    return UnitView(
+    return UnitResponse(
         unit, sums, loss, shown, response if len(plane.axes) == 2 else None, threshold, arrow, own
     )
 

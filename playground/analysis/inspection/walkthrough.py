@@ -24,7 +24,7 @@ _ABOVE = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True, eq=False)
-class Stage:
+class WorkedStage:
     title: str
     formulas: tuple[str, ...]
     """LaTeX."""
@@ -117,7 +117,7 @@ class Walkthrough:
             ("s" if error else "Z") + place + (f"⁽{str(layer).translate(_ABOVE)}⁾" if self.last > 2 else "")
         )
 
-    def stage(self, index: int, focus: int | None = None) -> Stage:
+    def stage(self, index: int, focus: int | None = None) -> WorkedStage:
         """In a layer too wide to list, the unit `focus` is sure to be among those that are."""
         self._focus = focus
         with np.errstate(all="ignore"):
@@ -163,7 +163,7 @@ class Walkthrough:
         start, end = self.graph.first[[first, last + 1]].tolist()
         return dict(enumerate(values[start:end].tolist(), start))
 
-    def _inputs(self) -> Stage:
+    def _inputs(self) -> WorkedStage:
         scaling, lines = self.setup.scaling, []
         for unit in self._listed(0):
             value, centre, spread = self.outputs[unit], scaling.centre[unit], scaling.spread[unit]
@@ -174,7 +174,9 @@ class Walkthrough:
         meaning = "The observation's values are scaled by the centre m and spread d of the training rows."
         formula = r"X_j = (x_j - m_j) \, / \, d_j"
         known = self._known(self.outputs, 0, 0)
-        return Stage("The inputs", (formula,), meaning, self._finish(lines, 0), 0, np.empty(0, int), known)
+        return WorkedStage(
+            "The inputs", (formula,), meaning, self._finish(lines, 0), 0, np.empty(0, int), known
+        )
 
     def _weighted_sum(self, unit: int) -> str:
         source, target, parameter = self.graph.links
@@ -185,7 +187,7 @@ class Walkthrough:
             self.parameters[parameter[into]], self.link_inputs[into], self.parameters[parameter[bias[0]]]
         )
 
-    def _forward(self, layer: int) -> Stage:
+    def _forward(self, layer: int) -> WorkedStage:
         graph, function = self.graph, self.setup.problem.output_function
         units, lines = self._listed(layer), []
         links = np.flatnonzero(graph.layer_of(graph.links.target) == layer)
@@ -201,7 +203,7 @@ class Walkthrough:
             )
             meaning += f", with a = {number(settings.a)}." if activation.leak else "."
             formulas: tuple[str, ...] = (rf"Z_m = \sigma(\alpha_{{0m}} + \Sigma_j \alpha_{{jm}} {before}_j)",)
-            return Stage(
+            return WorkedStage(
                 f"Forward: layer {layer}", formulas, meaning, self._finish(lines, layer), layer, links, known
             )
         for unit in units:
@@ -219,9 +221,11 @@ class Walkthrough:
         )
         g = "softmax" if function == "softmax" else f"g(x) = {ACTIVATIONS[function].formula}"
         meaning = f"The outputs are weighted sums T, passed through {g}."
-        return Stage("Forward: outputs", formulas, meaning, self._finish(lines, layer), layer, links, known)
+        return WorkedStage(
+            "Forward: outputs", formulas, meaning, self._finish(lines, layer), layer, links, known
+        )
 
-    def _loss(self) -> Stage:
+    def _loss(self) -> WorkedStage:
         problem, y, f = self.setup.problem, self.sample.targets[0], self.outputs[self.graph.units(self.last)]
         pairs = list(zip(y.tolist(), f.tolist(), strict=True))[:MOST_LINES]
         if problem.loss == "squared":
@@ -240,34 +244,34 @@ class Walkthrough:
         lines = (f"y = ({', '.join(number(a) for a, _ in pairs)})", f"R = {worked} = {number(self.loss)}")
         meaning = "The loss says how far the outputs f are from this observation's targets y."
         known = self._known(self.outputs, 0, self.last)
-        return Stage("The loss", (formula,), meaning, lines, self.last, np.empty(0, int), known)
+        return WorkedStage("The loss", (formula,), meaning, lines, self.last, np.empty(0, int), known)
 
-    def _output_errors(self) -> Stage:
+    def _output_errors(self) -> WorkedStage:
         problem, units = self.setup.problem, self.graph.units(self.last)
         y, f, lines = self.sample.targets[0], self.outputs[units], []
         squared = problem.loss == "squared"
-        pulls, pull = (
+        d_loss, d_loss_formula = (
             (2 * (f - y), "2(f_k - y_k)") if squared else (np.sign(f - y), r"\mathrm{sign}(f_k - y_k)")
         )
-        formula = rf"{pull} \, g'(T_k)"
+        formula = rf"{d_loss_formula} \, g'(T_k)"
         if problem.loss == "cross_entropy":
             formula = "f_k - y_k"
         elif problem.output_function == "softmax":
-            formula = rf"f_k (r_k - \Sigma_l r_l f_l), \quad r_k = {pull}"
+            formula = rf"f_k (r_k - \Sigma_l r_l f_l), \quad r_k = {d_loss_formula}"
         for unit in self._listed(self.last):
             k = unit - units.start
             worked = f"{number(f[k])} − {_factor(y[k])}"
             if problem.loss != "cross_entropy":
                 worked = f"{'2×' if squared else 'sign'}({worked})"
                 if problem.output_function == "softmax":
-                    worked = f"{number(f[k])}×({worked} − {_factor(pulls @ f)})"
+                    worked = f"{number(f[k])}×({worked} − {_factor(d_loss @ f)})"
                 else:
                     worked += f"×{_factor(self.slopes[unit])}"
             lines.append(f"{self.symbol(unit, error=True)} = {worked} = {number(self.errors[unit])}")
         meaning = "An output's error δ is how fast the loss changes with its sum T."
         formulas = (rf"\delta_k = \partial R / \partial T_k = {formula}",)
         known = self._known(self.errors, self.last, self.last)
-        return Stage(
+        return WorkedStage(
             "Backward: outputs",
             formulas,
             meaning,
@@ -277,7 +281,7 @@ class Walkthrough:
             known,
         )
 
-    def _hidden_errors(self, layer: int) -> Stage:
+    def _hidden_errors(self, layer: int) -> WorkedStage:
         source, target, parameter = self.graph.links
         lines = []
         for unit in self._listed(layer):
@@ -296,11 +300,11 @@ class Walkthrough:
             np.flatnonzero(self.graph.layer_of(source) == layer),
             self._known(self.errors, layer, self.last),
         )
-        return Stage(
+        return WorkedStage(
             f"Backward: layer {layer}", (formula,), meaning, self._finish(lines, layer), layer, links, known
         )
 
-    def _update(self) -> Stage:
+    def _update(self) -> WorkedStage:
         source, target, _ = self.graph.parameter_links
         free = self.graph.free
         mine = (target[free] == self._focus) | (source[free] == self._focus)
@@ -325,4 +329,4 @@ class Walkthrough:
             f"descent on the one observation, with γ = {number(self.rate)}."
         )
         known = self._known(self.errors, 1, self.last)
-        return Stage("The update", formulas, meaning, tuple(lines), None, np.empty(0, int), known)
+        return WorkedStage("The update", formulas, meaning, tuple(lines), None, np.empty(0, int), known)

@@ -199,7 +199,7 @@ class Spirals(Strands):
         return (0.1 + 0.9 * along)[..., None] * on_circle(2 * np.pi * turns)
 
 
-class Board(Generated):
+class SquaresSource(Generated):
     noise: float = noise_setting(0.0, "a point before its class is looked up")
 
     def _board(self, squares: int, rng: np.random.Generator) -> Sample:
@@ -208,7 +208,7 @@ class Board(Generated):
         return points, law.colour(points + self.noise * rng.normal(size=points.shape)), law
 
 
-class Xor(Board):
+class Xor(SquaresSource):
     label = "XOR"
     name: Literal["xor"] = "xor"
 
@@ -216,7 +216,7 @@ class Xor(Board):
         return self._board(2, rng)
 
 
-class Checkerboard(Board):
+class Checkerboard(SquaresSource):
     label = "Checkerboard"
     name: Literal["checkerboard"] = "checkerboard"
     points: int = points_setting(800)

@@ -10,7 +10,7 @@ from playground.data.file_copy import FileCopy, check_size
 from playground.data.recent import Recent
 from playground.data.source import Progress, Rows, Source
 from playground.data.tables.cells import Mark, is_number
-from playground.data.tables.choice import ALL, Choice, Task, propose
+from playground.data.tables.choice import ALL, ColumnChoice, Task, propose
 from playground.data.tables.files import read_file
 from playground.data.tables.observations import observe
 from playground.data.tables.table import Table
@@ -73,7 +73,7 @@ class Imported(Source):
     def _test_table(self, progress: Progress) -> Table | None:
         return None
 
-    def choice(self) -> Choice:
+    def choice(self) -> ColumnChoice:
         """The columns and task in use, whether they were given or proposed."""
         saved = self.saved_rows(0)
         if saved is None:
@@ -82,7 +82,7 @@ class Imported(Source):
         task: Task = "classification" if rows.classes else "regression"
         coded = (place for place, values in rows.categories.items() if any(map(is_number, values)))
         categories = tuple(rows.input_names[place] for place in coded)
-        return Choice(rows.input_names, rows.target_names, task, rows.image, categories)
+        return ColumnChoice(rows.input_names, rows.target_names, task, rows.image, categories)
 
     def with_columns(self) -> Self:
         """With the columns and task written out, so that they no longer depend on what would be proposed."""
@@ -103,7 +103,7 @@ class Imported(Source):
         fill = self.missing == "fill"
         return observe(table, test, self._choose(table), self.decimal, fill, _stage(progress, 0.6, 1))
 
-    def _choose(self, table: Table) -> Choice:
+    def _choose(self, table: Table) -> ColumnChoice:
         return propose(table, _keys(self.inputs), _keys(self.target), self.task, self.image, self.categories)
 
 

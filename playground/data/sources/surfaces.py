@@ -12,7 +12,7 @@ from playground.settings import setting
 OUTLIER_HEIGHT = 8.0
 
 
-class Surface(Generated):
+class RegressionSource(Generated):
     dimensions: ClassVar[int] = 2
 
     noise: float = noise_setting(0.1, "each target", most=1)
@@ -42,7 +42,7 @@ class Surface(Generated):
         return points, (self._height(points) + self._errors(rng))[:, None], RegressionLaw(self._height)
 
 
-class Sine(Surface):
+class Sine(RegressionSource):
     label = "Sine"
     dimensions = 1
     name: Literal["sine"] = "sine"
@@ -52,7 +52,7 @@ class Sine(Surface):
         return np.sin(2 * np.pi * x[:, 0])
 
 
-class Gap(Surface):
+class GappedCurve(RegressionSource):
     label = "Curve with a gap"
     dimensions = 1
     name: Literal["gap"] = "gap"
@@ -66,7 +66,7 @@ class Gap(Surface):
         return np.sin(5 * x[:, 0]) + x[:, 0] / 2
 
 
-class Step(Surface):
+class StepCurve(RegressionSource):
     label = "Step"
     dimensions = 1
     name: Literal["step"] = "step"
@@ -76,7 +76,7 @@ class Step(Surface):
         return np.where(np.abs(x[:, 0]) < 0.4, 1.0, -1.0)
 
 
-class Plane(Surface):
+class TiltedPlane(RegressionSource):
     label = "Plane"
     name: Literal["plane"] = "plane"
 
@@ -84,7 +84,7 @@ class Plane(Surface):
         return x[:, 0] - x[:, 1] / 2
 
 
-class Ridge(Surface):
+class RidgeSurface(RegressionSource):
     """g(ωᵀx) with ω = (0.8, 0.6): one term of a projection pursuit model."""
 
     label = "Ridge"
@@ -94,7 +94,7 @@ class Ridge(Surface):
         return np.sin(5 * (0.8 * x[:, 0] + 0.6 * x[:, 1]))
 
 
-class Bumps(Surface):
+class Bumps(RegressionSource):
     """Two hills and two hollows."""
 
     label = "Bumps"

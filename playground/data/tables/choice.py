@@ -25,7 +25,7 @@ Keys = Sequence[str | int]
 
 
 @dataclass(frozen=True)
-class Choice:
+class ColumnChoice:
     """Columns by name."""
 
     inputs: tuple[str, ...]
@@ -49,7 +49,7 @@ def propose(
     task: Task | None = None,
     image: tuple[int, int] | None = None,
     categories: Keys | None = None,
-) -> Choice:
+) -> ColumnChoice:
     """Check what is given, and fill in the likeliest for the rest."""
     if len(table.columns) < 2 or len(table.lines) < 2 or _is_prose(table):
         raise no_table(table.title)
@@ -90,7 +90,7 @@ def propose(
         place for place in seen if place in nominal and table.columns[place].profile.numeric and not image
     ]
     task = task or _task(table, wanted, declared | nominal)
-    return Choice(names(seen), names(wanted), task, image, names(coded), names(others))
+    return ColumnChoice(names(seen), names(wanted), task, image, names(coded), names(others))
 
 
 def _is_prose(table: Table) -> bool:

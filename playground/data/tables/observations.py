@@ -6,7 +6,7 @@ import numpy as np
 
 from playground.data.source import MOST_CLASSES, MOST_LEVELS, Progress, Rows
 from playground.data.tables.cells import GAP, Mark, folded, quoted
-from playground.data.tables.choice import Choice
+from playground.data.tables.choice import ColumnChoice
 from playground.data.tables.layout import check_length
 from playground.data.tables.reading import Label, Labels, Reading
 from playground.data.tables.table import Column, SettingNeeded, Table
@@ -18,7 +18,12 @@ _FILL_HINT = "To keep the rows that have gaps, set missing to fill."
 
 
 def observe(
-    table: Table, test: Table | None, choice: Choice, decimal: Mark | None, fill: bool, progress: Progress
+    table: Table,
+    test: Table | None,
+    choice: ColumnChoice,
+    decimal: Mark | None,
+    fill: bool,
+    progress: Progress,
 ) -> Rows:
     """The usable rows of `table`, followed by those of `test`. With `fill`, a missing number is NaN."""
     tables = [table] if test is None else [table, test]

@@ -15,7 +15,7 @@ import numpy as np
 
 from playground.data.dataset import split_recipe, split_rows
 from playground.data.file_copy import MOST_BYTES, FileCopy
-from playground.data.source import Held, Rows, SavedRows, Split
+from playground.data.source import Held, Rows, RowSplit, SavedRows
 from playground.exchange.writing import replacing
 from playground.experiment import Experiment, experiment_text, parse_experiment
 from playground.settings import InputError
@@ -117,7 +117,7 @@ def read_experiment_member(archive: Archive) -> Experiment:
     return experiment.edit_all(edits | {"data.source.held": Held(tuple(files.values()))})
 
 
-def with_rows(experiment: Experiment, rows: Rows, split: Split | None = None) -> Experiment:
+def with_rows(experiment: Experiment, rows: Rows, split: RowSplit | None = None) -> Experiment:
     """The experiment, using these rows for as long as the settings that they came from stay."""
     data, seed = experiment.data, experiment.seed
     split = split or split_rows(rows, data, seed)

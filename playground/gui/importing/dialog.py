@@ -13,7 +13,7 @@ from playground.gui.controls import Card, ElidingLabel, Label, Option, Pill, col
 from playground.gui.controls.file_dialogs import TABLES, ask_to_open
 from playground.gui.importing.columns import Preview
 from playground.gui.importing.fields import ENCODINGS, Menus
-from playground.gui.importing.reading import PREVIEW_ROWS, Reading, read
+from playground.gui.importing.reading import PREVIEW_ROWS, ImportAttempt, read
 from playground.gui.importing.roles import RolesCard
 from playground.gui.plots.legend import Legend
 from playground.gui.plots.plane import PlanePlot
@@ -32,7 +32,7 @@ class ImportDialog(QDialog):
     def __init__(self, parent: QWidget, document: Document, reader: ProgressJob, source: Imported) -> None:
         super().__init__(parent)
         self._document, self._reader, self._source = document, reader, source
-        self._reading = Reading()
+        self._reading = ImportAttempt()
         self._title = Path(source.path).name if isinstance(source, File) else source.label
         self.roles, self._menus = (
             RolesCard(source),
@@ -140,7 +140,7 @@ class ImportDialog(QDialog):
     def _ask_for_inputs(self) -> None:
         self._reader.cancel()
         self._ticker.stop()
-        self._show_outcome(Reading(fault="Tick at least one input."))
+        self._show_outcome(ImportAttempt(fault="Tick at least one input."))
 
     def _choose_test_file(self) -> None:
         source = self._source
@@ -160,9 +160,9 @@ class ImportDialog(QDialog):
         self.summary.setText(f"Reading {self._title}… {self._reader.share:.0%}")
 
     def _fail(self, message: str) -> None:
-        self._show(Reading(fault=message))
+        self._show(ImportAttempt(fault=message))
 
-    def _show(self, reading: Reading) -> None:
+    def _show(self, reading: ImportAttempt) -> None:
         self._ticker.stop()
         self._reading = reading
         self.roles.show_reading(self._source, reading)
@@ -170,7 +170,7 @@ class ImportDialog(QDialog):
         self._show_settings(reading)
         self._show_outcome(reading)
 
-    def _show_table(self, reading: Reading) -> None:
+    def _show_table(self, reading: ImportAttempt) -> None:
         table, dataset = reading.table, reading.dataset
         names = table.names if table else ()
         roles = dict.fromkeys(self.inputs.chosen(), "input") | dict.fromkeys(self.roles.targets, "target")
@@ -182,7 +182,7 @@ class ImportDialog(QDialog):
         self._table_card.set_title(self._title)
         self._table_card.set_subtitle(f"{part}{rows:,} rows, {len(names):,} columns" if table else "")
 
-    def _show_settings(self, reading: Reading) -> None:
+    def _show_settings(self, reading: ImportAttempt) -> None:
         source, table, choices = self._source, reading.table, self.choices
         if table:
             choices["sheet"].set_options(Option(name, name) for name in table.sheets)
@@ -209,7 +209,7 @@ class ImportDialog(QDialog):
         self.test_file.setText("Remove the test file" if test_path else "Separate test file…")
         self.status.setText(f"Testing on {Path(test_path).name}" if test_path else "")
 
-    def _show_outcome(self, reading: Reading) -> None:
+    def _show_outcome(self, reading: ImportAttempt) -> None:
         dataset = reading.dataset
         self.bar.hide()
         self.confirm.setEnabled(dataset is not None)

@@ -9,7 +9,7 @@ from playground.data.dataset import Dataset, load_dataset
 from playground.data.source import MOST_LEVELS, Progress
 from playground.data.sources.imported import File, Imported
 from playground.data.tables.cells import quoted
-from playground.data.tables.choice import ALL, Choice
+from playground.data.tables.choice import ALL, ColumnChoice
 from playground.data.tables.files import encoding_samples
 from playground.data.tables.guessing import IMAGES, is_data
 from playground.data.tables.table import SettingNeeded, Table
@@ -26,7 +26,7 @@ _TABLE_SHARE = 0.6
 
 
 @dataclass
-class Reading:
+class ImportAttempt:
     """As far as it got. Either `dataset` and `changes` are there, or `fault` says why not."""
 
     encodings: dict[str, str | None] = field(default_factory=dict)
@@ -38,7 +38,7 @@ class Reading:
     numeric: tuple[str, ...] = ()
     codes: tuple[str, ...] = ()
     """Of those, the columns of numbers, and the ones whose numbers could stand for categories."""
-    choice: Choice | None = None
+    choice: ColumnChoice | None = None
     dataset: Dataset | None = None
     changes: dict[str, Any] | None = None
     """The edit that imports it."""
@@ -74,9 +74,9 @@ class Reading:
         return reasons | dict.fromkeys(self.wanted, self.fault)
 
 
-def read(source: Imported, problem: Problem, progress: Progress) -> Reading:
+def read(source: Imported, problem: Problem, progress: Progress) -> ImportAttempt:
     """Afterwards the rows are in the cache, where the document finds them without delay."""
-    reading = Reading(samples_of(source))
+    reading = ImportAttempt(samples_of(source))
     try:
         reading.table = table = source.table(lambda share: progress(share * _TABLE_SHARE))
         reading.cells = tuple(table.preview(PREVIEW_ROWS))
@@ -95,8 +95,8 @@ def read(source: Imported, problem: Problem, progress: Progress) -> Reading:
     return reading
 
 
-def read_all_columns(source: Imported, problem: Problem, progress: Progress) -> Reading:
-    reading = Reading(table=source.table(progress))
+def read_all_columns(source: Imported, problem: Problem, progress: Progress) -> ImportAttempt:
+    reading = ImportAttempt(table=source.table(progress))
     _describe_columns(reading, source.table())
     return read(source.edit_all(reading.all_columns(problem.dataset.target_names)), problem, progress)
 
@@ -108,7 +108,7 @@ def samples_of(source: Imported) -> dict[str, str | None]:
     return {}
 
 
-def _describe_columns(reading: Reading, table: Table) -> None:
+def _describe_columns(reading: ImportAttempt, table: Table) -> None:
     if len(table.columns) >= min(IMAGES):
         table = table.head(PREVIEW_ROWS)
     learnable = [column for place, column in enumerate(table.columns) if is_data(table, place)]
@@ -122,7 +122,7 @@ def _describe_columns(reading: Reading, table: Table) -> None:
     )
 
 
-def _data(source: Imported, choice: Choice, problem: Problem) -> Any:
+def _data(source: Imported, choice: ColumnChoice, problem: Problem) -> Any:
     """The columns are written out, so that saved work never depends on what would be proposed."""
     old, targets = problem.experiment.data, choice.targets
     columns = {"inputs": choice.inputs, "target": targets[0] if len(targets) == 1 else targets}

@@ -12,7 +12,7 @@ from playground.data.tables.choice import ALL
 from playground.gui.controls import Card, Label, Option, Pill, row
 from playground.gui.importing.columns import Checklist
 from playground.gui.importing.fields import Field, Menus, options
-from playground.gui.importing.reading import Reading
+from playground.gui.importing.reading import ImportAttempt
 from playground.gui.theme import theme
 
 
@@ -24,7 +24,7 @@ class RolesCard(Card):
 
     def __init__(self, source: Imported) -> None:
         super().__init__("Columns")
-        self._source, self._reading = source, Reading()
+        self._source, self._reading = source, ImportAttempt()
         self.menus = Menus("image", "target", "task", "missing")
         self.inputs, self.more_targets = Checklist("Inputs"), Checklist("Further targets")
         self.categories = Checklist("Numbers that are categories")
@@ -83,7 +83,7 @@ class RolesCard(Card):
         else:
             self.changed.emit(reading.all_columns(self.targets))
 
-    def show_reading(self, source: Imported, reading: Reading) -> None:
+    def show_reading(self, source: Imported, reading: ImportAttempt) -> None:
         self._source, self._reading = source, reading
         table, choice, choices = reading.table, reading.choice, self.menus.choices
         names = table.names if table else ()

@@ -24,7 +24,7 @@ from playground.exchange.saved import SUFFIX
 from playground.exchange.work import Work
 from playground.gui.controls.file_dialogs import TABLES, ask_to_open
 from playground.gui.importing.dialog import ImportDialog
-from playground.gui.importing.reading import Reading, read_all_columns, suited_network
+from playground.gui.importing.reading import ImportAttempt, read_all_columns, suited_network
 from playground.gui.notices import Notice
 from playground.gui.progress import NoticeJob, ProgressJob
 from playground.gui.saving.open_file import OpenFile
@@ -104,7 +104,7 @@ class Opener(QObject):
             self._import(source)
 
     def take_all_columns(self) -> None:
-        def take(reading: Reading) -> None:
+        def take(reading: ImportAttempt) -> None:
             if not reading.changes:
                 self._notice.tell(reading.fault, ("Columns…", self.choose_columns))
             elif self._document.edit_all(reading.changes, "Data: all columns") and reading.dataset:

@@ -1,5 +1,6 @@
 """The compiled code. One source serves float32 and float64, and the network is data to it.
 
 The machinery is in `compiling`, `vectors` and `matrices`. The other files are the mathematics,
-written on vectors that each hold one unit's values for 16 observations.
+written on vectors that each hold one unit's values for 16 observations. `network/textbook.py` has the
+same passes in plain NumPy.
 """

@@ -26,23 +26,25 @@ from playground.network.kernels.vectors import (
 def backward(machine: Machine, count: int, dropping: bool, add: bool) -> None:
     """After `forward`, put the gradient of the chunk's summed loss in `machine.gradient`, or `add` it."""
     weights, gradient = pointer(machine.weights, 0), pointer(machine.gradient, 0)
-    outputs, errors, turned = (
+    outputs, errors, errors_transposed = (
         pointer(machine.outputs, 0),
         pointer(machine.errors, 0),
-        pointer(machine.turned, 0),
+        pointer(machine.errors_transposed, 0),
     )
     number = last = len(machine.layers) - 1
     while number > 0:
         layer = machine.layers[number]
         own = pointer(errors, layer.start)
-        slopes, pulls = pointer(machine.slopes, layer.start), pointer(machine.pulls, layer.start)
+        slopes, d_activity = pointer(machine.slopes, layer.start), pointer(machine.d_activity, layer.start)
         if number == last:
-            values, wanted = pointer(outputs, layer.start), pointer(machine.wanted, 0)
-            _output_errors(layer, machine.loss, values, wanted, slopes, pulls, own, count)
+            values, targets = pointer(outputs, layer.start), pointer(machine.targets, 0)
+            _output_errors(layer, machine.loss, values, targets, slopes, d_activity, own, count)
         else:
-            kept = pointer(machine.kept, layer.start)
-            _hidden_errors(layer, dropping and layer.dropout > 0, kept, pulls, slopes, own, count)
-        # Turning the errors for the matrix product does not pay for very few units.
+            dropout_scale = pointer(machine.dropout_scale, layer.start)
+            _hidden_errors(
+                layer, dropping and layer.dropout > 0, dropout_scale, d_activity, slopes, own, count
+            )
+        # Transposing the errors for the matrix product does not pay for very few units.
         few = layer.units <= (3 if count > LANES else 1)
         index = layer.first_block
         while index < layer.end_block:
@@ -66,9 +68,9 @@ def backward(machine: Machine, count: int, dropping: bool, add: bool) -> None:
                 _dot_products(inputs, own, block_gradient, block.stride, block.rows, layer.units, count, add)
             else:
                 if index == layer.first_block:
-                    _turn(own, turned, block.stride, layer.units, count)
+                    _transpose(own, errors_transposed, block.stride, layer.units, count)
                 multiply(
-                    inputs, PITCH, 1, turned, block.stride,
+                    inputs, PITCH, 1, errors_transposed, block.stride,
                     block_gradient, block.stride, block.rows, count, layer.units, add,
                 )  # fmt: skip
             index += 1
@@ -80,9 +82,9 @@ def _output_errors(
     layer: Any,
     loss: int,
     values: Memory,
-    wanted: Memory,
+    targets: Memory,
     slopes: Memory,
-    pulls: Memory,
+    d_activity: Memory,
     errors: Memory,
     count: int,
 ) -> None:
@@ -91,19 +93,19 @@ def _output_errors(
     while lane < count:
         mean, at = fill(errors, 0.0), lane
         while at < end:
-            miss = load(values, at) - load(wanted, at)
-            pull = load(pulls, at) if layer.penalised else fill(errors, 0.0)
+            miss = load(values, at) - load(targets, at)
+            d_loss = load(d_activity, at) if layer.penalised else fill(errors, 0.0)
             if loss != CROSS_ENTROPY:
-                pull += 2.0 * miss if loss == SQUARED else sign(miss)
-            store(errors, at, pull)
-            mean += pull * load(values, at)
+                d_loss += 2.0 * miss if loss == SQUARED else sign(miss)
+            store(errors, at, d_loss)
+            mean += d_loss * load(values, at)
             at += PITCH
         at = lane
         while at < end:
-            value, pull = load(values, at), load(errors, at)
-            error = value * (pull - mean) if layer.function == SOFTMAX else pull * load(slopes, at)
+            value, d_loss = load(values, at), load(errors, at)
+            error = value * (d_loss - mean) if layer.function == SOFTMAX else d_loss * load(slopes, at)
             if loss == CROSS_ENTROPY:
-                error += value - load(wanted, at)
+                error += value - load(targets, at)
             store(errors, at, where(first_lanes(count - lane), error, 0.0))
             at += PITCH
         lane += LANES
@@ -111,7 +113,13 @@ def _output_errors(
 
 @inlined
 def _hidden_errors(
-    layer: Any, dropped: bool, kept: Memory, pulls: Memory, slopes: Memory, errors: Memory, count: int
+    layer: Any,
+    dropped: bool,
+    dropout_scale: Memory,
+    d_activity: Memory,
+    slopes: Memory,
+    errors: Memory,
+    count: int,
 ) -> None:
     """From Σ βδ, which later layers have left in `errors`, to s."""
     lane, end, penalised = 0, layer.units * PITCH, layer.penalised
@@ -120,22 +128,25 @@ def _hidden_errors(
         while at < end:
             error = load(errors, at)
             if dropped:
-                error *= load(kept, at)
+                error *= load(dropout_scale, at)
             if penalised:
-                error += load(pulls, at)
+                error += load(d_activity, at)
             store(errors, at, error * load(slopes, at))
             at += PITCH
         lane += LANES
 
 
 @inlined
-def _turn(errors: Memory, turned: Memory, stride: int, units: int, count: int) -> None:
+def _transpose(errors: Memory, errors_transposed: Memory, stride: int, units: int, count: int) -> None:
     unit = 0
     while unit < units:
         lane = 0
         while lane < count:
             transpose(
-                pointer(errors, unit * PITCH + lane), PITCH, pointer(turned, lane * stride + unit), stride
+                pointer(errors, unit * PITCH + lane),
+                PITCH,
+                pointer(errors_transposed, lane * stride + unit),
+                stride,
             )
             lane += LANES
         unit += LANES

@@ -81,7 +81,7 @@ class _Cache(NullCache):
                 draft.unlink()
 
 
-class Entry:
+class EntryPoint:
     """A kernel that Python calls. It releases the GIL and is compiled once for each precision."""
 
     def __init__(self, function: Callable[..., Any]) -> None:

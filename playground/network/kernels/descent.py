@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.network.kernels.backward import backward
 from playground.network.kernels.chance import mix, shuffle
-from playground.network.kernels.compiling import Entry, inlined
+from playground.network.kernels.compiling import EntryPoint, inlined
 from playground.network.kernels.forward import forward, take_row
 from playground.network.kernels.machine import CHUNK, Machine
 from playground.network.kernels.penalties import penalty
@@ -58,7 +58,7 @@ class Descent(NamedTuple):
     elimination: np.ndarray
 
 
-@Entry
+@EntryPoint
 def descend(
     machine: Machine, descent: Descent, inputs: np.ndarray, targets: np.ndarray, order: np.ndarray,
     rates: np.ndarray, seed: int, first_epoch: int, halt: np.ndarray,
@@ -66,7 +66,10 @@ def descend(
     """Run an epoch at each of `rates`. Return how many ended with finite weights, or −1 if halted."""
     mode = swap_float_mode(FLUSH_DENORMALS)
     rows, features, outputs = len(order), inputs.shape[1], targets.shape[1]
-    first_layer, wanted = pointer(machine.outputs, machine.layers[0].start), pointer(machine.wanted, 0)
+    first_layer, chunk_targets = (
+        pointer(machine.outputs, machine.layers[0].start),
+        pointer(machine.targets, 0),
+    )
     done = 0
     while done < len(rates):
         key = mix(np.uint64(seed), first_epoch + done)
@@ -81,7 +84,7 @@ def descend(
                 for observation in range(count):
                     chosen = order[row + observation]
                     take_row(pointer(inputs, chosen * features), features, first_layer, observation)
-                    take_row(pointer(targets, chosen * outputs), outputs, wanted, observation)
+                    take_row(pointer(targets, chosen * outputs), outputs, chunk_targets, observation)
                 forward(machine, count, mix(key, row) | np.uint64(1))
                 backward(machine, count, True, row > end - size)
                 row += count
@@ -123,21 +126,61 @@ def _update(machine: Machine, descent: Descent, share: float, rate: float) -> No
 @inlined
 def _direction(descent: Descent, at: int, g: Vector, unbias: float) -> Vector:
     """What the rule multiplies by the learning rate and subtracts from the weights."""
-    rule, b1, b2 = descent.rule, descent.mean_decay, descent.square_decay
-    if rule == SGD:
-        if b1 == 0:
-            return g
-        velocity = b1 * load(descent.mean, at) + g
-        store(descent.mean, at, velocity)
-        return g + b1 * velocity if descent.nesterov else velocity
-    square = load(descent.square, at)
-    square = square + g * g if rule == ADAGRAD else b2 * square + (1.0 - b2) * g * g
-    store(descent.square, at, square)
-    if rule == ADAM:
-        g = b1 * load(descent.mean, at) + (1.0 - b1) * g
-        store(descent.mean, at, g)
+    if descent.rule == SGD:
+        return _momentum(descent, at, g)
+    if descent.rule == ADAGRAD:
+        return _adagrad(descent, at, g)
+    if descent.rule == RMSPROP:
+        return _rmsprop(descent, at, g)
+    return _adam(descent, at, g, unbias)
+
+
+@inlined
+def _momentum(descent: Descent, at: int, g: Vector) -> Vector:
+    """v ← μv + g (Polyak 1964). Nesterov's rule looks ahead to g + μv."""
+    mu = descent.mean_decay
+    if mu == 0:
+        return g
+    v = mu * load(descent.mean, at) + g
+    store(descent.mean, at, v)
+    return g + mu * v if descent.nesterov else v
+
+
+@inlined
+def _adagrad(descent: Descent, at: int, g: Vector) -> Vector:
+    """s ← s + g², and g / (√s + ε) (Duchi, Hazan and Singer 2011)."""
+    s = load(descent.square, at) + g * g
+    store(descent.square, at, s)
+    return _over_root(g, s, 1.0, descent.epsilon)
+
+
+@inlined
+def _rmsprop(descent: Descent, at: int, g: Vector) -> Vector:
+    """s ← αs + (1 − α)g², and g / (√s + ε) (Tieleman and Hinton 2012)."""
+    alpha = descent.square_decay
+    s = alpha * load(descent.square, at) + (1.0 - alpha) * g * g
+    store(descent.square, at, s)
+    return _over_root(g, s, 1.0, descent.epsilon)
+
+
+@inlined
+def _adam(descent: Descent, at: int, g: Vector, unbias: float) -> Vector:
+    """m ← β₁m + (1 − β₁)g, s ← β₂s + (1 − β₂)g², and m / (√ŝ + ε) (Kingma and Ba 2015).
+
+    `unbias` turns √s into √ŝ. The correction of m is in the rate.
+    """
+    b1, b2 = descent.mean_decay, descent.square_decay
+    s = b2 * load(descent.square, at) + (1.0 - b2) * g * g
+    m = b1 * load(descent.mean, at) + (1.0 - b1) * g
+    store(descent.square, at, s)
+    store(descent.mean, at, m)
+    return _over_root(m, s, unbias, descent.epsilon)
+
+
+@inlined
+def _over_root(x: Vector, s: Vector, factor: float, epsilon: float) -> Vector:
     # A square that has overflowed would freeze the weight; 0·∞ turns that into a divergence.
-    return g / (sqrt(square) * unbias + descent.epsilon) + 0.0 * square
+    return x / (sqrt(s) * factor + epsilon) + 0.0 * s
 
 
 @inlined

@@ -62,9 +62,15 @@ def forward(machine: Machine, count: int, dropout_key: np.uint64) -> float:
         elif number > 0:
             _activate_layer(layer, layer_sums, layer_outputs, pointer(machine.slopes, layer.start), count)
         if layer.penalised:
-            activity += _penalise(layer, layer_outputs, pointer(machine.pulls, layer.start), count)
+            activity += _penalise(layer, layer_outputs, pointer(machine.d_activity, layer.start), count)
         if layer.dropout > 0 and dropout_key:
-            _drop(layer, layer_outputs, pointer(machine.kept, layer.start), count, mix(dropout_key, number))
+            _drop(
+                layer,
+                layer_outputs,
+                pointer(machine.dropout_scale, layer.start),
+                count,
+                mix(dropout_key, number),
+            )
     return activity
 
 
@@ -112,23 +118,27 @@ def _sum_patches(
 
 
 @kernel
-def _penalise(layer: Any, outputs: Memory, pulls: Memory, count: int) -> float:
-    l1, l2, elimination = fill(pulls, layer.l1), fill(pulls, layer.l2), fill(pulls, layer.elimination)
-    activity = fill(pulls, 0.0)
+def _penalise(layer: Any, outputs: Memory, d_activity: Memory, count: int) -> float:
+    l1, l2, elimination = (
+        fill(d_activity, layer.l1),
+        fill(d_activity, layer.l2),
+        fill(d_activity, layer.elimination),
+    )
+    activity = fill(d_activity, 0.0)
     for lane in range(0, count, LANES):
         for at in range(lane, layer.units * PITCH, PITCH):
-            value, pull = penalty(load(outputs, at), l1, l2, elimination)
+            value, slope = penalty(load(outputs, at), l1, l2, elimination)
             activity += where(first_lanes(count - lane), value, 0.0)
-            store(pulls, at, where(first_lanes(count - lane), pull, 0.0))
+            store(d_activity, at, where(first_lanes(count - lane), slope, 0.0))
     return total(activity)
 
 
 @kernel
-def _drop(layer: Any, outputs: Memory, kept: Memory, count: int, key: np.uint64) -> None:
+def _drop(layer: Any, outputs: Memory, dropout_scale: Memory, count: int, key: np.uint64) -> None:
     """Zero each unit with chance φ, afresh for each observation, and divide the others by 1 − φ."""
-    survivor = fill(kept, 1.0 / (1.0 - layer.dropout))
+    survivor = fill(dropout_scale, 1.0 / (1.0 - layer.dropout))
     for lane in range(0, count, LANES):
         for at in range(lane, layer.units * PITCH, PITCH):
-            factor = where(uniform(kept, mix(key, at)) < layer.dropout, 0.0, survivor)
-            store(kept, at, factor)
+            factor = where(uniform(dropout_scale, mix(key, at)) < layer.dropout, 0.0, survivor)
+            store(dropout_scale, at, factor)
             store(outputs, at, load(outputs, at) * factor)

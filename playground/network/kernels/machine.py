@@ -14,8 +14,8 @@ CHUNK = 64
 PITCH = CHUNK + 16
 """An odd number of cache lines, so that rows do not compete for the same places in the cache."""
 
-LOSSES = ("cross_entropy", "squared", "absolute")
-CROSS_ENTROPY, SQUARED, ABSOLUTE = range(len(LOSSES))
+LOSS_CODES = ("cross_entropy", "squared", "absolute")
+CROSS_ENTROPY, SQUARED, ABSOLUTE = range(len(LOSS_CODES))
 
 LAYER = np.dtype(
     [
@@ -55,12 +55,12 @@ class Machine(NamedTuple):
     outputs: np.ndarray
     slopes: np.ndarray
     errors: np.ndarray
-    kept: np.ndarray
+    dropout_scale: np.ndarray
     """Dropout's factor: 0, or 1/(1−φ)."""
-    pulls: np.ndarray
+    d_activity: np.ndarray
     """The derivative of the activity penalty."""
-    wanted: np.ndarray
+    targets: np.ndarray
     """The chunk's targets, a row for each output."""
-    turned: np.ndarray
+    errors_transposed: np.ndarray
     """One layer's errors, with a row for each observation."""
     loss: int

@@ -6,7 +6,7 @@ import numpy as np
 
 from playground.network.kernels.activations import SOFTMAX, TANH
 from playground.network.kernels.backward import backward
-from playground.network.kernels.compiling import Entry, inlined, kernel
+from playground.network.kernels.compiling import EntryPoint, inlined, kernel
 from playground.network.kernels.elementary import exponential, log1p
 from playground.network.kernels.forward import forward, take_row
 from playground.network.kernels.machine import CHUNK, CROSS_ENTROPY, PITCH, SQUARED, Machine
@@ -42,7 +42,7 @@ class Findings(NamedTuple):
     """By member, quantity (output, sum, slope, error), watched unit and row, in whole vectors."""
 
 
-@Entry
+@EntryPoint
 def sweep(
     machine: Machine, members: np.ndarray, places: np.ndarray, inputs: np.ndarray, targets: np.ndarray,
     findings: Findings, halt: np.ndarray,
@@ -50,7 +50,10 @@ def sweep(
     """Fill in `findings`, or return False if halted. `places` says where each parameter lies."""
     mode = swap_float_mode(FLUSH_DENORMALS)
     rows, features, outputs = len(inputs), inputs.shape[1], targets.shape[1]
-    first_layer, wanted = pointer(machine.outputs, machine.layers[0].start), pointer(machine.wanted, 0)
+    first_layer, chunk_targets = (
+        pointer(machine.outputs, machine.layers[0].start),
+        pointer(machine.targets, 0),
+    )
     last = machine.layers[len(machine.layers) - 1]
     for member in range(len(members)):
         for parameter in range(len(places)):
@@ -60,11 +63,11 @@ def sweep(
             count = min(CHUNK, rows - row)
             for observation in range(count):
                 take_row(pointer(inputs, (row + observation) * features), features, first_layer, observation)
-                take_row(pointer(targets, (row + observation) * outputs), outputs, wanted, observation)
+                take_row(pointer(targets, (row + observation) * outputs), outputs, chunk_targets, observation)
             totals[ACTIVITY] += forward(machine, count, np.uint64(0))
             if outputs:
                 sums, values = pointer(machine.sums, last.start), pointer(machine.outputs, last.start)
-                _score(last, machine.loss, sums, values, wanted, count, totals)
+                _score(last, machine.loss, sums, values, chunk_targets, count, totals)
             if findings.gradients.size:
                 backward(machine, count, False, row > 0)
             _trace(machine, findings, member, row, count)
@@ -90,13 +93,13 @@ def _trace(machine: Machine, findings: Findings, member: int, row: int, count: i
 
 @kernel
 def _score(
-    layer: Any, loss: int, sums: Memory, values: Memory, wanted: Memory, count: int, totals: Memory
+    layer: Any, loss: int, sums: Memory, values: Memory, targets: Memory, count: int, totals: Memory
 ) -> None:
     for lane in range(0, count, LANES):
         real, losses = first_lanes(count - lane), fill(sums, 0.0)
         for unit in range(layer.units):
             at = unit * PITCH + lane
-            t, y = load(sums, at), load(wanted, at)
+            t, y = load(sums, at), load(targets, at)
             miss = load(values, at) - y
             totals[SQUARES + unit] += total(where(real, miss * miss, 0.0))
             if loss != CROSS_ENTROPY:
@@ -104,39 +107,39 @@ def _score(
             elif layer.function != SOFTMAX:
                 losses += where(t > 0.0, t, 0.0) - y * t + log1p(exponential(-abs(t))[0])
         if loss == CROSS_ENTROPY and layer.function == SOFTMAX:
-            losses = _deviance(pointer(sums, lane), pointer(wanted, lane), layer.units)
+            losses = _deviance(pointer(sums, lane), pointer(targets, lane), layer.units)
         totals[LOSS] += total(where(real, losses, 0.0))
         totals[MISTAKES] += total(
-            where(real, _mistakes(layer, pointer(values, lane), pointer(wanted, lane)), 0.0)
+            where(real, _mistakes(layer, pointer(values, lane), pointer(targets, lane)), 0.0)
         )
 
 
 @inlined
-def _deviance(sums: Memory, wanted: Memory, units: int) -> Vector:
+def _deviance(sums: Memory, targets: Memory, units: int) -> Vector:
     """−Σ y log f = (max T − Σ y·T) + ln(1 + Σ exp(T − max T) over the other units)."""
     largest, others = load(sums, 0), fill(sums, 0.0)
-    chosen = load(wanted, 0) * largest
+    chosen = load(targets, 0) * largest
     for unit in range(1, units):
         t = load(sums, unit * PITCH)
         ratio = exponential(-abs(t - largest))[0]
         others = where(t > largest, (others + 1.0) * ratio, others + ratio)
         largest = where(t > largest, t, largest)
-        chosen += load(wanted, unit * PITCH) * t
+        chosen += load(targets, unit * PITCH) * t
     return largest - chosen + log1p(others)
 
 
 @inlined
-def _mistakes(layer: Any, values: Memory, wanted: Memory) -> Vector:
+def _mistakes(layer: Any, values: Memory, targets: Memory) -> Vector:
     """1 where the likeliest class is not the true one. A tie goes to the first class."""
     lowest = -1.0 if layer.function == TANH else 0.0
     middle, one = (lowest + 1.0) / 2, fill(values, 1.0)
-    missed = where(load(wanted, 0) > middle, 0.0, one)
+    missed = where(load(targets, 0) > middle, 0.0, one)
     if layer.units == 1:
         return where(load(values, 0) > middle, missed, one - missed)
     best = fill(values, lowest)
     for unit in range(layer.units):
         value = load(values, unit * PITCH)
         value = where(value > 1.0, 1.0, value)
-        missed = where(value > best, where(load(wanted, unit * PITCH) > middle, 0.0, one), missed)
+        missed = where(value > best, where(load(targets, unit * PITCH) > middle, 0.0, one), missed)
         best = where(value > best, value, best)
     return missed

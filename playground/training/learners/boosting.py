@@ -13,6 +13,7 @@ from playground.network.graph import Graph
 from playground.network.halting import Halt
 from playground.network.kernels.sweep import LOSS
 from playground.network.layout import Layout
+from playground.network.losses import LOSSES
 from playground.network.starts import starting_parameters
 from playground.settings import Stream
 from playground.training.fit import NetworkFit
@@ -26,7 +27,7 @@ _LONGEST_STEP = 8
 """In T, as a multiple of the targets' size. On separable classes the best step would be infinite."""
 
 
-class Head:
+class OutputStage:
     """The output function and the loss as functions of the sums T: a network that only copies its inputs."""
 
     def __init__(self, problem: Problem) -> None:
@@ -52,7 +53,7 @@ class Head:
 class BoostedFit(NetworkFit):
     """`layout` has no output function. `each` gives the predictions after each round."""
 
-    head: Head
+    head: OutputStage
 
     def outputs(self, inputs: np.ndarray, halt: Halt | None = None) -> np.ndarray:
         return self.head.outputs(self.layout.outputs(self.members, inputs, halt).cumsum(axis=0))
@@ -76,7 +77,7 @@ class Booster(SingleLearner):
     """Its state holds the rounds: the constant T₀, then each network with νρ put into its last layer."""
 
     def __init__(self, problem: Problem, halt: Halt) -> None:
-        self._head, self._linear = Head(problem), Layout(problem.graph, "identity", "squared")
+        self._head, self._linear = OutputStage(problem), Layout(problem.graph, "identity", "squared")
         self._last_layer = problem.graph.parameter_layers == len(problem.graph.sizes) - 1
         super().__init__(problem, halt)
 
@@ -98,10 +99,10 @@ class Booster(SingleLearner):
         """The gradient is that of the whole sum's loss, by the shown member's parameters."""
         fit, shown, (inputs, targets) = self.fit(final), self.parameters[None], self.setup.samples["train"]
         # The squared loss has the slope 2(h − y), so these targets hand the sum's slopes to the member.
-        wanted = self._linear.outputs(shown, inputs, halt)[0]
-        wanted = wanted - self._head.slopes(fit.sums(inputs, halt), targets) / 2
+        residuals = self._linear.outputs(shown, inputs, halt)[0]
+        residuals = residuals - self._head.slopes(fit.sums(inputs, halt), targets) / 2
         found = self._linear.without_activity_penalty().sweep(
-            shown, inputs, wanted, gradients=True, halt=halt
+            shown, inputs, residuals, gradients=True, halt=halt
         )
         gradient = found.gradients[0] / len(inputs)
         measures = judge(
@@ -125,9 +126,9 @@ class Booster(SingleLearner):
         sums = self.fit(final=False).sums(inputs, self.halt)
         slopes = head.slopes(sums, targets)
         # Of size 1, which suits the starting weights however small the residuals have become.
-        wanted = -slopes / (np.sqrt(np.mean(slopes**2)) or 1)
+        residuals = -slopes / (np.sqrt(np.mean(slopes**2)) or 1)
         start = starting_parameters(graph, experiment.seed, state.number)
-        objective = replace(self.objective, layout=self._linear, targets=wanted, held=start, evaluations=0)
+        objective = replace(self.objective, layout=self._linear, targets=residuals, held=start, evaluations=0)
         step = method.start(
             objective, start[graph.free], Stream.METHOD.generator(experiment.seed, state.number)
         )
@@ -157,7 +158,7 @@ class Booster(SingleLearner):
     def _first_state(self, parameters: np.ndarray) -> State:
         """T₀ is the best constant, as nearly as a formula gives it."""
         problem, targets = self.problem, self.setup.samples["train"].targets
-        centre = np.median(targets, axis=0) if problem.loss == "absolute" else targets.mean(axis=0)
+        centre = LOSSES[problem.loss].best_constant(targets)
         share = ((1 + centre) / 2 if problem.output_function == "tanh" else centre).clip(1e-3, 1 - 1e-3)
         odds = np.log(share / (1 - share))
         inverses = {"sigmoid": odds, "tanh": odds / 2, "softmax": np.log(share)}

@@ -11,6 +11,7 @@ from playground.data.scaling import Scaling
 from playground.exchange.formats.differences import with_differences
 from playground.experiment import Experiment
 from playground.methods.method import MethodState
+from playground.methods.readings import reading_key
 from playground.network.moves import Moves
 from playground.training.change import Change
 from playground.training.record import Record
@@ -65,6 +66,11 @@ def _state(old: dict[str, Any]) -> State:
     )
 
 
+def _table(old: dict[str, Any]) -> dict[str, Any]:
+    """Readings went by their labels, which alone have capitals."""
+    return {key if key.islower() else reading_key(key): value for key, value in old.items()}
+
+
 def _change(old: dict[str, Any]) -> Change:
     parts = {key: old[key] for key in ("experiment", "text", "moves", "links", "values")}
     return Change(**parts, branches=True, subject=old["text"].partition(":")[0])
@@ -75,7 +81,7 @@ def _in_order(kind: Callable[..., Any], keys: str) -> Callable[[dict[str, Any]],
 
 
 _KINDS: dict[str, Callable[[dict[str, Any]], Any]] = {
-    "dict": dict,
+    "dict": _table,
     "State": _state,
     "Step": _in_order(MethodState, "weights seed number memory readings stopped population dropped draws"),
     "Best": _in_order(Best, "number loss parameters"),

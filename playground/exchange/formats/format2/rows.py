@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from playground.data.dataset import rows_and_split
-from playground.data.source import Rows, Split
+from playground.data.source import Rows, RowSplit
 from playground.data.sources.generated import Generated
 from playground.exchange.formats.archive import Archive, Members, array_bytes, json_bytes, with_rows
 from playground.experiment import Experiment
@@ -72,7 +72,7 @@ def with_saved_rows(archive: Archive, experiment: Experiment) -> Experiment:
     )
     train, validation, test, arrivals = (array(role, np.int64) for role in _ROLES)
     drifted = array("drifted", np.float64) if "rows/drifted.npy" in archive else None
-    split = Split(train, validation, test, arrivals, drifted)
+    split = RowSplit(train, validation, test, arrivals, drifted)
     _check(rows, split)
     return with_rows(experiment, _with_law(rows, experiment), split)
 
@@ -90,7 +90,7 @@ def _with_law(rows: Rows, experiment: Experiment) -> Rows:
     return replace(rows, notes=tuple(dict.fromkeys((*rows.notes, note))))
 
 
-def _check(rows: Rows, split: Split) -> None:
+def _check(rows: Rows, split: RowSplit) -> None:
     """The kernels trust these shapes."""
     count, known = len(rows.points), np.isin(rows.targets, range(len(rows.classes)))
     if not (

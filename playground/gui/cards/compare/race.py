@@ -13,7 +13,7 @@ from playground.experiment import Experiment
 from playground.gui.cards.card import Binding
 from playground.gui.cards.compare.page import Page, StudyPage
 from playground.gui.cards.compare.panels import Panels, Showing
-from playground.gui.cards.compare.sweep import Sweep, suggested, typed_values, workable
+from playground.gui.cards.compare.sweep import SettingPicker, suggested, typed_values, workable
 from playground.gui.cards.curves import AXES
 from playground.gui.controls import Choice, FlowLayout, Option, Pill, Pills, column
 from playground.gui.plots.chart import Chart, Curve
@@ -104,7 +104,7 @@ class RacePage(StudyPage):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, Race())
-        self.sweep, self._setting = Sweep("Vary"), ""
+        self.sweep, self._setting = SettingPicker("Vary"), ""
         self.add_control(self.sweep, 3)
         self.control_row.addStretch(2)
         self.panels, self.overlay = _side_by_side(self)

@@ -30,7 +30,7 @@ def suggested(experiment: Experiment, path: str) -> tuple[Any, ...]:
     return workable(experiment, path, values) or values
 
 
-class Sweep(QWidget):
+class SettingPicker(QWidget):
     """`edited` reports the user's changes: a path, or None if it is optional, and the typed values if any."""
 
     edited = Signal(object, object)

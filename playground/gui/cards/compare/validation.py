@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from playground.experiment import Experiment
 from playground.gui.cards.compare.page import StudyPage
 from playground.gui.cards.compare.panels import Panels, Showing
-from playground.gui.cards.compare.sweep import Sweep, suggested, typed_values
+from playground.gui.cards.compare.sweep import SettingPicker, suggested, typed_values
 from playground.gui.controls import FlowLayout, Pill, column, short_number
 from playground.gui.plots.plot import Plot, write
 from playground.gui.session.session import Session
@@ -143,7 +143,7 @@ class ValidationPage(StudyPage):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, CrossValidation())
-        self.sweeps = (Sweep("Choose"), Sweep("And", optional=True))
+        self.sweeps = (SettingPicker("Choose"), SettingPicker("And", optional=True))
         for place, sweep in enumerate(self.sweeps):
             self.add_control(sweep, 6)
             sweep.edited.connect(lambda path, words, place=place: self._vary(place, path, words))

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
-from playground.analysis.inspection.walkthrough import LinkCheck, Stage, Walkthrough
+from playground.analysis.inspection.walkthrough import LinkCheck, Walkthrough, WorkedStage
 from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.inspect.card import InspectCard
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
@@ -24,7 +24,7 @@ _MOST_LIT = 3000
 class Worked(NamedTuple):
     walk: Walkthrough
     number: int
-    stage: Stage
+    stage: WorkedStage
     check: LinkCheck | None
 
 

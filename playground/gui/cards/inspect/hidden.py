@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from playground.analysis.inspection.hidden import HiddenView, hidden_view
+from playground.analysis.inspection.hidden import HiddenSpace, hidden_view
 from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.inspect.card import InspectCard
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
@@ -31,7 +31,7 @@ def _roomy(values: np.ndarray) -> Range:
 class HiddenCard(InspectCard):
     def __init__(self, session: Session, network: InspectedNetworkCard) -> None:
         super().__init__(session, network)
-        self.space: HiddenView | None = None
+        self.space: HiddenSpace | None = None
         self.layer, self.across, self.up = Choice("Layer"), Choice("Across"), Choice("Up")
         self.plot, self.legend = Plot("Hidden space"), Legend()
         self._points, self._grid = Points(self.plot, cached=False), self.plot.line()
@@ -71,7 +71,7 @@ class HiddenCard(InspectCard):
             choice.set_value(value)
         return layer, (across, up) if across is not None and size > 1 else None
 
-    def job(self, snapshot: Snapshot) -> Callable[[Halt], tuple[Snapshot, HiddenView]]:
+    def job(self, snapshot: Snapshot) -> Callable[[Halt], tuple[Snapshot, HiddenSpace]]:
         dataset, sizes = snapshot.problem.dataset, snapshot.graph.sizes
         layer, units = self._offer(sizes)
         self.up.setVisible(units is not None)
@@ -81,7 +81,7 @@ class HiddenCard(InspectCard):
         self.diagram.light((layer, place) for place in units or range(min(32, sizes[layer])))
         return lambda halt: (snapshot, hidden_view(snapshot, rows, layer, units, before, halt))
 
-    def draw(self, result: tuple[Snapshot, HiddenView]) -> None:
+    def draw(self, result: tuple[Snapshot, HiddenSpace]) -> None:
         snapshot, view = result
         self.space, dataset, plot = view, snapshot.problem.dataset, self.plot
         if view.shares:

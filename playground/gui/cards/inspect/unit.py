@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from playground.analysis.inspection.unit import Ridge, UnitView, ridge_of, unit_view, weights_for
+from playground.analysis.inspection.unit import UnitResponse, UnitRidge, ridge_of, unit_view, weights_for
 from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.inspect.card import InspectCard
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
@@ -91,7 +91,7 @@ class RidgePlot(PlanePlot):
         self.threshold, self.own_part = self.line(12), self.line(12)
         self._arrow: np.ndarray | None = None
 
-    def show_unit(self, view: UnitView) -> None:
+    def show_unit(self, view: UnitResponse) -> None:
         self._arrow, ink = view.arrow, theme.colours.positive
         self.set_picture(view.picture)
         if self.is_line:
@@ -149,7 +149,7 @@ class UnitCard(InspectCard):
         self.bind(self.switch, "unit.switched_off")
         self.plot.reframed.connect(partial(session.framer.keep_in_view, "unit"))
 
-    def job(self, snapshot: Snapshot) -> Callable[[Halt], tuple[Snapshot, UnitView]] | None:
+    def job(self, snapshot: Snapshot) -> Callable[[Halt], tuple[Snapshot, UnitResponse]] | None:
         scene, has_hidden = self.diagram.scene, bool(snapshot.graph.network.hidden)
         self.activation.setVisible(has_hidden)
         self.switch.setVisible(has_hidden)
@@ -168,7 +168,7 @@ class UnitCard(InspectCard):
             unit_view(snapshot, unit, off, min(target, snapshot.graph.outputs - 1), halt),
         )
 
-    def draw(self, result: tuple[Snapshot, UnitView]) -> None:
+    def draw(self, result: tuple[Snapshot, UnitResponse]) -> None:
         snapshot, view = result
         dataset, layer = (
             snapshot.problem.dataset,
@@ -200,6 +200,6 @@ class UnitCard(InspectCard):
         snapshot = self.diagram.scene.snapshot
         if snapshot and (ridge := ridge_of(snapshot.graph, snapshot.parameters, self.unit)):
             weights = weights_for(
-                snapshot.graph, snapshot.parameters, self.unit, Ridge(**ridge._asdict() | {key: value})
+                snapshot.graph, snapshot.parameters, self.unit, UnitRidge(**ridge._asdict() | {key: value})
             )
             self.player.document.set_weights(f"Unit {self.unit[1] + 1}: {key} {value:g}", weights)
