@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QDialog, QLayout, QProgressBar, QScrollArea, QWidg
 
 from playground.analysis.plane import Plane
 from playground.data.sources.imported import File, Imported
-from playground.gui.controls import Card, ElidingLabel, Label, Option, Pill, column, row
+from playground.gui.controls import Card, ElidingLabel, Label, Pill, column, row
 from playground.gui.controls.file_dialogs import TABLES, ask_to_open
 from playground.gui.importing.columns import Preview
-from playground.gui.importing.fields import ENCODINGS, Menus
+from playground.gui.importing.fields import READING, Menus
 from playground.gui.importing.reading import PREVIEW_ROWS, ImportAttempt, read
 from playground.gui.importing.roles import RolesCard
 from playground.gui.plots.legend import Legend
@@ -36,7 +36,7 @@ class ImportDialog(QDialog):
         self._title = Path(source.path).name if isinstance(source, File) else source.label
         self.roles, self._menus = (
             RolesCard(source),
-            Menus("sheet", "header", "separator", "decimal", "encoding"),
+            Menus(*READING),
         )
         self.choices, self.inputs = self.roles.menus.choices | self._menus.choices, self.roles.inputs
         self.test_file = Pill("", "Judge the network on the rows of a second file, with the same columns")
@@ -183,27 +183,9 @@ class ImportDialog(QDialog):
         self._table_card.set_subtitle(f"{part}{rows:,} rows, {len(names):,} columns" if table else "")
 
     def _show_settings(self, reading: ImportAttempt) -> None:
-        source, table, choices = self._source, reading.table, self.choices
-        if table:
-            choices["sheet"].set_options(Option(name, name) for name in table.sheets)
-            choices["sheet"].set_value(table.sheet)
-        workbook, is_file = bool(choices["sheet"].options), isinstance(source, File)
-        menus = self._menus
-        menus.offer_encodings(reading.encodings)
-        for key in ("header", "separator", "decimal"):
-            menus.show(key, getattr(source, key))
-        found = ENCODINGS.get(table.encoding or "") if table else None
-        menus.show("encoding", getattr(source, "encoding", None), found)
-        # Files of arrays and records say for themselves what the settings for text would.
-        typed = table is not None and table.separator is None
-        for key, applies in {
-            "sheet": workbook,
-            "header": workbook or not typed,
-            "separator": not (workbook or typed),
-            "decimal": workbook or not typed,
-            "encoding": is_file and not workbook and (table is None or table.encoding is not None),
-        }.items():
-            menus.fields[key].setVisible(applies)
+        source, is_file = self._source, isinstance(self._source, File)
+        self._menus.offer_encodings(reading.encodings)
+        self._menus.show_reading(source, reading.table)
         test_path = getattr(source, "test_path", None)
         self.test_file.setVisible(is_file)
         self.test_file.setText("Remove the test file" if test_path else "Separate test file…")

@@ -5,8 +5,11 @@ from typing import Any
 
 from PySide6.QtWidgets import QFrame, QWidget
 
+from playground.data.sources.imported import File, Imported
+from playground.data.tables.table import Table
 from playground.gui.controls import Choice, Label, Option, column, set_tooltip
 
+READING = ("sheet", "header", "separator", "decimal", "encoding")
 _AUTO = {None: "Automatic"}
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -66,11 +69,32 @@ class Menus:
         self.choices = {key: Choice(_SETTINGS[key][0], options(_SETTINGS[key][1])) for key in keys}
         self.fields = {key: Field(_SETTINGS[key][0], choice) for key, choice in self.choices.items()}
 
-    def show(self, key: str, value: Any, automatic: str | None = None) -> None:
-        """`automatic` is what was worked out, where the setting is left as None."""
-        listed = value in _SETTINGS[key][1]
+    def show(self, key: str, value: Any, found: Any = None) -> None:
+        """`found` is what was worked out, where the setting is left as None."""
+        labels, shown = _SETTINGS[key][1], found if value is None else value
         self.choices[key].set_value(value)
-        self.choices[key].show_instead(str(value) if not listed else automatic if value is None else None)
+        self.choices[key].show_instead("Auto" if shown is None else labels.get(shown, str(shown)))
+
+    def show_reading(self, source: Imported, table: Table | None) -> None:
+        """The settings of how a table is read, as far as they apply to it."""
+        choices, is_file = self.choices, isinstance(source, File)
+        if table:
+            choices["sheet"].set_options(Option(name, name) for name in table.sheets)
+            choices["sheet"].set_value(table.sheet)
+        self.show("header", source.header, table and table.has_header)
+        self.show("separator", source.separator, table and table.separator)
+        self.show("decimal", source.decimal)
+        self.show("encoding", getattr(source, "encoding", None), table and table.encoding)
+        # Files of arrays and records say for themselves what the settings for text would.
+        workbook, typed = bool(choices["sheet"].options), table is not None and table.separator is None
+        for key, applies in {
+            "sheet": workbook,
+            "header": workbook or not typed,
+            "separator": not (workbook or typed),
+            "decimal": workbook or not typed,
+            "encoding": is_file and not workbook and (table is None or table.encoding is not None),
+        }.items():
+            self.fields[key].setVisible(applies)
 
     def offer_encodings(self, samples: Mapping[str, str | None]) -> None:
         """Each with a few of the file's words as it would read them. One that cannot is disabled."""

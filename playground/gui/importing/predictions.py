@@ -17,10 +17,10 @@ from playground.data.sources.imported import File
 from playground.data.tables.table import SettingNeeded
 from playground.exchange.predicting import Predicted, predict_file
 from playground.exchange.tables import write_table
-from playground.gui.controls import Card, Label, Option, Pill, column, row
+from playground.gui.controls import Card, Label, Pill, column, row
 from playground.gui.controls.file_dialogs import TABLES, ask_to_open, ask_to_save
 from playground.gui.importing.columns import Preview
-from playground.gui.importing.fields import Menus
+from playground.gui.importing.fields import READING, Menus
 from playground.gui.importing.reading import PREVIEW_ROWS, samples_of
 from playground.gui.notices import Notice
 from playground.gui.progress import NoticeJob, ProgressJob
@@ -63,7 +63,7 @@ class PredictionDialog(QDialog):
         self._snapshot, self._source, self._reader = snapshot, source, reader
         self._predicted: Predicted | None = None
         self._menus, self._card = (
-            Menus("sheet", "header", "separator", "decimal", "encoding"),
+            Menus(*READING),
             Card(Path(source.path).name),
         )
         self.choices, self.preview = self._menus.choices, Preview()
@@ -114,6 +114,7 @@ class PredictionDialog(QDialog):
     def _show(self, attempt: _Attempt) -> None:
         predicted = self._predicted = attempt.predicted
         self._menus.offer_encodings(attempt.encodings)
+        self._menus.show_reading(self._source, predicted.table if predicted else None)
         marked = self._menus.mark(dict.fromkeys(attempt.wanted, attempt.fault))
         self.save.setEnabled(predicted is not None)
         self.summary.set_tone("text" if predicted else "warning")
@@ -123,9 +124,6 @@ class PredictionDialog(QDialog):
             self.notes.setText("\n".join(f"The setting is “{caption}”, marked above." for caption in marked))
             return
         table, snapshot = predicted.table, self._snapshot
-        self.choices["sheet"].set_options(Option(name, name) for name in table.sheets)
-        self.choices["sheet"].set_value(table.sheet)
-        self._menus.fields["sheet"].setVisible(len(table.sheets) > 1)
         # The answers come first, since the table may be wide.
         width = len(table.columns)
         names, *rows = ([*row[width:], *row[:width]] for row in islice(predicted.rows(), PREVIEW_ROWS + 1))

@@ -159,6 +159,8 @@ def has_suited_network(problem: Problem) -> bool:
 
 def _default_network(problem: Problem, dataset: Dataset) -> dict[str, Any]:
     """The network that was made for a table follows its columns. Any other is the user's, and stays."""
-    many = has_many_inputs(dataset) or has_many_inputs(problem.dataset)
-    follows = many and isinstance(problem.experiment.data.source, Imported) and has_suited_network(problem)
+    wanted = (
+        dataset.title == problem.dataset.title or has_many_inputs(dataset) or has_many_inputs(problem.dataset)
+    )
+    follows = wanted and isinstance(problem.experiment.data.source, Imported) and has_suited_network(problem)
     return suited_network(dataset) if follows and dataset is not problem.dataset else {}
