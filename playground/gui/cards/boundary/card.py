@@ -40,7 +40,7 @@ _SHADING_MEANINGS = {
     "class": "The likeliest class alone.",
     "uncertainty": "The entropy of the prediction. With several networks, how far they disagree.",
 }
-_OVERVIEWS = {"slice": "Slice", "components": "Components", "importance": "Importance"}
+_OVERVIEWS = {"slice": "Slice", "components": "PCA", "importance": "Importance"}
 _OVERVIEW_MEANINGS = {
     "slice": "The prediction over two inputs, with the others held still.",
     "components": "The rows on the two principal components of all the inputs.",
@@ -78,8 +78,8 @@ class BoundaryCard(ViewCard):
             self.body.addWidget(plot, 1)
         for widget in (
             self.legend,
-            self.slice_label,
             self._slice_row,
+            self.overviews,
             self.confusion,
             rule,
             self.scores,
@@ -128,8 +128,7 @@ class BoundaryCard(ViewCard):
         self.overviews = Pills(_OVERVIEWS, _OVERVIEW_MEANINGS)
         self.bind(self.overviews, "boundary.overview")
         layout = row(self._slice_row)
-        layout.addWidget(self.overviews)
-        layout.addStretch()
+        layout.addWidget(self.slice_label, 1)
         layout.addWidget(self.slice_button)
         self._slice_popover = Popover(self.slice_button, 250, clear_of=self)
         self.slice_controls: SliceControls | None = None
@@ -147,11 +146,10 @@ class BoundaryCard(ViewCard):
         overview, sliced = self.overview, self.slice_controls is not None
         for widget in (self.plot, self.legend):
             widget.setVisible(overview == "slice")
-        for control in (self.slice_label, self.slice_button):
-            control.setVisible(overview == "slice" and sliced)
+        self._slice_row.setVisible(overview == "slice" and sliced)
         if overview != "slice":
             self._slice_popover.hide()
-        self.overviews.setVisible(not self.view.boundary.drawing and self.view.mode != "figure")
+        self.overviews.setVisible(sliced and not self.view.boundary.drawing and self.view.mode != "figure")
         for name, page in self.pages.items():
             page.setVisible(name == overview)
             if name == overview:
@@ -214,7 +212,6 @@ class BoundaryCard(ViewCard):
         self.slice_controls = SliceControls(dataset, plane, self.session.view) if sliced else None
         if self.slice_controls:
             self._slice_popover.body.addWidget(self.slice_controls)
-        self._slice_row.setVisible(sliced)
 
     def _apply_options(self) -> None:
         dataset, plot, switches = self.plot.dataset, self.plot, self.switches

@@ -155,6 +155,11 @@ def _paint_names(painter: QPainter, scene: Scene, geometry: Geometry) -> None:
 
     def write(text: str, left: float, right: float, y: float, side: Qt.AlignmentFlag) -> None:
         room = QRectF(left, y - metrics.height(), right - left, 2 * metrics.height())
+        name, equals, value = text.partition(" = ")
+        if equals and metrics.horizontalAdvance(text) > room.width():
+            # A category's indicators differ only in their values, so its name gives way first.
+            spare = int(room.width()) - metrics.horizontalAdvance(equals + value) - 1
+            text = (metrics.elidedText(name, Qt.TextElideMode.ElideRight, spare) + equals + value).lstrip()
         painter.drawText(room, side, metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(room.width())))
 
     if geometry.visible[0] and geometry.pitches[0] >= metrics.height() * 0.85 and not scene.graph.image:
