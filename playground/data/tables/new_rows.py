@@ -1,12 +1,12 @@
 """Rows to predict: another table's columns, matched to the inputs of the rows that were learned."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from playground.data.source import PLANE, UNKNOWN, Rows
-from playground.data.tables.cells import GAP, Mark, listed, quoted
+from playground.data.dataset import Dataset
+from playground.data.source import PLANE, UNKNOWN
+from playground.data.tables.cells import GAP, Mark, listed
 from playground.data.tables.observations import MOST_NOTES
 from playground.data.tables.reading import Reading, label_of
 from playground.data.tables.table import Column, Table
@@ -21,13 +21,13 @@ class NewRows(NamedTuple):
     notes: tuple[str, ...]
 
 
-def new_rows(table: Table, learned: Rows, decimal: Mark | None = None) -> NewRows:
+def new_rows(table: Table, learned: Dataset, decimal: Mark | None = None) -> NewRows:
     """Columns match by name, or by place if either table has no header."""
     reading = Reading(table, decimal)
     points = np.empty((len(table.lines), len(learned.input_names)))
     for place, column in enumerate(_columns(table, learned, reading.notes)):
         if place in learned.categories:
-            points[:, place] = _values(reading, column, learned.categories[place], learned.fills)
+            points[:, place] = _values(reading, column, learned, place)
         else:
             points[:, place] = reading.numbers(column, learned.fills)
     if not reading.usable.any():
@@ -35,13 +35,13 @@ def new_rows(table: Table, learned: Rows, decimal: Mark | None = None) -> NewRow
     return NewRows(points, reading.usable, tuple(reading.notes[:MOST_NOTES]))
 
 
-def names_inputs(table: Table, learned: Rows) -> bool:
+def names_inputs(table: Table, learned: Dataset) -> bool:
     """Whether the table's first row, header or not, has the name of every input."""
     cells = table.names if table.has_header else table.preview(1)[0]
     return set(map(label_of, learned.input_names)) <= set(map(label_of, cells))
 
 
-def _columns(table: Table, learned: Rows, notes: list[str]) -> list[Column]:
+def _columns(table: Table, learned: Dataset, notes: list[str]) -> list[Column]:
     inputs, count = learned.input_names, len(table.columns)
     if table.has_header:
         places = [table.named(name) for name in inputs]
@@ -64,13 +64,14 @@ def _columns(table: Table, learned: Rows, notes: list[str]) -> list[Column]:
     return [table.columns[layout.index(name)] for name in inputs]
 
 
-def _values(reading: Reading, column: Column, names: Sequence[str], fills: bool) -> np.ndarray:
-    places = {None if name == GAP else label_of(name): place for place, name in enumerate(names)}
-    labels = reading.labels(column, fills)
+def _values(reading: Reading, column: Column, learned: Dataset, category: int) -> np.ndarray:
+    names, met = learned.categories[category], np.unique(learned.points[learned.train, category]).astype(int)
+    places = {None if names[value] == GAP else label_of(names[value]): value for value in met.tolist()}
+    labels = reading.labels(column, learned.fills)
     values = np.array([places.get(meaning, UNKNOWN) for meaning in labels.meanings])[labels.codes]
     if len(unknown := np.flatnonzero((values == UNKNOWN) & reading.usable)):
+        rows = "that row" if len(unknown) == 1 else f"{len(unknown):,} such rows"
         reading.notes.append(
-            f"{reading.cell(column, unknown[0])}, which no training row has. "
-            f"For such values ({len(unknown):,}), all the indicators of {quoted(column.name)} are 0."
+            f"{reading.cell(column, unknown[0])}, which no training row has; in {rows} its indicators are 0."
         )
     return values

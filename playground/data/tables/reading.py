@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from playground.data.source import LARGEST_VALUE
-from playground.data.tables.cells import Mark, folded, is_blank, is_missing, number, quoted
+from playground.data.tables.cells import GAP, Mark, folded, is_blank, is_missing, number, quoted
 from playground.data.tables.layout import left_out
 from playground.data.tables.table import Column, Table
 from playground.settings import InputError
@@ -62,7 +62,7 @@ class Reading:
                 f"{self.cell(column, unread[~blank][0])}, which is not a number. "
                 f"In {self.table.title}, this column must hold numbers."
             )
-        self._handle_gaps(column, unread[blank], fill, "took the training rows' median")
+        self._handle_gaps(column, unread[blank], fill, "filled with the training rows' median")
         # A slip of the keyboard can be put right, so it must not hide among the missing values.
         self._leave_out(column, unread[~blank])
         return values
@@ -74,7 +74,7 @@ class Reading:
         meanings = [None if absent(cell) else label_of(cell, mark) for cell in places]
         codes = np.fromiter(map(places.get, cells), np.int64, len(cells))
         gaps = np.array([meaning is None for meaning in meanings])[codes]
-        self._handle_gaps(column, np.flatnonzero(gaps), fill, "went into a category of their own")
+        self._handle_gaps(column, np.flatnonzero(gaps), fill, "put in the category " + GAP)
         return Labels([" ".join(cell.split()) for cell in places], meanings, codes)
 
     def cell(self, column: Column, row: int) -> str:
@@ -89,7 +89,8 @@ class Reading:
 
     def _handle_gaps(self, column: Column, rows: np.ndarray, fill: bool | None, filling: str) -> None:
         if fill and len(rows):
-            self.notes.append(f"{self.cell(column, rows[0])}; such gaps ({len(rows):,}) {filling}.")
+            gaps = "that gap was" if len(rows) == 1 else f"{len(rows):,} such gaps were"
+            self.notes.append(f"{self.cell(column, rows[0])}; {gaps} {filling}.")
         elif fill is not None:
             self.gaps += self._leave_out(column, rows)
         else:

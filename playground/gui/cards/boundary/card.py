@@ -44,7 +44,8 @@ _OVERVIEWS = {"slice": "Slice", "components": "PCA", "importance": "Importance"}
 _OVERVIEW_MEANINGS = {
     "slice": "The prediction over two inputs, with the others held still.",
     "components": "The rows on the two principal components of all the inputs.",
-    "importance": "Which inputs matter: how much the error grows when each is shuffled.",
+    "importance": "Which inputs matter: how much the error grows when each is shuffled. "
+    "Inputs that are alike cover for each other.",
 }
 _TITLES = {
     "components": ("Principal components", "Components"),

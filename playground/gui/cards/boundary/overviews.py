@@ -77,7 +77,7 @@ class ComponentsPage(QWidget):
             return
         (dataset, found), plot = self.shown, self.plot
         plot.x_title, plot.y_title = (
-            f"component {number}, {share:.0%} of the variance" for number, share in enumerate(found.shares, 1)
+            f"component {number} ({share:.0%})" for number, share in enumerate(found.shares, 1)
         )
         low, high = found.places.min(axis=0), found.places.max(axis=0)
         room = np.maximum(0.06 * (high - low), 0.1)
@@ -93,9 +93,10 @@ class ComponentsPage(QWidget):
             self._points.show(places, held_out, shares=(values[rows] - values.min()) / (np.ptp(values) or 1))
             scale = (short_number(values.min()), value_table(), short_number(values.max()))
         notes = (
-            f"{number}: most of all {' and '.join(names)}" for number, names in enumerate(found.leading, 1)
+            f"{way}: mostly {', '.join(names)}"
+            for way, names in zip(("across", "up"), found.leading, strict=True)
         )
-        self.legend.show_key(dataset.classes, " · ".join(notes), scale)
+        self.legend.show_key(dataset.classes, " · ".join([*notes, "%: of the variance"]), scale)
         if snapshot := self._session.player.snapshot:
             self.follow_run(snapshot)
 
@@ -127,6 +128,7 @@ class _Bars(Plot):
         self.named_y = [
             (-float(place), shortened(name, letters)) for place, name in enumerate(self.names[:count])
         ]
+        self.y_title = f"the top {count} of {len(self.names):,}" * (count < len(self.names))
         low, high = min(0.0, self.rises[:count].min()), max(0.0, self.rises[:count].max())
         room = 0.05 * (high - low) or 1.0
         self.x_range, self.y_range = (low - room * (low < 0), high + room), (0.5 - count, 0.5)
@@ -178,11 +180,9 @@ class ImportancePage(QWidget):
 
     def _draw(self, result: tuple[Dataset, Importance]) -> None:
         dataset, found = result
-        self.plot.x_title = f"rise in {found.role} " + (
-            "error, in points of %" if dataset.classes else "RMSE"
-        )
+        self.plot.x_title = "rise in % error" if dataset.classes else "rise in RMSE"
         self.plot.rank(dataset.input_names, found.rises * (100 if dataset.classes else 1))
         self.note.setText(
-            f"Each input is shuffled among {len(found.rows):,} {found.role} rows. Lines span "
-            f"{found.rises.shape[1]} shuffles. Inputs that are alike cover for each other."
+            f"When one input is shuffled among {len(found.rows):,} {found.role} rows. "
+            f"Lines span {found.rises.shape[1]} shuffles."
         )

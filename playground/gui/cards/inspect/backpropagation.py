@@ -14,6 +14,7 @@ from playground.gui.cards.inspect.card import InspectCard
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
 from playground.gui.controls import ElidingLabel, Label, Pill, column, row, scrolling, short_number
 from playground.gui.formula import Formula
+from playground.gui.plots.plane import value_text
 from playground.gui.session.framer import inspected_row
 from playground.gui.session.session import Session
 from playground.network.halting import Halt
@@ -105,7 +106,7 @@ class BackpropagationCard(InspectCard):
         self.set_subtitle(f"{index + 1} of {len(walk)}")
         target = dataset.targets[walk.row]
         truth = f"class {dataset.classes[target]}" if dataset.classes else f"target {short_number(target[0])}"
-        place = ", ".join(short_number(value) for value in dataset.points[walk.row, :4])
+        place = ", ".join(value_text(dataset, *cell) for cell in enumerate(dataset.points[walk.row, :4]))
         name = f"Row {walk.row + 1}"
         self.observation.set_texts(
             f"{name}{'' if dataset.image else f' at ({place})'}, {truth}", f"{name}, {truth}", name
