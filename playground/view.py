@@ -28,6 +28,18 @@ Shading = Literal["probability", "class", "uncertainty"]
 Against = Literal["step", "evaluations", "seconds"]
 
 INSPECTIONS: tuple[Inspection, ...] = get_args(Inspection)
+PICTURES = (
+    "window",
+    "boundary",
+    "components",
+    "importance",
+    "network",
+    "loss",
+    "gradients",
+    "inspect",
+    "compare",
+)
+"""What can be rendered: the window, a card, an overview of many inputs, or a workspace."""
 LEAST_ZOOM, MOST_ZOOM, FURTHEST_PAN = 1 / 64, 4096, 100
 
 _Pair = tuple[NonNegativeInt, NonNegativeInt]

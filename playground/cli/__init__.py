@@ -2,13 +2,13 @@
 
 import argparse
 import io
-import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
 from playground.cli import exporting, tables, teaching, training
 from playground.cli.options import FILE_HELP, Commands, Parser
+from playground.scripting.windows import check_display
 from playground.settings import InputError
 
 
@@ -44,19 +44,15 @@ def _window_parser(commands: Commands) -> Parser:
     parser.add_argument("file", nargs="?", metavar="FILE", help=f"{FILE_HELP}; or a lesson")
     parser.add_argument("--play", action="store_true", help="start training at once")
     parser.add_argument("--present", action="store_true", help="full screen, with large type")
+    # How playground.show hands over its work: the file is deleted once it is read.
+    parser.add_argument("--temporary", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("--version", action="version", version=version("network-playground"))
     parser.set_defaults(run=_open_window)
     return parser
 
 
 def _open_window(options: argparse.Namespace) -> int:
-    if sys.platform == "linux" and not any(
-        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
-    ):
-        raise InputError(
-            "There is no display to open the window on. `playground train FILE` and "
-            "`playground render FILE -o OUT.png` work without one."
-        )
+    check_display()
     from playground.gui.application import open_window
 
-    return open_window(options.file, options.play, options.present)
+    return open_window(options.file, options.play, options.present, options.temporary)

@@ -9,8 +9,7 @@ from playground.cli.options import Commands, named_work
 from playground.cli.reporting import trained, warn
 from playground.exchange.exports import EXPORTS, export
 from playground.exchange.writing import check_destination
-
-VIEWS = ("window", "boundary", "network", "loss", "gradients", "inspect", "compare")
+from playground.view import PICTURES
 
 
 def add_commands(commands: Commands) -> None:
@@ -18,7 +17,7 @@ def add_commands(commands: Commands) -> None:
     render.add_argument(
         "-o", "--output", required=True, type=Path, metavar="OUT", help="a .png, .svg, .pdf or .gif file"
     )
-    render.add_argument("--view", choices=VIEWS, default="window")
+    render.add_argument("--view", choices=PICTURES, default="window")
     render.add_argument("--size", type=_size, metavar="WxH", help="in pixels, such as 1280x720")
     render.add_argument("--present", action="store_true", help="as in Present mode, with large type")
 

@@ -11,10 +11,9 @@ from playground.data.dataset import summary
 from playground.data.sources.imported import File
 from playground.data.tables.cells import listed
 from playground.exchange.predicting import predict_file
-from playground.exchange.saved import SUFFIX, read_work
+from playground.exchange.saved import SUFFIX, read_trained
 from playground.exchange.tables import write_table
 from playground.exchange.writing import check_destination
-from playground.settings import InputError
 
 _MOST_LISTED = 40
 
@@ -58,12 +57,7 @@ def _predict(options: argparse.Namespace) -> None:
     """Predict the rows of a new table with trained work."""
     if options.output:
         check_destination(options.output, ".csv")
-    work = read_work(Path(options.work)) if options.work.lower().endswith(SUFFIX) else None
-    if work is None or work.record is None:
-        raise InputError(
-            f"{options.work} holds no trained network. "
-            f"Make one with `playground train FILE --save OUT{SUFFIX}`."
-        )
+    work = read_trained(Path(options.work))
     how = {"encoding": options.encoding, "decimal": options.decimal, "sheet": options.sheet}
     predicted = predict_file(work.run().fit, File.checked({"path": options.table, **how}))
     warn(*work.notes, *predicted.notes)

@@ -1,9 +1,10 @@
 """The data as an experiment describes it."""
 
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeInt, field_validator, model_validator
 
+from playground.data.features import MOST_FEATURES, in_order
 from playground.data.point_list import PointList, Values
 from playground.data.source import MOST_ROWS
 from playground.data.sources.generated import (
@@ -21,22 +22,20 @@ from playground.data.sources.imported import File, Pasted
 from playground.data.sources.measured import Digits, Iris, Penguins
 from playground.data.sources.surfaces import Bumps, GappedCurve, RidgeSurface, Sine, StepCurve, TiltedPlane
 from playground.data.sources.tensorflow import TensorFlow
+from playground.data.sources.typed import Typed
 from playground.settings import Settings, by_name, kinds, setting
 
 GallerySource = (
     Spirals | Blobs | Xor | Circle | Moons | Checkerboard | Ripley | EslMixture | Penguins | Digits
 ) | (Sine | GappedCurve | TiltedPlane | RidgeSurface | Bumps | Blank)
 AnySource = Annotated[
-    GallerySource | Iris | StepCurve | File | Pasted | TensorFlow,
+    GallerySource | Iris | StepCurve | Typed | File | Pasted | TensorFlow,
     Field(discriminator="name"),
     by_name("spirals"),
 ]
 
 SOURCES = kinds(AnySource)
 GALLERY = tuple(kinds(GallerySource))
-
-Feature = Literal["x1", "x2", "x1^2", "x2^2", "x1*x2", "sin(x1)", "sin(x2)"]
-FEATURES: tuple[Feature, ...] = get_args(Feature)
 
 
 class Drawn(Settings):
@@ -101,17 +100,17 @@ class Data(Settings):
     scale_targets: bool = setting(
         False, "Scale the targets", "In regression, train on standardised targets and scale predictions back."
     )
-    features: tuple[Feature, ...] | None = None
-    """What the network sees of the first two columns. Any other columns follow. None is every column."""
+    features: Annotated[tuple[str, ...], Field(max_length=MOST_FEATURES)] | None = None
+    """Formulas of the first two columns, which the network sees ahead of any others. None is every column."""
     drawn: Drawn = Drawn()
     growth: Growth | None = None
 
     @field_validator("features")
     @classmethod
-    def _order_features(cls, chosen: tuple[Feature, ...] | None) -> tuple[Feature, ...] | None:
+    def _order_features(cls, chosen: tuple[str, ...] | None) -> tuple[str, ...] | None:
         if chosen == ():
             raise ValueError("The network needs at least one input.")
-        return chosen and tuple(feature for feature in FEATURES if feature in chosen)
+        return chosen and in_order(chosen)
 
     @model_validator(mode="after")
     def _check_shares(self) -> Self:

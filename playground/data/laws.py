@@ -55,10 +55,7 @@ class NormalMixture(ClassLaw):
 
     @cached_property
     def bayes_error(self) -> float:
-        # A sunflower pattern covers the normal law far more evenly than random draws do.
-        place = np.arange(40_000)
-        radius = np.sqrt(-2 * np.log((place + 0.5) / len(place)))
-        offsets = radius[:, None] * on_circle(place * GOLDEN_ANGLE)
+        place, offsets = np.arange(40_000), sunflower(40_000)
         centres = self._whiten(self.centres.reshape(-1, 2))
         return float(1 - self._posterior(centres[place % len(centres)] + offsets).max(axis=1).mean())
 
@@ -107,6 +104,12 @@ class Squares(ClassLaw):
 
         edges = np.linspace(-1, 1, self.squares + 1)[1:-1]
         return ndtr((values[..., None] - edges) / self.noise) @ (-1.0) ** np.arange(len(edges))
+
+
+def sunflower(count: int) -> np.ndarray:
+    """Points that cover the standard normal law of the plane far more evenly than random draws do."""
+    place = np.arange(count)
+    return np.sqrt(-2 * np.log((place + 0.5) / count))[:, None] * on_circle(place * GOLDEN_ANGLE)
 
 
 def on_circle(angle: np.ndarray) -> np.ndarray:

@@ -1,7 +1,6 @@
 """From the data's own units to what the network sees: features first, then their scaling."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress
@@ -11,24 +10,11 @@ import numpy as np
 
 from playground.data.dataset import Dataset
 from playground.data.description import Data
-from playground.data.source import PLANE
-
-
-class _Derived(NamedTuple):
-    compute: Callable[[np.ndarray], np.ndarray]
-    symbol: str
-    label: str
-    """For columns with names of their own."""
-
+from playground.data.features import FEATURES, feature_label, feature_values, is_computed, is_undefined
+from playground.data.formula import parse
+from playground.settings import InputError
 
 _COLUMN = re.compile(r"x([1-9]\d*)(?:=(\d+))?")
-_DERIVED = {
-    "x1^2": _Derived(lambda x: x[:, 0] ** 2, "x₁²", "{0}²"),
-    "x2^2": _Derived(lambda x: x[:, 1] ** 2, "x₂²", "{1}²"),
-    "x1*x2": _Derived(lambda x: x[:, 0] * x[:, 1], "x₁x₂", "{0} × {1}"),
-    "sin(x1)": _Derived(lambda x: np.sin(x[:, 0]), "sin x₁", "sin({0})"),
-    "sin(x2)": _Derived(lambda x: np.sin(x[:, 1]), "sin x₂", "sin({1})"),
-}
 
 
 def input_keys(data: Data, dataset: Dataset) -> tuple[str, ...]:
@@ -39,7 +25,7 @@ def input_keys(data: Data, dataset: Dataset) -> tuple[str, ...]:
     # Patch layers need the whole grid of pixels and nothing else.
     if data.features is None or dataset.image:
         return column_keys(dataset)
-    keys: list[str] = [feature for feature in data.features if suits(feature, dataset)]
+    keys = [feature for feature in data.features if suits(feature, dataset)]
     keys += [f"x{column + 1}" for column in range(2, len(dataset.input_names))]
     return _with_indicators(keys, dataset) or column_keys(dataset)
 
@@ -51,12 +37,29 @@ def column_keys(dataset: Dataset) -> tuple[str, ...]:
 
 def suits(feature: str, dataset: Dataset) -> bool:
     """Whether the columns that a feature needs are there, and are numbers if it computes with them."""
-    columns = [column for column in (0, 1) if f"x{column + 1}" in feature]
-    computes = feature not in ("x1", "x2")
     return all(
-        column < len(dataset.input_names) and not (computes and column in dataset.categories)
-        for column in columns
+        column < len(dataset.input_names) and not (is_computed(feature) and column in dataset.categories)
+        for column in parse(feature).columns
     )
+
+
+def check_features(data: Data, dataset: Dataset) -> None:
+    """A typed formula must have a value at every row. The usual features always do, where they are used."""
+    for feature in data.features or ():
+        if feature in FEATURES or dataset.image:
+            continue
+        if not suits(feature, dataset):
+            raise InputError(
+                f"The input {feature} needs numbers for x1 and x2, which are the first two input columns. "
+                "Change or remove it."
+            )
+        if len(rows := np.flatnonzero(is_undefined(feature, dataset.points))):
+            values = ", ".join(
+                f"x{c + 1} = {dataset.points[rows[0], c]:.4g}" for c in sorted(parse(feature).columns)
+            )
+            raise InputError(
+                f"The input {feature} is undefined or too large at {values}. Change or remove it."
+            )
 
 
 def _with_indicators(keys: list[str], dataset: Dataset) -> tuple[str, ...]:
@@ -83,7 +86,7 @@ def input_labels(data: Data, dataset: Dataset) -> tuple[str, ...]:
             return (
                 names[column] if value is None else f"{names[column]} = {dataset.categories[column][value]}"
             )
-        return _DERIVED[key].symbol if names[0] == PLANE[0] else _DERIVED[key].label.format(*names)
+        return feature_label(key, names)
 
     return tuple(map(label, input_keys(data, dataset)))
 
@@ -149,7 +152,7 @@ def expand(points: np.ndarray, keys: tuple[str, ...]) -> np.ndarray:
     plan = _plan(keys)
     values = points.take(plan.columns, axis=1)
     for place in plan.derived:
-        values[:, place] = _DERIVED[keys[place]].compute(points)
+        values[:, place] = feature_values(keys[place], points)
     for place in np.flatnonzero(~np.isnan(plan.values)).tolist():
         values[:, place] = values[:, place].round() == plan.values[place]
     return values

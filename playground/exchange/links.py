@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from playground.data.dataset import load_dataset
-from playground.data.description import FEATURES
+from playground.data.features import FEATURES
 from playground.data.sources.tensorflow import TensorFlow
 from playground.data.tables.cells import quoted
 from playground.exchange.work import Work

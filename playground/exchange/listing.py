@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from playground.data.features import FEATURES
+from playground.data.formula import parse
 from playground.data.scaling import column_of
 from playground.data.tables.cells import GAP
 from playground.network.graph import Graph
@@ -19,14 +21,6 @@ if TYPE_CHECKING:
     from playground.training.fit import NetworkFit
 
 _WIDTH = 110
-_FEATURES = {
-    "x1^2": "x[:, 0] ** 2",
-    "x2^2": "x[:, 1] ** 2",
-    "x1*x2": "x[:, 0] * x[:, 1]",
-    "sin(x1)": "np.sin(x[:, 0])",
-    "sin(x2)": "np.sin(x[:, 1])",
-}
-
 _LABEL = '''def label(cell):
     """Case, spacing and the spelling of a number do not matter."""
     try:
@@ -144,6 +138,8 @@ def inputs_function(fit: NetworkFit) -> str:
         if len(joined := ", ".join(columns)) > _WIDTH - 30:
             joined = "".join(f"\n        {column}," for column in columns) + "\n    "
         lines.append(f"    x = np.column_stack([{joined}])")
+    if any(not column_of(key) and key not in FEATURES for key in features):
+        lines.append("    x = np.nan_to_num(x, posinf=0, neginf=0)  # Where a formula is undefined.")
     inputs = "\n".join([*lines, "    return (x - CENTRE) / SPREAD"])
     return script(_number_function(bool(dataset.categories), dataset.fills), inputs) if by_cell else inputs
 
@@ -151,7 +147,7 @@ def inputs_function(fit: NetworkFit) -> str:
 def _input(key: str) -> str:
     if found := column_of(key):
         return f"x[:, {found[0]}]" + ("" if found[1] is None else f" == {found[1]}")
-    return _FEATURES[key]
+    return parse(key).as_numpy(("x[:, 0]", "x[:, 1]"))
 
 
 def _number_function(has_categories: bool, fills: bool) -> str:

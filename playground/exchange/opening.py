@@ -27,7 +27,8 @@ from playground.settings import InputError
 
 _ROWS_SEEN = 10_000_000
 """A large table is learned in fewer epochs: about this many rows in all."""
-_PRIOR = 5
+_PRIOR, _MOST_DECAY = 5, 0.07
+"""With more decay than this, a few rows could not teach even a rule that they all follow."""
 
 
 class FileWanted(InputError):
@@ -163,7 +164,7 @@ def suited_settings(dataset: Dataset, changes: Mapping[str, Any] | None = None) 
 
 def _restrained(dataset: Dataset, changes: Mapping[str, Any]) -> dict[str, Any]:
     """Many inputs are easy to overfit. The decay is a prior on the weights, so it yields to more rows."""
-    decay = _PRIOR / (len(dataset.train) * max(1, len(dataset.classes) - 1))
+    decay = min(_MOST_DECAY, _PRIOR / (len(dataset.train) * max(1, len(dataset.classes) - 1)))
     restrained = {"network.hidden": [{"units": 16}], "method.learning_rate": 0.005}
     method = (
         Experiment().edit_all({k: v for k, v in changes.items() if k in ("method", "method.name")}).method

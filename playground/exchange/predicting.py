@@ -9,10 +9,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from playground.data.dataset import Dataset
+from playground.data.features import is_undefined
+from playground.data.scaling import column_of
 from playground.data.source import Progress
 from playground.data.sources.imported import File
 from playground.data.tables.cells import Mark, is_number
-from playground.data.tables.new_rows import names_inputs, new_rows
+from playground.data.tables.layout import left_out
+from playground.data.tables.new_rows import NewRows, names_inputs, new_rows
 from playground.data.tables.reading import label_of
 from playground.data.tables.table import Table
 from playground.exchange.tables import Row, as_text
@@ -68,20 +71,33 @@ class Predicted:
         return [value if usable else None for value, usable in zip(values, self.usable.tolist(), strict=True)]
 
 
+def predictable(fit: NetworkFit, table: Table, decimal: Mark | None) -> NewRows:
+    """A table's rows with their gaps filled, and without those at which a typed input is undefined."""
+    dataset = fit.problem.dataset
+    found = new_rows(table, dataset, decimal)
+    points, usable, notes = dataset.filled(found.points), found.usable.copy(), list(found.notes)
+    for feature in (key for key in fit.scaling.features if not column_of(key)):
+        if len(rows := np.flatnonzero(is_undefined(feature, points) & usable)):
+            notes.append(
+                f"In row {table.lines[rows[0]]} the input {feature} is undefined; {left_out(len(rows))}."
+            )
+            usable[rows] = False
+    return NewRows(points, usable, tuple(notes))
+
+
 def predict_table(
     fit: NetworkFit, table: Table, decimal: Mark | None = None, progress: Progress | None = None
 ) -> Predicted:
     """Columns match the inputs by name, or by place with no header."""
-    dataset = fit.problem.dataset
-    found = new_rows(table, dataset, decimal)
-    outputs = np.full((len(found.points), len(dataset.classes or dataset.target_names)), np.nan)
-    rows = np.flatnonzero(found.usable)
+    dataset, (points, usable, notes) = fit.problem.dataset, predictable(fit, table, decimal)
+    outputs = np.full((len(points), len(dataset.classes or dataset.target_names)), np.nan)
+    rows = np.flatnonzero(usable)
     for start in range(0, len(rows), _BATCH):
         if progress:
             progress(start / len(rows))
         part = rows[start : start + _BATCH]
-        outputs[part] = fit.predict(dataset.filled(found.points[part]))
-    return Predicted(table, dataset, outputs, found.notes)
+        outputs[part] = fit.predict(points[part])
+    return Predicted(table, dataset, outputs, notes)
 
 
 def predict_file(fit: NetworkFit, source: File, progress: Progress | None = None) -> Predicted:

@@ -58,6 +58,15 @@ def read_work(path: Path, progress: Progress | None = None) -> Work:
         ) from None
 
 
+def read_trained(path: Path) -> Work:
+    work = read_work(path) if path.suffix.lower() == SUFFIX else None
+    if work is None or work.record is None:
+        raise InputError(
+            f"{path.name} holds no trained network. Make one with `playground train FILE --save OUT{SUFFIX}`."
+        )
+    return work
+
+
 def save_experiment(work: Work, path: Path) -> list[Path]:
     """Paths are written relative to the file. Data that the disk lacks are put beside it, and listed."""
     folder, relative, copies = Path(os.path.abspath(path.parent)), {}, []

@@ -63,8 +63,13 @@ class _Finder(QObject):
         return True
 
 
-def launch(name: str | None, folders: Folders, play: bool = False, present: bool = False) -> Window:
-    """Show a window that remembers, in `folders`. A FILE that cannot be opened raises before it appears."""
+def launch(
+    name: str | None, folders: Folders, play: bool = False, present: bool = False, temporary: bool = False
+) -> Window:
+    """Show a window that remembers, in `folders`. A FILE that cannot be opened raises before it appears.
+
+    Saved work that is `temporary` is deleted, and opens as work that has no file yet.
+    """
     lesson = load_lesson(name) if name and is_lesson(name) else None
     work, wanted = None, None
     try:
@@ -80,7 +85,10 @@ def launch(name: str | None, folders: Folders, play: bool = False, present: bool
     errors = ErrorHandler(window.player, window.notice, folders.log)
     errors.happened.connect(state.autosave.save_now)
     errors.install()
-    if name and work:
+    if name and work and temporary and work.digest:
+        os.unlink(name)
+        window.files.open_file.adopt(work, work.dataset.title)
+    elif name and work:
         opener.adopt(name, work)
     else:
         window.files.open_file.adopt(first, FIRST_EXAMPLE)
@@ -112,9 +120,9 @@ def _show(window: Window, preferences: Preferences) -> None:
         window.show()
 
 
-def open_window(name: str | None, play: bool, present: bool) -> int:
+def open_window(name: str | None, play: bool, present: bool, temporary: bool = False) -> int:
     app = application()
-    window = launch(name, Folders.of_user(), play, present)
+    window = launch(name, Folders.of_user(), play, present, temporary)
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
     status = app.exec()
     if not Kernels.ready.is_set():

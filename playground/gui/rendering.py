@@ -14,6 +14,7 @@ from PySide6.QtCore import (
 )
 from PySide6.QtWidgets import QWidget
 
+from playground.exchange.opening import has_many_inputs
 from playground.exchange.work import Work
 from playground.gui.application import application
 from playground.gui.cards.registry import CARDS
@@ -41,6 +42,10 @@ def settle(window: Window) -> None:
 
 def render(work: Work, path: Path, view: str, size: tuple[int, int] | None, present: bool = False) -> None:
     """Train to `training.steps`, then picture the window, one of its workspaces or a card."""
+    overview = view if view in ("components", "importance") else None
+    if overview and not has_many_inputs(work.dataset):
+        raise InputError(f"The view {view} is for a table with more than two inputs.")
+    view = "boundary" if overview else view
     app = application()
     qInstallMessageHandler(_pass_on)
     window = Window(work.experiment)
@@ -52,6 +57,8 @@ def render(work: Work, path: Path, view: str, size: tuple[int, int] | None, pres
         if path.suffix.lower() == ".gif":
             check_frame(wanted, 1)
         window.files.open_file.adopt(work)
+        if overview:
+            window.view.edit("boundary.overview", overview)
         if present:
             window.classroom.presentation.start(wanted)
         if view != "window":

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from playground.data.dataset import Dataset, load_dataset
-from playground.data.scaling import Scaling, input_keys
+from playground.data.scaling import Scaling, check_features, input_keys
 from playground.experiment import Experiment, holding_files
 from playground.network.graph import Graph
 from playground.network.losses import LOSSES, LossName
@@ -51,6 +51,10 @@ class Problem:
         if like and _same_rows(like.experiment, experiment):
             dataset = dataset or like.dataset
         dataset = dataset or load_dataset(experiment.data, experiment.seed)
+        if not (
+            like and dataset is like.dataset and experiment.data.features == like.experiment.data.features
+        ):
+            check_features(experiment.data, dataset)
         function, outputs = resolve_output(experiment, dataset)
         loss = experiment.training.loss
         if loss == "auto":

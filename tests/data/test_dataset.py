@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from playground.data.dataset import load_dataset
-from playground.data.description import FEATURES, Data
+from playground.data.description import Data
 from playground.data.drawing import add_points, move_point, remove_points
+from playground.data.features import FEATURES
 from playground.data.point_list import PointList
 from playground.data.scaling import Scaling, input_keys, input_labels
 from playground.settings import InputError
@@ -58,7 +59,7 @@ def test_threads_share_one_data_set():
 
 @pytest.mark.parametrize(("kind", "oracle"), [("standardize", StandardScaler), ("normalize", MinMaxScaler)])
 def test_scaling_agrees_with_scikit_learn_on_the_training_rows(kind, oracle):
-    data, dataset = load(source="penguins", scaling=kind, features=FEATURES[::-1])
+    data, dataset = load(source="penguins", scaling=kind, features=list(FEATURES)[::-1])
     a, b = dataset.points.T
     features = np.column_stack([a, b, a * a, b * b, a * b, np.sin(a), np.sin(b)])
     inputs = Scaling.fit(data, dataset, dataset.train).inputs(np.asfortranarray(dataset.points))

@@ -5,6 +5,7 @@ import pytest
 
 from playground.data.dataset import summary
 from playground.data.sources.imported import File
+from playground.settings import InputError
 from tests.data.saving import as_csv
 
 N = 60
@@ -27,6 +28,7 @@ TARGETS = {
     "the class first": ({"kind": KIND, "length": U, "width": V, "mass": W}, "kind", []),
     "a named target in the middle": ({"length": U, "Outcome": FLAG, "region": REGION}, "Outcome", []),
     "a class between coordinates": ({"x": U, "kind": KIND, "y": V}, "kind", []),
+    "a flag before a response named as an input": ({"V1": U, "V2": FLAG, "V3": V, "V4": RESPONSE}, "V4", []),
     "a class that the others explain": ({"length": U, "kind": KIND, "width": V, "mass": W}, "kind", ["mass"]),
     "words first and a count last": (
         {"form": REGION, "l": U, "d": V, "rings": np.rint(RESPONSE)},
@@ -104,6 +106,21 @@ def test_a_serial_number_is_known_without_a_header_and_a_price_is_not_taken_for_
     assert load(as_csv({1: SERIAL, 2: KIND, 3: U, 4: V, 5: W}, False)).input_names == ("column 3", "column 4")
     for price in (SERIAL // 100 * 100, RNG.integers(100_000, 999_999, N)):
         assert load(as_csv({"price": price, "area": U, "kind": KIND})).input_names == ("price", "area")
+
+
+def test_an_id_alone_is_no_input(load):
+    with pytest.raises(InputError, match="no column of numbers or categories"):
+        load(as_csv({"id": range(N), "text": NAMES, "label": FLAG}))
+
+
+def test_words_too_many_to_be_classes_are_still_named_at_the_end(load):
+    dataset = load(as_csv({"w": [*U, *V], "h": [*V, *W], "glyph": [f"k{n % 40}" for n in range(2 * N)]}))
+    assert dataset.other_targets == ("glyph",)
+
+
+def test_counts_that_end_in_a_word_are_a_category(load):
+    dataset = load(as_csv({"children": ["0", "1", "2", "3+"] * 15, "pay": U, "class": KIND}), inputs="all")
+    assert (dataset.skipped, dataset.categories) == (0, {0: ("0", "1", "2", "3+")})
 
 
 def test_a_table_gets_two_inputs_with_categories_where_numbers_are_lacking(load):

@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 
 from playground import Experiment, InputError
-from playground.analysis.result import Result, finish
+from playground.analysis.result import finish
 from playground.exchange.exports import export
 from playground.network.activations import ACTIVATIONS
+from playground.scripting.result import Result
 from playground.training.run import Run
 
 RNG = np.random.default_rng(0)
@@ -56,6 +57,18 @@ CASES = {
         "method": {"name": "sgd", "momentum": 0.5, "nesterov": True},
     },
     "a sigmoid for each class": {"network": {"output": {"function": "sigmoid"}}, "method": "bfgs"},
+    "typed formulas": {
+        "data": {
+            "source": {"name": "formula", "rule": "x1 x2 > 0.1"},
+            "features": [
+                "x1",
+                "-x1^3/2",
+                "sqrt(x2 + 1)",
+                "not x1 < x2 < 0.5 or x1 % 0.5 > 0.2",
+                "max(x1, pi x2)",
+            ],
+        }
+    },
     "one input": {"data": {"source": "sine"}, "method": "lbfgs"},
 }
 

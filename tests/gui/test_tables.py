@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+import playground
 from tests.data.saving import as_csv
 from tests.gui.launching import command, drop, told
 from tests.gui.looking import faults
@@ -105,7 +106,7 @@ def test_the_components_and_the_importance_follow_the_run_and_fit_small_windows(
     assert len(card.pages["components"].shown[1].places) == N
 
 
-def test_inspect_and_compare_work_with_categories(trained, settle):
+def test_inspect_works_with_categories(trained, settle):
     window = trained
     window.view.edit_all({"boundary.axes": (2, 0), "workspace": "inspect"})
     for inspection in ("backpropagation", "unit", "hidden", "landscape"):
@@ -178,3 +179,11 @@ def test_the_dialog_shows_the_text_in_each_encoding(start, settle, saved):
     settle(window)
     click(dialog.confirm)
     assert window.document.dataset.classes == ("Gdańsk", "Łódź")
+
+
+def test_work_that_a_script_hands_over_opens_without_its_temporary_file(start, settle, tmp_path):
+    playground.train(playground.load("xor").edit("training.steps", 9)).save(
+        path := tmp_path / "tmp1.playground"
+    )
+    window = start(path, temporary=True)
+    assert settle(window).number == 9 and not path.exists() and window.files.open_file.location.path is None

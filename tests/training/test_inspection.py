@@ -12,10 +12,11 @@ from playground.analysis.inspection.hidden import hidden_view
 from playground.analysis.inspection.landscape import curvature, survey
 from playground.analysis.inspection.unit import UnitRidge, parts_of_fit, ridge_of, unit_view, weights_for
 from playground.analysis.inspection.walkthrough import Walkthrough
-from playground.analysis.result import Result, finish
+from playground.analysis.result import finish
 from playground.analysis.snapshot import Framing
 from playground.data.description import Data
 from playground.network.halting import Halt
+from playground.scripting.result import Result
 from playground.training.change import Change
 from playground.training.run import Run
 from tests import reference

@@ -4,9 +4,10 @@ from hypothesis import given
 
 import playground
 from playground import Experiment
-from playground.analysis.result import Result, finish
+from playground.analysis.result import finish
 from playground.network import edits
 from playground.network.halting import Interrupted
+from playground.scripting.result import Result
 from playground.training.change import Change
 from playground.training.refitting import edited
 from playground.training.run import Run

@@ -142,7 +142,7 @@ class File(Imported):
 class Pasted(Imported):
     label = "Pasted table"
     name: Literal["table"] = "table"
-    text: str
+    text: str = Field(repr=False)
 
     def table(self, progress: Progress | None = None) -> Table:
         check_size(self.label, len(self.text))

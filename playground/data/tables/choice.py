@@ -8,6 +8,7 @@ from playground.data.source import MOST_INPUTS
 from playground.data.tables.cells import quoted
 from playground.data.tables.guessing import Task as Task
 from playground.data.tables.guessing import (
+    has_open_ended_counts,
     is_data,
     likeliest_inputs,
     likeliest_targets,
@@ -80,6 +81,8 @@ def propose(
         )
     declared = {place for place, kind in table.declared.items() if kind in ("category", "nominal")}
     nominal = {place for place in declared if not named or table.declared[place] == "category"}
+    if not named and not image:
+        nominal |= {place for place in seen if has_open_ended_counts(table.columns[place])}
     if categories is not None:
         nominal = set(_places(table, categories))
 

@@ -125,6 +125,12 @@ def is_data(table: Table, place: int) -> bool:
     return not (is_id(table, place) or _is_split_flag(column) or _is_free_text(column))
 
 
+def has_open_ended_counts(column: Column) -> bool:
+    """Whether a few numbers often give way to a word, as in 0, 1, 2 and 3+. Such a column is a category."""
+    profile = column.profile
+    return profile.like_classes and profile.stray_rows > max(2, profile.filled // 20)
+
+
 def _is_mostly_filled(table: Table, place: int) -> bool:
     return 2 * table.columns[place].profile.filled > len(table.lines)
 
@@ -147,7 +153,7 @@ def likeliest_inputs(table: Table, free: list[int]) -> list[int]:
         # With no other numbers, a column that counts the rows may be the day or the dose.
         counting = [p for p in numbers if table.columns[p].profile.counts_rows and not _is_named_id(table, p)]
         best = [*counting[:1], *best][:2]
-    return sorted(best or numbers[:1])
+    return sorted(best or [place for place in numbers if not is_id(table, place)][:1])
 
 
 def likeliest_targets(table: Table, free: list[int], task: Task | None) -> list[int]:
@@ -193,7 +199,15 @@ def likeliest_targets(table: Table, free: list[int], task: Task | None) -> list[
     if len(places) == 2 and not _has_classes(table, last) and y and y[0] in places:
         return y
     target = _likelier_end(table, places, free, task)
-    return [target, *_as_plausible(table, target, places, free)]
+    # Words at the end that are too many to be classes were still likely meant to be.
+    beyond = [
+        p for p in free if p > last and not columns[p].profile.numeric and is_data(table, p) and task is None
+    ]
+    return [
+        target,
+        *_as_plausible(table, target, places, free),
+        *(p for p in beyond if _is_mostly_filled(table, p)),
+    ]
 
 
 def _first_beside_id(table: Table, free: list[int]) -> int:
@@ -216,7 +230,10 @@ def _likelier_end(table: Table, places: list[int], free: list[int], task: Task |
     # A column in the middle wins only over an end named as an input, such as x2, or by clear evidence.
     inner = [place for place in places[1:-1] if _has_classes(table, place)]
     if inner and _is_named_input(table, last):
-        return inner[0]
+        is_response = (
+            _explained(table, last, inner[0], free) > _explained(table, inner[0], last, free) + _MARGIN
+        )
+        return last if is_response else inner[0]
     word = _only_words(table, places)
     if word in inner and _explained(table, word, last, free) > max(0.5, _explained(table, last, word, free)):
         return word

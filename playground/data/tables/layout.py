@@ -4,6 +4,7 @@ import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from operator import itemgetter
 
 import numpy as np
 
@@ -112,16 +113,21 @@ class _Body:
         self.values = {value for cells in whole for value in enumerate(cells)}
 
     def read(self, records: Iterator[Record]) -> None:
-        rows = self._rows(records)
-        while batch := list(islice(rows, 250)):
+        while batch := list(islice(records, 250)):
+            lines, rows = zip(*batch, strict=True)
+            # Nearly every batch is cleared by the lengths of its rows and their last cells.
+            last = set(map(str.strip, map(itemgetter(-1), rows))) if all(rows) else {""}
+            if set(map(len, rows)) == {len(self.names)} and last.isdisjoint(("", self.names[-1])):
+                self.lines.extend(lines)
+            elif not (rows := tuple(self._rows(batch))):
+                continue
             check_length(self.title, len(self.lines) - 1)  # The last row may yet prove to be a total.
-            for pieces, cells in zip(self.pieces, zip(*batch, strict=True), strict=True):
+            for pieces, cells in zip(self.pieces, zip(*rows, strict=True), strict=True):
                 pieces.append("\n".join(map(str.strip, cells)))
 
-    def _rows(self, records: Iterator[Record]) -> Iterator[list[str]]:
+    def _rows(self, records: list[Record]) -> Iterator[list[str]]:
         names, width = self.names, len(self.names)
         repeated = [name for name in names if name]
-        # Nearly every row is cleared by its length and its last cell.
         suspect = ("", names[-1])
         for line, cells in records:
             if len(cells) != width or cells[-1].strip() in suspect:

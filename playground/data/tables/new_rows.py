@@ -6,7 +6,7 @@ import numpy as np
 
 from playground.data.dataset import Dataset
 from playground.data.source import PLANE, UNKNOWN
-from playground.data.tables.cells import GAP, Mark, listed
+from playground.data.tables.cells import GAP, Mark, folded, listed
 from playground.data.tables.observations import MOST_NOTES
 from playground.data.tables.reading import Reading, label_of
 from playground.data.tables.table import Column, Table
@@ -47,7 +47,9 @@ def _columns(table: Table, learned: Dataset, notes: list[str]) -> list[Column]:
         places = [table.named(name) for name in inputs]
         if None not in places:
             return [table.columns[place] for place in places if place is not None]
-        if learned.has_header and not learned.image and inputs[0] != PLANE[0]:
+        # Names such as x1 and p0 were made up for columns that had none.
+        named = learned.has_header and not learned.image and folded(inputs[0]) != folded(PLANE[0])
+        if named or set(places) != {None}:
             lacking = [name for name, place in zip(inputs, places, strict=True) if place is None]
             raise InputError(
                 f"{table.title} lacks the input {listed(lacking, 5)}. Its columns are {listed(table.names)}."

@@ -56,6 +56,8 @@ class Profile:
     counts_rows: bool
     stray_words: int = 0
     """How many different words there are in a column of numbers."""
+    stray_rows: int = 0
+    """How many rows have one of them."""
 
     @property
     def like_classes(self) -> bool:
@@ -110,7 +112,7 @@ class Column:
         whole = bool((known == np.round(known)).all())
         distinct = len(np.unique(known))
         counts_rows = whole and len(known) == distinct > 2 and bool(known.max() - known.min() == distinct - 1)
-        return Profile(len(known), distinct, True, whole, counts_rows, len(words))
+        return Profile(len(known), distinct, True, whole, counts_rows, len(words), sum(words.values()))
 
 
 def _numbers(lines: str, decimal: Mark) -> np.ndarray:

@@ -3,8 +3,12 @@
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from playground.data.description import FEATURES
+from playground.data.description import SOURCES
+from playground.data.features import FEATURES
+from playground.data.formula import parse
 from playground.data.scaling import input_keys, suits
+from playground.data.sources.typed import Typed
+from playground.gui.cards.data.formula_box import FormulaBox
 from playground.gui.cards.data.gallery import Gallery
 from playground.gui.controls import Card, FlowLayout, Label, Pill, Popover, column, scrolling, set_tooltip
 from playground.gui.forms import Field, Form
@@ -12,7 +16,6 @@ from playground.gui.session.session import Session
 from playground.gui.theme import theme
 
 _COMMON = ("points", "noise", "classes")
-_SYMBOLS = dict(zip(FEATURES, ("x₁", "x₂", "x₁²", "x₂²", "x₁x₂", "sin x₁", "sin x₂"), strict=True))
 
 
 class DataRail(Card):
@@ -40,21 +43,35 @@ class DataRail(Card):
         self.test, self.scaling = Field(document, "data.test"), Field(document, "data.scaling")
         self.features = {
             key: Pill(symbol, f"Give the network {symbol} as an input", checkable=True)
-            for key, symbol in _SYMBOLS.items()
+            for key, symbol in FEATURES.items()
         }
+        self.formula = Pill("Formula…", "Make data from a formula of your own")
+        self.rule = FormulaBox(document, "Formula", Typed().rule, "data.source.rule", _checked)
+        self.typed = Pill("f(x)…", "Give the network inputs from formulas of your own", checkable=True)
+        self.typed_box = FormulaBox(
+            document, "Further inputs", "x1^3; abs(x2)", "data.features", self._with_typed
+        )
+        self._typed_popover = Popover(self.typed, 260)
+        self._typed_popover.body.addWidget(self.typed_box)
+        self._typed_popover.body.addWidget(
+            Label("Formulas of x1 and x2, with ; between them.", "small", "muted", wrap=True)
+        )
+        self._before_typing: list[str] = []
         self._inputs = QWidget()
         inputs = column(self._inputs, 5)
         inputs.addWidget(Label("Inputs", "caption", "muted"))
-        inputs.addLayout(_flow(*self.features.values()))
+        inputs.addLayout(_flow(*self.features.values(), self.typed))
 
         content = QWidget()
         layout = column(content, 8, (0, 0, 0, 0))
         for widget in (self.gallery, self.name_label, self.notes):
             layout.addWidget(widget)
-        layout.addLayout(_flow(self.open_file, self.draw_points, self.columns, self.all_columns))
+        layout.addLayout(
+            _flow(self.open_file, self.draw_points, self.columns, self.all_columns, self.formula)
+        )
         self._test_slot = QWidget()
         column(self._test_slot).addWidget(self.test)
-        for control in (self.source_form, self._test_slot, self.scaling, self._inputs):
+        for control in (self.rule, self.source_form, self._test_slot, self.scaling, self._inputs):
             layout.addWidget(control)
         layout.addStretch()
         self.body.addWidget(scrolling(content))
@@ -64,6 +81,8 @@ class DataRail(Card):
         self.more.clicked.connect(self._toggle_settings)
         for pill in self.features.values():
             pill.clicked.connect(self._choose_features)
+        self.formula.clicked.connect(self._start_formula)
+        self.typed.clicked.connect(self._toggle_typed)
         self.draw_points.clicked.connect(self._draw_points)
         self._view.changed.connect(self._follow_view)
         document.changed.connect(self._follow)
@@ -92,13 +111,37 @@ class DataRail(Card):
         changes = {"data.source": {"name": name}, "data.drawn": {}}
         if self._document.experiment.data.source.name not in self.gallery.thumbnails:
             changes |= {"data.scale_targets": False}  # type: ignore[dict-item]
-        self._document.edit_all(changes, f"Data: {self.gallery.thumbnails[name].accessibleName()}")
+        self._document.edit_all(changes, f"Data: {getattr(SOURCES[name], 'label', name)}")
+
+    def _start_formula(self) -> None:
+        self._choose(Typed().name)
+        self.rule.setFocus()
+        self.rule.box.selectAll()
+
+    def _toggle_typed(self) -> None:
+        self._before_typing = self._usual_features()
+        self._typed_popover.toggle()
+        if self._typed_popover.isVisible():
+            self.typed_box.setFocus()
+        self._follow()
+
+    def _usual_features(self) -> list[str]:
+        return [key for key, pill in self.features.items() if pill.isChecked() and not pill.isHidden()]
+
+    def _typed_features(self) -> list[str]:
+        return [key for key in self._document.experiment.data.features or () if key not in FEATURES]
+
+    def _with_typed(self, text: str) -> list[str]:
+        """The usual features that were on before the typing began, and those in `text`.
+
+        One that is passed on the way, such as x1^2 in x1^2 + x2, must not stay on.
+        """
+        return [*self._before_typing, *(_checked(part) for part in text.split(";") if part.strip())]
 
     def _choose_features(self) -> None:
-        chosen = [key for key, pill in self.features.items() if pill.isChecked() and not pill.isHidden()]
-        self._document.edit_all(
-            {"data.features": chosen}, f"Inputs: {', '.join(_SYMBOLS[key] for key in chosen)}"
-        )
+        usual, typed = self._usual_features(), self._typed_features()
+        text = ", ".join([*map(FEATURES.__getitem__, usual), *typed])
+        self._document.edit_all({"data.features": [*usual, *typed]}, f"Inputs: {text}")
         self._follow()
 
     def _follow(self) -> None:
@@ -120,6 +163,17 @@ class DataRail(Card):
         for key, pill in self.features.items():
             pill.setChecked(key in keys)
             pill.setVisible(suits(key, dataset))
+        self.typed.setChecked(bool(self._typed_features()))
+        self.typed_box.show_text("; ".join(self._typed_features()))
+        self.formula.setVisible(built_in)
+        self.rule.setVisible(isinstance(data.source, Typed))
+        self.rule.show_text(data.source.rule if isinstance(data.source, Typed) else "")
+
+
+def _checked(formula: str) -> str:
+    """Refused here, its message does not start with the setting's path."""
+    parse(formula)
+    return formula
 
 
 def _flow(*widgets: QWidget) -> FlowLayout:

@@ -1,0 +1,106 @@
+"""A trained experiment, as a script holds it."""
+
+import math
+import os
+import warnings
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from playground.analysis.result import report
+from playground.data.tables.arrays import table_of
+from playground.data.tables.cells import folded
+from playground.exchange.predicting import predictable
+from playground.exchange.saved import SUFFIX, save_work
+from playground.exchange.work import Work
+from playground.exchange.writing import check_destination
+from playground.experiment import Experiment
+from playground.methods.readings import with_reading_names
+from playground.scripting.frames import named_columns
+from playground.scripting.windows import Figure
+from playground.settings import InputError
+from playground.training.history import Curves
+from playground.training.run import Run
+
+
+class Result:
+    """A trained experiment."""
+
+    def __init__(self, run: Run, experiment: Experiment | None = None) -> None:
+        self._run = run
+        self.experiment = experiment or run.experiment
+        self.classes: tuple[str, ...] = run.problem.dataset.classes
+        """The label of each column of `predict`. Empty for regression."""
+        self.history: Curves = with_reading_names(run.curves())
+
+    def predict(self, points: Any) -> np.ndarray:
+        """From rows in the data's own units to (n, classes) probabilities or (n, targets).
+
+        The columns of a DataFrame or a dict match by name. A row that cannot be used gives NaN.
+        """
+        return self._at(points, self._run.fit.predict)
+
+    def spread(self, points: Any) -> np.ndarray:
+        """The standard deviation of `predict` over members or draws; 0 for one network, or boosting."""
+        return self._at(points, self._run.fit.spread)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """As saved work, which the window, the command line and `load_result` open."""
+        check_destination(Path(path), SUFFIX)
+        save_work(self.work, Path(path))
+
+    def figure(self, view: str = "boundary", size: tuple[int, int] | None = None) -> Figure:
+        """Any view of `playground render`, at the step that was reached."""
+        return Figure(self.work, view, size)
+
+    @cached_property
+    def work(self) -> Work:
+        return Work.of(self._run)
+
+    @cached_property
+    def weights(self) -> dict[tuple[int, int], np.ndarray]:
+        """By pair of layers, a matrix of (units of the first, units of the second). An absent link is 0."""
+        return self._run.problem.graph.weights(self._run.parameters)
+
+    @cached_property
+    def biases(self) -> dict[int, np.ndarray]:
+        return self._run.problem.graph.biases(self._run.parameters)
+
+    @cached_property
+    def report(self) -> dict[str, Any]:
+        return report(self._run)
+
+    def _at(self, rows: Any, function: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        fit, dataset = self._run.fit, self._run.problem.dataset
+        names, columns = dataset.input_names, named_columns(rows)
+        if columns and {folded(str(name)) for name in columns}.isdisjoint(map(folded, names)):
+            if len(columns) == len(names):  # No name is known, so they go by place.
+                columns = dict(zip(names, columns.values(), strict=True))
+        elif columns is None:
+            cells = _cells(rows, len(names), object if dataset.categories else np.float64)
+            if not (dataset.categories and len(cells)):
+                return function(dataset.filled(cells.astype(np.float64)))
+            columns = dict(zip(names, cells.T, strict=True))
+        points, usable, notes = predictable(fit, table_of("The table", columns), ".")
+        if notes:
+            warnings.warn(" ".join(notes), stacklevel=3)
+        values = np.full((len(points), len(dataset.classes or dataset.target_names)), np.nan)
+        values[usable] = function(points[usable])
+        return values
+
+
+def _cells(rows: Any, columns: int, kind: type) -> np.ndarray:
+    try:
+        table: np.ndarray = np.asarray(rows, dtype=kind)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The points must be a table of numbers: {error}.") from None
+    if table.ndim == 1 and (columns == 1 or len(table) in (0, columns)):
+        table = table.reshape(-1, columns)
+    if table.ndim > 2 and math.prod(table.shape[1:]) == columns:  # Images.
+        table = table.reshape(-1, columns)
+    if table.ndim != 2 or table.shape[1] != columns:
+        raise InputError(f"The points must have the shape (n, {columns}), not {table.shape}.")
+    return table

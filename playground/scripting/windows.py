@@ -1,0 +1,86 @@
+"""Pictures and the window, each made by a process of its own.
+
+Qt then never meets a notebook's event loop, and a picture needs no display.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from functools import cached_property
+from pathlib import Path
+from threading import Thread
+
+from playground.exchange.saved import SUFFIX, save_work
+from playground.exchange.work import Work
+from playground.exchange.writing import check_destination
+from playground.settings import InputError
+from playground.view import PICTURES
+
+_COMMAND = (sys.executable, "-m", "playground")
+
+
+class Figure:
+    """A picture of trained work. It shows itself in a notebook."""
+
+    def __init__(self, work: Work, view: str, size: tuple[int, int] | None) -> None:
+        if view not in PICTURES:
+            raise InputError(f"There is no view {view!r}. Use one of {', '.join(PICTURES)}.")
+        self._work, self._view, self._size = work, view, size
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """As PNG, SVG or PDF, or as a GIF of the whole run."""
+        check_destination(Path(path), ".png", ".svg", ".pdf", ".gif")
+        assert self._work.record
+        with tempfile.TemporaryDirectory() as folder:
+            save_work(self._work, work := Path(folder, f"figure{SUFFIX}"))
+            words = ["render", str(work), "-o", os.path.abspath(path), "--view", self._view]
+            # Left short of its steps, work would be trained on.
+            words += ["--set", f"training.steps={self._work.record.state.number}"] * self._is_paused
+            words += ["--size", "x".join(map(str, self._size))] if self._size else []
+            done = subprocess.run([*_COMMAND, *words], capture_output=True, text=True, errors="replace")
+        if done.returncode == 2:
+            raise InputError(done.stderr.strip().rpartition("playground: ")[2])
+        if done.returncode:
+            raise RuntimeError(f"The picture could not be made.\n{done.stderr}")
+
+    @property
+    def _is_paused(self) -> bool:
+        state = self._work.record.state if self._work.record else None
+        return bool(state and not state.stopped and state.number < self._work.experiment.training.steps)
+
+    @cached_property
+    def png(self) -> bytes:
+        with tempfile.TemporaryDirectory() as folder:
+            self.save(path := Path(folder, "figure.png"))
+            return path.read_bytes()
+
+    def _repr_png_(self) -> bytes:
+        return self.png
+
+    def __repr__(self) -> str:
+        return f"<Figure of the {self._view}>"
+
+
+def check_display() -> None:
+    if sys.platform == "linux" and not any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    ):
+        raise InputError(
+            "There is no display to open the window on. `playground train FILE`, "
+            "`playground render FILE -o OUT.png` and result.figure() work without one."
+        )
+
+
+def open_window(work: Work) -> None:
+    """It returns at once, and the window outlives the script."""
+    check_display()
+    handle, name = tempfile.mkstemp(SUFFIX)
+    os.close(handle)
+    try:
+        save_work(work, Path(name))
+    except BaseException:
+        os.unlink(name)
+        raise
+    window = subprocess.Popen([*_COMMAND, name, "--temporary"], stdin=subprocess.DEVNULL)
+    Thread(target=window.wait, daemon=True).start()
