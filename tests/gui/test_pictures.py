@@ -44,7 +44,7 @@ def no_clock(monkeypatch):
 
 @pytest.fixture
 def walk(open_window, settle, close_window, tmp_path):
-    """Takes one window through steps, in order and then shuffled, and compares it with a fresh one at each."""
+    """Takes one window through steps, in order and shuffled, and compares it with a fresh one at each."""
 
     def window_for(size, present, experiment=None):
         window = open_window(experiment, size=size)

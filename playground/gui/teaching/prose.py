@@ -7,7 +7,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QRectF, QSize, Qt, QUrl
 from PySide6.QtGui import (
     QFont,
-    QFontMetricsF,
+    QFontMetrics,
     QImage,
     QPainter,
     QPaintEvent,
@@ -27,6 +27,7 @@ from playground.lessons.lesson import PIECE
 _FORMULA_SCALE = 1.16
 """The mathematical font's letters are smaller than Inter's."""
 _OVERSAMPLING = 2
+_WORD_JOINER = "\u2060"
 
 
 class Prose(QWidget):
@@ -96,6 +97,8 @@ class Prose(QWidget):
                 cursor.insertBlock()
             cursor.setBlockFormat(block)
             for kind, text in pieces:
+                if cursor.charFormat().isImageFormat() and cursor.positionInBlock() and text[:1] != " ":
+                    cursor.insertText(_WORD_JOINER, QTextCharFormat())  # Or a comma could begin a line.
                 if kind == "formula" and (image := self._formula(document, text, alone, width)):
                     cursor.insertImage(image)
                     continue
@@ -113,25 +116,24 @@ class Prose(QWidget):
         renderer, font = QSvgRenderer(svg), document.defaultFont()
         box = renderer.viewBoxF()
         scale = min(font.pixelSize() * _FORMULA_SCALE / 100, (width - 1) / max(1, box.width()))
-        # Qt centres an image a quarter of the x-height above the baseline, so it is padded to that middle.
-        middle = -QFontMetricsF(font).xHeight() / 4
-        half = math.ceil(max(middle - box.top() * scale, box.bottom() * scale - middle, 1))
-        size, ratio = (
-            QSize(max(1, math.ceil(box.width() * scale)), 2 * half),
-            _OVERSAMPLING * self.devicePixelRatioF(),
-        )
+        # Qt lets an image hang below the baseline by its font's descent, so it gets a font that is deep enough.
+        while QFontMetrics(font).descent() < box.bottom() * scale and font.pixelSize() < 2000:
+            font.setPixelSize(font.pixelSize() + 1)
+        above, ratio = max(1, math.ceil(-box.top() * scale)), _OVERSAMPLING * self.devicePixelRatioF()
+        size = QSize(max(1, math.ceil(box.width() * scale)), above + QFontMetrics(font).descent())
         pixels = QImage(size * ratio, QImage.Format.Format_ARGB32_Premultiplied)
         pixels.fill(Qt.GlobalColor.transparent)
         with QPainter(pixels) as painter:
             painter.scale(ratio, ratio)
-            top = half - middle + box.top() * scale
+            top = above + box.top() * scale
             renderer.render(painter, QRectF(0, top, box.width() * scale, box.height() * scale))
         image = QTextImageFormat()
         image.setName(f"formula:{document.characterCount()}")
         document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(image.name()), pixels)
         image.setWidth(size.width())
         image.setHeight(size.height())
-        image.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignMiddle)
+        image.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignBaseline)
+        image.setFont(font)
         return image
 
     def heightForWidth(self, width: int) -> int:

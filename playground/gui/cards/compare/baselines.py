@@ -153,7 +153,7 @@ class BaselinesPage(StudyPage):
         for x in range(table.columnCount()):
             table.showColumn(x)
             table.resizeColumnToContents(x)
-            table.setColumnHidden(x, x > 1 and width + table.columnWidth(x) > 0.5 * self.width())
+            table.setColumnHidden(x, x > 1 and width + table.columnWidth(x) > 0.47 * self.width())
             width += table.columnWidth(x)
         table.setFixedWidth(max(width + theme.px(10), min(theme.px(330), self.width() // 3)))
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from playground.analysis.snapshot import Guesses, Picture
 from playground.data.dataset import Dataset
 from playground.gui.cards.boundary.confusion import Confusion
-from playground.gui.controls import ElidingLabel, Label, Pill, SignButton, column, row, short_number
+from playground.gui.controls import ElidingLabel, Label, Pill, SignButton, column, restyle, row, short_number
 from playground.gui.plots.plane import PlanePlot
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
@@ -147,5 +147,7 @@ class Panels(QWidget):
             if place < count:
                 (width, height), (y, x) = cell(columns), divmod(place, columns)
                 left = (self.width() + gap - columns * (width + gap)) // 2
-                panel.setGeometry(left + x * (width + gap), y * (height + gap), width, height)
+                top = (self.height() + gap - -(-count // columns) * (height + gap)) // 2
+                restyle(panel.name, "role", "strong" if width >= theme.px(170) else "small_strong")
+                panel.setGeometry(left + x * (width + gap), top + y * (height + gap), width, height)
             panel.setVisible(place < count)

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedLayout, QWidget
 
 from playground.analysis.inspection.features import weight_pictures
@@ -88,6 +88,13 @@ class DigitsCard(ViewCard):
         self.player.shown.connect(self._draw)
         theme.changed.connect(self._draw)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._offer_networks()
+
+    def _offer_networks(self) -> None:
+        dataset = self.document.dataset
+        self.networks.setVisible(dataset.image == (16, 16) and bool(dataset.classes) and self.width() >= theme.px(295))
+
     def showEvent(self, event: QShowEvent) -> None:
         self._draw()
 
@@ -100,7 +107,7 @@ class DigitsCard(ViewCard):
             if dataset is not self._dataset:
                 self._dataset, self._hand = dataset, Hand.of(dataset)
             self.set_title("Digits" if all(map(str.isdigit, dataset.classes or ["-"])) else "Images")
-            self.networks.setVisible(dataset.image == (16, 16) and bool(dataset.classes))
+            self._offer_networks()
             for name in ("confusion", "mistakes"):
                 self.tabs.buttons[name].setVisible(bool(dataset.classes))
             page = chosen.page if dataset.classes or chosen.page == "pad" else "weights"

@@ -102,7 +102,7 @@ class BackpropagationCard(InspectCard):
     def draw(self, result: Worked) -> None:
         self.worked, (walk, index, stage, check) = result, result
         scene, dataset, graph = self.diagram.scene, walk.setup.problem.dataset, walk.graph
-        self.set_title(stage.title)
+        self.set_title(stage.title, f"Stage {index + 1}")
         self.set_subtitle(f"{index + 1} of {len(walk)}")
         target = dataset.targets[walk.row]
         truth = f"class {dataset.classes[target]}" if dataset.classes else f"target {short_number(target[0])}"

@@ -122,7 +122,7 @@ class Spectrum(QWidget):
                 Align.AlignLeft,
             ).right()
             right = write(
-                painter, QPointF(self.width(), middle), short_number(self.values[-1], 2), Align.AlignRight
+                painter, QPointF(self.width() - 2, middle), short_number(self.values[-1], 2), Align.AlignRight
             ).left()
             left, width = left + theme.px(8), (right - left - theme.px(16)) / len(self.values)
             painter.fillRect(QRectF(left, middle, width * len(self.values), 1), colours.border)
