@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QKeySequence, QMouseEvent
+from PySide6.QtGui import QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QDialog, QFileDialog, QLineEdit
 
@@ -29,6 +29,16 @@ def drag(widget, start, end, moves=6):
         )
         QApplication.sendEvent(widget, event)
     QTest.mouseRelease(widget, LEFT, NONE, end.toPoint())
+
+
+def turn(widget, at, notches):
+    """The wheel, away from the user."""
+    target = widget.viewport() if hasattr(widget, "viewport") else widget
+    nothing, phase = Qt.MouseButton.NoButton, Qt.ScrollPhase.NoScrollPhase
+    event = QWheelEvent(
+        at, target.mapToGlobal(at), QPoint(), QPoint(0, 120 * notches), nothing, NONE, phase, False
+    )
+    QApplication.sendEvent(target, event)
 
 
 def slide(slider, start, end):

@@ -104,6 +104,7 @@ class Points(Drawing):
             "brush": [QBrush(look.fill) for look in looks],
         }
         if places:
+            item.fragmentAtlas.clear()  # Old markers in it would bleed into the edges of the new.
             item.setData(pos=xy, **{key: [each[place] for place in places] for key, each in styles.items()})
 
 

@@ -93,7 +93,9 @@ class DigitsCard(ViewCard):
 
     def _offer_networks(self) -> None:
         dataset = self.document.dataset
-        self.networks.setVisible(dataset.image == (16, 16) and bool(dataset.classes) and self.width() >= theme.px(295))
+        self.networks.setVisible(
+            dataset.image == (16, 16) and bool(dataset.classes) and self.width() >= theme.px(295)
+        )
 
     def showEvent(self, event: QShowEvent) -> None:
         self._draw()

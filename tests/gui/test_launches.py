@@ -1,0 +1,109 @@
+"""The real command, on a real X server with a window manager.
+
+LAUNCHES=all starts every lesson and example at each size, with and without --present. LAUNCHES_SEED chooses
+another few.
+"""
+
+import os
+import random
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, contextmanager
+
+import pytest
+
+from playground.exchange.opening import examples, wants_file
+from playground.lessons.files import course
+
+pytestmark = pytest.mark.skipif(
+    not all(map(shutil.which, ("Xvfb", "openbox", "xdotool"))), reason="needs Xvfb, openbox and xdotool"
+)
+SIZES = ("800x600", "1024x768", "1280x720", "1920x1080")
+PATIENCE = 240
+"""Seconds. The first launch may have to compile the kernels."""
+
+
+def launches():
+    names = [*(listing.name for listing in course()), *examples()]
+    every = [(name, size, mode) for size in SIZES for name in names for mode in ("present", "window")]
+    if os.environ.get("LAUNCHES") == "all":
+        return every
+    crashed_once = ("16-vanishing", "1024x768", "present")
+    return sorted({crashed_once, *random.Random(os.environ.get("LAUNCHES_SEED", "0")).sample(every, 2)})
+
+
+@contextmanager
+def running(*command, **options):
+    with subprocess.Popen(command, **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+            try:
+                process.wait(5)
+            except subprocess.TimeoutExpired:
+                process.kill()
+
+
+@pytest.fixture(scope="module")
+def display(tmp_path_factory):
+    """Gives the name of a display of a size, which is started when it is first asked for."""
+    names, quiet = {}, {"stderr": subprocess.DEVNULL}
+
+    def of_size(size):
+        if size not in names:
+            command = ("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", f"{size}x24")
+            server = stack.enter_context(running(*command, stdout=subprocess.PIPE, text=True, **quiet))
+            names[size], ready = (
+                f":{server.stdout.readline().strip()}",
+                tmp_path_factory.mktemp("x") / "ready",
+            )
+            environment = os.environ | {"DISPLAY": names[size], "XDG_CACHE_HOME": str(ready.parent)}
+            manager = stack.enter_context(
+                running("openbox", "--startup", f"touch {ready}", env=environment, **quiet)
+            )
+            wait_for(ready.exists, manager)
+        return names[size]
+
+    with ExitStack() as stack:
+        yield of_size
+
+
+def wait_for(condition, process):
+    for _ in range(PATIENCE * 10):
+        if result := condition():
+            return result
+        assert process.poll() is None, f"it ended with status {process.returncode}"
+        time.sleep(0.1)
+    pytest.fail("it never happened")
+
+
+@pytest.mark.parametrize(("name", "size", "mode"), launches())
+def test_it_starts_fits_the_screen_takes_a_step_and_quits(name, size, mode, display, tmp_path):
+    own = {"XDG_CONFIG_HOME": str(tmp_path), "XDG_STATE_HOME": str(tmp_path), "QT_QPA_PLATFORM": "xcb"}
+    environment = os.environ | own | {"DISPLAY": display(size), "XDG_RUNTIME_DIR": str(tmp_path)}
+
+    def xdotool(*words):
+        return subprocess.run(["xdotool", *words], env=environment, capture_output=True, text=True).stdout
+
+    def title():
+        return xdotool("getactivewindow", "getwindowname")
+
+    command = (sys.executable, "-m", "playground", name, *(["--present"] if mode == "present" else []))
+    with (tmp_path / "said").open("w") as said, running(*command, env=environment, stderr=said) as program:
+        if name in examples() and wants_file(name):
+            wait_for(lambda: "Choose your CSV" in title(), program)
+            xdotool("key", "Escape")
+        wait_for(lambda: "Network Playground" in title(), program)
+        xdotool("key", "s")
+        wait_for(lambda: "*" in title(), program)  # The run has moved on from what was opened.
+        box = dict(
+            line.split("=") for line in xdotool("getactivewindow", "getwindowgeometry", "--shell").split()
+        )
+        xdotool("key", "ctrl+q")
+        assert program.wait(PATIENCE) == 0
+    screen, window = tuple(map(int, size.split("x"))), (int(box["WIDTH"]), int(box["HEIGHT"]))
+    assert window == screen if mode == "present" else window[0] <= screen[0] and window[1] < screen[1]
+    assert (tmp_path / "said").read_text() == "" and not list(tmp_path.rglob("errors.log"))
