@@ -31,9 +31,21 @@ def faults(window):
     texts = painting.texts + [text for widget in widgets if (text := text_of(widget))]
     found = text_faults(window, texts)
     covers = [place(each, window) for each in widgets if isinstance(each, FLOATING)]
+    scrollers = [each for each in widgets if isinstance(each, QScrollArea)]
+    found += [
+        f"{owner(area)}: it is wider than its card"
+        for area in scrollers
+        if area.widget().width() > area.viewport().width() + 1
+    ]
     for plot in widgets:
         if isinstance(plot, Plot) and not any(place(plot, window).intersects(cover) for cover in covers):
             box, own = place(plot, window), [text for text in painting.texts if text.widget is plot]
+            if any(
+                not place(area.viewport(), window).contains(box)
+                for area in scrollers
+                if area.isAncestorOf(plot)
+            ):
+                continue  # Some of it is scrolled out of sight.
             if not window.rect().contains(box):
                 found.append(f"{plot.accessibleName()}: it is cut by the window's edge")
                 continue

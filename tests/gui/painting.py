@@ -35,7 +35,7 @@ def pixels_of(widget):
 
 
 def paint(window):
-    for _ in range(3):
+    for _ in range(6):
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
     with _noting() as texts:
         return Painting(pixels_of(window), texts)

@@ -17,7 +17,7 @@ from playground.gui.theme import mix, theme
 _PACES = Span(
     1, 10_000, log=True, integer=True, before={"auto": None}, after={"flat out": FLAT_OUT}, unit="/s"
 )
-_FIELDS = {"training.loss": 15, "method.name": 16, "method.learning_rate": 15, "training.penalty.l2": 16}
+_FIELDS = {"training.loss": 135, "method.name": 170, "method.learning_rate": 125, "training.penalty.l2": 135}
 """Each with its share of the width."""
 
 
@@ -85,7 +85,7 @@ class RunBar(QFrame):
         for widget in (self.play, self.step, self.restart, self.new_start):
             layout.addWidget(widget)
         self._slots: dict[str, QWidget] = {}
-        for name, part, share in (("counter", self.counter, 0), ("pace", self.pace, 11)):
+        for name, part, share in (("counter", self.counter, 0), ("pace", self.pace, 115)):
             layout.addWidget(self._slot(name, part), share)
         layout.addWidget(self.instant)
         for path, field in self.fields.items():
@@ -114,7 +114,7 @@ class RunBar(QFrame):
     def _slot(self, name: str, part: QWidget) -> QWidget:
         """A field hides itself when the method lacks it; its slot is hidden when the bar lacks room."""
         slot = self._slots[name] = QWidget()
-        if name in _FIELDS:  # Its share alone sets its width, so that another method moves nothing.
+        if name != "counter":  # Its share alone sets its width, so that another method moves nothing.
             slot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         row(slot, 0, (8, 0, 4, 0)).addWidget(part)
         return slot
@@ -131,15 +131,14 @@ class RunBar(QFrame):
         self._name_loss()
         self.counter.set_caption(self._player.document.experiment.step_name.capitalize())
         for name, needed in (
-            ("training.loss", 1250),
-            ("training.penalty.l2", 1100),
+            ("training.loss", 1260),
+            ("training.penalty.l2", 1120),
             ("method.name", 0),
-            ("method.learning_rate", 0),
+            ("method.learning_rate", 790),
         ):
             self._slots[name].setVisible(width >= needed and not guided)
-        self._slots["pace"].setVisible(width >= 760 or guided)
         self.new_start.setVisible(width >= 980 or guided)
-        self.instant.setVisible(not guided)
+        self.instant.setVisible(width >= 890 and not guided)
         for slot in self._slots.values():
             slot.setMaximumWidth(theme.px(220))
         self._fit_counter()

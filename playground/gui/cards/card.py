@@ -14,8 +14,8 @@ from playground.view import View
 class ViewCard(Card):
     """It keeps no choice of its own: a control edits the view, and `follow` shows what the view says."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__("")
+    def __init__(self, session: Session, scrolls: bool = False) -> None:
+        super().__init__("", scrolls=scrolls)
         self.session, self.document, self.player = session, session.document, session.player
 
     @property

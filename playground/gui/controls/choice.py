@@ -114,10 +114,12 @@ class Choice(QComboBox):
         kind, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
         room = self.style().subControlRect(kind, option, field, self)
         text, font, metrics = self.shown_text(), self.font(), self.fontMetrics()
-        if metrics.horizontalAdvance(text) > room.width() and self.property("compact"):
-            option.subControls &= ~QStyle.SubControl.SC_ComboBoxArrow  # The name matters more.
-            room, font = self.rect().adjusted(theme.px(4), 0, -theme.px(2), 0), theme.font("small")
+        if metrics.horizontalAdvance(text) > room.width():
+            font = theme.font("small")
             metrics = QFontMetrics(font)
+        if metrics.horizontalAdvance(text) > room.width():
+            option.subControls &= ~QStyle.SubControl.SC_ComboBoxArrow  # The name matters more.
+            room = self.rect().adjusted(theme.px(4), 0, -theme.px(2), 0)
         if metrics.horizontalAdvance(text) > room.width():
             text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room.width())
         painter = QStylePainter(self)

@@ -246,6 +246,7 @@ class NumberSlider(QWidget):
         super().__init__()
         self.span = span
         self.caption = ElidingLabel(caption, "caption", "muted")
+        self.caption.set_texts(caption, caption.split()[-1] if caption.strip() else "")
         self.box = NumberBox(caption)
         self.track = Track()
         self.track.setAccessibleName(caption)

@@ -27,19 +27,25 @@ def scrolling(content: QWidget) -> QScrollArea:
 class Card(QFrame):
     """A titled part of the window. Widgets added to `header` stand at its right; the rest go in `body`."""
 
-    def __init__(self, title: str, name: str = "") -> None:
+    def __init__(self, title: str, name: str = "", scrolls: bool = False) -> None:
+        """One that `scrolls` does so when it has less height than `body` needs."""
         super().__init__()
         self.name = name or title.lower()
         """What lessons and the command line call this card."""
         self.title = ElidingLabel(title, "title")
         self.subtitle = ElidingLabel("", "caption", "muted")
         self.subtitle.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.header, self.body = row(spacing=8), column(spacing=8)
+        self.header, self.body = row(None, 8, (0, 0, 10 if scrolls else 0, 0)), column(spacing=8)
         self.header.addWidget(self.title)
         self.header.addWidget(self.subtitle, 1)
-        layout = column(self, 6, (14, 10, 14, 10))
+        layout = column(self, 6, (14, 10, 4 if scrolls else 14, 10))
         layout.addLayout(self.header)
-        layout.addLayout(self.body, 1)
+        if scrolls:
+            content = QWidget()
+            content.setLayout(self.body)
+            layout.addWidget(scrolling(content), 1)
+        else:
+            layout.addLayout(self.body, 1)
         self.setAccessibleName(title)
 
     def set_title(self, title: str, *shorter: str) -> None:

@@ -92,7 +92,7 @@ class Chart(Plot):
         super().restyle()
 
     def right_margin(self) -> float:
-        return min(self._label_width, self.width() * 0.42) + theme.px(8)
+        return min(self._label_width, self.width() * 0.45) + theme.px(8)
 
     def titles_own_row(self) -> bool:
         return False
@@ -133,7 +133,7 @@ class Chart(Plot):
         for height, text, colour in self._end_labels():
             role: Role = "small_strong" if colour else "small"
             at = QPointF(area.right() + theme.px(6), height)
-            write(painter, at, text, Align.AlignLeft, colour, role, self.width() - at.x() + 1)
+            write(painter, at, text, Align.AlignLeft, colour, role, self.width() - at.x() + 1, whole=True)
         for mark in ([mark for mark in self.marks if mark.named] or self.marks)[-1:]:
             x = self.to_pixel(mark.x, 0).x()
             left = x > area.center().x()

@@ -109,10 +109,10 @@ class Plot(pg.GraphicsView):
         self.lay_out()
 
     def sizeHint(self) -> QSize:
-        return QSize(300, 200)
+        return self.minimumSizeHint()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(theme.px(110), theme.px(70))
+        return QSize(theme.px(110), theme.px(80))
 
     def pen(
         self, colour: QColor, width: float | None = None, style: Qt.PenStyle = Qt.PenStyle.SolidLine
@@ -300,13 +300,17 @@ def write(
     colour: QColor | None = None,
     role: Role = "small",
     room: float | None = None,
+    whole: bool = False,
 ) -> QRectF:
-    """One line of plain text, centred on `at` in height and shortened to `room`. Returns where it went."""
+    """One line of plain text, centred on `at` in height. Returns where it went.
+
+    If it is longer than `room` it is shortened, or left out if it means nothing unless `whole`.
+    """
     painter.setFont(theme.font(role))
     painter.setPen(colour or theme.colours.muted)
     metrics = QFontMetricsF(painter.font())
     if room is not None and metrics.horizontalAdvance(text) > room:
-        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+        text = "" if whole else metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
     width = metrics.horizontalAdvance(text)
     left = at.x() - {Align.AlignLeft: 0, Align.AlignRight: width}.get(align, width / 2)
     painter.drawText(QPointF(left, at.y() + metrics.capHeight() / 2), text)

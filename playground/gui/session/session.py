@@ -26,7 +26,7 @@ class Session(QObject):
 
     def is_still(self, window: QWidget) -> bool:
         """Whether the window shows all that was asked of it. Laying it out may ask for more."""
-        for _ in range(3):  # Each level of layouts asks the one above it.
+        for _ in range(6):  # Each level of layouts asks the one above it.
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         return (
             self.player.idle

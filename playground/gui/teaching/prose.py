@@ -116,7 +116,7 @@ class Prose(QWidget):
         renderer, font = QSvgRenderer(svg), document.defaultFont()
         box = renderer.viewBoxF()
         scale = min(font.pixelSize() * _FORMULA_SCALE / 100, (width - 1) / max(1, box.width()))
-        # Qt lets an image hang below the baseline by its font's descent, so it gets a font that is deep enough.
+        # An image hangs below the baseline by its font's descent, so it gets a font that is deep enough.
         while QFontMetrics(font).descent() < box.bottom() * scale and font.pixelSize() < 2000:
             font.setPixelSize(font.pixelSize() + 1)
         above, ratio = max(1, math.ceil(-box.top() * scale)), _OVERSAMPLING * self.devicePixelRatioF()

@@ -69,7 +69,10 @@ class Stage(QWidget):
         self._view.edit("enlarged", None if self._view.value.enlarged or card is None else card.name)
 
     def event(self, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+        if event.type() == QEvent.Type.Resize:
+            # Not now: a layout is in the middle of placing its items, and Qt crashes if one is taken out.
+            QApplication.postEvent(self, QEvent(QEvent.Type.LayoutRequest))
+        elif event.type() == QEvent.Type.LayoutRequest:
             self.rearranged.emit()
             self._follow()
         return super().event(event)

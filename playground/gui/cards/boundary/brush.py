@@ -57,6 +57,8 @@ class Brush(QWidget):
         )
         self.classes, self.value = Choice("Class to draw"), NumberBox("Target value to draw", framed=True)
         self.reset = Pill("Reset", "Take back all drawing, erasing and moving.")
+        for tool in self.tools.buttons.values():
+            tool.setProperty("compact", True)
         layout = FlowLayout(self)
         for widget in (self.tools, self.classes, self.value, self.reset):
             layout.addWidget(widget)

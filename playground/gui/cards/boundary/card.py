@@ -62,7 +62,7 @@ _SWITCHES = {
 
 class BoundaryCard(ViewCard):
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
+        super().__init__(session, scrolls=True)
         self.plot, self.legend, self.confusion = DrawingPlot(), Legend(), Confusion()
         self.brush = Brush(self.document, self.plot)
         self.scores, self.verdict = Scores(self.player), Verdict(self.player)

@@ -61,9 +61,11 @@ class EnsemblePage(_PanelsPage):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, Averaging())
-        self.kind, self.members, self.mean_weights = map(self.add_field, ("kind", "size", "mean_weights"))
+        self.kind, self.members, self.mean_weights = map(
+            self.add_field, ("kind", "size", "mean_weights"), (130, 140, 0)
+        )
         self.lines = QCheckBox("Members as lines")
-        self.add_control(self.lines, 2)
+        self.add_control(self.lines)
         Binding(session.view, self.lines, "compare.members")
 
     def suited(self, study: Averaging | None, experiment: Experiment) -> Averaging:
@@ -101,7 +103,7 @@ class BayesianPage(_PanelsPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session, Bayesian())
         paths = ("sampler.prior_scale", "sampler.noise_scale", "sampler.leapfrog_steps", "draws")
-        self.fields = {path: self.add_field(path) for path in paths}
+        self.fields = {path: self.add_field(path, 150) for path in paths}
         self.readings = {key: Figure(label) for key, (label, _) in _READINGS.items()}
         strip = QWidget()
         layout = row(strip)

@@ -61,7 +61,6 @@ class BaselinesPage(StudyPage):
         super().__init__(session, Baselines())
         self.export = Pill("Export table…", "Save the ranking as CSV.")
         self.add_control(self.export)
-        self.control_row.addStretch()
         self.table, self.panels, self.ridges = QTableWidget(0, 4), Panels(session), Ridges()
         self.table.setAccessibleName("Ranking")
         self.table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStackedLayout
+from PySide6.QtWidgets import QProgressBar
 
 from playground.gui.cards.card import ViewCard
 from playground.gui.cards.compare.averages import BayesianPage, EnsemblePage
@@ -40,7 +40,7 @@ class CompareCard(ViewCard):
     progressed = Signal()
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
+        super().__init__(session, scrolls=True)
         self._shown: Page | None = None
         self._pages: dict[str, Page] = {}
         self._asked: object = None
@@ -51,8 +51,7 @@ class CompareCard(ViewCard):
         for control in (self.progress, self.cancel, self.again):
             control.setProperty("compact", True)
             self.header.addWidget(control)
-        self._stack = QStackedLayout()
-        self.body.addLayout(self._stack)
+
         self._job, self._timer = BackgroundJob(self), QTimer(self, interval=8)
         self._timer.timeout.connect(self._collect)
         self._job.done.connect(self._finish)
@@ -66,7 +65,8 @@ class CompareCard(ViewCard):
         name = name or self.view.compare.page_for(self.document.experiment)
         if name not in self._pages:
             page = self._pages[name] = _PAGES[name](self.session)
-            self._stack.addWidget(page)
+            self.body.addWidget(page)
+            page.hide()
             page.opened.connect(self._open)
         return self._pages[name]
 
@@ -97,11 +97,10 @@ class CompareCard(ViewCard):
         page = self.page()
         if page is not self._shown:
             self._stop()
+            if self._shown:
+                self._shown.hide()
             self._shown = page
-            for other in self._pages.values():  # Only the page that is shown may ask for room.
-                policy = QSizePolicy.Policy.Expanding if other is page else QSizePolicy.Policy.Ignored
-                other.setSizePolicy(policy, policy)
-            self._stack.setCurrentWidget(page)
+            page.show()
         page.follow()
         self.set_title(page.title, page.short_title)
         if isinstance(page, StudyPage):

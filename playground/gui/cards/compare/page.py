@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import QObject, QSize, Qt, Signal
+from PySide6.QtWidgets import QWidget
 
 from playground.experiment import Experiment
-from playground.gui.controls import Label, column, row
+from playground.gui.controls import FlowLayout, Label, column, row
 from playground.gui.forms import field_control
 from playground.gui.session.session import Session
+from playground.gui.theme import theme
 from playground.settings import InputError
 from playground.studies.study import Entry, Outcome, Study
 from playground.view import CompareView
@@ -50,6 +51,21 @@ class StudyDraft(QObject):
     end_gesture = begin_gesture
 
 
+class _Slot(QWidget):
+    """Room for one control in the row, and none while that is hidden."""
+
+    def __init__(self, control: QWidget, width: int) -> None:
+        super().__init__()
+        self._control, self._width = control, width
+        column(self).addWidget(control, 0, Qt.AlignmentFlag.AlignBottom)
+        theme.changed.connect(self.updateGeometry)
+
+    def sizeHint(self) -> QSize:
+        hint = self._control.sizeHint()
+        width = theme.px(self._width) or hint.width()
+        return QSize(0, 0) if self._control.isHidden() else QSize(width, max(hint.height(), theme.px(50)))
+
+
 class Page(QWidget):
     """A row of controls above `body`."""
 
@@ -64,16 +80,16 @@ class Page(QWidget):
         super().__init__()
         self.session, self.player, self.document = session, session.player, session.document
         self.controls = QWidget()
-        self.controls.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.control_row, self.body = row(self.controls, 14), row(spacing=16)
+        self.control_row, self.body = FlowLayout(self.controls, 12), row(spacing=16)
         self.note = Label(role="caption", tone="muted", wrap=True)
         self.frame = column(self, 10)
         self.frame.addWidget(self.controls)
         self.frame.addLayout(self.body, 1)
         self.frame.addWidget(self.note)
 
-    def add_control(self, control: QWidget, stretch: int = 0) -> None:
-        self.control_row.addWidget(control, stretch, Qt.AlignmentFlag.AlignBottom)
+    def add_control(self, control: QWidget, width: int = 0) -> None:
+        """`width` is in logical pixels. Controls stand on one line, with captions or without."""
+        self.control_row.addWidget(_Slot(control, width))
 
     def say(self, text: str, warning: bool = False) -> None:
         self.note.setText(text)
@@ -114,8 +130,8 @@ class StudyPage(Page):
     def study(self) -> Any:
         return self.draft.experiment
 
-    def add_field(self, path: str) -> QWidget:
-        self.add_control(field := field_control(self.draft, path), 2)
+    def add_field(self, path: str, width: int = 170) -> QWidget:
+        self.add_control(field := field_control(self.draft, path), width)
         return field
 
     def follow(self) -> None:

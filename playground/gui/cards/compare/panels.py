@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from playground.analysis.snapshot import Guesses, Picture
 from playground.data.dataset import Dataset
@@ -21,6 +21,7 @@ from playground.training.scoring import judged_rows
 from playground.view import Shading
 
 SWATCH = "●"
+_LEAST_SIDE = 150
 
 
 def error_text(error: float, dataset: Dataset) -> str:
@@ -56,21 +57,24 @@ class Panel(QWidget):
         self.plot.least_for_axes = 230
         self.plot.shows_held_out = False
         layout, head = column(self, 0), row(spacing=4)
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         head.addWidget(self.swatch)
         head.addWidget(self.name, 1)
-        head.addWidget(self.open)
         head.addWidget(self.remove)
         layout.addLayout(head)
-        layout.addWidget(self.score)
+        scored = row(spacing=4)
+        scored.addWidget(self.score, 1)
+        scored.addWidget(self.open)
+        layout.addLayout(scored)
         layout.addWidget(self.plot, 1)
         layout.addWidget(self.confusion, 1)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._style = ""
 
     def show_entry(self, showing: Showing, target: int, bare: bool) -> None:
         entry, picture = showing.entry, showing.entry.picture
         self.name.set_texts(f"{showing.setting} {entry.label}".strip(), entry.label)
-        self.name.setMinimumHeight(self.open.sizeHint().height())
+        for label in (self.name, self.score):  # As high as the buttons, which not every panel has.
+            label.setMinimumHeight(theme.px(22))
         self.plot.setAccessibleName(entry.label)
         error = error_text(entry.figures.get("error", np.nan), entry.dataset)
         caption = "diverged" if entry.figures.get("diverged") else f"{error_name(entry.dataset)} {error}"
@@ -103,7 +107,7 @@ class Panels(QWidget):
         self._session = session
         self.panels: list[Panel] = []
         self._shown: Sequence[Showing] = ()
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         theme.changed.connect(self._redraw)
 
     def show_entries(self, shown: Sequence[Showing]) -> None:
@@ -140,14 +144,14 @@ class Panels(QWidget):
                 min(height, round(width * (1 if square else 1.25)) + theme.px(44)),
             )
 
-        columns = max(
-            range(1, count + 1), key=lambda n: min(cell(n)[0], cell(n)[1] - theme.px(40)), default=1
-        )
+        most = min(count, max(1, (self.width() + gap) // (theme.px(_LEAST_SIDE) + gap)))
+        self.setMinimumHeight(-(-count // most) * (theme.px(_LEAST_SIDE) + gap) - gap if count else 0)
+        columns = max(range(1, most + 1), key=lambda n: min(cell(n)[0], cell(n)[1] - theme.px(40)), default=1)
         for place, panel in enumerate(self.panels):
             if place < count:
                 (width, height), (y, x) = cell(columns), divmod(place, columns)
                 left = (self.width() + gap - columns * (width + gap)) // 2
                 top = (self.height() + gap - -(-count // columns) * (height + gap)) // 2
-                restyle(panel.name, "role", "strong" if width >= theme.px(170) else "small_strong")
+                restyle(panel.name, "role", "strong" if width >= theme.px(200) else "small_strong")
                 panel.setGeometry(left + x * (width + gap), top + y * (height + gap), width, height)
             panel.setVisible(place < count)

@@ -105,8 +105,7 @@ class RacePage(StudyPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session, Race())
         self.sweep, self._setting = SettingPicker("Vary"), ""
-        self.add_control(self.sweep, 3)
-        self.control_row.addStretch(2)
+        self.add_control(self.sweep, 390)
         self.panels, self.overlay = _side_by_side(self)
         self.sweep.edited.connect(self._vary)
         self.overlay.against.chosen.connect(lambda by: self.draft.edit("by", by))
@@ -163,7 +162,6 @@ class PinsPage(Page):
             "Pin this run", "Keep the run as it is now, to compare later ones with it (P).", "primary"
         )
         self.add_control(self.add)
-        self.control_row.addStretch()
         self.panels, self.overlay = _side_by_side(self)
         self.add.clicked.connect(self.pin)
         self.panels.removed.connect(self._unpin)

@@ -39,10 +39,11 @@ class SettingPicker(QWidget):
         super().__init__()
         self._optional = optional
         self.setting, self.values = Choice(caption), QLineEdit()
+        self.setting.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.values.setAccessibleName(f"{caption}: values")
         set_tooltip(self.values, "Numbers or names, with commas between them. Use a point for decimals.")
         layout = row(self, 6)
-        for text, control, stretch in ((caption, self.setting, 2), ("Values", self.values, 3)):
+        for text, control, stretch in ((caption, self.setting, 1), ("Values", self.values, 1)):
             part = column(spacing=3)
             part.addWidget(ElidingLabel(text, "caption", "muted"))
             part.addWidget(control)

@@ -123,9 +123,24 @@ class ScorePlot(Plot):
             painter.setBrush(mix(colours.well, colours.accent, 0.45 * merit))
             painter.drawRect(cell)
             lift = QPointF(0, theme.px(8) if names else 0)
-            if cell.height() > theme.px(14):
-                write(painter, at - lift, short_number(score.mean, 2), colour=colours.text, room=cell.width())
-                write(painter, at + lift, names, colour=colours.text, role="small_strong", room=cell.width())
+            if cell.height() > theme.px(30 if names else 14):
+                write(
+                    painter,
+                    at - lift,
+                    short_number(score.mean, 2),
+                    colour=colours.text,
+                    room=cell.width(),
+                    whole=True,
+                )
+                write(
+                    painter,
+                    at + lift,
+                    names,
+                    colour=colours.text,
+                    role="small_strong",
+                    room=cell.width(),
+                    whole=True,
+                )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if score := self._score_at(event.position()):
@@ -145,9 +160,9 @@ class ValidationPage(StudyPage):
         super().__init__(session, CrossValidation())
         self.sweeps = (SettingPicker("Choose"), SettingPicker("And", optional=True))
         for place, sweep in enumerate(self.sweeps):
-            self.add_control(sweep, 6)
+            self.add_control(sweep, 370)
             sweep.edited.connect(lambda path, words, place=place: self._vary(place, path, words))
-        self.add_field("folds")
+        self.add_field("folds", 120)
         self.plot, self.panels, self.buttons = ScorePlot(), Panels(session), QWidget()
         meaning = "The simplest choice whose loss is within one standard error of the best."
         self.adopt_best = Pill(

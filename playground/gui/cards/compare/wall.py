@@ -91,7 +91,11 @@ class WallTiles(QWidget):
                     loss = self.starts.losses[start]
                     at = QPointF(box.center().x(), box.bottom() + self._caption / 2 + 1)
                     write(
-                        painter, at, short_number(loss, 2) if loss < np.inf else "diverged", room=box.width()
+                        painter,
+                        at,
+                        short_number(loss, 2) if loss < np.inf else "diverged",
+                        room=box.width(),
+                        whole=True,
                     )
             if self._place is not None:
                 painter.setPen(QPen(colours.text, theme.px(2)))
@@ -175,7 +179,6 @@ class WallPage(StudyPage):
         super().__init__(session, Wall())
         self.count, self.sorting = self.add_field("size"), Pills({True: "By loss", False: "By start"})
         self.add_control(self.sorting)
-        self.control_row.addStretch(4)
         self.tiles, self.histogram = WallTiles(), Histogram()
         self.body.addWidget(self.tiles, 70)
         self.body.addWidget(self.histogram, 30)

@@ -10,7 +10,7 @@ from playground.data.scaling import input_keys, suits
 from playground.data.sources.typed import Typed
 from playground.gui.cards.data.formula_box import FormulaBox
 from playground.gui.cards.data.gallery import Gallery
-from playground.gui.controls import Card, FlowLayout, Label, Pill, Popover, column, scrolling, set_tooltip
+from playground.gui.controls import Card, FlowLayout, Label, Pill, Popover, column, set_tooltip
 from playground.gui.forms import Field, Form
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
@@ -20,7 +20,7 @@ _COMMON = ("points", "noise", "classes")
 
 class DataRail(Card):
     def __init__(self, session: Session) -> None:
-        super().__init__("Data")
+        super().__init__("Data", scrolls=True)
         self._document = document = session.document
         self._view = session.view
         self.gallery = Gallery()
@@ -62,8 +62,7 @@ class DataRail(Card):
         inputs.addWidget(Label("Inputs", "caption", "muted"))
         inputs.addLayout(_flow(*self.features.values(), self.typed))
 
-        content = QWidget()
-        layout = column(content, 8, (0, 0, 0, 0))
+        layout = self.body
         for widget in (self.gallery, self.name_label, self.notes):
             layout.addWidget(widget)
         layout.addLayout(
@@ -74,7 +73,6 @@ class DataRail(Card):
         for control in (self.rule, self.source_form, self._test_slot, self.scaling, self._inputs):
             layout.addWidget(control)
         layout.addStretch()
-        self.body.addWidget(scrolling(content))
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
 
         self.gallery.chosen.connect(self._choose)
@@ -89,7 +87,7 @@ class DataRail(Card):
         self._follow()
 
     def sizeHint(self) -> QSize:
-        return QSize(theme.px(230), super().sizeHint().height())
+        return QSize(theme.px(226), super().sizeHint().height())
 
     def _draw_points(self, drawing: bool) -> None:
         view = self._view.value

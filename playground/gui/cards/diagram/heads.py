@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, QSize, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.gui.cards.diagram import commands
@@ -216,7 +216,10 @@ class Heads(QWidget):
 
     @property
     def _roomy(self) -> bool:
-        return self._diagram.places.spacing >= theme.px(LEAST_SPACING)
+        scene, advance = self._diagram.scene, QFontMetrics(theme.font("small")).horizontalAdvance
+        names = {scene.output_function, *(layer.activation for layer in scene.graph.network.hidden)}
+        needed = max(advance(function_label(name)) for name in names) + theme.px(GAP + 7)
+        return self._diagram.places.spacing >= max(theme.px(LEAST_SPACING), needed)
 
     def _arrange(self) -> None:
         places, last = self._diagram.places, self._diagram.scene.last

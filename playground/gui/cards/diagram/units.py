@@ -38,8 +38,14 @@ def paint_units(painter: QPainter, scene: Scene, geometry: Geometry) -> None:
         else:
             for place in geometry.places_in_view(layer):
                 _paint_unit(painter, scene, geometry.rect((layer, place)), (layer, place))
-    _paint_names(painter, scene, geometry)
-    for text, centre in placed_tags(scene, geometry):
+    tags, metrics = placed_tags(scene, geometry), QFontMetricsF(theme.font("small_strong"))
+    covered = [
+        QRectF(centre.x() - half, centre.y() - 1, 2 * half, 2)
+        for text, centre in tags
+        for half in [metrics.horizontalAdvance(text) / 2 + theme.px(_TAG_PADDING)]
+    ]
+    _paint_names(painter, scene, geometry, covered)
+    for text, centre in tags:
         paint_tag(painter, text, centre, role="small_strong", padding=_TAG_PADDING)
 
 
@@ -58,7 +64,9 @@ def placed_tags(scene: Scene, geometry: Geometry) -> list[tuple[str, QPointF]]:
             max(metrics.horizontalAdvance(text) for text, _ in by_layer[layer]) / 2 + pad,
             geometry.x[layer],
         )
-        if all(abs(x - other) > half + reach for other, reach in taken):
+        if half <= x <= geometry.size.width() - half and all(
+            abs(x - other) > half + reach for other, reach in taken
+        ):
             taken.append((x, half))
             placed += by_layer[layer]
     return placed
@@ -149,12 +157,14 @@ def _paint_strip(painter: QPainter, scene: Scene, geometry: Geometry, layer: int
     painter.restore()
 
 
-def _paint_names(painter: QPainter, scene: Scene, geometry: Geometry) -> None:
+def _paint_names(painter: QPainter, scene: Scene, geometry: Geometry, covered: list[QRectF]) -> None:
     painter.setFont(theme.font("caption"))
     metrics, colours, gap = painter.fontMetrics(), theme.colours, theme.px(6)
 
     def write(text: str, left: float, right: float, y: float, side: Qt.AlignmentFlag) -> None:
         room = QRectF(left, y - metrics.height(), right - left, 2 * metrics.height())
+        if any(tag.intersects(room) for tag in covered):
+            return
         name, equals, value = text.partition(" = ")
         if equals and metrics.horizontalAdvance(text) > room.width():
             # A category's indicators differ only in their values, so its name gives way first.

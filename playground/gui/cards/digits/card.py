@@ -45,7 +45,7 @@ _NETWORKS = {
 
 class DigitsCard(ViewCard):
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
+        super().__init__(session, scrolls=True)
         self._followed: object = None
         self._dataset: Dataset | None = None
         self._rows = np.empty(0, int)

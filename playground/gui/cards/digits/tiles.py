@@ -74,7 +74,7 @@ class Tiles(QWidget):
                     QPointF(box.center().x(), box.bottom() + theme.px(9)),
                     colours.warning if tile.warns else None,
                 )
-                write(painter, at, tile.caption, colour=ink, room=box.width() + theme.px(4))
+                write(painter, at, tile.caption, colour=ink, room=box.width() + theme.px(4), whole=True)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for place, box in enumerate(self.boxes()):

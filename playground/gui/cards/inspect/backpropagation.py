@@ -38,7 +38,7 @@ def _work(
 
 
 class BackpropagationCard(InspectCard):
-    rest = 200
+    rest, scrolls = 200, False
 
     def __init__(self, session: Session, network: InspectedNetworkCard) -> None:
         super().__init__(session, network)
@@ -57,7 +57,7 @@ class BackpropagationCard(InspectCard):
         self.link_name, self.check = ElidingLabel("", "small_strong"), Label(role="caption", wrap=True)
 
         content, well, top = QWidget(), QFrame(), row()
-        layout = column(content, 8, (0, 0, 0, 0))
+        layout = column(content, 8)
         for widget in (self.formula, self.meaning, self.apply, self.lines):
             layout.addWidget(widget)
         layout.addStretch()

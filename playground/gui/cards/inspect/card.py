@@ -18,11 +18,12 @@ from playground.network.halting import Halt
 class InspectCard(ViewCard):
     """While it is in view, each snapshot makes a job for another thread, whose result is then drawn."""
 
+    scrolls = True
     rest = 30
     """Milliseconds between jobs while the run plays, which leaves the processor to the training."""
 
     def __init__(self, session: Session, network: InspectedNetworkCard) -> None:
-        super().__init__(session)
+        super().__init__(session, self.scrolls)
         self.diagram = network.diagram
         self.background, self._timer = BackgroundJob(self), Delay(self, self.refresh)
         self._followed: object = None

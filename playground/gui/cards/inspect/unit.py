@@ -132,10 +132,9 @@ class UnitCard(InspectCard):
         self.activation, self.plot = ActivationPlot(), RidgePlot()
         self.note = Label(role="caption", tone="muted", wrap=True)
         self._slider_row, self.sliders = QWidget(), {}
-        layout = row(self._slider_row, 14)
+        layout = row(self._slider_row, 8)
         for key, (caption, span, meaning) in _SLIDERS.items():
             slider = self.sliders[key] = NumberSlider(caption, span)
-            slider.caption.set_texts(caption, caption.split()[-1])
             set_tooltip(slider, meaning)
             slider.edited.connect(partial(self._reshape, key))
             slider.pressed.connect(self.document.begin_gesture)
