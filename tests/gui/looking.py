@@ -4,6 +4,7 @@ A plot's scale is read from the tick labels as they were painted, and its data a
 """
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt
@@ -22,6 +23,7 @@ from playground.gui.theme import rgb, theme
 from tests.gui.painting import Text, paint
 
 FLOATING = (Popover, SelectionPanel, Loupe, Shade)
+EVERYWHERE = QRectF(-1e6, -1e6, 2e6, 2e6)
 RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 
 
@@ -80,27 +82,41 @@ def text_of(widget):
     return None
 
 
+class Frame(NamedTuple):
+    """Where a widget is, in the window's pixels."""
+
+    corner: QPointF
+    room: QRectF
+    """What is left of it by the widgets around it."""
+    scrolled: QRectF
+    """Text outside this is not cut, since it can be scrolled or panned to."""
+    layer: QWidget
+
+
+def frame_of(widget, frames):
+    if widget not in frames:
+        parent = widget.parentWidget()
+        outer = frame_of(parent, frames)
+        box = QRectF(widget.geometry()).translated(outer.corner)
+        scrolled = outer.scrolled
+        if isinstance(parent, QScrollArea):
+            scrolled = scrolled.intersected(box.adjusted(-1e5, 0, 1e5, 0))
+        elif zoomed(widget, parent):
+            scrolled = scrolled.intersected(box)
+        layer = widget if isinstance(widget, FLOATING) else outer.layer
+        frames[widget] = Frame(box.topLeft(), outer.room.intersected(box), scrolled, layer)
+    return frames[widget]
+
+
 def text_faults(window, texts):
-    found, placed = [], []
+    found, placed, frames = [], [], {window: Frame(QPointF(), QRectF(window.rect()), EVERYWHERE, window)}
     for text in texts:
-        ink, widget, layer, cut = text.ink, text.widget, window, text.cut
-        while widget is not window:
-            room, parent = QRectF(widget.rect()), widget.parentWidget()
-            if isinstance(parent, QScrollArea):  # The rest can be scrolled to, up and down.
-                cut |= ink.right() > room.right() + 1
-                ink = ink.intersected(room)
-            elif zoomed(widget):  # The rest can be panned to.
-                ink = ink.intersected(room)
-            if ink.isEmpty():
-                break
-            cut |= not room.adjusted(-1, -1, 1, 1).contains(ink)
-            layer = widget if isinstance(widget, FLOATING) else layer
-            ink, widget = ink.translated(QPointF(widget.pos())), parent
-        if ink.isEmpty():
-            continue
-        if cut or not QRectF(window.rect()).adjusted(-1, -1, 1, 1).contains(ink):
-            found.append(f"{owner(text.widget)}: {text.text[:60]!r} is cut")
-        placed.append((text, ink.getCoords(), id(layer)))
+        frame = frame_of(text.widget, frames)
+        ink = text.ink.translated(frame.corner).intersected(frame.scrolled)
+        if not ink.isEmpty():
+            if text.cut or not frame.room.adjusted(-1, -1, 1, 1).contains(ink):
+                found.append(f"{owner(text.widget)}: {text.text[:60]!r} is cut")
+            placed.append((text, ink.getCoords(), id(frame.layer)))
     if placed:
         left, top, right, bottom = np.array([box for _, box, _ in placed]).T
         layers = np.array([layer for *_, layer in placed])
@@ -112,8 +128,7 @@ def text_faults(window, texts):
     return found
 
 
-def zoomed(widget):
-    card = widget.parentWidget()
+def zoomed(widget, card):
     diagram = getattr(card, "diagram", None)
     parts = (diagram, card.heads, card.bars) if isinstance(card, NetworkCard) else (diagram,)
     return widget in parts and diagram.places.viewpoint.zoom > 1

@@ -23,13 +23,12 @@ from playground.gui.controls import Choice, NumberSlider
 from playground.gui.plots.plot import Plot
 from playground.gui.plots.zooming import ZoomingPlot
 from playground.gui.session.jobs import BackgroundJob
-from playground.gui.session.worker import FLAT_OUT
 from playground.lessons.files import course
 from tests.gui.looking import faults
 from tests.gui.user import choose, click, double_click, drag, press, slide, turn, type_into
 
 ACTIONS, SEED = int(os.environ.get("MONKEY_ACTIONS", 250)), int(os.environ.get("MONKEY_SEED", 0))
-BURST = 4
+BURST = int(os.environ.get("MONKEY_BURST", 4))
 """Actions, on average."""
 KEYS = (
     "Space Space S R N I D E M P A O Esc Esc PgDown PgUp Backspace "
@@ -48,7 +47,7 @@ class Monkey:
         kinds = {
             self.push: 6, self.pick: 3, self.pull: 4, self.type: 1, self.scribble: 7,
             self.key: 6, self.diagram_key: 2, self.load: 0.4, self.resize: 0.3,
-            self.wheel: 1, self.drag_gap: 0.3, self.present: 0.06,
+            self.wheel: 1, self.drag_gap: 0.3, self.present: 0.04,
         }  # fmt: skip
         self.random.choices(list(kinds), list(kinds.values()))[0]()
         for widget in QApplication.topLevelWidgets():
@@ -72,7 +71,7 @@ class Monkey:
 
     def pull(self):
         if slider := self.any(NumberSlider):
-            slide(slider, self.random.random() * 0.7, self.random.random() * 0.7)
+            slide(slider, self.random.random() * 0.7, self.random.random() * 0.7, 2)
 
     def type(self):
         if box := self.any(QLineEdit):
@@ -86,7 +85,7 @@ class Monkey:
                 [
                     lambda: click(target, start),
                     lambda: double_click(target, start),
-                    lambda: drag(target, start, end),
+                    lambda: drag(target, start, end, 3),
                 ]
             )()
 
@@ -162,6 +161,7 @@ def test_random_use_raises_nothing_paints_no_fault_and_can_all_be_undone(
     window = open_window(first)
     monkey, stack, sizes = Monkey(window, table), window.document.undo_stack, []
     strays, seen, looks = Strays(window), {}, 0
+    window.player.set_pace(None)
     window.player.play()
     for action in range(1, ACTIONS + 1):
         monkey.act()
@@ -169,9 +169,10 @@ def test_random_use_raises_nothing_paints_no_fault_and_can_all_be_undone(
             QTest.qWait(1)
             looks += 1
             for fault in set(faults(window)) - seen.keys():
-                seen[fault] = tmp_path / f"{action}.png"
-                window.grab().save(str(seen[fault]))
-                print(fault, seen[fault], flush=True)
+                seen[fault] = path = tmp_path / f"{action}.png"
+                if not path.exists():
+                    window.grab().save(str(path))
+                print(fault, path, flush=True)
         if action == 1000:  # A filter on all events doubles the time of a long run.
             QApplication.instance().removeEventFilter(strays)
         if action % 500 == 0 or action == ACTIONS:
@@ -182,10 +183,10 @@ def test_random_use_raises_nothing_paints_no_fault_and_can_all_be_undone(
             window.classroom.tutor.leave()
             while stack.done:
                 window.document.undo()
-            window.player.set_pace(FLAT_OUT)
             for job in window.findChildren(BackgroundJob):
                 job.cancel()
             assert settle(window).problem.experiment == window.document.experiment == first
+            window.player.set_pace(None)
             sizes.append(psutil.Process().memory_info().rss >> 20)
             print(action, "actions,", looks, "looks,", sizes[-1], "MB", flush=True)
     assert [record for record in caplog.records if record.levelno >= logging.WARNING] == []

@@ -41,10 +41,10 @@ def turn(widget, at, notches):
     QApplication.sendEvent(target, event)
 
 
-def slide(slider, start, end):
+def slide(slider, start, end, moves=6):
     """From one share of its length to another."""
     track = slider.track
-    drag(track, *(QPointF(share * track.width(), track.height() / 2) for share in (start, end)))
+    drag(track, *(QPointF(share * track.width(), track.height() / 2) for share in (start, end)), moves)
 
 
 def press(window, keys):

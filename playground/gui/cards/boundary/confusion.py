@@ -1,5 +1,7 @@
 """How often each class is taken for each other."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
@@ -45,23 +47,22 @@ class Confusion(QWidget):
         height, left = min((self.height() - top) / size, width), (self.width() + labels - width * size) / 2
         with QPainter(self) as painter:
             heading = f"predicted class of the {self._role} rows"
+            heading = heading if metrics.horizontalAdvance(heading) <= width * size else "predicted"
             write(painter, QPointF(left + width * size / 2, metrics.height() / 2), heading)
             write(painter, QPointF(left - gap, top - metrics.height() / 2), "true", Align.AlignRight)
+            # In cells too low for text, the shades speak alone and only some classes are named.
+            stride = math.ceil(0.8 * metrics.height() / max(height, 1))
             for i, name in enumerate(self._classes):
                 y, total = top + i * height, max(1, self.counts[i].sum())
-                write(
-                    painter,
-                    QPointF(left - gap, y + height / 2),
-                    name,
-                    Align.AlignRight,
-                    colours.text,
-                    room=labels - gap,
-                )
-                at = QPointF(left + (i + 0.5) * width, top - metrics.height() / 2 - 1)
-                write(painter, at, name, colour=colours.text, room=width - 2)
+                if i % stride == 0 and y + (height + metrics.capHeight()) / 2 <= self.height():
+                    at = QPointF(left - gap, y + height / 2)
+                    write(painter, at, name, Align.AlignRight, colours.text, room=labels - gap)
+                    at = QPointF(left + (i + 0.5) * width, top - metrics.height() / 2 - 1)
+                    write(painter, at, name, colour=colours.text, room=width * stride - 2)
                 for j, count in enumerate(self.counts[i].tolist()):
                     cell = QRectF(left + j * width, y, width, height).adjusted(0.5, 0.5, -0.5, -0.5)
                     ink = colours.accent if i == j else colours.warning
                     painter.fillRect(cell, mix(colours.well, ink, 0.32 * (count / total) ** 0.4))
-                    if count or size < 7:
-                        write(painter, cell.center(), f"{count:,}", colour=colours.text if count else None)
+                    if stride == 1 and (count or size < 7):
+                        shade = colours.text if count else None
+                        write(painter, cell.center(), f"{count:,}", colour=shade, room=width, whole=True)

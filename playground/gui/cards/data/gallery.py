@@ -1,10 +1,10 @@
 """The built-in data sets, as thumbnails."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QWidget
 
 from playground.data.description import GALLERY, SOURCES, Data
@@ -22,6 +22,39 @@ _WORDS = {"digits": "0–9", "blank": "Blank"}
 @cache
 def _sample(name: str) -> Rows:
     return Data.checked({"source": name}).source.rows(0)
+
+
+def _paint_dots(painter: QPainter, name: str, room: QRectF) -> None:
+    rows = _sample(name)
+    chosen = np.random.default_rng(0).permutation(len(rows.points))[: _DOTS * (1 + len(rows.points) // 700)]
+    points, targets = rows.points[chosen], rows.targets[chosen]
+    xy = np.column_stack([points, targets]) if points.shape[1] == 1 else points
+    xy = (xy - xy.min(axis=0)) / np.ptp(xy, axis=0)
+    if rows.classes:
+        colours = [theme.class_colour(number) for number in targets.tolist()]
+    else:
+        shares = (targets[:, 0] - targets.min()) / np.ptp(targets) * (points.shape[1] > 1)
+        colours = [mix(theme.class_colour(0), theme.class_colour(1), share) for share in shares.tolist()]
+    painter.setPen(Qt.PenStyle.NoPen)
+    for (x, y), colour in zip(xy[:, :2].tolist(), colours, strict=True):
+        painter.setBrush(colour)
+        painter.drawEllipse(
+            QPointF(room.left() + x * room.width(), room.bottom() - y * room.height()),
+            *[1.25 * theme.scale] * 2,
+        )
+
+
+@lru_cache(maxsize=64)
+def _dots(name: str, size: QSize, zoom: float, scale: float, dark: bool) -> QImage:
+    """Painting them one by one would be a fifth of the work of painting the window."""
+    image = QImage(size * zoom, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(zoom)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        rim = theme.px(5) + 1
+        _paint_dots(painter, name, QRectF(rim, rim, size.width() - 2 * rim, size.height() - 2 * rim))
+    return image
 
 
 class Thumbnail(QAbstractButton):
@@ -61,28 +94,9 @@ class Thumbnail(QAbstractButton):
             if self.name in _WORDS:
                 write(painter, frame.center(), _WORDS[self.name])
             else:
-                self._paint_dots(painter, frame.adjusted(*[theme.px(5)] * 2, *[-theme.px(5)] * 2))
-
-    def _paint_dots(self, painter: QPainter, room: QRectF) -> None:
-        rows = _sample(self.name)
-        chosen = np.random.default_rng(0).permutation(len(rows.points))[
-            : _DOTS * (1 + len(rows.points) // 700)
-        ]
-        points, targets = rows.points[chosen], rows.targets[chosen]
-        xy = np.column_stack([points, targets]) if points.shape[1] == 1 else points
-        xy = (xy - xy.min(axis=0)) / np.ptp(xy, axis=0)
-        if rows.classes:
-            colours = [theme.class_colour(number) for number in targets.tolist()]
-        else:
-            shares = (targets[:, 0] - targets.min()) / np.ptp(targets) * (points.shape[1] > 1)
-            colours = [mix(theme.class_colour(0), theme.class_colour(1), share) for share in shares.tolist()]
-        painter.setPen(Qt.PenStyle.NoPen)
-        for (x, y), colour in zip(xy[:, :2].tolist(), colours, strict=True):
-            painter.setBrush(colour)
-            painter.drawEllipse(
-                QPointF(room.left() + x * room.width(), room.bottom() - y * room.height()),
-                *[1.25 * theme.scale] * 2,
-            )
+                on_pixels = painter.paintEngine().type() == QPaintEngine.Type.Raster
+                zoom = painter.deviceTransform().m11() if on_pixels else 4
+                painter.drawImage(0, 0, _dots(self.name, self.size(), zoom, theme.scale, theme.dark))
 
 
 class Gallery(QWidget):
