@@ -3,10 +3,10 @@
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import tomli_w
-from pydantic import ValidationError, model_validator
+from pydantic import Field, ValidationError, model_validator
 
 from playground.data.description import Data
 from playground.data.source import Source
@@ -59,6 +59,21 @@ class Training(Settings):
     )
     penalty: Penalty = setting(Penalty(), "Penalty on all weights", "Each layer's own penalties add to it.")
     penalize_biases: bool = setting(False, "Penalise biases too", "Apply the penalty above to the biases.")
+    class_weights: Literal["none", "balanced"] | dict[str, Annotated[float, Field(gt=0, le=1e9)]] = setting(
+        "none",
+        "Class weights",
+        "Each row's loss is multiplied by the weight of its class. Balanced is n/(K·nₖ), so that a rare "
+        "class counts as much as a common one. The reported losses and errors are not weighted.",
+        choices={"none": "all alike", "balanced": "balanced"},
+    )
+    threshold: float = setting(
+        0.5,
+        "Threshold",
+        "Of two classes, the second is predicted where its probability is above this. It changes no weight.",
+        ge=0,
+        le=1,
+        slider=(0.01, 0.99),
+    )
     early_stopping: EarlyStopping | None = setting(
         None, "Early stopping", "Watch the validation loss, and return to the step where it was lowest."
     )
@@ -121,7 +136,9 @@ class Experiment(Settings):
         """What `training.steps` counts, such as "epoch"."""
         return "round" if self.ensemble.in_rounds else self.method.step_name
 
-    def objection(self, loss: LossName | None, classes: bool | None = None) -> str | None:
+    def objection(
+        self, loss: LossName | None, classes: bool | None = None, rows: int | None = None
+    ) -> str | None:
         """Why the method cannot do this, if it cannot. Only the data settle the loss and the task."""
         penalised = bool(self.training.penalty) or any(
             layer.weight_penalty or layer.bias_penalty or layer.activity_penalty
@@ -129,7 +146,7 @@ class Experiment(Settings):
         )
         stops_early = self.training.early_stopping is not None
         return self.method.objection(
-            Goal(self.network, loss and LOSSES[loss], classes, penalised, stops_early)
+            Goal(self.network, loss and LOSSES[loss], classes, penalised, stops_early, rows)
         )
 
 

@@ -21,7 +21,7 @@ from playground.studies.wall import Wall
 
 WorkspaceName = Literal["train", "inspect", "compare"]
 Mode = Literal["free", "lesson", "present", "figure"]
-Inspection = Literal["backpropagation", "unit", "hidden", "landscape"]
+Inspection = Literal["backpropagation", "unit", "hidden", "landscape", "classes"]
 CardName = Literal["data", "network", "boundary", "digits", "loss", "gradients", "compare", Inspection]
 ComparePage = Literal["pins", "race", "wall", "averaging", "cross_validation", "bayesian", "baselines"]
 Shading = Literal["probability", "class", "uncertainty"]
@@ -105,6 +105,7 @@ class BackpropagationView(Settings):
     row: NonNegativeInt | None = None
     """Without it, the middle training row."""
     stage: NonNegativeInt = 0
+    notation: Literal["esl", "matrix"] = "esl"
 
 
 class UnitView(Settings):
@@ -125,6 +126,11 @@ class LandscapeView(Settings):
     pair: _Pair = (0, 1)
     reach: float = Field(default=1, ge=1 / 16, le=64)
     """How many times further than the path the landscape extends."""
+
+
+class ClassesView(Settings):
+    positive: NonNegativeInt | None = None
+    """The class that is set against the rest. Without it, the last."""
 
 
 class CompareView(Settings):
@@ -181,6 +187,7 @@ class View(Settings):
     unit: UnitView = UnitView()
     hidden: HiddenView = HiddenView()
     landscape: LandscapeView = LandscapeView()
+    classes: ClassesView = ClassesView()
     compare: CompareView = CompareView()
 
     @property

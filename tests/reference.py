@@ -18,6 +18,10 @@ FUNCTIONS = {
     "leaky_relu": lambda x, a: np.where(x > 0, x, a * x),
     "elu": lambda x, a: np.where(x > 0, x, a * np.expm1(np.minimum(x, 0))),
     "gelu": lambda x, a: x * special.ndtr(x),
+    "silu": lambda x, a: x * special.expit(x),
+    "softplus": lambda x, a: -special.log_expit(-x),
+    "sine": lambda x, a: np.sin(x),
+    "step": lambda x, a: np.heaviside(x, 0),
     "softmax": lambda x, a: special.softmax(x, axis=1),
 }
 ACTIVATIONS = [name for name in FUNCTIONS if name != "softmax"]

@@ -5,6 +5,7 @@ from time import perf_counter
 
 import numpy as np
 
+from playground.analysis.classes import count_pairs
 from playground.analysis.diagnosis import diagnose
 from playground.analysis.plane import Plane, join_lines
 from playground.analysis.snapshot import Framing, Guesses, Picture, Snapshot
@@ -16,7 +17,7 @@ from playground.network.objective import Objective
 from playground.training.change import Change
 from playground.training.fit import Fit, NetworkFit
 from playground.training.run import Run
-from playground.training.scoring import judged_rows
+from playground.training.scoring import decide, judged_rows, tilted
 
 _GRID_WORK = 4e7
 """Links times grid points in a moving picture: a few milliseconds."""
@@ -37,8 +38,13 @@ def prediction_grid(fit: Fit, plane: Plane, side: int, classes: bool, halt: Halt
     side = side if len(plane.axes) == 2 else _LINE_POINTS
     with np.errstate(all="ignore"):
         predictions = plane.fold(fit.predict(plane.points(side), halt), side)
-        boundary = plane.boundary(predictions) if classes and len(plane.axes) == 2 else np.empty((0, 2))
-    return Picture(plane, predictions, boundary, np.empty((0, 2)))
+        boundary = _boundary(plane, predictions, classes, fit.threshold)
+    return Picture(plane, predictions, boundary, np.empty((0, 2)), threshold=fit.threshold)
+
+
+def _boundary(plane: Plane, predictions: np.ndarray, classes: bool, threshold: float) -> np.ndarray:
+    drawn = classes and len(plane.axes) == 2
+    return plane.boundary(tilted(predictions, threshold)) if drawn else np.empty((0, 2))
 
 
 def ensemble_grid(
@@ -56,18 +62,23 @@ def ensemble_grid(
         each = fit.each(plane.points(side), halt)
         mean = plane.fold(fit.combine(each), side)
         spread = plane.fold(each.std(axis=0), side) if fit.is_mean else None
-        boundary = plane.boundary(mean) if classes and len(plane.axes) == 2 else np.empty((0, 2))
+        boundary = _boundary(plane, mean, classes, fit.threshold)
         some = each[:: -(-len(each) // _MOST_OTHERS)] if target is not None else each[:0]
-        return Picture(plane, mean, boundary, member_lines(some, plane, side, classes, target or 0), spread)
+        others = member_lines(some, plane, side, classes, target or 0, fit.threshold)
+        return Picture(plane, mean, boundary, others, spread, fit.threshold)
 
 
-def member_lines(each: np.ndarray, plane: Plane, side: int, classes: bool, target: int = 0) -> np.ndarray:
+def member_lines(
+    each: np.ndarray, plane: Plane, side: int, classes: bool, target: int, threshold: float
+) -> np.ndarray:
     """From members' predictions at `plane.points(side)`: curves over one input, or boundaries over two."""
     if len(plane.axes) == 1:
         return join_lines(
             [np.column_stack([plane.ticks(side)[0], member[:, -1 if classes else target]]) for member in each]
         )
-    return join_lines([plane.boundary(plane.fold(member, side)) for member in each if classes])
+    return join_lines(
+        [_boundary(plane, plane.fold(member, side), classes, threshold) for member in each if classes]
+    )
 
 
 def classify_rows(fit: Fit, dataset: Dataset, halt: Halt | None = None) -> Guesses:
@@ -75,9 +86,8 @@ def classify_rows(fit: Fit, dataset: Dataset, halt: Halt | None = None) -> Guess
     count, read = len(dataset.classes), rows if dataset.image else slice(None)
     probabilities = np.zeros((len(dataset.points), count))
     probabilities[read] = fit.predict(dataset.points[read], halt)
-    classes = probabilities.argmax(axis=1)
-    confusion = np.bincount(dataset.targets[rows] * count + classes[rows], minlength=count**2)
-    return Guesses(probabilities, classes, role, rows, confusion.reshape(count, count))
+    classes = decide(probabilities, fit.threshold)
+    return Guesses(probabilities, classes, role, rows, count_pairs(dataset, rows, classes[rows]))
 
 
 class Camera:
@@ -105,7 +115,9 @@ class Camera:
                 side = min(shown.predictions.shape[1], 36) if len(plane.axes) == 2 else 100
                 with np.errstate(all="ignore"):
                     each = replace(fit, members=members).each(seen.points(side), run.halt)
-                    shown = replace(shown, others=member_lines(each, seen, side, classes, framing.target))
+                    shown = replace(
+                        shown, others=member_lines(each, seen, side, classes, framing.target, fit.threshold)
+                    )
             maps = _unit_maps(run, plane, min(affordable_side(graph), 28 if moving else 64))
         census, curves = self._take_census(run, moving), run.curves()
         return Snapshot(

@@ -4,11 +4,15 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
+from playground.analysis.classes import count_pairs, roc
 from playground.analysis.diagnosis import Finding, diagnose
 from playground.analysis.units import take_census
 from playground.methods.readings import reading_name
 from playground.training.history import ROLES
 from playground.training.run import Run
+from playground.training.scoring import decide
 
 
 def finish(run: Run, progress: Callable[[int], object] | None = None) -> Run:
@@ -35,7 +39,7 @@ def report(run: Run) -> dict[str, Any]:
         "stopped": run.stopped or "steps",
         "best_step": run.state.best.number if run.state.best else None,
         "evaluations": run.state.evaluations,
-        "parameters": graph.parameters,
+        "parameters": graph.parameter_count,
         "links": len(graph.links.source),
         "objective": _finite(measures.objective),
         "loss": {role: _finite(loss.get(role)) for role in ROLES},
@@ -44,6 +48,24 @@ def report(run: Run) -> dict[str, Any]:
         "gradient_rms": [_finite(size) for size in measures.gradient_sizes.tolist()],
         "readings": {reading_name(key): _finite(value) for key, value in run.state.step.readings.items()},
         "diagnosis": [finding.name for finding in findings(run)],
+        **_on_classes(run),
+    }
+
+
+def _on_classes(run: Run) -> dict[str, Any]:
+    dataset, fit = run.problem.dataset, run.fit
+    labels, rows = dataset.classes, dataset.test
+    if not labels or not len(rows):
+        return {"confusion": None, "auc": None}
+    with np.errstate(all="ignore"):
+        probabilities = fit.predict(dataset.points[rows])
+    counts = count_pairs(dataset, rows, decide(probabilities, fit.threshold)).tolist()
+    curve = roc(probabilities[:, 1], dataset.targets[rows] == 1) if len(labels) == 2 else None
+    return {
+        "confusion": {
+            true: dict(zip(labels, row, strict=True)) for true, row in zip(labels, counts, strict=True)
+        },
+        "auc": curve and curve.area,
     }
 
 

@@ -65,6 +65,8 @@ class Picture:
     """Likewise: the boundaries or curves of a population's other members."""
     spread: np.ndarray | None = None
     """Like `predictions`: their standard deviation, if the fit has several members."""
+    threshold: float = 0.5
+    """Of two classes, the probability at which the boundary lies."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ class Census(NamedTuple):
     """By unit. Only hidden units are ever marked."""
 
     dead: np.ndarray
-    """The slope is 0 on every training row."""
+    """The slope is 0 on every training row, although inputs reach the unit."""
     saturated: np.ndarray
     """The slope is under a twentieth of its peak on nine rows in ten, and the unit is not dead."""
 
@@ -26,14 +26,15 @@ def take_census(setup: Setup, parameters: np.ndarray, halt: Halt | None = None) 
     peaks = [max(ACTIVATIONS[layer.activation].peak_slope, layer.a) for layer in graph.network.hidden]
     low = np.repeat(peaks, graph.sizes[1:-1])[:, None] / 20
     alive, flat = np.zeros(len(low), bool), np.zeros(len(low))
-    rows = max(64, _VALUES_AT_ONCE // int(graph.first[-1]))
+    rows = 64 * max(1, _VALUES_AT_ONCE // int(graph.first[-1]) // 64)
     for start in range(0, len(inputs) if len(low) else 0, rows):
-        slopes = np.abs(
-            setup.layout.trace(parameters, inputs[start : start + rows], halt=halt).slopes[hidden]
-        )
+        slopes = np.abs(setup.trace_batches(parameters, slice(start, start + rows), halt).slopes[hidden])
         alive |= slopes.any(axis=1)
         flat += np.count_nonzero(slopes < low, axis=1)
     census = Census(*np.zeros((2, graph.first[-1]), bool))
+    # A step has no slope by design, and a unit that no input reaches is only waiting for its links.
+    fed = graph.reached_by_input[hidden]
+    alive, flat = alive | ~fed | (low[:, 0] == 0), flat * fed
     census.dead[hidden] = ~alive
     census.saturated[hidden] = alive & (10 * flat >= 9 * len(inputs))
     return census

@@ -6,7 +6,7 @@ Users' text reaches a script through `repr` alone, and never inside a comment or
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,12 +15,13 @@ from playground.data.features import FEATURES
 from playground.data.formula import parse
 from playground.data.scaling import column_of
 from playground.data.tables.cells import GAP
-from playground.network.graph import Graph
+from playground.network.graph import GAIN, RUNNING_MEAN, RUNNING_VARIANCE, SHIFT, Graph
 
 if TYPE_CHECKING:
     from playground.training.fit import NetworkFit
 
 _WIDTH = 110
+NORM_NAMES = {GAIN: "gain", SHIFT: "shift", RUNNING_MEAN: "mean", RUNNING_VARIANCE: "variance"}
 _LABEL = '''def label(cell):
     """Case, spacing and the spelling of a number do not matter."""
     try:
@@ -55,10 +56,11 @@ def arrays(graph: Graph, values: np.ndarray) -> dict[str, np.ndarray]:
     for layer in range(1, len(graph.sizes)):
         if patch := graph.patch(layer):
             owners = (patch.maps,) if patch.shared else (patch.maps, graph.sizes[layer] // patch.maps)
-            own = values[(graph.parameter_layers == layer) & ~graph.is_bias]
+            own = values[(graph.parameter_layers == layer) & graph.is_weight]
             named[f"w{layer - 1}_{layer}"] = own.reshape(*owners, -1)
         named |= {f"w{a}_{b}": matrices[a, b] for a, b in graph.masks if b == layer}
         named[f"b{layer}"] = biases[layer]
+        named |= {f"{NORM_NAMES[kind]}{layer}": values[at] for kind, at in graph.norm_places(layer).items()}
     return named
 
 
@@ -91,6 +93,20 @@ def unit_sums(graph: Graph, layer: int) -> str:
     return " + ".join([*terms, f'w["b{layer}"]'])
 
 
+def layer_outputs(graph: Graph, layer: int, activate: Callable[[str], str], training: str = "") -> str:
+    """A hidden layer's outputs before dropout. `training` is a last argument for `batch_norm`."""
+    sums, norm = unit_sums(graph, layer), graph.network.hidden[layer - 1].norm
+    if norm != "none":
+        values = ", ".join(f'w["{NORM_NAMES[kind]}{layer}"]' for kind in graph.norm_places(layer))
+        sums = f"{norm}_norm({sums}, {values}{training if norm == 'batch' else ''})"
+    source = graph.network.residuals.get(layer)
+    return activate(sums) + ("" if source is None else f" + z{source}")
+
+
+def norms(graph: Graph) -> list[str]:
+    return sorted({layer.norm for layer in graph.network.hidden} - {"none"})
+
+
 def is_boosted(fit: NetworkFit) -> bool:
     return fit.problem.experiment.ensemble.in_rounds
 
@@ -112,6 +128,8 @@ def constants(fit: NetworkFit) -> str:
     if dataset.medians is not None:
         numbers["MEDIANS"] = dataset.medians
     lines = [names, f"OUTPUTS = {list(dataset.classes or dataset.target_names)!r}"]
+    if fit.threshold != 0.5:
+        lines.append(f"THRESHOLD = {fit.threshold}  # The second class is predicted above this probability.")
     if dataset.categories:
         values = "".join(f"    {column}: {list(names)!r},\n" for column, names in dataset.categories.items())
         lines.append(f"CATEGORIES = {{  # By place in INPUTS.\n{values}}}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from playground.exchange import listing
@@ -26,6 +27,17 @@ def softmax(t):
     e = np.exp(t - t.max(axis=1, keepdims=True))
     return e / e.sum(axis=1, keepdims=True)
 """
+
+_NORMS = {
+    "layer": """
+def layer_norm(t, gain, shift):
+    return gain * (t - t.mean(axis=1, keepdims=True)) / np.sqrt(t.var(axis=1, keepdims=True) + 1e-5) + shift
+""",
+    "batch": """
+def batch_norm(t, gain, shift, mean, variance):
+    return gain * (t - mean) / np.sqrt(variance + 1e-5) + shift
+""",
+}
 
 _PATCHES = '''
 def patch_sums(z, grid, size, stride, w):
@@ -57,7 +69,7 @@ def numpy_script(fit: NetworkFit) -> str:
     for layer, (name, a) in enumerate(functions, 1):
         sums = listing.unit_sums(graph, layer)
         if layer < len(functions):
-            lines.append(f"z{layer} = {_call(name, sums, a)}")
+            lines.append(f"z{layer} = {listing.layer_outputs(graph, layer, partial(_call, name, a=a))}")
         elif listing.is_boosted(fit):
             lines.append(f"return {sums}")
             outputs = f"[{_call(name, f'sum({outputs[1:-1]})')}]"
@@ -69,6 +81,7 @@ def numpy_script(fit: NetworkFit) -> str:
         _OPENING.format(math=math, constants=listing.constants(fit)),
         listing.inputs_function(fit),
         *definitions,
+        *(_NORMS[norm] for norm in listing.norms(graph)),
         _PATCHES if listing.has_patches(graph) else "",
         "\n    ".join(lines),
         listing.predict_function(fit, outputs),

@@ -19,6 +19,7 @@ from playground.data.tables.new_rows import NewRows, names_inputs, new_rows
 from playground.data.tables.reading import label_of
 from playground.data.tables.table import Table
 from playground.exchange.tables import Row, as_text
+from playground.training.scoring import decide
 
 if TYPE_CHECKING:
     from playground.training.fit import NetworkFit
@@ -34,6 +35,7 @@ class Predicted:
     outputs: np.ndarray
     """Probabilities or targets for each row of the table; NaN for a row that was left out."""
     notes: tuple[str, ...]
+    threshold: float
 
     @property
     def usable(self) -> np.ndarray:
@@ -43,7 +45,7 @@ class Predicted:
         """A label, a value or several values for each row; None for one that was left out."""
         classes, outputs = self.dataset.classes, self.outputs
         if classes:
-            return self._of_usable([classes[place] for place in outputs.argmax(axis=1).tolist()])
+            return self._of_usable([classes[place] for place in decide(outputs, self.threshold).tolist()])
         return self._of_usable((outputs[:, 0] if outputs.shape[1] == 1 else outputs).tolist())
 
     def summary(self) -> dict[str, Any]:
@@ -97,7 +99,7 @@ def predict_table(
             progress(start / len(rows))
         part = rows[start : start + _BATCH]
         outputs[part] = fit.predict(points[part])
-    return Predicted(table, dataset, outputs, notes)
+    return Predicted(table, dataset, outputs, notes, fit.threshold)
 
 
 def predict_file(fit: NetworkFit, source: File, progress: Progress | None = None) -> Predicted:

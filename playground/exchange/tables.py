@@ -17,8 +17,8 @@ import numpy as np
 from playground.data.dataset import Dataset
 from playground.exchange.writing import replacing
 from playground.methods.readings import with_reading_names
-from playground.network.graph import BIAS, BORDER
-from playground.training.scoring import judged_rows
+from playground.network.graph import CONSTANT_SOURCES
+from playground.training.scoring import decide, judged_rows
 
 if TYPE_CHECKING:
     from playground.studies.baselines import Ranking
@@ -55,7 +55,7 @@ def predictions(run: Run) -> Iterator[Row]:
         points, targets = dataset.points[rows], dataset.targets[rows]
         outputs, cells = fit.predict(points, run.halt), inert.cells(points)
         if dataset.classes:
-            columns = (cells, labels[targets], roles[rows], labels[outputs.argmax(axis=1)], outputs)
+            columns = (cells, labels[targets], roles[rows], labels[decide(outputs, fit.threshold)], outputs)
             yield from np.column_stack(columns).tolist()
         else:
             yield from np.column_stack((cells, targets, roles[rows], outputs)).tolist()
@@ -72,13 +72,18 @@ def history(run: Run) -> Iterator[Row]:
 def weights(run: Run) -> Iterator[Row]:
     """A row for each link, so a shared weight has several."""
     graph = run.problem.graph
-    links, constants = graph.links, {BIAS: "bias", BORDER: "border"}
+    links = graph.addressable
     addresses, values = graph.addresses(links), run.parameters[links.parameter]
     frozen = ~np.isin(links.parameter, graph.free)
     yield ["from layer", "from unit", "to layer", "to unit", "weight", "frozen"]
     for address, value, fixed in zip(addresses, values, frozen, strict=True):
         layer, unit, *target = address.tolist()
-        yield [*((constants[layer], "") if layer < 0 else (layer, unit)), *target, float(value), int(fixed)]
+        yield [
+            *((CONSTANT_SOURCES[layer], "") if layer < 0 else (layer, unit)),
+            *target,
+            float(value),
+            int(fixed),
+        ]
 
 
 TABLES: dict[str, Callable[[Run], Iterator[Row]]] = {

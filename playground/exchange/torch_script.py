@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from playground.exchange import listing
-from playground.methods.minibatch import Minibatch
+from playground.methods.minibatch import AdamW, Minibatch
 from playground.network.activations import ACTIVATIONS
 from playground.network.description import Penalty
 from playground.network.losses import LOSSES
@@ -36,6 +37,7 @@ _OPTIMISERS = {
     "adagrad": "Adagrad(network.parameters(), lr={m.learning_rate}, eps={m.epsilon})",
     "rmsprop": "RMSprop(network.parameters(), lr={m.learning_rate}, alpha={m.alpha}, eps={m.epsilon})",
     "adam": "Adam(network.parameters(), lr={m.learning_rate}, betas=({m.beta1}, {m.beta2}), eps={m.epsilon})",
+    "adamw": "AdamW(groups, lr={m.learning_rate}, betas=({m.beta1}, {m.beta2}), eps={m.epsilon})",
 }
 _SCHEDULES = {
     "inverse": "1 / (1 + t / {s.length})",
@@ -44,6 +46,13 @@ _SCHEDULES = {
     "cosine": "(1 + np.cos(np.pi * min(t / {s.length}, 1))) / 2",
 }
 
+_DECAYING_STEP = [
+    "        before = {name: p.detach().clone() for name, p in network.named_parameters()}",
+    "        optimiser.step()",
+    "        for name, p in network.named_parameters():  # Frozen weights do not decay.",
+    '            p.data = p.data.where(torch.tensor(FREE.get(name.split(".")[-1], 1)) > 0, before[name])',
+]
+
 _PATCHES = '''
 def patch_sums(z, grid, size, stride, w):
     """Each unit sees a square of every map before it, and -1 beyond the edge. A map may share its weights."""
@@ -51,6 +60,17 @@ def patch_sums(z, grid, size, stride, w):
     seen = F.unfold(maps, size, stride=stride)
     return torch.einsum("nkp,mk->nmp" if w.ndim == 2 else "nkp,mpk->nmp", seen, w).flatten(1)
 '''
+
+_NORMS = {
+    "layer": """
+def layer_norm(t, gain, shift):
+    return F.layer_norm(t, t.shape[1:], gain, shift)
+""",
+    "batch": """
+def batch_norm(t, gain, shift, mean, variance, training):
+    return F.batch_norm(t, mean.detach(), variance.detach(), gain, shift, training)
+""",
+}
 
 _PENALTY = """
 def penalty(v, l1=0, l2=0, elimination=0):
@@ -139,6 +159,7 @@ def torch_script(fit: NetworkFit) -> str:
         _OPENING.format(constants=listing.constants(fit)),
         listing.inputs_function(fit),
         _PATCHES if listing.has_patches(problem.graph) else "",
+        *(_NORMS[norm] for norm in listing.norms(problem.graph)),
         _PENALTY if any("penalty(" in line for line in objective) else "",
         network,
         boosted if listing.is_boosted(fit) else "",
@@ -171,7 +192,9 @@ def _layers(problem: Problem) -> list[str]:
     if network.input_dropout:
         lines.append(f"z0 = F.dropout(z0, {network.input_dropout}, self.training)")
     for number, layer in enumerate(network.hidden, 1):
-        value = _call(layer.activation, listing.unit_sums(graph, number), layer.a)
+        value = listing.layer_outputs(
+            graph, number, partial(_call, layer.activation, a=layer.a), ", self.training"
+        )
         if layer.dropout:
             lines += [f"z.append({value})", f"z{number} = F.dropout(z[-1], {layer.dropout}, self.training)"]
         else:
@@ -184,6 +207,10 @@ def _objective(problem: Problem) -> list[str]:
     training, graph = problem.experiment.training, problem.graph
     entropy = "cross_entropy" if problem.output_function == "softmax" else "binary_cross_entropy_with_logits"
     loss = f"({LOSSES[problem.loss].torch.format(entropy=entropy)}).sum()"
+    if problem.class_weights:
+        classes = "y.argmax(dim=1)" if graph.outputs > 1 else "(y[:, 0] > 0.5).long()"
+        weights = f"y.new_tensor({list(problem.class_weights)})[{classes}]"
+        loss = f"{loss.removesuffix('.sum()')}.reshape(len(y), -1).sum(dim=1) @ {weights}  # Class weights."
 
     def term(values: str, *penalties: Penalty) -> list[str]:
         strengths = {name: sum(getattr(each, name) for each in penalties) for name in Penalty.model_fields}
@@ -237,17 +264,46 @@ def _loop(problem: Problem) -> list[str]:
     # PyTorch refuses Nesterov's rule without momentum, where it changes nothing.
     nesterov = bool(getattr(method, "nesterov", False) and method.get("momentum"))
     factor = _SCHEDULES.get(method.schedule.name, "").format(s=method.schedule)
+    if warm_up := method.schedule.warm_up:
+        factor = f"min(1, (t + 1) / {warm_up})" + (f" * ({factor})" if factor else "")
     size = "len(x)" if method.batch_size == "all" else method.batch_size
     order = "torch.randperm" if method.shuffle else "torch.arange"
+    normalises = problem.graph.network.normalises_batches
     return [
+        *(_decaying_groups(method.weight_decay) if isinstance(method, AdamW) else []),
         "optimiser = torch.optim." + _OPTIMISERS[method.name].format(m=method, nesterov=nesterov),
         *([f"schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda t: {factor})"] if factor else []),
         "for _ in range(epochs):",
         f"    for batch in {order}(len(x)).split({size}):",
+        *(
+            ["        if len(batch) == 1:  # One row has no variance.", "            continue"]
+            if normalises
+            else []
+        ),
         "        optimiser.zero_grad()",
         "        network.objective(x[batch], y[batch], len(x)).backward()",
-        "        optimiser.step()",
+        *(
+            [f"        torch.nn.utils.clip_grad_norm_(network.parameters(), {method.clip})"]
+            if method.clip
+            else []
+        ),
+        *(
+            _DECAYING_STEP
+            if isinstance(method, AdamW) and len(problem.graph.free) < problem.graph.parameters
+            else ["        optimiser.step()"]
+        ),
         *(["    schedule.step()"] if factor else []),
+    ]
+
+
+def _decaying_groups(decay: float) -> list[str]:
+    return [
+        "# Only the weights decay.",
+        'decays = {p: name.split(".")[-1][0] == "w" for name, p in network.named_parameters()}',
+        "groups = [",
+        f'    {{"params": [p for p in decays if decays[p]], "weight_decay": {decay}}},',
+        '    {"params": [p for p in decays if not decays[p]], "weight_decay": 0},',
+        "]",
     ]
 
 

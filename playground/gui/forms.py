@@ -103,6 +103,9 @@ class Field(_Follower):
         value = self.document.experiment.get(self.path)
         if isinstance(self.control, QCheckBox):
             self.control.setChecked(value is not None and value is not False)
+        elif isinstance(value, dict) and isinstance(self.control, Choice):
+            self.control.setCurrentIndex(-1)
+            self.control.setPlaceholderText("by hand")
         else:
             self.control.set_value(value)
         if self.isVisible():
@@ -119,7 +122,7 @@ class Field(_Follower):
         info = self._built
         assert isinstance(info, FieldInfo)
         title = info.title or _label(self.path.removesuffix(".name").split(".")[-1])
-        members = _members(info.annotation)
+        members = [member for member in _members(info.annotation) if get_origin(member) is not dict]
         group = next((member for member in members if _is_group(member)), None)
         self._meaning = info.description or ""
         if self._is_kind() or all(get_origin(member) is Literal for member in members):
@@ -150,7 +153,8 @@ class Field(_Follower):
                 for name, kind in kinds(info.annotation).items()
             ]
         else:
-            values = [value for member in _members(info.annotation) for value in get_args(member)]
+            words = (member for member in _members(info.annotation) if get_origin(member) is Literal)
+            values = [value for member in words for value in get_args(member)]
             options = [Option(value, labels.get(value) or _label(str(value))) for value in values]
         self.control = Choice(title, options)
         self.control.chosen.connect(self._edit)

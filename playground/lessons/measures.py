@@ -16,7 +16,7 @@ _SHARES = ("accuracy", "dead", "saturated", "zeros", "bayes_error")
 
 
 def _weights(snapshot: Snapshot) -> np.ndarray:
-    return snapshot.parameters[~snapshot.graph.is_bias]
+    return snapshot.parameters[snapshot.graph.is_weight]
 
 
 def _mean(values: np.ndarray) -> float:
@@ -94,7 +94,7 @@ _PLAIN: dict[str, Callable[[Snapshot], float]] = {
     "converged": lambda s: s.stopped == "converged",
     "best_step": lambda s: s.state.best.number if s.state.best else math.nan,
     "rows": lambda s: len(s.setup.rows),
-    "parameters": lambda s: s.graph.parameters,
+    "parameters": lambda s: s.graph.parameter_count,
     "links": lambda s: len(s.graph.links.source),
     "objective": lambda s: s.measures.objective,
     "chance": lambda s: s.setup.chance,

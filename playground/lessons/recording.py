@@ -18,7 +18,12 @@ def recorded(snapshot: Snapshot) -> tuple[Experiment, int]:
     if not snapshot.state.edits:
         return experiment, snapshot.number
     # No experiment leads here without the live edits, so the step starts from the weights themselves.
-    if any(graph.grids[1:]) or experiment.data.growth or experiment.ensemble.several:
+    if (
+        any(graph.grids[1:])
+        or len(graph.norm_values.source)
+        or experiment.data.growth
+        or experiment.ensemble.several
+    ):
         raise InputError(
             "This run was edited while it trained. Press Restart and play it again, then add the step."
         )

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from playground.methods.hamiltonian import Hmc
 from playground.methods.line_searches import ConjugateGradient, Coordinate, LineSearch
-from playground.methods.minibatch import Adagrad, Adam, Rmsprop, Sgd
+from playground.methods.minibatch import Adagrad, Adam, AdamW, Rmsprop, Sgd
 from playground.methods.newton import FisherScoring, LevenbergMarquardt, Newton
 from playground.methods.populations import Annealing, Genetic, ParticleSwarm
 from playground.methods.quasi_newton import Bfgs, Lbfgs
@@ -14,7 +14,7 @@ from playground.methods.trust_regions import DoubleDogleg, TrustRegion
 from playground.settings import by_name
 
 AnyMethod = Annotated[
-    (Sgd | Adagrad | Rmsprop | Adam)
+    (Sgd | Adagrad | Rmsprop | Adam | AdamW)
     | (LineSearch | Coordinate | ConjugateGradient | Bfgs | Lbfgs | DoubleDogleg)
     | (Newton | FisherScoring | TrustRegion | LevenbergMarquardt)
     | (Annealing | ParticleSwarm | Genetic)

@@ -167,8 +167,9 @@ class Hmc(Method):
 
     def _place(self, objective: Objective, weights: np.ndarray) -> _Place:
         loss, slope = objective.value_and_gradient(weights)
-        factor, d_prior = self._precision(objective) / objective.share, weights / self.prior_scale**2
-        return _Place(weights, factor * loss + float(weights @ d_prior) / 2, factor * slope + d_prior)
+        away = weights - objective.neutral
+        factor, d_prior = self._precision(objective) / objective.share, away / self.prior_scale**2
+        return _Place(weights, factor * loss + float(away @ d_prior) / 2, factor * slope + d_prior)
 
     def _draw(self, objective: Objective, step: MethodState) -> MethodState:
         rng, memory, number = step.generator(), dict(step.memory), step.number + 1

@@ -22,13 +22,15 @@ Shapes = dict[str, tuple[int, ...]]
 
 
 class Goal(NamedTuple):
-    """What a method is asked to do. The loss and the task are None until the data have decided them."""
+    """What a method is asked to do. Loss, task and rows are None until the data have decided them."""
 
     network: Network
     loss: Loss | None
     classes: bool | None
     penalised: bool
     early_stopping: bool
+    rows: int | None = None
+    """To train on."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +68,7 @@ class Method(Settings):
     summary: ClassVar[str]
     """Two plain sentences."""
     step_name: ClassVar[str] = "iteration"
+    uses_gradient: ClassVar[bool] = True
     needs: ClassVar[tuple[str, ...]] = ()
     """The parts of its memory that it cannot go on without."""
 
@@ -108,6 +111,11 @@ class Method(Settings):
             return (
                 f"{self.label} needs the same objective at every evaluation, and dropout makes it random. "
                 "Set dropout to 0, or use a minibatch method."
+            )
+        if goal.network.normalises_batches:
+            return (
+                f"{self.label} takes no minibatches, and batch normalisation needs them. "
+                "Normalise over the layer, or use a minibatch method."
             )
         return None
 

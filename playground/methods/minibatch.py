@@ -6,13 +6,14 @@ The rules themselves are in `network/kernels/descent.py`.
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
 
 from playground.methods.method import Goal, Method, MethodState, Shapes
 from playground.methods.schedules import Constant, Schedule
+from playground.network.description import MOST_NORMALISED_ROWS
 from playground.settings import setting
 
 if TYPE_CHECKING:
@@ -31,6 +32,8 @@ def _memory(default: float, label: str, meaning: str) -> float:
 class Minibatch(Method):
     family = "Minibatch"
     step_name = "epoch"
+    rule: ClassVar[str]
+    """Its name in the kernel."""
 
     learning_rate: float = setting(
         0.01,
@@ -49,6 +52,15 @@ class Minibatch(Method):
         log=True,
     )
     shuffle: bool = setting(True, "Shuffle", "Take the rows in a new random order in each epoch.")
+    clip: float | None = setting(
+        None,
+        "Clip the gradient",
+        "A batch's gradient that is longer than this is scaled down to this length. Left alone, none is.",
+        gt=0,
+        le=1e30,
+        slider=(0.01, 100),
+        log=True,
+    )
     schedule: Schedule = setting(Constant(), "Schedule", "How the learning rate falls with the epoch t.")
 
     def memory_shapes(self, size: int) -> Shapes:
@@ -59,6 +71,19 @@ class Minibatch(Method):
         raise NotImplementedError
 
     def objection(self, goal: Goal) -> str | None:
+        if not goal.network.normalises_batches:
+            return None
+        if self.batch_size == 1:
+            return "Batch normalisation needs at least 2 rows in a batch. Use a larger batch size."
+        if (
+            goal.rows
+            and min(goal.rows, self.batch_size if self.batch_size != "all" else goal.rows)
+            > MOST_NORMALISED_ROWS
+        ):
+            return (
+                f"Batch normalisation takes batches of up to {MOST_NORMALISED_ROWS} rows. "
+                "Use a smaller batch size, or normalise over the layer."
+            )
         return None
 
     def start(self, objective: Objective, weights: np.ndarray, rng: np.random.Generator) -> MethodState:
@@ -74,8 +99,8 @@ class Minibatch(Method):
         from playground.network.minibatches import Rule, run_epochs
 
         size = len(objective.inputs) if self.batch_size == "all" else self.batch_size
-        rule = Rule(self.get("name"), size, self.shuffle, **self.constants())
-        rates = self.learning_rate * self.schedule.factor(np.arange(step.number, step.number + count))
+        rule = Rule(self.rule, size, self.shuffle, clip=self.clip or 0, **self.constants())
+        rates = self.learning_rate * self.schedule.factors(np.arange(step.number, step.number + count))
         progress = run_epochs(
             objective, rule, step.weights, step.memory, rates, seed=step.seed, first_epoch=step.number
         )
@@ -92,6 +117,7 @@ class Minibatch(Method):
 
 class Sgd(Minibatch):
     label = "Gradient descent"
+    rule = "sgd"
     formula = r"v \leftarrow \mu v + g, \qquad w \leftarrow w - \gamma v"
     summary = (
         "Each minibatch gives an estimate g of the gradient, and the weights take a step against it. "
@@ -109,6 +135,7 @@ class Sgd(Minibatch):
 
 class Adagrad(Minibatch):
     label = "AdaGrad"
+    rule = "adagrad"
     formula = r"s \leftarrow s + g^2, \qquad w \leftarrow w - \gamma \frac{g}{\sqrt{s} + \epsilon}"
     summary = (
         "Each weight divides its step by the root of all its squared gradients so far. "
@@ -124,6 +151,7 @@ class Adagrad(Minibatch):
 
 class Rmsprop(Minibatch):
     label = "RMSProp"
+    rule = "rmsprop"
     formula = (
         r"s \leftarrow \alpha s + (1-\alpha) g^2, \qquad "
         r"w \leftarrow w - \gamma \frac{g}{\sqrt{s} + \epsilon}"
@@ -141,7 +169,18 @@ class Rmsprop(Minibatch):
         return {"square_decay": self.alpha, "epsilon": self.epsilon}
 
 
-class Adam(Minibatch):
+class _Moments(Minibatch):
+    rule = "adam"
+
+    beta1: float = _memory(0.9, "Memory β₁", "The share of the mean gradient kept at each update.")
+    beta2: float = _memory(0.999, "Memory β₂", "The share of the mean squared gradient kept at each update.")
+    epsilon: float = _epsilon(1e-8)
+
+    def constants(self) -> dict[str, Any]:
+        return {"mean_decay": self.beta1, "square_decay": self.beta2, "epsilon": self.epsilon}
+
+
+class Adam(_Moments):
     label = "Adam"
     formula = (
         r"m \leftarrow \beta_1 m + (1-\beta_1) g, \quad s \leftarrow \beta_2 s + (1-\beta_2) g^2"
@@ -155,9 +194,32 @@ class Adam(Minibatch):
     )
 
     name: Literal["adam"] = "adam"
-    beta1: float = _memory(0.9, "Memory β₁", "The share of the mean gradient kept at each update.")
-    beta2: float = _memory(0.999, "Memory β₂", "The share of the mean squared gradient kept at each update.")
-    epsilon: float = _epsilon(1e-8)
+
+
+class AdamW(_Moments):
+    label = "AdamW"
+    formula = (
+        r"w \leftarrow w - \gamma \lambda w"
+        "\n"
+        r"w \leftarrow w - \gamma \frac{m / (1-\beta_1^t)}{\sqrt{s / (1-\beta_2^t)} + \epsilon}"
+    )
+    summary = (
+        "AdamW shrinks every weight by the same share, and then takes Adam's step. "
+        "A penalty in the objective would be divided by √s like any gradient, and so shrink the weights with "
+        "large gradients least."
+    )
+
+    name: Literal["adamw"] = "adamw"
+    weight_decay: float = setting(
+        0.01,
+        "Decoupled weight decay",
+        "Each update multiplies the weights by 1 − γλ. Biases, gains and shifts are left alone.",
+        ge=0,
+        le=1e9,
+        slider=(1e-4, 10),
+        log=True,
+        flexibility=-1,
+    )
 
     def constants(self) -> dict[str, Any]:
-        return {"mean_decay": self.beta1, "square_decay": self.beta2, "epsilon": self.epsilon}
+        return super().constants() | {"weight_decay": self.weight_decay}

@@ -48,6 +48,7 @@ class Population(Method):
     """A subclass gives `generation`. Its memory holds "members", one a row, and their "values"."""
 
     family = "Without gradients"
+    uses_gradient = False
     needs = ("members", "values", "best")
 
     population: int

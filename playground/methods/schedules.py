@@ -12,7 +12,26 @@ def _length(label: str, meaning: str) -> int:
     return setting(100, label, meaning, ge=1, le=10**9, slider=(1, 10_000), log=True)
 
 
-class Constant(Settings):
+class _Schedule(Settings):
+    warm_up: int = setting(
+        0,
+        "Warm-up",
+        "The rate in epoch t, from 0, is also multiplied by min(1, (t + 1)/warm-up). 0 is none.",
+        ge=0,
+        le=10**9,
+        slider=(1, 1000),
+        log=True,
+    )
+
+    def factor(self, t: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+    def factors(self, t: np.ndarray) -> np.ndarray:
+        """With the warm-up."""
+        return self.factor(t) * np.minimum(1, (t + 1) / max(1, self.warm_up))
+
+
+class Constant(_Schedule):
     label: ClassVar[str] = "Constant"
     name: Literal["constant"] = "constant"
 
@@ -20,7 +39,7 @@ class Constant(Settings):
         return np.ones(len(t))
 
 
-class Inverse(Settings):
+class Inverse(_Schedule):
     label: ClassVar[str] = "γ / (1 + t/τ)"
     name: Literal["inverse"] = "inverse"
     length: int = _length("Length τ", "The rate has halved after τ epochs.")
@@ -29,7 +48,7 @@ class Inverse(Settings):
         return 1 / (1 + t / self.length)
 
 
-class Exponential(Settings):
+class Exponential(_Schedule):
     label: ClassVar[str] = "Exponential"
     name: Literal["exponential"] = "exponential"
     decay: float = setting(0.99, "Decay d", "The rate is γ·dᵗ.", gt=0, le=1, slider=(0.9, 1))
@@ -38,7 +57,7 @@ class Exponential(Settings):
         return self.decay**t
 
 
-class Stepped(Settings):
+class Stepped(_Schedule):
     label: ClassVar[str] = "In steps"
     name: Literal["step"] = "step"
     length: int = _length("Length", "Epochs between one drop and the next.")
@@ -48,7 +67,7 @@ class Stepped(Settings):
         return self.drop ** (t // self.length)
 
 
-class Cosine(Settings):
+class Cosine(_Schedule):
     label: ClassVar[str] = "Cosine"
     name: Literal["cosine"] = "cosine"
     length: int = _length("Length T", "The rate is γ(1 + cos(πt/T))/2 until epoch T, and 0 from then on.")

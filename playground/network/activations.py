@@ -6,7 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-ActivationName = Literal["identity", "sigmoid", "tanh", "relu", "leaky_relu", "elu", "gelu"]
+ActivationName = Literal[
+    "identity", "sigmoid", "tanh", "relu", "leaky_relu", "elu", "gelu", "silu", "softplus", "sine", "step"
+]
 
 Curve = Callable[[np.ndarray, float], tuple[np.ndarray, np.ndarray, np.ndarray]]
 """From x and the factor a, to the value and its first and second derivatives."""
@@ -65,6 +67,23 @@ def _gelu(x: np.ndarray, a: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return x * below, below + x * density, (2 - x * x) * density
 
 
+def _silu(x: np.ndarray, a: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    gate, slope, second = _sigmoid(x, a)
+    return x * gate, gate + x * slope, 2 * slope + x * second
+
+
+def _softplus(x: np.ndarray, a: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    return np.logaddexp(0, x), *_sigmoid(x, a)[:2]
+
+
+def _sine(x: np.ndarray, a: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    return np.sin(x), np.cos(x), -np.sin(x)
+
+
+def _step(x: np.ndarray, a: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    return np.where(x > 0, 1.0, 0.0), np.zeros_like(x), np.zeros_like(x)
+
+
 ACTIVATIONS: dict[str, Activation] = {
     "identity": Activation("identity", "x", _identity, "{x}", "t"),
     "sigmoid": Activation(
@@ -110,5 +129,31 @@ ACTIVATIONS: dict[str, Activation] = {
         "t * (1 + np.vectorize(math.erf, [float])(t / math.sqrt(2))) / 2",
         peak_slope=1.129,
         rectifies=True,
+    ),
+    "silu": Activation(
+        "SiLU",
+        "x/(1+e⁻ˣ)",
+        _silu,
+        "F.silu({x})",
+        "t * (1 + np.tanh(t / 2)) / 2",
+        peak_slope=1.1,
+        rectifies=True,
+    ),
+    "softplus": Activation(
+        "softplus",
+        "ln(1+eˣ)",
+        _softplus,
+        "F.softplus({x}, threshold=50)",
+        "np.logaddexp(0, t)",
+        rectifies=True,
+    ),
+    "sine": Activation("sine", "sin x", _sine, "torch.sin({x})", "np.sin(t)"),
+    "step": Activation(
+        "step",
+        "1 for x > 0, and else 0",
+        _step,
+        "F.relu(torch.sign({x}))",
+        "np.where(t > 0, 1.0, 0.0)",
+        peak_slope=0,
     ),
 }

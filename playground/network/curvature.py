@@ -6,13 +6,15 @@ the sum over the observations of its input times ∇s. That is about the work of
 parameter, so a matrix adds that many to `objective.evaluations`.
 """
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from playground.network.activations import ACTIVATIONS
-from playground.network.graph import Links
+from playground.network.graph import GAIN, SHIFT, Links
 from playground.network.layout import Trace
+from playground.network.losses import LOSSES
+from playground.network.normalisation import LayerNorm
 from playground.network.objective import Objective, Strengths
 
 Kind = Literal["hessian", "gauss_newton", "information"]
@@ -44,15 +46,28 @@ def information(objective: Objective, weights: np.ndarray) -> np.ndarray:
     return _Curvature(objective, weights, "information").matrix()
 
 
+class _Along(NamedTuple):
+    """One layer's derivatives along each free parameter."""
+
+    d_sum: np.ndarray
+    """Of what the activation sees."""
+    d_output: np.ndarray | None
+    """It is kept only for an activity penalty."""
+    norm: LayerNorm | None
+    d_spread: np.ndarray | None
+    d_normalised: np.ndarray | None
+
+
 class _Curvature:
     def __init__(self, objective: Objective, weights: np.ndarray, kind: Kind) -> None:
         self.objective, self.kind, self.exact = objective, kind, kind == "hessian"
         self.graph = graph = objective.graph
         self.parameters = objective.complete(weights)
-        self.last = len(graph.sizes) - 1
+        self.last, self.residuals = len(graph.sizes) - 1, graph.network.residuals
         self.between = {pair: w for pair, w in graph.weights(self.parameters).items() if pair[0] > 0}
         column = np.full(graph.parameters, -1)
         column[graph.free] = np.arange(objective.size)
+        self.column = column
         links = graph.links._replace(parameter=column[graph.links.parameter])
         links = links.take(links.parameter >= 0)
         self.links = links.take(np.argsort(links.target, kind="stable"))
@@ -81,65 +96,120 @@ class _Curvature:
         trace = self.objective.layout.trace(self.parameters, inputs, targets, halt)
         # The sources BORDER and BIAS are −2 and −1, so they index these last two rows.
         fed = np.vstack([trace.outputs, np.outer([-1, 1], np.ones(len(inputs)))])
-        d_sums = self._forward(trace, fed)
+        along = self._forward(trace, fed)
         d_errors: dict[int, np.ndarray] = {}
+        passed: dict[int, list[tuple[np.ndarray, np.ndarray]]] = {}
         for layer in range(self.last, 0, -1):
             if layer == self.last:
-                d_errors[layer] = self._output_errors(trace, targets.T, d_sums.pop(layer))
+                d_errors[layer] = self._output_errors(trace, targets.T, along.pop(layer).d_sum)
             else:
-                d_errors[layer] = self._hidden_errors(layer, trace, d_sums.pop(layer), d_errors)
+                d_errors[layer] = self._hidden_errors(layer, trace, along.pop(layer), d_errors, passed, total)
             for unit, d_error in enumerate(d_errors[layer], graph.first[layer]):
                 halt.check()
                 into = slice(self.first_link[unit], self.first_link[unit + 1])
                 total[self.links.parameter[into]] += fed[self.links.source[into]] @ d_error
 
-    def _forward(self, trace: Trace, fed: np.ndarray) -> dict[int, np.ndarray]:
-        """∇T = (the input of the parameter's own link) + Σ w·σ′·∇T over the units that feed it."""
-        graph, d_sums, d_outputs = self.graph, {}, dict[int, np.ndarray]()
+    def _forward(self, trace: Trace, fed: np.ndarray) -> dict[int, _Along]:
+        """∇a = (the input of the parameter's own link) + Σ w·∇Z over the units that feed it."""
+        graph, along, d_outputs = self.graph, {}, dict[int, np.ndarray]()
         for layer in range(1, self.last + 1):
             self.objective.halt.check()
             source, target, column = self._links_into(layer)
-            d_sum = d_sums[layer] = np.zeros((graph.sizes[layer], fed.shape[1], self.objective.size))
+            d_sum = np.zeros((graph.sizes[layer], fed.shape[1], self.objective.size))
             d_sum[target - graph.first[layer], :, column] = fed[source]
             for (before, after), weights in self.between.items():
                 if after == layer:
                     d_sum += np.tensordot(weights.T, d_outputs[before], 1)
+            norm = d_spread = d_normalised = None
+            if places := graph.norm_places(layer):
+                norm = LayerNorm.of(graph, self.parameters, layer, fed)
+                d_spread, d_normalised = norm.along_spread(d_sum), norm.project(d_sum)
+                d_sum = self.parameters[places[GAIN], None, None] * d_normalised
+                self._add_own(d_sum, places[GAIN], norm.normalised)
+                self._add_own(d_sum, places[SHIFT], np.ones_like(norm.normalised))
             if layer < self.last:
                 d_outputs[layer] = trace.slopes[graph.units(layer), :, None] * d_sum
-        return d_sums
+                if self.residuals.get(layer):
+                    d_outputs[layer] += d_outputs[self.residuals[layer]]
+            penalised = bool(graph.network.layers[layer - 1].activity_penalty)
+            along[layer] = _Along(
+                d_sum, d_outputs.get(layer) if penalised else None, norm, d_spread, d_normalised
+            )
+        return along
 
     def _hidden_errors(
-        self, layer: int, trace: Trace, d_sum: np.ndarray, d_errors: dict[int, np.ndarray]
+        self,
+        layer: int,
+        trace: Trace,
+        along: _Along,
+        d_errors: dict[int, np.ndarray],
+        passed: dict[int, list[tuple[np.ndarray, np.ndarray]]],
+        total: np.ndarray,
     ) -> np.ndarray:
-        """The error is s = σ′·d_loss, where d_loss = ∂objective/∂Z. So ∇s = σ′·∇d_loss + σ″·d_loss·∇T."""
+        """The error is s = σ′·d_loss, where d_loss = ∂objective/∂Z. So ∇s = σ′·∇d_loss + σ″·d_loss·∇a.
+
+        `passed` holds, by layer, the d_loss and ∇d_loss that residuals have sent back to it.
+        """
         assert trace.errors is not None
         graph, units, activity = self.graph, self.graph.units(layer), self._activity(layer)
         outputs, slopes = trace.outputs[units], trace.slopes[units]
-        d_loss, along_d_loss = activity.gradient(outputs), np.zeros_like(d_sum)
+        d_loss, along_d_loss = activity.gradient(outputs), np.zeros_like(along.d_sum)
         for (before, after), weights in self.between.items():
             if before == layer:
                 d_loss += weights @ trace.errors[graph.units(after)]
                 along_d_loss += np.tensordot(weights, d_errors[after], 1)
-        d2_loss = slopes**2 * self._penalty_curvature(activity, outputs)
+        for later, along_later in passed.pop(layer, ()):
+            d_loss += later
+            along_d_loss += along_later
+        if along.d_output is not None:
+            along_d_loss += self._penalty_curvature(activity, outputs)[:, :, None] * along.d_output
         if self.exact:
-            hidden = graph.network.hidden[layer - 1]
-            d2_loss += ACTIVATIONS[hidden.activation].curve(trace.sums[units], hidden.a)[2] * d_loss
             # A weight multiplies an input that depends on earlier weights. That term belongs on both
             # sides of the diagonal: it is put twice on one side, and `matrix` evens it out.
             source, target, column = self.links.take(self.source_layers == layer)
             along_d_loss[source - graph.first[layer], :, column] += 2 * trace.errors[target]
-        along_d_loss *= slopes[:, :, None]
-        d_sum *= d2_loss[:, :, None]
-        return np.add(along_d_loss, d_sum, out=along_d_loss)
+        if self.residuals.get(layer):
+            passed.setdefault(self.residuals[layer], []).append((d_loss, along_d_loss.copy()))
+        d_error = np.multiply(along_d_loss, slopes[:, :, None], out=along_d_loss)
+        if self.exact:
+            hidden = graph.network.hidden[layer - 1]
+            second = ACTIVATIONS[hidden.activation].curve(trace.sums[units], hidden.a)[2] * d_loss
+            d_error += np.multiply(along.d_sum, second[:, :, None], out=along.d_sum)
+        return self._through_norm(layer, along, slopes * d_loss, d_error, total) if along.norm else d_error
+
+    def _through_norm(
+        self, layer: int, along: _Along, error: np.ndarray, d_error: np.ndarray, total: np.ndarray
+    ) -> np.ndarray:
+        """From ∂objective/∂N and its ∇ to ∇(∂objective/∂a). It adds the rows of γ and β to `total`."""
+        norm, places = along.norm, self.graph.norm_places(layer)
+        assert norm and along.d_spread is not None and along.d_normalised is not None
+        rows = {GAIN: np.einsum("ur,urp->up", norm.normalised, d_error), SHIFT: d_error.sum(axis=1)}
+        for kind, row in rows.items():
+            columns = self.column[places[kind]]
+            total[columns[columns >= 0]] += row[columns >= 0]
+        gains = self.parameters[places[GAIN], None]
+        d_error *= gains[:, :, None]
+        if not self.exact:
+            return norm.project(d_error)
+        self._add_own(d_error, places[GAIN], 2 * error)  # Twice, as for a weight.
+        return norm.project(d_error) + norm.along_projection(
+            gains * error, along.d_spread, along.d_normalised
+        )
+
+    def _add_own(self, d_values: np.ndarray, parameters: np.ndarray, values: np.ndarray) -> None:
+        """Add each unit's `values` along its own one of `parameters`, if that is free."""
+        units = np.flatnonzero(self.column[parameters] >= 0)
+        d_values[units, :, self.column[parameters[units]]] += values[units]
 
     def _output_errors(self, trace: Trace, targets: np.ndarray, d_sum: np.ndarray) -> np.ndarray:
         """∇δ = (∂²objective/∂T²)·∇T."""
         layout, units = self.objective.layout, self.graph.units(self.last)
         f, slopes = trace.outputs[units], trace.slopes[units]
-        d_loss, d2_loss = self._output_derivatives(f, targets)
-        entropy = layout.loss == "cross_entropy"
+        weight = layout.row_weights(targets.T)
+        d_loss, d2_loss = self._output_derivatives(f, targets, weight)
+        entropy = LOSSES[layout.loss].slope is None
         if layout.output_function != "softmax":
-            second = slopes**2 * d2_loss + (slopes if entropy else 0)
+            second = slopes**2 * d2_loss + (weight * slopes if entropy else 0)
             if self.exact:
                 second += ACTIVATIONS[layout.output_function].curve(trace.sums[units], 0)[2] * d_loss
             return second[:, :, None] * d_sum
@@ -151,26 +221,27 @@ class _Curvature:
             np.eye(len(f)),
         )
         jacobian = f * (identity - f.mT)
-        second = jacobian @ (d2_loss * jacobian) + (jacobian if entropy else 0)
+        second = jacobian @ (d2_loss * jacobian) + (weight[:, None, None] * jacobian if entropy else 0)
         if self.exact:
             error = jacobian @ d_loss
             second += error * identity - error * f.mT - f * error.mT
         return np.ascontiguousarray((second @ d_sum.swapaxes(0, 1)).swapaxes(0, 1))
 
-    def _output_derivatives(self, f: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _output_derivatives(
+        self, f: np.ndarray, targets: np.ndarray, weight: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
         """The first and second along f, of all but cross-entropy, which is simpler along T."""
-        activity, miss = self._activity(self.last), f - targets
+        activity, loss = self._activity(self.last), LOSSES[self.objective.layout.loss]
         d_loss, d2_loss = activity.gradient(f), self._penalty_curvature(activity, f)
-        match self.objective.layout.loss, self.kind:
-            case "squared", _:
-                return d_loss + 2 * miss, d2_loss + 2
-            case "absolute", "hessian":
-                return d_loss + np.sign(miss), d2_loss
-            case "absolute", "information":
-                return d_loss + np.sign(miss), d2_loss + 1
-            case "absolute", "gauss_newton":
-                return d_loss + np.sign(miss), d2_loss + 1 / np.maximum(np.abs(miss), 1e-9)
-        return d_loss, d2_loss
+        if loss.slope is None:
+            return d_loss, d2_loss
+        stand_ins = {
+            "hessian": 0,
+            "information": 1,
+            "gauss_newton": 1 / np.maximum(np.abs(f - targets), 1e-9),
+        }
+        second = 2 if loss.smooth else stand_ins[self.kind]
+        return d_loss + weight * loss.slope(f, targets), d2_loss + weight * second
 
     def _penalty_curvature(self, penalty: Strengths, x: np.ndarray) -> np.ndarray:
         return penalty.curvature(x) if self.exact else np.maximum(penalty.curvature(x), 0)

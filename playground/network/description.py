@@ -11,6 +11,9 @@ from playground.settings import Settings, by_name, setting
 MOST_LAYERS = 64
 MOST_UNITS = 512
 MOST_PARAMETERS = 2_000_000
+MOST_NORMALISED_ROWS = 64
+"""In a batch. They must pass through the network together."""
+NORM_EPSILON, NORM_MOMENTUM = 1e-5, 0.1
 
 Link = tuple[NonNegativeInt, NonNegativeInt, NonNegativeInt, NonNegativeInt]
 """From layer, from unit, to layer, to unit. Layer 0 is the inputs."""
@@ -79,6 +82,21 @@ class Hidden(Layer):
     leak: float | None = setting(
         None, "Negative side a", "For x ≤ 0, leaky ReLU is a·x and ELU is a(eˣ−1).", ge=0, le=10
     )
+    norm: Literal["none", "layer", "batch"] = setting(
+        "none",
+        "Normalise",
+        "Before the activation, the sums get mean 0 and variance 1, and then a trained gain γ and shift β. "
+        "Layer normalisation does that over the layer's units, and batch normalisation over a batch's rows.",
+        choices={"none": "no", "layer": "over the layer", "batch": "over the batch"},
+    )
+    residual: int = setting(
+        0,
+        "Residual",
+        "Adds the outputs of the layer so many before, which must be as wide, to this layer's. 0 is none.",
+        ge=0,
+        le=MOST_LAYERS,
+        slider=(0, 4),
+    )
     dropout: float = _dropout("Dropout")
     patch: Patch | None = setting(
         None,
@@ -144,6 +162,14 @@ class Start(Settings):
         return self
 
 
+def unequal_residual(layer: int, units: int, source: int, source_units: int) -> str:
+    added = f"layer {source} has {source_units}" if source else f"there are {source_units} inputs"
+    return (
+        f"A residual adds outputs unit by unit, but layer {layer} has {units} units and {added}. "
+        "Make them equally wide, or do without the residual."
+    )
+
+
 class Network(Settings):
     """Neighbouring layers are fully linked, less `cut`; `skip` adds links over layers."""
 
@@ -166,8 +192,31 @@ class Network(Settings):
         return tuple((layer.units, layer.patch) for layer in self.hidden)
 
     @property
+    def normalises_batches(self) -> bool:
+        return any(layer.norm == "batch" for layer in self.hidden)
+
+    @property
+    def residuals(self) -> dict[int, int]:
+        """For each layer that has a residual connection, the layer whose outputs it adds."""
+        return {
+            number: number - layer.residual for number, layer in enumerate(self.hidden, 1) if layer.residual
+        }
+
+    @property
     def drops_out(self) -> bool:
         return bool(self.input_dropout or any(layer.dropout for layer in self.hidden))
+
+    @model_validator(mode="after")
+    def _check_residuals(self) -> Self:
+        for layer, source in self.residuals.items():
+            if source < 0:
+                raise ValueError(
+                    f"The residual of layer {layer} reaches back beyond the inputs. Use {layer} or less."
+                )
+            ends = self.hidden[source - 1], self.hidden[layer - 1]
+            if source and not (ends[0].patch or ends[1].patch) and ends[0].units != ends[1].units:
+                raise ValueError(unequal_residual(layer, ends[1].units, source, ends[0].units))
+        return self
 
     @model_validator(mode="after")
     def _check_links(self) -> Self:

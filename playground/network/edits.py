@@ -8,6 +8,7 @@ import numpy as np
 from playground.network.description import MOST_LAYERS, MOST_UNITS, Hidden, Link, Network
 from playground.network.graph import Graph
 from playground.network.moves import Moves, Unit
+from playground.network.residuals import renumbered, tied, wherever_possible
 from playground.settings import InputError
 
 Edited = tuple[Network, Moves]
@@ -48,6 +49,10 @@ def remove(graph: Graph, units: Collection[Unit] = (), links: Collection[Link] =
     for layer, unit in gone:
         if not 0 <= unit < _resizable(graph, layer):
             raise InputError(f"Layer {layer} has no unit {unit + 1}.")
+    for layer in {layer for layer, _ in gone}:
+        own = [unit for other, unit in gone if other == layer]
+        if len(own) < graph.sizes[layer]:  # A unit that a residual adds to goes with the one that it adds.
+            gone |= {(other, unit) for other in tied(graph, layer) for unit in own}
     hidden, layers, places = [], [0], _same_places(graph)
     touched = {layer for layer, _ in gone}
     for layer, settings in enumerate(graph.network.hidden, 1):
@@ -57,7 +62,9 @@ def remove(graph: Graph, units: Collection[Unit] = (), links: Collection[Link] =
             hidden.append(settings.edit("units", int(stays.sum())) if layer in touched else settings)
         layers.append(len(hidden) if stays.any() else -1)
     moves = Moves((*layers, len(hidden) + 1), tuple(places))
-    return _carry(graph, _bare(graph, hidden), moves, _with_links(graph, links, False))
+    return _carry(
+        graph, _bare(graph, renumbered(graph, hidden, layers)), moves, _with_links(graph, links, False)
+    )
 
 
 def insert_layer(graph: Graph, layer: int) -> Edited:
@@ -75,12 +82,20 @@ def insert_layer(graph: Graph, layer: int) -> Edited:
         raise InputError(f"Layer {layer} has patches, so it must stay next to the image or maps it looks at.")
     model = hidden[max(layer - 2, 0)] if hidden else Hidden()
     linked = is_mostly_linked(graph)
-    new = Hidden(units=model.units if linked else 1, activation=model.activation, leak=model.leak)
+    new = Hidden(
+        units=model.units if linked else 1, activation=model.activation, leak=model.leak, norm=model.norm
+    )
     hidden.insert(layer - 1, new)
     masks = dict(graph.masks)
     if linked and masks[layer - 1, layer].mean() > 1 / 2:
         del masks[layer - 1, layer]
     layers = tuple(old + (old >= layer) for old in range(len(graph.sizes)))
+    hidden = renumbered(graph, hidden, layers)
+    if (
+        linked and layer > 1 and model.residual == 1 and not model.patch
+    ):  # It joins a chain of residual layers.
+        chained = [layer - 1, *([layer] if graph.network.residuals.get(layer) == layer - 1 else [])]
+        hidden = [each.edit("residual", 1) if place in chained else each for place, each in enumerate(hidden)]
     return _carry(graph, _bare(graph, hidden), Moves(layers, tuple(_same_places(graph))), masks)
 
 
@@ -91,7 +106,59 @@ def remove_layer(graph: Graph, layer: int) -> Edited:
     layers = tuple(-1 if old == layer else old - (old > layer) for old in range(len(graph.sizes)))
     places = _same_places(graph)
     places[layer] = (-1,) * graph.sizes[layer]
-    return _carry(graph, _bare(graph, hidden), Moves(layers, tuple(places)), graph.masks)
+    return _carry(
+        graph, _bare(graph, renumbered(graph, hidden, layers)), Moves(layers, tuple(places)), graph.masks
+    )
+
+
+def set_depth(graph: Graph, depth: int) -> Edited:
+    """Add hidden layers like the last, or remove the last ones."""
+    if not 0 <= depth <= MOST_LAYERS:
+        raise InputError(f"A network can have from 0 to {MOST_LAYERS} hidden layers, not {depth:,}.")
+    old = len(graph.network.hidden)
+    hidden = deepened(graph.network.hidden, depth)
+    layers = (*(layer if layer <= depth else -1 for layer in range(old + 1)), depth + 1)
+    places = [
+        (-1,) * size if new < 0 else tuple(range(size)) for new, size in zip(layers, graph.sizes, strict=True)
+    ]
+    masks = {pair: mask for pair, mask in graph.masks.items() if depth <= old or pair != (old, old + 1)}
+    return _carry(graph, _bare(graph, hidden), Moves(layers, tuple(places)), masks)
+
+
+def deepened(hidden: Sequence[Hidden], depth: int) -> list[Hidden]:
+    """The first `depth` layers, and after them copies of the last that go on with its blocks of residuals."""
+    layers = list(hidden[:depth])
+    model = hidden[-1].edit("patch", None) if hidden else Hidden()
+    back, end = next(
+        ((each.residual, n) for n, each in reversed(list(enumerate(hidden, 1))) if each.residual), (0, 0)
+    )
+    while len(layers) < depth:
+        source = layers[-back] if back and (len(layers) + 1 - end) % back == 0 else None
+        fits = source is not None and source.units == model.units and not source.patch
+        layers.append(model.edit("residual", back if fits else 0))
+    return layers
+
+
+def set_width(graph: Graph, count: int) -> Edited:
+    """Give every hidden layer so many units, but for those whose patches decide that."""
+    if not 1 <= count <= MOST_UNITS:
+        raise InputError(f"A layer can have from 1 to {MOST_UNITS} units, not {count:,}.")
+    layers = {layer for layer in range(1, len(graph.sizes) - 1) if not graph.patch(layer)}
+    hidden, places = list(graph.network.hidden), _same_places(graph)
+    for layer in layers:
+        tied(graph, layer)
+        hidden[layer - 1] = hidden[layer - 1].edit("units", count)
+        places[layer] = tuple(unit if unit < count else -1 for unit in range(graph.sizes[layer]))
+    return _carry(graph, _bare(graph, hidden), Moves(tuple(range(len(places))), tuple(places)), graph.masks)
+
+
+def apply_to_all(graph: Graph, layer: int) -> Edited:
+    """Give all hidden layers this one's settings, but for size and patches. Residuals go where they fit."""
+    _check_hidden(graph, layer)
+    model = graph.network.hidden[layer - 1]
+    shared = {key: value for key, value in model if key not in ("units", "patch", "residual")}
+    hidden = wherever_possible([each.edit_all(shared) for each in graph.network.hidden], model.residual)
+    return graph.network.edit("hidden", tuple(hidden)), Moves.in_place(graph, graph)
 
 
 def link_objection(graph: Graph, link: Link) -> str | None:
@@ -143,10 +210,15 @@ def refit(
 
     `input_places` has the new place of each old input, or −1. Without it, inputs stay where they are.
     """
+    hidden, residuals = list(graph.network.hidden), graph.network.residuals
+    for layer, source in residuals.items():
+        patches = image != graph.image and (graph.patch(layer) or graph.patch(source))
+        if patches or (source == 0 and inputs != graph.inputs):
+            hidden[layer - 1] = hidden[layer - 1].edit("residual", 0)
     try:
-        bare = Graph(Network(hidden=graph.network.hidden), inputs, outputs, image)
+        bare = Graph(Network(hidden=tuple(hidden)), inputs, outputs, image)
     except InputError:
-        plain = tuple(layer.edit("patch", None) if layer.patch else layer for layer in graph.network.hidden)
+        plain = tuple(layer.edit("patch", None) if layer.patch else layer for layer in hidden)
         bare = Graph(Network(hidden=plain), inputs, outputs, image)
     places = list(Moves.in_place(graph, bare).units)
     if input_places is not None:
@@ -182,12 +254,13 @@ def _same_places(graph: Graph) -> list[tuple[int, ...]]:
 
 def _bare(graph: Graph, hidden: Iterable[Hidden]) -> Graph:
     """These layers, fully linked, between the same inputs and outputs."""
-    return Graph(Network(hidden=tuple(hidden)), graph.inputs, graph.outputs, graph.image)
+    return Graph(Network.checked({"hidden": tuple(hidden)}), graph.inputs, graph.outputs, graph.image)
 
 
 def _resized(graph: Graph, layer: int, count: int, new_places: list[int]) -> Edited:
     hidden, places = list(graph.network.hidden), _same_places(graph)
-    hidden[layer - 1], places[layer] = hidden[layer - 1].edit("units", count), tuple(new_places)
+    for each in tied(graph, layer):
+        hidden[each - 1], places[each] = hidden[each - 1].edit("units", count), tuple(new_places)
     return _carry(graph, _bare(graph, hidden), Moves(tuple(range(len(places))), tuple(places)), graph.masks)
 
 

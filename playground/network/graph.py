@@ -6,13 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.network.description import MOST_PARAMETERS, MOST_UNITS, Link, Network, Patch
+from playground.network.description import MOST_PARAMETERS, MOST_UNITS, Link, Network, Patch, unequal_residual
 from playground.settings import InputError
 
 BIAS = -1
 """The source of a bias: a constant 1."""
 BORDER = -2
 """The source of a patch's link beyond the edge of the image: a constant −1, like blank paper."""
+GAIN, SHIFT, RUNNING_MEAN, RUNNING_VARIANCE = -3, -4, -5, -6
+"""What stands for the source of a unit's values of normalisation, which belong to no link."""
+CONSTANT_SOURCES = {
+    BIAS: "bias", BORDER: "border", GAIN: "gain", SHIFT: "shift",
+    RUNNING_MEAN: "running mean", RUNNING_VARIANCE: "running variance",
+}  # fmt: skip
+NORM_VALUES = {"none": (), "layer": (GAIN, SHIFT), "batch": (GAIN, SHIFT, RUNNING_MEAN, RUNNING_VARIANCE)}
 
 Grid = tuple[int, int, int]
 """Maps, height, width. Units are numbered map by map, then row by row."""
@@ -31,7 +38,10 @@ class Links(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Graph:
-    """Parameters are ordered by the layer that they lead into: its weights, then its biases."""
+    """Parameters are ordered by the layer that they lead into: its weights, then its biases.
+
+    The values of normalisation follow them all, layer by layer.
+    """
 
     network: Network
     inputs: int
@@ -47,6 +57,9 @@ class Graph:
                             f"network.{name}: the link {list(link)} names unit {unit} of layer {layer}, "
                             f"whose units are 0 to {self.sizes[layer] - 1}."
                         )
+        for layer, source in self.network.residuals.items():
+            if self.sizes[layer] != self.sizes[source]:
+                raise InputError(unequal_residual(layer, self.sizes[layer], source, self.sizes[source]))
         count = len(set(self.network.skip)) - len(set(self.network.cut))
         count += sum(self._full_count(layer) for layer in range(1, len(self.sizes)))
         if count > MOST_PARAMETERS:
@@ -127,15 +140,40 @@ class Graph:
         return Links(*np.concatenate(parts, axis=1))
 
     @cached_property
+    def norm_values(self) -> Links:
+        """The values of normalisation, written as links from GAIN and its kin."""
+        ends = [
+            (kind, unit)
+            for number, layer in enumerate(self.network.hidden, 1)
+            for kind in NORM_VALUES[layer.norm]
+            for unit in range(self.first[number], self.first[number + 1])
+        ]
+        source, target = np.array(ends, np.int32).reshape(-1, 2).T
+        return Links(source, target, self.links.parameter[-1] + 1 + np.arange(len(ends), dtype=np.int32))
+
+    @cached_property
+    def addressable(self) -> Links:
+        """All that `find` can find: the links, and then the values of normalisation."""
+        if not len(self.norm_values.source):
+            return self.links
+        return Links(*map(np.concatenate, zip(self.links, self.norm_values, strict=True)))
+
+    @cached_property
     def parameters(self) -> int:
-        return int(self.links.parameter[-1]) + 1
+        """The length of a vector of parameters, which also holds any running statistics."""
+        return int(self.addressable.parameter[-1]) + 1
+
+    @property
+    def parameter_count(self) -> int:
+        """As a user counts them, without the running statistics."""
+        return self.parameters - int(np.count_nonzero(self.norm_values.source <= RUNNING_MEAN))
 
     @cached_property
     def parameter_links(self) -> Links:
         """One link for each parameter, in their order. It is the only one unless weights are shared."""
         chosen = np.empty(self.parameters, np.intp)
-        chosen[self.links.parameter] = np.arange(len(self.links.parameter))
-        return self.links.take(chosen)
+        chosen[self.addressable.parameter] = np.arange(len(self.addressable.parameter))
+        return self.addressable.take(chosen)
 
     @cached_property
     def parameter_layers(self) -> np.ndarray:
@@ -147,12 +185,26 @@ class Graph:
         return self.parameter_links.source == BIAS
 
     @cached_property
+    def is_weight(self) -> np.ndarray:
+        return ~self.is_bias & (self.parameter_links.source >= BORDER)
+
+    @cached_property
+    def is_statistic(self) -> np.ndarray:
+        return self.parameter_links.source <= RUNNING_MEAN
+
+    def norm_places(self, layer: int) -> dict[int, np.ndarray]:
+        """By GAIN and its kin, the parameters of a layer's normalisation."""
+        kind, unit, parameter = self.norm_values
+        own = self.layer_of(unit) == layer
+        return {int(each): parameter[own & (kind == each)] for each in np.unique(kind[own])[::-1]}
+
+    @cached_property
     def free(self) -> np.ndarray:
-        """The parameters that training may move."""
+        """The parameters that training may move. Running statistics move even in a frozen layer."""
         frozen = np.array([False, *(layer.frozen for layer in self.network.layers)])[self.parameter_layers]
         found = self.find(np.array(self.network.frozen, int).reshape(-1, 4))
         frozen[found[found >= 0]] = True
-        return np.flatnonzero(~frozen)
+        return np.flatnonzero(~frozen | self.is_statistic)
 
     @cached_property
     def reaches_output(self) -> np.ndarray:
@@ -160,27 +212,44 @@ class Graph:
         source, target, _ = self.links
         reaches = np.arange(self.first[-1]) >= self.first[-2]
         ends = np.searchsorted(self.layer_of(target), np.arange(len(self.sizes) + 1))
+        residuals = self.network.residuals
         for layer in range(len(self.sizes) - 1, 0, -1):
+            if layer in residuals:
+                reaches[self.units(residuals[layer])] |= reaches[self.units(layer)]
             into = slice(ends[layer], ends[layer + 1])
             reaches[source[into][reaches[target[into]] & (source[into] >= 0)]] = True
         return reaches
 
+    @cached_property
+    def reached_by_input(self) -> np.ndarray:
+        """For each unit, whether any path leads to it from an input."""
+        source, target, _ = self.links
+        reached, residuals = np.arange(self.first[-1]) < self.inputs, self.network.residuals
+        ends = np.searchsorted(self.layer_of(target), np.arange(len(self.sizes) + 1))
+        for layer in range(1, len(self.sizes)):
+            into = slice(ends[layer], ends[layer + 1])
+            reached[target[into][reached[source[into]] & (source[into] >= 0)]] = True
+            if layer in residuals:
+                reached[self.units(layer)] |= reached[self.units(residuals[layer])]
+        return reached
+
     def find(self, links: np.ndarray) -> np.ndarray:
         """The parameter of each row (from layer, from unit, to layer, to unit), or −1 if there is none.
 
-        A bias is the link from layer BIAS, unit 0.
+        A bias is the link from layer BIAS, unit 0, and likewise for GAIN and its kin.
         """
         layers, units = links[:, ::2], links[:, 1::2]
         known = layers.clip(0, len(self.sizes) - 1)
-        exists = ((layers == BIAS) | (layers == known) & (units < np.array(self.sizes)[known])).all(axis=1)
-        source, target = np.where(layers == BIAS, BIAS, self.first[known] + units).T
+        constant = (layers < 0) & (layers != BORDER) & (layers >= RUNNING_VARIANCE) & [True, False]
+        exists = (constant | (layers == known) & (units < np.array(self.sizes)[known])).all(axis=1)
+        source, target = np.where(constant, layers, self.first[known] + units).T
         found = np.full(len(links), -1)
         if exists.any():
             keys, order = self._sorted_keys
             wanted = self._key(source, target)
             place = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
             exists &= keys[place] == wanted
-            found[exists] = self.links.parameter[order[place[exists]]]
+            found[exists] = self.addressable.parameter[order[place[exists]]]
         return found
 
     def parameter_of(self, link: Link) -> int | None:
@@ -211,11 +280,11 @@ class Graph:
         return dict(enumerate(np.split(parameters[self.is_bias], self.first[2:-1] - self.inputs), 1))
 
     def _key(self, source: np.ndarray, target: np.ndarray) -> np.ndarray:
-        return target.astype(np.int64) * (self.first[-1] - BORDER) + source - BORDER
+        return target.astype(np.int64) * (self.first[-1] - RUNNING_VARIANCE) + source - RUNNING_VARIANCE
 
     @cached_property
     def _sorted_keys(self) -> tuple[np.ndarray, np.ndarray]:
-        keys = self._key(self.links.source, self.links.target)
+        keys = self._key(self.addressable.source, self.addressable.target)
         order = np.argsort(keys)
         return keys[order], order
 

@@ -9,7 +9,17 @@ import numpy as np
 from playground.network.graph import BIAS, BORDER, Graph
 from playground.network.halting import Halt, Interrupted
 from playground.network.kernels.activations import FUNCTIONS
-from playground.network.kernels.machine import BLOCK, CHUNK, LAYER, LOSS_CODES, PITCH, Machine
+from playground.network.kernels.machine import (
+    BLOCK,
+    CHUNK,
+    LAYER,
+    LOSS_CODES,
+    NORMS,
+    OWN,
+    PITCH,
+    RUNNING,
+    Machine,
+)
 from playground.network.kernels.matrices import TILE_ROWS
 from playground.network.kernels.sweep import SQUARES, Findings, sweep
 from playground.network.kernels.vectors import LANES
@@ -38,7 +48,10 @@ def _stride(units: int) -> int:
 
 @dataclass(frozen=True)
 class Trace:
-    """What each unit did, as arrays of (units, rows). Errors are ∂loss/∂sum: ESL's δ and s."""
+    """What each unit did, as arrays of (units, rows). Errors are ∂loss/∂sum: ESL's δ and s.
+
+    In a layer that normalises, `sums` are N(a), which the activation sees, and errors are still ∂loss/∂a.
+    """
 
     outputs: np.ndarray
     sums: np.ndarray
@@ -49,8 +62,17 @@ class Trace:
 class Layout:
     """Where each unit and parameter lies. Any number of threads may use one layout."""
 
-    def __init__(self, graph: Graph, output_function: str, loss: str) -> None:
+    def __init__(
+        self,
+        graph: Graph,
+        output_function: str,
+        loss: str,
+        class_weights: tuple[float, ...] = (),
+        threshold: float = 0.5,
+    ) -> None:
         self.graph, self.output_function, self.loss = graph, output_function, loss
+        self.class_weights, self.threshold = class_weights, threshold
+        self.settings = (graph, output_function, loss, class_weights, threshold)
         sizes = graph.sizes
         # Row 0 is the constant that patches read beyond the image's edge.
         first_rows = np.cumsum([1, *(_round_up(size + 1, TILE_ROWS) for size in sizes)])
@@ -82,6 +104,26 @@ class Layout:
             links = (column[ends[layer] : ends[layer + 1]] for column in graph.links)
             (self._add_patches if graph.patch(layer) else self._add_matrices)(layer, *links)
             layers["end_block"][layer] = len(self._blocks)
+        for layer, source in network.residuals.items():
+            layers["residual"][layer] = self._starts[source]
+            layers["adds_back"][layer] = self._feeds_beyond(source, layer)
+        for layer, settings in enumerate(network.hidden, 1):
+            if settings.norm != "none":
+                self._add_norm(layer, settings.norm)
+
+    def _add_norm(self, layer: int, norm: str) -> None:
+        units, layers = self.graph.sizes[layer], self._layers
+        stride = _round_up(units, LANES)
+        layers["norm"][layer], layers["norm_start"][layer] = NORMS.index(norm), self.size
+        layers["norm_stride"][layer] = stride
+        for parameters in self.graph.norm_places(layer).values():
+            self.places[parameters] = self.size + np.arange(units)
+            self.size += stride
+
+    def _feeds_beyond(self, source: int, layer: int) -> bool:
+        """Whether a link or a residual leads from `source` to a layer after `layer`."""
+        residuals = ((a, b) for b, a in self.graph.network.residuals.items())
+        return any(a == source and b > layer for a, b in (*self.graph.masks, *residuals))
 
     def _add_matrices(
         self, layer: int, source: np.ndarray, target: np.ndarray, parameter: np.ndarray
@@ -112,14 +154,23 @@ class Layout:
             "source": self._starts[source],
             "units": self.graph.sizes[source] if source else 0,
             "start": self.size,
-            "adds_back": any(a == source and b > target for a, b in self.graph.masks),
+            "adds_back": self._feeds_beyond(source, target)
+            or self.graph.network.residuals.get(target) == source,
         }
         self._blocks.append(tuple(fields.get(name, 0) for name in BLOCK.names or ()))
+
+    def row_weights(self, targets: np.ndarray) -> np.ndarray:
+        """Each row's class weight, as the kernels find it from the targets."""
+        if not self.class_weights:
+            return np.ones(len(targets))
+        return np.take(
+            self.class_weights, targets.argmax(axis=1) if targets.shape[1] > 1 else targets[:, 0] > 0.5
+        )
 
     def without_activity_penalty(self) -> "Layout":
         if not self._layers["penalised"].any():
             return self
-        plain = Layout(self.graph, self.output_function, self.loss)
+        plain = Layout(*self.settings)
         plain._layers["penalised"] = False
         return plain
 
@@ -146,9 +197,11 @@ class Layout:
         return Machine(
             self._layers, np.array(self._blocks, BLOCK), self._links, weights, gradient,
             sums, outputs, slopes, errors, dropout_scale, d_activity,
+            normalised=aligned(self._state_size if self._layers["norm"].any() else LANES, dtype),
             targets=aligned(self.graph.outputs * PITCH, dtype),
             errors_transposed=aligned(CHUNK * max(map(_stride, self.graph.sizes[1:])), dtype),
-            loss=LOSS_CODES.index(self.loss),
+            loss=LOSS_CODES.index(self.loss), class_weights=np.array(self.class_weights, dtype),
+            row_weights=np.ones(PITCH, dtype), threshold=float(self.threshold),
         )  # fmt: skip
 
     def sweep(
@@ -160,9 +213,13 @@ class Layout:
         gradients: bool = False,
         units: slice | np.ndarray | None = None,
         quantities: int = 1,
+        as_batches: bool = False,
         halt: Halt | None = None,
     ) -> Findings:
-        """Pass the rows through the network, in float64, once for each row of `members`."""
+        """Pass the rows through the network, in float64, once for each row of `members`.
+
+        With `as_batches`, batch normalisation takes its statistics from each 64 rows, as in training.
+        """
         # Any other kind of array would compile the kernel again.
         members, inputs = _plain(members), _plain(inputs)
         targets = np.empty((len(inputs), 0)) if targets is None else _plain(targets)
@@ -178,7 +235,8 @@ class Layout:
         totals = np.zeros((len(members), SQUARES + self.graph.outputs))
         findings = Findings(totals, np.empty(members.shape) if gradients else _NO_GRADIENTS, watched, traces)
         with self.machine(np.float64) as machine:
-            finished = sweep(machine, members, self.places, inputs, targets, findings, (halt or Halt()).flag)
+            statistics, flag = OWN if as_batches else RUNNING, (halt or Halt()).flag
+            finished = sweep(machine, members, self.places, inputs, targets, statistics, findings, flag)
             if not np.isfinite(totals).all() or units is not None:
                 self._clear_spare_lanes(machine)
         if not finished:
@@ -208,6 +266,7 @@ class Layout:
         inputs: np.ndarray,
         targets: np.ndarray | None = None,
         halt: Halt | None = None,
+        as_batches: bool = False,
     ) -> Trace:
         """The forward pass, and with `targets` the backward pass, unit by unit.
 
@@ -221,6 +280,7 @@ class Layout:
             gradients=backward,
             units=slice(None),
             quantities=3 + backward,
+            as_batches=as_batches,
             halt=halt,
         )
         traces = findings.traces[0, :, :, : len(inputs)]

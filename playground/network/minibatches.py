@@ -8,6 +8,7 @@ import numpy as np
 
 from playground.network.halting import Interrupted
 from playground.network.kernels.descent import RULES, Descent, descend
+from playground.network.kernels.machine import CHUNK
 from playground.network.kernels.vectors import LANES
 from playground.network.layout import aligned
 from playground.network.objective import Objective
@@ -23,6 +24,8 @@ class Rule(NamedTuple):
     square_decay: float = 0.0
     epsilon: float = 0.0
     nesterov: bool = False
+    weight_decay: float = 0.0
+    clip: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -44,10 +47,11 @@ class _Workspace:
             self.inputs: np.ndarray = np.array(objective.inputs, dtype, order="C")
             self.targets: np.ndarray = np.array(objective.targets, dtype, order="C")
         self.places = layout.places[free]
-        self.mean, self.square, self.movable, *self.strengths = (
-            aligned(layout.size, dtype) for _ in range(6)
+        self.mean, self.square, self.movable, self.decays, *self.strengths = (
+            aligned(layout.size, dtype) for _ in range(7)
         )
-        self.movable[self.places] = 1
+        self.movable[self.places] = ~objective.graph.is_statistic[free]
+        self.decays[self.places] = objective.graph.is_weight[free]
         self.live = np.flatnonzero(self.movable.reshape(-1, LANES).any(axis=1)) * LANES
         if objective.penalised:
             for laid_out, strength in zip(self.strengths, objective.strengths, strict=True):
@@ -83,6 +87,9 @@ def run_epochs(
         )
         if used
     }
+    normalises = layout.graph.network.normalises_batches
+    if normalises and min(rule.batch_size, rows) > CHUNK:
+        raise ValueError("A normalised batch must fit in one chunk.")
     with layout.machine(dtype) as machine:
         while True:
             with np.errstate(over="ignore"):
@@ -92,9 +99,10 @@ def run_epochs(
             powers = np.array(memory.get("powers", (1.0, 1.0)))
             descent = Descent(
                 RULES.index(rule.name), float(rule.mean_decay), float(rule.square_decay), float(rule.epsilon),
-                rule.nesterov, min(rule.batch_size, rows), rule.shuffles and rule.batch_size < rows,
+                rule.nesterov, float(rule.weight_decay), float(rule.clip), 1 + normalises,
+                min(rule.batch_size, rows), rule.shuffles and rule.batch_size < rows,
                 objective.share * rows if objective.summed else 1.0, objective.penalised,
-                space.mean, space.square, powers, space.movable, space.live, *space.strengths,
+                space.mean, space.square, powers, space.movable, space.live, space.decays, *space.strengths,
             )  # fmt: skip
             order = space.order if descent.shuffles else space.in_order
             objective.descending = machine.weights

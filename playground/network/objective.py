@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from playground.network.description import Penalty
-from playground.network.graph import Graph
+from playground.network.graph import GAIN, Graph
 from playground.network.halting import Halt
 from playground.network.kernels.sweep import ACTIVITY, LOSS
 from playground.network.layout import Layout
@@ -32,6 +32,7 @@ class Strengths(NamedTuple):
                 ]
             ) + np.array([overall, overall * penalize_biases])
             columns.append(by_layer[graph.parameter_layers - 1, graph.is_bias.astype(int)])
+            columns[-1][graph.norm_values.parameter] = 0
         return cls(*columns)
 
     def value(self, w: np.ndarray) -> np.ndarray:
@@ -84,6 +85,11 @@ class Objective:
     @cached_property
     def penalised(self) -> bool:
         return any(strength.any() for strength in self.strengths)
+
+    @cached_property
+    def neutral(self) -> np.ndarray:
+        """Where a prior centres each free parameter: at 1 for a gain γ, and else at 0."""
+        return (self.graph.parameter_links.source[self.graph.free] == GAIN).astype(np.float64)
 
     def complete(self, weights: np.ndarray) -> np.ndarray:
         """All parameters from the free ones, along the last axis."""

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from playground.network.activations import ACTIVATIONS
-from playground.network.graph import Graph
+from playground.network.graph import GAIN, RUNNING_VARIANCE, Graph
 from playground.settings import InputError, Stream
 
 _DRAWS_BIASES = ("uniform", "normal", "positive")
@@ -49,6 +49,7 @@ def starting_parameters(graph: Graph, seed: int, member: int = 0) -> np.ndarray:
     values = values * scale
     if start.bias is not None or start.name not in _DRAWS_BIASES:
         values[graph.is_bias] = start.bias or 0.0
+    values[graph.norm_values.parameter] = np.isin(graph.norm_values.source, (GAIN, RUNNING_VARIANCE))
     for places, given in given_parameters(graph):
         values[places] = given
     return values

@@ -66,6 +66,7 @@ class Baselines(Study):
 
     def outcomes(self, experiment: Experiment, watch: Watch) -> Iterator[Ranking]:
         from playground.studies.rivals import fit_rival
+        from playground.training.fit import OtherFit
 
         dataset, models = load_dataset(experiment.data, experiment.seed), list(dict.fromkeys(self.models))
         labels = {model: label_of(model, dataset) for model in models}
@@ -86,11 +87,12 @@ class Baselines(Study):
                     )
                 if model == "pursuit" and dataset.image:
                     return "A few ridge functions cannot fit images, so it is left out."
-                fit = fit_rival(model, dataset, experiment.seed, self.terms, watch.halt)
+                rival = fit_rival(model, dataset, experiment.seed, self.terms, watch.halt)
             except InputError as error:
                 return str(error)
+            fit = OtherFit(rival, experiment.training.threshold)
             figures = {"seconds": perf_counter() - started} | scores(fit, dataset, watch.halt)
-            ridges.extend(getattr(fit, "ridges", ()))
+            ridges.extend(getattr(rival, "ridges", ()))
             shown = (
                 prediction_grid(fit, watch.plane, 120, bool(dataset.classes), watch.halt)
                 if watch.plane

@@ -8,10 +8,14 @@ from pydantic.fields import FieldInfo
 
 from playground.experiment import Experiment
 from playground.methods import AnyMethod
+from playground.methods.schedules import Constant
 from playground.network.activations import ACTIVATIONS
+from playground.network.description import MOST_LAYERS, Network
+from playground.network.edits import deepened
+from playground.network.residuals import wherever_possible
 from playground.settings import Control, InputError, Settings, kinds
 
-_FOR_ALL_LAYERS = {"activation": "activation", "width": "units", "dropout": "dropout"}
+_FOR_ALL_LAYERS = {"activation": "activation", "width": "units", "dropout": "dropout", "norm": "norm"}
 _GROUPS = {
     "method": "Method",
     "training": "Objective",
@@ -33,18 +37,55 @@ def varied(experiment: Experiment, values: Mapping[str, Any]) -> Experiment:
 
 
 def changes_of(experiment: Experiment, values: Mapping[str, Any]) -> dict[str, Any]:
-    """`values` by their paths. "activation", "width" and "dropout" stand for those of all hidden layers."""
-    changes: dict[str, Any] = {}
-    for path, value in values.items():
-        key, layers = _FOR_ALL_LAYERS.get(path), range(len(experiment.network.hidden))
-        if key and not layers:
-            raise InputError(f"This network has no hidden layer whose {path} could vary.")
-        changes |= {f"network.hidden.{layer}.{key}": value for layer in layers} if key else {path: value}
-    return changes
+    """`values` by their paths. "depth", "residual", "width" and the like are of all hidden layers."""
+    changes = {
+        path: value for path, value in values.items() if path not in (*_FOR_ALL_LAYERS, "depth", "residual")
+    }
+    if len(changes) == len(values):
+        return changes
+    hidden, shape = list(experiment.network.hidden), {}
+    if "depth" in values:
+        hidden = deepened(hidden, _whole("depth", values["depth"]))
+        shape = _links_within(experiment.network, len(hidden))
+    if not hidden and "depth" not in values:
+        raise InputError(
+            f"This network has no hidden layer whose {min(values.keys() - changes.keys())} could vary."
+        )
+    for_each = {_FOR_ALL_LAYERS[path]: value for path, value in values.items() if path in _FOR_ALL_LAYERS}
+    hidden = [layer.edit_all(for_each) for layer in hidden]
+    if "residual" in values:
+        hidden = wherever_possible(hidden, back := _whole("residual", values["residual"]))
+        if back and "depth" not in values and not any(layer.residual for layer in hidden):
+            raise InputError("Residuals need hidden layers that are equally wide. Give them all one width.")
+    return {"network.hidden": tuple(hidden)} | shape | changes
+
+
+def _whole(path: str, value: Any) -> int:
+    if not isinstance(value, int | float) or value not in range(MOST_LAYERS + 1):
+        raise InputError(f"The {path} must be a whole number from 0 to {MOST_LAYERS}, not {value!r}.")
+    return int(value)
+
+
+def _links_within(network: Network, depth: int) -> dict[str, Any]:
+    """At another depth, only the cuts, skips and given weights of the hidden layers that stay still fit."""
+    if depth == len(network.hidden):
+        return {}
+    last, start = min(depth, len(network.hidden)), network.init
+    links = {
+        key: tuple(link for link in network.get(key) if link[2] <= last) for key in ("cut", "skip", "frozen")
+    }
+    weights = {pair: rows for pair, rows in start.weights.items() if int(pair.split("-")[1]) <= last}
+    biases = {layer: values for layer, values in start.biases.items() if layer <= last}
+    return {
+        f"network.{key}": value
+        for key, value in (links | {"init.weights": weights, "init.biases": biases}).items()
+    }
 
 
 def flexibility(experiment: Experiment, path: str) -> int:
     """1 if more of a setting makes the model more flexible, −1 if it restrains it, and else 0."""
+    if path == "depth":
+        return 1
     key = _FOR_ALL_LAYERS.get(path)
     return experiment.control(f"network.hidden.0.{key}" if key else path).flexibility
 
@@ -60,10 +101,15 @@ def knobs(experiment: Experiment) -> dict[str, Knob]:
         "method.learning_rate": Knob("Learning rate", "Common", (0.001, 0.01, 0.1, 1.0)),
         "activation": Knob("Activation", "Common", ("sigmoid", "tanh", "relu", "gelu")),
         "width": Knob("Units in each layer", "Common", (1, 2, 4, 8, 16, 32)),
+        "depth": Knob("Hidden layers", "Common", (1, 2, 4, 8)),
+        "norm": Knob("Normalisation", "Common", ("none", "layer", "batch")),
+        "residual": Knob("Residuals", "Common", (0, 1)),
+        "method.schedule.name": Knob("Schedule", "Common", ("constant", "inverse", "exponential", "cosine")),
         "dropout": Knob("Dropout in each layer", "Common", (0.0, 0.1, 0.3, 0.5)),
     }
     if not hasattr(experiment.method, "learning_rate"):
-        del found["method.learning_rate"], found["dropout"]
+        del found["method.learning_rate"], found["dropout"], found["method.schedule.name"]
+        found["norm"] = found["norm"]._replace(values=("none", "layer"))
     for group, title in _GROUPS.items():
         for path, label, field in _declared(experiment.get(group), group):
             if path not in found and ".hidden." not in path and (values := _suggested(field)):
@@ -96,8 +142,11 @@ def _described(experiment: Experiment) -> dict[str, tuple[str, str]]:
     network, data = experiment.network, experiment.data
     whole = {
         "Data": getattr(data.source, "label", data.source.name),
-        "Layers": "-".join(str(layer.units) for layer in network.hidden) or "none",
+        "Layers": _widths(network),
         "Activation": ", ".join(dict.fromkeys(value_label(layer.activation) for layer in network.hidden)),
+        "Normalisation": ", ".join(dict.fromkeys(layer.norm for layer in network.hidden)),
+        "Residuals": str(len(network.residuals) or "none"),
+        "Schedule": getattr(experiment.method, "schedule", Constant()).label,
         "Method": experiment.method.label,
         "Ensemble": experiment.ensemble.name,
         "Inputs": ", ".join(data.features or ("as given",)),
@@ -113,9 +162,18 @@ def _described(experiment: Experiment) -> dict[str, tuple[str, str]]:
             value_label(bool(value) if isinstance(value := experiment.get(path), Settings) else value),
         )
         for path, label, _ in _declared(experiment, "")
-        if not path.endswith((".units", ".activation"))
+        if not path.endswith((".units", ".activation", ".norm", ".residual"))
     }
     return {label: (label, value) for label, value in whole.items()} | settings
+
+
+def _widths(network: Network) -> str:
+    widths = [str(layer.units) for layer in network.hidden]
+    return (
+        f"{len(widths)} × {widths[0]}"
+        if len(widths) > 3 and len(set(widths)) == 1
+        else "-".join(widths) or "none"
+    )
 
 
 def _declared(group: Settings, above: str, prefix: str = "") -> Iterator[tuple[str, str, FieldInfo]]:

@@ -14,7 +14,7 @@ from playground.data.scaling import column_keys, expand
 from playground.network.halting import Halt
 from playground.settings import InputError, Stream
 from playground.studies.pursuit import RidgeTerm, fit_pursuit
-from playground.training.fit import Fit
+from playground.training.fit import Predictor
 
 MOST_VALUES = 500_000
 """Rows times inputs. A call into scikit-learn cannot be cancelled, so each must be short."""
@@ -42,7 +42,7 @@ class Rival:
 class WithIndicators:
     """A fit to inputs in which each category is spread over its indicators."""
 
-    fit: Fit
+    fit: Predictor
     keys: tuple[str, ...]
 
     def predict(self, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
@@ -53,7 +53,7 @@ class WithIndicators:
         return getattr(self.fit, "ridges", ())
 
 
-def fit_rival(name: str, dataset: Dataset, seed: int, terms: int, halt: Halt) -> Fit:
+def fit_rival(name: str, dataset: Dataset, seed: int, terms: int, halt: Halt) -> Predictor:
     keys = column_keys(dataset)
     if len(dataset.train) * len(keys) > MOST_VALUES:
         raise InputError(f"The limit for this model is {MOST_VALUES:,} training rows times inputs.")
@@ -61,7 +61,9 @@ def fit_rival(name: str, dataset: Dataset, seed: int, terms: int, halt: Halt) ->
     return WithIndicators(fit, keys) if dataset.categories else fit
 
 
-def _fit_numbers(name: str, dataset: Dataset, points: np.ndarray, seed: int, terms: int, halt: Halt) -> Fit:
+def _fit_numbers(
+    name: str, dataset: Dataset, points: np.ndarray, seed: int, terms: int, halt: Halt
+) -> Predictor:
     targets, classes = dataset.targets[dataset.train], bool(dataset.classes)
     if len(points) < 5 or (classes and len(np.unique(targets)) < 2):
         raise InputError("It needs five training rows, and two classes among them.")

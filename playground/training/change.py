@@ -31,9 +31,9 @@ class Change:
     """What it changes, such as a setting's path. Of a burst of edits of one subject, the last is marked."""
 
     def leaves_training_alone(self, before: Experiment) -> bool:
-        """Whether it changes only where the run pauses, or which member is shown."""
+        """Whether it changes only where the run pauses, the threshold, or which member is shown."""
         after = self.experiment
-        idle = {"training.steps": after.training.steps}
+        idle = {"training.steps": after.training.steps, "training.threshold": after.training.threshold}
         if before.ensemble.several and after.ensemble.several:
             idle["ensemble.member"] = after.get("ensemble.member")
         return self.moves is None and not len(self.values) and before.edit_all(idle) == after
@@ -64,10 +64,10 @@ def carry_over(
         moves = replace(moves, units=(*moves.units[:-1], (-1,) * old.outputs))
     places = np.arange(old.parameters)
     if new is not old or moves != Moves.in_place(old, new):
-        moved, survives = moves.follow(old.addresses(old.links))
-        found = np.where(survives & (old.links.source != BORDER), new.find(moved), -1)
+        moved, survives = moves.follow(old.addresses(old.addressable))
+        found = np.where(survives & (old.addressable.source != BORDER), new.find(moved), -1)
         places = np.full(old.parameters, -1)
-        places[old.links.parameter[found >= 0]] = found[found >= 0]
+        places[old.addressable.parameter[found >= 0]] = found[found >= 0]
     parameters[places[places >= 0]] = trained[places >= 0]
     _keep_border_weights(old, trained, moves, new, parameters)
 
@@ -86,7 +86,8 @@ def _keep_border_weights(
     for layer, moved_to in enumerate(moves.layers):
         same_patch = old.patch(layer) and moved_to > 0 and old.patch(layer) == new.patch(moved_to)
         if same_patch and old.grids[layer - 1] == new.grids[moved_to - 1]:
-            parameters[new.parameter_layers == moved_to] = trained[old.parameter_layers == layer]
+            own = trained[(old.parameter_layers == layer) & old.is_weight]
+            parameters[(new.parameter_layers == moved_to) & new.is_weight] = own
 
 
 def rescale(graph: Graph, parameters: np.ndarray, old: Scaling, new: Scaling) -> np.ndarray:

@@ -13,9 +13,26 @@ from playground.training.problem import Problem
 _VALUES_AT_ONCE = 2_000_000
 
 
-class Fit(Protocol):
+class Predictor(Protocol):
     def predict(self, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
         """From points in the data's own units to (n, classes) probabilities or (n, targets)."""
+
+
+class Fit(Predictor, Protocol):
+    @property
+    def threshold(self) -> float:
+        """Of two classes, the second is predicted above this probability."""
+
+
+@dataclass(frozen=True, eq=False)
+class OtherFit:
+    """A model that is no network, judged by the same threshold."""
+
+    model: Predictor
+    threshold: float
+
+    def predict(self, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
+        return self.model.predict(points, halt)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +44,10 @@ class NetworkFit:
     scaling: Scaling
     members: np.ndarray
     """A row of parameters for each network."""
+
+    @property
+    def threshold(self) -> float:
+        return self.problem.threshold
 
     def outputs(self, inputs: np.ndarray, halt: Halt | None = None) -> np.ndarray:
         """f for scaled inputs, as (members, rows, outputs)."""

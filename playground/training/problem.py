@@ -8,6 +8,7 @@ import numpy as np
 
 from playground.data.dataset import Dataset, load_dataset
 from playground.data.scaling import Scaling, check_features, input_keys
+from playground.data.tables.cells import listed, quoted
 from playground.experiment import Experiment, holding_files
 from playground.network.graph import Graph
 from playground.network.losses import LOSSES, LossName
@@ -41,6 +42,8 @@ class Problem:
     graph: Graph
     output_function: str
     loss: LossName
+    class_weights: tuple[float, ...] = ()
+    """By class. It is empty if all rows count alike."""
 
     @classmethod
     def of(
@@ -65,11 +68,13 @@ class Problem:
             )
         if function == "softmax" and outputs == 1:
             raise InputError("Softmax of a single output is always 1. Use another output function.")
+        if experiment.training.threshold != 0.5 and len(dataset.classes) != 2:
+            raise InputError("A threshold chooses between two classes, which these data do not have.")
         if experiment.training.early_stopping and not len(dataset.validation):
             raise InputError(
                 "Early stopping needs validation rows, and there are too few rows to hold any out."
             )
-        if objection := experiment.objection(loss, bool(dataset.classes)):
+        if objection := experiment.objection(loss, bool(dataset.classes), len(dataset.train)):
             raise InputError(objection)
         shape = (experiment.network, len(input_keys(experiment.data, dataset)), outputs, dataset.image)
         old = like.graph if like else None
@@ -81,7 +86,18 @@ class Problem:
         check_room(
             experiment.method, graph, dataset, experiment.ensemble.side_by_side, experiment.ensemble.rounds
         )
-        return cls(experiment, dataset, graph, function, loss)
+        return cls(experiment, dataset, graph, function, loss, _class_weights(experiment, dataset))
+
+    @property
+    def threshold(self) -> float:
+        return self.experiment.training.threshold
+
+    def row_weights(self, rows: np.ndarray) -> np.ndarray:
+        return (
+            np.take(self.class_weights, self.dataset.targets[rows])
+            if self.class_weights
+            else np.ones(len(rows))
+        )
 
     def targets(self, rows: np.ndarray, scaling: Scaling) -> np.ndarray:
         """What the outputs should be: 0/1 for classes (−1/+1 under tanh), or the scaled targets."""
@@ -121,6 +137,22 @@ class Problem:
             f"The output function {function} cannot reach the {max(outside, 0.01):.0%} of targets "
             f"that lie {reach}. Use the identity output."
         )
+
+
+def _class_weights(experiment: Experiment, dataset: Dataset) -> tuple[float, ...]:
+    chosen, classes = experiment.training.class_weights, dataset.classes
+    if chosen == "none":
+        return ()
+    if not classes:
+        raise InputError("Class weights are for classes, and these data are a regression.")
+    if isinstance(chosen, dict):
+        if unknown := [label for label in chosen if label not in classes]:
+            raise InputError(
+                f"training.class_weights: there is no class {quoted(unknown[0])}. They are {listed(classes)}."
+            )
+        return tuple(chosen.get(label, 1.0) for label in classes)
+    counts = np.bincount(dataset.targets[dataset.train], minlength=len(classes))
+    return tuple((len(dataset.train) / (np.count_nonzero(counts) * counts.clip(1))).tolist())
 
 
 def _same_rows(one: Experiment, other: Experiment) -> bool:

@@ -25,6 +25,8 @@ def edited(old: Problem, changes: Mapping[str, Any]) -> tuple[Problem, Moves | N
         dataset = load_dataset(experiment.data, experiment.seed)
         if bool(dataset.classes) != bool(old.dataset.classes):
             experiment = experiment.edit_all({"training.loss": "auto", "network.output.function": "auto"})
+        if dataset.classes != old.dataset.classes:
+            experiment = experiment.edit_all(_for_other_classes(experiment, dataset.classes))
     keys, old_keys = input_keys(data, dataset), input_keys(before.data, old.dataset)
     graph, outputs, moves = old.graph, resolve_output(experiment, dataset)[1], None
     if (keys, outputs, dataset.image) != (old_keys, graph.outputs, graph.image):
@@ -33,6 +35,14 @@ def edited(old: Problem, changes: Mapping[str, Any]) -> tuple[Problem, Moves | N
         network, moves = refit(graph, len(keys), outputs, dataset.image, places)
         experiment = experiment.edit("network", network)
     return Problem.of(experiment, dataset, old), moves
+
+
+def _for_other_classes(experiment: Experiment, classes: tuple[str, ...]) -> dict[str, Any]:
+    weights = experiment.training.class_weights
+    return {
+        "training.threshold": 0.5,
+        "training.class_weights": weights if classes and weights == "balanced" else "none",
+    }
 
 
 def _drawn_for_new_rows(old: Problem, after: Experiment) -> Drawn:

@@ -26,10 +26,20 @@ def judged_rows(dataset: Dataset) -> tuple[str, np.ndarray]:
     return next((role, rows) for role, rows in roles.items() if len(rows))
 
 
-def error_of(dataset: Dataset, rows: np.ndarray, predictions: np.ndarray) -> float:
+def tilted(probabilities: np.ndarray, threshold: float) -> np.ndarray:
+    """Reweighted so that the largest, along the last axis, is that of the predicted class."""
+    return probabilities if threshold == 0.5 else probabilities * [threshold, 1 - threshold]
+
+
+def decide(probabilities: np.ndarray, threshold: float) -> np.ndarray:
+    """The predicted class: the likeliest, or of two the second if it is above the threshold."""
+    return tilted(probabilities, threshold).argmax(axis=-1)
+
+
+def error_of(dataset: Dataset, rows: np.ndarray, predictions: np.ndarray, threshold: float) -> float:
     """The share misclassified, or the root mean squared error."""
     if dataset.classes:
-        return float(np.mean(predictions.argmax(axis=1) != dataset.targets[rows]))
+        return float(np.mean(decide(predictions, threshold) != dataset.targets[rows]))
     return float(np.sqrt(np.mean((predictions - dataset.targets[rows]) ** 2)))
 
 
@@ -41,7 +51,7 @@ def scores(fit: Fit, dataset: Dataset, halt: Halt | None = None) -> dict[str, fl
     rows = judged_rows(dataset)[1]
     with np.errstate(all="ignore"):
         predictions = fit.predict(dataset.points[rows], halt)
-        error = error_of(dataset, rows, predictions)
+        error = error_of(dataset, rows, predictions, fit.threshold)
         if not dataset.classes:
             return {"error": error, "loss": error * error}
         truth = np.eye(len(dataset.classes))[dataset.targets[rows]]
@@ -63,7 +73,7 @@ def judge(fit: NetworkFit, setup: Setup, member: Measures, halt: Halt | None) ->
                 outputs.append(fit.combine(each))
                 predictions.append(fit.combine(problem.predictions(each, fit.scaling)))
             loss[role] = mean_loss(problem, np.concatenate(outputs), setup.samples[role].targets)
-            error[role] = error_of(problem.dataset, rows, np.concatenate(predictions))
+            error[role] = error_of(problem.dataset, rows, np.concatenate(predictions), fit.threshold)
     return replace(member, loss=loss, error=error)
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from playground.data.scaling import Scaling
 from playground.network.halting import Halt
-from playground.network.kernels.sweep import ACTIVITY, LOSS, MISTAKES, SQUARES
-from playground.network.layout import Layout
+from playground.network.kernels.sweep import ACTIVITY, LOSS, MISTAKES, SQUARES, UNWEIGHTED_LOSS
+from playground.network.layout import Layout, Trace
 from playground.network.objective import Objective, Strengths
 from playground.training.history import gradient_keys
 from playground.training.problem import Problem, chance_loss
@@ -26,14 +26,14 @@ class Sample(NamedTuple):
 class Measures:
     objective: float
     loss: dict[str, float]
-    """The mean loss without penalty or dropout, for each role that has rows."""
+    """The mean loss without penalty, dropout or class weights, for each role that has rows."""
     error: dict[str, float]
     """The share misclassified, or the root mean squared error in the data's own units.
 
     Bagging adds the role "out_of_bag".
     """
     gradient: np.ndarray
-    """Of the mean training loss, by parameter."""
+    """Of the mean training loss as training sees it, with class weights and in batches; by parameter."""
     gradient_sizes: np.ndarray
     """Its root mean square over the links into each layer, biases apart."""
 
@@ -54,8 +54,8 @@ class Setup:
         """`rows` are the training rows that have arrived. What is unchanged is taken from `like`."""
         self.problem, self.scaling, self.rows = problem, scaling, rows
         graph, training = problem.graph, problem.experiment.training
-        shape = (graph, problem.output_function, problem.loss)
-        same_layout = like and (like.layout.graph, like.layout.output_function, like.layout.loss) == shape
+        shape = (graph, problem.output_function, problem.loss, problem.class_weights, problem.threshold)
+        same_layout = like and like.layout.settings == shape
         self.layout: Layout = like.layout if like and same_layout else Layout(*shape)
         self.strengths = Strengths.of(graph, training.penalty, training.penalize_biases)
         self.samples: dict[str, Sample]
@@ -92,7 +92,26 @@ class Setup:
         """The layout without activity penalties, whose errors and gradient are those of the loss alone."""
         return self.layout.without_activity_penalty()
 
+    @cached_property
+    def batches(self) -> Sample:
+        """The training rows; if batches are normalised, in an order that makes any 64 a fair batch."""
+        sample = self.samples["train"]
+        if not self.problem.graph.network.normalises_batches:
+            return sample
+        order = np.random.default_rng(0).permutation(len(sample.inputs))
+        return Sample(sample.inputs[order], sample.targets[order])
+
+    def trace_batches(
+        self, parameters: np.ndarray, rows: slice, halt: Halt | None = None, backward: bool = False
+    ) -> Trace:
+        """What the units do in training, on a stretch of `batches`."""
+        inputs, targets = (part[rows] for part in self.batches)
+        return self.plain_layout.trace(
+            parameters, inputs, targets if backward else None, halt, as_batches=True
+        )
+
     def loss(self, parameters: np.ndarray, role: str, halt: Halt | None = None) -> float:
+        """With class weights, so that early stopping watches what is being minimised."""
         sample = self.samples[role]
         return float(self.layout.sweep(parameters[None], *sample, halt=halt).totals[0, LOSS]) / len(
             sample.inputs
@@ -104,7 +123,7 @@ class Setup:
         for role, sample in self.samples.items():
             totals = (found if role == "train" else self.layout.sweep(members, *sample, halt=halt)).totals[0]
             rows = len(sample.inputs)
-            loss[role] = float(totals[LOSS]) / rows
+            loss[role] = float(totals[UNWEIGHTED_LOSS]) / rows
             if self.problem.dataset.classes:
                 error[role] = float(totals[MISTAKES]) / rows
             else:
@@ -114,6 +133,10 @@ class Setup:
             objective += float(self.layout.sweep(members, *train, halt=halt).totals[0, ACTIVITY])
         if self.problem.experiment.training.reduction == "mean":
             objective /= len(train.inputs)
+        if self.batches is not train:
+            found = self.plain_layout.sweep(
+                members, *self.batches, gradients=True, as_batches=True, halt=halt
+            )
         gradient = found.gradients[0] / len(train.inputs)
         with np.errstate(over="ignore", invalid="ignore"):
             objective += float(self.strengths.value(parameters)) if self._penalised else 0.0
@@ -130,7 +153,7 @@ class Setup:
 
     @cached_property
     def _weight_groups(self) -> tuple[np.ndarray, np.ndarray]:
-        """Each weight's layer, with the biases put in group 0, and the size of each group."""
+        """Each weight's layer, with all other parameters put in group 0, and the size of each group."""
         graph = self.problem.graph
-        groups = np.where(graph.is_bias, 0, graph.parameter_layers)
+        groups = np.where(graph.is_weight, graph.parameter_layers, 0)
         return groups, np.bincount(groups, minlength=len(graph.sizes)).clip(1)

@@ -36,12 +36,14 @@ CASES = {
             "scaling": "normalize",
             "features": ["x2", "x1^2", "x2^2", "x1*x2", "sin(x1)", "sin(x2)"],
         },
-        "network": {"hidden": [{"activation": name, "dropout": 0.1} for name in ACTIVATIONS]},
+        "network": {
+            "hidden": [{"activation": name, "dropout": 0.1} for name in ACTIVATIONS if name != "step"]
+        },
         "method": {"name": "rmsprop", "schedule": {"name": "cosine"}},
     },
     "three inputs and two targets": {
         "data": {"source": MEASURES, "scale_targets": True, "features": ["x1", "x1*x2"]},
-        "network": {"hidden": [{"activity_penalty": {"l1": 0.01}}]},
+        "network": {"hidden": [{"activation": "step"}, {"activity_penalty": {"l1": 0.01}}]},
         "training": {"loss": "absolute", "reduction": "sum"},
         "method": {"name": "adagrad"},
     },
@@ -55,6 +57,19 @@ CASES = {
         "data": {"source": "blobs", "scaling": "none"},
         "network": {"hidden": [], "output": {"function": "tanh"}},
         "method": {"name": "sgd", "momentum": 0.5, "nesterov": True},
+    },
+    "residuals, normalisation and class weights": {
+        "data": {"source": {"name": "moons", "points": 47}},
+        "network": {
+            "hidden": [
+                {"units": 2, "residual": 1, "norm": "batch"},
+                {"units": 5, "norm": "layer", "frozen": True},
+                {"units": 2, "residual": 2, "activation": "silu"},
+            ],
+            "cut": [[0, 0, 1, 1]],
+        },
+        "training": {"class_weights": {"1": 3}, "threshold": 0.3},
+        "method": {"name": "adamw", "weight_decay": 0.5, "clip": 0.2, "schedule": {"warm_up": 4}},
     },
     "a sigmoid for each class": {"network": {"output": {"function": "sigmoid"}}, "method": "bfgs"},
     "typed formulas": {

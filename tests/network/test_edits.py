@@ -5,10 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from playground import Experiment, InputError
 from playground.network import edits
 from playground.network.description import Network
 from playground.network.graph import Graph
-from playground.settings import InputError
+from playground.training.change import Change
+from playground.training.run import Run
+from tests.reference import seeds
 
 
 def graph_of(*units, inputs=2, outputs=1, **network):
@@ -164,3 +167,52 @@ def test_patches_go_when_the_data_is_no_image():
 def test_impossible_edits_are_refused_in_words(graph, edit, arguments, words):
     with pytest.raises(InputError, match=words):
         edit(graph, *arguments)
+
+
+def chain(depth=4, **settings):
+    return Graph(
+        Network(hidden=[{"units": 3}, *[{"units": 3, "residual": 1, **settings}] * (depth - 1)]), 2, 1
+    )
+
+
+def test_a_unit_comes_and_goes_in_all_the_layers_that_residuals_tie():
+    assert [layer.units for layer in edits.add_unit(chain(), 2)[0].hidden] == [4] * 4
+    network, moves = edits.remove(chain(), [(3, 0)])
+    assert [layer.units for layer in network.hidden] == [2] * 4 and moves.units[1] == (-1, 0, 1)
+    with pytest.raises(InputError, match="as wide as the inputs"):
+        edits.add_unit(Graph(Network(hidden=[{"units": 2, "residual": 1}]), 2, 1), 1)
+
+
+@pytest.mark.parametrize(
+    ("edit", "residuals"),
+    [
+        (lambda graph: edits.remove_layer(graph, 2), [0, 1, 1]),
+        (lambda graph: edits.remove_layer(graph, 1), [0, 1, 1]),
+        (lambda graph: edits.insert_layer(graph, 3), [0, 1, 1, 1, 1]),
+        (lambda graph: edits.insert_layer(graph, 2), [0, 0, 2, 1, 1]),
+        (lambda graph: edits.set_depth(graph, 6), [0, 1, 1, 1, 1, 1]),
+        (lambda graph: edits.set_depth(graph, 2), [0, 1]),
+        (lambda graph: edits.apply_to_all(graph, 1), [0, 0, 0, 0]),
+    ],
+)
+def test_residuals_follow_their_layers(edit, residuals):
+    assert [layer.residual for layer in edit(chain())[0].hidden] == residuals
+
+
+@given(seeds)
+def test_any_edits_of_a_deep_network_keep_it_valid_and_keep_trained_normalisation(seed):
+    rng, run = (
+        np.random.default_rng(seed),
+        Run(Experiment(data={"source": "xor"}, network=chain(norm="batch").network)),
+    )
+    run.advance(1)
+    for _ in range(6):
+        graph = run.problem.graph
+        layer = int(rng.integers(1, len(graph.sizes) - 1))
+        edit = rng.choice(["add_unit", "insert_layer", "set_depth", "set_width", "apply_to_all"])
+        before, (network, moves) = run.parameters, getattr(edits, edit)(graph, layer)
+        undo = run.change(Change(run.experiment.edit("network", network), moves=moves))
+        assert np.isfinite(run.measures().objective)
+        if rng.random() < 0.5:
+            run.change(undo)
+            np.testing.assert_array_equal(run.parameters, before)

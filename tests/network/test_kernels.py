@@ -37,9 +37,12 @@ def test_vector_activations_are_right_to_rounding_in_the_tails_too(name, dtype):
     slack = 1 + np.minimum(exact**2, 2000) / 2 if name == "gelu" else 1
     rounding, tiny = 8 * np.finfo(dtype).eps * slack, 1000 * np.finfo(dtype).tiny
     expected = reference.FUNCTIONS[name](exact, 0.25)
-    assert (np.abs(values - expected) <= rounding * np.abs(expected) + tiny).all()
+    # Rounding x itself shifts the phase of a sine by as much.
+    phase = np.abs(exact) if name == "sine" else 0
+    assert (np.abs(values - expected) <= rounding * (np.abs(expected) + phase) + tiny).all()
+    assert name != "sine" or np.abs([values, slopes]).max() <= 1 + rounding
     expected = ACTIVATIONS[name].curve(exact, 0.25)[1]
-    near_root = (name == "gelu") * (np.abs(exact + 0.75) < 0.5)
+    near_root = phase + (np.abs(exact - {"gelu": -0.75, "silu": -1.28}.get(name, np.inf)) < 0.5)
     assert (np.abs(slopes - expected) <= rounding * (np.abs(expected) + near_root) + tiny).all()
 
 

@@ -20,6 +20,7 @@ from playground.scripting.result import Result
 from playground.training.change import Change
 from playground.training.run import Run
 from tests import reference
+from tests.methods.test_deep_networks import mixed_graph
 from tests.reference import drawn_graph, seeds
 
 XOR = Experiment(data={"source": "xor"}, network={"hidden": [{"units": 4}]}, training={"steps": 60})
@@ -62,7 +63,33 @@ def test_the_walkthrough_has_the_kernel_s_gradient_on_drawn_networks(seed, endin
 @pytest.mark.parametrize(("seed", "widest"), [(1, 4), (2, 6), (5, 40)])
 def test_every_line_can_be_followed_on_a_calculator(ending, seed, widest):
     run = drawn_run(seed, *ending, widest)
-    walk, checked = Walkthrough(run.setup, run.parameters, 7), 0
+    follow_every_line(Walkthrough(run.setup, run.parameters, 7), ending)
+
+
+@pytest.mark.parametrize("notation", ["esl", "matrix"])
+@pytest.mark.parametrize("seed", range(1, 4))
+def test_the_walkthrough_goes_through_residuals_normalisation_and_class_weights(seed, notation):
+    network = mixed_graph(seed, ["layer", "batch", "none"]).network
+    training = {"class_weights": {"0": 2, "1": 3, "2": 0.5}}
+    run = Run(Experiment(data=Data(features=["x1", "x2", "x1*x2"]), network=network, training=training))
+    run.advance(2)
+    walk = Walkthrough(run.setup, run.parameters, 7, notation)
+    follow_every_line(walk, ("softmax", "cross_entropy"))
+    expected = reference.finite_differences(walk.loss_at, run.parameters)
+    np.testing.assert_allclose(walk.gradient, np.where(walk.graph.is_statistic, 0, expected), atol=1e-6)
+    assert all(
+        typeset_width(formula) for stage in map(walk.stage, range(len(walk))) for formula in stage.formulas
+    )
+
+
+def typeset_width(formula):
+    from ziamath import Latex
+
+    return Latex(formula).getsize()[0]
+
+
+def follow_every_line(walk, ending):
+    checked = 0
     for stage in map(walk.stage, range(len(walk))):
         layer = walk.graph.network.hidden[min(max(stage.layer or 1, 1), walk.last - 1) - 1]
 

@@ -9,5 +9,5 @@ def weight_pictures(graph: Graph, parameters: np.ndarray) -> np.ndarray:
     """(pictures, rows, columns): a whole image for each unit, or a patch for each unit or sharing map."""
     assert graph.image
     if patch := graph.patch(1):
-        return parameters[(graph.parameter_layers == 1) & ~graph.is_bias].reshape(-1, patch.size, patch.size)
+        return parameters[(graph.parameter_layers == 1) & graph.is_weight].reshape(-1, patch.size, patch.size)
     return graph.weights(parameters)[0, 1].T.reshape(-1, *graph.image)

@@ -66,11 +66,11 @@ def importance(fit: "Fit", dataset: Dataset, halt: Halt) -> Importance:
     points, orders = dataset.points[rows], [rng.permutation(len(rows)) for _ in range(_SHUFFLES)]
     rises = np.empty((columns, _SHUFFLES))
     with np.errstate(all="ignore"):
-        error = error_of(dataset, rows, fit.predict(points, halt))
+        error = error_of(dataset, rows, fit.predict(points, halt), fit.threshold)
         for column in range(columns):
             halt.check()
             shuffled = np.tile(points, (_SHUFFLES, 1))
             shuffled[:, column] = points[np.concatenate(orders), column]
             parts = np.split(fit.predict(shuffled, halt), _SHUFFLES)
-            rises[column] = [error_of(dataset, rows, part) - error for part in parts]
+            rises[column] = [error_of(dataset, rows, part, fit.threshold) - error for part in parts]
     return Importance(role, rows, np.nan_to_num(rises, posinf=0, neginf=0))

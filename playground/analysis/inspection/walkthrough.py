@@ -1,4 +1,4 @@
-"""Backpropagation for one observation, stage by stage, in ESL's notation and with the kernel's numbers."""
+"""Backpropagation for one observation, stage by stage, in either notation and with the kernel's numbers."""
 
 from __future__ import annotations
 
@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from playground.analysis.inspection.notation import NOTATIONS, NotationName, factor, number, sum_of
 from playground.network.activations import ACTIVATIONS
-from playground.network.graph import BIAS, BORDER
+from playground.network.description import NORM_EPSILON
+from playground.network.graph import BIAS, BORDER, GAIN, RUNNING_MEAN, RUNNING_VARIANCE, SHIFT
+from playground.network.losses import LOSSES
+from playground.network.normalisation import plain_sums
 
 if TYPE_CHECKING:
     from playground.training.setup import Setup
 
 MOST_LINES = 24
-MOST_TERMS = 16
-DIGITS = 5
 DEFAULT_RATE = 0.1
 
 _BELOW = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -46,31 +48,29 @@ class LinkCheck(NamedTuple):
     lines: tuple[str, ...]
 
 
-def number(value: float, digits: int = DIGITS) -> str:
-    return f"{value + 0.0:.{digits}g}".replace("-", "−")
+class _Norm(NamedTuple):
+    """One layer's normalisation of this observation, by unit."""
 
+    sums: np.ndarray
+    mean: np.ndarray
+    spread: np.ndarray
+    gain: np.ndarray
+    shift: np.ndarray
 
-def _factor(value: float) -> str:
-    return f"({number(value)})" if value < 0 else number(value)
-
-
-def _sum_of(weights: np.ndarray, values: np.ndarray, first: float | None = None) -> str:
-    """Such as "0.1 + 0.5×2 − 1.2×(−3)". A long sum ends with the total of the terms that are left out."""
-    terms = [] if first is None else [(first, number(abs(first)))]
-    pairs = zip(weights[:MOST_TERMS].tolist(), values[:MOST_TERMS].tolist(), strict=True)
-    terms += [(weight, f"{number(abs(weight))}×{_factor(value)}") for weight, value in pairs]
-    if len(weights) > MOST_TERMS:
-        rest = float(weights[MOST_TERMS:] @ values[MOST_TERMS:])
-        terms.append((rest, f"{number(abs(rest))} [{len(weights) - MOST_TERMS:,} more terms]"))
-    text = "".join(f" {'−' if sign < 0 else '+'} {term}" for sign, term in terms)
-    return text.removeprefix(" + ").replace(" − ", "−", text.startswith(" − ")) or "0"
+    @property
+    def normalised(self) -> np.ndarray:
+        return (self.sums - self.mean) / self.spread
 
 
 class Walkthrough:
-    """R is the loss of this one observation, without penalty or dropout."""
+    """R is the loss of this one observation, with its class weight but without penalty or dropout."""
 
-    def __init__(self, setup: Setup, parameters: np.ndarray, row: int) -> None:
+    def __init__(
+        self, setup: Setup, parameters: np.ndarray, row: int, notation: NotationName = "esl"
+    ) -> None:
         self.setup, self.parameters, self.row = setup, parameters, row
+        self.notation, self.residuals = NOTATIONS[notation], setup.problem.graph.network.residuals
+        self.weight = float(setup.problem.row_weights(np.array([row]))[0])
         self.graph, self.last = setup.problem.graph, len(setup.problem.graph.sizes) - 1
         self.sample = setup.sample(np.array([row]))
         trace = setup.plain_layout.trace(parameters, *self.sample)
@@ -98,7 +98,34 @@ class Walkthrough:
     def gradient(self) -> np.ndarray:
         """Error × input, summed over the links that share a parameter."""
         _, target, parameter = self.graph.links
-        return np.bincount(parameter, self.errors[target] * self.link_inputs)
+        gradient = np.bincount(parameter, self.errors[target] * self.link_inputs, self.graph.parameters)
+        for layer in range(1, self.last):
+            if norm := self._norm(layer):
+                places, error = (
+                    self.graph.norm_places(layer),
+                    (self.slopes * self._d_outputs)[self.graph.units(layer)],
+                )
+                gradient[places[GAIN]], gradient[places[SHIFT]] = error * norm.normalised, error
+        return gradient
+
+    @cached_property
+    def _d_outputs(self) -> np.ndarray:
+        """∂R/∂Z for each hidden unit: the weighted errors that come back to it, and what residuals return."""
+        source, target, parameter = self.graph.links.take(self.graph.links.source >= 0)
+        back = np.bincount(source, self.parameters[parameter] * self.errors[target], len(self.errors))
+        for layer in sorted(self.residuals, reverse=True):
+            back[self.graph.units(self.residuals[layer])] += back[self.graph.units(layer)]
+        return back
+
+    def _norm(self, layer: int) -> _Norm | None:
+        """A lone observation is no batch, so batch normalisation uses its running statistics."""
+        values = {kind: self.parameters[at] for kind, at in self.graph.norm_places(layer).items()}
+        if not values:
+            return None
+        sums = plain_sums(self.graph, self.parameters, layer, np.append(self.outputs, [-1, 1])[:, None])[:, 0]
+        mean = values.get(RUNNING_MEAN, np.full_like(sums, sums.mean()))
+        spread = np.sqrt(values.get(RUNNING_VARIANCE, np.full_like(sums, sums.var())) + NORM_EPSILON)
+        return _Norm(sums, mean, spread, values[GAIN], values[SHIFT])
 
     @cached_property
     def updated(self) -> np.ndarray:
@@ -111,11 +138,21 @@ class Walkthrough:
             return "1" if unit == BIAS else "edge"
         layer = int(self.graph.layer_of(np.array(unit)))
         place = str(unit - self.graph.first[layer] + 1).translate(_BELOW)
-        if layer in (0, self.last):
-            return ("X" if layer == 0 else "δ" if error else "f") + place
-        return (
-            ("s" if error else "Z") + place + (f"⁽{str(layer).translate(_ABOVE)}⁾" if self.last > 2 else "")
-        )
+        names = self.notation
+        if layer == 0:
+            return names.input + place
+        letter = names.hidden_error if error else names.hidden
+        if layer == self.last:
+            letter = "δ" if error else names.output
+            if not error or names.hidden_error != "δ":
+                return letter + place
+        numbered = self.last > 2 or (error and names.hidden_error == "δ")
+        return letter + place + (f"⁽{str(layer).translate(_ABOVE)}⁾" if numbered else "")
+
+    def _sum_symbol(self, unit: int) -> str:
+        layer = int(self.graph.layer_of(np.array(unit)))
+        letter = self.notation.output_sum if layer == self.last else self.notation.hidden_sum
+        return letter + self.symbol(unit)[1:]
 
     def stage(self, index: int, focus: int | None = None) -> WorkedStage:
         """In a layer too wide to list, the unit `focus` is sure to be among those that are."""
@@ -140,12 +177,16 @@ class Walkthrough:
             2 * step
         )
         gradient = float(self.gradient[parameter])
-        names = f"{self.symbol(target[links[0]], error=True)} × {self.symbol(source[links[0]])}"
-        names = names if len(links) == 1 else f"Σ over the {len(links)} links that share it"
-        worked = _sum_of(self.errors[target[links]], self.link_inputs[links])
+        loss, derivation = self.notation.loss, ""
+        if len(links):
+            names = f"{self.symbol(target[links[0]], error=True)} × {self.symbol(source[links[0]])}"
+            names = names if len(links) == 1 else f"Σ over the {len(links)} links that share it"
+            derivation = (
+                f"error × input = {names} = {sum_of(self.errors[target[links]], self.link_inputs[links])} = "
+            )
         lines = (
-            f"∂R/∂w = error × input = {names} = {worked} = {number(gradient, 8)}",
-            f"[R(w + h) − R(w − h)] / 2h = {number(estimate, 8)} for h = {number(step, 2)}. "
+            f"∂{loss}/∂w = {derivation}{number(gradient, 8)}",
+            f"[{loss}(w + h) − {loss}(w − h)] / 2h = {number(estimate, 8)} for h = {number(step, 2)}. "
             f"They differ by {number(abs(gradient - estimate), 1)}.",
         )
         return LinkCheck(gradient, estimate, lines)
@@ -167,12 +208,12 @@ class Walkthrough:
         scaling, lines = self.setup.scaling, []
         for unit in self._listed(0):
             value, centre, spread = self.outputs[unit], scaling.centre[unit], scaling.spread[unit]
-            worked = f"({number(value * spread + centre)} − {_factor(centre)}) / {number(spread)} = "
+            worked = f"({number(value * spread + centre)} − {factor(centre)}) / {number(spread)} = "
             lines.append(
                 f"{self.symbol(unit)} = {worked if (centre, spread) != (0, 1) else ''}{number(value)}"
             )
         meaning = "The observation's values are scaled by the centre m and spread d of the training rows."
-        formula = r"X_j = (x_j - m_j) \, / \, d_j"
+        formula = self.notation.formulas["inputs"]
         known = self._known(self.outputs, 0, 0)
         return WorkedStage(
             "The inputs", (formula,), meaning, self._finish(lines, 0), 0, np.empty(0, int), known
@@ -183,31 +224,59 @@ class Walkthrough:
         into, bias = (
             np.flatnonzero((target == unit) & ((source == BIAS) == wanted)) for wanted in (False, True)
         )
-        return _sum_of(
+        return sum_of(
             self.parameters[parameter[into]], self.link_inputs[into], self.parameters[parameter[bias[0]]]
         )
 
-    def _forward(self, layer: int) -> WorkedStage:
-        graph, function = self.graph, self.setup.problem.output_function
-        units, lines = self._listed(layer), []
-        links = np.flatnonzero(graph.layer_of(graph.links.target) == layer)
-        known, before = self._known(self.outputs, 0, layer), "X" if layer == 1 else "Z"
-        if layer < self.last:
-            settings = graph.network.hidden[layer - 1]
-            activation = ACTIVATIONS[settings.activation]
-            for unit in units:
-                result = f"σ({number(self.sums[unit])}) = {number(self.outputs[unit])}"
-                lines.append(f"{self.symbol(unit)} = σ({self._weighted_sum(unit)}) = {result}")
-            meaning = (
-                f"Each unit adds its bias to its weighted inputs, then applies σ(x) = {activation.formula}"
+    def _forward_hidden(self, layer: int) -> tuple[tuple[str, ...], str, list[str]]:
+        """The formulas, their meaning and the worked lines."""
+        settings, norm, first = (
+            self.graph.network.hidden[layer - 1],
+            self._norm(layer),
+            self.graph.first[layer],
+        )
+        activation, source, lines = ACTIVATIONS[settings.activation], self.residuals.get(layer), []
+        if norm:
+            lines = [
+                f"{self._sum_symbol(unit)} = {self._weighted_sum(unit)} = {number(norm.sums[unit - first])}"
+                for unit in self._listed(layer)
+            ]
+        for unit in self._listed(layer):
+            k, added = unit - first, ""
+            inner = self._weighted_sum(unit)
+            if norm:
+                centred = f"({number(norm.sums[k])} − {factor(norm.mean[k])})/{number(norm.spread[k])}"
+                inner = f"{number(norm.gain[k])}×{centred} + {factor(norm.shift[k])}"
+            if source is not None:
+                added = f" + {factor(self.outputs[self.graph.first[source] + k])}"
+            result = f"σ({number(self.sums[unit])}){added} = {number(self.outputs[unit])}"
+            lines.append(f"{self.symbol(unit)} = σ({inner}){added} = {result}")
+        over = {
+            "none": "",
+            "layer": "normalises that over the layer, ",
+            "batch": "normalises that by its running mean and variance, ",
+        }
+        meaning = f"Each unit adds its bias to its weighted inputs, {over[settings.norm]}"
+        meaning += f"then applies σ(x) = {activation.formula}"
+        meaning += f", with a = {number(settings.a)}." if activation.leak else "."
+        if source is not None:
+            meaning += (
+                f" The residual adds its counterpart in {f'layer {source}' if source else 'the inputs'}."
             )
-            meaning += f", with a = {number(settings.a)}." if activation.leak else "."
-            formulas: tuple[str, ...] = (rf"Z_m = \sigma(\alpha_{{0m}} + \Sigma_j \alpha_{{jm}} {before}_j)",)
+        return self.notation.hidden_formulas(layer == 1, bool(norm), source is not None), meaning, lines
+
+    def _forward(self, layer: int) -> WorkedStage:
+        graph, function, names = self.graph, self.setup.problem.output_function, self.notation
+        units, lines = self._listed(layer), list[str]()
+        links = np.flatnonzero(graph.layer_of(graph.links.target) == layer)
+        known = self._known(self.outputs, 0, layer)
+        if layer < self.last:
+            formulas, meaning, lines = self._forward_hidden(layer)
             return WorkedStage(
                 f"Forward: layer {layer}", formulas, meaning, self._finish(lines, layer), layer, links, known
             )
         for unit in units:
-            lines.append(f"T{self.symbol(unit)[1:]} = {self._weighted_sum(unit)} = {number(self.sums[unit])}")
+            lines.append(f"{self._sum_symbol(unit)} = {self._weighted_sum(unit)} = {number(self.sums[unit])}")
         for unit in units:
             worked = f"g({number(self.sums[unit])})"
             if function == "softmax":
@@ -216,60 +285,62 @@ class Walkthrough:
                 )
             lines.append(f"{self.symbol(unit)} = {worked} = {number(self.outputs[unit])}")
         formulas = (
-            rf"T_k = \beta_{{0k}} + \Sigma_m \beta_{{mk}} {before}_m",
-            r"f_k = e^{T_k} / \Sigma_l e^{T_l}" if function == "softmax" else "f_k = g(T_k)",
+            names.output_sums(layer == 1),
+            names.formulas["softmax" if function == "softmax" else "output"],
         )
         g = "softmax" if function == "softmax" else f"g(x) = {ACTIVATIONS[function].formula}"
-        meaning = f"The outputs are weighted sums T, passed through {g}."
+        meaning = f"The outputs are weighted sums {names.output_sum}, passed through {g}."
         return WorkedStage(
             "Forward: outputs", formulas, meaning, self._finish(lines, layer), layer, links, known
         )
 
     def _loss(self) -> WorkedStage:
         problem, y, f = self.setup.problem, self.sample.targets[0], self.outputs[self.graph.units(self.last)]
-        pairs = list(zip(y.tolist(), f.tolist(), strict=True))[:MOST_LINES]
-        if problem.loss == "squared":
-            formula, terms = (
-                r"R = \Sigma_k (y_k - f_k)^2",
-                [f"({number(a)} − {_factor(b)})²" for a, b in pairs],
-            )
-        elif problem.loss == "absolute":
-            formula, terms = r"R = \Sigma_k |y_k - f_k|", [f"|{number(a)} − {_factor(b)}|" for a, b in pairs]
-        elif problem.output_function == "softmax":
-            formula, terms = r"R = -\Sigma_k y_k \ln f_k", [f"−ln({number(b)})" for a, b in pairs if a]
-        else:
-            formula = r"R = -\Sigma_k [\, y_k \ln f_k + (1 - y_k) \ln(1 - f_k) \,]"
-            terms = [f"−ln({'' if a else '1 − '}{number(b)})" for a, b in pairs]
-        worked = " + ".join(terms + ["…"] * (len(y) > MOST_LINES)).replace("+ −", "− ")
-        lines = (f"y = ({', '.join(number(a) for a, _ in pairs)})", f"R = {worked} = {number(self.loss)}")
-        meaning = "The loss says how far the outputs f are from this observation's targets y."
+        pairs, names = list(zip(y.tolist(), f.tolist(), strict=True))[:MOST_LINES], self.notation
+        kind = (
+            "deviance"
+            if LOSSES[problem.loss].needs_probabilities and problem.output_function == "softmax"
+            else problem.loss
+        )
+        terms = {
+            "squared": [f"({number(a)} − {factor(b)})²" for a, b in pairs],
+            "absolute": [f"|{number(a)} − {factor(b)}|" for a, b in pairs],
+            "deviance": [f"−ln({number(b)})" for a, b in pairs if a],
+            "cross_entropy": [f"−ln({'' if a else '1 − '}{number(b)})" for a, b in pairs],
+        }[kind]
+        worked = self._weighted(" + ".join(terms + ["…"] * (len(y) > MOST_LINES)).replace("+ −", "− "))
+        lines = (
+            f"y = ({', '.join(number(a) for a, _ in pairs)})",
+            f"{names.loss} = {worked} = {number(self.loss)}",
+        )
+        formula = names.formulas[kind]
+        meaning = f"The loss says how far the outputs {names.output} are from this observation's targets y."
+        if self.weight != 1:
+            meaning += f" It is multiplied by the weight of the class, {number(self.weight)}."
         known = self._known(self.outputs, 0, self.last)
         return WorkedStage("The loss", (formula,), meaning, lines, self.last, np.empty(0, int), known)
+
+    def _weighted(self, worked: str) -> str:
+        return worked if self.weight == 1 else f"{number(self.weight)}×({worked})"
 
     def _output_errors(self) -> WorkedStage:
         problem, units = self.setup.problem, self.graph.units(self.last)
         y, f, lines = self.sample.targets[0], self.outputs[units], []
-        squared = problem.loss == "squared"
-        d_loss, d_loss_formula = (
-            (2 * (f - y), "2(f_k - y_k)") if squared else (np.sign(f - y), r"\mathrm{sign}(f_k - y_k)")
-        )
-        formula = rf"{d_loss_formula} \, g'(T_k)"
-        if problem.loss == "cross_entropy":
-            formula = "f_k - y_k"
-        elif problem.output_function == "softmax":
-            formula = rf"f_k (r_k - \Sigma_l r_l f_l), \quad r_k = {d_loss_formula}"
+        loss, softmax = LOSSES[problem.loss], problem.output_function == "softmax"
         for unit in self._listed(self.last):
             k = unit - units.start
-            worked = f"{number(f[k])} − {_factor(y[k])}"
-            if problem.loss != "cross_entropy":
-                worked = f"{'2×' if squared else 'sign'}({worked})"
-                if problem.output_function == "softmax":
-                    worked = f"{number(f[k])}×({worked} − {_factor(d_loss @ f)})"
+            worked = f"{number(f[k])} − {factor(y[k])}"
+            if loss.slope:
+                worked = f"{'2×' if loss.smooth else 'sign'}({worked})"
+                if softmax:
+                    worked = f"{number(f[k])}×({worked} − {factor(loss.slope(f, y) @ f)})"
                 else:
-                    worked += f"×{_factor(self.slopes[unit])}"
-            lines.append(f"{self.symbol(unit, error=True)} = {worked} = {number(self.errors[unit])}")
-        meaning = "An output's error δ is how fast the loss changes with its sum T."
-        formulas = (rf"\delta_k = \partial R / \partial T_k = {formula}",)
+                    worked += f"×{factor(self.slopes[unit])}"
+            lines.append(
+                f"{self.symbol(unit, error=True)} = {self._weighted(worked)} = {number(self.errors[unit])}"
+            )
+        meaning = f"An output's error δ is how fast the loss changes with its sum {self.notation.output_sum}."
+        formulas = (self.notation.output_error(problem.loss, softmax),)
         known = self._known(self.errors, self.last, self.last)
         return WorkedStage(
             "Backward: outputs",
@@ -283,47 +354,55 @@ class Walkthrough:
 
     def _hidden_errors(self, layer: int) -> WorkedStage:
         source, target, parameter = self.graph.links
-        lines = []
+        norm, first, lines = self._norm(layer), self.graph.first[layer], []
+        returning = [later for later, earlier in self.residuals.items() if earlier == layer]
+        through = (self.slopes * self._d_outputs)[self.graph.units(layer)]
         for unit in self._listed(layer):
-            out = source == unit
-            worked = _sum_of(self.parameters[parameter[out]], self.errors[target[out]])
-            lines.append(
-                f"{self.symbol(unit, error=True)} = {number(self.slopes[unit])}×({worked}) = "
-                f"{number(self.errors[unit])}"
+            out, k = source == unit, unit - first
+            worked = sum_of(self.parameters[parameter[out]], self.errors[target[out]])
+            worked += "".join(
+                f" + {factor(self._d_outputs[self.graph.first[later] + k])}" for later in returning
             )
-        later = r"\beta_{mk} \delta_k" if layer == self.last - 1 else r"\alpha_{mk} s_k"
-        formula = rf"s_m = \sigma'(\mathrm{{sum}}_m) \, \Sigma_k {later}"
+            worked = f"{number(self.slopes[unit])}×({worked})"
+            if norm:
+                worked, gained = f"{factor(norm.gain[k])}×{worked}", norm.gain * through
+                if self.graph.network.hidden[layer - 1].norm == "layer":
+                    along = f"{factor(norm.normalised[k])}×{factor(np.mean(gained * norm.normalised))}"
+                    worked = f"({worked} − {factor(gained.mean())} − {along})"
+                worked += f"/{number(norm.spread[k])}"
+            lines.append(f"{self.symbol(unit, error=True)} = {worked} = {number(self.errors[unit])}")
+        kind = self.graph.network.hidden[layer - 1].norm
+        formulas = self.notation.hidden_errors(layer == self.last - 1, kind, bool(returning))
         meaning = (
-            "A hidden unit's error s is its slope times the weighted errors of all the units that it feeds."
+            f"A hidden unit's error {self.notation.hidden_error} is its slope times the weighted errors of "
+            "all the units that it feeds."
         )
+        meaning += " A residual returns its share r unweighted." * bool(returning)
+        meaning += " It then goes back through the normalisation." * bool(norm)
         links, known = (
             np.flatnonzero(self.graph.layer_of(source) == layer),
             self._known(self.errors, layer, self.last),
         )
         return WorkedStage(
-            f"Backward: layer {layer}", (formula,), meaning, self._finish(lines, layer), layer, links, known
+            f"Backward: layer {layer}", formulas, meaning, self._finish(lines, layer), layer, links, known
         )
 
     def _update(self) -> WorkedStage:
         source, target, _ = self.graph.parameter_links
-        free = self.graph.free
+        free, names = self.graph.free[~self.graph.is_statistic[self.graph.free]], self.notation
         mine = (target[free] == self._focus) | (source[free] == self._focus)
-        lines = [f"This takes R from {number(self.loss)} to {number(self.loss_at(self.updated))}."]
+        lines = [f"This takes {names.loss} from {number(self.loss)} to {number(self.loss_at(self.updated))}."]
         for parameter in np.concatenate([free[mine], free[~mine]])[: 2 * MOST_LINES].tolist():
-            to = self.symbol(target[parameter]).replace("f", "T")
-            name = (
-                f"bias of {to}" if source[parameter] == BIAS else f"{self.symbol(source[parameter])} → {to}"
-            )
-            step = f"{number(self.rate)}×{_factor(self.gradient[parameter])}"
+            unit, origin = target[parameter], source[parameter]
+            to = self._sum_symbol(unit) if unit >= self.graph.first[-2] else self.symbol(unit)
+            own = {BIAS: "bias", GAIN: "gain", SHIFT: "shift"}.get(origin)
+            name = f"{own} of {to}" if own else f"{self.symbol(origin)} → {to}"
+            step = f"{number(self.rate)}×{factor(self.gradient[parameter])}"
             worked = f"{number(self.parameters[parameter])} − {step}"
             lines.append(f"{name}:  {worked} = {number(self.updated[parameter])}")
         if len(free) > 2 * MOST_LINES:
             lines.append(f"… and {len(free) - 2 * MOST_LINES:,} more. Click a unit to see its own first.")
-        formulas = (
-            r"\partial R / \partial \beta_{mk} = \delta_k Z_m, \;\; "
-            r"\partial R / \partial \alpha_{jm} = s_m X_j",
-            r"w \leftarrow w - \gamma \, \partial R / \partial w",
-        )
+        formulas = (names.formulas["gradients"], names.formulas["update"])
         meaning = (
             "A link's gradient is the error at its end times the input at its start. This is plain gradient "
             f"descent on the one observation, with γ = {number(self.rate)}."

@@ -45,7 +45,11 @@ def _page(*widgets: QWidget) -> QWidget:
 
 def _objective_page(document: Document) -> QWidget:
     return _page(
-        Form(document, "training", only=("loss", "reduction", "penalty", "penalize_biases")),
+        Form(
+            document,
+            "training",
+            only=("loss", "reduction", "class_weights", "threshold", "penalty", "penalize_biases"),
+        ),
         field_control(document, "network.input_dropout"),
         Label("Click a layer in the diagram for its own dropout and penalties.", "small", "muted", wrap=True),
     )

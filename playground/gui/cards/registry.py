@@ -13,6 +13,7 @@ from playground.gui.cards.curves import GradientCard, LossCard
 from playground.gui.cards.diagram import NetworkCard
 from playground.gui.cards.digits.card import DigitsCard
 from playground.gui.cards.inspect.backpropagation import BackpropagationCard
+from playground.gui.cards.inspect.classes import ClassesCard
 from playground.gui.cards.inspect.hidden import HiddenCard
 from playground.gui.cards.inspect.landscape import LandscapeCard
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard, PickerCard
@@ -45,6 +46,7 @@ CARDS = {
     "unit": CardKind("One unit", UnitCard, (300, 380), _DIAGRAM),
     "hidden": CardKind("Hidden space", HiddenCard, (300, 300), _DIAGRAM),
     "landscape": CardKind("Landscape", LandscapeCard, (300, 360), _DIAGRAM),
+    "classes": CardKind("Classes", ClassesCard, (300, 440), _DIAGRAM),
     "compare": CardKind("Compare", CompareCard, (400, 340)),
 }
 

@@ -18,6 +18,7 @@ from playground.gui.plots.points import Points, scatter, shown_rows
 from playground.gui.plots.shading import class_shades, doubt, doubt_table, shades, value_table
 from playground.gui.plots.ticks import Ticks, linear_ticks, shortened
 from playground.gui.theme import faded, theme
+from playground.training.scoring import tilted
 from playground.view import Shading
 
 _NOTHING = np.empty((0, 2))
@@ -288,7 +289,8 @@ class PlanePlot(Plot):
         elif self.shading == "uncertainty":
             image = shades(doubt(values), 0, 1, doubt_table())
         else:
-            image = class_shades(values, hard=self.shading == "class")
+            hard = self.shading == "class"
+            image = class_shades(tilted(values, picture.threshold) if hard else values, hard)
         self.image.show(image, *zip(picture.plane.low, picture.plane.high, strict=True))
 
     def _draw_band(self, picture: Picture) -> None:

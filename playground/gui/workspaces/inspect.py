@@ -9,6 +9,7 @@ _TABS = {
     "unit": "One unit",
     "hidden": "Hidden space",
     "landscape": "Landscape",
+    "classes": "Classes",
 }
 
 

@@ -1,11 +1,26 @@
 """Each activation's value and slope, on vectors."""
 
 from playground.network.kernels.compiling import inlined
-from playground.network.kernels.elementary import exponential, normal
+from playground.network.kernels.elementary import exponential, log1p, normal, sine_and_cosine
 from playground.network.kernels.vectors import Vector, copysign, fill, where
 
-FUNCTIONS = ("identity", "sigmoid", "tanh", "relu", "leaky_relu", "elu", "gelu", "softmax")
-IDENTITY, SIGMOID, TANH, RELU, LEAKY_RELU, ELU, GELU, SOFTMAX = range(len(FUNCTIONS))
+FUNCTIONS = (
+    "identity",
+    "sigmoid",
+    "tanh",
+    "relu",
+    "leaky_relu",
+    "elu",
+    "gelu",
+    "silu",
+    "softplus",
+    "sine",
+    "step",
+    "softmax",
+)
+IDENTITY, SIGMOID, TANH, RELU, LEAKY_RELU, ELU, GELU, SILU, SOFTPLUS, SINE, STEP, SOFTMAX = range(
+    len(FUNCTIONS)
+)
 
 
 @inlined
@@ -30,4 +45,17 @@ def activate(function: int, x: Vector, a: Vector) -> tuple[Vector, Vector]:
     if function == GELU:
         below, density = normal(x)
         return x * below, below + x * density
+    if function == IDENTITY:
+        return x, one
+    if function == SINE:
+        return sine_and_cosine(x)
+    if function == STEP:
+        return where(x > 0.0, one, 0.0) + 0.0 * x, fill(x, 0.0)
+    e = exponential(-abs(x))[0]
+    inverse = 1.0 / (1.0 + e)
+    sigmoid = where(x > 0.0, inverse, e * inverse)
+    if function == SILU:
+        return x * sigmoid, sigmoid + x * e * inverse * inverse
+    if function == SOFTPLUS:
+        return where(x < 0.0, 0.0, x) + log1p(e), sigmoid
     return x, one

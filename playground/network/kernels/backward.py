@@ -4,8 +4,10 @@ from typing import Any
 
 from playground.network.kernels.activations import SOFTMAX
 from playground.network.kernels.compiling import inlined, kernel
+from playground.network.kernels.forward import add_rows
 from playground.network.kernels.machine import CROSS_ENTROPY, PITCH, SQUARED, Machine
 from playground.network.kernels.matrices import multiply
+from playground.network.kernels.normalisation import back_through_norm
 from playground.network.kernels.penalties import sign
 from playground.network.kernels.vectors import (
     LANES,
@@ -23,7 +25,7 @@ from playground.network.kernels.vectors import (
 
 
 @inlined
-def backward(machine: Machine, count: int, dropping: bool, add: bool) -> None:
+def backward(machine: Machine, count: int, dropping: bool, statistics: int, add: bool) -> None:
     """After `forward`, put the gradient of the chunk's summed loss in `machine.gradient`, or `add` it."""
     weights, gradient = pointer(machine.weights, 0), pointer(machine.gradient, 0)
     outputs, errors, errors_transposed = (
@@ -38,12 +40,23 @@ def backward(machine: Machine, count: int, dropping: bool, add: bool) -> None:
         slopes, d_activity = pointer(machine.slopes, layer.start), pointer(machine.d_activity, layer.start)
         if number == last:
             values, targets = pointer(outputs, layer.start), pointer(machine.targets, 0)
-            _output_errors(layer, machine.loss, values, targets, slopes, d_activity, own, count)
+            row_weights = pointer(machine.row_weights, 0)
+            _output_errors(layer, machine.loss, values, targets, row_weights, slopes, d_activity, own, count)
         else:
-            dropout_scale = pointer(machine.dropout_scale, layer.start)
-            _hidden_errors(
-                layer, dropping and layer.dropout > 0, dropout_scale, d_activity, slopes, own, count
+            dropout_scale, dropped = (
+                pointer(machine.dropout_scale, layer.start),
+                dropping and layer.dropout > 0,
             )
+            if dropped or layer.penalised:
+                _back_to_outputs(layer, dropped, dropout_scale, d_activity, own, count)
+            if layer.residual:
+                add_rows(own, pointer(errors, layer.residual), layer.units, count, layer.adds_back != 0)
+            _hidden_errors(layer, slopes, own, count)
+        if layer.norm:
+            back_through_norm(
+                layer, pointer(weights, layer.norm_start), pointer(gradient, layer.norm_start), own,
+                pointer(machine.normalised, layer.start), count, statistics, add,
+            )  # fmt: skip
         # Transposing the errors for the matrix product does not pay for very few units.
         few = layer.units <= (3 if count > LANES else 1)
         index = layer.first_block
@@ -83,6 +96,7 @@ def _output_errors(
     loss: int,
     values: Memory,
     targets: Memory,
+    row_weights: Memory,
     slopes: Memory,
     d_activity: Memory,
     errors: Memory,
@@ -91,12 +105,12 @@ def _output_errors(
     """δ = ∂loss/∂T. Cross-entropy gives f − y outright; the rest goes back through g."""
     lane, end = 0, layer.units * PITCH
     while lane < count:
-        mean, at = fill(errors, 0.0), lane
+        mean, weight, at = fill(errors, 0.0), load(row_weights, lane), lane
         while at < end:
             miss = load(values, at) - load(targets, at)
             d_loss = load(d_activity, at) if layer.penalised else fill(errors, 0.0)
             if loss != CROSS_ENTROPY:
-                d_loss += 2.0 * miss if loss == SQUARED else sign(miss)
+                d_loss += weight * (2.0 * miss if loss == SQUARED else sign(miss))
             store(errors, at, d_loss)
             mean += d_loss * load(values, at)
             at += PITCH
@@ -105,33 +119,35 @@ def _output_errors(
             value, d_loss = load(values, at), load(errors, at)
             error = value * (d_loss - mean) if layer.function == SOFTMAX else d_loss * load(slopes, at)
             if loss == CROSS_ENTROPY:
-                error += value - load(targets, at)
+                error += weight * (value - load(targets, at))
             store(errors, at, where(first_lanes(count - lane), error, 0.0))
             at += PITCH
         lane += LANES
 
 
-@inlined
-def _hidden_errors(
-    layer: Any,
-    dropped: bool,
-    dropout_scale: Memory,
-    d_activity: Memory,
-    slopes: Memory,
-    errors: Memory,
-    count: int,
+@kernel
+def _back_to_outputs(
+    layer: Any, dropped: bool, dropout_scale: Memory, d_activity: Memory, errors: Memory, count: int
 ) -> None:
-    """From Σ βδ, which later layers have left in `errors`, to s."""
-    lane, end, penalised = 0, layer.units * PITCH, layer.penalised
-    while lane < count:
-        at = lane
-        while at < end:
+    """From Σ βδ, which later layers have left in `errors`, back through dropout and any activity penalty."""
+    for lane in range(0, count, LANES):
+        for at in range(lane, layer.units * PITCH, PITCH):
             error = load(errors, at)
             if dropped:
                 error *= load(dropout_scale, at)
-            if penalised:
+            if layer.penalised:
                 error += load(d_activity, at)
-            store(errors, at, error * load(slopes, at))
+            store(errors, at, error)
+
+
+@inlined
+def _hidden_errors(layer: Any, slopes: Memory, errors: Memory, count: int) -> None:
+    """From ∂loss/∂Z to s."""
+    lane, end = 0, layer.units * PITCH
+    while lane < count:
+        at = lane
+        while at < end:
+            store(errors, at, load(errors, at) * load(slopes, at))
             at += PITCH
         lane += LANES
 

@@ -9,7 +9,7 @@ from playground.network.kernels.backward import backward
 from playground.network.kernels.chance import mix, shuffle
 from playground.network.kernels.compiling import EntryPoint, inlined
 from playground.network.kernels.forward import forward, take_row
-from playground.network.kernels.machine import CHUNK, Machine
+from playground.network.kernels.machine import CHUNK, UPDATING, Machine
 from playground.network.kernels.penalties import penalty
 from playground.network.kernels.vectors import (
     FLUSH_DENORMALS,
@@ -40,6 +40,12 @@ class Descent(NamedTuple):
     """RMSProp's α, or Adam's β₂."""
     epsilon: float
     nesterov: bool
+    weight_decay: float
+    """AdamW's, which is apart from the gradient."""
+    clip: float
+    """The longest gradient, or 0."""
+    least_batch: int
+    """A last batch of fewer rows is skipped."""
     batch_size: int
     shuffles: bool
     rows_counted: float
@@ -53,6 +59,8 @@ class Descent(NamedTuple):
     """1 for a free parameter; 0 for a frozen one, an absent link or padding."""
     live: np.ndarray
     """The offsets of the vectors that hold a free parameter."""
+    decays: np.ndarray
+    """1 for a free weight, and 0 for all else."""
     l1: np.ndarray
     l2: np.ndarray
     elimination: np.ndarray
@@ -76,7 +84,7 @@ def descend(
         if descent.shuffles:
             shuffle(order, mix(key, rows))
         row = 0
-        while row < rows:
+        while row + descent.least_batch <= rows:
             size = min(descent.batch_size, rows - row)
             end = row + size
             while row < end:
@@ -85,8 +93,8 @@ def descend(
                     chosen = order[row + observation]
                     take_row(pointer(inputs, chosen * features), features, first_layer, observation)
                     take_row(pointer(targets, chosen * outputs), outputs, chunk_targets, observation)
-                forward(machine, count, mix(key, row) | np.uint64(1))
-                backward(machine, count, True, row > end - size)
+                forward(machine, count, mix(key, row) | np.uint64(1), UPDATING)
+                backward(machine, count, True, UPDATING, row > end - size)
                 row += count
                 if is_raised(halt):
                     swap_float_mode(mode)
@@ -102,25 +110,45 @@ def descend(
 @inlined
 def _update(machine: Machine, descent: Descent, share: float, rate: float) -> None:
     """Move the weights by the batch's gradient, which is `share` times its sum."""
-    weights, gradient, rule = machine.weights, machine.gradient, descent.rule
-    zero, unbias = fill(weights, 0.0), 1.0
+    weights, rule, unbias = machine.weights, descent.rule, 1.0
+    shrinkage = rate * descent.weight_decay
+    clipping = _clipping(machine, descent, share) if descent.clip > 0 else 1.0
     if rule == ADAM:
         descent.powers[0] *= descent.mean_decay
         descent.powers[1] *= descent.square_decay
         rate /= 1.0 - descent.powers[0]
         unbias = 1.0 / math.sqrt(1.0 - descent.powers[1])
     for at in descent.live:
-        w, g, l1 = load(weights, at), load(gradient, at) * share, zero
-        if descent.penalised:
-            l1, l2, elimination = load(descent.l1, at), load(descent.l2, at), load(descent.elimination, at)
-            g += penalty(w, zero if rule == SGD else l1, l2, elimination)[1]
-        g = where(load(descent.movable, at) > 0.0, g, 0.0)
+        w = load(weights, at)
+        g = _gradient(machine, descent, at, share, clipping)
+        if shrinkage > 0:  # AdamW (Loshchilov and Hutter 2019).
+            w *= 1.0 - shrinkage * load(descent.decays, at)
         w -= rate * _direction(descent, at, g, unbias)
         if descent.penalised and rule == SGD:
             # L1 is a proximal step here, so that weights reach exactly 0.
-            left = abs(w) - rate * l1
+            left = abs(w) - rate * load(descent.l1, at)
             w = where(left < 0.0, 0.0, copysign(left, w))
         store(weights, at, w)
+
+
+@inlined
+def _gradient(machine: Machine, descent: Descent, at: int, share: float, factor: float) -> Vector:
+    """Of the batch's objective, times `factor`."""
+    g = load(machine.gradient, at) * share
+    if descent.penalised:
+        l1 = fill(g, 0.0) if descent.rule == SGD else load(descent.l1, at)
+        g += penalty(load(machine.weights, at), l1, load(descent.l2, at), load(descent.elimination, at))[1]
+    return where(load(descent.movable, at) > 0.0, g * factor, 0.0)
+
+
+@inlined
+def _clipping(machine: Machine, descent: Descent, share: float) -> float:
+    """min(1, clip / (‖g‖ + 1e-6)), as PyTorch's `clip_grad_norm_` has it."""
+    squares = fill(machine.weights, 0.0)
+    for at in descent.live:
+        g = _gradient(machine, descent, at, share, 1.0)
+        squares += g * g
+    return min(1.0, descent.clip / (math.sqrt(total(squares)) + 1e-6))
 
 
 @inlined

@@ -5,12 +5,13 @@ import math
 import numpy as np
 
 from playground.network.kernels.compiling import inlined
-from playground.network.kernels.vectors import Vector, nearest_power, polynomial, sqrt, where
+from playground.network.kernels.vectors import Vector, nearest_power, polynomial, rounded, sqrt, where
 
 _LOG2_E = 1 / math.log(2)
 _LN2_HIGH, _LN2_LOW = 0.693359375, -2.1219444005469058e-4  # n·high is exact.
 _ROOT_2 = math.sqrt(2)
 _PIVOT = 3.0
+_PI_HIGH, _PI_MIDDLE, _PI_LOW = 3.140625, 9.67502593994140625e-4, 1.509957990978376432e-7  # Likewise.
 
 
 def _scaled_tail_series(bits: int) -> list[float]:
@@ -32,6 +33,12 @@ def _scaled_tail_series(bits: int) -> list[float]:
 
 _exp_series = polynomial(lambda bits: [1 / math.factorial(k) for k in range(2, 8 if bits == 32 else 14)])
 _atanh_series = polynomial(lambda bits: [1 / k for k in range(1, 15 if bits == 32 else 33, 2)])
+_sine_series = polynomial(
+    lambda bits: [(-1) ** k / math.factorial(2 * k + 1) for k in range(7 if bits == 32 else 12)]
+)
+_cosine_series = polynomial(
+    lambda bits: [(-1) ** k / math.factorial(2 * k) for k in range(7 if bits == 32 else 12)]
+)
 _scaled_tail = polynomial(_scaled_tail_series)
 
 
@@ -52,6 +59,16 @@ def log1p(x: Vector) -> Vector:
     x = x / (1.0 + sqrt(1.0 + x))
     z = x / (2.0 + x)
     return 8.0 * z * _atanh_series(z * z)
+
+
+@inlined
+def sine_and_cosine(x: Vector) -> tuple[Vector, Vector]:
+    """From x = n·π + r with |r| ≤ π/2. Where rounding leaves x no phase, they still lie between −1 and 1."""
+    n = rounded(x * (1.0 / math.pi))
+    r = x - n * _PI_HIGH - n * _PI_MIDDLE - n * _PI_LOW
+    r = where(abs(r) > 1.6, 0.0, r)
+    sign = 1.0 - 2.0 * abs(n - 2.0 * rounded(0.5 * n))
+    return sign * r * _sine_series(r * r), sign * _cosine_series(r * r)
 
 
 @inlined

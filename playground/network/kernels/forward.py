@@ -1,4 +1,4 @@
-"""The forward pass: Z = σ(α₀ + αᵀX) layer by layer, then T = β₀ + βᵀZ and f = g(T)."""
+"""The forward pass: Z = σ(N(α₀ + αᵀX)) + R layer by layer, then T = β₀ + βᵀZ and f = g(T)."""
 
 from typing import Any
 
@@ -10,6 +10,7 @@ from playground.network.kernels.compiling import inlined, kernel
 from playground.network.kernels.elementary import exponential
 from playground.network.kernels.machine import PITCH, Machine
 from playground.network.kernels.matrices import multiply
+from playground.network.kernels.normalisation import normalise
 from playground.network.kernels.penalties import penalty
 from playground.network.kernels.vectors import (
     LANES,
@@ -32,8 +33,27 @@ def take_row(source: Memory, width: int, target: Memory, observation: int) -> No
         target[column * PITCH + observation] = source[column]
 
 
+@kernel
+def add_rows(source: Memory, target: Memory, units: int, count: int, keeps: bool) -> None:
+    """Add one layer's rows to another's, or put them there if it `keeps` nothing of its own."""
+    for lane in range(0, count, LANES):
+        for at in range(lane, units * PITCH, PITCH):
+            store(target, at, load(source, at) + load(target, at) if keeps else load(source, at))
+
+
+@kernel
+def weigh_rows(class_weights: Memory, targets: Memory, row_weights: Memory, units: int, count: int) -> None:
+    """Give each observation the weight of its class. A lone output stands for the second class."""
+    for lane in range(0, count, LANES):
+        weight = fill(targets, class_weights[0])
+        for unit in range(units):
+            own = fill(targets, class_weights[unit + (units == 1)])
+            weight = where(load(targets, unit * PITCH + lane) > 0.5, own, weight)
+        store(row_weights, lane, weight)
+
+
 @inlined
-def forward(machine: Machine, count: int, dropout_key: np.uint64) -> float:
+def forward(machine: Machine, count: int, dropout_key: np.uint64, statistics: int) -> float:
     """Run the chunk's `count` observations through, and return their activity penalty.
 
     A key of 0 turns dropout off.
@@ -43,6 +63,9 @@ def forward(machine: Machine, count: int, dropout_key: np.uint64) -> float:
         pointer(machine.sums, 0),
         pointer(machine.outputs, 0),
     )
+    if len(machine.class_weights):
+        chosen, units = pointer(machine.class_weights, 0), machine.layers[len(machine.layers) - 1].units
+        weigh_rows(chosen, pointer(machine.targets, 0), pointer(machine.row_weights, 0), units, count)
     activity = 0.0
     for number in range(len(machine.layers)):
         layer = machine.layers[number]
@@ -57,10 +80,15 @@ def forward(machine: Machine, count: int, dropout_key: np.uint64) -> float:
                     pointer(weights, block.start), 1, block.stride, pointer(outputs, block.source), PITCH,
                     layer_sums, PITCH, layer.units, block.rows, count, index > layer.first_block,
                 )  # fmt: skip
+        if layer.norm:
+            values, normalised = pointer(weights, layer.norm_start), pointer(machine.normalised, layer.start)
+            normalise(layer, values, layer_sums, normalised, count, statistics)
         if layer.function == SOFTMAX:
             _softmax(layer_sums, layer_outputs, layer.units, count)
         elif number > 0:
             _activate_layer(layer, layer_sums, layer_outputs, pointer(machine.slopes, layer.start), count)
+        if layer.residual:
+            add_rows(pointer(outputs, layer.residual), layer_outputs, layer.units, count, True)
         if layer.penalised:
             activity += _penalise(layer, layer_outputs, pointer(machine.d_activity, layer.start), count)
         if layer.dropout > 0 and dropout_key:

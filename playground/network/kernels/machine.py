@@ -17,17 +17,25 @@ PITCH = CHUNK + 16
 LOSS_CODES = ("cross_entropy", "squared", "absolute")
 CROSS_ENTROPY, SQUARED, ABSOLUTE = range(len(LOSS_CODES))
 
+NORMS = ("none", "layer", "batch")
+NO_NORM, BY_LAYER, BY_BATCH = range(len(NORMS))
+
+RUNNING, OWN, UPDATING = range(3)
+"""What batch normalisation uses: its running statistics, the chunk's own, or those while it updates them."""
+
+_WHOLE = "start units function first_block end_block penalised norm norm_start norm_stride residual adds_back"
 LAYER = np.dtype(
     [
-        *(
-            (name, np.int64)
-            for name in ("start", "units", "function", "first_block", "end_block", "penalised")
-        ),
+        *((name, np.int64) for name in _WHOLE.split()),
         *((name, np.float64) for name in ("leak", "dropout", "l1", "l2", "elimination")),
     ],
     align=True,
 )
-"""`start` is the offset of the layer's first row. The penalties are those on its activity."""
+"""`start` is the offset of the layer's first row. The penalties are those on its activity.
+
+Its values of normalisation are rows of `norm_stride` from `norm_start` in the weights. `residual` is the
+`start` of the layer whose outputs it adds, or 0; `adds_back` says that errors have already been sent there.
+"""
 
 BLOCK = np.dtype(
     [
@@ -59,8 +67,16 @@ class Machine(NamedTuple):
     """Dropout's factor: 0, or 1/(1−φ)."""
     d_activity: np.ndarray
     """The derivative of the activity penalty."""
+    normalised: np.ndarray
+    """x̂, in the layers that normalise."""
     targets: np.ndarray
     """The chunk's targets, a row for each output."""
     errors_transposed: np.ndarray
     """One layer's errors, with a row for each observation."""
     loss: int
+    class_weights: np.ndarray
+    """Empty if every row counts alike."""
+    row_weights: np.ndarray
+    """The chunk's."""
+    threshold: float
+    """Of two classes, the second is predicted above this probability."""

@@ -26,7 +26,7 @@ from playground.network.kernels.vectors import (
     where,
 )
 
-LOSS, ACTIVITY, MISTAKES, SQUARES = range(4)
+LOSS, UNWEIGHTED_LOSS, ACTIVITY, MISTAKES, SQUARES = range(5)
 """The columns of `Findings.totals`. From SQUARES on, there is one for each output."""
 
 
@@ -45,7 +45,7 @@ class Findings(NamedTuple):
 @EntryPoint
 def sweep(
     machine: Machine, members: np.ndarray, places: np.ndarray, inputs: np.ndarray, targets: np.ndarray,
-    findings: Findings, halt: np.ndarray,
+    statistics: int, findings: Findings, halt: np.ndarray,
 ) -> bool:  # fmt: skip
     """Fill in `findings`, or return False if halted. `places` says where each parameter lies."""
     mode = swap_float_mode(FLUSH_DENORMALS)
@@ -64,12 +64,23 @@ def sweep(
             for observation in range(count):
                 take_row(pointer(inputs, (row + observation) * features), features, first_layer, observation)
                 take_row(pointer(targets, (row + observation) * outputs), outputs, chunk_targets, observation)
-            totals[ACTIVITY] += forward(machine, count, np.uint64(0))
+            totals[ACTIVITY] += forward(machine, count, np.uint64(0), statistics)
             if outputs:
                 sums, values = pointer(machine.sums, last.start), pointer(machine.outputs, last.start)
-                _score(last, machine.loss, sums, values, chunk_targets, count, totals)
+                row_weights = pointer(machine.row_weights, 0)
+                _score(
+                    last,
+                    machine.loss,
+                    machine.threshold,
+                    sums,
+                    values,
+                    chunk_targets,
+                    row_weights,
+                    count,
+                    totals,
+                )
             if findings.gradients.size:
-                backward(machine, count, False, row > 0)
+                backward(machine, count, False, statistics, row > 0)
             _trace(machine, findings, member, row, count)
             if is_raised(halt):
                 swap_float_mode(mode)
@@ -93,7 +104,15 @@ def _trace(machine: Machine, findings: Findings, member: int, row: int, count: i
 
 @kernel
 def _score(
-    layer: Any, loss: int, sums: Memory, values: Memory, targets: Memory, count: int, totals: Memory
+    layer: Any,
+    loss: int,
+    threshold: float,
+    sums: Memory,
+    values: Memory,
+    targets: Memory,
+    row_weights: Memory,
+    count: int,
+    totals: Memory,
 ) -> None:
     for lane in range(0, count, LANES):
         real, losses = first_lanes(count - lane), fill(sums, 0.0)
@@ -108,9 +127,10 @@ def _score(
                 losses += where(t > 0.0, t, 0.0) - y * t + log1p(exponential(-abs(t))[0])
         if loss == CROSS_ENTROPY and layer.function == SOFTMAX:
             losses = _deviance(pointer(sums, lane), pointer(targets, lane), layer.units)
-        totals[LOSS] += total(where(real, losses, 0.0))
+        totals[LOSS] += total(where(real, losses * load(row_weights, lane), 0.0))
+        totals[UNWEIGHTED_LOSS] += total(where(real, losses, 0.0))
         totals[MISTAKES] += total(
-            where(real, _mistakes(layer, pointer(values, lane), pointer(targets, lane)), 0.0)
+            where(real, _mistakes(layer, threshold, pointer(values, lane), pointer(targets, lane)), 0.0)
         )
 
 
@@ -129,13 +149,17 @@ def _deviance(sums: Memory, targets: Memory, units: int) -> Vector:
 
 
 @inlined
-def _mistakes(layer: Any, values: Memory, targets: Memory) -> Vector:
-    """1 where the likeliest class is not the true one. A tie goes to the first class."""
+def _mistakes(layer: Any, threshold: float, values: Memory, targets: Memory) -> Vector:
+    """1 where the predicted class is not the true one. A tie goes to the first class."""
     lowest = -1.0 if layer.function == TANH else 0.0
     middle, one = (lowest + 1.0) / 2, fill(values, 1.0)
     missed = where(load(targets, 0) > middle, 0.0, one)
     if layer.units == 1:
-        return where(load(values, 0) > middle, missed, one - missed)
+        return where(load(values, 0) > lowest + threshold * (1.0 - lowest), missed, one - missed)
+    if layer.units == 2 and layer.function == SOFTMAX:
+        return where(
+            load(values, PITCH) * (1.0 - threshold) > load(values, 0) * threshold, one - missed, missed
+        )
     best = fill(values, lowest)
     for unit in range(layer.units):
         value = load(values, unit * PITCH)

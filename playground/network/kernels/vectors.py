@@ -115,6 +115,12 @@ def sqrt(_: Any, x: Any) -> Any:
 
 
 @intrinsic
+def rounded(_: Any, x: Any) -> Any:
+    """The nearest whole number."""
+    return x(x), lambda context, builder, signature, values: _call(builder, "llvm.nearbyint", *values)
+
+
+@intrinsic
 def copysign(_: Any, size: Any, sign: Any) -> Any:
     return size(size, sign), lambda context, builder, _, values: _call(builder, "llvm.copysign", *values)
 

@@ -34,7 +34,7 @@ class OutputStage:
         count = problem.graph.outputs
         network = Network.checked({"hidden": [], "init": {"weights": {"0-1": np.eye(count).tolist()}}})
         graph = Graph(network, count, count, None)
-        self._layout = Layout(graph, problem.output_function, problem.loss)
+        self._layout = Layout(graph, problem.output_function, problem.loss, problem.class_weights)
         self._copying = starting_parameters(graph, 0)
 
     def outputs(self, sums: np.ndarray) -> np.ndarray:
@@ -100,7 +100,8 @@ class Booster(SingleLearner):
         fit, shown, (inputs, targets) = self.fit(final), self.parameters[None], self.setup.samples["train"]
         # The squared loss has the slope 2(h − y), so these targets hand the sum's slopes to the member.
         residuals = self._linear.outputs(shown, inputs, halt)[0]
-        residuals = residuals - self._head.slopes(fit.sums(inputs, halt), targets) / 2
+        sums = fit.sums(inputs, halt)
+        residuals = residuals - self._head.slopes(sums, targets) / 2
         found = self._linear.without_activity_penalty().sweep(
             shown, inputs, residuals, gradients=True, halt=halt
         )
@@ -108,7 +109,9 @@ class Booster(SingleLearner):
         measures = judge(
             fit, self.setup, Measures(0, {}, {}, gradient, self.setup.layer_sizes(gradient)), halt
         )
-        return replace(measures, objective=measures.loss["train"] * len(inputs) * self.objective.share)
+        return replace(
+            measures, objective=self._head.loss(sums, targets) * len(inputs) * self.objective.share
+        )
 
     def restore(self, state: State, problem: Problem) -> None:
         start = starting_parameters(problem.graph, state.experiment.seed)
@@ -159,6 +162,8 @@ class Booster(SingleLearner):
         """T₀ is the best constant, as nearly as a formula gives it."""
         problem, targets = self.problem, self.setup.samples["train"].targets
         centre = LOSSES[problem.loss].best_constant(targets)
+        if problem.class_weights:
+            centre = np.average(targets, axis=0, weights=problem.row_weights(self.setup.rows))
         share = ((1 + centre) / 2 if problem.output_function == "tanh" else centre).clip(1e-3, 1 - 1e-3)
         odds = np.log(share / (1 - share))
         inverses = {"sigmoid": odds, "tanh": odds / 2, "softmax": np.log(share)}

@@ -131,4 +131,4 @@ class Committee:
                 fit.each(dataset.points[part], halt).mean(axis=0, where=unseen[:, part, None])
                 for part in fit.parts(rows)
             ]
-            return error_of(dataset, rows, np.concatenate(predictions))
+            return error_of(dataset, rows, np.concatenate(predictions), fit.threshold)

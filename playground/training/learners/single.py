@@ -7,7 +7,7 @@ from time import perf_counter
 
 import numpy as np
 
-from playground.data.scaling import Scaling
+from playground.data.scaling import Scaling, input_keys
 from playground.methods.method import MethodState
 from playground.network.halting import Halt
 from playground.network.starts import starting_parameters
@@ -172,7 +172,12 @@ class SingleLearner:
         experiment, dataset, scaling, best = problem.experiment, problem.dataset, state.scaling, state.best
         growth, old = experiment.data.growth, self.problem
         running = growth is not None and growth.scaling == "running"
-        if running or dataset is not old.dataset or experiment.data != old.experiment.data:
+        # No change of the weights could make up for rescaling inputs that a residual passes on.
+        pinned = (
+            0 in experiment.network.residuals.values()
+            and input_keys(experiment.data, dataset) == scaling.features
+        )
+        if not pinned and (running or dataset is not old.dataset or experiment.data != old.experiment.data):
             fitted = Scaling.fit(experiment.data, dataset, dataset.arrived(state.number if running else 0))
             fitted = replace(fitted, target_centre=scaling.target_centre, target_spread=scaling.target_spread)
             parameters = rescale(problem.graph, parameters, scaling, fitted)

@@ -3,13 +3,20 @@
 import numpy as np
 
 from playground.exchange.formats.archive import Archive, Members, array_bytes
-from playground.network.graph import Graph
+from playground.network.graph import GAIN, RUNNING_MEAN, RUNNING_VARIANCE, SHIFT, Graph
+
+_NORM_NAMES = {
+    GAIN: "gains",
+    SHIFT: "shifts",
+    RUNNING_MEAN: "running-means",
+    RUNNING_VARIANCE: "running-variances",
+}
 
 
 class NamedWeights:
     """`weights-A-B` is (units of layer A, units of layer B), with 0 for an absent link.
 
-    `biases-B` is by unit.
+    `biases-B` and the values of normalisation are by unit.
     `patches-B` is (units of B, or its maps if they share; maps of the layer before; rows; columns).
     Several networks are stacked along a first axis.
     """
@@ -22,8 +29,10 @@ class NamedWeights:
         named |= {f"biases-{layer}": biases for layer, biases in graph.biases(numbers).items()}
         for layer, before in enumerate(graph.grids[:-1], 1):
             if before and (patch := graph.patch(layer)):
-                own = numbers[(graph.parameter_layers == layer) & ~graph.is_bias]
+                own = numbers[(graph.parameter_layers == layer) & graph.is_weight]
                 named[f"patches-{layer}"] = own.reshape(-1, before[0], patch.size, patch.size)
+        for layer in range(1, len(graph.sizes)):
+            named |= {f"{_NORM_NAMES[kind]}-{layer}": at + 1 for kind, at in graph.norm_places(layer).items()}
         self._places = {name: array.astype(np.int32) - 1 for name, array in named.items()}
         """The parameter at each place of each array, or −1."""
 

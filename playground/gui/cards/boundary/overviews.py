@@ -3,8 +3,8 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF
-from PySide6.QtGui import QFontMetricsF, QHideEvent, QPainter, QPen, QResizeEvent
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from playground.analysis.inspection.inputs import Components, Importance, components, importance
@@ -12,15 +12,15 @@ from playground.analysis.snapshot import Snapshot
 from playground.data.dataset import Dataset
 from playground.gui.controls import Label, column, short_number
 from playground.gui.plots.axes import Axes
+from playground.gui.plots.bars import Bars
 from playground.gui.plots.legend import Legend
 from playground.gui.plots.plot import Plot
 from playground.gui.plots.points import Points, shown_rows
 from playground.gui.plots.shading import value_table
-from playground.gui.plots.ticks import shortened
 from playground.gui.session.delay import Delay
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.session import Session
-from playground.gui.theme import faded, theme
+from playground.gui.theme import theme
 
 _REST = 400
 """Milliseconds between rankings while the run plays, which leaves the processor to the training."""
@@ -101,62 +101,11 @@ class ComponentsPage(QWidget):
             self.follow_run(snapshot)
 
 
-class _Bars(Plot):
-    """The longest first, and as many as there is room to name."""
-
-    def __init__(self) -> None:
-        super().__init__("Which inputs matter")
-        self.names: list[str] = []
-        self.rises = np.empty((0, 1))
-
-    def rank(self, names: tuple[str, ...], rises: np.ndarray) -> None:
-        order = np.argsort(-rises.mean(axis=1), kind="stable")
-        self.names, self.rises = [names[place] for place in order], rises[order]
-        self._fit()
-
-    def resizeEvent(self, event: QResizeEvent | None) -> None:
-        super().resizeEvent(event)
-        if "rises" in vars(self):  # pyqtgraph resizes itself while it is being made.
-            self._fit()
-
-    def _fit(self) -> None:
-        metrics = QFontMetricsF(theme.font("small"))
-        count = min(len(self.names), max(1, int((self.height() / metrics.height() - 3) / 1.15)))
-        if not count:
-            return
-        letters = max(8, int(0.36 * self.width() / metrics.averageCharWidth()))
-        self.named_y = [
-            (-float(place), shortened(name, letters)) for place, name in enumerate(self.names[:count])
-        ]
-        self.y_title = f"the top {count} of {len(self.names):,}" * (count < len(self.names))
-        low, high = min(0.0, self.rises[:count].min()), max(0.0, self.rises[:count].max())
-        room = 0.05 * (high - low) or 1.0
-        self.x_range, self.y_range = (low - room * (low < 0), high + room), (0.5 - count, 0.5)
-        self.lay_out()
-
-    def paint_over(self, painter: QPainter) -> None:
-        colours, count = theme.colours, len(self.named_y or ())
-        half = min(0.36 * self.area.height() / max(1, count), theme.px(14))
-        for place, rises in enumerate(self.rises[:count]):
-            start, end = self.to_pixel(0, -place), self.to_pixel(rises.mean(), -place)
-            bar = QRectF(start.x(), start.y() - half, end.x() - start.x(), 2 * half)
-            painter.fillRect(bar.normalized(), faded(colours.accent, 0.6))
-            painter.setPen(QPen(colours.text, theme.px(1)))
-            painter.drawLine(QLineF(self.to_pixel(rises.min(), -place), self.to_pixel(rises.max(), -place)))
-        painter.setPen(QPen(colours.muted, theme.px(1)))
-        painter.drawLine(QLineF(self.to_pixel(0, self.y_range[0]), self.to_pixel(0, self.y_range[1])))
-        super().paint_over(painter)
-        if self.cursor_at is not None and 0 <= (place := round(-self.to_data(self.cursor_at)[1])) < count:
-            self.paint_note(
-                painter, self.cursor_at, [self.names[place], short_number(self.rises[place].mean())]
-            )
-
-
 class ImportancePage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._player, self._job, self._delay = session.player, BackgroundJob(self), Delay(self, self.follow)
-        self.plot, self.note = _Bars(), Label("", "small", "muted", wrap=True)
+        self.plot, self.note = Bars("Which inputs matter"), Label("", "small", "muted", wrap=True)
         layout = column(self, 6)
         layout.addWidget(self.plot, 1)
         layout.addWidget(self.note)

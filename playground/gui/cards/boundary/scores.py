@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.curves import duration
-from playground.gui.controls import Figure, Label, column, restyle, row, set_tooltip, short_number
+from playground.gui.controls import Figure, Label, Pill, column, restyle, row, set_tooltip, short_number
 from playground.gui.session.player import Player
 from playground.gui.theme import theme
 
@@ -76,7 +76,13 @@ class Verdict(QFrame):
         self.label = Label(role="caption", wrap=True)
         self.label.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        column(self, 0, (12, 2, 10, 2)).addWidget(self.label)
+        self.cure = Pill("", kind="primary")
+        self.cure.setProperty("compact", True)
+        self.cure.clicked.connect(self._apply_cure)
+        layout = column(self, 0, (12, 2, 10, 2))
+        layout.addWidget(self.label, 1)
+        layout.addWidget(self.cure, 0, Qt.AlignmentFlag.AlignRight)
+        self.cure.hide()
         self.setProperty("surface", "well")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.setAccessibleName("Diagnosis")
@@ -91,8 +97,21 @@ class Verdict(QFrame):
     def _make_room(self) -> None:
         """For the longest sentence, so that the plot above does not jump when one appears."""
         width = max(1, self.width() - theme.px(22))
+        button = 0 if self.cure.isHidden() else self.cure.sizeHint().height() + theme.px(2)
         lines = min(5, max(2, -(-theme.px(1120) // width)))
-        self.setFixedHeight(max(theme.px(16 * lines), self.label.heightForWidth(width)) + theme.px(8))
+        self.setFixedHeight(
+            max(theme.px(16 * lines), self.label.heightForWidth(width) + button) + theme.px(8)
+        )
+
+    def _apply_cure(self) -> None:
+        """With the restart that it needs, as one undo step."""
+        document, snapshot = self._player.document, self._player.snapshot
+        if snapshot and snapshot.findings and self._player.is_current and (cure := snapshot.findings[0].cure):
+            with document.gesture():
+                if document.edit_all(cure.edits, cure.label) and cure.restarts:
+                    document.restart(cure.label)
+            if snapshot.number or snapshot.stopped == "diverged":
+                self._player.play()
 
     def _follow(self) -> None:
         snapshot = self._player.snapshot
@@ -100,7 +119,10 @@ class Verdict(QFrame):
         text = snapshot.findings[0].sentence if snapshot and warns else self._calm(snapshot)
         if snapshot and warns and snapshot.stopped == "converged":
             text = f"Converged. {text}"
-        if text != self.label.text():
+        cure = snapshot.findings[0].cure if snapshot and warns else None
+        if (text, cure.label if cure else "") != (self.label.text(), self.cure.text()):
+            self.cure.setText(cure.label if cure else "")
+            self.cure.setVisible(cure is not None)
             self.label.setText(text)
             self._make_room()
             set_tooltip(

@@ -99,8 +99,12 @@ class NetworkCard(ViewCard):
     def _describe(self) -> None:
         graph = self.diagram.scene.graph
         links = len(graph.links.parameter)
-        apart = "" if links == graph.parameters else f" · {counted(links, 'link')}"
-        self.set_subtitle(counted(graph.parameters, "parameter") + apart)
+        apart = (
+            ""
+            if links == graph.parameter_count or len(graph.norm_values.source)
+            else f" · {counted(links, 'link')}"
+        )
+        self.set_subtitle(counted(graph.parameter_count, "parameter") + apart)
         for button in (self.zoom_out, self.fit):
             button.setEnabled(self.diagram.places.viewpoint.zoom > 1)
         self._advise()

@@ -31,6 +31,7 @@ from playground.gui.controls import (
 from playground.gui.plots.shading import shades
 from playground.gui.session.session import Session
 from playground.gui.theme import lookup_table, theme
+from playground.training.scoring import decide
 
 _PAGES = {"mistakes": "Worst first", "confusion": "Confusion", "weights": "Weights", "pad": "Draw"}
 _MOST_TILES = 120
@@ -139,7 +140,11 @@ class DigitsCard(ViewCard):
         elif page == "pad":
             written, shown = bool(self.pad.strokes), dataset.classes
             self.probabilities.show_values(shown, snapshot.probed * written)
-            reading = shown[int(snapshot.probed.argmax())] if shown else short_number(snapshot.probed[0])
+            reading = (
+                shown[int(decide(snapshot.probed, snapshot.fit.threshold))]
+                if shown
+                else short_number(snapshot.probed[0])
+            )
             self.note.setText(
                 (f"It reads {reading}. " if written else "")
                 + "The diagram shows it centred and scaled like the training images, and each map's response."

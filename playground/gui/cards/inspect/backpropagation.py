@@ -8,11 +8,23 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
+from playground.analysis.inspection.notation import NOTATIONS, NotationName
 from playground.analysis.inspection.walkthrough import LinkCheck, Walkthrough, WorkedStage
 from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.inspect.card import InspectCard
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
-from playground.gui.controls import ElidingLabel, Label, Pill, column, row, scrolling, short_number
+from playground.gui.controls import (
+    Choice,
+    ElidingLabel,
+    Label,
+    Option,
+    Pill,
+    column,
+    row,
+    scrolling,
+    set_tooltip,
+    short_number,
+)
 from playground.gui.formula import Formula
 from playground.gui.plots.plane import value_text
 from playground.gui.session.framer import inspected_row
@@ -30,9 +42,15 @@ class Worked(NamedTuple):
 
 
 def _work(
-    snapshot: Snapshot, row: int, index: int, focus: int | None, parameter: int | None, halt: Halt
+    snapshot: Snapshot,
+    notation: NotationName,
+    row: int,
+    index: int,
+    focus: int | None,
+    parameter: int | None,
+    halt: Halt,
 ) -> Worked:
-    walk = Walkthrough(snapshot.setup, snapshot.parameters, row)
+    walk = Walkthrough(snapshot.setup, snapshot.parameters, row, notation)
     index = min(index, len(walk) - 1)
     return Worked(walk, index, walk.stage(index, focus), None if parameter is None else walk.check(parameter))
 
@@ -69,6 +87,12 @@ class BackpropagationCard(InspectCard):
         layout.addWidget(self.link_name)
         layout.addWidget(self.check)
         top.addWidget(self.observation, 1)
+        self.notation = Choice("Notation", [Option(name, each.label) for name, each in NOTATIONS.items()])
+        set_tooltip(
+            self.notation, "The letters of The Elements of Statistical Learning, or those of deep learning."
+        )
+        self.bind(self.notation, "backpropagation.notation")
+        top.addWidget(self.notation)
         top.addWidget(self.another)
         self.body.addLayout(top)
         self.body.addWidget(scroller, 1)
@@ -85,6 +109,7 @@ class BackpropagationCard(InspectCard):
 
     def follow(self) -> None:
         self.another.setHidden(self.view.guided)
+        self.notation.setHidden(self.view.guided)
         super().follow()
 
     def go_to(self, stage: int) -> None:
@@ -97,7 +122,15 @@ class BackpropagationCard(InspectCard):
         row, selection = inspected_row(snapshot.problem.dataset, self.view), self.diagram.selection
         focus = self.diagram.scene.number(selection.unit) if selection.unit else None
         parameter = snapshot.graph.parameter_of(selection.link) if selection.link else None
-        return partial(_work, snapshot, row, self.view.backpropagation.stage, focus, parameter)
+        return partial(
+            _work,
+            snapshot,
+            self.view.backpropagation.notation,
+            row,
+            self.view.backpropagation.stage,
+            focus,
+            parameter,
+        )
 
     def draw(self, result: Worked) -> None:
         self.worked, (walk, index, stage, check) = result, result

@@ -17,7 +17,7 @@ from playground.gui.plots.plot import Align, Plot, paint_arrow, write
 from playground.gui.plots.shading import shades
 from playground.gui.session.session import Session
 from playground.gui.theme import lookup_table, mix, theme
-from playground.network.graph import BIAS, Graph
+from playground.network.graph import CONSTANT_SOURCES, Graph
 from playground.network.halting import Halt
 
 _MOST_LISTED = 600
@@ -187,7 +187,7 @@ class LandscapeCard(InspectCard):
     def _option(self, graph: Graph, parameter: int) -> Option:
         scene = self.diagram.scene
         a, i, b, j = graph.addresses(graph.parameter_links.take(np.array([parameter])))[0].tolist()
-        source = "Bias" if a == BIAS else "Edge" if a < 0 else scene.unit_name((a, i))
+        source = CONSTANT_SOURCES[a].capitalize() if a < 0 else scene.unit_name((a, i))
         return Option(parameter, f"{source} → {scene.unit_name((b, j))}")
 
     def _list(self, graph: Graph, chosen: list[int]) -> None:

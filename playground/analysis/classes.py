@@ -1,0 +1,88 @@
+"""How well a classifier tells each class: errors by class, and the ROC and calibration curves."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from playground.data.dataset import Dataset
+from playground.network.halting import Halt
+from playground.training.scoring import decide, judged_rows
+
+if TYPE_CHECKING:
+    from playground.training.fit import Fit
+
+_BINS = 10
+
+
+class Roc(NamedTuple):
+    """For each score from the highest down, what comes of calling every row positive that reaches it."""
+
+    false_alarms: np.ndarray
+    hits: np.ndarray
+    """As shares of the negative and of the positive rows. Both start at 0 and end at 1."""
+    thresholds: np.ndarray
+
+    @property
+    def area(self) -> float:
+        """The chance that a positive row scores higher than a negative one, with ties counting half."""
+        return float(np.trapezoid(self.hits, self.false_alarms))
+
+
+class Calibration(NamedTuple):
+    """For each tenth of the range of probabilities that has rows."""
+
+    predicted: np.ndarray
+    observed: np.ndarray
+    counts: np.ndarray
+
+
+class ClassReport(NamedTuple):
+    """One class against the rest, on the judged rows."""
+
+    classes: tuple[str, ...]
+    positive: int
+    role: str
+    threshold: float
+    scores: np.ndarray
+    """Each row's probability of that class."""
+    is_positive: np.ndarray
+    confusion: np.ndarray
+    roc: Roc | None
+    calibration: Calibration
+
+
+def class_report(fit: Fit, dataset: Dataset, positive: int, halt: Halt | None = None) -> ClassReport:
+    role, rows = judged_rows(dataset)
+    with np.errstate(all="ignore"):
+        probabilities = np.nan_to_num(fit.predict(dataset.points[rows], halt))
+    scores, own = probabilities[:, positive], dataset.targets[rows] == positive
+    counts = count_pairs(dataset, rows, decide(probabilities, fit.threshold))
+    curves = roc(scores, own), calibration(scores, own)
+    return ClassReport(dataset.classes, positive, role, fit.threshold, scores, own, counts, *curves)
+
+
+def count_pairs(dataset: Dataset, rows: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    """Counts by true class, then predicted class."""
+    count = len(dataset.classes)
+    return np.bincount(dataset.targets[rows] * count + predicted, minlength=count**2).reshape(count, count)
+
+
+def roc(scores: np.ndarray, positive: np.ndarray) -> Roc | None:
+    """None unless both kinds of row are there."""
+    if positive.all() or not positive.any() or not np.isfinite(scores).all():
+        return None
+    order = np.argsort(-scores, kind="stable")
+    last_of_ties = np.append(np.diff(scores[order]) != 0, True)
+    hits, false_alarms = (
+        np.append(0, np.cumsum(kind[order])[last_of_ties]) for kind in (positive, ~positive)
+    )
+    return Roc(false_alarms / false_alarms[-1], hits / hits[-1], np.append(1, scores[order][last_of_ties]))
+
+
+def calibration(scores: np.ndarray, positive: np.ndarray) -> Calibration:
+    bins = np.searchsorted(np.linspace(0, 1, _BINS + 1)[1:-1], scores)
+    counts, predicted, observed = (np.bincount(bins, weights, _BINS) for weights in (None, scores, positive))
+    used = counts > 0
+    return Calibration(predicted[used] / counts[used], observed[used] / counts[used], counts[used])

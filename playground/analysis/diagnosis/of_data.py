@@ -1,0 +1,97 @@
+"""Faults that lie in the data, or in how they reach the network."""
+
+import numpy as np
+
+from playground.analysis.diagnosis.evidence import Advice, Evidence
+from playground.data.tables.cells import listed, quoted
+from playground.training.scoring import decide, judged_rows
+
+_MOST_ROWS = 2000
+
+
+def unreachable_targets(evidence: Evidence) -> Advice | None:
+    sentence = evidence.run.problem.unreachable
+    return (
+        Advice(sentence, evidence.cure("Use the identity output", {"network.output.function": "identity"}))
+        if sentence
+        else None
+    )
+
+
+def unscaled_targets(evidence: Evidence) -> Advice | None:
+    run, dataset = evidence.run, evidence.run.problem.dataset
+    if dataset.classes or run.experiment.data.scale_targets or evidence.learned > 0.5:
+        return None
+    targets = run.setup.samples["train"].targets
+    for name, values in zip(dataset.target_names, targets.T, strict=True):
+        if np.sqrt((values**2).mean()) > 10 or 0 < values.std() < 0.01:
+            return Advice(
+                f"Unscaled target: {name} runs from {values.min():.6g} to {values.max():.6g}, but the "
+                "starting weights and the steps suit values near 1. Scale the targets.",
+                evidence.cure("Scale the targets", {"data.scale_targets": True}),
+                (
+                    "dead_units",
+                    "rate_too_high",
+                    "exploding_gradients",
+                    "saturated_units",
+                    "vanishing_gradients",
+                    "stuck_at_chance",
+                ),
+            )
+    return None
+
+
+def unseen_labels(evidence: Evidence) -> Advice | None:
+    dataset = evidence.run.problem.dataset
+    if not dataset.classes or not len(dataset.test):
+        return None
+    trained, tested = (
+        np.bincount(dataset.targets[rows], minlength=len(dataset.classes))
+        for rows in (dataset.train, dataset.test)
+    )
+    unseen = np.flatnonzero((trained == 0) & (tested > 0))
+    if not len(unseen):
+        return None
+    labels, known = ([dataset.classes[k] for k in places] for places in (unseen, np.flatnonzero(trained)))
+    return Advice(
+        f"Unseen labels: {tested[unseen].sum():,} of the {len(dataset.test):,} test rows are labelled "
+        f"{listed(labels, 3)}, and no training row is, so they cannot be got right. "
+        f"The training rows have {listed(known, 3)}. Check the spelling, or train on such rows too.",
+        explains=("overfitting",),
+    )
+
+
+def unscaled_inputs(evidence: Evidence) -> Advice | None:
+    if evidence.run.experiment.data.scaling != "none" or evidence.learned > 0.5:
+        return None
+    inputs = evidence.run.setup.samples["train"].inputs
+    size = np.sqrt((inputs**2).mean(axis=0))
+    worst = int(size.argmax())
+    if 0.01 < size[worst] < 25 or not size[worst]:
+        return None
+    return Advice(
+        f"Unscaled inputs: input {worst + 1} runs from {inputs[:, worst].min():.4g} to "
+        f"{inputs[:, worst].max():.4g}, "
+        "but the starting weights suit values near 1. Standardise the inputs.",
+        evidence.cure("Standardise the inputs", {"data.scaling": "standardize"}),
+    )
+
+
+def rare_class(evidence: Evidence) -> Advice | None:
+    run, dataset = evidence.run, evidence.run.problem.dataset
+    if not dataset.classes or not run.number or (run.number < 10 and not run.stopped):
+        return None
+    shares = np.bincount(dataset.targets[dataset.train], minlength=len(dataset.classes)) / len(dataset.train)
+    rare, (role, rows) = np.flatnonzero((shares > 0) & (shares < 0.4 / len(shares))), judged_rows(dataset)
+    error = evidence.measures.error[role.removesuffix("ing")]
+    for number in rare[np.argsort(shares[rare])][:3]:
+        own = rows[dataset.targets[rows] == number][:_MOST_ROWS]
+        missed = np.count_nonzero(decide(run.fit.predict(dataset.points[own]), run.fit.threshold) != number)
+        if missed >= max(3, 0.4 * len(own), 2 * error * len(own)):
+            return Advice(
+                f"A rare class is missed: {missed:,} of {len(own):,} {role} rows of "
+                f"{quoted(dataset.classes[number])} are misclassified, which an error of {error:.1%} hides. "
+                "Balance the class weights" + (", or move the threshold." if len(shares) == 2 else "."),
+                evidence.cure("Balance the classes", {"training.class_weights": "balanced"}),
+            )
+    return None

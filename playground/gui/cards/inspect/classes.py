@@ -1,0 +1,239 @@
+"""How well each class is told from the others: a threshold to drag, ROC, calibration and errors by class."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
+from PySide6.QtWidgets import QWidget
+
+from playground.analysis.classes import ClassReport, class_report
+from playground.analysis.snapshot import Snapshot
+from playground.gui.cards.inspect.card import InspectCard
+from playground.gui.cards.inspect.subjects import InspectedNetworkCard
+from playground.gui.controls import (
+    Choice,
+    Label,
+    NumberBox,
+    Option,
+    Span,
+    column,
+    row,
+    set_tooltip,
+    short_number,
+)
+from playground.gui.forms import Field
+from playground.gui.plots.bars import Bars
+from playground.gui.plots.legend import Legend
+from playground.gui.plots.plot import Plot
+from playground.gui.plots.ticks import shortened
+from playground.gui.session.session import Session
+from playground.gui.theme import faded, theme
+from playground.network.halting import Halt
+
+_UNIT_RANGE = (-0.03, 1.03)
+_BINS = 25
+
+
+class _Scores(Plot):
+    """The predicted probabilities: of the class's own rows upward, and of the others downward."""
+
+    pressed, released, dragged = Signal(), Signal(), Signal(float)
+
+    def __init__(self) -> None:
+        super().__init__("Predicted probabilities")
+        self.shares = np.zeros((2, _BINS))
+        self.colours = (QColor(), QColor())
+        self.threshold: float | None = None
+        self.x_range, self.y_range, self.named_y = _UNIT_RANGE, (-1.08, 1.08), [(0.0, "")]
+
+    def paint_over(self, painter: QPainter) -> None:
+        for shares, colour, sign in zip(self.shares, self.colours, (1, -1), strict=True):
+            for place, share in enumerate(shares / (shares.max() or 1)):
+                bar = QRectF(
+                    self.to_pixel(place / _BINS, 0), self.to_pixel((place + 1) / _BINS, sign * share)
+                )
+                painter.fillRect(bar.normalized().adjusted(0, 0, -1, 0), faded(colour, 0.8))
+        if self.threshold is not None:
+            x, radius = self.to_pixel(self.threshold, 0).x(), 5.0 * theme.scale
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(theme.colours.text, theme.px(2)))
+            painter.setBrush(theme.colours.card)
+            painter.drawLine(QLineF(x, self.area.top(), x, self.area.bottom()))
+            painter.drawEllipse(QPointF(x, self.area.center().y()), radius, radius)
+        super().paint_over(painter)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.pressed.emit()
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.threshold is not None and event.buttons() & Qt.MouseButton.LeftButton:
+            self.dragged.emit(round(min(max(self.to_data(event.position())[0], 0.01), 0.99), 2))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.released.emit()
+
+
+class _UnitSquare(Plot):
+    """A curve beside the diagonal, with some of its places marked."""
+
+    def __init__(self, name: str, x_title: str, y_title: str) -> None:
+        super().__init__(name)
+        self.x_range = self.y_range = _UNIT_RANGE
+        self.x_title, self.y_title = x_title, y_title
+        self._diagonal, self._curve = self.line(), self.line(1)
+        self.marked = np.empty((0, 2))
+
+    def show_curve(self, curve: np.ndarray, marked: np.ndarray) -> None:
+        self._diagonal.show(
+            np.array([[0.0, 0], [1, 1]]), self.pen(theme.colours.faint, 1, Qt.PenStyle.DotLine)
+        )
+        self._curve.show(curve, self.pen(theme.colours.accent))
+        self.marked = marked
+
+    def paint_over(self, painter: QPainter) -> None:
+        super().paint_over(painter)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(theme.colours.card, theme.scale))
+        painter.setBrush(theme.colours.text)
+        for x, y in self.marked.tolist():
+            painter.drawEllipse(self.to_pixel(x, y), 4.0 * theme.scale, 4.0 * theme.scale)
+
+
+class ClassesCard(InspectCard):
+    rest = 150
+
+    def __init__(self, session: Session, network: InspectedNetworkCard) -> None:
+        super().__init__(session, network)
+        self.report: ClassReport | None = None
+        self.chosen, self.weight = Choice("Class"), NumberBox("Weight of this class", framed=True)
+        self.scores, self.legend, self.errors = _Scores(), Legend(), Bars("Errors by class")
+        self.roc = _UnitSquare("ROC curve", "false alarms", "hits")
+        self.calibration = _UnitSquare("Calibration", "predicted", "observed")
+        self.area, self.nothing = Label(role="small_strong"), Label(role="caption", tone="muted", wrap=True)
+        self.errors.x_title = "% misclassified"
+        set_tooltip(self.weight, "The loss of each row of this class is multiplied by this.")
+        set_tooltip(
+            self.roc, "For every threshold, the share of the class found against that of the rest called so."
+        )
+        set_tooltip(
+            self.calibration,
+            "For each tenth of the probabilities, the share of its rows that are of the class.",
+        )
+
+        self._controls, self._plots = QWidget(), QWidget()
+        controls, plots, curves = row(self._controls, 8), column(self._plots, 4), row()
+        own = row()
+        own.addWidget(self.chosen, 1)
+        own.addWidget(Label("weight", "caption", "muted"))
+        own.addWidget(self.weight)
+        controls.addLayout(own, 3)
+        self.balance = Choice(
+            "Class weights",
+            [Option("none", "all alike"), Option("balanced", "balanced"), Option("own", "by hand")],
+        )
+        controls.addWidget(self.balance, 2)
+        for title, plot in ((self.area, self.roc), (Label("Calibration", "small_strong"), self.calibration)):
+            curves.addLayout(titled := column(spacing=0), 1)
+            titled.addWidget(title)
+            titled.addWidget(plot, 1)
+        self.threshold = Field(self.document, "training.threshold")
+        for widget, share in ((self.threshold, 0), (self.scores, 3), (self.legend, 0)):
+            plots.addWidget(widget, share)
+        plots.addLayout(curves, 5)
+        plots.addWidget(self.errors, 3)
+        for widget, share in ((self._controls, 0), (self._plots, 1), (self.nothing, 1)):
+            self.body.addWidget(widget, share)
+
+        self.chosen.chosen.connect(partial(session.view.edit, "classes.positive"))
+        self.balance.chosen.connect(self._choose_weights)
+        self.weight.typed.connect(self._type_weight)
+        self.scores.pressed.connect(self.document.begin_gesture)
+        self.scores.released.connect(self.document.end_gesture)
+        self.scores.dragged.connect(self._drag_threshold)
+
+    @property
+    def _positive(self) -> int:
+        count, chosen = len(self.document.dataset.classes), self.view.classes.positive
+        return max(0, count - 1 if chosen is None else min(chosen, count - 1))
+
+    def follow(self) -> None:
+        problem, classes = self.document.problem, self.document.dataset.classes
+        self.nothing.setText("This view is for classes, and these data are a regression.")
+        self.nothing.setHidden(bool(classes))
+        self._plots.setVisible(bool(classes))
+        self._controls.setVisible(bool(classes) and not self.view.guided)
+        self.threshold.setVisible(len(classes) == 2 and not self.view.guided)
+        if (
+            options := [Option(n, shortened(name, 24)) for n, name in enumerate(classes)]
+        ) != self.chosen.options:
+            self.chosen.set_options(options)
+        self.chosen.set_value(self._positive)
+        weights = problem.experiment.training.class_weights
+        self.balance.set_value("own" if isinstance(weights, dict) else weights)
+        self.weight.show_text(
+            short_number(problem.class_weights[self._positive] if problem.class_weights else 1)
+        )
+        super().follow()
+
+    def _drag_threshold(self, probability: float) -> None:
+        """The setting is on the probability of the second class."""
+        self.document.edit("training.threshold", probability if self._positive else round(1 - probability, 2))
+
+    def _own_weights(self) -> dict[str, float]:
+        classes = self.document.dataset.classes
+        return dict(zip(classes, self.document.problem.class_weights or (1.0,) * len(classes), strict=True))
+
+    def _choose_weights(self, kind: str) -> None:
+        weights = self._own_weights() if kind == "own" else kind
+        self.document.edit_all(
+            {"training.class_weights": weights}, f"Class weights: {self.balance.currentText()}"
+        )
+
+    def _type_weight(self, text: str) -> None:
+        label = self.document.dataset.classes[self._positive]
+        try:
+            weights = self._own_weights() | {label: Span(0, 1).read(text)}
+            self.document.edit_all({"training.class_weights": weights}, f"Weight of {label}: {text}")
+        except ValueError as error:
+            self.document.refuse(str(error))
+        self.follow()
+
+    def job(self, snapshot: Snapshot) -> Callable[[Halt], ClassReport] | None:
+        dataset = snapshot.problem.dataset
+        if not dataset.classes or dataset.classes != self.document.dataset.classes:
+            self.set_subtitle("")
+            return None
+        return partial(class_report, snapshot.fit, dataset, self._positive)
+
+    def draw(self, report: ClassReport) -> None:
+        self.report, classes, number, scores = report, report.classes, report.positive, self.scores
+        name, two = shortened(classes[number], 20), len(classes) == 2
+        self.set_subtitle(f"{report.confusion.sum():,} {report.role} rows")
+        own, rest = report.scores[report.is_positive], report.scores[~report.is_positive]
+        scores.shares = np.array([np.histogram(part, _BINS, (0, 1))[0] for part in (own, rest)])
+        scores.colours = (
+            theme.class_colour(number),
+            theme.class_colour(1 - number) if two else theme.colours.muted,
+        )
+        scores.threshold = None if not two else report.threshold if number else 1 - report.threshold
+        scores.x_title = f"probability of {name}"
+        scores.viewport().setCursor(Qt.CursorShape.SizeHorCursor if two else Qt.CursorShape.ArrowCursor)
+        scores.lay_out()
+        self.legend.show_key((), f"up: rows of {name} · down: the others · each to its own scale")
+        counts, curve, nothing = report.confusion, report.roc, np.empty((0, 2))
+        if curve:
+            called = counts[:, number]
+            here = [[(called.sum() - called[number]) / len(rest), called[number] / len(own)]]
+            self.roc.show_curve(np.column_stack(curve[:2]), np.array(here))
+        else:
+            self.roc.show_curve(nothing, nothing)
+        self.area.setText(f"ROC · area {curve.area:.3f}" if curve else "ROC")
+        places = np.column_stack(report.calibration[:2])
+        self.calibration.show_curve(places, places)
+        totals = counts.sum(axis=1)
+        missed, present = totals - counts.diagonal(), np.flatnonzero(totals)
+        names = tuple(f"{shortened(classes[k], 10)}: {missed[k]:,} of {totals[k]:,}" for k in present)
+        self.errors.rank(names, 100 * (missed[present] / totals[present])[:, None])

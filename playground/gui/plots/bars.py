@@ -1,0 +1,61 @@
+"""Named bars, each the mean of its values, with a line over their range."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QResizeEvent
+
+from playground.gui.controls import short_number
+from playground.gui.plots.plot import Plot
+from playground.gui.plots.ticks import shortened
+from playground.gui.theme import faded, theme
+
+
+class Bars(Plot):
+    """The longest first, and as many as there is room to name."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.names: list[str] = []
+        self.values = np.empty((0, 1))
+
+    def rank(self, names: tuple[str, ...], values: np.ndarray) -> None:
+        order = np.argsort(-values.mean(axis=1), kind="stable")
+        self.names, self.values = [names[place] for place in order], values[order]
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if "values" in vars(self):  # pyqtgraph resizes itself while it is being made.
+            self._fit()
+
+    def _fit(self) -> None:
+        metrics = QFontMetricsF(theme.font("small"))
+        count = min(len(self.names), max(1, int((self.height() / metrics.height() - 3) / 1.15)))
+        if not count:
+            return
+        letters = max(8, int(0.36 * self.width() / metrics.averageCharWidth()))
+        self.named_y = [
+            (-float(place), shortened(name, letters)) for place, name in enumerate(self.names[:count])
+        ]
+        self.y_title = f"the top {count} of {len(self.names):,}" * (count < len(self.names))
+        low, high = min(0.0, self.values[:count].min()), max(0.0, self.values[:count].max())
+        room = 0.05 * (high - low) or 1.0
+        self.x_range, self.y_range = (low - room * (low < 0), high + room), (0.5 - count, 0.5)
+        self.lay_out()
+
+    def paint_over(self, painter: QPainter) -> None:
+        colours, count = theme.colours, len(self.named_y or ())
+        half = min(0.36 * self.area.height() / max(1, count), theme.px(14))
+        for place, values in enumerate(self.values[:count]):
+            start, end = self.to_pixel(0, -place), self.to_pixel(values.mean(), -place)
+            bar = QRectF(start.x(), start.y() - half, end.x() - start.x(), 2 * half)
+            painter.fillRect(bar.normalized(), faded(colours.accent, 0.6))
+            painter.setPen(QPen(colours.text, theme.px(1)))
+            painter.drawLine(QLineF(self.to_pixel(values.min(), -place), self.to_pixel(values.max(), -place)))
+        painter.setPen(QPen(colours.muted, theme.px(1)))
+        painter.drawLine(QLineF(self.to_pixel(0, self.y_range[0]), self.to_pixel(0, self.y_range[1])))
+        super().paint_over(painter)
+        if self.cursor_at is not None and 0 <= (place := round(-self.to_data(self.cursor_at)[1])) < count:
+            self.paint_note(
+                painter, self.cursor_at, [self.names[place], short_number(self.values[place].mean())]
+            )
