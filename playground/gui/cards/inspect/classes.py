@@ -144,8 +144,8 @@ class ClassesCard(InspectCard):
             plots.addWidget(widget, share)
         plots.addLayout(curves, 5)
         plots.addWidget(self.errors, 3)
-        for widget, share in ((self._controls, 0), (self._plots, 1), (self.nothing, 1)):
-            self.body.addWidget(widget, share)
+        for part, share in ((self._controls, 0), (self._plots, 1), (self.nothing, 1)):
+            self.body.addWidget(part, share)
 
         self.chosen.chosen.connect(partial(session.view.edit, "classes.positive"))
         self.balance.chosen.connect(self._choose_weights)
