@@ -160,7 +160,20 @@ def _same_rows(one: Experiment, other: Experiment) -> bool:
     return alike and one.data.source.held.saved is other.data.source.held.saved
 
 
-def chance_loss(problem: Problem, targets: np.ndarray) -> float:
-    """The training loss of the best prediction that ignores the inputs."""
+def best_constant(problem: Problem, targets: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """The outputs that training comes to if it ignores the inputs. `targets` are those of `rows`."""
     loss = LOSSES[problem.loss]
-    return float(loss.terms(loss.best_constant(targets), targets, problem.output_function).sum(axis=1).mean())
+    if not problem.class_weights:
+        return loss.best_constant(targets)
+    weights = problem.row_weights(rows)
+    if loss.smooth:
+        return np.average(targets, axis=0, weights=weights)
+    return np.quantile(targets, 0.5, axis=0, weights=weights, method="inverted_cdf")
+
+
+def chance_loss(problem: Problem, targets: np.ndarray, rows: np.ndarray) -> float:
+    """The training loss of that constant, unweighted like every loss that is reported."""
+    terms = LOSSES[problem.loss].terms(
+        best_constant(problem, targets, rows), targets, problem.output_function
+    )
+    return float(terms.sum(axis=1).mean())

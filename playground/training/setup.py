@@ -85,7 +85,7 @@ class Setup:
 
     @cached_property
     def chance(self) -> float:
-        return chance_loss(self.problem, self.samples["train"].targets)
+        return chance_loss(self.problem, self.samples["train"].targets, self.rows)
 
     @cached_property
     def plain_layout(self) -> Layout:

@@ -40,6 +40,8 @@ def test_class_weights_give_scikit_learn_s_weighted_logistic_regression(classes,
     weighted = metrics.log_loss(y, run.fit.predict(x), sample_weight=row_weights, normalize=False)
     assert measures.objective == pytest.approx(weighted / len(y))
     assert measures.error["train"] == pytest.approx(1 - peer.score(x, y), abs=0.005)
+    guess = np.bincount(dataset.targets[dataset.train], row_weights) / row_weights.sum()
+    assert run.setup.chance == pytest.approx(metrics.log_loss(y, np.tile(guess, (len(y), 1))))
     assert "stuck_at_chance" not in [finding.name for finding in findings(run)]
 
 

@@ -11,7 +11,6 @@ import numpy as np
 from playground.analysis.units import Census
 from playground.network.activations import ACTIVATIONS
 from playground.network.graph import Graph
-from playground.network.losses import LOSSES
 from playground.network.starts import starting_parameters
 from playground.settings import InputError
 from playground.training.history import Curves
@@ -48,12 +47,7 @@ class Evidence:
     @cached_property
     def learned(self) -> float:
         """The share of the chance-level loss that training has removed."""
-        setup, loss = self.run.setup, self.measures.loss["train"]
-        chance, problem, targets = setup.chance, setup.problem, setup.samples["train"].targets
-        if problem.class_weights:
-            weights, terms = problem.row_weights(setup.rows), LOSSES[problem.loss].terms
-            guessed = terms(np.average(targets, axis=0, weights=weights), targets, problem.output_function)
-            chance, loss = np.mean(weights * guessed.sum(axis=1)), setup.loss(self.run.parameters, "train")
+        chance, loss = self.run.setup.chance, self.measures.loss["train"]
         return 1 - loss / chance if chance else 1.0
 
     @cached_property

@@ -13,12 +13,11 @@ from playground.network.graph import Graph
 from playground.network.halting import Halt
 from playground.network.kernels.sweep import LOSS
 from playground.network.layout import Layout
-from playground.network.losses import LOSSES
 from playground.network.starts import starting_parameters
 from playground.settings import Stream
 from playground.training.fit import NetworkFit
 from playground.training.learners.single import SingleLearner
-from playground.training.problem import Problem
+from playground.training.problem import Problem, best_constant
 from playground.training.scoring import judge
 from playground.training.setup import Measures
 from playground.training.state import State
@@ -161,9 +160,7 @@ class Booster(SingleLearner):
     def _first_state(self, parameters: np.ndarray) -> State:
         """T₀ is the best constant, as nearly as a formula gives it."""
         problem, targets = self.problem, self.setup.samples["train"].targets
-        centre = LOSSES[problem.loss].best_constant(targets)
-        if problem.class_weights:
-            centre = np.average(targets, axis=0, weights=problem.row_weights(self.setup.rows))
+        centre = best_constant(problem, targets, self.setup.rows)
         share = ((1 + centre) / 2 if problem.output_function == "tanh" else centre).clip(1e-3, 1 - 1e-3)
         odds = np.log(share / (1 - share))
         inverses = {"sigmoid": odds, "tanh": odds / 2, "softmax": np.log(share)}
