@@ -2,7 +2,7 @@
 
 python3 packaging/start.py                   open the window
 python3 packaging/start.py train spirals     any arguments of `playground`
-python3 packaging/start.py pytest            the tests; also ruff, mypy and lint-imports
+python3 packaging/start.py pytest            the tests; also ruff, mypy, lint-imports and pip
 """
 
 import ctypes
@@ -15,7 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
-TOOLS = ("pytest", "ruff", "mypy", "lint-imports")
+TOOLS = ("pytest", "ruff", "mypy", "lint-imports", "pip")
 
 # What Qt loads on Linux, and the Debian package that holds it.
 LIBRARIES = {
