@@ -11,7 +11,9 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
+import psutil
 import pytest
 
 from playground.exchange.opening import examples, wants_file
@@ -72,12 +74,18 @@ def display(tmp_path_factory):
 
 
 def wait_for(condition, process):
-    for _ in range(PATIENCE * 10):
+    deadline = time.monotonic() + PATIENCE
+    while time.monotonic() < deadline:
         if result := condition():
             return result
         assert process.poll() is None, f"it ended with status {process.returncode}"
         time.sleep(0.1)
     pytest.fail("it never happened")
+
+
+def at_rest(process):
+    """Whether it has loaded the engine, and has nothing left to compute or paint."""
+    return any("llvmlite" in part.path for part in process.memory_maps()) and process.cpu_percent(0.4) < 15
 
 
 @pytest.mark.parametrize(("name", "size", "mode"), launches())
@@ -97,8 +105,8 @@ def test_it_starts_fits_the_screen_takes_a_step_and_quits(name, size, mode, disp
             wait_for(lambda: "Choose your CSV" in title(), program)
             xdotool("key", "Escape")
         wait_for(lambda: "Network Playground" in title(), program)
-        xdotool("key", "s")
-        wait_for(lambda: "*" in title(), program)  # The run has moved on from what was opened.
+        xdotool("key", "s")  # One step, which also pauses a lesson's run.
+        wait_for(partial(at_rest, psutil.Process(program.pid)), program)
         box = dict(
             line.split("=") for line in xdotool("getactivewindow", "getwindowgeometry", "--shell").split()
         )
