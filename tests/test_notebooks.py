@@ -42,7 +42,7 @@ def rows_of(experiment):
 
 @pytest.fixture(scope="module")
 def result():
-    return playground.train(playground.from_data(FRAME, KIND).edit("training.steps", 500))
+    return playground.train(playground.from_data(FRAME, KIND).edit("training.penalty.l2", 0.001))
 
 
 def test_arrays_arrive_exactly_and_every_column_is_an_input():

@@ -10,7 +10,7 @@ from playground.data.scaling import input_keys, suits
 from playground.data.sources.typed import Typed
 from playground.gui.cards.data.formula_box import FormulaBox
 from playground.gui.cards.data.gallery import Gallery
-from playground.gui.controls import Card, FlowLayout, Label, Pill, Popover, column, set_tooltip
+from playground.gui.controls import Card, FlowLayout, Label, Pill, Popover, column, row, set_tooltip
 from playground.gui.forms import Field, Form
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
@@ -37,6 +37,8 @@ class DataRail(Card):
             "All columns", "Learn from every column but IDs and free text, and fill any gaps"
         )
         self.more = Pill("More…", "Validation rows, a sample that grows, and this set's other settings")
+        self.formula = Pill("Formula…", "Make data from a formula of your own")
+        self.header.addWidget(self.formula)
         self.header.addWidget(self.more)
         self.settings = Popover(self.more)
         self.source_form = Form(document, "data.source", only=_COMMON)
@@ -45,8 +47,7 @@ class DataRail(Card):
             key: Pill(symbol, f"Give the network {symbol} as an input", checkable=True)
             for key, symbol in FEATURES.items()
         }
-        self.formula = Pill("Formula…", "Make data from a formula of your own")
-        self.rule = FormulaBox(document, "Formula", Typed().rule, "data.source.rule", _checked)
+        self.rule = FormulaBox(document, "Rule", Typed().rule, "data.source.rule", _checked)
         self.typed = Pill("f(x)…", "Give the network inputs from formulas of your own", checkable=True)
         self.typed_box = FormulaBox(
             document, "Further inputs", "x1^3; abs(x2)", "data.features", self._with_typed
@@ -59,15 +60,18 @@ class DataRail(Card):
         self._before_typing: list[str] = []
         self._inputs = QWidget()
         inputs = column(self._inputs, 5)
-        inputs.addWidget(Label("Inputs", "caption", "muted"))
-        inputs.addLayout(_flow(*self.features.values(), self.typed))
+        heading = row()
+        heading.addWidget(Label("Inputs", "caption", "muted"), 1)
+        heading.addWidget(self.typed)
+        inputs.addLayout(heading)
+        for pill in (self.formula, self.more, self.typed):
+            pill.setProperty("compact", True)
+        inputs.addLayout(_flow(*self.features.values()))
 
         layout = self.body
         for widget in (self.gallery, self.name_label, self.notes):
             layout.addWidget(widget)
-        layout.addLayout(
-            _flow(self.open_file, self.draw_points, self.columns, self.all_columns, self.formula)
-        )
+        layout.addLayout(_flow(self.open_file, self.draw_points, self.columns, self.all_columns))
         self._test_slot = QWidget()
         column(self._test_slot).addWidget(self.test)
         for control in (self.rule, self.source_form, self._test_slot, self.scaling, self._inputs):
@@ -163,7 +167,7 @@ class DataRail(Card):
             pill.setVisible(suits(key, dataset))
         self.typed.setChecked(bool(self._typed_features()))
         self.typed_box.show_text("; ".join(self._typed_features()))
-        self.formula.setVisible(built_in)
+        self.formula.setVisible(not isinstance(data.source, Typed))
         self.rule.setVisible(isinstance(data.source, Typed))
         self.rule.show_text(data.source.rule if isinstance(data.source, Typed) else "")
 

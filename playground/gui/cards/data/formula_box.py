@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QFont, QHideEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from playground.gui.controls import Label, column, set_tooltip
@@ -34,6 +34,9 @@ class FormulaBox(QWidget):
         self.box, self.problem = QLineEdit(), Label(role="small", tone="warning", wrap=True)
         self.box.setAccessibleName(caption)
         self.box.setPlaceholderText(example)
+        font = QFont()
+        font.setFeature(QFont.Tag("calt"), 0)  # Or the font would set 2x1 as 2×1.
+        self.box.setFont(font)
         self.problem.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.problem.hide()
         set_tooltip(self.box, _SYNTAX)
