@@ -250,3 +250,9 @@ def test_a_damaged_file_gives_a_data_set_or_a_message(tmp_path_factory, content,
         assert str(error).endswith((".", "?"))
     else:
         assert len(dataset.train) and np.isfinite(dataset.points).all()
+
+
+def test_a_cell_with_a_line_break_may_stand_in_any_row(load):
+    for before in range(246, 252):
+        dataset = load("x,class\n" + "1.5,a\n" * before + '2.5,"b\nc"\n' + "3.5,a\n" * 3)
+        assert (len(dataset.points), dataset.classes) == (before + 4, ("a", "b c"))

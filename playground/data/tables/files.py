@@ -180,6 +180,9 @@ def encoding_samples(title: str, content: bytes, encodings: Iterable[str]) -> di
             samples[encoding] = ", ".join(_special_cells(text.lstrip("\ufeff")))[:40]
         except UnicodeError:
             samples[encoding] = None
+        # Nearly any bytes decode as UTF-16, but a table in it has zeros beside its digits and line ends.
+        if encoding.startswith("utf-16") and b"\0" not in content[:100_000]:
+            samples[encoding] = None
     return samples
 
 

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, compress, islice
+from itertools import chain, compress, islice, repeat
 
 from playground.data.source import Progress
 from playground.data.tables.cells import blocks, is_number, quoted
@@ -47,6 +47,19 @@ def records(title: str, lines: Iterable[Line], separator: str, quote: str = '"')
             yield number, [a or b for a, b in _WORDS[quote].findall(line)] if quote in line else line.split()
         return
     lines = iter(lines)
+    while batch := list(islice(lines, 250)):
+        numbers, texts = zip(*batch, strict=True)
+        if quote in "".join(texts):
+            yield from _quoted_records(title, iter(batch), lines, separator, quote)
+        else:
+            yield from zip(numbers, map(str.split, texts, repeat(separator)), strict=True)
+
+
+def _quoted_records(
+    title: str, batch: Iterator[Line], later: Iterator[Line], separator: str, quote: str
+) -> Iterator[Record]:
+    """A quotation at the end of `batch` may run on into the `later` lines."""
+    lines = chain(batch, later)
     taken: list[Line] = []
     waiting: list[str] = []
 
@@ -66,7 +79,7 @@ def records(title: str, lines: Iterable[Line], separator: str, quote: str = '"')
 
     reader = csv.reader(iter(feed, None), delimiter=separator, quotechar=quote, skipinitialspace=True)
     try:
-        for number, line in lines:
+        for number, line in batch:
             if quote not in line:
                 yield number, line.split(separator)
                 continue

@@ -19,6 +19,7 @@ from playground.data.tables.cells import (
     folded,
     is_blank,
     is_missing,
+    is_number,
     listed,
     number,
     quoted,
@@ -98,21 +99,30 @@ class Column:
 
     @cached_property
     def profile(self) -> Profile:
+        # Words repeat, so counting them first spares reading each as a number.
+        if not any(map(is_number, self.head(20))):
+            counts = Counter(self.cells())
+            numbers = sum(count for cell, count in counts.items() if is_number(cell))
+            if numbers <= sum(count for cell, count in counts.items() if not is_blank(cell)) - numbers:
+                return _profile_of_words(counts)
         values = self.values
         known = values[~np.isnan(values)]
         cells = self.cells() if len(known) < len(values) else []
         others = Counter(compress(cells, np.isnan(values).tolist()))
         words = {cell: count for cell, count in others.items() if not is_blank(cell)}
         if len(known) <= sum(words.values()):
-            # Beside words, a "-" or a "none" may well be a class.
-            labels = {folded(cell) for cell in set(cells) if not is_missing(cell)}
-            distinct = sum(not is_blank(label) or label in ("-", "none") for label in labels)
-            gaps = sum(count for cell, count in others.items() if cell not in words and is_missing(cell))
-            return Profile(len(values) - gaps, distinct, False, False, False)
+            return _profile_of_words(Counter(cells))
         whole = bool((known == np.round(known)).all())
         distinct = len(np.unique(known))
         counts_rows = whole and len(known) == distinct > 2 and bool(known.max() - known.min() == distinct - 1)
         return Profile(len(known), distinct, True, whole, counts_rows, len(words), sum(words.values()))
+
+
+def _profile_of_words(counts: Counter[str]) -> Profile:
+    filled = {cell: count for cell, count in counts.items() if not is_missing(cell)}
+    # Beside words, a "-" or a "none" may well be a class.
+    distinct = sum(not is_blank(label) or label in ("-", "none") for label in set(map(folded, filled)))
+    return Profile(sum(filled.values()), distinct, False, False, False)
 
 
 def _numbers(lines: str, decimal: Mark) -> np.ndarray:

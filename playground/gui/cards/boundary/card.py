@@ -126,7 +126,9 @@ class BoundaryCard(ViewCard):
     def _build_slice_row(self) -> None:
         self._slice_row, self.slice_label = QWidget(), ElidingLabel("", "small", "muted")
         self.slice_button = Pill("Axes…", "Choose the two inputs to plot, and where to hold the others.")
-        self.overviews = Pills(_OVERVIEWS, _OVERVIEW_MEANINGS)
+        self.overviews = Pills(_OVERVIEWS, _OVERVIEW_MEANINGS, wraps=True)
+        for pill in self.overviews.buttons.values():
+            pill.setProperty("compact", True)
         self.bind(self.overviews, "boundary.overview")
         layout = row(self._slice_row)
         layout.addWidget(self.slice_label, 1)
