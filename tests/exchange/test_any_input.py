@@ -15,14 +15,13 @@ from hypothesis import strategies as st
 from playground import Experiment, InputError
 from playground.exchange.links import read_link
 from playground.exchange.opening import open_work
+from playground.exchange.saved import save_work
 from playground.exchange.work import Work
 from playground.experiment import experiment_text
 from playground.lessons.files import lesson_text, load_lesson
 from playground.lessons.lesson import Lesson
 
-SAVED = Path(__file__).with_name("format-1.playground").read_bytes()
-with zipfile.ZipFile(io.BytesIO(SAVED)) as sample:
-    MEMBERS = {name: sample.read(name) for name in sample.namelist()}
+SAMPLE = Path(__file__).with_name("released") / "format-1" / "table-and-edit.playground"
 EXPERIMENT = tomllib.loads(experiment_text(Experiment(network={"cut": [[0, 0, 1, 0]]}, data={"growth": {}})))
 LESSON = tomllib.loads(lesson_text(load_lesson("02-weights")))
 KEYS = "problem dataset regDataset noise percTrainData x y_hide sinX networkShape activation learningRate"
@@ -71,20 +70,23 @@ def toml_like(tree):
     )
 
 
-def zipped(changed):
+@st.composite
+def with_a_member_damaged(draw, saved):
+    with zipfile.ZipFile(io.BytesIO(saved)) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    texts = [name for name in members if name.endswith((".json", ".toml"))]
+    name = draw(st.sampled_from(texts) | st.sampled_from(list(members)))
+    if name.endswith(".json"):
+        members[name] = json.dumps(draw(with_a_value_replaced(json.loads(members[name]))))
+    elif name.endswith(".toml"):
+        members[name] = draw(toml_like(tomllib.loads(members[name].decode())))
+    else:
+        members[name] = draw(spliced(members[name]))
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w") as archive:
-        for name, content in (MEMBERS | changed).items():
+        for name, content in members.items():
             archive.writestr(name, content)
     return stream.getvalue()
-
-
-def member_like(name):
-    if name.endswith(".json"):
-        return with_a_value_replaced(json.loads(MEMBERS[name])).map(json.dumps)
-    return (
-        toml_like(tomllib.loads(MEMBERS[name].decode())) if name.endswith(".toml") else spliced(MEMBERS[name])
-    )
 
 
 def outcome(read, source):
@@ -123,9 +125,19 @@ def test_any_link(keys, tail):
     assert isinstance(outcome(read_link, link + tail), Work | InputError)
 
 
+@pytest.fixture(scope="module", params=[1, 2], ids="format {}".format)
+def saved(request, folder):
+    if request.param == 1:
+        return SAMPLE.read_bytes()
+    save_work(open_work(str(SAMPLE)), folder / "again.playground")
+    return (folder / "again.playground").read_bytes()
+
+
 @MANY
-@given(spliced(SAVED) | st.one_of([st.fixed_dictionaries({n: member_like(n)}) for n in MEMBERS]).map(zipped))
-def test_any_saved_work(folder, content):
+@given(st.data())
+def test_any_saved_work(folder, saved, data):
+    content = data.draw(spliced(saved) | with_a_member_damaged(saved))
+
     def go_on(name):
         run = open_work(name).run()
         run.curves()
