@@ -17,13 +17,18 @@ from playground.studies.baselines import Baselines
 from playground.studies.bayesian import Bayesian
 from playground.studies.cross_validation import CrossValidation
 from playground.studies.race import Race
+from playground.studies.samples import Samples
 from playground.studies.wall import Wall
 
 WorkspaceName = Literal["train", "inspect", "compare"]
 Mode = Literal["free", "lesson", "present", "figure"]
-Inspection = Literal["backpropagation", "unit", "hidden", "landscape", "classes"]
+Inspection = Literal[
+    "backpropagation", "unit", "hidden", "regions", "signal", "weights", "landscape", "classes"
+]
 CardName = Literal["data", "network", "boundary", "digits", "loss", "gradients", "compare", Inspection]
-ComparePage = Literal["pins", "race", "wall", "averaging", "cross_validation", "bayesian", "baselines"]
+ComparePage = Literal[
+    "pins", "race", "wall", "averaging", "cross_validation", "samples", "bayesian", "baselines"
+]
 Shading = Literal["probability", "class", "uncertainty"]
 Against = Literal["step", "evaluations", "seconds"]
 
@@ -51,13 +56,16 @@ _Coordinate = Annotated[float, Field(ge=-1e60, le=1e60)]
 class DiagramView(Settings):
     measure: Literal["weights", "gradients"] = "weights"
     """What the links show."""
+    numbers: bool = False
+    """Whether they also show it in figures."""
     zoom: float = Field(default=1, ge=1, le=1e6)
     scroll: tuple[_Coordinate, _Coordinate] = (0, 0)
     """In pixels."""
     units: tuple[_Pair, ...] = ()
     links: tuple[Link, ...] = ()
     layer: NonNegativeInt | None = None
-    """What is selected: units and links, or else a layer."""
+    all_layers: bool = False
+    """What is selected: units and links, or else a layer, or else all layers."""
 
 
 class BoundaryView(Settings):
@@ -116,9 +124,16 @@ class UnitView(Settings):
 class HiddenView(Settings):
     layer: NonNegativeInt | None = None
     """Without it, the last hidden layer."""
-    across: NonNegativeInt | None = None
-    """A unit. Without it, the principal components."""
+    across: NonNegativeInt | Literal["components"] | None = None
+    """A unit. Without it, the directions that the output layer reads if it can, or else the components."""
     up: NonNegativeInt = 1
+    onward: float = Field(default=0, ge=0, lt=1)
+    """How far the picture has moved toward that of the next layer."""
+
+
+class WeightsView(Settings):
+    along: Literal["run", "l1", "l2"] = "run"
+    """What the paths follow: the run, or the strength of a penalty."""
 
 
 class LandscapeView(Settings):
@@ -142,6 +157,7 @@ class CompareView(Settings):
     wall: Wall | None = None
     averaging: Averaging | None = None
     cross_validation: CrossValidation | None = None
+    samples: Samples | None = None
     bayesian: Bayesian | None = None
     baselines: Baselines | None = None
     curve: Literal["loss.train", "loss.test", "loss.validation", "error.train", "error.test"] = "loss.train"
@@ -151,6 +167,8 @@ class CompareView(Settings):
     """Whether an ensemble's members are drawn as lines."""
     by_loss: bool = True
     """Whether the wall is sorted."""
+    sampled: NonNegativeInt | None = None
+    """The place of the value whose fits to fresh samples are shown. Without it, the best."""
     baseline: str | None = None
     """The model whose fit is shown."""
 
@@ -186,6 +204,7 @@ class View(Settings):
     backpropagation: BackpropagationView = BackpropagationView()
     unit: UnitView = UnitView()
     hidden: HiddenView = HiddenView()
+    weights: WeightsView = WeightsView()
     landscape: LandscapeView = LandscapeView()
     classes: ClassesView = ClassesView()
     compare: CompareView = CompareView()

@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from playground.analysis.inspection import regions
+from playground.analysis.inspection.signal import signal_of
 from playground.analysis.snapshot import Snapshot
 from playground.data.laws import ClassLaw, RegressionLaw
 from playground.methods.readings import reading_key
@@ -70,6 +72,19 @@ def _gradient_check(snapshot: Snapshot) -> float:
     return max(abs(check.gradient - check.estimate) for check in checks)
 
 
+def _regions(snapshot: Snapshot) -> float:
+    if regions.objection(snapshot) or snapshot.problem.dataset.points.shape[1] > 2:
+        return math.nan
+    found = regions.regions_of(snapshot)
+    return found.count if found.complete else math.nan
+
+
+def _signal(snapshot: Snapshot, name: str) -> float:
+    """The spread of the last hidden layer's outputs, or of the first layer's gradients."""
+    found = signal_of(snapshot)
+    return {"forward": found.outputs.spreads[-1], "backward": found.gradients.spreads[0]}.get(name, math.nan)
+
+
 def _late(snapshot: Snapshot, key: str) -> np.ndarray:
     """A curve over the second half of the run."""
     steps = snapshot.curves["step"]
@@ -111,6 +126,7 @@ _PLAIN: dict[str, Callable[[Snapshot], float]] = {
     "largest_weight": lambda s: float(np.abs(_weights(s)).max(initial=0)),
     "largest_input": lambda s: float(np.abs(s.setup.samples["train"].inputs).max()),
     "linearity": _linearity,
+    "regions": _regions,
     "miss": _miss,
     "brier": _brier,
     "spread_far": lambda s: _spread(s, far=True),
@@ -124,6 +140,7 @@ _WITH_ARGUMENT: dict[str, Callable[[Snapshot, str], float]] = {
     "lowest_loss": lambda s, role: _of_curve(s, f"loss.{role}", np.min),
     "lowest_at": lambda s, role: _of_curve(s, f"loss.{role}", lambda curve: s.curves["step"][curve.argmin()]),
     "steps_to": _steps_to,
+    "signal": _signal,
     "diagnosis": lambda s, name: any(finding.name == name for finding in s.findings),
     "reading": lambda s, name: s.state.step.readings.get(reading_key(name), math.nan),
 }

@@ -192,6 +192,11 @@ class Network(Settings):
         return tuple((layer.units, layer.patch) for layer in self.hidden)
 
     @property
+    def wiring(self) -> object:
+        """Equal for networks that number their parameters alike."""
+        return self.cut, self.skip, [(layer.patch or layer.units, layer.norm) for layer in self.hidden]
+
+    @property
     def normalises_batches(self) -> bool:
         return any(layer.norm == "batch" for layer in self.hidden)
 

@@ -161,6 +161,20 @@ def apply_to_all(graph: Graph, layer: int) -> Edited:
     return graph.network.edit("hidden", tuple(hidden)), Moves.in_place(graph, graph)
 
 
+def set_in_all(graph: Graph, key: str, value: Any) -> Edited:
+    """One setting of every hidden layer. Residuals go where they fit."""
+    hidden = list(graph.network.hidden)
+    if key != "residual":
+        hidden = [layer.edit(key, value) for layer in hidden]
+    else:
+        hidden = wherever_possible(hidden, value)
+    if key == "residual" and value and not any(layer.residual for layer in hidden):
+        raise InputError(
+            f"These residuals need {value + 1} hidden layers of one width. Set the depth and width."
+        )
+    return graph.network.edit("hidden", tuple(hidden)), Moves.in_place(graph, graph)
+
+
 def link_objection(graph: Graph, link: Link) -> str | None:
     """Why this link could never be drawn, if there is a reason."""
     source, _, target, _ = link

@@ -1,14 +1,21 @@
 """The data and the input grid as a layer sees them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
-from playground.analysis.plane import join_lines
-from playground.analysis.snapshot import Snapshot
+from playground.analysis.plane import Plane, join_lines
+from playground.analysis.snapshot import Picture, Snapshot
+from playground.network.activations import ACTIVATIONS
 from playground.network.halting import Halt
+from playground.training.scoring import tilted
 
 _GRID_LINES, _POINTS_ON_A_LINE = 13, 48
+_CUT_SIDE = 90
+
+Directions = tuple[int, int] | Literal["components", "cut"]
+"""Two units, the principal components, or the directions that the output layer reads."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,18 +28,79 @@ class HiddenSpace:
     basis: np.ndarray
     """(2, units of the layer)."""
     shares: tuple[float, ...]
-    """Of the variance, along each principal component. Empty for chosen units."""
+    """Of the variance, along each principal component. Empty for other directions."""
+    output: np.ndarray | None = None
+    """(3, outputs): the output layer's sums are (across, up, 1) times this, if the picture tells them."""
+
+    def toward(self, other: "HiddenSpace", share: float) -> "HiddenSpace":
+        """On the straight way to another picture of the same rows, with both fitted to one square."""
+        (points, grid), (other_points, other_grid) = self._fitted(), other._fitted()
+        points, grid = points + share * (other_points - points), grid + share * (other_grid - grid)
+        return replace(self, points=points, grid=grid, shares=(), output=None)
+
+    def _fitted(self) -> tuple[np.ndarray, np.ndarray]:
+        low, size = self.points.min(axis=0), np.ptp(self.points, axis=0)
+        size = np.where(size > 0, size, 1)
+        return (self.points - low) / size, (self.grid - low) / size
+
+
+def _read_by_output(snapshot: Snapshot, layer: int) -> np.ndarray | None:
+    """The weights from this layer into a classifier's outputs, if those read no other layer."""
+    graph, last = snapshot.graph, len(snapshot.graph.sizes) - 1
+    if not snapshot.problem.dataset.classes or [a for a, b in graph.masks if b == last] != [layer]:
+        return None
+    source, target, parameter = graph.links
+    into, weights = (target >= graph.first[last]) & (source >= 0), np.zeros(graph.sizes[layer:])
+    places = source[into] - graph.first[layer], target[into] - graph.first[last]
+    weights[places] = np.nan_to_num(snapshot.parameters[parameter[into]].clip(-1e100, 1e100))
+    return weights
+
+
+def faces_cut(snapshot: Snapshot, layer: int) -> bool:
+    """Whether the layer has more than two units, and yet two directions in it decide the class."""
+    graph, softmax = snapshot.graph, snapshot.problem.output_function == "softmax"
+    few = graph.outputs - softmax <= 2 < graph.sizes[layer]
+    return few and _read_by_output(snapshot, layer) is not None
+
+
+def cut_picture(
+    snapshot: Snapshot, output: np.ndarray, low: tuple[float, ...], high: tuple[float, ...]
+) -> Picture:
+    """What the output layer makes of a rectangle of the hidden space."""
+    plane, problem = Plane((0, 1), low, high, (0, 0)), snapshot.problem
+    sums = plane.points(_CUT_SIDE) @ output[:2] + output[2]
+    with np.errstate(all="ignore"):
+        if problem.output_function == "softmax":
+            outputs = np.exp(sums - np.logaddexp.reduce(sums, axis=1, keepdims=True))
+        else:
+            outputs = ACTIVATIONS[problem.output_function].curve(sums, 0)[0]
+        shares = plane.fold(problem.predictions(outputs, snapshot.setup.scaling), _CUT_SIDE)
+        return Picture(plane, shares, plane.boundary(tilted(shares, problem.threshold)), np.empty((0, 2)))
+
+
+def _components(centred: np.ndarray, leading: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Two directions, and their variances: those that span `leading`, and then the principal components."""
+    given = np.linalg.svd(leading, full_matrices=False)[0][:, :2].T if leading.size else leading.T
+    rest = centred - centred @ given.T @ given
+    variances, vectors = np.linalg.eigh(rest.T @ rest - given.T @ given)
+    return np.vstack([given, vectors.T[::-1]])[:2], variances[::-1].clip(0)
+
+
+def _upright(basis: np.ndarray, centred: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """The signs under which the picture is most like that of the first two inputs."""
+    likeness = (centred @ basis.T).T @ (points - points.mean(axis=0))[:, [0, min(1, points.shape[1] - 1)]]
+    return basis * np.where(likeness.diagonal() < 0, -1, 1)[:, None]
 
 
 def hidden_view(
     snapshot: Snapshot,
     rows: np.ndarray,
     layer: int,
-    units: tuple[int, int] | None,
+    directions: Directions,
     before: np.ndarray | None,
     halt: Halt,
 ) -> HiddenSpace:
-    """Two `units` of a layer, or else its principal components, pointing as did the basis `before`."""
+    """Directions that are not units point as did the basis `before`."""
     setup, size = snapshot.setup, snapshot.graph.sizes[layer]
 
     def seen(points: np.ndarray) -> np.ndarray:
@@ -46,19 +114,28 @@ def hidden_view(
         outputs, sums = np.nan_to_num(found.traces[0, :, :, : len(points)].clip(-1e100, 1e100))
         return (outputs if size > 1 else np.vstack([outputs, sums * (layer > 0)])).T
 
-    values = seen(snapshot.problem.dataset.points[rows])
+    points = snapshot.problem.dataset.points[rows]
+    values, read = seen(points), _read_by_output(snapshot, layer)
     shares: tuple[float, ...] = ()
-    if units or size == 1:
-        centre, basis = 0.0, np.eye(values.shape[1])[list(units or (0, 1))]
+    if isinstance(directions, tuple) or size == 1:
+        pair = directions if isinstance(directions, tuple) else (0, 1)
+        centre, basis = np.zeros(values.shape[1]), np.eye(values.shape[1])[list(pair)]
+        told = size == 1 or (size == 2 and pair[0] != pair[1])
     else:
-        centre = values.mean(axis=0)
-        variances, vectors = np.linalg.eigh((values - centre).T @ (values - centre))
-        basis, shares = (
-            vectors.T[:-3:-1],
-            tuple((variances[:-3:-1].clip(0) / (variances.sum() or 1)).tolist()),
-        )
+        centre, told, leading = values.mean(axis=0), directions == "cut", np.empty((size, 0))
+        if told and read is not None:
+            softmax = snapshot.problem.output_function == "softmax"
+            leading = read[:, 1:] - read[:, :1] if softmax else read
+        basis, variances = _components(values - centre, leading)
+        basis = _upright(basis, values - centre, points)
+        shares = () if told else tuple((variances[:2] / (variances.sum() or 1)).tolist())
         if before is not None and before.shape == basis.shape:
             basis = basis * np.where((basis * before).sum(axis=1) < 0, -1, 1)[:, None]
+    output = None
+    if told and read is not None:
+        read = read if size > 1 else np.vstack([read, np.zeros_like(read)])
+        biases = np.nan_to_num(snapshot.graph.biases(snapshot.parameters)[layer + 1].clip(-1e100, 1e100))
+        output = np.vstack([basis @ read, centre @ read + biases])
     grid = np.empty((0, 2))
     if snapshot.picture:
         plane = snapshot.plane
@@ -68,4 +145,4 @@ def hidden_view(
             lines = [np.column_stack(np.broadcast_arrays(x, along[1])) for x in across[0]]
             lines += [np.column_stack(np.broadcast_arrays(along[0], y)) for y in across[1]]
         grid = join_lines(np.split((seen(plane.lift(np.vstack(lines))) - centre) @ basis.T, len(lines)))
-    return HiddenSpace(rows, (values - centre) @ basis.T, grid, basis, shares)
+    return HiddenSpace(rows, (values - centre) @ basis.T, grid, basis, shares, output)

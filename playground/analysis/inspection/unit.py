@@ -73,7 +73,7 @@ class UnitResponse:
 
 
 def without(graph: Graph, parameters: np.ndarray, unit: Unit) -> np.ndarray:
-    """Parameters under which the unit's output counts as 0. Shared weights are left alone."""
+    """Parameters under which no link carries the unit's output. Shared weights and residuals still do."""
     source, _, parameter = graph.links
     leaving = parameter[source == graph.first[unit[0]] + unit[1]]
     silenced = parameters.copy()

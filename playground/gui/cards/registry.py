@@ -16,8 +16,11 @@ from playground.gui.cards.inspect.backpropagation import BackpropagationCard
 from playground.gui.cards.inspect.classes import ClassesCard
 from playground.gui.cards.inspect.hidden import HiddenCard
 from playground.gui.cards.inspect.landscape import LandscapeCard
+from playground.gui.cards.inspect.regions import RegionsCard
+from playground.gui.cards.inspect.signal import SignalCard
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard, PickerCard
 from playground.gui.cards.inspect.unit import UnitCard
+from playground.gui.cards.inspect.weights import WeightsCard
 from playground.gui.session.session import Session
 
 
@@ -45,6 +48,9 @@ CARDS = {
     "backpropagation": CardKind("The inputs", BackpropagationCard, (290, 280), _DIAGRAM),
     "unit": CardKind("One unit", UnitCard, (300, 380), _DIAGRAM),
     "hidden": CardKind("Hidden space", HiddenCard, (300, 300), _DIAGRAM),
+    "regions": CardKind("Linear regions", RegionsCard, (300, 320), _DIAGRAM),
+    "signal": CardKind("Signal through depth", SignalCard, (300, 380), _DIAGRAM),
+    "weights": CardKind("Weights", WeightsCard, (300, 380), _DIAGRAM),
     "landscape": CardKind("Landscape", LandscapeCard, (300, 360), _DIAGRAM),
     "classes": CardKind("Classes", ClassesCard, (300, 440), _DIAGRAM),
     "compare": CardKind("Compare", CompareCard, (400, 340)),

@@ -33,7 +33,7 @@ class Bars(Plot):
         count = min(len(self.names), max(1, int((self.height() / metrics.height() - 3) / 1.15)))
         if not count:
             return
-        letters = max(8, int(0.36 * self.width() / metrics.averageCharWidth()))
+        letters = max(8, int(0.45 * self.width() / metrics.averageCharWidth()))
         self.named_y = [
             (-float(place), shortened(name, letters)) for place, name in enumerate(self.names[:count])
         ]
@@ -50,8 +50,9 @@ class Bars(Plot):
             start, end = self.to_pixel(0, -place), self.to_pixel(values.mean(), -place)
             bar = QRectF(start.x(), start.y() - half, end.x() - start.x(), 2 * half)
             painter.fillRect(bar.normalized(), faded(colours.accent, 0.6))
-            painter.setPen(QPen(colours.text, theme.px(1)))
-            painter.drawLine(QLineF(self.to_pixel(values.min(), -place), self.to_pixel(values.max(), -place)))
+            if len(values) > 1:
+                painter.setPen(QPen(colours.text, theme.px(1)))
+                painter.drawLine(self.to_pixel(values.min(), -place), self.to_pixel(values.max(), -place))
         painter.setPen(QPen(colours.muted, theme.px(1)))
         painter.drawLine(QLineF(self.to_pixel(0, self.y_range[0]), self.to_pixel(0, self.y_range[1])))
         super().paint_over(painter)

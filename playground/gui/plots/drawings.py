@@ -36,11 +36,11 @@ class Drawing:
 class Line(Drawing):
     def __init__(self, depth: float, repaint: Callable[[], None]) -> None:
         super().__init__(pg.PlotCurveItem(), depth, repaint)
-        self.xy, self._pen = np.empty((0, 2)), QPen()
+        self.xy, self._pen, self._smooth = np.empty((0, 2)), QPen(), True
 
-    def show(self, xy: np.ndarray, pen: QPen) -> None:
+    def show(self, xy: np.ndarray, pen: QPen, smooth: bool = True) -> None:
         """NaN breaks it."""
-        self.xy, self._pen = xy, pen
+        self.xy, self._pen, self._smooth = xy, pen, smooth
         self._changed()
 
     def _place(self, axes: Axes) -> None:
@@ -53,7 +53,7 @@ class Line(Drawing):
             # Separate segments paint far faster than one thick path, but would restart a dash at each point.
             solid = pen.style() == Qt.PenStyle.SolidLine and pen.color().alpha() == 255
             item.setSegmentedLineMode("on" if solid else "off")
-            item.setData(x, y, pen=pen, connect="finite", antialias=True)
+            item.setData(x, y, pen=pen, connect="finite", antialias=self._smooth)
 
 
 class GridImage(Drawing):

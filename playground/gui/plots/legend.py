@@ -1,7 +1,7 @@
 """What the markers and shades of a plot stand for."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -85,3 +85,36 @@ class Legend(QWidget):
             for note, box in zip(notes, boxes, strict=True):
                 right = self.width() - 1 if len(notes) == 1 else box.right() - 1
                 write(painter, QPointF(right, box.center().y()), note, Align.AlignRight, room=box.width())
+
+
+class LayerKey(QWidget):
+    """Layers' names in their colours, on one line. Of too many, some between the ends are left out."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.layers: list[int] = []
+        self._last = 1
+        self.setAccessibleName("Colours of the layers")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        theme.changed.connect(self.updateGeometry)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, theme.px(18))
+
+    def show_layers(self, layers: list[int], last: int) -> None:
+        if (layers, last) != (self.layers, self._last):
+            self.layers, self._last = layers, last
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        pitch = theme.px(78)
+        count = min(len(self.layers), max(2, self.width() // pitch))
+        with QPainter(self) as painter:
+            painter.setFont(theme.font("small_strong"))
+            for place, chosen in enumerate(np.linspace(0, len(self.layers) - 1, count).round().astype(int)):
+                layer = self.layers[chosen]
+                painter.setPen(theme.layer_colour(layer, self._last))
+                name = "— output" if layer == self._last else f"— layer {layer}"
+                painter.drawText(
+                    QRectF(place * pitch, 0, pitch, self.height()), Qt.AlignmentFlag.AlignVCenter, name
+                )

@@ -10,6 +10,7 @@ _TABS = {
     "wall": "Restarts",
     "averaging": "Ensemble",
     "cross_validation": "Cross-validation",
+    "samples": "Bias and variance",
     "bayesian": "Bayesian",
     "baselines": "Baselines",
 }

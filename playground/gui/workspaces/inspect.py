@@ -8,6 +8,9 @@ _TABS = {
     "backpropagation": "Backpropagation",
     "unit": "One unit",
     "hidden": "Hidden space",
+    "regions": "Linear regions",
+    "signal": "Signal",
+    "weights": "Weights",
     "landscape": "Landscape",
     "classes": "Classes",
 }

@@ -12,6 +12,7 @@ from playground.gui.cards.compare.averages import BayesianPage, EnsemblePage
 from playground.gui.cards.compare.baselines import BaselinesPage
 from playground.gui.cards.compare.page import Page, StudyPage
 from playground.gui.cards.compare.race import PinsPage, RacePage
+from playground.gui.cards.compare.samples import SamplesPage
 from playground.gui.cards.compare.validation import ValidationPage
 from playground.gui.cards.compare.wall import WallPage
 from playground.gui.controls import Pill
@@ -28,6 +29,7 @@ _PAGES: dict[str, Any] = {
     "wall": WallPage,
     "averaging": EnsemblePage,
     "cross_validation": ValidationPage,
+    "samples": SamplesPage,
     "bayesian": BayesianPage,
     "baselines": BaselinesPage,
 }

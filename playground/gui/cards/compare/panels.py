@@ -44,6 +44,8 @@ class Showing(NamedTuple):
     removable: bool = False
     setting: str = ""
     """What its label is a value of."""
+    law: bool = False
+    """Whether the truth is drawn too."""
 
 
 class Panel(QWidget):
@@ -91,7 +93,7 @@ class Panel(QWidget):
         if isinstance(picture, Guesses):
             self.confusion.show_counts(picture.confusion, entry.dataset.classes, picture.role)
         elif picture:
-            self.plot.shading = showing.shading
+            self.plot.shading, self.plot.shows_law = showing.shading, showing.law
             self.plot.follow(entry.dataset, picture.plane, target)
             self.plot.set_picture(picture if showing.lines else replace(picture, others=picture.others[:0]))
 

@@ -26,6 +26,7 @@ class DiagramBinding(QObject):
         try:
             diagram.follow_document()
             diagram.set_measure(chosen.measure)
+            diagram.set_numbered(chosen.numbers)
             diagram.look_from(Viewpoint(chosen.zoom, *chosen.scroll))
             links = (link for link in chosen.links if scene.has(link[:2]) and scene.has(link[2:]))
             diagram.select(
@@ -33,13 +34,15 @@ class DiagramBinding(QObject):
                     frozenset(filter(scene.has, chosen.units)),
                     frozenset(link for link in links if scene.graph.parameter_of(link) is not None),
                     chosen.layer if chosen.layer is None or chosen.layer <= scene.last else None,
+                    chosen.all_layers,
                 )
             )
         finally:
             self.following = False
 
     def _select(self, selection: Selection) -> None:
-        self._edit(units=sorted(selection.units), links=sorted(selection.links), layer=selection.layer)
+        units, links = sorted(selection.units), sorted(selection.links)
+        self._edit(units=units, links=links, layer=selection.layer, all_layers=selection.all_layers)
 
     def _look(self, viewpoint: Viewpoint) -> None:
         self._edit(zoom=viewpoint.zoom, scroll=(viewpoint.x, viewpoint.y))

@@ -13,7 +13,7 @@ from playground.gui.cards.diagram.binding import DiagramBinding
 from playground.gui.cards.diagram.editor import KEYS, DiagramEditor
 from playground.gui.cards.diagram.heads import Heads
 from playground.gui.cards.diagram.panel import SelectionPanel
-from playground.gui.cards.diagram.scene import counted
+from playground.gui.cards.diagram.scene import Selection, counted
 from playground.gui.controls import ElidingLabel, Pill, Pills, SignButton, column, row, set_tooltip
 from playground.gui.plots.zooming import ZOOM_STEP
 from playground.gui.session.session import Session
@@ -27,6 +27,8 @@ GESTURES = (
     "Drag from a unit to one in any later layer to link them.",
     "Draw a stroke across links to cut them, or a box around units to select them.",
     "Click a unit or a link to read and type its weights. Shift-click selects several.",
+    "Drag a layer's heading onto a later one for a residual.",
+    "With Numbers on, drag a number or turn the wheel over it to change it.",
     "The wheel zooms. Drag with Alt or the middle button to pan.",
 )
 MEASURES = {
@@ -44,16 +46,20 @@ class NetworkCard(ViewCard):
         self.heads, self.bars = Heads(self.diagram), GradientBars(self.diagram)
         self.measure = Pills({"weights": "Weights", "gradients": "Gradients"}, MEASURES)
         self.clear = Pill("Clear", "Leave only the inputs and outputs, to draw a network link by link.")
+        self.shape = Pill("Depth…", "Depth, width and the settings of all layers at once.", "quiet", True)
+        self.numbers = Pill(
+            "Numbers", "Write each weight on its link, and each bias on its unit.", "quiet", True
+        )
         self.hint = ElidingLabel("", "small", "muted")
         self.zoom_out, self.zoom_in = SignButton("minus", "Zoom out"), SignButton("plus", "Zoom in")
         self.fit = SignButton("corners", "Fit the network (F)")
-        for pill in (*self.measure.buttons.values(), self.clear):
+        for pill in (*self.measure.buttons.values(), self.shape, self.numbers, self.clear):
             pill.setProperty("compact", True)
         self.header.addWidget(self.measure)
         self.header.addWidget(self.clear)
         stack, foot = column(spacing=1), row(spacing=0)
         foot.addWidget(self.hint, 1)
-        for button in (self.zoom_out, self.zoom_in, self.fit):
+        for button in (self.shape, self.numbers, self.zoom_out, self.zoom_in, self.fit):
             foot.addWidget(button)
         stack.addWidget(self.heads)
         stack.addWidget(self.diagram, 1)
@@ -63,6 +69,8 @@ class NetworkCard(ViewCard):
         self.panel = SelectionPanel(self, self.diagram)
 
         self.bind(self.measure, "network.measure")
+        self.bind(self.numbers, "network.numbers")
+        self.shape.clicked.connect(lambda on: self.diagram.select(Selection(all_layers=on)))
         self.player.shown.connect(self.show_snapshot)
         self.clear.clicked.connect(partial(commands.clear, self.document))
         self.zoom_out.clicked.connect(partial(self.diagram.zoom, 1 / ZOOM_STEP, None))
@@ -76,13 +84,14 @@ class NetworkCard(ViewCard):
 
     def follow(self) -> None:
         self._binding.follow()
+        self.shape.setChecked(self.diagram.selection.all_layers)
         self._show_controls()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show_controls()
 
     def _show_controls(self) -> None:
-        for control in (self.hint, self.zoom_in, self.zoom_out, self.fit):
+        for control in (self.hint, self.shape, self.numbers, self.zoom_in, self.zoom_out, self.fit):
             control.setHidden(self.view.plain)
         self.measure.setHidden(self.view.plain or self.width() < theme.px(260))
         self.clear.setHidden(self.view.plain or self.width() < theme.px(310))
@@ -117,7 +126,12 @@ class NetworkCard(ViewCard):
         present = [
             f"{counted(int(units.sum()), 'unit')} {mark}" for mark, units in marks.items() if units.any()
         ]
-        if diagram.selection.unit:
+        figures = diagram.figures
+        if figures and not set(diagram.drawn.addresses) <= figures.boxes.keys():
+            hint = "Not all numbers fit · zoom in, or click a unit"
+        elif figures and scene.measure == "weights":
+            hint = "Drag a number to change it · boxes are biases"
+        elif diagram.selection.unit:
             hint = "L starts a link · + adds a unit · Delete removes"
         elif scene.graph.is_bias.all():
             hint = "Drag from unit to unit to link · double-click adds a layer"

@@ -1,7 +1,7 @@
 """What the mouse, the keys, the menu and the panels can do to the network. Each is one step to undo."""
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from playground.gui.cards.diagram.scene import Selection, counted
 from playground.network import edits
@@ -23,6 +23,22 @@ def set_units(document: "Document", layer: int, count: int) -> None:
 
 def insert_layer(document: "Document", layer: int) -> None:
     document.redraw("Add a layer", lambda graph: edits.insert_layer(graph, layer))
+
+
+def set_depth(document: "Document", depth: int) -> None:
+    document.redraw(f"Depth: {depth}", lambda graph: edits.set_depth(graph, depth))
+
+
+def set_width(document: "Document", count: int) -> None:
+    document.redraw(f"Width: {count}", lambda graph: edits.set_width(graph, count))
+
+
+def set_in_all(document: "Document", key: str, value: Any, text: str) -> None:
+    document.redraw(text, lambda graph: edits.set_in_all(graph, key, value))
+
+
+def apply_to_all(document: "Document", layer: int) -> None:
+    document.redraw(f"Make all layers like layer {layer}", lambda graph: edits.apply_to_all(graph, layer))
 
 
 def add_link(document: "Document", link: Link) -> None:

@@ -13,12 +13,14 @@ from PySide6.QtGui import (
     QKeySequence,
     QMouseEvent,
     QPainter,
+    QWheelEvent,
 )
 from PySide6.QtWidgets import QApplication, QMenu
 
 from playground.gui.cards.diagram import commands
-from playground.gui.cards.diagram.gestures import Linking, Sweep
+from playground.gui.cards.diagram.gestures import Bypassing, Linking, Sweep
 from playground.gui.cards.diagram.scene import Selection, counted, same_wiring
+from playground.gui.cards.diagram.scrubbing import ARROW_STEPS, Scrubber
 from playground.gui.cards.diagram.units import paint_ring
 from playground.gui.cards.diagram.view import ADDING, ARROWS, Diagram, Key, Modifier
 from playground.gui.theme import faded, theme
@@ -33,6 +35,7 @@ MORE = (Key.Key_Plus, Key.Key_Equal, Key.Key_Insert)
 
 KEYS = {
     "Arrows": "Move from unit to unit; with Shift, select several",
+    "Up, Down": "Change the selected link's weight; with Shift, finely",
     "+": "Add a unit",
     "Shift+L": "Add a layer",
     "L": "Start a link; arrows choose its end, and Enter draws or selects it",
@@ -49,10 +52,13 @@ class DiagramEditor(Diagram):
     """The user wants to type the selection's values."""
 
     def __init__(self, document: "Document") -> None:
-        self.gesture: Linking | Sweep | None = None
+        self.gesture: Linking | Sweep | Bypassing | None = None
         self._pressed_at: QPointF | None = None
         self._tabbed = False
+        self._scrubbed: Link | None = None
+        """The weight whose number is being dragged."""
         super().__init__(document)
+        self._scrubber = Scrubber(self, self.scene)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         """Reached by Tab, it gets a frame."""
@@ -64,7 +70,11 @@ class DiagramEditor(Diagram):
         if start is None:
             super().mouseMoveEvent(event)
             return
-        if not self.gesture and (point - start).manhattanLength() >= QApplication.startDragDistance():
+        moved = not self.gesture and (point - start).manhattanLength() >= QApplication.startDragDistance()
+        if link := self._scrubbed or (moved and self._weight_at(start)):
+            self._scrubbed, self._pressed_at = link, point
+            self._scrubber.drag(link, point - start, event)
+        elif moved:
             unit, adding = self.places.unit_at(start), bool(event.modifiers() & ADDING)
             self.gesture = Linking(self, unit) if unit and not adding else Sweep(self, start, adding)
             self.setCursor(Qt.CursorShape.CrossCursor)
@@ -78,16 +88,30 @@ class DiagramEditor(Diagram):
         if self._pressed_at is not None and event.button() == Qt.MouseButton.LeftButton:
             self.mouseMoveEvent(event)
             self._pressed_at = None
-            if self.gesture:
-                self._finish()
+            if self.gesture or self._scrubbed:
+                self.finish_gesture()
             else:
                 self._click(event)
         super().mouseReleaseEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Over a number, or over the selected link, it changes that weight."""
+        link = self.selection.link if self.item_at(event.position()) == self.selection else None
+        if link := self._weight_at(event.position()) or link:
+            self._scrubber.turn(link, event)
+        else:
+            super().wheelEvent(event)
+
+    def _weight_at(self, point: QPointF) -> Link | None:
+        return self.figure_at(point) if self.scene.measure == "weights" else None
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """In a hidden layer's column this adds a unit at the pointer; anywhere else, a layer."""
         if event.button() != Qt.MouseButton.LeftButton or event.modifiers() & ADDING:
             self.mousePressEvent(event)
+            return
+        if self.figure_at(event.position()):
+            self.entered.emit()
             return
         places, point = self.places, event.position()
         layer = places.layer_near(point.x())
@@ -122,6 +146,8 @@ class DiagramEditor(Diagram):
             )
         elif event.modifiers() & (Modifier.ControlModifier | Modifier.AltModifier):
             super().keyPressEvent(event)
+        elif key in ARROW_STEPS and selection.link:
+            self._scrubber.press(selection.link, event)
         elif key in DELETE and selection:
             self._delete()
         elif key in MORE and selection:
@@ -160,16 +186,18 @@ class DiagramEditor(Diagram):
             self.gesture.aim(self._reveal(self._beside(reached, *ARROWS[key])))
             self.update()
         elif key in (*ENTER, Key.Key_L):
-            self._finish()
+            self.finish_gesture()
 
-    def _finish(self) -> None:
+    def finish_gesture(self) -> None:
         gesture = self.gesture
         self._cancel()
         if gesture:
             gesture.finish()
 
     def _cancel(self) -> None:
-        self.gesture = self._pressed_at = None
+        if self._scrubbed:
+            self._scrubber.end()
+        self.gesture = self._pressed_at = self._scrubbed = None
         self.update()
 
     def follow_document(self) -> None:
@@ -209,12 +237,16 @@ class DiagramEditor(Diagram):
         menu.addAction(f"{name}: settings…", partial(self.select, Selection(layer=layer)))
         if 0 < layer < last:
             menu.addAction("Add a unit\t+", partial(commands.add_unit, document, layer, None))
+            menu.addAction(
+                "Apply its settings to all layers", partial(commands.apply_to_all, document, layer)
+            )
             menu.addAction("Remove the layer", partial(commands.delete, document, Selection(layer=layer)))
         if layer > 0:
             menu.addAction("Add a layer before", partial(commands.insert_layer, document, layer))
         if layer < last:
             menu.addAction("Add a layer after\tShift+L", partial(commands.insert_layer, document, layer + 1))
         menu.addSeparator()
+        menu.addAction("Depth, width and all layers…", partial(self.select, Selection(all_layers=True)))
         menu.addAction("Fit the network\tHome", self.fit)
         menu.addAction("Clear", partial(commands.clear, document))
         return menu

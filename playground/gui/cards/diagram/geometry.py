@@ -39,7 +39,9 @@ class Geometry:
         self.graph, self.size = graph, size
         sizes, scale = np.array(graph.sizes), theme.scale
         edge = (16 if graph.network.skip else 6) * scale
-        tall, wide = max(size.height() - 2 * edge, 1), max(size.width() - sum(margins), 1)
+        above = 34 * scale if graph.network.residuals else edge
+        below = 18 * scale if len(graph.norm_values.source) else edge
+        tall, wide = max(size.height() - above - below, 1), max(size.width() - sum(margins), 1)
         # Columns spread first, so that a deep network opens up before it outgrows the height.
         spread = max(1, 140 * scale * (len(sizes) - 1) / wide)
         zoom = min(max(viewpoint.zoom, 1), spread * max(2, 44 * scale * sizes.max() / tall))
@@ -80,14 +82,14 @@ class Geometry:
                     cell * (stack * (grid[1] + MAP_GAP) + rows),
                 )
 
-        self.extent = (wide + sum(margins), max(spans.max(), tall) + 2 * edge)
+        self.extent = (wide + sum(margins), max(spans.max(), tall) + above + below)
         x = min(max(viewpoint.x, 0), max(self.extent[0] - size.width(), 0))
         y = min(max(viewpoint.y, 0), max(self.extent[1] - size.height(), 0))
         self.viewpoint = Viewpoint(zoom, x, y)
         lead = max(common, self.widths[0])
         self.spacing = (wide - (lead + common) / 2) / (len(sizes) - 1)
         self.x = margins[0] + lead / 2 + self.spacing * np.arange(len(sizes)) - x
-        self.middle = self.extent[1] / 2 - y
+        self.middle = (self.extent[1] + above - below) / 2 - y
         self.tops = self.middle - spans / 2
         self.layers = np.repeat(np.arange(len(sizes)), sizes)
         places = np.arange(sizes.sum()) - graph.first[self.layers]

@@ -1,4 +1,4 @@
-"""The two things that a drag can be: a new link, or a sweep that cuts links or selects units."""
+"""What a drag can draw: a new link, a sweep that cuts links or selects units, or a residual."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -132,3 +132,53 @@ class Sweep:
     @property
     def _box(self) -> QRectF:
         return QRectF(self._points[0], self.tip).normalized()
+
+
+class Bypassing:
+    """From one layer's heading to the layer under the pointer."""
+
+    def __init__(self, diagram: Diagram, source: int) -> None:
+        self._diagram, self.source, self.layer = diagram, source, source
+        self.objection: str | None = None
+        self.tip = QPointF()
+
+    def move(self, point: QPointF) -> None:
+        diagram, layer = self._diagram, self._diagram.places.layer_near(point.x())
+        self.tip = QPointF(point.x(), diagram.height() / 2)
+        if layer != self.layer:
+            self.layer = layer
+            if layer == self.source:
+                self.objection = None
+            elif not self.source < layer < diagram.scene.last:
+                self.objection = "A residual leads to a later hidden layer."
+            else:
+                self.objection = diagram.document.objection(*self._setting)
+
+    @property
+    def _setting(self) -> tuple[str, int]:
+        return f"network.hidden.{self.layer - 1}.residual", self.layer - self.source
+
+    @property
+    def label(self) -> str:
+        if self.layer == self.source:
+            return "To a later layer"
+        return self.objection or "Add a residual"
+
+    def finish(self) -> None:
+        if self.objection:
+            self._diagram.document.refuse(self.objection)
+        elif self.layer != self.source:
+            self._diagram.document.edit_all(dict([self._setting]), "Add a residual")
+
+    def paint(self, painter: QPainter) -> None:
+        places, colour = (
+            self._diagram.places,
+            theme.colours.warning if self.objection else theme.colours.accent,
+        )
+        for layer in {self.source, self.layer}:
+            paint_ring(painter, places.column(layer), colour)
+        ends = [[places.x[layer], places.tops[layer]] for layer in (self.source, self.layer)]
+        top = [(ends[0][0] + ends[1][0]) / 2, theme.px(2)]
+        painter.strokePath(
+            path_through([ends[0], top, ends[1]]), QPen(colour, 2.4 * theme.scale, Qt.PenStyle.DashLine)
+        )

@@ -9,6 +9,8 @@ from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.gui.cards.diagram import commands
+from playground.gui.cards.diagram.editor import DiagramEditor
+from playground.gui.cards.diagram.head_drag import HeadDrag
 from playground.gui.cards.diagram.scene import Selection, counted
 from playground.gui.cards.diagram.view import Diagram
 from playground.gui.controls import Choice, NumberBox, Option, SignButton, Span, set_tooltip
@@ -153,9 +155,11 @@ class Head(QWidget):
 class Heads(QWidget):
     """As wide as the diagram, and directly above it."""
 
-    def __init__(self, diagram: Diagram) -> None:
+    def __init__(self, diagram: DiagramEditor) -> None:
         super().__init__()
-        self._diagram = diagram
+        self._diagram, self._drag = diagram, HeadDrag(diagram)
+        self._drag.watch(self)
+        self._pressed: int | None = None
         self.heads: list[Head] = []
         self.inserters: list[SignButton] = []
         self._inserts_at: list[int] = []
@@ -170,8 +174,11 @@ class Heads(QWidget):
         return QSize(0, theme.px(ROW + SECOND_ROW))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if not self._roomy:
-            self._diagram.select(Selection(layer=self._diagram.places.layer_near(event.position().x())))
+        self._pressed = self._diagram.places.layer_near(event.position().x())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if not self._roomy and self._pressed == self._diagram.places.layer_near(event.position().x()):
+            self._diagram.select(Selection(layer=self._pressed))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._roomy:
@@ -251,6 +258,7 @@ class Heads(QWidget):
     def _extend(self) -> None:
         head, button = Head(self, self._diagram), SignButton("plus", "Add a layer here", framed=True)
         button.setParent(self)
+        self._drag.watch(head.function, head.count)
         button.clicked.connect(partial(self._insert, len(self.inserters)))
         chain = [
             *self.inserters[-1:],

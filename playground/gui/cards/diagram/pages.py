@@ -1,20 +1,22 @@
 """What the panel holds for a layer, a unit, a link, or several things at once."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from playground.gui.cards.diagram import commands
+from playground.gui.cards.diagram.all_layers import WIDTHS, AllLayers
 from playground.gui.cards.diagram.scene import Scene, Selection, counted
+from playground.gui.cards.diagram.scrubbing import LARGEST_WEIGHT, WeightBox
 from playground.gui.controls import (
     ElidingLabel,
     Label,
     NumberBox,
     NumberSlider,
     Pill,
-    Span,
     column,
     read_number,
     row,
@@ -23,14 +25,13 @@ from playground.gui.controls import (
 )
 from playground.gui.forms import Field, Form
 from playground.network.activations import ACTIVATIONS
-from playground.network.description import MOST_UNITS, Link
+from playground.network.description import Hidden, Link
 from playground.network.graph import BIAS, Links
 from playground.network.moves import Unit
 
 PENALTIES = ("weight_penalty", "bias_penalty", "activity_penalty")
 ROWS_AT_ONCE = 24
 """A unit may have a thousand weights. Their boxes are made as they are asked for."""
-LARGEST_WEIGHT = 1e6
 
 
 class SelectionPage(QWidget):
@@ -60,7 +61,7 @@ class SelectionPage(QWidget):
         return line
 
     def _weight_line(self, caption: str, link: Link) -> QWidget:
-        box = self.boxes[link] = NumberBox(caption, framed=True)
+        box = self.boxes[link] = WeightBox(caption, self.scene, link)
         self._parameters[link] = int(self.scene.graph.find(np.array([link]))[0])
         box.typed.connect(partial(self._type, link))
         return self._line(caption, box)
@@ -93,12 +94,62 @@ class SelectionPage(QWidget):
         commands.delete(self.document, self.selection)
 
 
+class _Switch(QWidget):
+    """Turns a layer's setting on, with the first allowed of some values, and then shows its control."""
+
+    def __init__(self, scene: Scene, layer: int, key: str, values: list[Any]) -> None:
+        super().__init__()
+        self._document, self._path, self._values = scene.document, f"network.hidden.{layer - 1}.{key}", values
+        self._field = Hidden.model_fields[key]
+        self.box, self._detail = QCheckBox(str(self._field.title)), Field(self._document, self._path)
+        if isinstance(self._detail.control, NumberSlider):
+            self._detail.control.caption.set_texts("From so many layers back", "Layers back")
+        else:
+            self._detail.caption.hide()
+        self.box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.box.clicked.connect(self._tick)
+        self._judged: object = None
+        layout = column(self, 3)
+        layout.addWidget(self.box)
+        layout.addWidget(self._detail)
+
+    def refresh(self) -> None:
+        experiment = self._document.experiment
+        on = experiment.get(self._path) != self._field.default
+        self.box.setChecked(on)
+        if experiment is not self._judged:
+            self._judged = experiment
+            reason = None if on else self._document.objection(self._path, self._allowed())
+            self.box.setEnabled(reason is None)
+            set_tooltip(self.box, reason or self._field.description or "")
+            self._detail.setVisible(on)
+
+    def _allowed(self) -> Any:
+        allowed = (value for value in self._values if not self._document.objection(self._path, value))
+        return next(allowed, self._values[0])
+
+    def _tick(self, on: bool) -> None:
+        self._document.edit(self._path, self._allowed() if on else self._field.default)
+        self.refresh()
+
+
+class AllLayersPage(SelectionPage):
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene, "All hidden layers")
+        self.controls = AllLayers(scene)
+        self.rows.addWidget(self.controls)
+
+    def refresh(self) -> None:
+        self.controls.refresh()
+
+
 class LayerPage(SelectionPage):
     def __init__(self, scene: Scene, layer: int) -> None:
         super().__init__(scene, scene.layer_name(layer))
         self._layer = layer
         self._units: NumberSlider | None = None
         self._leak: Field | None = None
+        self.switches: dict[str, _Switch] = {}
         if layer == 0:
             self.rows.addWidget(Field(self.document, "network.input_dropout"))
             return
@@ -108,9 +159,7 @@ class LayerPage(SelectionPage):
             self.rows.addWidget(Form(self.document, self._path, only=("patch",)))
         if hidden and not scene.graph.patch(layer):
             # Not a Field: changing the number of units also changes the lists of links.
-            self._units = NumberSlider(
-                "Units", Span(1, MOST_UNITS, log=True, integer=True, also=(7, 9, 16, 32, 64, 128, 256))
-            )
+            self._units = NumberSlider("Units", WIDTHS)
             self._units.edited.connect(self._resize)
             self._units.pressed.connect(self.document.begin_gesture)
             self._units.released.connect(self.document.end_gesture)
@@ -119,6 +168,17 @@ class LayerPage(SelectionPage):
         form = Form(self.document, self._path, only=("activation", "function", "leak", "dropout", "frozen"))
         self._leak = form.field("leak") if hidden else None
         self.rows.addWidget(form)
+        if hidden:
+            sizes = scene.graph.sizes
+            nearest = [back for back in range(1, layer + 1) if sizes[layer - back] == sizes[layer]][:1]
+            for key, values in (("norm", ["layer", "batch"]), ("residual", [1, *nearest])):
+                self.switches[key] = _Switch(scene, layer, key, values)
+                self.rows.addWidget(self.switches[key])
+            self.apply = Pill(
+                "Apply to all layers", "Give every hidden layer these settings, but for the units."
+            )
+            self.apply.clicked.connect(partial(commands.apply_to_all, self.document, layer))
+            self.rows.addWidget(self.apply)
         self._penalties: Form | None = None
         self._unfold = Pill(
             "Penalties", "Penalties on this layer's weights, biases and activity.", checkable=True
@@ -136,6 +196,8 @@ class LayerPage(SelectionPage):
         self._unfold.setChecked(any(getattr(scene.graph.network.layers[layer - 1], key) for key in PENALTIES))
 
     def refresh(self) -> None:
+        for switch in self.switches.values():
+            switch.refresh()
         if self._units:
             self._units.set_value(self.scene.graph.sizes[self._layer])
         if self._leak:
@@ -230,6 +292,8 @@ class GroupPage(SelectionPage):
 
 def page_for(scene: Scene) -> SelectionPage:
     selection = scene.selection
+    if selection.all_layers:
+        return AllLayersPage(scene)
     if selection.layer is not None:
         return LayerPage(scene, selection.layer)
     if selection.unit:

@@ -5,7 +5,7 @@ from PySide6.QtGui import QCursor, QKeyEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from playground.gui.cards.diagram.editor import DiagramEditor
-from playground.gui.cards.diagram.pages import LayerPage, SelectionPage, page_for
+from playground.gui.cards.diagram.pages import AllLayersPage, LayerPage, SelectionPage, page_for
 from playground.gui.cards.diagram.scene import Selection, same_wiring
 from playground.gui.controls import ElidingLabel, Sheet, SignButton, row
 from playground.gui.forms import retire_forms
@@ -73,7 +73,7 @@ class SelectionPanel(Sheet):
         if self.page is None:
             return
         graph = self._diagram.scene.graph
-        if isinstance(self.page, LayerPage) or same_wiring(self._graph, graph):
+        if isinstance(self.page, LayerPage | AllLayersPage) or same_wiring(self._graph, graph):
             self._graph = graph
             self.page.refresh()
         else:

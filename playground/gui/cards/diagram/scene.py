@@ -23,14 +23,15 @@ DROPPED = "Dropped out for this step."
 
 @dataclass(frozen=True)
 class Selection:
-    """Some units and links, or else a whole layer."""
+    """Some units and links, or else a whole layer, or else all the layers."""
 
     units: frozenset[Unit] = frozenset()
     links: frozenset[Link] = frozenset()
     layer: int | None = None
+    all_layers: bool = False
 
     def __bool__(self) -> bool:
-        return bool(self.units or self.links) or self.layer is not None
+        return bool(self.units or self.links or self.all_layers) or self.layer is not None
 
     def __xor__(self, other: "Selection") -> "Selection":
         return Selection(self.units ^ other.units, self.links ^ other.links)
@@ -64,8 +65,7 @@ def same_wiring(first: Graph, second: Graph) -> bool:
     """Whether two graphs number their units and parameters alike."""
 
     def wiring(graph: Graph) -> object:
-        network = graph.network
-        return graph.sizes, graph.grids, network.cut, network.skip, [layer.patch for layer in network.hidden]
+        return graph.sizes, graph.grids, graph.network.wiring
 
     return first is second or wiring(first) == wiring(second)
 

@@ -19,10 +19,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from playground.gui.cards.diagram.figures import Figures
 from playground.gui.cards.diagram.geometry import Geometry, Viewpoint
 from playground.gui.cards.diagram.links import DrawnLinks, blocks_of
 from playground.gui.cards.diagram.loupe import Loupe
 from playground.gui.cards.diagram.maps import paint_patches
+from playground.gui.cards.diagram.marks import paint_normalisation, paint_residuals
 from playground.gui.cards.diagram.scene import Measure, Scene, Selection, same_wiring
 from playground.gui.cards.diagram.units import label_margins, paint_ring, paint_tag, paint_units
 from playground.gui.controls import short_number
@@ -30,6 +32,7 @@ from playground.gui.plots.zooming import ZOOM_STEP
 from playground.gui.session.delay import Delay
 from playground.gui.theme import faded, theme
 from playground.network.description import Link
+from playground.network.graph import BIAS
 from playground.network.moves import Unit
 
 if TYPE_CHECKING:
@@ -56,6 +59,7 @@ class Diagram(QWidget):
     """The user has zoomed or panned."""
     refreshed = Signal()
     """`scene` has new numbers."""
+    hover_changed = Signal()
 
     def __init__(self, document: "Document") -> None:
         super().__init__()
@@ -68,6 +72,8 @@ class Diagram(QWidget):
         self._cursor: Unit = (0, 0)
         self._blocks = blocks_of(self.scene.graph)
         self._drawn: DrawnLinks | None = None
+        self._numbered = False
+        self._figures: tuple[object, Figures] | None = None
         self._paint_time = 0.0
         self._shown: object = None
         self._next_frame = Delay(self, self._refresh)
@@ -102,6 +108,21 @@ class Diagram(QWidget):
         self._choose_links()
         self.refreshed.emit()
 
+    def set_numbered(self, numbered: bool) -> None:
+        if numbered != self._numbered:
+            self._numbered = numbered
+            self.update()
+            self.refreshed.emit()
+
+    @property
+    def figures(self) -> Figures | None:
+        if not self._numbered:
+            return None
+        drawing = (self.drawn, self.selection)
+        if self._figures is None or self._figures[0] != drawing:
+            self._figures = drawing, Figures(self.scene, self.places, self.drawn)
+        return self._figures[1]
+
     def light(self, units: Iterable[Unit] = (), links: Iterable[Link] = ()) -> None:
         """Ring these units and fade all other links. With nothing given, all is as before."""
         self.scene.lit = Selection(frozenset(units), frozenset(links))
@@ -132,7 +153,12 @@ class Diagram(QWidget):
             self._drawn = DrawnLinks(self.scene, self.places, self._blocks)
         return self._drawn
 
+    def figure_at(self, point: QPointF) -> Link | None:
+        return self.figures.at(point) if self.figures else None
+
     def item_at(self, point: QPointF) -> Selection:
+        if figure := self.figure_at(point):
+            return Selection.of_unit(figure[2:]) if figure[0] == BIAS else Selection.of_link(figure)
         if unit := self.places.unit_at(point):
             return Selection.of_unit(unit)
         link = self.drawn.at(point)
@@ -174,12 +200,16 @@ class Diagram(QWidget):
                 painter.setBrush(colours.accent_soft)
                 painter.drawRoundedRect(band.translated(places.x[layer] - band.width() / 2, 0), reach, reach)
             self.drawn.paint(painter, self._stressed_links(), *self._haloed_links())
+            paint_residuals(painter, places)
+            paint_normalisation(painter, places)
             paint_units(painter, scene, places)
             paint_patches(painter, scene, places, self.hovered.unit or self.selection.unit)
             if self.hovered.unit:
                 paint_ring(painter, places.rect(self.hovered.unit), faded(colours.accent, 0.45))
             for unit in filter(scene.has, self.selection.units | scene.lit.units):
                 paint_ring(painter, places.rect(unit), colours.accent)
+            if self.figures:
+                self.figures.paint(painter)
             self._paint_overlay(painter)
         self._paint_time = perf_counter() - started
 
@@ -317,6 +347,7 @@ class Diagram(QWidget):
             self.setCursor(Qt.CursorShape.PointingHandCursor if item else Qt.CursorShape.ArrowCursor)
             self._show_loupe()
             self.update()
+            self.hover_changed.emit()
 
     def _show_loupe(self) -> None:
         if (unit := self.hovered.unit) and unit != self.selection.unit:
@@ -354,7 +385,8 @@ class Diagram(QWidget):
             self._blocks = blocks_of(graph)
         # Once units have been renumbered, the selection would point at others than those chosen.
         if graph.sizes != before.sizes:
-            self.select(Selection(layer=selection.layer if len(graph.sizes) == len(before.sizes) else None))
+            layer = selection.layer if len(graph.sizes) == len(before.sizes) else None
+            self.select(Selection(layer=layer, all_layers=selection.all_layers))
         else:
             kept = frozenset(link for link in selection.links if graph.parameter_of(link) is not None)
             self.select(replace(selection, links=kept))

@@ -1,4 +1,4 @@
-"""What the four views of the Inspect workspace share."""
+"""What the views of the Inspect workspace share."""
 
 from collections.abc import Callable
 from typing import Any
@@ -55,7 +55,9 @@ class InspectCard(ViewCard):
 
     def follow(self) -> None:
         view = self.view
-        if (chosen := (view.get(self.name), self.diagram.selection, view.guided)) != self._followed:
+        if (
+            chosen := (getattr(view, self.name, None), self.diagram.selection, view.guided)
+        ) != self._followed:
             self._followed = chosen
             self.refresh()
 

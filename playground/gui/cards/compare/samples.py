@@ -1,0 +1,156 @@
+"""Bias and variance: the fits to fresh samples, and the split of the error against a setting."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Signal
+from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter
+
+from playground.experiment import Experiment
+from playground.gui.cards.compare.page import StudyPage
+from playground.gui.cards.compare.panels import Panels, Showing
+from playground.gui.cards.compare.sweep import SettingPicker, suggested, typed_values, workable
+from playground.gui.controls import short_number
+from playground.gui.plots.plot import Align, Plot, write
+from playground.gui.session.session import Session
+from playground.gui.theme import faded, theme
+from playground.settings import InputError
+from playground.studies.knobs import Knob, knobs, value_label
+from playground.studies.samples import ErrorSplit, Resampled, Samples
+
+_PARTS = {"noise": "noise", "bias2": "bias²", "variance": "variance"}
+"""From the bottom of a bar upward."""
+
+
+def _colour(part: str) -> QColor:
+    return {
+        "noise": theme.colours.muted,
+        "bias2": theme.series_colour(0),
+        "variance": theme.series_colour(1),
+    }[part]
+
+
+class SplitPlot(Plot):
+    """A stacked bar for each value."""
+
+    picked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__("Split of the error", grid=True)
+        self.splits: list[ErrorSplit | None] = []
+        self.chosen = 0
+
+    def show_splits(self, splits: list[ErrorSplit | None], title: str, labels: list[str]) -> None:
+        self.splits, self.x_title = splits, title
+        totals = sorted(total for split in splits if split and np.isfinite(total := sum(split))) or [1.0]
+        # One wild bar would flatten all the others, so it is cut, and its height is written on it.
+        self.x_range, self.y_range = (
+            (-0.6, len(labels) - 0.4),
+            (0, 1.15 * min(totals[-1], 12 * totals[0]) or 1),
+        )
+        self.named_x = [(float(place), label) for place, label in enumerate(labels)]
+        self.lay_out()
+
+    def right_margin(self) -> float:
+        return QFontMetricsF(theme.font("small_strong")).horizontalAdvance("variance") + theme.px(12)
+
+    def _place_at(self, pixel: QPointF) -> int | None:
+        place = round(self.to_data(pixel)[0])
+        return place if self.area.contains(pixel) and 0 <= place < len(self.splits) else None
+
+    def paint_over(self, painter: QPainter) -> None:
+        area, top = self.area, self.y_range[1]
+        pitch = self.to_pixel(1, 0).x() - self.to_pixel(0, 0).x()
+        half = min(0.38 * pitch, theme.px(50))
+        for place, split in enumerate(self.splits):
+            if split is None:
+                continue
+            x, level = self.to_pixel(place, 0).x(), 0.0
+            if not np.isfinite(sum(split)):
+                write(painter, QPointF(x, area.center().y()), "diverged", room=pitch)
+                continue
+            for part in _PARTS:
+                foot, level = min(level, top), level + getattr(split, part)
+                ends = [self.to_pixel(0, height).y() for height in (min(level, top), foot)]
+                ink = faded(_colour(part), 0.9 if place == self.chosen else 0.55)
+                painter.fillRect(QRectF(QPointF(x - half, ends[0]), QPointF(x + half, ends[1])), ink)
+            at = QPointF(x, max(self.to_pixel(0, level).y() - theme.px(10), area.top() + theme.px(8)))
+            text = short_number(level, 2) + " ↑" * (level > top)
+            write(painter, at, text, colour=theme.colours.text, role="small_strong", room=pitch, whole=True)
+        for row, (part, name) in enumerate(_PARTS.items()):
+            at = QPointF(area.right() + theme.px(6), area.bottom() - theme.px(10 + 20 * row))
+            write(painter, at, name, Align.AlignLeft, _colour(part), "small_strong")
+        pointed = self._place_at(self.cursor_at) if self.cursor_at is not None else None
+        if self.cursor_at is not None and pointed is not None and (split := self.splits[pointed]):
+            lines = [
+                f"{name} {short_number(getattr(split, part))}" for part, name in reversed(_PARTS.items())
+            ]
+            self.paint_note(painter, self.cursor_at, [*lines, "Click to see its fits"])
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (place := self._place_at(event.position())) is not None:
+            self.picked.emit(place)
+
+
+class SamplesPage(StudyPage):
+    title, short_title = "Bias and variance", "Bias, variance"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, Samples())
+        self.sweep = SettingPicker("Against", optional=True)
+        self.add_control(self.sweep, 370)
+        self.add_field("size", 130)
+        self.plot, self.panels = SplitPlot(), Panels(session)
+        self.body.addWidget(self.panels, 1)
+        self.body.addWidget(self.plot, 1)
+        self.sweep.edited.connect(self._vary)
+        self.plot.picked.connect(lambda place: session.view.edit("compare.sampled", place))
+        self.panels.opened.connect(self.opened)
+
+    def suited(self, study: Samples | None, experiment: Experiment) -> Samples:
+        widths = workable(experiment, "width", (1, 2, 4, 8, 16))
+        return study or Samples(over={"width": widths} if widths else {})
+
+    def follow(self) -> None:
+        super().follow()
+        self.sweep.show_sweep(self._knobs(), *next(iter(self.study.over.items()), (None, ())))
+
+    def draw(self, outcome: Resampled | None) -> None:
+        path, values = next(iter(self.study.over.items()), ("", ()))
+        known, classes = self._knobs(), bool(self.document.dataset.classes)
+        title, entries = known[path].label if path in known else path, outcome.entries if outcome else ()
+        splits = outcome.splits if outcome else []
+        totals = [sum(split) if split and np.isfinite(sum(split)) else np.inf for split in splits]
+        chosen = int(np.argmin(totals or [0])) if self.chosen.sampled is None else self.chosen.sampled
+        self.plot.chosen = chosen = max(0, min(chosen, len(entries) - 1))
+        self.plot.y_title = "expected Brier score" if classes else "expected squared error"
+        self.plot.show_splits(splits, title, list(map(value_label, values)) or [""])
+        shown = []
+        for entry in entries[chosen : chosen + 1]:
+            caption = " · ".join(
+                f"{_PARTS[part]} {short_number(entry.figures[part], 2)}" for part in ("bias2", "variance")
+            )
+            shown.append(Showing(entry, caption=caption, setting=f"{title}:" * bool(path), law=True))
+        self.panels.show_entries(shown)
+        if outcome:
+            faint = "Faint lines are fits to fresh samples. " * bool(
+                classes or self.document.dataset.points.shape[1] == 1
+            )
+            self.say(f"{faint}Solid is the mean fit, and dashed the truth. The points are one sample.")
+
+    def _knobs(self) -> dict[str, Knob]:
+        return {
+            path: knob for path, knob in knobs(self.document.experiment).items() if knob.group != "Chance"
+        }
+
+    def _vary(self, path: str | None, words: list[str] | None) -> None:
+        try:
+            values = (
+                suggested(self.document.experiment, path)
+                if path and words is None
+                else typed_values(words or [])
+            )
+            if path and not values:
+                raise InputError("Give at least one value to try.")
+            self.session.view.edit("compare.sampled", None)
+            self.draft.edit("over", {path: values} if path else {})
+        except InputError as error:
+            self.document.refuse(str(error))

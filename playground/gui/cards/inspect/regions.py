@@ -1,0 +1,163 @@
+"""Where each unit folds the plane, and how many linear pieces that makes."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPen
+
+from playground.analysis.inspection.regions import Regions, objection, regions_of
+from playground.analysis.snapshot import Snapshot
+from playground.gui.cards.diagram import commands
+from playground.gui.cards.diagram.geometry import distances
+from playground.gui.cards.diagram.scene import counted
+from playground.gui.cards.inspect.card import InspectCard
+from playground.gui.cards.inspect.subjects import InspectedNetworkCard
+from playground.gui.controls import Label, Pill
+from playground.gui.plots.drawings import Line
+from playground.gui.plots.legend import LayerKey
+from playground.gui.plots.plane import PlanePlot
+from playground.gui.session.session import Session
+from playground.gui.theme import theme
+from playground.network.halting import Halt
+from playground.network.moves import Unit
+
+_MOST_REGIONS = 20_000
+"""More would be a fog of lines."""
+_MOST_SMOOTH = 1500
+"""More segments than this are drawn one pixel wide and not smoothed, which is many times quicker."""
+
+
+class FoldsPlot(PlanePlot):
+    pointed = Signal(object)
+    """The number of the unit whose fold is under the pointer, or None."""
+
+    def __init__(self) -> None:
+        self.regions: Regions | None = None
+        super().__init__("Linear regions", fills=False)
+        self.shows_held_out = False
+        self._folds: list[Line] = []
+        self._lit, self._joints, self._last = self.line(9), np.empty((0, 3)), 1
+        self._segments = np.empty((0, 2, 2))
+
+    def show_regions(self, regions: Regions, snapshot: Snapshot) -> None:
+        self.regions, self._segments, self._last = regions, regions.folds, len(snapshot.graph.sizes) - 1
+        layers, smooth = snapshot.graph.layer_of(regions.units), len(regions.units) <= _MOST_SMOOTH
+        self._joints = np.empty((0, 3))
+        if self.is_line:
+            x = regions.folds[:, 0, :1]
+            self._segments = np.stack(np.broadcast_arrays(x, np.array(self.y_range)), axis=2)
+            heights = snapshot.fit.predict(x)[:, -1 if snapshot.problem.dataset.classes else self.target]
+            self._joints = np.column_stack([x, heights, layers])
+        while len(self._folds) < self._last:
+            self._folds.append(self.line(4 - len(self._folds) / 100))
+        for layer, line in enumerate(self._folds, 1):
+            pen = self.pen(theme.layer_colour(min(layer, self._last), self._last), 1 if self.is_line else 1.4)
+            if not smooth:
+                pen.setWidthF(1)
+            line.show(_broken(self._segments[layers == layer]), pen, smooth)
+        self.refresh()
+
+    def light(self, unit: int | None) -> None:
+        own = self._segments[self.regions.units == unit] if self.regions else self._segments[:0]
+        self._lit.show(_broken(own), self.pen(theme.colours.accent, 4.5))
+
+    def paint_over(self, painter: QPainter) -> None:
+        painter.save()
+        painter.setClipRect(self.area)
+        if self.regions and not self.is_line:
+            box = self.regions.box
+            painter.setPen(QPen(theme.colours.muted, theme.px(1), Qt.PenStyle.DashLine))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(QRectF(self.to_pixel(*box.low), self.to_pixel(*box.high)))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(theme.colours.card, theme.scale))
+        for x, y, layer in self._joints[:_MOST_SMOOTH].tolist():
+            painter.setBrush(theme.layer_colour(int(layer), self._last))
+            painter.drawEllipse(self.to_pixel(x, y), 4.5 * theme.scale, 4.5 * theme.scale)
+        painter.restore()
+        super().paint_over(painter)
+
+    def read_out(self, x: float, y: float) -> list[str]:
+        return []
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.regions and len(self._segments):
+            pixels = self.axes.to_pixels(self._segments.reshape(-1, 2)).reshape(-1, 2, 2)
+            away = distances(pixels, event.position())
+            self.pointed.emit(int(self.regions.units[away.argmin()]) if away.min() < theme.px(6) else None)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointed.emit(None)
+
+
+def _broken(segments: np.ndarray) -> np.ndarray:
+    return np.concatenate([segments, np.full((len(segments), 1, 2), np.nan)], axis=1).reshape(-1, 2)
+
+
+class RegionsCard(InspectCard):
+    rest = 10
+
+    def __init__(self, session: Session, network: InspectedNetworkCard) -> None:
+        super().__init__(session, network)
+        self._pointed: Unit | None = None
+        self.count, self.plot, self.key = Label(role="title"), FoldsPlot(), LayerKey()
+        self.note = Label(role="caption", tone="muted", wrap=True)
+        self.nothing = Label(role="body", tone="muted", wrap=True)
+        self.nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.cure = Pill("Use ReLU in all layers", "Undo takes it back.")
+        for widget in (self.count, self.plot, self.key, self.note, self.nothing):
+            self.body.addWidget(widget, widget in (self.plot, self.nothing))
+        self.body.addWidget(self.cure, 0, Qt.AlignmentFlag.AlignHCenter)
+        self._say(None)
+        self.cure.clicked.connect(
+            lambda: commands.set_in_all(self.document, "activation", "relu", "Activation in all layers: ReLU")
+        )
+        self.plot.pointed.connect(self._point)
+        self.diagram.hover_changed.connect(self._light)
+
+    def _say(self, reason: str | None) -> None:
+        for widget in (self.count, self.plot, self.key):
+            widget.setHidden(bool(reason))
+        self.note.setHidden(bool(reason) or self.view.guided)
+        self.nothing.setText(reason or "")
+        self.nothing.setVisible(bool(reason))
+        self.cure.setVisible(bool(reason and "ReLU" in reason))
+
+    def job(self, snapshot: Snapshot) -> Callable[[Halt], tuple[Snapshot, Regions]] | None:
+        self._say(reason := objection(snapshot))
+        if reason:
+            self.background.cancel()
+            self.set_subtitle("")
+            return None
+        cut = partial(regions_of, snapshot, most=_MOST_REGIONS)
+        return lambda halt: (snapshot, cut(halt))
+
+    def draw(self, result: tuple[Snapshot, Regions]) -> None:
+        (snapshot, regions), plot = result, self.plot
+        dataset, graph = snapshot.problem.dataset, snapshot.graph
+        plot.follow(dataset, snapshot.plane, self.session.framer.target)
+        plot.set_picture(snapshot.picture if snapshot.is_plain else None)
+        plot.show_regions(regions, snapshot)
+        pieces = counted(regions.count, "straight piece" if plot.is_line else "linear region")
+        self.count.setText(pieces if regions.complete else f"More than {pieces}")
+        self.set_subtitle("in this slice" if dataset.points.shape[1] > 2 else "")
+        self.key.show_layers(np.unique(graph.layer_of(regions.units)).tolist(), len(graph.sizes) - 1)
+        where = "between the outermost points" if plot.is_line else "inside the box around the data"
+        self.note.setText(
+            f"Counted {where}. Point at a unit to light its fold."
+            if regions.complete
+            else "There are too many to draw, so the later units' folds are left out."
+        )
+        self._light()
+
+    def _point(self, number: int | None) -> None:
+        scene = self.diagram.scene
+        self._pointed = None if number is None or number >= scene.graph.first[-1] else scene.unit(number)
+        self.diagram.light(filter(None, [self._pointed]))
+        self._light()
+
+    def _light(self) -> None:
+        unit = self._pointed or self.diagram.hovered.unit or self.diagram.selection.unit
+        self.plot.light(self.diagram.scene.number(unit) if unit and self.diagram.scene.has(unit) else None)

@@ -1,0 +1,135 @@
+"""The size of the outputs and of the gradients, layer by layer."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen
+
+from playground.analysis.inspection.signal import BINS, Profile, Signal, signal_of
+from playground.analysis.snapshot import Snapshot
+from playground.gui.cards.inspect.card import InspectCard
+from playground.gui.cards.inspect.subjects import InspectedNetworkCard
+from playground.gui.controls import ElidingLabel, Label, short_number
+from playground.gui.plots.axes import Axes
+from playground.gui.plots.plot import Plot
+from playground.gui.session.session import Session
+from playground.gui.theme import faded, theme
+from playground.network.halting import Halt
+
+_HISTOGRAMS_SHARE = 0.3
+
+
+class ProfilePlot(Plot):
+    """The spreads on a logarithmic scale, with each layer's histogram upright above its point."""
+
+    def __init__(self, name: str, decades: tuple[int, int]) -> None:
+        """The scale always spans these `decades`, so that a steady signal looks flat."""
+        self.profile: Profile | None = None
+        super().__init__(name, grid=True)
+        self._decades, self._last, self._heights = decades, 1, np.empty(0)
+        self.log_y, self.whole_x, self.x_title, self.y_title = True, True, "layer", "spread"
+        self._curve = self.line()
+
+    def axes_in(self, room: QRectF) -> Axes:
+        return super().axes_in(room.adjusted(0, round(_HISTOGRAMS_SHARE * room.height()), 0, 0))
+
+    def titles_own_row(self) -> bool:
+        return False
+
+    def right_margin(self) -> float:
+        return theme.px(30)
+
+    def show_profile(self, profile: Profile, last: int) -> None:
+        self.profile, self._last = profile, last
+        with np.errstate(divide="ignore"):
+            heights = np.log10(profile.spreads)
+        known = heights[np.isfinite(heights)]
+        low = float(np.floor(known.min(initial=self._decades[0] + 0.2) - 0.2))
+        high = float(np.ceil(known.max(initial=self._decades[1] - 0.2) + 0.2))
+        self._heights = heights.clip(low, high)
+        self.named_x = [(float(layer), str(layer)) for layer in range(last + 1)]
+        self.x_range, self.y_range = (-0.6, last + 0.6), (low, high)
+        self.lay_out()
+        self._curve.show(np.column_stack([profile.layers, self._heights]), self.pen(theme.colours.text))
+
+    def paint_over(self, painter: QPainter) -> None:
+        if (profile := self.profile) is None:
+            return
+        pitch = self.to_pixel(1, 0).x() - self.to_pixel(0, 0).x()
+        widest, radius = min(0.9 * pitch, theme.px(70)), min(4.5 * theme.scale, pitch / 3)
+        bin_height = (self.area.top() - theme.px(8)) / BINS
+        for layer, counts, height in zip(profile.layers, profile.histograms, self._heights, strict=True):
+            colour = theme.layer_colour(layer, self._last) if layer else theme.colours.muted
+            at = self.to_pixel(layer, height)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            for place, share in enumerate(counts[::-1] / (counts.max() or 1)):
+                width = max(share * widest, share > 0)
+                painter.fillRect(
+                    QRectF(at.x() - width / 2, place * bin_height, width, bin_height), faded(colour, 0.8)
+                )
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(theme.colours.card, theme.scale))
+            painter.setBrush(colour)
+            painter.drawEllipse(at, radius, radius)
+        middle = bin_height * BINS / 2
+        painter.setPen(QPen(theme.colours.faint, 1, Qt.PenStyle.DotLine))
+        painter.drawLine(QPointF(self.area.left(), middle), QPointF(self.area.right(), middle))
+        painter.setPen(theme.colours.muted)
+        painter.setFont(theme.font("small"))
+        box = QRectF(0, 0, self.area.left() - theme.px(5), 2 * middle)
+        painter.drawText(box, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, "0")
+        if self.cursor_at is not None:
+            place = int(np.abs(profile.layers - self.to_data(self.cursor_at)[0]).argmin())
+            spread, reach = short_number(profile.spreads[place]), short_number(profile.reaches[place])
+            lines = [f"layer {profile.layers[place]}", f"spread {spread}", f"histogram ±{reach}"]
+            self.paint_note(painter, self.cursor_at, lines)
+
+
+def _change(spreads: np.ndarray) -> str:
+    """From the first to the last."""
+    if not np.isfinite(spreads).all():
+        return "they overflow"
+    if not spreads.all():
+        return "they fall to 0"
+    factor = spreads[-1] / spreads[0]
+    if 0.2 <= factor <= 5:
+        return "steady"
+    size = max(factor, 1 / factor)
+    times = f"{size:,.0f}" if size < 1e7 else short_number(size, 1)
+    return f"they {'grow' if factor > 1 else 'shrink'} {times}-fold"
+
+
+class SignalCard(InspectCard):
+    rest = 80
+
+    def __init__(self, session: Session, network: InspectedNetworkCard) -> None:
+        super().__init__(session, network)
+        self.signal: Signal | None = None
+        self.outputs, self.gradients = ProfilePlot("Outputs", (-2, 1)), ProfilePlot("Gradients", (-3, 0))
+        self.forward, self.backward = ElidingLabel("", "strong"), ElidingLabel("", "strong")
+        for heading, plot in ((self.forward, self.outputs), (self.backward, self.gradients)):
+            self.body.addWidget(heading)
+            self.body.addWidget(plot, 1)
+        meaning = "Spread is the standard deviation over units and rows. Each histogram has its own scale."
+        self.note = Label(meaning, "caption", "muted", wrap=True)
+        self.body.addWidget(self.note)
+
+    def follow(self) -> None:
+        self.note.setHidden(self.view.guided)
+        super().follow()
+
+    def job(self, snapshot: Snapshot) -> Callable[[Halt], Signal]:
+        return partial(signal_of, snapshot)
+
+    def draw(self, signal: Signal) -> None:
+        self.signal, last = signal, len(signal.outputs.layers)
+        self.set_subtitle(f"{signal.rows:,} training rows")
+        self.outputs.show_profile(signal.outputs, last)
+        self.gradients.show_profile(signal.gradients, last)
+        for heading, name, spreads in (
+            (self.forward, "Outputs →", signal.outputs.spreads),
+            (self.backward, "← Gradients", signal.gradients.spreads[::-1]),
+        ):
+            heading.set_texts(f"{name}  {_change(spreads)}" if last > 1 else name, name)
