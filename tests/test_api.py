@@ -148,7 +148,7 @@ def test_changing_a_method_s_name_keeps_the_settings_that_both_have():
     ("path", "value", "words"),
     [
         ("method.learning_rat", 0.1, "no setting 'learning_rat'. Did you mean 'learning_rate'"),
-        ("method.name", "adamw", "no 'adamw'"),
+        ("method.name", "adamz", "no 'adamz'"),
         ("method.learning_rate", float("nan"), "learning_rate"),
         ("method.batch_size", 0, "batch_size"),
         ("network.hidden.0.units", 513, "512"),

@@ -1,6 +1,6 @@
 """How the real window performs. It needs a display of 1920×1080, such as Xvfb's.
 
-python -m tests.benchmarks.window [frames] [wall] [instant] [stalls] [launch] [memory]
+python -m tests.benchmarks.window [frames] [regions] [wall] [instant] [stalls] [launch] [memory]
 """
 
 import os
@@ -38,27 +38,25 @@ NETWORKS = {
 
 
 class Watch(QObject):
-    """Counts the boundary's paints of new pictures, and the longest that the event loop was kept waiting."""
+    """Counts a plot's paints of new pictures, and the longest that the event loop was kept waiting."""
 
-    def __init__(self, window):
+    def __init__(self, window, plot=None, shown="picture"):
         super().__init__()
+        self._plot, self._shown = plot or window.cards["boundary"].plot, shown
         self.window, self.paints, self.stall, self._picture = window, [], 0.0, None
         self._last = time.perf_counter()
         self._timer = QTimer(self, interval=4, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._timer.start()
-        window.cards["boundary"].plot.viewport().installEventFilter(self)
+        self._plot.viewport().installEventFilter(self)
 
     def _tick(self):
         now = time.perf_counter()
         self.stall, self._last = max(self.stall, now - self._last), now
 
     def eventFilter(self, watched, event):
-        if (
-            event.type() == QEvent.Type.Paint
-            and self.window.cards["boundary"].plot.picture is not self._picture
-        ):
-            self._picture = self.window.cards["boundary"].plot.picture
+        if event.type() == QEvent.Type.Paint and getattr(self._plot, self._shown) is not self._picture:
+            self._picture = getattr(self._plot, self._shown)
             QTimer.singleShot(0, self, lambda: self.paints.append(time.perf_counter()))  # Once it is painted.
         return False
 
@@ -97,6 +95,23 @@ def frames(seconds=6):
             f"{name}: {len(watch.paints) / seconds:.0f} frames a second, longest stall "
             f"{1000 * watch.stall:.0f} ms, "
             f"{speed:,.1f} epochs a second, {speed / alone:.2f}× the speed without the window",
+            flush=True,
+        )
+        window.close()
+
+
+def regions(seconds=6):
+    for units in (16, 64):
+        window = opened(ENDLESS.edit("network.hidden", [{"units": units, "activation": "relu"}] * 3))
+        window.view.edit_all({"workspace": "inspect", "inspection": "regions"})
+        plot = window.cards["regions"].plot
+        window.player.play()
+        wait(1.5)
+        watch = Watch(window, plot, "regions")
+        wait(seconds)
+        print(
+            f"linear regions of 3×{units}: {len(watch.paints) / seconds:.1f} frames a second, longest stall "
+            f"{1000 * watch.stall:.0f} ms, {plot.regions.count:,} regions",
             flush=True,
         )
         window.close()
@@ -200,5 +215,5 @@ def memory():
 
 if __name__ == "__main__":
     app = application()
-    for part in sys.argv[1:] or ["frames", "wall", "instant", "stalls", "launch"]:
-        {job.__name__: job for job in (frames, wall, instant, stalls, launch, memory)}[part]()
+    for part in sys.argv[1:] or ["frames", "regions", "wall", "instant", "stalls", "launch"]:
+        {job.__name__: job for job in (frames, regions, wall, instant, stalls, launch, memory)}[part]()

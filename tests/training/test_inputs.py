@@ -27,6 +27,8 @@ def test_the_components_are_scikit_learns_on_the_training_rows():
 
 def test_shuffling_a_term_of_an_exact_fit_raises_the_rmse_by_root_two_of_its_deviation():
     class Exact:
+        threshold = 0.5
+
         def predict(self, points, halt=None):
             return 3 * points[:, :1] + 2 * (points[:, 3:] == 1)
 

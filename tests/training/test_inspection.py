@@ -137,10 +137,12 @@ def test_hidden_space_is_the_layer_s_principal_components_or_two_of_its_units():
     snapshot, rows = snapshot_of(XOR), np.arange(200)
     inputs = snapshot.setup.sample(rows).inputs
     hidden = reference.forward(snapshot.graph, snapshot.parameters, inputs, "sigmoid")[1]
-    view, components = hidden_view(snapshot, rows, 1, None, None, Halt()), PCA(2).fit(hidden)
+    view, components = hidden_view(snapshot, rows, 1, "components", None, Halt()), PCA(2).fit(hidden)
     np.testing.assert_allclose(np.abs(view.points), np.abs(components.transform(hidden)), atol=1e-9)
     np.testing.assert_allclose(view.shares, components.explained_variance_ratio_)
-    np.testing.assert_allclose(hidden_view(snapshot, rows, 1, None, -view.basis, Halt()).points, -view.points)
+    np.testing.assert_allclose(
+        hidden_view(snapshot, rows, 1, "components", -view.basis, Halt()).points, -view.points
+    )
     np.testing.assert_allclose(hidden_view(snapshot, rows, 1, (3, 0), None, Halt()).points, hidden[:, [3, 0]])
 
 

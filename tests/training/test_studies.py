@@ -193,8 +193,9 @@ def test_pinned_runs_are_told_apart_by_the_settings_that_differ():
 
 
 def test_every_setting_that_is_offered_has_values_that_work():
-    for path, knob in knobs(SHORT).items():
-        assert len({varied(SHORT, {path: value}).model_dump_json() for value in knob.values[:2]}) == 2, path
+    even = varied(SHORT, {"width": 4})
+    for path, knob in knobs(even).items():
+        assert len({varied(even, {path: value}).model_dump_json() for value in knob.values[:2]}) == 2, path
 
 
 def test_tune_rejects_a_crushing_decay(tmp_path, capsys):

@@ -33,7 +33,7 @@ class Paths:
     """(points, weights shown); NaN where a weight did not exist."""
     layers: np.ndarray
     total: int
-    """The weights in all, of which those that grow largest are shown."""
+    """The weights in all. Of too many, some are shown, from the largest evenly down to the smallest."""
     nonzero: np.ndarray
     """How many of them all are not 0, at each point."""
 
@@ -100,7 +100,7 @@ def _paths(graph: Graph, along: np.ndarray, parameters: list[np.ndarray]) -> Pat
     largest = np.zeros(len(weights))
     for each in parameters:
         largest = np.fmax(largest, np.abs(each[weights]))
-    shown = np.sort(weights[np.argsort(-largest, kind="stable")[:MOST_PATHS]])
+    shown = np.sort(weights[np.argsort(-largest, kind="stable")[:: max(1, -(-len(weights) // MOST_PATHS))]])
     values = np.array([each[shown] for each in parameters]).reshape(len(parameters), len(shown))
     nonzero = np.array([np.count_nonzero(each[weights]) for each in parameters])
     values[~(np.abs(values) < 1e100)] = np.nan

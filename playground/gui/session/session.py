@@ -47,7 +47,7 @@ class Session(QObject):
         if new.image:
             changes["boundary.drawing"] = False
         if len(sizes) != len(self._sizes):
-            changes["hidden.layer"] = None
+            changes |= {"hidden.layer": None, "hidden.onward": 0}
         if sizes != self._sizes:
             changes["landscape.pair"] = (0, 1)
             for diagram in ("network", "inspected_network"):  # Their units have been renumbered.

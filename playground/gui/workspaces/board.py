@@ -92,6 +92,8 @@ class Board(QWidget):
         if node.setting not in self.tabs:
             tabs = self.tabs[node.setting] = Pills(node.labels, wraps=True)
             tabs.setParent(self)
+            for pill in tabs.buttons.values():
+                pill.setProperty("compact", True)
             tabs.chosen.connect(partial(self._session.view.edit, node.setting))
         tabs = self.tabs[node.setting]
         tabs.ensurePolished()

@@ -8,7 +8,7 @@ _TABS = {
     "backpropagation": "Backpropagation",
     "unit": "One unit",
     "hidden": "Hidden space",
-    "regions": "Linear regions",
+    "regions": "Regions",
     "signal": "Signal",
     "weights": "Weights",
     "landscape": "Landscape",

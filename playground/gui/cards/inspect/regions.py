@@ -1,6 +1,7 @@
 """Where each unit folds the plane, and how many linear pieces that makes."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -102,12 +103,12 @@ class RegionsCard(InspectCard):
     def __init__(self, session: Session, network: InspectedNetworkCard) -> None:
         super().__init__(session, network)
         self._pointed: Unit | None = None
-        self.count, self.plot, self.key = Label(role="title"), FoldsPlot(), LayerKey()
+        self.plot, self.key = FoldsPlot(), LayerKey()
         self.note = Label(role="caption", tone="muted", wrap=True)
         self.nothing = Label(role="body", tone="muted", wrap=True)
         self.nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.cure = Pill("Use ReLU in all layers", "Undo takes it back.")
-        for widget in (self.count, self.plot, self.key, self.note, self.nothing):
+        for widget in (self.plot, self.key, self.note, self.nothing):
             self.body.addWidget(widget, widget in (self.plot, self.nothing))
         self.body.addWidget(self.cure, 0, Qt.AlignmentFlag.AlignHCenter)
         self._say(None)
@@ -118,7 +119,7 @@ class RegionsCard(InspectCard):
         self.diagram.hover_changed.connect(self._light)
 
     def _say(self, reason: str | None) -> None:
-        for widget in (self.count, self.plot, self.key):
+        for widget in (self.plot, self.key):
             widget.setHidden(bool(reason))
         self.note.setHidden(bool(reason) or self.view.guided)
         self.nothing.setText(reason or "")
@@ -129,6 +130,7 @@ class RegionsCard(InspectCard):
         self._say(reason := objection(snapshot))
         if reason:
             self.background.cancel()
+            self.set_title("Linear regions")
             self.set_subtitle("")
             return None
         cut = partial(regions_of, snapshot, most=_MOST_REGIONS)
@@ -138,10 +140,13 @@ class RegionsCard(InspectCard):
         (snapshot, regions), plot = result, self.plot
         dataset, graph = snapshot.problem.dataset, snapshot.graph
         plot.follow(dataset, snapshot.plane, self.session.framer.target)
-        plot.set_picture(snapshot.picture if snapshot.is_plain else None)
+        picture = snapshot.picture if snapshot.is_plain else None
+        plot.set_picture(
+            picture and replace(picture, boundary=picture.boundary[:0])
+        )  # It would pass for a fold.
         plot.show_regions(regions, snapshot)
         pieces = counted(regions.count, "straight piece" if plot.is_line else "linear region")
-        self.count.setText(pieces if regions.complete else f"More than {pieces}")
+        self.set_title(pieces if regions.complete else f"More than {pieces}")
         self.set_subtitle("in this slice" if dataset.points.shape[1] > 2 else "")
         self.key.show_layers(np.unique(graph.layer_of(regions.units)).tolist(), len(graph.sizes) - 1)
         where = "between the outermost points" if plot.is_line else "inside the box around the data"

@@ -157,9 +157,7 @@ class WeightsCard(InspectCard):
         self.key.show_layers(np.unique(paths.layers).tolist() if paths else [], last)
         if paths is None:
             return
-        notes = [f"The {len(paths.layers)} largest of {paths.total:,} are drawn."] * (
-            len(paths.layers) < paths.total
-        )
+        notes = [f"{len(paths.layers)} of {paths.total:,} are drawn."] * (len(paths.layers) < paths.total)
         if not len(paths.along):
             notes = ["The method diverges. Lower the learning rate."]
         elif along != "run":
