@@ -12,7 +12,7 @@ from playground.data.sources.imported import File, Imported
 from playground.gui.controls import Card, ElidingLabel, Label, Pill, column, row
 from playground.gui.controls.file_dialogs import TABLES, ask_to_open
 from playground.gui.importing.columns import Preview
-from playground.gui.importing.fields import READING, Menus
+from playground.gui.importing.fields import READING, SettingMenus
 from playground.gui.importing.reading import PREVIEW_ROWS, ImportAttempt, read
 from playground.gui.importing.roles import RolesCard
 from playground.gui.plots.legend import Legend
@@ -36,7 +36,7 @@ class ImportDialog(QDialog):
         self._title = Path(source.path).name if isinstance(source, File) else source.label
         self.roles, self._menus = (
             RolesCard(source),
-            Menus(*READING),
+            SettingMenus(*READING),
         )
         self.choices, self.inputs = self.roles.menus.choices | self._menus.choices, self.roles.inputs
         self.test_file = Pill("", "Judge the network on the rows of a second file, with the same columns")

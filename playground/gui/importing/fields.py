@@ -46,7 +46,7 @@ _SETTINGS: dict[str, tuple[str, dict[Any, str]]] = {
 }
 
 
-class Field(QFrame):
+class CaptionedControl(QFrame):
     """A control under its caption."""
 
     def __init__(self, caption: str, control: QWidget) -> None:
@@ -62,12 +62,14 @@ class Field(QFrame):
         set_tooltip(self._control, reason)
 
 
-class Menus:
+class SettingMenus:
     """A menu and its field for each of a source's settings, by key."""
 
     def __init__(self, *keys: str) -> None:
         self.choices = {key: Choice(_SETTINGS[key][0], options(_SETTINGS[key][1])) for key in keys}
-        self.fields = {key: Field(_SETTINGS[key][0], choice) for key, choice in self.choices.items()}
+        self.fields = {
+            key: CaptionedControl(_SETTINGS[key][0], choice) for key, choice in self.choices.items()
+        }
 
     def show(self, key: str, value: Any, found: Any = None) -> None:
         """`found` is what was worked out, where the setting is left as None."""

@@ -20,7 +20,7 @@ from playground.exchange.tables import write_table
 from playground.gui.controls import Card, Label, Pill, column, row
 from playground.gui.controls.file_dialogs import TABLES, ask_to_open, ask_to_save
 from playground.gui.importing.columns import Preview
-from playground.gui.importing.fields import READING, Menus
+from playground.gui.importing.fields import READING, SettingMenus
 from playground.gui.importing.reading import PREVIEW_ROWS, samples_of
 from playground.gui.notices import Notice
 from playground.gui.progress import NoticeJob, ProgressJob
@@ -63,7 +63,7 @@ class PredictionDialog(QDialog):
         self._snapshot, self._source, self._reader = snapshot, source, reader
         self._predicted: Predicted | None = None
         self._menus, self._card = (
-            Menus(*READING),
+            SettingMenus(*READING),
             Card(Path(source.path).name),
         )
         self.choices, self.preview = self._menus.choices, Preview()

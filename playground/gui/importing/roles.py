@@ -11,7 +11,7 @@ from playground.data.tables.cells import quoted
 from playground.data.tables.choice import ALL
 from playground.gui.controls import Card, Label, Option, Pill, row
 from playground.gui.importing.columns import Checklist
-from playground.gui.importing.fields import Field, Menus, options
+from playground.gui.importing.fields import CaptionedControl, SettingMenus, options
 from playground.gui.importing.reading import ImportAttempt
 from playground.gui.theme import theme
 
@@ -25,13 +25,13 @@ class RolesCard(Card):
     def __init__(self, source: Imported) -> None:
         super().__init__("Columns")
         self._source, self._reading = source, ImportAttempt()
-        self.menus = Menus("image", "target", "task", "missing")
+        self.menus = SettingMenus("image", "target", "task", "missing")
         self.inputs, self.more_targets = Checklist("Inputs"), Checklist("Further targets")
         self.categories = Checklist("Numbers that are categories")
         self.all_inputs = Pill("All", "Every column but IDs and free text, with gaps filled; or back to two")
         self.other_target = Pill("", "This column is as likely to be the target")
-        self._further = Field("Further targets", self.more_targets)
-        self._coded = Field("Numbers that are categories", self.categories)
+        self._further = CaptionedControl("Further targets", self.more_targets)
+        self._coded = CaptionedControl("Numbers that are categories", self.categories)
         heading, fields = row(), self.menus.fields
         heading.addWidget(Label("Inputs", "caption", "muted"), 1)
         heading.addWidget(self.all_inputs)
