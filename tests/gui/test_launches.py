@@ -1,7 +1,7 @@
 """The real command, on a real X server with a window manager.
 
-LAUNCHES=all starts every lesson and example at each size, with and without --present. LAUNCHES_SEED chooses
-another few.
+LAUNCHES=all starts every lesson and example at each size, with and without --present. LAUNCHES=quick does
+too, but quits once the window is up, without waiting for the engine. LAUNCHES_SEED chooses another few.
 """
 
 import os
@@ -22,6 +22,7 @@ from playground.lessons.files import course
 pytestmark = pytest.mark.skipif(
     not all(map(shutil.which, ("Xvfb", "openbox", "xdotool"))), reason="needs Xvfb, openbox and xdotool"
 )
+LAUNCHES = os.environ.get("LAUNCHES")
 SIZES = ("800x600", "1024x768", "1280x720", "1920x1080")
 PATIENCE = 240
 """Seconds. The first launch may have to compile the kernels."""
@@ -30,7 +31,7 @@ PATIENCE = 240
 def launches():
     names = [*(listing.name for listing in course()), *examples()]
     every = [(name, size, mode) for size in SIZES for name in names for mode in ("present", "window")]
-    if os.environ.get("LAUNCHES") == "all":
+    if LAUNCHES in ("all", "quick"):
         return every
     crashed_once = ("16-vanishing", "1024x768", "present")
     return sorted({crashed_once, *random.Random(os.environ.get("LAUNCHES_SEED", "0")).sample(every, 2)})
@@ -106,7 +107,8 @@ def test_it_starts_fits_the_screen_takes_a_step_and_quits(name, size, mode, disp
             xdotool("key", "Escape")
         wait_for(lambda: "Network Playground" in title(), program)
         xdotool("key", "s")  # One step, which also pauses a lesson's run.
-        wait_for(partial(at_rest, psutil.Process(program.pid)), program)
+        if LAUNCHES != "quick":
+            wait_for(partial(at_rest, psutil.Process(program.pid)), program)
         box = dict(
             line.split("=") for line in xdotool("getactivewindow", "getwindowgeometry", "--shell").split()
         )
