@@ -74,14 +74,14 @@ def display(tmp_path_factory):
         yield of_size
 
 
-def wait_for(condition, process):
-    deadline = time.monotonic() + PATIENCE
+def wait_for(condition, process, seconds=PATIENCE):
+    deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         if result := condition():
             return result
         assert process.poll() is None, f"it ended with status {process.returncode}"
         time.sleep(0.1)
-    pytest.fail("it never happened")
+    pytest.fail(f"{condition} never came true")
 
 
 def at_rest(process):
@@ -100,6 +100,17 @@ def test_it_starts_fits_the_screen_takes_a_step_and_quits(name, size, mode, disp
     def title():
         return xdotool("getactivewindow", "getwindowname")
 
+    def fits():
+        """Its first size is not yet the window manager's."""
+        box = dict(
+            line.split("=") for line in xdotool("getactivewindow", "getwindowgeometry", "--shell").split()
+        )
+        screen, window = (
+            tuple(map(int, size.split("x"))),
+            (int(box.get("WIDTH", 1e6)), int(box.get("HEIGHT", 0))),
+        )
+        return window == screen if mode == "present" else window[0] <= screen[0] and window[1] < screen[1]
+
     command = (sys.executable, "-m", "playground", name, *(["--present"] if mode == "present" else []))
     with (tmp_path / "said").open("w") as said, running(*command, env=environment, stderr=said) as program:
         if name in examples() and wants_file(name):
@@ -109,11 +120,7 @@ def test_it_starts_fits_the_screen_takes_a_step_and_quits(name, size, mode, disp
         xdotool("key", "s")  # One step, which also pauses a lesson's run.
         if LAUNCHES != "quick":
             wait_for(partial(at_rest, psutil.Process(program.pid)), program)
-        box = dict(
-            line.split("=") for line in xdotool("getactivewindow", "getwindowgeometry", "--shell").split()
-        )
+        wait_for(fits, program, 30)
         xdotool("key", "ctrl+q")
         assert program.wait(PATIENCE) == 0
-    screen, window = tuple(map(int, size.split("x"))), (int(box["WIDTH"]), int(box["HEIGHT"]))
-    assert window == screen if mode == "present" else window[0] <= screen[0] and window[1] < screen[1]
     assert (tmp_path / "said").read_text() == "" and not list(tmp_path.rglob("errors.log"))
