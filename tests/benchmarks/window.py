@@ -119,9 +119,8 @@ def regions(seconds=6):
 
 def wall(seconds=6):
     window = opened(ENDLESS)
-    window.view.switch("compare")
+    window.view.edit_all({"workspace": "compare", "compare.page": "wall", "compare.wall": Wall(size=100)})
     compare = window.cards["compare"]
-    compare.show_study(Wall(size=100))
     wait(1.5)
     shown = set()
 

@@ -174,6 +174,7 @@ def test_the_hidden_space_has_the_output_s_cut_and_moves_between_layers(open_win
     card = inspect(window, settle, "hidden")
     cut = card.cut.xy[np.isfinite(card.cut.xy[:, 0])]
     assert len(cut) and np.ptp(cut[:, 0]) < 1e-6 * np.ptp(card.plot.x_range) and faults(window) == []
+    assert card.space.output[0] * cut[0, 0] + card.space.output[2] == pytest.approx(0, abs=1e-6)
     card.journey.setValue(card.journey.value() - 10)
     settle(window)
     assert card.plot.x_title == "50% of the way from layer 2 to layer 3" and not len(card.cut.xy)

@@ -13,7 +13,7 @@ from playground.analysis.camera import Camera
 from playground.analysis.inspection.hidden import hidden_view
 from playground.analysis.inspection.regions import _Mesh, objection, regions_of
 from playground.analysis.inspection.signal import signal_of
-from playground.analysis.inspection.weights import histogram, penalty_paths, run_paths
+from playground.analysis.inspection.weights import for_paths, histogram, penalty_paths, run_paths
 from playground.analysis.result import finish
 from playground.analysis.snapshot import Framing
 from playground.lessons.measures import measure
@@ -142,10 +142,8 @@ def test_the_paths_of_a_linear_model_are_those_of_the_lasso_and_of_ridge_regress
     experiment = Experiment(
         data={"source": "plane", "features": ["x1", "x2", "x1*x2"]},
         network={"hidden": []},
-        method={"name": "sgd", "batch_size": "all", "learning_rate": 0.04},
-        training={"steps": 300},
     )
-    paths = penalty_paths(experiment, kind, Halt())
+    paths = penalty_paths(for_paths(experiment), kind, Halt())
     x, y = Run(experiment).setup.samples["train"]
     models = (Lasso(each / 2, tol=1e-9) if kind == "l1" else Ridge(each * len(x)) for each in paths.along)
     assert paths.values == pytest.approx(

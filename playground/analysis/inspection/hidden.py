@@ -67,7 +67,7 @@ def cut_picture(
     snapshot: Snapshot, output: np.ndarray, low: tuple[float, ...], high: tuple[float, ...]
 ) -> Picture:
     """What the output layer makes of a rectangle of the hidden space."""
-    plane, problem = Plane((0, 1), low, high, (0, 0)), snapshot.problem
+    plane, problem = Plane((0, 1), low, high, (0.0, 0.0)), snapshot.problem
     sums = plane.points(_CUT_SIDE) @ output[:2] + output[2]
     with np.errstate(all="ignore"):
         if problem.output_function == "softmax":

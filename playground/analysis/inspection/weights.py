@@ -1,5 +1,6 @@
 """The weights together: their histogram, and their paths along a run or along a penalty."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,10 +10,11 @@ from playground.analysis.snapshot import Snapshot
 from playground.experiment import Experiment
 from playground.network.graph import Graph
 from playground.network.halting import Halt
+from playground.settings import InputError
 from playground.training.change import Change
 
 BINS, MOST_PATHS = 30, 120
-_MOST_POINTS = 200
+_MOST_POINTS, _ITERATIONS = 200, 200
 STRENGTHS = {"l1": np.logspace(-4, 0, 25), "l2": np.logspace(-4, 1, 26)}
 """For the mean loss. Under the sum, they are multiplied by the number of rows."""
 
@@ -67,6 +69,16 @@ def _alike(snapshot: Snapshot, experiment: Experiment, parameters: int) -> bool:
     return same_inputs and experiment.network.wiring == own.network.wiring
 
 
+def for_paths(experiment: Experiment) -> Experiment:
+    """With L-BFGS where that can be used: it settles, and reaches the zeros that Adam jitters about."""
+    plain = experiment.edit_all(
+        {"ensemble": "single", "training.early_stopping": None, "training.penalty": {}}
+    )
+    with suppress(InputError):
+        return plain.edit_all({"method": "lbfgs", "training.steps": _ITERATIONS})
+    return plain
+
+
 def penalty_paths(experiment: Experiment, kind: Literal["l1", "l2"], halt: Halt) -> Paths:
     """One network is trained at the weakest strength, and then as long again at each stronger one.
 
@@ -75,10 +87,7 @@ def penalty_paths(experiment: Experiment, kind: Literal["l1", "l2"], halt: Halt)
     """
     from playground.training.run import Run
 
-    plain = experiment.edit_all(
-        {"ensemble": "single", "training.early_stopping": None, "training.penalty": {}}
-    )
-    run = Run(plain, detail=0, halt=halt)
+    run = Run(experiment, detail=0, halt=halt)
     rows = len(run.problem.dataset.train) if experiment.training.reduction == "sum" else 1
     strengths = STRENGTHS[kind] * rows
     weights: list[np.ndarray] = []

@@ -1,15 +1,15 @@
 """Where each unit folds the plane, and how many linear pieces that makes."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen
 
 from playground.analysis.inspection.regions import Regions, objection, regions_of
-from playground.analysis.snapshot import Snapshot
+from playground.analysis.snapshot import Picture, Snapshot
 from playground.gui.cards.diagram import commands
 from playground.gui.cards.diagram.geometry import distances
 from playground.gui.cards.diagram.scene import counted
@@ -20,9 +20,12 @@ from playground.gui.plots.drawings import Line
 from playground.gui.plots.legend import LayerKey
 from playground.gui.plots.plane import PlanePlot
 from playground.gui.session.session import Session
-from playground.gui.theme import theme
+from playground.gui.theme import mix, theme
 from playground.network.halting import Halt
 from playground.network.moves import Unit
+
+if TYPE_CHECKING:
+    from playground.training.fit import NetworkFit
 
 _MOST_REGIONS = 20_000
 """More would be a fog of lines."""
@@ -40,29 +43,35 @@ class FoldsPlot(PlanePlot):
         self.shows_held_out = False
         self._folds: list[Line] = []
         self._lit, self._joints, self._last = self.line(9), np.empty((0, 3)), 1
-        self._segments = np.empty((0, 2, 2))
+        self._segments, self._owners = np.empty((0, 2, 2)), np.empty(0, int)
 
     def show_regions(self, regions: Regions, snapshot: Snapshot) -> None:
         self.regions, self._segments, self._last = regions, regions.folds, len(snapshot.graph.sizes) - 1
-        layers, smooth = snapshot.graph.layer_of(regions.units), len(regions.units) <= _MOST_SMOOTH
+        self._owners = layers = snapshot.graph.layer_of(regions.units)
         self._joints = np.empty((0, 3))
         if self.is_line:
             x = regions.folds[:, 0, :1]
             self._segments = np.stack(np.broadcast_arrays(x, np.array(self.y_range)), axis=2)
-            heights = snapshot.fit.predict(x)[:, -1 if snapshot.problem.dataset.classes else self.target]
+            heights = _shown_network(snapshot).predict(x)[
+                :, -1 if snapshot.problem.dataset.classes else self.target
+            ]
             self._joints = np.column_stack([x, heights, layers])
         while len(self._folds) < self._last:
             self._folds.append(self.line(4 - len(self._folds) / 100))
-        for layer, line in enumerate(self._folds, 1):
-            pen = self.pen(theme.layer_colour(min(layer, self._last), self._last), 1 if self.is_line else 1.4)
-            if not smooth:
-                pen.setWidthF(1)
-            line.show(_broken(self._segments[layers == layer]), pen, smooth)
-        self.refresh()
 
     def light(self, unit: int | None) -> None:
-        own = self._segments[self.regions.units == unit] if self.regions else self._segments[:0]
-        self._lit.show(_broken(own), self.pen(theme.colours.accent, 4.5))
+        """Draws the folds: this unit's boldly and the others faintly, or else all alike."""
+        if self.regions is None:
+            return
+        own, smooth = self.regions.units == unit, len(self._owners) <= _MOST_SMOOTH
+        for layer, line in enumerate(self._folds, 1):
+            colour = theme.layer_colour(min(layer, self._last), self._last)
+            pen = self.pen(mix(theme.colours.card, colour, 0.4 if own.any() or self.is_line else 1), 1.3)
+            if not smooth:
+                pen.setWidthF(1)
+            line.show(_broken(self._segments[self._owners == layer]), pen, smooth)
+        colour = theme.layer_colour(int(self._owners[own].max(initial=1)), self._last)
+        self._lit.show(_broken(self._segments[own]), self.pen(colour, 4.5))
 
     def paint_over(self, painter: QPainter) -> None:
         painter.save()
@@ -97,6 +106,23 @@ def _broken(segments: np.ndarray) -> np.ndarray:
     return np.concatenate([segments, np.full((len(segments), 1, 2), np.nan)], axis=1).reshape(-1, 2)
 
 
+def _shown_network(snapshot: Snapshot) -> "NetworkFit":
+    """Of an ensemble, the member in the diagram."""
+    from playground.training.fit import NetworkFit
+
+    return NetworkFit(
+        snapshot.problem, snapshot.setup.layout, snapshot.setup.scaling, snapshot.parameters[None]
+    )
+
+
+def _look(snapshot: Snapshot, halt: Halt) -> tuple[Snapshot, Regions, Picture]:
+    """The picture has no boundary, which would pass for a fold."""
+    from playground.analysis.camera import prediction_grid
+
+    picture = prediction_grid(_shown_network(snapshot), snapshot.plane, 80, False, halt)
+    return snapshot, regions_of(snapshot, halt, _MOST_REGIONS), picture
+
+
 class RegionsCard(InspectCard):
     rest = 10
 
@@ -126,24 +152,20 @@ class RegionsCard(InspectCard):
         self.nothing.setVisible(bool(reason))
         self.cure.setVisible(bool(reason and "ReLU" in reason))
 
-    def job(self, snapshot: Snapshot) -> Callable[[Halt], tuple[Snapshot, Regions]] | None:
+    def job(self, snapshot: Snapshot) -> Callable[[Halt], tuple[Snapshot, Regions, Picture]] | None:
         self._say(reason := objection(snapshot))
         if reason:
             self.background.cancel()
             self.set_title("Linear regions")
             self.set_subtitle("")
             return None
-        cut = partial(regions_of, snapshot, most=_MOST_REGIONS)
-        return lambda halt: (snapshot, cut(halt))
+        return partial(_look, snapshot)
 
-    def draw(self, result: tuple[Snapshot, Regions]) -> None:
-        (snapshot, regions), plot = result, self.plot
+    def draw(self, result: tuple[Snapshot, Regions, Picture]) -> None:
+        (snapshot, regions, picture), plot = result, self.plot
         dataset, graph = snapshot.problem.dataset, snapshot.graph
         plot.follow(dataset, snapshot.plane, self.session.framer.target)
-        picture = snapshot.picture if snapshot.is_plain else None
-        plot.set_picture(
-            picture and replace(picture, boundary=picture.boundary[:0])
-        )  # It would pass for a fold.
+        plot.set_picture(picture)
         plot.show_regions(regions, snapshot)
         pieces = counted(regions.count, "straight piece" if plot.is_line else "linear region")
         self.set_title(pieces if regions.complete else f"More than {pieces}")

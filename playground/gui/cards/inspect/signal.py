@@ -5,24 +5,22 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
 
 from playground.analysis.inspection.signal import BINS, Profile, Signal, signal_of
 from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.inspect.card import InspectCard
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
 from playground.gui.controls import ElidingLabel, Label, short_number
-from playground.gui.plots.axes import Axes
-from playground.gui.plots.plot import Plot
+from playground.gui.plots.plot import Align, Plot, write
 from playground.gui.session.session import Session
 from playground.gui.theme import faded, theme
 from playground.network.halting import Halt
 
-_HISTOGRAMS_SHARE = 0.3
-
 
 class ProfilePlot(Plot):
-    """The spreads on a logarithmic scale, with each layer's histogram upright above its point."""
+    """The spreads on a logarithmic scale."""
 
     def __init__(self, name: str, decades: tuple[int, int]) -> None:
         """The scale always spans these `decades`, so that a steady signal looks flat."""
@@ -31,9 +29,6 @@ class ProfilePlot(Plot):
         self._decades, self._last, self._heights = decades, 1, np.empty(0)
         self.log_y, self.whole_x, self.x_title, self.y_title = True, True, "layer", "spread"
         self._curve = self.line()
-
-    def axes_in(self, room: QRectF) -> Axes:
-        return super().axes_in(room.adjusted(0, round(_HISTOGRAMS_SHARE * room.height()), 0, 0))
 
     def titles_own_row(self) -> bool:
         return False
@@ -54,37 +49,51 @@ class ProfilePlot(Plot):
         self.lay_out()
         self._curve.show(np.column_stack([profile.layers, self._heights]), self.pen(theme.colours.text))
 
+    @property
+    def pitch(self) -> float:
+        return self.to_pixel(1, 0).x() - self.to_pixel(0, 0).x()
+
+    def colour(self, layer: int) -> QColor:
+        return theme.layer_colour(layer, self._last) if layer else theme.colours.muted
+
     def paint_over(self, painter: QPainter) -> None:
         if (profile := self.profile) is None:
             return
-        pitch = self.to_pixel(1, 0).x() - self.to_pixel(0, 0).x()
-        widest, radius = min(0.9 * pitch, theme.px(70)), min(4.5 * theme.scale, pitch / 3)
-        bin_height = (self.area.top() - theme.px(8)) / BINS
-        for layer, counts, height in zip(profile.layers, profile.histograms, self._heights, strict=True):
-            colour = theme.layer_colour(layer, self._last) if layer else theme.colours.muted
-            at = self.to_pixel(layer, height)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            for place, share in enumerate(counts[::-1] / (counts.max() or 1)):
-                width = max(share * widest, share > 0)
-                painter.fillRect(
-                    QRectF(at.x() - width / 2, place * bin_height, width, bin_height), faded(colour, 0.8)
-                )
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(theme.colours.card, theme.scale))
-            painter.setBrush(colour)
-            painter.drawEllipse(at, radius, radius)
-        middle = bin_height * BINS / 2
-        painter.setPen(QPen(theme.colours.faint, 1, Qt.PenStyle.DotLine))
-        painter.drawLine(QPointF(self.area.left(), middle), QPointF(self.area.right(), middle))
-        painter.setPen(theme.colours.muted)
-        painter.setFont(theme.font("small"))
-        box = QRectF(0, 0, self.area.left() - theme.px(5), 2 * middle)
-        painter.drawText(box, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, "0")
+        radius = min(4.5 * theme.scale, self.pitch / 3)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(theme.colours.card, theme.scale))
+        for layer, height in zip(profile.layers, self._heights, strict=True):
+            painter.setBrush(self.colour(layer))
+            painter.drawEllipse(self.to_pixel(layer, height), radius, radius)
         if self.cursor_at is not None:
             place = int(np.abs(profile.layers - self.to_data(self.cursor_at)[0]).argmin())
             spread, reach = short_number(profile.spreads[place]), short_number(profile.reaches[place])
             lines = [f"layer {profile.layers[place]}", f"spread {spread}", f"histogram ±{reach}"]
             self.paint_note(painter, self.cursor_at, lines)
+
+
+class Histograms(QWidget):
+    """Directly above a plot: each layer's histogram, upright over its point."""
+
+    def __init__(self, plot: ProfilePlot) -> None:
+        super().__init__()
+        self._plot = plot
+        self.setAccessibleName(f"{plot.accessibleName()}: histograms")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        plot, middle, bin_height = self._plot, self.height() / 2, self.height() / BINS
+        if (profile := plot.profile) is None:
+            return
+        widest = min(0.9 * plot.pitch, theme.px(70))
+        with QPainter(self) as painter:
+            painter.setPen(QPen(theme.colours.faint, 1, Qt.PenStyle.DotLine))
+            painter.drawLine(QPointF(plot.area.left(), middle), QPointF(plot.area.right(), middle))
+            write(painter, QPointF(plot.area.left() - theme.px(5), middle), "0", Align.AlignRight)
+            for layer, counts in zip(profile.layers, profile.histograms, strict=True):
+                x, ink = plot.to_pixel(layer, 0).x(), faded(plot.colour(layer), 0.8)
+                for place, share in enumerate(counts[::-1] / (counts.max() or 1)):
+                    width = max(share * widest, float(share > 0))
+                    painter.fillRect(QRectF(x - width / 2, place * bin_height, width, bin_height), ink)
 
 
 def _change(spreads: np.ndarray) -> str:
@@ -97,7 +106,7 @@ def _change(spreads: np.ndarray) -> str:
     if 0.2 <= factor <= 5:
         return "steady"
     size = max(factor, 1 / factor)
-    times = f"{size:,.0f}" if size < 1e7 else short_number(size, 1)
+    times = f"{float(f'{size:.2g}'):,.0f}" if size < 1e7 else short_number(size, 1)
     return f"they {'grow' if factor > 1 else 'shrink'} {times}-fold"
 
 
@@ -111,7 +120,8 @@ class SignalCard(InspectCard):
         self.forward, self.backward = ElidingLabel("", "strong"), ElidingLabel("", "strong")
         for heading, plot in ((self.forward, self.outputs), (self.backward, self.gradients)):
             self.body.addWidget(heading)
-            self.body.addWidget(plot, 1)
+            self.body.addWidget(Histograms(plot), 2)
+            self.body.addWidget(plot, 5)
         meaning = "Spread is the standard deviation over units and rows. Each histogram has its own scale."
         self.note = Label(meaning, "caption", "muted", wrap=True)
         self.body.addWidget(self.note)
@@ -128,6 +138,7 @@ class SignalCard(InspectCard):
         self.set_subtitle(f"{signal.rows:,} training rows")
         self.outputs.show_profile(signal.outputs, last)
         self.gradients.show_profile(signal.gradients, last)
+        self.update()
         for heading, name, spreads in (
             (self.forward, "Outputs →", signal.outputs.spreads),
             (self.backward, "← Gradients", signal.gradients.spreads[::-1]),

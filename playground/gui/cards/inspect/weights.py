@@ -6,7 +6,14 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QHideEvent, QPainter
 
-from playground.analysis.inspection.weights import Histogram, Paths, histogram, penalty_paths, run_paths
+from playground.analysis.inspection.weights import (
+    Histogram,
+    Paths,
+    for_paths,
+    histogram,
+    penalty_paths,
+    run_paths,
+)
 from playground.analysis.plane import join_lines
 from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.inspect.card import InspectCard
@@ -131,7 +138,7 @@ class WeightsCard(InspectCard):
 
     def job(self, snapshot: Snapshot) -> Callable[[Halt], tuple[Histogram, Paths | None]]:
         along, experiment = self.view.weights.along, snapshot.problem.experiment
-        question = along if along == "run" else (along, experiment.edit("training.penalty", {}))
+        question = along if along == "run" else (along, experiment := for_paths(experiment))
         if question != self._asked:
             self._asked = question
             self._penalised.cancel()
@@ -161,5 +168,9 @@ class WeightsCard(InspectCard):
         if not len(paths.along):
             notes = ["The method diverges. Lower the learning rate."]
         elif along != "run":
-            notes.append(f"A separate network, trained on for {experiment.training.steps:,} steps at each λ.")
+            notes.append(
+                f"A copy of the network is refitted by {for_paths(experiment).method.label} at each λ."
+            )
+        elif experiment.training.penalty.l1 and paths.nonzero[-1] == paths.total and len(paths.along) > 1:
+            notes.append("Only SGD and the full-batch methods make weights exactly 0.")
         self.note.setText(" ".join(notes))
