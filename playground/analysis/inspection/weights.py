@@ -14,7 +14,7 @@ from playground.settings import InputError
 from playground.training.change import Change
 
 BINS, MOST_PATHS = 30, 120
-_MOST_POINTS, _ITERATIONS = 200, 200
+_MOST_POINTS, _ITERATIONS = 200, 100
 STRENGTHS = {"l1": np.logspace(-4, 0, 25), "l2": np.logspace(-4, 1, 26)}
 """For the mean loss. Under the sum, they are multiplied by the number of rows."""
 

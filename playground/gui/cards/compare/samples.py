@@ -23,7 +23,7 @@ _PARTS = {"noise": "noise", "bias2": "bias²", "variance": "variance"}
 def _colour(part: str) -> QColor:
     return {
         "noise": theme.colours.muted,
-        "bias2": theme.series_colour(0),
+        "bias2": theme.colours.negative,
         "variance": theme.series_colour(1),
     }[part]
 

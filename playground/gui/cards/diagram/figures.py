@@ -15,7 +15,7 @@ from playground.network.graph import BIAS
 _ROLES: tuple[Role, ...] = ("title", "strong", "small_strong")
 _ALONG = (0.5, 0.3, 0.7, 0.2, 0.8, 0.4, 0.6, 0.13, 0.87)
 """Where on a link its number may stand, the best place first."""
-_MOST = 200
+_FEW, _MOST = 40, 200
 
 
 def written(value: float) -> str:
@@ -76,8 +76,8 @@ class Figures:
 
         for unit in self._biased:
             rect = places.rect(unit)
-            if rect.height() >= 1.7 * size.height():
-                put((BIAS, 0, *unit), QPointF(rect.center().x(), rect.bottom() - size.height() / 3), [])
+            if rect.height() >= 1.3 * size.height():
+                put((BIAS, 0, *unit), QPointF(rect.center().x(), rect.bottom()), [])
         units = [places.rect(unit) for unit in self._units]
         chosen, own = self._scene.selection.links, self._scene.selection.unit
         links = sorted(
@@ -85,4 +85,7 @@ class Figures:
             key=lambda item: item[1] not in chosen and own not in (item[1][:2], item[1][2:]),
         )
         for place, link in links[:_MOST]:
-            any(put(link, drawn.paths[place].pointAtPercent(share), units) for share in _ALONG)
+            spots = [drawn.paths[place].pointAtPercent(share) for share in _ALONG]
+            if len(links) <= _FEW:  # Where links cross, a number could be taken for either's.
+                spots.sort(key=lambda spot: -min(drawn.clearance(place, spot), size.height()))
+            any(put(link, spot, units) for spot in spots)

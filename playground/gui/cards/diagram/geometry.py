@@ -35,12 +35,22 @@ class Geometry:
     keeps its size. Each direction stops growing once nothing in it is cramped.
     """
 
-    def __init__(self, graph: Graph, size: QSize, margins: tuple[float, float], viewpoint: Viewpoint) -> None:
+    def __init__(
+        self,
+        graph: Graph,
+        size: QSize,
+        margins: tuple[float, float],
+        viewpoint: Viewpoint,
+        numbered: bool = False,
+    ) -> None:
         self.graph, self.size = graph, size
         sizes, scale = np.array(graph.sizes), theme.scale
         edge = (16 if graph.network.skip else 6) * scale
         above = 34 * scale if graph.network.residuals else edge
         below = 18 * scale if len(graph.norm_values.source) else edge
+        self.hanging = 10 * scale * numbered
+        """How far a bias's number hangs below its unit."""
+        below += self.hanging
         tall, wide = max(size.height() - above - below, 1), max(size.width() - sum(margins), 1)
         # Columns spread first, so that a deep network opens up before it outgrows the height.
         spread = max(1, 140 * scale * (len(sizes) - 1) / wide)
@@ -48,6 +58,7 @@ class Geometry:
         wide, room = wide * min(zoom, 2 * spread), tall * max(1, zoom / spread)
 
         gap = 0.6 if sizes.sum() <= FEW_UNITS else 0.9  # Between two layers, in sides of a unit.
+        gap = 2.4 if numbered else gap
         largest = min(
             max(46 * scale, tall / 4) * min(room / tall, 2), wide / (len(sizes) + gap * (len(sizes) - 1))
         )

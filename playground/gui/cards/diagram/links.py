@@ -62,6 +62,10 @@ class DrawnLinks:
         away = distances(self._lines, point)
         return self.addresses[away.argmin()] if len(away) and away.min() <= theme.px(4) else None
 
+    def clearance(self, place: int, point: QPointF) -> float:
+        """From a point to the nearest link but this one."""
+        return float(np.delete(distances(self._lines, point), place).min(initial=np.inf))
+
     def crossed_by(self, start: QPointF, end: QPointF) -> set[Link]:
         return {self.addresses[place] for place in np.flatnonzero(crossed(self._lines, start, end))}
 

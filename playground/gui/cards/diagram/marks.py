@@ -75,7 +75,10 @@ def paint_normalisation(painter: QPainter, places: Geometry) -> None:
             name for name in _NORM_NAMES[layer.norm] if metrics.horizontalAdvance(name) < places.spacing
         )
         room = QRectF(
-            places.x[number] - places.spacing, column.bottom() + 1, 2 * places.spacing, metrics.height()
+            places.x[number] - places.spacing,
+            column.bottom() + 1 + places.hanging,
+            2 * places.spacing,
+            metrics.height(),
         )
         painter.setPen(colours.accent)
         painter.drawText(room, Qt.AlignmentFlag.AlignCenter, next(fitting, ""))

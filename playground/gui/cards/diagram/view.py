@@ -111,8 +111,7 @@ class Diagram(QWidget):
     def set_numbered(self, numbered: bool) -> None:
         if numbered != self._numbered:
             self._numbered = numbered
-            self.update()
-            self.refreshed.emit()
+            self._lay_out()
 
     @property
     def figures(self) -> Figures | None:
@@ -395,7 +394,9 @@ class Diagram(QWidget):
         self.refreshed.emit()
 
     def _geometry(self, viewpoint: Viewpoint) -> Geometry:
-        return Geometry(self.scene.graph, self.size(), label_margins(self.scene, self.width()), viewpoint)
+        return Geometry(
+            self.scene.graph, self.size(), label_margins(self.scene, self.width()), viewpoint, self._numbered
+        )
 
     def _look(self, viewpoint: Viewpoint) -> None:
         self.look_from(viewpoint)

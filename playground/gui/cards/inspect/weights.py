@@ -77,10 +77,11 @@ class PathsPlot(Plot):
         while len(self._lines) < last:
             self._lines.append(self.line())
         lines: dict[int, list[np.ndarray]] = {}
+        self.x_range, self.y_range = (-4, 0) if self.log_x else (0, 10), (-1, 1)
         if paths := self.paths:
             x, known = np.log10(paths.along) if self.log_x else paths.along, np.nan_to_num(paths.values)
             right = max(x[-1], x[0] + 1) if self.log_x else round_up(max(x[-1], 10), ROOMY_STEPS)
-            reach = round_up(np.abs(known).max(initial=0) or 1, ROOMY_STEPS)
+            reach = round_up(1.15 * np.abs(known).max(initial=0) or 1, ROOMY_STEPS)
             self.x_range, self.y_range = (x[0] if self.log_x else 0, right), (-reach, reach)
             for layer, values in zip(paths.layers.tolist(), paths.values.T, strict=True):
                 lines.setdefault(layer, []).append(np.column_stack([x, values]))
@@ -92,6 +93,18 @@ class PathsPlot(Plot):
         self.lay_out()
 
     def paint_over(self, painter: QPainter) -> None:
+        if self.log_x and (paths := self.paths):
+            left = self.area.left() + theme.px(3)
+            for along, count in zip(np.log10(paths.along)[::5], paths.nonzero[::5], strict=True):
+                text = f"{count:,}" + " not 0" * (along == np.log10(paths.along[0]))
+                at = QPointF(
+                    max(self.to_pixel(along, 0).x(), self.area.left() + theme.px(3)),
+                    self.area.top() + theme.px(9),
+                )
+                if left <= at.x() < self.area.right() - theme.px(7 * len(text)):
+                    left = write(painter, at, text, Align.AlignLeft, theme.colours.text).right() + theme.px(
+                        10
+                    )
         if self.cursor_at is not None and (paths := self.paths):
             x = np.log10(paths.along) if self.log_x else paths.along
             place = int(np.abs(x - self.to_data(self.cursor_at)[0]).argmin())
@@ -168,9 +181,7 @@ class WeightsCard(InspectCard):
         if not len(paths.along):
             notes = ["The method diverges. Lower the learning rate."]
         elif along != "run":
-            notes.append(
-                f"A copy of the network is refitted by {for_paths(experiment).method.label} at each λ."
-            )
+            notes.append(f"A copy is refitted by {for_paths(experiment).method.label} at each λ.")
         elif experiment.training.penalty.l1 and paths.nonzero[-1] == paths.total and len(paths.along) > 1:
             notes.append("Only SGD and the full-batch methods make weights exactly 0.")
         self.note.setText(" ".join(notes))
