@@ -108,6 +108,17 @@ def test_a_serial_number_is_known_without_a_header_and_a_price_is_not_taken_for_
         assert load(as_csv({"price": price, "area": U, "kind": KIND})).input_names == ("price", "area")
 
 
+@pytest.mark.parametrize("name", ["income", "Annual Income", "netSales", "pop_2020", "rent (€)"])
+def test_an_amount_of_seven_digits_is_known_by_its_name(load, name):
+    for amounts in (SERIAL, np.sort(SERIAL)):
+        assert load(as_csv({name: amounts, "area": U, "kind": KIND})).input_names == (name, "area")
+
+
+def test_an_amount_of_seven_digits_is_known_by_what_it_goes_with(load):
+    columns = {"Umsatz": (1e6 + 5e5 * U).astype(int) + SERIAL // 9, "area": U, "kind": KIND}
+    assert load(as_csv(columns)).input_names == ("Umsatz", "area")
+
+
 def test_an_id_alone_is_no_input(load):
     with pytest.raises(InputError, match="no column of numbers or categories"):
         load(as_csv({"id": range(N), "text": NAMES, "label": FLAG}))

@@ -30,6 +30,11 @@ _CODE_NAME = re.compile(
     r"(?i:(.*[ _.-])?((zip|post|postal|bar)?code|zip|serial|ticket|phone|key|no\.?|nr\.?|number))"
     r"|.*[a-z](Code|No|Number)"
 )
+_AMOUNT_NAME = re.compile(
+    r"(?<![a-z])(income|salar(y|ie)|wage|pay|earning|price|cost|revenue|sale|turnover|profit|budget|gross"
+    r"|amount|value|balance|asset|debt|worth|gdp|pop|population|inhabitant|area|volume|size|distance|total"
+    r"|count|view|usd|eur|gbp)s?(?![a-z])|[$€£¥]"
+)
 _SPLIT_NAME = re.compile(
     r"(is|in)?[ _.]?(train|training)|(is|in)[ _.]?(test|val|valid|validation)|split|holdout|k?[ _]?fold"
     r"|(train|training|test)[ _.]?(test|set|flag|split)",
@@ -66,6 +71,8 @@ def is_id(table: Table, place: int) -> bool:
     unique = 10 * profile.distinct >= 9 * profile.filled
     if _CODE_NAME.fullmatch(name):
         return unique or not name.casefold().endswith("number")
+    if _AMOUNT_NAME.search(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()):
+        return False
     # Prices and populations are long numbers too, but rounded, or of unequal lengths.
     if (
         not unique
@@ -77,8 +84,27 @@ def is_id(table: Table, place: int) -> bool:
     lengths = sorted(map(len, digits))
     if place < min(3, len(table.columns) - 1) and not table.has_header:
         return lengths[len(lengths) // 2] >= 6
-    in_order = place == 0 and lengths[0] >= 5 and digits == sorted(digits)
-    return place < len(table.columns) - 1 and lengths[0] == lengths[-1] and (lengths[0] >= 7 or in_order)
+    if place == len(table.columns) - 1 or lengths[0] != lengths[-1]:
+        return False
+    if digits == sorted(digits):
+        return lengths[0] >= (5 if place == 0 else 7)
+    return lengths[0] >= 7 and not _goes_with_another(table, place)
+
+
+def _goes_with_another(table: Table, place: int) -> bool:
+    """Whether a column is plainly correlated with some measurement, as an amount is and a serial is not."""
+    own = table.columns[place]
+    for other in table.columns[:30]:
+        profile = other.profile
+        # A second serial number would go with the first.
+        if other is own or not profile.numeric or (profile.whole and profile.distinct == profile.filled):
+            continue
+        pairs = np.array([own.values[:_SAMPLE], other.values[:_SAMPLE]])
+        pairs = pairs[:, (np.abs(pairs) < 1e50).all(axis=0)]
+        varies = pairs.size and np.ptp(pairs, axis=1).min() > 1e-50
+        if varies and abs(np.corrcoef(pairs)[0, 1]) > max(0.4, 3.5 / pairs.shape[1] ** 0.5):
+            return True
+    return False
 
 
 def _has_coordinates(table: Table) -> bool:
