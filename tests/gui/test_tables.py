@@ -1,6 +1,7 @@
 """A table with all its columns, in the window."""
 
 import csv
+import re
 
 import numpy as np
 import pytest
@@ -138,6 +139,18 @@ def test_a_new_table_is_predicted_from_the_file_menu_and_a_bad_one_changes_nothi
     with open(tmp_path / "out.csv", encoding="utf-8-sig") as stream:
         assert [row["predicted outcome"] for row in csv.DictReader(stream)] == ["ill", "well"]
     assert np.array_equal(settle(window).parameters, before)
+
+
+def test_the_rail_names_the_target_and_large_predictions_are_written_out(start, settle, saved):
+    window = start(path := saved({"age": AGE, "mass": MASS, "price": 1000.1 * AGE}))
+    assert window.rail.notes.text() == "150 rows. Target: 'price'."
+    settle(window)
+    command(window, "Predict a new table…")
+    name_file(window, path)
+    settle(window)
+    assert re.fullmatch(
+        r"\d\d,\d{3}(\.\d)?", window.files.predictor.dialog.preview.model().index(0, 0).data()
+    )
 
 
 def test_a_doubtful_target_brings_up_the_dialog_at_launch(start, qtbot, settle, saved):

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QWidget
 
 import playground
 from playground import Experiment
+from playground.gui.cards.boundary.scores import Verdict
 from playground.gui.controls import Card
 from playground.gui.theme import theme
 from tests.gui.user import choose, click, double_click, drag, picture, press, slide, type_into
@@ -148,6 +149,15 @@ def test_divergence_is_explained_and_a_lower_rate_starts_afresh(open_window, set
     type_into(rate, "0.1")
     click(window.bar.play)
     assert settle(window).measures.loss["train"] < 0.1
+
+
+def test_the_diagnosis_fills_its_box_when_its_card_first_appears(open_window, settle):
+    window = open_window(MOONS)
+    window.resize(1024, 740)
+    window.document.edit_all({"data.source": "digits"}, "Digits")
+    settle(window)
+    (verdict,) = (each for each in window.findChildren(Verdict) if each.isVisible())
+    assert verdict.label.height() >= verdict.height() - theme.px(6)
 
 
 def test_instant_mode_shows_the_finished_result_of_the_newest_change(open_window, settle):

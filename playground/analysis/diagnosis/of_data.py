@@ -3,7 +3,9 @@
 import numpy as np
 
 from playground.analysis.diagnosis.evidence import Advice, Evidence
+from playground.data.scaling import input_labels
 from playground.data.tables.cells import listed, quoted
+from playground.rounding import short_number
 from playground.training.scoring import decide, judged_rows
 
 _MOST_ROWS = 2000
@@ -26,8 +28,9 @@ def unscaled_targets(evidence: Evidence) -> Advice | None:
     for name, values in zip(dataset.target_names, targets.T, strict=True):
         if np.sqrt((values**2).mean()) > 10 or 0 < values.std() < 0.01:
             return Advice(
-                f"Unscaled target: {name} runs from {values.min():.6g} to {values.max():.6g}, but the "
-                "starting weights and the steps suit values near 1. Scale the targets.",
+                f"Unscaled target: {name} runs from {short_number(values.min(), 6)} to "
+                f"{short_number(values.max(), 6)}, but the starting weights and the steps suit values "
+                "near 1. Scale the targets.",
                 evidence.cure("Scale the targets", {"data.scale_targets": True}),
                 (
                     "dead_units",
@@ -69,9 +72,10 @@ def unscaled_inputs(evidence: Evidence) -> Advice | None:
     worst = int(size.argmax())
     if 0.01 < size[worst] < 25 or not size[worst]:
         return None
+    name = input_labels(evidence.run.experiment.data, evidence.run.problem.dataset)[worst]
     return Advice(
-        f"Unscaled inputs: input {worst + 1} runs from {inputs[:, worst].min():.4g} to "
-        f"{inputs[:, worst].max():.4g}, "
+        f"Unscaled inputs: {name} runs from {short_number(inputs[:, worst].min(), 4)} to "
+        f"{short_number(inputs[:, worst].max(), 4)}, "
         "but the starting weights suit values near 1. Standardise the inputs.",
         evidence.cure("Standardise the inputs", {"data.scaling": "standardize"}),
     )

@@ -3,6 +3,7 @@
 import numpy as np
 
 from playground.analysis.diagnosis.evidence import Advice, Evidence
+from playground.rounding import short_number
 
 
 def diverged(evidence: Evidence) -> Advice | None:
@@ -40,8 +41,8 @@ def rate_too_high(evidence: Evidence) -> Advice | None:
     if not bounces and not recent.min() > 1.5 * max(losses[0], chance):
         return None
     return Advice(
-        f"The learning rate is too high: the training loss jumps about between {recent.min():.3g} "
-        f"and {recent.max():.3g}. Try {rate / 10:.2g}.",
+        f"The learning rate is too high: the training loss jumps about between {short_number(recent.min())} "
+        f"and {short_number(recent.max())}. Try {rate / 10:.2g}.",
         evidence.lower_rate,
     )
 
@@ -65,8 +66,8 @@ def overfitting(evidence: Evidence) -> Advice | None:
         "training.early_stopping": {},
     }
     return Advice(
-        f"Overfitting: the {role} loss has risen from {held_out[best]:.3g} at {when} to {loss[role]:.3g} "
-        "while the training loss fell. Try weight decay or early stopping.",
+        f"Overfitting: the {role} loss has risen from {short_number(held_out[best])} at {when} to "
+        f"{short_number(loss[role])} while the training loss fell. Try weight decay or early stopping.",
         None if evidence.run.experiment.training.early_stopping else evidence.cure("Stop early", stopping),
     )
 
@@ -93,7 +94,7 @@ def stuck_at_chance(evidence: Evidence) -> Advice | None:
     else:
         cure = f"Try more units, a new start or another {'learning rate' if evidence.rate else 'method'}."
     return Advice(
-        f"Stuck at chance: the loss is {evidence.measures.loss['train']:.3g}, and guessing gives "
-        f"{run.setup.chance:.3g}. {cure}",
+        f"Stuck at chance: the loss is {short_number(evidence.measures.loss['train'])}, and guessing gives "
+        f"{short_number(run.setup.chance)}. {cure}",
         evidence.normalisation if deep else None,
     )

@@ -12,8 +12,8 @@ from playground.gui.controls.text import (
     plain,
     restyle,
     set_tooltip,
-    short_number,
 )
+from playground.rounding import short_number
 
 __all__ = [
     "Card",

@@ -12,8 +12,9 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy, QSlider, QWidget
 
 from playground.gui.controls.choice import CLICKER_KEYS
 from playground.gui.controls.layouts import column, row
-from playground.gui.controls.text import ElidingLabel, short_number
+from playground.gui.controls.text import ElidingLabel
 from playground.gui.theme import theme
+from playground.rounding import short_number
 
 
 @dataclass(frozen=True)

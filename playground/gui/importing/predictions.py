@@ -17,7 +17,7 @@ from playground.data.sources.imported import File
 from playground.data.tables.table import SettingNeeded
 from playground.exchange.predicting import Predicted, predict_file
 from playground.exchange.tables import write_table
-from playground.gui.controls import Card, Label, Pill, column, row
+from playground.gui.controls import Card, Label, Pill, column, row, short_number
 from playground.gui.controls.file_dialogs import TABLES, ask_to_open, ask_to_save
 from playground.gui.importing.columns import Preview
 from playground.gui.importing.fields import READING, SettingMenus
@@ -127,7 +127,11 @@ class PredictionDialog(QDialog):
         # The answers come first, since the table may be wide.
         width = len(table.columns)
         names, *rows = ([*row[width:], *row[:width]] for row in islice(predicted.rows(), PREVIEW_ROWS + 1))
-        cells = [[f"{cell:.4g}" if isinstance(cell, float) else str(cell) for cell in row] for row in rows]
+        digits = 3 if predicted.dataset.classes else 6
+        cells = [
+            [short_number(cell, digits) if isinstance(cell, float) else str(cell) for cell in row]
+            for row in rows
+        ]
         roles = dict.fromkeys(predicted.dataset.input_names, "input") | dict.fromkeys(
             map(str, names[:-width]), "output"
         )

@@ -58,7 +58,7 @@ class DataWatch(QObject):
 
     def _offer(self, changed: list[FileCopy]) -> None:
         if names := " and ".join(file.name for file in changed if file in self.files):
-            text = f"{names} changed on the disk. This work keeps its rows. New rows start a new run."
+            text = f"{names} changed on the disk. The old rows are still in use. Reading it starts a new run."
             self._notice.tell(text, ("Read again", self.read_again))
 
     def _take(self, old: Source, new: Source) -> None:

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
+from playground.analysis.progress import progress_in_words
 from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.curves import duration
 from playground.gui.controls import Figure, Label, Pill, column, restyle, row, set_tooltip, short_number
@@ -79,7 +80,7 @@ class Verdict(QFrame):
         self.cure = Pill("", kind="primary")
         self.cure.setProperty("compact", True)
         self.cure.clicked.connect(self._apply_cure)
-        layout = column(self, 0, (12, 2, 10, 2))
+        self._layout = layout = column(self, 0, (12, 2, 10, 2))
         layout.addWidget(self.label, 1)
         layout.addWidget(self.cure, 0, Qt.AlignmentFlag.AlignRight)
         self.cure.hide()
@@ -102,6 +103,8 @@ class Verdict(QFrame):
         self.setFixedHeight(
             max(theme.px(16 * lines), self.label.heightForWidth(width) + button) + theme.px(8)
         )
+        # Qt does not lay out again after a change of size within the resize that first shows a widget.
+        self._layout.setGeometry(self.rect())
 
     def _apply_cure(self) -> None:
         """With the restart that it needs, as one undo step."""
@@ -165,4 +168,4 @@ class Verdict(QFrame):
             return f"Paused after {steps}. " + (
                 "Any change retrains at once." if self._player.instant else "Play takes it further."
             )
-        return "Nothing is holding the learning back, and there is no sign of overfitting."
+        return progress_in_words(snapshot.curves, snapshot.setup.chance)

@@ -8,6 +8,7 @@ from playground.data.features import FEATURES
 from playground.data.formula import parse
 from playground.data.scaling import input_keys, suits
 from playground.data.sources.typed import Typed
+from playground.data.tables.cells import listed
 from playground.gui.cards.data.formula_box import FormulaBox
 from playground.gui.cards.data.gallery import Gallery
 from playground.gui.controls import Card, FlowLayout, Label, Pill, Popover, column, row, set_tooltip
@@ -154,6 +155,8 @@ class DataRail(Card):
         self.name_label.setText(dataset.title + classes)
         set_tooltip(self.name_label, dataset.credit)
         rows = [] if hasattr(data.source, "points") else [f"{len(dataset.points):,} rows."]
+        if not built_in and dataset.target_names and rows:
+            rows.append(f"Target: {listed(dataset.target_names, 3)}.")
         self.notes.setText(" ".join([*rows, *dataset.notes]))
         self.notes.setVisible(bool(self.notes.text()))
         self.columns.setVisible(not built_in and hasattr(data.source, "inputs"))

@@ -1,0 +1,39 @@
+"""What the curves say of a run in which the diagnosis finds no fault."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from playground.training.history import Curves
+
+_STRETCHES = 12
+"""A curve is averaged over so many stretches, so that the sentence does not flicker with its noise."""
+
+
+def progress_in_words(curves: Curves, chance: float) -> str:
+    """The diagnosis waits until it is sure. Until then, this claims no more than the curves show."""
+    train = _smoothed(curves["loss.train"])
+    role = next((role for role in ("validation", "test") if _is_measured(curves, role)), None)
+    if role:
+        held_out = _smoothed(curves[f"loss.{role}"])
+        best = int(held_out.argmin())
+        if held_out[-1] > 1.1 * held_out[best] + 0.005 * chance and train[-1] < train[best]:
+            return f"The {role} loss has risen while the training loss fell: an early sign of overfitting."
+    if chance and train[-1] > 0.95 * chance:
+        return "So far, the network does little or no better than guessing."
+    if not role:
+        return "Nothing is holding the learning back. Without test rows, overfitting would not show."
+    return "Nothing is holding the learning back, and there is no sign of overfitting."
+
+
+def _is_measured(curves: Curves, role: str) -> bool:
+    return f"loss.{role}" in curves and bool(np.isfinite(curves[f"loss.{role}"][-1]))
+
+
+def _smoothed(curve: np.ndarray) -> np.ndarray:
+    starts = np.unique(np.arange(_STRETCHES) * len(curve) // _STRETCHES)
+    means = np.add.reduceat(curve, starts) / np.diff(starts, append=len(curve))
+    return np.where(np.isnan(means), np.inf, means)

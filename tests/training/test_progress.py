@@ -1,0 +1,23 @@
+import numpy as np
+import pytest
+
+from playground.analysis.progress import progress_in_words
+
+T = np.linspace(0, 1, 200)
+FALLING = 0.2 + 0.8 * np.exp(-8 * T)
+NOISE = np.random.default_rng(0).uniform(0.85, 1.15, len(T))
+
+
+@pytest.mark.parametrize(
+    ("train", "test", "words"),
+    [
+        (FALLING, FALLING * NOISE, "no sign of overfitting"),
+        (FALLING, FALLING + 0.2 * T, "an early sign of overfitting"),
+        (FALLING, None, "Without test rows"),
+        (FALLING, np.nan * T, "Without test rows"),
+        (np.ones(2), np.ones(2), "no better than guessing"),
+    ],
+)
+def test_a_run_without_findings_is_called_well_only_if_its_curves_are(train, test, words):
+    curves = {"loss.train": train} | ({} if test is None else {"loss.test": test})
+    assert words in progress_in_words(curves, chance=1.0)
