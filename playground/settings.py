@@ -25,6 +25,14 @@ _LARGEST_INTEGER = 10**300
 class InputError(ValueError):
     """A file or setting that cannot be used. The message says what is wrong and what to do."""
 
+    path = ""
+    """The setting at fault, if the message starts by naming it as a file does."""
+
+    @property
+    def reason(self) -> str:
+        """The message without that path, for someone who has just used the setting's control."""
+        return str(self).removeprefix(f"{self.path}: ")
+
 
 class Stream(IntEnum):
     """The separate streams of one seed. Saved work depends on these numbers."""
@@ -51,6 +59,8 @@ class Control:
     """Labels for the values of a `Literal`."""
     flexibility: int = 0
     """1 if a larger value makes the model more flexible, and −1 if it restrains it."""
+    unset: str = "auto"
+    """The word for a number that is None."""
 
 
 def setting(
@@ -63,11 +73,12 @@ def setting(
     percent: bool = False,
     choices: Mapping[Any, str] | None = None,
     flexibility: int = 0,
+    unset: str = "auto",
     **bounds: Any,
 ) -> Any:
     """Declare a setting that forms show. `bounds` are pydantic's: `ge`, `gt`, `le`, `lt`."""
     field = Field(default, title=label, description=meaning, **bounds)
-    field.metadata.append(Control(slider, log, percent, choices, flexibility))
+    field.metadata.append(Control(slider, log, percent, choices, flexibility, unset))
     return field
 
 
@@ -225,7 +236,9 @@ def explain(error: ValidationError) -> InputError:
     # A plain union reports once per member, with the member's type added to the place.
     place = ".".join(str(part) for part in first["loc"] if not _is_type_name(part))
     sentence = _sentence(first)
-    return InputError(f"{place}: {sentence}" if place else sentence)
+    explained = InputError(f"{place}: {sentence}" if place else sentence)
+    explained.path = place
+    return explained
 
 
 def _is_type_name(part: int | str) -> bool:

@@ -334,7 +334,7 @@ def _span(info: FieldInfo) -> Span:
         percent=control.percent,
         zero=control.log and bounds.get("ge", 1) <= 0,
         also=(info.default,) if isinstance(info.default, int | float) else (),
-        before={"auto": None} if NoneType in members else {},
+        before={control.unset: None} if NoneType in members else {},
         after={
             word: word for member in members if get_origin(member) is Literal for word in get_args(member)
         },

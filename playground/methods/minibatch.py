@@ -55,7 +55,8 @@ class Minibatch(Method):
     clip: float | None = setting(
         None,
         "Clip the gradient",
-        "A batch's gradient that is longer than this is scaled down to this length. Left alone, none is.",
+        "A batch's gradient that is longer than this is scaled down to this length.",
+        unset="off",
         gt=0,
         le=1e30,
         slider=(0.01, 100),

@@ -82,6 +82,19 @@ def test_words_stand_at_the_ends_of_sliders(document, show):
     assert document.experiment.network.init.scale is None
 
 
+def test_no_clipping_is_called_off(document, show):
+    assert show(field_control(document, "method.clip")).control.box.text() == "off"
+
+
+def test_a_refusal_does_not_start_with_a_key_of_the_file(document):
+    refusals = []
+    document.refused.connect(refusals.append)
+    unequal = [{"units": 3}, {"units": 4, "residual": 1}]
+    assert not document.edit("network.hidden", unequal)
+    assert refusals == [document.objection("network.hidden", unequal)]
+    assert refusals[0].startswith("A residual adds")
+
+
 def test_the_wheel_and_a_clicker_leave_controls_alone(document, show):
     form = show(Form(document, "method"))
     turn = (QPoint(), QPoint(0, -120), Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier)

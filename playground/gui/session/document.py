@@ -79,7 +79,7 @@ class Document(QObject):
         try:
             problem, moves = edit()
         except InputError as error:
-            self.refuse(str(error))
+            self.refuse(error.reason)
             return False
         if problem.experiment != self.experiment:
             self._edit(problem, Change(problem.experiment, text, moves, subject=subject))
@@ -93,7 +93,7 @@ class Document(QObject):
             else:
                 edited(self.problem, {path: value})
         except InputError as error:
-            return str(error)
+            return error.reason
         return None
 
     def redraw(self, text: str, edit: Callable[[Graph], tuple[Network, Moves]]) -> bool:

@@ -100,7 +100,7 @@ class Brush(QWidget):
         try:
             self._target = Span(0, 1).read(text)
         except ValueError as error:
-            self._document.refuse(str(error))
+            self._document.refuse(error.reason)
         self._follow()
 
     def _reset(self) -> None:
@@ -158,7 +158,7 @@ class Brush(QWidget):
             else:
                 data, text = self._move(plot.to_data(at)), "Move a point"
         except InputError as error:
-            document.refuse(str(error))
+            document.refuse(error.reason)
             return
         document.edit_all({"data": data}, text)
 

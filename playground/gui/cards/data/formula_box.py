@@ -72,7 +72,7 @@ class FormulaBox(QWidget):
             changes = {self._path: self._value_of(text)}
             edited(document.problem, changes)
         except InputError as error:
-            self._tell(str(error))
+            self._tell(error.reason)
             return
         self._tell("")
         if not self._rest.isActive():
