@@ -10,7 +10,7 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 
 import psutil
@@ -90,7 +90,7 @@ def at_rest(process):
 
 
 @pytest.mark.parametrize(("name", "size", "mode"), launches())
-def test_it_starts_fits_the_screen_takes_a_step_and_quits(name, size, mode, display, tmp_path):
+def test_it_starts_fits_the_screen_and_quits_without_complaint(name, size, mode, display, tmp_path):
     own = {"XDG_CONFIG_HOME": str(tmp_path), "XDG_STATE_HOME": str(tmp_path), "QT_QPA_PLATFORM": "xcb"}
     environment = os.environ | own | {"DISPLAY": display(size), "XDG_RUNTIME_DIR": str(tmp_path)}
 
@@ -121,6 +121,10 @@ def test_it_starts_fits_the_screen_takes_a_step_and_quits(name, size, mode, disp
         if LAUNCHES != "quick":
             wait_for(partial(at_rest, psutil.Process(program.pid)), program)
         wait_for(fits, program, 30)
-        xdotool("key", "ctrl+q")
-        assert program.wait(PATIENCE) == 0
+        for _ in range(PATIENCE):  # A key is lost until the program knows that it has the focus.
+            xdotool("key", "ctrl+q")
+            with suppress(subprocess.TimeoutExpired):
+                program.wait(1)
+                break
+        assert program.returncode == 0
     assert (tmp_path / "said").read_text() == "" and not list(tmp_path.rglob("errors.log"))
