@@ -41,6 +41,7 @@ PICTURES = (
     "network",
     "loss",
     "gradients",
+    *INSPECTIONS,
     "inspect",
     "compare",
 )

@@ -25,6 +25,7 @@ from playground.gui.theme import theme
 from playground.gui.window import LEAST_SIZE, Window
 from playground.gui.workspaces.board import WORKSPACES
 from playground.settings import InputError
+from playground.view import INSPECTIONS
 
 _LEAST_WINDOW = (1000, 600)
 """The smallest in which every card of a workspace has room."""
@@ -61,7 +62,9 @@ def render(work: Work, path: Path, view: str, size: tuple[int, int] | None, pres
             window.view.edit("boundary.overview", overview)
         if present:
             window.classroom.presentation.start(wanted)
-        if view != "window":
+        if view in INSPECTIONS:
+            window.view.edit_all({"workspace": "inspect", "inspection": view})
+        elif view != "window":
             window.view.edit("workspace", view if whole else "train")
         least = (LEAST_SIZE if present else _LEAST_WINDOW) if whole else CARDS[view].least
         scale = _shrinkage(QSize(*least) * theme.scale, wanted)

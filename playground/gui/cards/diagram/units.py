@@ -38,6 +38,10 @@ def paint_units(painter: QPainter, scene: Scene, geometry: Geometry) -> None:
         else:
             for place in geometry.places_in_view(layer):
                 _paint_unit(painter, scene, geometry.rect((layer, place)), (layer, place))
+
+
+def paint_written(painter: QPainter, scene: Scene, geometry: Geometry) -> None:
+    """The numbers on the units, and the names that those leave room for."""
     tags, metrics = placed_tags(scene, geometry), QFontMetricsF(theme.font("small_strong"))
     covered = [
         QRectF(centre.x() - half, centre.y() - 1, 2 * half, 2)

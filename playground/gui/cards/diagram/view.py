@@ -26,7 +26,13 @@ from playground.gui.cards.diagram.loupe import Loupe
 from playground.gui.cards.diagram.maps import paint_patches
 from playground.gui.cards.diagram.marks import paint_normalisation, paint_residuals
 from playground.gui.cards.diagram.scene import Measure, Scene, Selection, same_wiring
-from playground.gui.cards.diagram.units import label_margins, paint_ring, paint_tag, paint_units
+from playground.gui.cards.diagram.units import (
+    label_margins,
+    paint_ring,
+    paint_tag,
+    paint_units,
+    paint_written,
+)
 from playground.gui.controls import short_number
 from playground.gui.plots.zooming import ZOOM_STEP
 from playground.gui.session.delay import Delay
@@ -207,6 +213,7 @@ class Diagram(QWidget):
                 paint_ring(painter, places.rect(self.hovered.unit), faded(colours.accent, 0.45))
             for unit in filter(scene.has, self.selection.units | scene.lit.units):
                 paint_ring(painter, places.rect(unit), colours.accent)
+            paint_written(painter, scene, places)
             if self.figures:
                 self.figures.paint(painter)
             self._paint_overlay(painter)

@@ -46,7 +46,11 @@ class HiddenCard(InspectCard):
         for choice in (self.layer, self.across, self.up):
             choices.addWidget(choice, 1)
         self.body.addLayout(choices)
-        self.body.addWidget(self.journey)
+        travel = row()
+        travel.addWidget(Label("inputs", "caption", "muted"))
+        travel.addWidget(self.journey, 1)
+        travel.addWidget(Label("outputs", "caption", "muted"))
+        self.body.addLayout(travel)
         self.body.addWidget(self.plot, 1)
         self.body.addWidget(self.legend)
         meaning = "Each layer bends the plane, until flat cuts by the output layer can part the classes."
@@ -75,7 +79,7 @@ class HiddenCard(InspectCard):
     def _offer(self, snapshot: Snapshot, layer: int, directions: Directions, onward: float) -> None:
         scene, size = self.diagram.scene, snapshot.graph.sizes[layer]
         units = [Option(place, f"unit {place + 1}") for place in range(size)]
-        overviews = [Option(None, "across the output's cut")] * faces_cut(snapshot, layer)
+        overviews = [Option(None, "across the cut")] * faces_cut(snapshot, layer)
         overviews += [Option("components", "principal components")] * (size > 2)
         across, up = directions if isinstance(directions, tuple) else (0 if size == 1 else directions, 0)
         for choice, options, value in (

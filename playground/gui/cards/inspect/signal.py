@@ -91,7 +91,9 @@ class Histograms(QWidget):
             write(painter, QPointF(plot.area.left() - theme.px(5), middle), "0", Align.AlignRight)
             for layer, counts in zip(profile.layers, profile.histograms, strict=True):
                 x, ink = plot.to_pixel(layer, 0).x(), faded(plot.colour(layer), 0.8)
-                for place, share in enumerate(counts[::-1] / (counts.max() or 1)):
+                # ReLU's zeros would leave no room for the rest, so the fullest bin is cut short.
+                fullest = min(counts.max(), 1.5 * np.sort(counts)[-2]) or counts.max() or 1
+                for place, share in enumerate(np.minimum(counts[::-1] / fullest, 1)):
                     width = max(share * widest, float(share > 0))
                     painter.fillRect(QRectF(x - width / 2, place * bin_height, width, bin_height), ink)
 
@@ -99,15 +101,18 @@ class Histograms(QWidget):
 def _change(spreads: np.ndarray) -> str:
     """From the first to the last."""
     if not np.isfinite(spreads).all():
-        return "they overflow"
+        return "overflow"
     if not spreads.all():
-        return "they fall to 0"
+        return "fall to 0"
     factor = spreads[-1] / spreads[0]
     if 0.2 <= factor <= 5:
-        return "steady"
+        return "stay steady"
     size = max(factor, 1 / factor)
-    times = f"{float(f'{size:.2g}'):,.0f}" if size < 1e7 else short_number(size, 1)
-    return f"they {'grow' if factor > 1 else 'shrink'} {times}-fold"
+    power, name = next(
+        ((p, name) for p, name in ((9, " billion"), (6, " million")) if size >= 10**p), (0, "")
+    )
+    times = f"{float(f'{size / 10**power:.2g}'):,g}{name}" if size < 1e12 else short_number(size, 1)
+    return f"{'grow' if factor > 1 else 'shrink'} {times} times"
 
 
 class SignalCard(InspectCard):
@@ -122,7 +127,9 @@ class SignalCard(InspectCard):
             self.body.addWidget(heading)
             self.body.addWidget(Histograms(plot), 2)
             self.body.addWidget(plot, 5)
-        meaning = "Spread is the standard deviation over units and rows. Each histogram has its own scale."
+        meaning = (
+            "Spread is the standard deviation. Each histogram has its own scale, with a spike cut short."
+        )
         self.note = Label(meaning, "caption", "muted", wrap=True)
         self.body.addWidget(self.note)
 
@@ -140,7 +147,8 @@ class SignalCard(InspectCard):
         self.gradients.show_profile(signal.gradients, last)
         self.update()
         for heading, name, spreads in (
-            (self.forward, "Outputs →", signal.outputs.spreads),
-            (self.backward, "← Gradients", signal.gradients.spreads[::-1]),
+            (self.forward, "Outputs", signal.outputs.spreads),
+            (self.backward, "Gradients", signal.gradients.spreads[::-1]),
         ):
-            heading.set_texts(f"{name}  {_change(spreads)}" if last > 1 else name, name)
+            said = f"{name} {_change(spreads)}" if last > 1 else name
+            heading.set_texts(f"{said} on the way {'forward' if name == 'Outputs' else 'back'}", said, name)
