@@ -237,7 +237,8 @@ def explain(error: ValidationError) -> InputError:
     place = ".".join(str(part) for part in first["loc"] if not _is_type_name(part))
     sentence = _sentence(first)
     explained = InputError(f"{place}: {sentence}" if place else sentence)
-    explained.path = place
+    inner = first.get("ctx", {}).get("error")
+    explained.path = ": ".join(filter(None, (place, inner.path if isinstance(inner, InputError) else "")))
     return explained
 
 
