@@ -57,7 +57,10 @@ def test_edits_add_up_from_step_to_step_and_dotted_keys_need_no_quotes():
     lesson = parse_lesson(SHORT)
     method = lesson.experiments[1].method
     assert (method.name, method.momentum, method.learning_rate) == ("sgd", 0.5, 0.5)
-    assert (lesson.steps[1].view.shading, lesson.steps[1].view.links) == ("class", "gradients")
+    assert (lesson.steps[1].view.boundary.shading, lesson.steps[1].view.network.measure) == (
+        "class",
+        "gradients",
+    )
     assert parse_lesson(lesson_text(lesson)).model_dump() == lesson.model_dump()
 
 
@@ -83,7 +86,7 @@ def test_the_check_prints_each_claim_and_fails_on_a_false_one(tmp_path, capsys):
         (", below = 1", "", "could not be false"),
         ("learning_rate = 0.5", "learning_rate = -1", "Step 2: method.sgd.learning_rate"),
         ('name = "blobs", points = 40', 'name = "file", path = "secret.csv"', "reads no other file"),
-        ('title = "Short"', "format = 2", "newer"),
+        ('title = "Short"', "format = 3", "newer"),
     ],
 )
 def test_a_faulty_lesson_is_refused_in_words(old, new, words):
