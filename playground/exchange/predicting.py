@@ -110,5 +110,7 @@ def predict_file(fit: NetworkFit, source: File, progress: Progress | None = None
         if names_inputs(table, dataset):
             table = table if table.has_header else source.edit("header", True).table(progress)
         elif table.has_header and known & set(map(label_of, table.names)):
-            table = source.edit("header", False).table(progress)
+            bare = source.edit("header", False).table(progress)
+            # A name such as b may be a category's value by chance, in a row that is no data all the same.
+            table = bare if bare.lines[0] < table.lines[0] else table
     return predict_table(fit, table, source.decimal, progress)

@@ -18,8 +18,10 @@ from playground.cli import main
 from playground.data.dataset import load_dataset
 from playground.data.description import Data
 from playground.data.scaling import Scaling, input_labels
+from playground.data.sources.imported import File
 from playground.exchange.exports import export
 from playground.exchange.opening import open_work
+from playground.exchange.predicting import predict_file
 from playground.exchange.saved import read_work, save_work
 from playground.exchange.work import Work
 from playground.lessons.recording import with_own_data
@@ -216,6 +218,15 @@ def test_predict_matches_columns_by_name_or_place_and_never_trains(run, folder, 
         "2x,clay,no,7,",
         f"3,'=loam,no,7,{found['predictions'][2]}",
     ]
+
+
+def test_another_table_is_refused_though_a_name_in_its_header_is_a_category_s_value(tmp_path):
+    (tmp_path / "old.csv").write_text(as_csv({"soil": SOIL, "lit": LIT, "class": SIZE > 5}))
+    (tmp_path / "new.csv").write_text("clay,depth\n0.5,0.5\n2.5,0.5\n0.2,0.9\n2.9,0.1\n")
+    source = {"name": "file", "path": str(tmp_path / "old.csv")}
+    fit = Run(Experiment(data={"source": source})).fit
+    with pytest.raises(InputError, match="lacks the input"):
+        predict_file(fit, File(path=str(tmp_path / "new.csv")))
 
 
 @pytest.mark.parametrize(

@@ -180,7 +180,8 @@ class ImportDialog(QDialog):
         rows = len(table.lines) if table else 0
         part = f"the first {PREVIEW_ROWS} of " if rows > PREVIEW_ROWS else ""
         self._table_card.set_title(self._title)
-        self._table_card.set_subtitle(f"{part}{rows:,} rows, {len(names):,} columns" if table else "")
+        size = f"{rows:,} row{'s' * (rows != 1)}, {len(names):,} column{'s' * (len(names) != 1)}"
+        self._table_card.set_subtitle(part + size if table else "")
 
     def _show_settings(self, reading: ImportAttempt) -> None:
         source, is_file = self._source, isinstance(self._source, File)
