@@ -13,7 +13,7 @@ _STRETCHES = 12
 """A curve is averaged over so many stretches, so that the sentence does not flicker with its noise."""
 
 
-def progress_in_words(curves: Curves, chance: float) -> str:
+def progress_in_words(curves: Curves, chance: float, has_more_columns: bool = False) -> str:
     """The diagnosis waits until it is sure. Until then, this claims no more than the curves show."""
     train = _smoothed(curves["loss.train"])
     role = next((role for role in ("validation", "test") if _is_measured(curves, role)), None)
@@ -24,6 +24,8 @@ def progress_in_words(curves: Curves, chance: float) -> str:
             return f"The {role} loss has risen while the training loss fell: an early sign of overfitting."
     if chance and train[-1] > 0.95 * chance:
         return "So far, the network does little or no better than guessing."
+    if has_more_columns and train[-1] > 0.5 * chance:
+        return "Much is left unexplained. The table has more columns, and All columns brings them in."
     if not role:
         return "Nothing is holding the learning back. Without test rows, overfitting would not show."
     return "Nothing is holding the learning back, and there is no sign of overfitting."

@@ -168,4 +168,6 @@ class Verdict(QFrame):
             return f"Paused after {steps}. " + (
                 "Any change retrains at once." if self._player.instant else "Play takes it further."
             )
-        return progress_in_words(snapshot.curves, snapshot.setup.chance)
+        dataset = snapshot.problem.dataset
+        has_more = len(dataset.input_names) <= 2 and len(dataset.unused) > 1  # One alone is often an ID.
+        return progress_in_words(snapshot.curves, snapshot.setup.chance, has_more)
