@@ -100,7 +100,7 @@ class Brush(QWidget):
         try:
             self._target = Span(0, 1).read(text)
         except ValueError as error:
-            self._document.refuse(error.reason)
+            self._document.refuse(str(error))
         self._follow()
 
     def _reset(self) -> None:
