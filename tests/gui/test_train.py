@@ -260,7 +260,7 @@ def test_choosing_a_method_explains_it_and_goes_on_from_the_present_weights(trai
     choose(gradients.subject, reading)
     click(gradients.options)
     click(gradients.against.buttons["evaluations"])
-    assert gradients.title.text() == reading
+    assert gradients.title.text() == "Step length"
     assert gradients.chart.curves[0].x[-1] == trained.player.snapshot.state.evaluations > 61
 
 

@@ -79,6 +79,7 @@ class Verdict(QFrame):
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.cure = Pill("", kind="primary")
         self.cure.setProperty("compact", True)
+        self.cure.setAccessibleName("Apply the cure")
         self.cure.clicked.connect(self._apply_cure)
         self._layout = layout = column(self, 0, (12, 2, 10, 2))
         layout.addWidget(self.label, 1)
