@@ -36,6 +36,7 @@ class Window(QWidget):
         self._source = experiment.data.source
         self.document.changed.connect(self._follow_data)
         self.document.refused.connect(self.notice.tell)
+        self.document.adjusted.connect(self.notice.tell)
         self.player.failed.connect(self.notice.tell)
         self.classroom = classroom = Classroom(session, chrome)
         self.files = Files(session, chrome, classroom, self._stand_in, TITLE)

@@ -8,6 +8,7 @@ from playground.data.dataset import load_dataset
 from playground.data.description import Drawn
 from playground.data.scaling import input_keys
 from playground.experiment import Experiment, holding_files
+from playground.network.description import MOST_NORMALISED_ROWS
 from playground.network.edits import refit
 from playground.network.graph import Graph
 from playground.network.moves import Moves
@@ -34,7 +35,15 @@ def edited(old: Problem, changes: Mapping[str, Any]) -> tuple[Problem, Moves | N
         graph = Graph(experiment.network, graph.inputs, graph.outputs, graph.image)
         network, moves = refit(graph, len(keys), outputs, dataset.image, places)
         experiment = experiment.edit("network", network)
-    return Problem.of(experiment, dataset, old), moves
+    return Problem.of(with_small_batches(old, experiment), dataset, old), moves
+
+
+def with_small_batches(old: Problem, experiment: Experiment) -> Experiment:
+    """Switching batch normalisation on brings a batch size that it can take."""
+    size, rows = getattr(experiment.method, "batch_size", 0), len(old.dataset.train)
+    switched_on = experiment.network.normalises_batches and not old.graph.network.normalises_batches
+    too_large = min(rows, rows if size == "all" else size) > MOST_NORMALISED_ROWS
+    return experiment.edit("method.batch_size", 32) if switched_on and too_large else experiment
 
 
 def _for_other_classes(experiment: Experiment, classes: tuple[str, ...]) -> dict[str, Any]:

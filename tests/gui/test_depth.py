@@ -7,10 +7,11 @@ from PySide6.QtCore import QPointF
 from playground import Experiment
 from playground.analysis.inspection.regions import regions_of
 from playground.gui.cards.diagram import Selection
+from playground.gui.exporting.pictures import image_of
 from playground.gui.forms import Field
 from playground.network.graph import BIAS
 from tests.gui.looking import faults
-from tests.gui.user import choose, click, drag, press, slide, turn, type_into
+from tests.gui.user import choose, click, drag, picture, press, slide, turn, type_into
 
 RELU = Experiment(
     data={"source": "moons"},
@@ -95,6 +96,14 @@ def test_a_heading_dragged_onto_a_later_one_makes_a_residual_and_a_click_still_o
     heading.hidePopup()
 
 
+def test_batch_normalisation_brings_a_batch_size_that_it_can_take_and_says_so(open_window):
+    window = open_window(RELU.edit("method.batch_size", "all"))
+    choose(all_layers(window).choices["norm"], "batch")
+    assert window.document.experiment.method.batch_size == 32 and "now 32" in window.notice.label.text()
+    press(window, "Ctrl+Z")
+    assert window.document.experiment.method.batch_size == "all"
+
+
 def test_a_layer_s_switches_apply_to_all_layers_in_one_step(open_window, settle):
     window = open_window(RELU)
     card = window.cards["network"]
@@ -175,6 +184,11 @@ def test_the_hidden_space_has_the_output_s_cut_and_moves_between_layers(open_win
     cut = card.cut.xy[np.isfinite(card.cut.xy[:, 0])]
     assert len(cut) and np.ptp(cut[:, 0]) < 1e-6 * np.ptp(card.plot.x_range) and faults(window) == []
     assert card.space.output[0] * cut[0, 0] + card.space.output[2] == pytest.approx(0, abs=1e-6)
+    exported, shown = (
+        np.array(image.convertedTo(image.Format.Format_RGB32).constBits(), int)
+        for image in (image_of(card.plot), picture(card.plot))
+    )
+    assert np.mean(np.abs(exported - shown) > 80) < 0.004
     card.journey.setValue(card.journey.value() - 10)
     settle(window)
     assert card.plot.x_title == "50% of the way from layer 2 to layer 3" and not len(card.cut.xy)

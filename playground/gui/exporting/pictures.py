@@ -127,7 +127,7 @@ def _paint_plot(painter: QPainter, plot: Plot, seen: QRect) -> None:
     painter.fillRect(seen, theme.colours.card)
     pointer, plot.cursor_at = plot.cursor_at, None
     plot.place_drawings()
-    for item in plot.scene().items(Qt.SortOrder.AscendingOrder):
+    for item in sorted(plot.scene().items(Qt.SortOrder.AscendingOrder), key=lambda item: item.zValue()):
         if not item.isVisible() or item.flags() & QGraphicsItem.GraphicsItemFlag.ItemHasNoContents:
             continue
         to_pixels = item.sceneTransform() * plot.viewportTransform()

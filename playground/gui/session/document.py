@@ -21,7 +21,7 @@ from playground.settings import InputError, Settings, kinds
 from playground.training.change import Change
 from playground.training.problem import Problem
 from playground.training.record import Version
-from playground.training.refitting import edited
+from playground.training.refitting import edited, with_small_batches
 
 if TYPE_CHECKING:
     from playground.training.run import Run
@@ -34,6 +34,8 @@ class Document(QObject):
 
     changed = Signal()
     refused = Signal(str)
+    adjusted = Signal(str)
+    """An edit has had to change another setting too."""
     commanded = Signal(object)
     """A `RunCommand`."""
     history_changed = Signal()
@@ -82,6 +84,12 @@ class Document(QObject):
             self.refuse(error.reason)
             return False
         if problem.experiment != self.experiment:
+            if (
+                subject.startswith("network")
+                and "method" not in subject
+                and problem.experiment.method != self.experiment.method
+            ):
+                self.adjusted.emit("The batch size is now 32, since batch normalisation takes up to 64 rows.")
             self._edit(problem, Change(problem.experiment, text, moves, subject=subject))
         return True
 
@@ -101,7 +109,8 @@ class Document(QObject):
 
         def redrawn() -> tuple[Problem, Moves]:
             network, moves = edit(self.graph)
-            return Problem.of(self.experiment.edit("network", network), like=self.problem), moves
+            experiment = with_small_batches(self.problem, self.experiment.edit("network", network))
+            return Problem.of(experiment, like=self.problem), moves
 
         return self._attempt(text, "network", redrawn)
 

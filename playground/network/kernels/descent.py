@@ -10,7 +10,7 @@ from playground.network.kernels.chance import mix, shuffle
 from playground.network.kernels.compiling import EntryPoint, inlined
 from playground.network.kernels.forward import forward, take_row
 from playground.network.kernels.machine import CHUNK, UPDATING, Machine
-from playground.network.kernels.penalties import penalty
+from playground.network.kernels.penalties import penalty, sign
 from playground.network.kernels.vectors import (
     FLUSH_DENORMALS,
     Vector,
@@ -19,6 +19,7 @@ from playground.network.kernels.vectors import (
     is_raised,
     load,
     pointer,
+    product,
     sqrt,
     store,
     swap_float_mode,
@@ -134,10 +135,16 @@ def _update(machine: Machine, descent: Descent, share: float, rate: float) -> No
 @inlined
 def _gradient(machine: Machine, descent: Descent, at: int, share: float, factor: float) -> Vector:
     """Of the batch's objective, times `factor`."""
-    g = load(machine.gradient, at) * share
+    g = load(machine.gradient, at)
     if descent.penalised:
-        l1 = fill(g, 0.0) if descent.rule == SGD else load(descent.l1, at)
-        g += penalty(load(machine.weights, at), l1, load(descent.l2, at), load(descent.elimination, at))[1]
+        w, l2, elimination = load(machine.weights, at), load(descent.l2, at), load(descent.elimination, at)
+        slope = penalty(w, fill(g, 0.0), l2, elimination)[1]
+        if descent.rule == SGD:
+            g = g * share + slope
+        else:
+            g = product(g, share) + (load(descent.l1, at) * sign(w) + slope)
+    else:
+        g = g * share
     return where(load(descent.movable, at) > 0.0, g * factor, 0.0)
 
 
@@ -186,7 +193,7 @@ def _adagrad(descent: Descent, at: int, g: Vector) -> Vector:
 def _rmsprop(descent: Descent, at: int, g: Vector) -> Vector:
     """s ← αs + (1 − α)g², and g / (√s + ε) (Tieleman and Hinton 2012)."""
     alpha = descent.square_decay
-    s = alpha * load(descent.square, at) + (1.0 - alpha) * g * g
+    s = alpha * load(descent.square, at) + product((1.0 - alpha) * g, g)
     store(descent.square, at, s)
     return _over_root(g, s, 1.0, descent.epsilon)
 
@@ -198,8 +205,8 @@ def _adam(descent: Descent, at: int, g: Vector, unbias: float) -> Vector:
     `unbias` turns √s into √ŝ. The correction of m is in the rate.
     """
     b1, b2 = descent.mean_decay, descent.square_decay
-    s = b2 * load(descent.square, at) + (1.0 - b2) * g * g
-    m = b1 * load(descent.mean, at) + (1.0 - b1) * g
+    s = b2 * load(descent.square, at) + product((1.0 - b2) * g, g)
+    m = product(load(descent.mean, at), b1) + (1.0 - b1) * g
     store(descent.square, at, s)
     store(descent.mean, at, m)
     return _over_root(m, s, unbias, descent.epsilon)

@@ -126,6 +126,16 @@ def copysign(_: Any, size: Any, sign: Any) -> Any:
 
 
 @intrinsic
+def product(_: Any, a: Any, b: Any) -> Any:
+    """a·b, never fused with a sum. Where the compiler could fuse in two ways, this keeps results the same."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.fmul(values[0], spread(context, builder, values[1], signature.args[1], a))
+
+    return a(a, b), emit
+
+
+@intrinsic
 def where(_: Any, condition: Any, yes: Any, no: Any) -> Any:
     """Lane by lane, `yes` or `no`. One of the two may be a plain number."""
     vector = yes if isinstance(yes, VectorType) else no

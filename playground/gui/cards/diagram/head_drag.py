@@ -44,6 +44,7 @@ class HeadDrag(QObject):
             self._source = None
             if self._dragged:
                 diagram.finish_gesture()
+                diagram.setFocus()
             elif isinstance(watched, Choice):
                 watched.showPopup()
             return isinstance(watched, Choice)
