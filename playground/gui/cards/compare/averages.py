@@ -98,7 +98,7 @@ class EnsemblePage(_PanelsPage):
 
 
 class BayesianPage(_PanelsPage):
-    title, short_title = "A Bayesian network", "Bayesian"
+    title, short_title = "A Bayesian neural network", "Bayesian"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, Bayesian())
