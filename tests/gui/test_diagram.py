@@ -292,7 +292,7 @@ def test_links_show_the_sign_of_the_weight_or_of_the_gradient(desk):
 def test_a_map_has_its_first_row_at_the_bottom_and_an_unreachable_unit_is_grey(desk):
     user = desk(2, cut=[(1, 1, 2, 0)])
     user.show()
-    up = QPointF(0, -16)
+    up = QPointF(0, -0.35 * user.diagram.places.rect((1, 0)).height())
     assert (user.hue(user.at(1, 0) + up), user.hue(user.at(1, 0) - up)) == ("purple", "orange")
     assert user.picture().pixelColor((user.at(1, 1) + up).toPoint()).saturation() < 25
 

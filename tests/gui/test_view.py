@@ -243,6 +243,12 @@ def test_the_method_menu_is_searched_by_typing(typed, open_window):
     assert window.document.experiment.method.name == "sgd" and methods.found() == methods.options
 
 
+def test_the_diagram_can_be_zoomed_past_its_limit(open_window):
+    card = open_window(CIRCLE).cards["network"]
+    turn(card.diagram, QPointF(100, 100), 40)
+    assert card.fit.isEnabled() and 1 < card.view.network.zoom < 20
+
+
 def test_a_network_of_five_units_is_drawn_large(open_window):
     window = open_window(CIRCLE.edit("network.hidden", [{"units": 2}]), size=(1600, 900))
     diagram = window.cards["network"].diagram

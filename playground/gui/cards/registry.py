@@ -46,7 +46,7 @@ CARDS = {
     "inspected_network": CardKind("Network", InspectedNetworkCard, (200, 150), name="network"),
     "picker": CardKind("Data", PickerCard, (160, 160), name="boundary"),
     "backpropagation": CardKind("The inputs", BackpropagationCard, (290, 280), _DIAGRAM),
-    "unit": CardKind("One unit", UnitCard, (300, 380), _DIAGRAM),
+    "unit": CardKind("One unit", UnitCard, (330, 380), _DIAGRAM),
     "hidden": CardKind("Hidden space", HiddenCard, (300, 300), _DIAGRAM),
     "regions": CardKind("Linear regions", RegionsCard, (300, 320), _DIAGRAM),
     "signal": CardKind("Signal through depth", SignalCard, (300, 380), _DIAGRAM),

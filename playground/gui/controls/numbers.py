@@ -130,7 +130,7 @@ class NumberBox(QLineEdit):
     def sizeHint(self) -> QSize:
         text = "−0.000888" if self.property("framed") else self._shown
         width = self.fontMetrics().horizontalAdvance(text) + theme.px(10)
-        least = theme.px(64 if self.hasFocus() else 24)
+        least = theme.px(56 if self.hasFocus() else 24)
         return QSize(max(width, least), super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:

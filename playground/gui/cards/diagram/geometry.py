@@ -96,7 +96,7 @@ class Geometry:
         self.extent = (wide + sum(margins), max(spans.max(), tall) + above + below)
         x = min(max(viewpoint.x, 0), max(self.extent[0] - size.width(), 0))
         y = min(max(viewpoint.y, 0), max(self.extent[1] - size.height(), 0))
-        self.viewpoint = Viewpoint(zoom, x, y)
+        self.viewpoint = Viewpoint(float(zoom), float(x), float(y))
         lead = max(common, self.widths[0])
         self.spacing = (wide - (lead + common) / 2) / (len(sizes) - 1)
         self.x = margins[0] + lead / 2 + self.spacing * np.arange(len(sizes)) - x

@@ -177,7 +177,7 @@ class UnitCard(InspectCard):
         self.set_subtitle(ACTIVATIONS[layer.activation].label)
         self.diagram.light([view.unit])
         self.activation.show_unit(layer, view.sums)
-        if view.picture and dataset.input_names == self.document.dataset.input_names:
+        if view.picture and np.array_equal(dataset.bounds, self.document.dataset.bounds):
             self.plot.follow(dataset, self.session.framer.plane, self.session.framer.target)
             self.plot.show_unit(view)
         ridge = None if dataset.image else ridge_of(snapshot.graph, snapshot.parameters, view.unit)
