@@ -62,7 +62,7 @@ class Baselines(Study):
     terms: int = Field(default=4, ge=1, le=8)
     """The most ridge functions that projection pursuit may use."""
     sampler: Hmc | None = None
-    """For the Bayesian neural network. Without it, the noise of a regression is estimated from the training rows."""
+    """For the Bayesian model. Without it, the noise of a regression is estimated from the training rows."""
 
     def outcomes(self, experiment: Experiment, watch: Watch) -> Iterator[Ranking]:
         from playground.studies.rivals import fit_rival

@@ -14,6 +14,7 @@ from playground.gui.theme import theme
 from playground.gui.window import Window
 
 guard_overrides()
+sys.setswitchinterval(0.0005)  # As the program does, or other threads would crawl.
 
 COMPILING = 180_000
 

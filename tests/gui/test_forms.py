@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QLocale, QPoint, QPointF, Qt
 from PySide6.QtGui import QTextDocument, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
@@ -206,3 +206,36 @@ def test_sliders_stop_at_round_values():
 def test_numbers_are_written_short():
     values = (-0.0, 0.012345, -12345.6, 2e-7, float("nan"))
     assert [short_number(value) for value in values] == ["0", "0.0123", "−12,300", "2e−7", "–"]
+
+
+@pytest.mark.parametrize(
+    ("text", "whole", "with_point", "with_comma"),
+    [
+        ("1,5", False, 1.5, 1.5),
+        ("1.5", False, 1.5, 1.5),
+        ("0,001", False, 0.001, 0.001),
+        ("0.001", False, 0.001, 0.001),
+        ("1.234,5", False, 1234.5, 1234.5),
+        ("1,234.5", False, 1234.5, 1234.5),
+        ("−1,5e-3", False, -0.0015, -0.0015),
+        ("1,234", False, 1234, 1.234),
+        ("10.000", True, 10_000, 10_000),
+        ("10,000", True, 10_000, 10_000),
+        ("10 000", True, 10_000, 10_000),
+        ("1,5", True, None, None),
+        ("1,2,3", False, None, None),
+        ("nan", False, None, None),
+    ],
+)
+def test_a_typed_number_is_read_rightly_or_refused_in_either_locale(text, whole, with_point, with_comma):
+    before = QLocale()
+    try:
+        for language, expected in (("en_GB", with_point), ("de_DE", with_comma)):
+            QLocale.setDefault(QLocale(language))
+            if expected is None:
+                with pytest.raises(ValueError, match="Type a"):
+                    Span(0, 1, integer=whole).read(text)
+            else:
+                assert Span(0, 1, integer=whole).read(text) == expected
+    finally:
+        QLocale.setDefault(before)

@@ -14,7 +14,7 @@ from playground.settings import InputError
 from playground.training.change import Change
 
 BINS, MOST_PATHS = 30, 120
-_MOST_POINTS, _ITERATIONS = 200, 100
+_MOST_POINTS, _ITERATIONS = 200, 40
 STRENGTHS = {"l1": np.logspace(-4, 0, 25), "l2": np.logspace(-4, 1, 26)}
 """For the mean loss. Under the sum, they are multiplied by the number of rows."""
 
@@ -80,7 +80,7 @@ def for_paths(experiment: Experiment) -> Experiment:
 
 
 def penalty_paths(experiment: Experiment, kind: Literal["l1", "l2"], halt: Halt) -> Paths:
-    """One network is trained at the weakest strength, and then as long again at each stronger one.
+    """One network is trained at the weakest strength, and then a fifth as long at each stronger one.
 
     Going on from the last fit keeps each unit in its role, which separate fits would not. The path ends
     early if the method diverges.
@@ -97,7 +97,7 @@ def penalty_paths(experiment: Experiment, kind: Literal["l1", "l2"], halt: Halt)
         run.restart(stronger)  # So that a schedule of rates begins again too.
         if weights:
             run.change(Change(stronger, links=graph.addresses(graph.parameter_links), values=parameters))
-        run.advance(experiment.training.steps)
+        run.advance(experiment.training.steps * (1 if weights else 5))
         if run.stopped == "diverged":
             break
         weights.append(run.parameters.copy())

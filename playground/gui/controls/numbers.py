@@ -1,12 +1,13 @@
 """Numbers that can be dragged or typed."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QLineF, QLocale, QPointF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QSlider, QWidget
 
@@ -70,8 +71,7 @@ class Span:
         if not text.strip() and None in words.values():
             return None
         digits = text.strip().removesuffix(self.unit).removesuffix("%")
-        # Whole numbers are shown with commas between thousands; elsewhere a comma is a decimal point.
-        value = read_number(digits.replace(",", "") if self.integer else digits)
+        value = read_number(digits, self.integer)
         if value is None or (self.integer and value != round(value)):
             wanted = " or ".join(["a whole number" if self.integer else "a number", *map(repr, words)])
             raise ValueError(f"Type {wanted}, not {text.strip()[:30]!r}.")
@@ -91,15 +91,21 @@ class Span:
         return [factor * 10.0**decade for decade in decades for factor in factors]
 
 
-def read_number(text: str) -> float | None:
-    """A finite number as people type it, or None."""
-    text = text.replace("−", "-").replace(" ", "")
-    grouped = "." in text or text.count(",") > 1 or (text[-4:-3] == "," and text.lstrip("-")[0] not in "0,")
-    try:
-        value = float(text.replace(",", "" if grouped else "."))
-    except ValueError:
-        return None
-    return value if math.isfinite(value) else None
+def read_number(text: str, whole: bool = False) -> float | None:
+    """A finite number, written with a decimal point or a decimal comma. None if it is neither.
+
+    Where both readings hold, as in 1,234, it is the `whole` one if that is wanted, or else the system's.
+    """
+    text = "".join(text.replace("−", "-").split())
+    styles = [QLocale(QLocale.Language.English), QLocale(QLocale.Language.German)]
+    if QLocale().decimalPoint() == ",":
+        styles.reverse()
+    if re.match(r"[-+]?0[.,]", text):  # No group of thousands begins with 0.
+        text, styles = text.replace(",", "."), [QLocale.c()]
+    readings = [
+        value for value, valid in (style.toDouble(text) for style in styles) if valid and math.isfinite(value)
+    ]
+    return (max(readings, key=abs) if whole else readings[0]) if readings else None
 
 
 class NumberBox(QLineEdit):

@@ -168,6 +168,10 @@ class OpenFile(QObject):
         work, location = self._last
         if location is not self.location and not Kernels.ready.is_set():
             self._leave(work, location, False)
+        source = self._document.experiment.data.source
+        other_data = location is self.location and type(source) is not type(work.experiment.data.source)
+        if other_data and not (location.path or location.in_lesson or source.has_columns):
+            location.name = source.label  # Or File ▸ Recent would list a run on Circle as "spirals".
         self._last = (self._without_run(), self.location)
         self.changed.emit()
 

@@ -96,7 +96,7 @@ class PathsPlot(Plot):
         if self.log_x and (paths := self.paths):
             left = self.area.left() + theme.px(3)
             for along, count in zip(np.log10(paths.along)[::5], paths.nonzero[::5], strict=True):
-                text = f"{count:,}" + " not 0" * (along == np.log10(paths.along[0]))
+                text = f"{count:,}" + (" not 0" if along == np.log10(paths.along[0]) else "")
                 at = QPointF(
                     max(self.to_pixel(along, 0).x(), self.area.left() + theme.px(3)),
                     self.area.top() + theme.px(9),
@@ -137,7 +137,10 @@ class WeightsCard(InspectCard):
         self._asked: object = None
         self._penalised.done.connect(self._draw_paths)
         self._penalised.failed.connect(self.note.setText)
-        theme.changed.connect(lambda: self._draw_paths(self.paths.paths))
+        theme.changed.connect(self._restyle)
+
+    def _restyle(self) -> None:
+        self._draw_paths(self.paths.paths)
 
     def follow(self) -> None:
         self.along.setHidden(self.view.guided)
