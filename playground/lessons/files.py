@@ -8,12 +8,11 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import tomli_w
-
 from playground.data.sources.imported import Imported, Pasted
 from playground.exchange.formats.format1.rows import with_first_columns
 from playground.experiment import read_text
 from playground.lessons.lesson import Lesson
+from playground.lessons.writing import as_toml
 from playground.settings import InputError, read_toml
 
 SUFFIX = ".lesson"
@@ -80,6 +79,4 @@ def load_lesson(name: str | os.PathLike[str]) -> Lesson:
 
 
 def lesson_text(lesson: Lesson) -> str:
-    """With every default written out, so that a later change of default cannot alter it."""
-    lesson = _with_tables(lesson, Imported.with_columns)
-    return tomli_w.dumps(lesson.model_dump(mode="json", exclude_none=True), multiline_strings=True)
+    return as_toml(_with_tables(lesson, Imported.with_columns))

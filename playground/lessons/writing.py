@@ -1,0 +1,123 @@
+"""A lesson as short TOML: the first experiment in full, and then only what each step changes."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import tomli_w
+
+from playground.experiment import Experiment
+from playground.lessons.lesson import Lesson, LessonStep
+from playground.settings import InputError, Settings
+from playground.view import View
+
+_WIDTH = 110
+_Table = dict[str, Any]
+
+
+def as_toml(lesson: Lesson) -> str:
+    """Experiments have every default written out, so that a later change of default cannot alter them."""
+    first = _plain(lesson.experiments[0] if lesson.steps[0].experiment else lesson.experiment)
+    head = {"format": lesson.format} | _chosen(lesson, "experiment", "steps")
+    lines = [*_lines(head), "", "[experiment]", *_lines(first)]
+    before = Experiment.checked(first)
+    for step, wanted in zip(lesson.steps, lesson.experiments, strict=True):
+        keys = _chosen(step, "experiment", "set", "view") | {"view": _view_keys(step.view)}
+        change, before = _change(before, step, wanted)
+        lines += [
+            "",
+            "[[steps]]",
+            *_lines({key: value for key, value in (keys | change).items() if value != {}}),
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def _plain(settings: Settings) -> _Table:
+    return settings.model_dump(mode="json", exclude_none=True)
+
+
+def _chosen(settings: Settings, *apart: str) -> _Table:
+    """The keys that differ from their defaults, each with its whole value."""
+    keys = {
+        key
+        for key, field in type(settings).model_fields.items()
+        if key not in apart and getattr(settings, key) != field.get_default(call_default_factory=True)
+    }
+    return settings.model_dump(mode="json", exclude_none=True, include=keys)
+
+
+def _view_keys(view: View) -> _Table:
+    groups = {key: value for key, value in view if isinstance(value, Settings)}
+    return _chosen(view, *groups) | {key: keys for key, group in groups.items() if (keys := _chosen(group))}
+
+
+def _change(before: Experiment, step: LessonStep, wanted: Experiment) -> tuple[_Table, Experiment]:
+    """The keys that take a reader from `before` to `wanted`, and the experiment that it then holds."""
+
+    def values(experiment: Experiment) -> _Table:
+        # A step's `train` takes the place of `training.steps`, for that step alone.
+        return _plain(experiment.edit("training.steps", before.training.steps) if step.train else experiment)
+
+    target = values(wanted)
+    own = [] if step.experiment else [step.model_dump(mode="json", include={"set"})["set"]]
+    for edits in (*own, _edits(_plain(before), target)):
+        if edits is None or None in edits.values():
+            continue
+        try:
+            (reached,) = Lesson.checked({"experiment": before, "steps": [{"set": edits}]}).experiments
+        except InputError:
+            continue
+        if values(reached) == target:
+            return {"set": edits}, reached
+    return {"experiment": target}, Experiment.checked(target)
+
+
+def _edits(old: Any, new: Any, path: str = "") -> _Table | None:
+    """By dotted path. None if `set` cannot say it, since TOML has no way to unset a key."""
+    if old == new:
+        return {}
+    parts: list[tuple[Any, Any, Any]] | None = None
+    if isinstance(old, dict) and isinstance(new, dict):
+        if old.keys() <= new.keys() and old.get("name") == new.get("name"):
+            parts = [(key, old.get(key), value) for key, value in new.items()]
+    elif _are_tables(old) and _are_tables(new) and len(old) == len(new):
+        parts = list(zip(range(len(new)), old, new, strict=True))
+    if parts is not None:
+        inner = [_edits(was, now, f"{path}.{key}" if path else key) for key, was, now in parts]
+        if None not in inner:
+            return {key: value for edits in inner for key, value in (edits or {}).items()}
+    # `set` adds a table to the one that is there, unless it is empty or has a name.
+    adds = isinstance(old, dict) and isinstance(new, dict) and new and "name" not in new
+    return None if adds else {path: new}
+
+
+def _are_tables(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
+
+
+def _lines(table: Mapping[str, Any], above: str = "") -> Iterator[str]:
+    """A table too long for one line takes dotted keys, and a list of tables a line for each."""
+    for key, value in table.items():
+        name = above + _key(key)
+        line = f"{name} = {_inline(value)}"
+        if len(line) > _WIDTH and value and isinstance(value, dict):
+            yield from _lines(value, f"{name}.")
+        elif len(line) > _WIDTH and isinstance(value, list) and len(value) > 1 and _are_tables(value):
+            yield from (f"{name} = [", *(f"    {_inline(item)}," for item in value), "]")
+        else:
+            yield line
+
+
+def _key(key: str) -> str:
+    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else tomli_w.dumps({key: 0}).removesuffix(" = 0\n")
+
+
+def _inline(value: Any) -> str:
+    if isinstance(value, dict):
+        pairs = ", ".join(f"{_key(key)} = {_inline(each)}" for key, each in value.items())
+        return f"{{ {pairs} }}" if pairs else "{}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_inline, value))}]"
+    # Over several lines, a carriage return would be lost.
+    multiline = isinstance(value, str) and "\r" not in value
+    return tomli_w.dumps({"v": value}, multiline_strings=multiline).removeprefix("v = ").removesuffix("\n")

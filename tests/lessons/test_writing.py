@@ -1,0 +1,74 @@
+import tomllib
+
+import pytest
+
+from playground import Experiment
+from playground.experiment import experiment_text
+from playground.lessons.files import lesson_text, parse_lesson
+from playground.lessons.lesson import Lesson
+from playground.view import View
+
+
+def recorded(*changes):
+    """As the editor holds it, with a whole experiment in each step."""
+    experiment, steps = Experiment(), []
+    for number, change in enumerate(changes):
+        experiment = experiment.edit_all(change)
+        view = View().edit_all({"boundary.zoom": 1 + number % 2, "unit.unit": (1, number % 2)})
+        steps.append(
+            {"title": f"Step {number}", "experiment": experiment, "train": 50 * number, "view": view}
+        )
+    return Lesson.checked({"title": "Mine", "steps": steps})
+
+
+def assert_reads_back(lesson):
+    again = parse_lesson(lesson_text(lesson))
+    assert again.experiments == lesson.experiments
+    for step, original in zip(again.steps, lesson.steps, strict=True):
+        assert step.edit_all({"experiment": original.experiment, "set": original.set}) == original
+
+
+def test_six_recorded_steps_hold_only_what_changes():
+    lesson = recorded(
+        {"data.source": "xor"},
+        {"network.hidden.0.units": 7},
+        {"method.learning_rate": 0.5},
+        {"method.name": "sgd"},
+        {"data.source": "moons"},
+        {"training.penalty.l2": 0.01},
+    )
+    text = lesson_text(lesson)
+    file = tomllib.loads(text)
+    assert len(text.splitlines()) < 110
+    assert file["experiment"] == tomllib.loads(experiment_text(lesson.experiments[0]))
+    assert file["steps"][0] == {"title": "Step 0"}
+    assert file["steps"][1]["set"] == {"network.hidden.0.units": 7}
+    assert file["steps"][1]["view"] == {"boundary": {"zoom": 2}, "unit": {"unit": [1, 1]}}
+    assert_reads_back(lesson)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"data.validation": 0.2, "training.early_stopping": {"patience": 3}},
+        {"network.hidden": []},
+        {"network.hidden": [{"units": 2}, {"units": 3}, {"units": 4}]},
+        {"training.class_weights": {"a.b": 2, "name": 3}},
+        {"training.steps": 7},
+        {
+            "network.hidden": [],
+            "network.init.weights": {"0-1": [[1.5, 2]]},
+            "network.init.biases": {1: [0.5]},
+        },
+        {"ensemble.name": "bagging"},
+    ],
+)
+def test_a_change_and_its_undoing_read_back(change):
+    there = Experiment().edit_all(change)
+    steps = [{"experiment": each} for each in (Experiment(), there, Experiment(), there)]
+    assert_reads_back(Lesson.checked({"steps": steps}))
+
+
+def test_any_text_reads_back():
+    text = 'A "quote", $\\sigma$\n\n"""and""" a return\r\n' * 5
+    assert_reads_back(recorded({}).edit_all({"steps.0.text": text, "steps.0.notes": text.replace("\r", "")}))
