@@ -17,12 +17,12 @@ from playground.gui.controls import Card, ElidingLabel, Popover
 from playground.gui.plots.chart import Chart
 from playground.gui.plots.plane import PlanePlot
 from playground.gui.plots.plot import Plot
-from playground.gui.teaching.present import Shade
+from playground.gui.teaching.overlay import Overlay
 from playground.gui.teaching.prose import Prose
 from playground.gui.theme import rgb, theme
 from tests.gui.painting import Text, paint
 
-FLOATING = (Popover, SelectionPanel, Loupe, Shade)
+FLOATING = (Popover, SelectionPanel, Loupe, Overlay)
 EVERYWHERE = QRectF(-1e6, -1e6, 2e6, 2e6)
 RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 

@@ -101,7 +101,7 @@ def test_present_mode_blanks_enlarges_and_never_quits_on_escape(in_lesson, qtbot
         press(window, key)
         assert picture(window).pixelColor(200, 200) == QColor("black")
         press(window, "PgDown")
-        assert not presentation.shade.isVisible() and window.classroom.tutor.index == 0
+        assert not presentation.overlay.isVisible() and window.classroom.tutor.index == 0
     press(window, "E")
     assert len(cards_shown(window)) == 1
     press(window, "O")

@@ -77,7 +77,9 @@ class Classroom(QObject):
         add("&Present", self.presentation.start, "F5", "Shift+F5")
         add("&Stop presenting", self._escape, "Esc")
         add("Blan&k the screen", self._blank, "B", ".")
-        add("Sp&otlight on the pointer", self.presentation.toggle_spotlight, "O")
+        add("Sp&otlight on the pointer", partial(self.presentation.overlay.toggle, "spotlight"), "O")
+        add("P&en", partial(self.presentation.overlay.toggle, "pen"), "W")
+        add("Ma&gnifier", partial(self.presentation.overlay.toggle, "magnifier"), "Z")
         separate()
         add("Add &this as a step", self.author.add_step, "Ctrl+T")
         add("&Write your own lesson…", self.author.show)
@@ -152,9 +154,9 @@ class Classroom(QObject):
 
     def _click(self, by: int) -> None:
         """A clicker's two keys. Outside a lesson they play or pause, and restart."""
-        shade, player = self.presentation.shade, self._session.player
-        if shade.blank:
-            self.presentation.toggle_blank()
+        overlay, player = self.presentation.overlay, self._session.player
+        if overlay.blank:
+            overlay.toggle_blank()
         elif self.browser and self.browsing:
             focused = [name for name, tile in self.browser.tiles.items() if tile.hasFocus()]
             self.open_file(next(iter(focused or self.browser.tiles)))
@@ -167,11 +169,11 @@ class Classroom(QObject):
 
     def _blank(self) -> None:
         if self.presentation.active:
-            self.presentation.toggle_blank()
+            self.presentation.overlay.toggle_blank()
 
     def _escape(self) -> None:
         """One thing at a time, and never out of the program."""
-        shade, chrome, view = self.presentation.shade, self._chrome, self._view.value
+        overlay, chrome, view = self.presentation.overlay, self._chrome, self._view.value
         presenter = self.presentation.presenter
         panels = (
             chrome.bar.settings,
@@ -180,8 +182,8 @@ class Classroom(QObject):
             self.author,
         )
         panel = next((each for each in panels if each.isVisible()), None)
-        if shade.blank or shade.spotlight:
-            shade.set_state(False, False)
+        if overlay.isVisible():
+            overlay.clear()
         elif self.browsing:
             self._show_browser(False)
         elif "network" in chrome.stage.cards.made and chrome.stage.cards["network"].panel.isVisible():

@@ -84,6 +84,7 @@ class NetworkCard(ViewCard):
 
     def follow(self) -> None:
         self._binding.follow()
+        self.diagram.cuts = self.view.mode != "present" or self.view.everything
         self.shape.setChecked(self.diagram.selection.all_layers)
         self._show_controls()
 

@@ -53,6 +53,8 @@ class DiagramEditor(Diagram):
 
     def __init__(self, document: "Document") -> None:
         self.gesture: Linking | Sweep | Bypassing | None = None
+        self.cuts = True
+        """Whether a stroke cuts the links that it crosses."""
         self._pressed_at: QPointF | None = None
         self._tabbed = False
         self._scrubbed: Link | None = None
@@ -76,7 +78,9 @@ class DiagramEditor(Diagram):
             self._scrubber.drag(link, point - start, event)
         elif moved:
             unit, adding = self.places.unit_at(start), bool(event.modifiers() & ADDING)
-            self.gesture = Linking(self, unit) if unit and not adding else Sweep(self, start, adding)
+            self.gesture = (
+                Linking(self, unit) if unit and not adding else Sweep(self, start, adding, self.cuts)
+            )
             self.setCursor(Qt.CursorShape.CrossCursor)
             if not adding:
                 self.select(Selection())

@@ -77,8 +77,8 @@ class Sweep:
 
     objection = None
 
-    def __init__(self, diagram: Diagram, start: QPointF, adding: bool) -> None:
-        self._diagram, self._adding = diagram, adding
+    def __init__(self, diagram: Diagram, start: QPointF, adding: bool, cuts: bool) -> None:
+        self._diagram, self._adding, self._cuts = diagram, adding, cuts
         self._points = [start]
         self._crossed: set[Link] = set()
         self.units: frozenset[Unit] = frozenset()
@@ -88,7 +88,8 @@ class Sweep:
         return self._points[-1]
 
     def move(self, point: QPointF) -> None:
-        self._crossed |= self._diagram.drawn.crossed_by(self.tip, point)
+        if self._adding or self._cuts:
+            self._crossed |= self._diagram.drawn.crossed_by(self.tip, point)
         self._points.append(point)
         self.units = self._diagram.places.units_in(self._box)
 
@@ -125,7 +126,7 @@ class Sweep:
             for unit in self.units:
                 paint_ring(painter, self._diagram.places.rect(unit), colours.accent)
         else:
-            colour = colours.accent if self._adding else colours.warning
+            colour = colours.warning if self._cuts and not self._adding else colours.accent
             painter.setPen(QPen(colour, theme.curve_width, c=Qt.PenCapStyle.RoundCap))
             painter.drawPolyline(QPolygonF(self._points))
 
