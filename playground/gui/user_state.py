@@ -27,6 +27,7 @@ class UserState(QObject):
         self._path = folders.preferences
         self.autosave = Autosave(files.open_file, folders.autosave)
         self.drafts = Drafts(classroom.author, folders.autosave / "lessons")
+        classroom.tutor.workbook.folder = folders.autosave / "answers"
         if recent := Preferences.read(self._path).recent:
             files.opener.folder = Path(recent[0]).parent
         files.open_file.used.connect(self._remember)

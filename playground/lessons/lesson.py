@@ -2,12 +2,13 @@
 
 import re
 from functools import cached_property
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from playground.experiment import Experiment
-from playground.lessons.measures import STUDY, check_name
+from playground.lessons.exercises import Claim, Goal, Question, changed_lock, setting_at
+from playground.lessons.measures import STUDY, check_name, is_setting
 from playground.settings import InputError, Settings
 from playground.studies import AnyStudy
 from playground.view import INSPECTIONS, CardName, Mode, View
@@ -51,23 +52,6 @@ def _by_path(edits: dict[str, Any], above: str = "") -> dict[str, Any]:
         nested = isinstance(value, dict) and value and "name" not in value
         paths |= _by_path(value, f"{above}{key}.") if nested else {above + key: value}
     return paths
-
-
-class Claim(Settings):
-    """`measure`, perhaps less and over others, lies between `above` and `below` when the step has run."""
-
-    says: str
-    measure: str
-    less: str | None = None
-    over: str | None = None
-    above: float | None = None
-    below: float | None = None
-
-    @model_validator(mode="after")
-    def _check_bounds(self) -> Self:
-        if self.above is None and self.below is None:
-            raise ValueError("A claim needs `above` or `below`, or it could not be false.")
-        return self
 
 
 def _view_paths(keys: dict[str, Any]) -> dict[str, Any]:
@@ -115,6 +99,15 @@ class LessonStep(Settings):
     study: AnyStudy | None = None
     """It is shown in the Compare workspace, in place of `show`. `train` is then each network's steps."""
     claims: tuple[Claim, ...] = ()
+    question: Question | None = None
+    """The step waits for its answer, with its text and its run held back."""
+    goals: tuple[Goal, ...] = Field(default=(), max_length=10)
+    """They make the step a challenge."""
+    locked: tuple[str, ...] = Field(default=(), max_length=50)
+    """Paths of settings, or of groups of them, that the student cannot change."""
+    hints: tuple[Annotated[str, Field(max_length=1000)], ...] = Field(default=(), max_length=10)
+    solution: dict[str, Any] = Field(default={})
+    """Edits that meet the goals."""
 
     @field_validator("view", mode="before")
     @classmethod
@@ -145,9 +138,10 @@ class LessonStep(Settings):
     @property
     def references(self) -> list[str]:
         """The measures that the texts quote."""
+        asked = (self.question.text, self.question.why) if self.question else ()
         return [
             match[3]
-            for text in (self.text, self.ask, self.notes)
+            for text in (self.text, self.ask, self.notes, *asked, *self.hints)
             for match in PIECE.finditer(text)
             if match[3] is not None
         ]
@@ -185,9 +179,8 @@ class Lesson(Settings):
     @model_validator(mode="after")
     def _check_steps(self) -> Self:
         for number, step in enumerate(self.steps):
-            claimed = [
-                name for claim in step.claims for name in (claim.measure, claim.less, claim.over) if name
-            ]
+            claimed = [name for claim in (*step.claims, *step.goals) for name in claim.references]
+            claimed += [step.question.measure] if step.question and step.question.measure else []
             for reference in (*step.references, *claimed):
                 other, name = referred(reference, number)
                 if not 0 <= other < len(self.steps):
@@ -196,8 +189,34 @@ class Lesson(Settings):
                     )
                 if name.startswith(STUDY) and self.steps[other].study is None:
                     raise ValueError(f"Step {number + 1} quotes '{reference}' of a step that has no study.")
-        _ = self.experiments
+                if is_setting(name) and setting_at(self.experiments[other], name) is ...:
+                    raise ValueError(f"Step {number + 1} quotes '{reference}', and there is no such setting.")
+        for number, (step, experiment) in enumerate(zip(self.steps, self.experiments, strict=True)):
+            if missing := [path for path in step.locked if setting_at(experiment, path) is ...]:
+                raise ValueError(f"Step {number + 1} locks '{missing[0]}', and there is no such setting.")
+            if path := changed_lock(experiment, self.solved(number), step.locked):
+                raise ValueError(f"The solution of step {number + 1} changes {path}, which is locked.")
+            if step.goals and step.study:
+                raise ValueError(
+                    f"Step {number + 1} has a study, so it has no one network to meet its goals."
+                )
         return self
+
+    @property
+    def has_exercises(self) -> bool:
+        return any(step.question or step.goals for step in self.steps)
+
+    def solved(self, index: int) -> Experiment:
+        try:
+            return self.experiments[index].edit_all(_by_path(self.steps[index].solution))
+        except InputError as error:
+            raise ValueError(f"The solution of step {index + 1}: {error}") from None
+
+    def steps_to_solve(self, index: int) -> int:
+        """As many as the solution says, or else as the step plays. If that is none, the experiment's own."""
+        step, edits = self.steps[index], _by_path(self.steps[index].solution)
+        by_hand = not step.train and any(path.startswith("network.init.weights") for path in edits)
+        return 0 if by_hand and "training.steps" not in edits else self.solved(index).training.steps
 
     @cached_property
     def experiments(self) -> tuple[Experiment, ...]:

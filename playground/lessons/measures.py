@@ -9,6 +9,8 @@ from playground.analysis.inspection import regions
 from playground.analysis.inspection.signal import signal_of
 from playground.analysis.snapshot import Snapshot
 from playground.data.laws import ClassLaw, RegressionLaw
+from playground.experiment import Experiment
+from playground.lessons.exercises import setting_at
 from playground.methods.readings import reading_key
 from playground.training.scoring import scores
 
@@ -146,7 +148,19 @@ _WITH_ARGUMENT: dict[str, Callable[[Snapshot, str], float]] = {
 }
 
 
+def is_setting(name: str) -> bool:
+    """Whether a text quotes a setting by its path, and not a measure."""
+    return name.partition(".")[0] in Experiment.model_fields
+
+
+def is_share(name: str, classes: bool) -> bool:
+    parts = name.split(".")
+    return parts[0] in _SHARES or (classes and any(part.endswith("error") for part in parts))
+
+
 def check_name(name: str) -> None:
+    if is_setting(name):
+        return
     kind, _, argument = name.partition(".")
     if not (name in _PLAIN or (argument and kind in (*_WITH_ARGUMENT, "study"))):
         known = [*_PLAIN, *(f"{kind}.…" for kind in (*_WITH_ARGUMENT, "study"))]
@@ -157,6 +171,9 @@ def check_name(name: str) -> None:
 
 def measure(snapshot: Snapshot, name: str) -> float:
     """NaN where it does not apply."""
+    if is_setting(name):
+        value = setting_at(snapshot.problem.experiment, name)
+        return float(value) if isinstance(value, int | float) else math.nan
     kind, _, argument = name.partition(".")
     with np.errstate(all="ignore"):
         return float(_WITH_ARGUMENT[kind](snapshot, argument) if argument else _PLAIN[name](snapshot))
@@ -164,12 +181,11 @@ def measure(snapshot: Snapshot, name: str) -> float:
 
 def written(name: str, value: float, classes: bool) -> str:
     """As a lesson's text shows it."""
-    parts = name.split(".")
     if math.isnan(value):
         return "…"
     if math.isinf(value):
         return "(not reached)"
-    if parts[0] in _SHARES or (classes and any(part.endswith("error") for part in parts)):
+    if is_share(name, classes):
         return f"{value:.1%}"
     if value == int(value) and abs(value) < 1e9:
         return f"{int(value):,}".replace("-", "−")

@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from playground.analysis.snapshot import WINDOW_DETAIL, Framing, Snapshot
 from playground.data.dataset import load_dataset
-from playground.lessons.lesson import Claim, Lesson, referred
+from playground.experiment import Experiment
+from playground.lessons.exercises import Claim
+from playground.lessons.lesson import Lesson, referred
 from playground.lessons.measures import STUDY, measure
 from playground.network.halting import Halt
 
@@ -18,12 +21,7 @@ class CheckedClaim(NamedTuple):
 
     @property
     def holds(self) -> bool:
-        above, below = self.claim.above, self.claim.below
-        return (
-            not math.isnan(self.value)
-            and (above is None or self.value > above)
-            and (below is None or self.value < below)
-        )
+        return self.claim.allows(self.value)
 
     def __str__(self) -> str:
         bounds = {"above": self.claim.above, "below": self.claim.below}
@@ -32,6 +30,15 @@ class CheckedClaim(NamedTuple):
             f"{'true ' if self.holds else 'FALSE'} step {self.step + 1}: {self.claim.says} "
             f"({self.value:.4g}, wanted {wanted})"
         )
+
+
+def _played(experiment: Experiment, steps: int, halt: Halt | None = None) -> Snapshot:
+    from playground.analysis.camera import Camera
+    from playground.training.run import Run
+
+    run = Run(experiment, detail=WINDOW_DETAIL, halt=halt)
+    run.advance(steps)
+    return Camera().take(run, Framing(), moving=True)
 
 
 class Rehearsal:
@@ -44,13 +51,10 @@ class Rehearsal:
         self._figures: dict[int, dict[str, float]] = {}
 
     def snapshot(self, step: int, halt: Halt | None = None) -> Snapshot:
-        from playground.analysis.camera import Camera
-        from playground.training.run import Run
-
         if step not in self._snapshots:
-            run = Run(self._experiments[step], detail=WINDOW_DETAIL, halt=halt)
-            run.advance(self.lesson.steps[step].steps_played)
-            self._snapshots[step] = Camera().take(run, Framing(), moving=True)
+            self._snapshots[step] = _played(
+                self._experiments[step], self.lesson.steps[step].steps_played, halt
+            )
         return self._snapshots[step]
 
     def has_classes(self, step: int) -> bool:
@@ -68,8 +72,19 @@ class Rehearsal:
     def verdicts(self) -> Iterator[CheckedClaim]:
         for number, step in enumerate(self.lesson.steps):
             for claim in step.claims:
-                value = self.value(claim.measure, number) - (
-                    self.value(claim.less, number) if claim.less else 0
-                )
-                divisor = self.value(claim.over, number) if claim.over else 1
-                yield CheckedClaim(number, claim, value / divisor if divisor else math.inf * value)
+                yield CheckedClaim(number, claim, claim.value(partial(self.value, step=number)))
+            if step.goals:
+                yield from self._challenge(number)
+
+    def _challenge(self, number: int) -> Iterator[CheckedClaim]:
+        """The step as given must miss a goal, also after Play, and its solution must meet them all."""
+        lesson, given = self.lesson, self._experiments[number]
+        goals, solved = lesson.steps[number].goals, lesson.solved(number)
+        start = partial(measure, _played(given, given.training.steps))
+        missed = sum(not goal.allows(goal.value(start)) for goal in goals)
+        yield CheckedClaim(number, Claim(says="As given, it misses a goal", measure="", above=0), missed)
+        if solved.seed == lesson.experiments[number].seed:
+            solved = solved.edit("seed", given.seed)
+        end = partial(measure, _played(solved, lesson.steps_to_solve(number)))
+        for goal in goals:
+            yield CheckedClaim(number, goal.edit("says", f"The solution meets: {goal.says}"), goal.value(end))

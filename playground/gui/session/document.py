@@ -49,6 +49,8 @@ class Document(QObject):
         self.undo_stack = UndoStack()
         self._gesture: object | None = None
         self._rewinding = object()
+        self.guard: Callable[[Experiment], str | None] | None = None
+        """Gives the reason why the experiment may not become another, as while a challenge locks settings."""
 
     @property
     def experiment(self) -> Experiment:
@@ -80,6 +82,7 @@ class Document(QObject):
     def _attempt(self, text: str, subject: str, edit: Callable[[], tuple[Problem, Moves | None]]) -> bool:
         try:
             problem, moves = edit()
+            self._check(problem.experiment)
         except InputError as error:
             self.refuse(error.reason)
             return False
@@ -93,13 +96,17 @@ class Document(QObject):
             self._edit(problem, Change(problem.experiment, text, moves, subject=subject))
         return True
 
+    def _check(self, experiment: Experiment) -> None:
+        if self.guard and (reason := self.guard(experiment)):
+            raise InputError(reason)
+
     def objection(self, path: str, value: Any) -> str | None:
         """Why `edit` would refuse, if it would. It reads no data, so it is quick."""
         try:
             if path == "seed" or path.startswith("data."):
-                self.experiment.edit(path, value)
+                self._check(self.experiment.edit(path, value))
             else:
-                edited(self.problem, {path: value})
+                self._check(edited(self.problem, {path: value})[0].experiment)
         except InputError as error:
             return error.reason
         return None
@@ -146,6 +153,8 @@ class Document(QObject):
         """Replace the whole experiment and start a new run. A walk through a lesson is one undo step."""
         try:
             problem = Problem.of(experiment)
+            if not (location or in_lesson):
+                self._check(problem.experiment)
         except InputError as error:
             self.refuse(str(error))
             return False

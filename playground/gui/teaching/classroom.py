@@ -6,12 +6,14 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from playground.gui.cards.diagram import Selection
 from playground.gui.chrome import Chrome
 from playground.gui.controls import Pill
 from playground.gui.session.session import Session
 from playground.gui.teaching.author import Author, ask_for_file
 from playground.gui.teaching.browser import Browser
 from playground.gui.teaching.help import Hints, KeyList
+from playground.gui.teaching.marks import hand_in, mark_folder
 from playground.gui.teaching.panel import LessonPanel
 from playground.gui.teaching.present import Presentation
 from playground.gui.teaching.tutor import Tutor
@@ -81,6 +83,9 @@ class Classroom(QObject):
         add("P&en", partial(self.presentation.overlay.toggle, "pen"), "W")
         add("Ma&gnifier", partial(self.presentation.overlay.toggle, "magnifier"), "Z")
         separate()
+        add("&Hand in…", lambda: hand_in(self._window, self.tutor))
+        add("&Mark…", lambda: mark_folder(self._window, self.tutor))
+        separate()
         add("Add &this as a step", self.author.add_step, "Ctrl+T")
         add("&Write your own lesson…", self.author.show)
         self._chrome.menus.add("Help", "&Keys", self.show_keys, "?", "Shift+?", "F1")
@@ -90,7 +95,12 @@ class Classroom(QObject):
         self._show_browser(False)
         self.author.hide()
         self.hints.hide()
+        self.tutor.workbook.turn_to(lesson)
+        left_at = self.tutor.workbook.page.step - 1
         self.tutor.open(lesson)
+        if 0 < left_at < len(lesson.steps):
+            resume = ("Resume", lambda: self.tutor.open(lesson, left_at))
+            self._chrome.notice.tell(f"Last time you were at step {left_at + 1}.", resume)
 
     def leave(self) -> None:
         """Make way for other work."""
@@ -187,7 +197,7 @@ class Classroom(QObject):
         elif self.browsing:
             self._show_browser(False)
         elif "network" in chrome.stage.cards.made and chrome.stage.cards["network"].panel.isVisible():
-            self._view.edit_all({"network.units": (), "network.links": (), "network.layer": None})
+            chrome.stage.cards["network"].diagram.select(Selection())
         elif panel:
             panel.hide()
         elif view.boundary.drawing and view.workspace == "train":

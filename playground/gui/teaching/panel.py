@@ -1,15 +1,35 @@
 """The lesson's text, its few controls, and the way on and back."""
 
+from functools import partial
+from typing import Any
+
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu, QSizePolicy, QWidget
 
 from playground.gui.controls import Label, Pill, column, row, scrolling
 from playground.gui.forms import Field, retire_forms
+from playground.gui.teaching.exercises import ChallengeBox, QuestionBox
+from playground.gui.teaching.marks import hand_in
 from playground.gui.teaching.prose import Prose
 from playground.gui.teaching.tutor import Tutor
 from playground.gui.theme import theme
 
 _BUTTONS_WIDTH = 250
+
+
+class _Retraining:
+    """The document as a step's controls edit it: each change shows its trained result."""
+
+    def __init__(self, tutor: Tutor) -> None:
+        self._tutor = tutor
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._tutor.player.document, name)
+
+    def edit(self, path: str, value: Any) -> bool:
+        if done := self._tutor.player.document.edit(path, value):
+            self._tutor.retrain_at_once()
+        return done
 
 
 class StepControls(QWidget):
@@ -29,9 +49,7 @@ class StepControls(QWidget):
             self._content.hide()
             self._content.deleteLater()
         step, self._content = self._tutor.step, QWidget()
-        self.fields = (
-            {path: Field(self._tutor.player.document, path) for path in step.controls} if step else {}
-        )
+        self.fields = {path: Field(_Retraining(self._tutor), path) for path in step.controls} if step else {}
         layout = column(self._content, 6)
         by_layer = {path: path.split(".")[2] for path in self.fields if path.startswith("network.hidden.")}
         for path, field in self.fields.items():
@@ -51,9 +69,12 @@ class StepButtons(QWidget):
             Pill("Next", "The next step (Page Down)", "primary"),
         )
         self.restore = Pill("Restore", "Take back your changes, and play this step again (Backspace)")
-        self.count = Label(role="caption", tone="muted")
+        self.count = Pill("", "Go to a step", "quiet")
+        self.count.setProperty("compact", True)
+        self.count.clicked.connect(self._list_steps)
         layout = row(self, 4)
-        layout.addWidget(self.count, 1)
+        layout.addWidget(self.count)
+        layout.addStretch()
         for button in (self.restore, self.back, self.next):
             layout.addWidget(button)
         self.back.clicked.connect(lambda: tutor.move(-1))
@@ -67,6 +88,19 @@ class StepButtons(QWidget):
         self.count.setText(f"{tutor.index + 1}/{len(tutor.lesson.steps)}" if tutor.lesson else "")
         self.back.setEnabled(tutor.can_move(-1))
         self.next.setEnabled(tutor.can_move(1))
+        self.next.setText("Reveal" if tutor.waiting else "Next")
+        self.restore.setHidden(tutor.waiting)
+
+    def _list_steps(self) -> None:
+        tutor, menu = self._tutor, QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for index, step in enumerate(tutor.lesson.steps if tutor.lesson else ()):
+            action = menu.addAction(
+                f"{index + 1}. {step.title}".replace("&", "&&"), partial(tutor.go_to, index, False)
+            )
+            action.setCheckable(True)
+            action.setChecked(index == tutor.index)
+        menu.popup(self.count.mapToGlobal(self.count.rect().topLeft()))
 
 
 class LessonPanel(QFrame):
@@ -88,9 +122,15 @@ class LessonPanel(QFrame):
         self._well.setProperty("surface", "well")
         column(self._well, 0, (10, 6, 10, 5)).addWidget(self.question)
         self.controls, self.buttons = StepControls(tutor), StepButtons(tutor)
+        self.predict, self.challenge = QuestionBox(tutor), ChallengeBox(tutor)
+        changed = "You have changed this step, so its words may no longer hold. Restore brings it back."
+        self.changed = Label(changed, "caption", "warning", wrap=True)
+        self.hand_in = Pill("Hand in…", "Save your answers and networks in one file, for your lecturer.")
+        self.hand_in.clicked.connect(lambda: hand_in(self.window(), tutor))
         self._wide, self._content, self._foot = False, QWidget(), QWidget()
         layout, top = column(self._content, 6), row(spacing=0)
-        for widget in (self.heading, self.title, self.text, self._well, self.controls):
+        exercises = (self._well, self.challenge, self.controls, self.changed, self.hand_in)
+        for widget in (self.heading, self.title, self.predict, self.text, *exercises):
             layout.addWidget(widget)
         layout.addStretch()
         self.scroller = scrolling(self._content)
@@ -107,6 +147,7 @@ class LessonPanel(QFrame):
         tutor.stepped.connect(self._follow)
         tutor.measured.connect(self.text.refresh)
         tutor.measured.connect(self.question.refresh)
+        tutor.player.document.changed.connect(self._note_change)
         self.hide()
 
     def sizeHint(self) -> QSize:
@@ -129,12 +170,21 @@ class LessonPanel(QFrame):
             )
             self.setSizePolicy(*((free, fixed) if wide else (fixed, free)))
 
+    def _note_change(self) -> None:
+        self.changed.setVisible(self._tutor.changed_step)
+
     def _follow(self) -> None:
         step, quote = self._tutor.step, self._tutor.quote
         self.heading.setText(self._tutor.heading)
         self.title.setText(step.title if step else "")
-        self.text.set_text(step.text if step else "", quote)
+        lesson, waiting = self._tutor.lesson, self._tutor.waiting
+        self.text.set_text(step.text if step and not waiting else "", quote)
+        self.controls.setHidden(waiting)
+        self.hand_in.setVisible(
+            bool(lesson and lesson.has_exercises and step is lesson.steps[-1] and not waiting)
+        )
+        self._note_change()
         self.question.set_text(step.ask if step else "", quote)
-        self._well.setVisible(bool(step and step.ask))
+        self._well.setVisible(bool(step and step.ask) and not waiting)
         self.scroller.verticalScrollBar().setValue(0)
         self.updateGeometry()

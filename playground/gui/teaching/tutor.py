@@ -4,19 +4,25 @@ import math
 from functools import partial
 from typing import cast
 
+import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
 
+from playground.experiment import Experiment
 from playground.gui.cards.compare.card import CompareCard
 from playground.gui.cards.registry import Cards
 from playground.gui.session.delay import Delay
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.session import Session
 from playground.gui.session.worker import Kernels
+from playground.gui.teaching.workbook import Workbook
+from playground.lessons.exercises import changed_lock, setting_at
 from playground.lessons.files import course, load_lesson
+from playground.lessons.hand_in import Solution, why_not_one_network
 from playground.lessons.lesson import Lesson, LessonStep, referred
-from playground.lessons.measures import STUDY, measure, written
+from playground.lessons.measures import STUDY, is_setting, measure, written
 from playground.lessons.playing import Rehearsal
 from playground.network.halting import Halt
+from playground.studies.knobs import value_label
 
 
 class Tutor(QObject):
@@ -33,6 +39,14 @@ class Tutor(QObject):
         self.index = 0
         self._place: int | None = None
         """The lesson's place in the shipped course."""
+        self.workbook = Workbook()
+        self.waiting = False
+        """Whether the step's question is still open, so that its result is held back."""
+        self.showing_solution = False
+        self.truth: float | None = None
+        """The number that the step's question asks for, once it is known."""
+        self._best: dict[int, int] = {}
+        """By step, how many goals the kept solution has met since the lesson was opened."""
         self._recalled: dict[str, str] = {}
         self._pace_before: float | None = None
         self._job = BackgroundJob(self)
@@ -41,6 +55,7 @@ class Tutor(QObject):
         # Numbers that changed at every frame could not be read.
         self._timer = Delay(self, self.measured.emit, 250)
         player.shown.connect(self._follow)
+        player.changed.connect(self._notice_play)
 
     @property
     def step(self) -> LessonStep | None:
@@ -52,6 +67,8 @@ class Tutor(QObject):
         return number + self.lesson.title if self.lesson else ""
 
     def open(self, lesson: Lesson, index: int = 0) -> None:
+        self.workbook.turn_to(lesson)
+        self._best = {}
         if self.lesson is None:
             self._pace_before = self.player.pace
         titles = [(listing.title, listing.summary) for listing in course()]
@@ -61,27 +78,31 @@ class Tutor(QObject):
             titles.index(key) if key in titles else None,
             Rehearsal(lesson),
         )
-        self.go_to(index % len(lesson.steps))
+        self.go_to(index % len(lesson.steps), revealed=index < 0)
 
     def leave(self) -> None:
         """The experiment stays, to play with."""
         if self.lesson:
-            self.lesson = None
+            self.lesson, self.waiting, self.player.document.guard = None, False, None
             self._job.cancel()
             self.player.set_pace(self._pace_before)
             self.session.view.restore(self.session.view.value.edit("enlarged", None))
             self.stepped.emit()
 
     def can_move(self, by: int) -> bool:
-        within = self.lesson is not None and 0 <= self.index + by < len(self.lesson.steps)
+        within = self.lesson is not None and 0 <= self.index + by - (self.waiting and by > 0) < len(
+            self.lesson.steps
+        )
         return within or (
             self.lesson is not None and self._place is not None and 0 <= self._place + by < len(course())
         )
 
     def move(self, by: int) -> None:
         """One step on or back. In the shipped course, that may be into the next lesson."""
-        if self.lesson and 0 <= self.index + by < len(self.lesson.steps):
-            self.go_to(self.index + by)
+        if self.waiting and by > 0:
+            self.go_to(self.index, revealed=True)
+        elif self.lesson and 0 <= self.index + by < len(self.lesson.steps):
+            self.go_to(self.index + by, revealed=by < 0)
         elif self.can_move(by) and self._place is not None:
             self.open(load_lesson(course()[self._place + by].name), min(by, 0))
 
@@ -97,12 +118,85 @@ class Tutor(QObject):
         if self.lesson:
             self.go_to(self.index)
 
-    def go_to(self, index: int) -> None:
+    def answer(self, given: str | float) -> None:
+        """Only the first answer counts."""
+        if self.waiting:
+            self.workbook.write(answers=self.workbook.page.answers | {self.index + 1: given})
+            self.go_to(self.index)
+
+    def show_solution(self) -> None:
         assert self.lesson
-        self.index, self._recalled, player = index, {}, self.player
+        self.showing_solution = True
+        self.player.set_instant(False)
+        self.player.pause()
+        shown = self.player.document.open(self.lesson.solved(self.index), "Show the solution", in_lesson=True)
+        if shown and (steps := self.lesson.steps_to_solve(self.index)):
+            self.player.play(steps)
+
+    @property
+    def changed_step(self) -> bool:
+        """Whether the settings are no longer those that the step's text is about."""
+        lesson, own = self.lesson, self.player.document.experiment
+        return bool(lesson and not lesson.steps[self.index].goals and own != lesson.experiments[self.index])
+
+    def retrain_at_once(self) -> None:
+        """From now on in this step, each change shows its trained result."""
+        if self.step and self.step.steps_played and not self.player.instant and not self.waiting:
+            self.player.set_instant(True)
+
+    def objection(self) -> str | None:
+        """Why the network in the window cannot meet the goals, whatever its weights."""
+        document = self.player.document
+        return self._locked(document.experiment) or why_not_one_network(
+            document.experiment, document.graph.parameters
+        )
+
+    def goal_values(self) -> list[float]:
+        snapshot, goals = self.player.snapshot, self.step.goals if self.step else ()
+        if not snapshot or snapshot.problem.experiment != self.player.document.experiment or self.objection():
+            return [math.nan] * len(goals)
+        return [goal.value(partial(measure, snapshot)) for goal in goals]
+
+    def _locked(self, experiment: Experiment) -> str | None:
+        if self.lesson is None:
+            return None
+        path = changed_lock(
+            self.lesson.experiments[self.index], experiment, self.lesson.steps[self.index].locked
+        )
+        return path and f"This challenge locks “{path}”. Restore starts it again, and Leave ends it."
+
+    def _keep_solution(self) -> None:
+        """The network that has met the most goals, and of equals the latest."""
+        lesson, snapshot, page = self.lesson, self.player.snapshot, self.workbook.page
+        if not (lesson and snapshot and (goals := lesson.steps[self.index].goals)) or self.showing_solution:
+            return
+        met = sum(map(lambda goal, value: goal.allows(value), goals, self.goal_values()))
+        # One from an earlier day gives way only to a whole solution.
+        least = self._best.get(self.index, len(goals) if self.index + 1 in page.solutions else 1)
+        if met >= least and self.player.is_current and np.isfinite(snapshot.parameters).all():
+            self._best[self.index] = met
+            solution = Solution.of(snapshot.state, snapshot.problem, lesson.experiments[self.index])
+            self.workbook.write(solutions=page.solutions | {self.index + 1: solution})
+
+    def _notice_play(self) -> None:
+        if self.waiting and self.player.playing:
+            self.go_to(self.index, revealed=True)
+
+    def go_to(self, index: int, revealed: bool = False) -> None:
+        assert self.lesson
+        self.index, self._recalled, self.truth, player = index, {}, None, self.player
         step, experiment = self.lesson.steps[index], self.lesson.experiments[index]
+        answers = self.workbook.page.answers
+        self.waiting = self.showing_solution = False
+        self.workbook.write(
+            step=index + 1, answers=({index + 1: None} if revealed and step.question else {}) | answers
+        )
         player.set_instant(False)
         player.pause()
+        player.document.guard = self._locked
+        self.waiting = bool(step.question) and index + 1 not in self.workbook.page.answers
+        if self.waiting:
+            step = step.edit_all({"study": None, "train": 0})
         if player.document.open(experiment, f"Step {index + 1} of {self.lesson.title}", in_lesson=True):
             player.set_pace(step.pace)
             view = self.session.view
@@ -113,13 +207,19 @@ class Tutor(QObject):
             if step.steps_played:
                 player.play(step.steps_played)
         others = [name for name in step.references if referred(name, index)[0] != index]
-        self._job.ask(partial(_rehearse, self._rehearsal, index, others), urgent=True)
+        asked = step.question.measure if step.question and not self.waiting else None
+        self._job.ask(partial(_rehearse, self._rehearsal, index, others, asked), urgent=True)
         self.stepped.emit()
 
     def quote(self, reference: str) -> str:
         """A measure of the live run, or of another step as the lesson has it."""
         step, name = referred(reference, self.index)
         snapshot, document = self.player.snapshot, self.player.document
+        if self.lesson and is_setting(name):
+            setting = setting_at(
+                document.experiment if step == self.index else self.lesson.experiments[step], name
+            )
+            return "…" if setting is ... else value_label(setting)
         if step != self.index:
             return self._recalled.get(reference, "…")
         if name.startswith(STUDY):
@@ -139,20 +239,23 @@ class Tutor(QObject):
         if self.lesson and not self._timer.isActive():
             self._timer.start()
 
-    def _recall(self, quotes: dict[str, str]) -> None:
-        self._recalled = quotes
+    def _recall(self, found: tuple[dict[str, str], float | None]) -> None:
+        self._recalled, self.truth = found
         self.measured.emit()
 
     def _follow(self) -> None:
         if self.lesson and not self.player.playing:
             self._timer.stop()
+            self._keep_solution()
             self.measured.emit()
         elif self.lesson and not self._timer.isActive():
             self._timer.start()
 
 
-def _rehearse(rehearsal: Rehearsal, index: int, references: list[str], halt: Halt) -> dict[str, str]:
-    while references and not Kernels.ready.wait(0.02):
+def _rehearse(
+    rehearsal: Rehearsal, index: int, references: list[str], asked: str | None, halt: Halt
+) -> tuple[dict[str, str], float | None]:
+    while (references or asked) and not Kernels.ready.wait(0.02):
         halt.check()
     quotes = {}
     for reference in references:
@@ -160,4 +263,4 @@ def _rehearse(rehearsal: Rehearsal, index: int, references: list[str], halt: Hal
         quotes[reference] = written(
             name, rehearsal.value(reference, index, halt), rehearsal.has_classes(step)
         )
-    return quotes
+    return quotes, rehearsal.value(asked, index, halt) if asked else None

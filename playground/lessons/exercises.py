@@ -1,0 +1,97 @@
+"""What a student is asked to do: questions to predict, and challenges with goals and locked settings."""
+
+import math
+from collections.abc import Callable, Iterable
+from typing import Any, Self
+
+from pydantic import Field, model_validator
+
+from playground.experiment import Experiment
+from playground.settings import Settings
+
+_MARKABLE = {
+    "loss", "error", "accuracy", "brier", "objective", "chance", "bayes_error", "miss", "linearity",
+    "regions", "parameters", "links", "zeros", "weight_size", "largest_weight", "dead", "saturated", "signal",
+    "gradient_first", "gradient_last", "gradient_ratio", "rows", "largest_input",
+}  # fmt: skip
+"""The kinds of measure that follow from the weights, settings and data alone."""
+
+
+class Claim(Settings):
+    """`measure`, perhaps less and over others, lies between `above` and `below` when the step has run."""
+
+    says: str
+    measure: str
+    less: str | None = None
+    over: str | None = None
+    above: float | None = None
+    below: float | None = None
+
+    @model_validator(mode="after")
+    def _check_bounds(self) -> Self:
+        if self.above is None and self.below is None:
+            raise ValueError("A claim needs `above` or `below`, or it could not be false.")
+        return self
+
+    @property
+    def references(self) -> list[str]:
+        return [name for name in (self.measure, self.less, self.over) if name]
+
+    def value(self, measured: Callable[[str], float]) -> float:
+        value = measured(self.measure) - (measured(self.less) if self.less else 0)
+        divisor = measured(self.over) if self.over else 1
+        return value / divisor if divisor else math.inf * value
+
+    def allows(self, value: float) -> bool:
+        above, below = self.above, self.below
+        return not math.isnan(value) and (above is None or value > above) and (below is None or value < below)
+
+
+class Goal(Claim):
+    @model_validator(mode="after")
+    def _check_markable(self) -> Self:
+        for name in self.references:
+            if name.partition(".")[0] not in _MARKABLE:
+                raise ValueError(
+                    f"The goal's measure '{name}' cannot be marked from a network's weights. "
+                    f"Use one of {', '.join(sorted(_MARKABLE))}."
+                )
+        return self
+
+
+class Question(Settings):
+    """Either `choices` with their `answer`, or a `measure` to guess `within` some distance."""
+
+    text: str = Field(min_length=1, max_length=1000)
+    choices: tuple[str, ...] = Field(default=(), max_length=8)
+    answer: str | None = None
+    measure: str | None = None
+    within: float | None = Field(default=None, ge=0)
+    why: str = Field(default="", max_length=2000)
+
+    @model_validator(mode="after")
+    def _check_kind(self) -> Self:
+        if self.measure is None:
+            if len(set(self.choices)) < 2 or self.answer not in self.choices:
+                raise ValueError("A question needs two or more `choices`, and one of them as its `answer`.")
+        elif self.choices or self.answer is not None or self.within is None:
+            raise ValueError("A question with a `measure` needs `within`, and no `choices` or `answer`.")
+        return self
+
+    def is_right(self, given: str | float | None, measured: Callable[[str], float]) -> bool:
+        if self.measure is None:
+            return given == self.answer
+        return isinstance(given, float) and abs(given - measured(self.measure)) <= (self.within or 0) + 1e-12
+
+
+def setting_at(experiment: Experiment, path: str) -> Any:
+    """`...` if there is none."""
+    try:
+        return experiment.get(path)
+    except (AttributeError, IndexError, ValueError):
+        return ...
+
+
+def changed_lock(given: Experiment, own: Experiment, locked: Iterable[str]) -> str | None:
+    """The first locked path at which `own` differs."""
+    return next((path for path in locked if setting_at(given, path) != setting_at(own, path)), None)
