@@ -9,6 +9,7 @@ from pydantic import Field, field_validator, model_validator
 from playground.experiment import Experiment
 from playground.lessons.exercises import Claim, Goal, Question, changed_lock, setting_at
 from playground.lessons.measures import STUDY, check_name, is_setting
+from playground.lessons.pointers import pointers_in
 from playground.settings import InputError, Settings
 from playground.studies import AnyStudy
 from playground.view import INSPECTIONS, CardName, Mode, View
@@ -99,6 +100,10 @@ class LessonStep(Settings):
     study: AnyStudy | None = None
     """It is shown in the Compare workspace, in place of `show`. `train` is then each network's steps."""
     claims: tuple[Claim, ...] = ()
+    keep: tuple[Annotated[int, Field(ge=1)], ...] = Field(default=(), max_length=5)
+    """Steps, counted from 1, whose curves and boundaries are shown beside this one's, in place of `show`."""
+    pinned: bool = False
+    """Likewise the runs that the user has pinned."""
     question: Question | None = None
     """The step waits for its answer, with its text and its run held back."""
     goals: tuple[Goal, ...] = Field(default=(), max_length=10)
@@ -125,6 +130,8 @@ class LessonStep(Settings):
                 "compare.page": page,
                 f"compare.{page}": self.study,
             }
+        elif self.keep or self.pinned:
+            chosen = {"workspace": "compare", "cards": (), "compare.page": "pins"}
         elif inspections := [name for name in self.show if name in INSPECTIONS]:
             chosen |= {"workspace": "inspect", "inspection": inspections[0]}
         return self.view.edit_all(
@@ -196,6 +203,9 @@ class Lesson(Settings):
                 raise ValueError(f"Step {number + 1} locks '{missing[0]}', and there is no such setting.")
             if path := changed_lock(experiment, self.solved(number), step.locked):
                 raise ValueError(f"The solution of step {number + 1} changes {path}, which is locked.")
+            if max(step.keep, default=0) > len(self.steps):
+                raise ValueError(f"Step {number + 1} keeps a step that the lesson does not have.")
+            pointers_in(step.text)
             if step.goals and step.study:
                 raise ValueError(
                     f"Step {number + 1} has a study, so it has no one network to meet its goals."

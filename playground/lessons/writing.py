@@ -72,6 +72,13 @@ def _change(before: Experiment, step: LessonStep, wanted: Experiment) -> tuple[_
     return {"experiment": target}, Experiment.checked(target)
 
 
+def edits_between(before: Experiment, after: Experiment) -> _Table:
+    """As a step's `set` or `solution` holds them."""
+    if (edits := _edits(_plain(before), _plain(after))) is None:
+        raise InputError("A solution can add and change settings, but it cannot switch one off.")
+    return edits
+
+
 def _edits(old: Any, new: Any, path: str = "") -> _Table | None:
     """By dotted path. None if `set` cannot say it, since TOML has no way to unset a key."""
     if old == new:

@@ -1,11 +1,13 @@
 import pytest
-from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QInputDialog
+from PySide6.QtCore import QModelIndex, QPointF
+from PySide6.QtWidgets import QInputDialog, QMenu, QToolTip
 
+from playground.cli import main
 from playground.gui.teaching.marks import MarksDialog
+from playground.lessons.lesson import Lesson
 from tests.gui.launching import command
 from tests.gui.looking import faults
-from tests.gui.user import click, dialogs, name_file, press, type_into
+from tests.gui.user import choose, click, dialogs, name_file, press, type_into
 from tests.lessons.homework import TEXT
 
 
@@ -80,3 +82,80 @@ def test_a_clicker_reveals_then_moves_on_and_a_revealed_question_stays_so_after_
     assert not again.classroom.tutor.waiting
     click(again.notice.action, QPointF(9, 9))
     assert again.classroom.tutor.index == 2
+
+
+def tick(button, text):
+    click(button)
+    (menu,) = (each for each in button.window().findChildren(QMenu) if each.isVisible())
+    next(action for action in menu.actions() if action.text() == text).trigger()
+    menu.close()
+
+
+def test_a_lecturer_writes_a_question_and_a_challenge_that_a_student_solves(start, settle, tmp_path):
+    (path := tmp_path / "circle.toml").write_text(
+        'data.source = "circle"\nnetwork.hidden = [{ units = 1 }]\nmethod.learning_rate = 0.05'
+    )
+    window = start(path)
+    author, form = window.classroom.author, window.classroom.author.form
+    press(window, "Ctrl+T")
+    type_into(form.train, "200")
+    author.text.setPlainText("It starts at {{loss.train}}.")
+    assert author.preview.plain_text().startswith("It starts at 0.")
+    click(author.duplicate)
+    author.text.setPlainText("Beat {{1:error.test}}.")
+    type_into(form.bound, "10%")
+    click(form.add_goal)
+    tick(form.lists["locked"], "All the data")
+    tick(form.lists["controls"], "Layer 1: units")
+    window.document.edit("network.hidden.0.units", 6)
+    click(form.solve)
+    author.list.setCurrentRow(0)
+    type_into(form.question, "Will one unit do?")
+    type_into(form.choices, "Yes; No")
+    choose(form.answer, "No")
+    author.list.model().moveRow(QModelIndex(), 1, QModelIndex(), 0)
+    settle(window)
+    assert author.steps[0].text == "Beat {{2:error.test}}."
+    click(author.undo)
+    author.save_to(path := tmp_path / "mine.lesson")
+    assert len(path.read_text().splitlines()) < 100 and main(["lessons", str(path), "--check"]) == 0
+
+    window = start(path)
+    panel = window.classroom.panel
+    click(panel.predict.choices[1])
+    press(window, "PgDown")
+    type_into(panel.controls.fields["network.hidden.0.units"].control.box, "7")
+    settle(window)
+    assert hand_in_and_mark(window, tmp_path / "in", settle) == ["Student A", "2 of 2", ""]
+
+
+def test_words_point_into_the_picture_and_a_step_keeps_an_earlier_run(open_window, settle):
+    text = "[Epochs](term:epoch) move [this](unit:1,2), [that](point:5) and [test](curve)."
+    steps = [
+        {
+            "title": "Slow",
+            "text": text,
+            "notes": "Wait.",
+            "train": 20,
+            "show": ["network", "boundary", "loss"],
+        },
+        {"set": {"method.learning_rate": 0.1}, "train": 20, "keep": [1]},
+    ]
+    window = open_window(size=(1600, 900))
+    window.classroom.open(Lesson.checked({"steps": steps}))
+    first, panel, cards = settle(window), window.classroom.panel, window.cards
+    assert panel.text.plain_text() == "Epochs move this, that and test." and faults(window) == []
+    assert cards["network"].diagram.scene.lit.unit == (1, 2) and cards["boundary"].plot.marked_rows == [4]
+    click(panel.text, QPointF(8, 8))
+    assert "One pass" in QToolTip.text()
+    click(panel.show_notes)
+    assert panel.notes.isVisible()
+    press(window, "PgDown")
+    second, page = settle(window), cards["compare"].page()
+    assert not cards["network"].diagram.scene.lit and [entry.label for entry in page.kept] == ["Slow"]
+    assert (
+        page.kept[0].curves["loss.train"][-1]
+        == first.curves["loss.train"][-1]
+        != second.measures.loss["train"]
+    )
+    assert faults(window) == []

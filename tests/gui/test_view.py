@@ -212,7 +212,7 @@ def test_the_lesson_editor_puts_a_removed_step_back_and_ctrl_s_saves_the_lesson(
     author.list.setCurrentRow(0)
     click(author.remove)
     press(trained, "Ctrl+Z")
-    click(author.put_back)
+    click(author.undo)
     press(trained, "Ctrl+S")
     name_file(trained, path)
     assert [step.title for step in load_lesson(path).steps] == ["One", "Two"]

@@ -1,6 +1,6 @@
 """Curves against the progress of a run, each with its label at its end."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -53,6 +53,7 @@ class Chart(Plot):
         """The most that a log scale shows below its top."""
         self.falling = False
         """Whether the curves are losses or errors, whose rise far above their start is of no interest."""
+        self._stressed: Collection[str] = ()
         self._items: list[Line] = []
         self._label_width, self._scrubbable = 0.0, scrubbable
         self._shape: object = None
@@ -76,7 +77,10 @@ class Chart(Plot):
         for item, curve in zip(self._items, curves, strict=True):
             # Qt takes very long over a line that ends far outside the plot.
             y = self._scaled(curve.y).clip(low - (high - low), high + (high - low))
-            item.show(np.column_stack([curve.x, y]), self.pen(curve.colour, curve.width, curve.style))
+            item.show(
+                np.column_stack([curve.x, y]),
+                self.pen(curve.colour, 5 if curve.label in self._stressed else curve.width, curve.style),
+            )
         labels = tuple(curve.label for curve in curves)
         shape = (x_range, y_range, labels, self.x_title, self.log_y, self.whole_x)
         if shape != self._shape:
@@ -86,6 +90,12 @@ class Chart(Plot):
             self.lay_out()
         else:
             self.refresh()
+
+    def stress(self, labels: Collection[str]) -> None:
+        """Draw the curves of these labels boldly."""
+        if labels != self._stressed and (labels or self._stressed):
+            self._stressed = labels
+            self.show_curves(self.curves)
 
     def restyle(self) -> None:
         self._shape = None

@@ -1,10 +1,11 @@
 """The data over a plane, with a fit's decision boundary, surface or curve."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QHideEvent, QPainter, QShowEvent
+from PySide6.QtGui import QColor, QHideEvent, QPainter, QPen, QShowEvent
 
 from playground.analysis.plane import Plane, join_lines
 from playground.analysis.snapshot import Picture
@@ -51,6 +52,7 @@ class PlanePlot(Plot):
         self.rows = np.empty(0, int)
         """The rows that are drawn."""
         self.target_range: Range = (0.0, 1.0)
+        self.marked_rows: Sequence[int] = ()
         self._training = self.rows
         self.image = self.grid_image()
         self.boundary = self.line(10)
@@ -303,8 +305,22 @@ class PlanePlot(Plot):
         across = (picture.plane.low[0], picture.plane.high[0])
         self.image.show(shades(inside.clip(0, 1), 0, 3, doubt_table()), across, self.axes.y_range)
 
+    def mark_rows(self, rows: Sequence[int]) -> None:
+        self.marked_rows = rows
+        self.refresh()
+
     def paint_over(self, painter: QPainter) -> None:
         super().paint_over(painter)
+        count = len(self.dataset.points) if self.dataset else 0
+        if rows := [row for row in self.marked_rows if 0 <= row < count]:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setClipRect(self.area)
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            for colour, width in ((theme.colours.card, 5), (theme.colours.text, 2.2)):
+                painter.setPen(QPen(colour, width * theme.scale))
+                for x, y in self.places(np.array(rows)).tolist():
+                    painter.drawEllipse(self.to_pixel(x, y), 8 * theme.scale, 8 * theme.scale)
+            painter.setClipping(False)
         if self.cursor_at is not None and (lines := self.read_out(*self.to_data(self.cursor_at))):
             self.paint_note(painter, self.cursor_at, lines)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QSize, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import (
     QFileDialog,
@@ -20,11 +20,16 @@ from playground.exchange.writing import write_text
 from playground.gui.controls import FlowLayout, Label, Pill, column, row, scrolling, set_tooltip
 from playground.gui.session.session import Session
 from playground.gui.session.worker import FLAT_OUT
+from playground.gui.teaching.prose import Prose
+from playground.gui.teaching.step_form import StepForm
 from playground.gui.theme import theme
 from playground.gui.workspaces.stage import Stage
 from playground.lessons.files import SUFFIX, lesson_text
-from playground.lessons.lesson import MOST_STEPS, Lesson, LessonStep
+from playground.lessons.lesson import MOST_STEPS, Lesson, LessonStep, referred
+from playground.lessons.measures import measure, written
 from playground.lessons.recording import recorded, with_own_data
+from playground.lessons.reordering import reordered
+from playground.lessons.writing import edits_between
 from playground.settings import InputError
 
 FILTER = f"Lessons (*{SUFFIX})"
@@ -55,7 +60,9 @@ class Author(QFrame):
         self._player, self._view, self._stage = session.player, session.view, stage
         self.path: Path | None = None
         """Where the lesson was last saved."""
-        self._removed: list[tuple[int, LessonStep]] = []
+        self._past: list[tuple[list[LessonStep], int]] = []
+        """To undo: the steps as they were, and the one that was chosen."""
+        self._typing: int | None = None
         self.steps: list[LessonStep] = []
         self.setProperty("surface", "card")
         self.setAccessibleName("Your lesson")
@@ -80,7 +87,13 @@ class Author(QFrame):
         self.list.setAccessibleName("Steps")
         for part in (self.list, self.text, self.notes):  # They share what the buttons leave.
             part.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-            part.setMinimumHeight(50)
+            part.setMinimumHeight(50 if part is self.notes else 90)
+        self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self.preview, self.form = Prose(), StepForm()
+        self.update_step = Pill(
+            "Update", "Give this step the experiment and the view that are in the window."
+        )
+        self.duplicate = Pill("Duplicate")
         self.add = Pill(
             "Add this as a step",
             "Record the experiment, how far it has run, and the cards in view.",
@@ -91,7 +104,7 @@ class Author(QFrame):
             Pill("Down", "Move the step later"),
             Pill("Remove"),
         )
-        self.put_back = Pill("Put back", "Undo the removal of a step (Ctrl+Z in the list)")
+        self.undo = Pill("Undo", "Take back the last change of the lesson (Ctrl+Z in the list)")
         self.go, self.play = (
             Pill("Show", "Put this step in the window"),
             Pill("Try it", "Play the lesson from its start"),
@@ -105,10 +118,11 @@ class Author(QFrame):
         top.addWidget(Label("Your lesson", "title"), 1)
         top.addWidget(self.dismiss)
         for flow, buttons in (
-            (order, (self.up, self.down, self.remove, self.go, self.put_back)),
+            (order, (self.up, self.down, self.remove, self.go, self.update_step, self.duplicate, self.undo)),
             (foot, (self.play, self.save, self.load)),
         ):
             for button in buttons:
+                button.setProperty("compact", True)
                 flow.addWidget(button)
         content, frame = QWidget(), column(self, 6, (12, 10, 2, 10))
         layout = column(content, 6)
@@ -120,8 +134,10 @@ class Author(QFrame):
         layout.addLayout(order)
         layout.addWidget(self.title)
         layout.addWidget(self.text, 3)
+        layout.addWidget(self.preview)
         layout.addWidget(self.notes, 2)
-        layout.addLayout(foot)
+        layout.addWidget(self.form)
+        frame.addLayout(foot)
 
         self.add.clicked.connect(self.add_step)
         self.up.clicked.connect(lambda: self._shift(-1))
@@ -130,7 +146,14 @@ class Author(QFrame):
         self.go.clicked.connect(self._show_step)
         self.play.clicked.connect(lambda: self._with_lesson(self.tried.emit))
         self.save.clicked.connect(self.save_as)
-        self.put_back.clicked.connect(self._put_back)
+        self.undo.clicked.connect(self._undo)
+        self.update_step.clicked.connect(lambda: self._record(self.list.currentRow()))
+        self.duplicate.clicked.connect(self._duplicate)
+        self.form.edited.connect(self._edit)
+        self.form.misread.connect(self._player.document.refuse)
+        self.form.solve.clicked.connect(self._keep_solution)
+        self.list.model().rowsMoved.connect(self._follow_drag, Qt.ConnectionType.QueuedConnection)
+        self._player.shown.connect(self._refresh_preview)
         self.list.installEventFilter(self)
         self.dismiss.clicked.connect(self.hide)
         self.name.textEdited.connect(self.edited)
@@ -145,9 +168,13 @@ class Author(QFrame):
 
     def add_step(self) -> None:
         self.show()
+        self._record(len(self.steps))
+
+    def _record(self, place: int) -> None:
+        """The window as the step at a place, which keeps its words and exercises; or as a new last step."""
         snapshot, refuse = self._player.snapshot, self._player.document.refuse
         try:
-            if snapshot is None or len(self.steps) == MOST_STEPS:
+            if snapshot is None or place == MOST_STEPS:
                 raise InputError(
                     f"A lesson has at most {MOST_STEPS} steps."
                     if snapshot
@@ -159,12 +186,14 @@ class Author(QFrame):
                 experiment, train = with_own_data(snapshot.problem.experiment), 0
             else:
                 experiment, train = recorded(snapshot)
-            step = LessonStep.checked({"experiment": experiment, "train": train, "pace": pace, **staging})
+            old = dict(self.steps[place]) if place < len(self.steps) else {}
+            step = LessonStep.checked(
+                old | {"experiment": experiment, "train": train, "pace": pace, "study": None} | staging
+            )
         except InputError as error:
             refuse(str(error))
             return
-        self.steps.append(step)
-        self._list_steps(len(self.steps) - 1)
+        self._become([*self.steps[:place], step, *self.steps[place + 1 :]], place)
         self.title.setFocus()
 
     def _staging(self) -> dict[str, Any]:
@@ -179,11 +208,11 @@ class Author(QFrame):
         return {"study": study, "view": view}
 
     def take(self, lesson: Lesson) -> None:
-        """Add a lesson's steps after those that are here. Claims and quotations name steps by number."""
+        """Add a lesson's steps after those that are here."""
         self.name.setText(self.name.text() or lesson.title)
         pairs = zip(lesson.steps, lesson.experiments, strict=True)
-        self.steps += [step.edit_all({"experiment": experiment, "set": {}}) for step, experiment in pairs]
-        self._list_steps(0)
+        steps = [step.edit_all({"experiment": experiment, "set": {}}) for step, experiment in pairs]
+        self._become(self.steps + steps, 0)
         self.show()
 
     def save_again(self) -> None:
@@ -218,6 +247,8 @@ class Author(QFrame):
     def _list_steps(self, current: int) -> None:
         self.list.clear()
         self.list.addItems([self._line(place) for place in range(len(self.steps))])
+        for place in range(len(self.steps)):
+            self.list.item(place).setData(Qt.ItemDataRole.UserRole, place)
         self.list.setCurrentRow(current)
         self._show_words()
         self.edited.emit()
@@ -231,11 +262,14 @@ class Author(QFrame):
         self.title.setText(step.title)
         self.text.setPlainText(step.text)
         self.notes.setPlainText(step.notes)
-        self._filling = False
-        for widget in (self.title, self.text, self.notes, self.remove, self.go, self.play, self.save):
+        self._filling, self._typing, self.form.steps = False, None, len(self.steps)
+        self.form.show_step(step)
+        self._refresh_preview()
+        parts = (self.title, self.text, self.notes, self.form, self.remove, self.go, self.update_step)
+        for widget in (*parts, self.duplicate, self.play, self.save):
             widget.setEnabled(place >= 0)
         self.up.setEnabled(place > 0)
-        self.put_back.setVisible(bool(self._removed))
+        self.undo.setEnabled(bool(self._past))
         self.down.setEnabled(0 <= place < len(self.steps) - 1)
 
     def _keep_words(self) -> None:
@@ -247,37 +281,94 @@ class Author(QFrame):
             "text": self.text.toPlainText(),
             "notes": self.notes.toPlainText(),
         }
+        if self._typing != place:
+            self._typing = place
+            self._past.append((list(self.steps), place))
         try:
             self.steps[place] = self.steps[place].edit_all(words)
         except InputError as error:
             self._player.document.refuse(str(error))
         self.list.item(place).setText(self._line(place))
+        self._refresh_preview()
         self.edited.emit()
 
+    def _refresh_preview(self) -> None:
+        """Shown only if the text holds more than plain words."""
+        text = self.text.toPlainText()
+        self.preview.set_text(text if self.isVisible() and set(text) & set("$*{[") else "", self._quote)
+
+    def _quote(self, reference: str) -> str:
+        snapshot, place = self._player.snapshot, self.list.currentRow()
+        try:
+            step, name = referred(reference, place)
+        except ValueError:
+            return f"(no measure “{reference}”)"
+        if snapshot is None or step != place or name.startswith("study."):
+            return "…"
+        return written(name, measure(snapshot, name), bool(snapshot.problem.dataset.classes))
+
+    def _become(self, steps: list[LessonStep], current: int) -> None:
+        self._past.append((list(self.steps), self.list.currentRow()))
+        self.steps = steps
+        self._list_steps(min(current, len(steps) - 1))
+
+    def _undo(self) -> None:
+        self.steps, current = self._past.pop()
+        self._list_steps(current)
+
+    def _edit(self, changes: dict[str, Any]) -> None:
+        if (place := self.list.currentRow()) < 0:
+            return
+        try:
+            step = LessonStep.checked(dict(self.steps[place]) | changes)
+        except InputError as error:
+            self._player.document.refuse(str(error))
+            return
+        if step != self.steps[place]:
+            self._become([*self.steps[:place], step, *self.steps[place + 1 :]], place)
+
+    def _keep_solution(self) -> None:
+        step, document = self.steps[self.list.currentRow()], self._player.document
+        assert step.experiment
+        own = document.experiment.edit("training.steps", step.experiment.training.steps)
+        try:
+            edits = edits_between(step.experiment, with_own_data(own))
+        except InputError as error:
+            document.refuse(str(error))
+            return
+        if edits:
+            self._edit({"solution": edits})
+        else:
+            document.refuse("Press Show, change the settings until they meet the goals, and try again.")
+
+    def _arrange(self, order: list[int], current: int) -> None:
+        self._become(reordered(self.steps, order), current)
+
     def _shift(self, by: int) -> None:
-        place = self.list.currentRow()
-        self.steps.insert(place + by, self.steps.pop(place))
-        self._list_steps(place + by)
+        place, order = self.list.currentRow(), list(range(len(self.steps)))
+        order.insert(place + by, order.pop(place))
+        self._arrange(order, place + by)
+
+    def _follow_drag(self) -> None:
+        order = [self.list.item(line).data(Qt.ItemDataRole.UserRole) for line in range(self.list.count())]
+        self._arrange(order, self.list.currentRow())
+
+    def _duplicate(self) -> None:
+        place, count = self.list.currentRow(), len(self.steps)
+        if count < MOST_STEPS:
+            self._arrange([*range(place + 1), *range(place, count)], place + 1)
 
     def _remove(self) -> None:
         place = self.list.currentRow()
-        self._removed.append((place, self.steps.pop(place)))
-        self._list_steps(min(place, len(self.steps) - 1))
+        self._arrange([other for other in range(len(self.steps)) if other != place], place)
         self.list.setFocus()
 
-    def _put_back(self) -> None:
-        place, step = self._removed.pop()
-        self.steps.insert(place, step)
-        self._list_steps(min(place, len(self.steps) - 1))
-
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """In the list, Undo puts a removed step back before it goes on to the experiment."""
-        if not (
-            self._removed and isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Undo)
-        ):
+        """In the list, Undo is of the lesson before it goes on to the experiment."""
+        if not (self._past and isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Undo)):
             return False
         if event.type() == QEvent.Type.KeyPress:
-            self._put_back()
+            self._undo()
         event.accept()
         return True
 

@@ -125,11 +125,26 @@ class LessonPanel(QFrame):
         self.predict, self.challenge = QuestionBox(tutor), ChallengeBox(tutor)
         changed = "You have changed this step, so its words may no longer hold. Restore brings it back."
         self.changed = Label(changed, "caption", "warning", wrap=True)
+        self.notes, self.show_notes = (
+            Prose("caption", "muted"),
+            Pill("Notes", "The lecturer's notes on this step", "quiet", True),
+        )
+        self.show_notes.setProperty("compact", True)
+        self.show_notes.clicked.connect(self._follow_notes)
+        self.text.pointed.connect(tutor.point_at)
         self.hand_in = Pill("Hand in…", "Save your answers and networks in one file, for your lecturer.")
         self.hand_in.clicked.connect(lambda: hand_in(self.window(), tutor))
         self._wide, self._content, self._foot = False, QWidget(), QWidget()
         layout, top = column(self._content, 6), row(spacing=0)
-        exercises = (self._well, self.challenge, self.controls, self.changed, self.hand_in)
+        exercises = (
+            self._well,
+            self.challenge,
+            self.controls,
+            self.changed,
+            self.show_notes,
+            self.notes,
+            self.hand_in,
+        )
         for widget in (self.heading, self.title, self.predict, self.text, *exercises):
             layout.addWidget(widget)
         layout.addStretch()
@@ -147,6 +162,8 @@ class LessonPanel(QFrame):
         tutor.stepped.connect(self._follow)
         tutor.measured.connect(self.text.refresh)
         tutor.measured.connect(self.question.refresh)
+        tutor.measured.connect(self.notes.refresh)
+        tutor.session.view.changed.connect(self._follow_notes)
         tutor.player.document.changed.connect(self._note_change)
         self.hide()
 
@@ -170,6 +187,13 @@ class LessonPanel(QFrame):
             )
             self.setSizePolicy(*((free, fixed) if wide else (fixed, free)))
 
+    def _follow_notes(self) -> None:
+        """An audience never sees them."""
+        tutor, presenting = self._tutor, self._tutor.session.view.value.mode == "present"
+        notes = tutor.step.notes if tutor.step and not (tutor.waiting or presenting) else ""
+        self.show_notes.setVisible(bool(notes))
+        self.notes.set_text(notes if self.show_notes.isChecked() else "", tutor.quote)
+
     def _note_change(self) -> None:
         self.changed.setVisible(self._tutor.changed_step)
 
@@ -180,6 +204,7 @@ class LessonPanel(QFrame):
         lesson, waiting = self._tutor.lesson, self._tutor.waiting
         self.text.set_text(step.text if step and not waiting else "", quote)
         self.controls.setHidden(waiting)
+        self._follow_notes()
         self.hand_in.setVisible(
             bool(lesson and lesson.has_exercises and step is lesson.steps[-1] and not waiting)
         )

@@ -3,12 +3,14 @@
 import math
 import re
 from collections.abc import Callable
+from contextlib import suppress
 
-from PySide6.QtCore import QRectF, QSize, Qt, QUrl
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, QUrl, Signal
 from PySide6.QtGui import (
     QFont,
     QFontMetrics,
     QImage,
+    QMouseEvent,
     QPainter,
     QPaintEvent,
     QTextBlockFormat,
@@ -18,11 +20,13 @@ from PySide6.QtGui import (
     QTextImageFormat,
 )
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
+from playground.gui.controls import plain
 from playground.gui.formula import typeset
 from playground.gui.theme import Role, Tone, theme
 from playground.lessons.lesson import PIECE
+from playground.lessons.pointers import POINTER, Pointer, glossary
 
 _FORMULA_SCALE = 1.16
 """The mathematical font's letters are smaller than Inter's."""
@@ -33,18 +37,22 @@ _WORD_JOINER = "\u2060"
 class Prose(QWidget):
     """An empty line starts a paragraph. A formula that is a paragraph by itself is centred."""
 
+    pointed = Signal(object)
+    """The `Pointer` of the words under the mouse, or None."""
+
     def __init__(self, role: Role = "body", tone: Tone = "text") -> None:
         super().__init__()
         self.text = ""
         self._role, self._tone = role, tone
         self._quote: Callable[[str], str] = str
         self._paragraphs: list[list[tuple[str, str]]] = []
-        """The kind and the text of each piece."""
+        """The kind and the text of each piece. The kind of a pointer is its whole markup."""
         self._documents: dict[int, QTextDocument] = {}
         """By width, since a formula that is wider than a line is shrunk."""
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
+        self.setMouseTracking(True)
         theme.changed.connect(self._forget)
 
     def set_text(self, text: str, quote: Callable[[str], str] = str) -> None:
@@ -73,7 +81,35 @@ class Prose(QWidget):
     def _pieces(self, paragraph: str) -> list[tuple[str, str]]:
         kinds = ("words", "formula", "strong", "live")
         parts = [(kinds[place % 4], part) for place, part in enumerate(PIECE.split(paragraph)) if part]
-        return [(kind, self._quote(part) if kind == "live" else part) for kind, part in parts]
+        pieces = []
+        for kind, part in parts:
+            if kind != "words":
+                pieces.append((kind, self._quote(part) if kind == "live" else part))
+                continue
+            before, *rest = POINTER.split(part)
+            pieces.append((kind, before))
+            for words, target, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+                pieces += [(f"[{words}]({target})", words), (kind, after)]
+        return [piece for piece in pieces if piece[1]]
+
+    def _pointer_at(self, event: QMouseEvent) -> Pointer | None:
+        anchor = self._document(self.width()).documentLayout().anchorAt(event.position())
+        with suppress(ValueError):  # The editor shows a text while it is being typed.
+            if match := POINTER.fullmatch(anchor):
+                return Pointer.read(*match.groups())
+        return None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        pointer = self._pointer_at(event)
+        self.setCursor(Qt.CursorShape.PointingHandCursor if pointer else Qt.CursorShape.ArrowCursor)
+        self.pointed.emit(None if pointer and pointer.kind == "term" else pointer)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (pointer := self._pointer_at(event)) and pointer.kind == "term":
+            QToolTip.showText(event.globalPosition().toPoint(), plain(glossary()[pointer.name]), self)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointed.emit(None)
 
     def _document(self, width: int) -> QTextDocument:
         if width not in self._documents:
@@ -106,6 +142,10 @@ class Prose(QWidget):
                 style.setForeground(getattr(theme.colours, "accent" if kind == "live" else self._tone))
                 if kind in ("strong", "live"):
                     style.setFontWeight(QFont.Weight.DemiBold)
+                if kind[0] == "[":
+                    style.setAnchor(True)
+                    style.setAnchorHref(kind)
+                    style.setFontUnderline(True)
                 cursor.insertText(text, style)
 
     def _formula(

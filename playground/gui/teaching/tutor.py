@@ -9,11 +9,13 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from playground.experiment import Experiment
 from playground.gui.cards.compare.card import CompareCard
+from playground.gui.cards.compare.race import entry_of
 from playground.gui.cards.registry import Cards
 from playground.gui.session.delay import Delay
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.session import Session
 from playground.gui.session.worker import Kernels
+from playground.gui.teaching.pointing import light
 from playground.gui.teaching.workbook import Workbook
 from playground.lessons.exercises import changed_lock, setting_at
 from playground.lessons.files import course, load_lesson
@@ -21,8 +23,10 @@ from playground.lessons.hand_in import Solution, why_not_one_network
 from playground.lessons.lesson import Lesson, LessonStep, referred
 from playground.lessons.measures import STUDY, is_setting, measure, written
 from playground.lessons.playing import Rehearsal
+from playground.lessons.pointers import Pointer, pointers_in
 from playground.network.halting import Halt
 from playground.studies.knobs import value_label
+from playground.studies.study import Entry
 
 
 class Tutor(QObject):
@@ -51,6 +55,8 @@ class Tutor(QObject):
         self._pace_before: float | None = None
         self._job = BackgroundJob(self)
         self._job.done.connect(self._recall)
+        self._keeping = BackgroundJob(self)
+        self._keeping.done.connect(self._show_kept)
         self._job.failed.connect(player.document.refuse)
         # Numbers that changed at every frame could not be read.
         self._timer = Delay(self, self.measured.emit, 250)
@@ -85,6 +91,9 @@ class Tutor(QObject):
         if self.lesson:
             self.lesson, self.waiting, self.player.document.guard = None, False, None
             self._job.cancel()
+            self._keeping.cancel()
+            self._show_kept(None)
+            self.point_at(None)
             self.player.set_pace(self._pace_before)
             self.session.view.restore(self.session.view.value.edit("enlarged", None))
             self.stepped.emit()
@@ -196,7 +205,7 @@ class Tutor(QObject):
         player.document.guard = self._locked
         self.waiting = bool(step.question) and index + 1 not in self.workbook.page.answers
         if self.waiting:
-            step = step.edit_all({"study": None, "train": 0})
+            step = step.edit_all({"study": None, "train": 0, "keep": (), "pinned": False})
         if player.document.open(experiment, f"Step {index + 1} of {self.lesson.title}", in_lesson=True):
             player.set_pace(step.pace)
             view = self.session.view
@@ -209,7 +218,25 @@ class Tutor(QObject):
         others = [name for name in step.references if referred(name, index)[0] != index]
         asked = step.question.measure if step.question and not self.waiting else None
         self._job.ask(partial(_rehearse, self._rehearsal, index, others, asked), urgent=True)
+        self._keeping.cancel()
+        self._show_kept([] if step.keep else None)
+        if step.keep:
+            self._keeping.ask(partial(_kept_runs, self._rehearsal, step.keep))
+        self.point_at(None)
         self.stepped.emit()
+
+    def point_at(self, pointer: Pointer | None) -> None:
+        """Without one, at all that the text points at, so that a clicker is enough."""
+        text = self.step.text if self.step and not self.waiting else ""
+        light(self._cards, [pointer] if pointer else pointers_in(text))
+
+    def _show_kept(self, entries: list[Entry] | None) -> None:
+        if entries is not None or "compare" in self._cards.made:
+            page = self._compare.page("pins")
+            page.kept = (
+                None if entries is None else entries + page.pins * bool(self.step and self.step.pinned)
+            )
+            page.redraw()
 
     def quote(self, reference: str) -> str:
         """A measure of the live run, or of another step as the lesson has it."""
@@ -250,6 +277,15 @@ class Tutor(QObject):
             self.measured.emit()
         elif self.lesson and not self._timer.isActive():
             self._timer.start()
+
+
+def _kept_runs(rehearsal: Rehearsal, numbers: tuple[int, ...], halt: Halt) -> list[Entry]:
+    while not Kernels.ready.wait(0.02):
+        halt.check()
+    titles = (rehearsal.lesson.steps[number - 1].title or f"Step {number}" for number in numbers)
+    return [
+        entry_of(title, rehearsal.snapshot(n - 1, halt)) for title, n in zip(titles, numbers, strict=True)
+    ]
 
 
 def _rehearse(

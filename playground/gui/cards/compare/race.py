@@ -157,6 +157,8 @@ class PinsPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.pins: list[Entry] = []
+        self.kept: list[Entry] | None = None
+        """Other steps of a lesson, which take the place of the pins."""
         self._count = 0
         self.add = Pill(
             "Pin this run", "Keep the run as it is now, to compare later ones with it (P).", "primary"
@@ -181,7 +183,7 @@ class PinsPage(Page):
                 return run.record(), Camera().take(run, framing)
 
             def keep(taken: tuple["Record", "Snapshot"]) -> None:
-                self.pins = [*self.pins, replace(_entry(label, taken[1]), record=taken[0])][
+                self.pins = [*self.pins, replace(entry_of(label, taken[1]), record=taken[0])][
                     1 - MOST_ENTRIES :
                 ]
                 self.redraw()
@@ -195,13 +197,19 @@ class PinsPage(Page):
         if not self.isVisible() or self.player.snapshot is None:
             return
         self.overlay.against.set_value(self.chosen.against)
-        entries = [*self.pins, _entry("Now", self.player.snapshot)]
+        others = self.pins if self.kept is None else self.kept
+        entries = [*others, entry_of("Now", self.player.snapshot)]
         self.panels.show_entries(
-            [Showing(entry, series=n, removable=n < len(self.pins)) for n, entry in enumerate(entries)]
+            [
+                Showing(entry, series=n, removable=self.kept is None and n < len(others))
+                for n, entry in enumerate(entries)
+            ]
         )
         self.overlay.show_entries(entries)
         named = differences([entry.experiment for entry in entries if entry.experiment])
-        if not self.pins:
+        if self.kept is not None:
+            self.say("")
+        elif not self.pins:
             self.say("Pin a run, change any setting and play again. Both runs are then shown here.")
         elif not any(named):
             self.say("These runs have the same settings. Change one, and play again.")
@@ -213,7 +221,7 @@ class PinsPage(Page):
         self.redraw()
 
 
-def _entry(label: str, snapshot: "Snapshot") -> Entry:
+def entry_of(label: str, snapshot: "Snapshot") -> Entry:
     dataset = snapshot.problem.dataset
     role = judged_rows(dataset)[0].removesuffix("ing")
     figures = {"error": snapshot.measures.error[role], "diverged": snapshot.stopped == "diverged"}

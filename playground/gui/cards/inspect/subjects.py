@@ -2,9 +2,8 @@
 
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPen, QShowEvent
+from PySide6.QtGui import QMouseEvent, QShowEvent
 
 from playground.data.sources.handwriting import Hand
 from playground.gui.cards.card import ViewCard
@@ -54,7 +53,6 @@ class InspectedNetworkCard(ViewCard):
 
 class PickingPlot(PlanePlot):
     picked = Signal(int)
-    row: int | None = None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.dataset and (row := self.row_at(*self.to_data(event.position()), reach=30)) is not None:
@@ -62,18 +60,6 @@ class PickingPlot(PlanePlot):
 
     def read_out(self, x: float, y: float) -> list[str]:
         return []
-
-    def paint_over(self, painter: QPainter) -> None:
-        super().paint_over(painter)
-        if self.dataset and self.row is not None and self.row < len(self.dataset.points):
-            centre = self.to_pixel(*self.places(np.array([self.row]))[0])
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setClipRect(self.area)
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            for colour, width in ((theme.colours.card, 5), (theme.colours.text, 2.2)):
-                painter.setPen(QPen(colour, width * theme.scale))
-                painter.drawEllipse(centre, 8 * theme.scale, 8 * theme.scale)
-            painter.setClipping(False)
 
 
 class PickerCard(ViewCard):
@@ -102,7 +88,7 @@ class PickerCard(ViewCard):
         self.plot.setHidden(bool(dataset.image))
         self.images.setVisible(bool(dataset.image))
         if not dataset.image:
-            self.plot.row = row if view.inspection == "backpropagation" else None
+            self.plot.mark_rows([row] if view.inspection == "backpropagation" else [])
             self.plot.follow(dataset, framer.plane, framer.target)
             self._follow_run()
             self.plot.refresh()

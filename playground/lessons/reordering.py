@@ -1,0 +1,28 @@
+"""Steps name one another by number, so those numbers must follow when the steps move."""
+
+import re
+from collections.abc import Sequence
+
+from playground.lessons.lesson import LessonStep
+
+
+def reordered(steps: Sequence[LessonStep], order: Sequence[int]) -> list[LessonStep]:
+    """The steps at these old places. A quotation of one that is left out gets the invalid number 0."""
+    numbers = {old + 1: order.index(old) + 1 for old in order}
+
+    def follow(text: str, before: str = r"(?<=\{\{)") -> str:
+        return re.sub(before + r"([0-9]{1,3}):", lambda found: f"{numbers.get(int(found[1]), 0)}:", text)
+
+    def moved(step: LessonStep) -> LessonStep:
+        changes: dict[str, object] = {key: follow(step.get(key)) for key in ("text", "ask", "notes")}
+        changes["hints"] = tuple(map(follow, step.hints))
+        changes["keep"] = tuple(numbers[number] for number in step.keep if number in numbers)
+        names = [f"claims.{n}.{key}" for n in range(len(step.claims)) for key in ("measure", "less", "over")]
+        if step.question:
+            changes |= {path: follow(step.get(path)) for path in ("question.text", "question.why")}
+            names.append("question.measure")
+        return step.edit_all(
+            changes | {path: follow(step.get(path), "^") for path in names if step.get(path)}
+        )
+
+    return [moved(steps[old]) for old in order]
