@@ -72,6 +72,8 @@ class HandIn(Settings):
     name: str = Field(default="", max_length=200)
     step: _Step = 1
     """Where the student last was. Steps count from 1."""
+    finished: str = Field(default="", max_length=200)
+    """The lesson's title, once its last step has been seen."""
     answers: dict[_Step, Annotated[str, Field(max_length=1000)] | float | None] = Field(default={})
     """None where the answer was revealed before one was given."""
     solutions: dict[_Step, Solution] = Field(default={})

@@ -102,7 +102,7 @@ class Marker:
                     mark.score += sum(
                         goal.allows(goal.value(partial(measure, snapshot))) for goal in step.goals
                     )
-        return mark
+        return replace(mark, score=0) if mark.problems else mark
 
     def _saved_work(self, path: Path) -> HandIn:
         """As the answer to the last challenge."""

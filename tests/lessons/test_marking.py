@@ -21,7 +21,7 @@ def test_a_folder_is_marked_and_cheating_or_damage_earns_nothing(tmp_path, capsy
     (folder := tmp_path / "in").mkdir()
     good = handed_in(trained(FIVE), name="=HYPERLINK(1)")
     good.write(folder / "a-good.answers")
-    handed_in(trained({"data.source": "blobs"})).edit("answers", {}).write(folder / "b-swapped.answers")
+    handed_in(trained({"data.source": "blobs"})).write(folder / "b-swapped.answers")
     (folder / "c-scored.answers").write_text(json.dumps(good.model_dump(mode="json") | {"score": 4}))
     (folder / "d-cut.answers").write_text(good.model_dump_json()[:-40])
     untrained = good.solutions[3].edit("parameters", [0.0] * 21)
@@ -67,7 +67,7 @@ def test_a_hand_in_cannot_name_a_file_or_ask_for_endless_rows(tmp_path):
             tmp_path / "a.answers"
         )
         mark = Marker(lesson).mark(tmp_path / "a.answers")
-        assert mark.score == 2 and "cannot be a file" in mark.problems[0]
+        assert mark.score == 0 and "cannot be a file" in mark.problems[0]
 
 
 @pytest.mark.parametrize(

@@ -204,7 +204,7 @@ class Author(QFrame):
             inspection = [view.inspection] if view.workspace == "inspect" else []
             return {"show": list(dict.fromkeys(shown + inspection)), "view": view}
         if (study := self._stage.cards["compare"].study) is None:
-            raise InputError("Pinned runs cannot be a step. Use a race, or add each run as its own step.")
+            return {"pinned": True, "view": view}
         return {"study": study, "view": view}
 
     def take(self, lesson: Lesson) -> None:

@@ -126,10 +126,11 @@ class MarksDialog(QDialog):
         self.table.resizeRowsToContents()
         self.table.setCurrentCell(0, 0)
         self.save.setEnabled(True)
-        self.note.setText("Each network was measured here, and on fresh test rows if the data are generated.")
 
     def _show_fit(self, line: int) -> None:
         snapshot = self.marks[line].snapshot if 0 <= line < len(self.marks) else None
+        problems = " ".join(self.marks[line].problems) if 0 <= line < len(self.marks) else ""
+        self.note.setText(problems or "Networks are measured here, on fresh test rows if data are generated.")
         self.plot.setVisible(bool(snapshot and snapshot.picture))
         if snapshot and snapshot.picture:
             self.plot.follow(snapshot.problem.dataset, snapshot.plane)

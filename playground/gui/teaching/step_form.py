@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, get_args
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QSizePolicy, QWidget
 
 from playground.gui.controls import (
     Choice,
@@ -49,6 +49,7 @@ _GROUPS = {
 def _line(prompt: str, meaning: str = "") -> QLineEdit:
     line = QLineEdit(placeholderText=prompt, maxLength=1000)
     line.setAccessibleName(prompt)
+    line.setMinimumHeight(line.sizeHint().height())
     set_tooltip(line, meaning)
     return line
 
@@ -95,6 +96,7 @@ class StepForm(QWidget):
         self.hints = _line("Hints, with ; between them")
         self.solve = Pill("Solution from the window", "The settings in the window are kept as the solution.")
         self._goals: QWidget | None = None
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
         self._arrange()
 
         self.train.typed.connect(self._type_steps)

@@ -200,6 +200,8 @@ class Tutor(QObject):
         self.workbook.write(
             step=index + 1, answers=({index + 1: None} if revealed and step.question else {}) | answers
         )
+        if index == len(self.lesson.steps) - 1:
+            self.workbook.write(finished=self.lesson.title)
         player.set_instant(False)
         player.pause()
         player.document.guard = self._locked

@@ -25,6 +25,14 @@ class Workbook:
                     self._pages[key] = HandIn.read(self.folder / f"{key}{SUFFIX}")
         self.page = self._pages[key]
 
+    def finished(self) -> set[str]:
+        """The titles of the lessons that have been seen to their end."""
+        pages = list(self._pages.values())
+        for path in self.folder.glob(f"*{SUFFIX}") if self.folder else ():
+            with suppress(InputError):
+                pages.append(HandIn.read(path))
+        return {page.finished for page in pages if page.finished}
+
     def write(self, **changes: Any) -> None:
         """Progress that cannot be saved is still there to be handed in."""
         page = self.page.edit_all(changes)

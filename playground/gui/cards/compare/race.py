@@ -152,7 +152,7 @@ class RacePage(StudyPage):
 
 
 class PinsPage(Page):
-    title, short_title = "Pinned runs", "Pinned"
+    title, short_title = "Runs side by side", "Side by side"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
