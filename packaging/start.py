@@ -5,6 +5,8 @@ python3 packaging/start.py train spirals     any arguments of `playground`
 python3 packaging/start.py pytest            the tests; also ruff, mypy, lint-imports and pip
 """
 
+from __future__ import annotations  # An old Python must get as far as being told that it is too old.
+
 import ctypes
 import os
 import shutil
@@ -65,28 +67,29 @@ def install_system_packages(packages: list[str]) -> bool:
     return succeeds(*apt, "install", "-y", "--no-install-recommends", *packages)
 
 
-def install_project() -> None:
+def install_project(extras: str) -> None:
     wanted, stamp = (ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT), ENVIRONMENT / "installed"
-    if stamp.exists() and stamp.read_bytes() == wanted:
+    if stamp.exists() and stamp.read_bytes() in (wanted + extras.encode(), wanted + b"[checks]"):
         return
     say(f"Installing Network Playground into {ENVIRONMENT}")
     make = (sys.executable, "-m", "venv", ENVIRONMENT)
     # Debian ships Python without the part that makes environments.
     if not (succeeds(*make) or (install_system_packages(["python3-venv"]) and succeeds(*make))):
         sys.exit("Could not make a virtual environment. Install Python's venv module.")
-    if not succeeds(PROGRAMS / "python", "-m", "pip", "install", "--quiet", "--editable", f"{ROOT}[checks]"):
+    if not succeeds(PROGRAMS / "python", "-m", "pip", "install", "--editable", f"{ROOT}{extras}"):
         sys.exit("The installation failed; pip's message is above.")
-    stamp.write_bytes(wanted)
+    stamp.write_bytes(wanted + extras.encode())
 
 
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Network Playground needs Python 3.11 or later.")
+        sys.exit("Network Playground needs Python 3.11 or later: install it from python.org, and try again.")
     missing = [library for library in LIBRARIES if sys.platform == "linux" and is_missing(library)]
     if missing and not install_system_packages([LIBRARIES[library] for library in missing]):
         say(f"The window needs these libraries from your system's packages: {' '.join(missing)}")
-    install_project()
-    if arguments and arguments[0] in TOOLS:
+    is_tool = bool(arguments) and arguments[0] in TOOLS
+    install_project("[checks]" if is_tool else "")
+    if is_tool:
         return subprocess.call([PROGRAMS / arguments[0], *arguments[1:]], cwd=ROOT)
     return subprocess.call([PROGRAMS / "playground", *arguments])
 

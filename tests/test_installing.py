@@ -1,5 +1,7 @@
 """The program as other people get it: from a wheel, and on other systems."""
 
+import __future__
+
 import os
 import shutil
 import subprocess
@@ -67,3 +69,14 @@ def test_results_are_written_as_utf8_where_the_system_has_a_code_page():
         [sys.executable, "-m", "playground", "data", "xor"], env=os.environ | {"PYTHONIOENCODING": "cp1252"}
     )
     assert "input   x₁" in printed.decode()
+
+
+def test_the_start_script_tells_an_old_python_what_to_install():
+    script = ROOT / "packaging" / "start.py"
+    # Before 3.10, an annotation such as `str | Path` raises unless it is left unevaluated.
+    assert compile(script.read_text(), script, "exec").co_flags & __future__.annotations.compiler_flag
+    old = (
+        f"import runpy, sys; sys.version_info = (3, 9); runpy.run_path({str(script)!r}, run_name='__main__')"
+    )
+    done = subprocess.run([sys.executable, "-c", old], capture_output=True, text=True)
+    assert done.returncode == 1 and "python.org" in done.stderr
