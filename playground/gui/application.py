@@ -99,6 +99,7 @@ def launch(
         window.classroom.presentation.start()
     if lesson:
         window.classroom.open(lesson)
+        window.classroom.file_opened.emit(name)
     elif wanted:
         opener.open_example(wanted)
     elif play:

@@ -12,6 +12,7 @@ from playground.gui.file_menu import Files
 from playground.gui.notices import Notice
 from playground.gui.saving.autosave import Autosave
 from playground.gui.saving.drafts import Drafts
+from playground.gui.saving.own_lessons import OwnLessons
 from playground.gui.saving.preferences import MOST_RECENT, Folders, Preferences
 from playground.gui.saving.shelf import dated
 from playground.gui.teaching.classroom import Classroom
@@ -31,6 +32,7 @@ class UserState(QObject):
         if recent := Preferences.read(self._path).recent:
             files.opener.folder = Path(recent[0]).parent
         files.open_file.used.connect(self._remember)
+        self.lessons = OwnLessons(classroom, folders)
         files.closing.connect(self._close)
         classroom.hints.dismissed.connect(partial(Preferences.update, self._path, hints_dismissed=True))
         files.recent.setEnabled(True)

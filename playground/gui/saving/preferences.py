@@ -38,6 +38,10 @@ class Preferences(Settings):
     dark: bool = False
     hints_dismissed: bool = False
     recent: tuple[str, ...] = ()
+    lessons: tuple[str, ...] = ()
+    """The user's own, the latest first."""
+    course: str | None = None
+    """A folder of lessons."""
 
     @classmethod
     def read(cls, path: Path) -> Self:

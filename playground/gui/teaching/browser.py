@@ -1,13 +1,16 @@
-"""The course, by chapters, to choose a lesson from."""
+"""The course by chapters, and a lecturer's own lessons, to choose from."""
 
+from collections.abc import Sequence
 from importlib.resources import files
 from itertools import groupby
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPainterPath, QPaintEvent, QPen, QPixmap
-from PySide6.QtWidgets import QAbstractButton, QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QAbstractButton, QFileDialog, QFrame, QScrollArea, QWidget
 
 from playground.gui.controls import FlowLayout, Label, Pill, column, row, scrolling, set_tooltip
+from playground.gui.teaching.library import course_files, listings
 from playground.gui.theme import theme
 from playground.lessons.files import Listing, course
 
@@ -15,20 +18,23 @@ _WIDTH, _PICTURE, _WORDS = 172, 104, 44
 
 
 class LessonTile(QAbstractButton):
-    def __init__(self, listing: Listing) -> None:
+    def __init__(self, listing: Listing, shipped: bool) -> None:
+        """Only a shipped lesson has a picture."""
         super().__init__()
         self.listing, self._picture = listing, QPixmap()
-        self._picture.loadFromData(
-            (files("playground.resources") / "lessons" / f"{listing.name}.png").read_bytes()
-        )
-        self.setAccessibleName(f"{listing.number}. {listing.title}")
+        self._picture_height = _PICTURE if shipped else 0
+        if shipped:
+            self._picture.loadFromData(
+                (files("playground.resources") / "lessons" / f"{listing.name}.png").read_bytes()
+            )
+        self.setAccessibleName(f"{listing.number}. {listing.title}" if listing.number else listing.title)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        set_tooltip(self, listing.summary)
+        set_tooltip(self, listing.summary if shipped else f"{listing.title}\n{listing.summary}")
         theme.changed.connect(self.updateGeometry)
 
     def sizeHint(self) -> QSize:
-        return QSize(theme.px(_WIDTH), theme.px(_PICTURE + _WORDS))
+        return QSize(theme.px(_WIDTH), theme.px(self._picture_height + _WORDS))
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
@@ -61,19 +67,26 @@ class LessonTile(QAbstractButton):
             )
             painter.fillPath(outline, colours.card)
             painter.setClipPath(outline)
-            painter.drawPixmap(0, 0, self.width(), theme.px(_PICTURE), self._picture)
+            painter.drawPixmap(0, 0, self.width(), theme.px(self._picture_height), self._picture)
             painter.setClipping(False)
             painter.strokePath(outline, QPen(colours.accent if lit else colours.border, 2 if lit else 1))
             painter.setFont(theme.font("caption"))
             painter.setPen(colours.text)
-            words = self.rect().adjusted(theme.px(9), theme.px(_PICTURE), -theme.px(5), 0)
+            words = self.rect().adjusted(theme.px(9), theme.px(self._picture_height), -theme.px(5), 0)
+            title = painter.fontMetrics().elidedText(
+                self.accessibleName(), Qt.TextElideMode.ElideRight, int(1.7 * words.width())
+            )
             painter.drawText(
-                words, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap, self.accessibleName()
+                words,
+                Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap,
+                self.accessibleName() if self._picture_height else title,
             )
 
 
 class Browser(QFrame):
     chosen = Signal(str)
+    folder_chosen = Signal(str)
+    """That of a course, or nothing once it is to be forgotten."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -83,18 +96,15 @@ class Browser(QFrame):
             Pill("Write your own…", "Record steps from the window."),
         )
         self.dismiss = Pill("Close", "Back to the experiment (Esc)", "strong")
-        self.tiles = {listing.name: LessonTile(listing) for listing in course()}
-        content, top = QWidget(), row()
-        layout = column(content, 8)
-        for chapter, tiles in groupby(self.tiles.values(), lambda tile: tile.listing.chapter):
-            flow = FlowLayout(spacing=10)
-            for tile in tiles:
-                flow.addWidget(tile)
-                tile.clicked.connect(self._report)
-            layout.addWidget(Label(chapter, "strong"))
-            layout.addLayout(flow)
-            layout.addSpacing(8)
-        layout.addStretch()
+        self.choose_folder = Pill("Course folder…", "List every lesson in a folder of your own.")
+        self.forget_folder = Pill("Forget the folder", "Its files stay where they are.")
+        self.forget_folder.hide()
+        self.choose_folder.clicked.connect(self._ask_for_folder)
+        self.forget_folder.clicked.connect(lambda: self.folder_chosen.emit(""))
+        self.tiles: dict[str, LessonTile] = {}
+        self._listed: object = None
+        self._scroller, top = scrolling(QWidget()), row()
+        self.list_own((), None)
         top.addWidget(Label("Lessons", "title"))
         top.addWidget(
             Label(
@@ -105,11 +115,54 @@ class Browser(QFrame):
             ),
             1,
         )
-        for button in (self.open_file, self.write, self.dismiss):
+        for button in (self.open_file, self.choose_folder, self.write, self.dismiss):
             top.addWidget(button)
         layout = column(self, 10, (20, 12, 14, 0))
         layout.addLayout(top)
-        layout.addWidget(scrolling(content), 1)
+        layout.addWidget(self._scroller, 1)
+
+    def list_own(self, lessons: Sequence[str], folder: str | None) -> None:
+        """Put a folder's lessons, and then any others, before the shipped course."""
+        in_course = course_files(Path(folder)) if folder else []
+        name = f"Your course: {Path(folder or '').name}"
+        own = listings(in_course, name, numbered=True)
+        empty = bool(folder) and not own
+        own += listings((path for path in map(Path, lessons) if path not in in_course), "Your lessons")
+        if (own, folder) == self._listed:
+            return
+        self._listed = (own, folder)
+        self.tiles = {each.name: LessonTile(each, each not in own) for each in (*own, *course())}
+        self.forget_folder.setParent(self)
+        content = QWidget()
+        layout = column(content, 8)
+        if folder:
+            head = row()
+            head.addWidget(Label(f"{name} has no lessons" if empty else name, "strong", wrap=True), 1)
+            head.addWidget(self.forget_folder)
+            layout.addLayout(head)
+        self.forget_folder.setVisible(bool(folder))
+        for chapter, tiles in groupby(self.tiles.values(), lambda tile: tile.listing.chapter):
+            flow = FlowLayout(spacing=10)
+            for tile in tiles:
+                flow.addWidget(tile)
+                tile.clicked.connect(self._report)
+            if chapter != name:
+                layout.addWidget(Label(chapter, "strong"))
+            layout.addLayout(flow)
+            layout.addSpacing(8)
+        layout.addStretch()
+        scroller, self._scroller = self._scroller, scrolling(content)
+        if frame := self.layout():
+            frame.replaceWidget(scroller, self._scroller)
+        scroller.setParent(None)
+        scroller.deleteLater()
+
+    def _ask_for_folder(self) -> None:
+        dialog = QFileDialog(self.window(), "Choose a folder of lessons")
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        dialog.fileSelected.connect(self.folder_chosen)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
 
     def _report(self) -> None:
         tile = self.sender()

@@ -3,7 +3,7 @@
 import os
 from functools import partial
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from playground.gui.cards.diagram import Selection
@@ -24,6 +24,10 @@ from playground.settings import InputError
 
 
 class Classroom(QObject):
+    file_opened = Signal(str)
+    browser_opening = Signal()
+    folder_chosen = Signal(str)
+
     def __init__(self, session: Session, chrome: Chrome) -> None:
         super().__init__(chrome.stage)
         self._session, self._view, self._chrome = session, session.view, chrome
@@ -115,6 +119,8 @@ class Classroom(QObject):
             (self.author.take if editing else self.open)(load_lesson(name))
         except InputError as error:
             self._session.document.refuse(str(error))
+        else:
+            self.file_opened.emit(os.fspath(name))
 
     @property
     def browsing(self) -> bool:
@@ -151,12 +157,15 @@ class Classroom(QObject):
             self.browser = Browser()
             self._chrome.add_page(self.browser)
             self.browser.chosen.connect(self.open_file)
+            self.browser.folder_chosen.connect(self.folder_chosen)
             self.browser.dismiss.clicked.connect(self.toggle_browser)
             self.browser.open_file.clicked.connect(
                 lambda: ask_for_file(self._chrome.stage, False, self.open_file)
             )
             self.browser.write.clicked.connect(self.toggle_browser)
             self.browser.write.clicked.connect(self.author.show)
+        if shown:
+            self.browser_opening.emit()
         if self.browser:
             self.browser.setVisible(shown)
             self._dress()

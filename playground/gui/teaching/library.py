@@ -1,0 +1,45 @@
+"""A lecturer's own lesson files, as the browser lists them."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+from playground.experiment import read_text
+from playground.lessons.files import SUFFIX, Listing
+from playground.settings import InputError, read_toml
+
+MOST_IN_COURSE = 200
+
+
+def course_files(folder: Path) -> list[Path]:
+    """By name, with 2 before 10."""
+
+    def order(path: Path) -> str:
+        return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), path.name.casefold())
+
+    with suppress(OSError):
+        found = (path for path in folder.iterdir() if path.suffix.lower() == SUFFIX and path.name[0] != ".")
+        return sorted(found, key=order)[:MOST_IN_COURSE]
+    return []
+
+
+def listings(paths: Iterable[Path], chapter: str, numbered: bool = False) -> list[Listing]:
+    """A file that is gone is left out. A damaged one is listed by name, and says why when opened."""
+    found: list[Listing] = []
+    for path in paths:
+        with suppress(OSError, ValueError):
+            if path.is_file():
+                title, summary = _head(path, path.stat().st_mtime_ns)
+                found.append(Listing(str(path), len(found) + 1 if numbered else 0, title, chapter, summary))
+    return found
+
+
+@lru_cache(maxsize=2 * MOST_IN_COURSE)
+def _head(path: Path, changed: int) -> tuple[str, str]:
+    try:
+        head = read_toml(read_text(path))
+    except InputError:
+        head = {}
+    return str(head.get("title") or path.stem)[:200], str(head.get("summary") or path)[:500]
