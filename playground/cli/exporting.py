@@ -9,6 +9,7 @@ from playground.cli.options import Commands, named_work
 from playground.cli.reporting import trained, warn
 from playground.exchange.exports import EXPORTS, export
 from playground.exchange.writing import check_destination
+from playground.settings import InputError
 from playground.view import PICTURES
 
 
@@ -20,6 +21,9 @@ def add_commands(commands: Commands) -> None:
     render.add_argument("--view", choices=PICTURES, default="window")
     render.add_argument("--size", type=_size, metavar="WxH", help="in pixels, such as 1280x720")
     render.add_argument("--present", action="store_true", help="as in Present mode, with large type")
+    render.add_argument(
+        "--figure", action="store_true", help="one card, by default the boundary, with no buttons or hints"
+    )
 
     out = commands.add("export", _export, work=True)
     out.add_argument("-o", "--output", required=True, type=Path, metavar="OUT", help="a .py or .csv file")
@@ -37,14 +41,39 @@ def _size(text: str) -> tuple[int, int]:
 
 
 def _render(options: argparse.Namespace) -> None:
-    """Train, then write a picture of the window or of one card."""
+    """Train, then write a picture of the window or of one card. A lesson becomes a PDF handout."""
+    from playground.lessons.files import is_lesson
+
+    if is_lesson(options.file):
+        _render_handout(options)
+        return
     check_destination(options.output, ".png", ".svg", ".pdf", ".gif")
     work = named_work(options)
     warn(*work.notes, *work.dataset.notes)
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     from playground.gui.rendering import render
 
-    render(work, options.output, options.view, options.size, options.present)
+    render(work, options.output, options.view, options.size, options.present, options.figure)
+
+
+def _render_handout(options: argparse.Namespace) -> None:
+    from playground.lessons.files import load_lesson
+
+    given = [
+        key
+        for key in ("set", "inputs", "target", "encoding", "size", "present", "figure")
+        if getattr(options, key)
+    ]
+    if given or options.view != "window":
+        raise InputError(f"A lesson's steps say what its handout shows. Leave out --{[*given, 'view'][0]}.")
+    if options.output.suffix.lower() != ".pdf":
+        raise InputError(f"{options.file} is a lesson, which is rendered as a handout. Name a .pdf file.")
+    check_destination(options.output, ".pdf")
+    lesson = load_lesson(options.file)
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    from playground.gui.rendering import render_handout
+
+    render_handout(lesson, options.output)
 
 
 def _export(options: argparse.Namespace) -> None:

@@ -10,17 +10,21 @@ from PySide6.QtWidgets import QMenu
 
 from playground.exchange.opening import examples
 from playground.exchange.saved import SUFFIX, save_experiment
+from playground.exchange.work import Work
 from playground.gui.chrome import Chrome
 from playground.gui.controls import plain
 from playground.gui.controls.file_dialogs import ask_to_save
 from playground.gui.exporting.exporter import Exporter
 from playground.gui.exporting.film import MakeStandIn
+from playground.gui.handout import Handout
 from playground.gui.importing.predictions import Predictor
 from playground.gui.saving.data_watch import DataWatch
 from playground.gui.saving.open_file import OpenFile
 from playground.gui.saving.opener import Opener
 from playground.gui.session.session import Session
 from playground.gui.teaching.classroom import Classroom
+from playground.lessons.lesson import Lesson
+from playground.settings import InputError
 
 Standard = QKeySequence.StandardKey
 _EXPORTS = {
@@ -42,6 +46,7 @@ class Files(QObject):
         super().__init__(window := chrome.stage.window())
         self._menus, self._notice, self._author = chrome.menus, chrome.notice, classroom.author
         self._window, self._title = window, title
+        self._document, self._tutor, self._stand_in = session.document, classroom.tutor, stand_in
         self.open_file = OpenFile(session.player, session.view, self)
         self.opener = Opener(window, session.document, self.open_file, chrome.notice)
         self.data_watch = DataWatch(session.document, chrome.notice)
@@ -128,6 +133,30 @@ class Files(QObject):
         for kind, text in _EXPORTS.items():
             self.exports.addAction(text, partial(exporter.ask_for_text, kind))
         menus.separate("File")
+        menus.add("Teach", "E&xport a handout…", self._ask_for_handout)
+
+    def _ask_for_handout(self) -> None:
+        """Of the lesson in the editor while that is open, and otherwise of the one that is played."""
+        author, lesson = self._author, self._tutor.lesson
+        try:
+            if author.steps and (author.isVisible() or lesson is None):
+                lesson = author.lesson()
+            if lesson is None:
+                raise InputError("A handout has a page for each step of a lesson. Open one first (Ctrl+L).")
+        except InputError as error:
+            self._notice.tell(str(error))
+            return
+        name = "-".join(re.findall(r"\w+", lesson.title))[:60] or "handout"
+        ask_to_save(
+            self._window,
+            "Export a handout",
+            self.opener.folder / f"{name}.pdf",
+            partial(self._write_handout, lesson),
+        )
+
+    def _write_handout(self, lesson: Lesson, path: Path) -> None:
+        twin = self._stand_in(Work(self._document.experiment, self._document.dataset), None)
+        self.exporter.oversee(twin, Handout(twin, lesson, path), path)
 
     def _list_examples(self) -> None:
         self.examples.clear()

@@ -1,6 +1,8 @@
 """Pictures of a trained experiment, made without a display."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import (
@@ -12,18 +14,21 @@ from PySide6.QtCore import (
     QtMsgType,
     qInstallMessageHandler,
 )
-from PySide6.QtWidgets import QWidget
 
 from playground.exchange.opening import has_many_inputs
 from playground.exchange.work import Work
+from playground.experiment import Experiment
 from playground.gui.application import application
 from playground.gui.cards.registry import CARDS
+from playground.gui.exporting.figures import StandInJob, make_figure
 from playground.gui.exporting.film import Film, StandIn, check_frame
 from playground.gui.exporting.pictures import write_picture
+from playground.gui.handout import Handout
 from playground.gui.session.worker import FLAT_OUT
 from playground.gui.theme import theme
 from playground.gui.window import LEAST_SIZE, Window
 from playground.gui.workspaces.board import WORKSPACES
+from playground.lessons.lesson import Lesson
 from playground.settings import InputError
 from playground.view import INSPECTIONS
 
@@ -41,20 +46,29 @@ def settle(window: Window) -> None:
     timer.stop()
 
 
-def render(work: Work, path: Path, view: str, size: tuple[int, int] | None, present: bool = False) -> None:
-    """Train to `training.steps`, then picture the window, one of its workspaces or a card."""
+def render(
+    work: Work,
+    path: Path,
+    view: str,
+    size: tuple[int, int] | None,
+    present: bool = False,
+    figure: bool = False,
+) -> None:
+    """Train to `training.steps`, then picture the window, one of its workspaces or a card.
+
+    A `figure` is a card without its buttons and hints.
+    """
     overview = view if view in ("components", "importance") else None
     if overview and not has_many_inputs(work.dataset):
         raise InputError(f"The view {view} is for a table with more than two inputs.")
-    view = "boundary" if overview else view
-    app = application()
-    qInstallMessageHandler(_pass_on)
-    window = Window(work.experiment)
-    whole = view in ("window", *WORKSPACES)
+    if figure and view == "inspect":
+        raise InputError(f"A figure is one card. Give --view one of {', '.join(INSPECTIONS)}.")
+    view = "boundary" if overview or (figure and view == "window") else view
+    whole = view in ("window", *WORKSPACES) and not figure
     wanted = QSize(*(size or (_PROJECTOR if present else _WINDOW if whole else _CARD)))
     failures: list[str] = []
-    window.player.failed.connect(failures.append)
-    try:
+    with _window(work.experiment) as window:
+        window.player.failed.connect(failures.append)
         if path.suffix.lower() == ".gif":
             check_frame(wanted, 1)
         window.files.open_file.adopt(work)
@@ -65,13 +79,15 @@ def render(work: Work, path: Path, view: str, size: tuple[int, int] | None, pres
         if view in INSPECTIONS:
             window.view.edit_all({"workspace": "inspect", "inspection": view})
         elif view != "window":
-            window.view.edit("workspace", view if whole else "train")
+            window.view.edit("workspace", view if view in WORKSPACES else "train")
         least = (LEAST_SIZE if present else _LEAST_WINDOW) if whole else CARDS[view].least
         scale = _shrinkage(QSize(*least) * theme.scale, wanted)
         window.resize(wanted / scale)
         if present and not whole:
             window.view.edit("cards", ())  # As in a lesson, it does without its small controls.
         part = window if whole else window.show_figure(view, wanted / scale)
+        if figure:
+            make_figure(StandIn(window.session, part), wanted / scale)
         window.show()
         window.player.set_pace(FLAT_OUT)
         settle(window)
@@ -82,9 +98,25 @@ def render(work: Work, path: Path, view: str, size: tuple[int, int] | None, pres
         if failures:
             raise InputError(failures[0])
         if path.suffix.lower() == ".gif":
-            _film(window, part, path, scale)
+            assert window.player.snapshot
+            _finish(Film(StandIn(window.session, part), window.player.snapshot.number, path, scale))
         else:
             write_picture(part, path, scale)
+
+
+def render_handout(lesson: Lesson, path: Path) -> None:
+    with _window(Experiment()) as window:
+        window.show()
+        _finish(Handout(StandIn(window.session, window), lesson, path))
+
+
+@contextmanager
+def _window(experiment: Experiment) -> Iterator[Window]:
+    app = application()
+    qInstallMessageHandler(_pass_on)
+    window = Window(experiment)
+    try:
+        yield window
     finally:
         window.close()
         window.deleteLater()
@@ -103,16 +135,11 @@ def _shrinkage(least: QSize, size: QSize) -> float:
     return min(1, size.width() / least.width(), size.height() / least.height())
 
 
-def _film(window: Window, part: QWidget, path: Path, scale: float) -> None:
-    assert window.player.snapshot
-    film, loop, outcome = (
-        Film(StandIn(window.session, part), window.player.snapshot.number, path, scale),
-        QEventLoop(),
-        [],
-    )
-    film.ended.connect(lambda failure: outcome.append(failure))
-    film.ended.connect(loop.quit)
-    film.start()
+def _finish(job: Film | StandInJob) -> None:
+    loop, outcome = QEventLoop(), []
+    job.ended.connect(lambda failure: outcome.append(failure))
+    job.ended.connect(loop.quit)
+    job.start()
     loop.exec()
     if outcome[0]:
         raise InputError(outcome[0])

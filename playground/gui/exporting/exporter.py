@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QSize
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
@@ -13,7 +13,8 @@ from playground.exchange.work import Work
 from playground.gui.chrome import Chrome
 from playground.gui.controls import Card
 from playground.gui.controls.file_dialogs import ask_to_save
-from playground.gui.exporting.film import Film, MakeStandIn, check_frame
+from playground.gui.exporting.figures import StandInJob, make_figure
+from playground.gui.exporting.film import Film, MakeStandIn, StandIn, check_frame
 from playground.gui.exporting.picture_dialog import PictureDialog
 from playground.gui.exporting.pictures import image_of, write_picture
 from playground.gui.progress import NoticeJob, ProgressNotice
@@ -32,7 +33,7 @@ class Exporter(QObject):
         self._player, self._stage, self._stand_in = session.player, chrome.stage, stand_in
         self._window, self._suggest, self._tell = window, suggest, chrome.notice.tell
         self._job = NoticeJob(chrome.notice)
-        self._filming: tuple[QWidget, Film] | None = None
+        self._filming: tuple[QWidget, Film | StandInJob] | None = None
         self._progress = ProgressNotice(chrome.notice, self._filmed, self.stop_filming)
 
     def ask_for_text(self, kind: str) -> None:
@@ -58,18 +59,20 @@ class Exporter(QObject):
         def ask_where() -> None:
             part = dialog.part
             ending = (f"_{part.name}" if isinstance(part, Card) else "") + dialog.formats.value()
-            write = partial(self.write_picture, part, scale=dialog.scale)
+            write = partial(self.write_picture, part, scale=dialog.scale, figure=dialog.figure_size)
             ask_to_save(window, "Export a picture", self._suggest(ending), write)
 
         dialog.accepted.connect(ask_where)
         dialog.copied.connect(lambda: self.copy(dialog.part, dialog.scale))
         dialog.open()
 
-    def write_picture(self, part: QWidget, path: Path, scale: float = 1) -> None:
+    def write_picture(self, part: QWidget, path: Path, scale: float = 1, figure: QSize | None = None) -> None:
+        """With `figure`, the card is laid out again at that size, without its controls."""
         try:
-            if path.suffix.lower() == ".gif":
-                check_frame(part.size(), scale)
-                self._player.with_run(Work.of, partial(self._film, part, path, scale))
+            if gif := path.suffix.lower() == ".gif":
+                check_frame(figure or part.size(), scale)
+            if gif or figure:
+                self._player.with_run(Work.of, partial(self._picture_stand_in, part, path, scale, figure))
             else:
                 write_picture(part, path, scale)
                 self._tell(f"Exported {path.name}.")
@@ -95,18 +98,28 @@ class Exporter(QObject):
             twin.close()
             twin.deleteLater()
 
-    def _film(self, part: QWidget, path: Path, scale: float, work: Work) -> None:
+    def _picture_stand_in(
+        self, part: QWidget, path: Path, scale: float, figure: QSize | None, work: Work
+    ) -> None:
         assert work.record
-        self.stop_filming()
         if not part.isVisible():
-            self._tell("That card is no longer shown, so no GIF was made.")
+            self._tell("That card is no longer shown, so no picture was made.")
             return
         twin = self._stand_in(work, part if isinstance(part, Card) else None)
-        film = Film(twin, work.record.state.number, path, scale)
-        self._filming = (twin.part.window(), film)
-        film.ended.connect(partial(self._end_film, path))
-        self._progress.start(f"Recording {path.name}")
-        film.start()
+        if figure:
+            make_figure(twin, figure)
+        if path.suffix.lower() == ".gif":
+            self.oversee(twin, Film(twin, work.record.state.number, path, scale), path)
+        else:
+            self.oversee(twin, StandInJob(twin, partial(write_picture, twin.part, path, scale)), path)
+
+    def oversee(self, twin: StandIn, job: Film | StandInJob, path: Path) -> None:
+        """Start the job, with its progress and Cancel in the notice, and close its window when it ends."""
+        self.stop_filming()
+        self._filming = (twin.part.window(), job)
+        job.ended.connect(partial(self._end_film, path))
+        self._progress.start(f"{'Recording' if isinstance(job, Film) else 'Writing'} {path.name}")
+        job.start()
 
     def _filmed(self) -> float:
         return self._filming[1].share() if self._filming else 0

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
+from playground.gui.cards.registry import CARDS
 from playground.gui.controls import Card, Choice, Label, NumberSlider, Option, Pill, Pills, Span, column, row
 from playground.gui.exporting.pictures import image_of
 from playground.gui.theme import theme
@@ -16,6 +17,7 @@ _MEANINGS = {
     ".pdf": "Lines, points and text stay sharp at any size. It holds its own font.",
 }
 _SCALES = (0.25, 16)
+_LONGEST_SIDE = 4000
 
 
 class PictureDialog(QDialog):
@@ -32,12 +34,20 @@ class PictureDialog(QDialog):
         self.formats, self.slider = Pills(_FORMATS), NumberSlider("Scale", Span(0.5, 8, log=True))
         self.formats.setAccessibleName("Format")
         self.meaning, self._thumbnail = Label(role="caption", tone="muted", wrap=True), Label()
+        self.figure = QCheckBox("As a figure, with no buttons or hints")
+        self._size = QSize(640, 560)
+        self.wide, self.high = (
+            NumberSlider(side, Span(200, 2000, integer=True)) for side in ("Width", "Height")
+        )
         self.copy, self.cancel = Pill("Copy", "Put it on the clipboard"), Pill("Cancel")
         self.save = Pill("Save…", kind="primary")
         self._lay_out()
         self.parts.chosen.connect(self._show_part)
         self.formats.chosen.connect(lambda suffix: self._set_scale(1 if suffix == ".gif" else 2))
         self.slider.edited.connect(self._set_scale)
+        self.figure.toggled.connect(lambda: self._set_size(self._size.width(), self._size.height()))
+        self.wide.edited.connect(lambda width: self._set_size(width, self._size.height()))
+        self.high.edited.connect(lambda height: self._set_size(self._size.width(), height))
         self.copy.clicked.connect(self.copied)
         self.copy.clicked.connect(self.reject)
         self.cancel.clicked.connect(self.reject)
@@ -50,6 +60,10 @@ class PictureDialog(QDialog):
     def part(self) -> QWidget:
         return self._parts[self.parts.value()]
 
+    @property
+    def figure_size(self) -> QSize | None:
+        return self._size if self.figure.isEnabled() and self.figure.isChecked() else None
+
     def _lay_out(self) -> None:
         card, foot = Card("Export a picture"), row(spacing=10)
         self._thumbnail.setFixedSize(theme.px(420), theme.px(236))
@@ -57,8 +71,13 @@ class PictureDialog(QDialog):
         self._thumbnail.setAccessibleName("Preview")
         self.meaning.setFixedHeight(theme.px(36))
         self.meaning.setAlignment(Qt.AlignmentFlag.AlignTop)
-        for widget in (self.parts, self._thumbnail, self.formats, self.slider, self.meaning):
+        for widget in (self.parts, self._thumbnail, self.formats, self.figure):
             card.body.addWidget(widget)
+        numbers = row(spacing=14)
+        for slider in (self.wide, self.high, self.slider):
+            numbers.addWidget(slider, 1)
+        card.body.addLayout(numbers)
+        card.body.addWidget(self.meaning)
         self.save.setDefault(True)
         foot.addWidget(self.copy)
         foot.addStretch()
@@ -76,11 +95,23 @@ class PictureDialog(QDialog):
         )
         pixmap.setDevicePixelRatio(ratio)
         self._thumbnail.setPixmap(pixmap)
+        self._set_size(self._size.width(), self._size.height())
+
+    def _set_size(self, width: float, height: float) -> None:
+        kind = CARDS.get(self.part.name) if isinstance(self.part, Card) else None
+        self.figure.setEnabled(kind is not None)
+        self.figure.setToolTip("" if kind else "Choose a card with a plot, above.")
+        size = QSize(*(int(min(max(side, 1), _LONGEST_SIDE)) for side in (width, height)))
+        self._size = size.expandedTo(QSize(*kind.least) * theme.scale) if kind else size
+        shown = self.figure_size or self.part.size()
+        for slider, side in ((self.wide, shown.width()), (self.high, shown.height())):
+            slider.set_value(side)
+            slider.setEnabled(self.figure_size is not None)
         self._set_scale(self.scale)
 
     def _set_scale(self, scale: float) -> None:
         self.scale = min(max(scale, _SCALES[0]), _SCALES[1])
-        suffix, size = self.formats.value(), self.part.size() * self.scale
+        suffix, size = self.formats.value(), (self.figure_size or self.part.size()) * self.scale
         meaning = _MEANINGS.get(suffix, f"{size.width():,} × {size.height():,} pixels.")
         if suffix == ".gif":
             replayed = f" The run is replayed from its start to step {self._steps:,}."
@@ -90,5 +121,5 @@ class PictureDialog(QDialog):
         self.meaning.setText(meaning)
         self.slider.set_value(self.scale)
         self.slider.setEnabled(suffix not in _MEANINGS)
-        self.copy.setEnabled(suffix == ".png")
+        self.copy.setEnabled(suffix == ".png" and not self.figure_size)
         self.save.setEnabled(suffix != ".gif" or self._steps > 0)

@@ -93,10 +93,10 @@ def _backdrop(widget: QWidget) -> int:
 def _paint_on(device: QPaintDevice, widget: QWidget) -> None:
     with QPainter(device) as painter:
         painter.fillRect(widget.rect(), _backdrop(widget))
-        _paint(painter, widget, widget.rect())
+        paint_widget(painter, widget, widget.rect())
 
 
-def _paint(painter: QPainter, widget: QWidget, seen: QRect) -> None:
+def paint_widget(painter: QPainter, widget: QWidget, seen: QRect) -> None:
     """One widget at a time, since Qt would copy a plot's cached pixels. `seen` is the part in view."""
     if isinstance(widget, Plot):
         _paint_plot(painter, widget, seen)
@@ -118,7 +118,7 @@ def _paint(painter: QPainter, widget: QWidget, seen: QRect) -> None:
         if not part.isEmpty() and not (isinstance(widget, Plot) and child is widget.viewport()):
             painter.save()
             painter.translate(child.pos())
-            _paint(painter, child, part.translated(QPoint() - child.pos()))
+            paint_widget(painter, child, part.translated(QPoint() - child.pos()))
             painter.restore()
 
 

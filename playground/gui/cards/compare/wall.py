@@ -197,9 +197,8 @@ class WallPage(StudyPage):
             low, middle, high = (short_number(loss, 2) for loss in outcome.figures.values())
             when = f"{self.document.experiment.method.step_name.capitalize()} {outcome.step:,}"
             blank = " Images have no boundary to draw." if outcome.predictions is None else ""
-            self.say(
-                f"{when}: training losses from {low} to {high}, median {middle}.{blank} Click one to open it."
-            )
+            hint = "" if self.session.view.value.mode == "figure" else " Click one to open it."
+            self.say(f"{when}: training losses from {low} to {high}, median {middle}.{blank}{hint}")
 
     def _mark(self, start: int | None) -> None:
         self.histogram.marked = None

@@ -164,7 +164,7 @@ class DigitsCard(ViewCard):
             )
             self.note.setText(
                 f"{wrong.sum():,} of {len(truth):,} {guesses.role} images are misread (true → predicted). "
-                "Click one to see it pass through the diagram."
+                + ("" if self.view.mode == "figure" else "Click one to see it pass through the diagram.")
             )
 
     def _tile(self, dataset: Dataset, row: int, guessed: int) -> Tile:

@@ -154,6 +154,8 @@ class BackpropagationCard(InspectCard):
         self.link_name.setText(scene.link_name(link) if link and check else "Check a gradient")
         hint = "Click a link in the diagram to see its gradient as error × input, beside a finite difference."
         self.check.setText("\n".join(check.lines) if check else hint)
+        if well := self.check.parentWidget():
+            well.setHidden(not check and self.view.mode == "figure")
         if graph.sizes == scene.graph.sizes and self.isVisible():
             used = graph.links.take(stage.links[:_MOST_LIT])
             links = graph.addresses(used.take(np.flatnonzero(used.source >= 0)))
