@@ -72,3 +72,16 @@ def test_a_change_and_its_undoing_read_back(change):
 def test_any_text_reads_back():
     text = 'A "quote", $\\sigma$\n\n"""and""" a return\r\n' * 5
     assert_reads_back(recorded({}).edit_all({"steps.0.text": text, "steps.0.notes": text.replace("\r", "")}))
+
+
+def test_questions_and_challenges_read_back():
+    exercise = {
+        "question": {"text": "Will it fit?", "choices": ["Yes", "No"], "answer": "No"},
+        "goals": [{"says": "Fit it", "measure": "error.test", "below": 0.05}],
+        "locked": ["data"],
+        "hints": ["Wider"],
+        "solution": {"network.hidden.0.units": 9},
+    }
+    assert_reads_back(
+        recorded({}, {"seed": 1}).edit_all({f"steps.1.{key}": each for key, each in exercise.items()})
+    )
