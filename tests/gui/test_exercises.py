@@ -159,3 +159,17 @@ def test_words_point_into_the_picture_and_a_step_keeps_an_earlier_run(open_windo
         != second.measures.loss["train"]
     )
     assert faults(window) == []
+
+
+def test_a_network_that_is_still_training_is_handed_in(start, settle, homework, qtbot):
+    window = start(homework)
+    tutor = window.classroom.tutor
+    tutor.go_to(2)
+    settle(window)
+    window.document.edit("network.hidden.0.units", 5)
+    window.player.play(10**9)
+    qtbot.waitUntil(
+        lambda: window.classroom.panel.challenge.state.text().startswith("Solved."), timeout=60_000
+    )
+    command(window, "Hand in…")
+    assert len(tutor.workbook.page.solutions[3].parameters) == 21

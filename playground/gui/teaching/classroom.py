@@ -99,6 +99,7 @@ class Classroom(QObject):
         self._show_browser(False)
         self.author.hide()
         self.hints.hide()
+        self.tutor.keep_solution()
         self.tutor.workbook.turn_to(lesson)
         left_at = self.tutor.workbook.page.step - 1
         self.tutor.open(lesson)

@@ -37,6 +37,8 @@ def hand_in(parent: QWidget, tutor: Tutor) -> None:
         document.refuse(_NO_EXERCISES)
         return
 
+    tutor.keep_solution()  # The run may still be playing.
+
     def write(path: Path) -> None:
         page = tutor.workbook.page
         answers = sum(answer is not None for answer in page.answers.values())

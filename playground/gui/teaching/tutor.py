@@ -89,6 +89,7 @@ class Tutor(QObject):
     def leave(self) -> None:
         """The experiment stays, to play with."""
         if self.lesson:
+            self.keep_solution()
             self.lesson, self.waiting, self.player.document.guard = None, False, None
             self._job.cancel()
             self._keeping.cancel()
@@ -108,6 +109,7 @@ class Tutor(QObject):
 
     def move(self, by: int) -> None:
         """One step on or back. In the shipped course, that may be into the next lesson."""
+        self.keep_solution()
         if self.waiting and by > 0:
             self.go_to(self.index, revealed=True)
         elif self.lesson and 0 <= self.index + by < len(self.lesson.steps):
@@ -174,7 +176,7 @@ class Tutor(QObject):
         )
         return path and f"This challenge locks “{path}”. Restore starts it again, and Leave ends it."
 
-    def _keep_solution(self) -> None:
+    def keep_solution(self) -> None:
         """The network that has met the most goals, and of equals the latest."""
         lesson, snapshot, page = self.lesson, self.player.snapshot, self.workbook.page
         if not (lesson and snapshot and (goals := lesson.steps[self.index].goals)) or self.showing_solution:
@@ -275,7 +277,7 @@ class Tutor(QObject):
     def _follow(self) -> None:
         if self.lesson and not self.player.playing:
             self._timer.stop()
-            self._keep_solution()
+            self.keep_solution()
             self.measured.emit()
         elif self.lesson and not self._timer.isActive():
             self._timer.start()
