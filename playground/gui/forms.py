@@ -112,7 +112,8 @@ class Field(_Follower):
             self._consult()
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self._content:
+        # Another follower of the same edit may show it before it has followed itself.
+        if self._content and self._shape() == self._built:
             self._consult()
 
     def _shape(self) -> object:

@@ -16,18 +16,10 @@ class OwnLessons(QObject):
     def __init__(self, classroom: Classroom, folders: Folders) -> None:
         super().__init__(classroom)
         self._classroom, self._folders = classroom, folders
-        self._saved: Path | None = None
         classroom.file_opened.connect(self._remember)
         classroom.browser_opening.connect(self._list)
         classroom.folder_chosen.connect(self._take_folder)
-        classroom.tutor.session.document.refused.connect(
-            self._note_saving
-        )  # The editor tells of a save there.
-
-    def _note_saving(self) -> None:
-        if (path := self._classroom.author.path) and path != self._saved:
-            self._saved = path
-            self._remember(str(path))
+        classroom.author.saved.connect(self._remember)
 
     def _remember(self, name: str) -> None:
         path, file = os.path.abspath(name), self._folders.preferences

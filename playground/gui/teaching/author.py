@@ -54,6 +54,7 @@ class Author(QFrame):
     """The `Lesson`, to be played."""
     edited = Signal()
     opened = Signal()
+    saved = Signal(str)
 
     def __init__(self, session: Session, stage: Stage) -> None:
         super().__init__()
@@ -231,6 +232,7 @@ class Author(QFrame):
         def write(lesson: Lesson) -> None:
             write_text(path, lesson_text(lesson))
             self.path = path
+            self.saved.emit(str(path))
             self._player.document.refuse(f"Saved {path.name}. That one file is all that students need.")
 
         self._with_lesson(write)

@@ -22,6 +22,7 @@ class LessonTile(QAbstractButton):
         """Only a shipped lesson has a picture."""
         super().__init__()
         self.listing, self._picture = listing, QPixmap()
+        self.finished = False
         self._picture_height = _PICTURE if shipped else 0
         if shipped:
             self._picture.loadFromData(
@@ -81,6 +82,14 @@ class LessonTile(QAbstractButton):
                 Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap,
                 self.accessibleName() if self._picture_height else title,
             )
+            if self.finished:
+                side = theme.px(22 if self._picture_height else 16)
+                badge = QRectF(self.width() - side - theme.px(4), theme.px(4), side, side)
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(colours.accent)
+                painter.drawEllipse(badge)
+                painter.setPen(colours.on_accent)
+                painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, "✓")
 
 
 class Browser(QFrame):
@@ -108,7 +117,7 @@ class Browser(QFrame):
         top.addWidget(Label("Lessons", "title"))
         top.addWidget(
             Label(
-                "Page Down takes you from each step, and each lesson, to the next.",
+                "Page Down takes you from each step to the next.",
                 "caption",
                 "muted",
                 wrap=True,
@@ -156,6 +165,11 @@ class Browser(QFrame):
             frame.replaceWidget(scroller, self._scroller)
         scroller.setParent(None)
         scroller.deleteLater()
+
+    def tick(self, titles: set[str]) -> None:
+        for tile in self.tiles.values():
+            tile.finished = tile.listing.title in titles
+            tile.setAccessibleDescription("Finished" * tile.finished)
 
     def _ask_for_folder(self) -> None:
         dialog = QFileDialog(self.window(), "Choose a folder of lessons")

@@ -168,6 +168,7 @@ class Classroom(QObject):
         if shown:
             self.browser_opening.emit()
         if self.browser:
+            self.browser.tick(self.tutor.workbook.finished() if shown else set())
             self.browser.setVisible(shown)
             self._dress()
             (next(iter(self.browser.tiles.values()), self._window) if shown else self._window).setFocus()

@@ -135,6 +135,8 @@ class ClassesCard(InspectCard):
             [Option("none", "all alike"), Option("balanced", "balanced"), Option("own", "by hand")],
         )
         controls.addWidget(self.balance, 2)
+        for choice in (self.chosen, self.balance):
+            choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         for title, plot in ((self.area, self.roc), (Label("Calibration", "small_strong"), self.calibration)):
             curves.addLayout(titled := column(spacing=0), 1)
             titled.addWidget(title)
