@@ -174,7 +174,8 @@ def run_page(name, toml=None):
         if language == "python":
             exec(code, names)
         elif language == "toml":
-            Path(toml).write_text(code, encoding="utf-8")
+            with Path(toml).open("a" if code.startswith("[[") else "w", encoding="utf-8") as file:
+                file.write(code)
         else:
             for line in code.splitlines():
                 assert main(shlex.split(line, comments=True)[1:]) == 0, line

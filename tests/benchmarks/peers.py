@@ -13,9 +13,17 @@ def jax_trainer(workload):
     inputs, targets, _ = workload.start()
     activation = {"tanh": jnp.tanh, "relu": jax.nn.relu, "sigmoid": jax.nn.sigmoid}[workload.activation]
 
+    def normalised(a, gain, shift):
+        """Running statistics are left out, which spares JAX some work."""
+        axis = {"layer": 1, "batch": 0}[workload.norm]
+        centred = a - a.mean(axis, keepdims=True)
+        return gain * centred * jax.lax.rsqrt((centred**2).mean(axis, keepdims=True) + 1e-5) + shift
+
     def loss(layers, x, y):
-        for weights, biases in layers[:-1]:
-            x = activation(x @ weights + biases)
+        for number, (weights, biases, *norm) in enumerate(layers[:-1]):
+            a = x @ weights + biases
+            z = activation(normalised(a, *norm) if norm else a)
+            x = z + x if workload.residual and number else z
         sums = x @ layers[-1][0] + layers[-1][1]
         return jnp.mean(jax.nn.softplus(sums) - y * sums)
 
@@ -49,6 +57,8 @@ def jax_trainer(workload):
 
 def jax_job(workload):
     train, layers = jax_trainer(workload), workload.start()[2]
+    if workload.norm != "none":
+        layers[:-1] = [(w, b, np.ones_like(b), np.zeros_like(b)) for w, b in layers[:-1]]
     train(layers).block_until_ready()
     return lambda: float(train(layers))
 

@@ -1,8 +1,9 @@
 """Training speed beside the peers, on one processor.
 
-    python -m tests.benchmarks.training [sgd] [adam] [others] [scaling] [alone]
+    python -m tests.benchmarks.training [avx2] [sgd] [adam] [others] [cures] [scaling] [alone]
 
 It needs the `peers` extra. Times are microseconds of processor time for an epoch.
+`avx2` holds our kernels and JAX to AVX2.
 """
 
 import os
@@ -12,19 +13,36 @@ from dataclasses import replace
 if hasattr(os, "sched_setaffinity"):  # Before the peers size their thread pools.
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 os.environ["XLA_FLAGS"] = "--xla_cpu_multi_thread_eigen=false"
+if "avx2" in sys.argv:
+    sys.argv.remove("avx2")
+    os.environ |= {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+fma"}
+    # The first flag holds only the code that XLA compiles. Of its two libraries of matrix products,
+    # YNNPACK would still choose AVX-512, and oneDNN can be held.
+    os.environ["XLA_FLAGS"] += " --xla_cpu_max_isa=AVX2 --xla_cpu_experimental_ynn_fusion_type="
+    os.environ["ONEDNN_MAX_CPU_ISA"] = "AVX2"
 
 import playground
 from tests.benchmarks import peers
-from tests.benchmarks.workloads import MEDIUM, STANDARD, TINY, Workload, best_of
+from tests.benchmarks.workloads import MEDIUM, STANDARD, TINY, WIDE, Workload, best_of
 
 OTHERS = (
+    replace(WIDE, name="wide, first 40 epochs", epochs=40),
     Workload("no hidden layer", (), "tanh", 1000, 20, 3000),
     Workload("16, online", (16,), "relu", 250, 1, 1000),
     Workload("32-32, online", (32, 32), "tanh", 250, 1, 400),
+    Workload("32-32, batch 2", (32, 32), "tanh", 256, 2, 400),
+    Workload("32-32, batch 4", (32, 32), "relu", 256, 4, 800),
+    Workload("32-32, batch 8", (32, 32), "relu", 256, 8, 1000),
+    Workload("8×32, online", (32,) * 8, "relu", 250, 1, 200),
+    Workload("4-2, online", (4, 2), "tanh", 250, 1, 2000),
     Workload("3×17, batch 20", (17,) * 3, "sigmoid", 1000, 20, 1000),
     Workload("32-32, full batch", (32, 32), "relu", 1024, 1024, 1500),
     Workload("8×32, batch 128", (32,) * 8, "relu", 1024, 128, 400),
     Workload("20×5", (5,) * 20, "tanh", 250, 10, 1500),
+)
+CURES = tuple(
+    Workload(f"10×16, residuals, {norm} norm", (16,) * 10, "relu", 256, 32, 1000, norm=norm, residual=True)
+    for norm in ("none", "layer", "batch")
 )
 
 
@@ -75,10 +93,11 @@ PARTS = {
     "sgd": lambda: compare(STANDARD),
     "adam": lambda: compare([replace(workload, method="adam") for workload in STANDARD]),
     "others": lambda: compare(OTHERS, slow_peers=False),
+    "cures": lambda: compare(CURES, slow_peers=False),
     "scaling": scaling,
     "alone": alone,
 }
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["sgd", "adam", "others", "scaling"]:
+    for part in sys.argv[1:] or ["sgd", "adam", "others", "cures", "scaling"]:
         PARTS[part]()

@@ -20,15 +20,23 @@ class Workload:
     batch: int
     epochs: int
     method: str = "sgd"
+    norm: str = "none"
+    residual: bool = False
+    """From the second hidden layer on, each adds the one before. The start is then small."""
 
     @property
     def rate(self):
         return 0.03 if self.method == "sgd" else 0.001
 
     def experiment(self):
+        hidden = [
+            {"units": units, "activation": self.activation, "norm": self.norm}
+            | {"residual": int(self.residual and number > 0)}
+            for number, units in enumerate(self.hidden)
+        ]
         return Experiment(
             data={"source": {"name": "circle", "points": self.rows, "noise": 0.25}, "test": 0},
-            network={"hidden": [{"units": units, "activation": self.activation} for units in self.hidden]},
+            network={"hidden": hidden, "init": {"scale": 0.3 if self.residual else 1.0}},
             training={"steps": self.epochs},
             method={
                 "name": self.method,

@@ -70,6 +70,7 @@ class StepButtons(QWidget):
         )
         self.restore = Pill("Restore", "Take back your changes, and play this step again (Backspace)")
         self.count = Pill("", "Go to a step", "quiet")
+        self.count.setAccessibleName("Go to a step")
         self.count.setProperty("compact", True)
         self.count.clicked.connect(self._list_steps)
         layout = row(self, 4)
