@@ -31,8 +31,8 @@ ACTIONS, SEED = int(os.environ.get("MONKEY_ACTIONS", 250)), int(os.environ.get("
 BURST = int(os.environ.get("MONKEY_BURST", 4))
 """Actions, on average."""
 KEYS = (
-    "Space Space S R N I D E M P A O Esc Esc PgDown PgUp Backspace "
-    "Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+1 Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+T F Ctrl+= Ctrl+-"
+    "Space Space S R N I D E M P A O W Z Esc Esc Esc PgDown PgUp Backspace "
+    "Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+1 Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+T Ctrl+L F Ctrl+= Ctrl+-"
 )
 DIAGRAM_KEYS = "Left Right Up Down Del + - L Shift+L Return Esc Home"
 SCREENS = [(800, 600), (1024, 768), (1280, 720), (1920, 1080)]
