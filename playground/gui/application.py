@@ -24,6 +24,11 @@ from playground.lessons.files import is_lesson, load_lesson
 
 FIRST_EXAMPLE = "spirals"
 _HAS_FINDER = sys.platform == "darwin"
+SWITCH_INTERVAL = 0.001 if sys.platform == "win32" else 0.0005
+"""Seconds until the training thread gives the interpreter back to the window.
+
+Windows waits in whole milliseconds, so with less than one the waiting thread would spin.
+"""
 _FIRST_SIZE = QSize(1600, 900)
 
 
@@ -37,15 +42,16 @@ def application() -> QApplication:
     if sys.platform == "win32":  # Without a display, Qt finds the system's fonts only if it is told where.
         os.environ.setdefault("QT_QPA_FONTDIR", os.path.expandvars(r"%WINDIR%\Fonts"))
     guard_overrides()
-    app = QApplication.instance() or QApplication(["playground"])
+    # macOS sends each argument, even the script, as a file to open. Qt drops those that it was given.
+    words = [word for word in sys.orig_argv[1:] if _HAS_FINDER and not word.startswith("-")]
+    app = QApplication.instance() or QApplication(["playground", *words])
     assert isinstance(app, QApplication)
     app.setApplicationName(TITLE)
     app.setDesktopFileName("network-playground")
     app.setWindowIcon(QIcon(str(files("playground.resources") / "icons" / "playground.svg")))
     theme.apply(app)
     _collector()
-    # The training thread gives the interpreter back this quickly when the window needs it.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(SWITCH_INTERVAL)
     return app
 
 

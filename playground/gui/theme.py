@@ -246,6 +246,8 @@ class Theme(QObject):
             self._app.setFont(self.font())
             self._app.setPalette(self._palette())
             self._app.setStyleSheet(self._style_sheet())
+            # The first style sheet brings back the system's fonts for menus, tooltips and lists.
+            self._app.setFont(self.font())
         self.changed.emit()
 
     def _palette(self) -> QPalette:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
 from playground import Experiment
-from playground.gui.application import launch
+from playground.gui.application import SWITCH_INTERVAL, launch
 from playground.gui.overrides import guard_overrides
 from playground.gui.saving.preferences import Folders
 from playground.gui.session.worker import FLAT_OUT
@@ -14,7 +14,7 @@ from playground.gui.theme import theme
 from playground.gui.window import Window
 
 guard_overrides()
-sys.setswitchinterval(0.0005)  # As the program does, or other threads would crawl.
+sys.setswitchinterval(SWITCH_INTERVAL)  # As the program does, or other threads would crawl.
 
 COMPILING = 180_000
 

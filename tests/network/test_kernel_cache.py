@@ -51,6 +51,13 @@ def test_a_damaged_file_is_compiled_again_and_replaced(damage):
     assert [compiles(), compiles()] == [True, False]
 
 
+def test_a_sound_file_that_numba_cannot_load_is_reported(monkeypatch):
+    compiles()
+    monkeypatch.delattr("numba.core.compiler.CompileResult._rebuild")
+    with pytest.warns(UserWarning, match="'third' could not be loaded.*_rebuild"):
+        assert compiles()
+
+
 def test_a_folder_that_cannot_be_made_means_compiling_at_each_launch(root):
     root.write_bytes(b"a file, where a folder should be")
     assert not EntryPoint(third).awaits_cache

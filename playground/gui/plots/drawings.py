@@ -18,12 +18,20 @@ class Drawing:
     def __init__(self, item: QGraphicsItem, depth: float, repaint: Callable[[], None]) -> None:
         self.item, self._repaint = item, repaint
         self._placed_by: Axes | None = None
+        self._ratio = 1.0
         item.setZValue(depth)
 
-    def place(self, axes: Axes) -> None:
-        if axes != self._placed_by:
-            self._placed_by = axes
+    def place(self, axes: Axes, ratio: float) -> None:
+        """`ratio` is the screen's pixels to a logical one. It changes when the window goes to a projector."""
+        if axes != self._placed_by or ratio != self._ratio:
+            self._placed_by, self._ratio = axes, ratio
             self._place(axes)
+
+    def _on_screen(self, pen: QPen) -> QPen:
+        """pyqtgraph's items measure pens in the screen's pixels."""
+        scaled = QPen(pen)
+        scaled.setWidthF(pen.widthF() * self._ratio)
+        return scaled
 
     def _changed(self) -> None:
         self._placed_by = None
@@ -44,7 +52,7 @@ class Line(Drawing):
         self._changed()
 
     def _place(self, axes: Axes) -> None:
-        item, pen = self.item, self._pen
+        item, pen = self.item, self._on_screen(self._pen)
         assert isinstance(item, pg.PlotCurveItem)
         item.setVisible(len(self.xy) > 1)
         if len(self.xy) > 1:

@@ -117,10 +117,8 @@ class Plot(pg.GraphicsView):
     def pen(
         self, colour: QColor, width: float | None = None, style: Qt.PenStyle = Qt.PenStyle.SolidLine
     ) -> QPen:
-        """For pyqtgraph's items, which measure pens in device pixels."""
-        pen = QPen(
-            colour, (width * theme.scale if width else theme.curve_width) * self.devicePixelRatioF(), style
-        )
+        """For drawings, in logical pixels."""
+        pen = QPen(colour, width * theme.scale if width else theme.curve_width, style)
         pen.setCosmetic(True)
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
         return pen
@@ -204,7 +202,7 @@ class Plot(pg.GraphicsView):
     def place_drawings(self) -> None:
         """Before each paint, so that nothing is ever painted where other axes had put it."""
         for drawing in self._drawings:
-            drawing.place(self.axes)
+            drawing.place(self.axes, self.devicePixelRatioF())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self.place_drawings()

@@ -100,7 +100,7 @@ class Points(Drawing):
         styles: dict[str, list] = {
             "symbol": [theme.class_marker(look.marker) for look in looks],
             "size": [round(size * look.scale * 2) / 2 for look in looks],
-            "pen": [self._plot.pen(look.edge, look.edge_width) for look in looks],
+            "pen": [self._on_screen(self._plot.pen(look.edge, look.edge_width)) for look in looks],
             "brush": [QBrush(look.fill) for look in looks],
         }
         if places:

@@ -5,6 +5,7 @@ import os
 import pickle
 import sys
 import uuid
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -62,11 +63,17 @@ class _Cache(NullCache):
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
-        with suppress(Exception):  # A file that is missing or cannot be used is compiled anew.
+        try:
             checksum, _, code = self._path(signature, context.codegen()).read_bytes().partition(b"\n")
-            if checksum == _digest(code).encode():
-                return CompileResult._rebuild(context, *pickle.loads(code))
-        return None
+        except OSError:
+            return None
+        if checksum != _digest(code).encode():
+            return None
+        try:
+            return CompileResult._rebuild(context, *pickle.loads(code))
+        except Exception as error:  # The file is sound, so the fault is here, and slows every launch.
+            warnings.warn(f"The compiled kernel '{self._name}' could not be loaded: {error!r}", stacklevel=1)
+            return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if compiled.library.has_dynamic_globals:  # Addresses hold only in this process.
