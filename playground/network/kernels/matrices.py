@@ -25,33 +25,40 @@ def _strip(height: int, vectors: int) -> Any:
 
     @intrinsic
     def strip(_: Any, product: Any, row: Any, end: Any, column: Any) -> Any:
-        vector = VectorType(product[0].dtype, vectors * LANES)
+        dtype = product[0].dtype
+        # A tile that would spill out of the registers is done in two halves.
+        parts = 1 + (height * vectors * LANES * dtype.bitwidth // 8 > register_bytes() * 3 // 4)
+        vector = VectorType(dtype, vectors * LANES // parts)
 
         def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             left, row_step, inner_step, right, right_step, out, out_step, inner, add = cgutils.unpack_tuple(
                 builder, values[0]
             )
-            first, last, column = values[1:]
+            first, last, first_column = values[1:]
             kind, number = context.get_value_type(vector), first.type
 
             def at(base: Any, index: Any, step: Any) -> Any:
                 return builder.gep(base, [builder.mul(index, step)])
 
-            def columns(address: Any) -> Any:
+            def columns(address: Any, column: Any) -> Any:
                 return builder.bitcast(builder.gep(address, [column]), kind.as_pointer())
 
             sums = [cgutils.alloca_once(builder, kind) for _ in range(height)]
-            with cgutils.for_range_slice(builder, first, last, number(height)) as (top, _):
+            with (
+                cgutils.for_range(builder, number(parts)) as part,
+                cgutils.for_range_slice(builder, first, last, number(height)) as (top, _),
+            ):
+                column = builder.add(first_column, builder.mul(part.index, number(vector.lanes)))
                 rows = [builder.add(top, number(r)) for r in range(height)]
                 lefts = [at(left, r, row_step) for r in rows]
-                outs = [columns(at(out, r, out_step)) for r in rows]
+                outs = [columns(at(out, r, out_step), column) for r in rows]
                 for cell in sums:
                     builder.store(kind(None), cell)
                 with builder.if_then(add):
                     for cell, address in zip(sums, outs, strict=True):
                         builder.store(builder.load(address, align=4), cell)
                 with cgutils.for_range(builder, inner) as k:
-                    x = builder.load(columns(at(right, k.index, right_step)), align=4)
+                    x = builder.load(columns(at(right, k.index, right_step), column), align=4)
                     for cell, address in zip(sums, lefts, strict=True):
                         factor = builder.load(at(address, k.index, inner_step))
                         term = builder.fmul(
@@ -67,13 +74,8 @@ def _strip(height: int, vectors: int) -> Any:
     return strip
 
 
-_tall, _narrow, _double, _wide, _single_row = (
-    _strip(8, 1),
-    _strip(4, 1),
-    _strip(4, 2),
-    _strip(4, 4),
-    _strip(1, 4),
-)
+_narrow, _six_rows, _tall = _strip(4, 1), _strip(6, 1), _strip(8, 1)
+_double, _wide, _single_row = _strip(4, 2), _strip(4, 4), _strip(1, 4)
 
 
 @intrinsic
@@ -107,7 +109,11 @@ def multiply(
             column += 2 * LANES
         else:
             # Eight sums keep the processor busy where four would wait for each other.
-            tiled = (rows + 3) & -8 if _room(out) >= 8 else 0
-            _tall(product, 0, tiled, column)
+            if _room(out) >= 8:
+                tiled = (rows + 3) & -8
+                _tall(product, 0, tiled, column)
+            else:
+                tiled = (rows + 3) // 12 * 12
+                _six_rows(product, 0, tiled, column)
             _narrow(product, tiled, rows, column)
             column += LANES
