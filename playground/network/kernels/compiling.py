@@ -9,11 +9,13 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numba
 from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler, CompileResult
 from numba.core.serialize import dumps
 from numba.extending import register_jitable
 from platformdirs import user_cache_path
@@ -21,10 +23,36 @@ from platformdirs import user_cache_path
 # No reference counting and no checks for division by zero. No `fastmath`: it would hide divergence.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
-kernel = register_jitable(no_cpython_wrapper=True, **_OPTIONS)
+
+class _Part(JITCodeLibrary):
+    """Code that is only linked into an entry point, and optimised and made into machine code there.
+
+    numba would do both for each function, and again in each of its callers, which doubles the wait.
+    """
+
+    codegen = SimpleNamespace(set_env=lambda *_: None)
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        return 0
+
+
+class _PartCompiler(Compiler):
+    def __init__(self, typing: Any, target: Any, _: Any, *rest: Any) -> None:
+        super().__init__(typing, target, _Part(target.codegen(), "part"), *rest)
+
+
+_PART = {"no_cpython_wrapper": True, "pipeline_class": _PartCompiler, **_OPTIONS}
+
+kernel = register_jitable(**_PART)
 """Marks a function that other kernels call."""
 
-inlined = register_jitable(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
+inlined = register_jitable(forceinline=True, **_PART)
 """Marks a function that is compiled into its callers."""
 
 
