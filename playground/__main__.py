@@ -1,5 +1,10 @@
 import sys
 
-from playground.cli import main
+from playground.analysis.warming import FLAG, compile_part
 
-sys.exit(main())
+if sys.argv[1:2] == [FLAG]:
+    compile_part(sys.argv[2])
+else:
+    from playground.cli import main
+
+    sys.exit(main())

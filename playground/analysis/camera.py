@@ -119,14 +119,14 @@ class Camera:
                         shown, others=member_lines(each, seen, side, classes, framing.target, fit.threshold)
                     )
             maps = _unit_maps(run, plane, min(affordable_side(graph), 28 if moving else 64))
-        census, curves = self._take_census(run, moving), run.curves()
+        census, curves = self._take_census(run, moving), run.curves(moving)
         return Snapshot(
             setup=run.setup,
             state=state,
             fit=fit,
             parameters=run.parameters,
             stopped=run.stopped,
-            measures=run.measures(),
+            measures=run.measures(moving),
             curves=curves,
             ghost=run.ghost,
             marks=_marks(run),

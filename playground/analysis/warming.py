@@ -1,40 +1,59 @@
-"""Gets the kernels ready ahead of the first run."""
+"""Gets the kernels ready ahead of the first run. numba compiles one at a time, so other processes help."""
 
+import atexit
+import os
 import subprocess
 import sys
 
 from playground.experiment import Experiment
+
+FLAG = "--compile-kernels"
+"""Makes the program such a helper. It is not for users."""
 
 _SMALL = {"source": {"name": "xor", "points": 8}}
 _children: list[subprocess.Popen[bytes]] = []
 
 
 def warm_up() -> None:
-    """Import numba, then compile the kernels or load them from the cache."""
+    """Import numba, then compile the two kernels that every run needs, or load them from the cache."""
     from playground.analysis.camera import Camera
     from playground.analysis.snapshot import Framing
     from playground.network.kernels.descent import descend
+    from playground.network.kernels.sweep import sweep
     from playground.training.run import Run
 
-    # numba compiles one thing at a time, so another process puts one of the two kernels in the cache.
-    if descend.awaits_cache and not getattr(sys, "frozen", False):
-        quiet = subprocess.DEVNULL
-        _children.append(subprocess.Popen([sys.executable, "-P", "-m", __name__], stdout=quiet, stderr=quiet))
+    child = _start("descent") if descend.awaits_cache() else None
     run = Run(Experiment(data=_SMALL))
     Camera().take(run, Framing(), moving=True)
-    for child in _children:
+    if child:
         child.wait()
     run.advance(1)
+    if descend.awaits_cache(forms=2) or sweep.awaits_cache(forms=2):
+        _start("rest")
 
 
+def _start(part: str) -> subprocess.Popen[bytes]:
+    program = [sys.executable, *(() if getattr(sys, "frozen", False) else ("-P", "-m", "playground"))]
+    quiet = subprocess.DEVNULL
+    _children.append(subprocess.Popen([*program, FLAG, part], stdin=quiet, stdout=quiet, stderr=quiet))
+    return _children[-1]
+
+
+@atexit.register
 def abandon() -> None:
-    """End the other process, if it is still compiling."""
+    """End the other processes, if they are still compiling."""
     for child in _children:
         child.kill()
+        child.wait()
 
 
-if __name__ == "__main__":
+def compile_part(part: str) -> None:
+    """Put the usual descent in the cache, or the rest: that for batches of one, and the float32 sweep."""
     from playground.training.run import Run
 
-    started = Run(Experiment(data=_SMALL))
-    started.experiment.method.advance(started.objective, started.state.step, 1)
+    if part == "rest" and sys.platform != "win32":
+        os.nice(10)
+    run = Run(Experiment(data=_SMALL, method={"name": "sgd", "batch_size": 1 if part == "rest" else 8}))
+    run.experiment.method.advance(run.objective, run.state.step, 1)
+    if part == "rest":
+        run.setup.measure(run.parameters, quickly=True)

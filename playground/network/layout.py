@@ -1,8 +1,10 @@
 """Lays a graph out in memory for the kernels, and runs passes over it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -26,7 +28,6 @@ from playground.network.kernels.vectors import LANES
 
 _NO_UNITS = np.empty(0, np.int64)
 _NO_GRADIENTS = np.empty((0, 0))
-_NO_TRACES = np.empty((0, 0, 0, 0))
 
 
 def aligned(size: int, dtype: type) -> np.ndarray:
@@ -86,7 +87,7 @@ class Layout:
         self._blocks: list[tuple[int, ...]] = []
         self._links = np.empty(0, np.int64)
         self._lay_out()
-        self._spare: dict[type, list[Machine]] = {np.float32: [], np.float64: []}
+        self._spare: dict[tuple[type, bool], list[Machine]] = defaultdict(list)
 
     def _lay_out(self) -> None:
         graph, network, layers = self.graph, self.graph.network, self._layers
@@ -174,24 +175,29 @@ class Layout:
         plain._layers["penalised"] = False
         return plain
 
+    @cached_property
+    def suits_online(self) -> bool:
+        """Whether `kernels.online` can train it: it has only links and activations, and few outputs."""
+        extras = any(self._layers[name].any() for name in ("dropout", "penalised", "norm", "residual"))
+        return not (extras or len(self._links) or self.class_weights) and self.graph.outputs <= LANES
+
     @contextmanager
-    def machine(self, dtype: type) -> Iterator[Machine]:
-        """Borrow working memory."""
-        spare = self._spare[dtype]
+    def machine(self, dtype: type, keeps_sums: bool = False) -> Iterator[Machine]:
+        """Borrow working memory. Descent has no use for the sums, and the cache has more room without."""
+        spare = self._spare[dtype, keeps_sums]
         try:
             machine = spare.pop()
         except IndexError:
-            machine = self._new_machine(dtype)
+            machine = self._new_machine(dtype, keeps_sums)
         yield machine
         spare.append(machine)
 
-    def _new_machine(self, dtype: type) -> Machine:
+    def _new_machine(self, dtype: type, keeps_sums: bool) -> Machine:
         weights, gradient = (aligned(self.size, dtype) for _ in range(2))
         sums, outputs, slopes, errors, dropout_scale, d_activity = (
             aligned(self._state_size, dtype) for _ in range(6)
         )
-        if dtype is np.float32:
-            slopes = sums  # Only a trace reads the sums again, and the cache has that much more room.
+        slopes = slopes if keeps_sums else sums
         outputs[:PITCH] = -1
         outputs.reshape(-1, PITCH)[self._starts // PITCH + self.graph.sizes] = 1
         return Machine(
@@ -215,8 +221,9 @@ class Layout:
         quantities: int = 1,
         as_batches: bool = False,
         halt: Halt | None = None,
+        dtype: type = np.float64,
     ) -> Findings:
-        """Pass the rows through the network, in float64, once for each row of `members`.
+        """Pass the rows through the network, once for each row of `members`.
 
         With `as_batches`, batch normalisation takes its statistics from each 64 rows, as in training.
         """
@@ -228,13 +235,14 @@ class Layout:
             targets.shape[1] not in (0, self.graph.outputs)
         ):
             raise ValueError("The parameters or the rows do not fit this network.")
-        watched, traces = _NO_UNITS, _NO_TRACES
+        watched = _NO_UNITS
+        traces: np.ndarray = np.empty((0, 0, 0, 0), dtype)
         if units is not None:
             watched = np.array(self.unit_offsets[units])
-            traces = np.empty((len(members), quantities, len(watched), _round_up(len(inputs), LANES)))
+            traces = np.empty((len(members), quantities, len(watched), _round_up(len(inputs), LANES)), dtype)
         totals = np.zeros((len(members), SQUARES + self.graph.outputs))
         findings = Findings(totals, np.empty(members.shape) if gradients else _NO_GRADIENTS, watched, traces)
-        with self.machine(np.float64) as machine:
+        with self.machine(dtype, keeps_sums=True) as machine:
             statistics, flag = OWN if as_batches else RUNNING, (halt or Halt()).flag
             finished = sweep(machine, members, self.places, inputs, targets, statistics, findings, flag)
             if not np.isfinite(totals).all() or units is not None:

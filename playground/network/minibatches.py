@@ -1,17 +1,23 @@
 """Hands an objective to the descent kernel, and brings the weights back."""
 
 from dataclasses import dataclass
+from threading import Thread
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from playground.network.halting import Interrupted
-from playground.network.kernels.descent import RULES, Descent, descend
-from playground.network.kernels.machine import CHUNK
+from playground.network.cores import has_spare_core
+from playground.network.halting import Halt, Interrupted
+from playground.network.kernels.descent import RULES, Descent, Halves, descend
+from playground.network.kernels.machine import CHUNK, Machine
+from playground.network.kernels.sharing import BOARD_SIZE
 from playground.network.kernels.vectors import LANES
 from playground.network.layout import aligned
 from playground.network.objective import Objective
+
+_HALVED_WORK = 10**6
+"""Links times rows in a batch, from which half of it is worth handing to another core."""
 
 
 class Rule(NamedTuple):
@@ -56,6 +62,7 @@ class _Workspace:
         if objective.penalised:
             for laid_out, strength in zip(self.strengths, objective.strengths, strict=True):
                 laid_out[self.places] = strength[free]
+        self.second_gradient = aligned(layout.size, dtype)
         self.order = np.arange(len(self.inputs))
         self.in_order = self.order.copy()
 
@@ -106,10 +113,7 @@ def run_epochs(
             )  # fmt: skip
             order = space.order if descent.shuffles else space.in_order
             objective.descending = machine.weights
-            done = descend(
-                machine, descent, space.inputs, space.targets, order, rates[:epochs], seed, first_epoch,
-                objective.halt.flag,
-            )  # fmt: skip
+            done = _descend(objective, machine, descent, space, order, (rates[:epochs], seed, first_epoch))
             objective.descending = None
             if done < 0:
                 raise Interrupted
@@ -127,3 +131,33 @@ def run_epochs(
             dropped = drops & (machine.dropout_scale[layout.unit_offsets] == 0)
         memory = {name: array[space.places] for name, array in moments.items()} | {"powers": powers}
         return Progress(machine.weights[space.places].astype(np.float64), memory, epochs, dropped)
+
+
+def _descend(
+    objective: Objective, machine: Machine, descent: Descent, space: _Workspace, order: np.ndarray,
+    epochs: tuple[np.ndarray, int, int],
+) -> int:  # fmt: skip
+    """The way of computing a batch depends on the experiment alone, since it affects rounding."""
+    layout, graph, size, flag = objective.layout, objective.graph, descent.batch_size, objective.halt.flag
+    rows = (space.inputs, space.targets)
+    if size == 1 and layout.suits_online:
+        return int(descend(machine, descent, None, *rows, order, *epochs, flag))
+    # With dropout, the units that are shown as dropped would depend on which thread came last.
+    halved = size > CHUNK and size * len(graph.links.source) >= _HALVED_WORK and not graph.network.drops_out
+    halves = Halves(space.second_gradient[: layout.size * halved], np.zeros(BOARD_SIZE, np.int64), False)
+    if not (halved and has_spare_core()):
+        return int(descend(machine, descent, halves, *rows, order, *epochs, flag))
+    with layout.machine(machine.weights.dtype.type) as spare:
+        dismissal, own = (
+            Halt(),
+            (spare._replace(weights=machine.weights), descent, halves._replace(helps=True)),
+        )
+        helper = Thread(
+            target=descend, args=(*own, *rows, order.copy(), *epochs, dismissal.flag), daemon=True
+        )
+        helper.start()
+        try:
+            return int(descend(machine, descent, halves, *rows, order, *epochs, flag))
+        finally:
+            dismissal.set()
+            helper.join()

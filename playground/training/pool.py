@@ -1,12 +1,12 @@
 """Many independent fits on all cores. Each has its own seed, so the number of threads changes nothing."""
 
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import TypeVar
 
+from playground.network.cores import core_count, taking_cores
 from playground.network.halting import Halt
 
 Job = TypeVar("Job")
@@ -26,11 +26,12 @@ def as_they_finish(
         return work(job)
 
     threading.stack_size(_STACK_BYTES)
-    pool = ThreadPoolExecutor(os.cpu_count())
+    pool = ThreadPoolExecutor(core_count())
     try:
-        places = {pool.submit(attempt, job): place for place, job in enumerate(jobs)}
-        for future in as_completed(places):
-            yield places[future], future.result()
+        with taking_cores(core_count()):
+            places = {pool.submit(attempt, job): place for place, job in enumerate(jobs)}
+            for future in as_completed(places):
+                yield places[future], future.result()
     except KeyboardInterrupt:
         halt.set()
         raise
@@ -57,5 +58,5 @@ def on_all_cores(work: Callable[[Job], Outcome], jobs: Iterable[Job], halt: Halt
         except IndexError:
             return None
 
-    list(as_they_finish(take_jobs, range(min(len(waiting), os.cpu_count() or 1)), halt))
+    list(as_they_finish(take_jobs, range(min(len(waiting), core_count())), halt))
     return [outcomes[place] for place in sorted(outcomes)]

@@ -8,6 +8,7 @@ import numpy as np
 from playground.data.dataset import Dataset
 from playground.experiment import Experiment
 from playground.methods.method import Stop
+from playground.methods.minibatch import Minibatch
 from playground.network.halting import Halt
 from playground.network.objective import Objective
 from playground.training.change import Change
@@ -24,6 +25,7 @@ from playground.training.setup import Measures, Setup
 from playground.training.state import State
 
 _COSTLY_STEP = 10**7
+_LARGE_STEP = 10**8
 _CHECKPOINT_BYTES = 48_000_000
 
 
@@ -98,13 +100,18 @@ class Run:
     def work(self) -> int:
         return self.learner.work
 
-    def measures(self) -> Measures:
-        """Of `fit`."""
-        return self._measure(bool(self.stopped and self.experiment.training.early_stopping), self.halt)
+    def measures(self, passing: bool = False) -> Measures:
+        """Of `fit`. A large problem is measured in float32 at a step that it is only `passing`."""
+        return self._measure(bool(self.stopped and self.experiment.training.early_stopping), passing)
 
-    def curves(self) -> Curves:
+    def curves(self, passing: bool = False) -> Curves:
         """The history up to this very step; after a rewind, the steps ahead too."""
-        return self.history.curves(None if self.rewound else self._point(self.halt))
+        return self.history.curves(None if self.rewound else self._point(passing))
+
+    @property
+    def next_point(self) -> int:
+        """The step at which the history measures it again."""
+        return self._next_point
 
     @property
     def rewound(self) -> bool:
@@ -153,7 +160,7 @@ class Run:
     def rewind(self, number: int) -> None:
         """Go to any step of the run, edits made at that step included. Going on from there drops the rest."""
         if self._ahead is None:
-            self.history.add_tip(self._point(self.halt))
+            self.history.add_tip(self._point(False))
             self._ahead = self.state
         number = max(self.checkpoints[0].number, min(number, self._ahead.number))
         known = [*self.checkpoints, self._ahead]
@@ -193,32 +200,33 @@ class Run:
 
     def _start(self, problem: Problem) -> None:
         self.learner, self.ghost = _learner(problem, self.halt), None
-        self._measured: tuple[State, bool, Measures] | None = None
+        self._measured: tuple[State, bool, bool, Measures] | None = None
         self.log = []
         self.history, self.checkpoints = History(), [self.state]
         self._ahead = None
         self._next_point = 0
 
-    def _measure(self, final: bool, halt: Halt | None) -> Measures:
-        known = self._measured
-        if known is None or known[:2] != (self.state, final):
-            known = self._measured = (self.state, final, self.learner.measure(final, halt))
-        return known[2]
+    def _measure(self, final: bool, passing: bool) -> Measures:
+        large = self.work > _LARGE_STEP and isinstance(self.experiment.method, Minibatch)
+        known, asked = self._measured, (self.state, final, passing and large)
+        if known is None or known[:3] != asked:
+            known = self._measured = (*asked, self.learner.measure(final, self.halt, asked[2]))
+        return known[3]
 
-    def _point(self, halt: Halt | None) -> dict[str, float]:
+    def _point(self, passing: bool) -> dict[str, float]:
         state = self.state
         return {
             "step": state.number,
             "evaluations": state.evaluations,
             "seconds": state.seconds,
-            **self._measure(False, halt).columns(),
+            **self._measure(False, passing).columns(),
             **{f"reading.{key}": value for key, value in state.step.readings.items()},
         }
 
     def _record_if_due(self) -> None:
         if self.number < self._next_point:
             return
-        self.history.add_tip(self._point(self.halt))
+        self.history.add_tip(self._point(True))
         # Measuring costs about two epochs, so a large problem is measured more seldom.
         costly = self.work > _COSTLY_STEP or self.state.members
         detail = min(self.detail, 2 + self.detail / 16) if costly else self.detail

@@ -1,7 +1,7 @@
 """A problem made ready for the kernels: rows scaled, graph laid out. It measures any parameters."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,8 @@ from playground.network.layout import Layout, Trace
 from playground.network.objective import Objective, Strengths
 from playground.training.history import gradient_keys
 from playground.training.problem import Problem, chance_loss
+
+_FLOAT32_RANGE = 1e20
 
 
 class Sample(NamedTuple):
@@ -117,11 +119,24 @@ class Setup:
             sample.inputs
         )
 
-    def measure(self, parameters: np.ndarray, halt: Halt | None = None) -> Measures:
+    def measure(self, parameters: np.ndarray, halt: Halt | None = None, quickly: bool = False) -> Measures:
+        """`quickly` is in float32, to four digits or more, unless the numbers are beyond its range."""
+        if quickly:
+            found = self._measure(parameters, halt, np.float32)
+            sizes = np.array([*found.gradient_sizes, *found.loss.values()])
+            if ((sizes > 1 / _FLOAT32_RANGE) & (sizes < _FLOAT32_RANGE)).all():
+                return found
+        return self._measure(parameters, halt, np.float64)
+
+    def _measure(self, parameters: np.ndarray, halt: Halt | None, dtype: type) -> Measures:
         members, train, loss, error = parameters[None], self.samples["train"], {}, {}
-        found = self.plain_layout.sweep(members, *train, gradients=True, halt=halt)
+        sweep, plain = (
+            partial(layout.sweep, members, halt=halt, dtype=dtype)
+            for layout in (self.layout, self.plain_layout)
+        )
+        found = plain(*train, gradients=True)
         for role, sample in self.samples.items():
-            totals = (found if role == "train" else self.layout.sweep(members, *sample, halt=halt)).totals[0]
+            totals = (found if role == "train" else sweep(*sample)).totals[0]
             rows = len(sample.inputs)
             loss[role] = float(totals[UNWEIGHTED_LOSS]) / rows
             if self.problem.dataset.classes:
@@ -130,13 +145,11 @@ class Setup:
                 error[role] = float(np.sqrt((totals[SQUARES:] * self.scaling.target_spread**2).mean() / rows))
         objective = float(found.totals[0, LOSS])
         if self.plain_layout is not self.layout:
-            objective += float(self.layout.sweep(members, *train, halt=halt).totals[0, ACTIVITY])
+            objective += float(sweep(*train).totals[0, ACTIVITY])
         if self.problem.experiment.training.reduction == "mean":
             objective /= len(train.inputs)
         if self.batches is not train:
-            found = self.plain_layout.sweep(
-                members, *self.batches, gradients=True, as_batches=True, halt=halt
-            )
+            found = plain(*self.batches, gradients=True, as_batches=True)
         gradient = found.gradients[0] / len(train.inputs)
         with np.errstate(over="ignore", invalid="ignore"):
             objective += float(self.strengths.value(parameters)) if self._penalised else 0.0

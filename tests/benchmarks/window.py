@@ -1,14 +1,22 @@
 """How the real window performs. It needs a display of 1920×1080, such as Xvfb's.
 
-python -m tests.benchmarks.window [frames] [regions] [wall] [instant] [stalls] [launch] [memory]
+python -m tests.benchmarks.window [beside] [frames] [instant] [drag] [stalls] [launch] [closing]
+                                  [regions] [wall] [memory]
+
+With `beside`, each of the first six is run on release 0.1.0 too, which git supplies.
 """
 
+import io
+import math
 import os
 import resource
 import subprocess
 import sys
+import tarfile
 import tempfile
+import threading
 import time
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
@@ -16,13 +24,12 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from playground import load
 from playground.gui.application import application
 from playground.gui.rendering import settle
-from playground.gui.session.worker import FLAT_OUT
 from playground.gui.window import Window
 from playground.methods import AnyMethod
 from playground.settings import kinds
-from playground.studies import Wall
 from playground.training.run import Run
 
+RELEASE = "f3d3579"
 ENDLESS = load("spirals").edit("training.steps", 10**12)
 NETWORKS = {
     "default": ENDLESS,
@@ -37,17 +44,21 @@ NETWORKS = {
 }
 
 
+def boundary_of(window):
+    return (window.cards["boundary"] if hasattr(window, "cards") else window.train.boundary).plot
+
+
 class Watch(QObject):
     """Counts a plot's paints of new pictures, and the longest that the event loop was kept waiting."""
 
     def __init__(self, window, plot=None, shown="picture"):
         super().__init__()
-        self._plot, self._shown = plot or window.cards["boundary"].plot, shown
+        self._plot, self._shown = plot or boundary_of(window), shown
         self.window, self.paints, self.stall, self._picture = window, [], 0.0, None
         self._last = time.perf_counter()
-        self._timer = QTimer(self, interval=4, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self._tick)
-        self._timer.start()
+        self.timer = QTimer(self, interval=4, timerType=Qt.TimerType.PreciseTimer)
+        self.timer.timeout.connect(self._tick)
+        self.timer.start()
         self._plot.viewport().installEventFilter(self)
 
     def _tick(self):
@@ -57,7 +68,9 @@ class Watch(QObject):
     def eventFilter(self, watched, event):
         if event.type() == QEvent.Type.Paint and getattr(self._plot, self._shown) is not self._picture:
             self._picture = getattr(self._plot, self._shown)
-            QTimer.singleShot(0, self, lambda: self.paints.append(time.perf_counter()))  # Once it is painted.
+            number = self.window.player.snapshot.number
+            # Once it is painted.
+            QTimer.singleShot(0, self, lambda: self.paints.append((time.perf_counter(), number)))
         return False
 
 
@@ -72,25 +85,33 @@ def opened(experiment):
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     window.setGeometry(0, 0, 1920, 1080)
     window.show()
-    window.player.set_pace(FLAT_OUT)
+    window.player.set_pace(math.inf)
     settle(window)
     wait(0.5)  # For the window manager to place it, and the first paints.
     return window
 
 
+def bare_speed(experiment, seconds):
+    """Epochs a second with nothing but training, on one core."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    run, started = Run(experiment, detail=0), time.perf_counter()
+    while time.perf_counter() - started < seconds:
+        run.advance(1 + run.number // 10)
+    os.sched_setaffinity(0, cores)
+    return run.number / (time.perf_counter() - started)
+
+
 def frames(seconds=6):
     for name, experiment in NETWORKS.items():
         Run(experiment).advance(1)
-        run, started = Run(experiment, detail=0), time.perf_counter()  # Nothing but training.
-        while time.perf_counter() - started < seconds / 2:
-            run.advance(1 + run.number // 10)
-        alone = run.number / (time.perf_counter() - started)
+        alone = bare_speed(experiment, seconds / 2)
         window = opened(experiment)
         window.player.play()
         wait(1.5)
-        watch, first = Watch(window), window.player.snapshot.number
+        watch, first = Watch(window), window.player._worker.current.number
         wait(seconds)
-        speed = (window.player.snapshot.number - first) / seconds
+        speed = (window.player._worker.current.number - first) / seconds
         print(
             f"{name}: {len(watch.paints) / seconds:.0f} frames a second, longest stall "
             f"{1000 * watch.stall:.0f} ms, "
@@ -118,6 +139,8 @@ def regions(seconds=6):
 
 
 def wall(seconds=6):
+    from playground.studies import Wall
+
     window = opened(ENDLESS)
     window.view.edit_all({"workspace": "compare", "compare.page": "wall", "compare.wall": Wall(size=100)})
     compare = window.cards["compare"]
@@ -136,20 +159,60 @@ def wall(seconds=6):
     window.close()
 
 
-def instant():
-    window = opened(load("spirals").edit("training.steps", 2000))
+def instantly(epochs):
+    window = opened(load("spirals").edit_all({"training.steps": epochs, "training.penalty.l2": 1e-7}))
     window.player.set_instant(True)
     settle(window)
-    watch, delays = Watch(window), []
+    return window
+
+
+def instant():
+    window = instantly(2000)
+    bare, watch, delays = 2000 / bare_speed(window.document.experiment, 1), Watch(window), []
+    watch.timer.stop()
     for decay in np.geomspace(1e-6, 1e-2, 21).tolist():
         started, watch.paints = time.perf_counter(), []
         window.document.edit("training.penalty.l2", decay)
-        settle(window)
-        wait(0.1)
+        wait(0.6)
         assert window.player.snapshot.number == 2000
-        delays.append(1000 * (watch.paints[0] - started))
-    print(f"instant mode, change to painted: median {np.median(delays):.0f} ms, worst {max(delays):.0f} ms")
+        delays.append(1000 * (next(at for at, number in watch.paints if number == 2000) - started))
+    print(
+        f"instant mode, change to painted: median {np.median(delays):.0f} ms, worst {max(delays):.0f} ms, "
+        f"bare training {1000 * bare:.0f} ms"
+    )
     window.close()
+
+
+def drag(seconds=4):
+    """A mouse reports 125 positions a second."""
+    window, decays = instantly(500), iter(np.geomspace(1e-6, 1e-2, 10_000).tolist())
+    watch, mouse = Watch(window), QTimer(window, interval=8, timerType=Qt.TimerType.PreciseTimer)
+    mouse.timeout.connect(lambda: window.document.edit("training.penalty.l2", next(decays)))
+    mouse.start()
+    wait(seconds)
+    mouse.stop()
+    print(
+        f"dragging: {sum(number == 500 for _, number in watch.paints) / seconds:.0f} trained results a second"
+    )
+    window.close()
+
+
+def closing():
+    """Each wait finds other models at work."""
+    for seconds in (2, 5, 9):
+        window = opened(load("spirals").edit("data.source.points", 350_000))
+        if hasattr(window, "cards"):
+            window.view.edit_all({"workspace": "compare", "compare.page": "baselines"})
+        else:
+            from playground.training.studies import Baselines
+
+            window.stage.switch("compare")
+            window.stage.workspace("compare").show_study(Baselines())
+        wait(seconds)
+        assert not window.player.playing and threading.active_count() > 2
+        started = time.perf_counter()
+        window.close()
+        print(f"closing after {seconds} s of Baselines: {time.perf_counter() - started:.2f} s", flush=True)
 
 
 def stalls():
@@ -174,30 +237,40 @@ def stalls():
 
 LAUNCHED = """
 import os, sys, time
-from playground.gui.application import application
-from playground import load
-from playground.gui.window import Window
-app = application()
-window = Window(load("spirals"))
-window.show()
-window.player.play()
-app.processEvents()
-print(f"window after {time.time() - float(sys.argv[1]):.1f} s, ", end="")
-def shown(snapshot):
-    if snapshot.number:
-        print(f"first trained frame after {time.time() - float(sys.argv[1]):.1f} s", flush=True)
-        os._exit(0)
-window.player.shown.connect(shown)
-app.exec()
+from PySide6.QtWidgets import QApplication
+
+def run(app):
+    window = next(each for each in app.topLevelWidgets() if hasattr(each, "player"))
+    while not window.windowHandle().isExposed():
+        app.processEvents()
+    app.processEvents()
+    print(f"window after {time.time() - started:.2f} s, ", end="")
+    def shown(snapshot):
+        if snapshot.number:
+            app.processEvents()
+            print(f"first trained frame after {time.time() - started:.2f} s", flush=True)
+            app.exit()
+    window.player.shown.connect(shown)
+    window.player.play()
+    loop()
+    window.player.shown.disconnect(shown)
+    time.sleep(linger)
+    window.close()
+    return 0
+
+started, linger, loop, QApplication.exec = *map(float, sys.argv[1:]), QApplication.exec, run
+from playground.cli import main
+main(["spirals"])
 """
 
 
 def launch():
-    with tempfile.TemporaryDirectory() as cache:
-        for name in ("very first launch", "second launch", "third launch"):
+    with tempfile.TemporaryDirectory() as home:
+        folders = ("PLAYGROUND_CACHE", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME")
+        for name, linger in (("very first launch", 20), *(("later launch", 0),) * 3):
             print(f"{name}: ", end="", flush=True)
-            command = [sys.executable, "-c", LAUNCHED, str(time.time())]
-            subprocess.run(command, env=os.environ | {"PLAYGROUND_CACHE": cache}, check=True)
+            command = [sys.executable, "-c", LAUNCHED, str(time.time()), str(linger)]
+            subprocess.run(command, env=os.environ | dict.fromkeys(folders, home), check=True)
 
 
 def memory():
@@ -212,7 +285,25 @@ def memory():
     window.close()
 
 
+def beside_release(parts):
+    """Each part in a process of its own, on the release and then on this checkout."""
+    archive = subprocess.run(["git", "archive", RELEASE], capture_output=True, check=True).stdout
+    with tempfile.TemporaryDirectory() as release, tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(release, filter="data")
+        Path(release, "resources").rename(Path(release, "playground", "resources"))
+        for part in parts:
+            for name, folder in (("0.1.0", release), ("now", str(Path(__file__).parents[2]))):
+                print(f"— {part}, {name}", flush=True)
+                command = [sys.executable, "-P", __file__, part]
+                subprocess.run(command, cwd=folder, env=os.environ | {"PYTHONPATH": folder}, check=True)
+
+
+PARTS = {job.__name__: job for job in (frames, instant, drag, stalls, launch, closing, regions, wall, memory)}
+
 if __name__ == "__main__":
-    app = application()
-    for part in sys.argv[1:] or ["frames", "regions", "wall", "instant", "stalls", "launch"]:
-        {job.__name__: job for job in (frames, regions, wall, instant, stalls, launch, memory)}[part]()
+    if sys.argv[1:2] == ["beside"]:
+        beside_release(sys.argv[2:] or [*PARTS][:6])
+    else:
+        app = application()
+        for part in sys.argv[1:] or [*PARTS][:-1]:
+            PARTS[part]()

@@ -29,9 +29,9 @@ def compiles(dtype=np.float64):
 
 
 def test_each_precision_is_compiled_once():
-    assert EntryPoint(third).awaits_cache
+    assert EntryPoint(third).awaits_cache()
     assert [compiles(dtype) for dtype in (np.float32, np.float64) * 2] == [True, True, False, False]
-    assert not EntryPoint(third).awaits_cache
+    assert not EntryPoint(third).awaits_cache()
 
 
 DAMAGES = {
@@ -60,7 +60,7 @@ def test_a_sound_file_that_numba_cannot_load_is_reported(monkeypatch):
 
 def test_a_folder_that_cannot_be_made_means_compiling_at_each_launch(root):
     root.write_bytes(b"a file, where a folder should be")
-    assert not EntryPoint(third).awaits_cache
+    assert not EntryPoint(third).awaits_cache()
     assert [compiles(), compiles()] == [True, True]
 
 
@@ -76,7 +76,7 @@ def test_a_full_disk_leaves_no_draft(monkeypatch):
 
 def test_a_folder_that_is_deleted_after_the_launch_is_made_again(root):
     entry = EntryPoint(third)
-    assert entry.awaits_cache
+    assert entry.awaits_cache()
     shutil.rmtree(root)
     assert entry(np.array([1.0, 2.0])) == 0.5
     assert not compiles()

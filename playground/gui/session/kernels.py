@@ -4,6 +4,7 @@ import logging
 from threading import Event, Thread
 
 from playground.analysis.warming import warm_up
+from playground.network.kernels import is_compiling
 
 _log = logging.getLogger(__name__)
 
@@ -19,6 +20,10 @@ class Kernels:
         if cls._thread is None:
             cls._thread = Thread(target=cls._warm_up, name="compile", daemon=True)
             cls._thread.start()
+
+    @classmethod
+    def is_busy(cls) -> bool:
+        return not cls.ready.is_set() or is_compiling.is_set()
 
     @classmethod
     def _warm_up(cls) -> None:

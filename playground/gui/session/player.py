@@ -43,7 +43,7 @@ class Player(QObject):
         self.version = Version()
         """Of the run in `snapshot`."""
         self.playing = False
-        self.compiling = not Kernels.ready.is_set()
+        self.compiling = Kernels.is_busy()
         self._commands, self._commands_shown, self._pictured_at, self._shown_at = 0, 0, 0.0, 0.0
         self._worker = Worker()
         self._worker.failed.connect(self.failed)
@@ -171,7 +171,7 @@ class Player(QObject):
 
     def _collect(self) -> None:
         worker = self._worker
-        state = (self.playing if worker.has_jobs else worker.playing, not Kernels.ready.is_set())
+        state = (self.playing if worker.has_jobs else worker.playing, Kernels.is_busy())
         if state != (self.playing, self.compiling):
             self.playing, self.compiling = state
             self.changed.emit()

@@ -19,15 +19,19 @@ from playground.network.kernels.vectors import (
     pointer,
     store,
     total,
-    transpose,
+    transposer,
     where,
 )
 
+_transpose_eight = transposer(8)
+
 
 @inlined
-def backward(machine: Machine, count: int, dropping: bool, statistics: int, add: bool) -> None:
-    """After `forward`, put the gradient of the chunk's summed loss in `machine.gradient`, or `add` it."""
-    weights, gradient = pointer(machine.weights, 0), pointer(machine.gradient, 0)
+def backward(
+    machine: Machine, gradient: Memory, count: int, dropping: bool, statistics: int, add: bool
+) -> None:
+    """After `forward`, put the gradient of the chunk's summed loss in `gradient`, or `add` it."""
+    weights = pointer(machine.weights, 0)
     outputs, errors, errors_transposed = (
         pointer(machine.outputs, 0),
         pointer(machine.errors, 0),
@@ -158,14 +162,13 @@ def _transpose(errors: Memory, errors_transposed: Memory, stride: int, units: in
     while unit < units:
         lane = 0
         while lane < count:
-            transpose(
+            source, target = (
                 pointer(errors, unit * PITCH + lane),
-                PITCH,
                 pointer(errors_transposed, lane * stride + unit),
-                stride,
             )
-            lane += LANES
-        unit += LANES
+            _transpose_eight(source, PITCH, target, stride)
+            lane += 4
+        unit += 8
 
 
 @inlined

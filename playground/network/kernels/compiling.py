@@ -20,6 +20,8 @@ from numba.core.serialize import dumps
 from numba.extending import register_jitable
 from platformdirs import user_cache_path
 
+from playground.network.kernels import is_compiling
+
 # No reference counting and no checks for division by zero. No `fastmath`: it would hide divergence.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
@@ -78,10 +80,13 @@ class _Cache(NullCache):
     def __init__(self, name: str) -> None:
         self._name, self._folder = name, cache_folder()
 
-    def is_waiting(self) -> bool:
+    def is_waiting(self, forms: int) -> bool:
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
-            return os.access(self._folder, os.W_OK) and not any(self._folder.glob(f"{self._name}-*.kernel"))
+            return (
+                os.access(self._folder, os.W_OK)
+                and len([*self._folder.glob(f"{self._name}-*.kernel")]) < forms
+            )
         except OSError:
             return False
 
@@ -91,6 +96,11 @@ class _Cache(NullCache):
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
+        if (compiled := self._load(signature, context)) is None:
+            is_compiling.set()
+        return compiled
+
+    def _load(self, signature: Any, context: Any) -> Any:
         try:
             checksum, _, code = self._path(signature, context.codegen()).read_bytes().partition(b"\n")
         except OSError:
@@ -104,6 +114,7 @@ class _Cache(NullCache):
             return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
+        is_compiling.clear()
         if compiled.library.has_dynamic_globals:  # Addresses hold only in this process.
             return
         code, draft = dumps(compiled._reduce()), self._folder / f"{uuid.uuid4().hex}.draft"
@@ -117,16 +128,15 @@ class _Cache(NullCache):
 
 
 class EntryPoint:
-    """A kernel that Python calls. It releases the GIL and is compiled once for each precision."""
+    """A kernel that Python calls. It releases the GIL and is compiled once for each kind of arguments."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
         self._cache = self.dispatcher._cache = _Cache(function.__name__)
 
-    @property
-    def awaits_cache(self) -> bool:
-        """Whether there is a cache, and it does not hold this kernel yet."""
-        return self._cache.is_waiting()
+    def awaits_cache(self, forms: int = 1) -> bool:
+        """Whether there is a cache, and it does not yet hold this kernel for so many kinds of arguments."""
+        return self._cache.is_waiting(forms)
 
     def __call__(self, *arguments: Any) -> Any:
         return self.dispatcher(*arguments)

@@ -8,11 +8,14 @@ import numpy as np
 from playground.network.kernels.backward import backward
 from playground.network.kernels.chance import mix, shuffle
 from playground.network.kernels.compiling import EntryPoint, inlined
-from playground.network.kernels.forward import forward, take_row
+from playground.network.kernels.forward import forward, take_rows
 from playground.network.kernels.machine import CHUNK, UPDATING, Machine
+from playground.network.kernels.online import backward_one, forward_one
 from playground.network.kernels.penalties import penalty, sign
+from playground.network.kernels.sharing import FINISHED, OPENED, post, takes_second_half
 from playground.network.kernels.vectors import (
     FLUSH_DENORMALS,
+    LANES,
     Vector,
     copysign,
     fill,
@@ -67,41 +70,47 @@ class Descent(NamedTuple):
     elimination: np.ndarray
 
 
+class Halves(NamedTuple):
+    """For batches that are computed in two halves: see `sharing`."""
+
+    gradient: np.ndarray
+    """The second half's. It is empty if batches are computed whole."""
+    board: np.ndarray
+    helps: bool
+    """Whether this thread is the helper."""
+
+
 @EntryPoint
 def descend(
-    machine: Machine, descent: Descent, inputs: np.ndarray, targets: np.ndarray, order: np.ndarray,
-    rates: np.ndarray, seed: int, first_epoch: int, halt: np.ndarray,
+    machine: Machine, descent: Descent, halves: Halves | None, inputs: np.ndarray, targets: np.ndarray,
+    order: np.ndarray, rates: np.ndarray, seed: int, first_epoch: int, halt: np.ndarray,
 ) -> int:  # fmt: skip
-    """Run an epoch at each of `rates`. Return how many ended with finite weights, or −1 if halted."""
+    """Run an epoch at each of `rates`. Return how many ended with finite weights, or −1 if halted.
+
+    Without `halves` it is compiled apart, for batches of one: see `online`.
+    """
     mode = swap_float_mode(FLUSH_DENORMALS)
-    rows, features, outputs = len(order), inputs.shape[1], targets.shape[1]
-    first_layer, chunk_targets = (
-        pointer(machine.outputs, machine.layers[0].start),
-        pointer(machine.targets, 0),
-    )
-    done = 0
+    rows, done, batch = len(order), 0, 0
     while done < len(rates):
         key = mix(np.uint64(seed), first_epoch + done)
         if descent.shuffles:
             shuffle(order, mix(key, rows))
-        row = 0
+        row, leads = 0, True
         while row + descent.least_batch <= rows:
-            size = min(descent.batch_size, rows - row)
-            end = row + size
-            while row < end:
-                count = min(CHUNK, end - row)
-                for observation in range(count):
-                    chosen = order[row + observation]
-                    take_row(pointer(inputs, chosen * features), features, first_layer, observation)
-                    take_row(pointer(targets, chosen * outputs), outputs, chunk_targets, observation)
-                forward(machine, count, mix(key, row) | np.uint64(1), UPDATING)
-                backward(machine, count, True, UPDATING, row > end - size)
-                row += count
-                if is_raised(halt):
-                    swap_float_mode(mode)
-                    return -1
-            _update(machine, descent, descent.rows_counted / size, rates[done])
-        if not _all_finite(machine.weights, descent.live):
+            size, batch = min(descent.batch_size, rows - row), batch + 1
+            if halves is None:
+                forward_one(machine, pointer(inputs, order[row] * inputs.shape[1]))
+                backward_one(machine, pointer(targets, order[row] * targets.shape[1]))
+            else:
+                _sum_batch(machine, halves, batch, inputs, targets, order, row, row + size, key, halt)
+                leads = not halves.helps
+            if is_raised(halt):
+                swap_float_mode(mode)
+                return -1
+            if leads:
+                _update(machine, descent, descent.rows_counted / size, rates[done])
+            row += size
+        if leads and not _all_finite(machine.weights, descent.live):
             break
         done += 1
     swap_float_mode(mode)
@@ -109,9 +118,45 @@ def descend(
 
 
 @inlined
+def _sum_batch(
+    machine: Machine, halves: Halves, batch: int, inputs: np.ndarray, targets: np.ndarray,
+    order: np.ndarray, first: int, end: int, key: np.uint64, halt: np.ndarray,
+) -> None:  # fmt: skip
+    """Put the gradient of the batch's summed loss in `machine.gradient`, a chunk at a time."""
+    board, gradient, middle = pointer(halves.board, 0), pointer(machine.gradient, 0), end
+    if len(halves.gradient) and end - first > CHUNK:
+        middle = first + (end - first + CHUNK) // (2 * CHUNK) * CHUNK
+        if not halves.helps:
+            post(board, OPENED, batch)
+    row, first_layer = middle if halves.helps else first, pointer(machine.outputs, machine.layers[0].start)
+    while row < end and not is_raised(halt):
+        if row == middle:
+            if not takes_second_half(board, batch, halves.helps, pointer(halt, 0)):
+                break
+            first, gradient = middle, pointer(halves.gradient, 0)
+        count, chosen = min(CHUNK, end - row), pointer(order, row)
+        take_rows(pointer(inputs, 0), inputs.shape[1], chosen, count, first_layer)
+        take_rows(pointer(targets, 0), targets.shape[1], chosen, count, pointer(machine.targets, 0))
+        forward(machine, count, mix(key, row) | np.uint64(1), UPDATING)
+        backward(machine, gradient, count, True, UPDATING, row > first)
+        row += count
+    if middle < end and halves.helps:
+        post(board, FINISHED, batch)
+    elif middle < end:
+        for at in range(0, len(halves.gradient), LANES):
+            store(machine.gradient, at, load(machine.gradient, at) + load(halves.gradient, at))
+
+
+@inlined
 def _update(machine: Machine, descent: Descent, share: float, rate: float) -> None:
     """Move the weights by the batch's gradient, which is `share` times its sum."""
     weights, rule, unbias = machine.weights, descent.rule, 1.0
+    if rule == SGD and not (descent.mean_decay or descent.penalised or descent.clip):
+        # The loop below gives the same, but its choices take longer than this sum.
+        for at in descent.live:
+            g = where(load(descent.movable, at) > 0.0, load(machine.gradient, at) * share, 0.0)
+            store(weights, at, load(weights, at) - rate * g)
+        return
     shrinkage = rate * descent.weight_decay
     clipping = _clipping(machine, descent, share) if descent.clip > 0 else 1.0
     if rule == ADAM:

@@ -27,10 +27,15 @@ from playground.network.kernels.vectors import (
 
 
 @inlined
-def take_row(source: Memory, width: int, target: Memory, observation: int) -> None:
-    """Put one observation's values into its column of the chunk."""
-    for column in range(width):
-        target[column * PITCH + observation] = source[column]
+def take_rows(source: Memory, width: int, rows: Memory, count: int, target: Memory) -> None:
+    """Put the values of `count` rows of a table into the chunk's columns."""
+    column = 0
+    while column < width:
+        observation = 0
+        while observation < count:
+            target[column * PITCH + observation] = source[rows[observation] * width + column]
+            observation += 1
+        column += 1
 
 
 @kernel

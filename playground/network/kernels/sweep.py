@@ -8,7 +8,7 @@ from playground.network.kernels.activations import SOFTMAX, TANH
 from playground.network.kernels.backward import backward
 from playground.network.kernels.compiling import EntryPoint, inlined, kernel
 from playground.network.kernels.elementary import exponential, log1p
-from playground.network.kernels.forward import forward, take_row
+from playground.network.kernels.forward import forward, take_rows
 from playground.network.kernels.machine import CHUNK, CROSS_ENTROPY, PITCH, SQUARED, Machine
 from playground.network.kernels.vectors import (
     FLUSH_DENORMALS,
@@ -28,6 +28,8 @@ from playground.network.kernels.vectors import (
 
 LOSS, UNWEIGHTED_LOSS, ACTIVITY, MISTAKES, SQUARES = range(5)
 """The columns of `Findings.totals`. From SQUARES on, there is one for each output."""
+
+_IN_ORDER = np.arange(CHUNK)
 
 
 class Findings(NamedTuple):
@@ -61,9 +63,8 @@ def sweep(
         totals = pointer(findings.totals, member * findings.totals.shape[1])
         for row in range(0, rows, CHUNK):
             count = min(CHUNK, rows - row)
-            for observation in range(count):
-                take_row(pointer(inputs, (row + observation) * features), features, first_layer, observation)
-                take_row(pointer(targets, (row + observation) * outputs), outputs, chunk_targets, observation)
+            take_rows(pointer(inputs, row * features), features, _IN_ORDER, count, first_layer)
+            take_rows(pointer(targets, row * outputs), outputs, _IN_ORDER, count, chunk_targets)
             totals[ACTIVITY] += forward(machine, count, np.uint64(0), statistics)
             if outputs:
                 sums, values = pointer(machine.sums, last.start), pointer(machine.outputs, last.start)
@@ -80,7 +81,7 @@ def sweep(
                     totals,
                 )
             if findings.gradients.size:
-                backward(machine, count, False, statistics, row > 0)
+                backward(machine, pointer(machine.gradient, 0), count, False, statistics, row > 0)
             _trace(machine, findings, member, row, count)
             if is_raised(halt):
                 swap_float_mode(mode)

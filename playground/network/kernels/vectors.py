@@ -225,26 +225,39 @@ def is_raised(_: Any, flag: Any) -> Any:
     return types.boolean(flag), emit
 
 
-@intrinsic
-def transpose(_: Any, source: Any, source_step: Any, target: Any, target_step: Any) -> Any:
-    """Copy a square of 16 vectors, turning rows into columns. Four perfect shuffles do that."""
-    half = LANES // 2
-    zips = [[side * LANES + start + i for i in range(half) for side in (0, 1)] for start in (0, half)]
+def transposer(rows: int) -> Any:
+    """`transpose(source, source_step, target, target_step)`, which turns `rows` rows of 4 into 4 rows."""
+    # Shuffles are cheap only within groups of four lanes. So loads bring each number to its group.
+    pairs, halves = [0, rows, 1, rows + 1], [0, 1, rows, rows + 1]
 
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        kind = context.get_value_type(VectorType(source.dtype)).as_pointer()
+    def zipped(builder: Any, left: Any, right: Any, pattern: list[int]) -> list[Any]:
+        lanes = [group + lane for group in range(0, rows, 4) for lane in pattern]
+        return [_shuffle(builder, left, right, [lane + shift for lane in lanes]) for shift in (0, 2)]
 
-        def row(base: Any, step: Any, number: int) -> Any:
-            return builder.bitcast(builder.gep(base, [builder.mul(step, step.type(number))]), kind)
+    @intrinsic
+    def transpose(_: Any, source: Any, source_step: Any, target: Any, target_step: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            def row(base: Any, step: Any, number: int, lanes: int) -> Any:
+                kind = context.get_value_type(VectorType(source.dtype, lanes)).as_pointer()
+                return builder.bitcast(builder.gep(base, [builder.mul(step, step.type(number))]), kind)
 
-        rows = [builder.load(row(values[0], values[1], i), align=4) for i in range(LANES)]
-        for _ in range(4):
-            rows = [_shuffle(builder, rows[i], rows[i + half], lanes) for i in range(half) for lanes in zips]
-        for i, value in enumerate(rows):
-            builder.store(value, row(values[2], values[3], i), align=4)
-        return context.get_dummy_value()
+            def joined(numbers: range) -> Any:
+                if len(numbers) == 1:
+                    return builder.load(row(values[0], values[1], numbers[0], 4), align=4)
+                half = len(numbers) // 2
+                return _shuffle(builder, joined(numbers[:half]), joined(numbers[half:]), range(8 * half))
 
-    return types.none(source, types.intp, target, types.intp), emit
+            a, b, c, d = (joined(range(first, rows, 4)) for first in range(4))
+            sides = zip(zipped(builder, a, b, pairs), zipped(builder, c, d, pairs), strict=True)
+            for number, value in enumerate(
+                each for side in sides for each in zipped(builder, side[0], side[1], halves)
+            ):
+                builder.store(value, row(values[2], values[3], number, rows), align=4)
+            return context.get_dummy_value()
+
+        return types.none(source, types.intp, target, types.intp), emit
+
+    return transpose
 
 
 # What the elementary functions are made of.

@@ -94,7 +94,7 @@ class Booster(SingleLearner):
         state = self.state
         return self._fit_of(state, state.best.number if final and state.best and state.why_stopped else None)
 
-    def measure(self, final: bool, halt: Halt | None) -> Measures:
+    def measure(self, final: bool, halt: Halt | None, quickly: bool = False) -> Measures:
         """The gradient is that of the whole sum's loss, by the shown member's parameters."""
         fit, shown, (inputs, targets) = self.fit(final), self.parameters[None], self.setup.samples["train"]
         # The squared loss has the slope 2(h − y), so these targets hand the sum's slopes to the member.

@@ -57,7 +57,7 @@ class Committee:
         members = np.array([state.result if final or state.stopped else state.parameters for state in states])
         return NetworkFit(self.problem, self.setup.layout, self.setup.scaling, members)
 
-    def measure(self, final: bool, halt: Halt | None) -> Measures:
+    def measure(self, final: bool, halt: Halt | None, quickly: bool = False) -> Measures:
         fit = self.fit(final)
         measures = judge(fit, self.setup, self.shown.measure(final, halt), halt)
         if not self.state.experiment.ensemble.resamples:

@@ -32,8 +32,8 @@ class Learner(Protocol):
     def fit(self, final: bool = True) -> NetworkFit:
         """What predicts. `final` heeds early stopping."""
 
-    def measure(self, final: bool, halt: Halt | None) -> Measures:
-        """The losses and errors are those of `fit`."""
+    def measure(self, final: bool, halt: Halt | None, quickly: bool = False) -> Measures:
+        """The losses and errors are those of `fit`. `quickly` allows float32."""
 
     def take(self, count: int) -> None:
         """At least one step and at most `count`. When halted it raises `Interrupted`, at a whole step."""

@@ -62,9 +62,9 @@ class SingleLearner:
             members = self.objective.complete(state.step.draws)
         return NetworkFit(self.problem, setup.layout, setup.scaling, members)
 
-    def measure(self, final: bool, halt: Halt | None) -> Measures:
+    def measure(self, final: bool, halt: Halt | None, quickly: bool = False) -> Measures:
         """The losses and errors are those of `fit`."""
-        measures = self.setup.measure(self.state.result if final else self.state.parameters, halt)
+        measures = self.setup.measure(self.state.result if final else self.state.parameters, halt, quickly)
         return measures if self.state.step.draws is None else judge(self.fit(), self.setup, measures, halt)
 
     def restore(self, state: State, problem: Problem) -> None:
