@@ -1,6 +1,7 @@
 """The `playground` command. Results go to standard output, and everything else to standard error."""
 
 import argparse
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -53,6 +54,7 @@ def _window_parser(commands: Commands) -> Parser:
 
 def _open_window(options: argparse.Namespace) -> int:
     check_display()
+    gc.disable()  # The window collects for itself, and there is nothing to find while it is imported.
     from playground.gui.application import open_window
 
     return open_window(options.file, options.play, options.present, options.temporary)

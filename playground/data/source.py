@@ -3,10 +3,11 @@
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import ClassVar, NamedTuple, Self
+from typing import Annotated, ClassVar, NamedTuple, Self
 
 import numpy as np
-from pydantic import Field, InstanceOf
+from pydantic import Field, GetPydanticSchema
+from pydantic_core.core_schema import is_instance_schema
 
 from playground.data.file_copy import MOST_BYTES as MOST_BYTES
 from playground.data.file_copy import FileCopy
@@ -107,12 +108,16 @@ class Held:
     saved: SavedRows | None = field(default=None, compare=False)
 
 
+_AS_IT_IS = GetPydanticSchema(lambda kind, _: is_instance_schema(kind))
+"""`InstanceOf` would describe all the fields as well, which slows the launch."""
+
+
 class Source(Settings):
     label: ClassVar[str]
     has_columns: ClassVar[bool] = False
     """Whether its settings choose among named columns, so that a point drawn for some may not suit others."""
 
-    held: InstanceOf[Held] = Field(default=Held(), exclude=True, repr=False)
+    held: Annotated[Held, _AS_IT_IS] = Field(default=Held(), exclude=True, repr=False)
 
     @abstractmethod
     def rows(self, seed: int, progress: Progress | None = None) -> Rows: ...

@@ -1,5 +1,6 @@
 """Starts Qt, for the window or for pictures made without a display."""
 
+import gc
 import os
 import signal
 import sys
@@ -16,7 +17,8 @@ from playground.exchange.opening import FileWanted, open_example, open_work
 from playground.gui.errors import ErrorHandler
 from playground.gui.overrides import guard_overrides
 from playground.gui.saving.preferences import Folders, Preferences
-from playground.gui.session.worker import Kernels
+from playground.gui.session.jobs import BackgroundJob
+from playground.gui.session.kernels import Kernels
 from playground.gui.theme import theme
 from playground.gui.user_state import UserState
 from playground.gui.window import TITLE, Window
@@ -67,6 +69,15 @@ class _Finder(QObject):
             return False
         self._opener.open(event.file() or event.url().toString())
         return True
+
+
+class _FirstPaint(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Paint:
+            watched.removeEventFilter(self)
+            gc.freeze()  # All this lives as long as the program, and searching it would stall the window.
+            QTimer.singleShot(0, Kernels.may_start.set)
+        return False
 
 
 def launch(
@@ -129,11 +140,13 @@ def _show(window: Window, preferences: Preferences) -> None:
 
 def open_window(name: str | None, play: bool, present: bool, temporary: bool = False) -> int:
     app = application()
+    Kernels.may_start.clear()
     window = launch(name, Folders.of_user(), play, present, temporary)
+    window.installEventFilter(_FirstPaint(window))
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
     status = app.exec()
-    if not Kernels.ready.is_set():
-        # LLVM cannot be interrupted, and would crash if the interpreter were torn down around it.
+    if Kernels.is_busy() or BackgroundJob.has_stragglers():
+        # LLVM and scikit-learn cannot be interrupted, and might crash if the interpreter were torn down.
         abandon()
         os._exit(status)
     return status

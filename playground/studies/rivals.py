@@ -1,5 +1,6 @@
 """scikit-learn's models as fits. Whatever they tune, they tune on the training rows."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +21,7 @@ MOST_VALUES = 500_000
 """Rows times inputs. A call into scikit-learn cannot be cancelled, so each must be short."""
 _NEIGHBOURS = (1, 3, 5, 9, 15, 25, 45)
 _FOREST_TREES, _BOOSTED_TREES, _TREES_AT_ONCE = 200, 150, 10
+_ROWS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,9 @@ class Rival:
     """One for classes, or one for each target."""
 
     def predict(self, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
+        return np.concatenate([self._predict(part) for part in _in_parts(points, halt)])
+
+    def _predict(self, points: np.ndarray) -> np.ndarray:
         inputs = self.scaler.transform(points)
         if not self.dataset.classes:
             return np.column_stack([model.predict(inputs) for model in self.models])
@@ -51,6 +56,13 @@ class WithIndicators:
     @property
     def ridges(self) -> tuple[RidgeTerm, ...]:
         return getattr(self.fit, "ridges", ())
+
+
+def _in_parts(rows: np.ndarray, halt: Halt | None) -> Iterator[np.ndarray]:
+    for first in range(0, max(1, len(rows)), _ROWS_AT_ONCE):
+        if halt:
+            halt.check()
+        yield rows[first : first + _ROWS_AT_ONCE]
 
 
 def fit_rival(name: str, dataset: Dataset, seed: int, terms: int, halt: Halt) -> Predictor:
@@ -96,7 +108,8 @@ def _fit(name: str, inputs: np.ndarray, targets: np.ndarray, classes: bool, stat
         kind = ensemble.HistGradientBoostingClassifier if classes else ensemble.HistGradientBoostingRegressor
         model = kind(learning_rate=0.05, max_leaf_nodes=6, min_samples_leaf=5, early_stopping=False)
         size, trees = "max_iter", _BOOSTED_TREES
-    for grown in range(_TREES_AT_ONCE, trees + 1, _TREES_AT_ONCE):
+    at_once = 1 if name == "forest" and len(inputs) > _ROWS_AT_ONCE else _TREES_AT_ONCE
+    for grown in range(at_once, trees + 1, at_once):
         halt.check()
         model.set_params(warm_start=True, random_state=state, **{size: grown}).fit(inputs, targets)
     return model

@@ -265,6 +265,7 @@ main(["spirals"])
 
 
 def launch():
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed program has its bytecode.
     with tempfile.TemporaryDirectory() as home:
         folders = ("PLAYGROUND_CACHE", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME")
         for name, linger in (("very first launch", 20), *(("later launch", 0),) * 3):

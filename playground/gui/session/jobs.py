@@ -2,14 +2,16 @@
 
 import logging
 from collections.abc import Callable
-from threading import Thread
-from typing import Any
+from threading import Thread, current_thread
+from typing import Any, ClassVar
+from weakref import WeakSet
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from playground.network.halting import Halt, Interrupted
 from playground.settings import InputError
 
+_PATIENCE = 0.4
 _log = logging.getLogger(__name__)
 
 
@@ -19,6 +21,7 @@ class BackgroundJob(QObject):
     done = Signal(object)
     failed = Signal(str)
     _returned = Signal(object, object)
+    _stragglers: ClassVar[WeakSet[Thread]] = WeakSet()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -44,10 +47,15 @@ class BackgroundJob(QObject):
         self._halt.set()
 
     def stop(self) -> None:
-        """Cancel, and wait for the thread to end."""
+        """Cancel, and wait a moment for the thread. One that is inside a library is left to end unheard."""
         self.cancel()
         if self._thread:
-            self._thread.join()
+            self._stragglers.add(self._thread)
+            self._thread.join(_PATIENCE)
+
+    @classmethod
+    def has_stragglers(cls) -> bool:
+        return any(thread.is_alive() for thread in cls._stragglers)
 
     def _start(self) -> None:
         job, self._waiting, self._halt = self._waiting, None, Halt()
@@ -56,14 +64,15 @@ class BackgroundJob(QObject):
             self._thread.start()
 
     def _run(self, job: Callable[[Halt], Any], halt: Halt) -> None:
+        result = failure = None
         try:
-            self._returned.emit(job(halt), None)
+            result = job(halt)
         except Exception as error:
             if not isinstance(error, Interrupted | InputError):
                 _log.exception("A background job failed")
-            self._returned.emit(
-                None, str(error) if isinstance(error, InputError) else f"That failed: {error!r}"
-            )
+            failure = str(error) if isinstance(error, InputError) else f"That failed: {error!r}"
+        if current_thread() not in self._stragglers:  # The window may be gone.
+            self._returned.emit(result, failure)
 
     def _finish(self, result: Any, failure: str | None) -> None:
         wanted = not self._halt.flag[0]

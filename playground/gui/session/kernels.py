@@ -6,6 +6,7 @@ from threading import Event, Thread
 from playground.analysis.warming import warm_up
 from playground.network.kernels import is_compiling
 
+_LONGEST_HOLD = 1.0
 _log = logging.getLogger(__name__)
 
 
@@ -13,6 +14,9 @@ class Kernels:
     """Compiles on a daemon thread, because a QThread that is compiling cannot be stopped at closing."""
 
     ready = Event()
+    may_start = Event()
+    """Cleared while the first window is built, which importing numba would slow down."""
+    may_start.set()
     _thread: Thread | None = None
 
     @classmethod
@@ -27,6 +31,7 @@ class Kernels:
 
     @classmethod
     def _warm_up(cls) -> None:
+        cls.may_start.wait(_LONGEST_HOLD)
         try:
             warm_up()
         except Exception:  # The first run will meet the same fault, and show it.

@@ -21,6 +21,7 @@ from playground.gui.session.kernels import Kernels
 from playground.gui.session.location import SaveLocation
 from playground.gui.session.pacer import FLAT_OUT as FLAT_OUT
 from playground.gui.session.pacer import Pacer
+from playground.network.cores import taking_cores
 from playground.network.halting import Halt, Interrupted
 from playground.settings import InputError
 from playground.training.record import Version
@@ -236,7 +237,8 @@ class Worker(QThread):
         self._camera = Camera()
         while self._wait():
             try:
-                self._turn()
+                with taking_cores(1):  # For painting.
+                    self._turn()
             except Interrupted:
                 pass
             except Exception as error:

@@ -95,7 +95,7 @@ class _Cache(NullCache):
         return self._folder / f"{self._name}-{_digest(key)}.kernel"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        # numba's own cache refreshes the context first, which imports all that only compiling needs.
         if (compiled := self._load(signature, context)) is None:
             is_compiling.set()
         return compiled

@@ -90,6 +90,7 @@ class Verdict(QFrame):
         self.setAccessibleName("Diagnosis")
         player.shown.connect(self._follow)
         player.changed.connect(self._follow)
+        player.changed.connect(self._follow)
         theme.changed.connect(self._make_room)
         self._follow()
 
@@ -135,7 +136,7 @@ class Verdict(QFrame):
         restyle(self, "surface", "warning" if warns else "well")
 
     def _calm(self, snapshot: Snapshot | None) -> str:
-        if snapshot is None:
+        if snapshot is None or self._player.compiling:
             return (
                 "Compiling the engine for this computer. That is slow only the first time, and you can "
                 "draw meanwhile."
