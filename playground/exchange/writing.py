@@ -3,12 +3,19 @@
 import os
 import secrets
 import shutil
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from playground.exchange.file_names import portable
 from playground.settings import InputError
+
+_IS_WINDOWS = sys.platform == "win32"
+_WAITS = (0.05, 0.1, 0.2, 0.4)
+"""Seconds. OneDrive and virus scanners hold a file for a moment after it has changed."""
 
 
 def check_destination(path: Path, *suffixes: str) -> None:
@@ -19,11 +26,19 @@ def check_destination(path: Path, *suffixes: str) -> None:
         raise InputError(f"Cannot write '{path.name}': the name must end in {endings}.")
     if not os.path.isdir(path.parent):
         raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+    _check_name(path)
+
+
+def _check_name(path: Path) -> None:
+    """Windows would take some names for a device, or for a hidden part of another file."""
+    if _IS_WINDOWS and (allowed := portable(path.name)) != path.name:
+        raise InputError(f"Cannot write '{path.name}': Windows does not allow that name. Try '{allowed}'.")
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A stream that takes the place of `path` once it is complete. Until then an old file is untouched."""
+    _check_name(path)
     target = Path(os.path.realpath(path))
     draft = target.parent / f".{secrets.token_hex(6)}.part"
     try:
@@ -35,12 +50,29 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             os.fsync(stream.fileno())
         with suppress(OSError):  # A new file has no mode to keep, and a memory stick has no modes.
             shutil.copymode(target, draft)
-        os.replace(draft, target)
+        if not _replaced(draft, target):
+            raise InputError(
+                f"Cannot write {path}: it seems to be open in another program. "
+                "Close it there, or choose another name."
+            )
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _replaced(draft: Path, target: Path) -> bool:
+    """Windows does not replace a file while any program has it open."""
+    for wait in (0, *_WAITS):
+        time.sleep(wait)
+        try:
+            os.replace(draft, target)
+            return True
+        except PermissionError:
+            if target.is_dir():
+                raise
+    return False
 
 
 def write_text(path: Path, text: str) -> None:

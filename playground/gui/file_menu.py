@@ -8,11 +8,13 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from playground.exchange.file_names import portable
 from playground.exchange.opening import examples
 from playground.exchange.saved import SUFFIX, save_experiment
 from playground.exchange.work import Work
 from playground.gui.chrome import Chrome
 from playground.gui.controls import plain
+from playground.gui.controls.devices import name_keys
 from playground.gui.controls.file_dialogs import ask_to_save
 from playground.gui.exporting.exporter import Exporter
 from playground.gui.exporting.film import MakeStandIn
@@ -142,7 +144,9 @@ class Files(QObject):
             if author.steps and (author.isVisible() or lesson is None):
                 lesson = author.lesson()
             if lesson is None:
-                raise InputError("A handout has a page for each step of a lesson. Open one first (Ctrl+L).")
+                raise InputError(
+                    name_keys("A handout has a page for each step of a lesson. Open one first (Ctrl+L).")
+                )
         except InputError as error:
             self._notice.tell(str(error))
             return
@@ -169,7 +173,7 @@ class Files(QObject):
 
     def _suggest(self, ending: str) -> Path:
         # With underscores, an exported script can be imported by its name.
-        name = self.open_file.location.name
+        name = portable(self.open_file.location.name)
         return self.opener.folder / ((re.sub(r"\W", "_", name) if ending.endswith(".py") else name) + ending)
 
     def _show_title(self) -> None:

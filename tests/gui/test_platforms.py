@@ -5,6 +5,18 @@ import os
 import subprocess
 import sys
 
+import pytest
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication, QWidget
+
+from playground.exchange.opening import open_example
+from playground.gui.cards.diagram.view import Diagram
+from playground.gui.plots.zooming import ZoomingPlot
+from playground.gui.saving.shelf import Shelf
+from playground.gui.teaching.help import HINTS
+from tests.gui.user import NONE, click, turn
+
 SCREENS = """
 import numpy as np
 from playground.gui.application import application
@@ -49,3 +61,76 @@ application._HAS_FINDER = True
 print(*application.application().arguments()[2:])
 """
     assert printed(program, "mine.playground", "--play") == ["mine.playground"]
+
+
+def test_menus_tooltips_and_lists_have_the_programs_font_where_the_system_has_its_own():
+    program = """
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QApplication
+from playground.gui.theme import theme
+
+class Application(QApplication):
+    def setStyleSheet(self, sheet):
+        super().setStyleSheet(sheet)
+        for kind in kinds:
+            self.setFont(QFont("Segoe UI"), kind)
+
+kinds = ("QMenu", "QTipLabel", "QListView")
+theme.apply(Application([]))
+print(*(QApplication.font(kind).family() for kind in kinds))
+"""
+    assert printed(program) == ["Inter Inter Inter"]
+
+
+def test_a_mac_is_told_of_its_own_keys(open_window, monkeypatch):
+    monkeypatch.setattr("playground.gui.controls.devices._HAS_COMMAND_KEY", True)
+    window = open_window()
+    texts = [widget.toolTip() for widget in window.findChildren(QWidget)]
+    (hints := window.classroom.hints).show_hint()
+    for _ in HINTS[1:]:
+        click(hints.next)
+        texts.append(hints.label.text())
+    said = " ".join(texts)
+    assert all(keys in said for keys in ("⌘L", "⌘O", "⌘Z undoes", "with Option"))
+    assert "Ctrl" not in said and "Alt " not in said
+
+
+def scroll(widget, angle, milliseconds, held=NONE):
+    """As Windows reports a touchpad: with no phase and no pixels."""
+    target = widget.viewport() if hasattr(widget, "viewport") else widget
+    at, phase = QRectF(target.rect()).center(), Qt.ScrollPhase.NoScrollPhase
+    event = QWheelEvent(at, at, QPoint(), QPoint(0, angle), Qt.MouseButton.NoButton, held, phase, False)
+    event.setTimestamp(milliseconds)
+    QApplication.sendEvent(target, event)
+
+
+def test_two_fingers_pan_the_boundary_on_windows_and_a_pinch_or_a_wheel_zooms(open_window):
+    (plot,) = (plot for plot in open_window().findChildren(ZoomingPlot) if plot.isVisible())
+    middle = plot.area.center()
+    above = plot.to_data(middle - QPointF(0, 80))
+    scroll(plot, 40, 1000)
+    scroll(plot, 120, 1016)  # A whole notch, by chance.
+    assert plot.zoom == 1 and plot.to_data(middle) == pytest.approx(above, abs=0.02)
+    scroll(plot, 40, 1032, Qt.KeyboardModifier.ControlModifier)
+    assert (pinched := plot.zoom) > 1
+    scroll(plot, 120, 3000)
+    assert plot.zoom > pinched
+
+
+def test_two_fingers_pan_the_diagram_on_windows(open_window):
+    window = open_window(network={"hidden": [{"units": 64}]})
+    (diagram,) = (diagram for diagram in window.findChildren(Diagram) if diagram.isVisible())
+    turn(diagram, QRectF(diagram.rect()).center(), 8)
+    zoom, heights = diagram.places.viewpoint.zoom, diagram.places.y[diagram.scene.graph.units(1)]
+    scroll(diagram, 40, 1000)
+    assert diagram.places.viewpoint.zoom == zoom > 1
+    assert diagram.places.y[diagram.scene.graph.units(1)] == pytest.approx(heights + 20, abs=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "kept"), [("aux", "aux_"), ("Age: 18/25?", "Age_ 18_25_"), ("螺旋", "螺旋")]
+)
+def test_work_is_autosaved_under_a_name_that_windows_allows(tmp_path, name, kept):
+    shelf = Shelf(tmp_path)
+    shelf.add(open_example("xor"), name)
+    assert [work.path.stem for work in shelf.works()] == [kept]

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 
+from playground.gui.controls.devices import Touchpad
 from playground.gui.plots.plane import PlanePlot
 from playground.view import FURTHEST_PAN, LEAST_ZOOM, MOST_ZOOM
 
@@ -22,6 +23,7 @@ class ZoomingPlot(PlanePlot):
     def __init__(self) -> None:
         super().__init__()
         self._grip: QPointF | None = None
+        self._touchpad = Touchpad()
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAccessibleDescription("+ and − zoom, the arrow keys pan, and Home or F fits the data.")
 
@@ -46,9 +48,8 @@ class ZoomingPlot(PlanePlot):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """A wheel zooms. Two fingers on a touchpad pan."""
-        scrolling = event.phase() != Qt.ScrollPhase.NoScrollPhase
-        if scrolling and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self.pan_by(QPointF(event.pixelDelta()))
+        if (pixels := self._touchpad.scrolled(event)) is not None:
+            self.pan_by(pixels)
         else:
             self.zoom_by(ZOOM_STEP ** (event.angleDelta().y() / 240), event.position())
 

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from playground.exchange.writing import write_text
 from playground.gui.controls import FlowLayout, Label, Pill, column, row, scrolling, set_tooltip
+from playground.gui.controls.devices import name_keys
 from playground.gui.session.session import Session
 from playground.gui.session.worker import FLAT_OUT
 from playground.gui.teaching.prose import Prose
@@ -105,13 +106,13 @@ class Author(QFrame):
             Pill("Down", "Move the step later"),
             Pill("Remove"),
         )
-        self.undo = Pill("Undo", "Take back the last change of the lesson (Ctrl+Z in the list)")
+        self.undo = Pill("Undo", name_keys("Take back the last change of the lesson (Ctrl+Z in the list)"))
         self.go, self.play = (
             Pill("Show", "Put this step in the window"),
             Pill("Try it", "Play the lesson from its start"),
         )
         self.save, self.load, self.dismiss = (
-            Pill("Save…", "While this editor is open, Ctrl+S saves the lesson too."),
+            Pill("Save…", name_keys("While this editor is open, Ctrl+S saves the lesson too.")),
             Pill("Edit a file…"),
             Pill("Close", "Your steps stay here.", "quiet"),
         )

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from playground.gui.cards.diagram import Selection
 from playground.gui.chrome import Chrome
 from playground.gui.controls import Pill
+from playground.gui.controls.devices import name_keys
 from playground.gui.session.session import Session
 from playground.gui.teaching.author import Author, ask_for_file
 from playground.gui.teaching.browser import Browser
@@ -39,7 +40,7 @@ class Classroom(QObject):
         chrome.add_strip(self.hints)
         self.browser: Browser | None = None
         self.keys: KeyList | None = None
-        self.lessons = Pill("Lessons", "A course to click through (Ctrl+L)", "quiet")
+        self.lessons = Pill("Lessons", name_keys("A course to click through (Ctrl+L)"), "quiet")
         self.everything = Pill("Show all", "Bring back the data rail (A)", checkable=True)
         self.present = Pill("Present", "Full screen, with large type (F5). Esc comes back.", "strong")
         for button in (self.everything, self.lessons, self.present):

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from playground.gui.cards.diagram.card import GESTURES
 from playground.gui.cards.diagram.editor import KEYS
 from playground.gui.controls import Label, Pill, Popover
+from playground.gui.controls.devices import name_keys
 from playground.gui.menus import Menus
 from playground.gui.notices import Strip
 from playground.gui.theme import theme
@@ -42,7 +43,7 @@ class KeyList(Popover):
                 grid.addWidget(Label(meaning, "small", wrap=True), line, 1)
             self.body.addWidget(Label(heading, "strong"))
             self.body.addLayout(grid)
-        self.body.addWidget(Label("\n".join(GESTURES), "small", wrap=True))
+        self.body.addWidget(Label(name_keys("\n".join(GESTURES)), "small", wrap=True))
 
 
 class Hints(Strip):
@@ -60,7 +61,7 @@ class Hints(Strip):
 
     def show_hint(self, place: int = 0) -> None:
         self._place = place
-        self.label.setText(HINTS[place])
+        self.label.setText(name_keys(HINTS[place]))
         self.count.setText(f"{place + 1} of {len(HINTS)}")
         self.next.setVisible(place < len(HINTS) - 1)
         self.show()

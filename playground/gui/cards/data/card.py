@@ -12,6 +12,7 @@ from playground.data.tables.cells import listed
 from playground.gui.cards.data.formula_box import FormulaBox
 from playground.gui.cards.data.gallery import Gallery
 from playground.gui.controls import Card, FlowLayout, Label, Pill, Popover, column, row, set_tooltip
+from playground.gui.controls.devices import name_keys
 from playground.gui.forms import Field, Form
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
@@ -31,7 +32,9 @@ class DataRail(Card):
         )
         for label in (self.name_label, self.notes):
             label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.open_file = Pill("Open file…", "Load a table of your own, or drop one on the window (Ctrl+O)")
+        self.open_file = Pill(
+            "Open file…", name_keys("Load a table of your own, or drop one on the window (Ctrl+O)")
+        )
         self.draw_points = Pill("Draw points", "Add, erase and move points on the plot (D)", checkable=True)
         self.columns = Pill("Columns…", "Choose other columns of this table")
         self.all_columns = Pill(

@@ -15,6 +15,7 @@ from playground.gui.cards.diagram.heads import Heads
 from playground.gui.cards.diagram.panel import SelectionPanel
 from playground.gui.cards.diagram.scene import Selection, counted
 from playground.gui.controls import ElidingLabel, Pill, Pills, SignButton, column, row, set_tooltip
+from playground.gui.controls.devices import name_keys
 from playground.gui.plots.zooming import ZOOM_STEP
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
@@ -79,7 +80,8 @@ class NetworkCard(ViewCard):
         self.diagram.laid_out.connect(self._describe)
         self.diagram.refreshed.connect(self._advise)
         self.diagram.selection_changed.connect(self._advise)
-        set_tooltip(self.hint, "\n".join([*GESTURES, "", *(f"{key}: {text}" for key, text in KEYS.items())]))
+        keys = (f"{key}: {text}" for key, text in KEYS.items())
+        set_tooltip(self.hint, name_keys("\n".join([*GESTURES, "", *keys])))
         self._describe()
 
     def follow(self) -> None:
@@ -143,7 +145,7 @@ class NetworkCard(ViewCard):
         elif present:
             hint = " · ".join([*present, "point to see why"][:2])
         elif diagram.places.viewpoint.zoom > 1:
-            hint = "Drag with Alt or the middle button to pan · Home fits"
+            hint = name_keys("Drag with Alt or the middle button to pan · Home fits")
         elif diagram.drawn.reduced:
             hint = f"Only {'the strongest' if scene.snapshot else 'some'} links · click a unit for its own"
         else:

@@ -34,6 +34,7 @@ from playground.gui.cards.diagram.units import (
     paint_written,
 )
 from playground.gui.controls import short_number
+from playground.gui.controls.devices import Touchpad
 from playground.gui.plots.zooming import ZOOM_STEP
 from playground.gui.session.delay import Delay
 from playground.gui.theme import faded, theme
@@ -74,6 +75,7 @@ class Diagram(QWidget):
         self.hovered = Selection()
         self._viewpoint = Viewpoint()
         self._pointer = QPointF()
+        self._touchpad = Touchpad()
         self._grip: QPointF | None = None
         self._cursor: Unit = (0, 0)
         self._blocks = blocks_of(self.scene.graph)
@@ -262,8 +264,8 @@ class Diagram(QWidget):
     def wheelEvent(self, event: QWheelEvent) -> None:
         """A wheel zooms. Two fingers on a touchpad, or a wheel with Shift, scroll."""
         turn = event.angleDelta()
-        if event.phase() != Qt.ScrollPhase.NoScrollPhase and not event.modifiers() & Modifier.ControlModifier:
-            self.pan(QPointF(event.pixelDelta()))
+        if (pixels := self._touchpad.scrolled(event)) is not None:
+            self.pan(pixels)
         elif event.modifiers() & Modifier.ShiftModifier or abs(turn.x()) > abs(turn.y()):
             self.pan(QPointF((turn.x() or turn.y()) / 2, 0))
         else:

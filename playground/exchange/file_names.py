@@ -1,0 +1,13 @@
+"""Names that every system can give a file. Windows is the strictest."""
+
+import re
+
+_SIGNS = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
+_DEVICE = re.compile(r"(con|prn|aux|nul|com[1-9¹²³]|lpt[1-9¹²³])(?= *(\.|$))", re.IGNORECASE)
+
+
+def portable(name: str) -> str:
+    """`name`, changed no more than Windows requires."""
+    name = _SIGNS.sub("_", name)
+    device = _DEVICE.match(name)
+    return f"{device[0]}_{name[device.end() :]}" if device else name
