@@ -5,19 +5,23 @@ python3 packaging/start.py train spirals     any arguments of `playground`
 python3 packaging/start.py pytest            the tests; also ruff, mypy, lint-imports and pip
 """
 
-from __future__ import annotations  # An old Python must get as far as being told that it is too old.
+from __future__ import annotations  # This file also runs on macOS's own Python, 3.9.
 
 import ctypes
 import os
+import platform
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 TOOLS = ("pytest", "ruff", "mypy", "lint-imports", "pip")
+PYTHON = "3.13"
+"""The version to get where this one will not do. Every system has packages for it."""
 
 # What Qt loads on Linux, and the Debian package that holds it.
 LIBRARIES = {
@@ -67,23 +71,51 @@ def install_system_packages(packages: list[str]) -> bool:
     return succeeds(*apt, "install", "-y", "--no-install-recommends", *packages)
 
 
+def is_python_suitable() -> bool:
+    """Whether numba and Qt are made for this version on this system."""
+    oldest = 12 if sysconfig.get_platform() == "win-arm64" else 11
+    newest = 13 if (sys.platform, platform.machine()) == ("darwin", "x86_64") else 15
+    return (3, oldest) <= sys.version_info[:2] <= (3, newest)
+
+
+def find_uv() -> str | None:
+    """The user's own, or else one that pip puts into build/."""
+    folder = ROOT / "build" / "uv"
+    places = os.pathsep.join([*os.get_exec_path(), str(folder / "bin")])
+    if not shutil.which("uv", path=places):
+        pip = (sys.executable, "-m", "pip", "--disable-pip-version-check")
+        succeeds(*pip, "install", "--only-binary", ":all:", "--upgrade", "--target", folder, "uv")
+    return shutil.which("uv", path=places)
+
+
+def make_environment() -> None:
+    if is_python_suitable():
+        make = (sys.executable, "-m", "venv", ENVIRONMENT)
+        # Debian ships Python without the part that makes environments.
+        if not (succeeds(*make) or (install_system_packages(["python3-venv"]) and succeeds(*make))):
+            sys.exit("Could not make a virtual environment. Install Python's venv module.")
+        return
+    say(f"It cannot run on Python {sys.version_info[0]}.{sys.version_info[1]}, so uv will get {PYTHON}.")
+    uv = find_uv()
+    if not (uv and succeeds(uv, "venv", "--python", PYTHON, "--seed", "--allow-existing", ENVIRONMENT)):
+        sys.exit(f"Install Python {PYTHON} from python.org, and run this again.")
+
+
 def install_project(extras: str) -> None:
     wanted, stamp = (ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT), ENVIRONMENT / "installed"
     if stamp.exists() and stamp.read_bytes() in (wanted + extras.encode(), wanted + b"[checks]"):
         return
-    say(f"Installing Network Playground into {ENVIRONMENT}")
-    make = (sys.executable, "-m", "venv", ENVIRONMENT)
-    # Debian ships Python without the part that makes environments.
-    if not (succeeds(*make) or (install_system_packages(["python3-venv"]) and succeeds(*make))):
-        sys.exit("Could not make a virtual environment. Install Python's venv module.")
-    if not succeeds(PROGRAMS / "python", "-m", "pip", "install", "--editable", f"{ROOT}{extras}"):
+    say(f"Step 1 of 2: making a place for Network Playground in {ENVIRONMENT}")
+    make_environment()
+    say("Step 2 of 2: downloading and installing what it needs. Later starts skip both steps.")
+    # pip would spend a silent minute compiling modules, most of which the program never imports.
+    options = ["--editable", f"{ROOT}{extras}", *([] if extras else ["--no-compile"])]
+    if not succeeds(PROGRAMS / "python", "-m", "pip", "install", "--disable-pip-version-check", *options):
         sys.exit("The installation failed; pip's message is above.")
     stamp.write_bytes(wanted + extras.encode())
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Network Playground needs Python 3.11 or later: install it from python.org, and try again.")
     missing = [library for library in LIBRARIES if sys.platform == "linux" and is_missing(library)]
     if missing and not install_system_packages([LIBRARIES[library] for library in missing]):
         say(f"The window needs these libraries from your system's packages: {' '.join(missing)}")

@@ -23,6 +23,7 @@ from playground.gui.theme import theme
 from playground.gui.user_state import UserState
 from playground.gui.window import TITLE, Window
 from playground.lessons.files import is_lesson, load_lesson
+from playground.settings import InputError
 
 FIRST_EXAMPLE = "spirals"
 _HAS_FINDER = sys.platform == "darwin"
@@ -141,7 +142,14 @@ def _show(window: Window, preferences: Preferences) -> None:
 def open_window(name: str | None, play: bool, present: bool, temporary: bool = False) -> int:
     app = application()
     Kernels.may_start.clear()
-    window = launch(name, Folders.of_user(), play, present, temporary)
+    try:
+        window = launch(name, Folders.of_user(), play, present, temporary)
+    except InputError as error:
+        if sys.stderr:
+            raise
+        # A file was double-clicked on Windows, and there is no console to tell.
+        window = launch(None, Folders.of_user())
+        window.notice.tell(str(error))
     window.installEventFilter(_FirstPaint(window))
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
     status = app.exec()

@@ -134,3 +134,28 @@ def test_work_is_autosaved_under_a_name_that_windows_allows(tmp_path, name, kept
     shelf = Shelf(tmp_path)
     shelf.add(open_example("xor"), name)
     assert [work.path.stem for work in shelf.works()] == [kept]
+
+
+def test_a_damaged_file_is_reported_in_the_window_where_there_is_no_console(tmp_path):
+    program = """
+import sys
+from pathlib import Path
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QLabel
+from playground.cli import main
+from playground.gui.application import application
+from playground.gui.saving.preferences import Folders
+
+def read():
+    labels = [label for label in QApplication.allWidgets() if isinstance(label, QLabel) and label.isVisible()]
+    print(*(ascii(label.text()) for label in labels), sep="\\n", file=sys.__stdout__, flush=True)
+    QApplication.closeAllWindows()
+
+file = Path(sys.argv[1])
+Folders.of_user = lambda: Folders(*(file.with_name(name) for name in ("preferences", "autosave", "log")))
+sys.stdout = sys.stderr = None
+QTimer.singleShot(0, application(), read)
+sys.exit(main([str(file)]))
+"""
+    (damaged := tmp_path / "homework.playground").write_bytes(b"PK half a file")
+    assert any("homework.playground" in text for text in printed(program, str(damaged)))
