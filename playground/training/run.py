@@ -109,11 +109,6 @@ class Run:
         return self.history.curves(None if self.rewound else self._point(passing))
 
     @property
-    def next_point(self) -> int:
-        """The step at which the history measures it again."""
-        return self._next_point
-
-    @property
     def rewound(self) -> bool:
         return self._ahead is not None
 
@@ -135,6 +130,13 @@ class Run:
             self._record_if_due()
             self.learner.take(min(end, self._next_point) - self.number)
         self._record_if_due()
+
+    def measure_again(self, detail: int) -> None:
+        """Replay a run that has had no edit, to give its history another `detail`."""
+        again = Run(self.experiment, detail=detail, dataset=self._dataset, halt=self.halt)
+        again.advance(self.number + bool(self.state.stopped))
+        self.resume(again.record())
+        self.detail = detail
 
     def survives(self, change: Change) -> bool:
         """Whether the change is a live edit, and not the start of another run."""

@@ -1,4 +1,6 @@
-"""100 restarts of the tiny workload, beside JAX's `vmap`: python -m tests.benchmarks.many
+"""Two cores against one: python -m tests.benchmarks.many
+
+It trains 100 restarts of the tiny workload, beside JAX's `vmap`, and one wide network, beside JAX.
 
 Each side runs in a process of its own, on one processor and on two. Times are seconds on the clock.
 It needs Linux and the `peers` extra.
@@ -13,13 +15,13 @@ from time import perf_counter
 import numpy as np
 
 import playground
-from tests.benchmarks.peers import jax_trainer
-from tests.benchmarks.workloads import TINY
+from tests.benchmarks.peers import jax_job, jax_trainer
+from tests.benchmarks.workloads import TINY, WIDE
 
-WORKLOAD, STARTS, ROUNDS = replace(TINY, epochs=1000), 100, 3
+WORKLOAD, STARTS, ROUNDS = replace(TINY, epochs=1000), 100, 2
 
 
-def ours():
+def restarts():
     experiment = WORKLOAD.experiment().edit("ensemble", {"name": "restarts", "size": STARTS})
     return lambda: playground.train(experiment)
 
@@ -31,6 +33,14 @@ def vmapped():
     stacked = jax.tree.map(lambda *arrays: np.stack(arrays), *starts)
     train = jax.jit(jax.vmap(jax_trainer(WORKLOAD)))
     return lambda: train(stacked).block_until_ready()
+
+
+def wide():
+    experiment = WIDE.experiment()
+    return lambda: playground.train(experiment)
+
+
+SIDES = {"restarts": restarts, "restarts, JAX": vmapped, "wide": wide, "wide, JAX": lambda: jax_job(WIDE)}
 
 
 def timed(job):
@@ -56,7 +66,7 @@ def trial(side, processors):
 
 
 def main():
-    processors, sides = sorted(os.sched_getaffinity(0))[:2], ("ours", "vmapped")
+    processors, sides = sorted(os.sched_getaffinity(0))[:2], [*SIDES]
     best = np.min([[trial(side, processors) for side in sides] for _ in range(ROUNDS)], axis=0)
     for side, (one, two, apart) in zip(sides, best, strict=True):
         print(f"{side}: {one:.2f} s on one processor, {two:.2f} s on two, which is {one / two:.2f}×")
@@ -65,8 +75,7 @@ def main():
 
 if __name__ == "__main__":
     if sys.argv[1:]:
-        os.cpu_count = lambda: len(os.sched_getaffinity(0))  # One thread for each processor.
-        job = {"ours": ours, "vmapped": vmapped}[sys.argv[1]]()
-        print(min(timed(job) for _ in range(4)))  # The first run compiles.
+        job = SIDES[sys.argv[1]]()
+        print(min(timed(job) for _ in range(3)))  # The first run compiles.
     else:
         main()

@@ -7,6 +7,7 @@ With `beside`, each of the first six is run on release 0.1.0 too, which git supp
 """
 
 import io
+import itertools
 import math
 import os
 import resource
@@ -23,13 +24,14 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 
 from playground import load
 from playground.gui.application import application
+from playground.gui.forms import Field
 from playground.gui.rendering import settle
 from playground.gui.window import Window
 from playground.methods import AnyMethod
 from playground.settings import kinds
 from playground.training.run import Run
 
-RELEASE = "f3d3579"
+RELEASE, L2 = "f3d3579", "training.penalty.l2"
 ENDLESS = load("spirals").edit("training.steps", 10**12)
 NETWORKS = {
     "default": ENDLESS,
@@ -172,7 +174,7 @@ def instant():
     watch.timer.stop()
     for decay in np.geomspace(1e-6, 1e-2, 21).tolist():
         started, watch.paints = time.perf_counter(), []
-        window.document.edit("training.penalty.l2", decay)
+        window.document.edit(L2, decay)
         wait(0.6)
         assert window.player.snapshot.number == 2000
         delays.append(1000 * (next(at for at, number in watch.paints if number == 2000) - started))
@@ -184,13 +186,20 @@ def instant():
 
 
 def drag(seconds=4):
-    """A mouse reports 125 positions a second."""
-    window, decays = instantly(500), iter(np.geomspace(1e-6, 1e-2, 10_000).tolist())
+    """The weight decay's slider is swept to and fro, a stop for each of a mouse's 125 reports a second."""
+    window = instantly(500)
+    track = next(
+        each for each in window.findChildren(Field) if each.path == L2 and each.isVisible()
+    ).control.track
+    stops = itertools.cycle([*range(track.maximum()), *range(track.maximum(), 0, -1)])
     watch, mouse = Watch(window), QTimer(window, interval=8, timerType=Qt.TimerType.PreciseTimer)
-    mouse.timeout.connect(lambda: window.document.edit("training.penalty.l2", next(decays)))
+    watch.timer.stop()
+    mouse.timeout.connect(lambda: track.setValue(next(stops)))
+    track.setSliderDown(True)
     mouse.start()
     wait(seconds)
     mouse.stop()
+    track.setSliderDown(False)
     print(
         f"dragging: {sum(number == 500 for _, number in watch.paints) / seconds:.0f} trained results a second"
     )

@@ -68,7 +68,8 @@ class _HistoryCard(ViewCard):
         self.draw()
 
     def _follow_run(self) -> None:
-        if not self.player.playing or perf_counter() - self._drawn_at > _REDRAW_SECONDS:
+        is_moving = self.player.playing or self.player.instant
+        if not is_moving or perf_counter() - self._drawn_at > _REDRAW_SECONDS:
             self.draw()
         elif not self._later.isActive():
             self._later.start()

@@ -17,6 +17,9 @@ from playground.gui.controls.text import ElidingLabel
 from playground.gui.theme import theme
 from playground.rounding import short_number
 
+_DRAG_REST = 25
+"""Milliseconds between the reports of a drag. A mouse is quicker, and would leave no time to show results."""
+
 
 @dataclass(frozen=True)
 class Span:
@@ -266,16 +269,21 @@ class NumberSlider(QWidget):
         layout.addWidget(self.track)
         self.setFocusProxy(self.track)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self._unreported = False
+        self._rest = QTimer(self, singleShot=True, interval=_DRAG_REST, timerType=Qt.TimerType.PreciseTimer)
+        self._rest.timeout.connect(self._report)
         self.set_value(span.stops[0])
         self.track.valueChanged.connect(self._slide)
         self.track.sliderPressed.connect(self.pressed)
-        self.track.sliderReleased.connect(self.released)
+        self.track.sliderReleased.connect(self._release)
         self.box.typed.connect(self._type)
 
     def value(self) -> Any:
         return self._value
 
     def set_value(self, value: Any) -> None:
+        if self._unreported:
+            return
         self._value = value
         self.box.show_text(self.span.write(value))
         self.track.blockSignals(True)
@@ -285,7 +293,21 @@ class NumberSlider(QWidget):
     def _slide(self, place: int) -> None:
         self._value = self.span.stops[place]
         self.box.show_text(self.span.write(self._value))
-        self.edited.emit(self._value)
+        self._unreported = True
+        if not self._rest.isActive():
+            self._report()
+
+    def _report(self) -> None:
+        if self._unreported:
+            self._unreported = False
+            if self.track.isSliderDown():
+                self._rest.start()
+            self.edited.emit(self._value)
+
+    def _release(self) -> None:
+        self._rest.stop()
+        self._report()
+        self.released.emit()
 
     def _type(self, text: str) -> None:
         try:

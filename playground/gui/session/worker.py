@@ -21,6 +21,7 @@ from playground.gui.session.kernels import Kernels
 from playground.gui.session.location import SaveLocation
 from playground.gui.session.pacer import FLAT_OUT as FLAT_OUT
 from playground.gui.session.pacer import Pacer
+from playground.methods.minibatch import Minibatch
 from playground.network.cores import taking_cores
 from playground.network.halting import Halt, Interrupted
 from playground.settings import InputError
@@ -30,7 +31,10 @@ if TYPE_CHECKING:
     from playground.training.run import Run
     from playground.training.undo import RunUndo
 
-_INSTANT_DETAIL = 12
+_INSTANT_DETAIL, _ROUGH_DETAIL = 12, 1
+_ROUGH_WORK = 5 * 10**8
+"""Measuring is much of the time of a run with less work than this, so its history is first taken roughly."""
+_ROUGH_SECONDS = 0.06
 _SNAPSHOT_SECONDS = 0.06
 """Between snapshots of a quick run, only the picture moves: nobody reads numbers any faster."""
 _QUICK_WORK = 10**6
@@ -80,6 +84,7 @@ class Worker(QThread):
         self._interruptible = self._closing = self._stale = self._working = self._stepped = False
         self._commands, self._in_job, self._is_instant_run = 0, False, False
         self._rewinding_to: int | None = None
+        self._refine_at: float | None = None
 
     # Called by the window.
 
@@ -104,7 +109,7 @@ class Worker(QThread):
     @property
     def idle(self) -> bool:
         with self._wake:
-            return not (self._jobs or self._working or self.playing or self.mailbox)
+            return not (self._jobs or self._working or self.playing or self.mailbox or self._refine_at)
 
     @property
     def current(self) -> Run:
@@ -129,6 +134,8 @@ class Worker(QThread):
         undo, step, change = self._undo, command.step, command.change
         undo.forget(command.forgotten)
         retrains = self.instant and not command.resume and not len(change.values)
+        if not (retrains and command.action in ("start", "edit") and undo.knows(step)):
+            self._fill_history()
         if command.action == "rewind":
             undo.replace_run(step, lambda run: None)
             self._rewinding_to, self.playing = command.number, False
@@ -156,7 +163,9 @@ class Worker(QThread):
         undo.replace_run(command.step, start)
         self.location = command.location
         if retrains:
-            self.current.detail, self.limit = _INSTANT_DETAIL, self.current.experiment.training.steps
+            run, self.limit = self.current, self.current.experiment.training.steps
+            is_quick = isinstance(run.experiment.method, Minibatch) and run.work * self.limit < _ROUGH_WORK
+            run.detail = _ROUGH_DETAIL if is_quick and not run.state.members else _INSTANT_DETAIL
             self.playing = True
             self.pacer.hurry(perf_counter())
         elif command.resume:
@@ -195,6 +204,10 @@ class Worker(QThread):
         if number is not None:
             self.current.rewind(number)
 
+    def _fill_history(self) -> None:
+        if self.current.detail == _ROUGH_DETAIL:
+            self.current.measure_again(_INSTANT_DETAIL)
+
     def _go_on(self) -> None:
         if self.playing and not self.current.state.stopped:
             self.begin()
@@ -210,6 +223,7 @@ class Worker(QThread):
         """Play up to `limit`, or else to `training.steps`; from there on, without end."""
         run = self.current
         self._finish_rewinding()
+        self._fill_history()
         self._is_instant_run = False
         run.detail = WINDOW_DETAIL
         if run.state.stopped:
@@ -221,6 +235,7 @@ class Worker(QThread):
 
     def step(self) -> None:
         self._finish_rewinding()
+        self._fill_history()
         self._stepped, self._is_instant_run = True, False
         self.limit, self.playing = self.current.number + 1, True
         self.pacer.hurry(perf_counter())
@@ -242,7 +257,7 @@ class Worker(QThread):
             except Interrupted:
                 pass
             except Exception as error:
-                self.playing, self._stale, self._rewinding_to = False, False, None
+                self.playing, self._stale, self._rewinding_to, self._refine_at = False, False, None, None
                 if not isinstance(error, InputError):
                     _log.exception("Training failed")
                 self.failed.emit(
@@ -252,7 +267,9 @@ class Worker(QThread):
     def _wait(self) -> bool:
         with self._wake:
             while not (self._jobs or self._closing or self._stale or self._rewinding_to is not None):
-                delay = self._delay() if self.playing else None
+                delay = (
+                    self._delay() if self.playing else self._refine_at and self._refine_at - perf_counter()
+                )
                 if delay is not None and delay <= 0:
                     break
                 self._working = False
@@ -273,11 +290,14 @@ class Worker(QThread):
             self._rewinding_to = None
         elif self.playing and self._delay() <= 0:
             self._play()
+        # An instant result is shown roughly at once, and finely unless another change comes first.
+        rough = self.instant and self.pacer.hurried and not self.playing
+        if (self._refine_at or self.current.detail == _ROUGH_DETAIL) and not (self.playing or rough):
+            self._interruptibly(self._fill_history)
+            self._stale = True
         if self._stale:
-            # An instant result is shown roughly at once, and finely unless another change comes first.
-            rough = self.instant and self.pacer.hurried and not self.playing
             self._publish(moving=self.playing or rough or bool(self._jobs))
-            self._stale = rough
+            self._stale, self._refine_at = False, perf_counter() + _ROUGH_SECONDS if rough else None
         if not self.playing:
             self.pacer.relax()
 
