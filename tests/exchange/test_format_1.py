@@ -1,62 +1,22 @@
-"""What the first release saved opens as it did then, directly and after it is saved again."""
+"""What format 1 did not record is made again as the first release made it."""
 
 import json
 import zipfile
 from hashlib import sha256
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import playground
 from playground.data.dataset import load_dataset
 from playground.data.sources.generated import Moons
 from playground.exchange.formats.salvage import NO_MEMORY, NO_PAST
-from playground.exchange.saved import read_work, save_work
+from playground.exchange.saved import read_work
 from playground.lessons.files import load_lesson
+from tests.exchange.test_released import facts, predictions
 
 FOLDER = Path(__file__).parent / "released" / "format-1"
 EXPECTED = json.loads((FOLDER / "expected.json").read_text("utf-8"))
-
-
-def facts(dataset):
-    places = np.arange(1, len(dataset.points) + 1)
-    return {
-        "inputs": list(dataset.input_names),
-        "targets": list(dataset.target_names),
-        "classes": list(dataset.classes),
-        "rows": len(places),
-        "sum": pytest.approx(dataset.points.sum(axis=1) @ places, rel=1e-9),
-        "target_sum": pytest.approx(dataset.targets.reshape(len(places), -1).sum(axis=1) @ places, rel=1e-9),
-        "test": dataset.test[:20].tolist(),
-        "validation": dataset.validation[:20].tolist(),
-    }
-
-
-def predictions(run):
-    return run.fit.predict(run.problem.dataset.points[:4]).ravel()
-
-
-@pytest.mark.parametrize("saved_again", [False, True])
-@pytest.mark.parametrize("name", EXPECTED)
-def test_a_sample_opens_agrees_trains_on_and_rewinds(name, saved_again, tmp_path):
-    work, expected = read_work(FOLDER / f"{name}.playground"), EXPECTED[name]
-    if saved_again:
-        save_work(work, tmp_path / "again.playground")
-        work = read_work(tmp_path / "again.playground")
-    run = work.run()
-    assert work.notes == ()
-    assert facts(run.problem.dataset) == expected["data"]
-    assert (run.number, [change.text for _, change in run.log]) == (expected["step"], expected["edits"])
-    assert predictions(run) == pytest.approx(expected["predictions"], abs=1e-8)
-    assert run.curves()["step"].tolist() == expected["steps"]
-    assert run.curves()["loss.train"] == pytest.approx(expected["losses"], rel=1e-8)
-    run.advance(3)
-    assert run.number == expected["step_on"]
-    assert predictions(run) == pytest.approx(expected["predictions_on"], abs=1e-4)
-    run = work.run()
-    run.rewind(expected["step"] * 2 // 3)
-    assert predictions(run) == pytest.approx(expected["predictions_rewound"], abs=1e-4)
 
 
 @pytest.mark.parametrize("name", ["live-edits", "growing", "drawn-points"])

@@ -1,5 +1,6 @@
 import gc
 import weakref
+from threading import Event
 
 import numpy as np
 import pytest
@@ -10,7 +11,9 @@ import playground
 from playground import Experiment
 from playground.gui.cards.boundary.scores import Verdict
 from playground.gui.controls import Card
+from playground.gui.session.jobs import BackgroundJob
 from playground.gui.theme import theme
+from playground.training.run import Run
 from tests.gui.user import choose, click, double_click, drag, picture, press, slide, type_into
 
 MOONS = Experiment(data={"source": {"name": "moons", "points": 120}}, training={"steps": 60})
@@ -170,6 +173,40 @@ def test_instant_mode_shows_the_finished_result_of_the_newest_change(open_window
     np.testing.assert_array_equal(
         weights_of(settle(window))[0, 1], playground.train(experiment).weights[0, 1]
     )
+
+
+@pytest.mark.parametrize(
+    "change", [{}, {"method": {"name": "sgd", "learning_rate": 1e9}, "training.penalty.l2": 1}]
+)
+def test_an_instant_result_comes_first_and_its_whole_history_after(change, open_window, settle):
+    window, shown = open_window(MOONS.edit_all({"training.steps": 400} | change)), []
+    window.player.shown.connect(shown.append)
+    click(window.bar.instant)
+    last, whole = settle(window), Run(window.document.experiment, detail=12)
+    whole.advance(400)
+    assert (last.number, last.stopped) == (whole.number, "diverged" if change else "steps")
+    for key in ("step", "loss.train", "loss.test"):
+        np.testing.assert_array_equal(last.curves[key], whole.curves()[key])
+    for snapshot in shown:
+        assert snapshot.number != last.number or np.array_equal(snapshot.parameters, last.parameters)
+
+
+def test_a_hurried_drag_is_reported_less_often_than_it_moves_and_ends_where_it_was_left(open_window):
+    window, reports = open_window(MOONS), []
+    slider = window.bar.fields["training.penalty.l2"].control
+    slider.edited.connect(reports.append)
+    slide(slider, 0.1, 1, 12)
+    assert len(reports) < 6 and window.document.experiment.training.penalty.l2 == slider.span.stops[-1]
+    window.document.undo()
+    assert window.document.experiment == MOONS
+
+
+def test_closing_does_not_wait_for_a_job_that_cannot_be_halted(open_window, close_window):
+    window, release, ended = open_window(MOONS), Event(), Event()
+    BackgroundJob(window).ask(lambda halt: (release.wait(30), ended.set()))
+    close_window(window)
+    assert not ended.is_set() and BackgroundJob.has_stragglers()
+    release.set()
 
 
 def test_dragging_along_the_loss_rewinds_the_settings_too_and_branching_leaves_a_ghost(trained, settle):

@@ -1,0 +1,72 @@
+"""What a release saved opens as it did then, directly and after it is saved again."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import playground
+from playground.exchange.saved import read_work, save_work
+from playground.lessons.files import load_lesson
+from playground.lessons.marking import Marker
+
+RELEASED = Path(__file__).parent / "released"
+EXPECTED = {
+    path.parent.name: json.loads(path.read_text("utf-8")) for path in sorted(RELEASED.glob("*/expected.json"))
+}
+SECOND = RELEASED / "format-2"
+
+
+def facts(dataset):
+    places = np.arange(1, len(dataset.points) + 1)
+    return {
+        "inputs": list(dataset.input_names),
+        "targets": list(dataset.target_names),
+        "classes": list(dataset.classes),
+        "rows": len(places),
+        "sum": pytest.approx(dataset.points.sum(axis=1) @ places, rel=1e-9),
+        "target_sum": pytest.approx(dataset.targets.reshape(len(places), -1).sum(axis=1) @ places, rel=1e-9),
+        "test": dataset.test[:20].tolist(),
+        "validation": dataset.validation[:20].tolist(),
+    }
+
+
+def predictions(run):
+    return run.fit.predict(run.problem.dataset.points[:4]).ravel()
+
+
+@pytest.mark.parametrize("saved_again", [False, True])
+@pytest.mark.parametrize(
+    ("folder", "name"), [(folder, name) for folder in EXPECTED for name in EXPECTED[folder]]
+)
+def test_a_sample_opens_agrees_trains_on_and_rewinds(folder, name, saved_again, tmp_path):
+    work, expected = read_work(RELEASED / folder / f"{name}.playground"), EXPECTED[folder][name]
+    if saved_again:
+        save_work(work, tmp_path / "again.playground")
+        work = read_work(tmp_path / "again.playground")
+    run = work.run()
+    assert work.notes == ()
+    assert facts(run.problem.dataset) == expected["data"]
+    assert (run.number, [change.text for _, change in run.log]) == (expected["step"], expected["edits"])
+    assert predictions(run) == pytest.approx(expected["predictions"], abs=1e-8)
+    assert run.curves()["step"].tolist() == expected["steps"]
+    assert run.curves()["loss.train"] == pytest.approx(expected["losses"], rel=1e-8)
+    run.advance(3)
+    assert run.number == expected["step_on"]
+    assert predictions(run) == pytest.approx(expected["predictions_on"], abs=1e-4)
+    run = work.run()
+    run.rewind(expected["step"] * 2 // 3)
+    assert predictions(run) == pytest.approx(expected["predictions_rewound"], abs=1e-4)
+
+
+def test_saved_work_of_format_2_keeps_its_view_and_agrees_with_its_experiment_file():
+    work = read_work(SECOND / "cures.playground")
+    assert (work.view.inspection, work.view.boundary.zoom, work.view.network.numbers) == ("signal", 2, True)
+    assert [layer.norm for layer in work.experiment.network.hidden] == ["batch", "layer", "none"]
+    assert playground.load(SECOND / "experiment.toml").model_dump() == work.experiment.model_dump()
+
+
+def test_a_released_hand_in_earns_the_same_mark_for_its_lesson():
+    mark = Marker(load_lesson(SECOND / "homework.lesson"), seed=0).mark(SECOND / "homework.answers")
+    assert (mark.name, mark.score, mark.out_of, mark.problems) == ("Sample", 4, 4, [])
