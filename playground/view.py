@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field, NonNegativeInt
 
 from playground.experiment import Experiment
 from playground.methods.readings import reading_key
+from playground.network.activations import ActivationName
 from playground.network.description import Link
 from playground.settings import Settings
 from playground.studies.averaging import Averaging
@@ -31,6 +32,7 @@ ComparePage = Literal[
 ]
 Shading = Literal["probability", "class", "uncertainty"]
 Against = Literal["step", "evaluations", "seconds"]
+Instrument = Literal["gradient_bars", "scores", "eigenvalues", "stages", "fits", "curves"]
 
 INSPECTIONS: tuple[Inspection, ...] = get_args(Inspection)
 PICTURES = (
@@ -120,6 +122,8 @@ class BackpropagationView(Settings):
 class UnitView(Settings):
     unit: _Pair = (1, 0)
     switched_off: bool = False
+    activations: tuple[ActivationName, ...] = Field(default=(), max_length=6)
+    """Their graphs take the unit's place."""
 
 
 class HiddenView(Settings):
@@ -138,10 +142,13 @@ class WeightsView(Settings):
 
 
 class LandscapeView(Settings):
-    plane: Literal["path", "pair"] = "path"
+    plane: Literal["path", "pair", "line"] = "path"
+    """A line is along the first of the pair."""
     pair: _Pair = (0, 1)
     reach: float = Field(default=1, ge=1 / 16, le=64)
     """How many times further than the path the landscape extends."""
+    frame: tuple[_Coordinate, _Coordinate, Annotated[float, Field(ge=1e-6, le=1e6)]] | None = None
+    """The middle and half the side of a square that takes the path's place, so that runs share their axes."""
 
 
 class ClassesView(Settings):
@@ -195,6 +202,8 @@ class View(Settings):
     """What the curves of the run are plotted against."""
     diagnosis: bool = False
     """Keeps the sentence on the run where it would be left out."""
+    without: tuple[Instrument, ...] = ()
+    """What a lesson has not yet taught, or has no use for."""
 
     network: DiagramView = DiagramView()
     boundary: BoundaryView = BoundaryView()
@@ -220,6 +229,9 @@ class View(Settings):
         """Whether the small controls that an audience does not need are left out."""
         return self.guided or self.mode == "present"
 
+    def hides(self, instrument: Instrument) -> bool:
+        return instrument in self.without and self.mode != "free" and not self.everything
+
     @property
     def shows_diagnosis(self) -> bool:
         if self.mode == "figure":  # It speaks of buttons that a picture does not have.
@@ -241,4 +253,4 @@ class View(Settings):
     def kept(self) -> Self:
         """What is saved with work: all but what belongs to a lesson or a presentation."""
         passing = {"mode": "free", "cards": None, "everything": False, "pointed": None, "diagnosis": False}
-        return self.edit_all(passing)
+        return self.edit_all(passing | {"without": (), "landscape.frame": None, "unit.activations": ()})

@@ -116,7 +116,7 @@ def launch(
     if present:
         window.classroom.presentation.start()
     if lesson:
-        window.classroom.open(lesson)
+        window.classroom.open(lesson, name or "")
         window.classroom.file_opened.emit(name)
     elif wanted:
         opener.open_example(wanted)

@@ -14,6 +14,7 @@ from playground.gui.exporting.film import StandIn
 from playground.gui.exporting.pictures import paint_widget
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.worker import FLAT_OUT
+from playground.gui.teaching.kept import kept_runs, show_kept
 from playground.gui.teaching.prose import Prose
 from playground.gui.theme import theme
 from playground.gui.workspaces.stage import Stage
@@ -22,6 +23,7 @@ from playground.lessons.measures import written
 from playground.lessons.playing import Rehearsal
 from playground.network.halting import Halt
 from playground.settings import InputError
+from playground.studies.study import Entry
 
 _MARGIN, _GAP = 56, 16
 """On the page, at 96 dots an inch."""
@@ -40,6 +42,7 @@ class Handout(StandInJob):
         assert stage
         self._lesson, self._rehearsal, self._board = lesson, Rehearsal(lesson), stage.board
         self._quotes: dict[str, str] = {}
+        self._kept: list[Entry] = []
         self._job = BackgroundJob(self)
         self._job.done.connect(self._take_quotes)
         self._job.failed.connect(self._end)
@@ -73,18 +76,20 @@ class Handout(StandInJob):
             session.player.play(step.steps_played)
         self._job.ask(partial(self._measure, index))
 
-    def _measure(self, index: int, halt: Halt) -> dict[str, str]:
+    def _measure(self, index: int, halt: Halt) -> tuple[dict[str, str], list[Entry]]:
         quotes = {}
         for reference in self._lesson.steps[index].references:
             step, name = referred(reference, index)
             value = self._rehearsal.value(reference, index, halt)
             quotes[reference] = written(name, value, self._rehearsal.has_classes(step))
-        return quotes
+        return quotes, kept_runs(self._rehearsal, self._lesson.steps[index].keep, halt)
 
-    def _take_quotes(self, quotes: dict[str, str]) -> None:
-        self._quotes = quotes
+    def _take_quotes(self, found: tuple[dict[str, str], list[Entry]]) -> None:
+        self._quotes, self._kept = found
 
     def _clear(self, index: int) -> None:
+        if (step := self._lesson.steps[index]).keep:
+            show_kept(self._board.cards["compare"], step, self._kept)
         remove_controls(self._board)
 
     def _print(self, index: int) -> None:
@@ -132,6 +137,7 @@ class Handout(StandInJob):
 def _texts(step: LessonStep) -> list[str]:
     """Answers, hints and solutions stay in the lesson."""
     texts = [step.text, step.ask, *(f"**Goal:** {goal.says}" for goal in step.goals)]
+    texts += [f"**Remember:** {step.remember}"] if step.remember else []
     if question := step.question:
         texts[:0] = [f"**Predict:** {question.text}", *(f"○ {choice}" for choice in question.choices)]
     return [text for text in texts if text]

@@ -1,6 +1,7 @@
 """Reading and writing lessons, and the course that is shipped."""
 
 import os
+import re
 import tomllib
 from collections.abc import Callable
 from functools import cache
@@ -28,6 +29,15 @@ class Listing(NamedTuple):
     summary: str
 
 
+class Route(NamedTuple):
+    """A part of the course, in the course's order."""
+
+    name: str
+    title: str
+    summary: str
+    lessons: tuple[Listing, ...]
+
+
 @cache
 def _texts() -> dict[str, str]:
     found = (
@@ -43,6 +53,25 @@ def course() -> tuple[Listing, ...]:
         Listing(name, int(name.split("-")[0]), head["title"], head["chapter"], head["summary"])
         for name, head in heads.items()
     )
+
+
+@cache
+def routes() -> dict[str, Route]:
+    tables = tomllib.loads((files("playground.resources") / "routes.toml").read_text(encoding="utf-8"))
+    listed = {_subject(listing.name): listing for listing in course()}
+    return {
+        name: Route(name, table["title"], table["summary"], tuple(listed[each] for each in table["lessons"]))
+        for name, table in tables.items()
+    }
+
+
+def _subject(name: str) -> str:
+    return name.partition("-")[2] if re.match("[0-9]{2}-", name) else ""
+
+
+def shipped_name(name: str) -> str | None:
+    """The subject decides, so a name goes on working when its lesson gets another number."""
+    return next((each for each in _texts() if _subject(each) == _subject(name)), None)
 
 
 def parse_lesson(text: str) -> Lesson:
@@ -66,12 +95,13 @@ def _with_tables(lesson: Lesson, complete: Callable[[Imported], Imported]) -> Le
 
 
 def is_lesson(name: str) -> bool:
-    return name.lower().endswith(SUFFIX) or (name in _texts() and not os.path.exists(name))
+    return name.lower().endswith(SUFFIX) or (shipped_name(name) is not None and not os.path.exists(name))
 
 
 def load_lesson(name: str | os.PathLike[str]) -> Lesson:
     """A file, or the name of a shipped lesson."""
-    text = _texts().get(os.fspath(name)) or read_text(Path(name))
+    shipped = shipped_name(os.fspath(name))
+    text = _texts()[shipped] if shipped else read_text(Path(name))
     try:
         return parse_lesson(text)
     except InputError as error:

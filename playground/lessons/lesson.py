@@ -82,6 +82,10 @@ class LessonStep(Settings):
     ask: str = Field(default="", max_length=1000)
     """A question for the room."""
     notes: str = Field(default="", max_length=10_000)
+    remember: str = Field(default="", max_length=1000)
+    """The sentence to take away, which closes the step."""
+    label: str = Field(default="", max_length=60)
+    """Names its run beside kept ones. Without it, the title does."""
     experiment: Experiment | None = None
     """Takes the place of the step before's."""
     set: dict[str, Any] = Field(default={})
@@ -148,7 +152,7 @@ class LessonStep(Settings):
         asked = (self.question.text, self.question.why) if self.question else ()
         return [
             match[3]
-            for text in (self.text, self.ask, self.notes, *asked, *self.hints)
+            for text in (self.text, self.ask, self.notes, self.remember, *asked, *self.hints)
             for match in PIECE.finditer(text)
             if match[3] is not None
         ]

@@ -5,18 +5,21 @@ from collections.abc import Callable
 
 import numpy as np
 
+from playground.analysis.classes import class_report
 from playground.analysis.inspection import regions
+from playground.analysis.inspection.landscape import curvature
 from playground.analysis.inspection.signal import signal_of
 from playground.analysis.snapshot import Snapshot
 from playground.data.laws import ClassLaw, RegressionLaw
 from playground.experiment import Experiment
 from playground.lessons.exercises import setting_at
 from playground.methods.readings import reading_key
+from playground.network.halting import Halt
 from playground.training.scoring import scores
 
 STUDY = "study."
 """Before the name of one of a study's figures."""
-_SHARES = ("accuracy", "dead", "saturated", "zeros", "bayes_error")
+_SHARES = ("accuracy", "dead", "saturated", "zeros", "bayes_error", "hits", "false_alarms")
 
 
 def _weights(snapshot: Snapshot) -> np.ndarray:
@@ -40,14 +43,27 @@ def _linearity(snapshot: Snapshot) -> float:
     return float(1 - np.var(sums - design @ np.linalg.lstsq(design, sums)[0]) / (np.var(sums) or 1))
 
 
-def _miss(snapshot: Snapshot) -> float:
-    """The root mean squared distance from the true function or probabilities, over the rows."""
+def _miss(snapshot: Snapshot, outside: bool = False) -> float:
+    """The root mean squared distance from the true function or probabilities, over the rows.
+
+    To go `outside` them, each row is moved away from their middle by half their range.
+    """
     dataset = snapshot.problem.dataset
     points, law = dataset.points[:5000], dataset.law
+    if outside:
+        low, high = points.min(axis=0), points.max(axis=0)
+        points = points + np.copysign((high - low) / 2, points - (low + high) / 2)
     if not isinstance(law, ClassLaw | RegressionLaw):
         return math.nan
     truth = law.probabilities(points) if isinstance(law, ClassLaw) else law.mean(points)
     return float(np.sqrt(np.mean((snapshot.fit.predict(points) - truth) ** 2)))
+
+
+def _deviance(snapshot: Snapshot) -> float:
+    """−2 × the log likelihood of the training rows' classes."""
+    if snapshot.problem.loss != "cross_entropy":
+        return math.nan
+    return 2 * len(snapshot.setup.rows) * snapshot.measures.loss["train"]
 
 
 def _brier(snapshot: Snapshot) -> float:
@@ -85,6 +101,23 @@ def _signal(snapshot: Snapshot, name: str) -> float:
     """The spread of the last hidden layer's outputs, or of the first layer's gradients."""
     found = signal_of(snapshot)
     return {"forward": found.outputs.spreads[-1], "backward": found.gradients.spreads[0]}.get(name, math.nan)
+
+
+def _of_last_class(snapshot: Snapshot, name: str) -> float:
+    """Against the rest, on the judged rows: the shares of each that are given that class, or the AUC."""
+    if not (classes := (dataset := snapshot.problem.dataset).classes):
+        return math.nan
+    report = class_report(snapshot.fit, dataset, len(classes) - 1)
+    if name == "auc":
+        return report.roc.area if report.roc else math.nan
+    counts = report.confusion[-1:] if name == "hits" else report.confusion[:-1]
+    return float(counts[:, -1].sum() / counts.sum())
+
+
+def _curvature(snapshot: Snapshot, name: str) -> float:
+    """The least or the most of the Hessian's eigenvalues."""
+    values = curvature(snapshot, Halt()).eigenvalues
+    return {"least": values[0], "most": values[-1]}.get(name, math.nan) if len(values) else math.nan
 
 
 def _late(snapshot: Snapshot, key: str) -> np.ndarray:
@@ -130,7 +163,12 @@ _PLAIN: dict[str, Callable[[Snapshot], float]] = {
     "linearity": _linearity,
     "regions": _regions,
     "miss": _miss,
+    "miss_outside": lambda s: _miss(s, outside=True),
+    "deviance": _deviance,
     "brier": _brier,
+    "auc": lambda s: _of_last_class(s, "auc"),
+    "hits": lambda s: _of_last_class(s, "hits"),
+    "false_alarms": lambda s: _of_last_class(s, "false_alarms"),
     "spread_far": lambda s: _spread(s, far=True),
     "spread_near": lambda s: _spread(s, far=False),
     "bayes_error": lambda s: getattr(s.problem.dataset.law, "bayes_error", math.nan),
@@ -143,6 +181,7 @@ _WITH_ARGUMENT: dict[str, Callable[[Snapshot, str], float]] = {
     "lowest_at": lambda s, role: _of_curve(s, f"loss.{role}", lambda curve: s.curves["step"][curve.argmin()]),
     "steps_to": _steps_to,
     "signal": _signal,
+    "curvature": _curvature,
     "diagnosis": lambda s, name: any(finding.name == name for finding in s.findings),
     "reading": lambda s, name: s.state.step.readings.get(reading_key(name), math.nan),
 }

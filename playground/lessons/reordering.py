@@ -14,7 +14,9 @@ def reordered(steps: Sequence[LessonStep], order: Sequence[int]) -> list[LessonS
         return re.sub(before + r"([0-9]{1,3}):", lambda found: f"{numbers.get(int(found[1]), 0)}:", text)
 
     def moved(step: LessonStep) -> LessonStep:
-        changes: dict[str, object] = {key: follow(step.get(key)) for key in ("text", "ask", "notes")}
+        changes: dict[str, object] = {
+            key: follow(step.get(key)) for key in ("text", "ask", "notes", "remember")
+        }
         changes["hints"] = tuple(map(follow, step.hints))
         changes["keep"] = tuple(numbers[number] for number in step.keep if number in numbers)
         names = [f"claims.{n}.{key}" for n in range(len(step.claims)) for key in ("measure", "less", "over")]

@@ -171,6 +171,7 @@ class Annealing(Population):
             "temperature": temperature,
             "acceptance": float(acceptance.mean()),
             "move_size": float(sizes.mean()),
+            "current_objective": float(values.mean()),
         }
         # Each walker's σ tends to the size at which a quarter of its moves are taken.
         sizes = np.clip(sizes * np.exp(acceptance - 0.25), 1e-12, self.scatter)

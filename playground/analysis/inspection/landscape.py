@@ -46,8 +46,44 @@ class Landscape:
         return self.parameters + (np.array([x, y]) - self.here) @ self.directions
 
 
-def survey(snapshot: Snapshot, pair: tuple[int, int] | None, reach: float, halt: Halt) -> Landscape:
-    """Over a `pair` of parameters, or else the plane that best holds the path. `reach` widens the view."""
+class Profile(NamedTuple):
+    """The objective along one parameter. Each array has rows of (parameter, objective)."""
+
+    curve: np.ndarray
+    path: np.ndarray
+    """It ends at the present weights."""
+    slope: float
+
+
+def profile_of(snapshot: Snapshot, landscape: Landscape, halt: Halt) -> Profile:
+    """Along the landscape's first direction, through the present weights."""
+    objective = snapshot.setup.objective(snapshot.parameters, halt)
+    stride = 1 + len(objective.inputs) // (landscape.rows + 1)
+    sampled = replace(
+        objective, inputs=objective.inputs[::stride].copy(), targets=objective.targets[::stride].copy()
+    )
+    share = objective.share * len(objective.inputs) / len(sampled.inputs)
+
+    def along(places: np.ndarray) -> np.ndarray:
+        moves = np.outer(places - landscape.here[0], landscape.directions[0])
+        values = [sampled.values_of_all(landscape.parameters + move[None], share)[0] for move in moves]
+        return np.column_stack([places, values])
+
+    places = np.linspace(landscape.plane.low[0], landscape.plane.high[0], 4 * len(landscape.values))
+    return Profile(along(places), along(landscape.path[:, 0]), -float(landscape.downhill[0]))
+
+
+def survey(
+    snapshot: Snapshot,
+    pair: tuple[int, int] | None,
+    reach: float,
+    halt: Halt,
+    frame: tuple[float, float, float] | None = None,
+) -> Landscape:
+    """Over a `pair` of parameters, or else the plane that best holds the path.
+
+    It covers a `frame` (x, y, half a side), or else the path. `reach` widens either.
+    """
     graph, parameters = snapshot.graph, snapshot.parameters
     states = [
         s for s in snapshot.path if s.number < snapshot.number and s.experiment.network == graph.network
@@ -67,7 +103,7 @@ def survey(snapshot: Snapshot, pair: tuple[int, int] | None, reach: float, halt:
         directions, here = _main_directions(moves, slope, graph.free), np.zeros(2)
         held = float(((moves @ directions.T) ** 2).sum() / (moves**2).sum()) if moves.any() else None
     path = here + moves @ directions.T
-    plane = _plane_around(path, reach)
+    plane = _square(np.array(frame[:2]), reach * frame[2]) if frame else _plane_around(path, reach)
 
     work = len(graph.links.source) + 20 * int(graph.first[-1])
     side = int(np.clip(np.sqrt(_WORK / work / len(objective.inputs)), _LEAST_SIDE, _MOST_SIDE))
@@ -115,9 +151,11 @@ def _plane_around(path: np.ndarray, reach: float) -> Plane:
     low, high = path.min(axis=0), path.max(axis=0)
     half = 2 ** (np.ceil(2 * np.log2(max(1.0, 0.72 * (high - low).max()))) / 2)
     centre = np.round((low + high) / 2 / (half / 4)) * (half / 4)
-    return Plane(
-        (0, 1), tuple((centre - reach * half).tolist()), tuple((centre + reach * half).tolist()), (0.0, 0.0)
-    )
+    return _square(centre, reach * half)
+
+
+def _square(centre: np.ndarray, half: float) -> Plane:
+    return Plane((0, 1), tuple((centre - half).tolist()), tuple((centre + half).tolist()), (0.0, 0.0))
 
 
 def _heights(values: np.ndarray) -> np.ndarray:

@@ -182,7 +182,7 @@ class Walkthrough:
             names = f"{self.symbol(target[links[0]], error=True)} × {self.symbol(source[links[0]])}"
             names = names if len(links) == 1 else f"Σ over the {len(links)} links that share it"
             derivation = (
-                f"error × input = {names} = {sum_of(self.errors[target[links]], self.link_inputs[links])} = "
+                f"delta × input = {names} = {sum_of(self.errors[target[links]], self.link_inputs[links])} = "
             )
         lines = (
             f"∂{loss}/∂w = {derivation}{number(gradient, 8)}",
@@ -339,7 +339,7 @@ class Walkthrough:
             lines.append(
                 f"{self.symbol(unit, error=True)} = {self._weighted(worked)} = {number(self.errors[unit])}"
             )
-        meaning = f"An output's error δ is how fast the loss changes with its sum {self.notation.output_sum}."
+        meaning = f"An output's delta δ is how fast the loss changes with its sum {self.notation.output_sum}."
         formulas = (self.notation.output_error(problem.loss, softmax),)
         known = self._known(self.errors, self.last, self.last)
         return WorkedStage(
@@ -374,7 +374,7 @@ class Walkthrough:
         kind = self.graph.network.hidden[layer - 1].norm
         formulas = self.notation.hidden_errors(layer == self.last - 1, kind, bool(returning))
         meaning = (
-            f"A hidden unit's error {self.notation.hidden_error} is its slope times the weighted errors of "
+            f"A hidden unit's delta {self.notation.hidden_error} is its slope times the weighted deltas of "
             "all the units that it feeds."
         )
         meaning += " A residual returns its share r unweighted." * bool(returning)
@@ -404,7 +404,7 @@ class Walkthrough:
             lines.append(f"… and {len(free) - 2 * MOST_LINES:,} more. Click a unit to see its own first.")
         formulas = (names.formulas["gradients"], names.formulas["update"])
         meaning = (
-            "A link's gradient is the error at its end times the input at its start. This is plain gradient "
+            "A link's gradient is the delta at its end times the input at its start. This is plain gradient "
             f"descent on the one observation, with γ = {number(self.rate)}."
         )
         known = self._known(self.errors, 1, self.last)

@@ -1,4 +1,4 @@
-"""Remembers the lessons that were saved or opened, and the folder of a course, for the browser."""
+"""Remembers the lessons that were saved or opened, the folder of a course and the chosen route."""
 
 import os
 from pathlib import Path
@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 
 from playground.gui.saving.preferences import Folders, Preferences
 from playground.gui.teaching.classroom import Classroom
-from playground.lessons.files import course
+from playground.lessons.files import shipped_name
 
 MOST_LESSONS = 12
 
@@ -19,12 +19,14 @@ class OwnLessons(QObject):
         classroom.file_opened.connect(self._remember)
         classroom.browser_opening.connect(self._list)
         classroom.folder_chosen.connect(self._take_folder)
+        classroom.route_chosen.connect(self._take_route)
         classroom.author.saved.connect(self._remember)
+        classroom.tutor.syllabus.route = Preferences.read(folders.preferences).route or ""
+        self._list()
 
     def _remember(self, name: str) -> None:
         path, file = os.path.abspath(name), self._folders.preferences
-        shipped = any(name == listing.name for listing in course())
-        if not shipped and not Path(path).is_relative_to(self._folders.autosave):
+        if not shipped_name(name) and not Path(path).is_relative_to(self._folders.autosave):
             others = (other for other in Preferences.read(file).lessons if other != path)
             Preferences.update(file, lessons=[path, *others][:MOST_LESSONS])
 
@@ -32,7 +34,11 @@ class OwnLessons(QObject):
         Preferences.update(self._folders.preferences, course=os.path.abspath(folder) if folder else None)
         self._list()
 
+    def _take_route(self, route: str) -> None:
+        Preferences.update(self._folders.preferences, route=route or None)
+
     def _list(self) -> None:
+        preferences = Preferences.read(self._folders.preferences)
+        self._classroom.tutor.syllabus.folder = preferences.course
         if browser := self._classroom.browser:
-            preferences = Preferences.read(self._folders.preferences)
             browser.list_own(preferences.lessons, preferences.course)

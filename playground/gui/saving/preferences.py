@@ -42,6 +42,8 @@ class Preferences(Settings):
     """The user's own, the latest first."""
     course: str | None = None
     """A folder of lessons."""
+    route: str | None = None
+    """Through the shipped course."""
 
     @classmethod
     def read(cls, path: Path) -> Self:

@@ -9,10 +9,11 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPainterPath, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QAbstractButton, QFileDialog, QFrame, QScrollArea, QWidget
 
-from playground.gui.controls import FlowLayout, Label, Pill, column, row, scrolling, set_tooltip
+from playground.gui.controls import FlowLayout, Label, Pill, Pills, column, row, scrolling, set_tooltip
 from playground.gui.teaching.library import course_files, listings
+from playground.gui.teaching.syllabus import on_route
 from playground.gui.theme import theme
-from playground.lessons.files import Listing, course
+from playground.lessons.files import Listing, routes
 
 _WIDTH, _PICTURE, _WORDS = 172, 104, 44
 
@@ -96,8 +97,10 @@ class Browser(QFrame):
     chosen = Signal(str)
     folder_chosen = Signal(str)
     """That of a course, or nothing once it is to be forgotten."""
+    route_chosen = Signal(str)
+    """Nothing stands for the whole course."""
 
-    def __init__(self) -> None:
+    def __init__(self, route: str = "") -> None:
         super().__init__()
         self.setAccessibleName("Lessons")
         self.open_file, self.write = (
@@ -111,7 +114,15 @@ class Browser(QFrame):
         self.choose_folder.clicked.connect(self._ask_for_folder)
         self.forget_folder.clicked.connect(lambda: self.folder_chosen.emit(""))
         self.tiles: dict[str, LessonTile] = {}
+        self.routes = Pills(
+            {"": "The whole course"} | {each.name: each.title for each in routes().values()},
+            {each.name: each.summary for each in routes().values()},
+            wraps=True,
+        )
+        self.routes.set_value(route if route in routes() else "")
+        self.routes.chosen.connect(self._take_route)
         self._listed: object = None
+        self._finished: set[str] = set()
         self._scroller, top = scrolling(QWidget()), row()
         self.list_own((), None)
         top.addWidget(Label("Lessons", "title"))
@@ -128,19 +139,21 @@ class Browser(QFrame):
             top.addWidget(button)
         layout = column(self, 10, (20, 12, 14, 0))
         layout.addLayout(top)
+        layout.addWidget(self.routes)
         layout.addWidget(self._scroller, 1)
 
     def list_own(self, lessons: Sequence[str], folder: str | None) -> None:
         """Put a folder's lessons, and then any others, before the shipped course."""
+        self._own = (lessons, folder)
         in_course = course_files(Path(folder)) if folder else []
         name = f"Your course: {Path(folder or '').name}"
         own = listings(in_course, name, numbered=True)
         empty = bool(folder) and not own
         own += listings((path for path in map(Path, lessons) if path not in in_course), "Your lessons")
-        if (own, folder) == self._listed:
+        if (own, folder, self.routes.value()) == self._listed:
             return
-        self._listed = (own, folder)
-        self.tiles = {each.name: LessonTile(each, each not in own) for each in (*own, *course())}
+        self._listed, shipped = (own, folder, self.routes.value()), on_route(self.routes.value())
+        self.tiles = {each.name: LessonTile(each, each not in own) for each in (*own, *shipped)}
         self.forget_folder.setParent(self)
         content = QWidget()
         layout = column(content, 8)
@@ -166,7 +179,13 @@ class Browser(QFrame):
         scroller.setParent(None)
         scroller.deleteLater()
 
+    def _take_route(self, route: str) -> None:
+        self.list_own(*self._own)
+        self.tick(self._finished)
+        self.route_chosen.emit(route)
+
     def tick(self, titles: set[str]) -> None:
+        self._finished = titles
         for tile in self.tiles.values():
             tile.finished = tile.listing.title in titles
             tile.setAccessibleDescription("Finished" * tile.finished)

@@ -28,6 +28,7 @@ class Classroom(QObject):
     file_opened = Signal(str)
     browser_opening = Signal()
     folder_chosen = Signal(str)
+    route_chosen = Signal(str)
 
     def __init__(self, session: Session, chrome: Chrome) -> None:
         super().__init__(chrome.stage)
@@ -96,16 +97,16 @@ class Classroom(QObject):
         self._chrome.menus.add("Help", "&Keys", self.show_keys, "?", "Shift+?", "F1")
         self._chrome.menus.add("Help", "&Hints on drawing", self._show_hints)
 
-    def open(self, lesson: Lesson) -> None:
+    def open(self, lesson: Lesson, name: str = "") -> None:
         self._show_browser(False)
         self.author.hide()
         self.hints.hide()
         self.tutor.keep_solution()
         self.tutor.workbook.turn_to(lesson)
         left_at = self.tutor.workbook.page.step - 1
-        self.tutor.open(lesson)
+        self.tutor.open(lesson, 0, name)
         if 0 < left_at < len(lesson.steps):
-            resume = ("Resume", lambda: self.tutor.open(lesson, left_at))
+            resume = ("Resume", lambda: self.tutor.open(lesson, left_at, name))
             self._chrome.notice.tell(f"Last time you were at step {left_at + 1}.", resume)
 
     def leave(self) -> None:
@@ -118,7 +119,8 @@ class Classroom(QObject):
     def open_file(self, name: str | os.PathLike[str], editing: bool = False) -> None:
         """A lesson file, or a shipped lesson by name."""
         try:
-            (self.author.take if editing else self.open)(load_lesson(name))
+            take = self.author.take if editing else partial(self.open, name=os.fspath(name))
+            take(load_lesson(name))
         except InputError as error:
             self._session.document.refuse(str(error))
         else:
@@ -156,10 +158,11 @@ class Classroom(QObject):
 
     def _show_browser(self, shown: bool) -> None:
         if shown and self.browser is None:
-            self.browser = Browser()
+            self.browser = Browser(self.tutor.syllabus.route)
             self._chrome.add_page(self.browser)
             self.browser.chosen.connect(self.open_file)
             self.browser.folder_chosen.connect(self.folder_chosen)
+            self.browser.route_chosen.connect(self._take_route)
             self.browser.dismiss.clicked.connect(self.toggle_browser)
             self.browser.open_file.clicked.connect(
                 lambda: ask_for_file(self._chrome.stage, False, self.open_file)
@@ -173,6 +176,11 @@ class Classroom(QObject):
             self.browser.setVisible(shown)
             self._dress()
             (next(iter(self.browser.tiles.values()), self._window) if shown else self._window).setFocus()
+
+    def _take_route(self, route: str) -> None:
+        self.tutor.syllabus.route = route
+        self.panel.buttons.follow()
+        self.route_chosen.emit(route)
 
     def _click(self, by: int) -> None:
         """A clicker's two keys. Outside a lesson they play or pause, and restart."""

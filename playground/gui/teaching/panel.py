@@ -81,10 +81,10 @@ class StepButtons(QWidget):
         self.back.clicked.connect(lambda: tutor.move(-1))
         self.next.clicked.connect(lambda: tutor.move(1))
         self.restore.clicked.connect(tutor.restore)
-        tutor.stepped.connect(self._follow)
-        self._follow()
+        tutor.stepped.connect(self.follow)
+        self.follow()
 
-    def _follow(self) -> None:
+    def follow(self) -> None:
         tutor = self._tutor
         self.count.setText(f"{tutor.index + 1}/{len(tutor.lesson.steps)}" if tutor.lesson else "")
         self.back.setEnabled(tutor.can_move(-1))
@@ -122,6 +122,7 @@ class LessonPanel(QFrame):
         self.text, self.question, self._well = Prose(), Prose(), QFrame()
         self._well.setProperty("surface", "well")
         column(self._well, 0, (10, 6, 10, 5)).addWidget(self.question)
+        self.remember = Prose()
         self.controls, self.buttons = StepControls(tutor), StepButtons(tutor)
         self.predict, self.challenge = QuestionBox(tutor), ChallengeBox(tutor)
         changed = "You have changed this step, so its words may no longer hold. Restore brings it back."
@@ -142,6 +143,7 @@ class LessonPanel(QFrame):
             self.challenge,
             self.controls,
             self.changed,
+            self.remember,
             self.show_notes,
             self.notes,
             self.hand_in,
@@ -164,6 +166,7 @@ class LessonPanel(QFrame):
         tutor.measured.connect(self.text.refresh)
         tutor.measured.connect(self.question.refresh)
         tutor.measured.connect(self.notes.refresh)
+        tutor.measured.connect(self.remember.refresh)
         tutor.session.view.changed.connect(self._follow_notes)
         tutor.player.document.changed.connect(self._note_change)
         self.hide()
@@ -204,6 +207,8 @@ class LessonPanel(QFrame):
         self.title.setText(step.title if step else "")
         lesson, waiting = self._tutor.lesson, self._tutor.waiting
         self.text.set_text(step.text if step and not waiting else "", quote)
+        closing = f"**Remember:** {step.remember}" if step and step.remember and not waiting else ""
+        self.remember.set_text(closing, quote)
         self.controls.setHidden(waiting)
         self._follow_notes()
         self.hand_in.setVisible(

@@ -33,6 +33,8 @@ class PresenterView(QWidget):
         self.end = Pill("End", "Leave Present mode (Esc)", "strong")
         content = QWidget()
         layout = column(content, 12)
+        self.asked = Prose()
+        layout.addWidget(self.asked)
         layout.addWidget(self.notes)
         layout.addWidget(self.text)
         layout.addStretch()
@@ -59,6 +61,7 @@ class PresenterView(QWidget):
         tutor.stepped.connect(self._follow)
         tutor.measured.connect(self.notes.refresh)
         tutor.measured.connect(self.text.refresh)
+        tutor.measured.connect(self._show_question)
         self._follow()
 
     def retire(self) -> None:
@@ -67,12 +70,22 @@ class PresenterView(QWidget):
         self.deleteLater()
 
     def _follow(self) -> None:
-        step, quote = self._tutor.step, self._tutor.quote
+        step, quote = self._tutor.step, self._tutor.quote_as_written
         self.now.set_title(step.title if step else "Free play")
         self.notes.set_text(step.notes if step else "Open a lesson to see its notes here.", quote)
-        self.text.set_text(f"{step.text}\n\n{step.ask}" if step else "", quote)
+        self.text.set_text(f"{step.text}\n\n{step.ask}\n\n{step.remember}" if step else "", quote)
+        self._show_question()
         self.upcoming.setText(self._tutor.upcoming() if step else "")
         self.later.setVisible(step is not None)
+
+    def _show_question(self) -> None:
+        """With its answer, also while the audience has none."""
+        tutor, parts = self._tutor, []
+        if (step := tutor.step) and (question := step.question):
+            answer = question.answer or tutor.quote_truth()
+            parts += [f"**Question:** {question.text}", f"**Answer:** {answer}", question.why]
+        parts += [f"**Hint:** {hint}" for hint in (step.hints if step else ())]
+        self.asked.set_text("\n\n".join(filter(None, parts)), tutor.quote_as_written)
 
     def _tick(self) -> None:
         minutes, seconds = divmod(self._elapsed.elapsed() // 1000, 60)

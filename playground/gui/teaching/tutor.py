@@ -9,22 +9,24 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from playground.experiment import Experiment
 from playground.gui.cards.compare.card import CompareCard
-from playground.gui.cards.compare.race import entry_of
 from playground.gui.cards.registry import Cards
 from playground.gui.session.delay import Delay
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.session import Session
 from playground.gui.session.worker import Kernels
+from playground.gui.teaching.kept import kept_runs, show_kept
 from playground.gui.teaching.pointing import light
+from playground.gui.teaching.syllabus import Syllabus
 from playground.gui.teaching.workbook import Workbook
 from playground.lessons.exercises import changed_lock, setting_at
-from playground.lessons.files import course, load_lesson
+from playground.lessons.files import load_lesson
 from playground.lessons.hand_in import Solution, why_not_one_network
 from playground.lessons.lesson import Lesson, LessonStep, referred
 from playground.lessons.measures import STUDY, is_setting, measure, written
 from playground.lessons.playing import Rehearsal
 from playground.lessons.pointers import Pointer, pointers_in
 from playground.network.halting import Halt
+from playground.settings import InputError
 from playground.studies.knobs import value_label
 from playground.studies.study import Entry
 
@@ -41,8 +43,7 @@ class Tutor(QObject):
         self.player = player = session.player
         self.lesson: Lesson | None = None
         self.index = 0
-        self._place: int | None = None
-        """The lesson's place in the shipped course."""
+        self.syllabus = Syllabus()
         self.workbook = Workbook()
         self.waiting = False
         """Whether the step's question is still open, so that its result is held back."""
@@ -69,21 +70,17 @@ class Tutor(QObject):
 
     @property
     def heading(self) -> str:
-        number = "" if self._place is None else f"{course()[self._place].number}. "
+        number = f"{self.syllabus.here.number}. " if self.syllabus.here else ""
         return number + self.lesson.title if self.lesson else ""
 
-    def open(self, lesson: Lesson, index: int = 0) -> None:
+    def open(self, lesson: Lesson, index: int = 0, name: str = "") -> None:
+        """`name` is that of its file, which may be one of a course."""
         self.workbook.turn_to(lesson)
         self._best = {}
         if self.lesson is None:
             self._pace_before = self.player.pace
-        titles = [(listing.title, listing.summary) for listing in course()]
-        key = (lesson.title, lesson.summary)
-        self.lesson, self._place, self._rehearsal = (
-            lesson,
-            titles.index(key) if key in titles else None,
-            Rehearsal(lesson),
-        )
+        self.syllabus.turn_to(lesson, name)
+        self.lesson, self._rehearsal = lesson, Rehearsal(lesson)
         self.go_to(index % len(lesson.steps), revealed=index < 0)
 
     def leave(self) -> None:
@@ -103,25 +100,37 @@ class Tutor(QObject):
         within = self.lesson is not None and 0 <= self.index + by - (self.waiting and by > 0) < len(
             self.lesson.steps
         )
-        return within or (
-            self.lesson is not None and self._place is not None and 0 <= self._place + by < len(course())
-        )
+        return within or bool(self.lesson and self.syllabus.beyond(by))
 
     def move(self, by: int) -> None:
-        """One step on or back. In the shipped course, that may be into the next lesson."""
+        """One step on or back. In a course, that may be into the next lesson."""
         self.keep_solution()
         if self.waiting and by > 0:
             self.go_to(self.index, revealed=True)
         elif self.lesson and 0 <= self.index + by < len(self.lesson.steps):
             self.go_to(self.index + by, revealed=by < 0)
-        elif self.can_move(by) and self._place is not None:
-            self.open(load_lesson(course()[self._place + by].name), min(by, 0))
+        elif self.lesson:
+            self._change_lesson(by)
+
+    def _change_lesson(self, way: int) -> None:
+        """A damaged file is named and passed over, so that it does not end the lecture."""
+        faults = []
+        for listing in self.syllabus.beyond(way):
+            try:
+                lesson = load_lesson(listing.name)
+            except InputError as error:
+                faults.append(str(error))
+            else:
+                self.open(lesson, min(way, 0), listing.name)
+                break
+        if faults:
+            self.player.document.refuse(faults[0])
 
     def upcoming(self) -> str:
         if self.lesson and self.index + 1 < len(self.lesson.steps):
             return self.lesson.steps[self.index + 1].title
-        if self._place is not None and self.can_move(1):
-            return f"Lesson {course()[self._place + 1].number}: {course()[self._place + 1].title}"
+        if self.lesson and (later := self.syllabus.beyond(1)):
+            return f"Lesson {later[0].number}: {later[0].title}"
         return "The end"
 
     def restore(self) -> None:
@@ -219,13 +228,15 @@ class Tutor(QObject):
                 self._compare.progressed.connect(self._follow_study, Qt.ConnectionType.UniqueConnection)
             if step.steps_played:
                 player.play(step.steps_played)
-        others = [name for name in step.references if referred(name, index)[0] != index]
-        asked = step.question.measure if step.question and not self.waiting else None
+        # Before the reveal, only the presenter's screen shows the step's own numbers.
+        ahead = self.waiting and self.session.view.value.mode == "present"
+        others = [name for name in step.references if ahead or referred(name, index)[0] != index]
+        asked = step.question.measure if step.question and (ahead or not self.waiting) else None
         self._job.ask(partial(_rehearse, self._rehearsal, index, others, asked), urgent=True)
         self._keeping.cancel()
         self._show_kept([] if step.keep else None)
         if step.keep:
-            self._keeping.ask(partial(_kept_runs, self._rehearsal, step.keep))
+            self._keeping.ask(partial(kept_runs, self._rehearsal, step.keep))
         self.point_at(None)
         self.stepped.emit()
 
@@ -236,11 +247,7 @@ class Tutor(QObject):
 
     def _show_kept(self, entries: list[Entry] | None) -> None:
         if entries is not None or "compare" in self._cards.made:
-            page = self._compare.page("pins")
-            page.kept = (
-                None if entries is None else entries + page.pins * bool(self.step and self.step.pinned)
-            )
-            page.redraw()
+            show_kept(self._compare, self.step, entries)
 
     def quote(self, reference: str) -> str:
         """A measure of the live run, or of another step as the lesson has it."""
@@ -262,6 +269,16 @@ class Tutor(QObject):
         value = measure(snapshot, name) if snapshot and current else math.nan
         return written(name, value, bool(document.dataset.classes))
 
+    def quote_as_written(self, reference: str) -> str:
+        """While a question holds the run back, the numbers that it will give."""
+        return self._recalled.get(reference, "…") if self.waiting else self.quote(reference)
+
+    def quote_truth(self) -> str:
+        name = self.step and self.step.question and self.step.question.measure
+        if not name or self.truth is None:
+            return "…"
+        return written(referred(name, self.index)[1], self.truth, bool(self.player.document.dataset.classes))
+
     @property
     def _compare(self) -> CompareCard:
         return cast(CompareCard, self._cards["compare"])
@@ -281,15 +298,6 @@ class Tutor(QObject):
             self.measured.emit()
         elif self.lesson and not self._timer.isActive():
             self._timer.start()
-
-
-def _kept_runs(rehearsal: Rehearsal, numbers: tuple[int, ...], halt: Halt) -> list[Entry]:
-    while not Kernels.ready.wait(0.02):
-        halt.check()
-    titles = (rehearsal.lesson.steps[number - 1].title or f"Step {number}" for number in numbers)
-    return [
-        entry_of(title, rehearsal.snapshot(n - 1, halt)) for title, n in zip(titles, numbers, strict=True)
-    ]
 
 
 def _rehearse(

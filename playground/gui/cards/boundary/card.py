@@ -177,6 +177,7 @@ class BoundaryCard(ViewCard):
         self._spare_shadings.setVisible(needed and not roomy)
 
     def follow(self) -> None:
+        self.scores.setHidden(self.view.hides("scores"))
         dataset, plane, chosen, plot = (
             self.document.dataset,
             self.session.framer.plane,

@@ -25,6 +25,7 @@ from playground.studies.knobs import differences, knobs
 from playground.studies.race import MOST_ENTRIES, Race
 from playground.studies.study import Entry, Outcome
 from playground.training.scoring import judged_rows
+from playground.view import View
 
 if TYPE_CHECKING:
     from playground.analysis.snapshot import Snapshot
@@ -98,6 +99,11 @@ def _side_by_side(page: Page) -> tuple[Panels, Overlay]:
     return panels, overlay
 
 
+def _leave_out(view: View, panels: Panels, overlay: Overlay) -> None:
+    panels.setHidden(view.hides("fits"))
+    overlay.setHidden(view.hides("curves"))
+
+
 class RacePage(StudyPage):
     title, short_title = "A race from one start", "Race"
     explains = False
@@ -119,6 +125,7 @@ class RacePage(StudyPage):
 
     def follow(self) -> None:
         super().follow()
+        _leave_out(self.session.view.value, self.panels, self.overlay)
         known, path = knobs(self.document.experiment), self.study.setting
         self._setting = known[path].label if path in known else path
         of = (
@@ -159,6 +166,8 @@ class PinsPage(Page):
         self.pins: list[Entry] = []
         self.kept: list[Entry] | None = None
         """Other steps of a lesson, which take the place of the pins."""
+        self.own_label = ""
+        """What the lesson calls the present run."""
         self._count = 0
         self.add = Pill(
             "Pin this run", "Keep the run as it is now, to compare later ones with it (P).", "primary"
@@ -169,6 +178,10 @@ class PinsPage(Page):
         self.panels.removed.connect(self._unpin)
         self.player.shown.connect(self.redraw)
         self.overlay.against.chosen.connect(partial(session.view.edit, "compare.against"))
+
+    def follow(self) -> None:
+        super().follow()
+        _leave_out(self.session.view.value, self.panels, self.overlay)
 
     def pin(self) -> None:
         """The oldest pin gives way when there is no room."""
@@ -198,7 +211,7 @@ class PinsPage(Page):
             return
         self.overlay.against.set_value(self.chosen.against)
         others = self.pins if self.kept is None else self.kept
-        entries = [*others, entry_of("Now", self.player.snapshot)]
+        entries = [*others, entry_of(self.own_label or "Now", self.player.snapshot)]
         self.panels.show_entries(
             [
                 Showing(entry, series=n, removable=self.kept is None and n < len(others))

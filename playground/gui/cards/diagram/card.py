@@ -96,6 +96,7 @@ class NetworkCard(ViewCard):
     def _show_controls(self) -> None:
         for control in (self.hint, self.shape, self.numbers, self.zoom_in, self.zoom_out, self.fit):
             control.setHidden(self.view.plain)
+        self.bars.setHidden(self.view.hides("gradient_bars"))
         self.measure.setHidden(self.view.plain or self.width() < theme.px(260))
         self.clear.setHidden(self.view.plain or self.width() < theme.px(310))
 

@@ -108,6 +108,8 @@ class BackpropagationCard(InspectCard):
         return min(self.view.backpropagation.stage, len(self.worked.walk) - 1 if self.worked else 0)
 
     def follow(self) -> None:
+        for button in (self.back, self.next):
+            button.setHidden(self.view.hides("stages"))
         self.another.setHidden(self.view.guided)
         self.notation.setHidden(self.view.guided)
         super().follow()
@@ -152,7 +154,7 @@ class BackpropagationCard(InspectCard):
         self.apply.setVisible(index == len(walk) - 1)
         link = self.diagram.selection.link
         self.link_name.setText(scene.link_name(link) if link and check else "Check a gradient")
-        hint = "Click a link in the diagram to see its gradient as error × input, beside a finite difference."
+        hint = "Click a link in the diagram to see its gradient as delta × input, beside a finite difference."
         self.check.setText("\n".join(check.lines) if check else hint)
         if well := self.check.parentWidget():
             well.setHidden(not check and self.view.mode == "figure")

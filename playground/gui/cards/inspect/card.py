@@ -55,9 +55,8 @@ class InspectCard(ViewCard):
 
     def follow(self) -> None:
         view = self.view
-        if (
-            chosen := (getattr(view, self.name, None), self.diagram.selection, view.guided)
-        ) != self._followed:
+        chosen = (getattr(view, self.name, None), self.diagram.selection, view.guided, view.without)
+        if chosen != self._followed:
             self._followed = chosen
             self.refresh()
 

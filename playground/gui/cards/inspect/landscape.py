@@ -8,9 +8,17 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from playground.analysis.inspection.landscape import Curvature, Landscape, curvature, survey
+from playground.analysis.inspection.landscape import (
+    Curvature,
+    Landscape,
+    Profile,
+    curvature,
+    profile_of,
+    survey,
+)
 from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.inspect.card import InspectCard
+from playground.gui.cards.inspect.profile import ProfilePlot
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
 from playground.gui.controls import Choice, Label, Option, Pills, SignButton, row, set_tooltip, short_number
 from playground.gui.plots.plot import Align, Plot, paint_arrow, write
@@ -21,8 +29,8 @@ from playground.network.graph import CONSTANT_SOURCES, Graph
 from playground.network.halting import Halt
 
 _MOST_LISTED = 600
-_LEVEL = 1e-5
-"""A gradient below this has no direction worth an arrow."""
+_LEVEL = 2e-3
+"""Of the mean slope from the lowest ground to the highest. A gradient below it is not worth an arrow."""
 
 
 class Surveyed(NamedTuple):
@@ -30,6 +38,11 @@ class Surveyed(NamedTuple):
     landscape: Landscape
     curvature: Curvature
     titles: tuple[str, str]
+    profile: Profile | None
+
+
+def _penalised(snapshot: Snapshot) -> bool:
+    return not np.isclose(snapshot.measures.objective, snapshot.measures.loss["train"])
 
 
 class LandscapePlot(Plot):
@@ -62,7 +75,9 @@ class LandscapePlot(Plot):
             self.to_pixel(*landscape.here),
         )
         painter.setClipRect(self.area)
-        across, up = landscape.downhill * (np.hypot(*landscape.downhill) > _LEVEL)
+        finite = landscape.values[np.isfinite(landscape.values)]
+        usual = np.ptp(finite) / np.ptp(self.x_range) if len(finite) else 0
+        across, up = landscape.downhill * (np.hypot(*landscape.downhill) > _LEVEL * usual)
         paint_arrow(
             painter, here, QPointF(across * self.area.width(), -up * self.area.height()), colours.warning
         )
@@ -143,14 +158,16 @@ class LandscapeCard(InspectCard):
         super().__init__(session, network)
         self.surveyed: Surveyed | None = None
         self.mode = Pills(
-            {"path": "The run's plane", "pair": "Two parameters"},
+            {"path": "The run's plane", "pair": "Two parameters", "line": "One"},
             {
                 "path": "The plane that best holds the path so far.",
                 "pair": "Any two parameters, with the others held still.",
+                "line": "The objective as a curve along one parameter, with its slope.",
             },
         )
         self.pair = [Choice("Parameter across"), Choice("Parameter up")]
-        self.plot, self.spectrum = LandscapePlot(), Spectrum()
+        self.plot, self.profile, self.spectrum = LandscapePlot(), ProfilePlot(), Spectrum()
+        self.profile.hide()
         self.note, self.verdict = (
             Label(role="small", tone="muted", wrap=True),
             Label(role="caption", wrap=True),
@@ -168,10 +185,12 @@ class LandscapeCard(InspectCard):
             choices.addWidget(choice, 1)
         self.body.addLayout(choices)
         self.body.addWidget(self.plot, 1)
+        self.body.addWidget(self.profile, 1)
         for widget in (self.note, self.spectrum, self.verdict):
             self.body.addWidget(widget)
         self.bind(self.mode, "landscape.plane")
         self.plot.clicked.connect(self._start_at)
+        self.profile.clicked.connect(self._start_along)
 
     def follow(self) -> None:
         self.mode.setHidden(self.view.guided)
@@ -203,8 +222,9 @@ class LandscapeCard(InspectCard):
 
     def job(self, snapshot: Snapshot) -> Callable[[Halt], Surveyed] | None:
         graph, chosen = self.diagram.scene.graph, self.view.landscape
-        by_pair, reach = chosen.plane == "pair", chosen.reach
-        self.plot.setVisible(graph.parameters > 1)
+        by_pair, in_line = chosen.plane != "path", chosen.plane == "line"
+        self.plot.setVisible(graph.parameters > 1 and not in_line)
+        self.profile.setVisible(graph.parameters > 1 and in_line)
         if graph.parameters < 2:
             self.note.setText("A landscape needs two parameters. Link an input to the output.")
             self.verdict.clear()
@@ -212,8 +232,8 @@ class LandscapeCard(InspectCard):
             return None
         first, second = (min(parameter, graph.parameters - 1) for parameter in chosen.pair)
         self._list(graph, [first, (first + 1) % graph.parameters if first == second else second])
-        for choice in self.pair:
-            choice.setVisible(by_pair and not self.view.guided)
+        for choice, used in zip(self.pair, (by_pair, by_pair and not in_line), strict=True):
+            choice.setVisible(used and not self.view.guided)
         pair = (self.pair[0].value(), self.pair[1].value()) if by_pair else None
         titles = (
             (self.pair[0].currentText(), self.pair[1].currentText())
@@ -222,12 +242,16 @@ class LandscapeCard(InspectCard):
         )
         links = graph.addresses(graph.parameter_links.take(np.array(pair or (), int)))
         self.diagram.light(links=(tuple(link) for link in links.tolist() if link[0] >= 0))
-        return lambda halt: Surveyed(
-            snapshot, survey(snapshot, pair, reach, halt), curvature(snapshot, halt), titles
-        )
+
+        def work(halt: Halt) -> Surveyed:
+            landscape = survey(snapshot, pair, chosen.reach, halt, chosen.frame if pair else None)
+            profile = profile_of(snapshot, landscape, halt) if in_line else None
+            return Surveyed(snapshot, landscape, curvature(snapshot, halt), titles, profile)
+
+        return work
 
     def draw(self, result: Surveyed) -> None:
-        self.surveyed, (snapshot, landscape, bends, titles) = result, result
+        self.surveyed, (snapshot, landscape, bends, titles, profile) = result, result
         self.plot.show_landscape(landscape, titles)
         count, rows = snapshot.graph.parameters, len(snapshot.setup.rows)
         notes = [
@@ -239,15 +263,22 @@ class LandscapeCard(InspectCard):
         if len(landscape.path) > 1:
             share = "" if landscape.held is None else f", which holds {landscape.held:.0%} of its movement"
             notes.append(f"The path is projected onto the slice{share}.")
+        if profile:
+            self.profile.show_profile(profile, titles[0], "objective" if _penalised(snapshot) else "loss")
+            notes = ["The other parameters are held still. The dashed line is the slope."]
         if snapshot.state.experiment.ensemble.name != "single":
             notes.append("It is that of the diagram's network alone, and not of the ensemble.")
         if landscape.rows < rows:
             notes.append(f"From {landscape.rows:,} of the {rows:,} rows.")
         self.note.setText(" ".join(notes))
         self.spectrum.values = bends.eigenvalues
-        self.spectrum.setVisible(len(bends.eigenvalues) > 0)
+        self.spectrum.setVisible(len(bends.eigenvalues) > 0 and not self.view.hides("eigenvalues"))
         self.spectrum.update()
         self.verdict.setText(bends.verdict)
+
+    def _start_along(self, x: float) -> None:
+        if self.surveyed:
+            self._start_at(x, self.surveyed.landscape.here[1])
 
     def _start_at(self, x: float, y: float) -> None:
         if self.surveyed:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from playground.analysis.inspection.unit import UnitResponse, UnitRidge, ridge_of, unit_view, weights_for
 from playground.analysis.snapshot import Snapshot
+from playground.gui.cards.inspect.activations import ActivationGraphs
 from playground.gui.cards.inspect.card import InspectCard
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
 from playground.gui.controls import Label, NumberSlider, Pill, Span, row, set_tooltip, short_number
@@ -129,7 +130,8 @@ class UnitCard(InspectCard):
             "Switch off", "See the fit without this unit. The network itself is not changed.", checkable=True
         )
         self.header.addWidget(self.switch)
-        self.activation, self.plot = ActivationPlot(), RidgePlot()
+        self.activation, self.plot, self.graphs = ActivationPlot(), RidgePlot(), ActivationGraphs()
+        self.graphs.hide()
         self.note = Label(role="caption", tone="muted", wrap=True)
         self._slider_row, self.sliders = QWidget(), {}
         layout = row(self._slider_row, 8)
@@ -141,6 +143,7 @@ class UnitCard(InspectCard):
             slider.released.connect(self.document.end_gesture)
             slider.misread.connect(self.document.refuse)
             layout.addWidget(slider)
+        self.body.addWidget(self.graphs, 1)
         self.body.addWidget(self.activation, 2)
         self.body.addWidget(self.plot, 4)
         self.body.addWidget(self._slider_row)
@@ -149,15 +152,17 @@ class UnitCard(InspectCard):
         self.plot.reframed.connect(partial(session.framer.keep_in_view, "unit"))
 
     def job(self, snapshot: Snapshot) -> Callable[[Halt], tuple[Snapshot, UnitResponse]] | None:
-        scene, has_hidden = self.diagram.scene, bool(snapshot.graph.network.hidden)
+        scene, compared = self.diagram.scene, self.view.unit.activations if self.view.guided else ()
+        has_hidden = bool(snapshot.graph.network.hidden) and not compared
+        self.graphs.show_activations(compared)
         self.activation.setVisible(has_hidden)
         self.switch.setVisible(has_hidden)
         self.plot.setVisible(has_hidden and snapshot.picture is not None)
         if not has_hidden:
             self._slider_row.hide()
-            self.set_title("One unit")
+            self.set_title("Activations" if compared else "One unit")
             self.set_subtitle("")
-            self.note.setText("This network has no hidden unit. Add a layer in the Train workspace.")
+            self.note.setText("Across: the unit's sum x. Solid: its value. Dashed: its slope." if compared else "This network has no hidden unit. Add a layer in the Train workspace.")
             return None
         chosen = self.view.unit
         self.unit = chosen.unit if scene.has(chosen.unit) and 0 < chosen.unit[0] < scene.last else (1, 0)

@@ -1,0 +1,27 @@
+"""The runs of other steps that a step keeps beside its own."""
+
+from playground.gui.cards.compare.card import CompareCard
+from playground.gui.cards.compare.race import entry_of
+from playground.gui.session.worker import Kernels
+from playground.lessons.lesson import LessonStep
+from playground.lessons.playing import Rehearsal
+from playground.network.halting import Halt
+from playground.studies.study import Entry
+
+
+def kept_runs(rehearsal: Rehearsal, numbers: tuple[int, ...], halt: Halt) -> list[Entry]:
+    while numbers and not Kernels.ready.wait(0.02):
+        halt.check()
+    steps = {number: rehearsal.lesson.steps[number - 1] for number in numbers}
+    return [
+        entry_of(step.label or step.title or f"Step {number}", rehearsal.snapshot(number - 1, halt))
+        for number, step in steps.items()
+    ]
+
+
+def show_kept(card: CompareCard, step: LessonStep | None, entries: list[Entry] | None) -> None:
+    """Without entries, the page goes back to the user's pins."""
+    page = card.page("pins")
+    page.kept = None if entries is None else entries + page.pins * bool(step and step.pinned)
+    page.own_label = step.label if step and entries is not None else ""
+    page.redraw()

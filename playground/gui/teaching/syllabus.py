@@ -1,0 +1,38 @@
+"""Which lessons come before and after the open one."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from playground.gui.teaching.library import course_files, listings
+from playground.lessons.files import Listing, course, routes
+from playground.lessons.lesson import Lesson
+
+
+def on_route(name: str) -> Sequence[Listing]:
+    """The whole course, if there is no such route."""
+    return routes()[name].lessons if name in routes() else course()
+
+
+class Syllabus:
+    def __init__(self) -> None:
+        self.route = ""
+        self.folder: str | None = None
+        """That of a lecturer's own course."""
+        self.here: Listing | None = None
+        self._own: list[Listing] = []
+        """The folder's lessons, while the open one is among them."""
+
+    def turn_to(self, lesson: Lesson, name: str = "") -> None:
+        """`name` is that of its file. A shipped lesson is known by its title and summary."""
+        own = listings(course_files(Path(self.folder)), "", numbered=True) if name and self.folder else []
+        found = next((each for each in own if os.path.realpath(each.name) == os.path.realpath(name)), None)
+        shipped = (each for each in course() if (each.title, each.summary) == (lesson.title, lesson.summary))
+        self.here, self._own = found or next(shipped, None), own if found else []
+
+    def beyond(self, way: int) -> list[Listing]:
+        """The lessons after this one, or for −1 before it, the nearest first."""
+        if (here := self.here) is None:
+            return []
+        listed = self._own or on_route(self.route)
+        return [each for each in listed if way * (each.number - here.number) > 0][::way]
