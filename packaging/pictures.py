@@ -24,12 +24,21 @@ FOLDER = ROOT / "resources" / "lessons"
 SIZE = QSize(344, 208)
 # By lesson: the step, and the card that shows it best.
 SUBJECTS = {
-    1: (4, "boundary"), 2: (2, "network"), 3: (3, "boundary"), 4: (3, "boundary"), 5: (2, "boundary"),
-    6: (1, "boundary"), 7: (1, "boundary"), 8: (1, "boundary"), 9: (5, "network"), 10: (3, "landscape"),
-    11: (3, "landscape"), 12: (6, "loss"), 13: (2, "landscape"), 14: (2, "boundary"), 15: (3, "boundary"),
-    16: (3, "gradients"), 17: (2, "network"), 18: (3, "boundary"), 19: (3, "boundary"), 20: (2, "loss"),
-    21: (1, "boundary"), 22: (2, "network"), 23: (1, "boundary"), 24: (1, "compare"), 25: (2, "boundary"),
-    26: (1, "compare"), 27: (4, "digits"),
+    "reading": (4, "boundary"), "features": (4, "network"), "activations": (1, "unit"),
+    "weights": (2, "boundary"), "approximation": (3, "boundary"), "theorem": (2, "boundary"),
+    "pursuit": (3, "boundary"), "regions": (2, "regions"), "depth": (3, "boundary"),
+    "softmax": (1, "boundary"), "identification": (1, "network"), "likelihood": (2, "boundary"),
+    "losses": (1, "boundary"), "slope": (5, "landscape"), "learning-rate": (3, "landscape"),
+    "backpropagation": (5, "network"), "cross-entropy": (1, "boundary"), "batches": (2, "landscape"),
+    "adam": (4, "landscape"), "curvature": (1, "landscape"), "full-batch": (3, "compare"),
+    "minima": (2, "boundary"), "search": (3, "boundary"), "scaling": (3, "boundary"),
+    "growing": (3, "boundary"), "vanishing": (3, "gradients"), "starting-scale": (1, "signal"),
+    "dying-relu": (2, "network"), "normalisation": (2, "boundary"), "residuals": (3, "signal"),
+    "early-stopping": (2, "loss"), "bias-variance": (1, "compare"), "weight-decay": (1, "boundary"),
+    "penalties": (2, "weights"), "where-penalties-go": (1, "weights"), "dropout": (1, "boundary"),
+    "double-descent": (2, "compare"), "averaging": (1, "compare"), "bayes": (2, "boundary"),
+    "trees": (1, "compare"), "table": (1, "boundary"), "rare-classes": (3, "classes"),
+    "digits": (4, "digits"),
 }  # fmt: skip
 
 
@@ -50,19 +59,25 @@ def thumbnail(card: QWidget) -> QImage:
     return image.copy(middle)
 
 
-def main() -> None:
-    application()
+def draw_thumbnails() -> None:
     window = Window(Experiment())
     window.show()
     for listing in course():
-        step, name = SUBJECTS[listing.number]
+        step, name = SUBJECTS[listing.name.partition("-")[2]]
         window.classroom.tutor.open(load_lesson(listing.name), step - 1)
+        if window.classroom.tutor.waiting:
+            window.classroom.tutor.move(1)
         window.player.set_pace(FLAT_OUT)
         window.view.edit("enlarged", name)
         window.resize(900, 660 if name in ("boundary", "landscape", "digits") else 560)
         settle(window)
         thumbnail(window.stage.shown_cards()[0]).save(str(FOLDER / f"{listing.name}.png"))
     window.close()
+
+
+def main() -> None:
+    application()
+    draw_thumbnails()
     render(open_example("spirals"), ROOT / "docs" / "training.gif", "window", (1280, 720))
     render(open_example("xor"), ROOT / "docs" / "inspect.png", "inspect", (1280, 720))
 

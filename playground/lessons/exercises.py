@@ -68,6 +68,8 @@ class Question(Settings):
     measure: str | None = None
     within: float | None = Field(default=None, ge=0)
     why: str = Field(default="", max_length=2000)
+    beside: int | None = Field(default=None, ge=1)
+    """The step, counted from 1, whose start is shown meanwhile, if this one's would give the answer away."""
 
     @model_validator(mode="after")
     def _check_kind(self) -> Self:

@@ -209,6 +209,8 @@ class Lesson(Settings):
                 raise ValueError(f"The solution of step {number + 1} changes {path}, which is locked.")
             if max(step.keep, default=0) > len(self.steps):
                 raise ValueError(f"Step {number + 1} keeps a step that the lesson does not have.")
+            if step.question and (step.question.beside or 0) > len(self.steps):
+                raise ValueError(f"Step {number + 1} asks beside a step that the lesson does not have.")
             pointers_in(step.text)
             if step.goals and step.study:
                 raise ValueError(

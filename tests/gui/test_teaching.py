@@ -32,7 +32,7 @@ def finish(settle):
 def in_lesson(open_window, finish):
     window = open_window()
     press(window, "Ctrl+L")
-    click(window.classroom.browser.tiles["03-approximation"])
+    click(window.classroom.browser.tiles["05-approximation"])
     finish(window)
     return window
 
@@ -40,7 +40,7 @@ def in_lesson(open_window, finish):
 def test_a_step_shows_its_cards_and_quotes_the_live_run(in_lesson):
     panel, snapshot = in_lesson.classroom.panel, in_lesson.player.snapshot
     assert cards_shown(in_lesson) == {"network", "boundary"} and snapshot.number == 300
-    assert f"gets {1 - snapshot.measures.error['test']:.1%} of new points" in panel.text.plain_text()
+    assert f"gets {snapshot.measures.error['test']:.1%} of new points" in panel.text.plain_text()
     press(in_lesson, "A")
     assert {"data", "loss"} < cards_shown(in_lesson) and in_lesson.bar.fields["method.name"].isVisible()
 
@@ -55,13 +55,13 @@ def test_a_lesson_can_be_chosen_by_keyboard(open_window, key):
     window.grab()  # Lays the tiles out.
     for keys in ("Down", "Right", key):
         press(window, keys)
-    assert window.classroom.tutor.lesson == load_lesson("08-losses")
+    assert window.classroom.tutor.lesson == load_lesson("08-regions")
 
 
 def test_a_clicker_goes_on_and_back_across_lessons_whatever_has_the_focus(in_lesson, finish):
     tutor, first = in_lesson.classroom.tutor, in_lesson.player.snapshot.parameters
-    press(in_lesson, "PgDown")
-    press(in_lesson, "PgDown")
+    for _ in range(3):  # One of them reveals an answer.
+        press(in_lesson, "PgDown")
     slider = in_lesson.classroom.panel.controls.fields["network.hidden.0.units"].control
     for focused in (slider.track, in_lesson.bar.pace.box):
         focused.setFocus()
@@ -70,7 +70,7 @@ def test_a_clicker_goes_on_and_back_across_lessons_whatever_has_the_focus(in_les
     np.testing.assert_array_equal(finish(in_lesson).parameters, first)
     press(in_lesson, "PgUp")
     finish(in_lesson)
-    assert (tutor.heading[:2], tutor.index, cards_shown(in_lesson)) == ("2.", 2, {"unit"})
+    assert (tutor.heading[:2], tutor.index, cards_shown(in_lesson)) == ("4.", 3, {"unit"})
 
 
 def test_one_key_restores_a_step_after_any_change(in_lesson, finish):
@@ -87,7 +87,8 @@ def test_one_key_restores_a_step_after_any_change(in_lesson, finish):
 
 def test_a_step_quotes_another_step_s_result_without_its_having_been_shown(open_window, finish):
     window = open_window()
-    window.classroom.tutor.open(load_lesson("01-features"), 1)
+    window.classroom.tutor.open(load_lesson("02-features"), 1)
+    press(window, "PgDown")
     finish(window)
     assert "as it was with 3 parameters: 0.6" in window.classroom.panel.text.plain_text()
 
@@ -132,7 +133,7 @@ from PySide6.QtTest import QTest
 app, seen = application(), []
 window = Window(Experiment())
 window.show()
-window.classroom.open_file("09-backpropagation")
+window.classroom.open_file("16-backpropagation")
 presentation = window.classroom.presentation
 
 def look():
@@ -144,7 +145,7 @@ def look():
 presentation.start()
 look()
 QTest.qWaitForWindowActive(presentation.presenter)
-for _ in range(4):
+for _ in range(5):  # One of them reveals an answer.
     QTest.keyClick(presentation.presenter, Qt.Key.Key_PageDown)
 presentation.presenter.swap.click()
 look()

@@ -35,8 +35,8 @@ view = { links = "gradients" }
 """
 
 
-def test_the_course_has_27_lessons_in_order():
-    assert [listing.number for listing in course()] == list(range(1, 28))
+def test_the_course_has_43_lessons_in_order():
+    assert [listing.number for listing in course()] == list(range(1, 44))
 
 
 @pytest.mark.parametrize("name", [listing.name for listing in course()])

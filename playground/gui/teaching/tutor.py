@@ -69,6 +69,12 @@ class Tutor(QObject):
         return self.lesson.steps[self.index] if self.lesson else None
 
     @property
+    def _pictured(self) -> int:
+        """The step that the cards show, which may be another while the question waits."""
+        beside = self.waiting and self.step and self.step.question and self.step.question.beside
+        return beside - 1 if beside else self.index
+
+    @property
     def heading(self) -> str:
         number = f"{self.syllabus.here.number}. " if self.syllabus.here else ""
         return number + self.lesson.title if self.lesson else ""
@@ -157,7 +163,9 @@ class Tutor(QObject):
     def changed_step(self) -> bool:
         """Whether the settings are no longer those that the step's text is about."""
         lesson, own = self.lesson, self.player.document.experiment
-        return bool(lesson and not lesson.steps[self.index].goals and own != lesson.experiments[self.index])
+        return bool(
+            lesson and not lesson.steps[self.index].goals and own != lesson.experiments[self._pictured]
+        )
 
     def retrain_at_once(self) -> None:
         """From now on in this step, each change shows its trained result."""
@@ -181,7 +189,7 @@ class Tutor(QObject):
         if self.lesson is None:
             return None
         path = changed_lock(
-            self.lesson.experiments[self.index], experiment, self.lesson.steps[self.index].locked
+            self.lesson.experiments[self._pictured], experiment, self.lesson.steps[self.index].locked
         )
         return path and f"This challenge locks “{path}”. Restore starts it again, and Leave ends it."
 
@@ -205,18 +213,18 @@ class Tutor(QObject):
     def go_to(self, index: int, revealed: bool = False) -> None:
         assert self.lesson
         self.index, self._recalled, self.truth, player = index, {}, None, self.player
-        step, experiment = self.lesson.steps[index], self.lesson.experiments[index]
-        answers = self.workbook.page.answers
+        own, answers = self.lesson.steps[index], self.workbook.page.answers
         self.waiting = self.showing_solution = False
         self.workbook.write(
-            step=index + 1, answers=({index + 1: None} if revealed and step.question else {}) | answers
+            step=index + 1, answers=({index + 1: None} if revealed and own.question else {}) | answers
         )
         if index == len(self.lesson.steps) - 1:
             self.workbook.write(finished=self.lesson.title)
         player.set_instant(False)
         player.pause()
         player.document.guard = self._locked
-        self.waiting = bool(step.question) and index + 1 not in self.workbook.page.answers
+        self.waiting = bool(own.question) and index + 1 not in self.workbook.page.answers
+        step, experiment = self.lesson.steps[self._pictured], self.lesson.experiments[self._pictured]
         if self.waiting:
             step = step.edit_all({"study": None, "train": 0, "keep": (), "pinned": False})
         if player.document.open(experiment, f"Step {index + 1} of {self.lesson.title}", in_lesson=True):
@@ -230,8 +238,8 @@ class Tutor(QObject):
                 player.play(step.steps_played)
         # Before the reveal, only the presenter's screen shows the step's own numbers.
         ahead = self.waiting and self.session.view.value.mode == "present"
-        others = [name for name in step.references if ahead or referred(name, index)[0] != index]
-        asked = step.question.measure if step.question and (ahead or not self.waiting) else None
+        others = [name for name in own.references if ahead or referred(name, index)[0] != index]
+        asked = own.question.measure if own.question and (ahead or not self.waiting) else None
         self._job.ask(partial(_rehearse, self._rehearsal, index, others, asked), urgent=True)
         self._keeping.cancel()
         self._show_kept([] if step.keep else None)

@@ -162,7 +162,11 @@ class UnitCard(InspectCard):
             self._slider_row.hide()
             self.set_title("Activations" if compared else "One unit")
             self.set_subtitle("")
-            self.note.setText("Across: the unit's sum x. Solid: its value. Dashed: its slope." if compared else "This network has no hidden unit. Add a layer in the Train workspace.")
+            self.note.setText(
+                "Across: the unit's sum x. Solid: its value. Dashed: its slope."
+                if compared
+                else "This network has no hidden unit. Add a layer in the Train workspace."
+            )
             return None
         chosen = self.view.unit
         self.unit = chosen.unit if scene.has(chosen.unit) and 0 < chosen.unit[0] < scene.last else (1, 0)
