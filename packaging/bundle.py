@@ -111,8 +111,8 @@ def main() -> None:
     (BUNDLE.parent if sys.platform == "darwin" else BUNDLE).joinpath("NOTICES.txt").write_text(
         text, encoding="utf-8"
     )
-    if system := {"linux": "linux", "win32": "windows"}.get(sys.platform):
-        shutil.copytree(HERE / system, BUNDLE, dirs_exist_ok=True)
+    if sys.platform == "linux":
+        shutil.copytree(HERE / "linux", BUNDLE, dirs_exist_ok=True)
         shutil.copy(ICON, BUNDLE / "network-playground.svg")
 
 

@@ -1,8 +1,10 @@
 # PyInstaller's description of the desktop bundle. `bundle.py` runs it.
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_data_files, copy_metadata
+from trimming import UNUSED_MODULES, trimmed
 
 root = Path(SPECPATH).parent
 icon = str(root / "build" / "icon.png")
@@ -22,27 +24,33 @@ analysis = Analysis(
         *(file for package in ("ziamath", "ziafont", "latex2mathml") for file in collect_data_files(package)),
     ],
     hiddenimports=["ziamath.fonts", "ziafont.fonts"],
-    excludes=[
-        *("IPython", "hypothesis", "jax", "matplotlib", "mypy", "pandas", "pytest", "rich", "tkinter", "torch"),
-        "readline",  # It is under the GPL.
-    ],
+    excludes=UNUSED_MODULES,
     # The kernel cache is named after the kernels' sources.
     module_collection_mode={"playground.network.kernels": "py"},
 )
-program = EXE(
-    PYZ(analysis.pure),
-    analysis.scripts,
-    exclude_binaries=True,
-    name="playground",
-    icon=icon if sys.platform != "linux" else None,
-    console=sys.platform != "darwin",
-    hide_console="hide-early" if sys.platform == "win32" else None,
-)
-folder = COLLECT(program, analysis.binaries, analysis.datas, name="network-playground")
+modules = PYZ(analysis.pure)
+
+
+def program(name, console):
+    shown = icon if sys.platform != "linux" else None
+    return EXE(modules, analysis.scripts, exclude_binaries=True, name=name, icon=shown, console=console)
+
+
+programs = [program("playground", console=sys.platform != "darwin")]
+if sys.platform == "win32":  # A program there either always has a console, or never.
+    programs.append(program("Network Playground", console=False))
+folder = COLLECT(*programs, trimmed([*analysis.binaries, *analysis.datas]), name="network-playground")
 if sys.platform == "darwin":
     documents = {
         "CFBundleTypeName": "Network Playground file",
         "CFBundleTypeExtensions": ["playground", "lesson"],
         "CFBundleTypeRole": "Editor",
     }
-    BUNDLE(folder, name="Network Playground.app", icon=icon, info_plist={"CFBundleDocumentTypes": [documents]})
+    BUNDLE(
+        folder,
+        name="Network Playground.app",
+        icon=icon,
+        version=version("network-playground"),
+        bundle_identifier="org.network-playground.playground",
+        info_plist={"CFBundleDocumentTypes": [documents], "LSMinimumSystemVersion": "13.0"},
+    )

@@ -6,36 +6,68 @@ on:
   pull_request:
   workflow_dispatch:
 
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
 jobs:
-  desktop:
+  test:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        os: [ubuntu-latest, windows-latest, macos-latest]
+        python: ["3.11", "3.14"]
+        include:
+          - { os: macos-15-intel, python: "3.13" }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.python }}
+      - run: python packaging/start.py pytest
+
+  bundle:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          # The oldest Linux, since a bundle needs a C library as new as the one it was built with.
+          - { os: ubuntu-22.04, programs: dist/network-playground }
+          - { os: windows-latest, programs: dist/network-playground }
+          - { os: macos-latest, programs: dist/Network Playground.app/Contents/MacOS }
+          - { os: macos-15-intel, programs: dist/Network Playground.app/Contents/MacOS }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
-    defaults:
-      run:
-        shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
-      - name: Test
-        run: python packaging/start.py pytest
+          python-version: "3.13"
+      - name: Install the tests, and on Linux the libraries that the bundle takes along
+        run: python packaging/start.py pytest --version
       - name: Bundle
         run: |
           python -m pip install ".[bundle]"
           python packaging/bundle.py
       - name: Try the bundle
+        run: python packaging/start.py pytest -n0 tests/test_bundle.py
+        env:
+          BUNDLE: ${{ matrix.programs }}
+      - name: Install NSIS
+        if: runner.os == 'Windows'
         run: |
-          dist/network-playground/playground train xor
-          dist/network-playground/playground render digits-net-1 -o "$RUNNER_TEMP/digits.png"
-          dist/network-playground/playground render xor --view inspect -o "$RUNNER_TEMP/inspect.svg"
-      - name: Pack it, keeping permissions and links
-        run: tar -czf network-playground.tar.gz -C dist .
-      - uses: actions/upload-artifact@v4
+          choco install nsis --yes --no-progress
+          echo 'C:\Program Files (x86)\NSIS' >> "$GITHUB_PATH"
+      - name: Make the installer, the disk image or the archive
+        run: python packaging/pack.py
+      - uses: actions/upload-artifact@v6
         with:
           name: network-playground-${{ matrix.os }}
-          path: network-playground.tar.gz
+          path: dist/network-playground-*
+          if-no-files-found: error
+          compression-level: 0

@@ -1,0 +1,132 @@
+"""The desktop bundle, through each library that the program imports only when it is needed.
+
+BUNDLE names the folder with its programs, as in BUNDLE=dist/network-playground.
+"""
+
+import json
+import os
+import struct
+import subprocess
+import sys
+import time
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import pytest
+from PIL import Image
+
+from tests.data.test_formats import CSV, FORMATS
+
+pytestmark = pytest.mark.skipif("BUNDLE" not in os.environ, reason="BUNDLE does not name a bundle")
+FOLDER = Path(os.environ.get("BUNDLE", "")).resolve()
+COMMAND = FOLDER / ("playground.exe" if sys.platform == "win32" else "playground")
+WINDOW = FOLDER / "Network Playground.exe" if sys.platform == "win32" else COMMAND
+PATIENCE = 600
+"""Seconds. The kernels are compiled afresh."""
+BRIEF = ("--set", "training.steps=5")
+
+
+@pytest.fixture(scope="module")
+def environment(tmp_path_factory):
+    """That of a new user who has no Python."""
+    home = str(tmp_path_factory.mktemp("home"))
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "XDG_"))}
+    return kept | dict.fromkeys(("HOME", "PATH", "PLAYGROUND_CACHE", "WIN_PD_OVERRIDE_LOCAL_APPDATA"), home)
+
+
+@pytest.fixture(scope="module")
+def first_launch(environment):
+    """Opens the window until all kernels are cached, and gives the arguments of what it started."""
+    started, cache = set(), Path(environment["PLAYGROUND_CACHE"])
+    deadline = time.monotonic() + PATIENCE
+    window = psutil.Popen([WINDOW], cwd=cache, env=environment)
+    try:
+        while len(list(cache.glob("*/*.kernel"))) < 4:
+            assert window.poll() is None and time.monotonic() < deadline
+            for child in window.children():
+                with suppress(psutil.Error):
+                    started.add(tuple(child.cmdline()[1:]))
+            time.sleep(1)
+    finally:
+        with suppress(psutil.Error):
+            for process in (*window.children(), window):
+                process.kill()
+        window.wait()
+    return started
+
+
+@pytest.fixture
+def run(environment, first_launch, tmp_path):
+    def printed(*words):
+        done = subprocess.run([COMMAND, *words], cwd=tmp_path, env=environment, capture_output=True)
+        assert done.returncode == 0, done.stderr.decode(errors="replace")
+        assert b"Warning" not in done.stderr and b"Traceback" not in done.stderr
+        return done.stdout.decode()
+
+    return printed
+
+
+def test_the_window_opens_and_has_copies_of_itself_compile_the_kernels(first_launch):
+    assert {("--compile-kernels", "descent"), ("--compile-kernels", "rest")} <= first_launch
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows gives a program a console")
+def test_only_the_command_has_a_console():
+    def subsystem(program):
+        content = program.read_bytes()
+        (header,) = struct.unpack_from("<I", content, 60)
+        return {2: "windows", 3: "console"}[struct.unpack_from("<H", content, header + 92)[0]]
+
+    assert (subsystem(WINDOW), subsystem(COMMAND)) == ("windows", "console")
+
+
+def test_it_has_the_projects_version(run):
+    project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text(encoding="utf-8"))
+    assert run("--version").strip() == project["project"]["version"]
+
+
+TABLES = {name: FORMATS[name] for name in ("mat, sparse", "Parquet", "a zipped workbook", "bzip2")}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_it_reads_tables(run, tmp_path, name):
+    (tmp_path / "table.dat").write_bytes(TABLES[name])
+    assert json.loads(run("data", "table.dat", "--json"))["rows"] == 6
+
+
+def test_it_tells_an_encoding(environment, tmp_path):
+    names = "Длина лепестка в сантиметрах,Ширина лепестка в сантиметрах,Название вида растения"
+    (table := tmp_path / "table.csv").write_bytes(CSV.replace("u,v,kind", names).encode("cp1251"))
+    done = subprocess.run([COMMAND, "data", table], env=environment, capture_output=True)
+    said = (done.stdout + done.stderr).decode(errors="replace")
+    assert "1251" in said and "Traceback" not in said
+
+
+@pytest.mark.parametrize(
+    ("words", "start"),
+    [
+        (("digits-net-1", *BRIEF, "-o", "out.png"), b"\x89PNG"),
+        (("xor", *BRIEF, "--view", "inspect", "-o", "out.svg"), b"<?xml"),
+        (("09-backpropagation", "-o", "out.pdf"), b"%PDF"),
+    ],
+    ids=["digits", "inspection", "formulas"],
+)
+def test_it_draws(run, tmp_path, words, start):
+    run("render", *words)
+    assert (tmp_path / words[-1]).read_bytes().startswith(start)
+
+
+def test_it_films_a_run(run, tmp_path):
+    run("render", "xor", *BRIEF, "--view", "boundary", "-o", "out.gif")
+    with Image.open(tmp_path / "out.gif") as film:
+        assert film.n_frames > 1
+
+
+def test_the_claims_about_scikit_learns_and_scipys_models_hold(run):
+    run("lessons", "04-pursuit", "26-trees", "--check")
+
+
+def test_it_opens_work_from_the_first_release(run):
+    run("data", Path(__file__).parent / "exchange" / "released" / "format-1" / "semicolons.playground")
