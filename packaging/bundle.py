@@ -103,6 +103,13 @@ def system_notices(libraries: list[str]) -> Iterator[tuple[str, str]]:
             yield str(path), path.read_text(encoding="utf-8", errors="replace")
 
 
+def strip_symbols() -> None:
+    """Only from these. The others have few, and `strip` can damage the libraries that wheels have patched."""
+    patterns = ("libpython*", "python*/lib-dynload/*.so", "llvmlite/binding/*.so")
+    files = [file for pattern in patterns for file in (BUNDLE / "_internal").glob(pattern)]
+    subprocess.run(["strip", "--strip-unneeded", *files], check=True)
+
+
 def main() -> None:
     draw_icon(ROOT / "build" / "icon.png")
     folders = ["--distpath", str(ROOT / "dist"), "--workpath", str(ROOT / "build")]
@@ -112,6 +119,7 @@ def main() -> None:
         text, encoding="utf-8"
     )
     if sys.platform == "linux":
+        strip_symbols()
         shutil.copytree(HERE / "linux", BUNDLE, dirs_exist_ok=True)
         shutil.copy(ICON, BUNDLE / "network-playground.svg")
 

@@ -25,6 +25,7 @@ _UNUSED_FILES = (
     r"/plugins/platforms/(?!(lib)?q(cocoa|offscreen|wayland|windows|xcb))",
     r"/plugins/platforminputcontexts/.*virtualkeyboard",
     r"/plugins/platformthemes/libqgtk3",  # It would bring all of GTK, for the look of one file dialog.
+    r"^numba/np/ufunc/(omppool|tbbpool|workqueue)",  # No kernel uses numba's threads.
     r"^sklearn/datasets/(images|tests)/",
     r"^(numba|scipy|sklearn)/.*\.(c|cpp|h|pxd|pxi|pyi|pyx|tp)$",
 )
