@@ -39,7 +39,9 @@ def named(window, words):
 def test_they_find_data_that_another_geometry_has_placed_over_the_axis(trained, monkeypatch):
     plot, place = trained.cards["boundary"].plot, drawings.Drawing.place
     taller = plot.area.adjusted(0, 0, 0, 60)
-    monkeypatch.setattr(drawings.Drawing, "place", lambda self, axes: place(self, replace(axes, area=taller)))
+    monkeypatch.setattr(
+        drawings.Drawing, "place", lambda self, axes, ratio: place(self, replace(axes, area=taller), ratio)
+    )
     plot._clip.setRect(taller)
     assert named(trained, "Decision boundary: its points are not where its ticks put them")
     assert named(trained, "Decision boundary: something is painted outside its axes")
@@ -51,7 +53,7 @@ def test_they_find_curves_that_are_shifted_or_gone(shift, words, trained, monkey
     monkeypatch.setattr(
         drawings.Drawing,
         "place",
-        lambda self, axes: place(self, replace(axes, area=axes.area.translated(0, shift))),
+        lambda self, axes, ratio: place(self, replace(axes, area=axes.area.translated(0, shift)), ratio),
     )
     assert named(trained, words)
 

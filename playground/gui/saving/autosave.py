@@ -10,7 +10,7 @@ import shutil
 from collections import deque
 from contextlib import suppress
 from pathlib import Path
-from time import monotonic
+from time import monotonic, thread_time
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
@@ -24,7 +24,7 @@ from playground.settings import InputError
 INTERVAL = 3000
 """Milliseconds."""
 _REST = 20
-"""Work that takes long to write is written more seldom: after a rest this many times as long."""
+"""The rest after writing, as a multiple of its processor time. Waiting for a busy machine does not count."""
 
 
 class Autosave(QObject):
@@ -89,7 +89,7 @@ class Autosave(QObject):
 
     def _write_copy(self, work: Work, location: SaveLocation | None) -> None:
         """The copy before is removed only once this one is whole, or the work needs none."""
-        started, name = monotonic(), location.name if location else UNTITLED
+        started, name = thread_time(), location.name if location else UNTITLED
         try:
             needed = location is None or not location.holds(Revision.of(work))
             self._replace_copy(keep(work, name, self._own) if needed else None)
@@ -100,7 +100,7 @@ class Autosave(QObject):
                 self._complained = True
                 raise InputError(f"Autosave is not working, so save your work yourself. {error}") from None
         finally:
-            self._not_before = monotonic() + _REST * (monotonic() - started)
+            self._not_before = monotonic() + _REST * (thread_time() - started)
 
     def _replace_copy(self, path: Path | None) -> None:
         old, self._copy = self._copy, path
