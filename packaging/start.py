@@ -109,7 +109,7 @@ def install_project(extras: str) -> None:
     make_environment()
     say("Step 2 of 2: downloading and installing what it needs. Later starts skip both steps.")
     # pip would spend a silent minute compiling modules, most of which the program never imports.
-    options = ["--editable", f"{ROOT}{extras}", *([] if extras else ["--no-compile"])]
+    options = ["--editable", f"{ROOT}{extras}", "--no-compile"]
     if not succeeds(PROGRAMS / "python", "-m", "pip", "install", "--disable-pip-version-check", *options):
         sys.exit("The installation failed; pip's message is above.")
     stamp.write_bytes(wanted + extras.encode())

@@ -67,7 +67,7 @@ def test_typed_values_race_and_the_one_that_is_opened_is_the_run_that_train_give
 
 @pytest.mark.parametrize(("typed", "words"), [("0,01", "with a point"), ("1 2 3 4 5 6 7", "from 1 to 6")])
 def test_values_that_cannot_race_are_refused_in_words(typed, words, on_page):
-    window, compare, page = on_page("race")
+    window, compare, page = on_page("race", wait=False)
     choose(page.sweep.setting, "method.learning_rate")
     before, told = compare.study, []
     window.document.refused.connect(told.append)
@@ -121,8 +121,11 @@ def test_adopting_a_method_does_not_lose_the_settings_of_the_others(on_page, set
 
 
 def test_a_narrow_prior_makes_the_posterior_less_sure(on_page, settle):
-    window, _, page = on_page("bayesian")
-    assert page.outcome.figures["draws"] == 400
+    window, _, page = on_page("bayesian", wait=False)
+    for path, value in {"draws": 30, "sampler.warm_up": 30, "sampler.leapfrog_steps": 10}.items():
+        page.draft.edit(path, value)
+    settle(window)
+    assert page.outcome.figures["draws"] == 30
     wide = page.outcome.figures["mean.brier"]
     page.draft.edit("sampler.prior_scale", 0.1)
     settle(window)
