@@ -139,7 +139,7 @@ class Camera:
             dead=census.dead,
             saturated=census.saturated,
             dropped=state.step.dropped if framing.dropout else None,
-            findings=tuple(diagnose(run, census, curves)),
+            findings=tuple(diagnose(run, census, curves, moving)),
         )
 
     def picture_like(self, snapshot: Snapshot, run: Run) -> Picture:

@@ -29,9 +29,13 @@ class Painting(NamedTuple):
     texts: list[Text]
 
 
-def pixels_of(widget):
-    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGBX8888)
+def rgb(image):
+    image = image.convertToFormat(QImage.Format.Format_RGBX8888)  # Its bits last only as long as it does.
     return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3]
+
+
+def pixels_of(widget):
+    return rgb(widget.grab().toImage())
 
 
 def paint(window):

@@ -11,6 +11,7 @@ from playground.gui.exporting.pictures import image_of
 from playground.gui.forms import Field
 from playground.network.graph import BIAS
 from tests.gui.looking import faults
+from tests.gui.painting import rgb
 from tests.gui.user import choose, click, drag, picture, press, slide, turn, type_into
 
 RELU = Experiment(
@@ -184,10 +185,7 @@ def test_the_hidden_space_has_the_output_s_cut_and_moves_between_layers(open_win
     cut = card.cut.xy[np.isfinite(card.cut.xy[:, 0])]
     assert len(cut) and np.ptp(cut[:, 0]) < 1e-6 * np.ptp(card.plot.x_range) and faults(window) == []
     assert card.space.output[0] * cut[0, 0] + card.space.output[2] == pytest.approx(0, abs=1e-6)
-    exported, shown = (
-        np.array(image.convertedTo(image.Format.Format_RGB32).constBits(), int)
-        for image in (image_of(card.plot), picture(card.plot))
-    )
+    exported, shown = (rgb(image).astype(int) for image in (image_of(card.plot), picture(card.plot)))
     assert np.mean(np.abs(exported - shown) > 80) < 0.004
     card.journey.setValue(card.journey.value() - 10)
     settle(window)

@@ -40,6 +40,16 @@ def test_flat_out_most_of_the_time_goes_to_training_however_slow_the_snapshots()
     assert play(pacer, 20, 1e-4, snapshot_cost=0.05)[0] * 1e-4 > 0.65 * 20
 
 
+def test_slow_snapshots_are_spaced_from_the_third_but_a_single_one_costs_no_frames():
+    pacer = Pacer()
+    pacer.pace = FLAT_OUT
+    _, second, third, *_ = play(pacer, 3, 1e-4, snapshot_cost=0.2)[1]
+    assert third - second > 0.2 * 4
+    pacer = Pacer()
+    pacer.count_snapshot(0.02)
+    assert pacer.start_frame(0, 0.0).end <= FRAME
+
+
 def test_a_hurried_run_shows_nothing_until_its_patience_is_over():
     pacer = Pacer()
     pacer.hurry(100.0)

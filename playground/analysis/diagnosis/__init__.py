@@ -39,9 +39,9 @@ _CHECKS: tuple[tuple[str, Callable[[Evidence], Advice | None]], ...] = (
 )
 
 
-def diagnose(run: Run, census: Census, curves: Curves) -> list[Finding]:
-    """Nothing for a healthy run."""
-    evidence, found = Evidence(run, run.measures(), census, curves), dict[str, Advice]()
+def diagnose(run: Run, census: Census, curves: Curves, passing: bool = False) -> list[Finding]:
+    """Nothing for a healthy run. `passing` is as in `Run.measures`."""
+    evidence, found = Evidence(run, run.measures(passing), census, curves), dict[str, Advice]()
     with np.errstate(all="ignore"):
         for name, check in _CHECKS:
             if name not in found and (advice := check(evidence)):

@@ -23,7 +23,7 @@ class Pacer:
         self.pace: float | None = None
         """Steps a second. None starts slowly and speeds up."""
         self._hurried_since: float | None = None
-        self._owed = self._last_frame = self._snapshot_cost = 0.0
+        self._owed = self._last_frame = self._snapshot_cost = self._last_snapshot = 0.0
         self._step_cost, self._last_count = FRAME, 1
 
     @property
@@ -81,4 +81,6 @@ class Pacer:
         self._step_cost, self._last_count = max(seconds, 1e-9) / count, count
 
     def count_snapshot(self, seconds: float) -> None:
-        self._snapshot_cost += (seconds - self._snapshot_cost) / 6
+        """One slow snapshot may be chance. Two in a row are believed at once."""
+        smoothed = self._snapshot_cost + (seconds - self._snapshot_cost) / 6
+        self._snapshot_cost, self._last_snapshot = max(smoothed, min(seconds, self._last_snapshot)), seconds
