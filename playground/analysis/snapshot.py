@@ -35,6 +35,8 @@ class Framing:
     population: bool = False
     dropout: bool = False
     guesses: bool = False
+    folds: bool = False
+    """Whether the linear regions are in view. They are cut from whole snapshots, which then come more often."""
     probe: tuple[float, ...] | None = None
     """For image data: the image whose way through the network is shown. Without it, a test image."""
 

@@ -15,11 +15,11 @@ import subprocess
 import sys
 import tarfile
 import tempfile
-import threading
 import time
 from pathlib import Path
 
 import numpy as np
+import psutil
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 
 from playground import load
@@ -104,19 +104,25 @@ def bare_speed(experiment, seconds):
     return run.number / (time.perf_counter() - started)
 
 
-def frames(seconds=6):
+def frames(seconds=4, turns=3):
+    """The window and bare training take turns, and the best turn of each counts."""
     for name, experiment in NETWORKS.items():
         Run(experiment).advance(1)
-        alone = bare_speed(experiment, seconds / 2)
-        window = opened(experiment)
-        window.player.play()
-        wait(1.5)
-        watch, first = Watch(window), window.player._worker.current.number
-        wait(seconds)
-        speed = (window.player._worker.current.number - first) / seconds
+        window, found = opened(experiment), []
+        for _ in range(turns):
+            alone = bare_speed(experiment, seconds / 2)
+            window.player.play()
+            wait(1.5)
+            watch, first = Watch(window), window.player._worker.current.number
+            wait(seconds)
+            speed = (window.player._worker.current.number - first) / seconds
+            found.append((len(watch.paints) / seconds, watch.stall, speed, alone))
+            watch.deleteLater()
+            window.player.pause()
+            settle(window)
+        rate, stall, speed, alone = np.max(found, axis=0)
         print(
-            f"{name}: {len(watch.paints) / seconds:.0f} frames a second, longest stall "
-            f"{1000 * watch.stall:.0f} ms, "
+            f"{name}: {rate:.0f} frames a second, longest stall {1000 * stall:.0f} ms, "
             f"{speed:,.1f} epochs a second, {speed / alone:.2f}× the speed without the window",
             flush=True,
         )
@@ -218,7 +224,7 @@ def closing():
             window.stage.switch("compare")
             window.stage.workspace("compare").show_study(Baselines())
         wait(seconds)
-        assert not window.player.playing and threading.active_count() > 2
+        assert not window.player.playing and psutil.Process().cpu_percent(0.2) > 50
         started = time.perf_counter()
         window.close()
         print(f"closing after {seconds} s of Baselines: {time.perf_counter() - started:.2f} s", flush=True)

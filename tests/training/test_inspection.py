@@ -19,6 +19,7 @@ from playground.network.halting import Halt
 from playground.scripting.result import Result
 from playground.training.change import Change
 from playground.training.run import Run
+from playground.training.setup import Setup
 from tests import reference
 from tests.methods.test_deep_networks import mixed_graph
 from tests.reference import drawn_graph, seeds
@@ -144,6 +145,15 @@ def test_hidden_space_is_the_layer_s_principal_components_or_two_of_its_units():
         hidden_view(snapshot, rows, 1, "components", -view.basis, Halt()).points, -view.points
     )
     np.testing.assert_allclose(hidden_view(snapshot, rows, 1, (3, 0), None, Halt()).points, hidden[:, [3, 0]])
+
+
+def test_a_moving_snapshot_of_a_large_run_measures_it_once_and_quickly(monkeypatch):
+    large = XOR.edit_all({"data.source.points": 10_000, "network.hidden": [{"units": 128}] * 2})
+    run, asked, measure = Run(large, detail=0), [], Setup.measure
+    run.advance(1)
+    monkeypatch.setattr(Setup, "measure", lambda *given: asked.append(given[-1]) or measure(*given))
+    Camera().take(run, Framing(), moving=True)
+    assert asked == [True]
 
 
 def test_a_unit_s_sliders_set_its_length_angle_and_threshold():

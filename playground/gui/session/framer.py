@@ -48,6 +48,7 @@ class Framer(QObject):
             target=self.target,
             population=boundary.population,
             guesses=bool(dataset.classes) and (counted or boundary.rings or boundary.confusion),
+            folds=(view.workspace, view.inspection) == ("inspect", "regions"),
             probe=self._probe(dataset, view),
         )
         self._frame_plots()
