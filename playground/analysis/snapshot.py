@@ -36,7 +36,7 @@ class Framing:
     dropout: bool = False
     guesses: bool = False
     folds: bool = False
-    """Whether the linear regions are in view. They are cut from whole snapshots, which then come more often."""
+    """Whether the linear regions are in view. They need whole snapshots, which then come more often."""
     probe: tuple[float, ...] | None = None
     """For image data: the image whose way through the network is shown. Without it, a test image."""
 
