@@ -1,5 +1,6 @@
 """A network joined to its inputs and outputs: every unit, link and parameter, numbered."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -21,6 +22,8 @@ CONSTANT_SOURCES = {
 }  # fmt: skip
 NORM_VALUES = {"none": (), "layer": (GAIN, SHIFT), "batch": (GAIN, SHIFT, RUNNING_MEAN, RUNNING_VARIANCE)}
 
+_LINKS_AT_ONCE = 2**15
+
 Grid = tuple[int, int, int]
 """Maps, height, width. Units are numbered map by map, then row by row."""
 
@@ -32,8 +35,13 @@ class Links(NamedTuple):
     target: np.ndarray
     parameter: np.ndarray
 
-    def take(self, chosen: np.ndarray) -> "Links":
+    def take(self, chosen: np.ndarray | slice) -> "Links":
         return Links(*(column[chosen] for column in self))
+
+    def in_parts(self) -> Iterator["Links"]:
+        """The addresses of two million links at once would take some hundreds of megabytes to work with."""
+        for first in range(0, len(self.source), _LINKS_AT_ONCE):
+            yield self.take(slice(first, first + _LINKS_AT_ONCE))
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ from playground.network.graph import GAIN, RUNNING_VARIANCE, Graph
 from playground.settings import InputError, Stream
 
 _DRAWS_BIASES = ("uniform", "normal", "positive")
+_ADDRESS_PLACES = np.array([2**48, 2**32, 2**16, 1], np.uint64)
 
 
 def starting_parameters(graph: Graph, seed: int, member: int = 0) -> np.ndarray:
@@ -17,13 +18,16 @@ def starting_parameters(graph: Graph, seed: int, member: int = 0) -> np.ndarray:
     A link's random numbers depend on its two ends alone, so editing a network leaves the start of its
     other links as it was, but for the scale.
     """
-    start, links = graph.network.init, graph.parameter_links
+    start = graph.network.init
     key = Stream.START.generator(seed, start.draw, member).integers(2**63, dtype=np.uint64)
-    address = (graph.addresses(links) + 2).astype(np.uint64) @ np.array([2**48, 2**32, 2**16, 1], np.uint64)
-    # Links beyond an image's edge all have one source, so their number tells them apart.
-    address = np.where(links.source < -1, ~links.parameter.astype(np.uint64), address)
-    u, v = _uniform(key, address), _uniform(key + np.uint64(1), address)
-    gaussian = np.sqrt(-2 * np.log1p(-u)) * np.cos(2 * np.pi * v)
+    u, gaussian = np.empty((2, graph.parameters))
+    for part in graph.parameter_links.in_parts():
+        address = (graph.addresses(part) + 2).astype(np.uint64) @ _ADDRESS_PLACES
+        # Links beyond an image's edge all have one source, so their number tells them apart.
+        address = np.where(part.source < -1, ~part.parameter.astype(np.uint64), address)
+        first, second = _uniform(key, address), _uniform(key + np.uint64(1), address)
+        u[part.parameter] = first
+        gaussian[part.parameter] = np.sqrt(-2 * np.log1p(-first)) * np.cos(2 * np.pi * second)
     scale = start.scale if start.scale is not None else 0.7 if start.name in ("uniform", "positive") else 1.0
 
     match start.name:

@@ -64,10 +64,11 @@ def carry_over(
         moves = replace(moves, units=(*moves.units[:-1], (-1,) * old.outputs))
     places = np.arange(old.parameters)
     if new is not old or moves != Moves.in_place(old, new):
-        moved, survives = moves.follow(old.addresses(old.addressable))
-        found = np.where(survives & (old.addressable.source != BORDER), new.find(moved), -1)
         places = np.full(old.parameters, -1)
-        places[old.addressable.parameter[found >= 0]] = found[found >= 0]
+        for part in old.addressable.in_parts():
+            moved, survives = moves.follow(old.addresses(part))
+            found = np.where(survives & (part.source != BORDER), new.find(moved), -1)
+            places[part.parameter[found >= 0]] = found[found >= 0]
     parameters[places[places >= 0]] = trained[places >= 0]
     _keep_border_weights(old, trained, moves, new, parameters)
 

@@ -11,7 +11,7 @@ from playground.training.footprint import Footprint
 from playground.training.record import Record, Version
 from playground.training.run import Run
 
-MOST_BYTES = 400 * 10**6
+MOST_BYTES = 250 * 10**6
 
 
 @dataclass(frozen=True, eq=False)
