@@ -9,7 +9,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QSizePolicy, QWidget
 
-from playground.gui.controls import Choice, ElidingLabel, NumberSlider, Option, Span, column, set_tooltip
+from playground.gui.controls import (
+    Choice,
+    ElidingLabel,
+    Label,
+    NumberSlider,
+    Option,
+    Span,
+    column,
+    set_tooltip,
+)
 from playground.settings import Control, Settings, kinds
 
 
@@ -252,7 +261,7 @@ class Form(_Follower):
             if NoneType in members:
                 layout.addWidget(Field(self.document, path))
             elif not _is_union(info):
-                heading = ElidingLabel(info.title, "strong")
+                heading = Label(info.title, "strong", wrap=True)
                 set_tooltip(heading, info.description or "")
                 layout.addWidget(heading)
             layout.addWidget(Form(self.document, path))

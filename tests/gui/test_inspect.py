@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 from playground import Experiment
+from playground.view import INSPECTIONS
+from tests.gui.looking import faults
 from tests.gui.user import choose, click, picture, press, type_into
 
 SMALL = Experiment(
@@ -21,6 +23,16 @@ def inspecting(open_window, settle):
         return window, window.cards["inspected_network"].diagram, window.cards[view]
 
     return opened
+
+
+@pytest.mark.parametrize("hidden", [[{"units": 3}], [{"units": 12, "activation": "relu"}] * 2])
+def test_each_view_can_be_read_when_its_card_is_dragged_to_its_narrowest(hidden, inspecting, settle):
+    window, *_ = inspecting("unit", SMALL.edit_all({"network.skip": [], "network.hidden": hidden}))
+    window.view.edit_all({"shares": {"inspect": [1000, 1]}, "hidden.across": 1})
+    for view in INSPECTIONS:
+        window.view.edit("inspection", view)
+        settle(window)
+        assert window.cards[view].width() < 340 and faults(window) == []
 
 
 def test_a_clicked_point_goes_forward_and_back_and_its_update_lowers_its_loss(inspecting, settle):

@@ -51,7 +51,7 @@ CARDS = {
     "regions": CardKind("Linear regions", RegionsCard, (300, 320), _DIAGRAM),
     "signal": CardKind("Signal through depth", SignalCard, (300, 380), _DIAGRAM),
     "weights": CardKind("Weights", WeightsCard, (300, 380), _DIAGRAM),
-    "landscape": CardKind("Landscape", LandscapeCard, (300, 360), _DIAGRAM),
+    "landscape": CardKind("Landscape", LandscapeCard, (330, 360), _DIAGRAM),
     "classes": CardKind("Classes", ClassesCard, (300, 440), _DIAGRAM),
     "compare": CardKind("Compare", CompareCard, (400, 340)),
 }

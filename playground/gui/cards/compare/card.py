@@ -104,7 +104,7 @@ class CompareCard(ViewCard):
             self._shown = page
             page.show()
         page.follow()
-        self.set_title(page.title, page.short_title)
+        self.set_title(page.title, page.short_title, type(page).short_title)
         if isinstance(page, StudyPage):
             self._ask(page)
         page.redraw()

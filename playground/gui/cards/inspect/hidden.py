@@ -44,6 +44,7 @@ class HiddenCard(InspectCard):
         set_tooltip(self.journey, "Drag to move from one layer's picture to the next.")
         choices = row()
         for choice in (self.layer, self.across, self.up):
+            choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             choices.addWidget(choice, 1)
         self.body.addLayout(choices)
         travel = row()
