@@ -16,6 +16,7 @@ from playground.network.residuals import wherever_possible
 from playground.settings import Control, InputError, Settings, kinds
 
 _FOR_ALL_LAYERS = {"activation": "activation", "width": "units", "dropout": "dropout", "norm": "norm"}
+_PARTS = {"weight_penalty": "weights", "bias_penalty": "biases", "activity_penalty": "activity"}
 _GROUPS = {
     "method": "Method",
     "training": "Objective",
@@ -184,8 +185,10 @@ def _declared(group: Settings, above: str, prefix: str = "") -> Iterator[tuple[s
             if type(None) in get_args(field.annotation):
                 yield path, f"{prefix}{field.title}", field
             inner = "Output: " if key == "output" else prefix
-            on_part = key.endswith("_penalty")
-            yield from _declared(value, path, f"{inner}{key.partition('_')[0]} " if on_part else inner)
+            for own, label, declared in _declared(value, path, "" if key in _PARTS else inner):
+                if key in _PARTS:
+                    label = f"{inner.rstrip(': ')} {_PARTS[key]}: {label.removeprefix('Weight ')}"
+                yield own, label, declared
         elif key == "hidden":
             for number, layer in enumerate(value):
                 yield from _declared(layer, f"{path}.{number}", f"Layer {number + 1}: ")

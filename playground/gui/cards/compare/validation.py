@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -31,6 +31,9 @@ class ScorePlot(Plot):
         self.outcome: Validated | None = None
         self._places: list[tuple[float, float]] = []
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.px(110), theme.px(170))
 
     def show_scores(self, outcome: Validated | None, axes: list[tuple[str, tuple[Any, ...]]]) -> None:
         """`axes` has the label and the values of each setting."""
