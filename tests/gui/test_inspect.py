@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from playground import Experiment
+from playground.network.halting import Halt
 from playground.view import INSPECTIONS
 from tests.gui.looking import faults
 from tests.gui.user import choose, click, picture, press, type_into
@@ -33,6 +34,14 @@ def test_each_view_can_be_read_when_its_card_is_dragged_to_its_narrowest(hidden,
         window.view.edit("inspection", view)
         settle(window)
         assert window.cards[view].width() < 340 and faults(window) == []
+
+
+def test_paths_that_arrive_after_another_kind_was_chosen_keep_their_own_axis(inspecting):
+    window, _, card = inspecting("weights")
+    late = card.job(window.player.snapshot)(Halt())
+    window.view.edit_all({"workspace": "train", "weights.along": "l1"})
+    card.draw(late)
+    assert (card.paths.x_title, card.paths.log_x) == ("epoch", False)
 
 
 def test_a_clicked_point_goes_forward_and_back_and_its_update_lowers_its_loss(inspecting, settle):

@@ -135,6 +135,8 @@ class WeightsCard(InspectCard):
         self.bind(self.along, "weights.along")
         self._penalised = BackgroundJob(self)
         self._asked: object = None
+        self._asked_along = "run"
+        """What the paths are drawn along. The view may have moved on while they were computed."""
         self._penalised.done.connect(self._draw_paths)
         self._penalised.failed.connect(self.note.setText)
         theme.changed.connect(self._restyle)
@@ -156,7 +158,7 @@ class WeightsCard(InspectCard):
         along, experiment = self.view.weights.along, snapshot.problem.experiment
         question = along if along == "run" else (along, experiment := for_paths(experiment))
         if question != self._asked:
-            self._asked = question
+            self._asked, self._asked_along = question, along
             self._penalised.cancel()
             self._draw_paths(None)
             if along != "run":
@@ -172,7 +174,7 @@ class WeightsCard(InspectCard):
             self._draw_paths(paths)
 
     def _draw_paths(self, paths: Paths | None) -> None:
-        along, plot, experiment = self.view.weights.along, self.paths, self.document.experiment
+        along, plot, experiment = self._asked_along, self.paths, self.document.experiment
         last = max(self.diagram.scene.last, int(paths.layers.max(initial=1)) if paths else 1)
         plot.log_x, plot.whole_x = along != "run", along == "run"
         plot.x_title = experiment.method.step_name if along == "run" else f"λ of the {_ALONG[along].lower()}"
