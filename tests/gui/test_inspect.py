@@ -39,7 +39,8 @@ def test_each_view_can_be_read_when_its_card_is_dragged_to_its_narrowest(hidden,
 def test_paths_that_arrive_after_another_kind_was_chosen_keep_their_own_axis(inspecting):
     window, _, card = inspecting("weights")
     late = card.job(window.player.snapshot)(Halt())
-    window.view.edit_all({"workspace": "train", "weights.along": "l1"})
+    window.view.edit("workspace", "train")
+    window.view.edit("weights.along", "l1")
     card.draw(late)
     assert (card.paths.x_title, card.paths.log_x) == ("epoch", False)
 
