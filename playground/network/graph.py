@@ -179,6 +179,8 @@ class Graph:
     @cached_property
     def parameter_links(self) -> Links:
         """One link for each parameter, in their order. It is the only one unless weights are shared."""
+        if len(self.addressable.parameter) == self.parameters:
+            return self.addressable
         chosen = np.empty(self.parameters, np.intp)
         chosen[self.addressable.parameter] = np.arange(len(self.addressable.parameter))
         return self.addressable.take(chosen)
@@ -186,7 +188,7 @@ class Graph:
     @cached_property
     def parameter_layers(self) -> np.ndarray:
         """The layer that each parameter leads into."""
-        return self.layer_of(self.parameter_links.target)
+        return self.layer_of(self.parameter_links.target).astype(np.int16)
 
     @cached_property
     def is_bias(self) -> np.ndarray:
@@ -294,7 +296,7 @@ class Graph:
     def _sorted_keys(self) -> tuple[np.ndarray, np.ndarray]:
         keys = self._key(self.addressable.source, self.addressable.target)
         order = np.argsort(keys)
-        return keys[order], order
+        return keys[order], order.astype(np.int32)
 
     def _full_count(self, layer: int) -> int:
         """The parameters of a layer before cuts and skips, counted without making them."""
