@@ -10,7 +10,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt
 from PySide6.QtWidgets import QCheckBox, QLabel, QPushButton, QScrollArea, QWidget
 
-from playground.gui.cards.diagram import NetworkCard
+from playground.gui.cards.diagram import Diagram, NetworkCard
 from playground.gui.cards.diagram.loupe import Loupe
 from playground.gui.cards.diagram.panel import SelectionPanel
 from playground.gui.controls import Card, ElidingLabel, Popover
@@ -114,7 +114,7 @@ def text_faults(window, texts):
         frame = frame_of(text.widget, frames)
         ink = text.ink.translated(frame.corner).intersected(frame.scrolled)
         if not ink.isEmpty():
-            if text.cut or not frame.room.adjusted(-1, -1, 1, 1).contains(ink):
+            if (text.cut and not crowded(text)) or not frame.room.adjusted(-1, -1, 1, 1).contains(ink):
                 found.append(f"{owner(text.widget)}: {text.text[:60]!r} is cut")
             placed.append((text, ink.getCoords(), id(frame.layer)))
     if placed:
@@ -126,6 +126,14 @@ def text_faults(window, texts):
             first, second = placed[a][0], placed[b][0]
             found.append(f"{owner(first.widget)}: {first.text[:40]!r} overlaps {second.text[:40]!r}")
     return found
+
+
+def crowded(text):
+    """A table's names are of any length, so the diagram may shorten them once its layers stand close."""
+    diagram = text.widget
+    if not isinstance(diagram, Diagram) or "…" not in text.text:
+        return False
+    return diagram.places.spacing / diagram.places.viewpoint.zoom < theme.px(70)
 
 
 def zoomed(widget, card):

@@ -102,6 +102,8 @@ def test_a_lecturer_writes_a_question_and_a_challenge_that_a_student_solves(star
     window = start(path)
     author, form = window.classroom.author, window.classroom.author.form
     press(window, "Ctrl+T")
+    type_into(form.train, "1e40")
+    assert author.steps[0].train == 0
     type_into(form.train, "200")
     author.text.setPlainText("It starts at {{loss.train}}.")
     assert author.preview.plain_text().startswith("It starts at 0.")

@@ -11,6 +11,7 @@ import playground
 from tests.data.saving import as_csv
 from tests.gui.launching import command, drop, told
 from tests.gui.looking import faults
+from tests.gui.painting import paint
 from tests.gui.user import choose, click, name_file
 
 N = 150
@@ -200,3 +201,9 @@ def test_work_that_a_script_hands_over_opens_without_its_temporary_file(start, s
     )
     window = start(path, temporary=True)
     assert settle(window).number == 9 and not path.exists() and window.files.open_file.location.path is None
+
+
+def test_the_diagram_names_columns_and_classes_in_full_while_it_has_the_room(open_window):
+    window = open_window(playground.load("penguins").edit("network.hidden", [{"units": 3}]), size=(1024, 768))
+    written = {text.text for text in paint(window).texts if text.widget is window.cards["network"].diagram}
+    assert {"bill_length_mm", "bill_depth_mm", "Chinstrap"} <= written

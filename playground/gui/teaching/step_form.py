@@ -65,7 +65,7 @@ def _measures(name: str) -> Choice:
 
 
 class StepForm(QWidget):
-    edited = Signal(dict)
+    edited = Signal(object)  # Not dict, which Qt would convert, and crash on a number too large for it.
     """Changes of the step, by key."""
     misread = Signal(str)
 

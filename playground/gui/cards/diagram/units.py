@@ -12,7 +12,7 @@ from playground.gui.theme import Role, faded, theme
 from playground.network.moves import Unit
 
 MARKER_ROOM = 22
-_TAG_PADDING = 3
+_TAG_PADDING, _LEAST_SPACING = 3, 60
 _LEFT, _RIGHT = (
     side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
 )
@@ -25,8 +25,11 @@ def label_margins(scene: Scene, width: int) -> tuple[float, float]:
     outputs = [scene.output_label(place) for place in range(min(graph.outputs, 64))]
     left, right = (max(map(metrics.horizontalAdvance, names), default=0) for names in (inputs, outputs))
     marker = theme.px(MARKER_ROOM if scene.dataset.classes else 6)
-    left, right = min(left + theme.px(10), width * 0.2), min(right + theme.px(4), width * 0.12) + marker
-    return max(left, theme.px(16)), max(right, theme.px(34))
+    left, right = left + theme.px(10), right + theme.px(4)
+    # Names are shortened only when the layers can stand no closer.
+    room = max(width * 0.32, width - marker - theme.px(_LEAST_SPACING) * (len(graph.sizes) - 0.5))
+    right = min(right, max(room * 3 / 8, room - left))
+    return max(min(left, room - right), theme.px(16)), max(right + marker, theme.px(34))
 
 
 def paint_units(painter: QPainter, scene: Scene, geometry: Geometry) -> None:
@@ -174,7 +177,9 @@ def _paint_names(painter: QPainter, scene: Scene, geometry: Geometry, covered: l
             # A category's indicators differ only in their values, so its name gives way first.
             spare = int(room.width()) - metrics.horizontalAdvance(equals + value) - 1
             text = (metrics.elidedText(name, Qt.TextElideMode.ElideRight, spare) + equals + value).lstrip()
-        painter.drawText(room, side, metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(room.width())))
+        painter.drawText(
+            room, side, metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(room.width()))
+        )
 
     if geometry.visible[0] and geometry.pitches[0] >= metrics.height() * 0.85 and not scene.graph.image:
         for place in geometry.places_in_view(0):
