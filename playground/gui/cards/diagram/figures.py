@@ -1,5 +1,7 @@
 """The weights written on their links and the biases on their units, as large as there is room for."""
 
+import re
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
@@ -7,7 +9,6 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 from playground.gui.cards.diagram.geometry import Geometry
 from playground.gui.cards.diagram.links import DrawnLinks
 from playground.gui.cards.diagram.scene import Scene
-from playground.gui.controls import short_number
 from playground.gui.theme import Role, faded, theme
 from playground.network.description import Link
 from playground.network.graph import BIAS
@@ -19,9 +20,11 @@ _FEW, _MOST = 40, 200
 
 
 def written(value: float) -> str:
-    """At most five characters, but for the very large and the very small."""
+    """At most five characters, but for the very large."""
+    if value and abs(value) < 1e-9:
+        return "≈ 0"
     if value and not 0.005 <= abs(value) < 1000:
-        return short_number(value, 1)
+        return re.sub(r"e\+?(-?)0?", r"e\1", f"{value:.0e}").replace("-", "−")
     return f"{value:.{2 if abs(value) < 10 else 1 if abs(value) < 100 else 0}f}".replace("-", "−")
 
 
@@ -58,7 +61,7 @@ class Figures:
             radius = theme.px(2) if bias else box.height() / 2
             painter.drawRoundedRect(box, radius, radius)
             text = written(value)
-            painter.setFont(theme.font(self.role if len(text) <= 5 else "small"))
+            painter.setFont(theme.font("small" if "e" in text else self.role))
             painter.setPen(colours.text)
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -85,6 +85,9 @@ class _UnitSquare(Plot):
         self.x_title, self.y_title = x_title, y_title
         self._diagonal, self._curve = self.line(), self.line(1)
         self.marked = np.empty((0, 2))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.px(110), theme.px(120))
 
     def show_curve(self, curve: np.ndarray, marked: np.ndarray) -> None:
         self._diagonal.show(
