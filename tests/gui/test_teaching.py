@@ -5,13 +5,16 @@ import sys
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor
 
 from playground.gui.controls import Card
 from playground.gui.session.worker import FLAT_OUT
 from playground.gui.teaching.present import present_scale
+from playground.gui.teaching.presenter import PresenterView
 from playground.gui.theme import FONTS, theme
-from playground.lessons.files import load_lesson
+from playground.lessons.files import course, load_lesson, routes
+from tests.gui.test_own_lessons import browse
 from tests.gui.user import choose, click, picture, press, slide, type_into
 
 
@@ -240,3 +243,46 @@ def test_the_hint_to_press_play_gives_way_once_it_is_followed(open_window, qtbot
     hints.show_hint()
     press(window, "Space")
     qtbot.waitUntil(lambda: "Double-click" in hints.label.text())
+
+
+def test_a_route_lists_its_lessons_leads_the_clicker_through_them_and_is_remembered(start, qtbot):
+    browser = browse(window := start(), qtbot)
+    assert len(browser.tiles) == len(course())
+    click(browser.routes.buttons["hour"])
+    window.close()
+    browser = browse(window := start(), qtbot)
+    assert list(browser.tiles) == [listing.name for listing in routes()["hour"].lessons]
+    click(browser.tiles["05-approximation"])
+    press(window, "PgUp")
+    assert window.classroom.tutor.lesson == load_lesson("02-features")
+
+
+def test_a_question_waits_beside_another_step_when_its_own_picture_is_the_answer(open_window, settle):
+    window, lesson = open_window(), load_lesson("27-starting-scale")
+    window.classroom.open(lesson)
+    press(window, "PgDown")
+    assert settle(window).problem.experiment == lesson.experiments[0]
+    assert not window.classroom.panel.changed.isVisible()
+    press(window, "PgDown")
+    assert settle(window).problem.experiment == lesson.experiments[1] != lesson.experiments[0]
+
+
+def test_the_presenter_sees_the_answer_and_the_numbers_that_the_audience_waits_for(
+    open_window, settle, qtbot
+):
+    window = open_window()
+    window.classroom.presentation.start(QSize(1280, 720))
+    tutor = window.classroom.tutor
+    qtbot.addWidget(presenter := PresenterView(tutor))
+    tutor.open(load_lesson("05-approximation"), 1)
+    settle(window)
+    assert "Will two units close the fence?" in presenter.asked.plain_text()
+    assert "Answer: No" in presenter.asked.plain_text()
+    qtbot.waitUntil(lambda: "%" in presenter.text.plain_text())
+    assert tutor.waiting and not window.classroom.panel.text.plain_text()
+
+
+def test_an_instrument_is_hidden_until_it_is_taught_or_all_is_shown(in_lesson):
+    assert not in_lesson.cards["network"].bars.isVisible()
+    press(in_lesson, "A")
+    assert in_lesson.cards["network"].bars.isVisible()

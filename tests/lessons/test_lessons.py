@@ -10,10 +10,8 @@ from playground import InputError, load
 from playground.analysis.camera import Camera
 from playground.analysis.snapshot import Framing
 from playground.cli import main
-from playground.lessons.files import course, lesson_text, load_lesson, parse_lesson
-from playground.lessons.lesson import PIECE
+from playground.lessons.files import lesson_text, parse_lesson
 from playground.lessons.measures import measure, written
-from playground.lessons.playing import Rehearsal
 from playground.training.run import Run
 
 SHORT = """
@@ -33,24 +31,6 @@ claims = [{ says = "It learns", measure = "loss.train", over = "2:loss.train", b
 set.method.learning_rate = 0.5
 view = { links = "gradients" }
 """
-
-
-def test_the_course_has_43_lessons_in_order():
-    assert [listing.number for listing in course()] == list(range(1, 44))
-
-
-@pytest.mark.parametrize("name", [listing.name for listing in course()])
-def test_every_claim_of_the_course_is_true_and_every_quoted_number_exists(name):
-    from playground.gui.formula import typeset
-
-    lesson = load_lesson(name)
-    rehearsal = Rehearsal(lesson)
-    verdicts = list(rehearsal.verdicts())
-    assert verdicts and [str(verdict) for verdict in verdicts if not verdict.holds] == []
-    for number, (step, experiment) in enumerate(zip(lesson.steps, lesson.experiments, strict=True)):
-        assert all(math.isfinite(rehearsal.value(reference, number)) for reference in step.references)
-        assert all(typeset(match[1], "#000000") for match in PIECE.finditer(step.text + step.ask) if match[1])
-        assert all(experiment.get(path) is not None for path in step.controls)
 
 
 def test_edits_add_up_from_step_to_step_and_dotted_keys_need_no_quotes():
@@ -87,6 +67,7 @@ def test_the_check_prints_each_claim_and_fails_on_a_false_one(tmp_path, capsys):
         ("learning_rate = 0.5", "learning_rate = -1", "Step 2: method.sgd.learning_rate"),
         ('name = "blobs", points = 40', 'name = "file", path = "secret.csv"', "reads no other file"),
         ('title = "Short"', "format = 3", "newer"),
+        ("train = 5", 'question = { text = "?", measure = "rows", within = 0, beside = 3 }', "asks beside"),
     ],
 )
 def test_a_faulty_lesson_is_refused_in_words(old, new, words):

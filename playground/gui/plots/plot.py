@@ -315,13 +315,13 @@ def write(
     return QRectF(left, at.y() - metrics.height() / 2, width, metrics.height())
 
 
-def paint_arrow(painter: QPainter, foot: QPointF, direction: QPointF, colour: QColor) -> None:
-    """An arrow of a fixed length, unless there is no direction."""
+def paint_arrow(painter: QPainter, foot: QPointF, direction: QPointF, colour: QColor, share: float = 1) -> None:
+    """An arrow of a `share` of the full length, unless there is no direction."""
     size = float(np.hypot(direction.x(), direction.y()))
     if not 1e-300 < size < np.inf:
         return
     along = QPointF(direction.x() / size, direction.y() / size) * theme.scale
-    aside, neck = QPointF(-along.y(), along.x()) * 5.5, foot + along * 34
+    aside, neck = QPointF(-along.y(), along.x()) * 5.5, foot + along * 34 * share
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(QPen(colour, 2.5 * theme.scale))
     painter.drawLine(foot, neck)

@@ -124,7 +124,7 @@ class SamplesPage(StudyPage):
         totals = [sum(split) if split and np.isfinite(sum(split)) else np.inf for split in splits]
         chosen = int(np.argmin(totals or [0])) if self.chosen.sampled is None else self.chosen.sampled
         self.plot.chosen = chosen = max(0, min(chosen, len(entries) - 1))
-        self.plot.y_title = "expected Brier score" if classes else "expected squared error"
+        self.plot.y_title = "expected Brier score" if classes else "expected squared loss"
         self.plot.show_splits(splits, title, list(map(value_label, values)) or [""])
         shown = []
         for entry in entries[chosen : chosen + 1]:

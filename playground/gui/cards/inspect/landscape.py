@@ -29,8 +29,8 @@ from playground.network.graph import CONSTANT_SOURCES, Graph
 from playground.network.halting import Halt
 
 _MOST_LISTED = 600
-_LEVEL = 2e-3
-"""Of the mean slope from the lowest ground to the highest. A gradient below it is not worth an arrow."""
+_LEVEL, _STEEP = 1e-2, 0.3
+"""Of the mean slope from the lowest ground to the highest: where an arrow begins, and reaches full length."""
 
 
 class Surveyed(NamedTuple):
@@ -77,10 +77,10 @@ class LandscapePlot(Plot):
         painter.setClipRect(self.area)
         finite = landscape.values[np.isfinite(landscape.values)]
         usual = np.ptp(finite) / np.ptp(self.x_range) if len(finite) else 0
-        across, up = landscape.downhill * (np.hypot(*landscape.downhill) > _LEVEL * usual)
-        paint_arrow(
-            painter, here, QPointF(across * self.area.width(), -up * self.area.height()), colours.warning
-        )
+        (across, up), slope = landscape.downhill, np.hypot(*landscape.downhill)
+        if slope > _LEVEL * usual:
+            direction = QPointF(across * self.area.width(), -up * self.area.height())
+            paint_arrow(painter, here, direction, colours.warning, slope / max(slope, _STEEP * usual))
         for centre, fill in ((start, colours.card), (here, colours.text)):
             painter.setPen(QPen(colours.text, theme.px(1.5)))
             painter.setBrush(fill)

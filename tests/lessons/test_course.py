@@ -1,0 +1,154 @@
+"""The shipped course. COURSE_SEED plays it with that seed in place of the lessons' own."""
+
+import math
+import os
+import re
+import tomllib
+from functools import partial
+from importlib.resources import files
+
+import pytest
+
+from playground.cli import main
+from playground.lessons.exercises import setting_at
+from playground.lessons.files import course, is_lesson, load_lesson, routes
+from playground.lessons.lesson import PIECE
+from playground.lessons.playing import Rehearsal
+
+SEED = int(os.environ["COURSE_SEED"]) if "COURSE_SEED" in os.environ else None
+RELEASED = """
+    01-features 02-weights 03-approximation 04-pursuit 05-depth 06-softmax 07-cross-entropy 08-losses
+    09-backpropagation 10-learning-rate 11-batches 12-adam 13-curvature 14-minima 15-search 16-vanishing
+    17-dying-relu 18-scaling 19-growing 20-early-stopping 21-weight-decay 22-penalties 23-dropout 24-averaging
+    25-bayes 26-trees 27-digits
+"""
+SPOILERS = {
+    ("activations", 3): [{"network.hidden.0.activation": "tanh"}],
+    ("pursuit", 2): [{"data.source.name": "bumps"}],
+    ("identification", 1): [{"network.init": "zero"}],
+    ("learning-rate", 3): [{"data.source.stretch": 1}],
+    ("backpropagation", 6): [{"network.hidden.0.activation": "relu", "network.init.biases": {1: [-1, 0]}}],
+    ("cross-entropy", 4): [{"training.loss": "cross_entropy"}],
+    ("scaling", 2): [{"data.scaling": "standardize", "method.batch_size": 1, "training.steps": 2000}],
+    ("bias-variance", 3): [{"data.source.rule": "sin(9*x1)", "data.source.points": 80, "training.steps": 500}],
+    ("weight-decay", 4): [{"training.penalty.l2": 0, "data.test": 0.99}, {"training.penalty.l2": 1}],
+    ("averaging", 1): [{"network.init": "zero", "training.steps": 1}],
+    ("bayes", 4): [{"data.source.noise": 0}],
+    ("trees", 2): [{"data.source.noise": 0, "training.steps": 100}],
+    ("rare-classes", 4): [{"data.features": ["x1"]}],
+}
+"""By lesson and step, edits under which the step's lesson is false, where no other step supplies them."""
+
+each_lesson = pytest.mark.parametrize("name", [listing.name for listing in course()])
+
+
+def subject(name):
+    return name.partition("-")[2]
+
+
+def spoiled(name, rehearsal, number):
+    """Ways to measure what is not this step: the lesson's other steps, this one barely trained, or a spoiler."""
+    lesson = rehearsal.lesson
+    step = lesson.steps[number]
+    for other, rival in enumerate(lesson.steps):
+        if other != number and bool(rival.study) == bool(step.study):
+            yield partial(rehearsal.value, step=other)
+    barely = [{"training.steps": 1}] if step.train else []
+    for edits in (*SPOILERS.get((subject(name), number + 1), ()), *barely):
+        train = edits.get("training.steps", step.train)
+        changed = step.edit_all({"experiment": lesson.experiments[number].edit_all(edits), "train": train})
+        steps = [*lesson.steps[:number], changed.edit("set", {}), *lesson.steps[number + 1 :]]
+        own = Rehearsal(type(lesson)(experiment=lesson.experiment, steps=steps), SEED)
+        yield lambda reference, own=own: (rehearsal if ":" in reference else own).value(reference, number)
+
+
+def test_the_course_has_43_lessons_in_order_each_with_a_picture():
+    assert [listing.number for listing in course()] == list(range(1, 44))
+    pictures = {file.name for file in (files("playground.resources") / "lessons").iterdir()}
+    assert {name for name in pictures if name.endswith(".png")} == {f"{each.name}.png" for each in course()}
+
+
+@each_lesson
+def test_every_claim_is_true_and_could_be_false_and_every_quoted_number_exists(name):
+    from playground.gui.formula import typeset
+
+    lesson = load_lesson(name)
+    rehearsal = Rehearsal(lesson, SEED)
+    verdicts = list(rehearsal.verdicts())
+    assert verdicts and [str(verdict) for verdict in verdicts if not verdict.holds] == []
+    unfailing = []
+    for number, (step, experiment) in enumerate(zip(lesson.steps, lesson.experiments, strict=True)):
+        assert all(math.isfinite(rehearsal.value(reference, number)) for reference in step.references)
+        assert all(typeset(match[1], "#000000") for match in PIECE.finditer(shown_words(step)) if match[1])
+        assert all(setting_at(experiment, path) is not ... for path in step.controls)
+        standing = list(step.claims)
+        for measured in spoiled(name, rehearsal, number) if standing else ():
+            values = [(claim, claim.value(measured)) for claim in standing]
+            if not (
+                standing := [claim for claim, value in values if math.isnan(value) or claim.allows(value)]
+            ):
+                break
+        unfailing += [f"step {number + 1}: {claim.says}" for claim in standing]
+    assert unfailing == []
+
+
+@each_lesson
+def test_a_lesson_opens_with_a_question_sets_a_task_and_ends_with_a_sentence_to_remember(name):
+    lesson = load_lesson(name)
+    assert lesson.steps[0].title.endswith("?") and lesson.has_exercises
+    assert [bool(step.remember) for step in lesson.steps] == [False] * (len(lesson.steps) - 1) + [True]
+    for step in lesson.steps:
+        assert len(re.sub(r"\$[^$]*\$|\]\([^)]*\)", "", step.text).split()) <= 50, step.title
+        assert not step.goals or ("data" in step.locked and step.hints), step.title
+        if step.question and not step.train and not step.study and name != "16-backpropagation":
+            assert step.question.beside, f"{step.title} needs no training, so its picture is the answer"
+
+
+def test_there_are_at_least_12_challenges():
+    assert sum(bool(step.goals) for each in course() for step in load_lesson(each.name).steps) >= 12
+
+
+def shown_words(step):
+    return "\n".join([step.question.text if step.question else "", step.text, step.ask, step.remember])
+
+
+def test_each_word_of_the_glossary_is_linked_in_the_step_that_first_uses_it():
+    glossary = tomllib.loads((files("playground.resources") / "glossary.toml").read_text(encoding="utf-8"))
+    unexplained, early = set(glossary), []
+    for listing in course():
+        for number, step in enumerate(load_lesson(listing.name).steps, 1):
+            words = re.sub(r"\{\{.*?\}\}|logistic regression", "", shown_words(step))
+            linked = {key or word for word, key in re.findall(r"\[([^]]*)\]\(term:?([^)]*)\)", words)}
+            known = {term for term in glossary if term.lower() in map(str.lower, linked)}
+            assert len(known) == len(linked), linked
+            unexplained -= known
+            early += [
+                f"{term} in {listing.name}, step {number}"
+                for term in unexplained
+                if re.search(rf"\b{term}s?\b", words, re.IGNORECASE)
+            ]
+    assert (early, unexplained) == ([], set())
+
+
+def test_the_names_of_the_first_release_still_open_their_lessons(capsys):
+    names = RELEASED.split()
+    assert len(names) == 27 and all(map(is_lesson, names)) and main(["lessons", *names]) == 0
+    titles = {subject(listing.name): listing.title for listing in course()}
+    printed = [line.split(maxsplit=1) for line in capsys.readouterr().out.splitlines()]
+    assert printed == [[name, titles[subject(name)]] for name in names]
+
+
+def test_three_routes_keep_the_order_of_the_course_and_between_them_cover_it():
+    assert list(routes()) == ["hour", "statistics", "deep-learning"]
+    for route in routes().values():
+        assert route.lessons[0] == course()[0]
+        assert list(route.lessons) == [listing for listing in course() if listing in route.lessons]
+    assert {listing for route in routes().values() for listing in route.lessons} == set(course())
+
+
+def test_the_command_lists_a_route_and_names_the_routes_when_given_another(capsys):
+    assert main(["lessons", "--route", "hour"]) == 0
+    printed = [line.split()[0] for line in capsys.readouterr().out.splitlines()]
+    assert printed == [listing.name for listing in routes()["hour"].lessons]
+    assert main(["lessons", "--route", "day"]) != 0
+    assert "hour, statistics, deep-learning" in capsys.readouterr().err
