@@ -1,6 +1,7 @@
 """What a student is asked to do: questions to predict, and challenges with goals and locked settings."""
 
 import math
+import re
 from collections.abc import Callable, Iterable
 from typing import Any, Self
 
@@ -70,7 +71,7 @@ class Question(Settings):
     within: float | None = Field(default=None, ge=0)
     why: str = Field(default="", max_length=2000)
     beside: int | None = Field(default=None, ge=1)
-    """The step, counted from 1, whose start is shown meanwhile, if this one's would give the answer away."""
+    """The step, counted from 1, whose result is shown meanwhile, in place of this one's start."""
 
     @model_validator(mode="after")
     def _check_kind(self) -> Self:
@@ -93,6 +94,23 @@ def setting_at(experiment: Experiment, path: str) -> Any:
         return experiment.get(path)
     except (AttributeError, IndexError, ValueError):
         return ...
+
+
+_LOCK_NAMES = {
+    "training": "objective",
+    "network.hidden": "layers",
+    "network.init": "start",
+    "network.init.name": "kind of start",
+    "network.init.bias": "starting bias",
+    "method.name": "kind of method",
+}
+
+
+def lock_name(path: str) -> str:
+    """A locked path as a student is told of it."""
+    if layer := re.fullmatch(r"network\.hidden\.(\d+)\.(\w+)", path):
+        return f"{layer[2].replace('_', ' ')} of layer {int(layer[1]) + 1}"
+    return _LOCK_NAMES.get(path, path.rpartition(".")[2].replace("_", " "))
 
 
 def changed_lock(given: Experiment, own: Experiment, locked: Iterable[str]) -> str | None:

@@ -58,7 +58,7 @@ def test_typed_values_race_and_the_one_that_is_opened_is_the_run_that_train_give
     choose(page.sweep.setting, "method.learning_rate")
     type_into(page.sweep.values, "0.001, .1")
     settle(window)
-    assert names(page) == ["Learning rate 0.001", "Learning rate 0.1"]
+    assert names(page) == ["Learning rate: 0.001", "Learning rate: 0.1"]
     assert window.cards["compare"].title.text() == "A race over learning rate"
     click(page.panels.panels[1].open)
     alone = playground.train(MOONS.edit("method.learning_rate", 0.1))

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor
 
 from playground.gui.controls import Card
 from playground.gui.session.worker import FLAT_OUT
+from playground.gui.teaching.exercises import ChallengeBox
 from playground.gui.teaching.present import present_scale
 from playground.gui.teaching.presenter import PresenterView
 from playground.gui.theme import FONTS, theme
@@ -267,13 +268,39 @@ def test_a_question_waits_beside_another_step_when_its_own_picture_is_the_answer
     assert settle(window).problem.experiment == lesson.experiments[1] != lesson.experiments[0]
 
 
+def test_the_step_beside_a_question_is_shown_trained_and_only_the_users_play_reveals(open_window, settle):
+    window, lesson = open_window(), load_lesson("15-learning-rate")
+    window.classroom.tutor.open(lesson, 2)
+    shown = settle(window)
+    assert (shown.problem.experiment, shown.number) == (lesson.experiments[1], 20)
+    assert window.classroom.tutor.waiting
+    press(window, "Space")
+    assert not window.classroom.tutor.waiting and window.player.document.experiment == lesson.experiments[2]
+
+
+def test_a_waiting_question_hides_the_gradients_that_would_answer_it(open_window, settle):
+    window = open_window()
+    window.classroom.open(load_lesson("22-minima"))
+    settle(window)
+    assert not window.cards["network"].bars.isVisible()
+    press(window, "PgDown")
+    assert window.cards["network"].bars.isVisible()
+
+
+def test_a_challenge_names_its_locks_in_words(open_window):
+    window = open_window()
+    window.classroom.tutor.open(load_lesson("27-starting-scale"), 2)
+    said = window.classroom.panel.findChild(ChallengeBox).state.text()
+    assert said == "Locked: data, seed, layers, kind of start, starting bias."
+
+
 def test_the_presenter_sees_the_answer_and_the_numbers_that_the_audience_waits_for(
     open_window, settle, qtbot
 ):
     window = open_window()
     window.classroom.presentation.start(QSize(1280, 720))
     tutor = window.classroom.tutor
-    qtbot.addWidget(presenter := PresenterView(tutor))
+    qtbot.addWidget(presenter := PresenterView(tutor, []))
     tutor.open(load_lesson("05-approximation"), 1)
     settle(window)
     assert "Will two units close the fence?" in presenter.asked.plain_text()

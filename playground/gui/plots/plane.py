@@ -47,6 +47,8 @@ class PlanePlot(Plot):
         self.target = 0
         """Which of a regression's targets is plotted."""
         self.shows_held_out, self.shows_law = True, False
+        self.most_on_surface: int | None = None
+        """How many training rows are drawn over a regression's surface, which their colours would bury."""
         self.fades = True
         """Whether points that are far from the slice are faint."""
         self.rows = np.empty(0, int)
@@ -203,6 +205,8 @@ class PlanePlot(Plot):
         dataset = self.dataset
         assert dataset and self.plane
         training = shown_rows(dataset, self._training)
+        if self.most_on_surface and not (dataset.classes or self.is_line):
+            training = training[:: -(-len(training) // self.most_on_surface) or 1]
         held_out = shown_rows(dataset, np.concatenate([dataset.validation, dataset.test]))
         self.rows = rows = np.concatenate([training, held_out]) if self.shows_held_out else training
         xy, hollow = self.places(rows), np.arange(len(rows)) >= len(training)

@@ -315,7 +315,9 @@ def write(
     return QRectF(left, at.y() - metrics.height() / 2, width, metrics.height())
 
 
-def paint_arrow(painter: QPainter, foot: QPointF, direction: QPointF, colour: QColor, share: float = 1) -> None:
+def paint_arrow(
+    painter: QPainter, foot: QPointF, direction: QPointF, colour: QColor, share: float = 1
+) -> None:
     """An arrow of a `share` of the full length, unless there is no direction."""
     size = float(np.hypot(direction.x(), direction.y()))
     if not 1e-300 < size < np.inf:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 from playground.gui.controls import FlowLayout, Label, Pill, column, read_number, row, short_number
 from playground.gui.teaching.prose import Prose
 from playground.gui.teaching.tutor import Tutor
+from playground.lessons.exercises import lock_name
 from playground.lessons.measures import is_share, written
 
 
@@ -152,6 +153,6 @@ class ChallengeBox(QFrame):
                 label.setText(f"{'✓' if met[place] else '○'} {goal.says} (now {now})")
                 label.set_tone("accent" if met[place] else "text")
         solved = "This is the solution." if tutor.showing_solution else "Solved." * all(met)
-        locked = f"Locked: {', '.join(step.locked)}." * bool(step.locked)
+        locked = f"Locked: {', '.join(map(lock_name, step.locked))}." * bool(step.locked)
         self.state.setText(tutor.objection() or f"{solved} {locked}".strip())
         self.state.setVisible(bool(self.state.text()))

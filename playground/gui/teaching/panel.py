@@ -192,10 +192,12 @@ class LessonPanel(QFrame):
             self.setSizePolicy(*((free, fixed) if wide else (fixed, free)))
 
     def _follow_notes(self) -> None:
-        """An audience never sees them."""
+        """An audience never sees them, and hands nothing in."""
         tutor, presenting = self._tutor, self._tutor.session.view.value.mode == "present"
         notes = tutor.step.notes if tutor.step and not (tutor.waiting or presenting) else ""
         self.show_notes.setVisible(bool(notes))
+        ended = tutor.lesson and tutor.lesson.has_exercises and tutor.step is tutor.lesson.steps[-1]
+        self.hand_in.setVisible(bool(ended) and not (tutor.waiting or presenting))
         self.notes.set_text(notes if self.show_notes.isChecked() else "", tutor.quote)
 
     def _note_change(self) -> None:
@@ -205,15 +207,12 @@ class LessonPanel(QFrame):
         step, quote = self._tutor.step, self._tutor.quote
         self.heading.setText(self._tutor.heading)
         self.title.setText(step.title if step else "")
-        lesson, waiting = self._tutor.lesson, self._tutor.waiting
+        waiting = self._tutor.waiting
         self.text.set_text(step.text if step and not waiting else "", quote)
         closing = f"**Remember:** {step.remember}" if step and step.remember and not waiting else ""
         self.remember.set_text(closing, quote)
         self.controls.setHidden(waiting)
         self._follow_notes()
-        self.hand_in.setVisible(
-            bool(lesson and lesson.has_exercises and step is lesson.steps[-1] and not waiting)
-        )
         self._note_change()
         self.question.set_text(step.ask if step else "", quote)
         self._well.setVisible(bool(step and step.ask) and not waiting)

@@ -12,13 +12,14 @@ from playground.gui.cards.compare.card import CompareCard
 from playground.gui.cards.registry import Cards
 from playground.gui.session.delay import Delay
 from playground.gui.session.jobs import BackgroundJob
+from playground.gui.session.pacer import FLAT_OUT
 from playground.gui.session.session import Session
 from playground.gui.session.worker import Kernels
 from playground.gui.teaching.kept import kept_runs, show_kept
 from playground.gui.teaching.pointing import light
 from playground.gui.teaching.syllabus import Syllabus
 from playground.gui.teaching.workbook import Workbook
-from playground.lessons.exercises import changed_lock, setting_at
+from playground.lessons.exercises import changed_lock, lock_name, setting_at
 from playground.lessons.files import load_lesson
 from playground.lessons.hand_in import Solution, why_not_one_network
 from playground.lessons.lesson import Lesson, LessonStep, referred
@@ -47,6 +48,8 @@ class Tutor(QObject):
         self.workbook = Workbook()
         self.waiting = False
         """Whether the step's question is still open, so that its result is held back."""
+        self._replaying = False
+        """Whether the run that plays is that of the step beside the question, which reveals nothing."""
         self.showing_solution = False
         self.truth: float | None = None
         """The number that the step's question asks for, once it is known."""
@@ -191,7 +194,10 @@ class Tutor(QObject):
         path = changed_lock(
             self.lesson.experiments[self._pictured], experiment, self.lesson.steps[self.index].locked
         )
-        return path and f"This challenge locks “{path}”. Restore starts it again, and Leave ends it."
+        return (
+            path
+            and f"This challenge locks the {lock_name(path)}. Restore starts it again, and Leave ends it."
+        )
 
     def keep_solution(self) -> None:
         """The network that has met the most goals, and of equals the latest."""
@@ -207,7 +213,8 @@ class Tutor(QObject):
             self.workbook.write(solutions=page.solutions | {self.index + 1: solution})
 
     def _notice_play(self) -> None:
-        if self.waiting and self.player.playing:
+        self._replaying &= self.player.playing
+        if self.waiting and self.player.playing and not self._replaying:
             self.go_to(self.index, revealed=True)
 
     def go_to(self, index: int, revealed: bool = False) -> None:
@@ -226,15 +233,19 @@ class Tutor(QObject):
         self.waiting = bool(own.question) and index + 1 not in self.workbook.page.answers
         step, experiment = self.lesson.steps[self._pictured], self.lesson.experiments[self._pictured]
         if self.waiting:
-            step = step.edit_all({"study": None, "train": 0, "keep": (), "pinned": False})
+            # A gradient of 0 would answer many a question.
+            held_back = {"keep": (), "pinned": False, "view.without": (*step.view.without, "gradient_bars")}
+            unplayed = {"study": None, "train": 0} if self._pictured == index else {}
+            step = step.edit_all(held_back | unplayed)
         if player.document.open(experiment, f"Step {index + 1} of {self.lesson.title}", in_lesson=True):
-            player.set_pace(step.pace)
+            player.set_pace(FLAT_OUT if self._pictured != index else step.pace)
             view = self.session.view
             view.assign(step.shown("present" if view.value.mode == "present" else "lesson"))
             if step.study:
                 self._compare.run_again()
                 self._compare.progressed.connect(self._follow_study, Qt.ConnectionType.UniqueConnection)
             if step.steps_played:
+                self._replaying = self.waiting
                 player.play(step.steps_played)
         # Before the reveal, only the presenter's screen shows the step's own numbers.
         ahead = self.waiting and self.session.view.value.mode == "present"

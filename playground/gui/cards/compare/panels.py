@@ -9,6 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
+from playground.analysis.plane import Plane
 from playground.analysis.snapshot import Guesses, Picture
 from playground.data.dataset import Dataset
 from playground.gui.cards.boundary.confusion import Confusion
@@ -22,6 +23,7 @@ from playground.view import Shading
 
 SWATCH = "●"
 _LEAST_SIDE = 150
+_MOST_ON_SURFACE = 120
 
 
 def error_text(error: float, dataset: Dataset) -> str:
@@ -46,6 +48,8 @@ class Showing(NamedTuple):
     """What its label is a value of."""
     law: bool = False
     """Whether the truth is drawn too."""
+    plane: Plane | None = None
+    """In place of its picture's own."""
 
 
 class Panel(QWidget):
@@ -58,6 +62,7 @@ class Panel(QWidget):
         self.plot, self.confusion = PlanePlot(fills=False), Confusion()
         self.plot.least_for_axes = 230
         self.plot.shows_held_out = False
+        self.plot.most_on_surface = _MOST_ON_SURFACE
         layout, head = column(self, 0), row(spacing=4)
         layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         head.addWidget(self.swatch)
@@ -74,7 +79,7 @@ class Panel(QWidget):
 
     def show_entry(self, showing: Showing, target: int, bare: bool) -> None:
         entry, picture = showing.entry, showing.entry.picture
-        self.name.set_texts(f"{showing.setting} {entry.label}".strip(), entry.label)
+        self.name.set_texts(f"{showing.setting}: {entry.label}".removeprefix(": "), entry.label)
         for label in (self.name, self.score):  # As high as the buttons, which not every panel has.
             label.setMinimumHeight(theme.px(22))
         self.plot.setAccessibleName(entry.label)
@@ -94,7 +99,7 @@ class Panel(QWidget):
             self.confusion.show_counts(picture.confusion, entry.dataset.classes, picture.role)
         elif picture:
             self.plot.shading, self.plot.shows_law = showing.shading, showing.law
-            self.plot.follow(entry.dataset, picture.plane, target)
+            self.plot.follow(entry.dataset, showing.plane or picture.plane, target)
             self.plot.set_picture(picture if showing.lines else replace(picture, others=picture.others[:0]))
 
 

@@ -9,6 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from playground.analysis.plane import Plane
+from playground.analysis.snapshot import Picture
 from playground.experiment import Experiment
 from playground.gui.cards.card import Binding
 from playground.gui.cards.compare.page import Page, StudyPage
@@ -214,7 +216,12 @@ class PinsPage(Page):
         entries = [*others, entry_of(self.own_label or "Now", self.player.snapshot)]
         self.panels.show_entries(
             [
-                Showing(entry, series=n, removable=self.kept is None and n < len(others))
+                Showing(
+                    entry,
+                    series=n,
+                    removable=self.kept is None and n < len(others),
+                    plane=_shared_plane(entry, entries[0]) if self.kept else None,
+                )
                 for n, entry in enumerate(entries)
             ]
         )
@@ -232,6 +239,12 @@ class PinsPage(Page):
     def _unpin(self, place: int) -> None:
         del self.pins[place]
         self.redraw()
+
+
+def _shared_plane(entry: Entry, first: Entry) -> Plane | None:
+    """Runs on the same data are compared on the same axes."""
+    alike = entry.experiment and first.experiment and entry.experiment.data == first.experiment.data
+    return first.picture.plane if alike and isinstance(first.picture, Picture) else None
 
 
 def entry_of(label: str, snapshot: "Snapshot") -> Entry:

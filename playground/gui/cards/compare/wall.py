@@ -105,6 +105,8 @@ class WallTiles(QWidget):
         if self._pixels is not None:
             pixels, side = self._pixels[start].tobytes(), len(self._pixels[start])
             painter.drawImage(box, QImage(pixels, side, side, QImage.Format.Format_RGBX8888))
+            painter.setPen(theme.colours.border)  # A fit that has learned nothing is as white as the card.
+            painter.drawRect(box)
             return
         painter.fillRect(box, theme.colours.well)
         if self._heights is not None:

@@ -87,7 +87,9 @@ class LandscapePlot(Plot):
             painter.drawEllipse(centre, 4.5 * theme.scale, 4.5 * theme.scale)
         inside = self.area.adjusted(theme.px(16), 0, -theme.px(16), -theme.px(22))
         if len(landscape.path) > 1 and inside.contains(start):
-            write(painter, start + QPointF(0, theme.px(14)), "start", colour=colours.text)
+            falls = landscape.path[1][1] < landscape.path[0][1]
+            above = falls and start.y() - self.area.top() > theme.px(22)
+            write(painter, start + QPointF(0, theme.px(-14 if above else 14)), "start", colour=colours.text)
         painter.setClipping(False)
         if self.cursor_at is not None:
             ticks = landscape.plane.ticks(len(landscape.values))
@@ -236,7 +238,7 @@ class LandscapeCard(InspectCard):
             choice.setVisible(used and not self.view.guided)
         pair = (self.pair[0].value(), self.pair[1].value()) if by_pair else None
         titles = (
-            (self.pair[0].currentText(), self.pair[1].currentText())
+            (f"weight {self.pair[0].currentText()}", f"weight {self.pair[1].currentText()}")
             if pair
             else ("main direction", "second direction")
         )

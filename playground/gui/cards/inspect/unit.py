@@ -202,7 +202,7 @@ class UnitCard(InspectCard):
             shown = "The fit is a constant plus the thin curves βₘZₘ of the last hidden layer's units. "
         else:
             shown = "Dashed: where its sum is 0. " if view.picture else ""
-        self.note.setText(shown + "Without it, the training loss goes from {} to {}.".format(*losses))
+        self.note.setText(shown + "Without this unit, the training loss goes from {} to {}.".format(*losses))
 
     def _reshape(self, key: str, value: float) -> None:
         snapshot = self.diagram.scene.snapshot
