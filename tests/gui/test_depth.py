@@ -121,12 +121,12 @@ def test_a_layer_s_switches_apply_to_all_layers_in_one_step(open_window, settle)
     assert [layer.norm for layer in window.document.graph.network.hidden] == ["none", "layer", "none"]
 
 
-@pytest.mark.parametrize("link", [(0, 1, 1, 0), (BIAS, 0, 1, 1)])
 def test_a_number_on_a_link_fits_its_box_at_any_size():
     values = (0, -3e-4, 0.004, -3e-120, -12.34, -2e4, 2e100)
     assert list(map(written, values)) == ["0.00", "−3e−4", "4e−3", "≈ 0", "−12.3", "−2e4", "2e100"]
 
 
+@pytest.mark.parametrize("link", [(0, 1, 1, 0), (BIAS, 0, 1, 1)])
 def test_a_number_is_scrubbed_by_drag_wheel_and_keys_and_the_boundary_follows(link, open_window, settle):
     window = open_window(data={"source": "xor"}, network={"hidden": [{"units": 2}]})
     card, before = window.cards["network"], window.player.snapshot
