@@ -1,13 +1,17 @@
 """Named bars, each the mean of its values, with a line over their range."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtCore import QLineF, QRectF, QSize
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QResizeEvent
 
 from playground.gui.controls import short_number
 from playground.gui.plots.plot import Plot
 from playground.gui.plots.ticks import shortened
 from playground.gui.theme import faded, theme
+
+_ALWAYS_NAMED = 6
+_PITCH = 1.15
+"""From one bar to the next, in lines of text."""
 
 
 class Bars(Plot):
@@ -21,7 +25,13 @@ class Bars(Plot):
     def rank(self, names: tuple[str, ...], values: np.ndarray) -> None:
         order = np.argsort(-values.mean(axis=1), kind="stable")
         self.names, self.values = [names[place] for place in order], values[order]
+        self.updateGeometry()
         self._fit()
+
+    def minimumSizeHint(self) -> QSize:
+        bars = min(len(vars(self).get("names", ())), _ALWAYS_NAMED)
+        needed = QFontMetricsF(theme.font("small")).height() * (3 + _PITCH * bars) + 2
+        return super().minimumSizeHint().expandedTo(QSize(0, round(needed)))
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
@@ -30,7 +40,7 @@ class Bars(Plot):
 
     def _fit(self) -> None:
         metrics = QFontMetricsF(theme.font("small"))
-        count = min(len(self.names), max(1, int((self.height() / metrics.height() - 3) / 1.15)))
+        count = min(len(self.names), max(1, int((self.height() / metrics.height() - 3) / _PITCH)))
         if not count:
             return
         letters = max(8, int(0.45 * self.width() / metrics.averageCharWidth()))
