@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from playground import Experiment
+from playground.network import edits
 from playground.network.halting import Halt
 from playground.view import INSPECTIONS
 from tests.gui.looking import faults
@@ -92,6 +93,18 @@ def test_a_unit_is_turned_by_its_slider_and_switched_off_without_harm(inspecting
     before = picture(card.plot)
     click(card.switch)
     assert settle(window).parameters is snapshot.parameters and picture(card.plot) != before
+
+
+def test_the_slider_of_a_unit_that_has_just_been_removed_changes_nothing(inspecting, settle):
+    window, diagram, card = inspecting("unit")
+    click(diagram, diagram.places.rect((1, 2)).center())
+    settle(window)
+    removed = card.unit
+    window.document.redraw("Delete", lambda graph: edits.remove(graph, [removed]))
+    before = settle(window).parameters
+    card.unit = removed  # As until the card's next picture is begun.
+    type_into(card.sliders["angle"].box, "90")
+    np.testing.assert_array_equal(settle(window).parameters, before)
 
 
 def test_hidden_space_follows_training_and_the_chosen_units(inspecting, settle):

@@ -154,6 +154,18 @@ def test_a_view_that_the_work_cannot_honour_is_shown_all_the_same(trained, settl
         trained.view.edit_all({"workspace": "inspect", "inspection": inspection})
 
 
+def test_more_gives_way_to_the_lesson_editor_when_the_window_becomes_too_narrow_for_both(open_window, settle):
+    window = open_window(CIRCLE, (1920, 1080))
+    author, more = window.classroom.author, window.bar.settings
+    author.show()
+    press(window, "M")
+    settle(window)
+    assert author.isVisible() and more.isVisible()
+    window.classroom.presentation.start(QSize(800, 600))
+    settle(window)
+    assert author.isVisible() and not more.isVisible()
+
+
 def test_more_a_hint_and_a_notice_cover_no_card_and_escape_closes_panels_first(open_window, settle):
     window = open_window(CIRCLE)
     classroom, more = window.classroom, window.bar.settings

@@ -62,6 +62,7 @@ class Classroom(QObject):
         self.tutor.stepped.connect(self._follow_step)
         self.author.opened.connect(partial(self._make_way, self.author, chrome.bar.settings))
         chrome.bar.settings.opened.connect(partial(self._make_way, chrome.bar.settings, self.author))
+        stage.rearranged.connect(self._fit_panels)
         stage.rearranged.connect(self._dress)
         self._view.changed.connect(self._follow_view)
         self._fill_menus()
@@ -147,6 +148,10 @@ class Classroom(QObject):
     def _make_way(self, opened: QWidget, other: QWidget) -> None:
         if not self._chrome.stage.has_room_for(opened, self.panel):
             other.hide()
+
+    def _fit_panels(self) -> None:
+        if self.author.isVisible():
+            self._make_way(self.author, self._chrome.bar.settings)
 
     def _note_play(self) -> None:
         if self._session.player.playing:

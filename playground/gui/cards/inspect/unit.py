@@ -205,7 +205,8 @@ class UnitCard(InspectCard):
         self.note.setText(shown + "Without this unit, the training loss goes from {} to {}.".format(*losses))
 
     def _reshape(self, key: str, value: float) -> None:
-        snapshot = self.diagram.scene.snapshot
+        scene = self.diagram.scene
+        snapshot = scene.snapshot if scene.has(self.unit) else None
         if snapshot and (ridge := ridge_of(snapshot.graph, snapshot.parameters, self.unit)):
             weights = weights_for(
                 snapshot.graph, snapshot.parameters, self.unit, UnitRidge(**ridge._asdict() | {key: value})
