@@ -42,9 +42,10 @@ def test_flat_out_most_of_the_time_goes_to_training_however_slow_the_snapshots()
 
 def test_slow_snapshots_are_spaced_from_the_third_but_a_single_one_costs_no_frames():
     pacer = Pacer()
-    pacer.pace = FLAT_OUT
-    _, second, third, *_ = play(pacer, 3, 1e-4, snapshot_cost=0.2)[1]
-    assert third - second > 0.2 * 4
+    pacer.count_snapshot(0.2)
+    pacer.count_snapshot(0.2)
+    training = pacer.start_frame(0, 0.0).end
+    assert 0.2 / (0.2 + training) == pytest.approx(0.23)
     pacer = Pacer()
     pacer.count_snapshot(0.02)
     assert pacer.start_frame(0, 0.0).end <= FRAME
