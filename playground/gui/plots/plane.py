@@ -304,8 +304,14 @@ class PlanePlot(Plot):
         assert self.dataset and picture.spread is not None
         column = -1 if self.dataset.classes else self.target
         heights, cell = np.linspace(*self.axes.y_range, 400, retstep=True)
-        distance = np.abs(heights[:, None] - picture.predictions[0, :, column])
-        inside = (2 * picture.spread[0, :, column] - distance) / cell + 0.5
+        # Finer than the picture's cells, or a steep edge would be a staircase.
+        cells = np.arange(picture.predictions.shape[1])
+        across_cells = (np.arange(4 * len(cells)) + 0.5) / 4 - 0.5
+        middle, spread = (
+            np.interp(across_cells, cells, values[0, :, column])
+            for values in (picture.predictions, picture.spread)
+        )
+        inside = (2 * spread - np.abs(heights[:, None] - middle)) / cell + 0.5
         across = (picture.plane.low[0], picture.plane.high[0])
         self.image.show(shades(inside.clip(0, 1), 0, 3, doubt_table()), across, self.axes.y_range)
 

@@ -131,7 +131,7 @@ class SamplesPage(StudyPage):
             caption = " · ".join(
                 f"{_PARTS[part]} {short_number(entry.figures[part], 2)}" for part in ("bias2", "variance")
             )
-            shown.append(Showing(entry, caption=caption, setting=f"{title}:" * bool(path), law=True))
+            shown.append(Showing(entry, caption=caption, setting=title if path else "", law=True))
         self.panels.show_entries(shown)
         if outcome:
             faint = "Faint lines are fits to fresh samples. " * bool(

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from playground.analysis.inspection.signal import BINS, Profile, Signal, signal_of
@@ -62,9 +62,17 @@ class ProfilePlot(Plot):
         radius = min(4.5 * theme.scale, self.pitch / 3)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(theme.colours.card, theme.scale))
-        for layer, height in zip(profile.layers, self._heights, strict=True):
+        for layer, height, spread in zip(profile.layers, self._heights, profile.spreads, strict=True):
             painter.setBrush(self.colour(layer))
-            painter.drawEllipse(self.to_pixel(layer, height), radius, radius)
+            at = self.to_pixel(layer, height)
+            if 0 < spread < np.inf:
+                painter.drawEllipse(at, radius, radius)
+            else:  # It has no place on the scale, so an arrowhead points off it.
+                side, back = 1.3 * radius, 2.6 * (radius if spread else -radius)
+                painter.drawPolygon(QPolygonF([at, at + QPointF(-side, back), at + QPointF(side, back)]))
+        if len(zeros := profile.layers[profile.spreads == 0]):
+            at = self.to_pixel(zeros.mean(), self.y_range[0]) - QPointF(0, theme.px(20))
+            write(painter, at, "0", Align.AlignHCenter, theme.colours.text, "small_strong")
         if self.cursor_at is not None:
             place = int(np.abs(profile.layers - self.to_data(self.cursor_at)[0]).argmin())
             spread, reach = short_number(profile.spreads[place]), short_number(profile.reaches[place])
