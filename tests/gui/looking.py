@@ -264,7 +264,8 @@ def plane_faults(plot, pixels, across, up):
     for place in on_top:
         if len(dataset.input_names) > 2 or not (dataset.classes or plot.is_line):
             # Its colour tells of its value or its distance from the slice, so any marker will do.
-            landed.append(np.ptp(near(pixels, x[place], y[place], theme.px(7)), axis=0).max() > 16)
+            reach = theme.px(7 if len(plot.rows) > 30 else 12)  # A few are drawn large, and flat inside.
+            landed.append(np.ptp(near(pixels, x[place], y[place], reach), axis=0).max() > 16)
         else:
             colour = theme.class_colour(dataset.targets[plot.rows[place]] if dataset.classes else 0)
             landed.append((np.abs(near(pixels, x[place], y[place], 1) - rgb(colour)).max(axis=1) < 40).any())

@@ -46,6 +46,8 @@ SPOILERS = {
         {"training.penalty.l2": 1},
     ],
     ("averaging", 1): [{"network.init": "zero", "training.steps": 1}],
+    ("averaging", 2): [{"network.init": "zero", "training.steps": 1}],
+    ("averaging", 3): [{"network.init": "zero", "training.steps": 1}, {"data.source.noise": 0}],
     ("bayes", 4): [{"data.scaling": "none", "data.source.stretch": 100}],
     ("trees", 2): [{"data.source.noise": 0}],
     ("rare-classes", 4): [{"data.features": ["x1"]}],
