@@ -39,7 +39,8 @@ SPOILERS = {
         }
     ],
     ("bias-variance", 3): [
-        {"data.source.rule": "sin(9*x1)", "data.source.points": 80, "training.steps": 500}
+        {"data.source.rule": "sin(25*x1)", "data.source.points": 200, "training.steps": 2000},
+        {"data.source.rule": "x1", "training.steps": 500},
     ],
     ("weight-decay", 4): [
         {"training.penalty.l2": 0, "data.source.noise": 0.5, "seed": 1},
