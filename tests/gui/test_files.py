@@ -335,3 +335,27 @@ def test_closing_while_a_gif_is_made_ends_its_threads_and_keeps_the_old_file(sta
     window.close()
     assert not any(thread.isRunning() for thread in threads)
     assert {file.name: file.read_bytes() for file in path.parent.iterdir()} == {"loss.gif": b"old"}
+
+
+def test_work_has_its_name_back_with_its_data_and_is_kept_under_it(start, settle, train, table):
+    window = start(table)
+    train(window, 12)
+    window.document.edit("data.source", {"name": "moons"})
+    train(window, 5)
+    assert window.windowTitle().startswith("Moons")
+    window.document.undo()
+    assert settle(window).number == 12 and window.windowTitle().startswith("rows")
+    window.files.open_file.wait()
+    kept = {text.split(",")[0] for text in listed(window.files.recent) if "Autosaved" in text}
+    assert kept == {"Autosaved: “rows” at step 12", "Autosaved: “Moons” at step 5"}
+
+
+def test_undoing_a_lesson_brings_back_the_view_with_the_work(start, settle, train):
+    window = start()
+    train(window, 12)
+    before = window.view.value
+    window.classroom.open_file("01-reading")
+    settle(window)
+    assert window.view.value.kept() != before
+    window.document.undo()
+    assert settle(window).number == 12 and window.view.value == before

@@ -89,7 +89,7 @@ class Autosave(QObject):
 
     def _write_copy(self, work: Work, location: SaveLocation | None) -> None:
         """The copy before is removed only once this one is whole, or the work needs none."""
-        started, name = thread_time(), location.name if location else UNTITLED
+        started, name = thread_time(), location.name_of(work) if location else UNTITLED
         try:
             needed = location is None or not location.holds(Revision.of(work))
             self._replace_copy(keep(work, name, self._own) if needed else None)
@@ -114,7 +114,7 @@ class Autosave(QObject):
         self._replace_copy(None)
 
     def _shelve(self, work: Work, location: SaveLocation | None) -> None:
-        revision, name = Revision.of(work), location.name if location else UNTITLED
+        revision, name = Revision.of(work), location.name_of(work) if location else UNTITLED
         for known, path in self._shelved:
             with suppress(OSError):
                 if known == revision:  # Undo and redo leave the same runs again and again.

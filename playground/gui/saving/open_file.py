@@ -166,14 +166,23 @@ class OpenFile(QObject):
         if self._player.snapshot:
             self._records.clear()
         work, location = self._last
-        if location is not self.location and not Kernels.ready.is_set():
-            self._leave(work, location, False)
-        source = self._document.experiment.data.source
-        other_data = location is self.location and type(source) is not type(work.experiment.data.source)
-        if other_data and not (location.path or location.in_lesson or source.has_columns):
-            location.name = source.label  # Or File ▸ Recent would list a run on Circle as "spirals".
+        if location is not self.location:
+            location.view = self._view.value
+            if not Kernels.ready.is_set():
+                self._leave(work, location, False)
+        elif not (location.path or location.in_lesson):
+            self._name_after_data(work)
         self._last = (self._without_run(), self.location)
         self.changed.emit()
+
+    def _name_after_data(self, before: Work) -> None:
+        """Or File ▸ Recent would list a run on Circle as "spirals"."""
+        location, source = self.location, self._document.experiment.data.source
+        title = self._document.dataset.title
+        if title != before.dataset.title:
+            location.former_names[before.dataset.title] = location.name
+            other_kind = type(source) is not type(before.experiment.data.source) and not source.has_columns
+            location.name = location.former_names.pop(title, source.label if other_kind else location.name)
 
     def _leave(self, work: Work, location: SaveLocation, stays: bool) -> None:
         """A file is no refuge for a run if the next Save would write another over it."""
@@ -183,6 +192,7 @@ class OpenFile(QObject):
     def _follow_location(self) -> None:
         if not self.location.in_lesson:
             self.opened.emit()
+            self._show_view(self.location.view)
 
     def _submit(
         self, job: Job, then: Callable[[Any], object] | None, work: Work, location: SaveLocation | None

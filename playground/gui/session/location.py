@@ -1,12 +1,13 @@
 """Which file a piece of work belongs to, and whether it has changed since."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from playground.exchange.work import Work
 from playground.experiment import Experiment
 from playground.training.record import Version
+from playground.view import View
 
 UNTITLED = "Untitled"
 
@@ -34,6 +35,13 @@ class SaveLocation:
     digest: str | None = None
     """Of the file at that time, to tell whether something else has written to it."""
     in_lesson: bool = False
+    view: View | None = None
+    """How it was shown when other work took its place."""
+    former_names: dict[str, str] = field(default_factory=dict)
+    """Work with no file is named after its data. These are its names with other data, by their titles."""
+
+    def name_of(self, work: Work) -> str:
+        return self.name if self.path else self.former_names.get(work.dataset.title, self.name)
 
     def holds(self, revision: Revision) -> bool:
         """Whether nothing would be lost with this work. A lesson can play its own step again."""
