@@ -9,7 +9,7 @@ def short_number(value: float, digits: int = 3) -> str:
         return "–" if math.isnan(value) else "∞" if value > 0 else "−∞"
     rounded = float(f"{value:.{digits}g}") + 0.0  # Adding 0 turns −0 into 0.
     if rounded == 0 or 1e-4 <= abs(rounded) < 1e7:
-        text = f"{rounded:,.12f}".rstrip("0").rstrip(".")
+        text = f"{rounded:,}".rstrip("0").rstrip(".")
     else:
         mantissa, exponent = f"{rounded:.{digits - 1}e}".split("e")
         text = f"{float(mantissa):.{digits}g}e{int(exponent)}"

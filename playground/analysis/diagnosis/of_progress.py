@@ -42,7 +42,7 @@ def rate_too_high(evidence: Evidence) -> Advice | None:
         return None
     return Advice(
         f"The learning rate is too high: the training loss jumps about between {short_number(recent.min())} "
-        f"and {short_number(recent.max())}. Try {rate / 10:.2g}.",
+        f"and {short_number(recent.max())}. Try {short_number(rate / 10, 2)}.",
         evidence.lower_rate,
     )
 

@@ -191,7 +191,7 @@ class Chart(Plot):
             width = QFontMetricsF(theme.font("small")).horizontalAdvance(text)
             left = x + 2 * side if x + 2 * side + width < area.right() else x - 2 * side - width
             if left > area.left():
-                write(painter, QPointF(left, area.top() + theme.px(8)), text, Align.AlignLeft)
+                write(painter, QPointF(left, area.top() + theme.px(17)), text, Align.AlignLeft)
 
     def _end_labels(self) -> list[tuple[float, str, QColor | None]]:
         """Moved apart so that none overlap. Of too many, the first, the last and some between are kept."""
