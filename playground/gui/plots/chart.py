@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from playground.gui.controls import short_number
 from playground.gui.plots.drawings import Line
-from playground.gui.plots.plot import Align, Plot, write
+from playground.gui.plots.plot import Align, Plot, paint_arrowhead, write
 from playground.gui.plots.ranges import ROOMY_STEPS, readable_range
 from playground.gui.plots.ticks import round_up
 from playground.gui.theme import Role, faded, theme
@@ -180,9 +180,8 @@ class Chart(Plot):
                 painter.drawEllipse(at, 0.8 * side, 0.8 * side)
         for x, up, curve in departures:
             tip = QPointF(self.to_pixel(x, 0).x(), area.top() if up else area.bottom())
-            back = 2 * side if up else -2 * side
             painter.setBrush(curve.colour)
-            painter.drawPolygon(QPolygonF([tip, tip + QPointF(-side, back), tip + QPointF(side, back)]))
+            paint_arrowhead(painter, tip, side, up)
         rising = [(float(np.nanmax(curve.y)), x) for x, up, curve in departures if up]
         if rising and area.height() > theme.px(40):
             peak, x = max(rising)

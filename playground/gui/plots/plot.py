@@ -315,6 +315,12 @@ def write(
     return QRectF(left, at.y() - metrics.height() / 2, width, metrics.height())
 
 
+def paint_arrowhead(painter: QPainter, tip: QPointF, side: float, up: bool) -> None:
+    """For a value that is off the scale, with the painter's own pen and brush."""
+    back = 2 * side if up else -2 * side
+    painter.drawPolygon(QPolygonF([tip, tip + QPointF(-side, back), tip + QPointF(side, back)]))
+
+
 def paint_arrow(
     painter: QPainter, foot: QPointF, direction: QPointF, colour: QColor, share: float = 1
 ) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from playground.analysis.inspection.signal import BINS, Profile, Signal, signal_of
@@ -13,7 +13,7 @@ from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.inspect.card import InspectCard
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
 from playground.gui.controls import ElidingLabel, Label, short_number
-from playground.gui.plots.plot import Align, Plot, write
+from playground.gui.plots.plot import Align, Plot, paint_arrowhead, write
 from playground.gui.session.session import Session
 from playground.gui.theme import faded, theme
 from playground.network.halting import Halt
@@ -67,9 +67,8 @@ class ProfilePlot(Plot):
             at = self.to_pixel(layer, height)
             if 0 < spread < np.inf:
                 painter.drawEllipse(at, radius, radius)
-            else:  # It has no place on the scale, so an arrowhead points off it.
-                side, back = 1.3 * radius, 2.6 * (radius if spread else -radius)
-                painter.drawPolygon(QPolygonF([at, at + QPointF(-side, back), at + QPointF(side, back)]))
+            else:
+                paint_arrowhead(painter, at, 1.3 * radius, up=bool(spread))
         if len(zeros := profile.layers[profile.spreads == 0]):
             at = self.to_pixel(zeros.mean(), self.y_range[0]) - QPointF(0, theme.px(20))
             write(painter, at, "0", Align.AlignHCenter, theme.colours.text, "small_strong")
