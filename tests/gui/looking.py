@@ -260,11 +260,12 @@ def plane_faults(plot, pixels, across, up):
     if (plot.zoom, plot.pan) == (1, (0, 0)) and not within(plot.area, x, y, 1)[unmoved].all():
         yield "some data lie outside its axes"
     on_top = np.flatnonzero(np.isin(plot.rows, dataset.train) & within(plot.area, x, y, -3))[-8:]
-    landed = []
+    # A large marker is flat inside, so the search must reach its edge.
+    radius = plot._points.item.data["size"].max(initial=0) / 2
+    landed, reach = [], max(theme.px(7), round(radius))
     for place in on_top:
         if len(dataset.input_names) > 2 or not (dataset.classes or plot.is_line):
             # Its colour tells of its value or its distance from the slice, so any marker will do.
-            reach = theme.px(7 if len(plot.rows) > 30 else 12)  # A few are drawn large, and flat inside.
             landed.append(np.ptp(near(pixels, x[place], y[place], reach), axis=0).max() > 16)
         else:
             colour = theme.class_colour(dataset.targets[plot.rows[place]] if dataset.classes else 0)

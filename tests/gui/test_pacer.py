@@ -40,7 +40,15 @@ def test_flat_out_most_of_the_time_goes_to_training_however_slow_the_snapshots()
     assert play(pacer, 20, 1e-4, snapshot_cost=0.05)[0] * 1e-4 > 0.65 * 20
 
 
-def test_slow_snapshots_are_spaced_from_the_third_but_a_single_one_costs_no_frames():
+def test_slow_snapshots_are_spaced_from_the_fourth():
+    """The third frame has its time too, but calls grow only fourfold, so it may end half-way."""
+    pacer = Pacer()
+    pacer.pace = FLAT_OUT
+    _, _, third, fourth, *_ = play(pacer, 3, 1e-4, snapshot_cost=0.2)[1]
+    assert fourth - third > 0.2 * 4
+
+
+def test_two_slow_snapshots_are_believed_but_a_single_one_costs_no_frames():
     pacer = Pacer()
     pacer.count_snapshot(0.2)
     pacer.count_snapshot(0.2)
