@@ -1,0 +1,311 @@
+"""Paints the network from a viewpoint, with what is selected, lit or under the pointer."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from playground.gui.cards.diagram.figures import Figures
+from playground.gui.cards.diagram.geometry import Geometry, Viewpoint
+from playground.gui.cards.diagram.links import DrawnLinks, blocks_of
+from playground.gui.cards.diagram.loupe import Loupe
+from playground.gui.cards.diagram.maps import paint_patches
+from playground.gui.cards.diagram.marks import paint_normalisation, paint_residuals
+from playground.gui.cards.diagram.scene import Measure, Scene, Selection, same_wiring
+from playground.gui.cards.diagram.units import (
+    label_margins,
+    paint_ring,
+    paint_tag,
+    paint_units,
+    paint_written,
+)
+from playground.gui.controls import short_number
+from playground.gui.session.delay import Delay
+from playground.gui.theme import faded, theme
+from playground.network.description import Link
+from playground.network.graph import BIAS
+from playground.network.moves import Unit
+
+if TYPE_CHECKING:
+    from playground.analysis.snapshot import Snapshot
+    from playground.gui.session.document import Document
+
+QUICK_PAINT = 0.004
+"""Seconds. A slower drawing skips snapshots, to leave the other views their share of each frame."""
+
+
+class Surface(QWidget):
+    selection_changed = Signal(Selection)
+    laid_out = Signal()
+    """`places` is new: the network, the size, the zoom or the theme has changed."""
+    looked = Signal(Viewpoint)
+    """The user has zoomed or panned."""
+    refreshed = Signal()
+    """`scene` has new numbers."""
+    hover_changed = Signal()
+
+    def __init__(self, document: "Document") -> None:
+        super().__init__()
+        self.document, self.scene = document, Scene(document)
+        self.loupe = Loupe(self, self.scene)
+        self.hovered = Selection()
+        self._viewpoint = Viewpoint()
+        self._pointer = QPointF()
+        self._cursor: Unit = (0, 0)
+        self._blocks = blocks_of(self.scene.graph)
+        self._drawn: DrawnLinks | None = None
+        self._numbered = False
+        self._figures: tuple[object, Figures] | None = None
+        self._paint_time = 0.0
+        self._shown: object = None
+        self._next_frame = Delay(self, self._refresh)
+        # Choosing the strongest links for every frame would be slow, and would flicker.
+        self._next_choice = Delay(self, self._choose_links, 400)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # Or the card would be painted each frame.
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setAccessibleName("Network diagram")
+        self._lay_out()
+        document.changed.connect(self.follow_document)
+        theme.changed.connect(self._lay_out)
+
+    def show_snapshot(self, snapshot: "Snapshot | None") -> None:
+        was_blank = self.scene.snapshot is None
+        self.scene.take(snapshot)
+        if self._drawn and self._drawn.reduced:
+            if was_blank:
+                self._drawn = None
+            elif not self._next_choice.isActive():
+                self._next_choice.start()
+        if self._paint_time < QUICK_PAINT or was_blank or self.scene.snapshot is None:
+            self._refresh()
+        elif not self._next_frame.isActive():
+            self._next_frame.start(min(round(4000 * self._paint_time), 200))
+
+    def set_measure(self, measure: Measure) -> None:
+        if measure == self.scene.measure:
+            return
+        self.scene.measure = measure
+        self._choose_links()
+        self.refreshed.emit()
+
+    def set_numbered(self, numbered: bool) -> None:
+        if numbered != self._numbered:
+            self._numbered = numbered
+            self._lay_out()
+
+    @property
+    def figures(self) -> Figures | None:
+        if not self._numbered:
+            return None
+        drawing = (self.drawn, self.selection)
+        if self._figures is None or self._figures[0] != drawing:
+            self._figures = drawing, Figures(self.scene, self.places, self.drawn)
+        return self._figures[1]
+
+    def light(self, units: Iterable[Unit] = (), links: Iterable[Link] = ()) -> None:
+        """Ring these units and fade all other links. With nothing given, all is as before."""
+        self.scene.lit = Selection(frozenset(units), frozenset(links))
+        self._choose_links()
+
+    def write(self, texts: Mapping[Unit, str]) -> None:
+        """Write a few characters on each of these units, and on no others."""
+        self.scene.written = dict(texts)
+        self.update()
+
+    @property
+    def selection(self) -> Selection:
+        return self.scene.selection
+
+    def select(self, selection: Selection) -> None:
+        if selection == self.scene.selection:
+            return
+        self.scene.selection = selection
+        self._cursor = selection.unit or self._cursor
+        name = self.scene.unit_name(selection.unit) if selection.unit else ""
+        self.setAccessibleDescription(self.scene.link_name(selection.link) if selection.link else name)
+        self._choose_links()
+        self.selection_changed.emit(selection)
+
+    @property
+    def drawn(self) -> DrawnLinks:
+        if self._drawn is None:
+            self._drawn = DrawnLinks(self.scene, self.places, self._blocks)
+        return self._drawn
+
+    def figure_at(self, point: QPointF) -> Link | None:
+        return self.figures.at(point) if self.figures else None
+
+    def item_at(self, point: QPointF) -> Selection:
+        if figure := self.figure_at(point):
+            return Selection.of_unit(figure[2:]) if figure[0] == BIAS else Selection.of_link(figure)
+        if unit := self.places.unit_at(point):
+            return Selection.of_unit(unit)
+        link = self.drawn.at(point)
+        return Selection.of_link(link) if link else Selection()
+
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        """Zoom so that what is at `about`, or else at the centre, stays there."""
+        about = QRectF(self.rect()).center() if about is None else about
+        old = self.places
+        new = self._geometry(replace(old.viewpoint, zoom=old.viewpoint.zoom * factor))
+        x = new.x[0] + new.viewpoint.x + (about.x() - old.x[0]) * new.spacing / old.spacing - about.x()
+        y = (about.y() + old.viewpoint.y) * new.extent[1] / old.extent[1] - about.y()
+        self._look(Viewpoint(new.viewpoint.zoom, x, y))
+
+    def pan(self, by: QPointF) -> None:
+        now = self.places.viewpoint
+        self._look(Viewpoint(now.zoom, now.x - by.x(), now.y - by.y()))
+
+    def fit(self) -> None:
+        self._look(Viewpoint())
+
+    def sizeHint(self) -> QSize:
+        return QSize(theme.px(560), theme.px(300))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.px(200), theme.px(60))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        started, scene, places, colours = perf_counter(), self.scene, self.places, theme.colours
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), colours.card)
+            painter.setRenderHints(
+                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+            )
+            if (layer := self.selection.layer) is not None:
+                reach = min(theme.px(12), places.spacing / 3)
+                band = QRectF(0, 0, places.widths[layer] + 2 * reach, self.height())
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(colours.accent_soft)
+                painter.drawRoundedRect(band.translated(places.x[layer] - band.width() / 2, 0), reach, reach)
+            self.drawn.paint(painter, self._stressed_links(), *self._haloed_links())
+            paint_residuals(painter, places)
+            paint_normalisation(painter, places)
+            paint_units(painter, scene, places)
+            paint_patches(painter, scene, places, self.hovered.unit or self.selection.unit)
+            if self.hovered.unit:
+                paint_ring(painter, places.rect(self.hovered.unit), faded(colours.accent, 0.45))
+            for unit in filter(scene.has, self.selection.units | scene.lit.units):
+                paint_ring(painter, places.rect(unit), colours.accent)
+            paint_written(painter, scene, places)
+            if self.figures:
+                self.figures.paint(painter)
+            self._paint_overlay(painter)
+        self._paint_time = perf_counter() - started
+
+    def link_reading(self, link: Link) -> str:
+        parameter, snapshot = self.scene.graph.parameter_of(link), self.scene.snapshot
+        if snapshot is None or parameter is None:
+            return self.scene.link_name(link)
+        weight, gradient = (
+            short_number(values[parameter]) for values in (snapshot.parameters, snapshot.gradient)
+        )
+        return f"weight {weight} · gradient {gradient}" + (
+            " · frozen" if self.scene.frozen[parameter] else ""
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def _stressed_links(self) -> Collection[Link]:
+        if self.scene.lit.links or not (unit := self.hovered.unit):
+            return self.scene.lit.links
+        return {link for link in self.drawn.addresses if unit in (link[:2], link[2:])}
+
+    def _haloed_links(self) -> tuple[Collection[Link], QColor]:
+        return self.selection.links | self.hovered.links, faded(theme.colours.accent, 0.3)
+
+    def _paint_overlay(self, painter: QPainter) -> None:
+        if link := self.hovered.link:
+            self._paint_tag(painter, self.link_reading(link), self._pointer)
+
+    def _paint_tag(self, painter: QPainter, text: str, at: QPointF, ground: QColor | None = None) -> None:
+        """Above a point, or below it where there is no room."""
+        lift = theme.px(26 if len(text) < 48 else 36)
+        centre = at + QPointF(0, -lift if at.y() > 1.6 * lift else 1.3 * lift)
+        paint_tag(painter, text, centre, QRectF(self.rect()), ground)
+
+    def _hover(self, item: Selection) -> None:
+        if item != self.hovered or item.link:
+            self.hovered = item
+            self.setCursor(Qt.CursorShape.PointingHandCursor if item else Qt.CursorShape.ArrowCursor)
+            self._show_loupe()
+            self.update()
+            self.hover_changed.emit()
+
+    def _show_loupe(self) -> None:
+        if (unit := self.hovered.unit) and unit != self.selection.unit:
+            self.loupe.show_unit(unit, self.places.rect(unit))
+        else:
+            self.loupe.hide()
+
+    def _refresh(self) -> None:
+        self._show_loupe()
+        self.update()
+        self.refreshed.emit()
+
+    def _choose_links(self) -> None:
+        if self._drawn and self._drawn.reduced:
+            self._drawn = None
+        self.update()
+
+    def follow_document(self) -> None:
+        document, before, selection = self.document, self.scene.graph, self.selection
+        shown = (
+            document.graph,
+            document.input_labels,
+            document.dataset.classes,
+            document.dataset.target_names,
+        )
+        if (shown, document.output_function) == self._shown:
+            return
+        self._shown = (shown, document.output_function)
+        self._hover(Selection())
+        self.scene.follow()
+        graph = self.scene.graph
+        self.places = self._geometry(self._viewpoint)
+        self._drawn = None
+        if not same_wiring(before, graph):
+            self._blocks = blocks_of(graph)
+        # Once units have been renumbered, the selection would point at others than those chosen.
+        if graph.sizes != before.sizes:
+            layer = selection.layer if len(graph.sizes) == len(before.sizes) else None
+            self.select(Selection(layer=layer, all_layers=selection.all_layers))
+        else:
+            kept = frozenset(link for link in selection.links if graph.parameter_of(link) is not None)
+            self.select(replace(selection, links=kept))
+        self.update()
+        self.laid_out.emit()
+        self.refreshed.emit()
+
+    def _geometry(self, viewpoint: Viewpoint) -> Geometry:
+        return Geometry(
+            self.scene.graph, self.size(), label_margins(self.scene, self.width()), viewpoint, self._numbered
+        )
+
+    def _look(self, viewpoint: Viewpoint) -> None:
+        self.look_from(viewpoint)
+        self.looked.emit(self.places.viewpoint)
+
+    def look_from(self, viewpoint: Viewpoint) -> None:
+        if viewpoint != self._viewpoint:
+            self._viewpoint = viewpoint
+            self._lay_out()
+
+    def _lay_out(self) -> None:
+        self.places = self._geometry(self._viewpoint)
+        self._drawn = None
+        self._hover(Selection())
+        self.update()
+        self.laid_out.emit()
