@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from playground import Experiment
+from playground.analysis.progress import progress_in_words
 from playground.network import edits
 from playground.network.halting import Halt
 from playground.view import INSPECTIONS
@@ -155,3 +156,20 @@ def test_every_view_copes_with_any_data_and_network(inspecting, settle, source, 
         and window.cards["landscape"].surveyed
         and window.cards["backpropagation"].worked
     )
+
+
+def test_a_spike_in_one_path_does_not_flatten_the_others(inspecting):
+    *_, card = inspecting("weights")
+    paths = card.paths.paths
+    usual, paths.values[len(paths.along) // 2, 0] = card.paths.y_range, -165
+    card.paths.show_paths(paths, 2)
+    assert card.paths.y_range == usual and usual[1] < 10
+
+
+def test_a_hand_edit_that_ruins_the_fit_is_not_called_healthy(open_window, settle):
+    window = open_window(data={"source": "blobs"}, training={"steps": 100})
+    click(window.bar.play)
+    snapshot = settle(window)
+    window.document.set_parameters("Zero", snapshot.graph, np.zeros_like(snapshot.parameters))
+    snapshot = settle(window)
+    assert "no better than guessing" in progress_in_words(snapshot.curves, snapshot.setup.chance)

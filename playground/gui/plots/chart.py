@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, Qt, Signal
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from playground.gui.controls import short_number
@@ -190,7 +190,9 @@ class Chart(Plot):
             width = QFontMetricsF(theme.font("small")).horizontalAdvance(text)
             left = x + 2 * side if x + 2 * side + width < area.right() else x - 2 * side - width
             if left > area.left():
-                write(painter, QPointF(left, area.top() + theme.px(17)), text, Align.AlignLeft)
+                at, half = QPointF(left, area.top() + theme.px(17)), theme.px(7)
+                painter.fillRect(QRectF(left, at.y() - half, width, 2 * half), theme.colours.card)
+                write(painter, at, text, Align.AlignLeft)
 
     def _end_labels(self) -> list[tuple[float, str, QColor | None]]:
         """Moved apart so that none overlap. Of too many, the first, the last and some between are kept."""

@@ -22,7 +22,7 @@ from playground.gui.controls import Label, Pills, short_number
 from playground.gui.plots.drawings import Line
 from playground.gui.plots.legend import LayerKey
 from playground.gui.plots.plot import Align, Plot, write
-from playground.gui.plots.ranges import ROOMY_STEPS
+from playground.gui.plots.ranges import ROOMY_STEPS, readable_range
 from playground.gui.plots.ticks import round_up
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.session import Session
@@ -81,7 +81,8 @@ class PathsPlot(Plot):
         if paths := self.paths:
             x, known = np.log10(paths.along) if self.log_x else paths.along, np.nan_to_num(paths.values)
             right = max(x[-1], x[0] + 1) if self.log_x else round_up(max(x[-1], 10), ROOMY_STEPS)
-            reach = round_up(1.15 * np.abs(known).max(initial=0) or 1, ROOMY_STEPS)
+            largest = np.abs(known).max(axis=1, initial=0)
+            _, reach = readable_range([(x, 1.13 * largest)], log=False, decades=0)
             self.x_range, self.y_range = (x[0] if self.log_x else 0, right), (-reach, reach)
             for layer, values in zip(paths.layers.tolist(), paths.values.T, strict=True):
                 lines.setdefault(layer, []).append(np.column_stack([x, values]))
