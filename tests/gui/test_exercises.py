@@ -179,3 +179,15 @@ def test_a_network_that_is_still_training_is_handed_in(start, settle, homework, 
     )
     command(window, "Hand in…")
     assert len(tutor.workbook.page.solutions[3].parameters) == 21
+
+
+def test_undo_does_not_bring_back_a_setting_that_the_challenge_locks(start, settle, homework):
+    window = start(homework)
+    window.document.edit("seed", 4)
+    window.classroom.tutor.go_to(2)
+    settle(window)
+    window.document.edit("network.hidden.0.units", 5)
+    for _ in range(3):
+        press(window, "Ctrl+Z")
+        settle(window)
+        assert window.document.experiment == window.classroom.tutor.lesson.experiments[2]

@@ -247,6 +247,10 @@ class Document(QObject):
 
     def _cross(self, forward: bool) -> None:
         if step := self._nearest(forward):
+            # What came before the lesson is no answer to a challenge, so it can always be had back.
+            if step.location.in_lesson and self.guard and (reason := self.guard(step.experiment)):
+                self.refuse(reason)
+                return
             problem = Problem.of(step.experiment, like=self.problem)
             self.undo_stack.cross(forward, self.experiment, self.location)
             self._become(problem, RunCommand("cross", Change(step.experiment), step.location, step.number))
