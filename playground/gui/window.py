@@ -28,7 +28,7 @@ Standard = QKeySequence.StandardKey
 class Window(QWidget):
     def __init__(self, experiment: Experiment) -> None:
         super().__init__()
-        self.session = session = Session(experiment)
+        self.session = session = Session(experiment, self)
         self.document, self.player, self.view = session.document, session.player, session.view
         chrome = Chrome(self, session)
         self.menus, self.bar, self.stage, self.notice = chrome.menus, chrome.bar, chrome.stage, chrome.notice

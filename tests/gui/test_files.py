@@ -1,3 +1,4 @@
+import gc
 import subprocess
 import sys
 
@@ -14,6 +15,7 @@ from playground.exchange.saved import read_work
 from playground.gui.exporting.film import Film
 from playground.gui.exporting.picture_dialog import PictureDialog
 from playground.gui.saving.shelf import keep
+from playground.gui.session.session import Session
 from playground.gui.theme import theme
 from playground.lessons.files import lesson_text, load_lesson
 from playground.lessons.lesson import PIECE
@@ -299,7 +301,7 @@ def test_a_card_is_exported_at_a_scale_copied_and_filmed_while_the_run_stays(sta
     window.showNormal()
     window.resize(1280, 720)  # Wide enough for a notice beside the menus, where it resizes no card.
     train(window, 3)
-    card = window.cards["loss"]
+    card, sessions = window.cards["loss"], sum(isinstance(each, Session) for each in gc.get_objects())
     for suffix in (".png", ".gif"):
         command(window, "Export a picture or GIF…")
         (dialog,) = dialogs(window, PictureDialog)
@@ -312,6 +314,9 @@ def test_a_card_is_exported_at_a_scale_copied_and_filmed_while_the_run_stays(sta
         assert picture.size == (card.size() * 2).toTuple()
         assert (film.size, film.n_frames) == (card.size().toTuple(), 4)
     assert window.player.snapshot.number == 3
+    QTest.qWait(1)
+    gc.collect()
+    assert sum(isinstance(each, Session) for each in gc.get_objects()) <= sessions
     window.files.exporter.copy(card, 3)
     assert QApplication.clipboard().image().size() == card.size() * 3
 

@@ -15,11 +15,13 @@ from playground.gui.session.view_state import ViewState
 
 
 class Session(QObject):
-    def __init__(self, experiment: Experiment) -> None:
-        super().__init__()
+    def __init__(self, experiment: Experiment, window: QObject | None = None) -> None:
+        super().__init__(window)
         self.document, self.view = Document(experiment), ViewState()
         self.player = Player(self.document)
         self.framer = Framer(self.player, self.view)
+        for part in (self.document, self.view, self.player, self.framer):
+            part.setParent(self)  # Or their connections would keep a closed window and its data in memory.
         self._dataset, self._sizes = self.document.dataset, self.document.graph.sizes
         self._experiment = experiment
         self.document.changed.connect(self._forget)
