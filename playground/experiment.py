@@ -98,7 +98,7 @@ class Experiment(Settings):
         try:
             super().__init__(**settings)
         except ValidationError as error:
-            raise explain(error) from None
+            raise explain(error, settings) from None
 
     @model_validator(mode="before")
     @classmethod

@@ -1,7 +1,8 @@
 """Frozen, validated settings, and the one way to change them: `edit(path, value)`."""
 
+import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from enum import IntEnum
@@ -119,7 +120,7 @@ class Settings(BaseModel):
         try:
             return cls.model_validate(values)
         except ValidationError as error:
-            raise explain(error) from None
+            raise explain(error, values) from None
 
     def get(self, path: str) -> Any:
         """The value at a dotted path, such as "network.hidden.0.units"."""
@@ -230,11 +231,10 @@ def _put(parent: Any, keys: list[str], value: Any, path: str, annotation: Any) -
     return parent
 
 
-def explain(error: ValidationError) -> InputError:
+def explain(error: ValidationError, given: Mapping[str, Any]) -> InputError:
     """pydantic's first complaint, as one sentence that names the setting."""
     first = error.errors()[0]
-    # A plain union reports once per member, with the member's type added to the place.
-    place = ".".join(str(part) for part in first["loc"] if not _is_type_name(part))
+    place = ".".join(_keys_to(first, given))
     sentence = _sentence(first)
     explained = InputError(f"{place}: {sentence}" if place else sentence)
     inner = first.get("ctx", {}).get("error")
@@ -242,8 +242,14 @@ def explain(error: ValidationError) -> InputError:
     return explained
 
 
-def _is_type_name(part: int | str) -> bool:
-    return isinstance(part, str) and (not part.isidentifier() or part in ("int", "float", "str"))
+def _keys_to(problem: ErrorDetails, given: Any) -> Iterator[str]:
+    """Its place as a file names it. pydantic adds the member of each union on the way."""
+    for depth, part in enumerate(problem["loc"], 1):
+        if part in (range(len(given)) if _is_list(given) else given if isinstance(given, Mapping) else ()):
+            given = given[part]
+            yield str(part)
+        elif problem["type"] == "missing" and depth == len(problem["loc"]):
+            yield str(part)
 
 
 def _sentence(problem: ErrorDetails) -> str:
@@ -257,9 +263,14 @@ def _sentence(problem: ErrorDetails) -> str:
             return "A value is needed here."
         case "too_long":
             return f"The limit is {context['max_length']:,} items."
+        case "int_parsing_size":
+            return "This number is too large."
         case "model_type" | "model_attributes_type":
             return "This should be a table of settings, such as { key = value }."
     message = problem["msg"].replace("Input should", "This should").replace("valid tuple", "list")
+    for limit in context.values():
+        if isinstance(limit, float):  # Or 1e30 would be written out in full.
+            message = re.sub(r"-?[\d.]+$", f"{limit:.15g}", message)
     given = problem["input"]
     if isinstance(given, int) and abs(given) > _LARGEST_INTEGER:
         return f"{message}, not a number of over 300 digits."
