@@ -49,6 +49,7 @@ SPOILERS = {
     ("averaging", 1): [{"network.init": "zero", "training.steps": 1}],
     ("averaging", 2): [{"network.init": "zero", "training.steps": 1}],
     ("averaging", 3): [{"network.init": "zero", "training.steps": 1}, {"data.source.noise": 0}],
+    ("bayes", 2): [{"method.noise_scale": 100}],
     ("bayes", 4): [{"data.scaling": "none", "data.source.stretch": 100}],
     ("trees", 2): [{"data.source.noise": 0}],
     ("rare-classes", 4): [{"data.features": ["x1"]}],
