@@ -33,7 +33,7 @@ class Framer(QObject):
             self._in_view.pop(plot, None)
         else:
             self._in_view[plot] = plane
-        self._frame_plots()
+        self._player.frame(in_view=self._seen())
 
     def _follow(self) -> None:
         dataset, view = self._player.document.dataset, self._view.value
@@ -50,15 +50,15 @@ class Framer(QObject):
             guesses=bool(dataset.classes) and (counted or boundary.rings or boundary.confusion),
             folds=(view.workspace, view.inspection) == ("inspect", "regions"),
             probe=self._probe(dataset, view),
+            in_view=self._seen(),  # With the plane, or the worker might picture new data over the old axes.
         )
-        self._frame_plots()
 
-    def _frame_plots(self) -> None:
+    def _seen(self) -> Plane | None:
         plane = self.plane
         wanted = [
             each for each in self._in_view.values() if (each.axes, each.held) == (plane.axes, plane.held)
         ]
-        self._player.frame(in_view=reduce(Plane.joined, wanted) if wanted else None)
+        return reduce(Plane.joined, wanted) if wanted else None
 
     def _probe(self, dataset: Dataset, view: View) -> tuple[float, ...] | None:
         """The image whose way through the network the diagram shows."""
