@@ -12,6 +12,7 @@ from playground.analysis.units import Census
 from playground.network.activations import ACTIVATIONS
 from playground.network.graph import Graph
 from playground.network.starts import starting_parameters
+from playground.rounding import short_number
 from playground.settings import InputError
 from playground.training.history import Curves
 from playground.training.run import Run
@@ -140,7 +141,8 @@ class Evidence:
     @property
     def lower_rate(self) -> Cure | None:
         rate = float(f"{(self.rate or 0) / 10:.2g}")
-        return self.cure(f"Lower the rate to {rate:g}", {"method.learning_rate": rate}) if rate else None
+        says = f"Lower the rate to {short_number(rate)}"
+        return self.cure(says, {"method.learning_rate": rate}) if rate else None
 
     @property
     def normalisation(self) -> Cure | None:

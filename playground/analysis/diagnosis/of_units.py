@@ -4,6 +4,7 @@ import numpy as np
 
 from playground.analysis.diagnosis.evidence import Advice, Evidence
 from playground.network.activations import ACTIVATIONS
+from playground.rounding import short_number
 
 _SQUASHING = ("sigmoid", "tanh")
 _RECTIFYING = tuple(name for name, activation in ACTIVATIONS.items() if activation.rectifies)
@@ -62,7 +63,8 @@ def exploding_gradients(evidence: Evidence) -> Advice | None:
     if max(sizes) < 100 * usual and not sizes[0] > max(usual, 30 * sizes[-1]):
         return None
     return Advice(
-        f"Exploding gradients: their size reaches {max(sizes):.2g}, as each layer multiplies them. "
+        f"Exploding gradients: their size reaches {short_number(max(sizes), 2)}, "
+        "as each layer multiplies them. "
         "Start from smaller weights, normalise the layers, or clip the gradient.",
         evidence.smaller_start or evidence.normalisation,
     )
@@ -79,7 +81,8 @@ def vanishing_gradients(evidence: Evidence) -> Advice | None:
         return None
     to_relu = evidence.cure("Use ReLU", evidence.in_layers(_SQUASHING, activation="relu"))
     return Advice(
-        f"Vanishing gradients: layer {min(evidence.live_sizes)} gets {sizes[0]:.1e} against {max(sizes):.1e} "
+        f"Vanishing gradients: layer {min(evidence.live_sizes)} gets {short_number(sizes[0], 2)} "
+        f"against {short_number(max(sizes), 2)} "
         f"further on, so it barely learns. "
         f"{'Use ReLU' if to_relu else 'Normalise the layers'}, or use fewer layers.",
         to_relu or evidence.normalisation,
@@ -111,7 +114,8 @@ def small_start(evidence: Evidence) -> Advice | None:
         return None
     return Advice(
         f"Vanishing gradients, from too small a start: each layer multiplies the signal by about "
-        f"{evidence.start_gain:.2g}, so layer {min(evidence.live_sizes)} gets a gradient of {sizes[0]:.1e}. "
+        f"{short_number(evidence.start_gain, 2)}, so layer {min(evidence.live_sizes)} gets a gradient of "
+        f"{short_number(sizes[0], 2)}. "
         "Start from larger weights, or normalise the layers.",
         evidence.usual_start or evidence.normalisation,
         ("dead_units", "stuck_at_chance"),

@@ -8,6 +8,7 @@ import numpy as np
 from playground.analysis.plane import Plane, join_lines
 from playground.analysis.snapshot import Snapshot
 from playground.network.halting import Halt
+from playground.rounding import short_number
 
 MOST_FOR_HESSIAN = 400
 _WORK = 1.5e9
@@ -189,7 +190,7 @@ def curvature(snapshot: Snapshot, halt: Halt) -> Curvature:
         f"Of the Hessian's {len(values)} eigenvalues, {up} are positive, {down} negative and {flat} nearly 0."
     )
     if slope > 1e-4 * rows:
-        verdict = f"Still on a slope, of steepness {slope:.2g}."
+        verdict = f"Still on a slope, of steepness {short_number(slope, 2)}."
     elif down:
         verdict = "A saddle: it is level here, but some directions curve down." if up else "A maximum."
     else:

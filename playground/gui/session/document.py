@@ -17,6 +17,7 @@ from playground.gui.session.undo_stack import UndoStack, UndoStep
 from playground.network.description import Network
 from playground.network.graph import Graph
 from playground.network.moves import Moves
+from playground.rounding import short_number
 from playground.settings import InputError, Settings, kinds
 from playground.training.change import Change
 from playground.training.problem import Problem
@@ -280,7 +281,7 @@ def _describe(experiment: Experiment, path: str, value: Any) -> str:
         case bool() | None | dict():
             return f"{title}: {'off' if value is None or value is False else 'on'}"
         case float():
-            return f"{title}: {value:g}"
+            return f"{title}: {short_number(value, 6)}"
         case int() | str():
             return f"{title}: {str(value).replace('_', ' ')}"
     return title

@@ -211,4 +211,6 @@ class UnitCard(InspectCard):
             weights = weights_for(
                 snapshot.graph, snapshot.parameters, self.unit, UnitRidge(**ridge._asdict() | {key: value})
             )
-            self.player.document.set_weights(f"Unit {self.unit[1] + 1}: {key} {value:g}", weights)
+            self.player.document.set_weights(
+                f"Unit {self.unit[1] + 1}: {key} {short_number(value, 6)}", weights
+            )
