@@ -6,12 +6,14 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtGui import QFontMetricsF
 from PySide6.QtTest import QTest
 
 from playground import Experiment
 from playground.exchange.work import Work
 from playground.gui.exporting.pictures import write_picture
 from playground.gui.plots.ranges import readable_range
+from playground.gui.theme import theme
 from playground.gui.workspaces.layout import shared_out
 from playground.lessons.files import lesson_text, load_lesson, parse_lesson
 from playground.settings import InputError
@@ -298,3 +300,25 @@ def test_a_chart_s_range_leaves_out_spikes_and_keeps_what_lasts(y, options, want
 def test_room_is_shared_in_proportion_but_for_each_part_s_least():
     assert shared_out(1000, (1, 3), (100, 100)) == [250, 750]
     assert shared_out(1000, (1, 1, 8), (300, 10, 10)) == [300, 77, 623]
+
+
+def test_the_worker_is_never_told_of_new_data_with_the_old_axes(trained, settle, monkeypatch):
+    worker, framings = trained.player._worker, []
+    submit = worker.submit
+    monkeypatch.setattr(worker, "submit", lambda *a, **k: (framings.append(worker.framing), submit(*a, **k)))
+    trained.document.open(Experiment(data={"source": "sine"}), "Open")
+    settle(trained)
+    assert {len(framing.plane.held) for framing in framings} >= {1}
+    assert all(framing.in_view.held == framing.plane.held for framing in framings if framing.in_view)
+
+
+def test_a_narrow_card_keeps_the_name_of_a_class_and_of_an_axis_whole(open_window, settle):
+    window = open_window(data={"source": "penguins"}, size=(1024, 768))
+    window.view.edit_all({"workspace": "inspect", "inspection": "classes"})
+    press(window, "M")
+    settle(window)
+    errors = window.cards["classes"].errors
+    errors.x_title = "x" * int(
+        0.95 * errors.width() / QFontMetricsF(theme.font("small")).horizontalAdvance("x")
+    )
+    assert faults(window) == []

@@ -138,6 +138,7 @@ class Choice(QComboBox):
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + theme.px(20))
         super().showPopup()
         if any(option.keywords for option in self.options):
+            self._popup_height = self.view().window().height()
             self.view().installEventFilter(self)
             self._search("")
 
@@ -177,6 +178,9 @@ class Choice(QComboBox):
         self.query = query
         for place in range(self._items.rowCount()):
             view.setRowHidden(place, bool(query) and place not in matches)
+        popup, needed = view.window(), len(matches) * view.sizeHintForRow(matches[0])
+        shrunk = min(self._popup_height, needed + popup.height() - view.viewport().height())
+        popup.resize(popup.width(), shrunk if query else self._popup_height)
         if query:
             usable = [place for place in matches if self._items.item(place).isEnabled()]
             named = [place for place in usable if query.lower() in self._rows[place].label.lower()]

@@ -68,7 +68,7 @@ class FlowLayout(QLayout):
         for item in self._items:
             if item.isEmpty():
                 continue
-            size = item.sizeHint()
+            size = item.sizeHint().boundedTo(QSize(max(width, item.minimumSize().width()), 10**6))
             if x and x + size.width() > width:
                 x, y, line = 0, y + line + self.spacing(), 0
             places.append((item, QRect(QPoint(x, y), size)))

@@ -227,8 +227,9 @@ class Plot(pg.GraphicsView):
                 painter.drawLine(QLineF(area.left(), round(y), area.right(), round(y)))
         below = area.bottom() + gap + line / 2
         if self.x_title and self.titles_own_row():
-            room = 2 * min(area.center().x(), self.width() - area.center().x())
-            write(painter, QPointF(area.center().x(), below + line), self.x_title, room=room)
+            half = min(QFontMetricsF(theme.font("small")).horizontalAdvance(self.x_title), self.width()) / 2
+            middle = min(max(area.center().x(), half), self.width() - half)
+            write(painter, QPointF(middle, below + line), self.x_title, room=self.width())
         elif self.x_title:
             write(painter, QPointF(self.width(), below), self.x_title, Align.AlignRight)
         for value, text in self._ticks[0]:

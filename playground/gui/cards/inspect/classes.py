@@ -14,6 +14,7 @@ from playground.gui.cards.inspect.card import InspectCard
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
 from playground.gui.controls import (
     Choice,
+    FlowLayout,
     Label,
     NumberBox,
     Option,
@@ -127,19 +128,18 @@ class ClassesCard(InspectCard):
         )
 
         self._controls, self._plots = QWidget(), QWidget()
-        controls, plots, curves = row(self._controls, 8), column(self._plots, 4), row()
-        own = row()
-        own.addWidget(self.chosen, 1)
+        controls, plots, curves = FlowLayout(self._controls, 8), column(self._plots, 4), row()
+        controls.addWidget(self.chosen)
+        own = row(weighted := QWidget())
         own.addWidget(Label("weight", "caption", "muted"))
         own.addWidget(self.weight)
-        controls.addLayout(own, 3)
+        controls.addWidget(weighted)
         self.balance = Choice(
             "Class weights",
             [Option("none", "all alike"), Option("balanced", "balanced"), Option("own", "by hand")],
         )
-        controls.addWidget(self.balance, 2)
-        for choice in (self.chosen, self.balance):
-            choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        controls.addWidget(self.balance)
+        self.chosen.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         for title, plot in ((self.area, self.roc), (Label("Calibration", "small_strong"), self.calibration)):
             curves.addLayout(titled := column(spacing=0), 1)
             titled.addWidget(title)
