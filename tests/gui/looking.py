@@ -287,10 +287,10 @@ def chart_faults(chart, pixels, across, up):
         x, y = across(curve.x), up(curve.y)
         inside = np.flatnonzero(within(area, x, y, 0.5))
         samples = inside[np.unique(np.linspace(0, len(inside) - 1, 12).astype(int))] if len(inside) else []
-        inked = [
-            np.abs(near(pixels, x[n], y[n], theme.px(3)) - rgb(theme.colours.card)).max() > 32
-            for n in samples
-        ]
+        places = [(x[n], y[n]) for n in samples]
+        if len(inside) == len(x) == 2:  # One of only two ends may fall between two dashes.
+            places.append((x.mean(), y.mean()))
+        inked = [np.abs(near(pixels, *at, theme.px(3)) - rgb(theme.colours.card)).max() > 32 for at in places]
         shown |= any(inked)
         if sum(inked) < 0.6 * len(inked):
             yield f"the curve {curve.label!r} is not where its ticks put it"

@@ -12,6 +12,7 @@ from PySide6.QtTest import QTest
 from playground import Experiment
 from playground.exchange.work import Work
 from playground.gui.exporting.pictures import write_picture
+from playground.gui.forms import Field
 from playground.gui.plots.ranges import readable_range
 from playground.gui.theme import theme
 from playground.gui.workspaces.layout import shared_out
@@ -19,7 +20,7 @@ from playground.lessons.files import lesson_text, load_lesson, parse_lesson
 from playground.settings import InputError
 from playground.view import View
 from tests.gui.looking import faults, place
-from tests.gui.painting import pixels_of
+from tests.gui.painting import paint, pixels_of
 from tests.gui.user import click, dialogs, drag, name_file, press, turn
 
 CIRCLE = Experiment(data={"source": {"name": "circle", "points": 120}}, training={"steps": 20})
@@ -237,9 +238,12 @@ def test_the_lesson_editor_puts_a_removed_step_back_and_ctrl_s_saves_the_lesson(
     assert [step.title for step in load_lesson(path).steps] == ["Two", "One"] and not dialogs(trained)
 
 
-def test_the_bar_says_which_loss_auto_chose(open_window):
-    window = open_window(CIRCLE)
-    field = window.bar.fields["training.loss"]
+@pytest.mark.parametrize("place", ["bar", "More"])
+def test_the_loss_says_which_one_auto_chose(place, open_window):
+    window = open_window(CIRCLE, size=(1600, 900))
+    window.bar.settings.open_at("Objective")
+    in_more = next(each for each in window.bar.settings.findChildren(Field) if each.path == "training.loss")
+    field = window.bar.fields["training.loss"] if place == "bar" else in_more
     assert (field.caption.text(), field.control.shown_text()) == ("Loss (auto)", "Cross-entropy")
     click(window.rail.gallery.thumbnails["sine"])
     assert field.control.shown_text().startswith("Squared") and field.control.value() == "auto"
@@ -322,3 +326,11 @@ def test_a_narrow_card_keeps_the_name_of_a_class_and_of_an_axis_whole(open_windo
         0.95 * errors.width() / QFontMetricsF(theme.font("small")).horizontalAdvance("x")
     )
     assert faults(window) == []
+
+
+def test_shortened_names_in_the_diagram_still_differ(open_window, settle):
+    window = open_window(data={"source": "penguins"}, network={"hidden": [{}] * 10}, size=(1024, 768))
+    press(window, "M")
+    settle(window)
+    names = [text.text for text in paint(window).texts if text.text.startswith("bill") and "…" in text.text]
+    assert len(set(names)) == len(names) == 2

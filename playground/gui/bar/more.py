@@ -3,6 +3,7 @@
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from playground.gui.bar.loss import LossField
 from playground.gui.controls import Label, Pills, Sheet, SignButton, column, row
 from playground.gui.forms import Form, field_control
 from playground.gui.formula import Formula
@@ -45,10 +46,11 @@ def _page(*widgets: QWidget) -> QWidget:
 
 def _objective_page(document: Document) -> QWidget:
     return _page(
+        LossField(document),
         Form(
             document,
             "training",
-            only=("loss", "reduction", "class_weights", "threshold", "penalty", "penalize_biases"),
+            only=("reduction", "class_weights", "threshold", "penalty", "penalize_biases"),
         ),
         field_control(document, "network.input_dropout"),
         Label("Click a layer in the diagram for its own dropout and penalties.", "small", "muted", wrap=True),

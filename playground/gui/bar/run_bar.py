@@ -7,6 +7,7 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPen, QPolygonF, 
 from PySide6.QtWidgets import QAbstractButton, QFrame, QSizePolicy, QWidget
 
 from playground.analysis.snapshot import Snapshot
+from playground.gui.bar.loss import LossField
 from playground.gui.bar.more import MoreSettings
 from playground.gui.controls import Choice, Figure, NumberSlider, Pill, Span, row, set_tooltip
 from playground.gui.forms import Field
@@ -77,7 +78,10 @@ class RunBar(QFrame):
             "Retrain from the same start after every change, and show the finished result (I)",
             checkable=True,
         )
-        self.fields = {path: Field(document, path) for path in _FIELDS}
+        self.fields = {
+            path: LossField(document) if path == "training.loss" else Field(document, path)
+            for path in _FIELDS
+        }
         self.more = Pill("More…", "The method's own settings, penalties, starting weights and stopping")
         self.settings = MoreSettings(document)
 
@@ -128,7 +132,6 @@ class RunBar(QFrame):
     def _arrange(self) -> None:
         """What does not fit is still behind "More…". A lesson offers its settings beside its text."""
         width, guided = self.width() / theme.scale, self._view.value.guided
-        self._name_loss()
         self.counter.set_caption(self._player.document.experiment.step_name.capitalize())
         for name, needed in (
             ("training.loss", 1260),
@@ -142,15 +145,6 @@ class RunBar(QFrame):
         for slot in self._slots.values():
             slot.setMaximumWidth(theme.px(220))
         self._fit_counter()
-
-    def _name_loss(self) -> None:
-        """Say what Auto comes to."""
-        field, problem = self.fields["training.loss"], self._player.document.problem
-        assert isinstance(field.control, Choice)
-        auto = problem.experiment.training.loss == "auto"
-        chosen = next(option.label for option in field.control.options if option.value == problem.loss)
-        field.caption.setText("Loss (auto)" if auto else "Loss")
-        field.control.show_instead(chosen if auto else None)
 
     def _explain_method(self) -> None:
         self.settings.open_at("Method")

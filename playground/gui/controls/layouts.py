@@ -73,4 +73,7 @@ class FlowLayout(QLayout):
                 x, y, line = 0, y + line + self.spacing(), 0
             places.append((item, QRect(QPoint(x, y), size)))
             x, line = x + size.width() + self.spacing(), max(line, size.height())
-        return places
+        heights: dict[int, int] = {}
+        for _, place in places:
+            heights[place.top()] = max(heights.get(place.top(), 0), place.height())
+        return [(item, at.translated(0, (heights[at.top()] - at.height()) // 2)) for item, at in places]

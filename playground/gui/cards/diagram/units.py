@@ -1,5 +1,7 @@
 """Paints the units with their marks, and the names beside the inputs and outputs."""
 
+from functools import cache
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QTransform
@@ -12,6 +14,7 @@ from playground.gui.theme import Role, faded, theme
 from playground.network.moves import Unit
 
 MARKER_ROOM = 22
+_CUTS = (Qt.TextElideMode.ElideMiddle, Qt.TextElideMode.ElideRight, Qt.TextElideMode.ElideLeft)
 _TAG_PADDING, _LEAST_SPACING = 3, 60
 _LEFT, _RIGHT = (
     side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
@@ -168,7 +171,14 @@ def _paint_names(painter: QPainter, scene: Scene, geometry: Geometry, covered: l
     painter.setFont(theme.font("caption"))
     metrics, colours, gap = painter.fontMetrics(), theme.colours, theme.px(6)
 
-    def write(text: str, left: float, right: float, y: float, side: Qt.AlignmentFlag) -> None:
+    @cache
+    def telling_cut(names: tuple[str, ...], width: int) -> Qt.TextElideMode:
+        """Where to shorten names so that most of them still differ."""
+        return max(_CUTS, key=lambda cut: len({metrics.elidedText(name, cut, width) for name in names}))
+
+    def write(
+        text: str, left: float, right: float, y: float, side: Qt.AlignmentFlag, names: list[str]
+    ) -> None:
         room = QRectF(left, y - metrics.height(), right - left, 2 * metrics.height())
         if any(tag.intersects(room) for tag in covered):
             return
@@ -177,19 +187,20 @@ def _paint_names(painter: QPainter, scene: Scene, geometry: Geometry, covered: l
             # A category's indicators differ only in their values, so its name gives way first.
             spare = int(room.width()) - metrics.horizontalAdvance(equals + value) - 1
             text = (metrics.elidedText(name, Qt.TextElideMode.ElideRight, spare) + equals + value).lstrip()
-        painter.drawText(
-            room, side, metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(room.width()))
-        )
+        width = int(room.width())
+        cut = _CUTS[0] if metrics.horizontalAdvance(text) <= width else telling_cut(tuple(names), width)
+        painter.drawText(room, side, metrics.elidedText(text, cut, width))
 
     if geometry.visible[0] and geometry.pitches[0] >= metrics.height() * 0.85 and not scene.graph.image:
-        for place in geometry.places_in_view(0):
+        inputs = [scene.input_label(place) for place in geometry.places_in_view(0)]
+        for place, name in zip(geometry.places_in_view(0), inputs, strict=True):
             rect = geometry.rect((0, place))
             painter.setPen(colours.text if scene.graph.reaches_output[place] else colours.muted)
-            write(
-                scene.input_label(place), -geometry.viewpoint.x, rect.left() - gap, rect.center().y(), _RIGHT
-            )
+            write(name, -geometry.viewpoint.x, rect.left() - gap, rect.center().y(), _RIGHT, inputs)
     pitch, edge = geometry.pitches[scene.last], geometry.extent[0] - geometry.viewpoint.x
-    for place in geometry.places_in_view(scene.last) if geometry.visible[scene.last] else ():
+    places = geometry.places_in_view(scene.last) if geometry.visible[scene.last] else range(0)
+    outputs = [scene.output_label(place) for place in places]
+    for place, name in zip(places, outputs, strict=True):
         rect, number = geometry.rect((scene.last, place)), scene.class_of(place)
         left, y = rect.right() + gap, rect.center().y()
         if number is not None:
@@ -199,4 +210,4 @@ def _paint_names(painter: QPainter, scene: Scene, geometry: Geometry, covered: l
             left = rect.right() + theme.px(MARKER_ROOM)
         if pitch >= metrics.height() * 0.85:
             painter.setPen(colours.text)
-            write(scene.output_label(place), left, edge, y, _LEFT)
+            write(name, left, edge, y, _LEFT, outputs)
