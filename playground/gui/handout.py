@@ -1,7 +1,9 @@
-"""A lesson as a PDF, with a page for each step: its words as text, and its cards as vectors."""
+"""A lesson as a PDF, with a page for each question and step: words as text, and cards as vectors."""
 
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QBuffer, QMarginsF, Qt
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
@@ -21,6 +23,7 @@ from playground.gui.workspaces.stage import Stage
 from playground.lessons.lesson import Lesson, LessonStep, referred
 from playground.lessons.measures import written
 from playground.lessons.playing import Rehearsal
+from playground.lessons.pointers import POINTER
 from playground.network.halting import Halt
 from playground.settings import InputError
 from playground.studies.study import Entry
@@ -31,18 +34,39 @@ _WORDS_WIDTH, _CARDS_SIZE = 680, (920, 800)
 """As they are laid out, before they are fitted to the page."""
 
 
+class _Page(NamedTuple):
+    place: int
+    """Of its step, from 0."""
+    texts: list[str]
+    pictured: int
+    step: LessonStep
+    """That at `pictured`, as the cards show it."""
+
+
+def _pages(lesson: Lesson) -> Iterator[_Page]:
+    """A question comes before the page that reveals it. Answers, hints and solutions stay in the lesson."""
+    for index, step in enumerate(lesson.steps):
+        if question := step.question:
+            choices = [f"○ {choice}" for choice in question.choices] or ["Your guess: " + "_" * 12]
+            asked = [f"**Predict:** {question.text}", *choices, lesson.whose_cards(index)]
+            yield _Page(index, asked, *lesson.while_asked(index))
+        texts = [step.text, step.ask, *(f"**Goal:** {goal.says}" for goal in step.goals)]
+        yield _Page(index, [*texts, step.remember and f"**Remember:** {step.remember}"], index, step)
+
+
 class Handout(StandInJob):
     """Plays each step in the stand-in, which is a whole window. The presenter's notes are left out."""
 
     def __init__(self, stand_in: StandIn, lesson: Lesson, path: Path) -> None:
         stages = (self._play, self._clear, self._print)
-        pages = (partial(stage, index) for index in range(len(lesson.steps)) for stage in stages)
+        pages = (partial(stage, page) for page in _pages(lesson) for stage in stages)
         super().__init__(stand_in, *pages, partial(self._save, path))
         stage = stand_in.part.findChild(Stage)
         assert stage
         self._lesson, self._rehearsal, self._board = lesson, Rehearsal(lesson), stage.board
         self._quotes: dict[str, str] = {}
         self._kept: list[Entry] = []
+        self._was_dark = False
         self._job = BackgroundJob(self)
         self._job.done.connect(self._take_quotes)
         self._job.failed.connect(self._end)
@@ -61,9 +85,15 @@ class Handout(StandInJob):
         self._job.cancel()
         if self._painter.isActive():
             self._painter.end()
+        if self._was_dark:
+            self._was_dark = False
+            theme.set_dark(True)
 
-    def _play(self, index: int) -> None:
-        step, session = self._lesson.steps[index], self._session
+    def _play(self, page: _Page) -> None:
+        # Paper is white. All windows share one theme, so the user's is light too until the job ends.
+        self._was_dark |= theme.dark
+        theme.set_dark(False)
+        index, step, session = page.pictured, page.step, self._session
         if not session.document.open(self._lesson.experiments[index], f"Step {index + 1}"):
             raise InputError(f"Step {index + 1} cannot be played. Open it in the window to see why.")
         view = step.shown("figure")
@@ -74,27 +104,27 @@ class Handout(StandInJob):
             self._board.cards["compare"].run_again()
         if step.steps_played:
             session.player.play(step.steps_played)
-        self._job.ask(partial(self._measure, index))
+        self._job.ask(partial(self._measure, page))
 
-    def _measure(self, index: int, halt: Halt) -> tuple[dict[str, str], list[Entry]]:
-        quotes = {}
+    def _measure(self, page: _Page, halt: Halt) -> tuple[dict[str, str], list[Entry]]:
+        index, quotes = page.place, {}
         for reference in self._lesson.steps[index].references:
             step, name = referred(reference, index)
             value = self._rehearsal.value(reference, index, halt)
             quotes[reference] = written(name, value, self._rehearsal.has_classes(step))
-        return quotes, kept_runs(self._rehearsal, self._lesson.steps[index].keep, halt)
+        return quotes, kept_runs(self._rehearsal, page.step.keep, halt)
 
     def _take_quotes(self, found: tuple[dict[str, str], list[Entry]]) -> None:
         self._quotes, self._kept = found
 
-    def _clear(self, index: int) -> None:
-        if (step := self._lesson.steps[index]).keep:
-            show_kept(self._board.cards["compare"], step, self._kept)
+    def _clear(self, page: _Page) -> None:
+        if page.step.keep or page.step.pinned:
+            show_kept(self._board.cards["compare"], page.step, self._kept)
         remove_controls(self._board)
 
-    def _print(self, index: int) -> None:
-        pdf, painter, words = self._pdf, self._painter, self._words(index)
-        if index:
+    def _print(self, page: _Page) -> None:
+        pdf, painter, words = self._pdf, self._painter, self._words(page)
+        if painter.isActive():
             pdf.newPage()
         else:
             painter.begin(pdf)
@@ -111,16 +141,17 @@ class Handout(StandInJob):
             top += scale * part.height() + _GAP
         words.deleteLater()
 
-    def _words(self, index: int) -> QWidget:
-        lesson, words = self._lesson, QWidget()
+    def _words(self, page: _Page) -> QWidget:
+        lesson, index, words = self._lesson, page.place, QWidget()
         step, layout = lesson.steps[index], column(words, 8)
         layout.addWidget(
             Label(f"{lesson.title} · {index + 1} of {len(lesson.steps)}", "small", "muted", wrap=True)
         )
         layout.addWidget(Label(step.title, "title", wrap=True))
-        for text in _texts(step):
+        for text in filter(None, page.texts):
             layout.addWidget(prose := Prose())
-            prose.set_text(text, lambda reference: self._quotes.get(reference, "…"))
+            # On paper, words have nothing to point at.
+            prose.set_text(POINTER.sub(r"\1", text), lambda reference: self._quotes.get(reference, "…"))
         words.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         words.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         words.ensurePolished()
@@ -132,12 +163,3 @@ class Handout(StandInJob):
         self._painter.end()
         with replacing(path) as stream:
             stream.write(bytes(self._buffer.data().data()))
-
-
-def _texts(step: LessonStep) -> list[str]:
-    """Answers, hints and solutions stay in the lesson."""
-    texts = [step.text, step.ask, *(f"**Goal:** {goal.says}" for goal in step.goals)]
-    texts += [f"**Remember:** {step.remember}"] if step.remember else []
-    if question := step.question:
-        texts[:0] = [f"**Predict:** {question.text}", *(f"○ {choice}" for choice in question.choices)]
-    return [text for text in texts if text]

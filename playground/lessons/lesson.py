@@ -222,6 +222,21 @@ class Lesson(Settings):
     def has_exercises(self) -> bool:
         return any(step.question or step.goals for step in self.steps)
 
+    def while_asked(self, index: int) -> tuple[int, LessonStep]:
+        """The step that the cards show while the question of this one is open, and how they show it."""
+        question = self.steps[index].question
+        pictured = question.beside - 1 if question and question.beside else index
+        step = self.steps[pictured]
+        # A gradient of 0 would answer many a question.
+        held_back = {"keep": (), "pinned": False, "view.without": (*step.view.without, "gradient_bars")}
+        return pictured, step.edit_all(held_back | ({"study": None, "train": 0} if pictured == index else {}))
+
+    def whose_cards(self, index: int) -> str:
+        """For a question that is asked beside another step's result, a sentence that says so."""
+        question = self.steps[index].question
+        beside = question.beside if question else None
+        return "" if beside in (None, index + 1) else f"The pictures are those of step {beside}."
+
     def solved(self, index: int) -> Experiment:
         try:
             return self.experiments[index].edit_all(_by_path(self.steps[index].solution))

@@ -6,7 +6,10 @@ from PySide6.QtTest import QTest
 
 from playground.cli import main
 from playground.gui.exporting.picture_dialog import PictureDialog
+from playground.gui.rendering import render_handout
+from playground.gui.theme import theme
 from playground.lessons.files import parse_lesson
+from playground.lessons.lesson import Lesson
 from playground.lessons.playing import Rehearsal
 from tests.gui.user import choose, click, dialogs, name_file, press
 
@@ -18,6 +21,7 @@ text = "It will fall to {{2:error.test}}."
 notes = "A secret"
 [[steps]]
 title = "After"
+text = "It fell."
 train = 20
 show = ["loss"]
 question = { text = "Which?", choices = ["Up", "Down"], answer = "Down", why = "A secret" }
@@ -55,11 +59,12 @@ def test_a_handout_has_a_page_of_real_text_for_each_step(open_window, qtbot, tmp
     window.menus.commands["Export a handout…"].trigger()
     name_file(window, path)
     qtbot.waitUntil(path.exists, timeout=60_000)
-    first, second = pages(path)
+    first, asked, second = pages(path)
     assert f"fallto{Rehearsal(lesson).value('error.test', 1):.1%}" in first and "Decisionboundary" in first
     assert "After" in second and "Loss" in second and "Decisionboundary" not in second
-    assert "Predict:Which?○Up○Down" in second
-    assert "secret" not in first + second and window.classroom.tutor.index == 0
+    assert "Predict:Which?○Up○Down" in asked and "Itfell" not in asked
+    assert "Itfell" in second and "Predict" not in second
+    assert "secret" not in first + asked + second and window.classroom.tutor.index == 0
 
 
 def test_the_command_makes_a_handout_only_as_a_pdf(qapp, tmp_path, capsys):
@@ -67,7 +72,46 @@ def test_the_command_makes_a_handout_only_as_a_pdf(qapp, tmp_path, capsys):
     assert main(["render", str(lesson), "-o", str(tmp_path / "out.png")])
     assert "Name a .pdf file" in capsys.readouterr().err
     assert not main(["render", str(lesson), "-o", str(tmp_path / "out.pdf")])
-    assert len(pages(tmp_path / "out.pdf")) == 2
+    assert len(pages(tmp_path / "out.pdf")) == 3
+
+
+def handout(path, *steps):
+    render_handout(Lesson.checked({"steps": steps}), path)
+    return path
+
+
+def streams(path):
+    """What is drawn, without the date and the identifier of the file."""
+    found = re.findall(rb"(?s)\nstream\n(.*?)endstream", path.read_bytes())
+    return [each for each in found if b"xpacket" not in each]
+
+
+def test_a_handout_is_light_whatever_the_theme(qapp, tmp_path):
+    steps = [
+        {"text": "$x^2$", "train": 5, "show": ["network", "boundary", "loss", "gradients"]},
+        {"train": 5, "show": ["landscape"]},
+    ]
+    light = streams(handout(tmp_path / "light.pdf", *steps))
+    theme.set_dark(True)
+    try:
+        assert streams(handout(tmp_path / "dark.pdf", *steps)) == light and theme.dark
+    finally:
+        theme.set_dark(False)
+
+
+def test_a_question_is_printed_beside_the_start_and_a_page_keeps_no_run_of_the_one_before(qapp, tmp_path):
+    question = {"text": "Guess.", "measure": "error.test", "within": 0.1}
+    steps = [{"label": "Earlier", "train": 50, "question": question}, {"keep": [1]}, {"pinned": True}]
+    asked, revealed, kept, pinned = pages(handout(tmp_path / "out.pdf", *steps))
+    (start,), (end,) = (re.findall("Testerror(.{4})", page) for page in (asked, revealed))
+    assert start != end
+    assert "Earlier" in kept and "Earlier" not in pinned
+
+
+def test_a_handouts_formulas_are_vectors(qapp, tmp_path):
+    path = handout(tmp_path / "out.pdf", {"text": r"So $\sum_i x_i^2$, and on.", "show": ["loss"]})
+    assert set(re.findall(rb"/Subtype /Image\n/Width (\d+)", path.read_bytes())) <= {b"1"}
+    assert "So" in pages(path)[0] and "," in pages(path)[0]
 
 
 def test_a_figure_has_no_buttons_or_hints(qapp, tmp_path):

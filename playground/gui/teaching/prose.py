@@ -4,8 +4,9 @@ import math
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt, QUrl, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QUrl, Signal
 from PySide6.QtGui import (
     QFont,
     QFontMetrics,
@@ -30,8 +31,57 @@ from playground.lessons.pointers import POINTER, Pointer, glossary
 
 _FORMULA_SCALE = 1.16
 """The mathematical font's letters are smaller than Inter's."""
-_OVERSAMPLING = 2
-_WORD_JOINER = "\u2060"
+_CLOSING = re.compile(r"[,.;:!?)”’]*")
+_BLANK = "blank"
+
+
+class _Formula(NamedTuple):
+    """It is painted as vectors, over a blank image that keeps its room in the text."""
+
+    position: int
+    renderer: QSvgRenderer
+    box: QRectF
+    """From the left end of its baseline."""
+    closing: str
+    """The punctuation after it. Qt would let that begin a line."""
+
+
+class _Document(QTextDocument):
+    def __init__(self) -> None:
+        super().__init__()
+        self.formulas: list[_Formula] = []
+        (blank := QImage(1, 1, QImage.Format.Format_ARGB32_Premultiplied)).fill(Qt.GlobalColor.transparent)
+        self.addResource(QTextDocument.ResourceType.ImageResource, QUrl(_BLANK), blank)
+
+    def insert_formula(self, cursor: QTextCursor, svg: bytes, closing: str, width: int) -> None:
+        renderer, font = QSvgRenderer(svg), self.defaultFont()
+        box, after = renderer.viewBoxF(), QFontMetrics(font).horizontalAdvance(closing)
+        scale = min(font.pixelSize() * _FORMULA_SCALE / 100, max(1, width - after - 1) / max(1, box.width()))
+        box = QRectF(0, box.top() * scale, box.width() * scale, box.height() * scale)
+        # An image hangs below the baseline by its font's descent, so it gets a font that is deep enough.
+        while QFontMetrics(font).descent() < box.bottom() and font.pixelSize() < 2000:
+            font.setPixelSize(font.pixelSize() + 1)
+        image = QTextImageFormat()
+        image.setName(_BLANK)
+        image.setWidth(max(1, math.ceil(box.width())) + after)
+        image.setHeight(max(1, math.ceil(-box.top())) + QFontMetrics(font).descent())
+        image.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignBaseline)
+        image.setFont(font)
+        self.formulas.append(_Formula(cursor.position(), renderer, box, closing))
+        cursor.insertImage(image)
+
+    def paint(self, painter: QPainter) -> None:
+        self.drawContents(painter)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(self.defaultFont())
+        for position, renderer, box, closing in self.formulas:
+            block = self.findBlock(position)
+            line = block.layout().lineForTextPosition(position - block.position())
+            left = line.cursorToX(position - block.position())[0]  # type: ignore[index]
+            start = block.layout().position() + QPointF(left, line.y() + line.ascent())
+            renderer.render(painter, box.translated(start))
+            if closing:
+                painter.drawText(start + QPointF(math.ceil(box.width()), 0), closing)
 
 
 class Prose(QWidget):
@@ -47,7 +97,7 @@ class Prose(QWidget):
         self._quote: Callable[[str], str] = str
         self._paragraphs: list[list[tuple[str, str]]] = []
         """The kind and the text of each piece. The kind of a pointer is its whole markup."""
-        self._documents: dict[int, QTextDocument] = {}
+        self._documents: dict[int, _Document] = {}
         """By width, since a formula that is wider than a line is shrunk."""
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
         policy.setHeightForWidth(True)
@@ -111,19 +161,20 @@ class Prose(QWidget):
     def leaveEvent(self, event: QEvent) -> None:
         self.pointed.emit(None)
 
-    def _document(self, width: int) -> QTextDocument:
+    def _document(self, width: int) -> _Document:
         if width not in self._documents:
             if len(self._documents) > 8:
                 self._documents.clear()
-            document = self._documents[width] = QTextDocument()
+            document = self._documents[width] = _Document()
             document.setDefaultFont(theme.font(self._role))
             document.setDocumentMargin(0)
             self._write(document, max(width, 20))
             document.setTextWidth(max(width, 20))
         return self._documents[width]
 
-    def _write(self, document: QTextDocument, width: int) -> None:
+    def _write(self, document: _Document, width: int) -> None:
         cursor, size = QTextCursor(document), document.defaultFont().pixelSize()
+        ink = getattr(theme.colours, self._tone).name()
         for number, pieces in enumerate(filter(None, self._paragraphs)):
             block, alone = QTextBlockFormat(), [kind for kind, _ in pieces] == ["formula"]
             block.setAlignment(Qt.AlignmentFlag.AlignHCenter if alone else Qt.AlignmentFlag.AlignLeft)
@@ -132,11 +183,13 @@ class Prose(QWidget):
             if number:
                 cursor.insertBlock()
             cursor.setBlockFormat(block)
-            for kind, text in pieces:
-                if cursor.charFormat().isImageFormat() and cursor.positionInBlock() and text[:1] != " ":
-                    cursor.insertText(_WORD_JOINER, QTextCharFormat())  # Or a comma could begin a line.
-                if kind == "formula" and (image := self._formula(document, text, alone, width)):
-                    cursor.insertImage(image)
+            closing = ""
+            for (kind, whole), (next_kind, next_text) in zip(pieces, [*pieces[1:], ("", "")], strict=True):
+                text, closing = whole.removeprefix(closing), ""
+                if kind == "formula" and (svg := typeset(text, ink, inline=not alone)):
+                    if next_kind == "words" and (match := _CLOSING.match(next_text)):
+                        closing = match[0]
+                    document.insert_formula(cursor, svg, closing, width)
                     continue
                 style = QTextCharFormat()
                 style.setForeground(getattr(theme.colours, "accent" if kind == "live" else self._tone))
@@ -147,34 +200,6 @@ class Prose(QWidget):
                     style.setAnchorHref(kind)
                     style.setFontUnderline(True)
                 cursor.insertText(text, style)
-
-    def _formula(
-        self, document: QTextDocument, latex: str, alone: bool, width: int
-    ) -> QTextImageFormat | None:
-        if not (svg := typeset(latex, getattr(theme.colours, self._tone).name(), inline=not alone)):
-            return None
-        renderer, font = QSvgRenderer(svg), document.defaultFont()
-        box = renderer.viewBoxF()
-        scale = min(font.pixelSize() * _FORMULA_SCALE / 100, (width - 1) / max(1, box.width()))
-        # An image hangs below the baseline by its font's descent, so it gets a font that is deep enough.
-        while QFontMetrics(font).descent() < box.bottom() * scale and font.pixelSize() < 2000:
-            font.setPixelSize(font.pixelSize() + 1)
-        above, ratio = max(1, math.ceil(-box.top() * scale)), _OVERSAMPLING * self.devicePixelRatioF()
-        size = QSize(max(1, math.ceil(box.width() * scale)), above + QFontMetrics(font).descent())
-        pixels = QImage(size * ratio, QImage.Format.Format_ARGB32_Premultiplied)
-        pixels.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixels) as painter:
-            painter.scale(ratio, ratio)
-            top = above + box.top() * scale
-            renderer.render(painter, QRectF(0, top, box.width() * scale, box.height() * scale))
-        image = QTextImageFormat()
-        image.setName(f"formula:{document.characterCount()}")
-        document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(image.name()), pixels)
-        image.setWidth(size.width())
-        image.setHeight(size.height())
-        image.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignBaseline)
-        image.setFont(font)
-        return image
 
     def heightForWidth(self, width: int) -> int:
         return math.ceil(self._document(width).size().height())
@@ -187,5 +212,5 @@ class Prose(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            self._document(self.width()).drawContents(painter)
+            painter.setPen(getattr(theme.colours, self._tone))
+            self._document(self.width()).paint(painter)
