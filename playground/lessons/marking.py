@@ -16,8 +16,8 @@ from playground.exchange.tables import Row, as_text
 from playground.experiment import Experiment
 from playground.lessons.exercises import changed_lock
 from playground.lessons.hand_in import SUFFIX, HandIn, Solution, fingerprint, why_not_one_network
-from playground.lessons.lesson import Lesson
-from playground.lessons.measures import measure
+from playground.lessons.lesson import Lesson, referred
+from playground.lessons.measures import measure, written
 from playground.lessons.playing import Rehearsal
 from playground.network.halting import Halt
 from playground.settings import InputError
@@ -36,9 +36,11 @@ class Mark:
     problems: list[str] = field(default_factory=list)
     snapshot: Snapshot | None = None
     """Of the last network that could be measured."""
+    parts: list[tuple[str, bool]] = field(default_factory=list)
+    """Each question and goal in words, and whether it was met."""
 
     def summary(self) -> dict[str, object]:
-        return {key: value for key, value in vars(self).items() if key != "snapshot"}
+        return {key: value for key, value in vars(self).items() if key not in ("snapshot", "parts")}
 
 
 def hand_ins(paths: Iterable[Path]) -> list[Path]:
@@ -92,17 +94,34 @@ class Marker:
         for index, step in enumerate(self._lesson.steps):
             if step.question:
                 truth = partial(self._rehearsal.value, step=index, halt=self._halt)
-                mark.score += step.question.is_right(given.answers.get(index + 1), truth)
-            if step.goals and (solution := given.solutions.get(index + 1)):
-                try:
-                    mark.snapshot = snapshot = self._measured(solution, index)
-                except InputError as error:
-                    mark.problems.append(f"Step {index + 1}: {error}")
-                else:
-                    mark.score += sum(
-                        goal.allows(goal.value(partial(measure, snapshot))) for goal in step.goals
-                    )
-        return replace(mark, score=0) if mark.problems else mark
+                answer = given.answers.get(index + 1)
+                words = f"Step {index + 1}: {self._said(answer, index)}"
+                mark.parts.append((words, step.question.is_right(answer, truth)))
+            try:
+                self._mark_goals(mark, given.solutions.get(index + 1), index)
+            except InputError as error:
+                mark.problems.append(f"Step {index + 1}: {error}")
+        if mark.problems:
+            return replace(mark, parts=[])
+        return replace(mark, score=sum(met for _, met in mark.parts))
+
+    def _said(self, answer: str | float | None, index: int) -> str:
+        question = self._lesson.steps[index].question
+        if isinstance(answer, float) and question and question.measure:
+            step, name = referred(question.measure, index)
+            return f"guessed {written(name, answer, self._rehearsal.has_classes(step))}"
+        return "no answer" if answer is None else f"answered “{str(answer)[:80]}”"
+
+    def _mark_goals(self, mark: Mark, solution: Solution | None, index: int) -> None:
+        goals = self._lesson.steps[index].goals
+        if not (goals and solution):
+            mark.parts += [(f"Step {index + 1}: {goal.says} (no network)", False) for goal in goals]
+            return
+        mark.snapshot = snapshot = self._measured(solution, index)
+        for goal in goals:
+            value, classes = goal.value(partial(measure, snapshot)), bool(snapshot.problem.dataset.classes)
+            found = written("" if goal.over else goal.measure, value, classes)
+            mark.parts.append((f"Step {index + 1}: {goal.says} ({found})", goal.allows(value)))
 
     def _saved_work(self, path: Path) -> HandIn:
         """As the answer to the last challenge."""

@@ -22,6 +22,7 @@ def reordered(steps: Sequence[LessonStep], order: Sequence[int]) -> list[LessonS
         names = [f"claims.{n}.{key}" for n in range(len(step.claims)) for key in ("measure", "less", "over")]
         if step.question:
             changes |= {path: follow(step.get(path)) for path in ("question.text", "question.why")}
+            changes["question.beside"] = numbers.get(step.question.beside or 0)
             names.append("question.measure")
         return step.edit_all(
             changes | {path: follow(step.get(path), "^") for path in names if step.get(path)}

@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import QModelIndex, QPointF
+from PySide6.QtCore import QModelIndex, QPointF, QSize
 from PySide6.QtWidgets import QInputDialog, QMenu, QToolTip
 
 from playground.cli import main
@@ -29,6 +29,7 @@ def hand_in_and_mark(window, folder, settle):
     settle(window)
     (marks,) = dialogs(window, MarksDialog)
     assert marks.plot.picture is not None
+    assert marks.parts.text().count("✓") == int(marks.table.item(0, 1).text().split()[0])
     return [marks.table.item(0, place).text() for place in range(3)]
 
 
@@ -191,3 +192,55 @@ def test_undo_does_not_bring_back_a_setting_that_the_challenge_locks(start, sett
         press(window, "Ctrl+Z")
         settle(window)
         assert window.document.experiment == window.classroom.tutor.lesson.experiments[2]
+
+
+def test_a_guess_that_is_typed_counts_when_the_step_is_revealed(start, settle, homework):
+    window = start(homework)
+    window.classroom.tutor.go_to(1)
+    window.classroom.panel.predict.guess.setText("30")
+    press(window, "PgDown")
+    settle(window)
+    assert window.classroom.tutor.workbook.page.answers == {2: 0.3}
+
+
+def test_a_class_is_asked_what_was_answered_at_a_rehearsal(start, settle, homework):
+    window = start(homework)
+    click(window.classroom.panel.predict.choices[0])
+    press(window, "PgDown")
+    press(window, "PgDown")
+    window = start(homework)
+    tutor, predict = window.classroom.tutor, window.classroom.panel.predict
+    assert not tutor.waiting
+    window.classroom.presentation.start(QSize(1024, 768))
+    assert tutor.waiting and settle(window).number == 0
+    click(predict.choices[1])
+    assert predict.verdict.text() == "Right. Answer: No" and tutor.workbook.page.answers[1] == "Yes"
+    press(window, "PgDown")
+    assert tutor.index == 1 and tutor.waiting
+    press(window, "PgUp")
+    assert tutor.index == 0 and not tutor.waiting
+    window.classroom.presentation.stop()
+
+
+def test_a_long_choice_fits_the_panel_and_a_question_says_whose_pictures_stand_beside_it(open_window, settle):
+    long = "Yes, because a unit can bend its boundary as far as it needs to"
+    question = {"text": "Will it?", "choices": [long, "No"], "answer": "No", "beside": 1}
+    window = open_window(size=(1024, 768))
+    window.classroom.tutor.open(Lesson.checked({"steps": [{"train": 5}, {"question": question}]}), 1)
+    settle(window)
+    panel = window.classroom.panel
+    assert panel.scroller.widget().width() <= panel.scroller.viewport().width()
+    assert panel.predict.choices[0].text().split() == long.split() and faults(window) == []
+    assert panel.predict.beside.isVisible() and "step 1" in panel.predict.beside.text()
+
+
+def test_the_goals_stay_in_sight_with_every_control_and_say_that_a_try_is_kept(start, settle, homework):
+    window = start(homework)
+    window.resize(1024, 768)
+    window.classroom.tutor.go_to(2)
+    settle(window)
+    press(window, "A")
+    settle(window)
+    challenge = window.classroom.panel.challenge
+    assert challenge.isVisible() and window.stage.rail.isVisible() and faults(window) == []
+    assert challenge.state.text().startswith("Your best try so far is kept.")

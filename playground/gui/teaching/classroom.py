@@ -55,7 +55,8 @@ class Classroom(QObject):
         self.present.clicked.connect(self._toggle_presenting)
         self.everything.clicked.connect(self._show_everything)
         self.panel.everything.clicked.connect(self._show_everything)
-        self.author.tried.connect(self.open)
+        self.author.tried.connect(self._try)
+        self.panel.leave.clicked.connect(lambda: self.author.show() if self.tutor.trial else None)
         self.author.load.clicked.connect(
             lambda: ask_for_file(stage, False, partial(self.open_file, editing=True))
         )
@@ -98,11 +99,18 @@ class Classroom(QObject):
         self._chrome.menus.add("Help", "&Keys", self.show_keys, "?", "Shift+?", "F1")
         self._chrome.menus.add("Help", "&Hints on drawing", self._show_hints)
 
-    def open(self, lesson: Lesson, name: str = "") -> None:
+    def _clear_stage(self) -> None:
         self._show_browser(False)
         self.author.hide()
         self.hints.hide()
         self.tutor.keep_solution()
+
+    def _try(self, lesson: Lesson) -> None:
+        self._clear_stage()
+        self.tutor.open(lesson, trial=True)
+
+    def open(self, lesson: Lesson, name: str = "") -> None:
+        self._clear_stage()
         self.tutor.workbook.turn_to(lesson)
         left_at = self.tutor.workbook.page.step - 1
         self.tutor.open(lesson, 0, name)
@@ -254,7 +262,8 @@ class Classroom(QObject):
         wide = wide and self.panel.height_across(stage.width()) < stage.height() / 3
         self.panel.set_wide(wide)
         (stage.add_foot if wide else stage.add_side)(self.panel)
-        wanted = view.guided or (not presenting and stage.width() >= 1500)
+        # A challenge may need every control, and its goals must stay in sight.
+        wanted = view.guided or (not presenting and (stage.width() >= 1500 or bool(step and step.goals)))
         self.panel.setVisible(step is not None and wanted and (wide or stage.has_room_for(self.panel)))
         chrome.top.setHidden(figure or (presenting and view.guided))
         chrome.menus.setHidden(presenting)

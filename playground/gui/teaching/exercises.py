@@ -2,13 +2,28 @@
 
 from functools import partial
 
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from playground.gui.controls import FlowLayout, Label, Pill, column, read_number, row, short_number
 from playground.gui.teaching.prose import Prose
 from playground.gui.teaching.tutor import Tutor
+from playground.gui.theme import theme
 from playground.lessons.exercises import lock_name
 from playground.lessons.measures import is_share, written
+
+_CHOICE_WIDTH = 200
+"""Of the words on a button, where the lesson's panel is a column."""
+
+
+def _wrapped(choice: str) -> str:
+    """A button does not break its own lines."""
+    metrics, lines = QFontMetrics(theme.font("caption")), [""]
+    for word in choice.split():
+        if lines[-1] and metrics.horizontalAdvance(f"{lines[-1]} {word}") > theme.px(_CHOICE_WIDTH):
+            lines.append("")
+        lines[-1] = f"{lines[-1]} {word}".lstrip()
+    return "\n".join(lines).replace("&", "&&")
 
 
 class QuestionBox(QFrame):
@@ -21,16 +36,18 @@ class QuestionBox(QFrame):
         self.text, self.why, self.verdict = Prose(), Prose(), Label(role="strong", wrap=True)
         self.guess, self.commit = QLineEdit(), Pill("Commit", "You have one try.", "primary")
         self.guess.setAccessibleName("Your guess")
+        self.beside = Label(role="small", tone="muted", wrap=True)
         self.choices: list[Pill] = []
         self._buttons, self._number = QWidget(), QWidget()
         self._flow, number = FlowLayout(self._buttons, 4), row(self._number, 4)
         number.addWidget(self.guess, 1)
         number.addWidget(self.commit)
         layout = column(self, 5, (10, 6, 10, 6))
-        for widget in (self.text, self._buttons, self._number, self.verdict, self.why):
+        for widget in (self.text, self._buttons, self._number, self.beside, self.verdict, self.why):
             layout.addWidget(widget)
         self.commit.clicked.connect(self._commit)
         self.guess.returnPressed.connect(self._commit)
+        tutor.draft_guess = self._typed
         tutor.stepped.connect(self._follow)
         tutor.measured.connect(self._judge)
         self._follow()
@@ -55,9 +72,9 @@ class QuestionBox(QFrame):
             self._flow.addWidget(button)
         for place, button in enumerate(self.choices):
             button.setVisible(place < len(question.choices))
-            button.setText(
-                question.choices[place].replace("&", "&&") if place < len(question.choices) else ""
-            )
+            button.setText(_wrapped(question.choices[place]) if place < len(question.choices) else "")
+        self.beside.setText(tutor.lesson.whose_cards(tutor.index) if tutor.lesson and tutor.waiting else "")
+        self.beside.setVisible(bool(self.beside.text()))
         self._buttons.setVisible(tutor.waiting and bool(question.choices))
         self._number.setVisible(tutor.waiting and not question.choices)
         self.guess.clear()
@@ -70,13 +87,17 @@ class QuestionBox(QFrame):
         if (step := self._tutor.step) and step.question:
             self._tutor.answer(step.question.choices[place])
 
-    def _commit(self) -> None:
+    def _typed(self) -> float | None:
         text = self.guess.text().strip()
-        if (number := read_number(text.removesuffix("%"))) is None:
-            self._tutor.player.document.refuse(f"Type a number, not {text[:30]!r}.")
+        number = read_number(text.removesuffix("%"))
+        return number / 100 if number is not None and (self._in_percent or text.endswith("%")) else number
+
+    def _commit(self) -> None:
+        if (number := self._typed()) is None:
+            self._tutor.player.document.refuse(f"Type a number, not {self.guess.text().strip()[:30]!r}.")
         else:
             self.window().setFocus()
-            self._tutor.answer(number / 100 if self._in_percent or text.endswith("%") else number)
+            self._tutor.answer(number)
 
     def _judge(self) -> None:
         tutor = self._tutor
@@ -85,7 +106,7 @@ class QuestionBox(QFrame):
         if question is None or tutor.waiting:
             return
         self.why.refresh()
-        given, truth = tutor.workbook.page.answers.get(tutor.index + 1), tutor.truth
+        given, truth = tutor.given, tutor.truth
         if question.measure and truth is None:
             self.verdict.setText("…")
             return
@@ -150,9 +171,11 @@ class ChallengeBox(QFrame):
             if place < len(met):
                 goal = step.goals[place]
                 now = written("" if goal.over else goal.measure, values[place], classes)
-                label.setText(f"{'✓' if met[place] else '○'} {goal.says} (now {now})")
+                label.setText(f"{'✓' if met[place] else '○'} {goal.says} (now\u00a0{now})")
                 label.set_tone("accent" if met[place] else "text")
         solved = "This is the solution." if tutor.showing_solution else "Solved." * all(met)
+        if not solved and tutor.index + 1 in tutor.workbook.page.solutions and not tutor.presenting:
+            solved = "Your best try so far is kept."
         locked = f"Locked: {', '.join(map(lock_name, step.locked))}." * bool(step.locked)
         self.state.setText(tutor.objection() or f"{solved} {locked}".strip())
         self.state.setVisible(bool(self.state.text()))

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from playground.exchange.tables import write_table
-from playground.gui.controls import Label, Pill, column, plain, row
+from playground.gui.controls import Label, Pill, column, plain, row, scrolling
 from playground.gui.controls.file_dialogs import ask_to_save
 from playground.gui.plots.plane import PlanePlot
 from playground.gui.session.jobs import BackgroundJob
@@ -93,17 +93,21 @@ class MarksDialog(QDialog):
         self.table.verticalHeader().hide()
         self.plot.shows_held_out = False
         self.plot.hide()
+        self.parts = Label(role="caption", wrap=True)
+        self.parts.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.note = Label("Marking…", "caption", "muted", wrap=True)
         self.save, close = Pill("Save as CSV…", kind="primary"), Pill("Close")
         self.save.setEnabled(False)
         layout, body, foot = column(self, 8, (12, 12, 12, 12)), row(), row()
         body.addWidget(self.table, 3)
-        body.addWidget(self.plot, 2)
+        body.addLayout(student := column(spacing=6), 2)
+        student.addWidget(self.plot, 2)
+        student.addWidget(scrolling(self.parts), 1)
         for widget in (self.note, self.save, close):
             foot.addWidget(widget, widget is self.note)
         layout.addLayout(body, 1)
         layout.addLayout(foot)
-        self.resize(theme.px(900), theme.px(480))
+        self.resize(theme.px(900), theme.px(560))
         self._job = BackgroundJob(self)
         self._job.done.connect(self._show_marks)
         self._job.failed.connect(self.note.setText)
@@ -133,6 +137,8 @@ class MarksDialog(QDialog):
         snapshot = self.marks[line].snapshot if 0 <= line < len(self.marks) else None
         problems = " ".join(self.marks[line].problems) if 0 <= line < len(self.marks) else ""
         self.note.setText(problems or "Networks are measured here, on fresh test rows if data are generated.")
+        parts = self.marks[line].parts if 0 <= line < len(self.marks) else []
+        self.parts.setText("\n".join(f"{'✓' if met else '○'} {words}" for words, met in parts))
         self.plot.setVisible(bool(snapshot and snapshot.picture))
         if snapshot and snapshot.picture:
             self.plot.follow(snapshot.problem.dataset, snapshot.plane)

@@ -42,6 +42,7 @@ class Presentation(QObject):
         if not self.active:
             self._before = (self._window.saveGeometry(), theme.scale)
             self._set_mode("present")
+            self._tutor.ask_the_room()
         if size is None:
             self._follow_screens()
         else:

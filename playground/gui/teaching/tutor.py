@@ -1,6 +1,7 @@
 """Takes the window through a lesson."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 from typing import cast
 
@@ -48,6 +49,12 @@ class Tutor(QObject):
         self.workbook = Workbook()
         self.waiting = False
         """Whether the step's question is still open, so that its result is held back."""
+        self.trial = False
+        """Whether the lesson is being tried from its editor."""
+        self.draft_guess: Callable[[], float | None] = lambda: None
+        """Gives the number that has been typed for the open question, and not yet committed."""
+        self._given: dict[int, str | float | None] = {}
+        """By step, the answers since the lesson was opened. None is one that was revealed."""
         self._replaying = False
         """Whether the run that plays is that of the step beside the question, which reveals nothing."""
         self.showing_solution = False
@@ -78,14 +85,34 @@ class Tutor(QObject):
         return beside - 1 if beside else self.index
 
     @property
+    def given(self) -> str | float | None:
+        """The answer to this step's question."""
+        return self._given.get(self.index, self.workbook.page.answers.get(self.index + 1))
+
+    @property
+    def presenting(self) -> bool:
+        return self.session.view.value.mode == "present"
+
+    def _is_open(self, index: int) -> bool:
+        """A class is asked again what its lecturer has answered at a rehearsal."""
+        assert self.lesson
+        earlier = index + 1 in self.workbook.page.answers and not (self.trial or self.presenting)
+        return bool(self.lesson.steps[index].question) and not (earlier or index in self._given)
+
+    def ask_the_room(self) -> None:
+        """As Present mode begins."""
+        if self.lesson and not self.waiting and self._is_open(self.index) and not self.changed_step:
+            self.go_to(self.index)
+
+    @property
     def heading(self) -> str:
         number = f"{self.syllabus.here.number}. " if self.syllabus.here else ""
         return number + self.lesson.title if self.lesson else ""
 
-    def open(self, lesson: Lesson, index: int = 0, name: str = "") -> None:
+    def open(self, lesson: Lesson, index: int = 0, name: str = "", trial: bool = False) -> None:
         """`name` is that of its file, which may be one of a course."""
         self.workbook.turn_to(lesson)
-        self._best = {}
+        self._best, self._given, self.trial = {}, {}, trial
         if self.lesson is None:
             self._pace_before = self.player.pace
         self.syllabus.turn_to(lesson, name)
@@ -114,7 +141,9 @@ class Tutor(QObject):
     def move(self, by: int) -> None:
         """One step on or back. In a course, that may be into the next lesson."""
         self.keep_solution()
-        if self.waiting and by > 0:
+        if self.waiting and by > 0 and (guess := self.draft_guess()) is not None:
+            self.answer(guess)
+        elif self.waiting and by > 0:
             self.go_to(self.index, revealed=True)
         elif self.lesson and 0 <= self.index + by < len(self.lesson.steps):
             self.go_to(self.index + by, revealed=by < 0)
@@ -150,7 +179,8 @@ class Tutor(QObject):
     def answer(self, given: str | float) -> None:
         """Only the first answer counts."""
         if self.waiting:
-            self.workbook.write(answers=self.workbook.page.answers | {self.index + 1: given})
+            self._given[self.index] = given
+            self.workbook.write(answers={self.index + 1: given} | self.workbook.page.answers)
             self.go_to(self.index)
 
     def show_solution(self) -> None:
@@ -222,6 +252,8 @@ class Tutor(QObject):
         self.index, self._recalled, self.truth, player = index, {}, None, self.player
         own, answers = self.lesson.steps[index], self.workbook.page.answers
         self.waiting = self.showing_solution = False
+        if revealed and self._is_open(index):
+            self._given[index] = None
         self.workbook.write(
             step=index + 1, answers=({index + 1: None} if revealed and own.question else {}) | answers
         )
@@ -230,17 +262,12 @@ class Tutor(QObject):
         player.set_instant(False)
         player.pause()
         player.document.guard = self._locked
-        self.waiting = bool(own.question) and index + 1 not in self.workbook.page.answers
-        step, experiment = self.lesson.steps[self._pictured], self.lesson.experiments[self._pictured]
-        if self.waiting:
-            # A gradient of 0 would answer many a question.
-            held_back = {"keep": (), "pinned": False, "view.without": (*step.view.without, "gradient_bars")}
-            unplayed = {"study": None, "train": 0} if self._pictured == index else {}
-            step = step.edit_all(held_back | unplayed)
+        self.waiting = self._is_open(index)
+        step = self.lesson.while_asked(index)[1] if self.waiting else own
+        experiment = self.lesson.experiments[self._pictured]
         if player.document.open(experiment, f"Step {index + 1} of {self.lesson.title}", in_lesson=True):
             player.set_pace(FLAT_OUT if self._pictured != index else step.pace)
-            view = self.session.view
-            view.assign(step.shown("present" if view.value.mode == "present" else "lesson"))
+            self.session.view.assign(step.shown("present" if self.presenting else "lesson"))
             if step.study:
                 self._compare.run_again()
                 self._compare.progressed.connect(self._follow_study, Qt.ConnectionType.UniqueConnection)
@@ -248,7 +275,7 @@ class Tutor(QObject):
                 self._replaying = self.waiting
                 player.play(step.steps_played)
         # Before the reveal, only the presenter's screen shows the step's own numbers.
-        ahead = self.waiting and self.session.view.value.mode == "present"
+        ahead = self.waiting and self.presenting
         others = [name for name in own.references if ahead or referred(name, index)[0] != index]
         asked = own.question.measure if own.question and (ahead or not self.waiting) else None
         self._job.ask(partial(_rehearse, self._rehearsal, index, others, asked), urgent=True)
