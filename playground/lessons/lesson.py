@@ -67,7 +67,7 @@ def _view_paths(keys: dict[str, Any]) -> dict[str, Any]:
             paths |= {"landscape.plane": "pair", "landscape.pair": value}
         elif key == "link":
             paths |= {"inspected_network.links": [value], "inspected_network.units": []}
-        elif key == "unit" and not isinstance(value, dict):
+        elif key == "unit" and not isinstance(value, dict | Settings):
             paths |= {"unit.unit": value, "inspected_network.units": [] if "link" in keys else [value]}
         elif isinstance(value, dict) and key != "shares" and "." not in key:
             paths |= {f"{key}.{inner}": each for inner, each in value.items()}

@@ -3,13 +3,38 @@
 import csv
 import io
 import math
+from typing import Any
 
 from playground.analysis.snapshot import Snapshot
 from playground.data.dataset import rows_and_split
 from playground.experiment import Experiment
+from playground.lessons.lesson import LessonStep
 from playground.settings import InputError
 
 MOST_CELLS = 500_000
+_NOT_IN_THE_WINDOW = ("without", "diagnosis", "landscape.frame", "unit.activations")
+"""The settings of a step's view that free play has no control for."""
+
+
+def step_from(
+    snapshot: Snapshot, staging: dict[str, Any], pace: float | None, old: LessonStep | None
+) -> LessonStep:
+    """The window as a step. In place of an `old` one, it keeps all of that which the window does not show."""
+    studied = "study" in staging
+    experiment, train = (with_own_data(snapshot.problem.experiment), 0) if studied else recorded(snapshot)
+    keys: dict[str, Any] = {"experiment": experiment, "train": train, "pace": pace, "study": None} | staging
+    if old is None:
+        return LessonStep.checked(keys)
+    keys["view"] = keys["view"].edit_all({path: old.view.get(path) for path in _NOT_IN_THE_WINDOW})
+    keys["pace"] = pace or old.pace
+    if not (studied or snapshot.number or snapshot.state.edits):
+        keys["train"] = old.train
+    if "show" in staging and set(old.show) - {"data"} <= set(staging["show"]):
+        was, now = (view.workspace for view in (old.shown("free"), keys["view"]))
+        keys["show"] = old.show if was == now or was == "compare" else keys["show"]
+    if old.keep:
+        keys["pinned"] = old.pinned
+    return LessonStep.checked(dict(old) | keys)
 
 
 def recorded(snapshot: Snapshot) -> tuple[Experiment, int]:

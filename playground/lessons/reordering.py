@@ -6,9 +6,12 @@ from collections.abc import Sequence
 from playground.lessons.lesson import LessonStep
 
 
-def reordered(steps: Sequence[LessonStep], order: Sequence[int]) -> list[LessonStep]:
-    """The steps at these old places. A quotation of one that is left out gets the invalid number 0."""
-    numbers = {old + 1: order.index(old) + 1 for old in order}
+def reordered(steps: Sequence[LessonStep], order: Sequence[int], after: int = 0) -> list[LessonStep]:
+    """The steps at these old places, to stand `after` so many others.
+
+    A quotation of one that is left out gets the invalid number 0.
+    """
+    numbers = {old + 1: after + order.index(old) + 1 for old in order}
 
     def follow(text: str, before: str = r"(?<=\{\{)") -> str:
         return re.sub(before + r"([0-9]{1,3}):", lambda found: f"{numbers.get(int(found[1]), 0)}:", text)

@@ -1,13 +1,14 @@
 import pytest
 from PySide6.QtCore import QModelIndex, QPointF, QSize
-from PySide6.QtWidgets import QInputDialog, QMenu, QToolTip
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QInputDialog, QToolTip
 
 from playground.cli import main
 from playground.gui.teaching.marks import MarksDialog
 from playground.lessons.lesson import Lesson
 from tests.gui.launching import command
 from tests.gui.looking import faults
-from tests.gui.user import choose, click, dialogs, name_file, press, type_into
+from tests.gui.user import choose, click, dialogs, name_file, press, tick, type_into
 from tests.lessons.homework import TEXT
 
 
@@ -89,13 +90,6 @@ def test_a_clicker_reveals_then_moves_on_and_a_revealed_question_stays_so_after_
     assert ticked == ["Fencing in a circle"]
 
 
-def tick(button, text):
-    click(button)
-    (menu,) = (each for each in button.window().findChildren(QMenu) if each.isVisible())
-    next(action for action in menu.actions() if action.text() == text).trigger()
-    menu.close()
-
-
 def test_a_lecturer_writes_a_question_and_a_challenge_that_a_student_solves(start, settle, tmp_path):
     (path := tmp_path / "circle.toml").write_text(
         'data.source = "circle"\nnetwork.hidden = [{ units = 1 }]\nmethod.learning_rate = 0.05'
@@ -103,23 +97,26 @@ def test_a_lecturer_writes_a_question_and_a_challenge_that_a_student_solves(star
     window = start(path)
     author, form = window.classroom.author, window.classroom.author.form
     press(window, "Ctrl+T")
-    type_into(form.train, "1e40")
+    type_into(form.cards.train, "1e40")
     assert author.steps[0].train == 0
-    type_into(form.train, "200")
+    type_into(form.cards.train, "200")
     author.text.setPlainText("It starts at {{loss.train}}.")
     assert author.preview.plain_text().startswith("It starts at 0.")
     click(author.duplicate)
     author.text.setPlainText("Beat {{1:error.test}}.")
-    type_into(form.bound, "10%")
-    click(form.add_goal)
-    tick(form.lists["locked"], "All the data")
-    tick(form.lists["controls"], "Layer 1: units")
+    click(form.tabs.buttons["Cards"])
+    tick(form.cards.lists["controls"], "Layer 1: units")
+    click(form.tabs.buttons["Goals"])
+    QTest.keyClicks(form.challenge.goals.bound, "10%")
+    click(form.challenge.goals.add)
+    tick(form.challenge.lists["locked"], "All the data")
     window.document.edit("network.hidden.0.units", 6)
-    click(form.solve)
+    click(form.challenge.solve)
     author.list.setCurrentRow(0)
-    type_into(form.question, "Will one unit do?")
-    type_into(form.choices, "Yes; No")
-    choose(form.answer, "No")
+    click(form.tabs.buttons["Question"])
+    type_into(form.asking.question, "Will one unit do?")
+    type_into(form.asking.choices, "Yes; No")
+    choose(form.asking.answer, "No")
     author.list.model().moveRow(QModelIndex(), 1, QModelIndex(), 0)
     settle(window)
     assert author.steps[0].text == "Beat {{2:error.test}}."

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QDialog, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QDialog, QFileDialog, QLineEdit, QMenu
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -77,3 +77,11 @@ def name_file(window, path):
 
 def picture(widget):
     return widget.grab().toImage()
+
+
+def tick(button, text):
+    """An entry of the menu that a button opens."""
+    click(button)
+    (menu,) = (each for each in button.window().findChildren(QMenu) if each.isVisible())
+    next(action for action in menu.actions() if action.text() == text).trigger()
+    menu.close()

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer
 from playground.exchange.writing import write_text
 from playground.gui.saving.autosave import INTERVAL
 from playground.gui.saving.shelf import MOST_NEWEST, newest_first
-from playground.gui.teaching.author import Author
+from playground.gui.teaching.editor.author import Author
 from playground.lessons.files import SUFFIX, lesson_text
 from playground.settings import InputError
 

@@ -11,9 +11,10 @@ from playground.gui.chrome import Chrome
 from playground.gui.controls import Pill
 from playground.gui.controls.devices import name_keys
 from playground.gui.session.session import Session
-from playground.gui.teaching.author import Author, ask_for_file
 from playground.gui.teaching.browser import Browser
+from playground.gui.teaching.editor.author import Author
 from playground.gui.teaching.help import Hints, KeyList
+from playground.gui.teaching.library import ask_for_file
 from playground.gui.teaching.marks import hand_in, mark_folder
 from playground.gui.teaching.panel import LessonPanel
 from playground.gui.teaching.present import Presentation

@@ -1,16 +1,30 @@
-"""A lecturer's own lesson files, as the browser lists them."""
+"""A lecturer's own lesson files, as the browser lists them and as a dialog asks for them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from playground.experiment import read_text
 from playground.lessons.files import SUFFIX, Listing
 from playground.settings import InputError, read_toml
 
 MOST_IN_COURSE = 200
+_FILTER = f"Lessons (*{SUFFIX})"
+
+
+def ask_for_file(parent: QWidget, saving: bool, then: Callable[[Path], object]) -> QFileDialog:
+    dialog = QFileDialog(parent.window(), "Save the lesson" if saving else "Open a lesson", "", _FILTER)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave if saving else QFileDialog.AcceptMode.AcceptOpen)
+    dialog.setDefaultSuffix(SUFFIX[1:])
+    dialog.selectFile(f"my{SUFFIX}" if saving else "")
+    dialog.fileSelected.connect(lambda name: then(Path(name)))
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+    return dialog
 
 
 def course_files(folder: Path) -> list[Path]:

@@ -2,50 +2,44 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import (
-    QFileDialog,
+    QAbstractButton,
     QFrame,
     QLineEdit,
     QListWidget,
-    QPlainTextEdit,
     QSizePolicy,
-    QWidget,
 )
 
 from playground.exchange.writing import write_text
-from playground.gui.controls import FlowLayout, Label, Pill, column, row, scrolling, set_tooltip
+from playground.gui.controls import FlowLayout, Label, Pill, column, row
 from playground.gui.controls.devices import name_keys
 from playground.gui.session.session import Session
 from playground.gui.session.worker import FLAT_OUT
-from playground.gui.teaching.prose import Prose
-from playground.gui.teaching.step_form import StepForm
+from playground.gui.teaching.editor.fields import fill, line, small_button
+from playground.gui.teaching.editor.form import StepForm
+from playground.gui.teaching.library import ask_for_file
 from playground.gui.theme import theme
 from playground.gui.workspaces.stage import Stage
-from playground.lessons.files import SUFFIX, lesson_text
+from playground.lessons.files import lesson_text
 from playground.lessons.lesson import MOST_STEPS, Lesson, LessonStep, referred
 from playground.lessons.measures import measure, written
-from playground.lessons.recording import recorded, with_own_data
+from playground.lessons.recording import step_from, with_own_data
 from playground.lessons.reordering import reordered
 from playground.lessons.writing import edits_between
 from playground.settings import InputError
 
-FILTER = f"Lessons (*{SUFFIX})"
-_TEXT_HELP = "Write $LaTeX$ for a formula, **stars** for stress, and {{error.test}} for a live number."
 
+class _Earlier(NamedTuple):
+    """What Undo brings back."""
 
-def ask_for_file(parent: QWidget, saving: bool, then: Callable[[Path], object]) -> QFileDialog:
-    dialog = QFileDialog(parent.window(), "Save the lesson" if saving else "Open a lesson", "", FILTER)
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave if saving else QFileDialog.AcceptMode.AcceptOpen)
-    dialog.setDefaultSuffix(SUFFIX[1:])
-    dialog.selectFile(f"my{SUFFIX}" if saving else "")
-    dialog.fileSelected.connect(lambda name: then(Path(name)))
-    dialog.finished.connect(dialog.deleteLater)
-    dialog.open()
-    return dialog
+    steps: list[LessonStep]
+    chosen: int
+    head: tuple[dict[str, str], Path | None] | None = None
+    """The lesson's own words and its file, where the change was of those too."""
 
 
 class Author(QFrame):
@@ -62,114 +56,106 @@ class Author(QFrame):
         self._player, self._view, self._stage = session.player, session.view, stage
         self.path: Path | None = None
         """Where the lesson was last saved."""
-        self._past: list[tuple[list[LessonStep], int]] = []
-        """To undo: the steps as they were, and the one that was chosen."""
+        self._past: list[_Earlier] = []
         self._typing: int | None = None
         self.steps: list[LessonStep] = []
         self.setProperty("surface", "card")
         self.setAccessibleName("Your lesson")
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
-        self.name, self.list, self.title = QLineEdit(), QListWidget(), QLineEdit()
-        self.text, self.notes = QPlainTextEdit(), QPlainTextEdit()
-        self._boxes: dict[QLineEdit | QPlainTextEdit, str] = {
-            self.name: "The lesson's title",
-            self.title: "This step's title",
-            self.text: "What the students read",
-            self.notes: "Your own notes",
-        }
-        for box, prompt in self._boxes.items():
-            box.setPlaceholderText(prompt)
-            box.setAccessibleName(prompt)
-        for line in (self.name, self.title):
-            line.setMaxLength(200)
-        for area in (self.text, self.notes):
-            area.setTabChangesFocus(True)
-            area.textChanged.connect(self._keep_words)
-        set_tooltip(self.text, _TEXT_HELP)
+        self.name, self.list, self.form = line("The lesson's title", most=200), QListWidget(), StepForm()
+        words, more = self.form.words, self.form.more
+        self.title, self.text, self.notes, self.preview = words.title, words.text, words.notes, words.preview
+        self._head = {"title": self.name, "chapter": more.chapter, "summary": more.summary}
         self.list.setAccessibleName("Steps")
-        for part in (self.list, self.text, self.notes):  # They share what the buttons leave.
-            part.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-            part.setMinimumHeight(50 if part is self.notes else 90)
+        self.list.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.list.setMinimumHeight(theme.px(52))
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
-        self.preview, self.form = Prose(), StepForm()
-        self.update_step = Pill(
-            "Update", "Give this step the experiment and the view that are in the window."
-        )
-        self.duplicate = Pill("Duplicate")
         self.add = Pill(
             "Add this as a step",
             "Record the experiment, how far it has run, and the cards in view.",
             "primary",
         )
-        self.up, self.down, self.remove = (
-            Pill("Up", "Move the step earlier"),
-            Pill("Down", "Move the step later"),
-            Pill("Remove"),
+        self.go = small_button("Show", "Put this step in the window")
+        self.update_step = small_button("Update", "Give this step the window's experiment and view.")
+        self.duplicate, self.remove = small_button("Duplicate"), small_button("Remove")
+        self.up = small_button("Up", "Move the step earlier")
+        self.down = small_button("Down", "Move the step later")
+        self.undo = small_button(
+            "Undo", name_keys("Take back the last change of the lesson (Ctrl+Z in the list)")
         )
-        self.undo = Pill("Undo", name_keys("Take back the last change of the lesson (Ctrl+Z in the list)"))
-        self.go, self.play = (
-            Pill("Show", "Put this step in the window"),
-            Pill("Try it", "Play the lesson from its start"),
+        self.play = small_button("Try it", "Play the lesson from its start. Leave comes back here.")
+        self.save = small_button(
+            "Save…", name_keys("While this editor is open, Ctrl+S saves the lesson too.")
         )
-        self.save, self.load, self.dismiss = (
-            Pill("Save…", name_keys("While this editor is open, Ctrl+S saves the lesson too.")),
-            Pill("Edit a file…"),
-            Pill("Close", "Your steps stay here.", "quiet"),
-        )
-        top, order, foot = row(), FlowLayout(spacing=4), FlowLayout(spacing=4)
-        top.addWidget(Label("Your lesson", "title"), 1)
-        top.addWidget(self.dismiss)
-        for flow, buttons in (
-            (order, (self.up, self.down, self.remove, self.go, self.update_step, self.duplicate, self.undo)),
-            (foot, (self.play, self.save, self.load)),
-        ):
-            for button in buttons:
-                button.setProperty("compact", True)
-                flow.addWidget(button)
-        content, frame = QWidget(), column(self, 6, (12, 10, 2, 10))
-        layout = column(content, 6)
-        frame.addLayout(top)
-        frame.addWidget(scrolling(content))
-        layout.addWidget(self.name)
-        layout.addWidget(self.add)
-        layout.addWidget(self.list, 3)
-        layout.addLayout(order)
-        layout.addWidget(self.title)
-        layout.addWidget(self.text, 3)
-        layout.addWidget(self.preview)
-        layout.addWidget(self.notes, 2)
-        layout.addWidget(self.form)
-        frame.addLayout(foot)
-
-        self.add.clicked.connect(self.add_step)
-        self.up.clicked.connect(lambda: self._shift(-1))
-        self.down.clicked.connect(lambda: self._shift(1))
-        self.remove.clicked.connect(self._remove)
-        self.go.clicked.connect(self._show_step)
-        self.play.clicked.connect(lambda: self._with_lesson(self.tried.emit))
-        self.save.clicked.connect(self.save_as)
-        self.undo.clicked.connect(self._undo)
-        self.update_step.clicked.connect(lambda: self._record(self.list.currentRow()))
-        self.duplicate.clicked.connect(self._duplicate)
-        self.form.edited.connect(self._edit)
-        self.form.misread.connect(self._player.document.refuse)
-        self.form.solve.clicked.connect(self._keep_solution)
-        self.list.model().rowsMoved.connect(self._follow_drag, Qt.ConnectionType.QueuedConnection)
-        self._player.shown.connect(self._refresh_preview)
-        self.list.installEventFilter(self)
-        self.dismiss.clicked.connect(self.hide)
-        self.name.textEdited.connect(self.edited)
-        self.title.textEdited.connect(self._keep_words)
-        self.list.currentRowChanged.connect(self._show_words)
-        self._filling = False
+        self.load = small_button("Edit a file…", "Its steps are added after any that are here.")
+        self.new = small_button("New", "Start another lesson. Undo brings this one back.")
+        self.dismiss = Pill("Close", "Your steps stay here.", "quiet")
+        self._lay_out()
+        self._connect()
         self._list_steps(-1)
         self.hide()
 
+    def _lay_out(self) -> None:
+        top, order, foot = row(), FlowLayout(spacing=4), FlowLayout(spacing=4)
+        top.addWidget(Label("Your lesson", "title"), 1)
+        top.addWidget(self.dismiss)
+        for button in (self.go, self.update_step, self.duplicate, self.remove, self.up, self.down, self.undo):
+            order.addWidget(button)
+        for button in (self.play, self.save, self.load, self.new):
+            foot.addWidget(button)
+        frame, steps = column(self, 6, (10, 8, 2, 8)), column(None, 5, (0, 0, 8, 0))
+        steps.addLayout(top)
+        for part in (self.name, self.add, self.list):
+            steps.addWidget(part, part is self.list)
+        steps.addLayout(order)
+        frame.addLayout(steps, 4)
+        frame.addWidget(self.form, 5)
+        frame.addLayout(foot)
+
+    def _connect(self) -> None:
+        clicks: dict[QAbstractButton, Callable[[], object]] = {
+            self.add: self.add_step,
+            self.up: lambda: self._shift(-1),
+            self.down: lambda: self._shift(1),
+            self.remove: self._remove,
+            self.go: self._show_step,
+            self.play: lambda: self._with_lesson(self.tried.emit),
+            self.save: self.save_as,
+            self.new: self._start_anew,
+            self.undo: self._undo,
+            self.update_step: lambda: self._record(self.list.currentRow()),
+            self.duplicate: self._duplicate,
+            self.form.challenge.solve: self._keep_solution,
+            self.dismiss: self.hide,
+        }
+        for button, act in clicks.items():
+            button.clicked.connect(act)
+        for button in self.findChildren(Pill):
+            button.pressed.connect(self._finish_typing)
+        for page in self.form.pages.values():
+            page.edited.connect(self._edit)
+            page.misread.connect(self._player.document.refuse)
+        for box in self._head.values():
+            box.textEdited.connect(self.edited)
+        self.form.words.typed.connect(self._keep_words)
+        self._player.shown.connect(self._refresh_preview)
+        self.list.model().rowsMoved.connect(self._follow_drag, Qt.ConnectionType.QueuedConnection)
+        self.list.currentRowChanged.connect(self._show_words)
+        self.list.installEventFilter(self)
+
+    def _finish_typing(self) -> None:
+        """A button or a shortcut leaves the focus in a line, which then has not yet reported its text."""
+        if isinstance(box := self.focusWidget(), QLineEdit) and box.isModified():
+            box.editingFinished.emit()
+
     def sizeHint(self) -> QSize:
-        return QSize(theme.px(270), theme.px(300))
+        return QSize(theme.px(280), theme.px(300))
 
     def add_step(self) -> None:
+        self._finish_typing()
         self.show()
+        self.form.turn_to("Text")
         self._record(len(self.steps))
 
     def _record(self, place: int) -> None:
@@ -182,21 +168,15 @@ class Author(QFrame):
                     if snapshot
                     else "The engine is still compiling."
                 )
+            old = self.steps[place] if place < len(self.steps) else None
             pace = None if self._player.pace == FLAT_OUT else self._player.pace
-            staging = self._staging()
-            if "study" in staging:
-                experiment, train = with_own_data(snapshot.problem.experiment), 0
-            else:
-                experiment, train = recorded(snapshot)
-            old = dict(self.steps[place]) if place < len(self.steps) else {}
-            step = LessonStep.checked(
-                old | {"experiment": experiment, "train": train, "pace": pace, "study": None} | staging
-            )
+            step = step_from(snapshot, self._staging(), pace, old)
         except InputError as error:
             refuse(str(error))
             return
         self._become([*self.steps[:place], step, *self.steps[place + 1 :]], place)
-        self.title.setFocus()
+        if old is None:
+            self.title.setFocus()
 
     def _staging(self) -> dict[str, Any]:
         """The keys of a step that looks as the window does."""
@@ -211,11 +191,27 @@ class Author(QFrame):
 
     def take(self, lesson: Lesson) -> None:
         """Add a lesson's steps after those that are here."""
-        self.name.setText(self.name.text() or lesson.title)
-        pairs = zip(lesson.steps, lesson.experiments, strict=True)
+        self._finish_typing()
+        if len(self.steps) + len(lesson.steps) > MOST_STEPS:
+            raise InputError(f"A lesson has at most {MOST_STEPS} steps.")
+        pairs, count = zip(lesson.steps, lesson.experiments, strict=True), len(self.steps)
         steps = [step.edit_all({"experiment": experiment, "set": {}}) for step, experiment in pairs]
-        self._become(self.steps + steps, 0)
+        self._become(self.steps + reordered(steps, range(len(steps)), after=count), count, whole=True)
+        for key, box in self._head.items():
+            fill(box, box.text() or lesson.get(key))
         self.show()
+
+    def _start_anew(self) -> None:
+        self._become([], -1, whole=True)
+        self._set_head(dict.fromkeys(self._head, ""), None)
+
+    def _head_words(self) -> dict[str, str]:
+        return {key: box.text() for key, box in self._head.items()}
+
+    def _set_head(self, words: dict[str, str], path: Path | None) -> None:
+        self.path = path
+        for key, text in words.items():
+            fill(self._head[key], text)
 
     def save_again(self) -> None:
         if self.path:
@@ -239,9 +235,12 @@ class Author(QFrame):
         self._with_lesson(write)
 
     def lesson(self) -> Lesson:
-        return Lesson.checked({"title": self.name.text() or "Untitled lesson", "steps": self.steps})
+        return Lesson.checked(
+            {key: text for key, text in self._head_words().items() if text} | {"steps": self.steps}
+        )
 
     def _with_lesson(self, use: Callable[[Lesson], object]) -> None:
+        self._finish_typing()
         try:
             use(self.lesson())
         except InputError as error:
@@ -260,33 +259,26 @@ class Author(QFrame):
         return f"{place + 1}. {self.steps[place].title or 'Untitled step'}"
 
     def _show_words(self) -> None:
-        place, self._filling = self.list.currentRow(), True
+        place, self._typing = self.list.currentRow(), None
         step = self.steps[place] if 0 <= place < len(self.steps) else LessonStep()
-        self.title.setText(step.title)
-        self.text.setPlainText(step.text)
-        self.notes.setPlainText(step.notes)
-        self._filling, self._typing, self.form.steps = False, None, len(self.steps)
-        self.form.show_step(step)
+        others = {n + 1: self._line(n) for n in range(len(self.steps)) if n != place}
+        self.form.heading.setText(f"Step {place + 1}" if place >= 0 else "No step yet")
+        for page in self.form.pages.values():
+            page.show_step(step, others)
         self._refresh_preview()
-        parts = (self.title, self.text, self.notes, self.form, self.remove, self.go, self.update_step)
-        for widget in (*parts, self.duplicate, self.play, self.save):
+        parts = (self.form, self.remove, self.go, self.update_step, self.duplicate, self.play, self.save)
+        for widget in (*parts, self.new):
             widget.setEnabled(place >= 0)
         self.up.setEnabled(place > 0)
         self.undo.setEnabled(bool(self._past))
         self.down.setEnabled(0 <= place < len(self.steps) - 1)
 
-    def _keep_words(self) -> None:
-        place = self.list.currentRow()
-        if self._filling or place < 0:
+    def _keep_words(self, words: dict[str, str]) -> None:
+        if (place := self.list.currentRow()) < 0:
             return
-        words = {
-            "title": self.title.text(),
-            "text": self.text.toPlainText(),
-            "notes": self.notes.toPlainText(),
-        }
         if self._typing != place:
             self._typing = place
-            self._past.append((list(self.steps), place))
+            self._past.append(_Earlier(list(self.steps), place))
         try:
             self.steps[place] = self.steps[place].edit_all(words)
         except InputError as error:
@@ -310,25 +302,36 @@ class Author(QFrame):
             return "…"
         return written(name, measure(snapshot, name), bool(snapshot.problem.dataset.classes))
 
-    def _become(self, steps: list[LessonStep], current: int) -> None:
-        self._past.append((list(self.steps), self.list.currentRow()))
+    def _become(self, steps: list[LessonStep], current: int, whole: bool = False) -> None:
+        head = (self._head_words(), self.path) if whole else None
+        self._past.append(_Earlier(list(self.steps), self.list.currentRow(), head))
         self.steps = steps
         self._list_steps(min(current, len(steps) - 1))
 
     def _undo(self) -> None:
-        self.steps, current = self._past.pop()
+        self.steps, current, head = self._past.pop()
+        if head:
+            self._set_head(*head)
         self._list_steps(current)
 
     def _edit(self, changes: dict[str, Any]) -> None:
         if (place := self.list.currentRow()) < 0:
             return
+        old = self.steps[place]
         try:
-            step = LessonStep.checked(dict(self.steps[place]) | changes)
+            viewed = old.edit_all({path: value for path, value in changes.items() if "." in path})
+            step = LessonStep.checked(
+                dict(viewed) | {key: value for key, value in changes.items() if "." not in key}
+            )
         except InputError as error:
             self._player.document.refuse(str(error))
             return
-        if step != self.steps[place]:
-            self._become([*self.steps[:place], step, *self.steps[place + 1 :]], place)
+        if step != old:
+            # The list stays as it is, since the click that ended the typing may be on its way there.
+            self._past.append(_Earlier(list(self.steps), place))
+            self.steps[place] = step
+            self._show_words()
+            self.edited.emit()
 
     def _keep_solution(self) -> None:
         step, document = self.steps[self.list.currentRow()], self._player.document
@@ -353,7 +356,7 @@ class Author(QFrame):
         self._arrange(order, place + by)
 
     def _follow_drag(self) -> None:
-        order = [self.list.item(line).data(Qt.ItemDataRole.UserRole) for line in range(self.list.count())]
+        order = [self.list.item(n).data(Qt.ItemDataRole.UserRole) for n in range(self.list.count())]
         self._arrange(order, self.list.currentRow())
 
     def _duplicate(self) -> None:
@@ -383,5 +386,6 @@ class Author(QFrame):
         self._player.pause()
         if step.experiment and self._player.document.open(step.experiment, "Show a step"):
             self._view.assign(step.shown(self._view.value.mode))
-            if step.train:
-                self._player.play(step.train)
+            self._player.set_pace(step.pace)
+            if step.steps_played:
+                self._player.play(step.steps_played)

@@ -1,0 +1,147 @@
+"""The controls that several pages of the lesson editor share."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from playground.gui.controls import Choice, Label, Option, Pill, SignButton, Span, column, row, set_tooltip
+from playground.lessons.exercises import Claim
+from playground.lessons.lesson import referred
+from playground.settings import InputError
+
+_MEASURES = {
+    "error.test": "test error",
+    "error.train": "training error",
+    "loss.test": "test loss",
+    "loss.train": "training loss",
+    "parameters": "parameters",
+    "links": "links",
+    "regions": "linear regions",
+    "largest_weight": "largest weight",
+}
+_OTHER = "other"
+_SIDES = {"below": "<", "above": ">", "between": "in"}
+
+
+def line(prompt: str, meaning: str = "", most: int = 1000) -> QLineEdit:
+    box = QLineEdit(placeholderText=prompt, maxLength=most)
+    box.setAccessibleName(prompt)
+    box.setMinimumHeight(box.sizeHint().height())
+    set_tooltip(box, meaning)
+    return box
+
+
+def fill(box: QLineEdit, text: str) -> None:
+    """With its start in view."""
+    box.setText(text)
+    box.setCursorPosition(0)
+
+
+def small_button(text: str, meaning: str = "") -> Pill:
+    button = Pill(text, meaning)
+    button.setProperty("compact", True)
+    return button
+
+
+def narrow_choice(name: str, options: list[Option]) -> Choice:
+    choice = Choice(name, options)
+    choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    return choice
+
+
+class MeasureChoice:
+    """A list of the usual measures, and a line for any other, which is shown when it is asked for."""
+
+    def __init__(self, name: str, before: str = "") -> None:
+        options = [Option(key, before + label) for key, label in (_MEASURES | {_OTHER: "another…"}).items()]
+        self.choice = narrow_choice(name, options)
+        self.typed = line("Its name, such as auc", "Any measure. 2:loss.test is the test loss of step 2.")
+
+    @property
+    def is_other(self) -> bool:
+        return bool(self.choice.value() == _OTHER)
+
+    def value(self) -> str:
+        return self.typed.text().strip() if self.is_other else str(self.choice.value())
+
+    def set_value(self, name: str) -> None:
+        self.choice.set_value(name if name in _MEASURES else _OTHER)
+        fill(self.typed, "" if name in _MEASURES else name)
+
+
+class ClaimList(QWidget):
+    """A step's goals or its claims, each with a button to remove it, and the controls to add one."""
+
+    edited = Signal(object)
+    misread = Signal(str)
+
+    def __init__(self, kind: type[Claim]) -> None:
+        super().__init__()
+        self._kind, self._noun = kind, kind.__name__.lower()
+        self._claims: tuple[Claim, ...] = ()
+        self._rows = QWidget()
+        self.measure = MeasureChoice(f"The {self._noun}'s measure")
+        self.less = line("Less this measure, if any", "Such as 1:error.test, to compare with step 1.")
+        self.over = line("Divided by this one, if any")
+        self.side = Choice("Side", [Option(*side) for side in _SIDES.items()])
+        self.bound = line("5%", "A number or a percentage. For “in”, two of them, as 0.1; 0.2.")
+        self.bound.setAccessibleName(f"The {self._noun}'s bound")
+        self.says = line("In your own words, if you like")
+        self.add = small_button(f"Add the {self._noun}")
+        self._layout, test = column(self, 5), row(spacing=3)
+        for widget, share in ((self.measure.choice, 5), (self.side, 0), (self.bound, 3)):
+            test.addWidget(widget, share)
+        self._layout.addWidget(self._rows)
+        self._layout.addLayout(test)
+        for part in (self.measure.typed, self.less, self.over, self.says, self.add):
+            self._layout.addWidget(part)
+        self.measure.choice.chosen.connect(self._unfold)
+        self.add.clicked.connect(self._add)
+        self.bound.returnPressed.connect(self._add)
+        self._unfold()
+
+    def show_claims(self, claims: tuple[Claim, ...]) -> None:
+        old, self._rows, self._claims = self._rows, QWidget(), claims
+        layout = column(self._rows, 2)
+        for place, claim in enumerate(claims):
+            layout.addLayout(each := row())
+            each.addWidget(Label(claim.says, "caption", wrap=True), 1)
+            each.addWidget(remove := SignButton("cross", f"Remove this {self._noun}"))
+            remove.clicked.connect(partial(self._remove, place))
+        self._layout.replaceWidget(old, self._rows)
+        self._rows.setVisible(bool(claims))
+        old.hide()
+        old.deleteLater()
+
+    def _unfold(self) -> None:
+        for box in (self.measure.typed, self.less, self.over):
+            box.setVisible(self.measure.is_other)
+
+    def _remove(self, place: int) -> None:
+        self.edited.emit(self._claims[:place] + self._claims[place + 1 :])
+
+    def _add(self) -> None:
+        try:
+            claim = self._read()
+        except (ValueError, InputError) as error:
+            self.misread.emit(str(error))
+        else:
+            self.says.clear()
+            self.edited.emit((*self._claims, claim))
+
+    def _read(self) -> Claim:
+        name, side = self.measure.value(), self.side.value()
+        texts = [text.strip() for text in self.bound.text().split(";")]
+        sides = ("above", "below") if side == "between" else (side,)
+        if len(texts) != len(sides):
+            raise ValueError("Type one bound, or for “in” two with ; between them.")
+        numbers = sorted(Span(0, 1, percent=text.endswith("%")).read(text) for text in texts)
+        less, over = (box.text().strip() if self.measure.is_other else "" for box in (self.less, self.over))
+        subject = _MEASURES[name].capitalize() if name in _MEASURES else name
+        subject += f" less {less}" * bool(less) + f" over {over}" * bool(over)
+        says = self.says.text().strip() or f"{subject} {side} {' and '.join(texts)}"
+        keys = {"says": says, "measure": name, "less": less or None, "over": over or None}
+        for reference in (name, *filter(None, (less, over))):
+            referred(reference, 0)
+        return self._kind.checked(keys | dict(zip(sides, numbers, strict=True)))
