@@ -13,6 +13,7 @@ from playground.network.activations import ACTIVATIONS
 from playground.network.description import MOST_LAYERS, Network
 from playground.network.edits import deepened
 from playground.network.residuals import wherever_possible
+from playground.rounding import short_number
 from playground.settings import Control, InputError, Settings, kinds
 
 _FOR_ALL_LAYERS = {"activation": "activation", "width": "units", "dropout": "dropout", "norm": "norm"}
@@ -127,7 +128,13 @@ def value_label(value: Any) -> str:
         return getattr(named, "label", value.replace("_", " "))
     if value is None or isinstance(value, bool):
         return "on" if value else "off"
-    return f"{value:g}" if isinstance(value, float) else str(value)
+    return short_number(value, 6).replace(",", "") if isinstance(value, float) else str(value)
+
+
+def setting_label(experiment: Experiment, path: str, value: Any) -> str:
+    """A value in the words of the setting's own control, if that has any."""
+    choices = experiment.control(path).choices if isinstance(value, str) else None
+    return choices[value] if choices and value in choices else value_label(value)
 
 
 def differences(experiments: Sequence[Experiment]) -> list[str]:
@@ -160,7 +167,11 @@ def _described(experiment: Experiment) -> dict[str, tuple[str, str]]:
     settings = {
         path: (
             label,
-            value_label(bool(value) if isinstance(value := experiment.get(path), Settings) else value),
+            setting_label(
+                experiment,
+                path,
+                bool(value) if isinstance(value := experiment.get(path), Settings) else value,
+            ),
         )
         for path, label, _ in _declared(experiment, "")
         if not path.endswith((".units", ".activation", ".norm", ".residual"))

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from playground.analysis.snapshot import WINDOW_DETAIL
 from playground.experiment import Experiment
-from playground.studies.knobs import value_label, varied
+from playground.studies.knobs import setting_label, varied
 from playground.studies.study import Entry, Outcome, Study, Watch, advance_run, stages
 from playground.training.pool import on_all_cores
 from playground.training.scoring import scores
@@ -35,6 +35,7 @@ class Race(Study):
         from playground.training.run import Run
 
         entries = [varied(experiment, {self.setting: value}) for value in self.values]
+        labels = [setting_label(experiment, self.setting, value) for value in self.values]
         runs = [Run(entry, detail=WINDOW_DETAIL // 2, halt=watch.halt) for entry in entries]
 
         def advance(budget: float) -> float:
@@ -43,9 +44,7 @@ class Race(Study):
             return sum(on_all_cores(lambda run: self._spend(run, budget), runs, watch.halt)) / len(runs)
 
         for done in stages(advance, watch, 1e-4 if self.by == "seconds" else 1):
-            shown = [
-                _entry(value_label(v), run, watch, done) for v, run in zip(self.values, runs, strict=True)
-            ]
+            shown = [_entry(label, run, watch, done) for label, run in zip(labels, runs, strict=True)]
             figures = {
                 f"{n}.{key}": v for n, entry in enumerate(shown, 1) for key, v in entry.figures.items()
             }

@@ -157,3 +157,35 @@ def test_an_endless_study_can_be_cancelled_and_the_window_closed_in_the_middle(n
     assert not window.idle
     window.close()
     assert not window.isVisible() and not compare.progress.isVisible()
+
+
+def test_a_race_names_a_switch_and_its_values_as_their_controls_do(on_page, settle):
+    window, compare, page = on_page("race")
+    choose(page.sweep.setting, "training.penalize_biases")
+    assert compare.title.text() == "A race with and without “Penalise biases too”"
+    choose(page.sweep.setting, "data.scaling")
+    settle(window)
+    assert [name.split()[-1] for name in names(page)] == ["standardise", "normalise", "none"]
+    choose(page.sweep.setting, "method.learning_rate")
+    type_into(page.sweep.values, "0.00001, 5000.0")
+    settle(window)
+    assert names(page) == ["Learning rate: 1e−5", "Learning rate: 5000"]
+
+
+def test_a_surface_with_only_some_of_its_rows_says_so(on_page):
+    many = MOONS.edit_all({"data.source": {"name": "ridge", "points": 600}, "data.test": 0})
+    _, _, page = on_page("pins", many)
+    assert page.panels.panels[0].score.text().endswith("120 of 600 rows drawn")
+
+
+def test_a_lesson_that_pictures_every_method_leaves_out_the_table_until_show_all(open_window, settle):
+    window = open_window(MOONS)
+    both = ["linear", "network"]
+    study = {"compare.page": "baselines", "compare.baselines": {"models": both, "pictured": both}}
+    window.view.edit_all({"workspace": "compare", "mode": "lesson", "cards": ["compare"]} | study)
+    settle(window)
+    page = window.cards["compare"].page()
+    assert len(names(page)) == 2 and not page.table.isVisible()
+    window.view.edit("everything", True)
+    settle(window)
+    assert page.table.isVisible()

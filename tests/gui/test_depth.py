@@ -13,7 +13,7 @@ from playground.gui.exporting.pictures import image_of
 from playground.gui.forms import Field
 from playground.network.graph import BIAS
 from tests.gui.looking import faults
-from tests.gui.painting import rgb
+from tests.gui.painting import paint, rgb
 from tests.gui.user import choose, click, drag, picture, press, slide, turn, type_into
 
 RELU = Experiment(
@@ -181,6 +181,8 @@ def test_the_lasso_zeroes_weights_and_ridge_does_not(open_window, settle):
         settle(window)
         left[along] = card.paths.paths.nonzero[len(card.paths.paths.along) * 2 // 3]
         assert faults(window) == []
+        counted = [text.text for text in paint(window).texts if text.text.startswith("weights left: ")]
+        assert len(counted) == (along != "run")
     assert left["l1"] < 20 and left["l2"] == left["run"] == 44
 
 

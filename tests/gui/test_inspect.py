@@ -173,3 +173,12 @@ def test_a_hand_edit_that_ruins_the_fit_is_not_called_healthy(open_window, settl
     window.document.set_parameters("Zero", snapshot.graph, np.zeros_like(snapshot.parameters))
     snapshot = settle(window)
     assert "no better than guessing" in progress_in_words(snapshot.curves, snapshot.setup.chance)
+
+
+@pytest.mark.parametrize(("start", "arrow"), [("auto", True), ("zero", False)])
+def test_the_landscape_s_note_names_the_arrow_only_on_a_slope(start, arrow, inspecting, settle):
+    edits = {"network": {"hidden": [{"units": 3}], "init": start}, "training.steps": 1}
+    window, _, card = inspecting("landscape", SMALL.edit_all(edits))
+    click(card.mode.buttons["pair"])
+    settle(window)
+    assert ("arrow" in card.note.text()) == arrow

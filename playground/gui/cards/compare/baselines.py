@@ -101,6 +101,7 @@ class BaselinesPage(StudyPage):
         place = next((n for n, entry in enumerate(entries) if entry.label == chosen), 0)
         wanted = [] if chosen else [label_of(model, dataset) for model in self.study.pictured]
         self._fill(rows, len(entries), None if wanted else place)
+        self.table.setHidden(self.guided and set(self.study.models) == set(self.study.pictured))
         self.export.setEnabled(bool(entries))
         shown = (
             [entry for entry in entries if entry.label in wanted] if wanted else entries[place : place + 1]
@@ -111,6 +112,8 @@ class BaselinesPage(StudyPage):
             self.ridges.show_ridges(outcome)
         if outcome and outcome.refused:
             self.say(" ".join(f"{label}: {why}" for label, why in outcome.refused.items()), warning=True)
+        elif self.table.isHidden():
+            self.say("")
         elif outcome:
             loss = (
                 "−log p of the true class, with p at least 0.001"

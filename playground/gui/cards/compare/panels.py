@@ -86,7 +86,6 @@ class Panel(QWidget):
         error = error_text(entry.figures.get("error", np.nan), entry.dataset)
         caption = "diverged" if entry.figures.get("diverged") else f"{error_name(entry.dataset)} {error}"
         caption = caption if showing.caption is None else showing.caption
-        self.score.set_texts(caption, caption.split(" · ")[0], error)
         self.swatch.setVisible(showing.series is not None)
         if (style := f"color: {theme.series_colour(showing.series or 0).name()}") != self._style:
             self._style = style
@@ -101,6 +100,9 @@ class Panel(QWidget):
             self.plot.shading, self.plot.shows_law = showing.shading, showing.law
             self.plot.follow(entry.dataset, showing.plane or picture.plane, target)
             self.plot.set_picture(picture if showing.lines else replace(picture, others=picture.others[:0]))
+            if (drawn := len(self.plot.rows)) < (rows := len(entry.dataset.train)):
+                caption += f" · {drawn:,} of {rows:,} rows drawn"
+        self.score.set_texts(caption, caption.split(" · ")[0], error)
 
 
 class Panels(QWidget):

@@ -136,6 +136,8 @@ class RacePage(StudyPage):
             else ""
         )
         self.title, self.short_title = f"A race over {_in_a_sentence(self._setting)}{of}", self._setting
+        if all(isinstance(value, bool) for value in self.study.values):
+            self.title = f"A race with and without “{self._setting}”"
         self.sweep.show_sweep(known, path, self.study.values)
         self.overlay.against.set_value(self.study.by)
         self.overlay.against.setHidden(self.guided)

@@ -45,6 +45,14 @@ def _penalised(snapshot: Snapshot) -> bool:
     return not np.isclose(snapshot.measures.objective, snapshot.measures.loss["train"])
 
 
+def _arrow_share(landscape: Landscape) -> float:
+    """Of the arrow's full length. On level ground there is none."""
+    finite, plane = landscape.values[np.isfinite(landscape.values)], landscape.plane
+    usual = np.ptp(finite) / (plane.high[0] - plane.low[0]) if len(finite) else 0
+    slope = np.hypot(*landscape.downhill)
+    return slope / max(slope, _STEEP * usual) if slope > _LEVEL * usual else 0
+
+
 class LandscapePlot(Plot):
     clicked = Signal(float, float)
 
@@ -75,12 +83,10 @@ class LandscapePlot(Plot):
             self.to_pixel(*landscape.here),
         )
         painter.setClipRect(self.area)
-        finite = landscape.values[np.isfinite(landscape.values)]
-        usual = np.ptp(finite) / np.ptp(self.x_range) if len(finite) else 0
-        (across, up), slope = landscape.downhill, np.hypot(*landscape.downhill)
-        if slope > _LEVEL * usual:
+        if share := _arrow_share(landscape):
+            across, up = landscape.downhill
             direction = QPointF(across * self.area.width(), -up * self.area.height())
-            paint_arrow(painter, here, direction, colours.warning, slope / max(slope, _STEEP * usual))
+            paint_arrow(painter, here, direction, colours.warning, share)
         for centre, fill in ((start, colours.card), (here, colours.text)):
             painter.setPen(QPen(colours.text, theme.px(1.5)))
             painter.setBrush(fill)
@@ -256,10 +262,8 @@ class LandscapeCard(InspectCard):
         self.surveyed, (snapshot, landscape, bends, titles, profile) = result, result
         self.plot.show_landscape(landscape, titles)
         count, rows = snapshot.graph.parameters, len(snapshot.setup.rows)
-        notes = [
-            f"A 2-D slice of {count:,} dimensions, through the present weights. Darker is lower; "
-            "the arrow points downhill."
-        ]
+        arrow = "; the arrow points downhill" if _arrow_share(landscape) else ""
+        notes = [f"A 2-D slice of {count:,} dimensions, through the present weights. Darker is lower{arrow}."]
         if theme.dark:
             notes[0] = notes[0].replace("Darker", "Brighter")
         if len(landscape.path) > 1:

@@ -97,7 +97,7 @@ class PathsPlot(Plot):
         if self.log_x and (paths := self.paths):
             left = self.area.left() + theme.px(3)
             for along, count in zip(np.log10(paths.along)[::5], paths.nonzero[::5], strict=True):
-                text = f"{count:,}" + (" not 0" if along == np.log10(paths.along[0]) else "")
+                text = ("weights left: " if along == np.log10(paths.along[0]) else "") + f"{count:,}"
                 at = QPointF(
                     max(self.to_pixel(along, 0).x(), self.area.left() + theme.px(3)),
                     self.area.top() + theme.px(9),
