@@ -102,7 +102,7 @@ class Chart(Plot):
         super().restyle()
 
     def right_margin(self) -> float:
-        return min(self._label_width, self.width() * 0.45) + theme.px(8)
+        return min(self._label_width, self.width() * 0.45) + theme.px(11)
 
     def titles_own_row(self) -> bool:
         return False

@@ -1,6 +1,7 @@
 """A pyqtgraph plot in the program's own dress."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -62,6 +63,10 @@ class Plot(pg.GraphicsView):
     `paint_under` and `paint_over`, and to `restyle`, which runs when the theme changes.
     """
 
+    zoom = 1.0
+    centred = False
+    """Whether axes that are narrower than their room stand in its middle, and not at its left."""
+
     def __init__(self, name: str, grid: bool = False) -> None:
         super().__init__(background=None)
         self.x_range: Range = (0.0, 1.0)
@@ -77,7 +82,7 @@ class Plot(pg.GraphicsView):
         self.cursor_at: QPointF | None = None
         """In pixels, while the pointer is over the plot."""
         self.axes = Axes(QRectF(0, 0, 1, 1), self.x_range, self.y_range)
-        self._grid, self._bare = grid, False
+        self._grid, self._bare, self._inset = grid, False, 0.0
         self._ticks: tuple[Ticks, Ticks] = ([], [])
         self._drawings: list[Drawing] = []
         self._clip = QGraphicsRectItem()
@@ -171,6 +176,8 @@ class Plot(pg.GraphicsView):
             if needed <= widest:
                 break
             widest = needed
+        self._inset = (width - self.area.width()) // 2 if self.centred else 0
+        self.axes = replace(self.axes, area=self.area.translated(self._inset, 0))
         self._ticks = (self._x_ticks(metrics), y_ticks)
         self._clip.setRect(self.area)
         self.refresh()
@@ -187,7 +194,7 @@ class Plot(pg.GraphicsView):
         most, limit = min(7, int(self.area.width() / theme.px(60))), float(self.width())
         ticks = self.named_x or round_ticks(*self.axes.x_range, most, self.log_x, self.whole_x)
         if self.x_title and not self.titles_own_row():
-            limit -= metrics.horizontalAdvance(self.x_title) + theme.px(2)
+            limit -= metrics.horizontalAdvance(self.x_title) + theme.px(5)
         inside = [
             tick
             for tick in ticks
@@ -236,7 +243,7 @@ class Plot(pg.GraphicsView):
             write(painter, QPointF(self.to_pixel(value, 0).x(), below), text)
         if self.y_title:
             painter.save()
-            painter.translate(line / 2, area.center().y())
+            painter.translate(self._inset + line / 2, area.center().y())
             painter.rotate(-90)
             write(painter, QPointF(), self.y_title, room=area.height() + line)
             painter.restore()

@@ -89,7 +89,8 @@ class Points(Drawing):
         item, looks, area = self.item, self._looks, axes.area
         assert isinstance(item, pg.ScatterPlotItem)
         side = min(area.width(), area.height()) / theme.scale
-        crowding = np.clip((500 / max(1, self._crowd)) ** 0.25, 0.5, 1.1 if self._crowd > 30 else 2)
+        in_view = max(1, self._crowd / max(1, self._plot.zoom) ** 2)
+        crowding = np.clip((500 / in_view) ** 0.25, 0.5, 1.1 if self._crowd > 30 else 2)
         size = theme.scale * float(np.clip(side / 62, 6, 11) * crowding)
         xy = axes.to_pixels(self._xy)
         reach = (area.width() / 2 + size, area.height() / 2 + size)

@@ -72,7 +72,8 @@ class Geometry:
         self.widths = np.where(self.strip, min(common, 20 * scale), sides)
         loose = min(room / sizes[sizes <= FEW_UNITS].max(initial=1), 20 * scale)
         # Where the width limits the units, they move apart to use the height.
-        apart = np.clip((0.92 * room - common) / max(sizes.max() - 1, 1) / common, PITCH, LOOSEST_PITCH)
+        loosest = LOOSEST_PITCH * (2 if numbered else 1)  # The links' numbers need room too.
+        apart = np.clip((0.92 * room - common) / max(sizes.max() - 1, 1) / common, PITCH, loosest)
         self.pitches = np.where(self.strip, np.minimum(room / sizes, loose), sides * apart)
         self.heights = np.where(self.strip, self.pitches, sides)
         spans = self.pitches * (sizes - 1) + self.heights

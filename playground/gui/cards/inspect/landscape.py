@@ -21,6 +21,7 @@ from playground.gui.cards.inspect.card import InspectCard
 from playground.gui.cards.inspect.profile import ProfilePlot
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
 from playground.gui.controls import Choice, Label, Option, Pills, SignButton, row, set_tooltip, short_number
+from playground.gui.plots.axes import Axes
 from playground.gui.plots.plot import Align, Plot, paint_arrow, write
 from playground.gui.plots.shading import shades
 from playground.gui.session.session import Session
@@ -55,6 +56,7 @@ def _arrow_share(landscape: Landscape) -> float:
 
 class LandscapePlot(Plot):
     clicked = Signal(float, float)
+    centred = True
 
     def __init__(self) -> None:
         super().__init__("Loss landscape")
@@ -62,6 +64,10 @@ class LandscapePlot(Plot):
         self.image = self.grid_image()
         self._contours, self.path = self.line(1), self.line(2)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
+
+    def axes_in(self, room: QRectF) -> Axes:
+        """To one scale, so that a valley never looks like a bowl."""
+        return super().axes_in(room).narrowed()
 
     def show_landscape(self, landscape: Landscape, titles: tuple[str, str]) -> None:
         self.landscape, colours, plane = landscape, theme.colours, landscape.plane
@@ -85,8 +91,7 @@ class LandscapePlot(Plot):
         painter.setClipRect(self.area)
         if share := _arrow_share(landscape):
             across, up = landscape.downhill
-            direction = QPointF(across * self.area.width(), -up * self.area.height())
-            paint_arrow(painter, here, direction, colours.warning, share)
+            paint_arrow(painter, here, QPointF(across, -up), colours.warning, share)
         for centre, fill in ((start, colours.card), (here, colours.text)):
             painter.setPen(QPen(colours.text, theme.px(1.5)))
             painter.setBrush(fill)

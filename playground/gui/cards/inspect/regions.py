@@ -36,6 +36,7 @@ _MOST_SMOOTH = 1500
 class FoldsPlot(PlanePlot):
     pointed = Signal(object)
     """The number of the unit whose fold is under the pointer, or None."""
+    centred = True
 
     def __init__(self) -> None:
         self.regions: Regions | None = None

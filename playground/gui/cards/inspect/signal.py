@@ -89,7 +89,7 @@ class Histograms(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         plot, middle, bin_height = self._plot, self.height() / 2, self.height() / BINS
-        if (profile := plot.profile) is None:
+        if (profile := plot.profile) is None or self.height() < theme.px(14):
             return
         widest = min(0.9 * plot.pitch, theme.px(70))
         with QPainter(self) as painter:

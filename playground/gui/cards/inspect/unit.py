@@ -5,15 +5,15 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from playground.analysis.inspection.unit import UnitResponse, UnitRidge, ridge_of, unit_view, weights_for
 from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.inspect.activations import ActivationGraphs
 from playground.gui.cards.inspect.card import InspectCard
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
-from playground.gui.controls import Label, NumberSlider, Pill, Span, row, set_tooltip, short_number
+from playground.gui.controls import Label, NumberSlider, Pill, Span, column, row, set_tooltip, short_number
 from playground.gui.plots.plane import PlanePlot
 from playground.gui.plots.plot import Align, Plot, paint_arrow, write
 from playground.gui.plots.ticks import round_up
@@ -144,16 +144,30 @@ class UnitCard(InspectCard):
             slider.misread.connect(self.document.refuse)
             layout.addWidget(slider)
         self.body.addWidget(self.graphs, 1)
-        self.body.addWidget(self.activation, 2)
-        self.body.addWidget(self.plot, 4)
+        self._plots = column()
+        self._plots.addWidget(self.activation, 2)
+        self._plots.addWidget(self.plot, 4)
+        self.body.addLayout(self._plots, 6)
         self.body.addWidget(self._slider_row)
         self.body.addWidget(self.note)
         self.bind(self.switch, "unit.switched_off")
         self.plot.reframed.connect(partial(session.framer.keep_in_view, "unit"))
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """A plane is drawn to scale, so in a wide card it gains more by height than by width."""
+        beside = self.width() > 1.2 * self.height() and len(self.session.framer.plane.axes) == 2
+        self._plots.setDirection(
+            QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom
+        )
+
     def job(self, snapshot: Snapshot) -> Callable[[Halt], tuple[Snapshot, UnitResponse]] | None:
         scene, compared = self.diagram.scene, self.view.unit.activations if self.view.guided else ()
         has_hidden = bool(snapshot.graph.network.hidden) and not compared
+        self._arrange()
         self.graphs.show_activations(compared)
         self.activation.setVisible(has_hidden)
         self.switch.setVisible(has_hidden)
