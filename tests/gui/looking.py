@@ -30,7 +30,8 @@ RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 def faults(window):
     painting = paint(window)
     widgets = [each for each in window.findChildren(QWidget) if each.isVisible() and each.window() is window]
-    texts = painting.texts + [text for widget in widgets if (text := text_of(widget))]
+    texts = [text for text in painting.texts if not isinstance(text.widget, Prose)]  # It counts as one.
+    texts += [text for widget in widgets if (text := text_of(widget))]
     found = text_faults(window, texts)
     covers = [place(each, window) for each in widgets if isinstance(each, FLOATING)]
     scrollers = [each for each in widgets if isinstance(each, QScrollArea)]
