@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QInputDialog, QToolTip
 
 from playground.cli import main
 from playground.gui.teaching.marks import MarksDialog
+from playground.gui.teaching.prose import Prose
 from playground.lessons.lesson import Lesson
 from tests.gui.launching import command
 from tests.gui.looking import faults
@@ -240,4 +241,15 @@ def test_the_goals_stay_in_sight_with_every_control_and_say_that_a_try_is_kept(s
     settle(window)
     challenge = window.classroom.panel.challenge
     assert challenge.isVisible() and window.stage.rail.isVisible() and faults(window) == []
+    assert "kept" not in challenge.state.text()
+    for units in ("5", "1"):
+        type_into(window.classroom.panel.controls.fields["network.hidden.0.units"].control.box, units)
+        settle(window)
     assert challenge.state.text().startswith("Your best try so far is kept.")
+
+
+def test_the_punctuation_after_a_formula_stays_on_its_line(qapp):
+    prose = Prose()
+    prose.set_text("$x^2$,")
+    one_line = prose.heightForWidth(500)
+    assert all(prose.heightForWidth(width) <= one_line for width in range(20, 40))

@@ -174,7 +174,7 @@ class ChallengeBox(QFrame):
                 label.setText(f"{'✓' if met[place] else '○'} {goal.says} (now\u00a0{now})")
                 label.set_tone("accent" if met[place] else "text")
         solved = "This is the solution." if tutor.showing_solution else "Solved." * all(met)
-        if not solved and tutor.index + 1 in tutor.workbook.page.solutions and not tutor.presenting:
+        if not solved and tutor.has_kept_try() and not tutor.presenting:
             solved = "Your best try so far is kept."
         locked = f"Locked: {', '.join(map(lock_name, step.locked))}." * bool(step.locked)
         self.state.setText(tutor.objection() or f"{solved} {locked}".strip())

@@ -19,6 +19,7 @@ from PySide6.QtGui import (
     QTextCursor,
     QTextDocument,
     QTextImageFormat,
+    QTextLayout,
 )
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
@@ -73,7 +74,6 @@ class _Document(QTextDocument):
     def paint(self, painter: QPainter) -> None:
         self.drawContents(painter)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setFont(self.defaultFont())
         for position, renderer, box, closing in self.formulas:
             block = self.findBlock(position)
             line = block.layout().lineForTextPosition(position - block.position())
@@ -81,7 +81,11 @@ class _Document(QTextDocument):
             start = block.layout().position() + QPointF(left, line.y() + line.ascent())
             renderer.render(painter, box.translated(start))
             if closing:
-                painter.drawText(start + QPointF(math.ceil(box.width()), 0), closing)
+                marks = QTextLayout(closing, self.defaultFont())
+                marks.beginLayout()
+                ascent = marks.createLine().ascent()
+                marks.endLayout()
+                marks.draw(painter, start + QPointF(math.ceil(box.width()), -ascent))
 
 
 class Prose(QWidget):

@@ -242,6 +242,17 @@ class Tutor(QObject):
             solution = Solution.of(snapshot.state, snapshot.problem, lesson.experiments[self.index])
             self.workbook.write(solutions=page.solutions | {self.index + 1: solution})
 
+    def has_kept_try(self) -> bool:
+        """Whether a network of the student's own is kept for this challenge, and not the one it gives."""
+        kept = self.workbook.page.solutions.get(self.index + 1)
+        if not (self.lesson and kept):
+            return False
+        given, goals = self.lesson.experiments[self.index], self.lesson.steps[self.index].goals
+        try:
+            return self._best.get(self.index) == len(goals) or kept.experiment_for(given) != given
+        except InputError:
+            return False
+
     def _notice_play(self) -> None:
         self._replaying &= self.player.playing
         if self.waiting and self.player.playing and not self._replaying:
