@@ -15,6 +15,7 @@ from playground.data.dataset import Dataset, load_dataset
 from playground.data.laws import ClassLaw
 from playground.data.sources.surfaces import OUTLIER_HEIGHT
 from playground.experiment import Experiment
+from playground.network.halting import Halt
 from playground.settings import InputError, Stream, setting
 from playground.studies.knobs import value_label, varied
 from playground.studies.study import Entry, Outcome, Study, Watch, trained
@@ -58,6 +59,7 @@ class Samples(Study):
         path, values = next(iter(self.over.items()), ("", (None,)))
         candidates = [varied(experiment, {path: value}) if path else experiment for value in values]
         truths = [_Truth(candidate) for candidate in candidates]
+        planes = [watch.plane_for(truth.dataset) for truth in truths]
         seeds = Stream.RESAMPLING.generator(experiment.seed, 1).integers(2**31, size=self.size).tolist()
 
         def refit(job: tuple[int, int]) -> _Refit:
@@ -65,7 +67,7 @@ class Samples(Study):
             run = trained(candidate, watch.halt, load_dataset(candidate.data, job[1]))
             with np.errstate(all="ignore"):
                 predictions = run.fit.predict(truth.points, watch.halt)
-                grid = _over_plane(run.fit, watch) if watch.plane else None
+                grid = _over_plane(run.fit, plane, watch.halt) if (plane := planes[job[0]]) else None
             return _Refit(predictions * (np.nan if run.stopped == "diverged" else 1), grid)
 
         fits: list[dict[int, _Refit]] = [{} for _ in values]
@@ -80,7 +82,7 @@ class Samples(Study):
                 continue
             split = truth.split(np.array([each.predictions for each in own]))
             label = value_label(values[place]) if path else f"{len(own)} samples"
-            picture = _picture(own, watch, truth.dataset, candidates[place].training.threshold)
+            picture = _picture(own, planes[place], truth.dataset, candidates[place].training.threshold)
             entries[place] = Entry(label, truth.dataset, split._asdict(), picture, None, candidates[place])
             if len(own) == self.size:
                 splits[place], fits[place] = split, {}
@@ -125,15 +127,14 @@ def _side(plane: Plane) -> int:
     return 48 if len(plane.axes) == 2 else 160
 
 
-def _over_plane(fit: NetworkFit, watch: Watch) -> np.ndarray:
-    assert watch.plane
-    return fit.predict(watch.plane.points(_side(watch.plane)), watch.halt).astype(np.float32)
+def _over_plane(fit: NetworkFit, plane: Plane, halt: Halt) -> np.ndarray:
+    return fit.predict(plane.points(_side(plane)), halt).astype(np.float32)
 
 
-def _picture(fits: list[_Refit], watch: Watch, dataset: Dataset, threshold: float) -> Picture | None:
+def _picture(fits: list[_Refit], plane: Plane | None, dataset: Dataset, threshold: float) -> Picture | None:
     from playground.analysis.camera import member_lines
 
-    if (plane := watch.plane) is None or len(plane.held) != dataset.points.shape[1]:
+    if plane is None:
         return None
     each, side, classes = np.array([fit.grid for fit in fits], float), _side(plane), bool(dataset.classes)
     with np.errstate(all="ignore"):

@@ -37,12 +37,24 @@ class Watch:
     plane: Plane | None = None
     target: int = 0
 
+    def plane_for(self, dataset: Dataset) -> Plane | None:
+        """The one that all fits share, unless the setting that is varied has moved these data out of it."""
+        if (plane := self.plane) is None:
+            return None
+        if len(plane.held) != len(dataset.input_names):
+            return Plane.around(dataset)
+        low, high = dataset.bounds[:, plane.axes]
+        if (low >= plane.low).all() and (high <= plane.high).all():
+            return plane
+        own = Plane.around(dataset, plane.axes)
+        return own.squared() if own.in_like_units(dataset) else own
+
     def picture(self, fit: NetworkFit, moving: bool) -> Picture | Guesses | None:
         from playground.analysis.camera import ensemble_grid
 
-        if self.plane is None:
+        if (plane := self.plane_for(fit.problem.dataset)) is None:
             return self.guesses(fit, fit.problem.dataset)
-        return ensemble_grid(fit, self.plane, moving, self.target, self.halt)
+        return ensemble_grid(fit, plane, moving, self.target, self.halt)
 
     def guesses(self, fit: Fit, dataset: Dataset) -> Guesses | None:
         """Images have no plane, so their confusion matrix is shown."""

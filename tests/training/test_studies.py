@@ -21,6 +21,7 @@ from playground.studies.cross_validation import Score, choices
 from playground.studies.knobs import differences, knobs, varied
 from playground.studies.pursuit import fit_pursuit
 from playground.studies.rivals import fit_rival
+from playground.studies.samples import Samples
 from playground.studies.study import Watch
 from playground.training.resampling import folds
 
@@ -108,6 +109,23 @@ def test_watching_a_study_shows_its_stages_and_changes_none_of_its_numbers(study
     outcomes = list(study.outcomes(SHORT, Watch(live=True, plane=Plane.around(load_dataset(SHORT.data, 0)))))
     assert len(outcomes) > 3 and [outcome.done == 1 for outcome in outcomes[-2:]] == [False, True]
     assert untimed(outcomes[-1].figures) == untimed(study.outcome(SHORT).figures)
+
+
+@pytest.mark.parametrize(
+    "study",
+    [
+        Race(setting="data.source.shift", values=(0, 8)),
+        CrossValidation(over={"data.source.shift": (8,)}, folds=2),
+        Samples(over={"data.source.shift": (0, 8)}, size=2),
+    ],
+    ids=repr,
+)
+def test_data_that_a_study_has_moved_are_still_in_their_picture(study):
+    *_, last = study.outcomes(SHORT, Watch(live=True, plane=Plane.around(load_dataset(SHORT.data, 0))))
+    assert last.entries[-1].dataset.points[:, 0].mean() > 7
+    for entry in last.entries:
+        points, plane = entry.dataset.points, entry.picture.plane
+        assert (points > plane.low).all() and (points < plane.high).all()
 
 
 def untimed(figures):
