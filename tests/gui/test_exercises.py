@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from PySide6.QtCore import QModelIndex, QPointF, QSize
 from PySide6.QtTest import QTest
@@ -9,6 +10,7 @@ from playground.gui.teaching.prose import Prose
 from playground.lessons.lesson import Lesson
 from tests.gui.launching import command
 from tests.gui.looking import faults
+from tests.gui.painting import pixels_of
 from tests.gui.user import choose, click, dialogs, name_file, press, tick, type_into
 from tests.lessons.homework import TEXT
 
@@ -152,7 +154,8 @@ def test_words_point_into_the_picture_and_a_step_keeps_an_earlier_run(open_windo
     assert panel.text.plain_text() == "Epochs move this, that and test." and faults(window) == []
     assert cards["network"].diagram.scene.lit.unit == (1, 2) and cards["boundary"].plot.marked_rows == [4]
     click(panel.text, QPointF(8, 8))
-    assert "One pass" in QToolTip.text()
+    QTest.qWait(400)  # Qt hides a tip a moment after the button is released.
+    assert "One pass" in QToolTip.text() and QToolTip.isVisible()
     click(panel.show_notes)
     assert panel.notes.isVisible()
     press(window, "PgDown")
@@ -253,3 +256,10 @@ def test_the_punctuation_after_a_formula_stays_on_its_line(qapp):
     prose.set_text("$x^2$,")
     one_line = prose.heightForWidth(500)
     assert all(prose.heightForWidth(width) <= one_line for width in range(20, 40))
+    inks = []
+    for text in ("$x$.", "x."):
+        prose.set_text(text)
+        prose.resize(200, 60)
+        pixels = pixels_of(prose)
+        inks.append(np.nonzero((pixels != pixels[-1, -1]).any(axis=(1, 2)))[0])
+    assert abs(np.ptp(inks[0]) - np.ptp(inks[1])) <= 2

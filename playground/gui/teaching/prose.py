@@ -83,9 +83,9 @@ class _Document(QTextDocument):
             if closing:
                 marks = QTextLayout(closing, self.defaultFont())
                 marks.beginLayout()
-                ascent = marks.createLine().ascent()
+                marks.createLine()
                 marks.endLayout()
-                marks.draw(painter, start + QPointF(math.ceil(box.width()), -ascent))
+                marks.draw(painter, start + QPointF(math.ceil(box.width()), -marks.lineAt(0).ascent()))
 
 
 class Prose(QWidget):
@@ -159,6 +159,10 @@ class Prose(QWidget):
         self.pointed.emit(None if pointer and pointer.kind == "term" else pointer)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """Not at the press, since Qt hides a tip when the button is released."""
         if (pointer := self._pointer_at(event)) and pointer.kind == "term":
             QToolTip.showText(event.globalPosition().toPoint(), plain(glossary()[pointer.name]), self)
 
