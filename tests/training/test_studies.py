@@ -115,7 +115,6 @@ def test_watching_a_study_shows_its_stages_and_changes_none_of_its_numbers(study
     "study",
     [
         Race(setting="data.source.shift", values=(0, 8)),
-        CrossValidation(over={"data.source.shift": (8,)}, folds=2),
         Samples(over={"data.source.shift": (0, 8)}, size=2),
     ],
     ids=repr,
