@@ -11,7 +11,15 @@ import psutil
 import pytest
 from PySide6.QtCore import QEvent, QObject, QPointF, QSize, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QDialog,
+    QLineEdit,
+    QMenu,
+    QPlainTextEdit,
+    QWidget,
+)
 
 import playground
 from playground.gui.cards.card import ViewCard
@@ -37,6 +45,16 @@ KEYS = (
 DIAGRAM_KEYS = "Left Right Up Down Del + - L Shift+L Return Esc Home"
 SCREENS = [(800, 600), (1024, 768), (1280, 720), (1920, 1080)]
 TYPED = ["0", "1", "3", "-2", "0.5", "1e-9", "40", "1e40", "all", "", "abc", "<b>"]
+MARKUP = [
+    "$x^2$",
+    "$\\frac$",
+    "**a**",
+    "{{error.test}}",
+    "{{9:loss.train}}",
+    "{{no}}",
+    "[a](unit:9,9)",
+    "[epoch](term)",
+]
 
 
 class Monkey:
@@ -47,9 +65,12 @@ class Monkey:
         kinds = {
             self.push: 6, self.pick: 3, self.pull: 4, self.type: 1, self.scribble: 7,
             self.key: 6, self.diagram_key: 2, self.load: 0.4, self.resize: 0.3,
-            self.wheel: 1, self.drag_gap: 0.3, self.present: 0.04,
+            self.wheel: 1, self.drag_gap: 0.3, self.present: 0.04, self.write: 0.5, self.command: 0.5,
         }  # fmt: skip
         self.random.choices(list(kinds), list(kinds.values()))[0]()
+        for widget in QApplication.topLevelWidgets():
+            if isinstance(widget, QMenu) and widget.isVisible() and widget.actions():
+                self.random.choice(widget.actions()).trigger()
         for widget in QApplication.topLevelWidgets():
             if isinstance(widget, QDialog | QMenu) and widget.isVisible():
                 widget.close()
@@ -76,6 +97,17 @@ class Monkey:
     def type(self):
         if box := self.any(QLineEdit):
             type_into(box, self.random.choice(TYPED))
+
+    def write(self):
+        if box := self.any(QPlainTextEdit):
+            box.setFocus()
+            box.selectAll()
+            QTest.keyClicks(box, " ".join(self.random.choices(TYPED + MARKUP, k=3)))
+            self.window.setFocus()
+
+    def command(self):
+        commands = self.window.menus.commands
+        commands[self.random.choice([text for text in commands if text != "Quit"])].trigger()
 
     def scribble(self):
         if surface := self.any(Diagram, Plot, Pad, Tiles, Wall):
