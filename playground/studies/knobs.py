@@ -150,7 +150,7 @@ def _described(experiment: Experiment) -> dict[str, tuple[str, str]]:
     network, data = experiment.network, experiment.data
     whole = {
         "Data": getattr(data.source, "label", data.source.name),
-        "Layers": _widths(network),
+        "Hidden units": _widths(network),
         "Activation": ", ".join(dict.fromkeys(value_label(layer.activation) for layer in network.hidden)),
         "Normalisation": ", ".join(dict.fromkeys(layer.norm for layer in network.hidden)),
         "Residuals": str(len(network.residuals) or "none"),

@@ -8,7 +8,7 @@ from playground.cli import main
 from playground.gui.teaching.marks import MarksDialog
 from playground.gui.teaching.prose import Prose
 from playground.lessons.lesson import Lesson
-from tests.gui.launching import command
+from tests.gui.launching import command, drop
 from tests.gui.looking import faults
 from tests.gui.painting import pixels_of
 from tests.gui.user import choose, click, dialogs, name_file, press, tick, type_into
@@ -193,6 +193,19 @@ def test_undo_does_not_bring_back_a_setting_that_the_challenge_locks(start, sett
         press(window, "Ctrl+Z")
         settle(window)
         assert window.document.experiment == window.classroom.tutor.lesson.experiments[2]
+
+
+def test_the_import_dialog_itself_says_that_the_data_are_locked(start, settle, homework, tmp_path):
+    (table := tmp_path / "a.csv").write_text(
+        "u,v,kind\n" + "".join(f"{n % 5},{n % 7},{'pq'[n % 2]}\n" for n in range(30))
+    )
+    window = start(homework)
+    window.classroom.tutor.go_to(2)
+    drop(window, table)
+    settle(window)
+    dialog = window.files.opener.dialog
+    click(dialog.confirm)
+    assert dialog.isVisible() and "locks the data" in dialog.summary.text()
 
 
 def test_a_guess_that_is_typed_counts_when_the_step_is_revealed(start, settle, homework):

@@ -58,6 +58,7 @@ class ImportDialog(QDialog):
         self._ticker.timeout.connect(self._show_progress)
         reader.done.connect(self._show)
         reader.failed.connect(self._fail)
+        document.refused.connect(self._refuse)
         self.setWindowTitle(f"Import {self._title}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(QSize(theme.px(1080), theme.px(640)).boundedTo(parent.size() * 0.94))
@@ -70,6 +71,11 @@ class ImportDialog(QDialog):
             return
         if self._document.edit_all(changes, f"Data: {self._title}"):
             super().accept()
+
+    def _refuse(self, reason: str) -> None:
+        """The window's own notice is behind this dialog."""
+        self.summary.set_tone("warning")
+        self.summary.setText(reason)
 
     def done(self, result: int) -> None:
         self._reader.cancel()
