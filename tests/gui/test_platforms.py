@@ -106,11 +106,10 @@ def scroll(widget, angle, milliseconds, held=NONE):
 
 def test_two_fingers_pan_the_boundary_on_windows_and_a_pinch_or_a_wheel_zooms(open_window):
     (plot,) = (plot for plot in open_window().findChildren(ZoomingPlot) if plot.isVisible())
-    middle = plot.area.center()
-    above = plot.to_data(middle - QPointF(0, 80))
+    above = plot.to_data(plot.area.center() - QPointF(0, 80))
     scroll(plot, 40, 1000)
     scroll(plot, 120, 1016)  # A whole notch, by chance.
-    assert plot.zoom == 1 and plot.to_data(middle) == pytest.approx(above, abs=0.02)
+    assert plot.zoom == 1 and plot.to_data(plot.area.center()) == pytest.approx(above, abs=0.02)
     scroll(plot, 40, 1032, Qt.KeyboardModifier.ControlModifier)
     assert (pinched := plot.zoom) > 1
     scroll(plot, 120, 3000)

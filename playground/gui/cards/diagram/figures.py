@@ -81,7 +81,10 @@ class Figures:
             rect = places.rect(unit)
             if rect.height() >= 1.3 * size.height():
                 put((BIAS, 0, *unit), QPointF(rect.center().x(), rect.bottom()), [])
-        units = [places.rect(unit) for unit in self._units]
+        names = QRectF(view), QRectF(view)
+        names[0].setRight(max(0, places.column(0).left()))
+        names[1].setLeft(min(view.right(), places.column(self._scene.last).right()))
+        taken = [*(places.rect(unit) for unit in self._units), *names]
         chosen, own = self._scene.selection.links, self._scene.selection.unit
         links = sorted(
             enumerate(drawn.addresses),
@@ -91,4 +94,4 @@ class Figures:
             spots = [drawn.paths[place].pointAtPercent(share) for share in _ALONG]
             if len(links) <= _FEW:  # Where links cross, a number could be taken for either's.
                 spots.sort(key=lambda spot: -min(drawn.clearance(place, spot), size.height()))
-            any(put(link, spot, units) for spot in spots)
+            any(put(link, spot, taken) for spot in spots)
