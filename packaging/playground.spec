@@ -3,7 +3,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files
 from trimming import UNUSED_MODULES, trimmed
 
 root = Path(SPECPATH).parent
@@ -13,14 +13,16 @@ resources = [
     for path in (root / "resources").rglob("*.*")
     if path.suffix != ".pyc"
 ]
+# For `--version`. The installed metadata would also record where the project was installed from.
+release, metadata = version("network-playground"), root / "build" / "METADATA"
+metadata.write_text(f"Metadata-Version: 2.1\nName: network-playground\nVersion: {release}\n")
 
 analysis = Analysis(
     [str(root / "playground" / "__main__.py")],
     pathex=[str(root)],
     datas=[
         *resources,
-        # For `--version`. The folder's other files record where it was installed from.
-        *((str(Path(origin) / "METADATA"), folder) for origin, folder in copy_metadata("network-playground")),
+        (str(metadata), f"network_playground-{release}.dist-info"),
         *(file for package in ("ziamath", "ziafont", "latex2mathml") for file in collect_data_files(package)),
     ],
     hiddenimports=["ziamath.fonts", "ziafont.fonts"],
@@ -50,7 +52,7 @@ if sys.platform == "darwin":
         folder,
         name="Network Playground.app",
         icon=icon,
-        version=version("network-playground"),
+        version=release,
         bundle_identifier="org.network-playground.playground",
         info_plist={"CFBundleDocumentTypes": [documents], "LSMinimumSystemVersion": "13.0"},
     )
