@@ -339,7 +339,7 @@ def test_shortened_names_in_the_diagram_still_differ(open_window, settle):
 def test_the_numbers_on_a_crowded_network_keep_off_the_names(open_window, settle):
     hidden = [{"units": units} for units in (7, 4, 3, 4, 4)]
     data = {"source": "ridge", "features": ["x1", "x2", "x1^2", "x1*x2"]}
-    window = open_window(data=data, network={"hidden": hidden}, size=(800, 776))
+    window = open_window(data=data, network={"hidden": hidden}, size=(760, 776))
     window.view.edit("network.numbers", True)
     settle(window)
     diagram = window.cards["network"].diagram

@@ -234,8 +234,7 @@ class Plot(pg.GraphicsView):
                 painter.drawLine(QLineF(area.left(), round(y), area.right(), round(y)))
         below = area.bottom() + gap + line / 2
         if self.x_title and self.titles_own_row():
-            half = min(QFontMetricsF(theme.font("small")).horizontalAdvance(self.x_title), self.width()) / 2
-            middle = min(max(area.center().x(), half), self.width() - half)
+            middle = _middle_for(self.x_title, area.center().x(), self.width())
             write(painter, QPointF(middle, below + line), self.x_title, room=self.width())
         elif self.x_title:
             write(painter, QPointF(self.width(), below), self.x_title, Align.AlignRight)
@@ -243,9 +242,11 @@ class Plot(pg.GraphicsView):
             write(painter, QPointF(self.to_pixel(value, 0).x(), below), text)
         if self.y_title:
             painter.save()
-            painter.translate(self._inset + line / 2, area.center().y())
+            painter.translate(
+                self._inset + line / 2, _middle_for(self.y_title, area.center().y(), self.height())
+            )
             painter.rotate(-90)
-            write(painter, QPointF(), self.y_title, room=area.height() + line)
+            write(painter, QPointF(), self.y_title, room=self.height())
             painter.restore()
 
     def paint_over(self, painter: QPainter) -> None:
@@ -296,6 +297,12 @@ class Plot(pg.GraphicsView):
     def leaveEvent(self, event: QEvent) -> None:
         self.cursor_at = None
         self.viewport().update()
+
+
+def _middle_for(title: str, wanted: float, room: int) -> float:
+    """A long title slides along its axis, so as to stay whole."""
+    half = min(QFontMetricsF(theme.font("small")).horizontalAdvance(title), room) / 2
+    return min(max(wanted, half), room - half)
 
 
 def write(

@@ -135,7 +135,7 @@ class HiddenCard(InspectCard):
             two = snapshot.graph.outputs - (snapshot.problem.output_function == "softmax") == 2
             titles = [
                 "what the output layer reads",
-                "and its second direction" if two else "the widest other way",
+                "its second direction" if two else "the widest other way",
             ]
         else:
             titles = [self.across.currentText(), "its sum" if self.up.isHidden() else self.up.currentText()]
