@@ -224,6 +224,7 @@ def test_numbers_are_written_short():
         ("10 000", True, 10_000, 10_000),
         ("1,5", True, None, None),
         ("1,2,3", False, None, None),
+        ("1e40", True, None, None),
         ("nan", False, None, None),
     ],
 )

@@ -19,6 +19,8 @@ from playground.rounding import short_number
 
 _DRAG_REST = 25
 """Milliseconds between the reports of a drag. A mouse is quicker, and would leave no time to show results."""
+_TOO_LONG = 10**15
+"""A longer whole number would not be read to its last digit."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,8 @@ class Span:
                 return word
         if self.percent:
             return f"{short_number(100 * value, 4)}%"
-        return f"{f'{value:,}' if self.integer else short_number(value, 6)} {self.unit}".strip()
+        in_full = self.integer and abs(value) < _TOO_LONG
+        return f"{f'{value:,}' if in_full else short_number(value, 6)} {self.unit}".strip()
 
     def read(self, text: str) -> Any:
         """The value that was typed. Raises ValueError, in words, if it is none."""
@@ -78,6 +81,8 @@ class Span:
         if value is None or (self.integer and value != round(value)):
             wanted = " or ".join(["a whole number" if self.integer else "a number", *map(repr, words)])
             raise ValueError(f"Type {wanted}, not {text.strip()[:30]!r}.")
+        if self.integer and abs(value) >= _TOO_LONG:
+            raise ValueError("Type a whole number of 15 digits at most.")
         return round(value) if self.integer else float(f"{value / 100:.12g}") if self.percent else value
 
     def _even_steps(self) -> list[float]:
