@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
+from threading import Lock
 from time import perf_counter
 from typing import TYPE_CHECKING, Literal
 
@@ -37,6 +39,8 @@ MODELS: dict[Model, str] = {
     "boosted": "Boosted networks",
     "bayesian": "Bayesian neural network",
 }
+_SCIKIT_LEARN = Lock()
+"""Its calls swap the warning filters of the whole process, so two at once would lose them."""
 _NETWORKS = ("network", "bagged", "boosted", "bayesian")
 _BOOSTED_UNITS = 3
 
@@ -100,10 +104,14 @@ class Baselines(Study):
             )
             return Entry(labels[model], dataset, figures, shown or watch.guesses(fit, dataset))
 
+        def enter_in_turn(model: Model) -> Entry | str:
+            with nullcontext() if model in (*_NETWORKS, "pursuit") else _SCIKIT_LEARN:
+                return enter(model)
+
         figures = {"bayes_error": dataset.law.bayes_error} if isinstance(dataset.law, ClassLaw) else {}
         found: dict[Model, Entry | str] = {}
         with one_thread():
-            for place, entry in as_they_finish(enter, models, watch.halt):
+            for place, entry in as_they_finish(enter_in_turn, models, watch.halt):
                 found[models[place]] = entry
                 if isinstance(entry, Entry):
                     figures = figures | {

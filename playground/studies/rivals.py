@@ -86,7 +86,7 @@ def _fit_numbers(
     # Pixels share one scale, and a nearly blank one must not be blown up.
     scaler = StandardScaler(with_std=not dataset.image).fit(points)
     inputs, state = scaler.transform(points), int(Stream.METHOD.generator(seed).integers(2**31))
-    with threadpool_limits(1, "openmp"):  # The models already run side by side.
+    with threadpool_limits(1, "openmp"):  # The networks run beside it.
         models = [
             _fit(name, inputs, column, classes, state, halt) for column in targets.reshape(len(points), -1).T
         ]

@@ -1,4 +1,5 @@
 import json
+import time
 
 import numpy as np
 import pytest
@@ -219,3 +220,20 @@ def test_tune_rejects_a_crushing_decay(tmp_path, capsys):
     (tmp_path / "short.toml").write_text("[training]\nsteps = 100")
     assert main(["tune", str(tmp_path / "short.toml"), "--over", "training.penalty.l2=1,0", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["best"] == {"training.penalty.l2": 0}
+
+
+def test_no_two_of_scikit_learn_s_models_are_fitted_at_once(monkeypatch):
+    from playground.studies import rivals
+
+    busy, most = [], []
+
+    def watched(*arguments):
+        busy.append(None)
+        time.sleep(0.05)
+        most.append(len(busy))
+        busy.pop()
+        return fit_rival(*arguments)
+
+    monkeypatch.setattr(rivals, "fit_rival", watched)
+    Baselines(models=("linear", "neighbours", "forest")).outcome(SHORT)
+    assert most == [1, 1, 1]
