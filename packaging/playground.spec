@@ -13,16 +13,12 @@ resources = [
     for path in (root / "resources").rglob("*.*")
     if path.suffix != ".pyc"
 ]
-# For `--version`. The installed metadata would also record where the project was installed from.
-release, metadata = version("network-playground"), root / "build" / "METADATA"
-metadata.write_text(f"Metadata-Version: 2.1\nName: network-playground\nVersion: {release}\n")
 
 analysis = Analysis(
     [str(root / "playground" / "__main__.py")],
     pathex=[str(root)],
     datas=[
         *resources,
-        (str(metadata), f"network_playground-{release}.dist-info"),
         *(file for package in ("ziamath", "ziafont", "latex2mathml") for file in collect_data_files(package)),
     ],
     hiddenimports=["ziamath.fonts", "ziafont.fonts"],
@@ -52,7 +48,7 @@ if sys.platform == "darwin":
         folder,
         name="Network Playground.app",
         icon=icon,
-        version=release,
+        version=version("network-playground"),
         bundle_identifier="org.network-playground.playground",
         info_plist={"CFBundleDocumentTypes": [documents], "LSMinimumSystemVersion": "13.0"},
     )

@@ -11,7 +11,7 @@ Entry = tuple[str, str, str]
 
 UNUSED_MODULES = [
     *("IPython", "hypothesis", "jax", "matplotlib", "mypy", "pandas", "psutil", "pytest", "rich", "torch"),
-    *("setuptools", "tkinter", "PySide6.QtDBus", "PySide6.QtNetwork", "PySide6.QtTest"),
+    *("setuptools", "tkinter", "tornado", "tqdm", "PySide6.QtDBus", "PySide6.QtNetwork", "PySide6.QtTest"),
     # Pillow only writes GIFs.
     *(f"PIL.{name}" for name in ("_avif", "_imagingcms", "_imagingft", "_imagingtk", "_webp")),
     "readline",  # It is under the GPL.
@@ -19,6 +19,7 @@ UNUSED_MODULES = [
 _UNUSED_FILES = (
     r"PySide6/(Qt/)?translations/",
     r"PySide6/opengl32sw",
+    r"^network_playground[^/]*/(?!METADATA|PKG-INFO)",  # The others record where it was installed from.
     r"/plugins/(egldeviceintegrations|generic|networkinformation|tls)/",
     r"/plugins/(wayland-graphics-integration-client|xcbglintegrations)/",
     r"/plugins/imageformats/(?!(lib)?qsvg)",

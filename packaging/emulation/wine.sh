@@ -69,6 +69,8 @@ case ${1:-} in
     install_python
     "$script" wineboot --init
     cp "$debian"/usr/share/fonts/truetype/*/* "$debian/root/.wine/drive_c/windows/Fonts/"
+    # Windows has this itself, and Wine's lacks some of what NumPy calls.
+    cp "$folder/python/ucrtbase.dll" "$debian/root/.wine/drive_c/windows/system32/"
     stand_in icuuc Qt6Core.dll
     stand_in mscms plugins/platforms/qwindows.dll
     ;;
