@@ -215,7 +215,7 @@ class UnitCard(InspectCard):
         elif self.plot.is_line and not dataset.classes:
             shown = "The fit is a constant plus the thin curves βₘZₘ of the last hidden layer's units. "
         else:
-            shown = "Dashed: where its sum is 0. " if view.picture else ""
+            shown = "Along the purple line its sum is 0. " if view.picture else ""
         self.note.setText(shown + "Without this unit, the training loss goes from {} to {}.".format(*losses))
 
     def _reshape(self, key: str, value: float) -> None:
