@@ -65,7 +65,7 @@ class Plot(pg.GraphicsView):
 
     zoom = 1.0
     centred = False
-    """Whether axes that are narrower than their room stand in its middle, and not at its left."""
+    """Whether axes that are smaller than their room stand in its middle, and not in its corner."""
 
     def __init__(self, name: str, grid: bool = False) -> None:
         super().__init__(background=None)
@@ -176,8 +176,9 @@ class Plot(pg.GraphicsView):
             if needed <= widest:
                 break
             widest = needed
-        self._inset = (width - self.area.width()) // 2 if self.centred else 0
-        self.axes = replace(self.axes, area=self.area.translated(self._inset, 0))
+        if self.centred:
+            self._inset, lowered = (width - self.area.width()) // 2, (height - self.area.height()) // 2
+            self.axes = replace(self.axes, area=self.area.translated(self._inset, lowered))
         self._ticks = (self._x_ticks(metrics), y_ticks)
         self._clip.setRect(self.area)
         self.refresh()
