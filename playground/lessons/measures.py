@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from difflib import get_close_matches
 
 import numpy as np
 
@@ -203,7 +204,9 @@ def check_name(name: str) -> None:
     kind, _, argument = name.partition(".")
     if not (name in _PLAIN or (argument and kind in (*_WITH_ARGUMENT, "study"))):
         known = [*_PLAIN, *(f"{kind}.…" for kind in (*_WITH_ARGUMENT, "study"))]
-        raise ValueError(f"There is no measure '{name}'. Use one of {', '.join(known)}.")
+        close = get_close_matches(name, known, n=1)
+        hint = f"Did you mean '{close[0]}'?" if close else "Some are error.test, loss.train and parameters."
+        raise ValueError(f"There is no measure '{name}'. {hint}")
     if kind == "steps_to":
         float(argument)
 

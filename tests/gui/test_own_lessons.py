@@ -1,3 +1,4 @@
+from tests.gui.looking import faults
 from tests.gui.user import click, name_file, press
 
 
@@ -43,3 +44,12 @@ def test_lessons_opened_or_saved_and_a_course_are_listed_at_the_next_launch(star
     assert window.classroom.tutor.lesson.title == "Last"
     click(browse(window, qtbot).forget_folder)
     assert own_tiles(window) == ["Last", "saved"]
+
+
+def test_the_editor_fits_the_least_window_above_a_notice(open_window, settle):
+    window = open_window(size=(1400, 520))
+    press(window, "Ctrl+T")
+    settle(window)
+    window.notice.tell("A long notice takes room of its own. " * 14)
+    settle(window)
+    assert faults(window) == []

@@ -68,7 +68,7 @@ class Author(QFrame):
         self._head = {"title": self.name, "chapter": more.chapter, "summary": more.summary}
         self.list.setAccessibleName("Steps")
         self.list.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-        self.list.setMinimumHeight(theme.px(52))
+        self.list.setMinimumHeight(theme.px(36))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.add = Pill(
@@ -104,13 +104,16 @@ class Author(QFrame):
             order.addWidget(button)
         for button in (self.play, self.save, self.load, self.new):
             foot.addWidget(button)
-        frame, steps = column(self, 6, (10, 8, 2, 8)), column(None, 5, (0, 0, 8, 0))
-        steps.addLayout(top)
-        for part in (self.name, self.add, self.list):
-            steps.addWidget(part, part is self.list)
-        steps.addLayout(order)
-        frame.addLayout(steps, 4)
-        frame.addWidget(self.form, 5)
+        frame = column(self, 5, (10, 8, 2, 8))
+        head, listed = (column(None, 5, (0, 0, 8, 0)) for _ in range(2))
+        head.addLayout(top)
+        head.addWidget(self.name)
+        head.addWidget(self.add)
+        listed.addWidget(self.list)
+        frame.addLayout(head)
+        frame.addLayout(listed, 1)
+        frame.addLayout(order)
+        frame.addWidget(self.form, 3)
         frame.addLayout(foot)
 
     def _connect(self) -> None:

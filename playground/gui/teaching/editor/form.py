@@ -25,7 +25,8 @@ class StepForm(QWidget):
         layout, stack = column(self, 5, (0, 4, 0, 0)), column(content, 0)
         layout.addWidget(self.heading)
         layout.addWidget(self.tabs)
-        layout.addWidget(scrolling(content), 1)
+        layout.addWidget(scroller := scrolling(content), 1)
+        scroller.setMinimumHeight(1)  # In a low window, it gives way to the buttons.
         for page in self.pages.values():
             stack.addWidget(page)
         self.tabs.chosen.connect(self.turn_to)
