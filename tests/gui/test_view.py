@@ -13,6 +13,7 @@ from playground import Experiment
 from playground.exchange.work import Work
 from playground.gui.exporting.pictures import write_picture
 from playground.gui.forms import Field
+from playground.gui.plots.plot import Plot
 from playground.gui.plots.ranges import readable_range
 from playground.gui.theme import theme
 from playground.gui.workspaces.layout import shared_out
@@ -345,3 +346,14 @@ def test_the_numbers_on_a_crowded_network_keep_off_the_names(open_window, settle
     diagram = window.cards["network"].diagram
     assert diagram.figures.boxes and faults(window) == []
     assert min(box.left() for box in diagram.figures.boxes.values()) >= diagram.places.column(0).left()
+
+
+def test_a_curve_of_very_many_points_is_still_painted(qtbot):
+    plot, x = Plot("Dense"), np.linspace(0, 1, 30_000)
+    qtbot.addWidget(plot)
+    plot.resize(300, 300)
+    plot.show()
+    plot.lay_out()
+    plot.line().show(np.column_stack([x, 0.5 + 0.1 * x]), plot.pen(theme.colours.text))
+    pixels, area = pixels_of(plot), plot.area.toRect().adjusted(3, 3, -3, -3)
+    assert pixels[area.top() : area.bottom(), area.left() : area.right()].min(axis=(0, 2)).max() < 80

@@ -57,11 +57,22 @@ class Line(Drawing):
         item.setVisible(len(self.xy) > 1)
         if len(self.xy) > 1:
             reach = _REACH * max(axes.area.width(), axes.area.height())
-            x, y = axes.to_pixels(self.xy).clip(-reach, reach).T
+            x, y = _thinned(axes.to_pixels(self.xy).clip(-reach, reach)).T
             # Separate segments paint far faster than one thick path, but would restart a dash at each point.
             solid = pen.style() == Qt.PenStyle.SolidLine and pen.color().alpha() == 255
             item.setSegmentedLineMode("on" if solid else "off")
             item.setData(x, y, pen=pen, connect="finite", antialias=self._smooth)
+
+
+def _thinned(pixels: np.ndarray) -> np.ndarray:
+    """To about one point for each pixel along the line, since Qt leaves far shorter segments unpainted."""
+    lengths = np.fmin(np.hypot(*np.diff(pixels, axis=0).T), 1)  # A break counts as a pixel too.
+    if lengths.min() > 0.5:
+        return pixels
+    kept = np.diff(np.floor(np.cumsum(lengths)), prepend=0) > 0
+    kept[:-1] |= lengths[1:] == 1
+    kept[-1] = True
+    return pixels[np.r_[True, kept]]
 
 
 class GridImage(Drawing):
