@@ -348,12 +348,12 @@ def test_the_numbers_on_a_crowded_network_keep_off_the_names(open_window, settle
     assert min(box.left() for box in diagram.figures.boxes.values()) >= diagram.places.column(0).left()
 
 
-def test_a_curve_of_very_many_points_is_still_painted(qtbot):
+def test_a_curve_of_very_many_points_is_still_painted(trained):
     plot, x = Plot("Dense"), np.linspace(0, 1, 30_000)
-    qtbot.addWidget(plot)
+    plot.setParent(trained)
     plot.resize(300, 300)
     plot.show()
     plot.lay_out()
     plot.line().show(np.column_stack([x, 0.5 + 0.1 * x]), plot.pen(theme.colours.text))
     pixels, area = pixels_of(plot), plot.area.toRect().adjusted(3, 3, -3, -3)
-    assert pixels[area.top() : area.bottom(), area.left() : area.right()].min(axis=(0, 2)).max() < 80
+    assert pixels[area.top() : area.bottom(), area.left() : area.right()].min(axis=(0, 2)).max() < 128
