@@ -11,6 +11,7 @@ from PySide6.QtTest import QTest
 
 from playground import Experiment
 from playground.exchange.work import Work
+from playground.gui.cards.diagram import Selection
 from playground.gui.exporting.pictures import write_picture
 from playground.gui.forms import Field
 from playground.gui.plots.plot import Plot
@@ -357,3 +358,12 @@ def test_a_curve_of_very_many_points_is_still_painted(trained):
     plot.line().show(np.column_stack([x, 0.5 + 0.1 * x]), plot.pen(theme.colours.text))
     pixels, area = pixels_of(plot), plot.area.toRect().adjusted(3, 3, -3, -3)
     assert pixels[area.top() : area.bottom(), area.left() : area.right()].min(axis=(0, 2)).max() < 128
+
+
+def test_a_unit_s_panel_keeps_long_names_whole(open_window, settle):
+    window = open_window(
+        data={"source": {"name": "penguins", "inputs": ["flipper_length_mm", "body_mass_g"]}}
+    )
+    window.cards["network"].diagram.select(Selection(frozenset({(1, 0)})))
+    settle(window)
+    assert window.cards["network"].panel.isVisible() and faults(window) == []

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetricsF
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from playground.gui.cards.diagram import commands
@@ -24,6 +25,7 @@ from playground.gui.controls import (
     short_number,
 )
 from playground.gui.forms import Field, Form
+from playground.gui.theme import theme
 from playground.network.activations import ACTIVATIONS
 from playground.network.description import Hidden, Link
 from playground.network.graph import BIAS, Links
@@ -32,6 +34,8 @@ from playground.network.moves import Unit
 PENALTIES = ("weight_penalty", "bias_penalty", "activity_penalty")
 ROWS_AT_ONCE = 24
 """A unit may have a thousand weights. Their boxes are made as they are asked for."""
+_SHORT_NAME = 96
+"""Pixels. A longer name stands above its box."""
 
 
 class SelectionPage(QWidget):
@@ -55,9 +59,10 @@ class SelectionPage(QWidget):
 
     def _line(self, caption: str, value: QWidget) -> QWidget:
         line = QWidget()
-        layout = row(line)
+        beside = QFontMetricsF(theme.font("caption")).horizontalAdvance(caption) <= theme.px(_SHORT_NAME)
+        layout = row(line) if beside else column(line, 0)
         layout.addWidget(ElidingLabel(caption, "caption", "muted"), 1)
-        layout.addWidget(value)
+        layout.addWidget(value, 0, Qt.AlignmentFlag.AlignRight)
         return line
 
     def _weight_line(self, caption: str, link: Link) -> QWidget:
