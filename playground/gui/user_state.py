@@ -48,7 +48,7 @@ class UserState(QObject):
             newest, *others = crashed
             text = f"Network Playground did not close properly. Your work, {newest}, was kept."
             if others:
-                text += f" File ▸ Recent also has {' and '.join(map(str, others))}."
+                text += f" File › Recent also has {' and '.join(map(str, others))}."
             self._notice.tell(
                 text, ("Recover", partial(self._files.opener.recover, newest.path)), about_work=False
             )

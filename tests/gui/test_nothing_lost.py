@@ -72,7 +72,7 @@ class User:
         press(self.window, keys)
 
     def recent(self):
-        """What File ▸ Recent has kept unasked, newest first."""
+        """What File › Recent has kept unasked, newest first."""
         self.settle(self.window)
         self.window.files.open_file.wait()
         paths = sorted(self.folder.glob("autosave/closed/*/*.playground"), key=os.path.getmtime, reverse=True)

@@ -1,4 +1,6 @@
+import ast
 from itertools import combinations
+from pathlib import Path
 
 import pytest
 from PySide6.QtGui import QFontInfo, QRawFont
@@ -54,14 +56,6 @@ def test_the_diverging_table_runs_from_orange_through_the_card_to_purple():
     assert abs(table[128, :3] - rgb(theme.colours.card)).max() <= 1
 
 
-def test_the_shipped_font_has_the_signs_that_mathematics_needs():
-    font = QRawFont.fromFont(theme.font())
-    assert QFontInfo(theme.font()).family() == "Inter"
-    assert [
-        sign for sign in "₀₁₂₉²⁻ˣαβγδλσφΦΣτω−×·≤≥≈±√∞∂‖→…½" if not font.supportsCharacter(ord(sign))
-    ] == []
-
-
 def test_open_widgets_grow_to_projector_size(qtbot):
     card = Card("Loss")
     slider = NumberSlider("Noise", Span(0, 1))
@@ -84,3 +78,21 @@ def test_open_widgets_turn_dark(qtbot):
     assert card.grab().toImage().pixelColor(100, 150).lightness() > 240
     theme.set_dark(True)
     assert card.grab().toImage().pixelColor(100, 150).lightness() < 60
+
+
+def test_the_shipped_font_has_every_sign_that_is_shown():
+    """Another system may have no font to fall back on."""
+    root, shown = Path(__file__).parents[2], ""
+    for path in (root / "playground").rglob("*.py"):
+        nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
+        remarks = {node.value for node in nodes if isinstance(node, ast.Expr)}
+        shown += "".join(str(n.value) for n in nodes if isinstance(n, ast.Constant) and n not in remarks)
+    for path in (*(root / "resources").rglob("*.lesson"), *(root / "resources").rglob("*.toml")):
+        shown += path.read_text(encoding="utf-8")
+    font = QRawFont.fromFont(theme.font())
+    assert QFontInfo(theme.font()).family() == "Inter"
+    assert {
+        sign
+        for sign in set(shown) - {"\N{REPLACEMENT CHARACTER}"}
+        if sign.isprintable() and not font.supportsCharacter(ord(sign))
+    } == set()

@@ -38,7 +38,7 @@ class _HistoryCard(ViewCard):
         self.chart.log_y = True
         self.chart.setAccessibleDescription("Drag along the curves, or use the arrow keys, to rewind.")
         self.body.addWidget(self.chart)
-        self.options = Pill("⋯", "What to plot, and on which scales")
+        self.options = Pill("···", "What to plot, and on which scales")
         self.options.setAccessibleName(f"{title} options")
         self.header.addWidget(self.options)
         self.popover = Popover(self.options, 270, clear_of=self)

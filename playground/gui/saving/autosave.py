@@ -125,7 +125,7 @@ class Autosave(QObject):
             copy, self._copy, spared = self._copy, None, ""
             with suppress(OSError):
                 if copy and self._shelf.take_over(copy):
-                    spared = " Its last autosave is in File ▸ Recent."
+                    spared = " Its last autosave is in File › Recent."
             raise InputError(
                 f"“{name}” could not be kept. {error} Undo brings it back, to be saved elsewhere.{spared}"
             ) from None

@@ -176,7 +176,7 @@ class OpenFile(QObject):
         self.changed.emit()
 
     def _name_after_data(self, before: Work) -> None:
-        """Or File ▸ Recent would list a run on Circle as "spirals"."""
+        """Or File › Recent would list a run on Circle as "spirals"."""
         location, source = self.location, self._document.experiment.data.source
         title = self._document.dataset.title
         if title != before.dataset.title:

@@ -1,4 +1,4 @@
-"""Work that is no longer in any window, and that the user did not save. File ▸ Recent lists it."""
+"""Work that is no longer in any window, and that the user did not save. File › Recent lists it."""
 
 import os
 import re

@@ -98,7 +98,7 @@ class BoundaryCard(ViewCard):
 
     def _build_options(self) -> None:
         self.shadings = Pills(_SHADINGS, _SHADING_MEANINGS)
-        self.options = Pill("⋯", "What else to show")
+        self.options = Pill("···", "What else to show")
         self.options.setAccessibleName("Boundary options")
         self.fit = SignButton("corners", "Fit the data (F)")
         self.header.addWidget(self.fit)
