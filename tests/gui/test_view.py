@@ -367,3 +367,16 @@ def test_a_unit_s_panel_keeps_long_names_whole(open_window, settle):
     window.cards["network"].diagram.select(Selection(frozenset({(1, 0)})))
     settle(window)
     assert window.cards["network"].panel.isVisible() and faults(window) == []
+
+
+@pytest.mark.parametrize("size", [(760, 520), (800, 800), (1400, 560)])
+def test_a_small_window_cuts_no_name_of_a_weight_and_no_layer_s_panel(size, open_window, settle):
+    window = open_window(network={"hidden": [{"units": 3}] * 2}, size=size)
+    press(window, "M")
+    window.cards["network"].diagram.select(Selection(layer=1))
+    settle(window)
+    found = faults(window)
+    landscape = {"landscape.plane": "pair", "landscape.pair": (10, 11)}
+    window.view.edit_all({"workspace": "inspect", "inspection": "landscape"} | landscape)
+    settle(window)
+    assert found + faults(window) == []

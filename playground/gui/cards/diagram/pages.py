@@ -14,6 +14,7 @@ from playground.gui.cards.diagram.scene import Scene, Selection, counted
 from playground.gui.cards.diagram.scrubbing import LARGEST_WEIGHT, WeightBox
 from playground.gui.controls import (
     ElidingLabel,
+    FlowLayout,
     Label,
     NumberBox,
     NumberSlider,
@@ -189,13 +190,12 @@ class LayerPage(SelectionPage):
             "Penalties", "Penalties on this layer's weights, biases and activity.", checkable=True
         )
         self._unfold.toggled.connect(self._show_penalties)
-        buttons = row()
+        buttons = FlowLayout()
         buttons.addWidget(self._unfold)
         if hidden:
             remove = Pill("Remove layer")
             remove.clicked.connect(self._delete)
             buttons.addWidget(remove)
-        buttons.addStretch()
         self.rows.addSpacing(4)
         self.rows.addLayout(buttons)
         self._unfold.setChecked(any(getattr(scene.graph.network.layers[layer - 1], key) for key in PENALTIES))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from playground.analysis.inspection.landscape import (
@@ -20,7 +20,16 @@ from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.inspect.card import InspectCard
 from playground.gui.cards.inspect.profile import ProfilePlot
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
-from playground.gui.controls import Choice, Label, Option, Pills, SignButton, row, set_tooltip, short_number
+from playground.gui.controls import (
+    Choice,
+    FlowLayout,
+    Label,
+    Option,
+    Pills,
+    SignButton,
+    set_tooltip,
+    short_number,
+)
 from playground.gui.plots.axes import Axes
 from playground.gui.plots.plot import Align, Plot, paint_arrow, write
 from playground.gui.plots.shading import shades
@@ -57,6 +66,7 @@ def _arrow_share(landscape: Landscape) -> float:
 class LandscapePlot(Plot):
     clicked = Signal(float, float)
     centred = True
+    _titles = ("", "")
 
     def __init__(self) -> None:
         super().__init__("Loss landscape")
@@ -65,13 +75,22 @@ class LandscapePlot(Plot):
         self._contours, self.path = self.line(1), self.line(2)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
+    def lay_out(self) -> None:
+        """A title that is too long for its side is left to the menu above, which has it too."""
+        metrics = QFontMetricsF(theme.font("small"))
+        self.x_title, self.y_title = (
+            title if metrics.horizontalAdvance(title) <= room else ""
+            for title, room in zip(self._titles, (self.width(), self.height()), strict=True)
+        )
+        super().lay_out()
+
     def axes_in(self, room: QRectF) -> Axes:
         """To one scale, so that a valley never looks like a bowl."""
         return super().axes_in(room).narrowed()
 
     def show_landscape(self, landscape: Landscape, titles: tuple[str, str]) -> None:
         self.landscape, colours, plane = landscape, theme.colours, landscape.plane
-        self.x_title, self.y_title = titles
+        self._titles = titles
         self.x_range, self.y_range = zip(plane.low, plane.high, strict=True)
         self.lay_out()
         table = lookup_table(mix(colours.card, colours.accent, 0.55), colours.card)
@@ -191,11 +210,11 @@ class LandscapeCard(InspectCard):
             button.clicked.connect(lambda _=False, factor=factor: self.zoom(factor))
             self.header.addWidget(button)
         self.body.addWidget(self.mode)
-        choices = row()
+        choices = FlowLayout()
         for choice in self.pair:
-            choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
             choice.chosen.connect(self._choose_pair)
-            choices.addWidget(choice, 1)
+            choices.addWidget(choice)
         self.body.addLayout(choices)
         self.body.addWidget(self.plot, 1)
         self.body.addWidget(self.profile, 1)
