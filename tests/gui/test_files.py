@@ -241,11 +241,13 @@ def test_an_unexpected_error_pauses_logs_and_keeps_the_work(start, qtbot, train,
     assert read_work(next(folders.autosave.rglob("*.playground"))).record.state.number >= 3
 
 
-def test_an_autosave_that_cannot_be_written_is_reported(start, qtbot, train, folders, monkeypatch):
+def test_an_autosave_that_cannot_be_written_is_reported(start, qtbot, folders, monkeypatch):
     monkeypatch.setattr("playground.gui.saving.autosave.INTERVAL", 50)
     folders.autosave.write_text("a file, where a folder should be")
     window = start()
-    train(window, 3)
+    window.document.edit(
+        "method.learning_rate", 0.02
+    )  # On a busy machine, training could outlast the notice.
     told(qtbot, window, "Autosave is not working")
     assert window.close()
 

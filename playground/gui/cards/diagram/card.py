@@ -107,7 +107,7 @@ class NetworkCard(ViewCard):
         self.diagram.show_snapshot(snapshot)
         ensemble = snapshot.state.experiment.ensemble if snapshot else None
         many = isinstance(ensemble, Mean) and f" {min(ensemble.member, ensemble.size)} of {ensemble.size}"
-        self.set_title(f"Network{many or ''}")
+        self.set_title(f"Network{many or ''}", (many or "Network").strip())
 
     def _describe(self) -> None:
         graph = self.diagram.scene.graph
