@@ -60,7 +60,7 @@ class Scores(QWidget):
             value = getattr(snapshot.measures, kind).get(role)
             if value is not None:
                 share = kind == "error" and snapshot.problem.dataset.classes
-                figure.set_value(f"{value:.1%}" if share else _steady(value))
+                figure.set_value(f"{value:.1%}".replace("100.0", "100") if share else _steady(value))
 
 
 def _steady(value: float) -> str:
