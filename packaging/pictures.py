@@ -13,6 +13,7 @@ from playground import Experiment
 from playground.exchange.opening import open_example
 from playground.gui.application import application
 from playground.gui.cards.digits.tiles import Tiles
+from playground.gui.plots.plane import PlanePlot
 from playground.gui.plots.plot import Plot
 from playground.gui.rendering import render, settle
 from playground.gui.session.worker import FLAT_OUT
@@ -34,20 +35,25 @@ SUBJECTS = {
     "minima": (2, "boundary"), "search": (3, "boundary"), "scaling": (3, "boundary"),
     "growing": (3, "boundary"), "vanishing": (3, "gradients"), "starting-scale": (1, "signal"),
     "dying-relu": (2, "network"), "normalisation": (2, "boundary"), "residuals": (3, "signal"),
-    "early-stopping": (2, "loss"), "bias-variance": (1, "compare"), "weight-decay": (1, "boundary"),
+    "early-stopping": (2, "loss"), "bias-variance": (2, "compare"), "weight-decay": (1, "boundary"),
     "penalties": (2, "weights"), "where-penalties-go": (1, "weights"), "dropout": (1, "boundary"),
     "double-descent": (2, "compare"), "averaging": (1, "compare"), "bayes": (2, "boundary"),
-    "trees": (1, "compare"), "table": (1, "boundary"), "rare-classes": (3, "classes"),
+    "trees": (1, "compare"), "table": (1, "boundary"), "rare-classes": (2, "boundary"),
     "digits": (4, "digits"),
 }  # fmt: skip
 
 
 def thumbnail(card: QWidget) -> QImage:
-    """The card's largest plot without its axes, or else its largest part."""
+    """The card's fit or its largest plot, without axes, or else its largest part."""
     parts: list[QWidget] = [*card.findChildren(Plot), *card.findChildren(Tiles)] or [
         *card.findChildren(QWidget)
     ]
-    part = max((part for part in parts if part.isVisible()), key=lambda part: part.width() * part.height())
+    part = max(
+        (part for part in parts if part.isVisible()),
+        key=lambda part: (isinstance(part, PlanePlot), part.width() * part.height()),
+    )
+    if isinstance(part, Plot) and not (isinstance(part, PlanePlot) or part.centred):
+        part.resize(SIZE + part.size() - part.area.size().toSize())  # A chart is shown whole.
     image = part.grab(
         part.area.toRect().adjusted(2, 2, -2, -2) if isinstance(part, Plot) else part.rect()
     ).toImage()
