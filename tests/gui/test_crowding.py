@@ -1,0 +1,63 @@
+"""Names and numbers stay whole and apart where there is little room."""
+
+import pytest
+from PySide6.QtGui import QFontMetricsF
+
+from playground.gui.cards.diagram import Selection
+from playground.gui.theme import theme
+from tests.gui.looking import faults
+from tests.gui.painting import paint
+from tests.gui.user import press
+
+
+def test_a_narrow_card_keeps_the_name_of_a_class_and_of_an_axis_whole(open_window, settle):
+    window = open_window(data={"source": "penguins"}, size=(1024, 768))
+    window.view.edit_all({"workspace": "inspect", "inspection": "classes"})
+    press(window, "M")
+    settle(window)
+    errors = window.cards["classes"].errors
+    errors.x_title = "x" * int(
+        0.95 * errors.width() / QFontMetricsF(theme.font("small")).horizontalAdvance("x")
+    )
+    assert faults(window) == []
+
+
+def test_shortened_names_in_the_diagram_still_differ(open_window, settle):
+    window = open_window(data={"source": "penguins"}, network={"hidden": [{}] * 10}, size=(1024, 768))
+    press(window, "M")
+    settle(window)
+    names = [text.text for text in paint(window).texts if text.text.startswith("bill") and "…" in text.text]
+    assert len(set(names)) == len(names) == 2
+
+
+def test_the_numbers_on_a_crowded_network_keep_off_the_names(open_window, settle):
+    hidden = [{"units": units} for units in (7, 4, 3, 4, 4)]
+    data = {"source": "ridge", "features": ["x1", "x2", "x1^2", "x1*x2"]}
+    window = open_window(data=data, network={"hidden": hidden}, size=(760, 776))
+    window.view.edit("network.numbers", True)
+    settle(window)
+    diagram = window.cards["network"].diagram
+    assert diagram.figures.boxes and faults(window) == []
+    assert min(box.left() for box in diagram.figures.boxes.values()) >= diagram.places.column(0).left()
+
+
+def test_a_unit_s_panel_keeps_long_names_whole(open_window, settle):
+    window = open_window(
+        data={"source": {"name": "penguins", "inputs": ["flipper_length_mm", "body_mass_g"]}}
+    )
+    window.cards["network"].diagram.select(Selection(frozenset({(1, 0)})))
+    settle(window)
+    assert window.cards["network"].panel.isVisible() and faults(window) == []
+
+
+@pytest.mark.parametrize("size", [(760, 520), (800, 800), (1400, 560)])
+def test_a_small_window_cuts_no_name_of_a_weight_and_no_layer_s_panel(size, open_window, settle):
+    window = open_window(network={"hidden": [{"units": 3}] * 2}, size=size)
+    press(window, "M")
+    window.cards["network"].diagram.select(Selection(layer=1))
+    settle(window)
+    found = faults(window)
+    landscape = {"landscape.plane": "pair", "landscape.pair": (10, 11)}
+    window.view.edit_all({"workspace": "inspect", "inspection": "landscape"} | landscape)
+    settle(window)
+    assert found + faults(window) == []
