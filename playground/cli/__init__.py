@@ -3,6 +3,7 @@
 import argparse
 import gc
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -18,6 +19,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Windows writes to a file or a pipe in a code page, which has no x₁.
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding.lower() != "utf-8":
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    # scikit-learn gets one thread anyway, and would warn where it finds no program that counts cores.
+    os.environ.setdefault("LOKY_MAX_CPU_COUNT", "1")
     commands = Commands()
     for group in (training, tables, exporting, teaching):
         group.add_commands(commands)
