@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtGui import QFontMetricsF
 
+from playground.gui.cards.boundary.scores import Scores
 from playground.gui.cards.diagram import Selection
 from playground.gui.theme import theme
 from tests.gui.looking import faults
@@ -43,7 +44,10 @@ def test_the_numbers_on_a_crowded_network_keep_off_the_names(open_window, settle
 
 def test_a_unit_s_panel_keeps_long_names_whole(open_window, settle):
     window = open_window(
-        data={"source": {"name": "penguins", "inputs": ["flipper_length_mm", "body_mass_g"]}}
+        data={
+            "source": {"name": "penguins", "inputs": ["flipper_length_mm", "body_mass_g"]},
+            "features": ["x1", "x2", "x1*x2"],
+        }
     )
     window.cards["network"].diagram.select(Selection(frozenset({(1, 0)})))
     settle(window)
@@ -61,3 +65,11 @@ def test_a_small_window_cuts_no_name_of_a_weight_and_no_layer_s_panel(size, open
     window.view.edit_all({"workspace": "inspect", "inspection": "landscape"} | landscape)
     settle(window)
     assert found + faults(window) == []
+
+
+def test_a_loss_in_the_millions_is_not_cut_to_a_smaller_number(open_window):
+    network = {"hidden": [], "init": {"name": "uniform", "scale": 1}}
+    data = {"source": {"name": "formula", "rule": "2000 + x1"}}
+    window = open_window(data=data, network=network, size=(1100, 768))
+    (scores,) = window.findChildren(Scores)
+    assert scores.figures["loss", "test"].value.text() == "4.0e6" and faults(window) == []

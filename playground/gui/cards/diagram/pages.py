@@ -62,7 +62,13 @@ class SelectionPage(QWidget):
         line = QWidget()
         beside = QFontMetricsF(theme.font("caption")).horizontalAdvance(caption) <= theme.px(_SHORT_NAME)
         layout = row(line) if beside else column(line, 0)
-        layout.addWidget(ElidingLabel(caption, "caption", "muted"), 1)
+        wraps = not beside and " × " in caption  # A product of two names.
+        name = (
+            Label(caption, "caption", "muted", wrap=True)
+            if wraps
+            else ElidingLabel(caption, "caption", "muted")
+        )
+        layout.addWidget(name, 1)
         layout.addWidget(value, 0, Qt.AlignmentFlag.AlignRight)
         return line
 
