@@ -61,8 +61,10 @@ class Plane:
         extents = np.ptp(dataset.bounds[:, self.axes], axis=0)
         return bool(0 < extents.max() <= extents.min() * (10 if dataset.input_names == PLANE else 2))
 
-    def squared(self) -> Self:
-        """Widened about its middle to equal sides."""
+    def to_scale(self, dataset: Dataset) -> Self:
+        """Widened about its middle to equal sides, if it is in like units."""
+        if not self.in_like_units(dataset):
+            return self
         middle, half = np.add(self.low, self.high) / 2, np.subtract(self.high, self.low).max() / 2
         return replace(self, low=tuple((middle - half).tolist()), high=tuple((middle + half).tolist()))
 

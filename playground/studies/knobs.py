@@ -204,7 +204,7 @@ def _declared(group: Settings, above: str, prefix: str = "") -> Iterator[tuple[s
             for number, layer in enumerate(value):
                 yield from _declared(layer, f"{path}.{number}", f"Layer {number + 1}: ")
         elif field.title:
-            yield path, field.title if field.title.startswith("Output") else prefix + field.title, field
+            yield path, field.title if path == "network.output.function" else prefix + field.title, field
 
 
 def _suggested(field: FieldInfo) -> tuple[Any, ...]:

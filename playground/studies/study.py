@@ -46,8 +46,7 @@ class Watch:
         low, high = dataset.bounds[:, plane.axes]
         if (low >= plane.low).all() and (high <= plane.high).all():
             return plane
-        own = Plane.around(dataset, plane.axes)
-        return own.squared() if own.in_like_units(dataset) else own
+        return Plane.around(dataset, plane.axes).to_scale(dataset)
 
     def picture(self, fit: NetworkFit, moving: bool) -> Picture | Guesses | None:
         from playground.analysis.camera import ensemble_grid

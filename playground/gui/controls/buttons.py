@@ -25,8 +25,16 @@ _STROKES: dict[Sign, list[tuple[float, float, float, float]]] = {
 
 
 class Pill(QPushButton):
-    def __init__(self, text: str, tooltip: str = "", kind: Kind = "plain", checkable: bool = False) -> None:
+    def __init__(
+        self,
+        text: str,
+        tooltip: str = "",
+        kind: Kind = "plain",
+        checkable: bool = False,
+        compact: bool = False,
+    ) -> None:
         super().__init__(text.replace("&", "&&"))
+        self.setProperty("compact", compact)
         self.setProperty("kind", kind)
         self.setCheckable(checkable)
         self.setAutoDefault(False)

@@ -44,14 +44,16 @@ class Option(NamedTuple):
 class Choice(QComboBox):
     """`chosen` reports the user's choices only. `opening` is the moment to call `set_objection`.
 
-    If options have keywords, typing in the open list narrows it.
+    If options have keywords, typing in the open list narrows it. A `narrow` one asks for no room for them.
     """
 
     chosen = Signal(object)
     opening = Signal()
 
-    def __init__(self, name: str, options: Iterable[Option] = ()) -> None:
+    def __init__(self, name: str, options: Iterable[Option] = (), narrow: bool = False) -> None:
         super().__init__()
+        if narrow:
+            self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._items = QStandardItemModel(self)
         self._rows: dict[int, Option] = {}
         self._instead: str | None = None

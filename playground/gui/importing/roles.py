@@ -28,15 +28,15 @@ class RolesCard(Card):
         self.menus = SettingMenus("image", "target", "task", "missing")
         self.inputs, self.more_targets = Checklist("Inputs"), Checklist("Further targets")
         self.categories = Checklist("Numbers that are categories")
-        self.all_inputs = Pill("All", "Every column but IDs and free text, with gaps filled; or back to two")
-        self.other_target = Pill("", "This column is as likely to be the target")
+        self.all_inputs = Pill(
+            "All", "Every column but IDs and free text, with gaps filled; or back to two", compact=True
+        )
+        self.other_target = Pill("", "This column is as likely to be the target", compact=True)
         self._further = CaptionedControl("Further targets", self.more_targets)
         self._coded = CaptionedControl("Numbers that are categories", self.categories)
         heading, fields = row(), self.menus.fields
         heading.addWidget(Label("Inputs", "caption", "muted"), 1)
         heading.addWidget(self.all_inputs)
-        self.all_inputs.setProperty("compact", True)
-        self.other_target.setProperty("compact", True)
         for widget in (fields["target"], self.other_target, self._further, fields["task"]):
             self.body.addWidget(widget)
         self.body.addLayout(heading)

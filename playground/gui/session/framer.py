@@ -44,7 +44,7 @@ class Framer(QObject):
         self.target = min(boundary.target, len(dataset.target_names) - 1)
         counted = view.digits.page in ("mistakes", "confusion") if dataset.image else False
         self._player.frame(
-            plane=self.plane.squared() if self.plane.in_like_units(dataset) else self.plane,
+            plane=self.plane.to_scale(dataset),
             target=self.target,
             population=boundary.population,
             guesses=bool(dataset.classes) and (counted or boundary.rings or boundary.confusion),

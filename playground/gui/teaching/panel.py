@@ -69,9 +69,8 @@ class StepButtons(QWidget):
             Pill("Next", "The next step (Page Down)", "primary"),
         )
         self.restore = Pill("Restore", "Take back your changes, and play this step again (Backspace)")
-        self.count = Pill("", "Go to a step", "quiet")
+        self.count = Pill("", "Go to a step", "quiet", compact=True)
         self.count.setAccessibleName("Go to a step")
-        self.count.setProperty("compact", True)
         self.count.clicked.connect(self._list_steps)
         layout = row(self, 4)
         layout.addWidget(self.count)
@@ -129,9 +128,8 @@ class LessonPanel(QFrame):
         self.changed = Label(changed, "caption", "warning", wrap=True)
         self.notes, self.show_notes = (
             Prose("caption", "muted"),
-            Pill("Notes", "The lecturer's notes on this step", "quiet", True),
+            Pill("Notes", "The lecturer's notes on this step", "quiet", checkable=True, compact=True),
         )
-        self.show_notes.setProperty("compact", True)
         self.show_notes.clicked.connect(self._follow_notes)
         self.text.pointed.connect(tutor.point_at)
         self.hand_in = Pill("Hand in…", "Save your answers and networks in one file, for your lecturer.")

@@ -10,6 +10,7 @@ from playground.gui.cards.curves import duration
 from playground.gui.controls import Figure, Label, Pill, column, restyle, row, set_tooltip, short_number
 from playground.gui.session.player import Player
 from playground.gui.theme import theme
+from playground.rounding import scientific
 
 _NAMES = {"train": "Training", "validation": "Validation", "test": "Test"}
 _SHORT_NAMES = {"train": "Train", "validation": "Val.", "test": "Test"}
@@ -66,7 +67,7 @@ class Scores(QWidget):
 def _steady(value: float) -> str:
     """At most five characters or so, and a constant number of decimals, so that a live figure holds still."""
     if 1e5 <= value < 1e10:
-        return f"{value:.1e}".replace("+0", "").replace("+", "")
+        return scientific(value, 2)
     if not 0.001 <= value < 1e5:
         return short_number(value, 1) if value < 1e-4 or not value < 1 else f"{value:.4f}"
     return f"{value:.{3 if value < 10 else 2 if value < 100 else 1 if value < 1000 else 0}f}"
@@ -79,8 +80,7 @@ class Verdict(QFrame):
         self.label = Label(role="caption", wrap=True)
         self.label.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.cure = Pill("", kind="primary")
-        self.cure.setProperty("compact", True)
+        self.cure = Pill("", kind="primary", compact=True)
         self.cure.setAccessibleName("Apply the cure")
         self.cure.clicked.connect(self._apply_cure)
         self._layout = layout = column(self, 0, (12, 2, 10, 2))
@@ -91,7 +91,6 @@ class Verdict(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.setAccessibleName("Diagnosis")
         player.shown.connect(self._follow)
-        player.changed.connect(self._follow)
         player.changed.connect(self._follow)
         theme.changed.connect(self._make_room)
         self._follow()

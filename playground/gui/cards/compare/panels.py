@@ -57,8 +57,10 @@ class Panel(QWidget):
         super().__init__()
         self.swatch, self.name = Label(SWATCH, "strong"), ElidingLabel("", "strong")
         self.score = ElidingLabel("", "caption", "muted")
-        self.open, self.remove = Pill("Open", "Open it in Train.", "quiet"), SignButton("cross", "Unpin")
-        self.open.setProperty("compact", True)
+        self.open, self.remove = (
+            Pill("Open", "Open it in Train.", "quiet", compact=True),
+            SignButton("cross", "Unpin"),
+        )
         self.plot, self.confusion = PlanePlot(fills=False), Confusion()
         self.plot.least_for_axes = 230
         self.plot.shows_held_out = False

@@ -38,8 +38,7 @@ class SettingPicker(QWidget):
     def __init__(self, caption: str, optional: bool = False) -> None:
         super().__init__()
         self._optional = optional
-        self.setting, self.values = Choice(caption), QLineEdit()
-        self.setting.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setting, self.values = Choice(caption, narrow=True), QLineEdit()
         self.values.setAccessibleName(f"{caption}: values")
         set_tooltip(self.values, "Numbers or names, with commas between them. Use a point for decimals.")
         layout = row(self, 6)

@@ -1,7 +1,5 @@
 """The weights written on their links and the biases on their units, as large as there is room for."""
 
-import re
-
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
@@ -12,6 +10,7 @@ from playground.gui.cards.diagram.scene import Scene
 from playground.gui.theme import Role, faded, theme
 from playground.network.description import Link
 from playground.network.graph import BIAS
+from playground.rounding import scientific
 
 _ROLES: tuple[Role, ...] = ("title", "strong", "small_strong")
 _ALONG = (0.5, 0.3, 0.7, 0.2, 0.8, 0.4, 0.6, 0.13, 0.87)
@@ -24,7 +23,7 @@ def written(value: float) -> str:
     if value and abs(value) < 1e-9:
         return "≈ 0"
     if value and not 0.005 <= abs(value) < 1000:
-        return re.sub(r"e\+?(-?)0?", r"e\1", f"{value:.0e}").replace("-", "−")
+        return scientific(value, 1)
     return f"{value:.{2 if abs(value) < 10 else 1 if abs(value) < 100 else 0}f}".replace("-", "−")
 
 

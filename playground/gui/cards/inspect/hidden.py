@@ -36,7 +36,7 @@ class HiddenCard(InspectCard):
     def __init__(self, session: Session, network: InspectedNetworkCard) -> None:
         super().__init__(session, network)
         self.space: HiddenSpace | None = None
-        self.layer, self.across, self.up = Choice("Layer"), Choice("Across"), Choice("Up")
+        self.layer, self.across, self.up = (Choice(name, narrow=True) for name in ("Layer", "Across", "Up"))
         self.plot, self.legend = Plot("Hidden space"), Legend()
         self._points, self._grid = Points(self.plot, cached=False), self.plot.line()
         self._shading, self.cut, self.journey = self.plot.grid_image(), self.plot.line(10), Track()
@@ -44,7 +44,6 @@ class HiddenCard(InspectCard):
         set_tooltip(self.journey, "Drag to move from one layer's picture to the next.")
         choices = row()
         for choice in (self.layer, self.across, self.up):
-            choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             choices.addWidget(choice, 1)
         self.body.addLayout(choices)
         travel = row()

@@ -19,7 +19,7 @@ from playground.gui.controls import FlowLayout, Label, Pill, column, row
 from playground.gui.controls.devices import name_keys
 from playground.gui.session.session import Session
 from playground.gui.session.worker import FLAT_OUT
-from playground.gui.teaching.editor.fields import fill, line, small_button
+from playground.gui.teaching.editor.fields import fill, line
 from playground.gui.teaching.editor.form import StepForm
 from playground.gui.teaching.library import ask_for_file
 from playground.gui.theme import theme
@@ -76,20 +76,20 @@ class Author(QFrame):
             "Record the experiment, how far it has run, and the cards in view.",
             "primary",
         )
-        self.go = small_button("Show", "Put this step in the window")
-        self.update_step = small_button("Update", "Give this step the window's experiment and view.")
-        self.duplicate, self.remove = small_button("Duplicate"), small_button("Remove")
-        self.up = small_button("Up", "Move the step earlier")
-        self.down = small_button("Down", "Move the step later")
-        self.undo = small_button(
-            "Undo", name_keys("Take back the last change of the lesson (Ctrl+Z in the list)")
+        self.go = Pill("Show", "Put this step in the window", compact=True)
+        self.update_step = Pill("Update", "Give this step the window's experiment and view.", compact=True)
+        self.duplicate, self.remove = Pill("Duplicate", compact=True), Pill("Remove", compact=True)
+        self.up = Pill("Up", "Move the step earlier", compact=True)
+        self.down = Pill("Down", "Move the step later", compact=True)
+        self.undo = Pill(
+            "Undo", name_keys("Take back the last change of the lesson (Ctrl+Z in the list)"), compact=True
         )
-        self.play = small_button("Try it", "Play the lesson from its start. Leave comes back here.")
-        self.save = small_button(
-            "Save…", name_keys("While this editor is open, Ctrl+S saves the lesson too.")
+        self.play = Pill("Try it", "Play the lesson from its start. Leave comes back here.", compact=True)
+        self.save = Pill(
+            "Save…", name_keys("While this editor is open, Ctrl+S saves the lesson too."), compact=True
         )
-        self.load = small_button("Edit a file…", "Its steps are added after any that are here.")
-        self.new = small_button("New", "Start another lesson. Undo brings this one back.")
+        self.load = Pill("Edit a file…", "Its steps are added after any that are here.", compact=True)
+        self.new = Pill("New", "Start another lesson. Undo brings this one back.", compact=True)
         self.dismiss = Pill("Close", "Your steps stay here.", "quiet")
         self._lay_out()
         self._connect()

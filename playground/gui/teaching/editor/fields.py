@@ -38,24 +38,12 @@ def fill(box: QLineEdit, text: str) -> None:
     box.setCursorPosition(0)
 
 
-def small_button(text: str, meaning: str = "") -> Pill:
-    button = Pill(text, meaning)
-    button.setProperty("compact", True)
-    return button
-
-
-def narrow_choice(name: str, options: list[Option]) -> Choice:
-    choice = Choice(name, options)
-    choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    return choice
-
-
 class MeasureChoice:
     """A list of the usual measures, and a line for any other, which is shown when it is asked for."""
 
     def __init__(self, name: str, before: str = "") -> None:
         options = [Option(key, before + label) for key, label in (_MEASURES | {_OTHER: "another…"}).items()]
-        self.choice = narrow_choice(name, options)
+        self.choice = Choice(name, options, narrow=True)
         self.typed = line("Its name, such as auc", "Any measure. 2:loss.test is the test loss of step 2.")
 
     @property
@@ -88,7 +76,7 @@ class ClaimList(QWidget):
         self.bound = line("5%", "A number or a percentage. For “in”, two of them, as 0.1; 0.2.")
         self.bound.setAccessibleName(f"The {self._noun}'s bound")
         self.says = line("In your own words, if you like")
-        self.add = small_button(f"Add the {self._noun}")
+        self.add = Pill(f"Add the {self._noun}", compact=True)
         self._layout, test = column(self, 5), row(spacing=3)
         for widget, share in ((self.measure.choice, 5), (self.side, 0), (self.bound, 3)):
             test.addWidget(widget, share)

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QMenu, QPlainTextEdit, QSizePolicy, QWidget
 
 from playground.gui.controls import (
+    Choice,
     FlowLayout,
     Label,
     NumberBox,
@@ -25,8 +26,6 @@ from playground.gui.teaching.editor.fields import (
     MeasureChoice,
     fill,
     line,
-    narrow_choice,
-    small_button,
 )
 from playground.gui.teaching.prose import Prose
 from playground.gui.theme import theme
@@ -112,7 +111,7 @@ class Page(QWidget):
         return box
 
     def _list(self, path: str, text: str, meaning: str) -> Pill:
-        button = self.lists[path] = small_button(text, meaning)
+        button = self.lists[path] = Pill(text, meaning, compact=True)
         button.clicked.connect(partial(self._offer, path))
         return button
 
@@ -177,7 +176,7 @@ class CardsPage(Page):
         super().__init__()
         self.train, self.pace = NumberBox("Steps to play", framed=True), NumberBox("Its pace", framed=True)
         self._played, self._paced = (Label("", "caption", "muted") for _ in range(2))
-        self.point = narrow_choice("The card to watch", [])
+        self.point = Choice("The card to watch", narrow=True)
         self.pinned, self.diagnosis = QCheckBox("Show the pinned runs"), QCheckBox("Show the diagnosis")
         self.label = self._line("label", "Its name among kept runs", "Without one, the title serves.", 60)
         lists = FlowLayout(spacing=4)
@@ -238,14 +237,14 @@ class QuestionPage(Page):
         self.choices = line(
             "Choices, such as Yes; No", "With ; between them. With none, the student guesses a number.", 8000
         )
-        self.answer = narrow_choice("The right answer", [])
+        self.answer = Choice("The right answer", narrow=True)
         self.guessed = MeasureChoice("The number to guess", "Guess: ")
         self.within = line("How near", "How near the guess must be. 5% of an error is 5 points.")
         self._near = QWidget()
         near = row(self._near)
         near.addWidget(Label("Right if within", "caption", "muted"))
         near.addWidget(self.within)
-        self.beside = narrow_choice("What is shown meanwhile", [])
+        self.beside = Choice("What is shown meanwhile", narrow=True)
         self.ask = self._line("ask", "A question for the room", "It follows the text, and takes no answer.")
         guessing = (self.guessed.choice, self.guessed.typed, self._near)
         asking = (self.question, self.choices, self.answer, *guessing, self.why, self.beside)
@@ -311,8 +310,8 @@ class GoalsPage(Page):
     def __init__(self) -> None:
         super().__init__()
         self.goals, self.hints = ClaimList(Goal), line("Hints, with ; between them", most=10_000)
-        self.solve = small_button(
-            "Solution from the window", "The window's settings are kept as the solution."
+        self.solve = Pill(
+            "Solution from the window", "The window's settings are kept as the solution.", compact=True
         )
         self.unsolve = SignButton("cross", "Remove the solution")
         self.chosen = Label("", "caption", "muted", wrap=True)
