@@ -77,9 +77,9 @@ class Files(QObject):
         if self._author.isVisible():
             self._author.save_as()
         else:
-            self._save_work_as()
+            self.save_work_as()
 
-    def _save_work_as(self) -> None:
+    def save_work_as(self) -> None:
         ask_to_save(self._window, "Save", self.open_file.location.path or self._suggest(SUFFIX), self.save_to)
 
     def save_to(self, path: Path, confirmed: bool = True) -> None:
@@ -89,7 +89,7 @@ class Files(QObject):
         self._notice.tell(
             f"Not saved: another window or program has written to {path.name} since this one did. "
             "Save under another name, or choose the same one to replace it.",
-            ("Save as…", self._save_work_as),
+            ("Save as…", self.save_work_as),
         )
 
     def save_experiment(self, path: Path) -> None:

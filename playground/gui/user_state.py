@@ -27,6 +27,7 @@ class UserState(QObject):
         self._window, self._files, self._classroom, self._notice = window, files, classroom, notice
         self._path = folders.preferences
         self.autosave = Autosave(files.open_file, folders.autosave)
+        self.autosave.failed.connect(self._offer_saving)
         self.drafts = Drafts(classroom.author, folders.autosave / "lessons")
         classroom.tutor.workbook.folder = folders.autosave / "answers"
         if recent := Preferences.read(self._path).recent:
@@ -52,6 +53,11 @@ class UserState(QObject):
             self._notice.tell(
                 text, ("Recover", partial(self._files.opener.recover, newest.path)), about_work=False
             )
+
+    def _offer_saving(self, reason: str) -> None:
+        """It stays until it is answered, since quitting asks nothing."""
+        text = f"Autosave is not working, so save your work yourself. {reason}"
+        self._notice.tell(text, ("Save as…", self._files.save_work_as), about_work=False)
 
     def _enable_reopen(self) -> None:
         self._files.reopen.setEnabled(bool(self.autosave.kept()))

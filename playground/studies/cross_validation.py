@@ -11,7 +11,7 @@ from pydantic import Field
 from playground.data.dataset import Dataset, load_dataset
 from playground.experiment import Experiment
 from playground.settings import InputError, setting
-from playground.studies.knobs import flexibility, value_label, varied
+from playground.studies.knobs import flexibility, setting_label, varied
 from playground.studies.study import Entry, Outcome, Study, Watch, trained
 from playground.training.pool import as_they_finish, on_all_cores
 from playground.training.problem import Problem
@@ -77,9 +77,8 @@ class CrossValidation(Study):
         def refit(name: str) -> Entry:
             values = chosen[name].values
             run = trained(varied(experiment, values), watch.halt)
-            label = (
-                f"{'Best' if name == 'best' else 'One SE'}: {', '.join(map(value_label, values.values()))}"
-            )
+            words = ", ".join(setting_label(experiment, *each) for each in values.items())
+            label = f"{'Best' if name == 'best' else 'One SE'}: {words}"
             judged = scores(run.fit, run.problem.dataset, watch.halt)
             return Entry(
                 label, run.problem.dataset, judged, watch.picture(run.fit, False), None, run.experiment

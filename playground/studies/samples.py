@@ -17,7 +17,7 @@ from playground.data.sources.surfaces import OUTLIER_HEIGHT
 from playground.experiment import Experiment
 from playground.network.halting import Halt
 from playground.settings import InputError, Stream, setting
-from playground.studies.knobs import value_label, varied
+from playground.studies.knobs import setting_label, varied
 from playground.studies.study import Entry, Outcome, Study, Watch, trained
 from playground.training.pool import as_they_finish
 
@@ -81,7 +81,7 @@ class Samples(Study):
             if len(own) < self.size and not (watch.live and len(own) & (len(own) - 1) == 0):
                 continue
             split = truth.split(np.array([each.predictions for each in own]))
-            label = value_label(values[place]) if path else f"{len(own)} samples"
+            label = setting_label(experiment, path, values[place]) if path else f"{len(own)} samples"
             picture = _picture(own, planes[place], truth.dataset, candidates[place].training.threshold)
             entries[place] = Entry(label, truth.dataset, split._asdict(), picture, None, candidates[place])
             if len(own) == self.size:

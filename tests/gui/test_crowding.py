@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtGui import QFontMetricsF
+from PySide6.QtWidgets import QLabel
 
 from playground.gui.cards.boundary.scores import Scores
 from playground.gui.cards.diagram import Selection
@@ -52,6 +53,21 @@ def test_a_unit_s_panel_keeps_long_names_whole(open_window, settle):
     window.cards["network"].diagram.select(Selection(frozenset({(1, 0)})))
     settle(window)
     assert window.cards["network"].panel.isVisible() and faults(window) == []
+
+
+def test_names_of_any_length_stay_whole_in_a_unit_s_panel_and_leave_no_axis_untitled(open_window, settle):
+    name = "concentration_of_dissolved_oxygen_at_the_surface_in_milligrams_per_litre"
+    text = f"{name},b,y\n" + "\n".join(f"{n % 7},{n % 5},{'pq'[n % 2]}" for n in range(40))
+    window = open_window(data={"source": {"name": "table", "text": text}}, size=(800, 600))
+    network = window.cards["network"]
+    network.diagram.select(Selection(frozenset({(1, 0)})))
+    settle(window)
+    assert name in [label.text().replace("\u200b", "") for label in network.panel.findChildren(QLabel)]
+    assert [fault for fault in faults(window) if "Label of" in fault] == []
+    window.view.edit_all({"workspace": "inspect", "inspection": "landscape", "landscape.plane": "pair"})
+    settle(window)
+    plot = window.cards["landscape"].plot
+    assert plot.x_title and plot.y_title and plot.x_title != plot.y_title
 
 
 @pytest.mark.parametrize("size", [(760, 520), (800, 800), (1400, 560)])

@@ -241,14 +241,18 @@ def test_an_unexpected_error_pauses_logs_and_keeps_the_work(start, qtbot, train,
     assert read_work(next(folders.autosave.rglob("*.playground"))).record.state.number >= 3
 
 
-def test_an_autosave_that_cannot_be_written_is_reported(start, qtbot, folders, monkeypatch):
+def test_an_autosave_that_cannot_be_written_is_reported_until_it_is_answered(
+    start, qtbot, folders, monkeypatch, tmp_path
+):
     monkeypatch.setattr("playground.gui.saving.autosave.INTERVAL", 50)
     folders.autosave.write_text("a file, where a folder should be")
     window = start()
-    window.document.edit(
-        "method.learning_rate", 0.02
-    )  # On a busy machine, training could outlast the notice.
+    window.document.edit("method.learning_rate", 0.02)
     told(qtbot, window, "Autosave is not working")
+    window.document.edit("data.source.name", "xor")
+    click(window.notice.action)
+    name_file(window, tmp_path / "mine.playground")
+    told(qtbot, window, "Saved mine.playground")
     assert window.close()
 
 

@@ -15,7 +15,7 @@ def diverged(evidence: Evidence) -> Advice | None:
     if smaller:
         cures.append("start from smaller weights")
     if rate := evidence.rate:
-        cures.append(f"lower the learning rate from {short_number(rate)}")
+        cures.append(f"lower the learning rate from {short_number(rate, 6)}")
     if run.experiment.data.scaling == "none":
         cures.append("standardise the inputs")
     if not run.problem.dataset.classes and not run.experiment.data.scale_targets:

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from time import monotonic, thread_time
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from playground.exchange.saved import SUFFIX
 from playground.exchange.work import Work
@@ -28,6 +28,9 @@ _REST = 20
 
 
 class Autosave(QObject):
+    failed = Signal(str)
+    """Why. It is said once, until a copy has been written again."""
+
     def __init__(self, open_file: OpenFile, folder: Path) -> None:
         super().__init__(open_file)
         self._open_file, self._open, self._shelf = open_file, folder / "open", Shelf(folder / "closed")
@@ -98,7 +101,7 @@ class Autosave(QObject):
             self._asked = None
             if not self._complained:
                 self._complained = True
-                raise InputError(f"Autosave is not working, so save your work yourself. {error}") from None
+                self.failed.emit(str(error))
         finally:
             self._not_before = monotonic() + _REST * (thread_time() - started)
 

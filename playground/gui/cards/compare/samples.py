@@ -13,7 +13,7 @@ from playground.gui.plots.plot import Align, Plot, write
 from playground.gui.session.session import Session
 from playground.gui.theme import faded, theme
 from playground.settings import InputError
-from playground.studies.knobs import Knob, knobs, value_label
+from playground.studies.knobs import Knob, knobs, setting_label
 from playground.studies.samples import ErrorSplit, Resampled, Samples
 
 _PARTS = {"noise": "noise", "bias2": "bias²", "variance": "variance"}
@@ -125,7 +125,8 @@ class SamplesPage(StudyPage):
         chosen = int(np.argmin(totals or [0])) if self.chosen.sampled is None else self.chosen.sampled
         self.plot.chosen = chosen = max(0, min(chosen, len(entries) - 1))
         self.plot.y_title = "expected Brier score" if classes else "expected squared loss"
-        self.plot.show_splits(splits, title, list(map(value_label, values)) or [""])
+        labels = [setting_label(self.document.experiment, path, value) for value in values]
+        self.plot.show_splits(splits, title, labels or [""])
         shown = []
         for entry in entries[chosen : chosen + 1]:
             caption = " · ".join(

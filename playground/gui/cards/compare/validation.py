@@ -1,5 +1,6 @@
 """Cross-validation: a curve with standard errors for one setting, or a heat map for two."""
 
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from playground.gui.session.session import Session
 from playground.gui.theme import mix, theme
 from playground.settings import InputError
 from playground.studies.cross_validation import CrossValidation, Score, Validated, changes_rows
-from playground.studies.knobs import Knob, changes_of, knobs, value_label
+from playground.studies.knobs import Knob, changes_of, knobs, setting_label
 from playground.studies.study import Outcome
 
 
@@ -30,16 +31,18 @@ class ScorePlot(Plot):
         super().__init__("Cross-validated loss", grid=True)
         self.outcome: Validated | None = None
         self._places: list[tuple[float, float]] = []
+        self._labels: list[str] = []
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(theme.px(110), theme.px(170))
 
-    def show_scores(self, outcome: Validated | None, axes: list[tuple[str, tuple[Any, ...]]]) -> None:
-        """`axes` has the label and the values of each setting."""
+    def show_scores(self, outcome: Validated | None, axes: list[tuple[str, list[str]]]) -> None:
+        """`axes` has the label of each setting, and those of its values."""
         self.outcome, scores = outcome, outcome.scores if outcome else []
-        named = [[(float(n), value_label(value)) for n, value in enumerate(values)] for _, values in axes]
+        named = [[(float(n), label) for n, label in enumerate(labels)] for _, labels in axes]
         self.x_title, self.x_range, self.named_x = axes[0][0], (-0.5, len(named[0]) - 0.5), named[0]
+        self._labels = [", ".join(each) for each in product(*(labels for _, labels in axes))]
         self.log_y = False
         if len(axes) == 2:
             self.y_title, self.y_range, self.named_y = axes[1][0], (-0.5, len(named[1]) - 0.5), named[1]
@@ -57,8 +60,11 @@ class ScorePlot(Plot):
         self.lay_out()
 
     def pixel_of(self, score: Score) -> QPointF:
+        return self.to_pixel(*self._places[self._number(score)])
+
+    def _number(self, score: Score) -> int:
         assert self.outcome
-        return self.to_pixel(*self._places[[id(other) for other in self.outcome.scores].index(id(score))])
+        return [id(other) for other in self.outcome.scores].index(id(score))
 
     def _height(self, loss: float) -> float:
         return float(np.log10(max(loss, 1e-300)) if self.log_y else loss)
@@ -86,7 +92,7 @@ class ScorePlot(Plot):
             if score.mean == np.inf:
                 write(painter, self.to_pixel(x, y if self.named_y else sum(self.y_range) / 2), "diverged")
         if self.cursor_at is not None and (pointed := self._score_at(self.cursor_at)):
-            values = ", ".join(map(value_label, pointed.values.values()))
+            values = self._labels[self._number(pointed)]
             loss = f"loss {short_number(pointed.mean)} ± {short_number(pointed.standard_error, 2)}"
             self.paint_note(painter, self.cursor_at, [values, loss, "Click to adopt"])
 
@@ -219,7 +225,13 @@ class ValidationPage(StudyPage):
         known = self._knobs()
         self.plot.show_scores(
             outcome,
-            [(known[path].label if path in known else path, v) for path, v in self.study.over.items()],
+            [
+                (
+                    known[path].label if path in known else path,
+                    [setting_label(self._scored, path, value) for value in values],
+                )
+                for path, values in self.study.over.items()
+            ],
         )
         self.panels.show_entries([Showing(entry) for entry in outcome.entries] if outcome else [])
         for button in (self.adopt_best, self.adopt_one_se):
@@ -251,7 +263,7 @@ class ValidationPage(StudyPage):
         if score:
             known = self._knobs()
             text = ", ".join(
-                f"{known[path].label if path in known else path}: {value_label(value)}"
+                f"{known[path].label if path in known else path}: {setting_label(self._scored, path, value)}"
                 for path, value in score.values.items()
             )
             # A method adopted earlier may have dropped settings, such as the learning rate.

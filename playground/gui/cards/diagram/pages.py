@@ -1,5 +1,6 @@
 """What the panel holds for a layer, a unit, a link, or several things at once."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -13,7 +14,6 @@ from playground.gui.cards.diagram.all_layers import WIDTHS, AllLayers
 from playground.gui.cards.diagram.scene import Scene, Selection, counted
 from playground.gui.cards.diagram.scrubbing import LARGEST_WEIGHT, WeightBox
 from playground.gui.controls import (
-    ElidingLabel,
     FlowLayout,
     Label,
     NumberBox,
@@ -62,13 +62,8 @@ class SelectionPage(QWidget):
         line = QWidget()
         beside = QFontMetricsF(theme.font("caption")).horizontalAdvance(caption) <= theme.px(_SHORT_NAME)
         layout = row(line) if beside else column(line, 0)
-        wraps = not beside and " × " in caption  # A product of two names.
-        name = (
-            Label(caption, "caption", "muted", wrap=True)
-            if wraps
-            else ElidingLabel(caption, "caption", "muted")
-        )
-        layout.addWidget(name, 1)
+        breakable = re.sub(r"\S{18}(?=\S)", "\\g<0>\N{ZERO WIDTH SPACE}", caption)
+        layout.addWidget(Label(breakable, "caption", "muted", wrap=not beside), 1)
         layout.addWidget(value, 0, Qt.AlignmentFlag.AlignRight)
         return line
 

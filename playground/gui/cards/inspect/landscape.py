@@ -42,12 +42,15 @@ _MOST_LISTED = 600
 _LEVEL, _STEEP = 1e-2, 0.3
 """Of the mean slope from the lowest ground to the highest: where an arrow begins, and reaches full length."""
 
+Titles = tuple[tuple[str, ...], ...]
+"""For each axis, its title and then shorter ones."""
+
 
 class Surveyed(NamedTuple):
     snapshot: Snapshot
     landscape: Landscape
     curvature: Curvature
-    titles: tuple[str, str]
+    titles: Titles
     profile: Profile | None
 
 
@@ -66,7 +69,7 @@ def _arrow_share(landscape: Landscape) -> float:
 class LandscapePlot(Plot):
     clicked = Signal(float, float)
     centred = True
-    _titles = ("", "")
+    _titles: Titles = ((), ())
 
     def __init__(self) -> None:
         super().__init__("Loss landscape")
@@ -76,11 +79,10 @@ class LandscapePlot(Plot):
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
     def lay_out(self) -> None:
-        """A title that is too long for its side is left to the menu above, which has it too."""
         metrics = QFontMetricsF(theme.font("small"))
         self.x_title, self.y_title = (
-            title if metrics.horizontalAdvance(title) <= room else ""
-            for title, room in zip(self._titles, (self.width(), self.height()), strict=True)
+            next((title for title in titles if metrics.horizontalAdvance(title) <= room), "")
+            for titles, room in zip(self._titles, (self.width(), self.height()), strict=True)
         )
         super().lay_out()
 
@@ -88,7 +90,7 @@ class LandscapePlot(Plot):
         """To one scale, so that a valley never looks like a bowl."""
         return super().axes_in(room).narrowed()
 
-    def show_landscape(self, landscape: Landscape, titles: tuple[str, str]) -> None:
+    def show_landscape(self, landscape: Landscape, titles: Titles) -> None:
         self.landscape, colours, plane = landscape, theme.colours, landscape.plane
         self._titles = titles
         self.x_range, self.y_range = zip(plane.low, plane.high, strict=True)
@@ -267,11 +269,10 @@ class LandscapeCard(InspectCard):
         for choice, used in zip(self.pair, (by_pair, by_pair and not in_line), strict=True):
             choice.setVisible(used and not self.view.guided)
         pair = (self.pair[0].value(), self.pair[1].value()) if by_pair else None
-        titles = (
-            (f"weight {self.pair[0].currentText()}", f"weight {self.pair[1].currentText()}")
-            if pair
-            else ("main direction", "second direction")
-        )
+        titles: Titles = (("main direction", "main"), ("second direction", "second"))
+        if pair:
+            names = (choice.currentText() for choice in self.pair)
+            titles = tuple((f"weight {name}", name, f"weight {n}") for n, name in enumerate(names, 1))
         links = graph.addresses(graph.parameter_links.take(np.array(pair or (), int)))
         self.diagram.light(links=(tuple(link) for link in links.tolist() if link[0] >= 0))
 
@@ -294,7 +295,7 @@ class LandscapeCard(InspectCard):
             share = "" if landscape.held is None else f", which holds {landscape.held:.0%} of its movement"
             notes.append(f"The path is projected onto the slice{share}.")
         if profile:
-            self.profile.show_profile(profile, titles[0], "objective" if _penalised(snapshot) else "loss")
+            self.profile.show_profile(profile, titles[0][0], "objective" if _penalised(snapshot) else "loss")
             notes = ["The other parameters are held still. The dashed line is the slope."]
         if snapshot.state.experiment.ensemble.name != "single":
             notes.append("It is that of the diagram's network alone, and not of the ensemble.")
