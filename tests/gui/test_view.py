@@ -56,6 +56,14 @@ def test_the_boundary_zooms_about_the_pointer_pans_is_computed_afresh_and_fits_a
     np.testing.assert_array_equal(pixels_of(trained), before)
 
 
+def test_a_drag_straight_after_a_click_pans_too(trained):
+    plot = trained.cards["boundary"].plot
+    corner = plot.area.topLeft() + QPointF(3, 3)
+    click(plot.viewport(), corner)
+    drag(plot.viewport(), corner, corner + QPointF(90, 60), begin=QTest.mouseDClick)
+    assert plot.pan[0] < 0 < plot.pan[1]
+
+
 def test_a_circle_is_round_in_compare_and_stretched_inputs_fill_the_plot(trained, settle):
     trained.view.edit_all({"workspace": "compare", "compare.race": {"values": ["adam", "sgd"]}})
     settle(trained)

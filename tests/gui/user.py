@@ -20,8 +20,8 @@ def double_click(widget, at):
     QTest.mouseRelease(widget, LEFT, NONE, at.toPoint())
 
 
-def drag(widget, start, end, moves=6):
-    QTest.mousePress(widget, LEFT, NONE, start.toPoint())
+def drag(widget, start, end, moves=6, begin=QTest.mousePress):
+    begin(widget, LEFT, NONE, start.toPoint())
     for share in np.linspace(0, 1, moves):
         at = start + (end - start) * share
         event = QMouseEvent(

@@ -283,6 +283,9 @@ class Plot(pg.GraphicsView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         event.ignore()
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        event.ignore()
+
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         event.ignore()
 

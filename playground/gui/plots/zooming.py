@@ -66,6 +66,9 @@ class ZoomingPlot(PlanePlot):
         if event.button() != Qt.MouseButton.RightButton and self.area.contains(event.position()):
             self._grip = event.position()
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._grip is not None and event.buttons():
             grip, self._grip = self._grip, event.position()
