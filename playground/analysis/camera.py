@@ -158,7 +158,10 @@ class Camera:
 
 def _unit_maps(run: Run, plane: Plane, side: int) -> np.ndarray:
     units = int(run.problem.graph.first[-1])
-    side = max(4, min(side, int(np.sqrt(_MAP_VALUES / units)))) if len(plane.axes) == 2 else 64
+    if len(plane.axes) == 2:
+        side = max(4, min(side, int(np.sqrt(_MAP_VALUES / units))))
+    else:  # Few units are drawn large, and a coarse curve would blunt the corners of their folds.
+        side = int(np.clip(4096 // units, 64, 256))
     return _activity(run, plane.points(side)).reshape(units, -1, side)
 
 

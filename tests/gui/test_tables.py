@@ -207,3 +207,13 @@ def test_the_diagram_names_columns_and_classes_in_full_while_it_has_the_room(ope
     window = open_window(playground.load("penguins").edit("network.hidden", [{"units": 3}]), size=(1024, 768))
     written = {text.text for text in paint(window).texts if text.widget is window.cards["network"].diagram}
     assert {"bill_length_mm", "bill_depth_mm", "Chinstrap"} <= written
+
+
+def test_the_dialog_is_whole_in_a_small_window_while_there_is_nothing_to_plot(start, qtbot, saved):
+    window = start()
+    window.showNormal()
+    window.resize(800, 600)
+    window.files.opener.open(str(saved(b"a,b\n")))
+    dialog = window.files.opener.dialog
+    qtbot.waitUntil(lambda: bool(dialog.summary.text()))
+    assert not dialog.plot.isVisible() and faults(dialog) == []

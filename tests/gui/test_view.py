@@ -302,6 +302,7 @@ FALLING = 0.7 * 0.95**STEPS
         (np.where(STEPS == 3, 1e10, FALLING), {}, (-2.5, 0)),
         (0.7 * 10**STEPS, {"falling": True, "level": 0.7}, (-0.5, 2)),
         (np.full(101, 1e6), {"falling": True, "level": 0.7}, (-0.5, 6.5)),
+        (np.full(101, 1e-20), {"falling": True, "level": 0.7}, (-20.5, 0)),
         (np.where(STEPS < 70, 1e-6, 1e-2), {}, (-6.5, -1.5)),
     ],
 )

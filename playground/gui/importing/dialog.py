@@ -90,6 +90,9 @@ class ImportDialog(QDialog):
         for field in self._menus.fields.values():
             reading.addWidget(field, 1)
         self._table_card.body.addLayout(reading)
+        policy = self.plot.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.plot.setSizePolicy(policy)
         self._plot_card.body.addWidget(self.plot, 1)
         self._plot_card.body.addWidget(self.legend)
         self._plot_card.body.addStretch()
