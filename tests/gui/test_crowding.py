@@ -89,3 +89,15 @@ def test_a_loss_in_the_millions_is_not_cut_to_a_smaller_number(open_window):
     window = open_window(data=data, network=network, size=(1100, 768))
     (scores,) = window.findChildren(Scores)
     assert scores.figures["loss", "test"].value.text() == "4.4e6" and faults(window) == []
+
+
+def test_a_title_that_just_fills_its_axis_is_whole(open_window, settle):
+    window = open_window(data={"source": "ridge"}, network={"hidden": [{"units": 6}]}, size=(1280, 640))
+    landscape = {"landscape.plane": "pair", "landscape.pair": (0, 23)}
+    window.view.edit_all({"workspace": "inspect", "inspection": "landscape"} | landscape)
+    settle(window)
+    plot = window.cards["landscape"].plot
+    length = round(QFontMetricsF(theme.font("small")).horizontalAdvance("weight Layer 1, unit 6 → Output y"))
+    for height in range(length - 1, length + 6):
+        plot.setFixedHeight(height)
+        assert plot.y_title.endswith("Output y") and faults(window) == []

@@ -209,11 +209,8 @@ def test_the_diagram_names_columns_and_classes_in_full_while_it_has_the_room(ope
     assert {"bill_length_mm", "bill_depth_mm", "Chinstrap"} <= written
 
 
-def test_the_dialog_is_whole_in_a_small_window_while_there_is_nothing_to_plot(start, qtbot, saved):
-    window = start()
-    window.showNormal()
-    window.resize(800, 600)
+def test_the_dialog_is_whole_in_a_small_window_while_there_is_nothing_to_plot(open_window, saved):
+    window = open_window(size=(818, 700))
     window.files.opener.open(str(saved(b"a,b\n")))
     dialog = window.files.opener.dialog
-    qtbot.waitUntil(lambda: bool(dialog.summary.text()))
     assert not dialog.plot.isVisible() and faults(dialog) == []

@@ -36,6 +36,8 @@ from playground.gui.theme import Role, faded, theme
 
 Align = Qt.AlignmentFlag
 _Drawing = TypeVar("_Drawing", bound=Drawing)
+_OVERHANG = 2
+"""Pixels by which a letter may reach beyond its advance."""
 
 
 class _Painted(QGraphicsItem):
@@ -159,6 +161,9 @@ class Plot(pg.GraphicsView):
         """Whether the x title stands under the ticks, and not beside them."""
         return True
 
+    def room_for_titles(self) -> tuple[int, int]:
+        return self.width() - 2 * _OVERHANG, self.height() - 2 * _OVERHANG
+
     def lay_out(self) -> None:
         """Choose the ticks, and give the rest of the room to the data."""
         metrics = QFontMetricsF(theme.font("small"))
@@ -234,20 +239,19 @@ class Plot(pg.GraphicsView):
                 painter.setPen(QPen(colours.grid, theme.px(1)))
                 painter.drawLine(QLineF(area.left(), round(y), area.right(), round(y)))
         below = area.bottom() + gap + line / 2
+        across, up = self.room_for_titles()
         if self.x_title and self.titles_own_row():
-            middle = _middle_for(self.x_title, area.center().x(), self.width())
-            write(painter, QPointF(middle, below + line), self.x_title, room=self.width())
+            middle = _middle_for(self.x_title, area.center().x(), across)
+            write(painter, QPointF(middle, below + line), self.x_title, room=across)
         elif self.x_title:
             write(painter, QPointF(self.width(), below), self.x_title, Align.AlignRight)
         for value, text in self._ticks[0]:
             write(painter, QPointF(self.to_pixel(value, 0).x(), below), text)
         if self.y_title:
             painter.save()
-            painter.translate(
-                self._inset + line / 2, _middle_for(self.y_title, area.center().y(), self.height())
-            )
+            painter.translate(self._inset + line / 2, _middle_for(self.y_title, area.center().y(), up))
             painter.rotate(-90)
-            write(painter, QPointF(), self.y_title, room=self.height())
+            write(painter, QPointF(), self.y_title, room=up)
             painter.restore()
 
     def paint_over(self, painter: QPainter) -> None:
@@ -262,7 +266,8 @@ class Plot(pg.GraphicsView):
         width = min(max(map(metrics.horizontalAdvance, lines)) + 2 * pad + 1, self.width())
         height = len(lines) * metrics.height() + pad
         x = near.x() + 2 * pad if near.x() + 2 * pad + width < self.width() else near.x() - 2 * pad - width
-        box = QRectF(max(0, x), max(0, min(near.y() - height / 2, self.height() - height)), width, height)
+        x, y = min(x, self.width() - width), min(near.y() - height / 2, self.height() - height)
+        box = QRectF(max(0, x), max(0, y), width, height)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(faded(theme.colours.text, 0.92))
@@ -306,7 +311,7 @@ class Plot(pg.GraphicsView):
 def _middle_for(title: str, wanted: float, room: int) -> float:
     """A long title slides along its axis, so as to stay whole."""
     half = min(QFontMetricsF(theme.font("small")).horizontalAdvance(title), room) / 2
-    return min(max(wanted, half), room - half)
+    return min(max(wanted - _OVERHANG, half), room - half) + _OVERHANG
 
 
 def write(

@@ -82,7 +82,7 @@ class LandscapePlot(Plot):
         metrics = QFontMetricsF(theme.font("small"))
         self.x_title, self.y_title = (
             next((title for title in titles if metrics.horizontalAdvance(title) <= room), "")
-            for titles, room in zip(self._titles, (self.width(), self.height()), strict=True)
+            for titles, room in zip(self._titles, self.room_for_titles(), strict=True)
         )
         super().lay_out()
 
