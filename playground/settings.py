@@ -130,9 +130,12 @@ class Settings(BaseModel):
         return value
 
     def control(self, path: str) -> Control:
-        """How the setting at a dotted path is declared."""
+        """How the setting at a dotted path is declared, if there is one."""
         above, _, key = path.rpartition(".")
-        group = self.get(above) if above else self
+        try:
+            group = self.get(above) if above else self
+        except (AttributeError, IndexError):
+            group = None
         field = type(group).model_fields.get(key) if isinstance(group, Settings) else None
         return (
             next((item for item in field.metadata if isinstance(item, Control)), Control())

@@ -24,7 +24,7 @@ def progress_in_words(curves: Curves, chance: float, has_more_columns: bool = Fa
             return f"The {role} loss has risen while the training loss fell: an early sign of overfitting."
     # The last loss counts too, since an edit can undo the training at a stroke.
     if chance and max(train[-1], curves["loss.train"][-1]) > 0.95 * chance:
-        return "So far, the network does little or no better than guessing."
+        return "So far, by its loss, the network does little or no better than guessing."
     if has_more_columns and train[-1] > 0.5 * chance:
         return "Much is left unexplained. The table has more columns, and All columns brings them in."
     if not role:

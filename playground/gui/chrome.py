@@ -51,5 +51,6 @@ class Chrome:
         layout, shown = self._spare_row if fits else self._parts, not self.notice.isHidden()
         if layout.indexOf(self.notice) < 0:
             layout.addWidget(self.notice)
+            self.notice.lower()  # Or it would lie over a popover that is open.
             restyle(self.notice, "inset", fits)
             self.notice.setVisible(shown)

@@ -1,15 +1,17 @@
 """Names and numbers stay whole and apart where there is little room."""
 
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QFontMetricsF
 from PySide6.QtWidgets import QLabel
 
 from playground.gui.cards.boundary.scores import Scores
 from playground.gui.cards.diagram import Selection
+from playground.gui.controls import Popover
 from playground.gui.theme import theme
 from tests.gui.looking import faults
 from tests.gui.painting import paint
-from tests.gui.user import press
+from tests.gui.user import click, press
 
 
 def test_a_narrow_card_keeps_the_name_of_a_class_and_of_an_axis_whole(open_window, settle):
@@ -101,3 +103,16 @@ def test_a_title_that_just_fills_its_axis_is_whole(open_window, settle):
     for height in range(length - 1, length + 6):
         plot.setFixedHeight(height)
         assert plot.y_title.endswith("Output y") and faults(window) == []
+
+
+def test_a_popover_stays_in_the_window_when_its_button_is_scrolled_out_of_it(open_window, settle):
+    window = open_window(data={"source": "blobs"}, size=(800, 600))
+    click(window.rail.typed)
+    settle(window)
+    assert window.rail.typed_box.isVisible() and faults(window) == []
+    popover = next(each for each in window.findChildren(Popover) if each.isVisible())
+    window.notice.tell("Short.")
+    window.notice.tell("A long message, which goes to the foot of the window. " * 5)
+    settle(window)
+    foot = popover.geometry().bottomLeft() + QPoint(30, -12)
+    assert window.notice.geometry().contains(foot) and popover.isAncestorOf(window.childAt(foot))

@@ -19,7 +19,7 @@ from playground.network.halting import Halt
 from playground.studies import AnyStudy, Averaging, Baselines, Bayesian, CrossValidation, Race, Wall
 from playground.studies.bayesian import sampler_for
 from playground.studies.cross_validation import Score, choices
-from playground.studies.knobs import differences, knobs, varied
+from playground.studies.knobs import differences, knobs, setting_label, varied
 from playground.studies.pursuit import fit_pursuit
 from playground.studies.rivals import fit_rival
 from playground.studies.samples import Samples
@@ -237,3 +237,8 @@ def test_no_two_of_scikit_learn_s_models_are_fitted_at_once(monkeypatch):
     monkeypatch.setattr(rivals, "fit_rival", watched)
     Baselines(models=("linear", "neighbours", "forest")).outcome(SHORT)
     assert most == [1, 1, 1]
+
+
+def test_a_value_has_a_label_even_after_its_setting_has_gone_with_the_method():
+    assert setting_label(Experiment(), "network.output.function", "relu") == "ReLU"
+    assert setting_label(Experiment(method="bfgs"), "method.schedule.name", "cosine") == "cosine"

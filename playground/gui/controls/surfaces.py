@@ -158,6 +158,7 @@ class Popover(Sheet):
         window, gap, size = self.window(), theme.px(6), self.sizeHint()
         room = window.rect().adjusted(gap, gap, -gap, -gap)
         anchor = QRect(self._anchor.mapTo(window, QPoint(0, 0)), self._anchor.size())
+        anchor.moveTop(min(max(anchor.top(), room.top()), room.bottom()))  # It may be scrolled out of sight.
         if self._clear_of:
             part = QRect(self._clear_of.mapTo(window, QPoint(0, 0)), self._clear_of.size())
             size = size.boundedTo(room.size())
