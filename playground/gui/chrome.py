@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy, QWidget
 
 from playground.gui.bar.run_bar import RunBar
-from playground.gui.controls import Pills, column, restyle, row
+from playground.gui.controls import Pills, Room, column, restyle, row
 from playground.gui.menus import Menus
 from playground.gui.notices import Notice, Strip
 from playground.gui.session.session import Session
@@ -19,7 +19,7 @@ class Chrome:
         self.top.setProperty("surface", "top")
         self.top_row = row(self.top, 6, (6, 3, 14, 0))
         self.top_row.addWidget(self.menus)
-        self._spare = QWidget()
+        self._spare = Room()
         self._spare.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._spare_row = row(self._spare, 0)
         self._spare_row.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
@@ -33,6 +33,7 @@ class Chrome:
         self._parts.addWidget(self.stage, 1)
         self._parts.addWidget(self.notice)
         self.notice.told.connect(self._place_notice)
+        self._spare.rearranged.connect(self._place_notice)
         self.stage.rearranged.connect(self._place_notice)
         self.stage.add_side(self.bar.settings, right=True)
         self.tabs.chosen.connect(session.view.switch)

@@ -116,3 +116,14 @@ def test_a_popover_stays_in_the_window_when_its_button_is_scrolled_out_of_it(ope
     settle(window)
     foot = popover.geometry().bottomLeft() + QPoint(30, -12)
     assert window.notice.geometry().contains(foot) and popover.isAncestorOf(window.childAt(foot))
+
+
+def test_a_notice_makes_way_when_the_window_narrows_over_the_list_of_lessons(open_window, qtbot):
+    window = open_window(size=(1280, 720))
+    press(window, "Ctrl+L")
+    qtbot.wait(20)
+    window.notice.tell("Writing 62.pdf…", ("Cancel", print))
+    qtbot.wait(20)
+    window.resize(870, 720)
+    qtbot.wait(20)
+    assert window.notice.isVisible() and faults(window) == []

@@ -214,3 +214,17 @@ def test_the_dialog_is_whole_in_a_small_window_while_there_is_nothing_to_plot(op
     window.files.opener.open(str(saved(b"a,b\n")))
     dialog = window.files.opener.dialog
     assert not dialog.plot.isVisible() and faults(dialog) == []
+
+
+@pytest.mark.parametrize("text", [b"a,b,c\nx,y,z\nx,y,z\n", b"a,b,c\n1,2,3\n"])
+def test_inputs_can_be_ticked_in_a_table_that_suggests_no_target(text, open_window, settle, saved):
+    window = open_window()
+    window.files.opener.open(str(saved(text)))
+    dialog = window.files.opener.dialog
+    settle(window)
+    assert dialog.choices["target"].value() is None
+    dialog.inputs.item(0).setCheckState(Qt.CheckState.Checked)
+    settle(window)
+    click(dialog.roles.all_inputs)
+    settle(window)
+    assert dialog.summary.text() and not dialog.confirm.isEnabled()

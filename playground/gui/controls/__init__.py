@@ -2,7 +2,7 @@
 
 from playground.gui.controls.buttons import Pill, Pills, SignButton
 from playground.gui.controls.choice import Choice, Option
-from playground.gui.controls.layouts import FlowLayout, column, row
+from playground.gui.controls.layouts import FlowLayout, Room, column, row
 from playground.gui.controls.numbers import NumberBox, NumberSlider, Span, read_number
 from playground.gui.controls.surfaces import Card, Popover, Sheet, scrolling
 from playground.gui.controls.text import (
@@ -28,6 +28,7 @@ __all__ = [
     "Pill",
     "Pills",
     "Popover",
+    "Room",
     "Sheet",
     "SignButton",
     "Span",

@@ -1,7 +1,7 @@
 """Layouts whose spacing follows the theme's scale."""
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt
-from PySide6.QtWidgets import QHBoxLayout, QLayout, QLayoutItem, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QLayout, QLayoutItem, QVBoxLayout, QWidget
 
 from playground.gui.theme import theme
 
@@ -77,3 +77,21 @@ class FlowLayout(QLayout):
         for _, place in places:
             heights[place.top()] = max(heights.get(place.top(), 0), place.height())
         return [(item, at.translated(0, (heights[at.top()] - at.height()) // 2)) for item, at in places]
+
+
+class Room(QWidget):
+    """A place whose size decides what stands in it."""
+
+    rearranged = Signal()
+    """Its size has changed, or something in it has come or gone."""
+
+    def rearrange(self) -> None:
+        self.rearranged.emit()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            # Not now: a layout is in the middle of placing its items, and Qt crashes if one is taken out.
+            QApplication.postEvent(self, QEvent(QEvent.Type.LayoutRequest))
+        elif event.type() == QEvent.Type.LayoutRequest:
+            self.rearrange()
+        return super().event(event)

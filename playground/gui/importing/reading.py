@@ -54,7 +54,7 @@ class ImportAttempt:
         """The edits that take every column, and keep the rows that have gaps in some of them."""
         shadowed = self.table is not None and self.table.named(ALL) is not None
         inputs = [name for name in self.learnable if name not in targets] if shadowed else ALL
-        return {"inputs": inputs, "target": list(targets), "image": None, "missing": "fill"}
+        return {"inputs": inputs, "target": list(targets) or None, "image": None, "missing": "fill"}
 
     def reasons(self, source: Imported) -> dict[str, str]:
         """By setting, why it wants the user's attention."""

@@ -56,7 +56,9 @@ class RolesCard(Card):
 
     @property
     def targets(self) -> list[str]:
-        return [self.menus.choices["target"].value(), *self.more_targets.chosen()]
+        """There is none while the table has not given a guess, nor the user a choice."""
+        first = self.menus.choices["target"].value()
+        return [] if first is None else [first, *self.more_targets.chosen()]
 
     def _choose(self, key: str, value: Any) -> None:
         changes = {key: value}
@@ -65,21 +67,21 @@ class RolesCard(Card):
             if self._source.inputs not in (None, ALL):
                 changes["inputs"] = [name for name in self.inputs.chosen() if name != value] or None
         elif key == "task":
-            changes["target"] = self.targets[0]
+            changes["target"] = self.menus.choices["target"].value()
         elif key == "image":
             changes["inputs"] = None if value else self.inputs.chosen()[:2]
         self.changed.emit(changes)
 
     def _choose_columns(self) -> None:
         if inputs := [name for name in self.inputs.chosen() if name not in self.targets]:
-            self.changed.emit({"inputs": inputs, "target": self.targets, "image": None})
+            self.changed.emit({"inputs": inputs, "target": self.targets or None, "image": None})
         else:
             self.emptied.emit()
 
     def _choose_all(self) -> None:
         reading = self._reading
         if set(reading.learnable) - set(self.targets) == set(self.inputs.chosen()):
-            self.changed.emit({"inputs": None, "target": self.targets, "image": None})
+            self.changed.emit({"inputs": None, "target": self.targets or None, "image": None})
         else:
             self.changed.emit(reading.all_columns(self.targets))
 
@@ -91,7 +93,7 @@ class RolesCard(Card):
         targets = choice.targets if choice else self.targets[:1]
         self.inputs.show_names([name for name in names if name not in targets], inputs)
         choices["target"].set_options(Option(name, name) for name in names)
-        choices["target"].set_value(targets[0])
+        choices["target"].set_value(first := next(iter(targets), None))
         choices["task"].set_value(choice.task if choice else source.task)
         choices["missing"].set_value(source.missing)
         self.other_target.setVisible(bool(reading.other_targets))
@@ -101,7 +103,7 @@ class RolesCard(Card):
                 f"Learn {quoted(name[:16] + '…' * (len(name) > 16))} instead".replace("&", "&&")
             )
 
-        others = [name for name in reading.numeric if name != targets[0]]
+        others = [name for name in reading.numeric if name != first]
         self.more_targets.show_names(others, targets)
         self._further.setVisible(choices["task"].value() == "regression" and len(others) > 1)
         coded = choice.categories if choice else ()

@@ -1,11 +1,10 @@
 """The part of the window under the run bar: the cards, and the panels that stand beside them."""
 
-from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QWidget
 
 from playground.gui.cards.data.card import DataRail
-from playground.gui.controls import Card, column, restyle, row
+from playground.gui.controls import Card, Room, column, restyle, row
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
 from playground.gui.workspaces.board import Board
@@ -15,10 +14,7 @@ _LEAST_FOR_CARDS = 430
 """A panel gives way rather than leave the cards less width than this."""
 
 
-class Stage(QWidget):
-    rearranged = Signal()
-    """Its size has changed, or a panel has come or gone."""
-
+class Stage(Room):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._view = session.view
@@ -68,14 +64,9 @@ class Stage(QWidget):
             card = max(cards, key=lambda each: each.width() * each.height(), default=None)
         self._view.edit("enlarged", None if self._view.value.enlarged or card is None else card.name)
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            # Not now: a layout is in the middle of placing its items, and Qt crashes if one is taken out.
-            QApplication.postEvent(self, QEvent(QEvent.Type.LayoutRequest))
-        elif event.type() == QEvent.Type.LayoutRequest:
-            self.rearranged.emit()
-            self._follow()
-        return super().event(event)
+    def rearrange(self) -> None:
+        super().rearrange()
+        self._follow()
 
     def _follow(self) -> None:
         view = self._view.value
