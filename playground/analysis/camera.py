@@ -96,11 +96,11 @@ class Camera:
 
     def take(self, run: Run, framing: Framing, moving: bool = False) -> Snapshot:
         """A `moving` run is pictured more coarsely, and its census may be a moment old."""
-        problem, state, fit, plane = run.problem, run.state, run.fit, framing.plane
+        problem, state, fit = run.problem, run.state, run.fit
         graph, classes = problem.graph, bool(problem.dataset.classes)
-        if plane is None or len(plane.held) != len(problem.dataset.input_names):
-            plane, framing = Plane.around(problem.dataset), replace(framing, in_view=None)
-        seen = framing.in_view or plane
+        # The window may already have framed other data, or not yet these.
+        plane = framing.plane.suited_to(problem.dataset) if framing.plane else Plane.around(problem.dataset)
+        seen = (plane is framing.plane and framing.in_view) or plane
         shown = probed = None
         if problem.dataset.image:
             probe = problem.dataset.points[problem.dataset.test[:1] if len(problem.dataset.test) else [0]]

@@ -68,6 +68,15 @@ class Plane:
         middle, half = np.add(self.low, self.high) / 2, np.subtract(self.high, self.low).max() / 2
         return replace(self, low=tuple((middle - half).tolist()), high=tuple((middle + half).tolist()))
 
+    def suited_to(self, dataset: Dataset) -> "Plane":
+        """Itself, unless it was made for other data and does not hold these."""
+        if len(self.held) != len(dataset.input_names):
+            return Plane.around(dataset)
+        low, high = dataset.bounds[:, self.axes]
+        if (low >= self.low).all() and (high <= self.high).all():
+            return self
+        return Plane.around(dataset, self.axes).to_scale(dataset)
+
     def joined(self, other: "Plane") -> Self:
         """The least that holds both."""
         low, high = tuple(map(min, self.low, other.low)), tuple(map(max, self.high, other.high))

@@ -39,14 +39,7 @@ class Watch:
 
     def plane_for(self, dataset: Dataset) -> Plane | None:
         """The one that all fits share, unless the setting that is varied has moved these data out of it."""
-        if (plane := self.plane) is None:
-            return None
-        if len(plane.held) != len(dataset.input_names):
-            return Plane.around(dataset)
-        low, high = dataset.bounds[:, plane.axes]
-        if (low >= plane.low).all() and (high <= plane.high).all():
-            return plane
-        return Plane.around(dataset, plane.axes).to_scale(dataset)
+        return self.plane and self.plane.suited_to(dataset)
 
     def picture(self, fit: NetworkFit, moving: bool) -> Picture | Guesses | None:
         from playground.analysis.camera import ensemble_grid

@@ -26,6 +26,7 @@ from playground.gui.cards.digits.tiles import Tiles
 from playground.gui.controls import Choice, NumberSlider
 from playground.gui.plots.plot import Plot
 from playground.gui.plots.zooming import ZoomingPlot
+from playground.gui.teaching.marks import MarksDialog
 from playground.gui.teaching.overlay import Overlay
 from playground.gui.teaching.prose import Prose
 from playground.lessons.files import course
@@ -165,6 +166,8 @@ class Monkey:
             path = self.folder
         elif dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
             path = self.folder / f"{self.answered.total()}.{dialog.defaultSuffix()}"
+            if isinstance(dialog.parent(), MarksDialog):  # As data, their classes would be whole sentences.
+                path = self.folder.parent / path.name
         else:
             path = self.random.choice([self.table, self.random.choice(sorted(self.folder.iterdir()))])
         name_file(self.window, path)

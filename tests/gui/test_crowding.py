@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel
 from playground.gui.cards.boundary.scores import Scores
 from playground.gui.cards.diagram import Selection
 from playground.gui.controls import Popover
+from playground.gui.plots.legend import Legend
 from playground.gui.theme import theme
 from tests.gui.looking import faults
 from tests.gui.painting import paint
@@ -127,3 +128,13 @@ def test_a_notice_makes_way_when_the_window_narrows_over_the_list_of_lessons(ope
     window.resize(870, 720)
     qtbot.wait(20)
     assert window.notice.isVisible() and faults(window) == []
+
+
+def test_a_legend_wraps_its_notes_and_gives_a_few_long_classes_a_line_each(qtbot):
+    qtbot.addWidget(legend := Legend())
+    legend.resize(220, 20)
+    classes = ("Pygoscelis antarcticus, adult", "Pygoscelis antarcticus, chick")
+    legend.show_key(classes, note := "across: mostly flipper_length_mm, body_mass_g · up: mostly sex")
+    legend.show()
+    painted = " ".join(text.text for text in paint(legend).texts)
+    assert painted == " ".join([*classes, note.replace(" · ", " ")])

@@ -12,6 +12,7 @@ from playground.analysis.inspection.hidden import hidden_view
 from playground.analysis.inspection.landscape import curvature, survey
 from playground.analysis.inspection.unit import UnitRidge, parts_of_fit, ridge_of, unit_view, weights_for
 from playground.analysis.inspection.walkthrough import Walkthrough
+from playground.analysis.plane import Plane
 from playground.analysis.result import finish
 from playground.analysis.snapshot import Framing
 from playground.data.description import Data
@@ -174,3 +175,10 @@ def test_a_curve_is_the_sum_of_its_units_parts_and_switching_one_off_removes_its
     assert len(parts) == 4 and np.ptp(curve - sum(parts.values())) < 1e-12
     without = unit_view(snapshot, (1, 1), True, 0, Halt()).picture.predictions[0, :, 0]
     np.testing.assert_allclose(curve - without, parts[2], atol=1e-12)
+
+
+def test_data_are_never_pictured_in_a_frame_that_was_made_for_others():
+    small, run = Plane.around(Run(XOR).problem.dataset), Run(XOR.edit("data.source", "esl_mixture"))
+    snapshot, points = Camera().take(run, Framing(small, in_view=small)), run.problem.dataset.points
+    for plane in (snapshot.plane, snapshot.picture.plane):
+        assert (points >= plane.low).all() and (points <= plane.high).all()

@@ -46,13 +46,27 @@ class Legend(QWidget):
         self.setFixedHeight(round(max((box.bottom() for box in self._boxes(self.width())), default=0)))
 
     def _notes(self, width: int) -> list[str]:
-        """The note, or its parts if it is longer than a line."""
-        fits = QFontMetricsF(theme.font("small")).horizontalAdvance(self.note) + 1 <= width
-        return [self.note] * bool(self.note) if fits else self.note.split(" · ") * bool(self.note)
+        """The note, or its parts if it is longer than a line, or their words if they are."""
+        advance = QFontMetricsF(theme.font("small")).horizontalAdvance
+        if advance(self.note) + 1 <= width:
+            return [self.note] * bool(self.note)
+        lines = []
+        for first, *words in map(str.split, filter(str.strip, self.note.split(" · "))):
+            lines.append(first)
+            for word in words:
+                if advance(longer := f"{lines[-1]} {word}") + 1 <= width:
+                    lines[-1] = longer
+                else:
+                    lines.append(word)
+        return lines
+
+    def _room_for_name(self, width: int) -> int:
+        """A few classes may take a line each."""
+        return max(theme.px(130), width - theme.px(17) if len(self.classes) <= 4 else 0)
 
     def _boxes(self, width: int) -> list[QRectF]:
         advance, line = QFontMetricsF(theme.font("caption")).horizontalAdvance, theme.px(19)
-        widths = [min(advance(name), theme.px(130)) + theme.px(17) for name in self.classes]
+        widths = [min(advance(name), self._room_for_name(width)) + theme.px(17) for name in self.classes]
         if self._scale:
             widths.append(advance(self._scale[0] + self._scale[2]) + theme.px(82))
         small = QFontMetricsF(theme.font("small")).horizontalAdvance
@@ -73,7 +87,7 @@ class Legend(QWidget):
                     painter, QPointF(box.left() + theme.px(6), box.center().y()), number, theme.px(10)
                 )
                 at = QPointF(box.left() + theme.px(17), box.center().y())
-                write(painter, at, name, Align.AlignLeft, ink, "caption", theme.px(130))
+                write(painter, at, name, Align.AlignLeft, ink, "caption", self._room_for_name(self.width()))
             if self._scale:
                 (low, table, high), box = self._scale, next(boxes)
                 y, pixels = box.center().y(), table.tobytes()

@@ -42,8 +42,8 @@ def readable_range(
     if log:
         top = math.log10(high)
         # However far under the level the curves are, the highest of them stays in view.
-        kept = [*levels, max((float(y.max()) for _, y in usable), default=high)]
-        bottom = min([max(math.log10(low), top - decades), *map(math.log10, kept)])
+        in_view = [*levels, max((float(y.max()) for _, y in usable), default=high)]
+        bottom = min([max(math.log10(low), top - decades), *map(math.log10, in_view)])
         step = 0.25 if top - bottom < 2 else 0.5
         return math.floor(bottom / step - 0.1) * step, math.ceil(top / step + 0.1) * step
     high = min(high * 1.02, 1 if high <= 1 else math.inf)  # A share has no room above 1.
