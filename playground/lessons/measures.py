@@ -75,7 +75,7 @@ def _spread(snapshot: Snapshot, far: bool) -> float:
     """The mean spread over the tenth of the plot furthest from the training rows, or nearest to them."""
     if snapshot.picture is None:
         return math.nan
-    plane, dataset = snapshot.picture.plane, snapshot.problem.dataset
+    plane, dataset = snapshot.plane, snapshot.problem.dataset
     points = plane.points(100 if len(plane.axes) == 1 else 20)
     distances = np.linalg.norm(points[:, None] - dataset.points[dataset.train[:500]], axis=2).min(axis=1)
     order = distances.argsort()[:: -1 if far else 1]

@@ -166,7 +166,8 @@ class Monkey:
             path = self.folder
         elif dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
             path = self.folder / f"{self.answered.total()}.{dialog.defaultSuffix()}"
-            if isinstance(dialog.parent(), MarksDialog):  # As data, their classes would be whole sentences.
+            # Read as data, these would have sentences and code for names, which may rightly be shortened.
+            if isinstance(dialog.parent(), MarksDialog) or path.suffix in (".py", ".svg"):
                 path = self.folder.parent / path.name
         else:
             path = self.random.choice([self.table, self.random.choice(sorted(self.folder.iterdir()))])

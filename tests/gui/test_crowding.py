@@ -138,3 +138,35 @@ def test_a_legend_wraps_its_notes_and_gives_a_few_long_classes_a_line_each(qtbot
     legend.show()
     painted = " ".join(text.text for text in paint(legend).texts)
     assert painted == " ".join([*classes, note.replace(" · ", " ")])
+
+
+def test_a_narrow_chart_keeps_the_name_of_a_reading_whole(open_window, settle):
+    window = open_window(method="annealing")
+    window.player.play(3)
+    window.view.edit("gradients.reading", "current_objective")
+    settle(window)
+    (card := window.cards["gradients"]).setFixedWidth(200)
+    assert card.title.text() == "Current objective" and faults(window) == []
+
+
+def test_a_popover_closes_with_its_card(open_window):
+    window = open_window()
+    click((boundary := window.cards["boundary"]).options)
+    assert boundary.popover.isVisible()
+    press(window, "Ctrl+3")
+    assert not boundary.popover.isVisible()
+
+
+def test_rings_hide_no_point_of_a_crowd(open_window, settle):
+    window = open_window(data={"source": {"name": "spirals", "points": 600}}, network={"init": "zero"})
+    window.view.edit_all({"boundary.rings": True, "boundary.zoom": 0.3})
+    settle(window)
+    assert faults(window) == []
+
+
+def test_the_run_beside_the_pins_is_whole_straight_after_a_zoom(open_window, settle):
+    window = open_window()
+    window.view.edit("boundary.zoom", 8)
+    settle(window)
+    window.view.edit_all({"workspace": "compare", "compare.page": "pins"})
+    assert faults(window) == []

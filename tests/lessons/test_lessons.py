@@ -1,5 +1,6 @@
 import math
 import tomllib
+from dataclasses import replace
 
 import pytest
 import tomli_w
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from playground import InputError, load
 from playground.analysis.camera import Camera
+from playground.analysis.plane import Plane
 from playground.analysis.snapshot import Framing
 from playground.cli import main
 from playground.lessons.files import lesson_text, parse_lesson
@@ -116,3 +118,11 @@ def test_numbers_are_written_as_a_textbook_would(name, value, text):
 def test_a_measure_of_the_weights_does_not_apply_without_links(name):
     cut = load("xor").edit("network", {"hidden": [], "cut": [(0, 0, 1, 0), (0, 1, 1, 0)]})
     assert math.isnan(measure(Camera().take(Run(cut), Framing()), name))
+
+
+def test_the_spread_far_from_the_data_does_not_follow_a_zoom():
+    run = Run(load("xor").edit("ensemble", "restarts"))
+    plane = Plane.around(run.problem.dataset)
+    framings = (Framing(plane), Framing(plane, in_view=replace(plane, low=(0, 0), high=(0.1, 0.1))))
+    whole, zoomed = (measure(Camera().take(run, framing), "spread_far") for framing in framings)
+    assert whole == zoomed > 0

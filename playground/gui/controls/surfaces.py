@@ -141,6 +141,8 @@ class Popover(Sheet):
             inside = any(part.rect().contains(part.mapFromGlobal(point)) for part in (self, self._anchor))
             if not inside and watched.window() is self.window():
                 self.hide()
+        elif kind == QEvent.Type.Hide and watched is self._anchor and not event.spontaneous():
+            self.hide()
         elif kind == QEvent.Type.Resize and watched is self.parentWidget():
             self._place()
         elif kind in (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress) and isinstance(watched, QWidget):

@@ -3,7 +3,7 @@
 import html
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QFontMetrics, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QLabel, QToolTip, QWidget
 
 from playground.gui.controls.layouts import column
@@ -63,15 +63,23 @@ class ElidingLabel(Label):
         return QSize(0, super().minimumSizeHint().height())
 
     def shown_text(self) -> str:
-        room = self.contentsRect().width()
+        return self._fitted()[0]
+
+    def _fitted(self) -> tuple[str, QFont]:
+        """A title takes smaller type rather than lose its end."""
+        room, font = self.contentsRect().width(), self.font()
         for text in (self.text(), *self._shorter):
             if self.fontMetrics().horizontalAdvance(text) <= room:
-                return text
-        return self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+                return text, font
+        if self.property("role") == "title":
+            font = theme.font("small_strong")
+        return QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, room), font
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.drawText(self.contentsRect(), self.alignment(), self.shown_text())
+            text, font = self._fitted()
+            painter.setFont(font)
+            painter.drawText(self.contentsRect(), self.alignment(), text)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and not self.toolTip() and self.shown_text() != self.text():

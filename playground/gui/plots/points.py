@@ -16,7 +16,7 @@ from playground.gui.theme import faded, theme
 
 MOST_POINTS = 5000
 """More would hide the boundary, and take too long to draw."""
-_VALUE_LEVELS = 15
+_DEPTH, _VALUE_LEVELS = 20, 15
 _FADING_AT, _OPACITIES = (0.6, 1.0), (1.0, 0.45, 0.17)
 
 
@@ -44,7 +44,7 @@ class Look(NamedTuple):
 class Points(Drawing):
     def __init__(self, plot: Plot, cached: bool = True) -> None:
         """`cached` suits points that stay still while the picture under them changes."""
-        super().__init__(pg.ScatterPlotItem(antialias=True), 20, plot.refresh)
+        super().__init__(pg.ScatterPlotItem(antialias=True), _DEPTH, plot.refresh)
         self._plot, self._crowd = plot, 0
         self._xy, self._kinds = np.empty((0, 2)), np.empty(0, int)
         self._looks: list[Look] = []
@@ -80,7 +80,8 @@ class Points(Drawing):
         self._changed()
 
     def ring(self, xy: np.ndarray, among: int) -> None:
-        """Rings that fit the markers of `among` points."""
+        """Rings that fit the markers of `among` points. They lie under those, so as to hide none."""
+        self.item.setZValue(_DEPTH - 1)
         self._xy, self._kinds, self._crowd = xy, np.zeros(len(xy), int), among
         self._looks = [Look(0, faded(theme.colours.card, 0), theme.colours.warning, 1.6, 2.0)]
         self._changed()

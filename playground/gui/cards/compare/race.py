@@ -216,13 +216,15 @@ class PinsPage(Page):
         self.overlay.against.set_value(self.chosen.against)
         others = self.pins if self.kept is None else self.kept
         entries = [*others, entry_of(self.own_label or "Now", self.player.snapshot)]
+        planes = [_shared_plane(entry, entries[0]) if self.kept else None for entry in entries]
+        planes[-1] = planes[-1] or self.player.snapshot.plane  # Its picture may be of a zoomed boundary.
         self.panels.show_entries(
             [
                 Showing(
                     entry,
                     series=n,
                     removable=self.kept is None and n < len(others),
-                    plane=_shared_plane(entry, entries[0]) if self.kept else None,
+                    plane=planes[n],
                 )
                 for n, entry in enumerate(entries)
             ]
