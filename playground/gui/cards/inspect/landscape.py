@@ -80,9 +80,11 @@ class LandscapePlot(Plot):
 
     def lay_out(self) -> None:
         metrics = QFontMetricsF(theme.font("small"))
+        across, up = self.room_for_titles()
+        rooms = (across, up - metrics.height())  # The corner is the x title's.
         self.x_title, self.y_title = (
             next((title for title in titles if metrics.horizontalAdvance(title) <= room), "")
-            for titles, room in zip(self._titles, self.room_for_titles(), strict=True)
+            for titles, room in zip(self._titles, rooms, strict=True)
         )
         super().lay_out()
 
