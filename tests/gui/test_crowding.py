@@ -102,7 +102,7 @@ def test_a_title_that_just_fills_its_axis_is_whole(open_window, settle):
     plot = window.cards["landscape"].plot
     length = round(QFontMetricsF(theme.font("small")).horizontalAdvance("weight Layer 1, unit 6 → Output y"))
     for height in range(length - 1, length + 25, 2):
-        plot.setFixedSize(175, height)
+        plot.setFixedSize(158, height)
         assert plot.y_title.endswith("Output y") and faults(window) == []
 
 

@@ -11,11 +11,7 @@ import psutil
 import pytest
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import (
-    QApplication,
-    QFileDialog,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from playground.gui.session.jobs import BackgroundJob
 from tests.gui.looking import faults
@@ -44,6 +40,11 @@ class Strays(QObject):
         ):
             self.seen.add(type(target).__name__)
         return False
+
+
+def cancel_jobs(window):
+    for job in window.findChildren(BackgroundJob):
+        job.cancel()
 
 
 @pytest.mark.qt_log_ignore("This plugin does not support")
@@ -80,12 +81,10 @@ def test_random_use_raises_nothing_paints_no_fault_and_can_all_be_undone(start, 
             window.player.set_instant(False)
             window.player.pause()
             window.classroom.tutor.leave()
-            for job in window.findChildren(BackgroundJob):
-                job.cancel()
+            cancel_jobs(window)  # Or a file might yet open.
             while stack.done:
                 window.document.undo()
-            for job in window.findChildren(BackgroundJob):
-                job.cancel()
+            cancel_jobs(window)
             assert settle(window).problem.experiment == window.document.experiment == first
             window.player.set_pace(None)
             sizes.append(psutil.Process().memory_info().rss >> 20)

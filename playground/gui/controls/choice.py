@@ -44,7 +44,8 @@ class Option(NamedTuple):
 class Choice(QComboBox):
     """`chosen` reports the user's choices only. `opening` is the moment to call `set_objection`.
 
-    If options have keywords, typing in the open list narrows it. A `narrow` one asks for no room for them.
+    If options have keywords, typing in the open list narrows it.
+    One that is `narrow` does not ask for the width of its longest option.
     """
 
     chosen = Signal(object)
