@@ -69,7 +69,7 @@ def _arrow_share(landscape: Landscape) -> float:
 class LandscapePlot(Plot):
     clicked = Signal(float, float)
     centred = True
-    _titles: Titles = ((), ())
+    _titles: Titles = (("",), ("",))
 
     def __init__(self) -> None:
         super().__init__("Loss landscape")
@@ -79,14 +79,16 @@ class LandscapePlot(Plot):
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
     def lay_out(self) -> None:
-        metrics = QFontMetricsF(theme.font("small"))
-        across, up = self.room_for_titles()
-        rooms = (across, up - metrics.height())  # The corner is the x title's.
+        """Each axis takes the longest title that fits, and the x title keeps clear of the other."""
+        metrics, (across, up) = QFontMetricsF(theme.font("small")), self.room_for_titles()
+        self.x_title, self.y_title = (titles[0] for titles in self._titles)
+        super().lay_out()
+        left = self._inset + metrics.height()
+        rooms = (min(across - left, 2 * (self.area.center().x() - left)), up)
         self.x_title, self.y_title = (
             next((title for title in titles if metrics.horizontalAdvance(title) <= room), "")
             for titles, room in zip(self._titles, rooms, strict=True)
         )
-        super().lay_out()
 
     def axes_in(self, room: QRectF) -> Axes:
         """To one scale, so that a valley never looks like a bowl."""
