@@ -11,6 +11,11 @@ def short_number(value: float, digits: int = 3) -> str:
     return scientific(rounded, digits)
 
 
+def narrow_number(value: float, digits: int) -> str:
+    """For a place with room for six characters or so: 85,000, but 8.5e6."""
+    return (short_number if abs(float(f"{value:.{digits}g}")) < 1e5 else scientific)(value, digits)
+
+
 def scientific(value: float, digits: int) -> str:
     """With no needless sign or zero: 1.2e6, −2e−7."""
     if not math.isfinite(value):

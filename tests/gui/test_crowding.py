@@ -170,3 +170,10 @@ def test_the_run_beside_the_pins_is_whole_straight_after_a_zoom(open_window, set
     settle(window)
     window.view.edit_all({"workspace": "compare", "compare.page": "pins"})
     assert faults(window) == []
+
+
+def test_gradients_in_the_millions_stay_whole(open_window):
+    hidden = [{"units": 3, "activation": "relu"}] * 3
+    network = {"hidden": hidden, "init": {"name": "normal", "scale": 100}}
+    window = open_window(data={"source": "xor"}, network=network)
+    assert 1e6 < max(window.player.snapshot.gradient_sizes) < 1e7 and faults(window) == []

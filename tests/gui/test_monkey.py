@@ -13,6 +13,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
+import playground
 from playground.gui.session.jobs import BackgroundJob
 from tests.gui.looking import faults
 from tests.gui.monkey import Monkey
@@ -57,6 +58,7 @@ def test_random_use_raises_nothing_paints_no_fault_and_can_all_be_undone(start, 
     first, stack, sizes = window.document.experiment, window.document.undo_stack, []
     monkey = Monkey(window, files, SEED)
     strays, seen, looks = Strays(window), {}, 0
+    window.player._worker.gave_up.connect((given_up := []).append, Qt.ConnectionType.DirectConnection)
     window.player.set_pace(None)
     window.player.play()
     for action in range(1, ACTIONS + 1):
@@ -82,10 +84,15 @@ def test_random_use_raises_nothing_paints_no_fault_and_can_all_be_undone(start, 
             window.player.pause()
             window.classroom.tutor.leave()
             cancel_jobs(window)  # Or a file might yet open.
+            if given_up:  # Large runs have passed undo's budget of memory, so it reaches less far back.
+                first = stack.done[0].experiment if stack.done else window.document.experiment
+                given_up.clear()
             while stack.done:
                 window.document.undo()
             cancel_jobs(window)
             assert settle(window).problem.experiment == window.document.experiment == first
+            if first != (small := playground.load("spirals")):
+                window.document.open(small, "Open")
             window.player.set_pace(None)
             sizes.append(psutil.Process().memory_info().rss >> 20)
             print(action, "actions,", looks, "looks,", sizes[-1], "MB", flush=True)

@@ -12,6 +12,7 @@ from playground.gui.controls import short_number
 from playground.gui.plots.plot import Align, Plot, write
 from playground.gui.session.session import Session
 from playground.gui.theme import faded, theme
+from playground.rounding import narrow_number
 from playground.settings import InputError
 from playground.studies.knobs import Knob, knobs, setting_label
 from playground.studies.samples import ErrorSplit, Resampled, Samples
@@ -76,7 +77,7 @@ class SplitPlot(Plot):
                 ink = faded(_colour(part), 0.9 if place == self.chosen else 0.55)
                 painter.fillRect(QRectF(QPointF(x - half, ends[0]), QPointF(x + half, ends[1])), ink)
             at = QPointF(x, max(self.to_pixel(0, level).y() - theme.px(10), area.top() + theme.px(8)))
-            text = short_number(level, 2) + " ↑" * (level > top)
+            text = narrow_number(level, 2) + " ↑" * (level > top)
             write(painter, at, text, colour=theme.colours.text, role="small_strong", room=pitch, whole=True)
         for row, (part, name) in enumerate(_PARTS.items()):
             at = QPointF(area.right() + theme.px(6), area.bottom() - theme.px(10 + 20 * row))

@@ -16,6 +16,7 @@ from playground.gui.controls import FlowLayout, Pill, column, short_number
 from playground.gui.plots.plot import Plot, write
 from playground.gui.session.session import Session
 from playground.gui.theme import mix, theme
+from playground.rounding import narrow_number
 from playground.settings import InputError
 from playground.studies.cross_validation import CrossValidation, Score, Validated, changes_rows
 from playground.studies.knobs import Knob, changes_of, knobs, setting_label
@@ -136,7 +137,7 @@ class ScorePlot(Plot):
                 write(
                     painter,
                     at - lift,
-                    short_number(score.mean, 2),
+                    narrow_number(score.mean, 2),
                     colour=colours.text,
                     room=cell.width(),
                     whole=True,

@@ -17,6 +17,7 @@ from playground.gui.plots.shading import class_shades, shades, value_table
 from playground.gui.plots.ticks import round_up
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
+from playground.rounding import narrow_number
 from playground.studies.wall import Starts, Wall
 
 _BINS = 20
@@ -93,7 +94,7 @@ class WallTiles(QWidget):
                     write(
                         painter,
                         at,
-                        short_number(loss, 2) if loss < np.inf else "diverged",
+                        narrow_number(loss, 2) if loss < np.inf else "diverged",
                         room=box.width(),
                         whole=True,
                     )

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.gui.cards.diagram.scene import Selection
 from playground.gui.cards.diagram.view import Diagram
-from playground.gui.controls import set_tooltip, short_number
+from playground.gui.controls import set_tooltip
 from playground.gui.theme import theme
+from playground.rounding import narrow_number
 
 LINE = 15
 LEAST_DECADES = 6
@@ -101,7 +102,7 @@ class GradientBars(QWidget):
 
 
 def _figure(size: float) -> str:
-    return short_number(size, 1 if size < 1e-3 or size >= 1e5 else 2)
+    return narrow_number(size, 1 if size < 1e-3 or size >= 1e5 else 2)
 
 
 def _paint_bar(painter: QPainter, cell: QRectF, length: float, colour: QColor, upright: bool) -> None:

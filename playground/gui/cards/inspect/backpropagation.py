@@ -30,6 +30,7 @@ from playground.gui.plots.plane import value_text
 from playground.gui.session.framer import inspected_row
 from playground.gui.session.session import Session
 from playground.network.halting import Halt
+from playground.rounding import narrow_number
 
 _MOST_LIT = 3000
 
@@ -186,5 +187,5 @@ def _brief(value: float) -> str:
     return (
         f"{value:.2f}".replace("-", "−")
         if 0.01 <= abs(value) < 10
-        else short_number(value, 1 if abs(value) < 1 else 2)
+        else narrow_number(value, 1 if abs(value) < 1 else 2)
     )

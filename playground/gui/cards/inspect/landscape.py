@@ -37,6 +37,7 @@ from playground.gui.session.session import Session
 from playground.gui.theme import lookup_table, mix, theme
 from playground.network.graph import CONSTANT_SOURCES, Graph
 from playground.network.halting import Halt
+from playground.rounding import narrow_number
 
 _MOST_LISTED = 600
 _LEVEL, _STEEP = 1e-2, 0.3
@@ -171,11 +172,14 @@ class Spectrum(QWidget):
             left = write(
                 painter,
                 QPointF(0, middle),
-                f"eigenvalues  {short_number(self.values[0], 2)}",
+                f"eigenvalues  {narrow_number(self.values[0], 2)}",
                 Align.AlignLeft,
             ).right()
             right = write(
-                painter, QPointF(self.width() - 2, middle), short_number(self.values[-1], 2), Align.AlignRight
+                painter,
+                QPointF(self.width() - 2, middle),
+                narrow_number(self.values[-1], 2),
+                Align.AlignRight,
             ).left()
             left, width = left + theme.px(8), (right - left - theme.px(16)) / len(self.values)
             painter.fillRect(QRectF(left, middle, width * len(self.values), 1), colours.border)

@@ -44,7 +44,7 @@ class ActivationPlot(Plot):
 
     def __init__(self) -> None:
         super().__init__("Activation and slope", grid=True)
-        self.x_title = "its sum (bars: training rows)"
+        self.x_title = "its sum (bars: rows)"
         self._bars: list[tuple[float, float, float, float]] = []
         self.value, self.slope = self.line(2), self.line(1)
         self._ends = (0.0, 0.0)
