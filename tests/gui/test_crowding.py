@@ -177,3 +177,13 @@ def test_gradients_in_the_millions_stay_whole(open_window):
     network = {"hidden": hidden, "init": {"name": "normal", "scale": 100}}
     window = open_window(data={"source": "xor"}, network=network)
     assert 1e6 < max(window.player.snapshot.gradient_sizes) < 1e7 and faults(window) == []
+
+
+def test_a_crowded_card_does_not_press_the_boundary_flat_and_a_low_plot_keeps_its_titles(open_window, settle):
+    window = open_window(data={"source": "penguins"}, size=(800, 500))
+    window.view.edit_all({"boundary.drawing": True, "boundary.confusion": True})
+    settle(window)
+    plot = window.cards["boundary"].plot
+    assert plot.area.height() > 80
+    plot.setFixedHeight(80)
+    assert "bill_depth_mm" in [text.text for text in paint(window).texts if text.widget is plot]

@@ -142,3 +142,8 @@ def test_the_census_follows_the_definitions_of_dead_and_saturated():
     census = take_census(run.setup, run.parameters)
     # The slope of tanh is 0.0099 at 3 and 0.071 at 2.
     assert (np.flatnonzero(census.dead).tolist(), np.flatnonzero(census.saturated).tolist()) == ([2], [4])
+
+
+def test_a_rate_of_zero_is_named_before_a_penalty_is_blamed():
+    still = CIRCLE.edit_all({"method.learning_rate": 0, "training.penalty.l2": 0.01})
+    assert "The learning rate is 0" in str(playground.train(still).report["diagnosis"])

@@ -83,7 +83,9 @@ def stuck_at_chance(evidence: Evidence) -> Advice | None:
     if evidence.learned > 0.05 or (waited < 50 and run.stopped != "converged") or run.stopped == "diverged":
         return None
     deep = False
-    if all(layer.activation == "identity" and layer.norm != "layer" for layer in graph.network.hidden):
+    if evidence.rate == 0:
+        cure = "The learning rate is 0, so the weights cannot move."
+    elif all(layer.activation == "identity" and layer.norm != "layer" for layer in graph.network.hidden):
         cure = (
             "This network is linear: add a hidden layer with a curved activation, or an input such as x₁x₂."
         )

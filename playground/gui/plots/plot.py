@@ -36,6 +36,7 @@ from playground.gui.theme import Role, faded, theme
 
 Align = Qt.AlignmentFlag
 _Drawing = TypeVar("_Drawing", bound=Drawing)
+_LEAST_TYPE = 0.7
 _OVERHANG = 2
 """Pixels by which a letter may reach beyond its advance."""
 
@@ -242,17 +243,14 @@ class Plot(pg.GraphicsView):
         across, up = self.room_for_titles()
         if self.x_title and self.titles_own_row():
             middle = _middle_for(self.x_title, area.center().x(), across)
-            write(painter, QPointF(middle, below + line), self.x_title, room=across)
+            _write_title(painter, QPointF(middle, below + line), self.x_title, across)
         elif self.x_title:
             write(painter, QPointF(self.width(), below), self.x_title, Align.AlignRight)
         for value, text in self._ticks[0]:
             write(painter, QPointF(self.to_pixel(value, 0).x(), below), text)
         if self.y_title:
-            painter.save()
-            painter.translate(self._inset + line / 2, _middle_for(self.y_title, area.center().y(), up))
-            painter.rotate(-90)
-            write(painter, QPointF(), self.y_title, room=up)
-            painter.restore()
+            at = QPointF(self._inset + line / 2, _middle_for(self.y_title, area.center().y(), up))
+            _write_title(painter, at, self.y_title, up, -90)
 
     def paint_over(self, painter: QPainter) -> None:
         if not self._grid:
@@ -312,6 +310,18 @@ def _middle_for(title: str, wanted: float, room: int) -> float:
     """A long title slides along its axis, so as to stay whole."""
     half = min(QFontMetricsF(theme.font("small")).horizontalAdvance(title), room) / 2
     return min(max(wanted - _OVERHANG, half), room - half) + _OVERHANG
+
+
+def _write_title(painter: QPainter, middle: QPointF, title: str, room: int, angle: float = 0) -> None:
+    """It takes somewhat smaller type rather than lose its end."""
+    length = QFontMetricsF(theme.font("small")).horizontalAdvance(title)
+    scale = max(_LEAST_TYPE, (room - 1) / length) if length > room else 1
+    painter.save()
+    painter.translate(middle)
+    painter.rotate(angle)
+    painter.scale(scale, scale)
+    write(painter, QPointF(), title, room=room / scale)
+    painter.restore()
 
 
 def write(
