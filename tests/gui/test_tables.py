@@ -216,6 +216,15 @@ def test_the_dialog_is_whole_in_a_small_window_while_there_is_nothing_to_plot(op
     assert not dialog.plot.isVisible() and faults(dialog) == []
 
 
+def test_the_longest_name_of_an_encoding_is_whole_in_a_small_window(open_window, settle, saved):
+    window = open_window(size=(800, 600))
+    window.files.opener.open(str(saved(b"a,b\n1,2\n3,5\n4,9\n")))
+    settle(window)
+    choose((dialog := window.files.opener.dialog).choices["encoding"], "cp1250")
+    settle(window)
+    assert "Central European" in [text.text for text in paint(dialog).texts]
+
+
 @pytest.mark.parametrize("text", [b"a,b,c\nx,y,z\nx,y,z\n", b"a,b,c\n1,2,3\n"])
 def test_inputs_can_be_ticked_in_a_table_that_suggests_no_target(text, open_window, settle, saved):
     window = open_window()

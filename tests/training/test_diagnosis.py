@@ -146,4 +146,4 @@ def test_the_census_follows_the_definitions_of_dead_and_saturated():
 
 def test_a_rate_of_zero_is_named_before_a_penalty_is_blamed():
     still = CIRCLE.edit_all({"method.learning_rate": 0, "training.penalty.l2": 0.01})
-    assert "The learning rate is 0" in str(playground.train(still).report["diagnosis"])
+    assert "The learning rate is 0" in findings(finish(Run(still)))[0].sentence

@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
     QStylePainter,
 )
 
-from playground.gui.controls.text import plain
+from playground.gui.controls.text import plain, squeezed
 from playground.gui.theme import theme
 
 CLICKER_KEYS = (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown, Qt.Key.Key_B, Qt.Key.Key_Period)
@@ -124,7 +124,7 @@ class Choice(QComboBox):
             option.subControls &= ~QStyle.SubControl.SC_ComboBoxArrow  # The name matters more.
             room = self.rect().adjusted(theme.px(4), 0, -theme.px(2), 0)
         if metrics.horizontalAdvance(text) > room.width():
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room.width())
+            text, font = squeezed(text, font, room.width())
         painter = QStylePainter(self)
         with painter:
             painter.drawComplexControl(kind, option)

@@ -1,9 +1,10 @@
 """Labels and tooltips. Their text may come from a user's file, so it is never read as HTML."""
 
 import html
+import math
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QFontMetricsF, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QLabel, QToolTip, QWidget
 
 from playground.gui.controls.layouts import column
@@ -28,6 +29,16 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
         widget.style().unpolish(widget)
         widget.style().polish(widget)
         QApplication.sendEvent(widget, QEvent(QEvent.Type.StyleChange))  # Its border may take other room.
+
+
+def squeezed(text: str, font: QFont, room: float) -> tuple[str, QFont]:
+    """For text that is too long. It takes type up to a quarter smaller if that fits, or else ends in "…"."""
+    smaller = QFont(font)
+    for size in range(font.pixelSize() - 1, math.ceil(0.75 * font.pixelSize()) - 1, -1):
+        smaller.setPixelSize(size)
+        if QFontMetricsF(smaller).horizontalAdvance(text) <= room:
+            return text, smaller
+    return QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, room), font
 
 
 class Label(QLabel):
@@ -66,14 +77,11 @@ class ElidingLabel(Label):
         return self._fitted()[0]
 
     def _fitted(self) -> tuple[str, QFont]:
-        """A title takes smaller type rather than lose its end."""
         room, font = self.contentsRect().width(), self.font()
         for text in (self.text(), *self._shorter):
             if self.fontMetrics().horizontalAdvance(text) <= room:
                 return text, font
-        if self.property("role") == "title":
-            font = theme.font("small_strong")
-        return QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, room), font
+        return squeezed(text, font, room)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

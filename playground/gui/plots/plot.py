@@ -29,6 +29,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from playground.gui.controls.text import squeezed
 from playground.gui.plots.axes import Axes, Range
 from playground.gui.plots.drawings import Drawing, GridImage, Line
 from playground.gui.plots.ticks import Ticks, round_ticks, spaced
@@ -36,7 +37,6 @@ from playground.gui.theme import Role, faded, theme
 
 Align = Qt.AlignmentFlag
 _Drawing = TypeVar("_Drawing", bound=Drawing)
-_LEAST_TYPE = 0.7
 _OVERHANG = 2
 """Pixels by which a letter may reach beyond its advance."""
 
@@ -243,14 +243,17 @@ class Plot(pg.GraphicsView):
         across, up = self.room_for_titles()
         if self.x_title and self.titles_own_row():
             middle = _middle_for(self.x_title, area.center().x(), across)
-            _write_title(painter, QPointF(middle, below + line), self.x_title, across)
+            write(painter, QPointF(middle, below + line), self.x_title, room=across)
         elif self.x_title:
             write(painter, QPointF(self.width(), below), self.x_title, Align.AlignRight)
         for value, text in self._ticks[0]:
             write(painter, QPointF(self.to_pixel(value, 0).x(), below), text)
         if self.y_title:
-            at = QPointF(self._inset + line / 2, _middle_for(self.y_title, area.center().y(), up))
-            _write_title(painter, at, self.y_title, up, -90)
+            painter.save()
+            painter.translate(self._inset + line / 2, _middle_for(self.y_title, area.center().y(), up))
+            painter.rotate(-90)
+            write(painter, QPointF(), self.y_title, room=up)
+            painter.restore()
 
     def paint_over(self, painter: QPainter) -> None:
         if not self._grid:
@@ -312,18 +315,6 @@ def _middle_for(title: str, wanted: float, room: int) -> float:
     return min(max(wanted - _OVERHANG, half), room - half) + _OVERHANG
 
 
-def _write_title(painter: QPainter, middle: QPointF, title: str, room: int, angle: float = 0) -> None:
-    """It takes somewhat smaller type rather than lose its end."""
-    length = QFontMetricsF(theme.font("small")).horizontalAdvance(title)
-    scale = max(_LEAST_TYPE, (room - 1) / length) if length > room else 1
-    painter.save()
-    painter.translate(middle)
-    painter.rotate(angle)
-    painter.scale(scale, scale)
-    write(painter, QPointF(), title, room=room / scale)
-    painter.restore()
-
-
 def write(
     painter: QPainter,
     at: QPointF,
@@ -336,13 +327,14 @@ def write(
 ) -> QRectF:
     """One line of plain text, centred on `at` in height. Returns where it went.
 
-    If it is longer than `room` it is shortened, or left out if it means nothing unless `whole`.
+    If it is longer than `room` it is squeezed, or left out if it means nothing unless `whole`.
     """
-    painter.setFont(theme.font(role))
-    painter.setPen(colour or theme.colours.muted)
-    metrics = QFontMetricsF(painter.font())
+    metrics = QFontMetricsF(font := theme.font(role))
     if room is not None and metrics.horizontalAdvance(text) > room:
-        text = "" if whole else metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+        text, font = ("", font) if whole else squeezed(text, font, room)
+        metrics = QFontMetricsF(font)
+    painter.setFont(font)
+    painter.setPen(colour or theme.colours.muted)
     width = metrics.horizontalAdvance(text)
     left = at.x() - {Align.AlignLeft: 0, Align.AlignRight: width}.get(align, width / 2)
     painter.drawText(QPointF(left, at.y() + metrics.capHeight() / 2), text)
