@@ -1,7 +1,7 @@
 """Names and numbers stay whole and apart where there is little room."""
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, QSize
 from PySide6.QtGui import QFontMetricsF
 from PySide6.QtWidgets import QLabel
 
@@ -187,3 +187,13 @@ def test_a_crowded_card_does_not_press_the_boundary_flat_and_a_low_plot_keeps_it
     assert plot.area.height() > 80
     plot.setFixedHeight(80)
     assert "bill_depth_mm" in [text.text for text in paint(window).texts if text.widget is plot]
+
+
+def test_the_landscape_is_no_stamp_on_a_projector(open_window, settle):
+    window = open_window(data={"source": "penguins"})
+    window.classroom.presentation.start(QSize(1920, 1080))
+    window.view.edit_all(
+        {"everything": True, "workspace": "inspect", "inspection": "landscape", "landscape.plane": "pair"}
+    )
+    settle(window)
+    assert window.cards["landscape"].plot.area.height() > 180 and faults(window) == []

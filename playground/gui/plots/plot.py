@@ -67,6 +67,8 @@ class Plot(pg.GraphicsView):
     """
 
     zoom = 1.0
+    least_height = 80
+    """A card that scrolls does so rather than press its plot flatter than this."""
     centred = False
     """Whether axes that are smaller than their room stand in its middle, and not in its corner."""
 
@@ -120,7 +122,7 @@ class Plot(pg.GraphicsView):
         return self.minimumSizeHint()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(theme.px(110), theme.px(80))
+        return QSize(theme.px(110), theme.px(self.least_height))
 
     def pen(
         self, colour: QColor, width: float | None = None, style: Qt.PenStyle = Qt.PenStyle.SolidLine

@@ -3,7 +3,7 @@
 from typing import Literal
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, Qt, QTimer
 from PySide6.QtGui import QIcon, QMouseEvent, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QWidget
 
@@ -25,12 +25,9 @@ _BRUSH_GAP = 14
 class DrawingPlot(ZoomingPlot):
     """Shows the reach of the tool in hand, in place of the read-out."""
 
+    least_height = 130
     tool: Tool | None = None
     dragging = False
-
-    def minimumSizeHint(self) -> QSize:
-        """Its card scrolls, rather than press it flat."""
-        return QSize(theme.px(110), theme.px(130))
 
     def paint_over(self, painter: QPainter) -> None:
         super().paint_over(painter)

@@ -1,7 +1,7 @@
 """Bias and variance: the fits to fresh samples, and the split of the error against a setting."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Signal
+from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter
 
 from playground.experiment import Experiment
@@ -32,15 +32,13 @@ def _colour(part: str) -> QColor:
 class SplitPlot(Plot):
     """A stacked bar for each value."""
 
+    least_height = 170
     picked = Signal(int)
 
     def __init__(self) -> None:
         super().__init__("Split of the error", grid=True)
         self.splits: list[ErrorSplit | None] = []
         self.chosen = 0
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(theme.px(110), theme.px(170))
 
     def show_splits(self, splits: list[ErrorSplit | None], title: str, labels: list[str]) -> None:
         self.splits, self.x_title = splits, title

@@ -4,7 +4,7 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -26,6 +26,7 @@ from playground.studies.study import Outcome
 class ScorePlot(Plot):
     """The values stand at equal distances, in the order given. A click adopts a candidate."""
 
+    least_height = 170
     picked = Signal(object)
 
     def __init__(self) -> None:
@@ -34,9 +35,6 @@ class ScorePlot(Plot):
         self._places: list[tuple[float, float]] = []
         self._labels: list[str] = []
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(theme.px(110), theme.px(170))
 
     def show_scores(self, outcome: Validated | None, axes: list[tuple[str, list[str]]]) -> None:
         """`axes` has the label of each setting, and those of its values."""

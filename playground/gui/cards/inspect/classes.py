@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -80,15 +80,14 @@ class _Scores(Plot):
 class _UnitSquare(Plot):
     """A curve beside the diagonal, with some of its places marked."""
 
+    least_height = 120
+
     def __init__(self, name: str, x_title: str, y_title: str) -> None:
         super().__init__(name)
         self.x_range = self.y_range = _UNIT_RANGE
         self.x_title, self.y_title = x_title, y_title
         self._diagonal, self._curve = self.line(), self.line(1)
         self.marked = np.empty((0, 2))
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(theme.px(110), theme.px(120))
 
     def show_curve(self, curve: np.ndarray, marked: np.ndarray) -> None:
         self._diagonal.show(

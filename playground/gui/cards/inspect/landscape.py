@@ -69,7 +69,7 @@ def _arrow_share(landscape: Landscape) -> float:
 
 class LandscapePlot(Plot):
     clicked = Signal(float, float)
-    centred = True
+    centred, least_height = True, 160
     _titles: Titles = (("",), ("",))
 
     def __init__(self) -> None:
