@@ -16,9 +16,10 @@ def narrow_number(value: float, digits: int) -> str:
     return (short_number if abs(float(f"{value:.{digits}g}")) < 1e5 else scientific)(value, digits)
 
 
-def scientific(value: float, digits: int) -> str:
-    """With no needless sign or zero: 1.2e6, −2e−7."""
+def scientific(value: float, digits: int, zeros: bool = False) -> str:
+    """Such as 1.2e6 and −2e−7, or −2.0e−7 with `zeros`."""
     if not math.isfinite(value):
         return "–" if math.isnan(value) else "∞" if value > 0 else "−∞"
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
-    return f"{float(mantissa):.{digits}g}e{int(exponent)}".replace("-", "−")
+    mantissa = mantissa if zeros else f"{float(mantissa):.{digits}g}"
+    return f"{mantissa}e{int(exponent)}".replace("-", "−")

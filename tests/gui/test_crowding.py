@@ -88,10 +88,10 @@ def test_a_small_window_cuts_no_name_of_a_weight_and_no_layer_s_panel(size, open
 
 def test_a_loss_in_the_millions_is_not_cut_to_a_smaller_number(open_window):
     network = {"hidden": [], "init": {"name": "uniform", "scale": 1}}
-    data = {"source": {"name": "formula", "rule": "2100 + x1"}}
+    data = {"source": {"name": "formula", "rule": "2000 + x1"}}
     window = open_window(data=data, network=network, size=(1100, 768))
     (scores,) = window.findChildren(Scores)
-    assert scores.figures["loss", "test"].value.text() == "4.4e6" and faults(window) == []
+    assert scores.figures["loss", "test"].value.text() == "4.0e6" and faults(window) == []
 
 
 def test_a_title_that_just_fills_its_axis_is_whole(open_window, settle):

@@ -67,7 +67,7 @@ class Scores(QWidget):
 def _steady(value: float) -> str:
     """At most five characters or so, and a constant number of decimals, so that a live figure holds still."""
     if 1e5 <= value < 1e10:
-        return scientific(value, 2)
+        return scientific(value, 2, zeros=True)
     if not 0.001 <= value < 1e5:
         return short_number(value, 1) if value < 1e-4 or not value < 1 else f"{value:.4f}"
     return f"{value:.{3 if value < 10 else 2 if value < 100 else 1 if value < 1000 else 0}f}"
