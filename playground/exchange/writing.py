@@ -1,4 +1,7 @@
-"""Writes a file whole or not at all."""
+"""Writes a file whole or not at all, and never over a file that was read.
+
+The exception is `saving`: work, an experiment, a lesson or answers may replace a file of their own kind.
+"""
 
 import os
 import secrets
@@ -10,16 +13,27 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from playground.data.files_read import FileKind, read_as
 from playground.exchange.file_names import portable
 from playground.settings import InputError
 
 _IS_WINDOWS = sys.platform == "win32"
 _WAITS = (0.05, 0.1, 0.2, 0.4)
 """Seconds. OneDrive and virus scanners hold a file for a moment after it has changed."""
+_KINDS: dict[FileKind, str] = {
+    "data": "data",
+    "experiment": "an experiment",
+    "work": "saved work",
+    "lesson": "a lesson",
+    "answers": "a hand-in",
+}
 
 
-def check_destination(path: Path, *suffixes: str) -> None:
-    """Refuse a name that cannot be written, before a long training is spent on it."""
+def check_destination(path: Path, *suffixes: str, saving: FileKind | None = None) -> None:
+    """Refuse a name that cannot be written, before a long training is spent on it.
+
+    Call it once the input files have been read, since their names are refused too.
+    """
     if path.suffix.lower() not in suffixes:
         *others, last = suffixes
         endings = f"{', '.join(others)} or {last}" if others else last
@@ -27,6 +41,16 @@ def check_destination(path: Path, *suffixes: str) -> None:
     if not os.path.isdir(path.parent):
         raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
     _check_name(path)
+    check_unread(path, saving)
+
+
+def check_unread(path: Path, saving: FileKind | None = None) -> None:
+    """Refuse a file that was read, unless it was read only as the kind of file that is being saved."""
+    if kinds := [kind for kind in read_as(path) if kind != saving]:
+        raise InputError(
+            f"Cannot write {path}: it was read as {_KINDS[min(kinds)]}, and would be lost. "
+            "Choose another name."
+        )
 
 
 def _check_name(path: Path) -> None:
@@ -36,9 +60,10 @@ def _check_name(path: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
+def replacing(path: Path, saving: FileKind | None = None) -> Iterator[BinaryIO]:
     """A stream that takes the place of `path` once it is complete. Until then an old file is untouched."""
     _check_name(path)
+    check_unread(path, saving)
     target = Path(os.path.realpath(path))
     draft = target.parent / f".{secrets.token_hex(6)}.part"
     try:
@@ -75,6 +100,6 @@ def _replaced(draft: Path, target: Path) -> bool:
     return False
 
 
-def write_text(path: Path, text: str) -> None:
-    with replacing(path) as stream:
+def write_text(path: Path, text: str, saving: FileKind | None = None) -> None:
+    with replacing(path, saving) as stream:
         stream.write(text.encode(errors="replace"))

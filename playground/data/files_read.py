@@ -1,0 +1,36 @@
+"""The user's files that this process has read, so that nothing is written over them."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+FileKind = Literal["data", "experiment", "work", "lesson", "answers"]
+
+_read: dict[tuple[str, FileKind], os.stat_result] = {}
+
+
+def note_read(path: str | Path, kind: FileKind) -> None:
+    with suppress(OSError):  # A file that cannot be opened is reported by its reader.
+        _read[os.path.realpath(path), kind] = os.stat(path)
+
+
+def read_as(path: Path) -> set[FileKind]:
+    """What the file at `path` was read as, under any of its names. Empty if it was never read."""
+    try:
+        status = path.stat()
+    except OSError:
+        return set()
+    # Other threads may note a file meanwhile.
+    return {kind for (name, kind), then in _read.copy().items() if _is_same(status, name, then)}
+
+
+def _is_same(status: os.stat_result, name: str, then: os.stat_result) -> bool:
+    """Whether `status` is of the file that now has this name, or of the one that had it and was renamed."""
+    # A new file may get the number of a deleted one, so the time must agree too.
+    if os.path.samestat(status, then) and status.st_mtime_ns == then.st_mtime_ns:
+        return True
+    try:
+        return os.path.samestat(status, os.stat(name))
+    except OSError:
+        return False
