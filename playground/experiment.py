@@ -9,6 +9,7 @@ import tomli_w
 from pydantic import Field, ValidationError, model_validator
 
 from playground.data.description import Data
+from playground.data.files_read import FileKind, note_read
 from playground.data.source import Source
 from playground.ensembles import AnyEnsemble, Single
 from playground.methods import AnyMethod
@@ -169,8 +170,9 @@ def parse_experiment(text: str) -> Experiment:
     return Experiment.checked(read_toml(text))
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, kind: FileKind) -> str:
     """A file of settings, which is UTF-8."""
+    note_read(path, kind)
     try:
         if path.stat().st_size > MOST_BYTES:
             raise InputError(f"{path.name} is larger than the limit of {MOST_BYTES // 10**6} MB.")
@@ -182,7 +184,7 @@ def read_text(path: Path) -> str:
 
 
 def read_experiment(path: Path) -> Experiment:
-    text = read_text(path)
+    text = read_text(path, "experiment")
     try:
         return with_paths(parse_experiment(text), lambda name: _beside(path, name))
     except InputError as error:

@@ -5,6 +5,7 @@ from hashlib import sha256
 from pathlib import Path
 from weakref import WeakValueDictionary
 
+from playground.data.files_read import note_read
 from playground.data.recent import Recent
 from playground.settings import InputError
 
@@ -30,6 +31,7 @@ class FileCopy:
         if saved := _saved.get(path):
             return saved
         stamp = file_stamp(path)
+        note_read(Path(path).expanduser(), "data")
 
         def copy() -> FileCopy:
             content = _read_bytes(Path(path).expanduser())

@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from playground.data.file_copy import FileCopy
+from playground.data.files_read import note_read
 from playground.data.source import Progress
 from playground.data.sources.imported import Imported
 from playground.exchange.formats.archive import FAULTS, Archive, write_archive
@@ -37,6 +38,7 @@ def digest_of(path: Path) -> str | None:
 
 
 def read_work(path: Path, progress: Progress | None = None) -> Work:
+    note_read(path, "work")
     try:
         stream = path.open("rb")
     except OSError as error:
@@ -82,7 +84,7 @@ def save_experiment(work: Work, path: Path) -> list[Path]:
         relative[f"data.source.{key}"] = Path(
             os.path.relpath(file, folder) if same_drive else file
         ).as_posix()
-    write_text(path, experiment_text(with_source(work.experiment, source).edit_all(relative)))
+    write_text(path, experiment_text(with_source(work.experiment, source).edit_all(relative)), "experiment")
     return copies
 
 
@@ -97,6 +99,7 @@ def _put_beside(wanted: Path, copy: FileCopy) -> Path:
     """Under the first name that would overwrite nothing else."""
     names = (wanted.with_stem(f"{wanted.stem} {n}") if n > 1 else wanted for n in count(1))
     path = next(name for name in names if not name.exists() or _holds(name, copy))
-    with replacing(path) as stream:
-        stream.write(copy.content)
+    if not path.exists():
+        with replacing(path) as stream:
+            stream.write(copy.content)
     return path

@@ -101,7 +101,7 @@ def is_lesson(name: str) -> bool:
 def load_lesson(name: str | os.PathLike[str]) -> Lesson:
     """A file, or the name of a shipped lesson."""
     shipped = shipped_name(os.fspath(name))
-    text = _texts()[shipped] if shipped else read_text(Path(name))
+    text = _texts()[shipped] if shipped else read_text(Path(name), "lesson")
     try:
         return parse_lesson(text)
     except InputError as error:

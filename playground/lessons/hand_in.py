@@ -92,4 +92,4 @@ class HandIn(Settings):
             raise InputError("It is damaged, or is not a file that Hand in wrote.") from None
 
     def write(self, path: Path) -> None:
-        write_text(path, self.model_dump_json())
+        write_text(path, self.model_dump_json(), saving="answers")

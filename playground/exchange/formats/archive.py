@@ -81,7 +81,7 @@ def write_archive(path: Path, members: Members, version: int) -> str:
     members = {MANIFEST: json.dumps({"format": version, "sha256": digests}, indent=2).encode(), **members}
     if excess := _excess({name: len(content) for name, content in members.items()}):
         raise InputError(f"Cannot write {path.name}: it would hold {excess}.")
-    with replacing(path) as stream, zipfile.ZipFile(stream, "w") as zipped:
+    with replacing(path, saving="work") as stream, zipfile.ZipFile(stream, "w") as zipped:
         for name, content in members.items():
             # Trained numbers hardly shrink, and trying would take most of the time.
             trained = name.startswith("run/") and name.endswith(_NUMBERS) and len(content) > 10**6

@@ -53,7 +53,7 @@ def listings(paths: Iterable[Path], chapter: str, numbered: bool = False) -> lis
 @lru_cache(maxsize=2 * MOST_IN_COURSE)
 def _head(path: Path, changed: int) -> tuple[str, str]:
     try:
-        head = read_toml(read_text(path))
+        head = read_toml(read_text(path, "lesson"))
     except InputError:
         head = {}
     return str(head.get("title") or path.stem)[:200], str(head.get("summary") or path)[:500]

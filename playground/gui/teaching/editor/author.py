@@ -230,7 +230,7 @@ class Author(QFrame):
 
     def save_to(self, path: Path) -> None:
         def write(lesson: Lesson) -> None:
-            write_text(path, lesson_text(lesson))
+            write_text(path, lesson_text(lesson), saving="lesson")
             self.path = path
             self.saved.emit(str(path))
             self._player.document.refuse(f"Saved {path.name}. That one file is all that students need.")
