@@ -47,8 +47,8 @@ def _render(options: argparse.Namespace) -> None:
     if is_lesson(options.file):
         _render_handout(options)
         return
-    check_destination(options.output, ".png", ".svg", ".pdf", ".gif")
     work = named_work(options)
+    check_destination(options.output, ".png", ".svg", ".pdf", ".gif")
     warn(*work.notes, *work.dataset.notes)
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     from playground.gui.rendering import render
@@ -68,8 +68,8 @@ def _render_handout(options: argparse.Namespace) -> None:
         raise InputError(f"A lesson's steps say what its handout shows. Leave out --{[*given, 'view'][0]}.")
     if options.output.suffix.lower() != ".pdf":
         raise InputError(f"{options.file} is a lesson, which is rendered as a handout. Name a .pdf file.")
-    check_destination(options.output, ".pdf")
     lesson = load_lesson(options.file)
+    check_destination(options.output, ".pdf")
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     from playground.gui.rendering import render_handout
 
@@ -78,7 +78,8 @@ def _render_handout(options: argparse.Namespace) -> None:
 
 def _export(options: argparse.Namespace) -> None:
     """Train, then write the network as a script, or a table as CSV."""
+    work = named_work(options)
     kinds = [options.kind] if options.kind else EXPORTS
     check_destination(options.output, *dict.fromkeys(EXPORTS[kind] for kind in kinds))
     kind = next(kind for kind in kinds if EXPORTS[kind] == options.output.suffix.lower())
-    export(trained(named_work(options)), kind, options.output)
+    export(trained(work), kind, options.output)

@@ -55,11 +55,12 @@ def _data(options: argparse.Namespace) -> None:
 
 def _predict(options: argparse.Namespace) -> None:
     """Predict the rows of a new table with trained work."""
-    if options.output:
-        check_destination(options.output, ".csv")
     work = read_trained(Path(options.work))
     how = {"encoding": options.encoding, "decimal": options.decimal, "sheet": options.sheet}
-    predicted = predict_file(work.run().fit, File.checked({"path": options.table, **how}))
+    table = File.checked({"path": options.table, **how}).holding()
+    if options.output:
+        check_destination(options.output, ".csv")
+    predicted = predict_file(work.run().fit, table)
     warn(*work.notes, *predicted.notes)
     if options.output:
         write_table(options.output, predicted.rows(), lambda _: None)

@@ -36,10 +36,12 @@ def _mark(options: argparse.Namespace) -> None:
     from playground.lessons.files import load_lesson
     from playground.lessons.marking import Marker, hand_ins, table
 
+    seed = None if options.seed is None else options.seed % 2**63
+    marker = Marker(load_lesson(options.lesson), seed)
+    paths = hand_ins(options.paths)
     if options.output:
         check_destination(options.output, ".csv")
-    seed = None if options.seed is None else options.seed % 2**63
-    marks = list(map(Marker(load_lesson(options.lesson), seed).mark, hand_ins(options.paths)))
+    marks = list(map(marker.mark, paths))
     if options.output:
         write_table(options.output, table(marks), lambda _: None)
     if options.json:

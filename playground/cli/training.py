@@ -25,9 +25,9 @@ def add_commands(commands: Commands) -> None:
 
 def _train(options: argparse.Namespace) -> None:
     """Train, and report the losses and errors."""
-    if options.save:
-        check_destination(options.save, SUFFIX)
     work = named_work(options)
+    if options.save:
+        check_destination(options.save, SUFFIX, saving="work")
     run, experiment, dataset = trained(work), work.experiment, work.dataset
     from playground.analysis.result import findings, report
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from playground.analysis.snapshot import Framing, Snapshot
 from playground.data.dataset import Dataset, load_dataset
+from playground.data.files_read import note_read
 from playground.exchange.saved import read_work
 from playground.exchange.tables import Row, as_text
 from playground.experiment import Experiment
@@ -57,6 +58,8 @@ def hand_ins(paths: Iterable[Path]) -> list[Path]:
         )
     if not found:
         raise InputError(f"There are no {SUFFIX} or {_SAVED_WORK} files there.")
+    for path in found:  # Now, so that the table of marks can be refused their names before they are marked.
+        note_read(path, "work" if path.suffix.lower() == _SAVED_WORK else "answers")
     return found
 
 

@@ -49,7 +49,7 @@ class Result:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """As saved work, which the window, the command line and `load_result` open."""
-        check_destination(Path(path), SUFFIX)
+        check_destination(Path(path), SUFFIX, saving="work")
         save_work(self.work, Path(path))
 
     def figure(self, view: str = "boundary", size: tuple[int, int] | None = None) -> Figure:

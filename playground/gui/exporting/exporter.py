@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from playground.exchange.exports import EXPORTS, export
 from playground.exchange.work import Work
+from playground.exchange.writing import check_unread
 from playground.gui.chrome import Chrome
 from playground.gui.controls import Card
 from playground.gui.controls.file_dialogs import ask_to_save
@@ -117,6 +118,11 @@ class Exporter(QObject):
         """Start the job, with its progress and Cancel in the notice, and close its window when it ends."""
         self.stop_filming()
         self._filming = (twin.part.window(), job)
+        try:
+            check_unread(path)
+        except InputError as error:
+            self._end_film(path, str(error))
+            return
         job.ended.connect(partial(self._end_film, path))
         self._progress.start(f"{'Recording' if isinstance(job, Film) else 'Writing'} {path.name}")
         job.start()

@@ -17,6 +17,7 @@ from playground.data.sources.imported import File
 from playground.data.tables.table import SettingNeeded
 from playground.exchange.predicting import Predicted, predict_file
 from playground.exchange.tables import write_table
+from playground.exchange.writing import check_unread
 from playground.gui.controls import Card, Label, Pill, column, row, short_number
 from playground.gui.controls.file_dialogs import TABLES, ask_to_open, ask_to_save
 from playground.gui.importing.columns import Preview
@@ -148,6 +149,12 @@ class PredictionDialog(QDialog):
         ask_to_save(self, "Save the predictions", path.with_name(f"{path.stem}_predictions.csv"), self._write)
 
     def _write(self, path: Path) -> None:
+        try:
+            check_unread(path)
+        except InputError as error:
+            self.summary.set_tone("warning")
+            self.summary.setText(str(error))
+            return
         self.saving.emit(self._predicted, path)
         self.accept()
 
