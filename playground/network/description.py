@@ -1,7 +1,7 @@
 """The network as an experiment describes it. Its inputs and outputs come from the data."""
 
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, Final, Literal, Self
 
 from pydantic import Field, NonNegativeInt, model_validator
 
@@ -17,6 +17,10 @@ NORM_EPSILON, NORM_MOMENTUM = 1e-5, 0.1
 
 Link = tuple[NonNegativeInt, NonNegativeInt, NonNegativeInt, NonNegativeInt]
 """From layer, from unit, to layer, to unit. Layer 0 is the inputs."""
+
+DRAWN: Final = "drawn"
+Given = float | Literal["drawn"]
+"""A starting weight or bias: a number, or the word that leaves it to be drawn at random."""
 
 OutputName = Literal["auto", "sigmoid", "softmax", "identity", "tanh", "relu"]
 
@@ -149,9 +153,9 @@ class Start(Settings):
     )
     draw: int = Field(default=0, ge=0, lt=2**31)
     """Another number gives other starting weights for the same data."""
-    weights: dict[str, tuple[tuple[float, ...], ...]] = Field(default={})
+    weights: dict[str, tuple[tuple[Given, ...], ...]] = Field(default={})
     """Weights given outright: "0-1" holds a row for each unit of layer 0, a column for each of layer 1."""
-    biases: dict[int, tuple[float, ...]] = Field(default={})
+    biases: dict[int, tuple[Given, ...]] = Field(default={})
     """Biases given outright, by layer."""
 
     @model_validator(mode="after")
@@ -160,6 +164,10 @@ class Start(Settings):
             if not re.fullmatch(r"[0-9]{1,2}-[0-9]{1,2}", key):
                 raise ValueError(f"Name given weights by their two layers, such as '0-1', not '{key}'.")
         return self
+
+    def redrawn(self, by: int = 1) -> Self:
+        """The start that New start gives after `by` presses. It draws every value, even a given one."""
+        return self.edit_all({"draw": (self.draw + by) % 2**31, "weights": {}, "biases": {}})
 
 
 def unequal_residual(layer: int, units: int, source: int, source_units: int) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from playground.network.description import MOST_LAYERS, MOST_UNITS, Hidden, Link, Network
+from playground.network.given import moved_start
 from playground.network.graph import Graph
 from playground.network.moves import Moves, Unit
 from playground.network.residuals import renumbered, tied, wherever_possible
@@ -319,28 +320,7 @@ def _written(graph: Graph, bare: Graph, moves: Moves, masks: Masks, frozen: Iter
         listed, places = (cut, ~mask) if target == source + 1 else (skip, mask)
         listed += [(source, i, target, j) for i, j in np.argwhere(places).tolist()]
     frozen = {(a, i, b, j) for a, i, b, j in frozen if (a, b) in masks and masks[a, b][i, j]}
-    wanted = {"hidden": bare.network.hidden, "cut": tuple(cut), "skip": tuple(skip)}
-    wanted |= {"frozen": tuple(sorted(frozen)), **_given_start(graph, bare, moves, masks)}
+    wanted: dict[str, Any] = {"hidden": bare.network.hidden, "cut": tuple(cut), "skip": tuple(skip)}
+    wanted |= {"frozen": tuple(sorted(frozen)), "init": moved_start(graph, bare, moves, masks)}
     network = graph.network
     return network.edit_all({path: value for path, value in wanted.items() if value != network.get(path)})
-
-
-def _given_start(graph: Graph, bare: Graph, moves: Moves, masks: Masks) -> dict[str, Any]:
-    """Starting values that were given outright, for the layers in which no unit is new."""
-    back = moves.backward(bare)
-    origins = {
-        old: (new, list(back.units[new]))
-        for new, old in enumerate(back.layers)
-        if old >= 0 and min(back.units[new]) >= 0
-    }
-    weights, biases = {}, {}
-    for key, rows in graph.network.init.weights.items():
-        a, b = map(int, key.split("-"))
-        if a in origins and b in origins and [*map(len, rows)] == [graph.sizes[b]] * graph.sizes[a]:
-            (source, i), (target, j) = origins[a], origins[b]
-            if target == source + 1 or ((source, target) in masks and masks[source, target].any()):
-                weights[f"{source}-{target}"] = tuple(map(tuple, np.array(rows)[np.ix_(i, j)].tolist()))
-    for layer, values in graph.network.init.biases.items():
-        if layer in origins and len(values) == graph.sizes[layer]:
-            biases[origins[layer][0]] = tuple(values[unit] for unit in origins[layer][1])
-    return {"init.weights": weights, "init.biases": biases}

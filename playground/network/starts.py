@@ -5,8 +5,9 @@ from itertools import pairwise
 import numpy as np
 
 from playground.network.activations import ACTIVATIONS
+from playground.network.given import given_parameters
 from playground.network.graph import GAIN, RUNNING_VARIANCE, Graph
-from playground.settings import InputError, Stream
+from playground.settings import Stream
 
 _DRAWS_BIASES = ("uniform", "normal", "positive")
 _ADDRESS_PLACES = np.array([2**48, 2**32, 2**16, 1], np.uint64)
@@ -80,30 +81,3 @@ def _fans(graph: Graph) -> tuple[np.ndarray, np.ndarray]:
         [(b - a) / max(1, np.count_nonzero(np.bincount(source[a:b] + 2))) for a, b in pairwise(ends)]
     )
     return fan_in[graph.parameter_links.target], fan_out[graph.parameter_layers]
-
-
-def given_parameters(graph: Graph) -> list[tuple[np.ndarray, np.ndarray]]:
-    """The places and values of those given outright. Raises `InputError` if they do not fit the graph."""
-    start, given = graph.network.init, []
-    for name, rows in start.weights.items():
-        source, target = map(int, name.split("-"))
-        mask = graph.masks.get((source, target))
-        if mask is None:
-            raise InputError(
-                f"network.init.weights: no matrix of links goes from layer {source} to {target}."
-            )
-        if [len(row) for row in rows] != [mask.shape[1]] * mask.shape[0]:
-            raise InputError(
-                f"network.init.weights: '{name}' needs {mask.shape[0]} rows of {mask.shape[1]} numbers, "
-                f"a row for each unit of layer {source}."
-            )
-        i, j = np.nonzero(mask)
-        links = np.column_stack([np.full_like(i, source), i, np.full_like(j, target), j])
-        given.append((graph.find(links), np.array(rows)[mask]))
-    for layer, biases in start.biases.items():
-        if not 0 < layer < len(graph.sizes):
-            raise InputError(f"network.init.biases: the layers with biases are 1 to {len(graph.sizes) - 1}.")
-        if len(biases) != graph.sizes[layer]:
-            raise InputError(f"network.init.biases: layer {layer} needs {graph.sizes[layer]} numbers.")
-        given.append((graph.is_bias & (graph.parameter_layers == layer), np.array(biases)))
-    return given

@@ -12,6 +12,7 @@ from playground.methods.schedules import Constant
 from playground.network.activations import ACTIVATIONS
 from playground.network.description import MOST_LAYERS, Network
 from playground.network.edits import deepened
+from playground.network.given import resized_start
 from playground.network.residuals import wherever_possible
 from playground.rounding import short_number
 from playground.settings import Control, InputError, Settings, kinds
@@ -39,7 +40,22 @@ def varied(experiment: Experiment, values: Mapping[str, Any]) -> Experiment:
 
 
 def changes_of(experiment: Experiment, values: Mapping[str, Any]) -> dict[str, Any]:
-    """`values` by their paths. "depth", "residual", "width" and the like are of all hidden layers."""
+    """`values` by their paths, and any change of the given starting weights that they call for."""
+    changes, network = _by_path(experiment, values), experiment.network
+    start = network.init
+    if not (start.weights or start.biases):
+        return changes
+    if changes.get("network.init.draw", start.draw) != start.draw:
+        start = start.redrawn()
+    elif resizing := {path: value for path, value in changes.items() if path.startswith("network.hidden")}:
+        plain = {"network.cut": (), "network.skip": (), "network.frozen": ()}
+        start = resized_start(network, experiment.edit_all(plain | resizing).network.hidden)
+    given = {f"network.init.{key}": start.get(key) for key in ("weights", "biases")}
+    return {path: value for path, value in given.items() if value != experiment.get(path)} | changes
+
+
+def _by_path(experiment: Experiment, values: Mapping[str, Any]) -> dict[str, Any]:
+    """The knobs "depth", "residual", "width" and the like are of all hidden layers."""
     changes = {
         path: value for path, value in values.items() if path not in (*_FOR_ALL_LAYERS, "depth", "residual")
     }
@@ -69,18 +85,13 @@ def _whole(path: str, value: Any) -> int:
 
 
 def _links_within(network: Network, depth: int) -> dict[str, Any]:
-    """At another depth, only the cuts, skips and given weights of the hidden layers that stay still fit."""
+    """At another depth, only the cuts, skips and frozen links of the hidden layers that stay still fit."""
     if depth == len(network.hidden):
         return {}
-    last, start = min(depth, len(network.hidden)), network.init
-    links = {
-        key: tuple(link for link in network.get(key) if link[2] <= last) for key in ("cut", "skip", "frozen")
-    }
-    weights = {pair: rows for pair, rows in start.weights.items() if int(pair.split("-")[1]) <= last}
-    biases = {layer: values for layer, values in start.biases.items() if layer <= last}
+    last = min(depth, len(network.hidden))
     return {
-        f"network.{key}": value
-        for key, value in (links | {"init.weights": weights, "init.biases": biases}).items()
+        f"network.{key}": tuple(link for link in network.get(key) if link[2] <= last)
+        for key in ("cut", "skip", "frozen")
     }
 
 

@@ -45,7 +45,7 @@ class Wall(Study):
         learners = [SingleLearner(first, watch.halt)]
         for start in range(1, self.size):
             watch.halt.check()
-            drawn = first.experiment.edit("network.init.draw", (experiment.network.init.draw + start) % 2**31)
+            drawn = first.experiment.edit("network.init", experiment.network.init.redrawn(start))
             learners.append(SingleLearner(Problem.of(drawn, like=first), watch.halt, like=learners[0].setup))
         experiments = tuple(learner.state.experiment for learner in learners)
 

@@ -10,9 +10,9 @@ from playground.data.dataset import Dataset, load_dataset
 from playground.data.scaling import Scaling, check_features, input_keys
 from playground.data.tables.cells import listed, quoted
 from playground.experiment import Experiment, holding_files
+from playground.network.given import given_parameters
 from playground.network.graph import Graph
 from playground.network.losses import LOSSES, LossName
-from playground.network.starts import given_parameters
 from playground.settings import InputError
 from playground.training.room import check_room
 

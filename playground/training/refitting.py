@@ -10,6 +10,7 @@ from playground.data.scaling import input_keys
 from playground.experiment import Experiment, holding_files
 from playground.network.description import MOST_NORMALISED_ROWS
 from playground.network.edits import refit
+from playground.network.given import resized_start
 from playground.network.graph import Graph
 from playground.network.moves import Moves
 from playground.training.problem import Problem, resolve_output
@@ -30,6 +31,10 @@ def edited(old: Problem, changes: Mapping[str, Any]) -> tuple[Problem, Moves | N
             experiment = experiment.edit_all(_for_other_classes(experiment, dataset.classes))
     keys, old_keys = input_keys(data, dataset), input_keys(before.data, old.dataset)
     graph, outputs, moves = old.graph, resolve_output(experiment, dataset)[1], None
+    start, network = before.network.init, experiment.network
+    if (start.weights or start.biases) and network.init == start and network.sizes != before.network.sizes:
+        experiment = experiment.edit("network.init", resized_start(before.network, network.hidden))
+        moves = Moves.in_place(graph, Graph(experiment.network, graph.inputs, graph.outputs, graph.image))
     if (keys, outputs, dataset.image) != (old_keys, graph.outputs, graph.image):
         places = [keys.index(key) if key in keys else -1 for key in old_keys]
         graph = Graph(experiment.network, graph.inputs, graph.outputs, graph.image)

@@ -134,7 +134,10 @@ def test_given_starting_values_follow_their_units_or_are_dropped():
     assert (start.weights, start.biases) == ({"0-1": ((2,), (4,)), "1-2": ((6,),)}, {1: (8,), 2: (9,)})
     start = edits.insert_layer(graph, 1)[0].init
     assert (start.weights, start.biases) == ({"2-3": ((5,), (6,))}, {2: (7, 8), 3: (9,)})
-    assert set(edits.refit(graph, 3, 1)[0].init.weights) == {"1-2"}
+    start = edits.refit(graph, 3, 1)[0].init
+    assert start.weights == {"0-1": ((1, 2), (3, 4), ("drawn", "drawn")), "1-2": ((5,), (6,))}
+    start = edits.refit(graph, 2, 3)[0].init
+    assert (set(start.weights), set(start.biases)) == ({"0-1"}, {1})
 
 
 def test_links_follow_an_input_to_its_new_place():
