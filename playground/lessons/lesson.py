@@ -16,6 +16,7 @@ from playground.view import INSPECTIONS, CardName, Mode, View
 
 FORMAT = 2
 MOST_STEPS = 200
+_GIVEN = ("network.init.weights", "network.init.biases")
 
 _RENAMED = {
     "shading": "boundary.shading",
@@ -246,7 +247,7 @@ class Lesson(Settings):
     def steps_to_solve(self, index: int) -> int:
         """As many as the solution says, or else as the step plays. If that is none, the experiment's own."""
         step, edits = self.steps[index], _by_path(self.steps[index].solution)
-        by_hand = not step.train and any(path.startswith("network.init.weights") for path in edits)
+        by_hand = not step.train and any(path.startswith(_GIVEN) for path in edits)
         return 0 if by_hand and "training.steps" not in edits else self.solved(index).training.steps
 
     @cached_property

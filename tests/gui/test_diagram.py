@@ -234,7 +234,7 @@ def test_weights_are_read_live_and_typed_over(desk):
     user.show(0.75)
     assert [box.text() for box in boxes.values()] == ["-2", "0.75", "0.75"]
     QTest.keyClicks(QApplication.focusWidget(), ".5\r")
-    assert (user.changes[-1].links.tolist(), user.changes[-1].values.tolist()) == ([[-1, 0, 2, 0]], [-2.5])
+    assert (user.network.init.weights, user.network.init.biases) == ({}, {2: (-2.5,)})
     user.type(boxes[1, 0, 2, 0], "nan")
     assert len(user.changes) == 1 and "must be a number" in user.refusals[0]
 

@@ -23,6 +23,7 @@ from playground.training.change import Change
 from playground.training.problem import Problem
 from playground.training.record import Version
 from playground.training.refitting import edited, with_small_batches
+from playground.training.typed_start import with_typed_start
 
 if TYPE_CHECKING:
     from playground.training.run import Run
@@ -52,6 +53,12 @@ class Document(QObject):
         self._rewinding = object()
         self.guard: Callable[[Experiment], str | None] | None = None
         """Gives the reason why the experiment may not become another, as while a challenge locks settings."""
+        self.before_training = True
+        """Whether the run stands at step 0. The player keeps it up to date."""
+        self.edited_start: np.ndarray | None = None
+        """The parameters at step 0, if live edits may have made them other than the starting weights."""
+        self._start_gesture: object | None = None
+        """The drag that last set starting weights. It goes on doing so while Instant mode retrains."""
 
     @property
     def experiment(self) -> Experiment:
@@ -123,13 +130,26 @@ class Document(QObject):
         return self._attempt(text, "network", redrawn)
 
     def set_weights(self, text: str, weights: Mapping[tuple[int, int, int, int], float]) -> bool:
-        return self._set(text, np.array(list(weights)).reshape(-1, 4), np.array(list(weights.values())))
+        """Before training they become starting weights, and later they are a live edit."""
+        links = np.array(list(weights), np.int64).reshape(-1, 4)
+        values = np.array(list(weights.values()), np.float64)
+        return self._may_set(values) and (
+            self._set_start(text, links, values, self.edited_start) or self._set_live(text, links, values)
+        )
 
-    def set_parameters(self, text: str, graph: Graph, parameters: np.ndarray) -> bool:
-        """All of them at once, in the order of `graph`."""
-        return self._set(text, graph.addresses(graph.parameter_links), parameters)
+    def set_parameters(self, text: str, graph: Graph, parameters: np.ndarray, is_step: bool = False) -> bool:
+        """All of them at once, in the order of `graph`. A step of training by hand is always a live edit."""
+        links, values = graph.addresses(graph.parameter_links).astype(np.int64), parameters.astype(np.float64)
+        # All members of an ensemble share the given weights, so these would make them one network.
+        may_start = not (is_step or self.experiment.ensemble.several) and (
+            (graph.network.wiring, graph.sizes) == (self.graph.network.wiring, self.graph.sizes)
+        )
+        return self._may_set(values) and (
+            (may_start and self._set_start(text, links[:0], values[:0], values))
+            or self._set_live(text, links, values)
+        )
 
-    def _set(self, text: str, links: np.ndarray, values: np.ndarray) -> bool:
+    def _may_set(self, values: np.ndarray) -> bool:
         if self.experiment.ensemble.in_rounds:
             self.refuse(
                 "Each boosted network was fitted to what the earlier ones left, so its weights are fixed."
@@ -138,7 +158,22 @@ class Document(QObject):
         if not (np.abs(values) <= 1e30).all():
             self.refuse("A weight must be a number between −1e30 and 1e30.")
             return False
-        links, values = links.astype(np.int64), values.astype(np.float64)
+        return True
+
+    def _set_start(self, text: str, links: np.ndarray, values: np.ndarray, others: np.ndarray | None) -> bool:
+        """False if training has begun, or if the start cannot hold the values or is locked."""
+        if not (self.before_training or (self._gesture and self._gesture is self._start_gesture)):
+            return False
+        experiment = with_typed_start(self.problem, links, values, others)
+        if experiment is None or (self.guard and self.guard(experiment)):
+            return False
+        self._start_gesture = self._gesture
+        if experiment != self.experiment:
+            self._edit(Problem.of(experiment, like=self.problem), Change(experiment, text))
+            return True
+        return self.edited_start is None
+
+    def _set_live(self, text: str, links: np.ndarray, values: np.ndarray) -> bool:
         self._edit(self.problem, Change(self.experiment, text, None, links, values, subject="weights"))
         return True
 
@@ -243,6 +278,7 @@ class Document(QObject):
         """For the run alone."""
         step, change = self._push(text, gesture), Change(self.experiment, text)
         dropped = self.undo_stack.take_dropped()
+        self.edited_start = None
         self.commanded.emit(RunCommand(action, change, self.location, step, dropped, number=number))
         self.history_changed.emit()
 
@@ -258,6 +294,7 @@ class Document(QObject):
 
     def _become(self, problem: Problem, command: RunCommand) -> None:
         moved = command.location is not self.location
+        self.edited_start = None
         self.problem, self.location = problem, command.location
         self.commanded.emit(command)
         self.changed.emit()

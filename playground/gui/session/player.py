@@ -51,6 +51,8 @@ class Player(QObject):
         self._worker.gave_up.connect(document.give_up)
         self._send(RunCommand("start", Change(document.experiment), document.location, -1))
         document.commanded.connect(self._send)
+        self.shown.connect(self._report_progress)
+        self.changed.connect(self._report_progress)
         # A signal for each snapshot would pile up faster than the window paints.
         self._timer = QTimer(self, interval=4, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._collect)
@@ -104,6 +106,7 @@ class Player(QObject):
     def step(self) -> None:
         self.document.end_rewinding()
         self._ask(self._worker.step, playing=False)
+        self.document.before_training = False
 
     def restart(self) -> None:
         """Replay from the same starting weights."""
@@ -111,9 +114,9 @@ class Player(QObject):
             self.document.restart()
 
     def new_start(self) -> None:
-        """Draw other starting weights."""
-        draw = self.document.experiment.network.init.draw
-        self.document.edit_all({"network.init.draw": (draw + 1) % 2**31}, "New start")
+        """Draw other starting weights, also in place of any that were typed."""
+        start = self.document.experiment.network.init
+        self.document.edit_all({"network.init": start.redrawn()}, "New start")
 
     def rewind(self, number: int) -> None:
         self.document.rewind(number)
@@ -157,11 +160,25 @@ class Player(QObject):
         """`keep` is called on the training thread."""
         self._worker.on_leaving = keep
 
+    def _report_progress(self) -> None:
+        """Tell the document whether a weight that is typed now would be typed before training."""
+        document, snapshot = self.document, self.snapshot
+        if self.playing:
+            document.before_training = False
+        elif snapshot and self.is_current:
+            document.before_training = snapshot.number == 0
+            by_hand = snapshot.number == 0 and snapshot.state.edits and not snapshot.state.members
+            document.edited_start = snapshot.parameters if by_hand else None
+
     def _deliver(self, call: Callable[[], object]) -> None:
         call()
 
     def _send(self, command: RunCommand) -> None:
         self._commands += 1
+        # The snapshot that will say so may come later than the next typed weight.
+        if command.action in ("start", "rewind"):
+            runs_on = command.action == "start" and (self.playing or self.instant)
+            self.document.before_training = not (runs_on or command.resume or command.number)
         self._worker.submit(partial(self._worker.carry_out, command))
 
     def _ask(self, job: Callable[[], None], playing: bool) -> None:

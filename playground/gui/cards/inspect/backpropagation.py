@@ -178,7 +178,7 @@ class BackpropagationCard(InspectCard):
     def _apply(self) -> None:
         if self.worked:
             self.player.document.set_parameters(
-                "Update by hand", self.worked.walk.graph, self.worked.walk.updated
+                "Update by hand", self.worked.walk.graph, self.worked.walk.updated, is_step=True
             )
             self.go_to(0)
 
