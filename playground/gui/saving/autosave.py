@@ -12,12 +12,12 @@ from contextlib import suppress
 from pathlib import Path
 from time import monotonic, thread_time
 
-from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from playground.exchange.saved import SUFFIX
 from playground.exchange.work import Work
 from playground.gui.saving.open_file import OpenFile
-from playground.gui.saving.shelf import KeptWork, Shelf, keep, newest_first
+from playground.gui.saving.shelf import KeptWork, Shelf, keep, lock_folder, newest_first
 from playground.gui.session.location import UNTITLED, Revision, SaveLocation
 from playground.settings import InputError
 
@@ -37,7 +37,7 @@ class Autosave(QObject):
         with suppress(OSError):
             self._open.mkdir(parents=True, exist_ok=True)
         self._own = self._open / secrets.token_hex(8)
-        self._lock = _lock(self._own)
+        self._lock = lock_folder(self._own)
         self._asked: tuple[Revision, SaveLocation, bool] | None = None
         self._not_before = 0.0
         self._complained = False
@@ -80,7 +80,7 @@ class Autosave(QObject):
     def _shelve_crashed(self) -> list[KeptWork]:
         found = []
         for folder in {path.with_suffix("") for path in newest_first(self._open, "*")} - {self._own}:
-            if lock := _lock(folder):
+            if lock := lock_folder(folder):
                 with suppress(OSError):
                     for path in newest_first(folder, f"**/*{SUFFIX}"):
                         found.append(self._shelf.take_over(path))
@@ -132,9 +132,3 @@ class Autosave(QObject):
             raise InputError(
                 f"“{name}” could not be kept. {error} Undo brings it back, to be saved elsewhere.{spared}"
             ) from None
-
-
-def _lock(folder: Path) -> QLockFile | None:
-    lock = QLockFile(f"{folder}.lock")
-    lock.setStaleLockTime(0)  # Only the end of its process frees a lock, and not its age.
-    return lock if lock.tryLock(0) else None
