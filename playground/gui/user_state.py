@@ -14,9 +14,10 @@ from playground.gui.saving.autosave import Autosave
 from playground.gui.saving.drafts import Drafts
 from playground.gui.saving.own_lessons import OwnLessons
 from playground.gui.saving.preferences import MOST_RECENT, Folders, Preferences
-from playground.gui.saving.shelf import dated
 from playground.gui.teaching.classroom import Classroom
 from playground.gui.theme import theme
+from playground.lessons.draft import read_draft
+from playground.settings import InputError
 
 
 class UserState(QObject):
@@ -27,8 +28,13 @@ class UserState(QObject):
         self._window, self._files, self._classroom, self._notice = window, files, classroom, notice
         self._path = folders.preferences
         self.autosave = Autosave(files.open_file, folders.autosave)
-        self.autosave.failed.connect(self._offer_saving)
+        self.autosave.failed.connect(self._report_work)
         self.drafts = Drafts(classroom.author, folders.autosave / "lessons")
+        self.drafts.failed.connect(self._report_lesson)
+        self.drafts.lost.connect(self._offer_undo)
+        self._unkept: set[str] = set()
+        """What the notice that is showing says that autosave cannot keep."""
+        notice.told.connect(self._unkept.clear)
         classroom.tutor.workbook.folder = folders.autosave / "answers"
         if recent := Preferences.read(self._path).recent:
             files.opener.folder = Path(recent[0]).parent
@@ -44,20 +50,51 @@ class UserState(QObject):
             menu.aboutToShow.connect(self._enable_reopen)
         self._enable_reopen()
 
-    def offer_recovery(self) -> None:
-        if crashed := self.autosave.crashed:
-            newest, *others = crashed
-            text = f"Network Playground did not close properly. Your work, {newest}, was kept."
-            if others:
-                text += f" File › Recent also has {' and '.join(map(str, others))}."
-            self._notice.tell(
-                text, ("Recover", partial(self._files.opener.recover, newest.path)), about_work=False
-            )
+    @property
+    def has_crashed(self) -> bool:
+        return bool(self.autosave.crashed or self.drafts.crashed)
 
-    def _offer_saving(self, reason: str) -> None:
-        """It stays until it is answered, since quitting asks nothing."""
-        text = f"Autosave is not working, so save your work yourself. {reason}"
-        self._notice.tell(text, ("Save as…", self._files.save_work_as), about_work=False)
+    def offer_recovery(self) -> None:
+        if not self.has_crashed:
+            return
+        works, drafts = self.autosave.crashed, self.drafts.crashed
+        sentences = ["Network Playground did not close properly."]
+        sentences += [f"Your work, {work}, was kept." for work in works[:1]]
+        sentences += [f"Your {draft}, was kept." for draft in drafts[:1]]
+        if others := [*map(str, works[1:]), *(f"your {draft}" for draft in drafts[1:])]:
+            sentences.append(f"File › Recent also has {' and '.join(others)}.")
+        self._notice.tell(" ".join(sentences), ("Recover", self._recover), about_work=False)
+
+    def _recover(self) -> None:
+        if self.autosave.crashed:
+            self._files.opener.recover(self.autosave.crashed[0].path)
+        if self.drafts.crashed:
+            self._reopen_draft(self.drafts.crashed[0].path)
+
+    def _reopen_draft(self, path: Path) -> None:
+        try:
+            self._classroom.author.reopen(read_draft(path))
+        except InputError as error:
+            self._notice.tell(str(error))
+
+    def _report_work(self, reason: str) -> None:
+        self._offer_saving("work", reason)
+
+    def _report_lesson(self, reason: str) -> None:
+        self._offer_saving("lesson", reason)
+
+    def _offer_saving(self, subject: str, reason: str) -> None:
+        """It stays until it is answered, since quitting asks nothing. One notice names all that is unkept."""
+        unkept = {subject} | (self._unkept if self._notice.isVisible() else set())
+        what = "your work and your lesson" if len(unkept) > 1 else f"your {subject}"
+        save = self._classroom.author.save_as if "lesson" in unkept else self._files.save_work_as
+        text = f"Autosave is not working, so save {what} yourself. {reason}"
+        self._notice.tell(text, ("Save as…", save), about_work=False)
+        self._unkept.update(unkept)
+
+    def _offer_undo(self, reason: str) -> None:
+        text = f"{reason} The editor's Undo brings it back, to be saved elsewhere."
+        self._notice.tell(text, ("Show the editor", self._classroom.author.show), about_work=False)
 
     def _enable_reopen(self) -> None:
         self._files.reopen.setEnabled(bool(self.autosave.kept()))
@@ -80,9 +117,9 @@ class UserState(QObject):
         menu.addSeparator()
         for work in self.autosave.kept():
             menu.addAction(f"Autosaved: {work}".replace("&", "&&"), partial(opener.recover, work.path))
-        for path in self.drafts.kept():
-            edit = partial(self._classroom.open_file, path, editing=True)
-            menu.addAction(f"Autosaved: your lesson{dated(path)}", edit)
+        for draft in self.drafts.kept():
+            text = f"Autosaved: your {draft}".replace("&", "&&")
+            menu.addAction(text, partial(self._reopen_draft, draft.path))
         if all(action.isSeparator() for action in menu.actions()):
             menu.addAction("Nothing yet").setEnabled(False)
 

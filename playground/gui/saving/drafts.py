@@ -1,43 +1,162 @@
-"""Keeps the lesson that is being written, without being asked."""
+"""Keeps the lesson that is being written, without being asked.
 
+As in autosave, each running instance writes to a folder of its own under `open`, beside a lock, and a folder
+whose lock is free was left by a crash. A draft that leaves the editor moves up beside `open`.
+"""
+
+import logging
+import os
+import re
 import secrets
+import shutil
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
 
+from playground.exchange.file_names import portable
 from playground.exchange.writing import write_text
 from playground.gui.saving.autosave import INTERVAL
-from playground.gui.saving.shelf import MOST_NEWEST, newest_first
+from playground.gui.saving.shelf import MOST_LONGEST, MOST_NEWEST, dated, lock_folder, newest_first
 from playground.gui.teaching.editor.author import Author
-from playground.lessons.files import SUFFIX, lesson_text
+from playground.lessons import files
+from playground.lessons.draft import SUFFIX, Draft, draft_text
 from playground.settings import InputError
+
+_NAME = re.compile(r"(?P<steps>\d+)-[0-9a-f]+-(?P<title>.*)")
+
+_log = logging.getLogger(__name__)
+
+
+class KeptDraft(NamedTuple):
+    """Its file is named for its number of steps, a digest and its title, so a list of them reads no file."""
+
+    path: Path
+
+    @property
+    def steps(self) -> int:
+        name = _NAME.fullmatch(self.path.stem)
+        return int(name["steps"]) if name else 0
+
+    def __str__(self) -> str:
+        name = _NAME.fullmatch(self.path.stem)
+        title = f" “{name['title']}”" if name and name["title"] else ""
+        steps = f" of {self.steps} steps" if self.steps > 1 else ""
+        return f"lesson{title}{steps}{dated(self.path)}"
 
 
 class Drafts(QObject):
-    """Each running instance has one file."""
+    failed = Signal(str)
+    """Why the draft cannot be written. It is said once, until a copy has been written again."""
+    lost = Signal(str)
+    """Why a draft that has left the editor could not be kept."""
 
     def __init__(self, author: Author, folder: Path) -> None:
         super().__init__(author)
-        self._author, self._folder = author, folder
-        self._own = folder / f"{secrets.token_hex(8)}{SUFFIX}"
-        self._timer = QTimer(self, interval=INTERVAL, singleShot=True)
-        self._timer.timeout.connect(self._write)
-        author.edited.connect(self._timer.start)
+        self._author = author
+        self._folder = folder
+        self._own = folder / "open" / secrets.token_hex(8)
+        with suppress(OSError):
+            self._own.parent.mkdir(parents=True, exist_ok=True)
+        self._lock = lock_folder(self._own)
+        # One thread, so that drafts are written in the order asked for, and none is dropped.
+        self._saver = ThreadPoolExecutor(1, "drafts")
+        self._writing: Future[None] | None = None
+        self._copy: tuple[Draft, Path] | None = None
+        """The latest copy of the draft in the editor. Only the saving thread uses it."""
+        self._complained = False
+        self.crashed = self._shelve_crashed()
+        """The drafts that crashes left, newest first."""
+        self._timer = QTimer(self, interval=INTERVAL)
+        self._timer.timeout.connect(self.save)
+        self._timer.start()
+        author.leaving.connect(self._leave)
 
-    def kept(self) -> list[Path]:
-        """Those of other launches, newest first."""
-        return [path for path in newest_first(self._folder, f"*{SUFFIX}") if path != self._own]
+    def kept(self) -> list[KeptDraft]:
+        """The drafts that can be reopened, newest first."""
+        paths = newest_first(self._folder, "*")
+        return [KeptDraft(path) for path in paths if path.suffix in (SUFFIX, files.SUFFIX)]
+
+    def save(self) -> None:
+        if self._writing is None or self._writing.done():
+            self._submit(self._keep, self._author.draft())
 
     def close(self) -> None:
-        if self._timer.isActive():
-            self._timer.stop()
-            self._write()
+        """Waits until the draft is written."""
+        self._leave(self._author.draft())
+        self._timer.stop()
+        self._saver.shutdown()
+        with suppress(OSError):
+            self._own.rmdir()
+        if self._lock:
+            self._lock.unlock()
 
-    def _write(self) -> None:
-        # A text that is half typed may not be a lesson yet, and then the last whole one stays.
-        with suppress(OSError, InputError):
-            self._folder.mkdir(parents=True, exist_ok=True)
-            write_text(self._own, lesson_text(self._author.lesson()))
-            for path in self.kept()[MOST_NEWEST:]:
-                path.unlink()
+    def _leave(self, draft: Draft) -> None:
+        self._submit(self._shelve, draft)
+
+    def _submit(self, job: Callable[[Draft], None], draft: Draft) -> None:
+        if self._timer.isActive():  # It is stopped at closing.
+            self._writing = self._saver.submit(job, draft)
+
+    def _shelve_crashed(self) -> list[KeptDraft]:
+        found = []
+        for folder in {path.with_suffix("") for path in newest_first(self._own.parent, "*")} - {self._own}:
+            if lock := lock_folder(folder):
+                with suppress(OSError):
+                    for path in newest_first(folder, f"*{SUFFIX}"):
+                        found.append(path.replace(self._folder / path.name))
+                    shutil.rmtree(folder)
+                lock.unlock()
+        return [draft for draft in self.kept() if draft.path in found]
+
+    # On the saving thread.
+
+    def _keep(self, draft: Draft) -> None:
+        reason = self._write_copy(draft)
+        if reason and not self._complained:
+            self.failed.emit(reason)
+        self._complained = bool(reason)
+
+    def _write_copy(self, draft: Draft) -> str:
+        """Returns why it failed, or nothing. The copy before is removed only once this one is whole."""
+        old, new = self._copy, None
+        if old and old[0] == draft:
+            return ""
+        try:
+            if not draft.is_empty:
+                text = draft_text(draft)
+                # A draft that is reopened and left unchanged gets its old name, and so displaces no other.
+                name = f"{len(draft.steps)}-{sha256(text.encode()).hexdigest()[:12]}-{draft.name}"
+                self._own.mkdir(parents=True, exist_ok=True)
+                write_text(new := self._own / portable(name + SUFFIX), text)
+        except (OSError, InputError) as error:
+            return str(error)
+        except Exception as error:
+            _log.exception("Keeping the lesson failed")
+            return repr(error)
+        self._copy = (draft, new) if new else None
+        if old and old[1] != new:
+            with suppress(OSError):
+                old[1].unlink()
+        return ""
+
+    def _shelve(self, draft: Draft) -> None:
+        """Moving the copy needs no room on the disk, so an earlier one is spared if this one fails."""
+        reason, spared = self._write_copy(draft), ""
+        copy, self._copy = self._copy, None
+        try:
+            if copy:
+                os.utime(copy[1].replace(self._folder / copy[1].name))
+                spared = " Its last autosave is in File › Recent."
+        except OSError as error:
+            reason = reason or f"{error}."
+        if reason:
+            self.lost.emit(f"Your lesson could not be kept. {reason}{spared}")
+        older = sorted(self.kept()[MOST_NEWEST:], key=lambda each: -each.steps)
+        for each in older[MOST_LONGEST:]:
+            with suppress(OSError):
+                each.path.unlink()

@@ -1,18 +1,13 @@
 """Where a lecturer records steps from the window, puts them in order and saves them as one file."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
-from PySide6.QtWidgets import (
-    QAbstractButton,
-    QFrame,
-    QLineEdit,
-    QListWidget,
-    QSizePolicy,
-)
+from PySide6.QtWidgets import QAbstractButton, QFrame, QLineEdit, QListWidget, QSizePolicy
 
 from playground.exchange.writing import write_text
 from playground.gui.controls import FlowLayout, Label, Pill, column, row
@@ -21,12 +16,14 @@ from playground.gui.session.session import Session
 from playground.gui.session.worker import FLAT_OUT
 from playground.gui.teaching.editor.fields import fill, line
 from playground.gui.teaching.editor.form import StepForm
+from playground.gui.teaching.editor.preview import quotation
+from playground.gui.teaching.editor.staging import staging
 from playground.gui.teaching.library import ask_for_file
 from playground.gui.theme import theme
 from playground.gui.workspaces.stage import Stage
+from playground.lessons.draft import Draft, Unfinished
 from playground.lessons.files import lesson_text
-from playground.lessons.lesson import MOST_STEPS, Lesson, LessonStep, referred
-from playground.lessons.measures import measure, written
+from playground.lessons.lesson import MOST_STEPS, Lesson, LessonStep
 from playground.lessons.recording import step_from, with_own_data
 from playground.lessons.reordering import reordered
 from playground.lessons.writing import edits_between
@@ -36,10 +33,10 @@ from playground.settings import InputError
 class _Earlier(NamedTuple):
     """What Undo brings back."""
 
-    steps: list[LessonStep]
-    chosen: int
-    head: tuple[dict[str, str], Path | None] | None = None
-    """The lesson's own words and its file, where the change was of those too."""
+    draft: Draft
+    path: Path | None
+    whole: bool
+    """Whether the change was also of the lesson's own words and its file."""
 
 
 class Author(QFrame):
@@ -47,7 +44,8 @@ class Author(QFrame):
 
     tried = Signal(object)
     """The `Lesson`, to be played."""
-    edited = Signal()
+    leaving = Signal(object)
+    """The `Draft` that another is about to replace."""
     opened = Signal()
     saved = Signal(str)
 
@@ -59,6 +57,8 @@ class Author(QFrame):
         self._past: list[_Earlier] = []
         self._typing: int | None = None
         self.steps: list[LessonStep] = []
+        self._unfinished: list[Unfinished] = []
+        """One for each step."""
         self.setProperty("surface", "card")
         self.setAccessibleName("Your lesson")
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
@@ -125,7 +125,7 @@ class Author(QFrame):
             self.go: self._show_step,
             self.play: lambda: self._with_lesson(self.tried.emit),
             self.save: self.save_as,
-            self.new: self._start_anew,
+            self.new: lambda: self.reopen(Draft({})),
             self.undo: self._undo,
             self.update_step: lambda: self._record(self.list.currentRow()),
             self.duplicate: self._duplicate,
@@ -139,8 +139,7 @@ class Author(QFrame):
         for page in self.form.pages.values():
             page.edited.connect(self._edit)
             page.misread.connect(self._player.document.refuse)
-        for box in self._head.values():
-            box.textEdited.connect(self.edited)
+        self.form.touched.connect(self._keep_unfinished)
         self.form.words.typed.connect(self._keep_words)
         self._player.shown.connect(self._refresh_preview)
         self.list.model().rowsMoved.connect(self._follow_drag, Qt.ConnectionType.QueuedConnection)
@@ -173,48 +172,45 @@ class Author(QFrame):
                 )
             old = self.steps[place] if place < len(self.steps) else None
             pace = None if self._player.pace == FLAT_OUT else self._player.pace
-            step = step_from(snapshot, self._staging(), pace, old)
+            step = step_from(snapshot, staging(self._stage, self._view.value), pace, old)
         except InputError as error:
             refuse(str(error))
             return
-        self._become([*self.steps[:place], step, *self.steps[place + 1 :]], place)
+        unfinished = self._unfinished if old else [*self._unfinished, {}]
+        self._become([*self.steps[:place], step, *self.steps[place + 1 :]], unfinished, place)
         if old is None:
             self.title.setFocus()
-
-    def _staging(self) -> dict[str, Any]:
-        """The keys of a step that looks as the window does."""
-        view = self._view.value.kept().edit_all({"enlarged": None, "boundary.drawing": False})
-        if view.workspace != "compare":
-            shown = [card.name for card in self._stage.shown_cards() if card is not self._stage.rail]
-            inspection = [view.inspection] if view.workspace == "inspect" else []
-            return {"show": list(dict.fromkeys(shown + inspection)), "view": view}
-        if (study := self._stage.cards["compare"].study) is None:
-            return {"pinned": True, "view": view}
-        return {"study": study, "view": view}
 
     def take(self, lesson: Lesson) -> None:
         """Add a lesson's steps after those that are here."""
         self._finish_typing()
         if len(self.steps) + len(lesson.steps) > MOST_STEPS:
             raise InputError(f"A lesson has at most {MOST_STEPS} steps.")
-        pairs, count = zip(lesson.steps, lesson.experiments, strict=True), len(self.steps)
-        steps = [step.edit_all({"experiment": experiment, "set": {}}) for step, experiment in pairs]
-        self._become(self.steps + reordered(steps, range(len(steps)), after=count), count, whole=True)
+        added, count = Draft.of(lesson), len(self.steps)
+        steps = self.steps + reordered(added.steps, range(len(added.steps)), after=count)
+        self._become(steps, [*self._unfinished, *added.unfinished], count, whole=True)
         for key, box in self._head.items():
             fill(box, box.text() or lesson.get(key))
         self.show()
 
-    def _start_anew(self) -> None:
-        self._become([], -1, whole=True)
-        self._set_head(dict.fromkeys(self._head, ""), None)
+    def draft(self) -> Draft:
+        """All that has been typed, whether or not it is a lesson yet."""
+        head = {key: box.text() for key, box in self._head.items()}
+        return Draft(head, tuple(self.steps), tuple(self._unfinished), self.list.currentRow())
 
-    def _head_words(self) -> dict[str, str]:
-        return {key: box.text() for key, box in self._head.items()}
+    def reopen(self, draft: Draft) -> None:
+        """Put a draft in place of the lesson that is here. Save asks where it should go."""
+        self._finish_typing()
+        self.leaving.emit(self.draft())
+        self._become(list(draft.steps), list(draft.unfinished), draft.chosen, whole=True)
+        self._set_head(draft.head, None)
+        self.show()
+        self.form.finish_lines()
 
     def _set_head(self, words: dict[str, str], path: Path | None) -> None:
         self.path = path
-        for key, text in words.items():
-            fill(self._head[key], text)
+        for key, box in self._head.items():
+            fill(box, words.get(key, ""))
 
     def save_again(self) -> None:
         if self.path:
@@ -233,13 +229,13 @@ class Author(QFrame):
             write_text(path, lesson_text(lesson), saving="lesson")
             self.path = path
             self.saved.emit(str(path))
-            self._player.document.refuse(f"Saved {path.name}. That one file is all that students need.")
+            self._player.document.refuse(f"Saved {path.name}.")
 
         self._with_lesson(write)
 
     def lesson(self) -> Lesson:
         return Lesson.checked(
-            {key: text for key, text in self._head_words().items() if text} | {"steps": self.steps}
+            {key: text for key, text in self.draft().head.items() if text} | {"steps": self.steps}
         )
 
     def _with_lesson(self, use: Callable[[Lesson], object]) -> None:
@@ -256,7 +252,6 @@ class Author(QFrame):
             self.list.item(place).setData(Qt.ItemDataRole.UserRole, place)
         self.list.setCurrentRow(current)
         self._show_words()
-        self.edited.emit()
 
     def _line(self, place: int) -> str:
         return f"{place + 1}. {self.steps[place].title or 'Untitled step'}"
@@ -266,8 +261,7 @@ class Author(QFrame):
         step = self.steps[place] if 0 <= place < len(self.steps) else LessonStep()
         others = {n + 1: self._line(n) for n in range(len(self.steps)) if n != place}
         self.form.heading.setText(f"Step {place + 1}" if place >= 0 else "No step yet")
-        for page in self.form.pages.values():
-            page.show_step(step, others)
+        self.form.show_step(step, others, self._unfinished[place] if 0 <= place < len(self.steps) else {})
         self._refresh_preview()
         parts = (self.form, self.remove, self.go, self.update_step, self.duplicate, self.play, self.save)
         for widget in (*parts, self.new):
@@ -281,41 +275,44 @@ class Author(QFrame):
             return
         if self._typing != place:
             self._typing = place
-            self._past.append(_Earlier(list(self.steps), place))
+            self._remember()
         try:
             self.steps[place] = self.steps[place].edit_all(words)
+            self.form.accept(words)
         except InputError as error:
             self._player.document.refuse(str(error))
         self.list.item(place).setText(self._line(place))
         self._refresh_preview()
-        self.edited.emit()
+
+    def _keep_unfinished(self, unfinished: Unfinished) -> None:
+        if (place := self.list.currentRow()) >= 0:
+            self._unfinished[place] = unfinished
 
     def _refresh_preview(self) -> None:
         """Shown only if the text holds more than plain words."""
         text = self.text.toPlainText()
-        self.preview.set_text(text if self.isVisible() and set(text) & set("$*{[") else "", self._quote)
+        quote = partial(quotation, self._player.snapshot, self.list.currentRow())
+        self.preview.set_text(text if self.isVisible() and set(text) & set("$*{[") else "", quote)
 
-    def _quote(self, reference: str) -> str:
-        snapshot, place = self._player.snapshot, self.list.currentRow()
-        try:
-            step, name = referred(reference, place)
-        except ValueError:
-            return f"(no measure “{reference}”)"
-        if snapshot is None or step != place or name.startswith("study."):
-            return "…"
-        return written(name, measure(snapshot, name), bool(snapshot.problem.dataset.classes))
+    def _remember(self, whole: bool = False) -> None:
+        self._past.append(_Earlier(self.draft(), self.path, whole))
 
-    def _become(self, steps: list[LessonStep], current: int, whole: bool = False) -> None:
-        head = (self._head_words(), self.path) if whole else None
-        self._past.append(_Earlier(list(self.steps), self.list.currentRow(), head))
+    def _become(
+        self, steps: list[LessonStep], unfinished: list[Unfinished], current: int, whole: bool = False
+    ) -> None:
+        self._remember(whole)
         self.steps = steps
+        self._unfinished = unfinished
         self._list_steps(min(current, len(steps) - 1))
 
     def _undo(self) -> None:
-        self.steps, current, head = self._past.pop()
-        if head:
-            self._set_head(*head)
-        self._list_steps(current)
+        draft, path, whole = self._past.pop()
+        if whole:
+            self.leaving.emit(self.draft())
+            self._set_head(draft.head, path)
+        self.steps = list(draft.steps)
+        self._unfinished = list(draft.unfinished)
+        self._list_steps(draft.chosen)
 
     def _edit(self, changes: dict[str, Any]) -> None:
         if (place := self.list.currentRow()) < 0:
@@ -331,10 +328,13 @@ class Author(QFrame):
             return
         if step != old:
             # The list stays as it is, since the click that ended the typing may be on its way there.
-            self._past.append(_Earlier(list(self.steps), place))
+            typed = self._unfinished[place].items()
+            self._unfinished[place] = {
+                name: text for name, text in typed if name.split(".")[0] not in changes
+            }
+            self._remember()
             self.steps[place] = step
             self._show_words()
-            self.edited.emit()
 
     def _keep_solution(self) -> None:
         step, document = self.steps[self.list.currentRow()], self._player.document
@@ -351,7 +351,7 @@ class Author(QFrame):
             document.refuse("Press Show, change the settings until they meet the goals, and try again.")
 
     def _arrange(self, order: list[int], current: int) -> None:
-        self._become(reordered(self.steps, order), current)
+        self._become(reordered(self.steps, order), [self._unfinished[old] for old in order], current)
 
     def _shift(self, by: int) -> None:
         place, order = self.list.currentRow(), list(range(len(self.steps)))

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from playground.gui.controls import Choice, Label, Option, Pill, SignButton, Span, column, row, set_tooltip
 from playground.lessons.exercises import Claim
@@ -23,6 +23,8 @@ _MEASURES = {
 _OTHER = "other"
 _SIDES = {"below": "<", "above": ">", "between": "in"}
 
+Box = QLineEdit | QPlainTextEdit | Choice
+
 
 def line(prompt: str, meaning: str = "", most: int = 1000) -> QLineEdit:
     box = QLineEdit(placeholderText=prompt, maxLength=most)
@@ -36,6 +38,23 @@ def fill(box: QLineEdit, text: str) -> None:
     """With its start in view."""
     box.setText(text)
     box.setCursorPosition(0)
+
+
+def content(box: Box) -> str:
+    if isinstance(box, Choice):
+        return str(box.value())
+    return box.text() if isinstance(box, QLineEdit) else box.toPlainText()
+
+
+def retype(box: Box, text: str) -> None:
+    """Put text in a box as if the user had just typed or chosen it."""
+    if isinstance(box, Choice):
+        box.set_value(text)
+    elif isinstance(box, QLineEdit):
+        fill(box, text)
+        box.setModified(True)
+    else:
+        box.setPlainText(text)
 
 
 class MeasureChoice:
@@ -84,7 +103,16 @@ class ClaimList(QWidget):
         self._layout.addLayout(test)
         for part in (self.measure.typed, self.less, self.over, self.says, self.add):
             self._layout.addWidget(part)
-        self.measure.choice.chosen.connect(self._unfold)
+        self.boxes: dict[str, Box] = {
+            f"new_{self._noun}.measure": self.measure.choice,
+            f"new_{self._noun}.other": self.measure.typed,
+            f"new_{self._noun}.less": self.less,
+            f"new_{self._noun}.over": self.over,
+            f"new_{self._noun}.side": self.side,
+            f"new_{self._noun}.bound": self.bound,
+            f"new_{self._noun}.says": self.says,
+        }
+        self.measure.choice.currentIndexChanged.connect(self._unfold)
         self.add.clicked.connect(self._add)
         self.bound.returnPressed.connect(self._add)
         self._unfold()
@@ -101,6 +129,10 @@ class ClaimList(QWidget):
         self._rows.setVisible(bool(claims))
         old.hide()
         old.deleteLater()
+        for choice in (self.measure.choice, self.side):
+            choice.setCurrentIndex(0)
+        for box in (self.measure.typed, self.less, self.over, self.bound, self.says):
+            box.clear()
 
     def _unfold(self) -> None:
         for box in (self.measure.typed, self.less, self.over):

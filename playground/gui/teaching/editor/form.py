@@ -1,12 +1,21 @@
 """The editor's pages under their tabs."""
 
-from PySide6.QtWidgets import QWidget
+from collections.abc import Mapping
 
-from playground.gui.controls import Label, Pills, column, scrolling
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from playground.gui.controls import Choice, Label, Pills, column, scrolling
+from playground.gui.teaching.editor.fields import content, retype
 from playground.gui.teaching.editor.pages import CardsPage, GoalsPage, MorePage, Page, QuestionPage, TextPage
+from playground.lessons.draft import Unfinished
+from playground.lessons.lesson import LessonStep
 
 
 class StepForm(QWidget):
+    touched = Signal(object)
+    """All that is `Unfinished` in the step, whenever the user changes a box."""
+
     def __init__(self) -> None:
         super().__init__()
         self.words, self.cards, self.asking = TextPage(), CardsPage(), QuestionPage()
@@ -18,19 +27,52 @@ class StepForm(QWidget):
             "Goals": self.challenge,
             "More": self.more,
         }
-        self.tabs, content = Pills({name: name for name in self.pages}, wraps=True), QWidget()
+        self.tabs, inner = Pills({name: name for name in self.pages}, wraps=True), QWidget()
         for button in self.tabs.buttons.values():
             button.setProperty("compact", True)
         self.heading = Label("", "strong")
-        layout, stack = column(self, 5, (0, 4, 0, 0)), column(content, 0)
+        layout, stack = column(self, 5, (0, 4, 0, 0)), column(inner, 0)
         layout.addWidget(self.heading)
         layout.addWidget(self.tabs)
-        layout.addWidget(scroller := scrolling(content), 1)
+        layout.addWidget(scroller := scrolling(inner), 1)
         scroller.setMinimumHeight(1)  # In a low window, it gives way to the buttons.
         for page in self.pages.values():
             stack.addWidget(page)
         self.tabs.chosen.connect(self.turn_to)
         self.turn_to("Text")
+        self._boxes = {name: box for page in self.pages.values() for name, box in page.boxes.items()}
+        self._accepted: dict[str, str] = {}
+        """What each box holds when it shows the step and nothing more."""
+        for box in self._boxes.values():
+            changed = box.currentIndexChanged if isinstance(box, Choice) else box.textChanged
+            changed.connect(self._report)
+
+    def show_step(self, step: LessonStep, others: dict[int, str], unfinished: Unfinished) -> None:
+        """`others` has the names of the lesson's other steps, by number."""
+        self._accepted = {}  # Nothing is reported while the boxes are filled.
+        for page in self.pages.values():
+            page.show_step(step, others)
+        accepted = {name: content(box) for name, box in self._boxes.items()}
+        self.words.blockSignals(True)
+        for name in unfinished.keys() & self._boxes.keys():
+            retype(self._boxes[name], unfinished[name])
+        self.words.blockSignals(False)
+        self._accepted = accepted
+
+    def accept(self, words: Mapping[str, str]) -> None:
+        """These have become part of the step while they were typed."""
+        self._accepted |= words
+
+    def finish_lines(self) -> None:
+        """Take each unfinished line into the step if it can be, as leaving the line does."""
+        for box in self._boxes.values():
+            if isinstance(box, QLineEdit) and box.isModified():
+                box.editingFinished.emit()
+
+    def _report(self) -> None:
+        if self._accepted:
+            now = {name: content(box) for name, box in self._boxes.items()}
+            self.touched.emit({name: text for name, text in now.items() if text != self._accepted[name]})
 
     def turn_to(self, name: str) -> None:
         self.tabs.set_value(name)

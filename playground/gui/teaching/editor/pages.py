@@ -22,6 +22,7 @@ from playground.gui.controls import (
     short_number,
 )
 from playground.gui.teaching.editor.fields import (
+    Box,
     ClaimList,
     MeasureChoice,
     fill,
@@ -87,6 +88,8 @@ class Page(QWidget):
         super().__init__()
         self.lists: dict[str, Pill] = {}
         """By path, the buttons whose menus tick the members of a list."""
+        self.boxes: dict[str, Box] = {}
+        """The boxes that can hold unfinished input. Drafts know them by these names, such as question.why."""
         self._step, self._others = LessonStep(), dict[int, str]()
         self._lines: dict[str, QLineEdit] = {}
 
@@ -107,6 +110,7 @@ class Page(QWidget):
 
     def _line(self, key: str, prompt: str, meaning: str, most: int = 1000) -> QLineEdit:
         box = self._lines[key] = line(prompt, meaning, most)
+        self.boxes[key] = box
         box.editingFinished.connect(lambda: self._set(key, box.text()) if box.isModified() else None)
         return box
 
@@ -153,6 +157,7 @@ class TextPage(Page):
             area.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
             area.setMinimumHeight(theme.px(height))
             area.textChanged.connect(self._report)
+        self.boxes |= {"title": self.title, "text": self.text, "notes": self.notes}
         set_tooltip(self.text, _TEXT_HELP)
         self.title.textEdited.connect(self._report)
 
@@ -190,6 +195,7 @@ class CardsPage(Page):
         self.chosen = Label("", "caption", "muted", wrap=True)
         timing = _labelled(self._played, self.train), _labelled(self._paced, self.pace)
         self._stack(*timing, lists, self.chosen, self.point, self.diagnosis, self.pinned, self.label)
+        self.boxes |= {"train": self.train, "pace": self.pace}
         self.train.typed.connect(partial(self._type, "train", Span(0, 1, integer=True)))
         self.pace.typed.connect(partial(self._type, "pace", _PACE))
         self.point.chosen.connect(partial(self._set, "point"))
@@ -201,6 +207,8 @@ class CardsPage(Page):
         steps = f"{step.experiment.step_name if step.experiment else 'step'}s".capitalize()
         self._played.setText(f"{steps} to play")
         self._paced.setText(f"{steps} a second")
+        for box in (self.train, self.pace):
+            box.setModified(False)  # Or it would go on showing what was typed for another step.
         self.train.show_text(f"{step.train:,}")
         self.pace.show_text(_PACE.write(step.pace))
         cards = dict.fromkeys([*step.show, *filter(None, [step.point])])
@@ -250,6 +258,17 @@ class QuestionPage(Page):
         asking = (self.question, self.choices, self.answer, *guessing, self.why, self.beside)
         self._stack(*asking, Label("To discuss", "small_strong"), self.ask)
         self._typed = (self.question, self.choices, self.why, self.within, self.guessed.typed)
+        self.boxes |= {
+            "question.text": self.question,
+            "question.choices": self.choices,
+            "question.why": self.why,
+            "question.within": self.within,
+            "question.measure": self.guessed.choice,
+            "question.other": self.guessed.typed,
+        }
+        self.guessed.choice.currentIndexChanged.connect(
+            lambda: self.guessed.typed.setVisible(self.guessed.is_other)
+        )
         for box in self._typed:
             box.editingFinished.connect(self._finish_typing)
         for choice in (self.answer, self.guessed.choice, self.beside):
@@ -320,6 +339,7 @@ class GoalsPage(Page):
         for button in (locks, self.solve, self.unsolve):
             buttons.addWidget(button)
         self._stack(self.goals, self.hints, buttons, self.chosen)
+        self.boxes |= {"hints": self.hints, **self.goals.boxes}
         self.goals.edited.connect(partial(self._set, "goals"))
         self.goals.misread.connect(self.misread)
         self.hints.editingFinished.connect(self._type_hints)
@@ -356,6 +376,7 @@ class MorePage(Page):
         self.chapter = line("Its chapter", most=200)
         about = Label("Claims, which “playground lessons --check” tests", "small_strong", wrap=True)
         self._stack(about, self.claims, Label("The whole lesson", "small_strong"), self.summary, self.chapter)
+        self.boxes |= self.claims.boxes
         self.claims.edited.connect(partial(self._set, "claims"))
         self.claims.misread.connect(self.misread)
 

@@ -1,0 +1,95 @@
+"""A lesson as its editor holds it, which need not be a valid lesson yet."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from playground.exchange.formats.differences import differences, with_differences
+from playground.experiment import Experiment
+from playground.lessons import files
+from playground.lessons.lesson import Lesson, LessonStep
+from playground.settings import InputError
+
+SUFFIX = ".draft"
+FORMAT = 1
+HEAD = ("title", "chapter", "summary")
+
+Unfinished = dict[str, str]
+"""By the name of a field in the editor, what is typed there and is not yet part of the step."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    """Every step has its whole experiment, so that steps can change places."""
+
+    head: dict[str, str]
+    """The lesson's title, chapter and summary."""
+    steps: tuple[LessonStep, ...] = ()
+    unfinished: tuple[Unfinished, ...] = ()
+    """One for each step."""
+    chosen: int = -1
+    """The place of the step that the editor shows."""
+
+    @classmethod
+    def of(cls, lesson: Lesson) -> Self:
+        pairs = zip(lesson.steps, lesson.experiments, strict=True)
+        steps = tuple(step.edit_all({"experiment": experiment, "set": {}}) for step, experiment in pairs)
+        return cls({key: lesson.get(key) for key in HEAD}, steps, tuple({} for _ in steps), 0)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.steps or any(self.head.values()))
+
+    @property
+    def name(self) -> str:
+        """A few words to know it by: its title, or else the first words of its steps."""
+        words = (self.head["title"], *(text for step in self.steps for text in (step.title, step.text)))
+        return " ".join(next(filter(None, words), "").split())[:40]
+
+
+def draft_text(draft: Draft) -> str:
+    """JSON. Each experiment after the first is a difference from the one before, so a table is there once."""
+    steps: list[dict[str, Any]] = []
+    before: Experiment | None = None
+    for step, unfinished in zip(draft.steps, draft.unfinished, strict=True):
+        experiment = step.experiment
+        assert experiment
+        steps.append(
+            {
+                "keys": step.model_dump(mode="json", exclude={"experiment"}),
+                "experiment": list(differences(before, experiment))
+                if before
+                else experiment.model_dump(mode="json"),
+                "unfinished": unfinished,
+            }
+        )
+        before = experiment
+    return json.dumps({"format": FORMAT, "head": draft.head, "chosen": draft.chosen, "steps": steps})
+
+
+def read_draft(path: Path) -> Draft:
+    """Release 0.2.0 kept its drafts as lesson files, which open too."""
+    if path.suffix == files.SUFFIX:
+        return Draft.of(files.load_lesson(path))
+    try:
+        written = json.loads(path.read_bytes())
+        if written["format"] <= FORMAT:
+            return _parsed(written)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise InputError("This autosaved lesson is damaged. Try another in File › Recent.") from None
+    raise InputError("This lesson is from a newer Network Playground. Update the program to open it.")
+
+
+def _parsed(written: dict[str, Any]) -> Draft:
+    steps: list[LessonStep] = []
+    experiment: Experiment | None = None
+    for step in written["steps"]:
+        given = step["experiment"]
+        experiment = with_differences(experiment, given) if experiment else Experiment.checked(given)
+        steps.append(LessonStep.checked(step["keys"] | {"experiment": experiment}))
+    head = {key: str(written["head"][key]) for key in HEAD}
+    unfinished = tuple(dict(step["unfinished"]) for step in written["steps"])
+    return Draft(head, tuple(steps), unfinished, int(written["chosen"]))
