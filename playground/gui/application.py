@@ -102,6 +102,7 @@ def launch(
     opener = window.files.opener
     errors = ErrorHandler(window.player, window.notice, folders.log)
     errors.happened.connect(state.autosave.save_now)
+    errors.happened.connect(state.drafts.save)
     errors.install()
     if name and work and temporary and work.digest:
         os.unlink(name)
@@ -122,7 +123,7 @@ def launch(
         opener.open_example(wanted)
     elif play:
         window.player.play()
-    if not (name or present or preferences.hints_dismissed or state.autosave.crashed):
+    if not (name or present or preferences.hints_dismissed or state.has_crashed):
         window.classroom.hints.show_hint()
         window.files.open_file.used.connect(window.classroom.hints.hide)
     state.offer_recovery()
