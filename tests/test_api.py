@@ -10,6 +10,7 @@ from sklearn.metrics import log_loss
 import playground
 from playground import Experiment, InputError
 from playground.data.dataset import load_dataset
+from playground.exchange.exports import export
 from playground.exchange.opening import examples
 from playground.experiment import experiment_text, parse_experiment
 
@@ -176,3 +177,11 @@ def test_a_bad_setting_is_refused_in_words_that_name_it(path, value, words):
 def test_points_of_the_wrong_shape_are_refused():
     with pytest.raises(InputError, match=r"\(n, 2\)"):
         playground.train(Experiment(training={"steps": 0})).predict(np.zeros((4, 3)))
+
+
+def test_a_reading_has_one_name_in_the_report_and_in_both_histories(tmp_path):
+    result = playground.train(playground.Experiment(training={"steps": 2}))
+    export(result.work.run(), "history", tmp_path / "history.csv")
+    columns = (tmp_path / "history.csv").read_text("utf-8-sig").splitlines()[0].split(",")
+    assert list(result.report["readings"]) == ["learning_rate"]
+    assert "reading.learning_rate" in result.history and "reading.learning_rate" in columns

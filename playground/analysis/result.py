@@ -9,7 +9,6 @@ import numpy as np
 from playground.analysis.classes import count_pairs, roc
 from playground.analysis.diagnosis import Finding, diagnose
 from playground.analysis.units import take_census
-from playground.methods.readings import reading_name
 from playground.training.history import ROLES
 from playground.training.run import Run
 from playground.training.scoring import decide
@@ -46,7 +45,7 @@ def report(run: Run) -> dict[str, Any]:
         "error": {role: _finite(error.get(role)) for role in ROLES},
         "out_of_bag_error": _finite(error.get("out_of_bag")),
         "gradient_rms": [_finite(size) for size in measures.gradient_sizes.tolist()],
-        "readings": {reading_name(key): _finite(value) for key, value in run.state.step.readings.items()},
+        "readings": {key: _finite(value) for key, value in run.state.step.readings.items()},
         "diagnosis": [finding.name for finding in findings(run)],
         **_on_classes(run),
     }

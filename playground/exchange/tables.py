@@ -16,7 +16,6 @@ import numpy as np
 
 from playground.data.dataset import Dataset
 from playground.exchange.writing import replacing
-from playground.methods.readings import with_reading_names
 from playground.network.graph import CONSTANT_SOURCES
 from playground.training.scoring import decide, judged_rows
 
@@ -62,7 +61,7 @@ def predictions(run: Run) -> Iterator[Row]:
 
 
 def history(run: Run) -> Iterator[Row]:
-    curves = with_reading_names(run.curves())
+    curves = run.curves()
     names = ["step", *sorted(curves.keys() - {"step"})]
     yield names
     for row in zip(*(curves[name].tolist() for name in names), strict=True):

@@ -18,7 +18,6 @@ from playground.exchange.saved import SUFFIX, save_work
 from playground.exchange.work import Work
 from playground.exchange.writing import check_destination
 from playground.experiment import Experiment
-from playground.methods.readings import with_reading_names
 from playground.scripting.frames import named_columns
 from playground.scripting.windows import Figure
 from playground.settings import InputError
@@ -34,7 +33,7 @@ class Result:
         self.experiment = experiment or run.experiment
         self.classes: tuple[str, ...] = run.problem.dataset.classes
         """The label of each column of `predict`. Empty for regression."""
-        self.history: Curves = with_reading_names(run.curves())
+        self.history: Curves = dict(run.curves())
 
     def predict(self, points: Any) -> np.ndarray:
         """From rows in the data's own units to (n, classes) probabilities or (n, targets).

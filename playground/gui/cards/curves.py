@@ -15,7 +15,6 @@ from playground.gui.plots.chart import Chart, ChartMark, Curve
 from playground.gui.session.delay import Delay
 from playground.gui.session.session import Session
 from playground.gui.theme import faded, theme
-from playground.methods.readings import reading_name
 from playground.training.history import Curves, gradient_keys
 
 _ROLES = {
@@ -159,14 +158,12 @@ class GradientCard(_HistoryCard):
             meaning = (
                 "The root mean square of the gradient of the mean training loss, over the links into a layer."
             )
-            options = [
-                Option(reading, reading_name(reading), "The method's readings") for reading in readings
-            ]
+            options = [Option(reading, _title(reading), "The method's readings") for reading in readings]
             self.subject.set_options([Option(None, "Gradient size by layer", meaning=meaning), *options])
         self.subject.set_value(
             self.view.gradients.reading if self.view.gradients.reading in readings else None
         )
-        self.set_title(reading_name(self.subject.value() or "gradient_size"))
+        self.set_title(_title(self.subject.value() or "gradient_size"))
         self.set_subtitle("" if self.subject.value() else "by layer")
         x, layers = curves[self.view.against], len(snapshot.gradient_sizes)
         if (key := f"reading.{self.subject.value()}") in curves:
@@ -187,3 +184,7 @@ class GradientCard(_HistoryCard):
 
 def duration(seconds: float) -> str:
     return f"{short_number(seconds * 1000, 2)} ms" if seconds < 1 else f"{short_number(seconds)} s"
+
+
+def _title(reading: str) -> str:
+    return "R-hat" if reading == "r_hat" else reading.replace("_", " ").capitalize()
