@@ -16,7 +16,7 @@ from playground.gui.cards.digits.tiles import Tiles
 from playground.gui.plots.plane import PlanePlot
 from playground.gui.plots.plot import Plot
 from playground.gui.rendering import render, settle
-from playground.gui.session.worker import FLAT_OUT
+from playground.gui.session.pacer import FLAT_OUT
 from playground.gui.window import Window
 from playground.lessons.files import course, load_lesson
 

@@ -15,7 +15,7 @@ from playground.gui.exporting.figures import StandInJob, remove_controls
 from playground.gui.exporting.film import StandIn
 from playground.gui.exporting.pictures import paint_widget
 from playground.gui.session.jobs import BackgroundJob
-from playground.gui.session.worker import FLAT_OUT
+from playground.gui.session.pacer import FLAT_OUT
 from playground.gui.teaching.kept import kept_runs, show_kept
 from playground.gui.teaching.prose import Prose
 from playground.gui.theme import theme

@@ -24,7 +24,7 @@ from playground.gui.exporting.figures import StandInJob, make_figure
 from playground.gui.exporting.film import Film, StandIn, check_frame
 from playground.gui.exporting.pictures import write_picture
 from playground.gui.handout import Handout
-from playground.gui.session.worker import FLAT_OUT
+from playground.gui.session.pacer import FLAT_OUT
 from playground.gui.theme import theme
 from playground.gui.window import LEAST_SIZE, Window
 from playground.gui.workspaces.board import WORKSPACES

@@ -9,7 +9,7 @@ from playground import Experiment
 from playground.gui.application import SWITCH_INTERVAL, launch
 from playground.gui.overrides import guard_overrides
 from playground.gui.saving.preferences import Folders
-from playground.gui.session.worker import FLAT_OUT
+from playground.gui.session.pacer import FLAT_OUT
 from playground.gui.theme import theme
 from playground.gui.window import Window
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor
 
 from playground.gui.controls import Card
-from playground.gui.session.worker import FLAT_OUT
+from playground.gui.session.pacer import FLAT_OUT
 from playground.gui.teaching.exercises import ChallengeBox
 from playground.gui.teaching.present import present_scale
 from playground.gui.teaching.presenter import PresenterView

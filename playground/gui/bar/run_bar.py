@@ -11,8 +11,8 @@ from playground.gui.bar.loss import LossField
 from playground.gui.bar.more import MoreSettings
 from playground.gui.controls import Choice, Figure, NumberSlider, Pill, Span, row, set_tooltip
 from playground.gui.forms import Field
+from playground.gui.session.pacer import FLAT_OUT
 from playground.gui.session.session import Session
-from playground.gui.session.worker import FLAT_OUT
 from playground.gui.theme import mix, theme
 
 _PACES = Span(

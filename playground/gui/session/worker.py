@@ -19,7 +19,6 @@ from playground.exchange.work import Work
 from playground.gui.session.commands import RunCommand
 from playground.gui.session.kernels import Kernels
 from playground.gui.session.location import SaveLocation
-from playground.gui.session.pacer import FLAT_OUT as FLAT_OUT
 from playground.gui.session.pacer import Pacer
 from playground.methods.minibatch import Minibatch
 from playground.network.cores import taking_cores

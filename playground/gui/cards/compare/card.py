@@ -17,8 +17,9 @@ from playground.gui.cards.compare.validation import ValidationPage
 from playground.gui.cards.compare.wall import WallPage
 from playground.gui.controls import Pill
 from playground.gui.session.jobs import BackgroundJob
+from playground.gui.session.kernels import Kernels
+from playground.gui.session.pacer import FLAT_OUT
 from playground.gui.session.session import Session
-from playground.gui.session.worker import FLAT_OUT, Kernels
 from playground.gui.theme import theme
 from playground.network.halting import Halt
 from playground.studies.study import Entry, Outcome, Study, Watch

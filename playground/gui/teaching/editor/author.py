@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QAbstractButton, QFrame, QLineEdit, QListWidget, Q
 from playground.exchange.writing import write_text
 from playground.gui.controls import FlowLayout, Label, Pill, column, row
 from playground.gui.controls.devices import name_keys
+from playground.gui.session.pacer import FLAT_OUT
 from playground.gui.session.session import Session
-from playground.gui.session.worker import FLAT_OUT
 from playground.gui.teaching.editor.fields import fill, line
 from playground.gui.teaching.editor.form import StepForm
 from playground.gui.teaching.editor.preview import quotation
