@@ -195,10 +195,6 @@ def add_links(graph: Graph, links: Collection[Link]) -> Edited:
     return _relinked(graph, _with_links(graph, links, True))
 
 
-def cut_links(graph: Graph, links: Collection[Link]) -> Edited:
-    return _relinked(graph, _with_links(graph, links, False))
-
-
 def freeze_links(graph: Graph, links: Collection[Link], frozen: bool = True) -> Edited:
     """Keep training away from these links, or thaw them again."""
     _check_links(graph, links)

@@ -84,7 +84,7 @@ def test_adding_a_unit_and_removing_it_changes_nothing(graph, data):
 def test_adding_and_cutting_touch_only_the_links_named(graph, data):
     chosen = data.draw(st.sets(st.sampled_from(possible_links(graph.sizes))))
     assert links_of(after(graph, edits.add_links, chosen)) == links_of(graph) | chosen
-    thinner = after(graph, edits.cut_links, chosen)
+    thinner = after(graph, edits.remove, (), chosen)
     assert links_of(thinner) == links_of(graph) - chosen
     assert set(thinner.network.frozen) == set(graph.network.frozen) - chosen
 
