@@ -13,6 +13,7 @@ from playground.data.sources.imported import Imported, Pasted
 from playground.exchange.formats.format1.rows import with_first_columns
 from playground.experiment import read_text
 from playground.lessons.lesson import Lesson
+from playground.lessons.view_keys import with_views
 from playground.lessons.writing import as_toml
 from playground.settings import InputError, read_toml
 
@@ -76,7 +77,7 @@ def shipped_name(name: str) -> str | None:
 
 def parse_lesson(text: str) -> Lesson:
     values = read_toml(text)
-    lesson = Lesson.checked(values)
+    lesson = Lesson.checked(with_views(values))
     if any(experiment.data.source.name == "file" for experiment in lesson.experiments):
         raise InputError("A lesson holds its own data and reads no other file. Use a source named 'table'.")
     # A table that format 1 recorded without its columns keeps those that it guessed.

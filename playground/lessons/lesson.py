@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from typing import Annotated, Any, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, model_validator
 
 from playground.experiment import Experiment
 from playground.lessons.exercises import Claim, Goal, Question, changed_lock, setting_at
@@ -18,20 +18,6 @@ FORMAT = 2
 MOST_STEPS = 200
 _GIVEN = ("network.init.weights", "network.init.biases")
 
-_RENAMED = {
-    "shading": "boundary.shading",
-    "links": "network.measure",
-    "curve": "loss.curve",
-    "log_scale": "loss.log_scale",
-    "reading": "gradients.reading",
-    "row": "backpropagation.row",
-    "stage": "backpropagation.stage",
-    "layer": "hidden.layer",
-    "reach": "landscape.reach",
-    "page": "digits.page",
-}
-"""The short keys of a step's view, which format 1 had alone, and their paths in a `View`."""
-_SWITCHES = ("held_out", "law", "rings", "confusion", "population")
 REFERENCE = re.compile(r"(?:([0-9]{1,3}):)?([a-z_][\w.+-]*)")
 """A measure of this step, or as "2:loss.test" of step 2."""
 PIECE = re.compile(r"\$([^$\n]*[^$\s])\$(?!\d)|\*\*([^*\n]+)\*\*|\{\{([^{}]*)\}\}")
@@ -53,27 +39,6 @@ def _by_path(edits: dict[str, Any], above: str = "") -> dict[str, Any]:
     for key, value in edits.items():
         nested = isinstance(value, dict) and value and "name" not in value
         paths |= _by_path(value, f"{above}{key}.") if nested else {above + key: value}
-    return paths
-
-
-def _view_paths(keys: dict[str, Any]) -> dict[str, Any]:
-    """A `view` table as edits by path, with the short keys spelled out."""
-    paths: dict[str, Any] = {}
-    for key, value in keys.items():
-        if key == "switches":
-            if not isinstance(value, list | tuple) or any(name not in _SWITCHES for name in value):
-                raise ValueError(f"'switches' is a list of any of {', '.join(_SWITCHES)}.")
-            paths |= {f"boundary.{name}": name in value for name in _SWITCHES}
-        elif key == "pair":
-            paths |= {"landscape.plane": "pair", "landscape.pair": value}
-        elif key == "link":
-            paths |= {"inspected_network.links": [value], "inspected_network.units": []}
-        elif key == "unit" and not isinstance(value, dict | Settings):
-            paths |= {"unit.unit": value, "inspected_network.units": [] if "link" in keys else [value]}
-        elif isinstance(value, dict) and key != "shares" and "." not in key:
-            paths |= {f"{key}.{inner}": each for inner, each in value.items()}
-        else:
-            paths[_RENAMED.get(key, key)] = value
     return paths
 
 
@@ -119,11 +84,6 @@ class LessonStep(Settings):
     solution: dict[str, Any] = Field(default={})
     """Edits that meet the goals."""
 
-    @field_validator("view", mode="before")
-    @classmethod
-    def _read_view(cls, given: Any) -> Any:
-        return View().edit_all(_view_paths(given)) if isinstance(given, dict) else given
-
     def shown(self, mode: Mode) -> View:
         """All that the window shows at this step."""
         chosen: dict[str, Any] = {"workspace": "train", "cards": self.show}
@@ -159,11 +119,6 @@ class LessonStep(Settings):
         ]
 
 
-def _with_view(step: Any, shared: dict[str, Any]) -> Any:
-    own = step.get("view", {}) if isinstance(step, dict) else None
-    return step | {"view": _view_paths(shared) | _view_paths(own)} if isinstance(own, dict) else step
-
-
 class Lesson(Settings):
     format: int = Field(default=FORMAT, ge=1)
     title: str = Field(default="Untitled lesson", max_length=200)
@@ -177,15 +132,6 @@ class Lesson(Settings):
     def _check_format(cls, given: Any) -> Any:
         if isinstance(given, dict) and isinstance(given.get("format"), int) and given["format"] > FORMAT:
             raise ValueError("This lesson is from a newer Network Playground. Update the program to open it.")
-        return given
-
-    @model_validator(mode="before")
-    @classmethod
-    def _share_view(cls, given: Any) -> Any:
-        """A `view` at the top of the file is what each step's own view adds to."""
-        match given:
-            case {"view": dict(shared), "steps": list(steps), **rest}:
-                return rest | {"steps": [_with_view(step, shared) for step in steps]}
         return given
 
     @model_validator(mode="after")
