@@ -1,7 +1,5 @@
 """A lesson as short TOML: the first experiment in full, and then only what each step changes."""
 
-import re
-from collections.abc import Iterator, Mapping
 from typing import Any
 
 import tomli_w
@@ -11,7 +9,6 @@ from playground.lessons.lesson import Lesson, LessonStep
 from playground.settings import InputError, Settings
 from playground.view import View
 
-_WIDTH = 110
 _Table = dict[str, Any]
 
 
@@ -19,17 +16,21 @@ def as_toml(lesson: Lesson) -> str:
     """Experiments have every default written out, so that a later change of default cannot alter them."""
     first = _plain(lesson.experiments[0] if lesson.steps[0].experiment else lesson.experiment)
     head = {"format": lesson.format} | _chosen(lesson, "experiment", "steps")
-    lines = [*_lines(head), "", "[experiment]", *_lines(first)]
+    steps = []
     before = Experiment.checked(first)
     for step, wanted in zip(lesson.steps, lesson.experiments, strict=True):
         keys = _chosen(step, "experiment", "set", "view") | {"view": _view_keys(step.view)}
         change, before = _change(before, step, wanted)
-        lines += [
-            "",
-            "[[steps]]",
-            *_lines({key: value for key, value in (keys | change).items() if value != {}}),
-        ]
-    return "\n".join(lines) + "\n"
+        steps.append({key: value for key, value in (keys | change).items() if value != {}})
+    table = head | {"experiment": first, "steps": steps}
+    # A string that is written over several lines loses its carriage returns.
+    return tomli_w.dumps(table, multiline_strings=not _has_return(table))
+
+
+def _has_return(value: Any) -> bool:
+    if isinstance(value, dict | list):
+        return any(map(_has_return, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, str) and "\r" in value
 
 
 def _plain(settings: Settings) -> _Table:
@@ -100,31 +101,3 @@ def _edits(old: Any, new: Any, path: str = "") -> _Table | None:
 
 def _are_tables(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(item, dict) for item in value)
-
-
-def _lines(table: Mapping[str, Any], above: str = "") -> Iterator[str]:
-    """A table too long for one line takes dotted keys, and a list of tables a line for each."""
-    for key, value in table.items():
-        name = above + _key(key)
-        line = f"{name} = {_inline(value)}"
-        if len(line) > _WIDTH and value and isinstance(value, dict):
-            yield from _lines(value, f"{name}.")
-        elif len(line) > _WIDTH and isinstance(value, list) and len(value) > 1 and _are_tables(value):
-            yield from (f"{name} = [", *(f"    {_inline(item)}," for item in value), "]")
-        else:
-            yield line
-
-
-def _key(key: str) -> str:
-    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else tomli_w.dumps({key: 0}).removesuffix(" = 0\n")
-
-
-def _inline(value: Any) -> str:
-    if isinstance(value, dict):
-        pairs = ", ".join(f"{_key(key)} = {_inline(each)}" for key, each in value.items())
-        return f"{{ {pairs} }}" if pairs else "{}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(_inline, value))}]"
-    # Over several lines, a carriage return would be lost.
-    multiline = isinstance(value, str) and "\r" not in value
-    return tomli_w.dumps({"v": value}, multiline_strings=multiline).removeprefix("v = ").removesuffix("\n")

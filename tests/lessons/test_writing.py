@@ -39,7 +39,14 @@ def test_six_recorded_steps_hold_only_what_changes():
     )
     text = lesson_text(lesson)
     file = tomllib.loads(text)
-    assert len(text.splitlines()) < 110
+    assert [sorted(step["set"]) for step in file["steps"][1:]] == [
+        ["network.hidden.0.units"],
+        ["method.learning_rate"],
+        ["method"],
+        ["data.source"],
+        ["training.penalty.l2"],
+    ]
+    assert {key for step in file["steps"] for key in step} == {"title", "train", "view", "set"}
     assert file["experiment"] == tomllib.loads(experiment_text(lesson.experiments[0]))
     assert file["steps"][0] == {"title": "Step 0"}
     assert file["steps"][1]["set"] == {"network.hidden.0.units": 7}
@@ -72,6 +79,12 @@ def test_a_change_and_its_undoing_read_back(change):
 def test_any_text_reads_back():
     text = 'A "quote", $\\sigma$\n\n"""and""" a return\r\n' * 5
     assert_reads_back(recorded({}).edit_all({"steps.0.text": text, "steps.0.notes": text.replace("\r", "")}))
+
+
+def test_texts_without_a_carriage_return_keep_their_lines():
+    lesson = recorded({}).edit("steps.0.text", 'One "line"\nand $\\rho$ another"')
+    assert "\nand $" in lesson_text(lesson)
+    assert_reads_back(lesson)
 
 
 def test_questions_and_challenges_read_back():
