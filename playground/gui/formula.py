@@ -22,7 +22,7 @@ def typeset(latex: str, colour: str, inline: bool = False) -> bytes:
         return b""
 
 
-class Formula(QWidget):
+class FormulaLabel(QWidget):
     """Lines of LaTeX, which shrink if they are too wide."""
 
     def __init__(self, size: float = 17) -> None:

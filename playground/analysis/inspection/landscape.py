@@ -47,7 +47,7 @@ class Landscape:
         return self.parameters + (np.array([x, y]) - self.here) @ self.directions
 
 
-class Profile(NamedTuple):
+class ObjectiveCurve(NamedTuple):
     """The objective along one parameter. Each array has rows of (parameter, objective)."""
 
     curve: np.ndarray
@@ -56,7 +56,7 @@ class Profile(NamedTuple):
     slope: float
 
 
-def profile_of(snapshot: Snapshot, landscape: Landscape, halt: Halt) -> Profile:
+def profile_of(snapshot: Snapshot, landscape: Landscape, halt: Halt) -> ObjectiveCurve:
     """Along the landscape's first direction, through the present weights."""
     objective = snapshot.setup.objective(snapshot.parameters, halt)
     stride = 1 + len(objective.inputs) // (landscape.rows + 1)
@@ -71,7 +71,7 @@ def profile_of(snapshot: Snapshot, landscape: Landscape, halt: Halt) -> Profile:
         return np.column_stack([places, values])
 
     places = np.linspace(landscape.plane.low[0], landscape.plane.high[0], 4 * len(landscape.values))
-    return Profile(along(places), along(landscape.path[:, 0]), -float(landscape.downhill[0]))
+    return ObjectiveCurve(along(places), along(landscape.path[:, 0]), -float(landscape.downhill[0]))
 
 
 def survey(

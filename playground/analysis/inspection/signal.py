@@ -12,7 +12,7 @@ _MOST_ROWS, _MOST_VALUES = 512, 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Profile:
+class LayerSpreads:
     """One quantity through the depth. All of a layer's units and rows are pooled."""
 
     layers: np.ndarray
@@ -26,9 +26,9 @@ class Profile:
 
 @dataclass(frozen=True, eq=False)
 class Signal:
-    outputs: Profile
+    outputs: LayerSpreads
     """Of the inputs and the hidden layers."""
-    gradients: Profile
+    gradients: LayerSpreads
     """∂loss/∂sum for one row, in the hidden layers and the output layer."""
     rows: int
 
@@ -41,9 +41,9 @@ def signal_of(snapshot: Snapshot, halt: Halt | None = None) -> Signal:
     trace, last = setup.trace_batches(snapshot.parameters, rows, halt, backward=True), len(graph.sizes) - 1
     assert trace.errors is not None
 
-    def profile(values: np.ndarray, layers: range) -> Profile:
+    def profile(values: np.ndarray, layers: range) -> LayerSpreads:
         measured = [_measure(values[graph.units(layer)].ravel()) for layer in layers]
-        return Profile(np.array(layers), *map(np.array, zip(*measured, strict=True)))
+        return LayerSpreads(np.array(layers), *map(np.array, zip(*measured, strict=True)))
 
     return Signal(
         profile(trace.outputs, range(last)), profile(trace.errors, range(1, last + 1)), trace.outputs.shape[1]

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from playground.gui.bar.loss import LossField
 from playground.gui.controls import Label, Pills, Sheet, SignButton, column, row
 from playground.gui.forms import Form, field_control
-from playground.gui.formula import Formula
+from playground.gui.formula import FormulaLabel
 from playground.gui.session.document import Document
 from playground.gui.theme import theme
 
@@ -19,7 +19,7 @@ class MethodPage(QWidget):
         self._document = document
         self.name, self.formula, self.summary = (
             Label(role="strong"),
-            Formula(),
+            FormulaLabel(),
             Label(role="caption", wrap=True),
         )
         self.form = Form(document, "method", without=("name",))

@@ -43,7 +43,7 @@ QUICK_PAINT = 0.004
 """Seconds. A slower drawing skips snapshots, to leave the other views their share of each frame."""
 
 
-class Surface(QWidget):
+class DiagramCanvas(QWidget):
     selection_changed = Signal(Selection)
     laid_out = Signal()
     """`places` is new: the network, the size, the zoom or the theme has changed."""

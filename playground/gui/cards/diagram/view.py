@@ -12,7 +12,7 @@ from PySide6.QtGui import (
 )
 
 from playground.gui.cards.diagram.scene import Selection
-from playground.gui.cards.diagram.surface import Surface
+from playground.gui.cards.diagram.surface import DiagramCanvas
 from playground.gui.controls.devices import Touchpad
 from playground.gui.plots.zooming import ZOOM_STEP
 from playground.network.moves import Unit
@@ -30,7 +30,7 @@ ARROWS: dict[int, tuple[int, int]] = {
 }
 
 
-class Diagram(Surface):
+class Diagram(DiagramCanvas):
     def __init__(self, document: "Document") -> None:
         super().__init__(document)
         self._touchpad = Touchpad()

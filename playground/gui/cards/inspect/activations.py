@@ -13,7 +13,7 @@ _SUMS = np.linspace(-3, 3, 601)
 _HEIGHTS = (-1.2, 2.2)
 
 
-class Graph(QWidget):
+class ActivationTile(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.formula, self.plot = ElidingLabel("", "strong"), Plot("Activation and slope", grid=True)
@@ -38,13 +38,13 @@ class Graph(QWidget):
 class ActivationGraphs(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.graphs: list[Graph] = []
+        self.graphs: list[ActivationTile] = []
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
 
     def show_activations(self, names: tuple[ActivationName, ...]) -> None:
         while len(self.graphs) < len(names):
-            self._grid.addWidget(graph := Graph(), *divmod(len(self.graphs), 2))
+            self._grid.addWidget(graph := ActivationTile(), *divmod(len(self.graphs), 2))
             self.graphs.append(graph)
         for place, graph in enumerate(self.graphs):
             graph.setVisible(place < len(names))

@@ -25,7 +25,7 @@ from playground.gui.controls import (
     set_tooltip,
     short_number,
 )
-from playground.gui.formula import Formula
+from playground.gui.formula import FormulaLabel
 from playground.gui.plots.plane import value_text
 from playground.gui.session.framer import inspected_row
 from playground.gui.session.session import Session
@@ -70,7 +70,7 @@ class BackpropagationCard(InspectCard):
         self.another = Pill("Another point", "Go on to the next training row.")
         self.header.addWidget(self.back)
         self.header.addWidget(self.next)
-        self.observation, self.formula = ElidingLabel("", "caption", "muted"), Formula(17)
+        self.observation, self.formula = ElidingLabel("", "caption", "muted"), FormulaLabel(17)
         self.meaning, self.lines = Label(role="caption", tone="muted", wrap=True), Label(wrap=True)
         self.lines.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.link_name, self.check = ElidingLabel("", "small_strong"), Label(role="caption", wrap=True)

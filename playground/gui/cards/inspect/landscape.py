@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from playground.analysis.inspection.landscape import (
     Curvature,
     Landscape,
-    Profile,
+    ObjectiveCurve,
     curvature,
     profile_of,
     survey,
@@ -52,7 +52,7 @@ class Surveyed(NamedTuple):
     landscape: Landscape
     curvature: Curvature
     titles: Titles
-    profile: Profile | None
+    profile: ObjectiveCurve | None
 
 
 def _penalised(snapshot: Snapshot) -> bool:

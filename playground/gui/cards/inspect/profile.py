@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen
 
-from playground.analysis.inspection.landscape import Profile
+from playground.analysis.inspection.landscape import ObjectiveCurve
 from playground.gui.controls import short_number
 from playground.gui.plots.plot import Plot, write
 from playground.gui.theme import theme
@@ -15,11 +15,11 @@ class ProfilePlot(Plot):
 
     def __init__(self) -> None:
         super().__init__("Loss along one parameter", grid=True)
-        self.profile: Profile | None = None
+        self.profile: ObjectiveCurve | None = None
         self.curve, self.path, self._tangent = self.line(1), self.line(2), self.line(3)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
-    def show_profile(self, profile: Profile, x_title: str, y_title: str) -> None:
+    def show_profile(self, profile: ObjectiveCurve, x_title: str, y_title: str) -> None:
         self.profile, colours, (x, y) = profile, theme.colours, profile.curve.T
         self.x_title, self.y_title = x_title, y_title
         top = min(float(y[np.isfinite(y)].max(initial=0)), 1e300) or 1.0

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from playground.analysis.inspection.signal import BINS, Profile, Signal, signal_of
+from playground.analysis.inspection.signal import BINS, LayerSpreads, Signal, signal_of
 from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.inspect.card import InspectCard
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
@@ -24,7 +24,7 @@ class ProfilePlot(Plot):
 
     def __init__(self, name: str, decades: tuple[int, int]) -> None:
         """The scale always spans these `decades`, so that a steady signal looks flat."""
-        self.profile: Profile | None = None
+        self.profile: LayerSpreads | None = None
         super().__init__(name, grid=True)
         self._decades, self._last, self._heights = decades, 1, np.empty(0)
         self.log_y, self.whole_x, self.x_title, self.y_title = True, True, "layer", "spread"
@@ -36,7 +36,7 @@ class ProfilePlot(Plot):
     def right_margin(self) -> float:
         return theme.px(30)
 
-    def show_profile(self, profile: Profile, last: int) -> None:
+    def show_profile(self, profile: LayerSpreads, last: int) -> None:
         self.profile, self._last = profile, last
         with np.errstate(divide="ignore"):
             heights = np.log10(profile.spreads)
