@@ -24,7 +24,7 @@ _GAPS = dict.fromkeys(("", "NA", "?"), "nan")
 
 
 @dataclass(frozen=True)
-class Profile:
+class ColumnSummary:
     """What a column seems to hold. Blank cells are not counted."""
 
     filled: int
@@ -65,7 +65,7 @@ class Column:
         return decimal_marks(self.text)
 
     @cached_property
-    def profile(self) -> Profile:
+    def profile(self) -> ColumnSummary:
         decimal: Mark = "," if "," in self.text and "." not in self.marks else "."
         values = self._profiled[decimal] = self.numbers(decimal)
         known = values[~np.isnan(values)]
@@ -75,11 +75,11 @@ class Column:
             # Beside words, a "-" or a "none" may well be a class.
             labels = {folded(cell) for cell in set(cells) if cell}
             distinct = sum(not is_blank(label) or label in ("-", "none") for label in labels)
-            return Profile(len(values) - others[""], distinct, False, False, False)
+            return ColumnSummary(len(values) - others[""], distinct, False, False, False)
         whole = bool((known == np.round(known)).all())
         distinct = len(np.unique(known))
         counts_rows = whole and len(known) == distinct > 2 and bool(known.max() - known.min() == distinct - 1)
-        return Profile(len(known), distinct, True, whole, counts_rows)
+        return ColumnSummary(len(known), distinct, True, whole, counts_rows)
 
 
 def _numbers(lines: str, decimal: Mark) -> np.ndarray:
