@@ -7,6 +7,8 @@ import playground
 from playground.exchange.saved import read_work, save_experiment, save_work
 from playground.exchange.work import Work
 from playground.gui.cards.diagram import Selection
+from playground.gui.saving.open_file import OpenFile
+from playground.gui.session.session import Session
 from playground.lessons.files import lesson_text, parse_lesson
 from playground.network import edits
 from playground.network.graph import BIAS
@@ -195,3 +197,11 @@ def test_studies_vary_the_width_and_the_start_of_a_typed_network(typed):
     assert start_of(wall.experiments[0]) == TYPED
     for other in (wall.experiments[1], varied(experiment, {"network.init.draw": 1})):
         assert not set(start_of(other).values()) & set(TYPED.values())
+
+
+def test_a_weight_typed_in_saved_work_before_its_first_picture_keeps_its_training(qapp):
+    work = playground.train(playground.Experiment(**SMALL)).work
+    session = Session(work.experiment)
+    OpenFile(session.player, session.view, session).adopt(work)
+    assert session.document.set_weights("Type a weight", TYPED)
+    assert session.document.experiment == work.experiment

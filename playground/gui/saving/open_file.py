@@ -74,6 +74,7 @@ class OpenFile(QObject):
         location = self.location
         location.name, location.path, location.digest = name, path, work.digest
         location.saved = Revision.of(work)
+        self._document.before_training = not location.saved.version.number
         self._remember(location, work)
         self._player.with_run(work.resume)
         self._show_view(work.view)
