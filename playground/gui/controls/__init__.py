@@ -3,7 +3,8 @@
 from playground.gui.controls.buttons import Pill, Pills, SignButton
 from playground.gui.controls.choice import Choice, Option
 from playground.gui.controls.layouts import FlowLayout, Room, column, row
-from playground.gui.controls.numbers import NumberBox, NumberSlider, Span, read_number
+from playground.gui.controls.number_text import read_number
+from playground.gui.controls.numbers import NumberBox, NumberSlider, Span
 from playground.gui.controls.surfaces import Card, Popover, Sheet, scrolling
 from playground.gui.controls.text import (
     ElidingLabel,

@@ -1,18 +1,18 @@
 """Numbers that can be dragged or typed."""
 
 import math
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from PySide6.QtCore import QEvent, QLineF, QLocale, QPointF, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QLineF, QPointF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QSlider, QWidget
 
 from playground.gui.controls.choice import CLICKER_KEYS
 from playground.gui.controls.layouts import column, row
+from playground.gui.controls.number_text import for_typing, read_number
 from playground.gui.controls.text import ElidingLabel
 from playground.gui.theme import theme
 from playground.rounding import short_number
@@ -65,9 +65,9 @@ class Span:
             if value == meant:
                 return word
         if self.percent:
-            return f"{short_number(100 * value, 4)}%"
+            return for_typing(f"{short_number(100 * value, 4)}%")
         in_full = self.integer and abs(value) < _TOO_LONG
-        return f"{f'{value:,}' if in_full else short_number(value, 6)} {self.unit}".strip()
+        return for_typing(f"{f'{value:,}' if in_full else short_number(value, 6)} {self.unit}".strip())
 
     def read(self, text: str) -> Any:
         """The value that was typed. Raises ValueError, in words, if it is none."""
@@ -76,14 +76,13 @@ class Span:
             return words[text.strip().lower()]
         if not text.strip() and None in words.values():
             return None
-        digits = text.strip().removesuffix(self.unit).removesuffix("%")
-        value = read_number(digits, self.integer)
+        value = read_number(text.strip().removesuffix(self.unit), self.integer, self.percent)
         if value is None or (self.integer and value != round(value)):
             wanted = " or ".join(["a whole number" if self.integer else "a number", *map(repr, words)])
             raise ValueError(f"Type {wanted}, not {text.strip()[:30]!r}.")
         if self.integer and abs(value) >= _TOO_LONG:
             raise ValueError("Type a whole number of 15 digits at most.")
-        return round(value) if self.integer else float(f"{value / 100:.12g}") if self.percent else value
+        return round(value) if self.integer else value
 
     def _even_steps(self) -> list[float]:
         least = max((self.high - self.low) / 100, 1 if self.integer else 1e-300)
@@ -97,23 +96,6 @@ class Span:
         decades = range(math.floor(math.log10(self.low)), math.ceil(math.log10(self.high)) + 1)
         factors = (1, 1.5, 2, 3, 5, 7) if len(decades) > 4 else (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
         return [factor * 10.0**decade for decade in decades for factor in factors]
-
-
-def read_number(text: str, whole: bool = False) -> float | None:
-    """A finite number, written with a decimal point or a decimal comma. None if it is neither.
-
-    Where both readings hold, as in 1,234, it is the `whole` one if that is wanted, or else the system's.
-    """
-    text = "".join(text.replace("−", "-").split())
-    styles = [QLocale(QLocale.Language.English), QLocale(QLocale.Language.German)]
-    if QLocale().decimalPoint() == ",":
-        styles.reverse()
-    if re.match(r"[-+]?0[.,]", text):  # No group of thousands begins with 0.
-        text, styles = text.replace(",", "."), [QLocale.c()]
-    readings = [
-        value for value, valid in (style.toDouble(text) for style in styles) if valid and math.isfinite(value)
-    ]
-    return (max(readings, key=abs) if whole else readings[0]) if readings else None
 
 
 class NumberBox(QLineEdit):
@@ -132,6 +114,7 @@ class NumberBox(QLineEdit):
         self.editingFinished.connect(self._finish)
 
     def show_text(self, text: str) -> None:
+        text = for_typing(text)
         self._shown = text
         if text != self.text() and not self.isModified():
             selected = self.hasSelectedText()

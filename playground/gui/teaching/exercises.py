@@ -12,6 +12,8 @@ from playground.gui.theme import theme
 from playground.lessons.exercises import lock_name
 from playground.lessons.measures import is_share, written
 
+_COUNTS = ("links", "parameters", "regions", "rows")
+"""Measures that run into thousands and are whole, so that a guess of 1.500 cannot mean one and a half."""
 _CHOICE_WIDTH = 200
 """Of the words on a button, where the lesson's panel is a column."""
 
@@ -53,12 +55,15 @@ class QuestionBox(QFrame):
         self._follow()
 
     @property
-    def _in_percent(self) -> bool:
+    def _measure(self) -> str:
+        """The name of the number to guess, without its step. Empty if there is none."""
         step = self._tutor.step
         name = step.question.measure if step and step.question else None
-        return bool(
-            name and is_share(name.rpartition(":")[2], bool(self._tutor.player.document.dataset.classes))
-        )
+        return (name or "").rpartition(":")[2]
+
+    @property
+    def _in_percent(self) -> bool:
+        return is_share(self._measure, bool(self._tutor.player.document.dataset.classes))
 
     def _follow(self) -> None:
         tutor = self._tutor
@@ -88,9 +93,7 @@ class QuestionBox(QFrame):
             self._tutor.answer(step.question.choices[place])
 
     def _typed(self) -> float | None:
-        text = self.guess.text().strip()
-        number = read_number(text.removesuffix("%"))
-        return number / 100 if number is not None and (self._in_percent or text.endswith("%")) else number
+        return read_number(self.guess.text(), self._measure in _COUNTS, self._in_percent)
 
     def _commit(self) -> None:
         if (number := self._typed()) is None:

@@ -7,7 +7,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from playground.experiment import Experiment
-from playground.gui.controls import Choice, ElidingLabel, Option, column, row, set_tooltip
+from playground.gui.controls import Choice, ElidingLabel, Option, column, read_number, row, set_tooltip
+from playground.gui.controls.number_text import has_decimal_comma
 from playground.settings import InputError, read_value
 from playground.studies.knobs import Knob, knobs, varied
 
@@ -40,7 +41,7 @@ class SettingPicker(QWidget):
         self._optional = optional
         self.setting, self.values = Choice(caption, narrow=True), QLineEdit()
         self.values.setAccessibleName(f"{caption}: values")
-        set_tooltip(self.values, "Numbers or names, with commas between them. Use a point for decimals.")
+        set_tooltip(self.values, "Numbers or names, with a comma and a space between them.")
         layout = row(self, 6)
         for text, control, stretch in ((caption, self.setting, 1), ("Values", self.values, 1)):
             part = column(spacing=3)
@@ -64,11 +65,26 @@ class SettingPicker(QWidget):
     def _read(self) -> None:
         if self.values.isModified():
             self.values.setModified(False)
-            words = re.findall(r"[^,;\s]+", self.values.text().lower().replace("−", "-"))
-            self.edited.emit(self.setting.value(), words)
+            self.edited.emit(self.setting.value(), _words(self.values.text()))
+
+
+def _words(text: str) -> list[str]:
+    """The values in a list. Where the locale has a decimal comma, 0,5 is one value and 0, 5 is two."""
+    text = re.sub(r"\s*/\s*", "/", text.lower().replace("−", "-"))
+    words = []
+    for part in re.split(r",?[;\s]+", text):
+        is_decimal = has_decimal_comma() and part.count(",") == 1 and read_number(part) is not None
+        words += [part] if is_decimal else part.split(",")
+    return list(filter(None, words))
 
 
 def typed_values(words: list[str]) -> tuple[Any, ...]:
     if any(re.fullmatch(r"0[0-9]+", word) for word in words):
         raise InputError("Commas separate the values here, so write decimals with a point, as in 0.01.")
-    return tuple(read_value(re.sub(r"^\.", "0.", word)) for word in words)
+    return tuple(map(_value, words))
+
+
+def _value(word: str) -> Any:
+    value = read_value(word)
+    number = read_number(word) if isinstance(value, str) else None
+    return value if number is None else number

@@ -141,7 +141,9 @@ class Head(QWidget):
 
     def _type(self, text: str) -> None:
         try:
-            count = Span(1, MOST_UNITS, integer=True).read(text.partition("unit")[0])
+            count = Span(1, MOST_UNITS, integer=True).read(
+                text.strip().removesuffix("s").removesuffix("unit")
+            )
         except ValueError as error:
             self._document.refuse(f"Units: {error}")
         else:

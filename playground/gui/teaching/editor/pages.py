@@ -19,7 +19,6 @@ from playground.gui.controls import (
     column,
     row,
     set_tooltip,
-    short_number,
 )
 from playground.gui.teaching.editor.fields import (
     Box,
@@ -281,9 +280,8 @@ class QuestionPage(Page):
         fill(self.question, question.text if question else "")
         fill(self.why, question.why if question else "")
         fill(self.choices, "; ".join(choices))
-        fill(
-            self.within, short_number(question.within, 6) if question and question.within is not None else ""
-        )
+        within = question.within if question else None
+        fill(self.within, "" if within is None else Span(0, 1).write(within))
         self.answer.set_options([Option(choice, f"Right: {choice}") for choice in choices])
         self.answer.set_value(question and question.answer)
         self.guessed.set_value(measure or "error.test")
