@@ -4,13 +4,13 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from playground.exchange.work import Work
 from playground.experiment import Experiment
-from playground.gui.cards.diagram.editor import ENTER
 from playground.gui.chrome import Chrome
 from playground.gui.controls import Card
+from playground.gui.controls.keys import LooseKeys
 from playground.gui.exporting.film import StandIn
 from playground.gui.file_menu import Files
 from playground.gui.plots.zooming import ZOOM_STEP
@@ -40,6 +40,8 @@ class Window(QWidget):
         self.player.failed.connect(self.notice.tell)
         self.classroom = classroom = Classroom(session, chrome)
         self.files = Files(session, chrome, classroom, self._stand_in, TITLE)
+        self._loose_keys = LooseKeys(self)
+        self._loose_keys.missed.connect(self.notice.tell)
         self._fill_menus()
         self.setMinimumSize(*LEAST_SIZE)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -115,12 +117,7 @@ class Window(QWidget):
         return self.session.is_still(self)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Space is Play wherever the focus is, so Enter presses the button that has it."""
-        button = self.focusWidget()
-        if event.key() in ENTER and isinstance(button, QAbstractButton):
-            button.click()
-        else:
-            event.ignore()
+        self._loose_keys.take(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.classroom.presentation.stop()

@@ -11,6 +11,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintE
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QSlider, QWidget
 
 from playground.gui.controls.choice import CLICKER_KEYS
+from playground.gui.controls.keys import ENTER
 from playground.gui.controls.layouts import column, row
 from playground.gui.controls.number_text import for_typing, read_number
 from playground.gui.controls.text import ElidingLabel
@@ -155,6 +156,8 @@ class NumberBox(QLineEdit):
         if event.key() == Qt.Key.Key_Escape and self.isModified():
             self.setText(self._shown)
             self.selectAll()
+        elif event.key() in ENTER and self.isModified():
+            self._finish()  # Qt would pass the key on, to whichever button has the focus after the edit.
         else:
             super().keyPressEvent(event)
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QSizePolicy, QWidget
 
+from playground.gui.controls.keys import order_tabs
 from playground.gui.controls.layouts import column, row
 from playground.gui.controls.text import ElidingLabel, restyle
 from playground.gui.theme import theme
@@ -81,6 +82,10 @@ class Sheet(QFrame):
             height = self._content.sizeHint().height()
         around = self.frame.sizeHint().height() - self.scroller.sizeHint().height()
         return QSize(width, height + around + 2 * self.frameWidth())
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        order_tabs(self.frame)  # Each time, since forms are rebuilt and lists grow while a sheet is open.
+        return super().focusNextPrevChild(forward)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest and watched is self._content:

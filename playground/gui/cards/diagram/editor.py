@@ -23,14 +23,14 @@ from playground.gui.cards.diagram.scene import Selection, counted, same_wiring
 from playground.gui.cards.diagram.scrubbing import ARROW_STEPS, Scrubber
 from playground.gui.cards.diagram.units import paint_ring
 from playground.gui.cards.diagram.view import ADDING, ARROWS, Diagram, Key, Modifier
+from playground.gui.controls.keys import ENTER
 from playground.gui.theme import faded, theme
 from playground.network.description import Link
 
 if TYPE_CHECKING:
     from playground.gui.session.document import Document
 
-ENTER = (Key.Key_Return, Key.Key_Enter)
-DELETE = (Key.Key_Delete, Key.Key_Backspace, Key.Key_Minus)
+DELETE = (Key.Key_Delete, Key.Key_Backspace)
 MORE = (Key.Key_Plus, Key.Key_Equal, Key.Key_Insert)
 
 KEYS = {

@@ -241,7 +241,7 @@ class UnitPage(SelectionPage):
         self._weights = column(spacing=3)
         self.rows.addLayout(self._weights)
         self._more = Pill("", kind="quiet")
-        self._more.clicked.connect(self._add_weights)
+        self._more.clicked.connect(self._show_more)
         self.rows.addWidget(self._more)
         if 0 < unit[0] < scene.last and not graph.patch(unit[0]):
             self._add_deletion("Remove unit")
@@ -251,6 +251,14 @@ class UnitPage(SelectionPage):
         super().refresh()
         self.notes.setText("\n".join(self.scene.notes(self._unit)))
         self.notes.setVisible(bool(self.notes.text()))
+
+    def _show_more(self) -> None:
+        """The button may go, and Qt would hand its focus to the one that removes the unit."""
+        first = self._waiting[0]
+        focused = self._more.hasFocus()
+        self._add_weights()
+        if focused:
+            self.boxes[first].setFocus(Qt.FocusReason.TabFocusReason)
 
     def _add_weights(self) -> None:
         links, self._waiting = self._waiting[:ROWS_AT_ONCE], self._waiting[ROWS_AT_ONCE:]

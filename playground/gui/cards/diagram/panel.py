@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from playground.gui.cards.diagram.editor import DiagramEditor
 from playground.gui.cards.diagram.pages import AllLayersPage, LayerPage, SelectionPage, page_for
 from playground.gui.cards.diagram.scene import Selection, same_wiring
-from playground.gui.controls import ElidingLabel, Sheet, SignButton, row
+from playground.gui.controls import ElidingLabel, Pill, Sheet, SignButton, row
 from playground.gui.forms import retire_forms
 from playground.gui.theme import theme
 
@@ -80,8 +80,12 @@ class SelectionPanel(Sheet):
             self._rebuild()
 
     def _enter(self) -> None:
+        """Never to a button, which a second Enter would press."""
         for widget in self.page.findChildren(QWidget) if self.page else ():
-            if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.isVisible() and widget.isEnabled():
+            usable = (
+                widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.isVisible() and widget.isEnabled()
+            )
+            if usable and not isinstance(widget, Pill):
                 widget.setFocus(Qt.FocusReason.TabFocusReason)
                 return
 
