@@ -13,6 +13,7 @@ from PySide6.QtGui import (
     QKeySequence,
     QMouseEvent,
     QPainter,
+    QShortcut,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QApplication, QMenu
@@ -61,6 +62,10 @@ class DiagramEditor(Diagram):
         """The weight whose number is being dragged."""
         super().__init__(document)
         self._scrubber = Scrubber(self, self.scene)
+        # A key event has the letter of the keyboard's own alphabet, but a shortcut also tries the Latin one.
+        for keys, action in (("L", self._link_by_keys), ("Shift+L", self._add_layer)):
+            shortcut = QShortcut(QKeySequence(keys), self, action)
+            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         """Reached by Tab, it gets a frame."""
@@ -158,23 +163,29 @@ class DiagramEditor(Diagram):
             place = selection.unit[1] + 1 if selection.unit else self.scene.graph.sizes[layer]
             commands.add_unit(self.document, layer, place)
             self._land(layer, place)
-        elif key == Key.Key_L and event.modifiers() & Modifier.ShiftModifier:
-            layer = min(layer + 1, self.scene.last)
-            commands.insert_layer(self.document, layer)
-            self._land(layer, 0)
-        elif key == Key.Key_L and selection.unit:
-            self.gesture = Linking(self, selection.unit)
-            self.select(Selection())
-            self._steer(Key.Key_Right)
         elif key in ENTER and selection:
             self.entered.emit()
         else:
             super().keyPressEvent(event)
 
+    def _link_by_keys(self) -> None:
+        if self.gesture:
+            self.finish_gesture()
+        elif unit := self.selection.unit:
+            self.gesture = Linking(self, unit)
+            self.select(Selection())
+            self._steer(Key.Key_Right)
+
+    def _add_layer(self) -> None:
+        if not self.gesture:
+            layer = min(self._current_layer() + 1, self.scene.last)
+            commands.insert_layer(self.document, layer)
+            self._land(layer, 0)
+
     def _claims(self, event: QKeyEvent) -> bool:
         if event.modifiers() & (Modifier.ControlModifier | Modifier.AltModifier):
             return False
-        keys = (*ARROWS, *ENTER, *DELETE, *MORE, Key.Key_Escape, Key.Key_L)
+        keys = (*ARROWS, *ENTER, *DELETE, *MORE, Key.Key_Escape)
         return bool(self.selection or self.gesture) and event.key() in keys
 
     def _press(self, event: QMouseEvent) -> None:
@@ -189,7 +200,7 @@ class DiagramEditor(Diagram):
             reached = self.gesture.target or self.gesture.source
             self.gesture.aim(self._reveal(self._beside(reached, *ARROWS[key])))
             self.update()
-        elif key in (*ENTER, Key.Key_L):
+        elif key in ENTER:
             self.finish_gesture()
 
     def finish_gesture(self) -> None:
