@@ -140,6 +140,15 @@ def _show(window: Window, preferences: Preferences) -> None:
         window.show()
 
 
+def _close_when_asked(app: QApplication, window: Window) -> None:
+    """Close as on Quit when the system ends the program: at Ctrl+C, `kill`, a closed terminal or logout."""
+    for number in signal.Signals:
+        # Windows has no SIGHUP, and under `nohup` it must stay ignored.
+        if number.name in ("SIGINT", "SIGTERM", "SIGHUP") and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))
+    app.aboutToQuit.connect(window.close)  # At logout, Windows gives this warning and closes no window.
+
+
 def open_window(name: str | None, play: bool, present: bool, temporary: bool = False) -> int:
     app = application()
     Kernels.may_start.clear()
@@ -152,7 +161,7 @@ def open_window(name: str | None, play: bool, present: bool, temporary: bool = F
         window = launch(None, Folders.of_user())
         window.notice.tell(str(error))
     window.installEventFilter(_FirstPaint(window))
-    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
+    _close_when_asked(app, window)
     status = app.exec()
     if Kernels.is_busy() or BackgroundJob.has_stragglers():
         # LLVM and scikit-learn cannot be interrupted, and might crash if the interpreter were torn down.

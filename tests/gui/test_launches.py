@@ -7,6 +7,7 @@ too, but quits once the window is up, without waiting for the engine. LAUNCHES_S
 import os
 import random
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -16,7 +17,8 @@ from functools import partial
 import psutil
 import pytest
 
-from playground.exchange.opening import examples, wants_file
+from playground.exchange.opening import examples, open_example, open_work, wants_file
+from playground.exchange.saved import SUFFIX
 from playground.lessons.files import course
 
 pytestmark = pytest.mark.skipif(
@@ -128,3 +130,62 @@ def test_it_starts_fits_the_screen_and_quits_without_complaint(name, size, mode,
                 break
         assert program.returncode == 0
     assert (tmp_path / "said").read_text() == "" and not list(tmp_path.rglob("errors.log"))
+
+
+DRAWING = """
+from playground.gui import application
+
+def launch(*arguments, launch=application.launch):
+    window = launch(*arguments)
+    diagram = window.cards["network"].diagram
+    diagram.setFocus()
+    window.document.changed.connect(lambda: print(len(window.document.experiment.network.hidden), flush=True))
+    diagram.selection_changed.connect(lambda: diagram.gesture and print("linking", flush=True))
+    return window
+
+application.launch = launch
+application.open_window("xor", False, False)
+"""
+
+
+@pytest.fixture
+def desktop(display, tmp_path):
+    """The environment of a new user."""
+    folders = dict.fromkeys(("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR"), str(tmp_path))
+    return os.environ | folders | {"DISPLAY": display("1280x720"), "QT_QPA_PLATFORM": "xcb"}
+
+
+@contextmanager
+def drawing(desktop, output):
+    """The program, once it is at rest with the focus in its diagram."""
+    command = (sys.executable, "-c", DRAWING)
+    with output.open("w") as said, running(*command, env=desktop, stdout=said) as program:
+        wait_for(partial(at_rest, psutil.Process(program.pid)), program)
+        yield program
+
+
+@pytest.mark.skipif(not shutil.which("setxkbmap"), reason="needs setxkbmap")
+@pytest.mark.parametrize("layout", ["ru", "gr"])
+def test_the_diagrams_letters_work_on_a_keyboard_of_another_alphabet(layout, desktop, tmp_path):
+    said, key_of_l = tmp_path / "said", "46"
+    layers = len(open_example("xor").experiment.network.hidden)
+    subprocess.run(["setxkbmap", f"{layout},us"], env=desktop, check=True)
+    try:
+        with drawing(desktop, said) as program:
+            subprocess.run(["xdotool", "key", f"shift+{key_of_l}", key_of_l], env=desktop, check=True)
+            wait_for(lambda: said.read_text().split()[-2:] == [str(layers + 1), "linking"], program, 20)
+    finally:
+        subprocess.run(["setxkbmap", "us"], env=desktop, check=True)
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGINT"])
+def test_a_signal_closes_the_program_as_quit_does(name, desktop, tmp_path):
+    said = tmp_path / "said"
+    with drawing(desktop, said) as program:
+        subprocess.run(["xdotool", "key", "shift+l"], env=desktop, check=True)
+        layers = int(wait_for(lambda: said.read_text().split(), program, 20)[0])
+        program.send_signal(getattr(signal, name))
+        assert program.wait(60) == 0
+    (kept,) = tmp_path.rglob(f"*{SUFFIX}")
+    assert "closed" in kept.parts and not list(tmp_path.rglob("*.lock"))
+    assert len(open_work(str(kept)).experiment.network.hidden) == layers
