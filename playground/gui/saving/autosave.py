@@ -5,7 +5,6 @@ was left by a crash. Work that leaves a window, by quitting or by being replaced
 """
 
 import os
-import secrets
 import shutil
 from collections import deque
 from contextlib import suppress
@@ -17,7 +16,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from playground.exchange.saved import SUFFIX
 from playground.exchange.work import Work
 from playground.gui.saving.open_file import OpenFile
-from playground.gui.saving.shelf import KeptWork, Shelf, keep, lock_folder, newest_first
+from playground.gui.saving.own_folder import OwnFolder
+from playground.gui.saving.shelf import KeptWork, Shelf, keep
 from playground.gui.session.location import UNTITLED, Revision, SaveLocation
 from playground.settings import InputError
 
@@ -33,11 +33,9 @@ class Autosave(QObject):
 
     def __init__(self, open_file: OpenFile, folder: Path) -> None:
         super().__init__(open_file)
-        self._open_file, self._open, self._shelf = open_file, folder / "open", Shelf(folder / "closed")
-        with suppress(OSError):
-            self._open.mkdir(parents=True, exist_ok=True)
-        self._own = self._open / secrets.token_hex(8)
-        self._lock = lock_folder(self._own)
+        self._open_file = open_file
+        self._shelf = Shelf(folder / "closed")
+        self._own = OwnFolder(folder / "open")
         self._asked: tuple[Revision, SaveLocation, bool] | None = None
         self._not_before = 0.0
         self._complained = False
@@ -47,6 +45,7 @@ class Autosave(QObject):
         self.crashed = self._shelve_crashed()
         """The work that crashes left, newest first."""
         self._timer = QTimer(self, interval=INTERVAL)
+        self._timer.timeout.connect(self._renew_lock)
         self._timer.timeout.connect(self.save)
         self._timer.start()
         open_file.on_leaving(self._shelve)
@@ -72,20 +71,14 @@ class Autosave(QObject):
         self._open_file.write(self._shelve_last)
 
     def release(self) -> None:
-        with suppress(OSError):
-            self._own.rmdir()
-        if self._lock:
-            self._lock.unlock()
+        self._own.release()
+
+    def _renew_lock(self) -> None:
+        if not self._own.renew():
+            self._asked = None
 
     def _shelve_crashed(self) -> list[KeptWork]:
-        found = []
-        for folder in {path.with_suffix("") for path in newest_first(self._open, "*")} - {self._own}:
-            if lock := lock_folder(folder):
-                with suppress(OSError):
-                    for path in newest_first(folder, f"**/*{SUFFIX}"):
-                        found.append(self._shelf.take_over(path))
-                    shutil.rmtree(folder)
-                lock.unlock()
+        found = self._own.recover(f"**/*{SUFFIX}", self._shelf.take_over)
         return [work for work in self.kept() if work.path in found]
 
     # On the saving thread.
@@ -95,7 +88,7 @@ class Autosave(QObject):
         started, name = thread_time(), location.name_of(work) if location else UNTITLED
         try:
             needed = location is None or not location.holds(Revision.of(work))
-            self._replace_copy(keep(work, name, self._own) if needed else None)
+            self._replace_copy(keep(work, name, self._own.path) if needed else None)
             self._complained = False
         except (OSError, InputError) as error:
             self._asked = None

@@ -7,8 +7,6 @@ whose lock is free was left by a crash. A draft that leaves the editor moves up 
 import logging
 import os
 import re
-import secrets
-import shutil
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -21,7 +19,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from playground.exchange.file_names import portable
 from playground.exchange.writing import write_text
 from playground.gui.saving.autosave import INTERVAL
-from playground.gui.saving.shelf import MOST_LONGEST, MOST_NEWEST, dated, lock_folder, newest_first
+from playground.gui.saving.own_folder import OwnFolder
+from playground.gui.saving.shelf import MOST_LONGEST, MOST_NEWEST, dated, newest_first
 from playground.gui.teaching.editor.author import Author
 from playground.lessons import files
 from playground.lessons.draft import SUFFIX, Draft, draft_text
@@ -59,10 +58,7 @@ class Drafts(QObject):
         super().__init__(author)
         self._author = author
         self._folder = folder
-        self._own = folder / "open" / secrets.token_hex(8)
-        with suppress(OSError):
-            self._own.parent.mkdir(parents=True, exist_ok=True)
-        self._lock = lock_folder(self._own)
+        self._own = OwnFolder(folder / "open")
         # One thread, so that drafts are written in the order asked for, and none is dropped.
         self._saver = ThreadPoolExecutor(1, "drafts")
         self._writing: Future[None] | None = None
@@ -82,6 +78,7 @@ class Drafts(QObject):
         return [KeptDraft(path) for path in paths if path.suffix in (SUFFIX, files.SUFFIX)]
 
     def save(self) -> None:
+        self._own.renew()
         if self._writing is None or self._writing.done():
             self._submit(self._keep, self._author.draft())
 
@@ -90,10 +87,7 @@ class Drafts(QObject):
         self._leave(self._author.draft())
         self._timer.stop()
         self._saver.shutdown()
-        with suppress(OSError):
-            self._own.rmdir()
-        if self._lock:
-            self._lock.unlock()
+        self._own.release()
 
     def _leave(self, draft: Draft) -> None:
         self._submit(self._shelve, draft)
@@ -103,14 +97,7 @@ class Drafts(QObject):
             self._writing = self._saver.submit(job, draft)
 
     def _shelve_crashed(self) -> list[KeptDraft]:
-        found = []
-        for folder in {path.with_suffix("") for path in newest_first(self._own.parent, "*")} - {self._own}:
-            if lock := lock_folder(folder):
-                with suppress(OSError):
-                    for path in newest_first(folder, f"*{SUFFIX}"):
-                        found.append(path.replace(self._folder / path.name))
-                    shutil.rmtree(folder)
-                lock.unlock()
+        found = self._own.recover(f"*{SUFFIX}", lambda path: path.replace(self._folder / path.name))
         return [draft for draft in self.kept() if draft.path in found]
 
     # On the saving thread.
@@ -124,15 +111,15 @@ class Drafts(QObject):
     def _write_copy(self, draft: Draft) -> str:
         """Returns why it failed, or nothing. The copy before is removed only once this one is whole."""
         old, new = self._copy, None
-        if old and old[0] == draft:
+        if old and old[0] == draft and os.path.exists(old[1]):
             return ""
         try:
             if not draft.is_empty:
                 text = draft_text(draft)
                 # A draft that is reopened and left unchanged gets its old name, and so displaces no other.
                 name = f"{len(draft.steps)}-{sha256(text.encode()).hexdigest()[:12]}-{draft.name}"
-                self._own.mkdir(parents=True, exist_ok=True)
-                write_text(new := self._own / portable(name + SUFFIX), text)
+                self._own.path.mkdir(parents=True, exist_ok=True)
+                write_text(new := self._own.path / portable(name + SUFFIX), text)
         except (OSError, InputError) as error:
             return str(error)
         except Exception as error:

@@ -9,8 +9,6 @@ from pathlib import Path
 from time import time_ns
 from typing import NamedTuple
 
-from PySide6.QtCore import QLockFile
-
 from playground.exchange.file_names import portable
 from playground.exchange.saved import SUFFIX, save_work
 from playground.exchange.work import Work
@@ -72,13 +70,6 @@ class Shelf:
         """Move work here with its folder, which needs no room on the disk."""
         os.replace(path.parent, folder := self.folder / path.parent.name)
         return folder / path.name
-
-
-def lock_folder(folder: Path) -> QLockFile | None:
-    """The lock beside a folder, or None if a running instance holds it."""
-    lock = QLockFile(f"{folder}.lock")
-    lock.setStaleLockTime(0)  # Only the end of its process frees a lock, and not its age.
-    return lock if lock.tryLock(0) else None
 
 
 def newest_first(folder: Path, pattern: str) -> list[Path]:
