@@ -2,18 +2,21 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
+import time
 
 import pytest
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from playground.exchange.opening import open_example
+from playground.exchange.opening import open_example, open_work
 from playground.gui.cards.diagram.view import Diagram
 from playground.gui.plots.zooming import ZoomingPlot
-from playground.gui.saving.shelf import Shelf
+from playground.gui.saving.autosave import Autosave
+from playground.gui.saving.shelf import Shelf, keep
 from playground.gui.teaching.help import HINTS
 from tests.gui.user import NONE, click, turn
 
@@ -158,3 +161,136 @@ sys.exit(main([str(file)]))
 """
     (damaged := tmp_path / "homework.playground").write_bytes(b"PK half a file")
     assert any("homework.playground" in text for text in printed(program, str(damaged)))
+
+
+def test_a_logout_that_closes_no_window_keeps_the_work(tmp_path):
+    """Windows ends the process as soon as Qt has said that it is about to quit."""
+    program = """
+import os, sys
+from pathlib import Path
+from PySide6.QtCore import QMetaObject, QTimer
+from playground.gui.application import application, open_window
+from playground.gui.saving.preferences import Folders
+
+def log_out():
+    (window,) = (each for each in application().topLevelWidgets() if each.isVisible())
+    window.document.edit("seed", 77)
+    QMetaObject.invokeMethod(application(), "aboutToQuit")
+    os._exit(0)
+
+Folders.of_user = lambda: Folders(*(Path(sys.argv[1], name) for name in ("preferences", "autosave", "log")))
+QTimer.singleShot(0, application(), log_out)
+open_window("xor", False, False)
+"""
+    printed(program, str(tmp_path))
+    (kept,) = Shelf(tmp_path / "autosave" / "closed").works()
+    assert open_work(str(kept.path)).experiment.seed == 77 and not list(tmp_path.rglob("*.lock"))
+
+
+ELSEWHERE = "4321\npython\nanother-computer\nanother-machine-id\nanother-boot-id\n"
+AN_HOUR_AGO = (time.time() - 3600,) * 2
+
+
+@pytest.mark.parametrize(
+    ("content", "is_old", "offered"), [("", False, True), (ELSEWHERE, True, True), (ELSEWHERE, False, False)]
+)
+def test_work_is_offered_when_its_lock_is_empty_or_long_untouched(start, folders, content, is_old, offered):
+    keep(open_example("xor"), "homework", folders.autosave / "open" / "left")
+    (lock := folders.autosave / "open" / "left.lock").write_text(content)
+    os.utime(lock, AN_HOUR_AGO if is_old else None)
+    window = start()
+    assert ("“homework”" in window.notice.label.text()) == offered
+    assert lock.exists() != offered
+
+
+def autosaved(qtbot, window, folders):
+    """Changes the work, and gives the window's lock once there is a copy."""
+    window.document.edit("seed", 77)
+    window.findChild(Autosave).save_now()
+    qtbot.waitUntil(lambda: any(folders.autosave.glob("open/*/*/*.playground")))
+    (lock,) = folders.autosave.glob("open/*.lock")
+    return lock
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows lets nobody write to a lock that is held")
+@pytest.mark.parametrize("content", ["", ELSEWHERE, None])
+def test_work_is_not_taken_from_a_living_window_whatever_its_lock_says(start, qtbot, folders, content):
+    lock = autosaved(qtbot, start(), folders)
+    if content is not None:
+        lock.write_text(content)
+    os.utime(lock, AN_HOUR_AGO)
+    assert not start().findChild(Autosave).crashed
+    assert lock.exists() and any(lock.with_suffix("").rglob("*.playground"))
+
+
+def test_a_window_touches_its_lock_for_computers_that_cannot_see_its_process(start, qtbot, folders):
+    lock = autosaved(qtbot, start(), folders)
+    os.utime(lock, AN_HOUR_AGO)
+    qtbot.waitUntil(lambda: time.time() - lock.stat().st_mtime < 60, timeout=20_000)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows lets nobody remove a lock that is held")
+def test_a_window_whose_lock_and_copy_were_removed_makes_them_again(start, qtbot, folders):
+    lock = autosaved(qtbot, start(), folders)
+    shutil.rmtree(lock.with_suffix(""))
+    lock.unlink()
+    qtbot.waitUntil(lambda: lock.exists() and any(lock.with_suffix("").rglob("*.playground")), timeout=20_000)
+
+
+MAC_SCREENS = """
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QWidget
+from playground import Experiment
+from playground.gui.application import application
+from playground.gui.teaching import present
+from playground.gui.window import Window
+
+class Animation(QObject):
+    # Until the system reports that a window has left full screen, the window ignores what it is told.
+    leaving = set()
+
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.WindowStateChange and event.spontaneous():
+            self.leaving.discard(watched)
+        return False
+
+def unless_leaving(name):
+    method = getattr(QWidget, name)
+    def call(widget, *arguments):
+        if widget.windowHandle() not in Animation.leaving:
+            if name == "showNormal" and widget.isFullScreen():
+                Animation.leaving.add(widget.windowHandle())
+            method(widget, *arguments)
+    setattr(QWidget, name, call)
+
+present._LEAVES_FULL_SCREEN_LATER = True
+app, animation = application(), Animation()
+app.installEventFilter(animation)
+for name in ("showNormal", "showFullScreen", "setScreen", "setGeometry", "restoreGeometry"):
+    unless_leaving(name)
+window = Window(Experiment())
+window.resize(800, 600)
+window.show()
+show = window.classroom.presentation
+swap = show.swap_screens
+for actions in ([show.start], [swap], [swap, swap], [swap, show.stop]):
+    for action in actions:
+        action()
+    QTest.qWait(300)
+    print(*(each.screen().name() + "+" * each.isFullScreen() for each in (window, show.presenter) if each))
+app.removeEventFilter(animation)
+window.close()
+"""
+
+
+def test_windows_change_screens_on_a_mac_once_they_have_left_full_screen(tmp_path):
+    screen = {"y": 0, "width": 1000, "height": 800}
+    screens = [screen | {"name": "laptop", "x": 0}, screen | {"name": "projector", "x": 1000}]
+    (tmp_path / "screens.json").write_text(json.dumps({"screens": screens}))
+    assert printed(MAC_SCREENS, cwd=tmp_path, QT_QPA_PLATFORM="offscreen:configfile=screens.json") == [
+        "projector+ laptop+",
+        "laptop+ projector+",
+        "laptop+ projector+",
+        "laptop",
+    ]

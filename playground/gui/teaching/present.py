@@ -1,8 +1,10 @@
 """Present mode: full screen with large type, tools to point with, and notes on a second screen."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
 
-from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
@@ -11,6 +13,8 @@ from playground.gui.teaching.presenter import PresenterView
 from playground.gui.teaching.tutor import Tutor
 from playground.gui.theme import PRESENT_SCALE, theme
 from playground.view import Mode
+
+_LEAVES_FULL_SCREEN_LATER = sys.platform == "darwin"
 
 
 def present_scale(width: int, height: int) -> float:
@@ -47,8 +51,7 @@ class Presentation(QObject):
             self._follow_screens()
         else:
             theme.set_scale(present_scale(size.width(), size.height()))
-            self._window.showNormal()
-            self._window.resize(size)
+            _Mover.of(self._window).leave_full_screen(partial(self._window.resize, size))
 
     def _set_mode(self, mode: Mode) -> None:
         self._tutor.session.view.edit_all({"mode": mode, "everything": False, "enlarged": None})
@@ -59,8 +62,7 @@ class Presentation(QObject):
             self._drop_presenter()
             theme.set_scale(self._before[1])
             self._set_mode("lesson" if self._tutor.lesson else "free")
-            self._window.showNormal()
-            self._window.restoreGeometry(self._before[0])
+            _Mover.of(self._window).leave_full_screen(partial(self._window.restoreGeometry, self._before[0]))
 
     def swap_screens(self) -> None:
         self._swapped = not self._swapped
@@ -70,7 +72,7 @@ class Presentation(QObject):
         """The first screen is the lecturer's own. With no other, it is the audience's."""
         own, audience = (screens[-1], screens[0]) if self._swapped else (screens[0], screens[-1])
         theme.set_scale(present_scale(audience.size().width(), audience.size().height()))
-        _fill(self._window, audience)
+        _Mover.of(self._window).fill(audience)
         if len(screens) < 2:
             self._drop_presenter()
             self._window.activateWindow()
@@ -80,7 +82,7 @@ class Presentation(QObject):
             self.presenter.blank.clicked.connect(self.overlay.toggle_blank)
             self.presenter.swap.clicked.connect(self.swap_screens)
             self.presenter.end.clicked.connect(self.stop)
-        _fill(self.presenter, own)
+        _Mover.of(self.presenter).fill(own)
         self.presenter.activateWindow()
 
     def _follow_screens(self) -> None:
@@ -93,9 +95,54 @@ class Presentation(QObject):
             self.presenter = None
 
 
-def _fill(window: QWidget, screen: QScreen) -> None:
-    if window.isFullScreen() and window.screen() is not screen:
-        window.showNormal()
-    window.setScreen(screen)
-    window.setGeometry(screen.geometry())
-    window.showFullScreen()
+class _Mover(QObject):
+    """Takes a window into full screen and out of it.
+
+    macOS leaves full screen in an animation, and ignores what the window is told until that has ended.
+    """
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        self._waiting: Callable[[], object] | None = None
+        """What to do when the animation ends. The newest request wins."""
+
+    @classmethod
+    def of(cls, window: QWidget) -> "_Mover":
+        return window.findChild(cls) or cls(window)
+
+    def fill(self, screen: QScreen) -> None:
+        if self._waiting or (self._window.isFullScreen() and self._window.screen() is not screen):
+            self.leave_full_screen(partial(self._enter, screen))
+        else:
+            self._enter(screen)
+
+    def leave_full_screen(self, then: Callable[[], object]) -> None:
+        if self._waiting:
+            self._waiting = then
+        elif _LEAVES_FULL_SCREEN_LATER and self._window.isFullScreen():
+            self._waiting = then
+            self._window.windowHandle().installEventFilter(self)
+            self._window.showNormal()
+        else:
+            self._window.showNormal()
+            then()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # The widget changes its state at once. Only its handle hears the system's own report.
+        reported = event.type() == QEvent.Type.WindowStateChange and event.spontaneous()
+        if reported and not self._window.windowHandle().windowStates() & Qt.WindowState.WindowFullScreen:
+            watched.removeEventFilter(self)
+            QTimer.singleShot(0, self, self._go_on)
+        return False
+
+    def _go_on(self) -> None:
+        then = self._waiting
+        self._waiting = None
+        if then and self._window.isVisible():
+            then()
+
+    def _enter(self, screen: QScreen) -> None:
+        self._window.setScreen(screen)
+        self._window.setGeometry(screen.geometry())
+        self._window.showFullScreen()
