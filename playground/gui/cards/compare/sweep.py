@@ -71,7 +71,7 @@ class SettingPicker(QWidget):
 def _words(text: str) -> list[str]:
     """The values in a list. Where the locale has a decimal comma, 0,5 is one value and 0, 5 is two."""
     text = re.sub(r"\s*/\s*", "/", text.lower().replace("−", "-"))
-    words = []
+    words: list[str] = []
     for part in re.split(r",?[;\s]+", text):
         is_decimal = has_decimal_comma() and part.count(",") == 1 and read_number(part) is not None
         words += [part] if is_decimal else part.split(",")
