@@ -1,10 +1,11 @@
-"""The desktop bundle, through each library that the program imports only when it is needed.
+"""The desktop bundle, through each command and each library that the program imports only when it is needed.
 
 BUNDLE names the folder with its programs, as in BUNDLE=dist/network-playground.
 """
 
 import json
 import os
+import re
 import struct
 import subprocess
 import sys
@@ -17,9 +18,13 @@ import psutil
 import pytest
 from PIL import Image
 
+from playground.cli import main
+from playground.exchange.saved import save_work
+from playground.exchange.work import Work
 from tests.data.test_formats import CSV, FORMATS
+from tests.lessons.homework import TEXT, handed_in, trained
 
-pytestmark = pytest.mark.skipif("BUNDLE" not in os.environ, reason="BUNDLE does not name a bundle")
+needs_bundle = pytest.mark.skipif("BUNDLE" not in os.environ, reason="BUNDLE does not name a bundle")
 FOLDER = Path(os.environ.get("BUNDLE", "")).resolve()
 COMMAND = FOLDER / ("playground.exe" if sys.platform == "win32" else "playground")
 WINDOW = FOLDER / "Network Playground.exe" if sys.platform == "win32" else COMMAND
@@ -31,6 +36,8 @@ BRIEF = ("--set", "training.steps=5")
 @pytest.fixture(scope="module")
 def environment(tmp_path_factory):
     """That of a new user who has no Python."""
+    if "BUNDLE" not in os.environ:
+        pytest.skip("BUNDLE does not name a bundle")
     home = str(tmp_path_factory.mktemp("home"))
     kept = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "XDG_"))}
     return kept | dict.fromkeys(("HOME", "PATH", "PLAYGROUND_CACHE", "WIN_PD_OVERRIDE_LOCAL_APPDATA"), home)
@@ -72,6 +79,7 @@ def test_the_window_opens_and_has_copies_of_itself_compile_the_kernels(first_lau
     assert {("--compile-kernels", "descent"), ("--compile-kernels", "rest")} <= first_launch
 
 
+@needs_bundle
 @pytest.mark.skipif(sys.platform != "win32", reason="only Windows gives a program a console")
 def test_only_the_command_has_a_console():
     def subsystem(program):
@@ -87,13 +95,67 @@ def test_it_has_the_projects_version(run):
     assert run("--version").strip() == project["project"]["version"]
 
 
-TABLES = {name: FORMATS[name] for name in ("mat, sparse", "Parquet", "a zipped workbook", "bzip2")}
+COMMANDS = {
+    "train": ("xor --set training.steps=5 --json", '"parameters"'),
+    "tune": ("xor --set training.steps=5 --over width=2,3 --folds 2 --json", '"width"'),
+    "data": ("table.csv --json", '"rows": 6'),
+    "predict": ("work.playground points.csv", "predicted"),
+    "render": ("xor --set training.steps=5 -o out.png", "PNG"),
+    "export": ("xor --set training.steps=5 -o out.py", "import numpy"),
+    "examples": ("", "spirals"),
+    "lessons": ("", "backpropagation"),
+    "mark": ("my.lesson a.answers --json", '"out_of": 4'),
+}
+"""Each command's arguments, and words that it must print or write to the file after -o."""
+
+
+def test_every_command_is_tried(capsys):
+    with pytest.raises(SystemExit):
+        main(["--help"])
+    assert set(re.findall(r"^  playground (\S+)", capsys.readouterr().out, re.MULTILINE)) == set(COMMANDS)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_it_runs_each_command(run, tmp_path, command):
+    homework = trained({})
+    save_work(Work.of(homework), tmp_path / "work.playground")
+    handed_in(homework).write(tmp_path / "a.answers")
+    texts = {"my.lesson": TEXT, "table.csv": CSV, "points.csv": "x₁,x₂\n0.1,0.2\n0.3,0.4\n"}
+    for name, text in texts.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    arguments, expected = COMMANDS[command]
+    result = run(command, *arguments.split())
+    if output := arguments.partition("-o ")[2]:
+        result = (tmp_path / output).read_bytes().decode(errors="replace")
+    assert expected in result
+
+
+@needs_bundle
+def test_it_carries_the_licences_that_its_libraries_only_name():
+    folder = FOLDER.parents[2] if sys.platform == "darwin" else FOLDER
+    _, *parts = re.split(r"(?m)^={78}\n(.+)\n={78}\n", (folder / "NOTICES.txt").read_text(encoding="utf-8"))
+    notices = dict(zip(parts[::2], parts[1::2], strict=True))
+    assert "GNU LESSER GENERAL PUBLIC LICENSE" in notices["LGPL-3.0"]
+    assert "GNU GENERAL PUBLIC LICENSE" in notices["GPL-3.0"]
+    assert "TERMS AND CONDITIONS" in notices["Apache-2.0"]
+    assert [name for name, terms in notices.items() if not terms.strip()] == []
+    assert all("LGPL-3.0" in terms for name, terms in notices.items() if name.lower().startswith("pyside6"))
+
+
+TABLES = {
+    "table.mat": FORMATS["mat"],
+    "sparse.mat": FORMATS["mat, sparse"],
+    "table.parquet": FORMATS["Parquet"],
+    "table.xlsx": FORMATS["a hidden sheet first"],
+    "workbook.zip": FORMATS["a zipped workbook"],
+    "table.bz2": FORMATS["bzip2"],
+}
 
 
 @pytest.mark.parametrize("name", TABLES)
 def test_it_reads_tables(run, tmp_path, name):
-    (tmp_path / "table.dat").write_bytes(TABLES[name])
-    assert json.loads(run("data", "table.dat", "--json"))["rows"] == 6
+    (tmp_path / name).write_bytes(TABLES[name])
+    assert json.loads(run("data", name, "--json"))["rows"] == 6
 
 
 def test_it_tells_an_encoding(environment, tmp_path):
