@@ -24,7 +24,7 @@ ROOT = HERE.parent
 ICON = ROOT / "resources" / "icons" / "playground.svg"
 BUNDLE = ROOT / "dist" / "network-playground"
 QT = (
-    "Qt and PySide6 are used under the GNU LGPL version 3 (https://www.gnu.org/licenses/lgpl-3.0.txt). "
+    "Qt and PySide6 are used under the GNU LGPL version 3, which follows with the GPL that it builds on. "
     "They are separate libraries in this folder, which you may replace. "
     "Their source is at https://download.qt.io."
 )
@@ -47,6 +47,9 @@ def bundled(table: str) -> list[tuple[str, str, str]]:
 
 def notices() -> Iterator[tuple[str, str]]:
     yield "Qt", QT
+    # The wheels of PySide6 and arro3 name these licences without holding their texts.
+    for path in sorted((HERE / "licences").glob("*.txt")):
+        yield path.stem, path.read_text(encoding="utf-8")
     python = [
         *Path(sysconfig.get_path("stdlib")).glob("LICENSE.txt"),
         *Path(sys.base_prefix).glob("LICENSE.txt"),
@@ -73,7 +76,7 @@ def notices() -> Iterator[tuple[str, str]]:
             *package.metadata.get_all("License-Expression", []),
             *package.metadata.get_all("License", []),
         ]
-        yield f"{name} {package.version}", "\n".join(texts or declared)
+        yield f"{name} {package.version}", "\n\n".join([*declared, *texts])
     for name, origin, _ in files:
         if name.endswith(".ttf"):
             yield Path(name).name, font_terms(Path(origin))
@@ -97,7 +100,7 @@ def system_notices(libraries: list[str]) -> Iterator[tuple[str, str]]:
     for package in sorted({line.split(":")[0] for line in owners.splitlines()}):
         for path in Path("/usr/share/doc", package).glob("copyright"):
             yield package, path.read_text(encoding="utf-8", errors="replace")
-    # Those terms, and Qt's, refer to these texts.
+    # Those terms refer to these texts.
     for path in sorted(Path("/usr/share/common-licenses").glob("*")):
         if not path.is_symlink():
             yield str(path), path.read_text(encoding="utf-8", errors="replace")
