@@ -5,7 +5,14 @@ written on vectors that each hold one unit's values for 16 observations. `networ
 same passes in plain NumPy.
 """
 
+import os
+import sys
+from importlib.util import find_spec
 from threading import Event
+
+# numba needs MSVCP140.dll, which neither its wheel nor a fresh Windows has. PySide6's shiboken6 ships it.
+if sys.platform == "win32" and (_shiboken := find_spec("shiboken6")) and _shiboken.origin:
+    os.add_dll_directory(os.path.dirname(_shiboken.origin))
 
 is_compiling = Event()
 """Set while a kernel that the cache lacks is being compiled in this process."""
