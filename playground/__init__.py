@@ -9,6 +9,9 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+# For methods/one_thread.py on macOS, where the limit must be set before NumPy loads.
+os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")
+
 from playground.exchange.opening import load
 from playground.experiment import Experiment
 from playground.scripting.frames import from_data

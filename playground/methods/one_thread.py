@@ -2,6 +2,9 @@
 
 Its sums are rounded differently on more threads, which would make a run depend on the computer's number
 of cores. Many runs at once also use the cores better than one matrix does.
+
+threadpoolctl cannot limit Apple's Accelerate, which NumPy uses from macOS 14. For that,
+`playground/__init__.py` sets VECLIB_MAXIMUM_THREADS, which holds for the life of the process.
 """
 
 from collections.abc import Iterator
