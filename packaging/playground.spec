@@ -50,5 +50,6 @@ if sys.platform == "darwin":
         icon=icon,
         version=version("network-playground"),
         bundle_identifier="org.network-playground.playground",
-        info_plist={"CFBundleDocumentTypes": [documents], "LSMinimumSystemVersion": "13.0"},
+        # From macOS 14, pip picks wheels of NumPy and SciPy that need 14, and the bundle holds those.
+        info_plist={"CFBundleDocumentTypes": [documents], "LSMinimumSystemVersion": "14.0"},
     )

@@ -73,8 +73,12 @@ def install_system_packages(packages: list[str]) -> bool:
 
 def is_python_suitable() -> bool:
     """Whether numba and Qt are made for this version on this system."""
-    oldest = 12 if sysconfig.get_platform() == "win-arm64" else 11
-    newest = 13 if (sys.platform, platform.machine()) == ("darwin", "x86_64") else 15
+    if sysconfig.get_platform() == "win-arm64":
+        oldest, newest = 12, 14
+    elif sys.platform == "darwin":  # With 3.15, Qt would need macOS 14.4.
+        oldest, newest = 11, (13 if platform.machine() == "x86_64" else 14)
+    else:
+        oldest, newest = 11, 15
     return (3, oldest) <= sys.version_info[:2] <= (3, newest)
 
 

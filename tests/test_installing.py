@@ -7,10 +7,12 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 ROOT = Path(__file__).parents[1]
 
@@ -74,6 +76,49 @@ def test_results_are_written_as_utf8_where_the_system_has_a_code_page():
     assert "input   x₁" in printed.decode()
 
 
+@pytest.mark.parametrize(
+    ("system", "python", "newest"),
+    [("darwin", "3.14", "6.11.3"), ("darwin", "3.15", "6.12.1"), ("win32", "3.14", "6.12.1")],
+)
+def test_a_mac_gets_the_last_qt_that_has_wheels_for_macos_13(system, python, newest):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    computer = {"sys_platform": system, "python_version": python}
+    allowed = ["6.11.3", "6.12.0", "6.12.1"]
+    for each in map(Requirement, project["dependencies"]):
+        if each.name == "PySide6-Essentials" and (not each.marker or each.marker.evaluate(computer)):
+            allowed = list(each.specifier.filter(allowed))
+    assert allowed[-1] == newest
+
+
+def test_numba_finds_the_cpp_runtime_on_windows_without_qt_being_loaded():
+    program = """
+import os, sys
+import playground.network
+
+folders = []
+os.add_dll_directory = folders.append
+sys.platform = "win32"
+import playground.network.kernels
+print(*map(os.path.basename, folders), *{"numba", "shiboken6", "PySide6"} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["shiboken6"]
+
+
+def test_apples_linear_algebra_is_held_to_one_thread_before_numpy_loads_it():
+    program = """
+import os, sys
+
+def report(event, arguments):
+    if event == "import" and arguments[0] == "numpy":
+        print(os.environ.get("VECLIB_MAXIMUM_THREADS"))
+
+os.environ.pop("VECLIB_MAXIMUM_THREADS", None)
+sys.addaudithook(report)
+import playground
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).split()[0] == "1"
+
+
 @pytest.fixture
 def script(tmp_path):
     """The start script, in a checkout where nothing is installed."""
@@ -100,9 +145,13 @@ def test_an_old_python_that_cannot_get_a_newer_one_says_what_to_install(script, 
     [
         ("darwin", "arm64", "macosx-10.9-universal2", 9, True),
         ("darwin", "arm64", "macosx-10.15-universal2", 14, False),
+        ("darwin", "arm64", "macosx-10.15-universal2", 15, True),
         ("darwin", "x86_64", "macosx-10.15-universal2", 14, True),
         ("darwin", "x86_64", "macosx-10.13-universal2", 13, False),
         ("win32", "ARM64", "win-arm64", 11, True),
+        ("win32", "ARM64", "win-arm64", 14, False),
+        ("win32", "ARM64", "win-arm64", 15, True),
+        ("win32", "ARM64", "win-amd64", 15, False),
         ("win32", "ARM64", "win-amd64", 11, False),
         ("linux", "x86_64", "linux-x86_64", 16, True),
     ],
