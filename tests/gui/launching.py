@@ -1,6 +1,6 @@
 """The menus and notices of a launched window."""
 
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
@@ -14,7 +14,7 @@ def command(window, text):
 def drop(window, path):
     content, copy = QMimeData(), Qt.DropAction.CopyAction
     content.setUrls([QUrl.fromLocalFile(path)])
-    QApplication.sendEvent(window, QDragEnterEvent(QPointF(9, 9), copy, content, LEFT, NONE))
+    QApplication.sendEvent(window, QDragEnterEvent(QPoint(9, 9), copy, content, LEFT, NONE))
     QApplication.sendEvent(window, QDropEvent(QPointF(9, 9), copy, content, LEFT, NONE))
 
 
