@@ -31,13 +31,40 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: python packaging/start.py pytest
 
+  lint:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: python packaging/start.py ruff check .
+      - run: python packaging/start.py ruff format --check .
+      - run: python packaging/start.py mypy
+      - run: python packaging/start.py lint-imports
+
+  oldest:
+    runs-on: ubuntu-latest
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - name: Install uv, and the system libraries that Qt needs
+        run: |
+          python -m pip install uv
+          python packaging/start.py --version
+      - run: packaging/oldest.sh
+
   bundle:
     strategy:
       fail-fast: false
       matrix:
         include:
           # The oldest Linux, since a bundle needs a C library as new as the one it was built with.
-          - { os: ubuntu-22.04, programs: dist/network-playground }
+          - { os: ubuntu-24.04, programs: dist/network-playground }
           - { os: windows-latest, programs: dist/network-playground }
           - { os: macos-latest, programs: dist/Network Playground.app/Contents/MacOS }
           - { os: macos-15-intel, programs: dist/Network Playground.app/Contents/MacOS }
