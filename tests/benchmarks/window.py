@@ -1,22 +1,17 @@
 """How the real window performs. It needs a display of 1920×1080, such as Xvfb's.
 
-python -m tests.benchmarks.window [beside] [frames] [instant] [drag] [stalls] [launch] [closing]
+python -m tests.benchmarks.window [frames] [instant] [drag] [stalls] [launch] [closing]
                                   [regions] [wall] [memory]
-
-With `beside`, each of the first six is run on release 0.1.0 too, which git supplies.
 """
 
-import io
 import itertools
 import math
 import os
 import resource
 import subprocess
 import sys
-import tarfile
 import tempfile
 import time
-from pathlib import Path
 
 import numpy as np
 import psutil
@@ -31,7 +26,7 @@ from playground.methods import AnyMethod
 from playground.settings import kinds
 from playground.training.run import Run
 
-RELEASE, L2 = "f3d3579", "training.penalty.l2"
+L2 = "training.penalty.l2"
 ENDLESS = load("spirals").edit("training.steps", 10**12)
 NETWORKS = {
     "default": ENDLESS,
@@ -47,7 +42,7 @@ NETWORKS = {
 
 
 def boundary_of(window):
-    return (window.cards["boundary"] if hasattr(window, "cards") else window.train.boundary).plot
+    return window.cards["boundary"].plot
 
 
 class Watch(QObject):
@@ -216,13 +211,7 @@ def closing():
     """Each wait finds other models at work."""
     for seconds in (2, 5, 9):
         window = opened(load("spirals").edit("data.source.points", 350_000))
-        if hasattr(window, "cards"):
-            window.view.edit_all({"workspace": "compare", "compare.page": "baselines"})
-        else:
-            from playground.training.studies import Baselines
-
-            window.stage.switch("compare")
-            window.stage.workspace("compare").show_study(Baselines())
+        window.view.edit_all({"workspace": "compare", "compare.page": "baselines"})
         wait(seconds)
         assert not window.player.playing and psutil.Process().cpu_percent(0.2) > 50
         started = time.perf_counter()
@@ -301,25 +290,9 @@ def memory():
     window.close()
 
 
-def beside_release(parts):
-    """Each part in a process of its own, on the release and then on this checkout."""
-    archive = subprocess.run(["git", "archive", RELEASE], capture_output=True, check=True).stdout
-    with tempfile.TemporaryDirectory() as release, tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(release, filter="data")
-        Path(release, "resources").rename(Path(release, "playground", "resources"))
-        for part in parts:
-            for name, folder in (("0.1.0", release), ("now", str(Path(__file__).parents[2]))):
-                print(f"— {part}, {name}", flush=True)
-                command = [sys.executable, "-P", __file__, part]
-                subprocess.run(command, cwd=folder, env=os.environ | {"PYTHONPATH": folder}, check=True)
-
-
 PARTS = {job.__name__: job for job in (frames, instant, drag, stalls, launch, closing, regions, wall, memory)}
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["beside"]:
-        beside_release(sys.argv[2:] or [*PARTS][:6])
-    else:
-        app = application()
-        for part in sys.argv[1:] or [*PARTS][:-1]:
-            PARTS[part]()
+    app = application()
+    for part in sys.argv[1:] or [*PARTS][:-1]:
+        PARTS[part]()
