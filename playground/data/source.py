@@ -9,8 +9,7 @@ import numpy as np
 from pydantic import Field, GetPydanticSchema
 from pydantic_core.core_schema import is_instance_schema
 
-from playground.data.file_copy import MOST_BYTES as MOST_BYTES
-from playground.data.file_copy import FileCopy
+from playground.data.file_copy import MOST_BYTES, FileCopy
 from playground.data.laws import ClassLaw, RegressionLaw
 from playground.settings import Settings
 

@@ -10,8 +10,9 @@ from playground.data.file_copy import FileCopy, check_size
 from playground.data.recent import Recent
 from playground.data.source import Progress, Rows, Source
 from playground.data.tables.cells import Mark, is_number
-from playground.data.tables.choice import ALL, ColumnChoice, Task, propose
+from playground.data.tables.choice import ALL, ColumnChoice, propose
 from playground.data.tables.files import read_file
+from playground.data.tables.guessing import Task
 from playground.data.tables.observations import observe
 from playground.data.tables.table import Table
 from playground.data.tables.text import read_text

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from playground.data.source import MOST_INPUTS
 from playground.data.tables.cells import quoted
-from playground.data.tables.guessing import Task as Task
 from playground.data.tables.guessing import (
+    Task,
     has_open_ended_counts,
     is_data,
     likeliest_inputs,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from playground.data.source import MOST_BYTES
+from playground.data.file_copy import MOST_BYTES
 from playground.data.tables.cells import quoted
 from playground.data.tables.header import Record
 from playground.data.tables.layout import arrange, check_length, check_width

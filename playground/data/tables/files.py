@@ -4,6 +4,7 @@ import bz2
 import codecs
 import gzip
 import io
+import json
 import lzma
 import re
 import zipfile
@@ -13,8 +14,8 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
-from playground.data.file_copy import check_size
-from playground.data.source import MOST_BYTES, Progress
+from playground.data.file_copy import MOST_BYTES, check_size
+from playground.data.source import Progress
 from playground.data.tables import arrays
 from playground.data.tables.cells import listed, quoted
 from playground.data.tables.table import SettingNeeded, Table
@@ -50,8 +51,6 @@ _NO_TABLES = {
     rb"version https://git-lfs": "only a pointer to a file in Git LFS. Download the file itself.",
 }
 
-_DETECTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-"""With more to choose from, German and Spanish are taken for other languages."""
 _OTHER_ENCODINGS = (
     "such as cp1250 (Central European), cp1251 (Cyrillic), cp1254 (Turkish), "
     "cp932 (Japanese) or gbk (Chinese)"
@@ -144,21 +143,26 @@ def _describe_archive(members: list[str]) -> str:
 
 def _decode(title: str, content: bytes, chosen: str | None) -> tuple[str, str, list[str]]:
     """The text, the name of its encoding, and a note if that was a guess which may be wrong."""
-    try:
-        encoding = codecs.lookup(chosen or _detect(title, content)).name
-        text = content.decode(_AS_WINDOWS_WRITES.get(encoding, encoding))
-    except InputError:
-        raise
-    except UnicodeError:
-        message = f"{title} is not text in the encoding {encoding}. Set another, {_OTHER_ENCODINGS}."
-        raise SettingNeeded(message, "encoding") from None
-    except (LookupError, ValueError):
-        message = f"There is no encoding {quoted(chosen or '')}. Try utf-8, or one {_OTHER_ENCODINGS}."
-        raise SettingNeeded(message, "encoding") from None
+    # Statistical detectors take UTF-8 with a few mathematical signs for Windows-1252.
+    for name in [chosen] if chosen else [json.detect_encoding(content), "cp1252"]:
+        try:
+            encoding = codecs.lookup(name).name
+            text = content.decode(_AS_WINDOWS_WRITES.get(encoding, encoding))
+            break
+        except UnicodeError:
+            continue
+        except (LookupError, ValueError):
+            message = f"There is no encoding {quoted(name)}. Try utf-8, or one {_OTHER_ENCODINGS}."
+            raise SettingNeeded(message, "encoding") from None
+    else:
+        tried = f"the encoding {encoding}" if chosen else "UTF-8, UTF-16 or Windows-1252"
+        raise SettingNeeded(
+            f"{title} is not text in {tried}. Save it as CSV in UTF-8, or set its encoding, "
+            f"{_OTHER_ENCODINGS}.",
+            "encoding",
+        )
     if chosen or encoding != "cp1252":
         return text, encoding.removesuffix("-sig"), []
-    if text.isascii():
-        return text, "utf-8", []
     note = (
         f"{title} was read as Windows-1252 (cp1252), which gives {listed(_special_cells(text))}. "
         f"If that is garbled, set its encoding, {_OTHER_ENCODINGS}."
@@ -193,22 +197,3 @@ def _special_cells(text: str) -> list[str]:
         re.split(r'[\r\n\t,;|"]', text[max(0, start.start() - 40) : start.start() + 2000]) if start else []
     )
     return list(dict.fromkeys(cell.strip() for cell in nearby if not cell.isascii()))[:3]
-
-
-def _detect(title: str, content: bytes) -> str:
-    from chardet import detect
-
-    # DOS ends a text with Ctrl+Z.
-    found = detect(
-        content.removesuffix(b"\x1a"),
-        max_bytes=len(content) + 1,
-        include_encodings=_DETECTED,
-        no_match_encoding=None,
-    )
-    if found["encoding"] is None:
-        raise SettingNeeded(
-            f"{title} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8, "
-            f"or set its encoding, {_OTHER_ENCODINGS}.",
-            "encoding",
-        )
-    return found["encoding"]
