@@ -1,9 +1,12 @@
 import sys
 
 from playground.analysis.warming import FLAG, compile_part
+from playground.processes import CALL_FLAG, answer_call
 
 if sys.argv[1:2] == [FLAG]:
     compile_part(sys.argv[2])
+elif sys.argv[1:] == [CALL_FLAG]:
+    answer_call()
 else:
     from playground.cli import main
 

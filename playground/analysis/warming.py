@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 from playground.experiment import Experiment
+from playground.processes import own_command
 
 FLAG = "--compile-kernels"
 """Makes the program such a helper. It is not for users."""
@@ -33,9 +34,8 @@ def warm_up() -> None:
 
 
 def _start(part: str) -> subprocess.Popen[bytes]:
-    program = [sys.executable, *(() if getattr(sys, "frozen", False) else ("-P", "-m", "playground"))]
     quiet = subprocess.DEVNULL
-    _children.append(subprocess.Popen([*program, FLAG, part], stdin=quiet, stdout=quiet, stderr=quiet))
+    _children.append(subprocess.Popen([*own_command(), FLAG, part], stdin=quiet, stdout=quiet, stderr=quiet))
     return _children[-1]
 
 
