@@ -61,7 +61,7 @@ class Control:
     flexibility: int = 0
     """1 if a larger value makes the model more flexible, and −1 if it restrains it."""
     unset: str = "auto"
-    """The word for a number that is None."""
+    """The word for a number that is None. Without one, a form shows the number that is worked out."""
 
 
 def setting(
@@ -236,8 +236,18 @@ def _put(parent: Any, keys: list[str], value: Any, path: str, annotation: Any) -
 
 def explain(error: ValidationError, given: Mapping[str, Any]) -> InputError:
     """pydantic's first complaint, as one sentence that names the setting."""
-    first = error.errors()[0]
+    first, *others = error.errors()
     place = ".".join(_keys_to(first, given))
+    if first["type"] == "literal_error":
+        # Each member of a union complains by itself, and names only its own words.
+        alike = (
+            each
+            for each in others
+            if each["type"] == "literal_error" and each["loc"][:-1] == first["loc"][:-1]
+        )
+        members = [each for each in (first, *alike) if ".".join(_keys_to(each, given)) == place]
+        *most, last = (word for each in members for word in re.split(", | or ", each["ctx"]["expected"]))
+        first["msg"] = f"This should be {', '.join(most)} or {last}" if most else first["msg"]
     sentence = _sentence(first)
     explained = InputError(f"{place}: {sentence}" if place else sentence)
     inner = first.get("ctx", {}).get("error")
