@@ -1,3 +1,5 @@
+import tomllib
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QModelIndex, QPointF, QSize
@@ -125,7 +127,9 @@ def test_a_lecturer_writes_a_question_and_a_challenge_that_a_student_solves(star
     assert author.steps[0].text == "Beat {{2:error.test}}."
     click(author.undo)
     author.save_to(path := tmp_path / "mine.lesson")
-    assert len(path.read_text().splitlines()) < 100 and main(["lessons", str(path), "--check"]) == 0
+    written = tomllib.loads(path.read_text())["steps"]
+    assert [(step.get("experiment"), step.get("set")) for step in written] == [(None, None)] * 2
+    assert main(["lessons", str(path), "--check"]) == 0
 
     window = start(path)
     panel = window.classroom.panel
