@@ -120,7 +120,8 @@ class Experiment(Settings):
                 f"Cross-entropy needs probabilities, which the output function {function} does not give. "
                 "Use sigmoid or softmax, or the squared loss."
             )
-        if training.early_stopping and not self.data.validation:
+        # A table's split column may mark validation rows, which only its data can tell.
+        if training.early_stopping and not self.data.validation and self.data.test is not None:
             raise ValueError("Early stopping watches the validation rows. Hold some out for validation.")
         if self.ensemble.several and self.method.name == "hmc":
             raise ValueError(

@@ -48,6 +48,7 @@ def test_data_reports_the_likeliest_columns_and_says_what_was_left_out(capsys):
         "other_targets": [],
         "unused": ["id"],
         "encoding": "utf-8",
+        "notes": err.splitlines(),
     }
     assert "Row 30 has 'NA' in column 'size, cm'" in err
 

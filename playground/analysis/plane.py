@@ -56,7 +56,7 @@ class Plane:
         Data do not state their units, so their extents decide. The generated sets share theirs unless
         one input is stretched tenfold; a table's columns are taken to if they are within a factor of two.
         """
-        if len(self.axes) != 2 or set(self.axes) & set(dataset.categories):
+        if len(self.axes) != 2 or set(self.axes) & {*dataset.categories, *dataset.dates}:
             return False
         extents = np.ptp(dataset.bounds[:, self.axes], axis=0)
         return bool(0 < extents.max() <= extents.min() * (10 if dataset.input_names == PLANE else 2))

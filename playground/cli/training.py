@@ -32,7 +32,7 @@ def _train(options: argparse.Namespace) -> None:
     from playground.analysis.result import findings, report
 
     if options.save:
-        save_work(Work.of(run), options.save)
+        warn(*save_work(Work.of(run), options.save).notes)
     result, step = report(run), experiment.step_name
     warn(*(finding.sentence for finding in findings(run)))
     if options.json:

@@ -9,10 +9,9 @@ import numpy as np
 from playground.data.description import Data, Drawn, Growth
 from playground.data.recent import Recent
 from playground.data.source import MOST_INPUTS, MOST_VALUES, UNKNOWN, Progress, Rows, RowSplit, SavedRows
-from playground.data.tables.cells import listed, quoted
-from playground.settings import InputError, Stream
-
-TRAIN, VALIDATION, TEST = range(3)
+from playground.data.splitting import split_notes, split_rows
+from playground.data.tables.cells import listed, number_codes, quoted
+from playground.settings import InputError
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -55,6 +54,9 @@ class Dataset(Rows):
 
     def filled(self, points: np.ndarray) -> np.ndarray:
         """New points with their gaps filled as these were."""
+        if codes := number_codes(self.missing_values):
+            is_number = ~np.isin(np.arange(points.shape[1]), list(self.categories))
+            points = np.where(np.isin(points, codes) & is_number, np.nan, points)
         return points if self.medians is None else np.where(np.isnan(points), self.medians, points)
 
     def trained_on(self, train: np.ndarray, test: np.ndarray) -> Self:
@@ -87,7 +89,7 @@ def load_dataset(data: Data, seed: int, progress: Progress | None = None) -> Dat
 
 def split_recipe(data: Data, seed: int) -> Hashable:
     """All that the split follows from, beside the rows."""
-    return data.validation, data.test, data.growth, seed
+    return data.validation, data.test, data.split, data.growth, seed
 
 
 def rows_and_split(data: Data, seed: int, progress: Progress | None = None) -> SavedRows:
@@ -105,7 +107,7 @@ def rows_and_split(data: Data, seed: int, progress: Progress | None = None) -> S
 def summary(dataset: Dataset) -> dict[str, Any]:
     """What `playground data --json` prints."""
     counts = np.bincount(dataset.targets, minlength=len(dataset.classes)).tolist() if dataset.classes else []
-    targets = dataset.target_names
+    targets = dataset.target_columns
     return {
         "rows": len(dataset.points),
         "skipped": dataset.skipped,
@@ -126,27 +128,6 @@ def summary(dataset: Dataset) -> dict[str, Any]:
     }
 
 
-def split_rows(rows: Rows, data: Data, seed: int) -> RowSplit:
-    count = len(rows.points)
-    free = count - rows.fixed_test
-    strata = rows.targets[:free] if rows.classes else np.zeros(free, dtype=np.int64)
-    test_share = 0.0 if data.source.fixes_test else data.test
-    roles = np.full(count, TEST)
-    roles[:free] = _stratify(strata, data.validation, test_share, Stream.SPLIT.generator(seed))
-    train, validation, test = (np.flatnonzero(roles == role) for role in (TRAIN, VALIDATION, TEST))
-    if not data.growth:
-        return RowSplit(train, validation, test, train)
-    rng = Stream.ARRIVALS.generator(seed)
-    arrivals, drifted = rng.permutation(train), None
-    if data.growth.drift:
-        if 0 in rows.categories:
-            name = quoted(rows.input_names[0])
-            raise InputError(f"Drift moves the rows along the first input, and {name} is a category.")
-        orders = (arrivals, rng.permutation(validation), rng.permutation(test))
-        drifted = _drift(rows.points, orders, data.growth.drift)
-    return RowSplit(train, validation, test, arrivals, drifted)
-
-
 def _dataset(found: SavedRows, data: Data) -> Dataset:
     rows, split = found.rows, found.split
     if split.drifted is not None:
@@ -158,7 +139,7 @@ def _dataset(found: SavedRows, data: Data) -> Dataset:
         rows, gaps = replace(rows, points=points), gaps if gaps.any() else None
     indicated, notes = _indicators(rows, split.train)
     return Dataset(
-        **vars(replace(rows, notes=(*rows.notes, *notes))),
+        **vars(replace(rows, notes=(*rows.notes, *split_notes(rows, split, data), *notes))),
         gaps=gaps,
         medians=medians,
         indicated=indicated,
@@ -200,33 +181,6 @@ def _indicators(rows: Rows, train: np.ndarray) -> tuple[dict[int, tuple[int, ...
             f"{min(MOST_INPUTS, MOST_VALUES // count):,} for {count:,} rows. Choose fewer columns."
         )
     return indicated, notes
-
-
-def _stratify(strata: np.ndarray, validation: float, test: float, rng: np.random.Generator) -> np.ndarray:
-    """A role for each row. Every stratum keeps a row to train on."""
-    shuffled = rng.permutation(len(strata))
-    sizes = np.bincount(strata)
-    # With each stratum spread evenly along one queue, any stretch of the queue is stratified.
-    places = np.empty(len(strata))
-    for stratum in np.flatnonzero(sizes):
-        size = sizes[stratum]
-        places[strata[shuffled] == stratum] = np.append((np.arange(size - 1) + 0.5) / size, np.inf)
-    queue = shuffled[np.argsort(places, kind="stable")][: len(strata) - np.count_nonzero(sizes)]
-    tested, validated = (max(1, round(share * len(strata))) if share else 0 for share in (test, validation))
-    roles = np.full(len(strata), TRAIN)
-    roles[queue[:tested]] = TEST
-    roles[queue[tested : tested + validated]] = VALIDATION
-    return roles
-
-
-def _drift(points: np.ndarray, orders: tuple[np.ndarray, ...], drift: float) -> np.ndarray:
-    """Move the training rows, which come first in `orders`, by their turn, and the others as far."""
-    arrivals = orders[0]
-    furthest = drift * np.nanstd(points[arrivals, 0]) * (len(arrivals) - 1)
-    drifted = points.copy()
-    for order in orders:
-        drifted[order, 0] += np.linspace(0, furthest, len(order))
-    return drifted
 
 
 def _redraw(dataset: Dataset, drawn: Drawn) -> Dataset:
@@ -271,6 +225,8 @@ def _redraw(dataset: Dataset, drawn: Drawn) -> Dataset:
         targets=targets[kept],
         gaps=None if gaps is None else gaps[kept],
         origins=np.concatenate([dataset.origins, -1 - fitting])[kept],
+        marks=None,
+        copies=None if dataset.copies is None else np.concatenate([dataset.copies, new])[kept],
         train=train,
         validation=surviving(dataset.validation),
         test=surviving(dataset.test),

@@ -1,6 +1,6 @@
 """The data as an experiment describes it."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, NonNegativeInt, field_validator, model_validator
 
@@ -18,7 +18,7 @@ from playground.data.sources.generated import (
     Spirals,
     Xor,
 )
-from playground.data.sources.imported import File, Pasted
+from playground.data.sources.imported import File, Imported, Pasted
 from playground.data.sources.measured import Digits, Iris, Penguins
 from playground.data.sources.surfaces import Bumps, GappedCurve, RidgeSurface, Sine, StepCurve, TiltedPlane
 from playground.data.sources.tensorflow import TensorFlow
@@ -82,14 +82,27 @@ class Growth(Settings):
     )
 
 
-def _share(default: float, label: str, meaning: str) -> float:
-    return setting(default, label, meaning, ge=0, lt=1, slider=(0, 0.9), percent=True)
+USUAL_TEST = 0.3
+
+
+def _share(default: float | None, label: str, meaning: str) -> Any:
+    return setting(default, label, meaning, ge=0, lt=1, slider=(0, 0.9), percent=True, unset="")
 
 
 class Data(Settings):
     source: AnySource = Spirals()
     validation: float = _share(0.0, "Validation", "The share of rows held out to steer early stopping.")
-    test: float = _share(0.3, "Test", "The share of rows held out to judge the result. They steer nothing.")
+    test: float | None = _share(
+        None, "Test", "The share of rows held out to judge the result. They steer nothing."
+    )
+    """Left out, it is 0.3. For a table it stays None, since its split column or its few rows may decide."""
+    split: Literal["random", "ordered"] = setting(
+        "random",
+        "Held-out rows",
+        "At random, each class gives its share. In order, the last rows are the test rows and those before "
+        "them validation, as suits a series in time.",
+        choices={"random": "at random", "ordered": "the last rows"},
+    )
     scaling: Literal["standardize", "normalize", "none"] = setting(
         "standardize",
         "Scaling",
@@ -114,9 +127,14 @@ class Data(Settings):
 
     @model_validator(mode="after")
     def _check_shares(self) -> Self:
-        if self.validation + self.test >= 1 and not self.source.fixes_test:
+        if self.test is None and not isinstance(self.source, Imported):
+            # Past pydantic, so that it does not count as chosen if the source becomes a table.
+            self.__dict__["test"] = USUAL_TEST
+            self.model_fields_set.discard("test")
+        test = USUAL_TEST if self.test is None else self.test
+        if self.validation + test >= 1 and not self.source.fixes_test:
             raise ValueError(
-                f"Validation ({self.validation:.0%}) and test ({self.test:.0%}) leave no rows to train on. "
+                f"Validation ({self.validation:.0%}) and test ({test:.0%}) leave no rows to train on. "
                 "Lower one of them."
             )
         return self

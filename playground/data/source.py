@@ -2,13 +2,14 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, ClassVar, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field, GetPydanticSchema
 from pydantic_core.core_schema import is_instance_schema
 
+from playground.data.dates import date_text
 from playground.data.file_copy import MOST_BYTES, FileCopy
 from playground.data.laws import ClassLaw, RegressionLaw
 from playground.settings import Settings
@@ -24,6 +25,9 @@ LARGEST_VALUE = 1e50
 """Beyond this, the variance of a squared input would come close to overflowing."""
 UNKNOWN = -1
 """In a category, a value that the training rows lack. All its indicators are 0."""
+
+TRAIN, VALIDATION, TEST = range(3)
+"""The roles of rows."""
 
 PLANE = ("x₁", "x₂")
 
@@ -59,21 +63,44 @@ class Rows:
     separator: str | None = None
     """How a table's text was read."""
     columns: tuple[str, ...] = ()
-    """All of a table's columns, used or not."""
+    """All of a table's columns, used or not. One that was not saved with the work has no name."""
     has_header: bool = True
     other_targets: tuple[str, ...] = ()
-    """If the target was guessed, the columns that are as plausible."""
+    """If the target is a guess, every other candidate."""
+    reasons: Mapping[str, str] = field(default_factory=dict)
+    """Why each column that is no input or target is left out."""
+    private_notes: tuple[str, ...] = ()
+    """Those of `notes` that may quote any cell of the table, and so are not handed on."""
+    one_hot: bool = False
+    """Whether each class is a column of the table, and named after it."""
+    dates: tuple[int, ...] = ()
+    """The inputs that are dates, by place."""
+    missing_values: tuple[str | float, ...] | None = None
+    """What stands for a gap, if not the usual words."""
+    suspected_codes: tuple[float, ...] = ()
+    """Numbers such as −999 that are read as measurements, and look like codes for a gap."""
+    split_column: str | None = None
+    marks: np.ndarray | None = None
+    """Each row's role, as the split column gives it."""
+    copies: np.ndarray | None = None
+    """For each row the number of the first that equals it, if copies are kept on one side of a split."""
+
+    @property
+    def target_columns(self) -> tuple[str, ...]:
+        return self.classes if self.one_hot else self.target_names
 
     @property
     def unused(self) -> tuple[str, ...]:
-        used = {*self.input_names, *self.target_names}
+        used = {*self.input_names, *self.target_columns, ""}
         return tuple(name for name in self.columns if name not in used)
 
     def cells(self, points: np.ndarray) -> np.ndarray:
-        """Points as a table of objects, with the name of each category's value in place of its number."""
+        """Points as a table of objects, with dates and the values of categories written out."""
         cells = points.astype(object)
         for column, names in self.categories.items():
             cells[:, column] = np.array(names, object)[points[:, column].astype(np.int64)]
+        for column in self.dates:
+            cells[:, column] = list(map(date_text, points[:, column].tolist()))
         return cells
 
 
@@ -105,6 +132,8 @@ class Held:
 
     files: tuple[FileCopy, ...] = ()
     saved: SavedRows | None = field(default=None, compare=False)
+    folders: tuple[str, ...] = field(default=(), compare=False)
+    """Where the whole table may lie, if the source has only an excerpt."""
 
 
 _AS_IT_IS = GetPydanticSchema(lambda kind, _: is_instance_schema(kind))
@@ -142,12 +171,16 @@ class Source(Settings):
         """The source with a copy of each of its files. One that it already holds is not read again."""
         known = {file.path: file for file in self.held.files}
         files = tuple(known.get(path) or FileCopy.read(path) for path in self.paths.values())
-        return self if files == self.held.files else self.edit("held", Held(files, self.held.saved))
+        return self if files == self.held.files else self.edit("held", replace(self.held, files=files))
 
     def released(self) -> Self:
         """The source without its copies of files that are on the disk, so that it reads those again."""
         saved = tuple(file for file in self.held.files if file.stamp is None)
-        return self if saved == self.held.files else self.edit("held", Held(saved))
+        return (
+            self
+            if saved == self.held.files
+            else self.edit("held", replace(self.held, files=saved, saved=None))
+        )
 
     @property
     def fixes_test(self) -> bool:

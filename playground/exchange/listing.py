@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from playground.data.dataset import Dataset
 from playground.data.features import FEATURES
 from playground.data.formula import parse
 from playground.data.scaling import column_of
@@ -31,6 +32,9 @@ _LABEL = '''def label(cell):
 
 '''
 _GAP = '    gap = cell is None or str(cell).strip().casefold() in ("", "?", "na", "n/a", "nan", "null")'
+_OWN_GAP = '    gap = cell is None or cell != cell or label(cell) in ["", *map(label, MISSING_VALUES)]'
+_DATE = """    if place in DATES and not isinstance(cell, (int, float)){filled}:  # As days since 1970.
+        return (np.datetime64(cell, "ms") - np.datetime64("1970")) / np.timedelta64(1, "D")"""
 _CATEGORY = """    if place in CATEGORIES:  # An unknown value is -1, so all its indicators are 0.
         known, value = list(map(label, CATEGORIES[place])), label({cell})
         return known.index(value) if value in known else -1"""
@@ -130,6 +134,10 @@ def constants(fit: NetworkFit) -> str:
     lines = [names, f"OUTPUTS = {list(dataset.classes or dataset.target_names)!r}"]
     if fit.threshold != 0.5:
         lines.append(f"THRESHOLD = {fit.threshold}  # The second class is predicted above this probability.")
+    if dataset.dates:
+        lines.append(f"DATES = {list(dataset.dates)!r}  # By place in INPUTS. Write them as 2024-03-01.")
+    if dataset.fills and dataset.missing_values is not None:
+        lines.append(f"MISSING_VALUES = {[*dataset.missing_values, GAP]!r}")
     if dataset.categories:
         values = "".join(f"    {column}: {list(names)!r},\n" for column, names in dataset.categories.items())
         lines.append(f"CATEGORIES = {{  # By place in INPUTS.\n{values}}}")
@@ -138,7 +146,7 @@ def constants(fit: NetworkFit) -> str:
 
 def inputs_function(fit: NetworkFit) -> str:
     dataset, features = fit.problem.dataset, fit.scaling.features
-    by_cell = bool(dataset.categories) or dataset.fills
+    by_cell = bool(dataset.categories or dataset.dates) or dataset.fills
     lines = [
         "def inputs(points):",
         '    """From rows of INPUTS, in the data\'s own units, to what the network sees."""',
@@ -159,7 +167,7 @@ def inputs_function(fit: NetworkFit) -> str:
     if any(not column_of(key) and key not in FEATURES for key in features):
         lines.append("    x = np.nan_to_num(x, posinf=0, neginf=0)  # Where a formula is undefined.")
     inputs = "\n".join([*lines, "    return (x - CENTRE) / SPREAD"])
-    return script(_number_function(bool(dataset.categories), dataset.fills), inputs) if by_cell else inputs
+    return script(_number_function(dataset), inputs) if by_cell else inputs
 
 
 def _input(key: str) -> str:
@@ -168,11 +176,15 @@ def _input(key: str) -> str:
     return parse(key).as_numpy(("x[:, 0]", "x[:, 1]"))
 
 
-def _number_function(has_categories: bool, fills: bool) -> str:
-    lines = [_LABEL] if has_categories else []
+def _number_function(dataset: Dataset) -> str:
+    has_categories, fills = bool(dataset.categories), dataset.fills
+    own_gaps = fills and dataset.missing_values is not None
+    lines = [_LABEL] if has_categories or own_gaps else []
     lines += ["def number(cell, place):"]
     if fills:
-        lines += [_GAP]
+        lines += [_OWN_GAP if own_gaps else _GAP]
+    if dataset.dates:
+        lines += [_DATE.format(filled=" and not gap" * fills)]
     if has_categories:
         cell = f"{GAP!r} if gap else cell" if fills else "cell"
         lines += [_CATEGORY.format(cell=cell)]

@@ -1,6 +1,7 @@
 """Turns whatever the user names into work to do."""
 
 import os
+import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from importlib.resources import files
@@ -10,9 +11,11 @@ from typing import Any
 from playground.data.dataset import Dataset, load_dataset
 from playground.data.source import Progress
 from playground.data.sources.imported import Imported
-from playground.data.tables.cells import listed, quoted
+from playground.data.tables.cells import listed, with_reasons
+from playground.data.tables.choice import NOT_CHOSEN
 from playground.exchange.links import is_link, read_link
 from playground.exchange.saved import SUFFIX, read_work
+from playground.exchange.whole_tables import looking_in
 from playground.exchange.work import Work
 from playground.experiment import (
     Experiment,
@@ -45,7 +48,10 @@ def examples() -> dict[str, str]:
 
 def load(file: str | os.PathLike[str]) -> Experiment:
     """The experiment of a TOML file, saved work, a data file, a shipped example or a link."""
-    experiment = open_work(os.fspath(file)).experiment
+    work = open_work(os.fspath(file))
+    for guess in guess_in_words(work):
+        warnings.warn(f"{guess} Set data.source.target to choose.", stacklevel=2)
+    experiment = work.experiment
     # A script that rewrites its data file expects the next training to read it.
     return with_source(experiment, experiment.data.source.released())
 
@@ -73,7 +79,7 @@ def open_work(name: str, changes: Mapping[str, Any] | None = None, progress: Pro
         return _for_table(path, changes, progress)
     if path.suffix.lower() == SUFFIX:
         return _edited(read_work(path, progress), changes, progress)
-    return _loaded(read_experiment(path).edit_all(changes), progress)
+    return _loaded(looking_in(read_experiment(path), path.parent).edit_all(changes), progress)
 
 
 def open_example(
@@ -98,25 +104,47 @@ def columns_in_words(dataset: Dataset) -> str:
     inputs = (
         ", ".join(names) if len(names) < 9 else f"{len(names):,} {'pixels' if dataset.image else 'inputs'}"
     )
-    return f"{', '.join(dataset.target_names)} from {inputs}"
+    return f"{', '.join(dataset.target_columns)} from {inputs}"
 
 
-def unused_in_words(dataset: Dataset) -> list[str]:
-    """A sentence, if any column goes unused."""
-    return [f"Not used: {listed(dataset.unused)}."] if dataset.unused else []
+def unused_in_words(dataset: Dataset, most: int = 15) -> list[str]:
+    """Sentences that name the columns which go unused, with the reasons."""
+    unused = (name for name in dataset.unused if name != dataset.split_column)
+    reasons = {name: dataset.reasons.get(name, NOT_CHOSEN) for name in unused}
+    unsaved = dataset.columns.count("")
+    return [
+        *([f"Not used: {with_reasons(reasons, most)}."] if reasons else []),
+        *(
+            [f"Columns of {dataset.title} that were not in use, and so not saved: {unsaved:,}."]
+            if unsaved
+            else []
+        ),
+    ]
+
+
+def guess_in_words(work: Work) -> list[str]:
+    """A sentence, if a table's target is a guess."""
+    source, dataset = work.experiment.data.source, work.dataset
+    if not (isinstance(source, Imported) and source.target is None and dataset.other_targets):
+        return []
+    others = listed(dataset.other_targets, 8)
+    return [f"The target {listed(dataset.target_columns)} is a guess, and could as well be {others}."]
 
 
 def guesses_in_words(work: Work) -> list[str]:
     """For the command line: what else a table's target could be, and which columns go unused."""
-    source, dataset, sentences = work.experiment.data.source, work.dataset, []
-    if isinstance(source, Imported) and source.target is None and dataset.other_targets:
-        sentences.append(
-            f"The target {quoted(dataset.target_names[0])} is a guess, and could as well be "
-            f"{' or '.join(map(quoted, dataset.other_targets))}. Choose it with --target."
+    source, dataset = work.experiment.data.source, work.dataset
+    sentences = [f"{guess} Choose it with --target." for guess in guess_in_words(work)]
+    if not isinstance(source, Imported):
+        return sentences
+    unused = unused_in_words(dataset, most=60)
+    if set(dataset.unused) - {dataset.split_column}:
+        unused[0] += " Choose any of them with --inputs" + (
+            ", or take all with --inputs all." if source.inputs is None else "."
         )
-    if isinstance(source, Imported) and source.inputs is None and dataset.unused:
-        sentences.append(f"{unused_in_words(dataset)[0]} Choose others with --inputs, or --inputs all.")
-    return sentences
+    if work.experiment.data.test is None and not (len(dataset.test) or dataset.split_column):
+        sentences.append(f"With only {len(dataset.points)} rows, none is held out for testing.")
+    return sentences + unused
 
 
 def _is_example(name: str) -> bool:

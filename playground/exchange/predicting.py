@@ -13,10 +13,9 @@ from playground.data.features import is_undefined
 from playground.data.scaling import column_of
 from playground.data.source import Progress
 from playground.data.sources.imported import File
-from playground.data.tables.cells import Mark, is_number
+from playground.data.tables.cells import Mark, is_number, label_of
 from playground.data.tables.layout import left_out
 from playground.data.tables.new_rows import NewRows, names_inputs, new_rows
-from playground.data.tables.reading import label_of
 from playground.data.tables.table import Table
 from playground.exchange.tables import Row, as_text
 from playground.training.scoring import decide
@@ -73,10 +72,12 @@ class Predicted:
         return [value if usable else None for value, usable in zip(values, self.usable.tolist(), strict=True)]
 
 
-def predictable(fit: NetworkFit, table: Table, decimal: Mark | None) -> NewRows:
+def predictable(
+    fit: NetworkFit, table: Table, decimal: Mark | None, day_first: bool | None = None
+) -> NewRows:
     """A table's rows with their gaps filled, and without those at which a typed input is undefined."""
     dataset = fit.problem.dataset
-    found = new_rows(table, dataset, decimal)
+    found = new_rows(table, dataset, decimal, day_first)
     points, usable, notes = dataset.filled(found.points), found.usable.copy(), list(found.notes)
     for feature in (key for key in fit.scaling.features if not column_of(key)):
         if len(rows := np.flatnonzero(is_undefined(feature, points) & usable)):
@@ -88,10 +89,14 @@ def predictable(fit: NetworkFit, table: Table, decimal: Mark | None) -> NewRows:
 
 
 def predict_table(
-    fit: NetworkFit, table: Table, decimal: Mark | None = None, progress: Progress | None = None
+    fit: NetworkFit,
+    table: Table,
+    decimal: Mark | None = None,
+    progress: Progress | None = None,
+    day_first: bool | None = None,
 ) -> Predicted:
     """Columns match the inputs by name, or by place with no header."""
-    dataset, (points, usable, notes) = fit.problem.dataset, predictable(fit, table, decimal)
+    dataset, (points, usable, notes) = fit.problem.dataset, predictable(fit, table, decimal, day_first)
     outputs = np.full((len(points), len(dataset.classes or dataset.target_names)), np.nan)
     rows = np.flatnonzero(usable)
     for start in range(0, len(rows), _BATCH):
@@ -113,4 +118,4 @@ def predict_file(fit: NetworkFit, source: File, progress: Progress | None = None
             bare = source.edit("header", False).table(progress)
             # A name such as b may be a category's value by chance, in a row that is no data all the same.
             table = bare if bare.lines[0] < table.lines[0] else table
-    return predict_table(fit, table, source.decimal, progress)
+    return predict_table(fit, table, source.decimal, progress, source.day_first)

@@ -2,37 +2,61 @@
 
 import os
 import zipfile
+from contextlib import suppress
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 from playground.data.file_copy import FileCopy
 from playground.data.files_read import note_read
+from playground.data.originals import OriginalWanted
 from playground.data.source import Progress
-from playground.data.sources.imported import Imported
-from playground.exchange.formats.archive import FAULTS, Archive, write_archive
+from playground.data.sources.imported import File, Imported, Pasted
+from playground.exchange.formats.archive import FAULTS, Archive, read_experiment_member, write_archive
 from playground.exchange.formats.format1 import work as format1
 from playground.exchange.formats.format2 import work as format2
+from playground.exchange.handing_on import for_handing_on
+from playground.exchange.whole_tables import Saved, before_saving, held_tables
 from playground.exchange.work import Work
-from playground.exchange.writing import replacing, write_text
-from playground.experiment import experiment_text, with_source
+from playground.exchange.writing import check_unread, write_text
+from playground.experiment import Experiment, experiment_text, read_experiment, with_source
 from playground.settings import InputError
 
 SUFFIX = ".playground"
-FORMAT = 2
-_READERS = {1: format1.read, 2: format2.read}
+FORMAT = 3
+_READERS = {1: format1.read, 2: format2.read, 3: format2.read}
 
 
-def save_work(work: Work, path: Path) -> str:
-    """Returns the file's digest."""
-    return write_archive(path, format2.members_of(work), FORMAT)
+def save_work(work: Work, path: Path) -> Saved:
+    """As a file to hand on, which holds only the columns in use."""
+    check_unread(path, "work")
+    written = for_handing_on(work.experiment)
+    members = format2.members_of(work, written, path.parent)
+    saved = before_saving(path, _tables_in_work(path), _tables(work.experiment), _tables(written))
+    return saved._replace(digest=write_archive(path, members, FORMAT))
+
+
+def save_whole_work(work: Work, path: Path) -> None:
+    """With every column, for a new file that stays on the user's machine."""
+    write_archive(path, format2.members_of(work, None, path.parent), FORMAT)
+
+
+def _tables(experiment: Experiment) -> list[Imported]:
+    return [source] if isinstance(source := experiment.data.source, Imported) else []
+
+
+def _tables_in_work(path: Path) -> list[Imported]:
+    with suppress(*FAULTS), zipfile.ZipFile(path) as zipped:
+        archive = Archive(zipped, path.parent)
+        archive.strict = False
+        return _tables(read_experiment_member(archive))
+    return []
 
 
 def digest_of(path: Path) -> str | None:
     """What tells saved work from any other. It is empty for a file that is none, and None for no file."""
     try:
         with zipfile.ZipFile(path) as zipped:
-            return Archive(zipped).digest
+            return Archive(zipped, path.parent).digest
     except FAULTS:
         return "" if os.path.isfile(path) else None
 
@@ -45,7 +69,7 @@ def read_work(path: Path, progress: Progress | None = None) -> Work:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     try:
         with stream, zipfile.ZipFile(stream) as zipped:
-            archive = Archive(zipped)
+            archive = Archive(zipped, path.parent)
             if (version := archive.manifest["format"]) > FORMAT:
                 raise InputError(
                     f"This is format {version}, from a newer Network Playground. "
@@ -69,37 +93,37 @@ def read_trained(path: Path) -> Work:
     return work
 
 
-def save_experiment(work: Work, path: Path) -> list[Path]:
-    """Paths are written relative to the file. Data that the disk lacks are put beside it, and listed."""
-    folder, relative, copies = Path(os.path.abspath(path.parent)), {}, []
-    source = work.experiment.data.source.holding()
-    if isinstance(source, Imported):
-        source = source.with_columns()
-    for key, copy in zip(source.paths, source.held.files, strict=True):
-        file = Path(os.path.expanduser(copy.path))
-        if not _holds(file, copy):
-            copies.append(file := _put_beside(folder / copy.name, copy))
-        # On Windows no relative path leads to another drive.
-        same_drive = Path(os.path.abspath(file)).drive == folder.drive
-        relative[f"data.source.{key}"] = Path(
-            os.path.relpath(file, folder) if same_drive else file
-        ).as_posix()
-    write_text(path, experiment_text(with_source(work.experiment, source).edit_all(relative)), "experiment")
-    return copies
+def save_experiment(work: Work, path: Path) -> Saved:
+    """Paths are relative to the file. Columns in use that the disk lacks are put beside it."""
+    check_unread(path, "experiment")
+    experiment, folder = work.experiment, Path(os.path.abspath(path.parent))
+    source, old, copies = experiment.data.source.holding(), [], []
+    if isinstance(source, File) and any(source.excerpts):
+        with suppress(OriginalWanted):
+            experiment = with_source(experiment, source := source.whole([str(folder)]))
+    if isinstance(source, Pasted) or not all(map(_is_on_disk, source.held.files)):
+        experiment = for_handing_on(experiment)
+    with suppress(InputError):
+        old = [each for each in _tables(read_experiment(path)) if isinstance(each, Pasted)]
+    saved = before_saving(path, old, _tables(work.experiment), _tables(experiment))
+    for own in (each.holding() for each in _tables(experiment)):
+        experiment = with_source(experiment, own.with_columns())
+        for key, copy, table in zip(own.paths, own.held.files, held_tables(own, path), strict=False):
+            file = Path(os.path.expanduser(copy.path))
+            if not _is_on_disk(copy):
+                copies.append(file := table.put_in(folder))
+            # On Windows no relative path leads to another drive.
+            same_drive = Path(os.path.abspath(file)).drive == folder.drive
+            relative = Path(os.path.relpath(file, folder) if same_drive else file).as_posix()
+            experiment = experiment.edit(f"data.source.{key}", relative)
+    write_text(path, experiment_text(experiment), "experiment")
+    return saved._replace(copies=tuple(copies))
 
 
-def _holds(path: Path, copy: FileCopy) -> bool:
+def _is_on_disk(copy: FileCopy) -> bool:
     try:
-        return os.path.isfile(path) and FileCopy.read(str(path)).digest == copy.digest
+        return (
+            os.path.isfile(os.path.expanduser(copy.path)) and FileCopy.read(copy.path).digest == copy.digest
+        )
     except InputError:
         return False
-
-
-def _put_beside(wanted: Path, copy: FileCopy) -> Path:
-    """Under the first name that would overwrite nothing else."""
-    names = (wanted.with_stem(f"{wanted.stem} {n}") if n > 1 else wanted for n in count(1))
-    path = next(name for name in names if not name.exists() or _holds(name, copy))
-    if not path.exists():
-        with replacing(path) as stream:
-            stream.write(copy.content)
-    return path

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu
 from playground.exchange.file_names import portable
 from playground.exchange.opening import examples
 from playground.exchange.saved import SUFFIX, save_experiment
+from playground.exchange.whole_tables import HeldTable, Saved
 from playground.exchange.work import Work
 from playground.gui.chrome import Chrome
 from playground.gui.controls import plain
@@ -59,6 +60,7 @@ class Files(QObject):
         chrome.stage.rail.columns.clicked.connect(self.opener.choose_columns)
         chrome.stage.rail.all_columns.clicked.connect(self.opener.take_all_columns)
         self.opener.lesson_chosen.connect(classroom.open_file)
+        classroom.author.written.connect(self._tell_saved)
         self.open_file.opened.connect(classroom.leave)
         self.open_file.changed.connect(self._show_title)
         self.open_file.overtaken.connect(self._offer_save_as)
@@ -83,7 +85,22 @@ class Files(QObject):
         ask_to_save(self._window, "Save", self.open_file.location.path or self._suggest(SUFFIX), self.save_to)
 
     def save_to(self, path: Path, confirmed: bool = True) -> None:
-        self.open_file.save(path, partial(self._notice.tell, f"Saved {path.name}."), confirmed=confirmed)
+        self.open_file.save(path, partial(self._tell_saved, path), confirmed=confirmed)
+
+    def _tell_saved(self, path: Path, saved: Saved, opening: str = "") -> None:
+        """A table that is in no file would be gone with the window, so the notice offers to write it."""
+        text = " ".join([opening or f"Saved {path.name}.", *saved.notes])
+        if saved.unsaved:
+            text += " It holds only the columns in use, and your whole table is in no file."
+        offer = ("Save the table beside it", partial(self._save_tables, saved.unsaved, path.parent))
+        self._notice.tell(text, offer if saved.unsaved else None)
+
+    def _save_tables(self, tables: list[HeldTable], folder: Path) -> None:
+        def saved(paths: list[Path]) -> None:
+            names = " and ".join(path.name for path in paths)
+            self._notice.tell(f"Saved {names}, with every column. Keep it to choose other columns later.")
+
+        self.open_file.write(lambda *_: [table.put_in(folder) for table in tables], saved)
 
     def _offer_save_as(self, path: Path) -> None:
         self._notice.tell(
@@ -93,9 +110,12 @@ class Files(QObject):
         )
 
     def save_experiment(self, path: Path) -> None:
-        def saved(copies: list[Path]) -> None:
+        def saved(tables: Saved) -> None:
+            copies = tables.copies
             beside = f", with {' and '.join(copy.name for copy in copies)} beside it" if copies else ""
-            self._notice.tell(f"Saved {path.name}{beside}. It holds the settings, and no trained weights.")
+            self._tell_saved(
+                path, tables, f"Saved {path.name}{beside}. It holds the settings, and no trained weights."
+            )
             self.open_file.used.emit(str(path))
 
         self.open_file.write(lambda work, location: save_experiment(work, path), saved)

@@ -9,6 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QSizePolicy, QWidget
 
+from playground.data.dataset import rows_and_split
+from playground.data.splitting import share_tested
 from playground.gui.controls import (
     Choice,
     ElidingLabel,
@@ -109,7 +111,7 @@ class Field(_Follower):
         super().follow()
         if self._content is None:
             return
-        value = self.document.experiment.get(self.path)
+        value = self._value()
         if isinstance(self.control, QCheckBox):
             self.control.setChecked(value is not None and value is not False)
         elif isinstance(value, dict) and isinstance(self.control, Choice):
@@ -119,6 +121,13 @@ class Field(_Follower):
             self.control.set_value(value)
         if self.isVisible():
             self._consult()
+
+    def _value(self) -> Any:
+        experiment = self.document.experiment
+        value = experiment.get(self.path)
+        if value is None and self.path == "data.test":
+            return share_tested(rows_and_split(experiment.data, experiment.seed).rows, experiment.data)
+        return value
 
     def showEvent(self, event: QShowEvent) -> None:
         # Another follower of the same edit may show it before it has followed itself.
@@ -181,7 +190,7 @@ class Field(_Follower):
         return self.path.endswith(".name") and isinstance(self._built, FieldInfo) and _is_union(self._built)
 
     def _edit(self, value: Any) -> None:
-        if value != self.document.experiment.get(self.path) and not self.document.edit(self.path, value):
+        if value != self._value() and not self.document.edit(self.path, value):
             self.follow()
 
     def _tick(self, on: bool) -> None:
@@ -190,7 +199,7 @@ class Field(_Follower):
     def _consult(self) -> None:
         """Disable the control if it is at its default and the document would refuse anything else."""
         assert isinstance(self._built, FieldInfo)
-        value, reason = self.document.experiment.get(self.path), None
+        value, reason = self._value(), None
         dragged = isinstance(self.control, NumberSlider) and self.control.track.isSliderDown()
         if value == self._built.default and not dragged:
             for other in self._alternatives(value):
@@ -344,7 +353,7 @@ def _span(info: FieldInfo) -> Span:
         percent=control.percent,
         zero=control.log and bounds.get("ge", 1) <= 0,
         also=(info.default,) if isinstance(info.default, int | float) else (),
-        before={control.unset: None} if NoneType in members else {},
+        before={control.unset: None} if NoneType in members and control.unset else {},
         after={
             word: word for member in members if get_origin(member) is Literal for word in get_args(member)
         },

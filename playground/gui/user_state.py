@@ -38,6 +38,7 @@ class UserState(QObject):
         classroom.tutor.workbook.folder = folders.autosave / "answers"
         if recent := Preferences.read(self._path).recent:
             files.opener.folder = Path(recent[0]).parent
+        files.opener.recent_files = self._recent_files
         files.open_file.used.connect(self._remember)
         self.lessons = OwnLessons(classroom, folders)
         files.closing.connect(self._close)
@@ -102,6 +103,10 @@ class UserState(QObject):
     def _reopen(self) -> None:
         if kept := self.autosave.kept():
             self._files.opener.recover(kept[0].path)
+
+    def _recent_files(self) -> list[str]:
+        preferences = Preferences.read(self._path)
+        return [*preferences.recent, *preferences.lessons]
 
     def _remember(self, path: str) -> None:
         others = (other for other in Preferences.read(self._path).recent if other != path)

@@ -3,16 +3,20 @@
 import os
 import re
 import tomllib
-from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from playground.data.sources.imported import Imported, Pasted
+from playground.data.sources.imported import Pasted
 from playground.exchange.formats.format1.rows import with_first_columns
-from playground.experiment import read_text
-from playground.lessons.lesson import Lesson
+from playground.exchange.formats.format2.tables import as_format_2_read_it
+from playground.exchange.whole_tables import Saved, before_saving
+from playground.exchange.writing import check_unread, write_text
+from playground.experiment import Experiment, read_text, with_source
+from playground.lessons.lesson import FORMAT, Lesson
+from playground.lessons.tables import tables_of, with_columns_in_use, with_experiments
 from playground.lessons.view_keys import with_views
 from playground.lessons.writing import as_toml
 from playground.settings import InputError, read_toml
@@ -80,19 +84,18 @@ def parse_lesson(text: str) -> Lesson:
     lesson = Lesson.checked(with_views(values))
     if any(experiment.data.source.name == "file" for experiment in lesson.experiments):
         raise InputError("A lesson holds its own data and reads no other file. Use a source named 'table'.")
-    # A table that format 1 recorded without its columns keeps those that it guessed.
-    return _with_tables(lesson, with_first_columns) if values.get("format") == 1 else lesson
+    # A lesson that names no format is of the last one in which the manual showed none.
+    if (written := values.get("format", 2)) == 1:
+        lesson = with_experiments(lesson, _with_first_columns)
+    return with_experiments(lesson, as_format_2_read_it).edit("format", FORMAT) if written < 3 else lesson
 
 
-def _with_tables(lesson: Lesson, complete: Callable[[Imported], Imported]) -> Lesson:
-    """The lesson with `complete` applied to each table whose columns are left to be guessed."""
-    edits: dict[str, Any] = {}
-    places = {"": lesson.experiment} | {f"steps.{n}.": step.experiment for n, step in enumerate(lesson.steps)}
-    for place, experiment in places.items():
-        source = experiment and experiment.data.source
-        if isinstance(source, Pasted) and None in (source.inputs, source.target, source.task):
-            edits[f"{place}experiment.data.source"] = complete(source)
-    return lesson.edit_all(edits)
+def _with_first_columns(experiment: Experiment) -> Experiment:
+    """A table that format 1 recorded without its columns keeps those that it guessed."""
+    source = experiment.data.source
+    if isinstance(source, Pasted) and None in (source.inputs, source.target, source.task):
+        return with_source(experiment, with_first_columns(source))
+    return experiment
 
 
 def is_lesson(name: str) -> bool:
@@ -110,4 +113,15 @@ def load_lesson(name: str | os.PathLike[str]) -> Lesson:
 
 
 def lesson_text(lesson: Lesson) -> str:
-    return as_toml(_with_tables(lesson, Imported.with_columns))
+    """As a file to hand on, which holds only the columns in use."""
+    return as_toml(with_columns_in_use(lesson))
+
+
+def save_lesson(lesson: Lesson, path: Path) -> Saved:
+    check_unread(path, "lesson")
+    written, old = with_columns_in_use(lesson), []
+    with suppress(InputError):
+        old = tables_of(parse_lesson(read_text(path, "lesson")))
+    saved = before_saving(path, old, tables_of(lesson), tables_of(written))
+    write_text(path, as_toml(written), saving="lesson")
+    return saved

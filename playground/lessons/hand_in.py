@@ -6,8 +6,10 @@ import hashlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, model_validator
 
+from playground.data.sources.imported import Pasted
+from playground.exchange.handing_on import for_handing_on
 from playground.exchange.writing import write_text
 from playground.experiment import Experiment
 from playground.lessons.lesson import MOST_STEPS, Lesson
@@ -33,7 +35,7 @@ class Solution(Settings):
     """A network for a challenge. It holds no score: whoever marks it measures it."""
 
     experiment: dict[str, Any]
-    """As in an experiment file. Without `data.source`, it has the step's own."""
+    """As in an experiment file. Without `data.source`, or a table's `text`, it has the step's own."""
     parameters: tuple[float, ...] = Field(max_length=MOST_WEIGHTS)
     """In the order of the graph, for inputs that are scaled on all the training rows."""
 
@@ -47,14 +49,33 @@ class Solution(Settings):
         scaling = Scaling.fit(state.experiment.data, problem.dataset, problem.dataset.train)
         parameters = rescale(problem.graph, state.result, state.scaling, scaling)
         settings = state.experiment.model_dump(mode="json")
-        if state.experiment.data.source == given.data.source:
-            del settings["data"]["source"]  # It may be a whole table.
+        del settings["data"]["source"]
+        if (source := _own_source(state.experiment, given)) is not None:
+            settings["data"]["source"] = source
         return cls.checked({"experiment": settings, "parameters": parameters.tolist()})
 
     def experiment_for(self, given: Experiment) -> Experiment:
         data = self.experiment.get("data", {})
         data = {"source": given.data.source} | data if isinstance(data, dict) else data
+        match data:
+            case {"source": {"name": "table", **keys}} if isinstance(step := given.data.source, Pasted):
+                data = data | {"source": {"name": "table", "text": step.text} | keys}
         return Experiment.checked(self.experiment | {"data": data})
+
+
+def _own_source(experiment: Experiment, given: Experiment) -> dict[str, Any] | None:
+    """What a hand-in says of data other than the step's. Of a student's table it has the columns in use."""
+    source, step = experiment.data.source, given.data.source
+    if source == step:
+        return None
+    if isinstance(source, Pasted) and isinstance(step, Pasted) and source.text == step.text:
+        return source.model_dump(mode="json", exclude={"text"})
+    if source.paths:  # The marker refuses a file, and has no need to know where it lay.
+        return {"name": source.get("name")} | {key: Path(path).name for key, path in source.paths.items()}
+    own = for_handing_on(experiment).data.source
+    # Saved work has only an excerpt of the step's table.
+    same = isinstance(step, Pasted) and own == for_handing_on(given).data.source
+    return None if same else own.model_dump(mode="json")
 
 
 def why_not_one_network(experiment: Experiment, parameters: int) -> str | None:
@@ -66,7 +87,7 @@ def why_not_one_network(experiment: Experiment, parameters: int) -> str | None:
 
 
 class HandIn(Settings):
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     lesson: str = Field(max_length=64)
     """Its `fingerprint`."""
     name: str = Field(default="", max_length=200)
@@ -77,6 +98,19 @@ class HandIn(Settings):
     answers: dict[_Step, Annotated[str, Field(max_length=1000)] | float | None] = Field(default={})
     """None where the answer was revealed before one was given."""
     solutions: dict[_Step, Solution] = Field(default={})
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_1(cls, given: Any) -> Any:
+        """In format 1, a table had no split column, and its copies were not kept together."""
+        if not (isinstance(given, dict) and given.get("format") == 1):
+            return given
+        solutions = given.get("solutions")
+        for solution in solutions.values() if isinstance(solutions, dict) else ():
+            match solution:
+                case {"experiment": {"data": {"source": {"name": "table"} as table}}}:
+                    table.update(split_column="", group_copies=False)
+        return given | {"format": 2}
 
     @classmethod
     def read(cls, path: Path) -> Self:

@@ -14,7 +14,7 @@ from playground.settings import InputError, Settings
 from playground.studies import AnyStudy
 from playground.view import INSPECTIONS, CardName, Mode, View
 
-FORMAT = 2
+FORMAT = 3
 MOST_STEPS = 200
 _GIVEN = ("network.init.weights", "network.init.biases")
 
@@ -33,12 +33,12 @@ def referred(reference: str, step: int) -> tuple[int, str]:
     return int(match[1]) - 1 if match[1] else step, match[2]
 
 
-def _by_path(edits: dict[str, Any], above: str = "") -> dict[str, Any]:
+def by_path(edits: dict[str, Any], above: str = "") -> dict[str, Any]:
     """TOML makes tables of dotted keys that lack quotes. Only one with a `name` replaces a whole group."""
     paths: dict[str, Any] = {}
     for key, value in edits.items():
         nested = isinstance(value, dict) and value and "name" not in value
-        paths |= _by_path(value, f"{above}{key}.") if nested else {above + key: value}
+        paths |= by_path(value, f"{above}{key}.") if nested else {above + key: value}
     return paths
 
 
@@ -186,13 +186,13 @@ class Lesson(Settings):
 
     def solved(self, index: int) -> Experiment:
         try:
-            return self.experiments[index].edit_all(_by_path(self.steps[index].solution))
+            return self.experiments[index].edit_all(by_path(self.steps[index].solution))
         except InputError as error:
             raise ValueError(f"The solution of step {index + 1}: {error}") from None
 
     def steps_to_solve(self, index: int) -> int:
         """As many as the solution says, or else as the step plays. If that is none, the experiment's own."""
-        step, edits = self.steps[index], _by_path(self.steps[index].solution)
+        step, edits = self.steps[index], by_path(self.steps[index].solution)
         by_hand = not step.train and any(path.startswith(_GIVEN) for path in edits)
         return 0 if by_hand and "training.steps" not in edits else self.solved(index).training.steps
 
@@ -202,7 +202,7 @@ class Lesson(Settings):
         experiment, found = self.experiment, []
         for number, step in enumerate(self.steps, 1):
             try:
-                experiment = (step.experiment or experiment).edit_all(_by_path(step.set))
+                experiment = (step.experiment or experiment).edit_all(by_path(step.set))
             except InputError as error:
                 raise ValueError(f"Step {number}: {error}") from None
             found.append(experiment.edit("training.steps", step.train) if step.train else experiment)

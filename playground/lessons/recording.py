@@ -1,12 +1,10 @@
 """Turns the present state of a run into a step of a lesson."""
 
-import csv
-import io
-import math
 from typing import Any
 
 from playground.analysis.snapshot import Snapshot
 from playground.data.dataset import rows_and_split
+from playground.exchange.handing_on import table_of_rows
 from playground.experiment import Experiment
 from playground.lessons.lesson import LessonStep
 from playground.settings import InputError
@@ -71,26 +69,4 @@ def with_own_data(experiment: Experiment) -> Experiment:
         raise InputError(
             f"A lesson can hold {MOST_CELLS:,} values of a table, and this one has {rows.points.size:,}."
         )
-    text, inputs = io.StringIO(), len(rows.input_names)
-    # Quotes keep a label such as #1 or 'a' from being taken for a comment or a quotation.
-    writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow([*rows.input_names, *rows.target_names])
-    for point, target in zip(rows.cells(rows.points).tolist(), rows.targets.tolist(), strict=True):
-        cells = ["" if isinstance(cell, float) and math.isnan(cell) else cell for cell in point]
-        writer.writerow([*cells, *([rows.classes[target]] if rows.classes else target)])
-    table = {
-        "name": "table",
-        "text": text.getvalue(),
-        "inputs": list(range(1, inputs + 1)),
-        "target": list(range(inputs + 1, inputs + 1 + len(rows.target_names))),
-        "task": "classification" if rows.classes else "regression",
-        "image": rows.image,
-        "header": True,
-        "separator": ",",
-        "decimal": ".",
-    }
-    if rows.categories:
-        table["categories"] = [column + 1 for column in rows.categories]
-    if rows.fills:
-        table["missing"] = "fill"
-    return experiment.edit("data.source", table)
+    return experiment.edit("data.source", table_of_rows(rows))

@@ -49,7 +49,8 @@ class Result:
     def save(self, path: str | os.PathLike[str]) -> None:
         """As saved work, which the window, the command line and `load_result` open."""
         check_destination(Path(path), SUFFIX, saving="work")
-        save_work(self.work, Path(path))
+        for note in save_work(self.work, Path(path)).notes:
+            warnings.warn(note, stacklevel=2)
 
     def figure(self, view: str = "boundary", size: tuple[int, int] | None = None) -> Figure:
         """Any view of `playground render`, at the step that was reached."""
@@ -79,8 +80,9 @@ class Result:
             if len(columns) == len(names):  # No name is known, so they go by place.
                 columns = dict(zip(names, columns.values(), strict=True))
         elif columns is None:
-            cells = _cells(rows, len(names), object if dataset.categories else np.float64)
-            if not (dataset.categories and len(cells)):
+            has_words = bool(dataset.categories or dataset.dates)
+            cells = _cells(rows, len(names), object if has_words else np.float64)
+            if not (has_words and len(cells)):
                 return function(dataset.filled(cells.astype(np.float64)))
             columns = dict(zip(names, cells.T, strict=True))
         points, usable, notes = predictable(fit, table_of("The table", columns), ".")

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from threading import Thread
 
-from playground.exchange.saved import SUFFIX, save_work
+from playground.exchange.saved import SUFFIX, save_whole_work
 from playground.exchange.work import Work
 from playground.exchange.writing import check_destination
 from playground.settings import InputError
@@ -33,7 +33,7 @@ class Figure:
         check_destination(Path(path), ".png", ".svg", ".pdf", ".gif")
         assert self._work.record
         with tempfile.TemporaryDirectory() as folder:
-            save_work(self._work, work := Path(folder, f"figure{SUFFIX}"))
+            save_whole_work(self._work, work := Path(folder, f"figure{SUFFIX}"))
             words = ["render", str(work), "-o", os.path.abspath(path), "--view", self._view]
             # Left short of its steps, work would be trained on.
             words += ["--set", f"training.steps={self._work.record.state.number}"] * self._is_paused
@@ -78,7 +78,7 @@ def open_window(work: Work) -> None:
     handle, name = tempfile.mkstemp(SUFFIX)
     os.close(handle)
     try:
-        save_work(work, Path(name))
+        save_whole_work(work, Path(name))
     except BaseException:
         os.unlink(name)
         raise

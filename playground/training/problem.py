@@ -73,6 +73,8 @@ class Problem:
         if experiment.training.early_stopping and not len(dataset.validation):
             raise InputError(
                 "Early stopping needs validation rows, and there are too few rows to hold any out."
+                if experiment.data.validation
+                else "Early stopping watches the validation rows. Hold some out for validation."
             )
         if objection := experiment.objection(loss, bool(dataset.classes), len(dataset.train)):
             raise InputError(objection)

@@ -3,6 +3,8 @@
 import io
 import zipfile
 
+import numpy as np
+
 
 def zipped(members):
     content = io.BytesIO()
@@ -74,3 +76,17 @@ def excel(sheets, hidden=(), merged=()):
         "</Relationships>"
     )
     return zipped(members)
+
+
+def people(count=60):
+    """A table with two columns that must not be handed on, and a measurement that is not used."""
+    rng = np.random.default_rng(5)
+    hours, sleep, weight = rng.uniform(1, 9, (3, count)).round(2)
+    return {
+        "name": [f"Secret-{n}" for n in range(count)],
+        "email": [f"secret{n}@example.org" for n in range(count)],
+        "hours": hours,
+        "sleep": sleep,
+        "weight": [f"{value + 70:.2f}77" for value in weight],
+        "result": np.where(hours + sleep > 10, "pass", "fail"),
+    }

@@ -18,17 +18,25 @@ KIND = np.where(U + V > 10, "big", "small")
 SERIAL = RNG.permutation(np.arange(1_000_003, 9_000_000, 7919))[:N]
 NAMES = [f"item {n}" for n in range(N)]
 
-# The columns, the target, and the other columns that are as plausible.
+# The columns and the target. If that is a guess, the likeliest other candidate follows.
 TARGETS = {
-    "a flag among the inputs": ({"area": U, "far": V, "garden": FLAG, "rent": RESPONSE}, "rent", []),
-    "a word among the inputs": ({"years": U, "shift": WORD, "load": V, "cost": RESPONSE}, "cost", []),
-    "several words": ({"age": U, "shift": WORD, "bmi": V, "region": REGION, "cost": RESPONSE}, "cost", []),
+    "a flag among the inputs": ({"area": U, "far": V, "garden": FLAG, "rent": RESPONSE}, "rent", ["area"]),
+    "a word among the inputs": ({"years": U, "shift": WORD, "load": V, "cost": RESPONSE}, "cost", ["years"]),
+    "several words": (
+        {"age": U, "shift": WORD, "bmi": V, "region": REGION, "cost": RESPONSE},
+        "cost",
+        ["age"],
+    ),
     "two measurements and a class": ({"length": U, "width": V, "kind": KIND}, "kind", []),
     "three measurements and a class": ({"length": U, "width": V, "mass": W, "kind": KIND}, "kind", []),
     "the class first": ({"kind": KIND, "length": U, "width": V, "mass": W}, "kind", []),
     "a named target in the middle": ({"length": U, "Outcome": FLAG, "region": REGION}, "Outcome", []),
-    "a class between coordinates": ({"x": U, "kind": KIND, "y": V}, "kind", []),
-    "a flag before a response named as an input": ({"V1": U, "V2": FLAG, "V3": V, "V4": RESPONSE}, "V4", []),
+    "a class between coordinates": ({"x": U, "kind": KIND, "y": V}, "kind", ["y"]),
+    "a flag before a response named as an input": (
+        {"V1": U, "V2": FLAG, "V3": V, "V4": RESPONSE},
+        "V4",
+        ["V1"],
+    ),
     "a class that the others explain": ({"length": U, "kind": KIND, "width": V, "mass": W}, "kind", ["mass"]),
     "words first and a count last": (
         {"form": REGION, "l": U, "d": V, "rings": np.rint(RESPONSE)},
@@ -59,7 +67,7 @@ TARGETS = {
     "twenty classes first": ({"glyph": [f"k{n % 20}" for n in range(N)], "w": U, "h": V}, "h", ["glyph"]),
     "twenty classes last": ({"w": U, "h": V, "glyph": [f"k{n % 20}" for n in range(N)]}, "glyph", []),
     "two named targets": ({"w": U, "h": V, "label": FLAG, "species": KIND}, "species", ["label"]),
-    "free text last": ({"area": U, "far": V, "rent": RESPONSE, "name": NAMES}, "rent", []),
+    "free text last": ({"area": U, "far": V, "rent": RESPONSE, "name": NAMES}, "rent", ["area"]),
     "a test's result": ({"sugar": U, "mass": V, "test": FLAG}, "test", []),
 }
 
@@ -68,7 +76,9 @@ TARGETS = {
 def test_the_target_is_named_or_at_an_end_and_any_doubt_is_told(load, case):
     columns, target, others = TARGETS[case]
     found = summary(load(as_csv(columns)))
-    assert (found["target"], found["other_targets"]) == (target, others)
+    assert (found["target"], found["other_targets"][:1]) == (target, others)
+    if others and case != "two named targets":
+        assert {target, *found["other_targets"]} == columns.keys() - {"SeedId", "name"}
     assert summary(load(as_csv(columns), target=target))["other_targets"] == []
 
 
@@ -126,7 +136,7 @@ def test_an_id_alone_is_no_input(load):
 
 def test_words_too_many_to_be_classes_are_still_named_at_the_end(load):
     dataset = load(as_csv({"w": [*U, *V], "h": [*V, *W], "glyph": [f"k{n % 40}" for n in range(2 * N)]}))
-    assert dataset.other_targets == ("glyph",)
+    assert dataset.other_targets == ("glyph", "w")
 
 
 def test_counts_that_end_in_a_word_are_a_category(load):
@@ -148,8 +158,12 @@ def test_ranges_and_all_yield_to_columns_of_those_names(load):
     assert [load(text, inputs=name).input_names for name in ("all", "1-2")] == [("all",), ("1-2",)]
 
 
+OFFERED = ("Auto.csv", "abalone.csv", "letterdata.csv", "mushrooms.csv")
+"""The tables whose usual target is not the first guess."""
+
+
 def test_course_tables_get_their_usual_target_or_offer_it(public_data):
-    folder, outright = public_data / "tables", 0
+    folder = public_data / "tables"
     with (folder / "MANIFEST.tsv").open(encoding="utf-8") as manifest:
         entries = [
             row for row in csv.DictReader(manifest, delimiter="\t") if row["file"] != "horse-colic.data"
@@ -159,5 +173,4 @@ def test_course_tables_get_their_usual_target_or_offer_it(public_data):
         usual, choice = source.table().names[int(entry["target_column"]) - 1], source.choice()
         assert usual in choice.targets + choice.other_targets, entry["file"]
         assert source.edit("target", usual).choice().task == entry["task"], entry["file"]
-        outright += choice.targets == (usual,) and not choice.other_targets
-    assert outright >= 11
+        assert choice.targets == (usual,) or entry["file"] in OFFERED

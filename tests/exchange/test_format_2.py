@@ -58,7 +58,7 @@ def test_it_opens_with_its_own_rows_whatever_the_generator_and_the_split_have_be
     assert read_work(tmp_path / "work.playground").dataset.law is not None
     sample = Spirals._sample
     monkeypatch.setattr(Spirals, "_sample", lambda self, rng: (-(drawn := sample(self, rng))[0], *drawn[1:]))
-    monkeypatch.setattr("playground.data.dataset._stratify", None)
+    monkeypatch.setattr("playground.data.splitting._stratified", None)
     copy = read_work(tmp_path / "work.playground").run()
     assert copy.measures().error == run.measures().error
     assert copy.problem.dataset.law is None and "now draws others" in copy.problem.dataset.notes[-1]
@@ -159,7 +159,7 @@ def test_a_run_keeps_its_rows_when_their_file_is_sorted_or_deleted(tmp_path):
         run.problem.dataset.points[run.problem.dataset.test], before.points[before.test]
     )
     assert playground.train(experiment.edit("training.steps", 0)).classes == ("Bär", "Löwe", "Wolf")
-    assert save_experiment(Work.of(run), tmp_path / "plain.toml") == [tmp_path / "rows 2.csv"]
+    assert save_experiment(Work.of(run), tmp_path / "plain.toml").copies == (tmp_path / "rows 2.csv",)
     assert open_work(str(tmp_path / "plain.toml")).dataset.classes == before.classes
     path.unlink()
     run.rewind(3)

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 import playground
+from playground.data.dataset import load_dataset
 from playground.exchange.saved import read_work, save_work
-from playground.lessons.files import load_lesson
+from playground.lessons.files import lesson_text, load_lesson, parse_lesson
 from playground.lessons.marking import Marker
 
 RELEASED = Path(__file__).parent / "released"
@@ -70,3 +71,20 @@ def test_saved_work_of_format_2_keeps_its_view_and_agrees_with_its_experiment_fi
 def test_a_released_hand_in_earns_the_same_mark_for_its_lesson():
     mark = Marker(load_lesson(SECOND / "homework.lesson"), seed=0).mark(SECOND / "homework.answers")
     assert (mark.name, mark.score, mark.out_of, mark.problems) == ("Sample", 4, 4, [])
+
+
+@pytest.mark.parametrize("saved_again", [False, True])
+def test_a_released_lesson_keeps_the_columns_rows_and_split_of_its_tables(saved_again):
+    lesson = load_lesson(SECOND / "tables.lesson")
+    lesson = parse_lesson(lesson_text(lesson)) if saved_again else lesson
+    found = {}
+    for step, experiment in zip(lesson.steps, lesson.experiments, strict=True):
+        dataset = load_dataset(experiment.data, experiment.seed)
+        found[step.title] = {
+            "inputs": list(dataset.input_names),
+            "targets": list(dataset.target_names),
+            "classes": list(dataset.classes),
+            "points": dataset.points.tolist(),
+            "test": dataset.test.tolist(),
+        }
+    assert found == json.loads((SECOND / "tables.json").read_text("utf-8"))

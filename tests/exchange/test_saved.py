@@ -122,7 +122,7 @@ def test_a_file_of_format_1_still_opens_and_trains_on():
 def test_an_experiment_saved_from_saved_work_gets_its_data_beside_it_and_overwrites_none(tmp_path):
     (tmp_path / "rows.csv").write_text("someone else's")
     work = read_work(SAMPLE)
-    assert save_experiment(work, tmp_path / "plain.toml") == [tmp_path / "rows 2.csv"]
+    assert save_experiment(work, tmp_path / "plain.toml").copies == (tmp_path / "rows 2.csv",)
     assert (tmp_path / "rows.csv").read_text() == "someone else's"
     assert 'path = "rows 2.csv"' in (tmp_path / "plain.toml").read_text("utf-8")
     np.testing.assert_array_equal(open_work(str(tmp_path / "plain.toml")).dataset.points, work.dataset.points)
@@ -131,7 +131,7 @@ def test_an_experiment_saved_from_saved_work_gets_its_data_beside_it_and_overwri
 @pytest.mark.parametrize(
     ("name", "change", "message"),
     [
-        ("work.json", lambda _: json.dumps({"format": 3}), "format 3, from a newer Network Playground"),
+        ("work.json", lambda _: json.dumps({"format": 4}), "format 4, from a newer Network Playground"),
         ("work.json", lambda _: None, "is damaged"),
         ("data/rows.csv", lambda _: None, "is damaged"),
         ("run/numbers.bin", lambda old: old[:100], "numbers.bin was altered"),

@@ -153,7 +153,10 @@ def owner(widget):
 # Plots
 
 
-def number(text):
+def number(text, dates=False):
+    if dates:  # A year or a month stands for its first day.
+        is_date = re.fullmatch(r"[0-9]{4}(-[0-9]{2}){0,2}", text)
+        return float(np.datetime64(text).astype("datetime64[D]").astype(int)) if is_date else None
     if power := re.fullmatch("10([⁻⁰¹²³⁴-⁹]+)", text):
         return 10.0 ** int(power[1].translate(RAISED))
     if plain := re.fullmatch(r"(−?[0-9][0-9,.]*(?:e−?[0-9]+)?)([kM]?)", text):
@@ -179,16 +182,19 @@ class Scale:
 
 def scales(plot, texts):
     area, axes = plot.area, plot.axes
-    numbers = [(value, text) for text in texts if (value := number(text.text)) is not None]
+
+    def numbers(dates):
+        return [(value, text) for text in texts if (value := number(text.text, dates)) is not None]
+
     line = theme.px(24)
     below = [
         (v, t.middle.x())
-        for v, t in numbers
+        for v, t in numbers(plot.dates_x)
         if area.bottom() + theme.px(6) < t.middle.y() < area.bottom() + line
     ]
     beside = [
         (v, t.middle.y())
-        for v, t in numbers
+        for v, t in numbers(plot.dates_y)
         if t.ink.right() < area.left() and t.middle.y() <= area.bottom() + 1
     ]
     return (

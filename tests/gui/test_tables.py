@@ -44,7 +44,10 @@ def saved(tmp_path):
 def trained(start, settle, saved):
     window = start(saved(CLINIC))
     window.resize(1280, 720)
-    assert window.files.opener.dialog is None and "Not used: 'id', 'region'" in window.notice.label.text()
+    assert (
+        window.files.opener.dialog is None
+        and "'region', 'ward', 'height' (not chosen)" in window.notice.label.text()
+    )
     click(window.rail.all_columns)
     settle(window)
     window.notice.hide()

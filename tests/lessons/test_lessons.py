@@ -68,7 +68,7 @@ def test_the_check_prints_each_claim_and_fails_on_a_false_one(tmp_path, capsys):
         (", below = 1", "", "could not be false"),
         ("learning_rate = 0.5", "learning_rate = -1", "Step 2: method.learning_rate"),
         ('name = "blobs", points = 40', 'name = "file", path = "secret.csv"', "reads no other file"),
-        ('title = "Short"', "format = 3", "newer"),
+        ('title = "Short"', "format = 4", "newer"),
         ("train = 5", 'question = { text = "?", measure = "rows", within = 0, beside = 3 }', "asks beside"),
     ],
 )

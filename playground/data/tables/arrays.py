@@ -5,19 +5,22 @@ import json
 import math
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from playground.data.source import MOST_VALUES
-from playground.data.tables.cells import listed, quoted, written
+from playground.data.tables.cells import quoted, with_reasons, written
+from playground.data.tables.column import Column
 from playground.data.tables.layout import check_length, check_width, distinct_names, no_table
-from playground.data.tables.table import Column, Table
+from playground.data.tables.table import Table
 from playground.settings import InputError
 
-_TARGET_ARRAY = re.compile(r"(train(ing)?_?)?(y|t|labels?|targets?|class(es)?)(_?tr(ain)?)?", re.IGNORECASE)
+_TARGET_ARRAY = re.compile(
+    r"(train(ing)?_?)?(y|t|labels?|targets?|class(es)?)(_?tr(ain)?)?|.*targets", re.IGNORECASE
+)
 _HELD_OUT_ARRAY = re.compile(
     r"(test|val(id(ation)?)?)(_.*|[xy])|(.*_|[xy])(test|val(id(ation)?)?)", re.IGNORECASE
 )
@@ -89,11 +92,21 @@ def read_numpy(title: str, content: bytes) -> Table:
 
 def read_matlab(title: str, content: bytes) -> Table:
     from scipy.io import loadmat, whosmat
+    from scipy.io.matlab import MatlabOpaque
 
     with _reading(title, "a MATLAB file"):
-        _check_count(title, sum(math.prod(shape) for _, shape, _ in whosmat(io.BytesIO(content))))
-        found = loadmat(io.BytesIO(content), squeeze_me=True)
-        arrays = {name: _dense(value) for name, value in found.items() if not name.startswith("__")}
+        with suppress(TypeError):  # whosmat cannot describe an object, such as a categorical array.
+            _check_count(title, sum(math.prod(shape) for _, shape, _ in whosmat(io.BytesIO(content))))
+        loaded = loadmat(io.BytesIO(content), squeeze_me=True)
+        found = {name: value for name, value in loaded.items() if not name.startswith("__")}
+        _check_count(title, sum(math.prod(np.shape(value)) for value in found.values()))
+        arrays = {}
+        for name, value in found.items():
+            if isinstance(value, MatlabOpaque):
+                # SciPy files every object under the name "None", and keeps the real one in its first field.
+                arrays[written(value.flat[0][0]) if name == "None" else name] = np.empty(0)
+            else:
+                arrays[name] = _dense(value)
     return _from_arrays(title, arrays)
 
 
@@ -120,13 +133,17 @@ def _from_arrays(title: str, every: dict[str, np.ndarray]) -> Table:
             f"In {title}, {quoted(target or '')} has {rows:,} values, for {len(largest):,} rows of data."
         )
     columns: dict[str, np.ndarray] = {}
-    passed = [name for name in every if name not in arrays]
+    passed = {
+        name: "held out" if _is_plain(array) else "not a matrix of numbers or words"
+        for name, array in every.items()
+        if name not in arrays
+    }
     for name in sorted(arrays, key=lambda name: name == target):
         array, start = arrays[name], len(columns)
         # Some courses keep an observation in each column.
         array = array.T if array.ndim == 2 and len(array) != rows else array
         if len(array) != rows:
-            passed.append(name)
+            passed[name] = "of another length"
         elif array.dtype.names:
             columns |= {field: array[field] for field in array.dtype.names}
         else:
@@ -136,11 +153,17 @@ def _from_arrays(title: str, every: dict[str, np.ndarray]) -> Table:
                 label = name if flat.shape[1] == 1 and name else f"{name or 'column'} {number}"
                 columns[label] = values
     table = table_of(title, columns)
+    notes = [f"Of the arrays in {title}, these were passed over: {with_reasons(passed)}."] * bool(passed)
+    if not target and len(columns) > 2 * rows:
+        notes.append(
+            f"{title} was read as {rows:,} rows of {len(columns):,} columns. If each column is an "
+            "observation, save the matrix transposed, or with an array of targets called y."
+        )
     return replace(
         table,
         has_header=any(array.dtype.names for array in arrays.values()),
         declared_targets=tuple(range(start, len(columns))) if target and start else (),
-        notes=(f"Of the arrays in {title}, these were passed over: {listed(passed)}.",) * bool(passed),
+        notes=tuple(notes),
     )
 
 

@@ -2,21 +2,26 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal
 from unicodedata import normalize
 
 Mark = Literal[".", ","]
+Label = float | str
+"""What the spellings of one class have in common: 1 and 1.0e+00, or Yes and yes."""
 
 GAP = "(missing)"
 """The name of the category that rows without a value form."""
 
-_MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "null", "<null>", "<na>", "#n/a", "#n/a n/a", GAP}
+USUAL_GAPS = ("NA", "n/a", "?", "nan", "null")
+
+_MISSING = {"", *map(str.casefold, USUAL_GAPS), "n.a.", "<null>", "<na>", "#n/a", "#n/a n/a", GAP}
 _SPREADSHEET_ERROR = re.compile(
     r"#[¡¿]?[^\W\d][\w/. ]{1,24}[!?]"  # #NUM!, #WERT!, #¿NOMBRE?, #ДЕЛ/0!
     r"|#(N/?[ABDV]|I[/.]?T|Н/Д|Δ/Υ|YOK|BRAK|HIÁNYZIK|NENÍ_K_DISPOZICI|NEDOSTUPNÝ|GETTING_DATA)"
     r"|#{3,}|(Err|Fehler|Errore?) ?: ?5\d\d"
 )
+_FLAGS: dict[Label, int] = {1.0: 1, "true": 1, "t": 1, 0.0: 0, "false": 0, "f": 0}
 _DASHES = {"-", "--", "–", "—", ".", "..", "~", "none", "missing"}
 
 _SYMBOL = r"[$€£¥₹]"
@@ -28,9 +33,9 @@ DOUBTFUL = re.compile(rf"{_BEFORE}[1-9]\d{{0,2}}[.,]\d{{3}}{_AFTER}", re.MULTILI
 
 
 def _digits(mark: str, grouping: str) -> str:
-    return (
-        rf"(?:(?:[1-9]\d{{0,2}}(?:[{grouping} \xa0\u202f\u2009'’]\d{{3}})+|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)"
-    )
+    in_threes = rf"[1-9]\d{{0,2}}(?:[{grouping} \xa0\u202f\u2009'’]\d{{3}})+"
+    in_lakhs = r"|[1-9]\d?(?:,\d\d)+,\d{3}" if grouping == "," else ""  # 33,45,000, as in India.
+    return rf"(?:(?:{in_threes}{in_lakhs}|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)"
 
 
 _DIGITS: dict[Mark, str] = {".": _digits(".", ","), ",": _digits(",", ".")}
@@ -47,7 +52,11 @@ _UNGROUP = str.maketrans("", "", " \xa0\u202f\u2009'’")
 
 def is_missing(cell: str) -> bool:
     """Empty, a word such as NA, or a spreadsheet's error in any language."""
-    return cell.casefold() in _MISSING or bool(_SPREADSHEET_ERROR.fullmatch(cell))
+    return cell.casefold() in _MISSING or is_error(cell)
+
+
+def is_error(cell: str) -> bool:
+    return bool(_SPREADSHEET_ERROR.fullmatch(cell))
 
 
 def is_blank(cell: str) -> bool:
@@ -79,7 +88,7 @@ def number(cell: str, decimal: Mark) -> float:
 
 def decimal_marks(lines: str) -> set[Mark]:
     """The decimal marks that some line proves to be in use."""
-    hints: dict[Mark, str] = {".": r",\d{3},", ",": r"\.\d{3}\."}
+    hints: dict[Mark, str] = {".": r",\d{2,3},", ",": r"\.\d{3}\."}
     return {
         mark
         for mark, telling in _TELLING.items()
@@ -96,6 +105,22 @@ def find_doubtful(lines: str) -> re.Match[str] | None:
 def folded(label: str) -> str:
     """What is left of a label without its case, its spacing and the way its accents are encoded."""
     return " ".join(normalize("NFKC", label).casefold().split())
+
+
+def label_of(cell: str, decimal: Mark = ".") -> Label:
+    value = number(cell, decimal)
+    return folded(cell) if math.isnan(value) else value + 0.0
+
+
+def number_codes(missing_values: Iterable[Label] | None) -> list[float]:
+    """The numbers among the values that stand for a gap, such as −999."""
+    labels = (label_of(written(value)) for value in missing_values or ())
+    return [label for label in labels if not isinstance(label, str)]
+
+
+def as_flag(cell: str) -> int:
+    """1 for a cell that says 1 or true, 0 for 0 or false, and −1 for any other."""
+    return _FLAGS.get(label_of(cell), -1)
 
 
 def written(value: object) -> str:
@@ -122,6 +147,14 @@ def blocks(lines: str) -> Iterator[str]:
 def listed(names: Sequence[str], most: int = 15) -> str:
     """For a message."""
     return ", ".join(map(quoted, names[:most])) + (f" and {len(names) - most:,} more" * (len(names) > most))
+
+
+def with_reasons(reasons: Mapping[str, str], most: int = 15) -> str:
+    """Names for a message, with each reason once: 'a', 'b' (not chosen); 'id' (an ID)."""
+    names: dict[str, list[str]] = {}
+    for name, reason in reasons.items():
+        names.setdefault(reason, []).append(name)
+    return "; ".join(f"{listed(each, most)} ({reason})" for reason, each in names.items())
 
 
 def quoted(cell: str) -> str:

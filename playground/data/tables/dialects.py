@@ -7,7 +7,7 @@ from dataclasses import replace
 from playground.data.file_copy import MOST_BYTES
 from playground.data.tables.cells import quoted
 from playground.data.tables.header import Record
-from playground.data.tables.layout import arrange, check_length, check_width
+from playground.data.tables.layout import arrange, check_length, check_width, distinct_names
 from playground.data.tables.lines import Line, records
 from playground.data.tables.table import Declared, Table
 from playground.settings import InputError
@@ -24,6 +24,7 @@ _ORANGE_KINDS: dict[str, Declared] = {
 }
 _ORANGE_TARGET = {"c", "class"}
 _ORANGE_ASIDE = {"m", "meta", "i", "ignore", "w", "weight"}
+_ORANGE_FLAGS = re.compile(r"([cmi][CDST]?|[CDST][cmi]?)#(\S.*)")
 
 _SPARSE_ROW = re.compile(r"[-+.\deE]+(\s+qid:\d+)?(\s+\d+:[-+.\deE]+)*")
 
@@ -79,12 +80,14 @@ def _unquoted(cell: str) -> str:
     return re.sub(r"\\(.)", lambda escape: " " if escape[1] in "nrt" else escape[1], cell[1:-1])
 
 
-def orange_header(text: str) -> list[list[str]] | None:
+def orange_header(text: str, separator: str) -> list[list[str]] | None:
     """The three rows of names, types and roles, if `text` starts with them."""
-    start = re.match(r"(.*\t.*)\n(.*)\n(.*)\n", text)
-    if not start:
+    start = re.match(r"(.*)\n(.*)\n(.*)\n", text)
+    if not start or separator not in start[1]:
         return None
-    names, kinds, roles = ([cell.strip() for cell in line.split("\t")] for line in start.groups())
+    names, kinds, roles = (
+        [cell.strip().strip('"') for cell in line.split(separator)] for line in start.groups()
+    )
     # A type may also be the list of a category's values, and a role may carry key=value labels.
     typed = all(kind in _ORANGE_KINDS or not kind or " " in kind for kind in kinds)
     flags = {word for role in roles for word in re.split(r"(?<!\\) ", role) if word and "=" not in word}
@@ -95,15 +98,36 @@ def orange_header(text: str) -> list[list[str]] | None:
     return [names, kinds, roles] if typed and marked and known else None
 
 
-def read_orange(title: str, header: list[list[str]], lines: Iterator[Line]) -> Table:
+def read_orange(title: str, header: list[list[str]], lines: Iterator[Line], separator: str) -> Table:
     names, kinds, roles = header
     declared = {place: _ORANGE_KINDS.get(kind, "category") for place, kind in enumerate(kinds) if kind}
     flags = [set(role.split()) for role in roles[: len(names)]]
     declared |= {place: "remark" for place, flag in enumerate(flags) if flag & _ORANGE_ASIDE}
-    rows = records(title, (line for line in lines if line[0] > len(header)), "\t")
+    rows = records(title, (line for line in lines if line[0] > len(header)), separator)
     targets = tuple(place for place, flag in enumerate(flags) if flag & _ORANGE_TARGET)
     return replace(
-        arrange(title, rows, names=names, separator="\t"), declared_targets=targets, declared=declared
+        arrange(title, rows, names=names, separator=separator), declared_targets=targets, declared=declared
+    )
+
+
+def with_orange_flags(table: Table) -> Table:
+    """The table less the flags of Orange's one-row header, as in cD#kind, and with what they declare."""
+    found = [_ORANGE_FLAGS.fullmatch(name) for name in table.names]
+    if not any(found):
+        return table
+    flags = {place: match[1] for place, match in enumerate(found) if match}
+    declared = {
+        place: _ORANGE_KINDS[letter.lower()] for place in flags for letter in flags[place] if letter.isupper()
+    }
+    declared |= {place: "remark" for place in flags if set(flags[place]) & _ORANGE_ASIDE}
+    names = distinct_names(
+        [match[2] if match else name for match, name in zip(found, table.names, strict=True)]
+    )
+    return replace(
+        table,
+        columns=tuple(replace(each, name=name) for each, name in zip(table.columns, names, strict=True)),
+        declared_targets=tuple(place for place in flags if "c" in flags[place]),
+        declared=declared,
     )
 
 

@@ -21,6 +21,7 @@ from playground.data.tables.cells import listed, quoted
 from playground.data.tables.table import SettingNeeded, Table
 from playground.data.tables.text import read_text
 from playground.data.tables.workbooks import read_workbook
+from playground.processes import Crashed, Value, call_apart
 from playground.settings import InputError
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -29,6 +30,15 @@ _COMPRESSED: dict[bytes, Callable[[io.BytesIO], Any]] = {
     rb"BZh[1-9]1AY": bz2.open,
     rb"\xfd7zXZ": lzma.open,
 }
+_MATLAB = re.compile(
+    rb"MATLAB 5\.0"
+    # Version 4 has no signature. It starts with a matrix's type, shape and name, in either byte order.
+    rb"|[\0-\x34]\0\0\0.{8}[\0\x01]\0\0\0[\x02-\x40]\0\0\0[A-Za-z]"
+    rb"|\0\0[\x03\x04].{9}\0\0\0[\0\x01]\0\0\0[\x02-\x40][A-Za-z]",
+    re.DOTALL,
+)
+_BYTES_A_SECOND = 5_000_000
+"""Roughly how fast a workbook is read, which is all that its progress bar has to go by."""
 _AS_CSV = "Save the table as CSV."
 _NO_TABLES = {
     rb"%PDF-": "a PDF document. Copy its table into a spreadsheet, or find the data as CSV.",
@@ -74,11 +84,11 @@ def read_file(
     if members and not _is_workbook(members):
         raise InputError(f"{title} is {_describe_archive(members)}")
     if content.startswith((_ZIP, _OLD_EXCEL)):
-        return read_workbook(title, content, sheet, header, progress)
-    if content.startswith(b"MATLAB 5.0"):
-        return arrays.read_matlab(title, content)
+        return read_apart(read_workbook, title, content, progress, sheet, header)
+    if _MATLAB.match(content):
+        return read_apart(arrays.read_matlab, title, content, progress)
     if content.startswith(b"PAR1\x15"):
-        return arrays.read_parquet(title, content)
+        return read_apart(arrays.read_parquet, title, content, progress)
     for signature, kind in _NO_TABLES.items():
         if re.match(signature, content):
             raise InputError(f"{title} is {kind}")
@@ -89,6 +99,23 @@ def read_file(
     else:
         table = read_text(title, text, header, separator, progress)
     return replace(table, encoding=encoding, notes=(*notes, *table.notes))
+
+
+def read_apart(
+    read: Callable[..., Value], title: str, content: bytes, progress: Progress, *settings: object
+) -> Value:
+    """Read a file in another process, since damaged bytes can crash a library that is not Python."""
+    usual_seconds = 1 + len(content) / _BYTES_A_SECOND
+    try:
+        return call_apart(
+            read,
+            title,
+            content,
+            *settings,
+            waiting=lambda seconds: progress(seconds / (seconds + usual_seconds)),
+        )
+    except Crashed:
+        raise InputError(f"{title} is damaged, and cannot be read. Fetch or save it again.") from None
 
 
 def _unpacked(title: str, content: bytes) -> tuple[bytes, list[str]]:

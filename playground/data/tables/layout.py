@@ -10,6 +10,7 @@ import numpy as np
 
 from playground.data.source import MOST_INPUTS, MOST_ROWS
 from playground.data.tables.cells import is_blank, is_number, quoted
+from playground.data.tables.column import Column
 from playground.data.tables.header import (
     Record,
     could_name,
@@ -19,12 +20,15 @@ from playground.data.tables.header import (
     trimmed,
     usual_width,
 )
-from playground.data.tables.table import Column, Table
+from playground.data.tables.repairs import false_headers, without_shifted_rows
+from playground.data.tables.table import Table
 from playground.settings import InputError
 
 SAMPLE = 200
 MOST_COLUMNS = MOST_INPUTS + 32
 """Room for targets and row names beside the inputs."""
+_MOST_PADDING = 20_000_000
+"""The cells of all the rows that are too short, once they are filled up."""
 
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|mean|average):?", re.IGNORECASE)
 
@@ -37,11 +41,15 @@ def arrange(
     names: Sequence[str] | None = None,
     separator: str = "",
     comment: Record | None = None,
+    repair: bool = True,
 ) -> Table:
-    """Make a table of `records`. `comment` is the last one above them, which may hold the names."""
+    """Make a table of `records`. `comment` is the last one above them, which may hold the names.
+
+    Lessons of format 2 were read without `repair`, which passes over false headers and shifted rows.
+    """
     records = iter(records)
     filled = (record for record in records if any(record[1]))
-    sample = [(line, [cell.strip() for cell in cells]) for line, cells in islice(filled, SAMPLE)]
+    sample = [(line, [cell.strip() for cell in _narrowed(cells)]) for line, cells in islice(filled, SAMPLE)]
     sample = [record for record in sample if any(record[1])]
     check_width(title, max((len(trimmed(cells)) for _, cells in sample), default=0))
     notes: list[str] = []
@@ -49,6 +57,9 @@ def arrange(
         raise no_table(title)
     if names is None:
         width = usual_width(sample)
+        if repair and header is not False and (false := false_headers(sample, width)):
+            notes.append(passed_over(false))
+            sample = [record for record in sample if record not in false]
         start, heading = find_header(sample, width, header, separator)
         if above := [record for record in sample[:start] if record is not heading]:
             notes.append(passed_over(above))
@@ -64,7 +75,13 @@ def arrange(
         width = len(names)
     body = _Body(title, names or [""] * width, separator, sample)
     body.read(chain(sample, records))
-    return body.table(notes, has_header=names is not None)
+    table = body.table(notes, has_header=names is not None)
+    return without_shifted_rows(table) if repair else table
+
+
+def _narrowed(cells: list[str]) -> list[str]:
+    """A stray cell makes a spreadsheet write thousands of empty ones at the end of every row."""
+    return cells[:MOST_COLUMNS] if len(cells) > MOST_COLUMNS and not any(cells[MOST_COLUMNS:]) else cells
 
 
 def no_table(title: str) -> InputError:
@@ -105,6 +122,7 @@ class _Body:
         self.title, self.names, self.separator = title, list(names), separator
         self.pieces: list[list[str]] = [[] for _ in names]
         self.lines = array("q")
+        self.is_wide = len(names) >= MOST_COLUMNS
         self.headings: list[Record] = []
         self.misfits: list[tuple[int, int]] = []
         self.short: list[int] = []
@@ -114,6 +132,7 @@ class _Body:
 
     def read(self, records: Iterator[Record]) -> None:
         while batch := list(islice(records, 250)):
+            batch = [(line, _narrowed(cells)) for line, cells in batch] if self.is_wide else batch
             lines, rows = zip(*batch, strict=True)
             # Nearly every batch is cleared by the lengths of its rows and their last cells.
             last = set(map(str.strip, map(itemgetter(-1), rows))) if all(rows) else {""}
@@ -122,6 +141,11 @@ class _Body:
             elif not (rows := tuple(self._rows(batch))):
                 continue
             check_length(self.title, len(self.lines) - 1)  # The last row may yet prove to be a total.
+            if len(self.short) * len(self.names) > _MOST_PADDING:
+                raise InputError(
+                    f"{self.title} names {len(self.names):,} columns, but row {self.short[0]} and "
+                    f"{len(self.short) - 1:,} more stop short of them. Remove the empty columns."
+                )
             for pieces, cells in zip(self.pieces, zip(*rows, strict=True), strict=True):
                 pieces.append("\n".join(map(str.strip, cells)))
 

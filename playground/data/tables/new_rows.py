@@ -6,10 +6,11 @@ import numpy as np
 
 from playground.data.dataset import Dataset
 from playground.data.source import PLANE, UNKNOWN
-from playground.data.tables.cells import GAP, Mark, folded, listed
+from playground.data.tables.cells import GAP, Mark, folded, label_of, listed
+from playground.data.tables.column import Column
 from playground.data.tables.observations import MOST_NOTES
-from playground.data.tables.reading import Reading, label_of
-from playground.data.tables.table import Column, Table
+from playground.data.tables.reading import Reading
+from playground.data.tables.table import Table
 from playground.settings import InputError
 
 
@@ -21,9 +22,12 @@ class NewRows(NamedTuple):
     notes: tuple[str, ...]
 
 
-def new_rows(table: Table, learned: Dataset, decimal: Mark | None = None) -> NewRows:
+def new_rows(
+    table: Table, learned: Dataset, decimal: Mark | None = None, day_first: bool | None = None
+) -> NewRows:
     """Columns match by name, or by place if either table has no header."""
-    reading = Reading(table, decimal)
+    table = table.with_missing(learned.missing_values)
+    reading = Reading(table, decimal, day_first)
     points = np.empty((len(table.lines), len(learned.input_names)))
     for place, column in enumerate(_columns(table, learned, reading.notes)):
         if place in learned.categories:
@@ -54,15 +58,16 @@ def _columns(table: Table, learned: Dataset, notes: list[str]) -> list[Column]:
             raise InputError(
                 f"{table.title} lacks the input {listed(lacking, 5)}. Its columns are {listed(table.names)}."
             )
-    whole = learned.columns or (*inputs, *learned.target_names)
-    layouts = (whole, [name for name in whole if name not in learned.target_names], inputs)
+    whole = learned.columns or (*inputs, *learned.target_columns)
+    layouts = (whole, [name for name in whole if name not in learned.target_columns], inputs)
     layout = next((names for names in layouts if len(names) == count), None)
     if layout is None:
         raise InputError(
             f"{table.title} has {count:,} columns, which cannot be matched by name. It needs the "
             f"{len(inputs):,} inputs ({listed(inputs, 5)}), or all {len(whole):,} of {learned.title}."
         )
-    notes.append(f"The columns of {table.title} were matched by place, as {listed(layout, 6)}.")
+    shown = [name or "unused" for name in layout]
+    notes.append(f"The columns of {table.title} were matched by place, as {listed(shown, 6)}.")
     return [table.columns[layout.index(name)] for name in inputs]
 
 

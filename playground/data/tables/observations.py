@@ -1,19 +1,24 @@
 """From the chosen columns of a table to rows of numbers, classes and categories."""
 
+import re
 from collections import Counter
 
 import numpy as np
 
-from playground.data.source import MOST_CLASSES, MOST_LEVELS, Progress, Rows
-from playground.data.tables.cells import GAP, Mark, folded, quoted
+from playground.data.source import MOST_CLASSES, MOST_LEVELS, TEST, Progress, Rows
+from playground.data.tables.cells import GAP, Label, Mark, folded, listed, quoted
 from playground.data.tables.choice import ColumnChoice
-from playground.data.tables.layout import check_length
-from playground.data.tables.reading import Label, Labels, Reading
-from playground.data.tables.table import Column, SettingNeeded, Table
+from playground.data.tables.column import Column
+from playground.data.tables.layout import check_length, distinct_names
+from playground.data.tables.one_hot import read_one_hot
+from playground.data.tables.reading import Labels, Reading
+from playground.data.tables.split_column import read_roles, role_note
+from playground.data.tables.table import SettingNeeded, Table
 from playground.settings import InputError
 
 MOST_NOTES = 12
 
+_NINES = re.compile(r"-?9{2,}(\.9+)?")
 _FILL_HINT = "To keep the rows that have gaps, set missing to fill."
 
 
@@ -22,6 +27,7 @@ def observe(
     test: Table | None,
     choice: ColumnChoice,
     decimal: Mark | None,
+    day_first: bool | None,
     fill: bool,
     progress: Progress,
 ) -> Rows:
@@ -30,7 +36,7 @@ def observe(
     check_length(" with ".join(each.title for each in tables), sum(len(each.lines) for each in tables))
     classify = choice.task == "classification"
     names = choice.inputs if classify else choice.inputs + choice.targets
-    readings = [Reading(each, decimal) for each in tables]
+    readings = [Reading(each, decimal, day_first) for each in tables]
 
     def columns(name: str) -> list[tuple[Reading, Column]]:
         return [(reading, _matching(reading.table, table, name)) for reading in readings]
@@ -50,8 +56,20 @@ def observe(
             values[:, place] = np.concatenate(
                 [reading.numbers(column, fills) for reading, column in columns(name)]
             )
-    labels = [reading.labels(column) for reading, column in columns(choice.targets[0])] if classify else []
+    one_hot = classify and len(choice.targets) > 1
+    if one_hot:
+        places = [
+            read_one_hot(reading, [_matching(reading.table, table, name) for name in choice.targets])
+            for reading in readings
+        ]
+    elif classify:
+        labels = [reading.labels(column) for reading, column in columns(choice.targets[0])]
+    marks = None
+    if choice.split_column:
+        marks = read_roles(readings[0], table.columns[table.find(choice.split_column)])[readings[0].usable]
     notes = _account(readings)
+    if choice.split_column and marks is not None:
+        notes.append(role_note(choice.split_column, marks))
     usable = np.concatenate([reading.usable for reading in readings])
     if not usable.all():
         values = values[usable]
@@ -59,16 +77,29 @@ def observe(
     for place, parts in labelled.items():
         categories[place], values[:, place] = _category(readings, parts, names[place], notes)
     classes: tuple[str, ...] = ()
-    if classify:
+    if one_hot:
+        classes, targets = choice.targets, np.concatenate(places)[usable]
+    elif classify:
         classes, targets = _classes(readings, labels, choice.targets[0], notes)
     else:
         targets = values[:, len(choice.inputs) :].copy()
+    codes: dict[float, list[str]] = {}
+    for place, name in enumerate(names):
+        if place not in labelled and (code := _gap_code(values[:, place])):
+            codes.setdefault(code, []).append(name)
+    notes += [
+        f"{code:.15g} lies far from the other values of {listed(coded, 4)}. "
+        f"If it stands for a gap, set missing_values = [{code:.15g}]."
+        for code, coded in codes.items()
+    ]
+    fixed_test = 0 if test is None else int(readings[1].usable.sum())
+    about_files = [note for each in tables for note in each.notes]
     progress(1.0)
     return Rows(
         points=np.ascontiguousarray(values[:, : len(choice.inputs)]),
         targets=targets,
         input_names=choice.inputs,
-        target_names=choice.targets,
+        target_names=(_class_name(choice.inputs),) if one_hot else choice.targets,
         classes=classes,
         categories=categories,
         fills=fill,
@@ -76,13 +107,44 @@ def observe(
         title=table.title,
         notes=tuple(notes),
         skipped=int((~usable).sum()) + sum(each.skipped for each in tables),
-        fixed_test=0 if test is None else int(readings[1].usable.sum()),
+        fixed_test=fixed_test,
         encoding=table.encoding,
         separator=table.separator,
-        columns=table.names,
+        columns=table.excerpt.among_all(table.names) if table.excerpt else table.names,
         has_header=table.has_header,
         other_targets=choice.other_targets,
+        reasons=choice.reasons,
+        private_notes=tuple(note for note in notes if note.endswith(tuple(about_files))),
+        one_hot=one_hot,
+        dates=tuple(
+            place
+            for place, name in enumerate(choice.inputs)
+            if place not in labelled and table.columns[table.find(name)].holds_dates
+        ),
+        suspected_codes=tuple(codes),
+        split_column=choice.split_column,
+        marks=None if marks is None else np.pad(marks, (0, fixed_test), constant_values=TEST),
     )
+
+
+def _class_name(inputs: tuple[str, ...]) -> str:
+    """What to call a target that has no one column."""
+    return distinct_names([*inputs, "class"])[-1]
+
+
+def _gap_code(values: np.ndarray) -> float | None:
+    """A number such as −999 or 9999 at an end of the values, further from the rest than they are apart."""
+    for end in (np.fmin.reduce(values), np.fmax.reduce(values)):
+        if _NINES.fullmatch(f"{end:.15g}"):
+            rest = values[(values != end) & ~np.isnan(values)]
+            # In a column of positive values, a negative one stands out however near it is.
+            if (
+                len(rest)
+                and np.ptp(rest)
+                and (np.abs(rest - end).min() > np.ptp(rest) or end < 0 <= rest.min())
+            ):
+                return float(end)
+    return None
 
 
 def _matching(table: Table, model: Table, name: str) -> Column:
@@ -98,8 +160,8 @@ def _matching(table: Table, model: Table, name: str) -> Column:
 
 
 def _holds_words(table: Table, name: str) -> bool:
-    profile = table.columns[table.find(name)].profile
-    return not profile.numeric and profile.distinct > 0
+    column = table.columns[table.find(name)]
+    return not (column.profile.numeric or column.holds_dates) and column.profile.distinct > 0
 
 
 def _account(readings: list[Reading]) -> list[str]:
@@ -169,7 +231,16 @@ def _category(
             f"Column {quoted(name)} has more than {MOST_LEVELS} different values, which is the limit for a "
             "category. Leave it out of the inputs, or group its values."
         )
-    return found[0], np.concatenate(found[1])
+    values, numbers = found
+    counts = np.bincount(numbers[0], minlength=len(values))
+    # Where many values are rare, one that occurs once is no sign of a slip.
+    if len(single := np.flatnonzero(counts == 1).tolist()) <= 2 and counts.max() >= 5:
+        for place in (place for place in single if values[place] != GAP):
+            notes.append(
+                f"The value {quoted(values[place])} of column {quoted(name)} has one row only, "
+                f"row {readings[0].table.lines[readings[0].usable][numbers[0] == place][0]}. Is it mistyped?"
+            )
+    return values, np.concatenate(numbers)
 
 
 def _classes(

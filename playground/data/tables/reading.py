@@ -1,24 +1,17 @@
 """Reading a table's columns as numbers or labels, with an account of the rows that are left out."""
 
-import math
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
+from playground.data.dates import days
 from playground.data.source import LARGEST_VALUE
-from playground.data.tables.cells import GAP, Mark, folded, is_blank, is_missing, number, quoted
+from playground.data.tables.cells import GAP, Label, Mark, label_of, quoted
+from playground.data.tables.column import Column
 from playground.data.tables.layout import left_out
-from playground.data.tables.table import Column, Table
+from playground.data.tables.table import SettingNeeded, Table
 from playground.settings import InputError
-
-Label = float | str
-"""What the spellings of one class have in common: 1 and 1.0e+00, or Yes and yes."""
-
-
-def label_of(cell: str, decimal: Mark = ".") -> Label:
-    value = number(cell, decimal)
-    return folded(cell) if math.isnan(value) else value + 0.0
 
 
 class Labels(NamedTuple):
@@ -35,6 +28,7 @@ class Reading:
 
     table: Table
     decimal: Mark | None
+    day_first: bool | None = None
     usable: np.ndarray = field(init=False)
     notes: list[str] = field(init=False)
     gaps: int = 0
@@ -46,7 +40,7 @@ class Reading:
 
     def numbers(self, column: Column, fill: bool | None = None) -> np.ndarray:
         """With `fill`, a gap is NaN and its row stays. None is for a column that is never filled."""
-        values = column.numbers(self._mark(column))
+        values = self._days(column) if column.holds_dates else column.numbers(self._mark(column))
         unread = np.flatnonzero(np.isnan(values))
         if len(huge := np.flatnonzero(np.abs(values) > LARGEST_VALUE)):
             raise InputError(
@@ -56,8 +50,8 @@ class Reading:
         if not len(unread):
             return values
         cells = column.cells()
-        blank = np.array([is_blank(cells[row]) for row in unread.tolist()])
-        if not column.profile.numeric and not blank.all():
+        blank = np.array([column.is_blank(cells[row]) for row in unread.tolist()])
+        if not (column.profile.numeric or column.holds_dates or blank.all()):
             raise InputError(
                 f"{self.cell(column, unread[~blank][0])}, which is not a number. "
                 f"In {self.table.title}, this column must hold numbers."
@@ -70,17 +64,34 @@ class Reading:
     def labels(self, column: Column, fill: bool | None = None) -> Labels:
         mark, cells = self._mark(column), column.cells()
         places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
-        absent = is_blank if column.profile.numeric else is_missing
+        absent = column.is_blank if column.profile.numeric else column.is_missing
         meanings = [None if absent(cell) else label_of(cell, mark) for cell in places]
         codes = np.fromiter(map(places.get, cells), np.int64, len(cells))
+        told = len(self.notes)
         gaps = np.array([meaning is None for meaning in meanings])[codes]
         self._handle_gaps(column, np.flatnonzero(gaps), fill, "put in the category " + GAP)
+        words = (cell for cell, meaning in zip(places, meanings, strict=True) if meaning is None)
+        word = next(filter(str.isalpha, words), None)
+        if word and len(self.notes) > told and column.missing_values is None and not column.profile.numeric:
+            self.notes[-1] += f" If {quoted(word)} is a value and no gap, set missing_values = []."
         return Labels([" ".join(cell.split()) for cell in places], meanings, codes)
 
     def cell(self, column: Column, row: int) -> str:
         cell = column.head(row + 1)[row]
         content = quoted(cell) if cell else "nothing"
         return f"Row {self.table.lines[row]} has {content} in column {quoted(column.name)}"
+
+    def _days(self, column: Column) -> np.ndarray:
+        cells = column.cells()
+        if self.day_first is None and (doubtful := column.doubtful_date):
+            raise SettingNeeded(
+                f"{self.cell(column, cells.index(doubtful))}, and the other dates do not settle whether the "
+                "day or the month comes first. Set day_first to true or false, or write dates as 2024-02-01.",
+                "day_first",
+            )
+        day_first = bool(self.day_first if column.day_first is None else column.day_first)
+        known = {cell: np.nan if column.is_missing(cell) else days(cell, day_first) for cell in set(cells)}
+        return np.fromiter(map(known.get, cells), np.float64, len(cells))
 
     def _mark(self, column: Column) -> Mark:
         mark, notes = self.table.decimal_mark(column, self.decimal)

@@ -1,41 +1,32 @@
 """A table as it was written, before any columns are chosen."""
 
-from collections import Counter
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
-from itertools import compress
 from typing import Literal
 
 import numpy as np
 
 from playground.data.tables.cells import (
     Mark,
-    blocks,
-    decimal_marks,
     find_doubtful,
     folded,
-    is_blank,
-    is_missing,
-    is_number,
+    label_of,
     listed,
     number,
     quoted,
+    written,
 )
+from playground.data.tables.column import Column
+from playground.data.tables.excerpt import Excerpt
 from playground.settings import InputError
-
-FEW_CLASSES = 12
-"""With more different values than this, whole numbers are taken for measurements."""
 
 Declared = Literal["category", "nominal", "number", "remark"]
 """What a file says of a column.
 
 A remark is no input unless it is chosen. ARFF's nominal numbers are categories unless the inputs are listed.
 """
-
-_GAPS = dict.fromkeys(("", "NA", "?"), "nan")
 
 
 class SettingNeeded(InputError):
@@ -44,98 +35,6 @@ class SettingNeeded(InputError):
     def __init__(self, message: str, *settings: str) -> None:
         super().__init__(message)
         self.settings = settings
-
-
-@dataclass(frozen=True)
-class Profile:
-    """What a column seems to hold. Blank cells are not counted."""
-
-    filled: int
-    distinct: int
-    numeric: bool
-    whole: bool
-    counts_rows: bool
-    stray_words: int = 0
-    """How many different words there are in a column of numbers."""
-    stray_rows: int = 0
-    """How many rows have one of them."""
-
-    @property
-    def like_classes(self) -> bool:
-        if not self.numeric:
-            return 2 <= self.distinct <= FEW_CLASSES
-        return self.whole and 2 <= self.distinct <= min(FEW_CLASSES, max(2, self.filled // 2))
-
-
-@dataclass(frozen=True, eq=False)
-class Column:
-    name: str
-    text: str
-    """One cell a line, which takes a tenth of the memory of a string for each."""
-    _profiled: dict[Mark, np.ndarray] = field(default_factory=dict, repr=False)
-    """Only a column that has been profiled keeps its values, which spares the pixels of an image."""
-
-    def cells(self) -> list[str]:
-        return self.text.split("\n")
-
-    def head(self, count: int) -> list[str]:
-        return self.text.split("\n", count)[:count]
-
-    def numbers(self, decimal: Mark) -> np.ndarray:
-        """The value of each cell, or NaN."""
-        if decimal in self._profiled:
-            return self._profiled[decimal]
-        return np.concatenate([_numbers(block, decimal) for block in blocks(self.text)])
-
-    @cached_property
-    def marks(self) -> set[Mark]:
-        return decimal_marks(self.text)
-
-    @cached_property
-    def values(self) -> np.ndarray:
-        """The numbers by the likelier decimal mark, which is enough to judge the column by."""
-        decimal: Mark = "," if "," in self.text and "." not in self.marks else "."
-        return self._profiled.setdefault(decimal, self.numbers(decimal))
-
-    @cached_property
-    def profile(self) -> Profile:
-        # Words repeat, so counting them first spares reading each as a number.
-        if not any(map(is_number, self.head(20))):
-            counts = Counter(self.cells())
-            numbers = sum(count for cell, count in counts.items() if is_number(cell))
-            if numbers <= sum(count for cell, count in counts.items() if not is_blank(cell)) - numbers:
-                return _profile_of_words(counts)
-        values = self.values
-        known = values[~np.isnan(values)]
-        cells = self.cells() if len(known) < len(values) else []
-        others = Counter(compress(cells, np.isnan(values).tolist()))
-        words = {cell: count for cell, count in others.items() if not is_blank(cell)}
-        if len(known) <= sum(words.values()):
-            return _profile_of_words(Counter(cells))
-        whole = bool((known == np.round(known)).all())
-        distinct = len(np.unique(known))
-        counts_rows = whole and len(known) == distinct > 2 and bool(known.max() - known.min() == distinct - 1)
-        return Profile(len(known), distinct, True, whole, counts_rows, len(words), sum(words.values()))
-
-
-def _profile_of_words(counts: Counter[str]) -> Profile:
-    filled = {cell: count for cell, count in counts.items() if not is_missing(cell)}
-    # Beside words, a "-" or a "none" may well be a class.
-    distinct = sum(not is_blank(label) or label in ("-", "none") for label in set(map(folded, filled)))
-    return Profile(sum(filled.values()), distinct, False, False, False)
-
-
-def _numbers(lines: str, decimal: Mark) -> np.ndarray:
-    # Python's float is quick, but would take the label 1_2 for twelve.
-    if "_" not in lines and (decimal == "." or "." not in lines):
-        cells = (lines.replace(",", ".") if decimal == "," else lines).split("\n")
-        for spelled in (cells, map(_GAPS.get, cells, cells)):
-            with suppress(ValueError):
-                values = np.fromiter(map(float, spelled), np.float64, len(cells))
-                return np.where(np.isfinite(values), values, np.nan)
-    cells = lines.split("\n")
-    known = {cell: number(cell, decimal) for cell in set(cells)}
-    return np.fromiter(map(known.get, cells), np.float64, len(cells))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -156,6 +55,8 @@ class Table:
     declared: Mapping[int, Declared] = field(default_factory=dict)
     usual_decimal: Mark | None = "."
     """None where the format is as common with either mark."""
+    excerpt: Excerpt | None = None
+    """If these are only some columns of another table, which."""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -166,8 +67,20 @@ class Table:
         return list(zip(*(column.head(count) for column in self.columns), strict=True))
 
     def head(self, count: int) -> "Table":
-        columns = tuple(Column(column.name, "\n".join(column.head(count))) for column in self.columns)
+        columns = tuple(replace(column, text="\n".join(column.head(count))) for column in self.columns)
         return replace(self, columns=columns, lines=self.lines[:count])
+
+    def with_missing(self, values: Sequence[str | float] | None) -> "Table":
+        """The table in which these values are gaps, in place of the usual words."""
+        if values is None:
+            return self
+        labels = frozenset(label_of(written(value)) for value in values)
+        return replace(self, columns=tuple(replace(each, missing_values=labels) for each in self.columns))
+
+    @property
+    def numbers(self) -> tuple[int, ...]:
+        """Each column's number from 1. An excerpt keeps those of the whole table."""
+        return self.excerpt.numbers if self.excerpt else tuple(range(1, len(self.columns) + 1))
 
     def named(self, name: str) -> int | None:
         """The place, from 0, of the column with this name. Case and spacing count only to break a tie."""
@@ -192,9 +105,9 @@ class Table:
                 close = get_close_matches(key, names, n=1)
                 hint = f"Did you mean {quoted(close[0])}?" if close else f"Its columns are {listed(names)}."
                 raise InputError(f"{self.title} has no column {quoted(key)}. {hint}")
-        if not 1 <= int(key) <= len(names):
-            raise InputError(f"{self.title} has no column {key}. They are numbered from 1 to {len(names)}.")
-        return int(key) - 1
+        if int(key) not in (numbers := self.numbers):
+            raise InputError(f"{self.title} has no column {key}. They are numbered from 1 to {numbers[-1]}.")
+        return numbers.index(int(key))
 
     def decimal_mark(self, column: Column, chosen: Mark | None) -> tuple[Mark, tuple[str, ...]]:
         """How to read a value such as 1,234 in `column`, and a note if the user should know."""

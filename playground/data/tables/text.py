@@ -16,7 +16,10 @@ from playground.data.tables.table import SettingNeeded, Table
 _IN_SINGLE_QUOTES = re.compile(r"(^|[\s,;|])'[^']*'($|[\s,;|])")
 
 
-def read_text(title: str, text: str, header: bool | None, separator: str | None, progress: Progress) -> Table:
+def read_text(
+    title: str, text: str, header: bool | None, separator: str | None, progress: Progress, repair: bool = True
+) -> Table:
+    """`repair` is as in `arrange`, and also brings Orange's headers other than the three rows with tabs."""
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     if "\0" in text:
         raise SettingNeeded(
@@ -31,8 +34,13 @@ def read_text(title: str, text: str, header: bool | None, separator: str | None,
         return dialects.read_arff(title, lines_of(text, progress, lambda line: _is_arff_row(line[1])))
     if not separator and dialects.is_libsvm(plain):
         return dialects.read_libsvm(title, lines_of(text, progress, lambda _: False))
-    if separator in (None, "\t") and header is not False and (orange := dialects.orange_header(text)):
-        return dialects.read_orange(title, orange, lines_of(text, progress))
+    for mark in "\t,;" if repair else "\t":
+        if (
+            separator in (None, mark)
+            and header is not False
+            and (orange := dialects.orange_header(text, mark))
+        ):
+            return dialects.read_orange(title, orange, lines_of(text, progress), mark)
     # Where every row starts like a comment, those are row names such as #1.
     named = len(plain) <= 1 and len(opening) > 2
     plain = opening[:SAMPLE] if named else plain
@@ -47,8 +55,8 @@ def read_text(title: str, text: str, header: bool | None, separator: str | None,
         # "#,x,y" has a column called #, and "% fat,x" one called % fat, where NumPy writes "# x,y".
         line = re.sub(rf"^\s*(#+|//)\s*(?!{re.escape(separator)})", "", line)
         names = next(records(title, [(number, line)], separator, quote), None)
-    table = arrange(title, rows, header=header, separator=separator, comment=names)
-    return comments.accounted(table)
+    table = arrange(title, rows, header=header, separator=separator, comment=names, repair=repair)
+    return comments.accounted(dialects.with_orange_flags(table) if repair else table)
 
 
 def _is_arff_row(line: str) -> bool:
@@ -130,6 +138,10 @@ def _find_separator(title: str, lines: list[Line], quote: str) -> str:
     best = max(tallies, key=lambda separator: tallies[separator][0])
     (digits, others), (spaced_digits, spaced_others) = tallies[best], tally(" ")
     if not digits:
+        # Some files have spaces between their numbers, and a tab only before a last column of names.
+        runs = [cell for cell in others if len(parts := cell.split()) > 1 and all(map(is_number, parts))]
+        if 2 * len(runs) > len(lines):
+            return " "
         # Words give no such clue, but a separator stands in nearly every row, and equally often.
         steady = [separator for separator in "\t;,| " if _is_steady(title, lines, separator, quote)]
         return steady[0] if steady else " " if spaced_digits else best

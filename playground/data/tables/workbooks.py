@@ -1,56 +1,99 @@
 """Tables in spreadsheets."""
 
 import io
-from collections.abc import Iterator
+import zipfile
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
+from xml.etree.ElementTree import ParseError
 
-from playground.data.source import Progress
-from playground.data.tables.cells import is_number, listed, quoted, written
+from playground.data.tables.cells import is_number, listed, quoted, with_reasons, written
 from playground.data.tables.header import Record
 from playground.data.tables.layout import arrange
+from playground.data.tables.sheet_sizes import is_open_document, oversized_sheets
 from playground.data.tables.table import SettingNeeded, Table
 from playground.settings import InputError
 
+_MOST_NOTE_ROWS = 50
+"""A longer sheet is data, and no description of another."""
 
-def read_workbook(
-    title: str, content: bytes, sheet: str | int | None, header: bool | None, progress: Progress
-) -> Table:
-    """Without `sheet`, the first visible one that holds a table."""
+
+def read_workbook(title: str, content: bytes, sheet: str | int | None, header: bool | None) -> Table:
+    """Without `sheet`, the first visible one that holds a table and does not merely describe another."""
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
+    def refusal(name: str) -> InputError:
+        return SettingNeeded(
+            f"The sheet {quoted(name)} of {title} cannot be read: {oversized[name]}.", "sheet"
+        )
+
     def read(name: str) -> Table:
-        records = _records(workbook.get_sheet_by_name(name), progress)
+        if name in oversized:
+            raise refusal(name)
+        records = _records(workbook.get_sheet_by_name(name))
         return replace(arrange(title, records, header=header), sheets=sheets, sheet=name)
 
     try:
+        oversized = oversized_sheets(content)
+        if oversized and is_open_document(content):
+            raise refusal(next(iter(oversized)))  # The library reads all the sheets of one at once.
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = tuple(workbook.sheet_names)
-        if sheet is not None:
-            return read(_find_sheet(title, sheets, sheet))
         visible = [each.name for each in workbook.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
-        tables, faults = [], []
-        for name in visible:
-            try:
-                tables.append(read(name))
-            except InputError as fault:
-                faults.append(fault)
-                continue
-            # A cover sheet, or one of notes, often comes before the data.
-            if _has_numbers(tables[-1]):
-                tables = tables[-1:]
-                break
+        reasons = {name: "not chosen" if name in visible else "hidden" for name in sheets}
+        if sheet is not None:
+            table = read(_find_sheet(title, sheets, sheet))
+        elif visible:
+            table = _likeliest(visible, read, reasons)
+        else:
+            raise InputError(f"{title} has no visible sheets.")
     except PasswordError:
         raise InputError(f"{title} is protected by a password. Save a copy without one.") from None
-    except CalamineError:
+    except (CalamineError, zipfile.BadZipFile, ParseError, KeyError):
         raise InputError(f"{title} cannot be read as a workbook. Open it, and save it as CSV.") from None
-    if not tables:
-        raise faults[0] if faults else InputError(f"{title} has no visible sheets.")
-    table = max(tables, key=lambda table: len(table.lines) * (len(table.columns) - 1))
-    if len(sheets) == 1:
+    del reasons[table.sheet or ""]
+    if not reasons:
         return table
-    note = f"Of the {len(sheets)} sheets, {quoted(table.sheet or '')} was read. Set sheet to choose another."
+    note = (
+        f"Of the {len(sheets)} sheets, {quoted(table.sheet or '')} was read, "
+        f"and not {with_reasons(reasons)}. Set sheet to choose another."
+    )
     return replace(table, notes=(note, *table.notes))
+
+
+def _likeliest(names: list[str], read: Callable[[str], Table], reasons: dict[str, str]) -> Table:
+    """The table of the likeliest sheet. `reasons` learns why earlier ones were passed over."""
+    best: Table | None = None
+    faults = []
+    for name in names:
+        try:
+            table = read(name)
+        except InputError as fault:
+            if isinstance(fault, SettingNeeded) and "sheet" in fault.settings and best is None:
+                raise
+            faults.append(fault)
+            reasons[name] = "no table that can be read"
+            continue
+        if best is None or _gives_way(best, table):
+            if best:
+                reasons[best.sheet or ""] = "notes, it seems"
+            best = table
+        if _has_numbers(best) and len(best.lines) > _MOST_NOTE_ROWS:
+            break
+    if best is None:
+        raise faults[0]
+    return best
+
+
+def _gives_way(earlier: Table, later: Table) -> bool:
+    """Whether the earlier sheet is a cover or a list of the columns, as often comes before the data."""
+    if not _has_numbers(earlier):
+        sizes = [len(table.lines) * (len(table.columns) - 1) for table in (earlier, later)]
+        return _has_numbers(later) or sizes[1] > sizes[0]
+    described = {later.named(cell) for cell in earlier.columns[0].cells() if not is_number(cell)} - {None}
+    if len(described) > 1:
+        return len(later.lines) > len(earlier.lines)
+    return _has_numbers(later) and len(earlier.lines) < min(10, len(later.lines) / 5)
 
 
 def _has_numbers(table: Table) -> bool:
@@ -67,7 +110,7 @@ def _find_sheet(title: str, sheets: tuple[str, ...], sheet: str | int) -> str:
     return name
 
 
-def _records(sheet: Any, progress: Progress) -> Iterator[Record]:
+def _records(sheet: Any) -> Iterator[Record]:
     """A cell that is merged over several rows gives its value to each. Across columns it is a heading."""
     if sheet.start is None:
         return
@@ -77,8 +120,8 @@ def _records(sheet: Any, progress: Progress) -> Iterator[Record]:
         merges.setdefault(top, []).append((left - sheet.start[1], bottom))
     carried: dict[int, tuple[str, int]] = {}
     for row, values in enumerate(sheet.iter_rows()):
-        if row % 2000 == 1999:
-            progress(row / (sheet.end[0] + 1))
+        if not carried and values.count("") == len(values):
+            continue
         cells = [written(value) for value in values]
         for column, (cell, bottom) in carried.items():
             if row <= bottom:

@@ -7,21 +7,26 @@ import math
 import zipfile
 import zlib
 from collections.abc import Mapping
+from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 import numpy as np
 
-from playground.data.dataset import split_recipe, split_rows
+from playground.data.dataset import split_recipe
 from playground.data.file_copy import MOST_BYTES, FileCopy
 from playground.data.source import Held, Rows, RowSplit, SavedRows
+from playground.data.sources.imported import Imported
+from playground.data.splitting import split_rows
+from playground.exchange.whole_tables import follow_routes, looking_in, routes_to_originals
 from playground.exchange.writing import replacing
 from playground.experiment import Experiment, experiment_text, parse_experiment
 from playground.settings import InputError
 
 MOST_UNPACKED_BYTES = 2_000_000_000
 MANIFEST, EXPERIMENT = "work.json", "experiment.toml"
+_ROUTES = "originals.json"
 FAULTS = (
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError),
     *(ValueError, TypeError, LookupError, AttributeError, OverflowError),
@@ -33,10 +38,12 @@ _NUMBERS = (".bin", ".npy")
 
 
 class Archive:
-    def __init__(self, zipped: zipfile.ZipFile) -> None:
+    def __init__(self, zipped: zipfile.ZipFile, folder: Path) -> None:
         if excess := _excess({member.filename: member.file_size for member in zipped.infolist()}):
             raise InputError(f"It holds {excess}.")
         self._zipped = zipped
+        self.folder = folder
+        """Where the file lies."""
         manifest = self._member(MANIFEST)
         self.manifest, self.digest = json.loads(manifest), sha256(manifest).hexdigest()
         self.strict = True
@@ -99,13 +106,15 @@ def array_bytes(array: np.ndarray) -> bytes:
     return stream.getvalue()
 
 
-def experiment_members(experiment: Experiment) -> Members:
-    """Other data start a new run, so a run's whole log shares these files."""
+def experiment_members(experiment: Experiment, folder: Path) -> Members:
+    """For work in `folder`. Other data start a new run, so a run's whole log shares these files."""
     source, members, inside = experiment.data.source.holding(), {}, {}
     for key, file in zip(source.paths, source.held.files, strict=True):
         name = file.name.replace("\\", "_").encode(errors="replace").decode()
         place = inside[f"data.source.{key}"] = f"data/{'test/' if key == 'test_path' else ''}{name}"
         members[place] = file.content
+    if isinstance(source, Imported) and (routes := routes_to_originals(source, folder)):
+        members[_ROUTES] = json_bytes(routes)
     return members | {EXPERIMENT: experiment_text(experiment.edit_all(inside)).encode(errors="replace")}
 
 
@@ -114,7 +123,9 @@ def read_experiment_member(archive: Archive) -> Experiment:
     paths = experiment.data.source.paths
     files = {key: FileCopy.saved(PurePosixPath(name).name, archive.read(name)) for key, name in paths.items()}
     edits: dict[str, Any] = {f"data.source.{key}": file.path for key, file in files.items()}
-    return experiment.edit_all(edits | {"data.source.held": Held(tuple(files.values()))})
+    experiment = experiment.edit_all(edits | {"data.source.held": Held(tuple(files.values()))})
+    routes = archive.json(_ROUTES) if _ROUTES in archive else []
+    return looking_in(experiment, archive.folder, *follow_routes(routes, archive.folder))
 
 
 def with_rows(experiment: Experiment, rows: Rows, split: RowSplit | None = None) -> Experiment:
@@ -122,7 +133,7 @@ def with_rows(experiment: Experiment, rows: Rows, split: RowSplit | None = None)
     data, seed = experiment.data, experiment.seed
     split = split or split_rows(rows, data, seed)
     saved = SavedRows(data.source.recipe(seed), rows, split_recipe(data, seed), split)
-    return experiment.edit("data.source.held", Held(data.source.held.files, saved))
+    return experiment.edit("data.source.held", replace(data.source.held, saved=saved))
 
 
 def _excess(sizes: Mapping[str, int]) -> str | None:

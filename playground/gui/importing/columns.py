@@ -1,6 +1,6 @@
 """The two views of a table's columns in the import dialog: its cells, and a list to tick."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -43,7 +43,9 @@ class _Cells(QAbstractTableModel):
             return colours.text if use else colours.muted
         if role == Role.BackgroundRole and use:
             return mix(
-                colours.card, colours.accent if use in ("input", "category") else theme.class_colour(1), 0.1
+                colours.card,
+                colours.accent if use in ("input", "category", "date") else theme.class_colour(1),
+                0.1,
             )
         return None
 
@@ -117,6 +119,13 @@ class Checklist(QListWidget):
             self.item(place).setCheckState(
                 Qt.CheckState.Checked if name in wanted else Qt.CheckState.Unchecked
             )
+        self.blockSignals(False)
+
+    def explain(self, reasons: Mapping[str, str]) -> None:
+        """Give each line that has a reason for being left out a tooltip that says it."""
+        self.blockSignals(True)
+        for item in map(self.item, range(self.count())):
+            item.setToolTip(f"Not used: {reasons[item.text()]}" if item.text() in reasons else "")
         self.blockSignals(False)
 
     def fit_lines(self, most: int) -> None:

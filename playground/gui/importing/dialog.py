@@ -1,5 +1,6 @@
 """The import dialog: a table as it was read, a plot of the chosen columns, and what was left out."""
 
+import os
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -8,11 +9,13 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QLayout, QProgressBar, QScrollArea, QWidget
 
 from playground.analysis.plane import Plane
-from playground.data.sources.imported import File, Imported
+from playground.data.originals import OriginalWanted
+from playground.data.sources.imported import LAYOUT, File, Imported
+from playground.exchange.opening import unused_in_words
 from playground.gui.controls import Card, ElidingLabel, Label, Pill, column, row
 from playground.gui.controls.file_dialogs import TABLES, ask_to_open
 from playground.gui.importing.columns import Preview
-from playground.gui.importing.fields import READING, SettingMenus
+from playground.gui.importing.fields import READING, GapWords, SettingMenus
 from playground.gui.importing.reading import PREVIEW_ROWS, ImportAttempt, read
 from playground.gui.importing.roles import RolesCard
 from playground.gui.plots.legend import Legend
@@ -21,25 +24,30 @@ from playground.gui.progress import PATIENCE, ProgressJob
 from playground.gui.session.document import Document
 from playground.gui.theme import theme
 
-_LAYOUT = ("sheet", "header", "separator", "encoding")
-"""With another of these the columns are others, so the choice among them is made afresh."""
-_UNCHOSEN = dict.fromkeys(("inputs", "target", "task", "image", "categories"))
+_KINDS = f"Tables ({TABLES})"
+_UNCHOSEN = dict.fromkeys(("inputs", "target", "task", "image", "categories", "split_column"))
+"""With another layout the columns are others, so the choice among them is made afresh."""
 
 
 class ImportDialog(QDialog):
     """The data are about to change, which starts a new run."""
 
-    def __init__(self, parent: QWidget, document: Document, reader: ProgressJob, source: Imported) -> None:
+    def __init__(
+        self, parent: QWidget, document: Document, reader: ProgressJob, source: Imported, folder: Path
+    ) -> None:
+        """File dialogs start in `folder`, unless the table is a file on the disk."""
         super().__init__(parent)
-        self._document, self._reader, self._source = document, reader, source
+        self._folder = Path(next(iter(source.folders), folder))
+        self._document, self._reader, self.source = document, reader, source
         self._reading = ImportAttempt()
-        self._title = Path(source.path).name if isinstance(source, File) else source.label
         self.roles, self._menus = (
             RolesCard(source),
             SettingMenus(*READING),
         )
         self.choices, self.inputs = self.roles.menus.choices | self._menus.choices, self.roles.inputs
         self.test_file = Pill("", "Judge the network on the rows of a second file, with the same columns")
+        self.find_whole = Pill("Find the whole table…", "Choose the file that has the other columns too")
+        self.gaps = GapWords()
         self.preview, self.plot, self.legend = Preview(), PlanePlot("The chosen columns"), Legend()
         self.summary, self.notes = Label(role="strong", wrap=True), Label(role="caption", wrap=True)
         self.bar, self.status = QProgressBar(), ElidingLabel("", "caption", "muted")
@@ -52,6 +60,8 @@ class ImportDialog(QDialog):
         self.roles.changed.connect(self._change)
         self.roles.emptied.connect(self._ask_for_inputs)
         self.test_file.clicked.connect(self._choose_test_file)
+        self.find_whole.clicked.connect(self._ask_for_whole)
+        self.gaps.chosen.connect(partial(self._choose, "missing_values"))
         self.cancel.clicked.connect(self.reject)
         self.confirm.clicked.connect(self.accept)
         self._ticker = QTimer(self, interval=PATIENCE)
@@ -59,11 +69,17 @@ class ImportDialog(QDialog):
         reader.done.connect(self._show)
         reader.failed.connect(self._fail)
         document.refused.connect(self._refuse)
-        self.setWindowTitle(f"Import {self._title}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(QSize(theme.px(1080), theme.px(640)).boundedTo(parent.size() * 0.94))
         self._show(self._reading)
         self._change({})
+
+    @property
+    def _title(self) -> str:
+        source = self.source
+        if excerpt := self._reading.table and self._reading.table.excerpt:
+            return excerpt.of
+        return Path(source.path).name if isinstance(source, File) else source.label
 
     def accept(self) -> None:
         changes = self._reading.changes
@@ -90,6 +106,7 @@ class ImportDialog(QDialog):
         for field in self._menus.fields.values():
             reading.addWidget(field, 1)
         self._table_card.body.addLayout(reading)
+        self._table_card.body.addWidget(self.gaps)
         policy = self.plot.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.plot.setSizePolicy(policy)
@@ -129,6 +146,7 @@ class ImportDialog(QDialog):
         self.bar.setAccessibleName("Progress of reading")
         self.confirm.setDefault(True)
         foot = row(spacing=10, margins=(2, 0, 2, 0))
+        foot.addWidget(self.find_whole)
         foot.addWidget(self.test_file)
         foot.addWidget(self.status, 1)
         for widget in (self.bar, self.cancel, self.confirm):
@@ -138,13 +156,13 @@ class ImportDialog(QDialog):
     # What the user chooses.
 
     def _change(self, changes: dict[str, Any]) -> None:
-        self._source = self._source.edit_all(changes)
+        self.source = self.source.edit_all(changes)
         self.confirm.setEnabled(False)
         self._ticker.start()
-        self._reader.begin(partial(read, self._source, self._document.problem))
+        self._reader.begin(partial(read, self.source, self._document.problem))
 
     def _choose(self, key: str, value: Any) -> None:
-        self._change({key: value} | (_UNCHOSEN if key in _LAYOUT else {}))
+        self._change({key: value} | (_UNCHOSEN if key in LAYOUT else {}))
 
     def _ask_for_inputs(self) -> None:
         self._reader.cancel()
@@ -152,13 +170,26 @@ class ImportDialog(QDialog):
         self._show_outcome(ImportAttempt(fault="Tick at least one input."))
 
     def _choose_test_file(self) -> None:
-        source = self._source
+        source = self.source
         assert isinstance(source, File)
         if source.test_path:
             self._change({"test_path": None})
         else:
-            folder, kinds = Path(source.path).parent, f"Tables ({TABLES})"
-            ask_to_open(self, "Test file", folder, kinds, lambda name: self._change({"test_path": name}))
+            ask_to_open(
+                self, "Test file", self._folder, _KINDS, lambda name: self._change({"test_path": name})
+            )
+
+    def _ask_for_whole(self) -> None:
+        ask_to_open(self, f"Find the whole of {self._title}", self._folder, _KINDS, self._take_whole)
+
+    def _take_whole(self, name: str) -> None:
+        """The file may have changed since, and is then read as it is now, with the same choices."""
+        try:
+            self.source = self.source.whole([os.path.dirname(name)])
+        except OriginalWanted:
+            chosen = {key: value for key, value in self.source if key not in ("name", "text")}
+            self.source = File.checked(chosen | {"path": name})
+        self._change({})
 
     # What is shown.
 
@@ -174,7 +205,8 @@ class ImportDialog(QDialog):
     def _show(self, reading: ImportAttempt) -> None:
         self._ticker.stop()
         self._reading = reading
-        self.roles.show_reading(self._source, reading)
+        self.setWindowTitle(f"Import {self._title}")
+        self.roles.show_reading(self.source, reading)
         self._show_table(reading)
         self._show_settings(reading)
         self._show_outcome(reading)
@@ -185,6 +217,9 @@ class ImportDialog(QDialog):
         roles = dict.fromkeys(self.inputs.chosen(), "input") | dict.fromkeys(self.roles.targets, "target")
         if dataset:
             roles |= {dataset.input_names[column]: "category" for column in dataset.categories}
+            roles |= {dataset.input_names[column]: "date" for column in dataset.dates}
+        if dataset and dataset.split_column:
+            roles[dataset.split_column] = "split"
         self.preview.show_cells(names, table.lines if table else (), reading.cells, roles)
         rows = len(table.lines) if table else 0
         part = f"the first {PREVIEW_ROWS} of " if rows > PREVIEW_ROWS else ""
@@ -193,9 +228,13 @@ class ImportDialog(QDialog):
         self._table_card.set_subtitle(part + size if table else "")
 
     def _show_settings(self, reading: ImportAttempt) -> None:
-        source, is_file = self._source, isinstance(self._source, File)
+        source, is_file = self.source, isinstance(self.source, File)
         self._menus.offer_encodings(reading.encodings)
-        self._menus.show_reading(source, reading.table)
+        self._menus.show_reading(source, reading.table, reading.doubtful_dates)
+        self.gaps.show_words(
+            source.missing_values, reading.dataset.suspected_codes if reading.dataset else ()
+        )
+        self.find_whole.setVisible(reading.is_excerpt or reading.lacks_columns)
         test_path = getattr(source, "test_path", None)
         self.test_file.setVisible(is_file)
         self.test_file.setText("Remove the test file" if test_path else "Separate test file…")
@@ -207,10 +246,12 @@ class ImportDialog(QDialog):
         self.confirm.setEnabled(dataset is not None)
         self.summary.set_tone("warning" if reading.fault else "text")
         self.summary.setText(reading.fault)
-        reasons = reading.reasons(self._source)
+        reasons = reading.reasons(self.source)
         marked = self.roles.menus.mark(reasons) + self._menus.mark(reasons)
         if dataset:
-            notes = [*filter(None, [reasons.get("target")]), *dataset.notes]
+            lacking = "Only the columns in use were saved. To choose others, find the whole table."
+            first = [lacking * reading.is_excerpt, reasons.get("target")]
+            notes = [*filter(None, first), *dataset.notes, *unused_in_words(dataset)[: bool(dataset.unused)]]
         else:
             notes = [f"The setting is “{caption}”, marked above." for caption in marked]
         self.notes.setText("\n".join(notes))

@@ -1,15 +1,19 @@
 """The import settings as labelled menus."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from playground.data.sources.imported import File, Imported
+from playground.data.tables.cells import USUAL_GAPS, written
 from playground.data.tables.table import Table
-from playground.gui.controls import Choice, Label, Option, column, set_tooltip
+from playground.gui.controls import Choice, Label, Option, Pill, column, row, set_tooltip
 
-READING = ("sheet", "header", "separator", "decimal", "encoding")
+READING = ("sheet", "header", "separator", "decimal", "day_first", "encoding")
 _AUTO = {None: "Automatic"}
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -42,6 +46,8 @@ _SETTINGS: dict[str, tuple[str, dict[Any, str]]] = {
         {**_AUTO, ",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces"},
     ),
     "decimal": ("Decimal mark", {**_AUTO, ".": "Point: 1.5", ",": "Comma: 1,5"}),
+    "day_first": ("1/2/2024 is", {**_AUTO, True: "1 February", False: "2 January"}),
+    "split_column": ("Test rows", {}),
     "encoding": ("Encoding", {**_AUTO, **ENCODINGS}),
 }
 
@@ -77,7 +83,7 @@ class SettingMenus:
         self.choices[key].set_value(value)
         self.choices[key].show_instead("Auto" if shown is None else labels.get(shown, str(shown)))
 
-    def show_reading(self, source: Imported, table: Table | None) -> None:
+    def show_reading(self, source: Imported, table: Table | None, doubtful_dates: bool) -> None:
         """The settings of how a table is read, as far as they apply to it."""
         choices, is_file = self.choices, isinstance(source, File)
         if table:
@@ -86,6 +92,7 @@ class SettingMenus:
         self.show("header", source.header, table and table.has_header)
         self.show("separator", source.separator, table and table.separator)
         self.show("decimal", source.decimal)
+        self.show("day_first", source.day_first)
         self.show("encoding", getattr(source, "encoding", None), table and table.encoding)
         # Files of arrays and records say for themselves what the settings for text would.
         workbook, typed = bool(choices["sheet"].options), table is not None and table.separator is None
@@ -94,6 +101,7 @@ class SettingMenus:
             "header": workbook or not typed,
             "separator": not (workbook or typed),
             "decimal": workbook or not typed,
+            "day_first": source.day_first is not None or doubtful_dates,
             "encoding": is_file and not workbook and (table is None or table.encoding is not None),
         }.items():
             self.fields[key].setVisible(applies)
@@ -115,6 +123,50 @@ class SettingMenus:
         for key, field in self.fields.items():
             field.mark(reasons.get(key, ""))
         return [field.caption.text() for key, field in self.fields.items() if key in reasons]
+
+
+class GapWords(QWidget):
+    """What stands for a gap, as words to type. A button adds a number that looks like a code for one."""
+
+    chosen = Signal(object)
+    """The values, or None for the usual words."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._shown = ""
+        self._code = ""
+        self.box = QLineEdit()
+        self.box.setAccessibleName("Words for a gap")
+        self.box.setPlaceholderText("only an empty cell")
+        set_tooltip(self.box, "Cells that stand for a missing value, with ; between them")
+        self.add_code = Pill("", "This number lies far from the others in its column", compact=True)
+        layout = row(self, 8)
+        layout.addWidget(Label("A gap is", "caption", "muted"))
+        layout.addWidget(self.box, 1)
+        layout.addWidget(self.add_code)
+        self.box.editingFinished.connect(self._take_typed)
+        self.add_code.clicked.connect(lambda: self.chosen.emit([*self._words(), self._code]))
+
+    def show_words(self, values: Sequence[str | float] | None, codes: Sequence[float]) -> None:
+        text = "; ".join(map(written, USUAL_GAPS if values is None else values))
+        if text != self._shown:
+            self._shown = text
+            self.box.setText(text)
+        self._code = written(codes[0]) if codes else ""
+        self.add_code.setText(f"Make {self._code} a gap")
+        self.add_code.setVisible(bool(codes))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter ends the typing, and must not go on to press the dialog's Import."""
+        event.setAccepted(event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter))
+
+    def _words(self) -> list[str]:
+        return [word.strip() for word in re.split(r";|, ", self.box.text()) if word.strip()]
+
+    def _take_typed(self) -> None:
+        if self.box.text() != self._shown:
+            self._shown = self.box.text()
+            self.chosen.emit(None if tuple(self._words()) == USUAL_GAPS else self._words())
 
 
 def options(labels: Mapping[Any, str]) -> list[Option]:

@@ -115,7 +115,9 @@ class PredictionDialog(QDialog):
     def _show(self, attempt: _Attempt) -> None:
         predicted = self._predicted = attempt.predicted
         self._menus.offer_encodings(attempt.encodings)
-        self._menus.show_reading(self._source, predicted.table if predicted else None)
+        self._menus.show_reading(
+            self._source, predicted.table if predicted else None, "day_first" in attempt.wanted
+        )
         marked = self._menus.mark(dict.fromkeys(attempt.wanted, attempt.fault))
         self.save.setEnabled(predicted is not None)
         self.summary.set_tone("text" if predicted else "warning")

@@ -5,13 +5,19 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from playground.data.dataset import Dataset, load_dataset
-from playground.data.source import MOST_LEVELS, Progress
+from playground.data.dataset import Dataset, load_dataset, rows_and_split
+from playground.data.description import USUAL_TEST, Data
+from playground.data.originals import OriginalWanted
+from playground.data.source import MOST_LEVELS, Progress, Source
 from playground.data.sources.imported import File, Imported
-from playground.data.tables.cells import quoted
+from playground.data.splitting import splits_itself
+from playground.data.tables.cells import listed
 from playground.data.tables.choice import ALL, ColumnChoice
+from playground.data.tables.column_kinds import is_data
+from playground.data.tables.excerpt import Identity
 from playground.data.tables.files import encoding_samples
-from playground.data.tables.guessing import IMAGES, is_data
+from playground.data.tables.guessing import IMAGES
+from playground.data.tables.split_column import named_roles
 from playground.data.tables.table import SettingNeeded, Table
 from playground.exchange.opening import has_many_inputs, suited_settings
 from playground.experiment import Experiment
@@ -37,7 +43,13 @@ class ImportAttempt:
     """The columns that are no IDs, split flags, free text or constants."""
     numeric: tuple[str, ...] = ()
     codes: tuple[str, ...] = ()
-    """Of those, the columns of numbers, and the ones whose numbers could stand for categories."""
+    """The columns of numbers, and the learnable ones whose numbers could stand for categories."""
+    splits: tuple[str, ...] = ()
+    """The columns that could say which rows are for testing."""
+    doubtful_dates: bool = False
+    """Whether some column's dates could have the day or the month first."""
+    lacks_columns: bool = False
+    """Whether the choice needs a whole table that cannot be found."""
     choice: ColumnChoice | None = None
     dataset: Dataset | None = None
     changes: dict[str, Any] | None = None
@@ -50,6 +62,11 @@ class ImportAttempt:
     def other_targets(self) -> tuple[str, ...]:
         return self.choice.other_targets if self.choice else ()
 
+    @property
+    def is_excerpt(self) -> bool:
+        """Whether the table has other columns, which were not saved."""
+        return bool(self.table and self.table.excerpt and self.table.excerpt.lacking)
+
     def all_columns(self, targets: Sequence[str]) -> dict[str, Any]:
         """The edits that take every column, and keep the rows that have gaps in some of them."""
         shadowed = self.table is not None and self.table.named(ALL) is not None
@@ -60,9 +77,9 @@ class ImportAttempt:
         """By setting, why it wants the user's attention."""
         reasons = {}
         if self.choice and self.other_targets:
-            others = " or ".join(map(quoted, self.other_targets))
             reasons["target"] = (
-                f"Is {quoted(self.choice.targets[0])} the target? It could as well be {others}."
+                f"The target {listed(self.choice.targets, 4)} is a guess. "
+                f"It could as well be {listed(self.other_targets, 8)}."
             )
         if (
             isinstance(source, File)
@@ -82,23 +99,26 @@ def read(source: Imported, problem: Problem, progress: Progress) -> ImportAttemp
         reading.cells = tuple(table.preview(PREVIEW_ROWS))
         _describe_columns(reading, table)
         reading.choice = source.choice()
-        changes = {"data": _data(source, reading.choice, problem)}
+        changes = {
+            "data": _data(source, reading.choice, problem, lambda share: progress(max(share, _TABLE_SHARE)))
+        }
         experiment = problem.experiment.edit_all(changes)
-        dataset = load_dataset(
-            experiment.data, experiment.seed, lambda share: progress(max(share, _TABLE_SHARE))
-        )
+        dataset = load_dataset(experiment.data, experiment.seed)
         changes |= _default_network(problem, dataset)
         edited(problem, changes)
         reading.dataset, reading.changes = dataset, changes
     except InputError as error:
         reading.fault, reading.wanted = str(error), error.settings if isinstance(error, SettingNeeded) else ()
+        reading.lacks_columns = isinstance(error, OriginalWanted)
     return reading
 
 
 def read_all_columns(source: Imported, problem: Problem, progress: Progress) -> ImportAttempt:
     reading = ImportAttempt(table=source.table(progress))
     _describe_columns(reading, source.table())
-    return read(source.edit_all(reading.all_columns(problem.dataset.target_names)), problem, progress)
+    dataset = problem.dataset
+    task = {"task": "classification"} if dataset.one_hot else {}
+    return read(source.edit_all(reading.all_columns(dataset.target_columns) | task), problem, progress)
 
 
 def samples_of(source: Imported) -> dict[str, str | None]:
@@ -113,7 +133,13 @@ def _describe_columns(reading: ImportAttempt, table: Table) -> None:
         table = table.head(PREVIEW_ROWS)
     learnable = [column for place, column in enumerate(table.columns) if is_data(table, place)]
     reading.learnable = tuple(column.name for column in learnable)
-    reading.numeric = tuple(column.name for column in learnable if column.profile.numeric)
+    reading.numeric = tuple(
+        column.name for column in table.columns if column.profile.numeric or column.flags is not None
+    )
+    reading.splits = tuple(
+        column.name for column in table.columns if named_roles(column) or column.flags is not None
+    )
+    reading.doubtful_dates = any(column.holds_dates and column.doubtful_date for column in table.columns)
     reading.codes = tuple(
         column.name
         for column in learnable
@@ -122,25 +148,46 @@ def _describe_columns(reading: ImportAttempt, table: Table) -> None:
     )
 
 
-def _data(source: Imported, choice: ColumnChoice, problem: Problem) -> Any:
+def _data(source: Imported, choice: ColumnChoice, problem: Problem, progress: Progress) -> Any:
     """The columns are written out, so that saved work never depends on what would be proposed."""
     old, targets = problem.experiment.data, choice.targets
     columns = {"inputs": choice.inputs, "target": targets[0] if len(targets) == 1 else targets}
     if choice.categories:
         columns["categories"] = choice.categories
-    data: dict[str, Any] = {
-        "source": source.edit_all({**columns, "task": choice.task, "image": choice.image}),
-        "scale_targets": choice.task == "regression",
-        "validation": old.validation,
-    }
-    if old.validation + old.test < 1:
-        data["test"] = old.test
-    same_table = all(getattr(old.source, key, None) == getattr(source, key, None) for key in ("path", "text"))
+    chosen = source.edit_all({**columns, "task": choice.task, "image": choice.image})
+    same_table = _is_same_table(old.source, source)
+    if same_table and _choices(old.source) in (_choices(source), _choices(chosen)):
+        return old
+    data: dict[str, Any] = {"source": chosen, "scale_targets": choice.task == "regression"}
     if same_table:
-        data |= {"scaling": old.scaling, "growth": old.growth}
-        if data["source"] == old.source or (isinstance(old.source, Imported) and source == old.source):
-            return old
+        data |= {"scaling": old.scaling, "growth": old.growth, "split": old.split}
+    # The shares that were in use stay, unless the table marks its test rows or is too short to spare any.
+    if not splits_itself(
+        rows_and_split(Data.checked({"source": chosen}), problem.experiment.seed, progress).rows
+    ):
+        data["validation"] = old.validation
+        if old.validation + (USUAL_TEST if old.test is None else old.test) < 1:
+            data["test"] = old.test
+    elif problem.experiment.training.early_stopping:
+        data["validation"] = old.validation
     return data
+
+
+def _is_same_table(old: Source, new: Imported) -> bool:
+    """Whether both are on one file or text, or the old one on an excerpt of the new one's."""
+    if not isinstance(old, Imported):
+        return False
+    if (excerpt := old.excerpts[0]) and not new.excerpts[0]:
+        return excerpt.original == Identity.of(new.contents()[0])
+    return all(getattr(old, key, None) == getattr(new, key, None) for key in ("path", "text"))
+
+
+def _choices(source: Source) -> object:
+    """A source's settings, and what it holds, with each whole table standing for its excerpt."""
+    assert isinstance(source, Imported)
+    pairs = zip(source.excerpts, source.contents(), strict=True)
+    tables = [excerpt.original if excerpt else Identity.of(content) for excerpt, content in pairs]
+    return tables, source.model_dump(exclude={"path", "test_path", "text"})
 
 
 def suited_network(dataset: Dataset) -> dict[str, Any]:

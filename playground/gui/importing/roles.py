@@ -25,13 +25,15 @@ class RolesCard(Card):
     def __init__(self, source: Imported) -> None:
         super().__init__("Columns")
         self._source, self._reading = source, ImportAttempt()
-        self.menus = SettingMenus("image", "target", "task", "missing")
+        self.menus = SettingMenus("image", "target", "task", "missing", "split_column")
         self.inputs, self.more_targets = Checklist("Inputs"), Checklist("Further targets")
         self.categories = Checklist("Numbers that are categories")
         self.all_inputs = Pill(
             "All", "Every column but IDs and free text, with gaps filled; or back to two", compact=True
         )
-        self.other_target = Pill("", "This column is as likely to be the target", compact=True)
+        self.other_target = Pill(
+            "", "The target is a guess, and this column is the likeliest other", compact=True
+        )
         self._further = CaptionedControl("Further targets", self.more_targets)
         self._coded = CaptionedControl("Numbers that are categories", self.categories)
         heading, fields = row(), self.menus.fields
@@ -41,7 +43,7 @@ class RolesCard(Card):
             self.body.addWidget(widget)
         self.body.addLayout(heading)
         self.body.addWidget(self.inputs, 1)
-        for widget in (fields["image"], self._coded, fields["missing"]):
+        for widget in (fields["image"], self._coded, fields["missing"], fields["split_column"]):
             self.body.addWidget(widget)
         self.inputs.setMinimumHeight(theme.px(60))
         self.setFixedWidth(theme.px(226))
@@ -64,26 +66,36 @@ class RolesCard(Card):
         changes = {key: value}
         if key == "target":
             changes |= {"task": None, "image": None}
+            if value == self._source.split_column:
+                changes["split_column"] = ""
             if self._source.inputs not in (None, ALL):
                 changes["inputs"] = [name for name in self.inputs.chosen() if name != value] or None
         elif key == "task":
             changes["target"] = self.menus.choices["target"].value()
+        elif key == "split_column" and self._source.inputs not in (None, ALL):
+            changes["inputs"] = [name for name in self.inputs.chosen() if name != value] or None
         elif key == "image":
             changes["inputs"] = None if value else self.inputs.chosen()[:2]
         self.changed.emit(changes)
 
     def _choose_columns(self) -> None:
         if inputs := [name for name in self.inputs.chosen() if name not in self.targets]:
-            self.changed.emit({"inputs": inputs, "target": self.targets or None, "image": None})
+            freed = {"split_column": ""} if self._source.split_column in inputs else {}
+            self.changed.emit({"inputs": inputs, "image": None} | self._chosen_target() | freed)
         else:
             self.emptied.emit()
+
+    def _chosen_target(self) -> dict[str, Any]:
+        """Several targets are one-hot classes or a regression, as the menu of tasks shows."""
+        task = {"task": self.menus.choices["task"].value()} if len(self.targets) > 1 else {}
+        return {"target": self.targets or None} | task
 
     def _choose_all(self) -> None:
         reading = self._reading
         if set(reading.learnable) - set(self.targets) == set(self.inputs.chosen()):
-            self.changed.emit({"inputs": None, "target": self.targets or None, "image": None})
+            self.changed.emit({"inputs": None, "image": None} | self._chosen_target())
         else:
-            self.changed.emit(reading.all_columns(self.targets))
+            self.changed.emit(reading.all_columns(self.targets) | self._chosen_target())
 
     def show_reading(self, source: Imported, reading: ImportAttempt) -> None:
         self._source, self._reading = source, reading
@@ -92,10 +104,19 @@ class RolesCard(Card):
         inputs = choice.inputs if choice else self.inputs.chosen()
         targets = choice.targets if choice else self.targets[:1]
         self.inputs.show_names([name for name in names if name not in targets], inputs)
+        self.inputs.explain(choice.reasons if choice else {})
         choices["target"].set_options(Option(name, name) for name in names)
         choices["target"].set_value(first := next(iter(targets), None))
         choices["task"].set_value(choice.task if choice else source.task)
         choices["missing"].set_value(source.missing)
+        marking = (choice.split_column if choice else source.split_column) or ""
+        splits = {name: f"As marked in {name}" for name in reading.splits if name not in targets}
+        choices["split_column"].set_options(options({"": "Drawn by chance", **splits}))
+        choices["split_column"].set_value(marking)
+        looks_split = any(name not in inputs and name not in reading.learnable for name in splits)
+        self.menus.fields["split_column"].setVisible(
+            bool(marking or source.split_column is not None or looks_split)
+        )
         self.other_target.setVisible(bool(reading.other_targets))
         if reading.other_targets:
             name = reading.other_targets[0]
@@ -105,7 +126,8 @@ class RolesCard(Card):
 
         others = [name for name in reading.numeric if name != first]
         self.more_targets.show_names(others, targets)
-        self._further.setVisible(choices["task"].value() == "regression" and len(others) > 1)
+        several = choices["task"].value() == "regression" or len(targets) > 1
+        self._further.setVisible(several and len(others) > 1)
         coded = choice.categories if choice else ()
         codes = [name for name in inputs if name in reading.codes or name in coded]
         self.categories.show_names(codes, coded)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QHideEvent, QPainter, QPen, QShowEvent
 from playground.analysis.plane import Plane, join_lines
 from playground.analysis.snapshot import Picture
 from playground.data.dataset import Dataset
+from playground.data.dates import date_text
 from playground.data.laws import ClassLaw, RegressionLaw
 from playground.gui.controls import short_number
 from playground.gui.plots.axes import Axes, Range
@@ -191,6 +192,8 @@ class PlanePlot(Plot):
         self.x_range = (plane.low[0], plane.high[0])
         self.named_x = _value_ticks(dataset, plane.axes[0])
         self.named_y = None if self.is_line else _value_ticks(dataset, plane.axes[1])
+        self.dates_x = plane.axes[0] in dataset.dates
+        self.dates_y = not self.is_line and plane.axes[1] in dataset.dates
         self._to_scale, self._law_drawn = plane.in_like_units(dataset), None
         self.lay_out()
         self._draw_points()
@@ -356,7 +359,10 @@ class PlanePlot(Plot):
 
 
 def value_text(dataset: Dataset, column: int, value: float) -> str:
-    """A number, or the name of a category's value."""
+    """A number, a date, or the name of a category's value."""
+    if column in dataset.dates:
+        # A long span is shown by the day, and a short one to the minute.
+        return date_text(value)[: 10 if np.ptp(dataset.bounds[:, column]) > 10 else 16]
     names = dataset.categories.get(column)
     return names[min(max(0, round(value)), len(names) - 1)] if names else short_number(value)
 

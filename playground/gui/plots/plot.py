@@ -32,7 +32,7 @@ from PySide6.QtWidgets import (
 from playground.gui.controls.text import squeezed
 from playground.gui.plots.axes import Axes, Range
 from playground.gui.plots.drawings import Drawing, GridImage, Line
-from playground.gui.plots.ticks import Ticks, round_ticks, spaced
+from playground.gui.plots.ticks import Ticks, date_ticks, round_ticks, spaced
 from playground.gui.theme import Role, faded, theme
 
 Align = Qt.AlignmentFlag
@@ -83,6 +83,7 @@ class Plot(pg.GraphicsView):
         """A plot that is narrower or lower than this leaves all its room to the data."""
         self.named_x: Ticks | None = None
         self.named_y: Ticks | None = None
+        self.dates_x = self.dates_y = False
         """Ticks in place of round numbers."""
         self.cursor_at: QPointF | None = None
         """In pixels, while the pointer is over the plot."""
@@ -193,7 +194,10 @@ class Plot(pg.GraphicsView):
 
     def _y_ticks(self, line: float) -> Ticks:
         most = min(7, int(self.area.height() / line / 1.9))
-        ticks = self.named_y or round_ticks(*self.axes.y_range, most, self.log_y)
+        if self.dates_y:
+            ticks = date_ticks(*self.axes.y_range, most)
+        else:
+            ticks = self.named_y or round_ticks(*self.axes.y_range, most, self.log_y)
         return spaced(ticks, lambda value, text: (self.to_pixel(0, value).y(), line * 0.9))
 
     def _x_ticks(self, metrics: QFontMetricsF) -> Ticks:
@@ -201,7 +205,10 @@ class Plot(pg.GraphicsView):
             return self.to_pixel(value, 0).x(), metrics.horizontalAdvance(text) + theme.px(6)
 
         most, limit = min(7, int(self.area.width() / theme.px(60))), float(self.width())
-        ticks = self.named_x or round_ticks(*self.axes.x_range, most, self.log_x, self.whole_x)
+        if self.dates_x:
+            ticks = date_ticks(*self.axes.x_range, most)
+        else:
+            ticks = self.named_x or round_ticks(*self.axes.x_range, most, self.log_x, self.whole_x)
         if self.x_title and not self.titles_own_row():
             limit -= metrics.horizontalAdvance(self.x_title) + theme.px(5)
         inside = [

@@ -4,10 +4,12 @@ import math
 from collections.abc import Callable
 from itertools import pairwise
 
+from playground.data.dates import date_text, days, moment_of
 from playground.gui.controls import short_number
 
 Ticks = list[tuple[float, str]]
 
+_ROUND_MINUTES = (1, 5, 15, 30, 60, 180, 360, 720, *(1440 * count for count in (1, 2, 7, 14)))
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -68,6 +70,26 @@ def log_ticks(low: float, high: float, most: int) -> Ticks:
         )
         for decade in shown
     ]
+
+
+def date_ticks(low: float, high: float, most: int) -> Ticks:
+    """For an axis of days since 1970: the starts of years, months, days, hours or minutes."""
+    gap = (high - low) / max(2, most)
+    if gap > 14:
+        step = round(
+            round_up(gap / 30.5, (1, 2, 3, 6, 12)) if gap < 183 else 12 * max(1, round_up(gap / 365.25))
+        )
+        first, last = (12 * moment.year + moment.month - 1 for moment in map(moment_of, (low, high)))
+        months = (divmod(month, 12) for month in range(first, last + 1) if month % step == 0)
+        starts = [
+            (days(f"{year:04}-{month + 1:02}-01", True), 7 if step < 12 else 4) for year, month in months
+        ]
+        return [(start, date_text(start)[:length]) for start, length in starts if low <= start <= high]
+    step = next(minutes for minutes in _ROUND_MINUTES if minutes >= 1440 * gap)
+    places = [
+        number * step / 1440 for number in range(math.ceil(low * 1440 / step), int(high * 1440 // step) + 1)
+    ]
+    return [(place, date_text(place)[11:16] or date_text(place)) for place in places]
 
 
 def _written(value: float, gap: float) -> str:

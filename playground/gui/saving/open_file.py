@@ -12,6 +12,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 
 from playground.exchange.saved import digest_of, save_work
+from playground.exchange.whole_tables import Saved
 from playground.exchange.work import Work
 from playground.gui.session.kernels import Kernels
 from playground.gui.session.location import UNTITLED, Revision, SaveLocation
@@ -102,24 +103,25 @@ class OpenFile(QObject):
             self.location.name = name
             self.changed.emit()
 
-    def save(self, path: Path, then: Callable[[], object], *, confirmed: bool = False) -> None:
+    def save(self, path: Path, then: Callable[[Saved], object], *, confirmed: bool = False) -> None:
         """`confirmed` says that the user has agreed to replace whatever is at `path`."""
         location = self.location
 
-        def job(work: Work, own: SaveLocation | None) -> bool:
+        def job(work: Work, own: SaveLocation | None) -> Saved | None:
             if not confirmed and own is not location:
                 raise InputError(f"This is not the run that {path.name} holds. Use Save as to keep it.")
             if not confirmed and path == location.path and digest_of(path) not in (None, location.digest):
-                return False
-            location.digest = save_work(work, path)
+                return None
+            written = save_work(work, path)
+            location.digest = written.digest
             location.name, location.path, location.saved = path.stem, path, Revision.of(work)
-            return True
+            return written
 
-        def saved(written: bool) -> None:
+        def saved(written: Saved | None) -> None:
             if written:
                 self.used.emit(str(path))
                 self.changed.emit()
-                then()
+                then(written)
             else:
                 self.overtaken.emit(path)
 

@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -9,10 +11,13 @@ from PySide6.QtCore import QEvent, QMimeData, QObject, QTimer, Signal
 from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from playground.data.originals import OriginalWanted
+from playground.data.source import Progress
 from playground.data.sources.imported import File, Imported, Pasted
 from playground.exchange.links import is_link
 from playground.exchange.opening import (
     columns_in_words,
+    guess_in_words,
     has_many_inputs,
     is_table,
     open_example,
@@ -42,6 +47,8 @@ class Opener(QObject):
         self._job, self._reader = NoticeJob(notice), ProgressJob(self)
         self.folder = Path.cwd()
         """Where file dialogs start."""
+        self.recent_files: Callable[[], list[str]] = list
+        """Files that the user has had open. A whole table may lie beside one of them."""
         self.dialog: ImportDialog | None = None
         open_file.used.connect(self._follow_folder)
         window.setAcceptDrops(True)
@@ -91,17 +98,26 @@ class Opener(QObject):
         self._open_file.adopt(work, _title(name), _save_path(name))
         if is_table(name):
             self._open_file.used.emit(os.path.abspath(name))
-            if work.dataset.other_targets:
+            if work.dataset.other_targets or work.dataset.suspected_codes:
                 QTimer.singleShot(0, self, self.choose_columns)  # Once the window is there to hold it.
             else:
-                told = " ".join([*work.notes, *unused_in_words(work.dataset), *work.dataset.notes[:1]])
+                told = " ".join([*work.notes, *work.dataset.notes[:1], *unused_in_words(work.dataset, 4)])
                 self._notice.tell(told, ("Columns…", self.choose_columns))
         else:
             self._announce(name, work)
 
     def choose_columns(self) -> None:
-        if isinstance(source := self._document.experiment.data.source, Imported):
+        """Saved work has only the columns in use, so the whole table is looked for first."""
+        source = self._document.experiment.data.source
+        if isinstance(source, Imported) and any(source.excerpts):
+            self._job.start(
+                "Looking for the whole table", partial(_whole, source, self._places()), self._import
+            )
+        elif isinstance(source, Imported):
             self._import(source)
+
+    def _places(self) -> list[str]:
+        return [str(self.folder), *map(os.path.dirname, self.recent_files())]
 
     def take_all_columns(self) -> None:
         def take(reading: ImportAttempt) -> None:
@@ -109,12 +125,15 @@ class Opener(QObject):
                 self._notice.tell(reading.fault, ("Columns…", self.choose_columns))
             elif self._document.edit_all(reading.changes, "Data: all columns") and reading.dataset:
                 learning = f"Learning {columns_in_words(reading.dataset)}."
-                self._offer_network(learning, *unused_in_words(reading.dataset))
+                self._offer_network(learning, *unused_in_words(reading.dataset, 4))
 
         if isinstance(source := self._document.experiment.data.source, Imported):
-            self._job.start(
-                "Reading all columns", partial(read_all_columns, source, self._document.problem), take
-            )
+            problem, places = self._document.problem, self._places()
+
+            def read(progress: Progress) -> ImportAttempt:
+                return read_all_columns(_whole(source, places, progress), problem, progress)
+
+            self._job.start("Reading all columns", read, take)
 
     def paste(self) -> None:
         if not self._take(QGuiApplication.clipboard().mimeData()):
@@ -151,12 +170,13 @@ class Opener(QObject):
     def _import(self, source: Imported) -> None:
         if self.dialog:
             self.dialog.reject()
-        self.dialog = dialog = ImportDialog(self._window, self._document, self._reader, source)
-        dialog.finished.connect(partial(self._end_import, source))
+        self.dialog = dialog = ImportDialog(self._window, self._document, self._reader, source, self.folder)
+        dialog.finished.connect(partial(self._end_import, dialog))
         dialog.open()
 
-    def _end_import(self, source: Imported, accepted: int) -> None:
+    def _end_import(self, dialog: ImportDialog, accepted: int) -> None:
         self.dialog = None
+        source = dialog.source
         if accepted:
             self._offer_network()
         if accepted and isinstance(source, File) and os.path.isfile(source.path):
@@ -185,11 +205,20 @@ class Opener(QObject):
     def _announce(self, name: str, work: Work) -> None:
         if work.notes:
             self._notice.tell(" ".join(work.notes))
+        if guess_in_words(work) and not work.digest:
+            QTimer.singleShot(0, self, self.choose_columns)
         if os.path.isfile(name):
             self._open_file.used.emit(os.path.abspath(name))
 
     def _follow_folder(self, path: str) -> None:
         self.folder = Path(path).parent
+
+
+def _whole(source: Imported, folders: list[str], progress: Progress) -> Imported:
+    """The source on its whole table if that can be found, and otherwise as it is."""
+    with suppress(OriginalWanted):
+        return source.whole(folders)
+    return source
 
 
 def _title(name: str) -> str:

@@ -10,7 +10,7 @@ from time import time_ns
 from typing import NamedTuple
 
 from playground.exchange.file_names import portable
-from playground.exchange.saved import SUFFIX, save_work
+from playground.exchange.saved import SUFFIX, save_whole_work
 from playground.exchange.work import Work
 
 MOST_NEWEST = 10
@@ -42,7 +42,7 @@ def keep(work: Work, name: str, within: Path) -> Path:
     folder = within / f"{time_ns()}-{last.number if last else 0}-{int(1000 * last.seconds) if last else 0}"
     folder.mkdir(parents=True)
     try:
-        save_work(work, path := folder / portable(name[:60] + SUFFIX))
+        save_whole_work(work, path := folder / portable(name[:60] + SUFFIX))
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise

@@ -148,7 +148,9 @@ class SingleLearner:
     def _rows(self, problem: Problem, number: int) -> np.ndarray:
         """Those that it trains on."""
         experiment, rows = problem.experiment, problem.dataset.arrived(number)
-        return bootstrap(rows, experiment.seed, self.member) if experiment.ensemble.resamples else rows
+        if not experiment.ensemble.resamples:
+            return rows
+        return bootstrap(rows, experiment.seed, self.member, problem.dataset.copies)
 
     def _set_up(self, problem: Problem, scaling: Scaling, parameters: np.ndarray, number: int) -> None:
         self.setup = Setup(problem, scaling, self._rows(problem, number), self.setup)

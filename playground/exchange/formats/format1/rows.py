@@ -16,6 +16,7 @@ import numpy as np
 from playground.data.file_copy import MOST_BYTES, FileCopy, check_size
 from playground.data.source import Rows
 from playground.data.sources.imported import File, Imported
+from playground.data.tables.files import read_apart
 from playground.exchange.formats.format1.cells import DOUBTFUL, folded, is_blank, is_missing, number
 from playground.exchange.formats.format1.choice import Choice, propose
 from playground.exchange.formats.format1.layout import Record, arrange, unreadable
@@ -105,7 +106,7 @@ def _read(file: FileCopy, source: File, sheet: str | int | None) -> Table:
             content = archive.open(members[0]).read(MOST_BYTES + 1)
     check_size(file.name, len(content))
     if content.startswith((_ZIP, _OLD_EXCEL)):
-        return _read_workbook(file.name, content, sheet, source.header)
+        return read_apart(_read_workbook, file.name, content, lambda _: None, sheet, source.header)
     if encoding := source.encoding:
         text = content.decode(encoding)
     elif (match := from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()) is not None:

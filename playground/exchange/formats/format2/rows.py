@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.data.dataset import rows_and_split
 from playground.data.source import Rows, RowSplit
 from playground.data.sources.generated import Generated
 from playground.exchange.formats.archive import Archive, Members, array_bytes, json_bytes, with_rows
@@ -13,9 +12,7 @@ from playground.experiment import Experiment
 _ROLES = ("train", "validation", "test", "arrivals")
 
 
-def row_members(experiment: Experiment) -> Members:
-    found = rows_and_split(experiment.data, experiment.seed)
-    rows, split = found.rows, found.split
+def row_members(rows: Rows, split: RowSplit) -> Members:
     described = {
         "title": rows.title,
         "credit": rows.credit,
@@ -34,10 +31,16 @@ def row_members(experiment: Experiment) -> Members:
         "left_out": rows.skipped,
         "from_test_file": rows.fixed_test,
         "notes": rows.notes,
+        "private_notes": rows.private_notes,
+        "reasons": dict(rows.reasons),
+        "one_hot": rows.one_hot,
+        "dates": rows.dates,
+        "missing_values": rows.missing_values,
+        "split_column": rows.split_column,
     }
     arrays = {"points": rows.points, "targets": rows.targets, **dict(zip(_ROLES, split[:4], strict=True))}
-    if split.drifted is not None:
-        arrays["drifted"] = split.drifted
+    optional = {"drifted": split.drifted, "marks": rows.marks, "copies": rows.copies}
+    arrays |= {name: array for name, array in optional.items() if array is not None}
     members = {f"rows/{name}.npy": array_bytes(_compact(array)) for name, array in arrays.items()}
     return {"rows/rows.json": json_bytes(described), **members}
 
@@ -46,7 +49,11 @@ def with_saved_rows(archive: Archive, experiment: Experiment) -> Experiment:
     def array(name: str, kind: type) -> np.ndarray:
         return np.ascontiguousarray(archive.array(f"rows/{name}.npy"), kind)
 
+    def optional(name: str, kind: type) -> np.ndarray | None:
+        return array(name, kind) if f"rows/{name}.npy" in archive else None
+
     described = archive.json("rows/rows.json")
+    missing_values = described.get("missing_values")
     classes = tuple(map(str, described["classes"]))
     rows = Rows(
         points=array("points", np.float64),
@@ -69,10 +76,17 @@ def with_saved_rows(archive: Archive, experiment: Experiment) -> Experiment:
         fixed_test=int(described["from_test_file"]),
         encoding=described["encoding"],
         separator=described["separator"],
+        private_notes=tuple(map(str, described.get("private_notes", described["notes"]))),
+        reasons={str(name): str(reason) for name, reason in described.get("reasons", {}).items()},
+        one_hot=bool(described.get("one_hot")),
+        dates=tuple(map(int, described.get("dates", ()))),
+        missing_values=None if missing_values is None else tuple(missing_values),
+        split_column=described.get("split_column"),
+        marks=optional("marks", np.int64),
+        copies=optional("copies", np.int64),
     )
     train, validation, test, arrivals = (array(role, np.int64) for role in _ROLES)
-    drifted = array("drifted", np.float64) if "rows/drifted.npy" in archive else None
-    split = RowSplit(train, validation, test, arrivals, drifted)
+    split = RowSplit(train, validation, test, arrivals, optional("drifted", np.float64))
     _check(rows, split)
     return with_rows(experiment, _with_law(rows, experiment), split)
 
@@ -103,6 +117,10 @@ def _check(rows: Rows, split: RowSplit) -> None:
         )
         and (rows.image is None or np.prod(rows.image) == len(rows.input_names))
         and (split.drifted is None or split.drifted.shape == rows.points.shape)
+        and set(rows.dates) <= set(range(len(rows.input_names)))
+        and all(isinstance(value, str | int | float) for value in rows.missing_values or ())
+        and (rows.marks is None or (rows.marks.shape == (count,) and np.isin(rows.marks, range(3)).all()))
+        and (rows.copies is None or rows.copies.shape == (count,))
         and len(split.train)
         and np.array_equal(np.sort(np.concatenate(split[:3])), np.arange(count))
         and np.array_equal(np.sort(split.arrivals), split.train)

@@ -1,10 +1,11 @@
-"""Writes and opens saved work of format 2."""
+"""Writes and opens saved work of format 3, and opens format 2, which lacks some of its parts."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import tomli_w
 
-from playground.data.dataset import load_dataset
+from playground.data.dataset import load_dataset, rows_and_split
 from playground.data.source import Progress
 from playground.exchange.formats.archive import (
     EXPERIMENT,
@@ -16,16 +17,22 @@ from playground.exchange.formats.archive import (
 )
 from playground.exchange.formats.format2.rows import row_members, with_saved_rows
 from playground.exchange.formats.format2.run import RUN, read_run, run_members
+from playground.exchange.handing_on import without_other_columns
 from playground.exchange.work import Work
+from playground.experiment import Experiment
 from playground.settings import read_toml
 from playground.view import View
 
 _VIEW = "view.toml"
 
 
-def members_of(work: Work) -> Members:
+def members_of(work: Work, handed_on: Experiment | None, folder: Path) -> Members:
+    """For a file in `folder`. Without `handed_on`, the experiment less its unused columns, all are kept."""
     experiment, record = work.experiment, work.continued
-    members = experiment_members(experiment) | row_members(experiment)
+    found = rows_and_split(experiment.data, experiment.seed)
+    is_trimmed = handed_on is not None and handed_on.data.source != experiment.data.source
+    rows = without_other_columns(found.rows) if is_trimmed else found.rows
+    members = experiment_members(handed_on or experiment, folder) | row_members(rows, found.split)
     if work.view is not None:
         chosen = work.view.kept().model_dump(mode="json", exclude_none=True)
         members[_VIEW] = tomli_w.dumps(chosen).encode(errors="replace")

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.analysis.plane import Plane
@@ -43,7 +44,12 @@ class SliceControls(QWidget):
         self._lines: dict[int, QWidget] = {}
         for number, name in enumerate(dataset.input_names[:_MOST_SLIDERS]):
             if number in dataset.categories:
-                self._lines[number] = self._menu(number, name, dataset.categories[number])
+                self._lines[number] = self._menu(number, name, dict(enumerate(dataset.categories[number])))
+            elif number in dataset.dates:
+                first, last = dataset.bounds[:, number]
+                days = sorted({*np.linspace(first, last, 13).tolist(), plane.held[number]})
+                dates = {day: value_text(dataset, number, day) for day in days}
+                self._lines[number] = self._menu(number, name, dates)
             else:
                 low, high = dataset.bounds[:, number].tolist()
                 slider = NumberSlider(name, Span(low, high if high > low else low + 1))
@@ -55,8 +61,8 @@ class SliceControls(QWidget):
                 Label("The other inputs are held at their usual values.", "small", "muted", wrap=True)
             )
 
-    def _menu(self, number: int, name: str, values: tuple[str, ...]) -> QWidget:
-        menu = self.menus[number] = Choice(name, (Option(*value) for value in enumerate(values)))
+    def _menu(self, number: int, name: str, values: dict[float, str]) -> QWidget:
+        menu = self.menus[number] = Choice(name, (Option(*value) for value in values.items()))
         menu.chosen.connect(partial(self._hold, number))
         menu.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         layout = row(line := QWidget())

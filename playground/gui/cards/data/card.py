@@ -109,7 +109,7 @@ class DataRail(Card):
         if not self.settings.body.count():
             self.settings.body.addWidget(Form(self._document, "data.source", without=("name", *_COMMON)))
             self.settings.body.addWidget(
-                Form(self._document, "data", only=("validation", "scale_targets", "growth"))
+                Form(self._document, "data", only=("validation", "split", "scale_targets", "growth"))
             )
         self.settings.toggle()
 
@@ -159,13 +159,17 @@ class DataRail(Card):
         set_tooltip(self.name_label, dataset.credit)
         rows = [] if hasattr(data.source, "points") else [f"{len(dataset.points):,} rows."]
         if not built_in and dataset.target_names and rows:
-            rows.append(f"Target: {listed(dataset.target_names, 3)}.")
+            rows.append(f"Target: {listed(dataset.target_columns, 3)}.")
         self.notes.setText(" ".join([*rows, *dataset.notes]))
         self.notes.setVisible(bool(self.notes.text()))
         self.columns.setVisible(not built_in and hasattr(data.source, "inputs"))
-        self.all_columns.setVisible(len(dataset.input_names) <= 2 and bool(dataset.unused))
+        self.all_columns.setVisible(
+            len(dataset.input_names) <= 2 and bool(dataset.unused or "" in dataset.columns)
+        )
         self.draw_points.setVisible(not dataset.image)
-        self._test_slot.setVisible(not data.source.fixes_test)
+        self._test_slot.setVisible(
+            not (data.source.fixes_test or (dataset.split_column and data.test is None))
+        )
         self._inputs.setVisible(not dataset.image)
         keys = {key.partition("=")[0] for key in input_keys(data, dataset)}
         for key, pill in self.features.items():

@@ -9,7 +9,6 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame, QLineEdit, QListWidget, QSizePolicy
 
-from playground.exchange.writing import write_text
 from playground.gui.controls import FlowLayout, Label, Pill, column, row
 from playground.gui.controls.devices import name_keys
 from playground.gui.session.pacer import FLAT_OUT
@@ -22,7 +21,7 @@ from playground.gui.teaching.library import ask_for_file
 from playground.gui.theme import theme
 from playground.gui.workspaces.stage import Stage
 from playground.lessons.draft import Draft, Unfinished
-from playground.lessons.files import lesson_text
+from playground.lessons.files import save_lesson
 from playground.lessons.lesson import MOST_STEPS, Lesson, LessonStep
 from playground.lessons.recording import step_from, with_own_data
 from playground.lessons.reordering import reordered
@@ -48,6 +47,8 @@ class Author(QFrame):
     """The `Draft` that another is about to replace."""
     opened = Signal()
     saved = Signal(str)
+    written = Signal(object, object)
+    """The path of a lesson that was saved, and what became of the columns that it does not use."""
 
     def __init__(self, session: Session, stage: Stage) -> None:
         super().__init__()
@@ -226,10 +227,10 @@ class Author(QFrame):
 
     def save_to(self, path: Path) -> None:
         def write(lesson: Lesson) -> None:
-            write_text(path, lesson_text(lesson), saving="lesson")
+            tables = save_lesson(lesson, path)
             self.path = path
             self.saved.emit(str(path))
-            self._player.document.refuse(f"Saved {path.name}.")
+            self.written.emit(path, tables)
 
         self._with_lesson(write)
 

@@ -1,0 +1,83 @@
+"""Writes some columns of a table as an excerpt, and reads them back cell for cell."""
+
+import csv
+import io
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+
+import numpy as np
+
+from playground.data.tables.cells import DOUBTFUL, Mark, find_doubtful, number, written
+from playground.data.tables.column import Column
+from playground.data.tables.column_kinds import is_data
+from playground.data.tables.copies import has_copies
+from playground.data.tables.excerpt import Excerpt, Identity
+from playground.data.tables.layout import check_length
+from playground.data.tables.table import SettingNeeded, Table
+from playground.settings import InputError
+
+
+def excerpt_text(
+    table: Table,
+    names: Collection[str],
+    original: Identity,
+    read_with: Mapping[str, str | int | bool],
+    decimal: Mark | None,
+) -> str:
+    """The named columns, with every row. An excerpt of an excerpt still refers to the first table."""
+    places = [place for place, name in enumerate(table.names) if name in names]
+    others = (place for place in range(len(table.columns)) if place not in places)
+    whole = table.excerpt or Excerpt(
+        of=table.title,
+        original=original,
+        read_with=dict(read_with),
+        width=len(table.columns),
+        numbers=table.numbers,
+        names=table.names,
+        header=table.has_header,
+        all_data=True,
+        copies=has_copies(table),
+    )
+    excerpt = whole.edit_all(
+        {
+            "numbers": [table.numbers[place] for place in places],
+            "names": [table.names[place] for place in places],
+            "all_data": whole.all_data and not any(is_data(table, place) for place in others),
+        }
+    )
+    text = io.StringIO()
+    text.write(excerpt.line)
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(excerpt.names)
+    writer.writerows(zip(*(_settled(table, table.columns[place], decimal) for place in places), strict=True))
+    return text.getvalue()
+
+
+def _settled(table: Table, column: Column, decimal: Mark | None) -> list[str]:
+    """The cells, with a number such as 1,234 written so that it needs no other column to be understood."""
+    if find_doubtful(column.text):
+        with suppress(SettingNeeded):
+            mark = table.decimal_mark(column, decimal)[0]
+            return DOUBTFUL.sub(lambda cell: written(number(cell[0], mark)), column.text).split("\n")
+    return column.cells()
+
+
+def read_excerpt(excerpt: Excerpt, text: str) -> Table:
+    """Nothing is guessed: the second line names the columns, and every other is a row."""
+    damaged = InputError(f"The saved columns of {excerpt.of} are damaged. Open the whole table instead.")
+    lines = text.rstrip("\n").split("\n")[1:]
+    check_length(excerpt.of, len(lines) - 1)
+    try:
+        names, *rows = csv.reader(lines)
+        columns = ["\n".join(cells) for cells in zip(*rows, strict=True)]
+    except (csv.Error, ValueError):
+        raise damaged from None
+    if tuple(names) != excerpt.names or len(columns) != len(names):
+        raise damaged
+    return Table(
+        title=excerpt.of,
+        columns=tuple(map(Column, names, columns)),
+        lines=np.arange(len(rows)) + 3,
+        has_header=excerpt.header,
+        excerpt=excerpt,
+    )

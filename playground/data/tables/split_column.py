@@ -1,0 +1,53 @@
+"""A column that says which rows are for training, validation and testing."""
+
+import re
+
+import numpy as np
+
+from playground.data.source import TEST, TRAIN, VALIDATION
+from playground.data.tables.cells import as_flag, folded, quoted
+from playground.data.tables.column import Column
+from playground.data.tables.reading import Reading
+from playground.data.tables.table import SettingNeeded
+
+_ROLES = {
+    **dict.fromkeys(("train", "training"), TRAIN),
+    **dict.fromkeys(("val", "valid", "validation", "dev"), VALIDATION),
+    **dict.fromkeys(("test", "testing", "holdout", "hold-out"), TEST),
+}
+
+
+def named_roles(column: Column) -> set[int]:
+    """The roles that a column's cells name, if they are all such words and some say train."""
+
+    def roles(cells: list[str]) -> set[int]:
+        return {_ROLES.get(folded(cell), -1) for cell in set(cells) if not column.is_missing(cell)}
+
+    found = roles(column.head(20))
+    found = found if -1 in found else roles(column.cells())
+    return found if TRAIN in found and -1 not in found else set()
+
+
+def read_roles(reading: Reading, column: Column) -> np.ndarray:
+    """Each row's role. A row without one is left out."""
+    labels = reading.labels(column)
+    # In a column called "train", a 1 marks a training row.
+    marks_training = re.search("train", column.name, re.IGNORECASE) and "test" not in column.name.casefold()
+    flagged = {1: TRAIN, 0: TEST} if marks_training else {1: TEST, 0: TRAIN}
+    roles = []
+    for place, (cell, meaning) in enumerate(zip(labels.spellings, labels.meanings, strict=True)):
+        role = TRAIN if meaning is None else _ROLES.get(folded(cell), flagged.get(as_flag(cell)))
+        if role is None:
+            raise SettingNeeded(
+                f"{reading.cell(column, int(np.argmax(labels.codes == place)))}. A split column holds "
+                "train, validation and test, or 0 and 1 for test.",
+                "split_column",
+            )
+        roles.append(role)
+    return np.array(roles)[labels.codes]
+
+
+def role_note(name: str, roles: np.ndarray) -> str:
+    train, validation, test = np.bincount(roles, minlength=3).tolist()
+    between = f", {validation:,} for validation" if validation else ""
+    return f"Column {quoted(name)} marks {train:,} rows for training{between} and {test:,} for testing."

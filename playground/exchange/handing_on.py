@@ -1,0 +1,158 @@
+"""What a file that is made to be handed on holds of a table: the columns in use, and nothing else."""
+
+import csv
+import io
+import math
+from collections.abc import Collection
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from playground.data.dataset import rows_and_split
+from playground.data.file_copy import FileCopy
+from playground.data.source import Rows
+from playground.data.sources.imported import File, Imported, Pasted
+from playground.data.tables.cells import GAP
+from playground.data.tables.choice import places_of
+from playground.data.tables.excerpt import Identity
+from playground.data.tables.excerpt_text import excerpt_text
+from playground.data.tables.layout import distinct_names
+from playground.experiment import Experiment, with_source
+from playground.settings import InputError
+
+_ROLE_NAMES = np.array(["train", "validation", "test"], object)
+
+
+def for_handing_on(experiment: Experiment) -> Experiment:
+    """The experiment with only the columns that it uses. It gives the same rows and split."""
+    source = experiment.data.source
+    if not isinstance(source, Imported):
+        return experiment
+    try:
+        return with_source(experiment, with_only(source, columns_in_use(source)))
+    except InputError:
+        # Older work has its saved rows, even where its table is now read otherwise.
+        rows = rows_and_split(experiment.data, experiment.seed).rows
+        return with_source(experiment, table_of_rows(rows))
+
+
+def columns_in_use(source: Imported) -> frozenset[str]:
+    return frozenset(source.choice().used)
+
+
+def with_only(source: Imported, names: frozenset[str]) -> Imported:
+    """The source with its choice of columns written out, on an excerpt that has only the named ones."""
+    source = source.holding()
+    if holds_only(source, names):
+        return source
+    table = source.table()
+    chosen = source.with_columns()
+    if chosen.categories:
+        coded = (table.names[place] for place in places_of(table, chosen.categories))
+        chosen = chosen.edit("categories", [name for name in coded if name in names])
+    chosen.choose(table)  # It refuses columns that are no longer read under these names.
+    texts = _excerpt_texts(source, names)
+    if not isinstance(chosen, File):
+        return chosen.edit("text", texts[0])
+    files = zip(chosen.held.files, texts, strict=True)
+    chosen = chosen.edit("held", replace(chosen.held, folders=chosen.folders))
+    return chosen.with_files(
+        [FileCopy.saved(_csv_name(file), text.encode(errors="replace")) for file, text in files]
+    )
+
+
+def holds_only(source: Imported, names: Collection[str]) -> bool:
+    """Whether its tables have only these columns, and no title, comment or other sheet beside them."""
+    for number, content in enumerate(source.contents()):
+        table = source.table(number=number)
+        lines = content.strip().count(b"\n") + 1
+        bare = table.excerpt or (table.separator and lines == len(table.lines) + table.has_header)
+        if not bare or len(_matched(source, number, names)) < len(table.names):
+            return False
+    return True
+
+
+def _matched(source: Imported, number: int, names: Collection[str]) -> list[str]:
+    """The names that these columns have in the source's table, or with `number` 1 in its test file."""
+    first, table = source.table(), source.table(number=number)
+    wanted = [(place, name) for place, name in enumerate(first.names) if name in names]
+    found = [table.named(name) if table.has_header and first.has_header else place for place, name in wanted]
+    return [table.names[place] for place in found if place is not None and place < len(table.names)]
+
+
+@lru_cache(maxsize=2)
+def _excerpt_texts(source: Imported, names: frozenset[str]) -> list[str]:
+    return [
+        excerpt_text(
+            source.table(number=number),
+            _matched(source, number, names),
+            Identity.of(content),
+            source.layout,
+            source.decimal,
+        )
+        for number, content in enumerate(source.contents())
+    ]
+
+
+def _csv_name(file: FileCopy) -> str:
+    return Path(file.name).with_suffix(".csv").name
+
+
+def without_other_columns(rows: Rows) -> Rows:
+    """The rows without the names of unused columns, and without notes that could quote their cells."""
+    used = {*rows.input_names, *rows.target_columns, rows.split_column}
+    return replace(
+        rows,
+        columns=tuple(name if name in used else "" for name in rows.columns),
+        notes=tuple(note for note in rows.notes if note not in rows.private_notes),
+        private_notes=(),
+        other_targets=(),
+        reasons={},
+    )
+
+
+def table_of_rows(rows: Rows) -> Pasted:
+    """The usable rows as a table of their own, which is read as these same rows."""
+    inputs, count = len(rows.input_names), len(rows.points)
+    columns = [rows.cells(rows.points)]
+    if rows.one_hot:
+        columns.append(np.eye(len(rows.classes), dtype=int)[rows.targets].astype(object))
+    else:
+        columns.append(np.array(rows.classes, object)[rows.targets, None] if rows.classes else rows.targets)
+    names = [*rows.input_names, *rows.target_columns]
+    targets = list(range(inputs + 1, len(names) + 1))
+    settings: dict[str, Any] = {}
+    if rows.marks is not None:
+        names = distinct_names([*names, rows.split_column or "set"])
+        columns.append(_ROLE_NAMES[rows.marks].reshape(count, 1))
+        settings["split_column"] = len(names)
+    text = io.StringIO()
+    # Quotes keep a label such as #1 or 'a' from being taken for a comment or a quotation.
+    writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(names)
+    writer.writerows(["" if _is_gap(cell) else cell for cell in row] for row in np.hstack(columns).tolist())
+    if rows.categories:
+        settings["categories"] = [column + 1 for column in rows.categories]
+    return Pasted.checked(
+        {
+            "text": text.getvalue(),
+            "inputs": list(range(1, inputs + 1)),
+            "target": targets,
+            "task": "classification" if rows.classes else "regression",
+            "image": rows.image,
+            "missing": "fill" if rows.fills else "drop",
+            "missing_values": rows.missing_values,
+            "group_copies": rows.copies is not None,
+            "header": True,
+            "separator": ",",
+            "decimal": ".",
+        }
+        | settings
+    )
+
+
+def _is_gap(cell: object) -> bool:
+    return cell == GAP or (isinstance(cell, float) and math.isnan(cell))
