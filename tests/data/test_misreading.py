@@ -74,6 +74,24 @@ def test_a_row_of_two_classes_or_none_is_left_out_and_other_numbers_are_refused(
         load(as_csv(columns | {"is_b": [7] * N}), **chosen)
 
 
+@pytest.mark.parametrize("slip", ["-", "l", 2])
+def test_one_slip_does_not_hide_one_hot_columns(data, slip):
+    columns = {"u": U} | one_hot()
+    columns["is_b"][4] = slip
+    found = data(columns, "--inputs", "all")
+    assert (found["inputs"], found["skipped"], len(found["classes"])) == (["u"], 1, 3)
+
+
+def test_a_slip_beside_the_first_date_does_not_make_that_row_the_header(data):
+    found = data({"day": DAYS, "sales": ["about 5", *U[1:]]})
+    assert (found["inputs"], found["skipped"]) == (["day"], 1)
+
+
+def test_a_table_with_no_input_says_why_each_column_is_none(data):
+    with pytest.raises(InputError, match=r"'day' \(looks like an ID"):
+        data({"day": 45292 + 5 * np.arange(N) + CODE, "sales": U})
+
+
 def test_one_hot_inputs_beside_a_named_target_stay_inputs(data):
     assert data({"class": KIND, "u": U} | one_hot(), "--inputs", "all")["inputs"] == ["u", *one_hot()]
 

@@ -45,7 +45,7 @@ def test_a_column_of_flags_can_be_the_split(name, test, train):
 
 def test_another_word_in_a_split_column_is_refused():
     with pytest.raises(InputError, match="Row 2 has 'tset' in column 'set'"):
-        split(PLAIN | {"set": ["tset", *MARKS[1:]]}, {"split_column": "set"})
+        split(PLAIN | {"set": ["tset", *MARKS[1:]]})
 
 
 def test_a_share_that_is_set_counts_and_takes_the_marked_rows_first():

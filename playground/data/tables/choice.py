@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from playground.data.source import MOST_INPUTS
-from playground.data.tables.cells import quoted
+from playground.data.tables.cells import quoted, with_reasons
 from playground.data.tables.column_kinds import has_open_ended_counts, is_data, why_no_data
 from playground.data.tables.guessing import (
     Task,
@@ -91,7 +91,7 @@ def propose(
         seen = sorted([*seen, *(place for place in free if is_data(table, place))])
     elif not seen:
         seen = likeliest_inputs(table, free)
-    _check_inputs(table, seen, image)
+    _check_inputs(table, seen, free, image)
     declared = {place for place, kind in table.declared.items() if kind in ("category", "nominal")}
     nominal = {place for place in declared if not named or table.declared[place] == "category"}
     if not named and not image:
@@ -164,10 +164,12 @@ def _targets(table: Table, free: list[int], task: Task | None) -> tuple[list[int
     return wanted, [place for place in others if place not in wanted]
 
 
-def _check_inputs(table: Table, seen: list[int], image: tuple[int, int] | None) -> None:
+def _check_inputs(table: Table, seen: list[int], free: list[int], image: tuple[int, int] | None) -> None:
     if not seen:
+        reasons = {table.names[place]: why_no_data(table, place) or NOT_CHOSEN for place in free}
         raise InputError(
             f"{table.title} has no column of numbers or categories to use as an input, beside the target."
+            + f" To use one all the same, choose it: {with_reasons(reasons)}." * bool(reasons)
         )
     if len(seen) > MOST_INPUTS:
         raise InputError(f"{len(seen):,} columns are inputs, and the limit is {MOST_INPUTS:,}. Choose fewer.")

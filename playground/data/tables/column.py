@@ -42,6 +42,11 @@ _DATE_ORDERS = {
 _GAPS = dict.fromkeys(("", "NA", "?"), "nan")
 
 
+def most_slips(rows: int) -> int:
+    """How many of so many rows may break a column's pattern by mistake."""
+    return rows // 50 + (rows >= 20)
+
+
 @dataclass(frozen=True)
 class Profile:
     """What a column seems to hold. Blank cells are not counted."""
@@ -135,12 +140,14 @@ class Column:
 
     @cached_property
     def flags(self) -> np.ndarray | None:
-        """The cells as 0, 1 and NaN, if the column holds only 0 and 1, or false and true."""
-        if not 1 <= self.profile.distinct <= 2:
+        """The cells as 0, 1 and NaN, if all but a slip or two are 0 and 1, or false and true."""
+        if not 1 <= self.profile.distinct <= 4:
             return None
         cells = self.cells()
-        known = {cell: np.nan if self.is_missing(cell) else as_flag(cell) for cell in set(cells)}
-        return None if -1 in known.values() else np.fromiter(map(known.get, cells), np.float64, len(cells))
+        known = {cell: np.nan if self.is_blank(cell) else as_flag(cell) for cell in set(cells)}
+        flags = np.fromiter(map(known.get, cells), np.float64, len(cells))
+        slips = flags == -1
+        return np.where(slips, np.nan, flags) if slips.sum() <= most_slips(len(cells)) else None
 
     @property
     def is_named_as_split(self) -> bool:

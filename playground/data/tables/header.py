@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from playground.data.dates import is_date
 from playground.data.tables.cells import is_blank, is_number, number
 from playground.data.tables.table import SettingNeeded
 
@@ -71,6 +72,10 @@ def find_header(
         if len(cells) < width and _filled(cells) < usual_fill:
             return False
         if len(cells) == width and _filled(cells) >= usual_fill and _words_recur(cells, whole):
+            return True
+        if len(cells) == width and any(
+            is_date(a) and is_date(b) for a, b in zip(cells, rows[-1], strict=True)
+        ):
             return True
         expected = [cell for cell, wanted in zip(cells, numeric, strict=False) if wanted]
         if header is False:

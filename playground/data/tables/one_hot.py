@@ -4,7 +4,7 @@ import numpy as np
 
 from playground.data.source import MOST_CLASSES
 from playground.data.tables.cells import as_flag, listed
-from playground.data.tables.column import Column
+from playground.data.tables.column import Column, most_slips
 from playground.data.tables.layout import left_out
 from playground.data.tables.reading import Reading
 from playground.data.tables.table import SettingNeeded, Table
@@ -19,12 +19,8 @@ def is_one_hot(table: Table, places: list[int]) -> bool:
         return False
     sums = np.sum(flags, axis=0)
     sums = sums[~np.isnan(sums)]
-    slips = _most_slips(table) if len(places) > 2 else 0
+    slips = most_slips(len(table.lines)) if len(places) > 2 else 0
     return 2 * len(sums) > len(table.lines) and int(np.count_nonzero(sums != 1)) <= slips
-
-
-def _most_slips(table: Table) -> int:
-    return len(table.lines) // 50 + (len(table.lines) >= 20)
 
 
 def one_hot_group(table: Table, place: int, free: list[int]) -> list[int]:
@@ -35,7 +31,9 @@ def one_hot_group(table: Table, place: int, free: list[int]) -> list[int]:
     for step in (-1, 1):
         other = place + step
         while other in free and (flags := table.columns[other].flags) is not None:
-            if is_one_hot(table, group) or np.count_nonzero(marked + flags > 1) > _most_slips(table):
+            if is_one_hot(table, group) or np.count_nonzero(marked + flags > 1) > most_slips(
+                len(table.lines)
+            ):
                 break
             group.append(other)
             marked = marked + flags
@@ -49,7 +47,7 @@ def read_one_hot(reading: Reading, columns: list[Column]) -> np.ndarray:
     for column in columns:
         labels = reading.labels(column)
         values = [0 if meaning is None else as_flag(cell) for cell, meaning in zip(*labels[:2], strict=True)]
-        if -1 in values:
+        if -1 in values and column.flags is None:
             row = int(np.argmax(labels.codes == values.index(-1)))
             raise SettingNeeded(
                 f"{reading.cell(column, row)}. Classification takes one target column, or a column of "
@@ -57,6 +55,7 @@ def read_one_hot(reading: Reading, columns: list[Column]) -> np.ndarray:
                 "task",
             )
         flags.append(np.array(values)[labels.codes])
+        reading.leave_out(column, np.flatnonzero(flags[-1] == -1))
     ones = np.sum(flags, axis=0)
     if len(unclear := np.flatnonzero((ones != 1) & reading.usable)):
         names = listed([column.name for column in columns], 4)

@@ -58,7 +58,7 @@ class Reading:
             )
         self._handle_gaps(column, unread[blank], fill, "filled with the training rows' median")
         # A slip of the keyboard can be put right, so it must not hide among the missing values.
-        self._leave_out(column, unread[~blank])
+        self.leave_out(column, unread[~blank])
         return values
 
     def labels(self, column: Column, fill: bool | None = None) -> Labels:
@@ -103,11 +103,11 @@ class Reading:
             gaps = "that gap was" if len(rows) == 1 else f"{len(rows):,} such gaps were"
             self.notes.append(f"{self.cell(column, rows[0])}; {gaps} {filling}.")
         elif fill is not None:
-            self.gaps += self._leave_out(column, rows)
+            self.gaps += self.leave_out(column, rows)
         else:
-            self._leave_out(column, rows)
+            self.leave_out(column, rows)
 
-    def _leave_out(self, column: Column, rows: np.ndarray) -> int:
+    def leave_out(self, column: Column, rows: np.ndarray) -> int:
         rows = rows[self.usable[rows]]
         if len(rows):
             self.notes.append(f"{self.cell(column, rows[0])}; {left_out(len(rows))}.")

@@ -1,12 +1,13 @@
 """A column that says which rows are for training, validation and testing."""
 
 import re
+from collections import Counter
 
 import numpy as np
 
 from playground.data.source import TEST, TRAIN, VALIDATION
 from playground.data.tables.cells import as_flag, folded, quoted
-from playground.data.tables.column import Column
+from playground.data.tables.column import Column, most_slips
 from playground.data.tables.reading import Reading
 from playground.data.tables.table import SettingNeeded
 
@@ -18,14 +19,15 @@ _ROLES = {
 
 
 def named_roles(column: Column) -> set[int]:
-    """The roles that a column's cells name, if they are all such words and some say train."""
-
-    def roles(cells: list[str]) -> set[int]:
-        return {_ROLES.get(folded(cell), -1) for cell in set(cells) if not column.is_missing(cell)}
-
-    found = roles(column.head(20))
-    found = found if -1 in found else roles(column.cells())
-    return found if TRAIN in found and -1 not in found else set()
+    """The roles that a column's cells name, if all but a slip or two are such words and some say train."""
+    if not any(folded(cell) in _ROLES for cell in column.head(200)):
+        return set()
+    roles: Counter[int] = Counter()
+    for cell, count in Counter(column.cells()).items():
+        if not column.is_blank(cell):
+            roles[_ROLES.get(folded(cell), -1)] += count
+    fits = roles[TRAIN] and roles[-1] <= most_slips(roles.total())
+    return set(roles) - {-1} if fits else set()
 
 
 def read_roles(reading: Reading, column: Column) -> np.ndarray:
@@ -40,7 +42,8 @@ def read_roles(reading: Reading, column: Column) -> np.ndarray:
         if role is None:
             raise SettingNeeded(
                 f"{reading.cell(column, int(np.argmax(labels.codes == place)))}. A split column holds "
-                "train, validation and test, or 0 and 1 for test.",
+                "train, validation and test, or 0 and 1 for test. "
+                'Correct it, or set split_column to "".',
                 "split_column",
             )
         roles.append(role)
