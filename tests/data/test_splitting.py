@@ -118,3 +118,14 @@ def test_rows_that_repeat_by_chance_are_left_alone(columns):
     assert dataset.notes == () and np.array_equal(
         dataset.test, split(columns, chosen | {"group_copies": False}).test
     )
+
+
+def test_bagged_members_converge_though_their_samples_of_copied_rows_differ_in_size():
+    uneven = {name: np.append(column, column[:10].repeat(5)) for name, column in PLAIN.items()}
+    experiment = playground.Experiment(
+        data={"source": {"name": "table", "text": as_csv(uneven)}},
+        network={"hidden": []},
+        method={"name": "bfgs"},
+        ensemble={"name": "bagging", "size": 6},
+    )
+    assert playground.train(experiment).report["stopped"] == "converged"

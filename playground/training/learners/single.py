@@ -82,7 +82,8 @@ class SingleLearner:
     def take(self, count: int) -> None:
         """At least one step and at most `count`, in one call of the method."""
         state, objective = self.state, self.objective
-        growing = len(self.setup.rows) < len(self.problem.dataset.train)
+        present = len(self.problem.dataset.arrived(state.number))
+        growing = present < len(self.problem.dataset.train)
         count = 1 if growing or state.best else min(count, max(1, _WORK_PER_CALL // self.work))
         evaluations, started = objective.evaluations, perf_counter()
         step = state.experiment.method.advance(objective, state.step, count)
@@ -100,7 +101,7 @@ class SingleLearner:
             state = replace(
                 state, number=self.state.number + 1, stopped=None, step=replace(step, stopped=None)
             )
-            if len(self.problem.dataset.arrived(state.number)) > len(self.setup.rows):
+            if len(self.problem.dataset.arrived(state.number)) > present:
                 state = self._adapt(state, self.problem, state.parameters)
         self.state = self._watch_validation(state, None if growing else self.halt)
 
