@@ -55,9 +55,9 @@ def excerpt_text(
 
 def _settled(table: Table, column: Column, decimal: Mark | None) -> list[str]:
     """The cells, with a number such as 1,234 written so that it needs no other column to be understood."""
-    if find_doubtful(column.text):
+    if decimal is None and find_doubtful(column.text):
         with suppress(SettingNeeded):
-            mark = table.decimal_mark(column, decimal)[0]
+            mark = table.decimal_mark(column, None)[0]
             return DOUBTFUL.sub(lambda cell: written(number(cell[0], mark)), column.text).split("\n")
     return column.cells()
 
@@ -79,5 +79,6 @@ def read_excerpt(excerpt: Excerpt, text: str) -> Table:
         columns=tuple(map(Column, names, columns)),
         lines=np.arange(len(rows)) + 3,
         has_header=excerpt.header,
+        usual_decimal=None,
         excerpt=excerpt,
     )
