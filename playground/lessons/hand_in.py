@@ -48,11 +48,9 @@ class Solution(Settings):
             raise InputError(objection)
         scaling = Scaling.fit(state.experiment.data, problem.dataset, problem.dataset.train)
         parameters = rescale(problem.graph, state.result, state.scaling, scaling)
-        settings = state.experiment.model_dump(mode="json")
-        del settings["data"]["source"]
-        if (source := _own_source(state.experiment, given)) is not None:
-            settings["data"]["source"] = source
-        return cls.checked({"experiment": settings, "parameters": parameters.tolist()})
+        return cls.checked(
+            {"experiment": _settings(state.experiment, given), "parameters": parameters.tolist()}
+        )
 
     def experiment_for(self, given: Experiment) -> Experiment:
         data = self.experiment.get("data", {})
@@ -61,6 +59,13 @@ class Solution(Settings):
             case {"source": {"name": "table", **keys}} if isinstance(step := given.data.source, Pasted):
                 data = data | {"source": {"name": "table", "text": step.text} | keys}
         return Experiment.checked(self.experiment | {"data": data})
+
+
+def _settings(experiment: Experiment, given: Experiment) -> dict[str, Any]:
+    settings = experiment.model_dump(mode="json", exclude={"data": {"source"}})
+    if (source := _own_source(experiment, given)) is not None:
+        settings["data"]["source"] = source
+    return settings
 
 
 def _own_source(experiment: Experiment, given: Experiment) -> dict[str, Any] | None:
@@ -124,6 +129,16 @@ class HandIn(Settings):
             raise InputError(f"It cannot be read: {error.strerror}.") from None
         except ValidationError:
             raise InputError("It is damaged, or is not a file that Hand in wrote.") from None
+
+    def for_handing_in(self, lesson: Lesson) -> Self:
+        """Progress that format 1 stored may hold a whole table, of which this has the columns in use."""
+        solutions = dict(self.solutions)
+        for number, given in enumerate(lesson.experiments, 1):
+            if solution := solutions.get(number):
+                solutions[number] = solution.edit(
+                    "experiment", _settings(solution.experiment_for(given), given)
+                )
+        return self.edit("solutions", solutions)
 
     def write(self, path: Path) -> None:
         write_text(path, self.model_dump_json(), saving="answers")

@@ -255,3 +255,12 @@ def test_saved_work_answers_a_challenge_that_locks_its_table():
     playground.train(lesson.experiments[1]).save("a.playground")
     mark = Marker(lesson).mark(Path("a.playground"))
     assert (mark.score, mark.problems) == (1, [])
+
+
+def test_progress_that_an_earlier_release_stored_is_handed_in_without_its_unused_columns():
+    lesson = lesson_of(GOAL)
+    own = lesson.experiments[1].edit("data.source", {"name": "table", "text": as_csv(people(50))})
+    solution = {"experiment": own.model_dump(mode="json"), "parameters": Run(own).parameters.tolist()}
+    stored = HandIn.checked({"format": 1, "lesson": fingerprint(lesson), "solutions": {2: solution}})
+    stored.for_handing_in(lesson).write(Path("a.answers"))
+    assert not leaked("a.answers") and Marker(lesson).mark(Path("a.answers")).score == 1

@@ -33,7 +33,7 @@ _NO_EXERCISES = "First open the lesson. It must have a question or a challenge."
 def hand_in(parent: QWidget, tutor: Tutor) -> None:
     """Asks for the student's name, and then for a file."""
     document = tutor.player.document
-    if not (tutor.lesson and tutor.lesson.has_exercises):
+    if not ((lesson := tutor.lesson) and lesson.has_exercises):
         document.refuse(_NO_EXERCISES)
         return
 
@@ -43,7 +43,7 @@ def hand_in(parent: QWidget, tutor: Tutor) -> None:
         page = tutor.workbook.page
         answers = sum(answer is not None for answer in page.answers.values())
         try:
-            page.write(path)
+            page.for_handing_in(lesson).write(path)
             document.refuse(f"Saved {path.name}. Answers in it: {answers}. Networks: {len(page.solutions)}.")
         except InputError as error:
             document.refuse(str(error))
