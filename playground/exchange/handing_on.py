@@ -11,14 +11,14 @@ from typing import Any
 
 import numpy as np
 
+from playground.data.columns.choice import places_of
+from playground.data.columns.excerpt_text import excerpt_text
 from playground.data.dataset import rows_and_split
 from playground.data.file_copy import FileCopy
 from playground.data.source import Rows
 from playground.data.sources.imported import File, Imported, Pasted
 from playground.data.tables.cells import GAP
-from playground.data.tables.choice import places_of
 from playground.data.tables.excerpt import Identity
-from playground.data.tables.excerpt_text import excerpt_text
 from playground.data.tables.layout import distinct_names
 from playground.experiment import Experiment, with_source
 from playground.settings import InputError

@@ -8,11 +8,11 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from playground.data.columns.choice import NOT_CHOSEN
 from playground.data.dataset import Dataset, load_dataset
 from playground.data.source import Progress
 from playground.data.sources.imported import Imported
 from playground.data.tables.cells import listed, with_reasons
-from playground.data.tables.choice import NOT_CHOSEN
 from playground.exchange.links import is_link, read_link
 from playground.exchange.saved import SUFFIX, read_work
 from playground.exchange.whole_tables import looking_in

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from playground.data.columns.new_rows import NewRows, names_inputs, new_rows
 from playground.data.dataset import Dataset
 from playground.data.features import is_undefined
 from playground.data.scaling import column_of
@@ -15,7 +16,6 @@ from playground.data.source import Progress
 from playground.data.sources.imported import File
 from playground.data.tables.cells import Mark, is_number, label_of
 from playground.data.tables.layout import left_out
-from playground.data.tables.new_rows import NewRows, names_inputs, new_rows
 from playground.data.tables.table import Table
 from playground.exchange.tables import Row, as_text
 from playground.training.scoring import decide

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 
+from playground.data.columns.choice import ALL
 from playground.data.sources.imported import Imported, Pasted
-from playground.data.tables.choice import ALL
 from playground.exchange.handing_on import columns_in_use, with_only
 from playground.experiment import Experiment, with_source
 from playground.lessons.lesson import Lesson, by_path

@@ -8,19 +8,19 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PositiveInt, StrictFloat, StrictInt
 
+from playground.data.columns.choice import ALL, RANGE, ColumnChoice, propose
+from playground.data.columns.copies import has_copies, has_measurements, with_copies
+from playground.data.columns.excerpt_text import read_excerpt
+from playground.data.columns.guessing import Task
+from playground.data.columns.observations import observe
 from playground.data.dates import is_date
 from playground.data.file_copy import FileCopy, check_size
 from playground.data.originals import OriginalWanted, find_original
 from playground.data.recent import Recent
 from playground.data.source import Progress, Rows, Source
 from playground.data.tables.cells import Mark, folded, is_number
-from playground.data.tables.choice import ALL, RANGE, ColumnChoice, propose
-from playground.data.tables.copies import has_copies, has_measurements, with_copies
 from playground.data.tables.excerpt import Excerpt, excerpt_in
-from playground.data.tables.excerpt_text import read_excerpt
 from playground.data.tables.files import read_file
-from playground.data.tables.guessing import Task
-from playground.data.tables.observations import observe
 from playground.data.tables.table import Table
 from playground.data.tables.text import read_text
 from playground.settings import setting

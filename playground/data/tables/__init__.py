@@ -1,1 +1,1 @@
-"""From a file's bytes to rows of numbers."""
+"""From a file's bytes to a table of cells, as they were written."""

@@ -5,6 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from playground.data.columns.choice import ALL, ColumnChoice
+from playground.data.columns.guessing import IMAGES
+from playground.data.columns.kinds import is_data
+from playground.data.columns.split_column import named_roles
 from playground.data.dataset import Dataset, load_dataset, rows_and_split
 from playground.data.description import USUAL_TEST, Data
 from playground.data.originals import OriginalWanted
@@ -12,12 +16,8 @@ from playground.data.source import MOST_LEVELS, Progress, Source
 from playground.data.sources.imported import File, Imported
 from playground.data.splitting import splits_itself
 from playground.data.tables.cells import listed
-from playground.data.tables.choice import ALL, ColumnChoice
-from playground.data.tables.column_kinds import is_data
 from playground.data.tables.excerpt import Identity
 from playground.data.tables.files import encoding_samples
-from playground.data.tables.guessing import IMAGES
-from playground.data.tables.split_column import named_roles
 from playground.data.tables.table import SettingNeeded, Table
 from playground.exchange.opening import has_many_inputs, suited_settings
 from playground.experiment import Experiment

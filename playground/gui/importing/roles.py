@@ -6,9 +6,9 @@ from typing import Any
 
 from PySide6.QtCore import Signal
 
+from playground.data.columns.choice import ALL
 from playground.data.sources.imported import Imported
 from playground.data.tables.cells import quoted
-from playground.data.tables.choice import ALL
 from playground.gui.controls import Card, Label, Option, Pill, row
 from playground.gui.importing.columns import Checklist
 from playground.gui.importing.fields import CaptionedControl, SettingMenus, options

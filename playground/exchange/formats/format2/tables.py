@@ -3,14 +3,14 @@
 from dataclasses import replace
 from typing import Any
 
+from playground.data.columns.choice import ColumnChoice
+from playground.data.columns.copies import has_copies
+from playground.data.columns.excerpt_text import excerpt_text
 from playground.data.description import USUAL_TEST
 from playground.data.source import MOST_LEVELS
 from playground.data.sources.imported import Pasted
-from playground.data.tables.choice import ColumnChoice
 from playground.data.tables.column import FEW_CLASSES, SPLIT_NAME, Column
-from playground.data.tables.copies import has_copies
 from playground.data.tables.excerpt import Identity
-from playground.data.tables.excerpt_text import excerpt_text
 from playground.data.tables.table import Table
 from playground.data.tables.text import read_text
 from playground.experiment import Experiment

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from playground.data.columns.observations import MOST_NOTES
+from playground.data.columns.reading import Reading
 from playground.data.dataset import Dataset
 from playground.data.source import PLANE, UNKNOWN
 from playground.data.tables.cells import GAP, Mark, folded, label_of, listed
 from playground.data.tables.column import Column
-from playground.data.tables.observations import MOST_NOTES
-from playground.data.tables.reading import Reading
 from playground.data.tables.table import Table
 from playground.settings import InputError
 

@@ -7,9 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from playground.data.source import MOST_CLASSES
-from playground.data.tables.cells import folded, number
-from playground.data.tables.column_kinds import (
+from playground.data.columns.kinds import (
     SAMPLE,
     has_coordinates,
     is_data,
@@ -17,7 +15,9 @@ from playground.data.tables.column_kinds import (
     is_named_id,
     is_named_target,
 )
-from playground.data.tables.one_hot import one_hot_group
+from playground.data.columns.one_hot import one_hot_group
+from playground.data.source import MOST_CLASSES
+from playground.data.tables.cells import folded, number
 from playground.data.tables.table import Table
 
 Task = Literal["classification", "regression"]

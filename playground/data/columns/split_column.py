@@ -5,10 +5,10 @@ from collections import Counter
 
 import numpy as np
 
+from playground.data.columns.reading import Reading
 from playground.data.source import TEST, TRAIN, VALIDATION
 from playground.data.tables.cells import as_flag, folded, quoted
 from playground.data.tables.column import Column, most_slips
-from playground.data.tables.reading import Reading
 from playground.data.tables.table import SettingNeeded
 
 _ROLES = {

@@ -4,19 +4,19 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from playground.data.source import MOST_INPUTS
-from playground.data.tables.cells import quoted, with_reasons
-from playground.data.tables.column_kinds import has_open_ended_counts, is_data, why_no_data
-from playground.data.tables.guessing import (
+from playground.data.columns.guessing import (
     Task,
     likeliest_inputs,
     likeliest_targets,
     obvious_image,
     pixel_columns,
 )
+from playground.data.columns.kinds import has_open_ended_counts, is_data, why_no_data
+from playground.data.columns.one_hot import is_one_hot, one_hot_group
+from playground.data.columns.split_column import named_roles
+from playground.data.source import MOST_INPUTS
+from playground.data.tables.cells import quoted, with_reasons
 from playground.data.tables.layout import no_table
-from playground.data.tables.one_hot import is_one_hot, one_hot_group
-from playground.data.tables.split_column import named_roles
 from playground.data.tables.table import SettingNeeded, Table
 from playground.settings import InputError
 

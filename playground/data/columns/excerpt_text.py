@@ -7,10 +7,10 @@ from contextlib import suppress
 
 import numpy as np
 
+from playground.data.columns.copies import has_copies
+from playground.data.columns.kinds import is_data
 from playground.data.tables.cells import DOUBTFUL, Mark, find_doubtful, number, written
 from playground.data.tables.column import Column
-from playground.data.tables.column_kinds import is_data
-from playground.data.tables.copies import has_copies
 from playground.data.tables.excerpt import Excerpt, Identity
 from playground.data.tables.layout import check_length
 from playground.data.tables.table import SettingNeeded, Table

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from playground.data.columns.kinds import is_data
 from playground.data.source import Rows
 from playground.data.tables.column import FEW_CLASSES, Column
-from playground.data.tables.column_kinds import is_data
 from playground.data.tables.table import Table
 
 LEAST_SHARE = 0.1

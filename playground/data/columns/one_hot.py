@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from playground.data.columns.reading import Reading
 from playground.data.source import MOST_CLASSES
 from playground.data.tables.cells import as_flag, listed
 from playground.data.tables.column import Column, most_slips
 from playground.data.tables.layout import left_out
-from playground.data.tables.reading import Reading
 from playground.data.tables.table import SettingNeeded, Table
 
 

@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
+from playground.data.columns.split_column import named_roles
 from playground.data.source import MOST_LEVELS
 from playground.data.tables.cells import is_blank
 from playground.data.tables.column import FEW_CLASSES, Column
-from playground.data.tables.split_column import named_roles
 from playground.data.tables.table import Table
 
 _TARGET_NAME = re.compile(

@@ -5,14 +5,14 @@ from collections import Counter
 
 import numpy as np
 
+from playground.data.columns.choice import ColumnChoice
+from playground.data.columns.one_hot import read_one_hot
+from playground.data.columns.reading import Labels, Reading
+from playground.data.columns.split_column import read_roles, role_note
 from playground.data.source import MOST_CLASSES, MOST_LEVELS, TEST, Progress, Rows
 from playground.data.tables.cells import GAP, Label, Mark, folded, listed, quoted
-from playground.data.tables.choice import ColumnChoice
 from playground.data.tables.column import Column
 from playground.data.tables.layout import check_length, distinct_names
-from playground.data.tables.one_hot import read_one_hot
-from playground.data.tables.reading import Labels, Reading
-from playground.data.tables.split_column import read_roles, role_note
 from playground.data.tables.table import SettingNeeded, Table
 from playground.settings import InputError
 
