@@ -146,7 +146,7 @@ def why_no_data(table: Table, place: int) -> str | None:
     if is_id(table, place):
         return "looks like an ID or a code"
     if _is_split_flag(column):
-        return "marks a split"
+        return "marks a split, which split_column can use"
     return "free text" if is_free_text(column) else None
 
 
