@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import runpy
+import struct
 import tracemalloc
 import zipfile
 from datetime import date
@@ -12,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from scipy.io import savemat
+from scipy.sparse import csc_matrix
 
 import playground
 from playground.cli import main
@@ -279,7 +281,7 @@ def with_member_changed(content, member, old, new):
 def test_a_stray_cell_far_from_the_table_is_named_before_the_cells_between_are_made(data, cell):
     stray = f'<row r="{cell[3:]}"><c r="{cell}"><v>1</v></c></row></sheetData>'.encode()
     content = with_member_changed(excel({"s": ROWS}), "xl/worksheets/sheet1.xml", b"</sheetData>", stray)
-    with pytest.raises(InputError, match=f"94 filled cells .* as far as {cell}"):
+    with pytest.raises(InputError, match=f"filled cells .* as far as {cell}"):
         data(content)
 
 
@@ -290,8 +292,28 @@ def test_a_stray_cell_in_an_open_document_is_refused_too(data):
         '<table:table-cell table:number-columns-repeated="1000"/>'
         '<table:table-cell office:value-type="float" office:value="1"/></table:table-row></table:table>'
     )
-    with pytest.raises(InputError, match="94 filled cells are spread over 9,032 rows and 1,001 columns"):
+    with pytest.raises(InputError, match="filled cells are spread over 9,032 rows and 1,001 columns"):
         data(with_member_changed(spreadsheet(s=ROWS), "content.xml", b"</table:table>", stray.encode()))
+
+
+def test_a_stray_cell_in_an_old_workbook_is_refused_too(data):
+    sheet = bytes.fromhex("0908 1000 0006 1000")
+    numbers = [struct.pack("<5Hd", 0x203, 14, row, column, 0, 1.5) for row, column in ((0, 0), (65535, 255))]
+    with pytest.raises(InputError, match="spread over 65,536 rows and 256 columns"):
+        data(bytes.fromhex("d0cf11e0") + sheet + b"".join(numbers))
+
+
+SPARSE = {
+    "MATLAB": matlab({"X": csc_matrix(([1.0], ([0], [0])), shape=(20_000, 1000))}),
+    "JSON": json.dumps([{"a": 1}] * 20_000 + [dict.fromkeys(range(999), 1)]),
+    "LIBSVM": "1 1:2\n" * 20_000 + "0 1000:1\n",
+}
+
+
+@pytest.mark.parametrize("case", SPARSE)
+def test_a_table_of_nearly_nothing_but_empty_cells_is_refused(data, case):
+    with pytest.raises(InputError, match="1,000 columns, but only"):
+        data(SPARSE[case])
 
 
 def test_short_rows_under_many_names_are_refused_before_they_are_filled_up(data):

@@ -14,7 +14,7 @@ import numpy as np
 from playground.data.source import MOST_VALUES
 from playground.data.tables.cells import quoted, with_reasons, written
 from playground.data.tables.column import Column
-from playground.data.tables.layout import check_length, check_width, distinct_names, no_table
+from playground.data.tables.layout import check_filled, check_length, check_width, distinct_names, no_table
 from playground.data.tables.table import Table
 from playground.settings import InputError
 
@@ -106,13 +106,14 @@ def read_matlab(title: str, content: bytes) -> Table:
                 # SciPy files every object under the name "None", and keeps the real one in its first field.
                 arrays[written(value.flat[0][0]) if name == "None" else name] = np.empty(0)
             else:
-                arrays[name] = _dense(value)
+                arrays[name] = _dense(title, value)
     return _from_arrays(title, arrays)
 
 
-def _dense(value: Any) -> np.ndarray:
+def _dense(title: str, value: Any) -> np.ndarray:
     if not hasattr(value, "toarray"):
         return np.asarray(value)
+    check_filled(title, value.shape[0], value.shape[1], value.nnz)
     value.check_format(full_check=True)  # toarray trusts the indices, and would write wherever they point.
     return np.asarray(value.toarray())
 
@@ -223,12 +224,14 @@ def read_json(title: str, text: str) -> Table:
     if _all_are(found, dict):
         keys = dict.fromkeys(key for record in found for key in record)
         _check_shape(title, len(found), len(keys))
+        check_filled(title, len(found), len(keys), sum(map(len, found)))
         return table_of(title, {key: [record.get(key) for record in found] for key in keys})
     if _all_are(found, list) and len(set(map(len, found))) == 1:
         return _from_rows(title, found, names)
     if isinstance(found, dict) and _all_are(list(found.values()), dict):
         rows = dict.fromkeys(row for column in found.values() for row in column)
         _check_shape(title, len(rows), len(found))
+        check_filled(title, len(rows), len(found), sum(map(len, found.values())))
         return table_of(title, {key: [column.get(row) for row in rows] for key, column in found.items()})
     if isinstance(found, dict) and _all_are(list(found.values()), list):
         return table_of(title, found)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from playground.data.file_copy import MOST_BYTES
 from playground.data.tables.cells import quoted
 from playground.data.tables.header import Record
-from playground.data.tables.layout import arrange, check_length, check_width, distinct_names
+from playground.data.tables.layout import arrange, check_filled, check_length, check_width, distinct_names
 from playground.data.tables.lines import Line, records
 from playground.data.tables.table import Declared, Table
 from playground.settings import InputError
@@ -155,6 +155,8 @@ def read_libsvm(title: str, lines: Iterator[Line]) -> Table:
         raise InputError(
             f"With its zeros, {title} is over the limit of {MOST_BYTES // 10**6} MB. Use a sample."
         )
+
+    check_filled(title, len(rows), last, sum(line.count(":") for _, line in rows))
 
     def dense() -> Iterator[Record]:
         for number, line in rows:

@@ -27,6 +27,7 @@ from playground.settings import InputError
 SAMPLE = 200
 MOST_COLUMNS = MOST_INPUTS + 32
 """Room for targets and row names beside the inputs."""
+_SPARE_CELLS = 5_000_000
 _MOST_PADDING = 20_000_000
 """The cells of all the rows that are too short, once they are filled up."""
 
@@ -101,6 +102,15 @@ def check_width(title: str, width: int) -> None:
 def check_length(title: str, rows: int) -> None:
     if rows > MOST_ROWS:
         raise InputError(f"{title} has more than {MOST_ROWS:,} rows, which is the limit. Use a sample of it.")
+
+
+def check_filled(title: str, rows: int, columns: int, filled: int) -> None:
+    """Refuse a sparse table that would take far more room in full than its values do."""
+    if rows * columns > _SPARE_CELLS + 100 * filled:
+        raise InputError(
+            f"{title} has {rows:,} rows and {columns:,} columns, but only {filled:,} of those cells are "
+            "filled. Remove the columns that are nearly empty."
+        )
 
 
 def passed_over(records: list[Record]) -> str:

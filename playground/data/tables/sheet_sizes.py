@@ -8,6 +8,9 @@ from xml.etree import ElementTree
 
 _FILLED_CELL = re.compile(rb'\br="([A-Z]{1,3})([0-9]{1,9})"[^>]*(?<!/)>')
 _ODS_PART = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(\s[^>]*|/)?>")
+_XLS_SHEET = b"\x09\x08\x10\0\0\x06\x10\0"
+_XLS_CELL = re.compile(rb"(?:\x03\x02\x0e|\x7e\x02\x0a|\xfd\0\x0a)\0(..)(.)\0", re.DOTALL)
+"""The record of a number or a word, with its row and column."""
 _SPARE_CELLS = 2_000_000
 
 
@@ -16,25 +19,33 @@ def _too_empty(height: int, width: int, filled: int, corner: str = "") -> str | 
     if height * width <= _SPARE_CELLS + 10 * filled:
         return None
     return (
-        f"its {filled:,} filled cells are spread over {height:,} rows and {width:,} columns{corner}. "
+        f"its few filled cells are spread over {height:,} rows and {width:,} columns{corner}. "
         "Delete the cells that lie far from the table, or copy the table to a new sheet"
     )
 
 
-def is_open_document(zipped: bytes) -> bool:
-    return "content.xml" in zipfile.ZipFile(io.BytesIO(zipped)).namelist()
+def is_read_at_once(content: bytes) -> bool:
+    """Whether the library makes the cells of every sheet as it opens the workbook, as for xls and ods."""
+    return not content.startswith(b"PK") or "content.xml" in zipfile.ZipFile(io.BytesIO(content)).namelist()
 
 
 def oversized_sheets(content: bytes) -> dict[str, str]:
-    """By name, why each sheet of an xlsx or ods workbook cannot be read."""
+    """Why each sheet cannot be read, by its name or, in an xls workbook, by its number."""
     if not content.startswith(b"PK"):
-        return {}
-    archive = zipfile.ZipFile(io.BytesIO(content))
-    if is_open_document(content):
+        sheets = enumerate(content.split(_XLS_SHEET)[1:], 1)
+        reasons = {str(number): _xls_reason(sheet) for number, sheet in sheets}
+    elif "content.xml" in (archive := zipfile.ZipFile(io.BytesIO(content))).namelist():
         reasons = _ods_reasons(archive.read("content.xml"))
     else:
         reasons = {name: _xlsx_reason(archive.read(member)) for name, member in _xlsx_sheets(archive).items()}
     return {name: reason for name, reason in reasons.items() if reason}
+
+
+def _xls_reason(sheet: bytes) -> str | None:
+    cells = [(int.from_bytes(row, "little"), column[0]) for row, column in _XLS_CELL.findall(sheet)]
+    height, width = (max((cell[axis] + 1 for cell in cells), default=0) for axis in (0, 1))
+    # A run of numbers is one record, with six bytes for each.
+    return _too_empty(height, width, max(len(cells), len(sheet) // 6))
 
 
 def _xlsx_sheets(archive: zipfile.ZipFile) -> dict[str, str]:
