@@ -2,6 +2,7 @@
 
 import os
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -129,8 +130,10 @@ class Classroom(QObject):
     def open_file(self, name: str | os.PathLike[str], editing: bool = False) -> None:
         """A lesson file, or a shipped lesson by name."""
         try:
-            take = self.author.take if editing else partial(self.open, name=os.fspath(name))
-            take(load_lesson(name))
+            if editing:
+                self.author.take(load_lesson(name), Path(name).absolute() if os.path.isfile(name) else None)
+            else:
+                self.open(load_lesson(name), name=os.fspath(name))
         except InputError as error:
             self._session.document.refuse(str(error))
         else:

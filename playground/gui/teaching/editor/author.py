@@ -182,14 +182,16 @@ class Author(QFrame):
         if old is None:
             self.title.setFocus()
 
-    def take(self, lesson: Lesson) -> None:
-        """Add a lesson's steps after those that are here."""
+    def take(self, lesson: Lesson, path: Path | None = None) -> None:
+        """Add a lesson's steps after those that are here. If there are none, Save writes to its `path`."""
         self._finish_typing()
         if len(self.steps) + len(lesson.steps) > MOST_STEPS:
             raise InputError(f"A lesson has at most {MOST_STEPS} steps.")
         added, count = Draft.of(lesson), len(self.steps)
         steps = self.steps + reordered(added.steps, range(len(added.steps)), after=count)
         self._become(steps, [*self._unfinished, *added.unfinished], count, whole=True)
+        if path and not count:
+            self.path = path
         for key, box in self._head.items():
             fill(box, box.text() or lesson.get(key))
         self.show()
@@ -227,7 +229,7 @@ class Author(QFrame):
 
     def save_to(self, path: Path) -> None:
         def write(lesson: Lesson) -> None:
-            tables = save_lesson(lesson, path)
+            tables = save_lesson(lesson, path, self.places())
             self.path = path
             self.saved.emit(str(path))
             self.written.emit(path, tables)
