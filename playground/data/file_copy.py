@@ -5,7 +5,7 @@ from hashlib import sha256
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-from playground.data.files_read import note_read
+from playground.data.files_read import note_original, note_read
 from playground.data.recent import Recent
 from playground.settings import InputError
 
@@ -43,6 +43,7 @@ class FileCopy:
     def saved(cls, name: str, content: bytes) -> "FileCopy":
         """Its path names nothing on the disk, and reads as this copy for as long as any work has it."""
         digest = sha256(content).hexdigest()
+        note_original(len(content), digest)
         path = f"saved-work:{digest[:16]}/{name}"
         return _saved.setdefault(path, cls(path, digest, content))
 

@@ -2,12 +2,19 @@
 
 import os
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
 FileKind = Literal["data", "experiment", "work", "lesson", "answers"]
 
 _read: dict[tuple[str, FileKind], os.stat_result] = {}
+_originals: set[tuple[int, str]] = set()
+
+
+def note_original(size: int, digest: str) -> None:
+    """Saved work or a lesson stands on the data file with these bytes, which so counts as read."""
+    _originals.add((size, digest))
 
 
 def note_read(path: str | Path, kind: FileKind) -> None:
@@ -22,7 +29,12 @@ def read_as(path: Path) -> set[FileKind]:
     except OSError:
         return set()
     # Other threads may note a file meanwhile.
-    return {kind for (name, kind), then in _read.copy().items() if _is_same(status, name, then)}
+    kinds = {kind for (name, kind), then in _read.copy().items() if _is_same(status, name, then)}
+    if digests := [digest for size, digest in _originals.copy() if size == status.st_size]:
+        with suppress(OSError):
+            if sha256(path.read_bytes()).hexdigest() in digests:
+                kinds.add("data")
+    return kinds
 
 
 def _is_same(status: os.stat_result, name: str, then: os.stat_result) -> bool:

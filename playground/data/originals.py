@@ -15,7 +15,7 @@ class OriginalWanted(InputError):
     def __init__(self, excerpt: Excerpt) -> None:
         super().__init__(
             f"Only the columns in use were saved. To choose others, put the whole table ({excerpt.of}) "
-            "beside this file as it was then, or open that table itself."
+            "beside this file. If that table has changed since, open it by itself."
         )
 
 

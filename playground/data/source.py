@@ -71,6 +71,8 @@ class Rows:
     """Why each column that is no input or target is left out."""
     private_notes: tuple[str, ...] = ()
     """Those of `notes` that may quote any cell of the table, and so are not handed on."""
+    usable: tuple[np.ndarray, ...] = ()
+    """For the table and any test file, which of its rows these are. It is not saved."""
     one_hot: bool = False
     """Whether each class is a column of the table, and named after it."""
     dates: tuple[int, ...] = ()

@@ -6,6 +6,7 @@ import math
 from collections.abc import Collection
 from dataclasses import replace
 from functools import lru_cache
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ import numpy as np
 from playground.data.columns.choice import places_of
 from playground.data.columns.excerpt_text import excerpt_text
 from playground.data.dataset import rows_and_split
+from playground.data.description import Data
 from playground.data.file_copy import FileCopy
 from playground.data.source import Rows
 from playground.data.sources.imported import File, Imported, Pasted
@@ -32,29 +34,67 @@ def for_handing_on(experiment: Experiment) -> Experiment:
     if not isinstance(source, Imported):
         return experiment
     try:
-        return with_source(experiment, with_only(source, columns_in_use(source)))
+        return with_source(experiment, with_only(source, (source,)))
     except InputError:
         # Older work has its saved rows, even where its table is now read otherwise.
         rows = rows_and_split(experiment.data, experiment.seed).rows
         return with_source(experiment, table_of_rows(rows))
 
 
-def columns_in_use(source: Imported) -> frozenset[str]:
-    return frozenset(source.choice().used)
+def has_same_rows(experiment: Experiment, source: Imported) -> bool:
+    """Whether another source would give the experiment the same rows and split."""
+    try:
+        own, other = (
+            rows_and_split(data, experiment.seed)
+            for data in (experiment.data, experiment.data.edit("source", source))
+        )
+    except InputError:
+        return False
+    names = attrgetter("input_names", "classes", "categories", "fills", "image")
+    arrays = attrgetter("rows.points", "rows.targets", "split.train", "split.test")
+    pairs = zip(arrays(own), arrays(other), strict=True)
+    return names(own.rows) == names(other.rows) and all(
+        np.array_equal(*pair, equal_nan=True) for pair in pairs
+    )
 
 
-def with_only(source: Imported, names: frozenset[str]) -> Imported:
-    """The source with its choice of columns written out, on an excerpt that has only the named ones."""
+Uses = tuple[Imported, ...]
+"""Sources on one table, each with its own choice of columns."""
+
+
+def _columns_in_use(uses: Uses) -> set[str]:
+    return {name for source in uses for name in source.choice().used}
+
+
+@lru_cache(maxsize=2)
+def _rows_in_use(uses: Uses) -> tuple[np.ndarray, ...] | None:
+    """For the table and any test file, the rows that some use can take, with gaps filled. None for all.
+
+    The others may hold anything, such as a list of names below the data.
+    """
+    if not all(rows_and_split(Data.checked({"source": source}), 0).rows.skipped for source in uses):
+        return None
+    each = [source.with_columns().edit("missing", "fill").rows(0).usable for source in uses]
+    usable = tuple(np.any(parts, axis=0) for parts in zip(*each, strict=True))
+    return None if all(part.all() for part in usable) else usable
+
+
+def with_only(source: Imported, uses: Uses) -> Imported:
+    """The source with its choice of columns written out, on an excerpt of what `uses` take from its table."""
     source = source.holding()
-    if holds_only(source, names):
+    if holds_only(source, uses):
         return source
-    table = source.table()
+    table, names = source.table(), _columns_in_use(uses)
     chosen = source.with_columns()
     if chosen.categories:
         coded = (table.names[place] for place in places_of(table, chosen.categories))
         chosen = chosen.edit("categories", [name for name in coded if name in names])
+    # The one date that settles their order may be in a row that is not handed on.
+    orders = {each.day_first for each in table.columns if each.name in names and each.holds_dates} - {None}
+    if len(orders) == 1 and chosen.day_first is None and _rows_in_use(uses):
+        chosen = chosen.edit("day_first", orders.pop())
     chosen.choose(table)  # It refuses columns that are no longer read under these names.
-    texts = _excerpt_texts(source, names)
+    texts = _excerpt_texts(source, uses)
     if not isinstance(chosen, File):
         return chosen.edit("text", texts[0])
     files = zip(chosen.held.files, texts, strict=True)
@@ -64,15 +104,16 @@ def with_only(source: Imported, names: frozenset[str]) -> Imported:
     )
 
 
-def holds_only(source: Imported, names: Collection[str]) -> bool:
-    """Whether its tables have only these columns, and no title, comment or other sheet beside them."""
+def holds_only(source: Imported, uses: Uses) -> bool:
+    """Whether its tables have only what `uses` take, and no title, comment or other sheet beside that."""
+    names = _columns_in_use(uses)
     for number, content in enumerate(source.contents()):
         table = source.table(number=number)
         lines = content.strip().count(b"\n") + 1
         bare = table.excerpt or (table.separator and lines == len(table.lines) + table.has_header)
         if not bare or len(_matched(source, number, names)) < len(table.names):
             return False
-    return True
+    return _rows_in_use(uses) is None
 
 
 def _matched(source: Imported, number: int, names: Collection[str]) -> list[str]:
@@ -84,11 +125,13 @@ def _matched(source: Imported, number: int, names: Collection[str]) -> list[str]
 
 
 @lru_cache(maxsize=2)
-def _excerpt_texts(source: Imported, names: frozenset[str]) -> list[str]:
+def _excerpt_texts(source: Imported, uses: Uses) -> list[str]:
+    usable = _rows_in_use(uses)
     return [
         excerpt_text(
             source.table(number=number),
-            _matched(source, number, names),
+            _matched(source, number, _columns_in_use(uses)),
+            usable[number] if usable else None,
             Identity.of(content),
             source.layout,
             source.decimal,

@@ -139,8 +139,9 @@ def guesses_in_words(work: Work) -> list[str]:
         return sentences
     unused = unused_in_words(dataset, most=60)
     if set(dataset.unused) - {dataset.split_column}:
+        has_more = source.inputs is None and NOT_CHOSEN in dataset.reasons.values()
         unused[0] += " Choose any of them with --inputs" + (
-            ", or take all with --inputs all." if source.inputs is None else "."
+            ", or take the rest with --inputs all." if has_more else "."
         )
     if work.experiment.data.test is None and not (len(dataset.test) or dataset.split_column):
         sentences.append(f"With only {len(dataset.points)} rows, none is held out for testing.")

@@ -2,12 +2,13 @@
 
 import os
 import zipfile
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from playground.data.file_copy import FileCopy
-from playground.data.files_read import note_read
+from playground.data.files_read import note_read, read_as
 from playground.data.originals import OriginalWanted
 from playground.data.source import Progress
 from playground.data.sources.imported import File, Imported, Pasted
@@ -15,7 +16,7 @@ from playground.exchange.formats.archive import FAULTS, Archive, read_experiment
 from playground.exchange.formats.format1 import work as format1
 from playground.exchange.formats.format2 import work as format2
 from playground.exchange.handing_on import for_handing_on
-from playground.exchange.whole_tables import Saved, before_saving, held_tables
+from playground.exchange.whole_tables import Saved, before_saving, held_tables, looking_in
 from playground.exchange.work import Work
 from playground.exchange.writing import check_unread, write_text
 from playground.experiment import Experiment, experiment_text, read_experiment, with_source
@@ -26,12 +27,19 @@ FORMAT = 3
 _READERS = {1: format1.read, 2: format2.read, 3: format2.read}
 
 
-def save_work(work: Work, path: Path) -> Saved:
-    """As a file to hand on, which holds only the columns in use."""
+def save_work(work: Work, path: Path, folders: Sequence[str] = (), *, is_its_own: bool = False) -> Saved:
+    """As a file to hand on, which holds only the columns in use. Its whole table may lie in `folders`.
+
+    `is_its_own` says that the work was saved to this file before. A file that was read counts as such.
+    """
     check_unread(path, "work")
+    work = replace(work, experiment=looking_in(work.experiment, *map(Path, (*folders, os.curdir))))
     written = for_handing_on(work.experiment)
     members = format2.members_of(work, written, path.parent)
-    saved = before_saving(path, _tables_in_work(path), _tables(work.experiment), _tables(written))
+    old, own = _tables_in_work(path), _tables(work.experiment)
+    saved = before_saving(
+        path, old, own, _tables(written), folders, is_its_own=is_its_own or bool(read_as(path))
+    )
     return saved._replace(digest=write_archive(path, members, FORMAT))
 
 
@@ -103,9 +111,10 @@ def save_experiment(work: Work, path: Path) -> Saved:
             experiment = with_source(experiment, source := source.whole([str(folder)]))
     if isinstance(source, Pasted) or not all(map(_is_on_disk, source.held.files)):
         experiment = for_handing_on(experiment)
+    is_its_own = bool(read_as(path))
     with suppress(InputError):
         old = [each for each in _tables(read_experiment(path)) if isinstance(each, Pasted)]
-    saved = before_saving(path, old, _tables(work.experiment), _tables(experiment))
+    saved = before_saving(path, old, _tables(work.experiment), _tables(experiment), is_its_own=is_its_own)
     for own in (each.holding() for each in _tables(experiment)):
         experiment = with_source(experiment, own.with_columns())
         for key, copy, table in zip(own.paths, own.held.files, held_tables(own, path), strict=False):

@@ -13,12 +13,13 @@ from playground.data.originals import find_original
 from playground.data.sources.imported import Imported
 from playground.data.tables.excerpt import Excerpt, Identity, excerpt_in
 from playground.exchange.file_names import portable
-from playground.exchange.handing_on import columns_in_use, holds_only
+from playground.exchange.handing_on import holds_only
 from playground.exchange.writing import replacing
 from playground.experiment import Experiment
 from playground.settings import InputError
 
 _MOST_FOLDERS = 4
+_PART = " (some columns)"
 
 
 class HeldTable(NamedTuple):
@@ -32,6 +33,11 @@ class HeldTable(NamedTuple):
         return excerpt_in(self.content)
 
     @property
+    def title(self) -> str:
+        """The name of the whole table."""
+        return self.excerpt.of if self.excerpt else self.name
+
+    @property
     def original(self) -> Identity:
         return self.excerpt.original if self.excerpt else Identity.of(self.content)
 
@@ -40,6 +46,8 @@ class HeldTable(NamedTuple):
         if found := find_original(Identity.of(self.content), [str(folder)]):
             return Path(found.path)
         wanted = folder / portable(self.name)
+        if self.excerpt:  # It must not pass for the whole table.
+            wanted = wanted.with_name(f"{wanted.stem.removesuffix(_PART)}{_PART}.csv")
         names = (wanted.with_stem(f"{wanted.stem} {n}") if n > 1 else wanted for n in count(1))
         path = next(name for name in names if not os.path.lexists(name))
         with replacing(path) as stream:
@@ -62,7 +70,7 @@ class Saved(NamedTuple):
     @property
     def notes(self) -> list[str]:
         return [
-            f"The file that it replaced had columns that are not in use. They are now in {path.name}."
+            f"Columns that only the replaced file had are now beside it in {path.name}, which may be private."
             for path in self.rescued
         ]
 
@@ -78,13 +86,21 @@ def held_tables(source: Imported, file: Path) -> list[HeldTable]:
 
 
 def before_saving(
-    file: Path, old: Sequence[Imported], own: Sequence[Imported], written: Sequence[Imported]
+    file: Path,
+    old: Sequence[Imported],
+    own: Sequence[Imported],
+    written: Sequence[Imported],
+    folders: Sequence[str] = (),
+    *,
+    is_its_own: bool = True,
 ) -> Saved:
-    """Put beside `file` what it alone holds and would lose.
+    """Put beside `file` what it alone holds and would lose. Other copies may lie in `folders`.
 
     The file has the `old` sources. The work has its `own`, of which the file is to get those `written`.
+    If the file is not the work's own, replacing it is meant to replace the columns that it used.
     """
-    folders = [str(file.parent), *(folder for source in (*own, *old) for folder in source.folders)]
+    known = (folder for source in (*own, *old) for folder in source.folders)
+    folders = [str(file.parent), *known, *folders, os.curdir]
     kept = _tables(written, file)
 
     def is_dropped(table: HeldTable) -> bool:
@@ -94,10 +110,15 @@ def before_saving(
             return False
         return find_original(table.original, folders) is None
 
-    # A file that is replaced by work on other data loses the columns that it used, as the user means it to.
     origins = {table.original for table in kept}
     beyond_use = _tables(_with_unused_columns(old), file)
-    related = [table for table in _tables(old, file) if table.original in origins or table in beyond_use]
+    # A data file that was read again has taken the place of its earlier rows.
+    renewed = {table.title for table in _tables((each for each in written if each.paths), file)}
+    related = [
+        table
+        for table in _tables(old, file)
+        if table.original in origins or table in beyond_use or (is_its_own and table.title not in renewed)
+    ]
     rescued = [table.put_in(file.parent) for table in filter(is_dropped, related)]
     whole = (table for table in _tables(own, file) if not table.excerpt and table.original in origins)
     return Saved(rescued, list(filter(is_dropped, whole)))
@@ -113,8 +134,8 @@ def _with_unused_columns(sources: Sequence[Imported]) -> Iterator[Imported]:
     """The sources on whole tables that have more than all the sources together use."""
     for source in dict.fromkeys(sources):
         with suppress(InputError):
-            sharing = (other for other in sources if other.contents() == source.contents())
-            if source.excerpts[0] or holds_only(source, frozenset().union(*map(columns_in_use, sharing))):
+            sharing = tuple(other for other in sources if other.contents() == source.contents())
+            if source.excerpts[0] or holds_only(source, sharing):
                 continue
         yield source
 

@@ -91,13 +91,15 @@ class Files(QObject):
         """A table that is in no file would be gone with the window, so the notice offers to write it."""
         text = " ".join([opening or f"Saved {path.name}.", *saved.notes])
         if saved.unsaved:
-            text += " It holds only the columns in use, and your whole table is in no file."
+            text += " It holds only the columns in use, and no file nearby has your whole table."
         offer = ("Save the table beside it", partial(self._save_tables, saved.unsaved, path.parent))
         self._notice.tell(text, offer if saved.unsaved else None)
 
     def _save_tables(self, tables: list[HeldTable], folder: Path) -> None:
         def saved(paths: list[Path]) -> None:
             names = " and ".join(path.name for path in paths)
+            for path in paths:
+                self.open_file.used.emit(str(path))
             self._notice.tell(f"Saved {names}, with every column. Keep it to choose other columns later.")
 
         self.open_file.write(lambda *_: [table.put_in(folder) for table in tables], saved)

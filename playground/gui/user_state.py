@@ -38,7 +38,7 @@ class UserState(QObject):
         classroom.tutor.workbook.folder = folders.autosave / "answers"
         if recent := Preferences.read(self._path).recent:
             files.opener.folder = Path(recent[0]).parent
-        files.opener.recent_files = self._recent_files
+        files.open_file.places = classroom.author.places = self._places
         files.open_file.used.connect(self._remember)
         self.lessons = OwnLessons(classroom, folders)
         files.closing.connect(self._close)
@@ -104,9 +104,9 @@ class UserState(QObject):
         if kept := self.autosave.kept():
             self._files.opener.recover(kept[0].path)
 
-    def _recent_files(self) -> list[str]:
+    def _places(self) -> list[str]:
         preferences = Preferences.read(self._path)
-        return [*preferences.recent, *preferences.lessons]
+        return list(map(os.path.dirname, (*preferences.recent, *preferences.lessons)))
 
     def _remember(self, path: str) -> None:
         others = (other for other in Preferences.read(self._path).recent if other != path)

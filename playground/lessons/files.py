@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
@@ -117,11 +118,12 @@ def lesson_text(lesson: Lesson) -> str:
     return as_toml(with_columns_in_use(lesson))
 
 
-def save_lesson(lesson: Lesson, path: Path) -> Saved:
+def save_lesson(lesson: Lesson, path: Path, folders: Sequence[str] = ()) -> Saved:
+    """As a file to hand on. Its whole tables may lie in `folders`."""
     check_unread(path, "lesson")
     written, old = with_columns_in_use(lesson), []
     with suppress(InputError):
         old = tables_of(parse_lesson(read_text(path, "lesson")))
-    saved = before_saving(path, old, tables_of(lesson), tables_of(written))
+    saved = before_saving(path, old, tables_of(lesson), tables_of(written), folders)
     write_text(path, as_toml(written), saving="lesson")
     return saved

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import Field, ValidationError, model_validator
 
 from playground.data.sources.imported import Pasted
-from playground.exchange.handing_on import for_handing_on
+from playground.exchange.handing_on import for_handing_on, has_same_rows
 from playground.exchange.writing import write_text
 from playground.experiment import Experiment
 from playground.lessons.lesson import MOST_STEPS, Lesson
@@ -71,16 +71,14 @@ def _settings(experiment: Experiment, given: Experiment) -> dict[str, Any]:
 def _own_source(experiment: Experiment, given: Experiment) -> dict[str, Any] | None:
     """What a hand-in says of data other than the step's. Of a student's table it has the columns in use."""
     source, step = experiment.data.source, given.data.source
-    if source == step:
+    # Saved work has only an excerpt of the step's table, with its choice of columns written out.
+    if source == step or (isinstance(step, Pasted) and has_same_rows(experiment, step)):
         return None
     if isinstance(source, Pasted) and isinstance(step, Pasted) and source.text == step.text:
         return source.model_dump(mode="json", exclude={"text"})
     if source.paths:  # The marker refuses a file, and has no need to know where it lay.
         return {"name": source.get("name")} | {key: Path(path).name for key, path in source.paths.items()}
-    own = for_handing_on(experiment).data.source
-    # Saved work has only an excerpt of the step's table.
-    same = isinstance(step, Pasted) and own == for_handing_on(given).data.source
-    return None if same else own.model_dump(mode="json")
+    return for_handing_on(experiment).data.source.model_dump(mode="json")
 
 
 def why_not_one_network(experiment: Experiment, parameters: int) -> str | None:

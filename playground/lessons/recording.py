@@ -4,8 +4,9 @@ from typing import Any
 
 from playground.analysis.snapshot import Snapshot
 from playground.data.dataset import rows_and_split
-from playground.exchange.handing_on import table_of_rows
-from playground.experiment import Experiment
+from playground.data.sources.imported import File, Pasted
+from playground.exchange.handing_on import for_handing_on, has_same_rows, table_of_rows
+from playground.experiment import Experiment, with_source
 from playground.lessons.lesson import LessonStep
 from playground.settings import InputError
 
@@ -56,7 +57,7 @@ def recorded(snapshot: Snapshot) -> tuple[Experiment, int]:
 
 
 def with_own_data(experiment: Experiment) -> Experiment:
-    """A file's usable rows, as a table inside the experiment."""
+    """A file's columns in use, as a table inside the experiment."""
     source = experiment.data.source
     if source.name != "file":
         return experiment
@@ -69,4 +70,9 @@ def with_own_data(experiment: Experiment) -> Experiment:
         raise InputError(
             f"A lesson can hold {MOST_CELLS:,} values of a table, and this one has {rows.points.size:,}."
         )
-    return experiment.edit("data.source", table_of_rows(rows))
+    part = for_handing_on(experiment).data.source
+    if isinstance(part, File) and part.excerpts[0]:
+        pasted = Pasted.checked(part.choices | {"text": part.contents()[0].decode()})
+        if has_same_rows(experiment, pasted):
+            return with_source(experiment, pasted)
+    return with_source(experiment, table_of_rows(rows))

@@ -6,7 +6,7 @@ from functools import cache
 
 from playground.data.columns.choice import ALL
 from playground.data.sources.imported import Imported, Pasted
-from playground.exchange.handing_on import columns_in_use, with_only
+from playground.exchange.handing_on import with_only
 from playground.experiment import Experiment, with_source
 from playground.lessons.lesson import Lesson, by_path
 from playground.lessons.writing import edits_between
@@ -58,13 +58,12 @@ def _reachable(lesson: Lesson, index: int) -> Iterator[Experiment]:
 
 def with_columns_in_use(lesson: Lesson) -> Lesson:
     """The lesson with its choices of columns written out, and with no column that none of them takes."""
-    used: dict[str, frozenset[str]] = {}
-    for source in tables_of(lesson):
-        used[source.text] = used.get(source.text, frozenset()) | columns_in_use(source)
+    sources = tables_of(lesson)
 
     @cache
     def trimmed(source: Pasted) -> Imported:
-        return with_only(source.with_columns(), used.get(source.text) or columns_in_use(source))
+        uses = tuple(other for other in sources if other.text == source.text)
+        return with_only(source.with_columns(), uses or (source,))
 
     def change(experiment: Experiment) -> Experiment:
         source = experiment.data.source

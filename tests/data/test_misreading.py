@@ -106,6 +106,10 @@ def test_a_code_for_a_gap_is_named_and_can_be_set(data, code):
     assert (found["rows"], found["means"][0]) == (20, pytest.approx(U[CODE > 0].mean()))
 
 
+def test_the_advice_on_a_code_keeps_the_words_that_are_gaps_already(data):
+    assert 'missing_values = [-999, "NA"]' in data({"u": [-999, "NA", *U[2:]], "v": V, "kind": KIND})["notes"]
+
+
 def test_a_large_value_among_others_like_it_is_no_code(data):
     assert data({"u": [999, *(100 * U[1:])], "v": V, "kind": KIND})["notes"] == ""
 

@@ -1,6 +1,8 @@
 """Files that are made to be handed on hold only the columns in use, and no column is lost for that."""
 
 import shutil
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -19,6 +21,7 @@ from playground.lessons.files import lesson_text, load_lesson, parse_lesson
 from playground.lessons.hand_in import HandIn, Solution, fingerprint
 from playground.lessons.lesson import Lesson
 from playground.lessons.marking import Marker
+from playground.lessons.recording import with_own_data
 from playground.settings import InputError
 from playground.training.run import Run
 from tests.data.saving import as_csv, excel, people
@@ -126,7 +129,7 @@ def test_other_columns_come_from_the_original_under_any_name_or_it_is_asked_for(
 
     assert has_weights()
     path = path.rename("elsewhere/class.csv")
-    with pytest.raises(InputError, match=r"put the whole table \(class.csv\) beside"):
+    with pytest.raises(InputError, match=r"put the whole table \(class.csv\)"):
         has_weights()
     Path("out/class.csv").write_text(TEXT.replace("pass", "fail", 1))
     with pytest.raises(InputError, match="whole table"):
@@ -162,7 +165,7 @@ def test_saving_over_older_work_first_puts_the_table_that_only_it_holds_beside_i
     shutil.copy(RELEASED / "private.playground", path := "out/old.playground")
     assert leaked(path) and train(path, "--save", path) == 0
     assert not leaked(path) and Path("out/class.csv").read_text() == TEXT
-    assert "now in class.csv" in capsys.readouterr().err
+    assert "now beside it in class.csv" in capsys.readouterr().err
     assert train(path, "--inputs", "all", "--save", path) == 0
     assert sorted(each.name for each in Path("out").iterdir()) == ["class.csv", "old.playground"]
 
@@ -177,7 +180,7 @@ def test_a_column_that_goes_out_of_use_is_spared_if_the_original_is_gone():
     train("class.csv", "--save", "out/a.playground")
     Path("class.csv").unlink()
     assert train("out/a.playground", "--inputs", "hours", "--save", "out/a.playground") == 0
-    assert dataset_of(playground.load("out/class.csv")).input_names == ("hours", "sleep")
+    assert dataset_of(playground.load("out/class (some columns).csv")).input_names == ("hours", "sleep")
 
 
 def test_training_again_on_a_changed_file_leaves_nothing_beside_the_work():
@@ -264,3 +267,58 @@ def test_progress_that_an_earlier_release_stored_is_handed_in_without_its_unused
     stored = HandIn.checked({"format": 1, "lesson": fingerprint(lesson), "solutions": {2: solution}})
     stored.for_handing_in(lesson).write(Path("a.answers"))
     assert not leaked("a.answers") and Marker(lesson).mark(Path("a.answers")).score == 1
+
+
+@pytest.mark.parametrize("name", ["class.csv", "elsewhere/renamed.csv"])
+def test_the_whole_table_of_reopened_work_is_not_exported_over(name):
+    Path("class.csv").write_text(TEXT)
+    program = [sys.executable, "-m", "playground"]
+    subprocess.run([*program, "train", "class.csv", "--save", "a.playground"], check=True)
+    Path("class.csv").rename(name)
+    Path(name).write_text(text := TEXT + "A,b,1,2,3,pass\n" * (name == "class.csv"))
+    assert subprocess.run([*program, "export", "a.playground", "-o", name]).returncode == 2
+    assert Path(name).read_text() == text
+
+
+def test_older_work_whose_table_is_in_the_current_folder_leaves_none_beside_it():
+    Path("class.csv").write_text(TEXT)
+    shutil.copy(RELEASED / "private.playground", path := "out/old.playground")
+    assert train(path, "--save", path) == 0 and len(list(Path("out").iterdir())) == 1
+    assert main(["data", path, "--inputs", "weight"]) == 0
+
+
+def test_rows_that_cannot_be_used_are_not_handed_on():
+    text = as_csv(PUBLIC) + "Secret,2,fail\n1,2,\nstudent,email\nSecret,secret@example.org\n,3,pass\n"
+    experiment = playground.Experiment(
+        data={"source": {"name": "table", "text": text}}, training={"steps": 3}
+    )
+    (result := playground.train(experiment)).save("a.playground")
+    Path("a.lesson").write_text(lesson_text(Lesson(experiment=experiment, steps=[{}])))
+    assert not leaked("a.playground") and not leaked("a.lesson")
+    saved = load_lesson("a.lesson").experiment
+    assert playground.train(saved).report == result.report
+    assert len(dataset_of(saved.edit("data.source.missing", "fill")).points) == 61
+
+
+def test_a_step_recorded_from_a_file_finds_its_other_columns():
+    Path("class.xlsx").write_bytes(excel({"notes": [["a"]], "marks": ROWS}))
+    recorded = with_own_data(playground.load("class.xlsx").edit("data.source.sheet", "marks"))
+    saved = parse_lesson(text := lesson_text(Lesson(experiment=recorded, steps=[{}]))).experiments[0]
+    assert "secret" not in text.lower()
+    assert dataset_of(saved.edit("data.source.inputs", "weight")).input_names == ("weight",)
+
+
+def test_work_that_is_saved_over_itself_with_other_data_spares_its_pasted_table():
+    playground.train(playground.Experiment(data={"source": PASTED})).save("out/a.playground")
+    assert train("out/a.playground", "--set", "data.source=xor", "--save", "out/a.playground") == 0
+    assert len(dataset_of(playground.load("out/a table (some columns).csv")).points) == 60
+
+
+@pytest.mark.parametrize("title", ["A split column", "Copies", "Few rows"])
+def test_work_on_an_older_lessons_table_is_marked_whatever_its_columns_are_called(title):
+    old = load_lesson(RELEASED / "tables.lesson")
+    given = old.experiments[[step.title for step in old.steps].index(title)]
+    lesson = Lesson(experiment=given, steps=[GOAL | {"locked": ["data"]}])
+    chosen = given.data.source.with_columns().edit_all({"split_column": "", "group_copies": False})
+    playground.train(given.edit("data.source", chosen)).save("a.playground")
+    assert Marker(lesson).mark(Path("a.playground")).score == 1

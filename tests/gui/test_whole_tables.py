@@ -201,3 +201,25 @@ def test_the_order_of_day_and_month_is_chosen_in_the_dialog(start, settle, dialo
     settle(window)
     click(dialog.confirm)
     assert np.ptp(window.document.dataset.points) == 335
+
+
+def test_saving_an_older_lesson_that_is_being_edited_takes_the_names_out_of_that_file(start, qtbot, tmp_path):
+    path = tmp_path / "old.lesson"
+    path.write_text(f'[experiment.data.source]\nname = "table"\ntext = """\n{TEXT}"""\n[[steps]]\n')
+    window = start()
+    window.classroom.open_file(path, editing=True)
+    command(window, "Save")
+    told(qtbot, window, "old table.csv")
+    assert "secret" not in path.read_text("utf-8").lower()
+
+
+def test_saving_after_another_table_was_imported_spares_the_pasted_one(
+    pasted, qtbot, settle, dialog_of, file, tmp_path
+):
+    pasted.files.save_to(tmp_path / "marks.playground")
+    told(qtbot, pasted, "Saved marks.playground.")
+    drop(pasted, str(file(people(30))))
+    click(dialog_of(pasted).confirm)
+    settle(pasted)
+    command(pasted, "Save")
+    told(qtbot, pasted, "marks table (some columns).csv")

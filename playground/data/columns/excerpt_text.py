@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Collection, Mapping
 from contextlib import suppress
+from itertools import compress
 
 import numpy as np
 
@@ -20,11 +21,12 @@ from playground.settings import InputError
 def excerpt_text(
     table: Table,
     names: Collection[str],
+    rows: np.ndarray | None,
     original: Identity,
     read_with: Mapping[str, str | int | bool],
     decimal: Mark | None,
 ) -> str:
-    """The named columns, with every row. An excerpt of an excerpt still refers to the first table."""
+    """The named columns of the marked rows, or of all. An excerpt's excerpt refers to the first table."""
     places = [place for place, name in enumerate(table.names) if name in names]
     others = (place for place in range(len(table.columns)) if place not in places)
     whole = table.excerpt or Excerpt(
@@ -49,7 +51,8 @@ def excerpt_text(
     text.write(excerpt.line)
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(excerpt.names)
-    writer.writerows(zip(*(_settled(table, table.columns[place], decimal) for place in places), strict=True))
+    cells = zip(*(_settled(table, table.columns[place], decimal) for place in places), strict=True)
+    writer.writerows(cells if rows is None else compress(cells, rows.tolist()))
     return text.getvalue()
 
 
@@ -77,7 +80,7 @@ def read_excerpt(excerpt: Excerpt, text: str) -> Table:
     return Table(
         title=excerpt.of,
         columns=tuple(map(Column, names, columns)),
-        lines=np.arange(len(rows)) + 3,
+        lines=np.arange(len(rows)) + 1 + excerpt.header,
         has_header=excerpt.header,
         usual_decimal=None,
         excerpt=excerpt,

@@ -10,7 +10,7 @@ from playground.data.columns.one_hot import read_one_hot
 from playground.data.columns.reading import Labels, Reading
 from playground.data.columns.split_column import read_roles, role_note
 from playground.data.source import MOST_CLASSES, MOST_LEVELS, TEST, Progress, Rows
-from playground.data.tables.cells import GAP, Label, Mark, folded, listed, quoted
+from playground.data.tables.cells import GAP, Label, Mark, folded, is_error, listed, quoted
 from playground.data.tables.column import Column
 from playground.data.tables.layout import check_length, distinct_names
 from playground.data.tables.table import SettingNeeded, Table
@@ -79,6 +79,7 @@ def observe(
     classes: tuple[str, ...] = ()
     if one_hot:
         classes, targets = choice.targets, np.concatenate(places)[usable]
+        notes.append(f"The columns {listed(classes, 6)} are the classes, with a 1 for that of each row.")
     elif classify:
         classes, targets = _classes(readings, labels, choice.targets[0], notes)
     else:
@@ -89,11 +90,11 @@ def observe(
             codes.setdefault(code, []).append(name)
     notes += [
         f"{code:.15g} lies far from the other values of {listed(coded, 4)}. "
-        f"If it stands for a gap, set missing_values = [{code:.15g}]."
+        f"If it stands for a gap, set missing_values = [{_with_gap_words(code, table, names)}]."
         for code, coded in codes.items()
     ]
     fixed_test = 0 if test is None else int(readings[1].usable.sum())
-    about_files = [note for each in tables for note in each.notes]
+    about_files = [note for reading in readings for note in (*reading.table.notes, *reading.slips)]
     progress(1.0)
     return Rows(
         points=np.ascontiguousarray(values[:, : len(choice.inputs)]),
@@ -115,6 +116,7 @@ def observe(
         other_targets=choice.other_targets,
         reasons=choice.reasons,
         private_notes=tuple(note for note in notes if note.endswith(tuple(about_files))),
+        usable=tuple(reading.usable for reading in readings),
         one_hot=one_hot,
         dates=tuple(
             place
@@ -130,6 +132,13 @@ def observe(
 def _class_name(inputs: tuple[str, ...]) -> str:
     """What to call a target that has no one column."""
     return distinct_names([*inputs, "class"])[-1]
+
+
+def _with_gap_words(code: float, table: Table, names: tuple[str, ...]) -> str:
+    """The code, and the cells that are gaps so far, as the items of a TOML list."""
+    columns = (table.columns[table.find(name)] for name in names)
+    words = {cell for each in columns for cell in set(each.cells()) if cell and each.is_missing(cell)}
+    return ", ".join([f"{code:.15g}", *(f'"{word}"' for word in sorted(words) if not is_error(word))])
 
 
 def _gap_code(values: np.ndarray) -> float | None:

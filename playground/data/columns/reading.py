@@ -31,6 +31,8 @@ class Reading:
     day_first: bool | None = None
     usable: np.ndarray = field(init=False)
     notes: list[str] = field(init=False)
+    slips: list[str] = field(default_factory=list, init=False)
+    """Those of `notes` that quote a cell which is neither a value nor a gap."""
     gaps: int = 0
     """How many rows were left out for lack of a value that could have been filled."""
 
@@ -58,7 +60,8 @@ class Reading:
             )
         self._handle_gaps(column, unread[blank], fill, "filled with the training rows' median")
         # A slip of the keyboard can be put right, so it must not hide among the missing values.
-        self.leave_out(column, unread[~blank])
+        if self.leave_out(column, unread[~blank]):
+            self.slips.append(self.notes[-1])
         return values
 
     def labels(self, column: Column, fill: bool | None = None) -> Labels:

@@ -15,6 +15,7 @@ from playground.data.columns.guessing import Task
 from playground.data.columns.observations import observe
 from playground.data.dates import is_date
 from playground.data.file_copy import FileCopy, check_size
+from playground.data.files_read import note_original
 from playground.data.originals import OriginalWanted, find_original
 from playground.data.recent import Recent
 from playground.data.source import Progress, Rows, Source
@@ -104,7 +105,7 @@ class Imported(Source):
         """For the table and any test file, what it says of itself if it is an excerpt."""
 
     @abstractmethod
-    def _with_originals(self, originals: Sequence[FileCopy | None]) -> Self:
+    def _with_originals(self, originals: Sequence[FileCopy | None]) -> Any:
         """The source with these files in place of its excerpts."""
 
     def table(self, progress: Progress | None = None, number: int = 0) -> Table:
@@ -119,6 +120,12 @@ class Imported(Source):
         return {key: value for key in LAYOUT if (value := getattr(self, key, None)) is not None}
 
     @property
+    def choices(self) -> dict[str, Any]:
+        """The settings that are chosen, and that a file and a pasted table both have."""
+        chosen = self.model_fields_set & Imported.model_fields.keys() - {"held"}
+        return {key: value for key in chosen if (value := getattr(self, key)) is not None}
+
+    @property
     def folders(self) -> tuple[str, ...]:
         """Where its whole tables were last known to be."""
         paths = (os.path.abspath(os.path.expanduser(file.path)) for file in self.held.files if file.stamp)
@@ -127,6 +134,8 @@ class Imported(Source):
     def holding(self) -> Self:
         """If its settings ask for more than an excerpt has, it holds the whole table instead."""
         source = super().holding()
+        for each in filter(None, source.excerpts):
+            note_original(*each.original)
         excerpt = source.excerpts[0]
         return source.whole() if excerpt and source._reaches_beyond(excerpt) else source
 
@@ -257,16 +266,21 @@ class Pasted(Imported):
 
     def contents(self) -> tuple[bytes, ...]:
         """With a byte order mark, without which Excel would not take a file of it for UTF-8."""
-        text = self.holding().text
-        return (text.encode("utf-8" if excerpt_in(text) else "utf-8-sig", errors="replace"),)
+        if (held := self.holding()) is not self:
+            return held.contents()
+        return (self.text.encode("utf-8" if self.excerpts[0] else "utf-8-sig", errors="replace"),)
 
     @property
     def excerpts(self) -> tuple[Excerpt | None, ...]:
         return (excerpt_in(self.text),)
 
-    def _with_originals(self, originals: Sequence[FileCopy | None]) -> Self:
-        assert originals[0]
-        return self.edit("text", originals[0].content.decode("utf-8-sig", errors="replace"))
+    def _with_originals(self, originals: Sequence[FileCopy | None]) -> Any:
+        """A lesson holds an excerpt of a file as text, and then the whole table is a `File`."""
+        (file,), (excerpt,) = originals, self.excerpts
+        assert file and excerpt
+        if excerpt.of == self.label:
+            return self.edit("text", file.content.decode("utf-8-sig", errors="replace"))
+        return File.checked(excerpt.read_with | self.choices | {"path": file.path}).with_files([file])
 
     def _as_written(self, number: int, progress: Progress) -> Table:
         check_size(self.label, len(self.text))

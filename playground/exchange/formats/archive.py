@@ -16,6 +16,7 @@ import numpy as np
 
 from playground.data.dataset import split_recipe
 from playground.data.file_copy import MOST_BYTES, FileCopy
+from playground.data.files_read import note_read
 from playground.data.source import Held, Rows, RowSplit, SavedRows
 from playground.data.sources.imported import Imported
 from playground.data.splitting import split_rows
@@ -125,7 +126,12 @@ def read_experiment_member(archive: Archive) -> Experiment:
     edits: dict[str, Any] = {f"data.source.{key}": file.path for key, file in files.items()}
     experiment = experiment.edit_all(edits | {"data.source.held": Held(tuple(files.values()))})
     routes = archive.json(_ROUTES) if _ROUTES in archive else []
-    return looking_in(experiment, archive.folder, *follow_routes(routes, archive.folder))
+    folders = list(follow_routes(routes, archive.folder))
+    source = experiment.data.source
+    for excerpt in filter(None, source.excerpts if isinstance(source, Imported) else ()):
+        for folder in folders:  # The table may have changed since, and is the user's data all the same.
+            note_read(folder / Path(excerpt.of).name, "data")
+    return looking_in(experiment, archive.folder, *folders)
 
 
 def with_rows(experiment: Experiment, rows: Rows, split: RowSplit | None = None) -> Experiment:

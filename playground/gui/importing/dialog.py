@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog, QLayout, QProgressBar, QScrollArea, QWidg
 from playground.analysis.plane import Plane
 from playground.data.originals import OriginalWanted
 from playground.data.sources.imported import LAYOUT, File, Imported
-from playground.exchange.opening import unused_in_words
+from playground.data.tables.cells import with_reasons
 from playground.gui.controls import Card, ElidingLabel, Label, Pill, column, row
 from playground.gui.controls.file_dialogs import TABLES, ask_to_open
 from playground.gui.importing.columns import Preview
@@ -187,8 +187,9 @@ class ImportDialog(QDialog):
         try:
             self.source = self.source.whole([os.path.dirname(name)])
         except OriginalWanted:
-            chosen = {key: value for key, value in self.source if key not in ("name", "text")}
-            self.source = File.checked(chosen | {"path": name})
+            source = self.source
+            own = dict(source) if isinstance(source, File) else source.choices
+            self.source = File.checked(own | {"path": name})
         self._change({})
 
     # What is shown.
@@ -251,7 +252,9 @@ class ImportDialog(QDialog):
         if dataset:
             lacking = "Only the columns in use were saved. To choose others, find the whole table."
             first = [lacking * reading.is_excerpt, reasons.get("target")]
-            notes = [*filter(None, first), *dataset.notes, *unused_in_words(dataset)[: bool(dataset.unused)]]
+            notes = [*filter(None, first), *dataset.notes]
+            if reading.choice and reading.choice.reasons:
+                notes.append(f"Not used: {with_reasons(reading.choice.reasons)}.")
         else:
             notes = [f"The setting is “{caption}”, marked above." for caption in marked]
         self.notes.setText("\n".join(notes))
@@ -260,7 +263,7 @@ class ImportDialog(QDialog):
         self._plot_card.set_subtitle("" if dataset else "nothing to plot yet")
         if dataset is None:
             return
-        held = f", {len(dataset.test):,} of them for testing" if len(dataset.test) else ""
+        held = f", {len(dataset.test):,} of them for testing" if len(dataset.test) else ", none for testing"
         left = f"{dataset.skipped:,} left out" if dataset.skipped else "None left out"
         task = f"{len(dataset.classes)} classes" if dataset.classes else "Regression"
         self.summary.setText(f"{len(dataset.points):,} usable rows{held}. {left}. {task}.")

@@ -187,7 +187,8 @@ def _choices(source: Source) -> object:
     assert isinstance(source, Imported)
     pairs = zip(source.excerpts, source.contents(), strict=True)
     tables = [excerpt.original if excerpt else Identity.of(content) for excerpt, content in pairs]
-    return tables, source.model_dump(exclude={"path", "test_path", "text"})
+    excerpt = source.excerpts[0]
+    return tables, source.choices, excerpt.read_with if excerpt else source.layout
 
 
 def suited_network(dataset: Dataset) -> dict[str, Any]:

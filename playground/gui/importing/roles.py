@@ -125,9 +125,11 @@ class RolesCard(Card):
             )
 
         others = [name for name in reading.numeric if name != first]
+        if choices["task"].value() == "classification":  # Only flags can be one-hot classes.
+            others = [name for name in others if name in reading.splits]
         self.more_targets.show_names(others, targets)
-        several = choices["task"].value() == "regression" or len(targets) > 1
-        self._further.setVisible(several and len(others) > 1)
+        several = choices["task"].value() == "regression"
+        self._further.setVisible(len(targets) > 1 or (several and len(others) > 1))
         coded = choice.categories if choice else ()
         codes = [name for name in inputs if name in reading.codes or name in coded]
         self.categories.show_names(codes, coded)

@@ -51,6 +51,10 @@ class DataWatch(QObject):
         if self.files:
             then = partial(self._take, experiment.data.source)
             self._reading.start(f"Reading {self.files[0].name}", partial(_read_again, experiment), then)
+        elif experiment.data.source.paths:
+            self._notice.tell(
+                "Saved work keeps the rows that it had. To read its data file as it is now, open that."
+            )
         else:
             self._notice.tell(
                 "These data did not come from a file on the disk, so there is none to read again."

@@ -51,6 +51,8 @@ class OpenFile(QObject):
         # One thread, so that files are written in the order asked for, and none is dropped.
         self._saver = ThreadPoolExecutor(1, "saving")
         self.finished = False
+        self.places: Callable[[], list[str]] = list
+        """Gives the folders of files that the user has had open, where a whole table may lie."""
         self._written.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._document.changed.connect(self._follow)
         self._document.relocated.connect(self._follow_location)
@@ -105,14 +107,14 @@ class OpenFile(QObject):
 
     def save(self, path: Path, then: Callable[[Saved], object], *, confirmed: bool = False) -> None:
         """`confirmed` says that the user has agreed to replace whatever is at `path`."""
-        location = self.location
+        location, folders = self.location, self.places()
 
         def job(work: Work, own: SaveLocation | None) -> Saved | None:
             if not confirmed and own is not location:
                 raise InputError(f"This is not the run that {path.name} holds. Use Save as to keep it.")
             if not confirmed and path == location.path and digest_of(path) not in (None, location.digest):
                 return None
-            written = save_work(work, path)
+            written = save_work(work, path, folders, is_its_own=path == location.path)
             location.digest = written.digest
             location.name, location.path, location.saved = path.stem, path, Revision.of(work)
             return written

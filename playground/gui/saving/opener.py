@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -47,8 +46,6 @@ class Opener(QObject):
         self._job, self._reader = NoticeJob(notice), ProgressJob(self)
         self.folder = Path.cwd()
         """Where file dialogs start."""
-        self.recent_files: Callable[[], list[str]] = list
-        """Files that the user has had open. A whole table may lie beside one of them."""
         self.dialog: ImportDialog | None = None
         open_file.used.connect(self._follow_folder)
         window.setAcceptDrops(True)
@@ -117,7 +114,7 @@ class Opener(QObject):
             self._import(source)
 
     def _places(self) -> list[str]:
-        return [str(self.folder), *map(os.path.dirname, self.recent_files())]
+        return [str(self.folder), *self._open_file.places()]
 
     def take_all_columns(self) -> None:
         def take(reading: ImportAttempt) -> None:

@@ -59,7 +59,7 @@ def _pinned(source: Pasted) -> Pasted:
     if not _is_read_alike(source, table):
         original = Identity.of(source.contents()[0])
         source = source.edit(
-            "text", excerpt_text(table, table.names, original, source.layout, source.decimal)
+            "text", excerpt_text(table, table.names, None, original, source.layout, source.decimal)
         )
     inputs = (table.columns[table.find(name)] for name in choice.inputs)
     dates = [each.name for each in inputs if each.holds_dates and each.profile.distinct <= MOST_LEVELS]

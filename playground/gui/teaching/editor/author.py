@@ -54,7 +54,9 @@ class Author(QFrame):
         super().__init__()
         self._player, self._view, self._stage = session.player, session.view, stage
         self.path: Path | None = None
-        """Where the lesson was last saved."""
+        """The file that the lesson was last saved to, or was opened from."""
+        self.places: Callable[[], list[str]] = list
+        """Gives the folders in which a whole table may lie."""
         self._past: list[_Earlier] = []
         self._typing: int | None = None
         self.steps: list[LessonStep] = []
