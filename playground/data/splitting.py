@@ -50,8 +50,10 @@ def split_rows(rows: Rows, data: Data, seed: int) -> RowSplit:
 def _roles(rows: Rows, data: Data, seed: int) -> np.ndarray:
     """The role of each row that is not from a test file. A row and its copies count as one group."""
     count = len(rows.points) - rows.fixed_test
-    equals = np.arange(count) if rows.copies is None else rows.copies[:count]
-    firsts, group_of, sizes = np.unique(equals, return_inverse=True, return_counts=True)
+    firsts = group_of = np.arange(count)
+    if rows.copies is not None:
+        firsts, group_of = np.unique(rows.copies[:count], return_inverse=True)
+    sizes = np.bincount(group_of)
     marks = np.full(len(firsts), TRAIN)
     if rows.marks is not None:
         np.maximum.at(marks, group_of, rows.marks[:count])
@@ -62,7 +64,9 @@ def _roles(rows: Rows, data: Data, seed: int) -> np.ndarray:
     else:
         strata = rows.targets[firsts] if rows.classes else np.zeros(len(firsts), np.int64)
         queue = _stratified(strata, Stream.SPLIT.generator(seed))
-    queue = np.append(queue, np.setdiff1d(np.flatnonzero(marks != TRAIN), queue))
+    left_over = marks != TRAIN
+    left_over[queue] = False
+    queue = np.append(queue, np.flatnonzero(left_over))
     roles = marks.copy()
     if data.test is not None and not data.source.fixes_test:
         roles[roles == TEST] = TRAIN

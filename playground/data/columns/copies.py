@@ -26,6 +26,8 @@ def has_copies(table: Table) -> bool:
     for place in sorted(range(width), key=lambda place: abs(2 * place - width)):
         if is_data(table, place):
             column = table.columns[place]
+            if column.profile.distinct > (1 - LEAST_SHARE) * count:
+                return False
             values = column.values if column.profile.numeric else np.array(column.cells(), object)
             found, groups = np.unique(groups * count + _codes(values), return_inverse=True)
             if len(found) > (1 - LEAST_SHARE) * count:
