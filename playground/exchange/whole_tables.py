@@ -33,11 +33,6 @@ class HeldTable(NamedTuple):
         return excerpt_in(self.content)
 
     @property
-    def title(self) -> str:
-        """The name of the whole table."""
-        return self.excerpt.of if self.excerpt else self.name
-
-    @property
     def original(self) -> Identity:
         return self.excerpt.original if self.excerpt else Identity.of(self.content)
 
@@ -112,16 +107,23 @@ def before_saving(
 
     origins = {table.original for table in kept}
     beyond_use = _tables(_with_unused_columns(old), file)
-    # A data file that was read again has taken the place of its earlier rows.
-    renewed = {table.title for table in _tables((each for each in written if each.paths), file)}
+    renewed = _tables((each for each in old if any(_is_read_again(each, new) for new in own)), file)
     related = [
         table
         for table in _tables(old, file)
-        if table.original in origins or table in beyond_use or (is_its_own and table.title not in renewed)
+        if table.original in origins or table in beyond_use or (is_its_own and table not in renewed)
     ]
     rescued = [table.put_in(file.parent) for table in filter(is_dropped, related)]
     whole = (table for table in _tables(own, file) if not table.excerpt and table.original in origins)
     return Saved(rescued, list(filter(is_dropped, whole)))
+
+
+def _is_read_again(old: Imported, new: Imported) -> bool:
+    """Whether `new` is the data file of `old` as it is now, and still has all the columns that `old` has."""
+    with suppress(InputError):
+        earlier, now = old.table(), new.table()
+        return bool(new.paths) and earlier.title == now.title and set(earlier.names) <= set(now.names)
+    return False
 
 
 def _tables(sources: Iterable[Imported], file: Path) -> list[HeldTable]:

@@ -322,3 +322,13 @@ def test_work_on_an_older_lessons_table_is_marked_whatever_its_columns_are_calle
     chosen = given.data.source.with_columns().edit_all({"split_column": "", "group_copies": False})
     playground.train(given.edit("data.source", chosen)).save("a.playground")
     assert Marker(lesson).mark(Path("a.playground")).score == 1
+
+
+@pytest.mark.parametrize(
+    ("columns", "spared"), [(people(50), 0), ({"hours": [1.5, 9.5] * 9, "result": [0, 1] * 9}, 1)]
+)
+def test_a_data_file_that_has_changed_replaces_its_earlier_rows_unless_it_has_lost_a_column(columns, spared):
+    Path("class.csv").write_text(TEXT)
+    save_work(open_work("class.csv"), path := Path("out/a.playground"))
+    Path("class.csv").write_text(as_csv(columns))
+    assert len(save_work(open_work("class.csv"), path, is_its_own=True).rescued) == spared
