@@ -129,3 +129,16 @@ def test_bagged_members_converge_though_their_samples_of_copied_rows_differ_in_s
         ensemble={"name": "bagging", "size": 6},
     )
     assert playground.train(experiment).report["stopped"] == "converged"
+
+
+def test_a_test_file_that_repeats_training_rows_is_told(load, tmp_path):
+    def notes(train, test):
+        (tmp_path / "test.csv").write_text(as_csv(test))
+        return load(as_csv(train), test_path=str(tmp_path / "test.csv")).notes
+
+    assert notes(PLAIN, PLAIN | {"u": [*U[:8], *(U[8:] + 0.0005)]})[0].startswith(
+        "8 of the 40 rows of the test"
+    )
+    assert notes(PLAIN, PLAIN | {"u": U + 0.0005}) == ()
+    ages = {"age": np.arange(200) % 50 + 18, "sex": np.arange(200) // 50 % 2, "class": np.arange(200) // 100}
+    assert notes(ages, ages) == ()

@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.data.columns.kinds import is_data
 from playground.data.source import Rows
-from playground.data.tables.column import FEW_CLASSES, Column
+from playground.data.tables.column import FEW_CLASSES
 from playground.data.tables.table import Table
 
 LEAST_SHARE = 0.1
@@ -32,20 +32,25 @@ def has_copies(table: Table) -> bool:
             found, groups = np.unique(groups * count + _codes(values), return_inverse=True)
             if len(found) > (1 - LEAST_SHARE) * count:
                 return False
-            possible.append(_possible_values(column))
-    return sum(map(math.log, possible)) > math.log(_ROOM * count)
+            possible.append(_possible_values(values) if column.profile.numeric else column.profile.distinct)
+    return _exceeds_chance(possible, count)
+
+
+def _exceeds_chance(possible: list[float], rows: int) -> bool:
+    """Whether columns with so many possible values each would seldom give the same row twice."""
+    return sum(map(math.log, possible)) > math.log(_ROOM * rows)
 
 
 def _codes(values: np.ndarray) -> np.ndarray:
     return np.unique(values, return_inverse=True)[1]
 
 
-def _possible_values(column: Column) -> float:
+def _possible_values(numbers: np.ndarray) -> float:
     """For a measurement, its range over the finest step that it shows."""
-    if not column.profile.numeric or column.profile.distinct <= FEW_CLASSES:
-        return column.profile.distinct
-    values = np.unique(column.values[np.abs(column.values) < 1e50])
-    return float(np.ptp(values) / np.diff(values).min()) + 1 if len(values) > 1 else 1
+    values = np.unique(numbers[np.abs(numbers) < 1e50])
+    if len(values) <= FEW_CLASSES:
+        return max(1, len(values))
+    return float(np.ptp(values) / np.diff(values).min()) + 1
 
 
 def has_measurements(points: np.ndarray, categories: set[int]) -> bool:
@@ -57,12 +62,36 @@ def has_measurements(points: np.ndarray, categories: set[int]) -> bool:
 def with_copies(rows: Rows) -> Rows:
     """The rows with their copies known, and a note that says so. Those of a test file are left alone."""
     count = len(rows.points) - rows.fixed_test
+    firsts = _first_equals(rows, count)
+    note = (
+        f"{np.count_nonzero(firsts != np.arange(count)):,} of the {count:,} rows are exact copies of others. Each row stays with its "
+        "copies, so that none is both trained and tested on."
+    )
+    copies = np.append(firsts, np.arange(count, len(rows.points)))
+    return replace(rows, copies=copies, notes=(*rows.notes, note))
+
+
+def with_overlap_told(rows: Rows) -> Rows:
+    """The rows, with a note if a tenth of a test file's are copies of training rows. The user chose both."""
+    count = len(rows.points) - rows.fixed_test
+    # Images are too large to compare at each reading.
+    if not rows.fixed_test or rows.image:
+        return rows
+    repeated = np.count_nonzero(_first_equals(rows, len(rows.points))[count:] < count)
+    if repeated < LEAST_SHARE * rows.fixed_test or not has_measurements(rows.points, set(rows.categories)):
+        return rows
+    if not _exceeds_chance(list(map(_possible_values, rows.points.T)), len(rows.points)):
+        return rows
+    note = (
+        f"{repeated:,} of the {rows.fixed_test:,} rows of the test file are copies of rows that are trained "
+        "on, so the test error will be too low."
+    )
+    return replace(rows, notes=(*rows.notes, note))
+
+
+def _first_equals(rows: Rows, count: int) -> np.ndarray:
+    """For each of the first `count` rows, the number of the first row that equals it."""
     values = np.ascontiguousarray(np.column_stack([rows.points, rows.targets])[:count] + 0.0)
     whole = values.view(np.dtype((np.void, values.itemsize * values.shape[1]))).ravel()
     _, firsts, groups = np.unique(whole, return_index=True, return_inverse=True)
-    note = (
-        f"{count - len(firsts):,} of the {count:,} rows are exact copies of others. Each row stays with its "
-        "copies, so that none is both trained and tested on."
-    )
-    copies = np.append(firsts[groups], np.arange(count, len(rows.points)))
-    return replace(rows, copies=copies, notes=(*rows.notes, note))
+    return firsts[groups]

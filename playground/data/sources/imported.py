@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, PositiveInt, StrictFloat, StrictInt
 
 from playground.data.columns.choice import ALL, RANGE, ColumnChoice, propose
-from playground.data.columns.copies import has_copies, has_measurements, with_copies
+from playground.data.columns.copies import has_copies, has_measurements, with_copies, with_overlap_told
 from playground.data.columns.excerpt_text import read_excerpt
 from playground.data.columns.guessing import Task
 from playground.data.columns.observations import observe
@@ -203,7 +203,7 @@ class Imported(Source):
         test = self.table(_stage(progress, middle, 0.6), 1) if self.fixes_test else None
         choice, fill = self.choose(table), self.missing == "fill"
         rows = observe(table, test, choice, self.decimal, self.day_first, fill, _stage(progress, 0.6, 1))
-        rows = replace(rows, missing_values=self.missing_values)
+        rows = with_overlap_told(replace(rows, missing_values=self.missing_values))
         grouped = self.group_copies
         if grouped is None:
             grouped = has_copies(table) and has_measurements(rows.points, set(rows.categories))
