@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from playground.data.originals import find_original
 from playground.data.sources.imported import Imported
-from playground.data.tables.excerpt import Excerpt, Identity, excerpt_in
+from playground.data.tables.excerpt import Excerpt, Identity, excerpt_in, original_of
 from playground.exchange.file_names import portable
 from playground.exchange.handing_on import holds_only
 from playground.exchange.writing import replacing
@@ -34,7 +34,7 @@ class HeldTable(NamedTuple):
 
     @property
     def original(self) -> Identity:
-        return self.excerpt.original if self.excerpt else Identity.of(self.content)
+        return original_of(self.content)
 
     def put_in(self, folder: Path) -> Path:
         """Write it under the first name that overwrites nothing, unless it is there already."""

@@ -18,9 +18,9 @@ _SOURCE = "data.source"
 def with_experiments(lesson: Lesson, change: Callable[[Experiment], Experiment]) -> Lesson:
     """The lesson with the data of every step and solution changed. Each step then stands alone."""
     changed = list(map(change, lesson.experiments))
-    solved = [change(lesson.solved(index)) for index in range(len(changed))]
-    unchanged = all(new == lesson.solved(index) for index, new in enumerate(solved))
-    if unchanged and tuple(changed) == lesson.experiments and change(lesson.experiment) == lesson.experiment:
+    solutions = list(map(lesson.solved, range(len(changed))))
+    solved = list(map(change, solutions))
+    if [change(lesson.experiment), *changed, *solved] == [lesson.experiment, *lesson.experiments, *solutions]:
         return lesson
     steps = []
     for step, given, wanted in zip(lesson.steps, changed, solved, strict=True):

@@ -102,7 +102,7 @@ def propose(
     def names(places: Sequence[int]) -> tuple[str, ...]:
         return tuple(table.columns[place].name for place in places)
 
-    coded = [place for place in seen if place in nominal and not image and _holds_values(table, place)]
+    coded = [place for place in seen if place in nominal and not image and table.columns[place].holds_numbers]
     task = task or _task(table, wanted, declared | nominal)
     judged = everything or len(table.lines) * len(table.columns) <= _MOST_JUDGED
     reasons = {table.names[place]: "would give the answer away" for place in telling}
@@ -112,11 +112,6 @@ def propose(
     return ColumnChoice(
         names(seen), names(wanted), task, image, names(coded), names(others), marking, reasons
     )
-
-
-def _holds_values(table: Table, place: int) -> bool:
-    """Whether a column is read as numbers, unless it is said to be a category."""
-    return table.columns[place].profile.numeric or table.columns[place].holds_dates
 
 
 def _split_column(table: Table, key: str | int | None, taken: list[int]) -> list[int]:
@@ -152,7 +147,7 @@ def places_of(table: Table, keys: Keys, passing: Sequence[int] = ()) -> list[int
 
 
 def _targets(table: Table, free: list[int], task: Task | None) -> tuple[list[int], list[int]]:
-    """The likeliest, and others that are as plausible."""
+    """The likeliest, and if that is a guess, every other candidate."""
     if not free:
         raise InputError(f"{table.title} has no column left for the target. Choose fewer inputs.")
     declared = [place for place in table.declared_targets if place in free]
@@ -184,5 +179,5 @@ def _check_inputs(table: Table, seen: list[int], free: list[int], image: tuple[i
 def _task(table: Table, targets: list[int], nominal: set[int]) -> Task:
     place = targets[0]
     like_classes = table.columns[place].like_classes and table.declared.get(place) != "number"
-    classes = place in nominal or like_classes or not _holds_values(table, place)
+    classes = place in nominal or like_classes or not table.columns[place].holds_numbers
     return "classification" if classes and len(targets) == 1 else "regression"

@@ -63,8 +63,9 @@ def with_copies(rows: Rows) -> Rows:
     """The rows with their copies known, and a note that says so. Those of a test file are left alone."""
     count = len(rows.points) - rows.fixed_test
     firsts = _first_equals(rows, count)
+    repeated = np.count_nonzero(firsts != np.arange(count))
     note = (
-        f"{np.count_nonzero(firsts != np.arange(count)):,} of the {count:,} rows are exact copies of others. Each row stays with its "
+        f"{repeated:,} of the {count:,} rows are exact copies of others. Each row stays with its "
         "copies, so that none is both trained and tested on."
     )
     copies = np.append(firsts, np.arange(count, len(rows.points)))

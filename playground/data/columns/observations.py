@@ -170,7 +170,7 @@ def _matching(table: Table, model: Table, name: str) -> Column:
 
 def _holds_words(table: Table, name: str) -> bool:
     column = table.columns[table.find(name)]
-    return not (column.profile.numeric or column.holds_dates) and column.profile.distinct > 0
+    return not column.holds_numbers and column.profile.distinct > 0
 
 
 def _account(readings: list[Reading]) -> list[str]:

@@ -53,7 +53,7 @@ class Reading:
             return values
         cells = column.cells()
         blank = np.array([column.is_blank(cells[row]) for row in unread.tolist()])
-        if not (column.profile.numeric or column.holds_dates or blank.all()):
+        if not (column.holds_numbers or blank.all()):
             raise InputError(
                 f"{self.cell(column, unread[~blank][0])}, which is not a number. "
                 f"In {self.table.title}, this column must hold numbers."

@@ -125,6 +125,11 @@ class Column:
         cells = [cell for cell in self.head(200) if not self.is_blank(cell)][:20]
         return 2 * sum(map(is_date, cells)) > len(cells)
 
+    @property
+    def holds_numbers(self) -> bool:
+        """Whether it is read as numbers, as dates are too, unless it is said to be a category."""
+        return self.profile.numeric or self.holds_dates
+
     @cached_property
     def doubtful_date(self) -> str | None:
         """A date such as 1/2/2024, unless the other dates show whether the day or the month comes first."""

@@ -71,6 +71,12 @@ def excerpt_in(content: str | bytes) -> Excerpt | None:
     return _parsed(content[len(START) : content.find(b"\n")]) if is_excerpt else None
 
 
+def original_of(content: bytes) -> Identity:
+    """The whole table that these bytes are, or that they are an excerpt of."""
+    excerpt = excerpt_in(content)
+    return excerpt.original if excerpt else Identity.of(content)
+
+
 @lru_cache(maxsize=16)
 def _parsed(line: str | bytes) -> Excerpt:
     try:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
@@ -12,6 +12,7 @@ from playground.data.sources.imported import File, Imported
 from playground.data.tables.cells import USUAL_GAPS, written
 from playground.data.tables.table import Table
 from playground.gui.controls import Choice, Label, Option, Pill, column, row, set_tooltip
+from playground.gui.controls.keys import ENTER
 
 READING = ("sheet", "header", "separator", "decimal", "day_first", "encoding")
 _AUTO = {None: "Automatic"}
@@ -158,7 +159,7 @@ class GapWords(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter ends the typing, and must not go on to press the dialog's Import."""
-        event.setAccepted(event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter))
+        event.setAccepted(event.key() in ENTER)
 
     def _words(self) -> list[str]:
         return [word.strip() for word in re.split(r";|, ", self.box.text()) if word.strip()]

@@ -16,7 +16,7 @@ from playground.data.source import MOST_LEVELS, Progress, Source
 from playground.data.sources.imported import File, Imported
 from playground.data.splitting import splits_itself
 from playground.data.tables.cells import listed
-from playground.data.tables.excerpt import Identity
+from playground.data.tables.excerpt import original_of
 from playground.data.tables.files import encoding_samples
 from playground.data.tables.table import SettingNeeded, Table
 from playground.exchange.opening import has_many_inputs, suited_settings
@@ -178,15 +178,14 @@ def _is_same_table(old: Source, new: Imported) -> bool:
     if not isinstance(old, Imported):
         return False
     if (excerpt := old.excerpts[0]) and not new.excerpts[0]:
-        return excerpt.original == Identity.of(new.contents()[0])
+        return excerpt.original == original_of(new.contents()[0])
     return all(getattr(old, key, None) == getattr(new, key, None) for key in ("path", "text"))
 
 
 def _choices(source: Source) -> object:
     """A source's settings, and what it holds, with each whole table standing for its excerpt."""
     assert isinstance(source, Imported)
-    pairs = zip(source.excerpts, source.contents(), strict=True)
-    tables = [excerpt.original if excerpt else Identity.of(content) for excerpt, content in pairs]
+    tables = list(map(original_of, source.contents()))
     excerpt = source.excerpts[0]
     return tables, source.choices, excerpt.read_with if excerpt else source.layout
 
