@@ -223,3 +223,13 @@ def test_saving_after_another_table_was_imported_spares_the_pasted_one(
     settle(pasted)
     command(pasted, "Save")
     told(qtbot, pasted, "marks table (some columns).csv")
+
+
+def test_the_import_dialog_fits_the_smallest_screen_with_every_menu(start, settle, dialog_of, file):
+    window = start()
+    window.resize(800, 570)
+    days = [f"1/{1 + n % 12}/2024" for n in range(60)]
+    drop(window, str(file({"day": days} | PUBLIC | {"hours": [-999, *PEOPLE["hours"][1:]]})))
+    dialog = dialog_of(window)
+    assert dialog.choices["day_first"].isVisible() and dialog.gaps.add_code.isVisible()
+    assert dialog.width() <= 800 and dialog.height() <= 570 and faults(dialog) == []

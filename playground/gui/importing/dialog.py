@@ -12,7 +12,7 @@ from playground.analysis.plane import Plane
 from playground.data.originals import OriginalWanted
 from playground.data.sources.imported import LAYOUT, File, Imported
 from playground.data.tables.cells import with_reasons
-from playground.gui.controls import Card, ElidingLabel, Label, Pill, column, row
+from playground.gui.controls import Card, ElidingLabel, FlowLayout, Label, Pill, column, row
 from playground.gui.controls.file_dialogs import TABLES, ask_to_open
 from playground.gui.importing.columns import Preview
 from playground.gui.importing.fields import READING, GapWords, SettingMenus
@@ -102,9 +102,9 @@ class ImportDialog(QDialog):
     def _lay_out(self) -> None:
         self._table_card, self._plot_card = Card("Table"), Card("Plot")
         self._table_card.body.addWidget(self.preview, 1)
-        reading = row(spacing=8)
+        reading = FlowLayout(spacing=8)
         for field in self._menus.fields.values():
-            reading.addWidget(field, 1)
+            reading.addWidget(field)
         self._table_card.body.addLayout(reading)
         self._table_card.body.addWidget(self.gaps)
         policy = self.plot.sizePolicy()

@@ -153,6 +153,7 @@ class GapWords(QWidget):
         if text != self._shown:
             self._shown = text
             self.box.setText(text)
+            self.box.setCursorPosition(0)
         self._code = written(codes[0]) if codes else ""
         self.add_code.setText(f"Make {self._code} a gap")
         self.add_code.setVisible(bool(codes))
