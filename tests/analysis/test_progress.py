@@ -13,6 +13,9 @@ NOISE = np.random.default_rng(0).uniform(0.85, 1.15, len(T))
     [
         (FALLING, FALLING * NOISE, "no sign of overfitting"),
         (FALLING, FALLING + 0.2 * T, "an early sign of overfitting"),
+        (FALLING, FALLING + 0.4, "The test loss, at 0.6, is far above the training loss, at 0.2."),
+        (FALLING, FALLING, "is nearly level"),
+        (1 - T / 2, 1 - T / 2, "is falling"),
         (FALLING, None, "Without test rows"),
         (FALLING, np.nan * T, "Without test rows"),
         (np.ones(2), np.ones(2), "no better than guessing"),
