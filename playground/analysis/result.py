@@ -12,6 +12,7 @@ from playground.analysis.units import take_census
 from playground.training.history import ROLES
 from playground.training.run import Run
 from playground.training.scoring import decide
+from playground.training.setup import Measures
 
 
 def finish(run: Run, progress: Callable[[int], object] | None = None) -> Run:
@@ -32,7 +33,6 @@ def findings(run: Run) -> list[Finding]:
 def report(run: Run) -> dict[str, Any]:
     """What `playground train --json` prints. A number that is not finite is None."""
     measures, graph = run.measures(), run.problem.graph
-    loss, error = measures.loss, measures.error
     return {
         "steps": run.number,
         "stopped": run.stopped or "steps",
@@ -41,13 +41,20 @@ def report(run: Run) -> dict[str, Any]:
         "parameters": graph.parameter_count,
         "links": len(graph.links.source),
         "objective": _finite(measures.objective),
-        "loss": {role: _finite(loss.get(role)) for role in ROLES},
-        "error": {role: _finite(error.get(role)) for role in ROLES},
-        "out_of_bag_error": _finite(error.get("out_of_bag")),
+        **losses_and_errors(measures),
+        "out_of_bag_error": _finite(measures.error.get("out_of_bag")),
         "gradient_rms": [_finite(size) for size in measures.gradient_sizes.tolist()],
         "readings": {key: _finite(value) for key, value in run.state.step.readings.items()},
         "diagnosis": [finding.name for finding in findings(run)],
         **_on_classes(run),
+    }
+
+
+def losses_and_errors(measures: Measures) -> dict[str, dict[str, float | None]]:
+    """That part of the report, by role."""
+    return {
+        "loss": {role: _finite(measures.loss.get(role)) for role in ROLES},
+        "error": {role: _finite(measures.error.get(role)) for role in ROLES},
     }
 
 

@@ -137,7 +137,7 @@ class Problem:
         reach = f"below {low}" if high == np.inf else f"outside {low} to {high}"
         return (
             f"The output function {function} cannot reach the {max(outside, 0.01):.0%} of targets "
-            f"that lie {reach}. Use the identity output."
+            f"that lie {reach}."
         )
 
 

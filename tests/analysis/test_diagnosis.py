@@ -16,7 +16,7 @@ def layers(count, units, activation):
 CIRCLE = Experiment(data={"source": "circle"}, training={"steps": 150})
 SGD = CIRCLE.edit("method", {"name": "sgd", "learning_rate": 0.05, "batch_size": 20})
 
-# For each name: an experiment that has the fault, and the small edit that mends it.
+# For each name: an experiment that has the fault, and a small edit that removes it.
 CASES = {
     "diverged": (
         SGD.edit_all({"data.source": "plane", "network.hidden": [], "method.learning_rate": 3}),
@@ -74,42 +74,9 @@ def test_each_fault_is_named_first_and_a_near_run_is_cleared_of_it(name, seed):
     assert name not in playground.train(faulty.edit_all(cure)).report["diagnosis"]
 
 
-DEEP = SGD.edit_all({"network.hidden": layers(10, 8, "relu"), "training.steps": 100})
-RARE = "x,y,kind\n" + "".join(
-    f"{x + 1.5 * (n % 20 == 0):.3f},{y:.3f},{'rare' if n % 20 == 0 else 'usual'}\n"
-    for n, (x, y) in enumerate(np.random.default_rng(0).normal(size=(2000, 2)))
-)
-CURABLE = {
-    "small start": (DEEP.edit("network.init", {"name": "he", "scale": 0.3}), "too small a start"),
-    "large start": (DEEP.edit("network.init", {"name": "he", "scale": 3}), "start from smaller"),
-    "many residuals": (
-        DEEP.edit(
-            "network.hidden",
-            [*layers(1, 8, "relu"), *[{"units": 8, "activation": "relu", "residual": 1}] * 29],
-        ),
-        "start from smaller",
-    ),
-    "steps": (
-        SGD.edit("network.hidden", layers(1, 4, "step")).edit("method.learning_rate", 1),
-        "slope 0 everywhere",
-    ),
-    "rare class": (
-        Experiment(
-            data={"source": {"name": "table", "text": RARE}}, network={"hidden": []}, training={"steps": 30}
-        ),
-        "rows of 'rare' are misclassified",
-    ),
-} | {name: (faulty, "") for name, (faulty, _) in CASES.items() if name != "stuck_at_chance"}
-
-
-@pytest.mark.parametrize("name", CURABLE)
-def test_the_cure_that_is_offered_removes_the_finding_and_lets_the_network_learn(name):
-    faulty, words = CURABLE[name]
-    first = findings(finish(Run(faulty)))[0]
-    assert words in first.sentence and "more units" not in first.sentence
-    cured = finish(Run(faulty.edit_all({**first.cure.edits, "training.steps": faulty.training.steps or 50})))
-    assert first.name not in [finding.name for finding in findings(cured)]
-    assert name == "rare class" or cured.measures().loss["train"] < 0.8 * cured.setup.chance
+def test_weights_that_a_penalty_has_shrunk_are_not_called_vanishing_gradients():
+    faulty = playground.load("spirals").edit_all({"data.source": "moons", "training.penalty.l2": 0.1})
+    assert playground.train(faulty).report["diagnosis"] == ["penalty_too_strong", "stuck_at_chance"]
 
 
 def test_a_unit_that_no_input_reaches_is_not_dead():

@@ -72,7 +72,7 @@ def test_ten_plain_layers_fail_the_signal_shows_why_and_each_cure_mends_them(ope
         while window.document.experiment != failing:
             press(window, "Ctrl+Z")
     assert trained_error() > 0.4
-    click(window.cards["boundary"].verdict.cure)
+    click(window.cards["boundary"].verdict.cures.buttons[0])
     assert settle(window).measures.error["test"] < 0.2
     press(window, "Ctrl+Z")
     assert window.document.experiment == failing and settle(window).number == 60

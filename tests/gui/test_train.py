@@ -147,7 +147,7 @@ def test_divergence_is_explained_and_a_lower_rate_starts_afresh(open_window, set
     type_into(rate, "5")
     click(window.bar.play)
     settle(window)
-    assert "lower the learning rate from 5" in window.cards["boundary"].verdict.label.text()
+    assert "The learning rate is too high" in window.cards["boundary"].verdict.label.text()
     picture(window)
     type_into(rate, "0.1")
     click(window.bar.play)

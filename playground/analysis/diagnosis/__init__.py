@@ -1,4 +1,4 @@
-"""Names what is going wrong with a run, with the evidence, what to try, and often a cure to click."""
+"""Names the signs of trouble that can be measured in a run. What would help is for `advice` to find out."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from playground.analysis.diagnosis import of_data, of_progress, of_units
-from playground.analysis.diagnosis.evidence import Advice, Cure, Evidence
+from playground.analysis.diagnosis.evidence import Evidence, Sign
 from playground.analysis.units import Census
 from playground.training.history import Curves
 from playground.training.run import Run
@@ -15,16 +15,16 @@ from playground.training.run import Run
 class Finding(NamedTuple):
     name: str
     sentence: str
-    cure: Cure | None = None
 
 
 # Causes come before their symptoms, since the window shows the first finding.
-_CHECKS: tuple[tuple[str, Callable[[Evidence], Advice | None]], ...] = (
+_CHECKS: tuple[tuple[str, Callable[[Evidence], Sign | None]], ...] = (
     ("diverged", of_progress.diverged),
     ("unreachable_targets", of_data.unreachable_targets),
     ("unseen_labels", of_data.unseen_labels),
     ("unscaled_targets", of_data.unscaled_targets),
     ("unscaled_inputs", of_data.unscaled_inputs),
+    ("penalty_too_strong", of_units.shrunk_weights),
     ("identical_units", of_units.identical_units),
     ("no_slope", of_units.no_slope),
     ("vanishing_gradients", of_units.small_start),
@@ -41,10 +41,10 @@ _CHECKS: tuple[tuple[str, Callable[[Evidence], Advice | None]], ...] = (
 
 def diagnose(run: Run, census: Census, curves: Curves, passing: bool = False) -> list[Finding]:
     """Nothing for a healthy run. `passing` is as in `Run.measures`."""
-    evidence, found = Evidence(run, run.measures(passing), census, curves), dict[str, Advice]()
+    evidence, found = Evidence(run, run.measures(passing), census, curves), dict[str, Sign]()
     with np.errstate(all="ignore"):
         for name, check in _CHECKS:
-            if name not in found and (advice := check(evidence)):
-                found[name] = advice
-    explained = {symptom for advice in found.values() for symptom in advice.explains}
-    return [Finding(name, *advice[:2]) for name, advice in found.items() if name not in explained]
+            if name not in found and (sign := check(evidence)):
+                found[name] = sign
+    explained = {symptom for sign in found.values() for symptom in sign.explains}
+    return [Finding(name, sign.sentence) for name, sign in found.items() if name not in explained]

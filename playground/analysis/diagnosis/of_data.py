@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playground.analysis.diagnosis.evidence import Advice, Evidence
+from playground.analysis.diagnosis.evidence import Evidence, Sign
 from playground.data.scaling import input_labels
 from playground.data.tables.cells import listed, quoted
 from playground.rounding import short_number
@@ -11,27 +11,22 @@ from playground.training.scoring import decide, judged_rows
 _MOST_ROWS = 2000
 
 
-def unreachable_targets(evidence: Evidence) -> Advice | None:
+def unreachable_targets(evidence: Evidence) -> Sign | None:
     sentence = evidence.run.problem.unreachable
-    return (
-        Advice(sentence, evidence.cure("Use the identity output", {"network.output.function": "identity"}))
-        if sentence
-        else None
-    )
+    return Sign(sentence) if sentence else None
 
 
-def unscaled_targets(evidence: Evidence) -> Advice | None:
+def unscaled_targets(evidence: Evidence) -> Sign | None:
     run, dataset = evidence.run, evidence.run.problem.dataset
     if dataset.classes or run.experiment.data.scale_targets or evidence.learned > 0.5:
         return None
     targets = run.setup.samples["train"].targets
     for name, values in zip(dataset.target_names, targets.T, strict=True):
         if np.sqrt((values**2).mean()) > 10 or 0 < values.std() < 0.01:
-            return Advice(
+            return Sign(
                 f"Unscaled target: {name} runs from {short_number(values.min(), 6)} to "
                 f"{short_number(values.max(), 6)}, but the starting weights and the steps suit values "
-                "near 1. Scale the targets.",
-                evidence.cure("Scale the targets", {"data.scale_targets": True}),
+                "near 1.",
                 (
                     "dead_units",
                     "rate_too_high",
@@ -44,7 +39,7 @@ def unscaled_targets(evidence: Evidence) -> Advice | None:
     return None
 
 
-def unseen_labels(evidence: Evidence) -> Advice | None:
+def unseen_labels(evidence: Evidence) -> Sign | None:
     dataset = evidence.run.problem.dataset
     if not dataset.classes or not len(dataset.test):
         return None
@@ -56,7 +51,7 @@ def unseen_labels(evidence: Evidence) -> Advice | None:
     if not len(unseen):
         return None
     labels, known = ([dataset.classes[k] for k in places] for places in (unseen, np.flatnonzero(trained)))
-    return Advice(
+    return Sign(
         f"Unseen labels: {tested[unseen].sum():,} of the {len(dataset.test):,} test rows are labelled "
         f"{listed(labels, 3)}, and no training row is, so they cannot be got right. "
         f"The training rows have {listed(known, 3)}. Check the spelling, or train on such rows too.",
@@ -64,7 +59,7 @@ def unseen_labels(evidence: Evidence) -> Advice | None:
     )
 
 
-def unscaled_inputs(evidence: Evidence) -> Advice | None:
+def unscaled_inputs(evidence: Evidence) -> Sign | None:
     if evidence.run.experiment.data.scaling != "none" or evidence.learned > 0.5:
         return None
     inputs = evidence.run.setup.samples["train"].inputs
@@ -73,15 +68,14 @@ def unscaled_inputs(evidence: Evidence) -> Advice | None:
     if 0.01 < size[worst] < 25 or not size[worst]:
         return None
     name = input_labels(evidence.run.experiment.data, evidence.run.problem.dataset)[worst]
-    return Advice(
+    return Sign(
         f"Unscaled inputs: {name} runs from {short_number(inputs[:, worst].min(), 4)} to "
         f"{short_number(inputs[:, worst].max(), 4)}, "
-        "but the starting weights suit values near 1. Standardise the inputs.",
-        evidence.cure("Standardise the inputs", {"data.scaling": "standardize"}),
+        "but the starting weights suit values near 1."
     )
 
 
-def rare_class(evidence: Evidence) -> Advice | None:
+def rare_class(evidence: Evidence) -> Sign | None:
     run, dataset = evidence.run, evidence.run.problem.dataset
     if not dataset.classes or not run.number or (run.number < 10 and not run.stopped):
         return None
@@ -92,10 +86,8 @@ def rare_class(evidence: Evidence) -> Advice | None:
         own = rows[dataset.targets[rows] == number][:_MOST_ROWS]
         missed = np.count_nonzero(decide(run.fit.predict(dataset.points[own]), run.fit.threshold) != number)
         if missed >= max(3, 0.4 * len(own), 2 * error * len(own)):
-            return Advice(
+            return Sign(
                 f"A rare class is missed: {missed:,} of {len(own):,} {role} rows of "
-                f"{quoted(dataset.classes[number])} are misclassified, which an error of {error:.1%} hides. "
-                "Balance the class weights" + (", or move the threshold." if len(shares) == 2 else "."),
-                evidence.cure("Balance the classes", {"training.class_weights": "balanced"}),
+                f"{quoted(dataset.classes[number])} are misclassified, which an error of {error:.1%} hides."
             )
     return None

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playground.analysis.diagnosis.evidence import Advice, Evidence
+from playground.analysis.diagnosis.evidence import Evidence, Sign
 from playground.network.activations import ACTIVATIONS
 from playground.rounding import short_number
 
@@ -10,7 +10,21 @@ _SQUASHING = ("sigmoid", "tanh")
 _RECTIFYING = tuple(name for name, activation in ACTIVATIONS.items() if activation.rectifies)
 
 
-def identical_units(evidence: Evidence) -> Advice | None:
+def shrunk_weights(evidence: Evidence) -> Sign | None:
+    run = evidence.run
+    decay = getattr(run.experiment.method, "weight_decay", 0)
+    has_shrinkage = run.number and (decay or run.objective.penalised)
+    if not has_shrinkage or evidence.learned > 0.1 or not evidence.weights_left < 0.75:
+        return None
+    left = f"{evidence.weights_left:.0%}" if evidence.weights_left >= 0.01 else "under 1%"
+    return Sign(
+        f"Under the penalty, the weights have shrunk to {left} of their starting size, "
+        "and the network does little better than guessing.",
+        ("identical_units", "vanishing_gradients", "dead_units"),
+    )
+
+
+def identical_units(evidence: Evidence) -> Sign | None:
     graph, parameters = evidence.run.problem.graph, evidence.run.parameters
     biases = graph.biases(parameters)
     for layer in range(1, len(graph.sizes) - 1):
@@ -18,59 +32,44 @@ def identical_units(evidence: Evidence) -> Advice | None:
             continue
         incoming = [matrix for (_, target), matrix in graph.weights(parameters).items() if target == layer]
         if not np.ptp(np.vstack(incoming), axis=1).any():
-            words, cure = "Try a new start.", None
-            if evidence.run.number and evidence.run.setup.strengths.l1.any():
-                words = "Weaken the L1 penalty."
-            elif graph.network.init.name == "zero" or graph.network.init.scale == 0:
-                words, cure = "Start from random weights.", evidence.usual_start
-            return Advice(
+            return Sign(
                 f"Identical units: all {graph.sizes[layer]} units of layer {layer} have the same weights, "
-                f"so they act as one. {words}",
-                cure,
+                "so they act as one."
             )
     return None
 
 
-def dead_units(evidence: Evidence) -> Advice | None:
+def dead_units(evidence: Evidence) -> Sign | None:
     layer, share, overall = evidence.worst_layer(evidence.census.dead, _RECTIFYING)
     if (overall < 0.4 and share < 1) or evidence.learned > 0.95:
         return None
-    return Advice(
-        f"Dead units: {share:.0%} of layer {layer} has slope 0 on every training row and cannot learn. "
-        f"Use leaky ReLU, or restart with {evidence.gentler}.",
-        evidence.cure("Use leaky ReLU", evidence.in_layers(("relu",), activation="leaky_relu"))
-        or evidence.lower_rate,
+    return Sign(
+        f"Dead units: {share:.0%} of layer {layer} has slope 0 on every training row and cannot learn."
     )
 
 
-def saturated_units(evidence: Evidence) -> Advice | None:
+def saturated_units(evidence: Evidence) -> Sign | None:
     census = evidence.census
     layer, share, overall = evidence.worst_layer(census.saturated | census.dead, _SQUASHING)
     if (overall < 0.5 and share < 0.9) or evidence.learned > 0.6:
         return None
-    return Advice(
-        f"Saturated units: {share:.0%} of layer {layer} sits on the flat ends of its activation. "
-        f"Start from smaller weights, or restart with {evidence.gentler}.",
-        evidence.smaller_start or evidence.lower_rate,
-    )
+    return Sign(f"Saturated units: {share:.0%} of layer {layer} sits on the flat ends of its activation.")
 
 
-def exploding_gradients(evidence: Evidence) -> Advice | None:
+def exploding_gradients(evidence: Evidence) -> Sign | None:
     sizes = list(evidence.live_sizes.values())
     if len(sizes) < 3 or evidence.learned > 0.1:
         return None
     usual = evidence.usual_gradient
     if max(sizes) < 100 * usual and not sizes[0] > max(usual, 30 * sizes[-1]):
         return None
-    return Advice(
+    return Sign(
         f"Exploding gradients: their size reaches {short_number(max(sizes), 2)}, "
-        "as each layer multiplies them. "
-        "Start from smaller weights, normalise the layers, or clip the gradient.",
-        evidence.smaller_start or evidence.normalisation,
+        "as each layer multiplies them."
     )
 
 
-def vanishing_gradients(evidence: Evidence) -> Advice | None:
+def vanishing_gradients(evidence: Evidence) -> Sign | None:
     sizes = list(evidence.live_sizes.values())
     if (
         len(sizes) < 3
@@ -79,17 +78,14 @@ def vanishing_gradients(evidence: Evidence) -> Advice | None:
         or evidence.census.dead.any()
     ):
         return None
-    to_relu = evidence.cure("Use ReLU", evidence.in_layers(_SQUASHING, activation="relu"))
-    return Advice(
+    return Sign(
         f"Vanishing gradients: layer {min(evidence.live_sizes)} gets {short_number(sizes[0], 2)} "
         f"against {short_number(max(sizes), 2)} "
-        f"further on, so it barely learns. "
-        f"{'Use ReLU' if to_relu else 'Normalise the layers'}, or use fewer layers.",
-        to_relu or evidence.normalisation,
+        "further on, so it barely learns."
     )
 
 
-def no_slope(evidence: Evidence) -> Advice | None:
+def no_slope(evidence: Evidence) -> Sign | None:
     network, sizes = evidence.run.experiment.network, evidence.live_sizes
     steps = [
         n
@@ -98,25 +94,21 @@ def no_slope(evidence: Evidence) -> Advice | None:
     ]
     if not steps or not evidence.run.experiment.method.uses_gradient or evidence.learned > 0.95:
         return None
-    return Advice(
-        f"No gradient: a step has slope 0 everywhere, so nothing tells layer {steps[-1]} how to change. "
-        "Use the sigmoid, which is a smooth step, or a method without gradients.",
-        evidence.cure("Use the sigmoid", evidence.in_layers(("step",), activation="sigmoid"), restarts=False),
+    return Sign(
+        f"No gradient: a step has slope 0 everywhere, so nothing tells layer {steps[-1]} how to change.",
         ("vanishing_gradients", "dead_units", "saturated_units", "stuck_at_chance"),
     )
 
 
-def small_start(evidence: Evidence) -> Advice | None:
+def small_start(evidence: Evidence) -> Sign | None:
     sizes = list(evidence.live_sizes.values())
     if len(sizes) < 2 or evidence.learned > 0.1 or not sizes[0] < 2e-4 or evidence.start_gain > 0.65:
         return None
     if evidence.run.experiment.network.residuals and max(sizes) > 1e-3:  # Residuals want a small start.
         return None
-    return Advice(
+    return Sign(
         f"Vanishing gradients, from too small a start: each layer multiplies the signal by about "
         f"{short_number(evidence.start_gain, 2)}, so layer {min(evidence.live_sizes)} gets a gradient of "
-        f"{short_number(sizes[0], 2)}. "
-        "Start from larger weights, or normalise the layers.",
-        evidence.usual_start or evidence.normalisation,
+        f"{short_number(sizes[0], 2)}.",
         ("dead_units", "stuck_at_chance"),
     )

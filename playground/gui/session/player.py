@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from playground.advice.triage import seconds_for_a_step
 from playground.analysis.snapshot import Framing, Snapshot
 from playground.exchange.work import Work
 from playground.gui.session.commands import RunCommand
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 _GLIMPSE_SECONDS = 0.016
 _LONG_STEP = 0.05
+_SPARE_LOAD = 0.1
 
 
 class Player(QObject):
@@ -72,6 +74,14 @@ class Player(QObject):
     def idle(self) -> bool:
         """Whether the latest snapshot shows all that was asked for."""
         return self._worker.idle and not self.playing
+
+    @property
+    def has_time_to_spare(self) -> bool:
+        """Whether the pace leaves the training thread idle for most of the time."""
+        if self.snapshot is None:
+            return False
+        speed = self._worker.pacer.speed(self.snapshot.number)
+        return speed * seconds_for_a_step(self.snapshot.setup, self.snapshot.state) < _SPARE_LOAD
 
     @property
     def pace(self) -> float | None:

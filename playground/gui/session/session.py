@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
 from playground.experiment import Experiment
+from playground.gui.session.adviser import Adviser
 from playground.gui.session.delay import Delay
 from playground.gui.session.document import Document
 from playground.gui.session.framer import Framer
@@ -20,7 +21,8 @@ class Session(QObject):
         self.document, self.view = Document(experiment), ViewState()
         self.player = Player(self.document)
         self.framer = Framer(self.player, self.view)
-        for part in (self.document, self.view, self.player, self.framer):
+        self.adviser = Adviser(self.player, self.view, self.framer)
+        for part in (self.document, self.view, self.player, self.framer, self.adviser):
             part.setParent(self)  # Or their connections would keep a closed window and its data in memory.
         self._dataset, self._sizes = self.document.dataset, self.document.graph.sizes
         self._experiment = experiment
@@ -32,6 +34,7 @@ class Session(QObject):
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         return (
             self.player.idle
+            and self.adviser.stage != "trying"
             and not any(job.busy for job in window.findChildren(BackgroundJob))
             and not any(delay.isActive() for delay in window.findChildren(Delay))
         )

@@ -12,8 +12,9 @@ from playground.data.laws import ClassLaw
 from playground.gui.cards.boundary.brush import Brush, DrawingPlot
 from playground.gui.cards.boundary.confusion import Confusion
 from playground.gui.cards.boundary.overviews import ComponentsPage, ImportancePage
-from playground.gui.cards.boundary.scores import Scores, Verdict
+from playground.gui.cards.boundary.scores import Scores
 from playground.gui.cards.boundary.slices import SliceControls, describe_slice
+from playground.gui.cards.boundary.verdict import Verdict
 from playground.gui.cards.card import ViewCard
 from playground.gui.controls import (
     Choice,
@@ -65,7 +66,7 @@ class BoundaryCard(ViewCard):
         super().__init__(session, scrolls=True)
         self.plot, self.legend, self.confusion = DrawingPlot(), Legend(), Confusion()
         self.brush = Brush(self.document, self.plot)
-        self.scores, self.verdict = Scores(self.player), Verdict(self.player)
+        self.scores, self.verdict = Scores(self.player), Verdict(session)
         self._build_options()
         self._build_slice_row()
         rule = QFrame()

@@ -13,7 +13,8 @@ from playground.data.sources.handwriting import Hand
 from playground.exchange.opening import examples
 from playground.experiment import parse_experiment
 from playground.gui.cards.boundary.confusion import Confusion
-from playground.gui.cards.boundary.scores import Scores, Verdict
+from playground.gui.cards.boundary.scores import Scores
+from playground.gui.cards.boundary.verdict import Verdict
 from playground.gui.cards.card import ViewCard
 from playground.gui.cards.digits.pad import Pad, Probabilities
 from playground.gui.cards.digits.tiles import Tile, Tiles
@@ -73,7 +74,7 @@ class DigitsCard(ViewCard):
         layout.addLayout(side, 2)
         rule = QFrame()
         rule.setProperty("surface", "rule")
-        self.scores, self.verdict = Scores(self.player), Verdict(self.player)
+        self.scores, self.verdict = Scores(self.player), Verdict(session)
         self.body.addWidget(self.tabs)
         self.body.addLayout(self._pages, 1)
         for page in (self.mistakes, self.confusion, self.weights, drawing):

@@ -1,4 +1,4 @@
-"""What the open step forbids: changing a locked setting, training too long, and seeing a result early."""
+"""What the open step forbids: changing a locked setting, training too long, cures, and an early result."""
 
 from collections.abc import Callable
 
@@ -32,6 +32,7 @@ class Rules:
         session.document.undo_ends = "Undo goes back only to the start of this step." * self._is_exercise
         session.player.guard = self._may_train
         session.view.guard = self._may_show
+        session.adviser.bar(self._is_exercise or self._hold_back is not None)
 
     def _locked(self, experiment: Experiment) -> str | None:
         path = changed_lock(self._given, experiment, self._locks)
@@ -67,3 +68,4 @@ class Rules:
 def lift_rules(session: Session) -> None:
     session.document.guard = session.player.guard = session.view.guard = None
     session.document.undo_ends = ""
+    session.adviser.bar(False)

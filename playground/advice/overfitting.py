@@ -1,0 +1,50 @@
+"""Cures for a run that fits the noise in its training rows, chosen by cross-validation on those rows."""
+
+from playground.advice.case import MOST_CURES, NEARLY, Case
+from playground.advice.outcome import Cure, Reading
+from playground.advice.remedies import restraints
+from playground.advice.scores import Score, gain_in_standard_errors
+from playground.advice.trials import Plan
+
+_CLEARLY_LOWER = 0.75
+"""A cure leaves no more than this share of the loss on held-out rows."""
+_NEARLY_BEST = 1.15
+"""Up to so many times the best loss, a smaller change comes first."""
+_FAR_BEHIND = 1.35
+"""From so many times the best loss, a change is not offered."""
+
+
+def cures_for_overfitting(case: Case) -> list[Cure]:
+    before = case.trials.held_out(case.unchanged)
+    if before is None or before.margins < case.own.score.margins + 1:
+        return []
+    plans = case.plans(restraints(case.unchanged.problem))
+    scores = {
+        plan: after for plan in plans if (after := case.trials.held_out(plan)) and _helps(before, after)
+    }
+    best: dict[frozenset[str], Plan] = {}
+    for plan in sorted(scores, key=lambda plan: scores[plan].loss):
+        best.setdefault(plan.subjects, plan)
+    lowest = min((score.loss for score in scores.values()), default=0)
+    enough = _NEARLY_BEST * lowest
+    ranked = sorted(
+        best.values(), key=lambda plan: (max(scores[plan].loss, enough), case.size(*plan.remedies))
+    )
+    near = [plan for plan in ranked if scores[plan].loss <= _FAR_BEHIND * lowest]
+    trials = case.trials.train(near[:MOST_CURES])
+    return [case.cure(trial, _reading(before, scores[trial.plan])) for trial in trials]
+
+
+def _helps(before: Score, after: Score) -> bool:
+    """Being less sure lowers the loss of any overfitted classifier, so the error must not rise either."""
+    is_sure = gain_in_standard_errors(before.losses, after.losses) >= 1
+    return (
+        is_sure and after.loss < _CLEARLY_LOWER * before.loss and after.margins <= before.margins + NEARLY / 2
+    )
+
+
+def _reading(before: Score, after: Score) -> Reading:
+    """The measure that the cures are ranked by. The error of a few dozen rows is too coarse for that."""
+    if after.is_regression:
+        return Reading("cross-validated RMSE", before.error, after.error, False)
+    return Reading("cross-validated loss", before.loss, after.loss, False)

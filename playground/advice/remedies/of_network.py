@@ -1,0 +1,140 @@
+"""Changes to the start, the units and the links that might let a network fit better."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from playground.advice.remedies.remedy import (
+    REBUILD,
+    REPLACE,
+    TUNE,
+    UNDO,
+    Cause,
+    Remedy,
+    in_layers,
+    network_edits,
+)
+from playground.network.description import Hidden, Network, Start
+from playground.network.edits import set_depth, set_width
+from playground.network.graph import Graph
+from playground.settings import InputError
+from playground.training.problem import Problem
+
+TOO_SIMPLE = Cause("too_simple", "The network is too simple for these data.")
+_VANISHING = Cause("vanishing_gradients", "The gradients vanish on their way through the layers.")
+_EXPLODING = Cause("exploding_gradients", "The gradients explode on their way through the layers.")
+_DEAD = Cause("dead_units", "Too many units are dead.")
+_TOO_DEEP = Cause("too_deep", "Too little of the signal survives so many layers.")
+_DEEP = 4
+"""Hidden layers, from which depth itself may be the fault."""
+_WIDE = 16
+"""Units in a layer, with which a network fits most data in the plane."""
+
+
+def network_remedies(problem: Problem) -> Iterator[Remedy]:
+    network = problem.experiment.network
+    yield from _starts(network)
+    yield from _links(network)
+    yield from _activations(network)
+    yield from _sizes(problem.graph)
+    yield from _normalisation(network)
+
+
+def _starts(network: Network) -> Iterator[Remedy]:
+    start = network.init
+    usual = Start(draw=start.draw)
+    if start != usual:
+        seen = (
+            Cause("identical_units", "The units start alike, and so they stay alike."),
+            Cause("saturated_units", "The start puts the units on the flat ends of their activation."),
+            Cause("dead_units", "The start leaves too many units dead."),
+            Cause("exploding_gradients", "The start is so large that the gradients explode."),
+            Cause("vanishing_gradients", "The start is so small that the gradients vanish."),
+        )
+        cause, edits = (
+            Cause("poor_start", "The starting weights are unsuitable."),
+            {"network.init": {"draw": start.draw}},
+        )
+        yield Remedy("start", "The usual start", "from the usual start", edits, UNDO, cause, seen)
+    elif network.hidden:
+        cause = Cause("poor_start", "These starting weights are unlucky.")
+        edits = {"network.init": {"draw": start.redrawn().draw}}
+        yield Remedy("start", "A new start", "from a new start", edits, TUNE + 0.6, cause)
+    if len(network.residuals) > 3:
+        cause = Cause("exploding_gradients", "Each residual adds to the signal, which grows too large.")
+        small = {"network.init.name": "auto", "network.init.scale": 0.3}
+        yield Remedy("start", "A smaller start", "from a smaller start", small, TUNE, cause)
+
+
+def _links(network: Network) -> Iterator[Remedy]:
+    thawed = in_layers(network, frozen=False)
+    thawed |= {"network.output.frozen": False} if network.output.frozen else {}
+    thawed |= {"network.frozen": []} if network.frozen else {}
+    if thawed:
+        cause = Cause("frozen_weights", "Frozen weights hold the network back.")
+        yield Remedy("frozen", "Unfreeze the weights", "with no weight frozen", thawed, UNDO, cause)
+    if network.cut:
+        cause = Cause("too_simple", "The network lacks links that it needs.")
+        label, condition = "Link all neighbours", "with neighbouring layers fully linked"
+        yield Remedy("links", label, condition, {"network.cut": []}, UNDO, cause)
+
+
+def _activations(network: Network) -> Iterator[Remedy]:
+    unsuited = Cause("unsuited_activation", "The activation learns too slowly here.")
+    flat = Cause("no_slope", "A step has no slope, so no gradient passes it.")
+    linear = Cause("too_simple", "Without a curved activation, a layer is only linear.")
+    squashed = _VANISHING if len(network.hidden) >= _DEEP else unsuited
+    for old, new, name, size, cause, seen in (
+        (("identity",), "tanh", "tanh", UNDO, linear, ()),
+        (("step",), "tanh", "tanh", UNDO, flat, ()),
+        (("sigmoid",), "tanh", "tanh", TUNE + 0.7, squashed, (_VANISHING,)),
+        (("sigmoid", "tanh"), "relu", "ReLU", REBUILD + 0.2, squashed, (_VANISHING,)),
+        (("relu",), "leaky_relu", "leaky ReLU", TUNE + 0.7, unsuited, (_DEAD,)),
+        (("relu", "leaky_relu"), "tanh", "tanh", REBUILD + 0.2, unsuited, (_DEAD,)),
+    ):
+        if edits := in_layers(network, old, activation=new):
+            yield Remedy("activation", f"Use {name}", f"with {name}", edits, size, cause, seen)
+
+
+def _sizes(graph: Graph) -> Iterator[Remedy]:
+    network, depth = graph.network, len(graph.network.hidden)
+    if not depth:
+        for rung, (layers, units) in enumerate(((1, 8), (2, _WIDE))):
+            added = {"hidden": [{"units": units}] * layers, "cut": [], "frozen": []}
+            edits = network_edits(network, network.edit_all(added | {"init.weights": {}, "init.biases": {}}))
+            what = f"a layer of {units} units" if layers == 1 else f"{layers} layers of {units} units"
+            yield Remedy("depth", f"Add {what}", f"with {what}", edits, REBUILD + rung / 10, TOO_SIMPLE)
+        return
+    yield from _widths(graph)
+    with suppress(InputError):
+        edits = network_edits(network, set_depth(graph, depth + 1 if depth < _DEEP else 2)[0])
+        if depth < _DEEP:
+            yield Remedy("depth", "One more layer", "with one more layer", edits, REBUILD + 0.3, TOO_SIMPLE)
+        else:
+            words = ("Only 2 layers", "with only 2 hidden layers")
+            yield Remedy("depth", *words, edits, REBUILD + 0.3, _TOO_DEEP, (_VANISHING, _EXPLODING))
+
+
+def _widths(graph: Graph) -> Iterator[Remedy]:
+    sizes = [layer.units for layer in graph.network.hidden if not layer.patch]
+    if not sizes:
+        return
+    widths = {max(Hidden().units, *sizes), max(8, 2 * max(sizes)), max(_WIDE, 2 * max(sizes))} - {min(sizes)}
+    # A layer of one or two units is far more often the fault than the settings that could make up for it.
+    size = TUNE - 0.2 if min(sizes) <= 2 else REBUILD
+    for rung, units in enumerate(sorted(widths)):
+        with suppress(InputError):
+            edits = network_edits(graph.network, set_width(graph, units)[0])
+            words = (f"{units} units a layer", f"with {units} units in each layer")
+            yield Remedy("width", *words, edits, size + rung / 20, TOO_SIMPLE)
+
+
+def _normalisation(network: Network) -> Iterator[Remedy]:
+    if any(layer.norm != "none" for layer in network.hidden):
+        cause = Cause("unsuited_normalisation", "Normalising takes away what these layers need.")
+        edits = in_layers(network, norm="none")
+        yield Remedy("norm", "No normalisation", "without normalisation", edits, TUNE + 0.5, cause)
+    elif len(network.hidden) >= _DEEP:
+        for rung, norm in enumerate(("layer", "batch")):
+            label, condition = f"{norm.capitalize()} normalisation", f"with {norm} normalisation"
+            edits, size = in_layers(network, norm=norm), REPLACE - 0.5 + rung / 10
+            yield Remedy("norm", label, condition, edits, size, _TOO_DEEP, (_VANISHING, _EXPLODING))

@@ -1,0 +1,48 @@
+"""Changes that might keep a network from fitting the noise in its training rows."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from playground.advice.remedies.remedy import REBUILD, TUNE, Cause, Remedy, in_layers, network_edits, rounded
+from playground.network.edits import set_width
+from playground.rounding import short_number
+from playground.settings import InputError
+from playground.training.problem import Problem
+
+OVERFITTING = Cause("overfitting", "The network overfits.")
+_DECAYS = (1e-4, 1e-3, 3e-3, 1e-2)
+"""For the mean loss."""
+
+
+def restraints(problem: Problem) -> Iterator[Remedy]:
+    experiment, network, training = (
+        problem.experiment,
+        problem.experiment.network,
+        problem.experiment.training,
+    )
+    rows = len(problem.dataset.train) if training.reduction == "sum" else 1
+    for rung, decay in enumerate(rounded(each * rows) for each in _DECAYS):
+        if decay > training.penalty.l2:
+            value, edits = short_number(decay), {"training.penalty.l2": decay}
+            condition = f"with a weight decay of {value}"
+            yield Remedy("decay", f"Weight decay {value}", condition, edits, TUNE + rung / 100, OVERFITTING)
+    if len(problem.dataset.validation) and not training.early_stopping:
+        stopping = {"training.early_stopping.patience": 20}
+        yield Remedy("steps", "Stop early", "with early stopping", stopping, TUNE + 0.1, OVERFITTING)
+    for rung, share in enumerate((4, 16, 64)):
+        if (steps := int(rounded(training.steps / share))) >= 5:
+            count, fewer = f"{steps:,} {experiment.step_name}s", {"training.steps": steps}
+            size = TUNE + 0.2 + rung / 100
+            yield Remedy("steps", f"Stop after {count}", f"after only {count}", fewer, size, OVERFITTING)
+    for rung, chance in enumerate((0.2, 0.5)):
+        if network.hidden and all(layer.dropout < chance for layer in network.hidden):
+            label, condition = f"Dropout {chance:.0%}", f"with a dropout of {chance:.0%}"
+            dropping = in_layers(network, dropout=chance)
+            yield Remedy("dropout", label, condition, dropping, TUNE + 0.4 + rung / 100, OVERFITTING)
+    widest = max((layer.units for layer in network.hidden if not layer.patch), default=0)
+    for rung, units in enumerate(sorted({max(3, widest // 4), 3}, reverse=True)):
+        if units < widest:
+            with suppress(InputError):
+                narrow = network_edits(network, set_width(problem.graph, units)[0])
+                label, condition = f"{units} units a layer", f"with {units} units in each layer"
+                yield Remedy("width", label, condition, narrow, REBUILD + rung / 100, OVERFITTING)

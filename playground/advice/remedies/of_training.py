@@ -1,0 +1,184 @@
+"""Changes to the penalties, the method and the scaling that might let a network fit better."""
+
+from collections.abc import Iterator
+
+from playground.advice.remedies.remedy import REPLACE, TUNE, UNDO, Cause, Remedy, in_layers, rounded
+from playground.data.sources.imported import Imported
+from playground.experiment import Experiment, Training
+from playground.methods.minibatch import Adam, AdamW, Minibatch, Sgd
+from playground.network.description import Penalty
+from playground.rounding import short_number
+from playground.training.problem import Problem
+
+_PENALTIES = {
+    "l1": ("L1 penalty", "L1 penalty", "The L1 penalty is too strong."),
+    "l2": ("weight decay", "Weight decay", "The weight decay is too strong."),
+    "elimination": ("weight elimination", "Weight elimination", "The weight elimination is too strong."),
+}
+_TOO_LOW = Cause("rate_too_low", "The learning rate is too low.")
+_TOO_HIGH = Cause("rate_too_high", "The learning rate is too high.")
+_ROUND_RATES = (1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0)
+_USUAL_STEPS = Training().steps
+
+RESTART = Remedy(
+    "restart", "Restart", "from the starting weights", {}, 0,
+    Cause("damaged_weights", "Earlier settings have left the weights in a poor state."),
+)  # fmt: skip
+"""For a run with live edits, whose present settings may be sound."""
+BALANCE = Remedy(
+    "classes", "Balance the classes", "with balanced class weights", {"training.class_weights": "balanced"},
+    UNDO, Cause("rare_class", "A rare class counts for too little."),
+)  # fmt: skip
+
+
+def training_remedies(problem: Problem) -> Iterator[Remedy]:
+    experiment = problem.experiment
+    yield from _penalties(experiment)
+    yield from _dropout(experiment)
+    yield from _data(problem)
+    yield from _steps(experiment)
+    if isinstance(method := experiment.method, Minibatch):
+        yield from _rates(method)
+        yield from _updates(experiment, method)
+    if not isinstance(method, Adam | AdamW):
+        slow = Cause("unsuited_method", "The method makes too little progress here.")
+        yield Remedy("method", "Adam", "with Adam", {"method": {"name": "adam"}}, REPLACE, slow)
+
+
+def _penalties(experiment: Experiment) -> Iterator[Remedy]:
+    strengths = {f"training.penalty.{key}": words for key, words in _PENALTIES.items()}
+    if isinstance(experiment.method, AdamW):
+        strengths["method.weight_decay"] = _PENALTIES["l2"]
+    for path, (name, title, sentence) in strengths.items():
+        if not (strength := experiment.get(path)):
+            continue
+        cause = Cause("penalty_too_strong", sentence)
+        yield Remedy(path, f"No {name}", f"without {name}", {path: 0.0}, UNDO, cause)
+        for rung, weaker in enumerate((rounded(strength / 10), rounded(strength / 100)), 1):
+            value = short_number(weaker)
+            condition = f"with the {name} at {value}"
+            yield Remedy(path, f"{title} {value}", condition, {path: weaker}, UNDO + rung / 10, cause)
+    places = (*(f"hidden.{place}" for place in range(len(experiment.network.hidden))), "output")
+    kinds = ("weight_penalty", "bias_penalty", "activity_penalty")
+    paths = (f"network.{place}.{kind}" for place in places for kind in kinds)
+    if lifted := {path: Penalty().model_dump() for path in paths if experiment.get(path)}:
+        cause = Cause("penalty_too_strong", "The layers' own penalties are too strong.")
+        condition = "without the layers' penalties"
+        yield Remedy("layer penalties", "No penalties on layers", condition, lifted, UNDO, cause)
+
+
+def _dropout(experiment: Experiment) -> Iterator[Remedy]:
+    network = experiment.network
+    edits = in_layers(network, dropout=0.0) | (
+        {"network.input_dropout": 0.0} if network.input_dropout else {}
+    )
+    if edits:
+        cause = Cause("dropout_too_high", "The dropout is too high.")
+        yield Remedy("dropout", "No dropout", "without dropout", edits, UNDO, cause)
+        less = {path: rounded(experiment.get(path) / 4) for path in edits}
+        condition = "with a quarter of the dropout"
+        yield Remedy("dropout", "A quarter of the dropout", condition, less, UNDO + 0.1, cause)
+
+
+def _data(problem: Problem) -> Iterator[Remedy]:
+    experiment, dataset, data = problem.experiment, problem.dataset, problem.experiment.data
+    if data.scaling != "standardize":
+        cause = Cause("unscaled_inputs", "The inputs are on an unsuitable scale.")
+        edits = {"data.scaling": "standardize"}
+        yield Remedy("scaling", "Standardise the inputs", "with standardised inputs", edits, UNDO, cause)
+    if not dataset.classes and not data.scale_targets:
+        cause = Cause("unscaled_targets", "The targets are on an unsuitable scale.")
+        size = TUNE + 0.5 if 0.1 < dataset.targets[dataset.train].std() < 10 else UNDO
+        yield Remedy(
+            "targets", "Scale the targets", "with scaled targets", {"data.scale_targets": True}, size, cause
+        )
+    if problem.unreachable:
+        cause = Cause("unreachable_targets", "The output function cannot reach the targets.")
+        identity = {"network.output.function": "identity"}
+        yield Remedy("output", "Identity output", "with the identity output", identity, UNDO, cause)
+    if experiment.training.threshold != 0.5:
+        cause = Cause("lopsided_threshold", "The threshold favours one class.")
+        even = {"training.threshold": 0.5}
+        yield Remedy("threshold", "Threshold 0.5", "with a threshold of 0.5", even, UNDO, cause)
+    yield from _inputs(problem)
+
+
+def _inputs(problem: Problem) -> Iterator[Remedy]:
+    data, dataset = problem.experiment.data, problem.dataset
+    if dataset.image:
+        return
+    missing = Cause("missing_inputs", "The network lacks an input that it needs.")
+    columns = ("x1", "x2")[: len(dataset.input_names)]
+    chosen = columns if data.features is None else data.features
+    if absent := [column for column in columns if column not in chosen]:
+        names = " and ".join(dataset.input_names[columns.index(column)] for column in absent)
+        edits = {"data.features": [*chosen, *absent]}
+        yield Remedy("inputs", f"Switch on {names}", f"with {names} switched on", edits, UNDO, missing)
+    if isinstance(data.source, Imported) and dataset.unused:
+        every = {"data.source.inputs": "all"}
+        yield Remedy("columns", "All columns", "with all the table's columns", every, TUNE, missing)
+    products = [feature for feature in ("x1^2", "x2^2", "x1*x2") if feature not in chosen]
+    if len(dataset.input_names) == 2 and not dataset.categories and products:
+        cause = Cause("too_simple", "The network is too simple for these inputs.")
+        label, condition = "Add squares and product", "with the inputs' squares and product"
+        yield Remedy("products", label, condition, {"data.features": [*chosen, *products]}, REPLACE, cause)
+
+
+def _steps(experiment: Experiment) -> Iterator[Remedy]:
+    steps, cause = experiment.training.steps, Cause("too_few_steps", "The run is too short.")
+    if experiment.ensemble.in_rounds:
+        return
+    few = steps <= _USUAL_STEPS / 5
+    ladder = (_USUAL_STEPS // 5, _USUAL_STEPS, 4 * _USUAL_STEPS) if few else (4 * steps,)
+    for rung, more in enumerate(each for each in ladder if each >= 2 * steps):
+        count = f"{more:,} {experiment.step_name}s"
+        size = (UNDO + 0.5 if few else TUNE + 0.4) + rung / 10
+        yield Remedy("steps", count, f"after {count}", {"training.steps": more}, size, cause)
+    if experiment.training.early_stopping:
+        cause, edits = (
+            Cause("too_few_steps", "Early stopping ends the run too soon."),
+            {"training.early_stopping": None},
+        )
+        yield Remedy("stopping", "No early stopping", "without early stopping", edits, UNDO, cause)
+
+
+def _rates(method: Minibatch) -> Iterator[Remedy]:
+    """The nearest round rates in each direction and the usual ones; from far away, the usual ones first."""
+    rate = method.learning_rate
+    usual = (0.1, 0.03, 0.3) if method.rule in ("sgd", "adagrad") else (0.01, 0.003, 0.03)
+    is_unusual = not min(usual) / 10 <= rate <= max(usual) * 10
+    higher = [each for each in _ROUND_RATES if each > 2 * rate]
+    lower = [each for each in reversed(_ROUND_RATES) if each < rate / 2]
+    # Unscaled data or a summed loss can need the very lowest.
+    for cause, ladder, last in ((_TOO_LOW, higher, []), (_TOO_HIGH, lower, lower[-1:])):
+        nearest = [] if is_unusual else ladder[:3]
+        for rung, other in enumerate(
+            dict.fromkeys((*nearest, *(each for each in usual if each in ladder), *last))
+        ):
+            value = short_number(other)
+            size = (TUNE - 0.2 if is_unusual else TUNE) + rung / 20
+            words = (f"Learning rate {value}", f"with a learning rate of {value}")
+            yield Remedy("rate", *words, {"method.learning_rate": other}, size, cause)
+
+
+def _updates(experiment: Experiment, method: Minibatch) -> Iterator[Remedy]:
+    if method.schedule.name != "constant" or method.schedule.warm_up:
+        cause = Cause("rate_too_low", "The schedule leaves too little of the learning rate.")
+        edits = {"method.schedule": {"name": "constant"}}
+        yield Remedy("schedule", "Constant rate", "with a constant rate", edits, UNDO, cause)
+    if method.clip:
+        cause = Cause("rate_too_low", "Clipping makes the steps too short.")
+        yield Remedy("clip", "No clipping", "without clipping", {"method.clip": None}, UNDO, cause)
+    if isinstance(method, Sgd) and method.momentum > 0.9:
+        cause = Cause("rate_too_high", "The momentum is too high.")
+        yield Remedy(
+            "momentum", "Momentum 0.9", "with a momentum of 0.9", {"method.momentum": 0.9}, UNDO, cause
+        )
+    if isinstance(method, Sgd) and experiment.training.reduction == "sum":
+        cause = Cause("rate_too_high", "Summing the losses makes the steps too long.")
+        yield Remedy("sum", "Mean loss", "with the mean loss", {"training.reduction": "mean"}, UNDO, cause)
+    if not method.shuffle:
+        cause = Cause("unsuited_method", "The order of the rows misleads the method.")
+        yield Remedy(
+            "shuffle", "Shuffle the rows", "with shuffling", {"method.shuffle": True}, TUNE + 0.5, cause
+        )

@@ -1,0 +1,60 @@
+"""A change that has not been tried yet, and the fault that it would point to if it helped."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from playground.network.description import Network
+
+UNDO, TUNE, REBUILD, REPLACE = 1, 2, 3, 4
+"""Sizes of changes: a setting goes back to what is usual, a number is tuned, the network is built
+differently, or the network or method becomes another kind."""
+
+
+class Cause(NamedTuple):
+    name: str
+    """The finding's name."""
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Remedy:
+    subject: str
+    """What it changes. Of several remedies with one subject, only one is offered."""
+    label: str
+    """For a button, such as "No weight decay"."""
+    condition: str
+    """The start of a sentence on its result, such as "without weight decay"."""
+    edits: Mapping[str, Any]
+    """For `Experiment.edit_all`."""
+    size: float
+    """One of the sizes above, and a fraction more for each step further along a ladder of values."""
+    cause: Cause
+    cause_if_seen: tuple[Cause, ...] = ()
+    """One of these is the cause instead, if the run shows its signs."""
+
+
+def in_layers(network: Network, among: tuple[str, ...] | None = None, **settings: Any) -> dict[str, Any]:
+    """Edits that give these settings to the hidden layers with one of those activations, or to all."""
+    return {
+        f"network.hidden.{place}.{key}": value
+        for place, layer in enumerate(network.hidden)
+        if among is None or layer.activation in among
+        for key, value in settings.items()
+        if getattr(layer, key) != value
+    }
+
+
+def network_edits(old: Network, new: Network) -> dict[str, Any]:
+    """Edits that turn one network into another, as plain values."""
+    chosen = new.model_dump(mode="json", exclude_defaults=True)
+    return {
+        f"network.{key}": chosen[key] if key in chosen else new.model_dump(mode="json")[key]
+        for key, value in new
+        if value != getattr(old, key)
+    }
+
+
+def rounded(value: float) -> float:
+    """A value of a setting, to the two digits that its label shows."""
+    return float(f"{value:.2g}")

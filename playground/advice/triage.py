@@ -1,0 +1,62 @@
+"""Whether a run is worth any trials, and how long they would take. It is quick, and trains nothing."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from playground.advice.scores import margin_of
+from playground.methods.minibatch import Minibatch
+
+if TYPE_CHECKING:
+    from playground.training.setup import Measures, Setup
+    from playground.training.state import State
+
+_CLEAR_GAIN = 1.5
+_RUNS_IN_A_SEARCH = 50
+"""Some thirty changes, a few of them larger or longer, and cross-validation of the best."""
+_SECONDS_PER_MULTIPLICATION = 2e-10
+_OF_HELD_OUT_ROWS = ("overfitting", "unseen_labels")
+
+
+class Suspicion(NamedTuple):
+    shows_trouble: bool
+    """Whether there is a sign that training itself has gone wrong."""
+    may_fit_poorly: bool
+    may_overfit: bool
+    """The run's held-out rows may raise this question, though they have no say in the answer."""
+
+    @classmethod
+    def of(cls, setup: Setup, measures: Measures, signs: Collection[str]) -> Self:
+        """`signs` are the names of the run's findings."""
+        trouble = any(sign not in _OF_HELD_OUT_ROWS for sign in signs)
+        errs = not measures.error["train"] < _CLEAR_GAIN * margin_of(setup.problem.dataset)
+        train = measures.loss["train"]
+        held_out = measures.loss.get("validation", measures.loss.get("test", train))
+        gap = held_out > max(2 * train, train + 0.25 * setup.chance) and "unseen_labels" not in signs
+        return cls(trouble, trouble or errs, "diverged" not in signs and (gap or "overfitting" in signs))
+
+    @property
+    def least_gain(self) -> float:
+        """The margins by which a cure must lower the training error."""
+        return 1.0 if self.shows_trouble else _CLEAR_GAIN
+
+
+def seconds_for_a_step(setup: Setup, state: State) -> float:
+    """Roughly, for a run that has taken at least one."""
+    method, ensemble = state.experiment.method, state.experiment.ensemble
+    if not isinstance(method, Minibatch) or ensemble.in_rounds:
+        return state.seconds / max(1, state.number)
+    # At a slow pace the run's own clock counts mostly Python, which trials do without.
+    batch = len(setup.rows) if method.batch_size == "all" else method.batch_size
+    work = len(setup.rows) * (len(setup.problem.graph.links.source) + 100) * ensemble.side_by_side
+    return work * _SECONDS_PER_MULTIPLICATION * min(4, max(1, 16 / batch))
+
+
+def seconds_needed(setup: Setup, state: State) -> float:
+    """Roughly, for all the trials."""
+    experiment = state.experiment
+    steps = max(state.number, min(experiment.training.steps, experiment.ensemble.rounds or math.inf))
+    steps = state.number if state.stopped == "converged" else steps
+    return _RUNS_IN_A_SEARCH * steps * seconds_for_a_step(setup, state)

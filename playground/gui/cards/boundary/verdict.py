@@ -1,0 +1,190 @@
+"""A sentence on how the run is going, with the cures that have been tried on it."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QWidget
+
+from playground.analysis.progress import progress_in_words
+from playground.analysis.snapshot import Snapshot
+from playground.gui.cards.boundary.cures import Cures
+from playground.gui.cards.curves import duration
+from playground.gui.controls import Label, Pill, column, restyle, row, set_tooltip, short_number
+from playground.gui.session.adviser import FEW_SECONDS, Tried
+from playground.gui.session.session import Session
+from playground.gui.theme import theme
+
+_SIDE_MARGIN = 10
+
+
+class Verdict(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._player = session.player
+        self._adviser = session.adviser
+        self.label = Label(role="caption", wrap=True)
+        self.label.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.cures = Cures()
+        self.cures.chosen.connect(self._adviser.apply)
+        self.request = TrialRequest(session)
+        self._layout = column(self, 0, (_SIDE_MARGIN, 2, _SIDE_MARGIN, 2))
+        self._layout.addWidget(self.label, 1)
+        self._layout.addWidget(self.cures)
+        self._layout.addWidget(self.request)
+        self._shown: object = None
+        self._keeps_height = False
+        self.setProperty("surface", "well")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.setAccessibleName("Diagnosis")
+        for signal in (self._player.shown, self._player.changed, self._adviser.changed):
+            signal.connect(self._follow)
+        theme.changed.connect(self._make_room)
+        self._follow()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._make_room()
+
+    def _make_room(self) -> None:
+        """For the longest sentence, so that the plot above does not jump when one appears."""
+        width = max(1, self.width() - 2 * theme.px(_SIDE_MARGIN))
+        below = self.cures.arrange(width) + (
+            0 if self.request.isHidden() else self.request.sizeHint().height()
+        )
+        lines = min(5, max(2, -(-theme.px(1120) // width)))
+        height = max(
+            theme.px(16 * lines), self.label.heightForWidth(width) + below + theme.px(6) * bool(below)
+        )
+        self.setFixedHeight(max(height + theme.px(8), self.height() * self._keeps_height))
+        # Qt does not lay out again after a change of size within the resize that first shows a widget.
+        self._layout.setGeometry(self.rect())
+
+    def _follow(self) -> None:
+        player, adviser, snapshot = self._player, self._adviser, self._player.snapshot
+        tried = adviser.tried if adviser.stage == "done" else None
+        text, warns = self._words(snapshot, tried)
+        # While a drag retrains again and again, the plot must not grow and shrink with the cures.
+        unsettled = player.playing or not player.is_current or adviser.stage == "trying"
+        self._keeps_height = player.instant and unsettled and self.isVisible()
+        if (shown := (text, tried, adviser.stage, self._keeps_height)) != self._shown:
+            self._shown = shown
+            self.label.setText(text)
+            self.cures.show_cures(tried, self._session.framer.target)
+            self.request.follow()
+            self._make_room()
+            set_tooltip(
+                self, "\n\n".join(finding.sentence for finding in snapshot.findings) if snapshot else ""
+            )
+        restyle(self, "surface", "warning" if warns else "well")
+
+    def _words(self, snapshot: Snapshot | None, tried: Tried | None) -> tuple[str, bool]:
+        """The text, and whether it tells of a fault."""
+        if snapshot is None:
+            return self._calm(snapshot), False
+        if tried and tried.advice.cures:
+            return tried.advice.sentence, True
+        signs, step = snapshot.findings, snapshot.state.experiment.step_name
+        is_early = tried is not None and snapshot.number < tried.last_step
+        if tried and not is_early:
+            signs = tuple(sign for sign in signs if sign.name in tried.advice.findings)
+        opening = signs[0].sentence if signs else self._calm(snapshot)
+        opening = f"Converged. {opening}" if signs and snapshot.stopped == "converged" else opening
+        closing = tried.advice.sentence if tried else ""
+        if tried and is_early and signs and signs[0].name not in tried.advice.findings and not closing:
+            closing = f"Left alone, the run gets over this by {step} {tried.last_step:,}."
+        elif signs and self._adviser.stage == "trying":
+            closing = "Trying cures…"
+        elif signs and self._adviser.stage == "needs_pause":
+            closing = "Pause to try cures."
+        return f"{opening} {closing}".strip(), bool(signs)
+
+    def _calm(self, snapshot: Snapshot | None) -> str:
+        if snapshot is None or self._player.compiling:
+            return (
+                "Compiling the engine for this computer. That is slow only the first time, and you can "
+                "draw meanwhile."
+            )
+        state, number = snapshot.state, snapshot.number
+        step = state.experiment.step_name
+        steps = f"{number:,} {step}{'' if number == 1 else 's'}"
+        if number < snapshot.curves["step"][-1]:
+            return f"Rewound to {step} {number:,}. Play from here, or change something to branch."
+        if snapshot.stopped and state.best:
+            why = "Stopped early" if snapshot.stopped == "early_stopping" else "Stopped"
+            return (
+                f"{why} after {steps}, and went back to {step} {state.best.number:,}, where the "
+                "validation loss was lowest."
+            )
+        if state.stopped == "steps":
+            return f"All {number:,} networks are fitted and added up. Set a larger ensemble for more."
+        if (out_of_bag := snapshot.measures.error.get("out_of_bag")) is not None and number:
+            shown = f"{out_of_bag:.1%}" if snapshot.problem.dataset.classes else short_number(out_of_bag)
+            return (
+                f"Out-of-bag error: {shown}. Each training row is judged by the networks that never saw it."
+            )
+        if snapshot.stopped == "converged":
+            return (
+                f"Converged after {steps}, which took {state.evaluations:,} evaluations and "
+                f"{duration(state.seconds)}."
+            )
+        if not number:
+            return "These are the starting weights. Press Play to train."
+        if snapshot.stopped == "steps" and not self._player.playing:
+            return f"Paused after {steps}. " + (
+                "Any change retrains at once." if self._player.instant else "Play takes it further."
+            )
+        dataset = snapshot.problem.dataset
+        has_more = len(dataset.input_names) <= 2 and len(dataset.unused) > 1  # One alone is often an ID.
+        return progress_in_words(snapshot.curves, snapshot.setup.chance, has_more)
+
+
+class TrialRequest(QWidget):
+    """For a network whose trials take long: a button that starts them, and then their progress."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._adviser = session.adviser
+        self.start = Pill(
+            "",
+            "Pause, and train this network again with each of some twenty changes.",
+            "primary",
+            compact=True,
+        )
+        self.stop = Pill("Stop", "Give up the trials.", compact=True)
+        self.count = Label(role="small")
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setAccessibleName("Progress of the trials")
+        self.bar.setMaximumHeight(theme.px(8))
+        layout = row(self, 8, (0, 0, 0, 4))
+        layout.addWidget(self.count)
+        layout.addWidget(self.bar, 1)
+        layout.addWidget(self.stop)
+        layout.addWidget(self.start, 0, Qt.AlignmentFlag.AlignRight)
+        self.start.clicked.connect(self._adviser.ask)
+        self.stop.clicked.connect(self._adviser.stop)
+        self._timer = QTimer(self, interval=200)
+        self._timer.timeout.connect(self._show_progress)
+
+    def follow(self) -> None:
+        adviser = self._adviser
+        is_trying = adviser.stage == "trying" and adviser.seconds > FEW_SECONDS
+        self.setVisible(is_trying or adviser.stage == "needs_asking")
+        self.start.setHidden(is_trying)
+        self.start.setText(f"Try cures (about {_roughly(adviser.seconds)})")
+        for widget in (self.count, self.bar, self.stop):
+            widget.setVisible(is_trying)
+        self._timer.stop()
+        if is_trying:
+            self._timer.start()
+            self._show_progress()
+
+    def _show_progress(self) -> None:
+        done, planned = self._adviser.progress
+        self.bar.setRange(0, planned)
+        self.bar.setValue(done)
+        self.count.setText(f"Trial {done + 1} of {planned}" if planned else "Finishing the run")
+
+
+def _roughly(seconds: float) -> str:
+    unit, size = ("s", 1) if seconds < 60 else ("min", 60) if seconds < 3600 else ("h", 3600)
+    return f"{short_number(seconds / size, 1)} {unit}"

@@ -1,0 +1,175 @@
+"""Tries cures on the run in the background, whenever that takes nothing from the run."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from PySide6.QtCore import QObject, Signal
+
+from playground.advice.outcome import Advice, Cure
+from playground.advice.triage import Suspicion, seconds_needed
+from playground.analysis.plane import Plane
+from playground.analysis.snapshot import WINDOW_DETAIL, Picture, Snapshot
+from playground.gui.session.delay import Delay
+from playground.gui.session.framer import Framer
+from playground.gui.session.jobs import BackgroundJob
+from playground.gui.session.player import Player
+from playground.gui.session.view_state import ViewState
+from playground.network.halting import Halt
+from playground.training.record import Record
+
+FEW_SECONDS = 4.0
+"""Trials that would take longer wait until the user asks for them."""
+_QUIET_MILLISECONDS = 200
+"""In Instant mode, trials wait so long for the next change of a drag."""
+_THUMBNAIL_SIDE = 48
+
+Stage = Literal["none", "needs_pause", "needs_asking", "trying", "done"]
+
+
+@dataclass(frozen=True, eq=False)
+class Tried:
+    advice: Advice
+    pictures: tuple[Picture | None, ...]
+    """Of each cure's fit. Images have none."""
+    last_step: int
+    """Where the run ends if it is left alone. The advice is on that end."""
+
+
+class Adviser(QObject):
+    changed = Signal()
+
+    def __init__(self, player: Player, view: ViewState, framer: Framer) -> None:
+        super().__init__()
+        self._player, self._view, self._framer = player, view, framer
+        self.stage: Stage = "none"
+        self.tried: Tried | None = None
+        """It is of the present run while the stage is "done"."""
+        self.progress = (0, 0)
+        """How many networks have been trained, and how many are planned. The trials' thread sets it."""
+        self.seconds = 0.0
+        """Roughly, what the trials take."""
+        self._is_barred = False
+        self._subject: Hashable = None
+        self._request: object | None = None
+        """Stands for the trials that are under way."""
+        self._is_asked = False
+        self._job = BackgroundJob(self)
+        self._job.done.connect(self._take)
+        self._job.failed.connect(self._fail)
+        self._quiet = Delay(self, self._fetch_run)
+        for signal in (player.shown, player.changed, player.document.changed, player.document.commanded):
+            signal.connect(self._follow)
+        view.changed.connect(self._follow)
+
+    def bar(self, is_barred: bool) -> None:
+        """Forbid or allow advice, as a lesson's step opens. Its locks may differ, so all is forgotten."""
+        self._is_barred = is_barred
+        self._subject = None
+        self._follow()
+
+    def ask(self) -> None:
+        """Try cures although it takes long. The run pauses meanwhile."""
+        self._is_asked = True
+        self._player.pause()
+
+    def stop(self) -> None:
+        self._is_asked = False
+        self._follow()
+
+    def apply(self, cure: Cure) -> None:
+        """Start the very run that was tried, as one undo step."""
+        if self.stage == "done" and self._player.document.open(cure.experiment, cure.label, within_step=True):
+            self._player.play()
+
+    def _follow(self) -> None:
+        player, snapshot = self._player, self._player.snapshot
+        is_current = snapshot is not None and player.is_current
+        if snapshot and is_current:
+            length = max(snapshot.number, snapshot.state.experiment.training.steps)
+            if (subject := (snapshot.problem, player.version.last_edit, length)) != self._subject:
+                self._subject = subject
+                self.tried = None
+                self._is_asked = False
+                self._halt()
+        stage = self._stage_of(snapshot) if snapshot and is_current else "none"
+        if stage != "trying":
+            self._halt()
+        elif self._request is None:
+            self._request = object()
+            self.progress = (0, 0)
+            self._quiet.start(_QUIET_MILLISECONDS if player.instant else 0)
+        if stage != self.stage:
+            self.stage = stage
+            self.changed.emit()
+
+    def _stage_of(self, snapshot: Snapshot) -> Stage:
+        player, view = self._player, self._view.value
+        is_seen = view.shows_diagnosis and view.workspace == "train"
+        has_begun = snapshot.number > 0 or snapshot.stopped == "diverged"
+        if self._is_barred or not is_seen or not has_begun or player.version.end > snapshot.number:
+            return "none"
+        is_beyond = snapshot.number > snapshot.state.experiment.training.steps
+        has_ended = bool(snapshot.stopped or is_beyond) and not player.playing
+        if self.tried and (self.tried.advice.cures or snapshot.findings or has_ended):
+            return "done"
+        suspicion = Suspicion.of(snapshot.setup, snapshot.measures, [each.name for each in snapshot.findings])
+        is_suspect = snapshot.findings or (has_ended and (suspicion.may_fit_poorly or suspicion.may_overfit))
+        # A finding may flicker while the run plays, which must not start the trials over and over.
+        if not (is_suspect or self._request):
+            return "none"
+        self.seconds = self.seconds if self._request else seconds_needed(snapshot.setup, snapshot.state)
+        if self.seconds > FEW_SECONDS:
+            self._is_asked &= not player.playing
+            return "trying" if self._is_asked else "needs_asking"
+        is_busy = player.playing and (is_beyond or not player.has_time_to_spare)
+        return "needs_pause" if is_busy else "trying"
+
+    def _halt(self) -> None:
+        if self._request:
+            self._request = None
+            self._quiet.stop()
+            self._job.cancel()
+
+    def _fetch_run(self) -> None:
+        self._player.with_run(lambda run: run.record(), partial(self._start, self._request))
+
+    def _start(self, request: object, record: Record) -> None:
+        if request is self._request:
+            self._job.ask(partial(self._try, record, self._framer.plane), urgent=True)
+
+    def _try(self, record: Record, plane: Plane, halt: Halt) -> Tried:
+        """On the trials' thread. A copy of the run is first trained to its end."""
+        from playground.advice.search import advise
+        from playground.analysis.camera import prediction_grid
+        from playground.analysis.result import finish
+        from playground.training.run import Run
+
+        def report(done: int, planned: int) -> None:
+            self.progress = (done, planned)
+
+        def picture(cure: Cure) -> Picture | None:
+            dataset = cure.fit.problem.dataset
+            if dataset.image:
+                return None
+            around = plane.suited_to(dataset).to_scale(dataset)
+            return prediction_grid(cure.fit, around, _THUMBNAIL_SIDE, bool(dataset.classes), halt)
+
+        run, guard = (
+            Run(record.state.experiment, detail=WINDOW_DETAIL, halt=halt),
+            self._player.document.guard,
+        )
+        run.resume(record)
+        advice = advise(finish(run), lambda experiment: not (guard and guard(experiment)), report)
+        return Tried(advice, tuple(map(picture, advice.cures)), run.number)
+
+    def _take(self, tried: Tried) -> None:
+        self.tried = tried
+        self._request = None
+        self._follow()
+
+    def _fail(self, reason: str) -> None:
+        snapshot = self._player.snapshot
+        signs = tuple(finding.name for finding in snapshot.findings) if snapshot else ()
+        self._take(Tried(Advice(signs, (), f"No cure could be tried. {reason}"), (), 0))
