@@ -97,6 +97,7 @@ def test_it_has_the_projects_version(run):
 
 COMMANDS = {
     "train": ("xor --set training.steps=5 --json", '"parameters"'),
+    "diagnose": ("xor --set training.steps=5 --json", '"cures"'),
     "tune": ("xor --set training.steps=5 --over width=2,3 --folds 2 --json", '"width"'),
     "data": ("table.csv --json", '"rows": 6'),
     "predict": ("work.playground points.csv", "predicted"),

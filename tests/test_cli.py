@@ -197,3 +197,16 @@ def test_the_examples_of_the_comparing_page_run(capsys):
 def test_the_lesson_of_the_teaching_page_is_true(capsys):
     run_page("teaching.md", "mine.lesson")
     assert "More units help" in capsys.readouterr().out
+
+
+def test_diagnose_prints_cures_whose_options_give_the_results_that_it_reports(printed, capsys):
+    ill = ("circle", "--set", "training.steps=150", "--set", "network.hidden=[]")
+    found = printed("diagnose", *ill, "--json")
+    assert found["findings"][0] == "too_simple" and found["cures"]
+    assert main(["diagnose", *ill]) == 0
+    options = [shlex.split(line) for line in capsys.readouterr().out.splitlines() if "--set" in line]
+    for cure, words in zip(found["cures"], options, strict=True):
+        report = printed("train", *ill, *words, "--json")
+        assert (report["loss"], report["error"]) == (cure["loss"], cure["error"])
+    healthy = printed("diagnose", "circle", "--json")
+    assert (healthy["findings"], healthy["cures"]) == ([], [])

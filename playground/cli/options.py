@@ -2,7 +2,9 @@
 
 import argparse
 import csv
-from collections.abc import Callable
+import json
+import shlex
+from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
 from playground.cli.reporting import warn
@@ -56,6 +58,22 @@ def assignment(text: str) -> tuple[str, str]:
     if not equals or not key.strip():
         raise InputError(f"'{text}' should be KEY=VALUE, such as method.learning_rate=0.1.")
     return key.strip(), value.strip()
+
+
+def as_options(edits: Mapping[str, Any]) -> list[str]:
+    """The `--set` options that make these edits, quoted for a shell."""
+    return [f"--set {shlex.quote(f'{path}={_written(value)}')}" for path, value in edits.items()]
+
+
+def _written(value: Any) -> str:
+    """A value on one line, as `read_value` reads it. TOML writers give tables several lines."""
+    if isinstance(value, dict):
+        return (
+            "{"
+            + ", ".join(f"{key} = {_written(each)}" for key, each in value.items() if each is not None)
+            + "}"
+        )
+    return "[" + ", ".join(map(_written, value)) + "]" if isinstance(value, list) else json.dumps(value)
 
 
 def named_work(options: argparse.Namespace) -> Work:

@@ -1,10 +1,10 @@
-"""The commands that train and report: `train` and `tune`."""
+"""The commands that train and report: `train`, `diagnose` and `tune`."""
 
 import argparse
 import math
 from pathlib import Path
 
-from playground.cli.options import Commands, assignment, named_work
+from playground.cli.options import Commands, as_options, assignment, named_work
 from playground.cli.reporting import print_json, trained, warn
 from playground.exchange.opening import columns_in_words
 from playground.exchange.saved import SUFFIX, save_work
@@ -16,6 +16,8 @@ from playground.settings import read_value
 def add_commands(commands: Commands) -> None:
     train = commands.add("train", _train, work=True, as_json=True)
     train.add_argument("--save", type=Path, metavar=f"OUT{SUFFIX}", help="keep the trained work")
+
+    commands.add("diagnose", _diagnose, work=True, as_json=True)
 
     tune = commands.add("tune", _tune, work=True, as_json=True)
     meaning = "a setting and the values to try; may be given twice"
@@ -34,7 +36,8 @@ def _train(options: argparse.Namespace) -> None:
     if options.save:
         warn(*save_work(Work.of(run), options.save).notes)
     result, step = report(run), experiment.step_name
-    warn(*(finding.sentence for finding in findings(run)))
+    if signs := [finding.sentence for finding in findings(run)]:
+        warn(*signs, "`playground diagnose` tries cures.")
     if options.json:
         print_json(result)
         return
@@ -49,6 +52,39 @@ def _train(options: argparse.Namespace) -> None:
                 f"{role:11}loss {loss:<11.4g}"
                 + (f"error {error:.1%}" if dataset.classes else f"RMSE {error:.4g}")
             )
+
+
+def _diagnose(options: argparse.Namespace) -> None:
+    """Train, try cures for what goes wrong, and report those that work."""
+    run = trained(named_work(options))
+    from tqdm import tqdm
+
+    from playground.advice.search import advise
+    from playground.analysis.result import findings, losses_and_errors
+
+    with tqdm(unit="trial", delay=1, leave=False, disable=None) as bar:
+
+        def show(done: int, planned: int) -> None:
+            bar.total = planned
+            bar.update(done - bar.n)
+
+        advice = advise(run, progress=show)
+    signs = [finding.sentence for finding in findings(run) if finding.name in advice.findings]
+    verdict = (
+        " ".join(filter(None, (*(() if advice.cures else signs), advice.sentence))) or "Nothing needs a cure."
+    )
+    if options.json:
+        cures = [
+            {"label": cure.label, "result": cure.sentence, "edits": cure.edits}
+            | losses_and_errors(cure.measures)
+            for cure in advice.cures
+        ]
+        print_json({"findings": advice.findings, "verdict": verdict, "cures": cures})
+        return
+    print(verdict)
+    for number, cure in enumerate(advice.cures, 1):
+        print(f"\n{number}. {cure.label}. {cure.sentence}")
+        print("   " + " ".join(as_options(cure.edits)))
 
 
 def _tune(options: argparse.Namespace) -> None:
