@@ -5,8 +5,9 @@ The rules themselves are in `network/kernels/descent.py`.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -17,6 +18,7 @@ from playground.network.description import MOST_NORMALISED_ROWS
 from playground.settings import setting
 
 if TYPE_CHECKING:
+    from playground.network.minibatches import Progress
     from playground.network.objective import Objective
 
 
@@ -27,6 +29,31 @@ def _epsilon(default: float) -> float:
 
 def _memory(default: float, label: str, meaning: str) -> float:
     return setting(default, label, meaning, ge=0, lt=1, slider=(0, 0.999))
+
+
+class Stretch(NamedTuple):
+    """Epochs that were run in one call of the kernel, with the copies that were kept of some."""
+
+    start: MethodState
+    rates: np.ndarray
+    progress: Progress
+
+    @property
+    def diverged(self) -> bool:
+        """Whether the epoch after the last copy diverged."""
+        return self.progress.epochs[-1] < len(self.rates)
+
+    def step(self, row: int) -> MethodState:
+        """The method's state at one of the copies. It shares no memory with the others."""
+        epochs, weights, memory, dropped = self.progress
+        return MethodState(
+            weights[row].copy(),
+            self.start.seed,
+            self.start.number + epochs[row],
+            {name: array[row].copy() for name, array in memory.items()},
+            {"learning_rate": self.rates.item(epochs[row] - 1)},
+            dropped=None if dropped is None else dropped[row].copy(),
+        )
 
 
 class Minibatch(Method):
@@ -88,7 +115,7 @@ class Minibatch(Method):
         return None
 
     def start(self, objective: Objective, weights: np.ndarray, rng: np.random.Generator) -> MethodState:
-        return replace(super().start(objective, weights, rng), readings={"learning_rate": self.learning_rate})
+        return MethodState(weights, int(rng.integers(2**63)), readings={"learning_rate": self.learning_rate})
 
     def resume(
         self, objective: Objective, step: MethodState, weights: np.ndarray, rng: np.random.Generator
@@ -97,23 +124,32 @@ class Minibatch(Method):
         return MethodState(weights, step.seed, step.number, memory, step.readings)
 
     def advance(self, objective: Objective, step: MethodState, count: int) -> MethodState:
+        stretch = self.stretch(objective, step, count)
+        if stretch is None:
+            return replace(step, stopped="diverged")
+        return replace(stretch.step(-1), stopped="diverged") if stretch.diverged else stretch.step(-1)
+
+    def stretch(
+        self, objective: Objective, step: MethodState, count: int, copies: Sequence[int] = ()
+    ) -> Stretch | None:
+        """Run `count` epochs, keeping a copy after each of `copies` epochs. None if the first diverges."""
         from playground.network.minibatches import Rule, run_epochs
 
         size = len(objective.inputs) if self.batch_size == "all" else self.batch_size
         rule = Rule(self.rule, size, self.shuffle, clip=self.clip or 0, **self.constants())
-        rates = self.learning_rate * self.schedule.factors(np.arange(step.number, step.number + count))
+        first = step.number
+        rates = self.learning_rate * self.schedule.factors(np.arange(first, first + count))
         progress = run_epochs(
-            objective, rule, step.weights, step.memory, rates, seed=step.seed, first_epoch=step.number
+            objective,
+            rule,
+            step.weights,
+            step.memory,
+            rates,
+            seed=step.seed,
+            first_epoch=first,
+            copies=copies,
         )
-        return MethodState(
-            progress.weights,
-            step.seed,
-            step.number + progress.epochs,
-            progress.memory,
-            {"learning_rate": float(rates[progress.epochs - 1])} if progress.epochs else step.readings,
-            stopped="diverged" if progress.epochs < count else None,
-            dropped=progress.dropped,
-        )
+        return Stretch(step, rates, progress) if progress else None
 
 
 class Sgd(Minibatch):

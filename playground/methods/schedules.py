@@ -28,7 +28,7 @@ class _Schedule(Settings):
 
     def factors(self, t: np.ndarray) -> np.ndarray:
         """With the warm-up."""
-        return self.factor(t) * np.minimum(1, (t + 1) / max(1, self.warm_up))
+        return self.factor(t) * np.minimum(1, (t + 1) / self.warm_up) if self.warm_up else self.factor(t)
 
 
 class Constant(_Schedule):

@@ -37,6 +37,12 @@ def aligned(size: int, dtype: type) -> np.ndarray:
     return spare[skip : skip + size]
 
 
+def aligned_rows(count: int, size: int, dtype: type) -> list[np.ndarray]:
+    """Arrays of zeros that each start on a cache line, an odd number of vectors apart as with PITCH."""
+    step = LANES * (-(-size // LANES) | 1)
+    return list(aligned(count * step, dtype).reshape(count, step)[:, :size])
+
+
 def _round_up(count: int, multiple: int) -> int:
     return -(-count // multiple) * multiple
 
@@ -193,10 +199,8 @@ class Layout:
         spare.append(machine)
 
     def _new_machine(self, dtype: type, keeps_sums: bool) -> Machine:
-        weights, gradient = (aligned(self.size, dtype) for _ in range(2))
-        sums, outputs, slopes, errors, dropout_scale, d_activity = (
-            aligned(self._state_size, dtype) for _ in range(6)
-        )
+        weights, gradient = aligned_rows(2, self.size, dtype)
+        sums, outputs, slopes, errors, dropout_scale, d_activity = aligned_rows(6, self._state_size, dtype)
         slopes = slopes if keeps_sums else sums
         outputs[:PITCH] = -1
         outputs.reshape(-1, PITCH)[self._starts // PITCH + self.graph.sizes] = 1

@@ -1,19 +1,19 @@
 """Hands an objective to the descent kernel, and brings the weights back."""
 
-from dataclasses import dataclass
+from bisect import bisect_left
+from collections.abc import Sequence
 from threading import Thread
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from playground.network.cores import has_spare_core
 from playground.network.halting import Halt, Interrupted
-from playground.network.kernels.descent import RULES, Descent, Halves, descend
+from playground.network.kernels.descent import RULES, Descent, Halves, Trail, descend
 from playground.network.kernels.machine import CHUNK, Machine
 from playground.network.kernels.sharing import BOARD_SIZE
 from playground.network.kernels.vectors import LANES
-from playground.network.layout import aligned
+from playground.network.layout import aligned_rows
 from playground.network.objective import Objective
 
 _HALVED_WORK = 10**6
@@ -34,40 +34,73 @@ class Rule(NamedTuple):
     clip: float = 0.0
 
 
-@dataclass(frozen=True)
-class Progress:
+class Progress(NamedTuple):
+    """The copies that a descent left. Each array has a row for each of `epochs`."""
+
+    epochs: list[int]
+    """The last is where the descent ended, which is early if the next epoch diverged."""
     weights: np.ndarray
     memory: dict[str, np.ndarray]
-    epochs: int
-    """Fewer than were asked for if the next one diverged."""
     dropped: np.ndarray | None
     """The units that dropout zeroed for one observation of the last batch."""
 
 
-class _Workspace:
-    """The objective's rows and penalties in the kernel's precision and layout."""
+class Workspace:
+    """An objective's rows and penalties in the kernel's precision and layout, with room for a rule's memory.
 
-    def __init__(self, objective: Objective, dtype: type) -> None:
-        layout, free = objective.layout, objective.graph.free
+    It carries nothing from one descent to the next, so networks with the same objective take turns with it.
+    """
+
+    def __init__(self, objective: Objective, rule: Rule, dtype: type) -> None:
+        layout, graph, rows = objective.layout, objective.graph, len(objective.inputs)
+        size, normalises = min(rule.batch_size, rows), graph.network.normalises_batches
+        if normalises and size > CHUNK:
+            raise ValueError("A normalised batch must fit in one chunk.")
+        self.purpose = (rule, dtype)
         with np.errstate(over="ignore"):
             self.inputs: np.ndarray = np.array(objective.inputs, dtype, order="C")
             self.targets: np.ndarray = np.array(objective.targets, dtype, order="C")
-        self.places = layout.places[free]
-        self.mean, self.square, self.movable, self.decays, *self.strengths = (
-            aligned(layout.size, dtype) for _ in range(7)
-        )
-        self.movable[self.places] = ~objective.graph.is_statistic[free]
-        self.decays[self.places] = objective.graph.is_weight[free]
-        self.live = np.flatnonzero(self.movable.reshape(-1, LANES).any(axis=1)) * LANES
+        self.order = np.arange(rows)
+        self.places = layout.places[graph.free]
+        mean, square, movable, decays, second_gradient, *strengths = aligned_rows(8, layout.size, dtype)
+        movable[self.places] = ~graph.is_statistic[graph.free]
+        decays[self.places] = graph.is_weight[graph.free]
+        live = movable.reshape(-1, LANES).any(axis=1).nonzero()[0] * LANES
         if objective.penalised:
-            for laid_out, strength in zip(self.strengths, objective.strengths, strict=True):
-                laid_out[self.places] = strength[free]
-        self.second_gradient = aligned(layout.size, dtype)
-        self.order = np.arange(len(self.inputs))
-        self.in_order = self.order.copy()
+            for laid_out, strength in zip(strengths, objective.strengths, strict=True):
+                laid_out[self.places] = strength[graph.free]
+        self.descent = Descent(
+            RULES.index(rule.name), float(rule.mean_decay), float(rule.square_decay), float(rule.epsilon),
+            rule.nesterov, float(rule.weight_decay), float(rule.clip), 1 + normalises,
+            size, rule.shuffles and size < rows,
+            objective.share * rows if objective.summed else 1.0, objective.penalised,
+            mean, square, np.ones(2), movable, live, decays, *strengths,
+        )  # fmt: skip
+        self.moments = {"mean": mean} if rule.mean_decay > 0 or rule.name == "adam" else {}
+        if rule.name != "sgd":
+            self.moments["square"] = square
+        drops_out = graph.network.drops_out
+        self.units = layout.unit_offsets if drops_out else layout.unit_offsets[:0]
+        # The way of computing a batch depends on the experiment alone, since it affects rounding.
+        # With dropout, the units that are shown as dropped would depend on which thread came last.
+        self.halved = size > CHUNK and size * len(graph.links.source) >= _HALVED_WORK and not drops_out
+        self.halves: Halves | None = None
+        if not (size == 1 and layout.suits_online):
+            gradient = second_gradient[: layout.size * self.halved]
+            self.halves = Halves(gradient, np.zeros(BOARD_SIZE, np.int64), False)
 
-
-_workspaces: WeakKeyDictionary[Objective, _Workspace] = WeakKeyDictionary()
+    def empty_trail(self, epochs: list[int]) -> Trail:
+        rows, free, dtype = len(epochs), len(self.places), self.inputs.dtype
+        return Trail(
+            np.array(epochs, np.int64),
+            self.places,
+            self.units,
+            weights=np.empty((rows, free), dtype),
+            mean=np.empty((rows, free * ("mean" in self.moments)), dtype),
+            square=np.empty((rows, free * ("square" in self.moments)), dtype),
+            powers=np.empty((rows, 2)),
+            dropout_scale=np.empty((rows, len(self.units)), dtype),
+        )
 
 
 def run_epochs(
@@ -79,41 +112,26 @@ def run_epochs(
     *,
     seed: int,
     first_epoch: int,
+    copies: Sequence[int] = (),
     dtype: type = np.float32,
-) -> Progress:
-    """Train for an epoch at each of `rates`. An empty `memory` starts the rule afresh."""
-    space = _workspaces.get(objective)
-    if space is None or space.inputs.dtype != dtype:
-        space = _workspaces[objective] = _Workspace(objective, dtype)
-    layout, rows, epochs = objective.layout, len(space.inputs), len(rates)
-    moments = {
-        name: array
-        for name, array, used in (
-            ("mean", space.mean, rule.mean_decay > 0 or rule.name == "adam"),
-            ("square", space.square, rule.name != "sgd"),
-        )
-        if used
-    }
-    normalises = layout.graph.network.normalises_batches
-    if normalises and min(rule.batch_size, rows) > CHUNK:
-        raise ValueError("A normalised batch must fit in one chunk.")
+) -> Progress | None:
+    """Train for an epoch at each of `rates`, or return None if not even one ends with finite weights.
+
+    An empty `memory` starts the rule afresh. `copies` are rising counts of epochs, after each of which the
+    weights and the memory are kept, as they are at the end.
+    """
+    space, layout, epochs = _borrow_workspace(objective, rule, dtype), objective.layout, len(rates)
     with layout.machine(dtype) as machine:
-        while True:
+        while epochs:
             with np.errstate(over="ignore"):
                 machine.weights[layout.places] = objective.complete(weights)
-            for name, array in moments.items():
+            for name, array in space.moments.items():
                 array[space.places] = memory.get(name, 0)
-            powers = np.array(memory.get("powers", (1.0, 1.0)))
-            descent = Descent(
-                RULES.index(rule.name), float(rule.mean_decay), float(rule.square_decay), float(rule.epsilon),
-                rule.nesterov, float(rule.weight_decay), float(rule.clip), 1 + normalises,
-                min(rule.batch_size, rows), rule.shuffles and rule.batch_size < rows,
-                objective.share * rows if objective.summed else 1.0, objective.penalised,
-                space.mean, space.square, powers, space.movable, space.live, space.decays, *space.strengths,
-            )  # fmt: skip
-            order = space.order if descent.shuffles else space.in_order
+            space.descent.powers[:] = memory.get("powers", 1.0)
+            kept = [*copies[: bisect_left(copies, epochs)], epochs]
+            trail = space.empty_trail(kept)
             objective.descending = machine.weights
-            done = _descend(objective, machine, descent, space, order, (rates[:epochs], seed, first_epoch))
+            done = _descend(objective, machine, space, trail, (rates[:epochs], seed, first_epoch))
             objective.descending = None
             if done < 0:
                 raise Interrupted
@@ -122,42 +140,46 @@ def run_epochs(
             # Divergence is rare, so go again to the last finite epoch rather than copy every epoch's start.
             epochs = done
             machine.weights.fill(0)
-        objective.evaluations += epochs
-        if not epochs:
-            return Progress(weights, memory, 0, None)
-        dropped = None
-        if layout.graph.network.drops_out:
-            drops = np.repeat(machine.layers["dropout"] > 0, layout.graph.sizes)
-            dropped = drops & (machine.dropout_scale[layout.unit_offsets] == 0)
-        memory = {name: array[space.places] for name, array in moments.items()} | {"powers": powers}
-        return Progress(machine.weights[space.places].astype(np.float64), memory, epochs, dropped)
+    objective.workspaces.append(space)
+    objective.evaluations += epochs
+    if not epochs:
+        return None
+    dropped = None
+    if len(space.units):
+        dropped = np.repeat(machine.layers["dropout"] > 0, layout.graph.sizes) & (trail.dropout_scale == 0)
+    memory = {name: getattr(trail, name) for name in (*space.moments, "powers")}
+    return Progress(kept, trail.weights.astype(np.float64), memory, dropped)
+
+
+def _borrow_workspace(objective: Objective, rule: Rule, dtype: type) -> Workspace:
+    try:
+        space = objective.workspaces.pop()
+    except IndexError:
+        return Workspace(objective, rule, dtype)
+    return space if space.purpose == (rule, dtype) else Workspace(objective, rule, dtype)
 
 
 def _descend(
-    objective: Objective, machine: Machine, descent: Descent, space: _Workspace, order: np.ndarray,
+    objective: Objective, machine: Machine, space: Workspace, trail: Trail,
     epochs: tuple[np.ndarray, int, int],
 ) -> int:  # fmt: skip
-    """The way of computing a batch depends on the experiment alone, since it affects rounding."""
-    layout, graph, size, flag = objective.layout, objective.graph, descent.batch_size, objective.halt.flag
-    rows = (space.inputs, space.targets)
-    if size == 1 and layout.suits_online:
-        return int(descend(machine, descent, None, *rows, order, *epochs, flag))
-    # With dropout, the units that are shown as dropped would depend on which thread came last.
-    halved = size > CHUNK and size * len(graph.links.source) >= _HALVED_WORK and not graph.network.drops_out
-    halves = Halves(space.second_gradient[: layout.size * halved], np.zeros(BOARD_SIZE, np.int64), False)
-    if not (halved and has_spare_core()):
-        return int(descend(machine, descent, halves, *rows, order, *epochs, flag))
-    with layout.machine(machine.weights.dtype.type) as spare:
-        dismissal, own = (
-            Halt(),
-            (spare._replace(weights=machine.weights), descent, halves._replace(helps=True)),
-        )
+    """Call the kernel, on two threads if batches are halved and a core is spare."""
+    descent, halves, rows = space.descent, space.halves, (space.inputs, space.targets)
+    arguments = (machine, descent, halves, trail, *rows, space.order, *epochs, objective.halt.flag)
+    if halves is None or not space.halved:
+        return int(descend(*arguments))
+    halves.board.fill(0)
+    if not has_spare_core():
+        return int(descend(*arguments))
+    with objective.layout.machine(machine.weights.dtype.type) as spare:
+        dismissal = Halt()
+        own = (spare._replace(weights=machine.weights), descent, halves._replace(helps=True), trail)
         helper = Thread(
-            target=descend, args=(*own, *rows, order.copy(), *epochs, dismissal.flag), daemon=True
+            target=descend, args=(*own, *rows, space.order.copy(), *epochs, dismissal.flag), daemon=True
         )
         helper.start()
         try:
-            return int(descend(machine, descent, halves, *rows, order, *epochs, flag))
+            return int(descend(*arguments))
         finally:
             dismissal.set()
             helper.join()

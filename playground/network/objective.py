@@ -1,8 +1,8 @@
 """What training minimises: the reduced loss plus the penalties, as a function of the free parameters."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,9 @@ from playground.network.graph import GAIN, Graph
 from playground.network.halting import Halt
 from playground.network.kernels.sweep import ACTIVITY, LOSS
 from playground.network.layout import Layout
+
+if TYPE_CHECKING:
+    from playground.network.minibatches import Workspace
 
 
 class Strengths(NamedTuple):
@@ -68,6 +71,8 @@ class Objective:
     """Passes over the training rows so far."""
     descending: np.ndarray | None = None
     """The kernel's own weights while it runs epochs. Another thread may read them, for display only."""
+    workspaces: "list[Workspace]" = field(default_factory=list, init=False)
+    """Those that no descent is using. Objectives that differ only in `held` and `halt` may share the list."""
 
     @property
     def graph(self) -> Graph:

@@ -15,6 +15,9 @@ They are `step`, `evaluations`, `seconds`, `objective`, `loss.ROLE`, `error.ROLE
 (the last is `gradient.output`) and `reading.KEY`.
 """
 
+Points = dict[str, list[float]]
+"""Some points of the history, as the same columns."""
+
 
 def gradient_keys(layers: int) -> list[str]:
     """The columns for layers 1 to `layers`. The output keeps its column when layers come and go."""
@@ -26,25 +29,25 @@ class History:
         self._columns: dict[str, list[float]] = {"step": []}
         self._columns |= {key: column.tolist() for key, column in (curves or {}).items()}
 
-    def add_tip(self, point: Mapping[str, float]) -> None:
-        """Add a point, in place of any from its step on."""
-        self.cut_after(int(point["step"]) - 1)
-        for key in point.keys() - self._columns.keys():
+    def add(self, points: Points) -> None:
+        """Add points, in place of any from their first step on."""
+        self.cut_after(int(points["step"][0]) - 1)
+        for key in points.keys() - self._columns.keys():
             self._columns[key] = [nan] * len(self._columns["step"])
         for key, column in self._columns.items():
-            column.append(point.get(key, nan))
+            column += points.get(key) or [nan] * len(points["step"])
 
     def cut_after(self, step: int) -> None:
         end = bisect_right(self._columns["step"], step)
         for column in self._columns.values():
             del column[end:]
 
-    def curves(self, tip: Mapping[str, float] | None = None) -> Curves:
-        """A copy, which ends with the point `tip` in place of any from its step on."""
+    def curves(self, tip: Points | None = None) -> Curves:
+        """A copy, which ends with the one point `tip` in place of any from its step on."""
         if tip is None:
             return {key: np.array(column) for key, column in self._columns.items()}
-        end = bisect_right(self._columns["step"], tip["step"] - 1)
+        end = bisect_right(self._columns["step"], tip["step"][0] - 1)
         keys = sorted(self._columns.keys() | tip.keys())
         return {
-            key: np.array([*self._columns.get(key, [nan] * end)[:end], tip.get(key, nan)]) for key in keys
+            key: np.array(self._columns.get(key, [nan] * end)[:end] + tip.get(key, [nan])) for key in keys
         }

@@ -1,6 +1,7 @@
 """A training run: a function of its experiment and of the live edits made along the way."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +14,7 @@ from playground.network.halting import Halt
 from playground.network.objective import Objective
 from playground.training.change import Change
 from playground.training.fit import NetworkFit
-from playground.training.history import Curves, History
+from playground.training.history import Curves, History, Points
 from playground.training.learners.boosting import Booster
 from playground.training.learners.committee import Committee
 from playground.training.learners.protocol import Learner
@@ -126,10 +127,12 @@ class Run:
         """Take `count` steps, or fewer if the run stops."""
         self._branch()
         end = self.number + count
-        while self.number < end and not self.state.stopped:
-            self._record_if_due()
-            self.learner.take(min(end, self._next_point) - self.number)
         self._record_if_due()
+        while self.number < end and not self.state.stopped:
+            before = self.state
+            if passed := self.learner.take(end - self.number, self._points_ahead()):
+                self._record_passed(passed, before)
+            self._record_if_due()
 
     def measure_again(self, detail: int) -> None:
         """Replay a run that has had no edit, to give its history another `detail`."""
@@ -162,7 +165,7 @@ class Run:
     def rewind(self, number: int) -> None:
         """Go to any step of the run, edits made at that step included. Going on from there drops the rest."""
         if self._ahead is None:
-            self.history.add_tip(self._point(False))
+            self.history.add(self._point(False))
             self._ahead = self.state
         number = max(self.checkpoints[0].number, min(number, self._ahead.number))
         known = [*self.checkpoints, self._ahead]
@@ -208,37 +211,58 @@ class Run:
         self._ahead = None
         self._next_point = 0
 
+    @property
+    def _is_large(self) -> bool:
+        return self.work > _LARGE_STEP and isinstance(self.experiment.method, Minibatch)
+
     def _measure(self, final: bool, passing: bool) -> Measures:
-        large = self.work > _LARGE_STEP and isinstance(self.experiment.method, Minibatch)
-        known, asked = self._measured, (self.state, final, passing and large)
+        known, asked = self._measured, (self.state, final, passing and self._is_large)
         if known is None or known[:3] != asked:
             known = self._measured = (*asked, self.learner.measure(final, self.halt, asked[2]))
         return known[3]
 
-    def _point(self, passing: bool) -> dict[str, float]:
-        state = self.state
-        return {
-            "step": state.number,
-            "evaluations": state.evaluations,
-            "seconds": state.seconds,
-            **self._measure(False, passing).columns(),
-            **{f"reading.{key}": value for key, value in state.step.readings.items()},
-        }
+    def _point(self, passing: bool) -> Points:
+        measured = self._measure(False, passing).columns()
+        return _counts([self.state]) | {key: [value] for key, value in measured.items()}
 
-    def _record_if_due(self) -> None:
-        if self.number < self._next_point:
-            return
-        self.history.add_tip(self._point(True))
+    def _points_ahead(self, number: int | None = None) -> Iterator[int]:
+        """The steps at which the history gets its next points, or would after one at step `number`."""
         # Measuring costs about two epochs, so a large problem is measured more seldom.
         costly = self.work > _COSTLY_STEP or self.state.members
         detail = min(self.detail, 2 + self.detail / 16) if costly else self.detail
-        # An odd gap, lest a loss that bounces between two values look flat.
-        self._next_point = self.number + (int(self.number / detail) | 1 if detail else 2**62)
-        room = MOST_CHECKPOINT_BYTES // self.state.size
-        if self.number > self.checkpoints[-1].number and room > 1:
-            self.checkpoints.append(self.state)
-            if len(self.checkpoints) > max(min(4, room), _CHECKPOINT_BYTES // self.state.size):
-                del self.checkpoints[1::2]
+        if number is None:
+            yield (number := self._next_point)
+        while True:
+            # An odd gap, lest a loss that bounces between two values look flat.
+            number += int(number / detail) | 1 if detail else 2**62
+            yield number
+
+    def _record_if_due(self) -> None:
+        if self.number >= self._next_point:
+            self._record([self.state], self._point(True))
+
+    def _record_passed(self, states: list[State], before: State) -> None:
+        """Measure the states in one sweep. If that is halted, go back to `before`, lest points be missing."""
+        try:
+            members = np.array([state.parameters for state in states])
+            measured = self.setup.measure_many(members, self.halt, self._is_large)
+        except BaseException:
+            self.restore(before)
+            raise
+        self._record(states, _counts(states) | measured.columns())
+
+    def _record(self, states: list[State], points: Points) -> None:
+        """Add the states' points to the history, and keep the states as checkpoints while there is room."""
+        self.history.add(points)
+        self._next_point = next(self._points_ahead(states[-1].number))
+        size = states[-1].size
+        room = MOST_CHECKPOINT_BYTES // size
+        most = max(min(4, room), _CHECKPOINT_BYTES // size)
+        for state in states:
+            if state.number > self.checkpoints[-1].number and room > 1:
+                self.checkpoints.append(state)
+                if len(self.checkpoints) > most:
+                    del self.checkpoints[1::2]
 
     def _branch(self) -> None:
         """After a rewind, give up the future."""
@@ -250,6 +274,19 @@ class Run:
         del self.log[self.state.edits :]
         self.checkpoints = [state for state in self.checkpoints if state.number <= self.number]
         self._ahead, self._next_point = None, self.number
+
+
+def _counts(states: list[State]) -> Points:
+    """The columns of the history that need no measuring."""
+    return {
+        "step": [state.number for state in states],
+        "evaluations": [state.evaluations for state in states],
+        "seconds": [state.seconds for state in states],
+        **{
+            f"reading.{key}": [state.step.readings[key] for state in states]
+            for key in states[0].step.readings
+        },
+    }
 
 
 def _learner(problem: Problem, halt: Halt) -> Learner:

@@ -10,8 +10,9 @@ from playground.data.scaling import Scaling
 from playground.network.halting import Halt
 from playground.network.kernels.sweep import ACTIVITY, LOSS, MISTAKES, SQUARES, UNWEIGHTED_LOSS
 from playground.network.layout import Layout, Trace
+from playground.network.minibatches import Workspace
 from playground.network.objective import Objective, Strengths
-from playground.training.history import gradient_keys
+from playground.training.history import Points, gradient_keys
 from playground.training.problem import Problem, chance_loss
 
 _FLOAT32_RANGE = 1e20
@@ -49,6 +50,33 @@ class Measures:
         }
 
 
+class MeasuresOfMany(NamedTuple):
+    """`Measures` of several sets of parameters. Every array has one more axis in front, for the sets."""
+
+    objective: np.ndarray
+    loss: dict[str, np.ndarray]
+    error: dict[str, np.ndarray]
+    gradient: np.ndarray
+    gradient_sizes: np.ndarray
+
+    def one(self, row: int) -> Measures:
+        loss = {role: values.item(row) for role, values in self.loss.items()}
+        error = {role: values.item(row) for role, values in self.error.items()}
+        return Measures(self.objective.item(row), loss, error, self.gradient[row], self.gradient_sizes[row])
+
+    def columns(self) -> Points:
+        sizes = self.gradient_sizes.T.tolist()
+        return {
+            "objective": self.objective.tolist(),
+            **{f"loss.{role}": values.tolist() for role, values in self.loss.items()},
+            **{f"error.{role}": values.tolist() for role, values in self.error.items()},
+            **dict(zip(gradient_keys(len(sizes)), sizes, strict=True)),
+        }
+
+    def arrays(self) -> list[np.ndarray]:
+        return [self.objective, *self.loss.values(), *self.error.values(), self.gradient, self.gradient_sizes]
+
+
 class Setup:
     def __init__(
         self, problem: Problem, scaling: Scaling, rows: np.ndarray, like: "Setup | None" = None
@@ -60,6 +88,7 @@ class Setup:
         same_layout = like and like.layout.settings == shape
         self.layout: Layout = like.layout if like and same_layout else Layout(*shape)
         self.strengths = Strengths.of(graph, training.penalty, training.penalize_biases)
+        self._workspaces: list[Workspace] = []
         self.samples: dict[str, Sample]
         if like and like._encoding() == self._encoding() and np.array_equal(like.rows, rows):
             self.samples = like.samples
@@ -83,7 +112,14 @@ class Setup:
 
     def objective(self, parameters: np.ndarray, halt: Halt) -> Objective:
         summed = self.problem.experiment.training.reduction == "sum"
-        return Objective(self.layout, *self.samples["train"], self.strengths, summed, parameters, halt)
+        objective = Objective(self.layout, *self.samples["train"], self.strengths, summed, parameters, halt)
+        objective.workspaces = self._workspaces
+        return objective
+
+    @cached_property
+    def work(self) -> int:
+        """Roughly, the multiplications in one pass over the training rows."""
+        return len(self.rows) * (len(self.problem.graph.links.source) + 100)
 
     @cached_property
     def chance(self) -> float:
@@ -112,53 +148,62 @@ class Setup:
             parameters, inputs, targets if backward else None, halt, as_batches=True
         )
 
-    def loss(self, parameters: np.ndarray, role: str, halt: Halt | None = None) -> float:
-        """With class weights, so that early stopping watches what is being minimised."""
+    def losses(self, members: np.ndarray, role: str, halt: Halt | None = None) -> np.ndarray:
+        """The mean loss of each row of parameters. It has class weights, as what is being minimised has."""
         sample = self.samples[role]
-        return float(self.layout.sweep(parameters[None], *sample, halt=halt).totals[0, LOSS]) / len(
-            sample.inputs
-        )
+        return self.layout.sweep(members, *sample, halt=halt).totals[:, LOSS] / len(sample.inputs)
 
     def measure(self, parameters: np.ndarray, halt: Halt | None = None, quickly: bool = False) -> Measures:
         """`quickly` is in float32, to four digits or more, unless the numbers are beyond its range."""
-        if quickly:
-            found = self._measure(parameters, halt, np.float32)
-            sizes = np.array([*found.gradient_sizes, *found.loss.values()])
-            if ((sizes > 1 / _FLOAT32_RANGE) & (sizes < _FLOAT32_RANGE)).all():
-                return found
-        return self._measure(parameters, halt, np.float64)
+        return self.measure_many(parameters[None], halt, quickly).one(0)
 
-    def _measure(self, parameters: np.ndarray, halt: Halt | None, dtype: type) -> Measures:
-        members, train, loss, error = parameters[None], self.samples["train"], {}, {}
-        sweep, plain = (
-            partial(layout.sweep, members, halt=halt, dtype=dtype)
-            for layout in (self.layout, self.plain_layout)
-        )
-        found = plain(*train, gradients=True)
+    def measure_many(
+        self, members: np.ndarray, halt: Halt | None = None, quickly: bool = False
+    ) -> MeasuresOfMany:
+        """Measure each row of parameters, to the same bits as if it were alone."""
+        found = self._measure(members, halt, np.float32 if quickly else np.float64)
+        if quickly:
+            sizes = np.column_stack([found.gradient_sizes, *found.loss.values()])
+            beyond = ~((sizes > 1 / _FLOAT32_RANGE) & (sizes < _FLOAT32_RANGE)).all(axis=1)
+            if beyond.any():
+                exact = self._measure(members[beyond], halt, np.float64)
+                for array, values in zip(found.arrays(), exact.arrays(), strict=True):
+                    array[beyond] = values
+        return found
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def _measure(self, members: np.ndarray, halt: Halt | None, dtype: type) -> MeasuresOfMany:
+        train, loss, error = self.samples["train"], {}, {}
+        sweep = partial(self.layout.sweep, members, halt=halt, dtype=dtype)
+        plain = partial(self.plain_layout.sweep, members, halt=halt, dtype=dtype)
+        found = plain(*train, gradients=self.batches is train)
         for role, sample in self.samples.items():
-            totals = (found if role == "train" else sweep(*sample)).totals[0]
+            totals = (found if role == "train" else sweep(*sample)).totals
             rows = len(sample.inputs)
-            loss[role] = float(totals[UNWEIGHTED_LOSS]) / rows
+            loss[role] = totals[:, UNWEIGHTED_LOSS] / rows
             if self.problem.dataset.classes:
-                error[role] = float(totals[MISTAKES]) / rows
+                error[role] = totals[:, MISTAKES] / rows
             else:
-                error[role] = float(np.sqrt((totals[SQUARES:] * self.scaling.target_spread**2).mean() / rows))
-        objective = float(found.totals[0, LOSS])
+                squares = totals[:, SQUARES:] * self.scaling.target_spread**2
+                error[role] = np.sqrt(squares.mean(axis=1) / rows)
+        objective = found.totals[:, LOSS]
         if self.plain_layout is not self.layout:
-            objective += float(sweep(*train).totals[0, ACTIVITY])
+            objective = objective + sweep(*train).totals[:, ACTIVITY]
         if self.problem.experiment.training.reduction == "mean":
-            objective /= len(train.inputs)
+            objective = objective / len(train.inputs)
+        if self._penalised:
+            objective = objective + self.strengths.value(members)
         if self.batches is not train:
             found = plain(*self.batches, gradients=True, as_batches=True)
-        gradient = found.gradients[0] / len(train.inputs)
-        with np.errstate(over="ignore", invalid="ignore"):
-            objective += float(self.strengths.value(parameters)) if self._penalised else 0.0
-        return Measures(objective, loss, error, gradient, self.layer_sizes(gradient))
+        gradients = found.gradients / len(train.inputs)
+        return MeasuresOfMany(objective, loss, error, gradients, self.layer_sizes(gradients))
 
-    def layer_sizes(self, gradient: np.ndarray) -> np.ndarray:
+    @np.errstate(over="ignore", invalid="ignore")
+    def layer_sizes(self, gradients: np.ndarray) -> np.ndarray:
+        """For each row of gradients, the root mean square over the links into each layer."""
         groups, counts = self._weight_groups
-        with np.errstate(over="ignore", invalid="ignore"):
-            return np.sqrt(np.bincount(groups, gradient * gradient, len(counts)) / counts)[1:]
+        squares = np.array([np.bincount(groups, row, len(counts)) for row in gradients * gradients])
+        return np.sqrt(squares / counts)[:, 1:]
 
     @cached_property
     def _penalised(self) -> bool:
@@ -168,5 +213,5 @@ class Setup:
     def _weight_groups(self) -> tuple[np.ndarray, np.ndarray]:
         """Each weight's layer, with all other parameters put in group 0, and the size of each group."""
         graph = self.problem.graph
-        groups = np.where(graph.is_weight, graph.parameter_layers, 0)
-        return groups, np.bincount(groups, minlength=len(graph.sizes)).clip(1)
+        groups = np.where(graph.is_weight, graph.parameter_layers, 0).astype(np.intp)
+        return groups, np.maximum(np.bincount(groups, minlength=len(graph.sizes)), 1)

@@ -161,7 +161,8 @@ def test_training_matches_pytorch_step_for_step(seed):
         moved = run_epochs(
             objective, rule, exact, memory, np.array([rate]), seed=0, first_epoch=0, dtype=np.float64
         )
-        exact, memory = moved.weights, moved.memory
+        exact = moved.weights[-1]
+        memory = {name: rows[-1] for name, rows in moved.memory.items()}
         for tensor, places in tensors:
             np.testing.assert_allclose(exact[places[places >= 0]], tensor.detach()[places >= 0], atol=1e-9)
         # A batch of two is normalised to ±1, which magnifies float32's rounding.
@@ -188,7 +189,7 @@ def test_dropout_comes_after_the_residual_and_is_backpropagated_through_it():
         f = reference.FUNCTIONS["sigmoid"](z @ weights[2, 3] + biases[3], 0)
         return reference.losses(f, objective.targets, "sigmoid", "cross_entropy").mean()
 
-    np.testing.assert_allclose(w - moved.weights, finite_differences(loss, w), atol=1e-8)
+    np.testing.assert_allclose(w - moved.weights[-1], finite_differences(loss, w), atol=1e-8)
 
 
 @pytest.mark.parametrize(

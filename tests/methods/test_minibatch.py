@@ -98,7 +98,7 @@ def test_the_float64_kernel_takes_the_exact_gradient_step():
     objective, w = make_objective(drawn_graph(4), "softmax", rows=150)
     rule = Rule("sgd", 150, False)
     moved = run_epochs(objective, rule, w, {}, np.array([0.5]), seed=0, first_epoch=0, dtype=np.float64)
-    np.testing.assert_allclose(moved.weights, w - 0.5 * objective.value_and_gradient(w)[1], rtol=1e-12)
+    np.testing.assert_allclose(moved.weights[-1], w - 0.5 * objective.value_and_gradient(w)[1], rtol=1e-12)
 
 
 def test_dropout_zeroes_its_share_divides_the_rest_and_backpropagates_through_the_mask():

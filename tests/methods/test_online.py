@@ -23,7 +23,7 @@ HEADS = [
 
 def descended(objective, weights, rate, epochs=1):
     rates = np.full(epochs, float(rate))
-    return run_epochs(objective, Rule("sgd", 1, False), weights, {}, rates, seed=0, first_epoch=0)
+    return run_epochs(objective, Rule("sgd", 1, False), weights, {}, rates, seed=0, first_epoch=0).weights[-1]
 
 
 @pytest.mark.parametrize(("output", "loss", "outputs"), HEADS)
@@ -38,7 +38,7 @@ def test_one_row_moves_the_weights_by_its_gradient(seed, output, loss, outputs):
         return reference.losses(f, objective.targets, output, loss).sum()
 
     expected = finite_differences(value, w)
-    np.testing.assert_allclose(w - descended(objective, w, 1).weights, expected, rtol=1e-4, atol=1e-5)
+    np.testing.assert_allclose(w - descended(objective, w, 1), expected, rtol=1e-4, atol=1e-5)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -51,7 +51,7 @@ def test_layers_of_several_vectors_follow_the_float64_gradient_row_by_row(seed):
         expected = (
             expected - 0.01 * objective.layout.sweep(expected[None], *sample, gradients=True).gradients[0]
         )
-    np.testing.assert_allclose(descended(objective, w, 0.01, 2).weights, expected, atol=1e-4)
+    np.testing.assert_allclose(descended(objective, w, 0.01, 2), expected, atol=1e-4)
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ def epochs(objective, w, batch, count, name="adam", rate=0.001):
 def test_the_halves_add_up_to_the_gradient(rows):
     objective, w = make_objective(Graph(WIDE, 2, 1), rows=rows)
     moved = epochs(objective, w, rows, 1, "sgd", 1.0)
-    np.testing.assert_allclose(w - moved.weights, objective.value_and_gradient(w)[1], atol=2e-5)
+    np.testing.assert_allclose(w - moved.weights[-1], objective.value_and_gradient(w)[1], atol=2e-5)
 
 
 @pytest.mark.parametrize(("rows", "batch"), [(1024, 128), (700, 330), (1000, 1000)])
@@ -66,7 +66,7 @@ def test_a_halt_or_a_divergence_ends_both_threads(monkeypatch):
     objective, w = make_objective(Graph(WIDE, 2, 1), "identity", "squared", rows=256)
     monkeypatch.setattr(cores, "core_count", lambda: 2)
     threads = active_count()
-    assert epochs(objective, w, 128, 1000, "sgd", 1e9).epochs < 1000
+    assert epochs(objective, w, 128, 1000, "sgd", 1e9).epochs[-1] < 1000
     (timer := Timer(0.05, objective.halt.set)).start()
     with pytest.raises(Interrupted):
         epochs(objective, w, 128, 10**6)

@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.network.kernels.backward import backward
 from playground.network.kernels.chance import mix, shuffle
-from playground.network.kernels.compiling import EntryPoint, inlined
+from playground.network.kernels.compiling import EntryPoint, inlined, kernel
 from playground.network.kernels.forward import forward, take_rows
 from playground.network.kernels.machine import CHUNK, UPDATING, Machine
 from playground.network.kernels.online import backward_one, forward_one
@@ -16,6 +16,7 @@ from playground.network.kernels.sharing import FINISHED, OPENED, post, takes_sec
 from playground.network.kernels.vectors import (
     FLUSH_DENORMALS,
     LANES,
+    Memory,
     Vector,
     copysign,
     fill,
@@ -80,17 +81,34 @@ class Halves(NamedTuple):
     """Whether this thread is the helper."""
 
 
+class Trail(NamedTuple):
+    """Copies that a descent leaves on its way, a row for each of `epochs`. Rows of no length are skipped."""
+
+    epochs: np.ndarray
+    """After how many epochs each copy is made. They rise, and end at the last epoch or beyond."""
+    places: np.ndarray
+    """Where the free parameters lie."""
+    units: np.ndarray
+    """Where the units' rows lie."""
+    weights: np.ndarray
+    mean: np.ndarray
+    square: np.ndarray
+    powers: np.ndarray
+    dropout_scale: np.ndarray
+    """By unit, for one observation of the last batch."""
+
+
 @EntryPoint
 def descend(
-    machine: Machine, descent: Descent, halves: Halves | None, inputs: np.ndarray, targets: np.ndarray,
-    order: np.ndarray, rates: np.ndarray, seed: int, first_epoch: int, halt: np.ndarray,
+    machine: Machine, descent: Descent, halves: Halves | None, trail: Trail, inputs: np.ndarray,
+    targets: np.ndarray, order: np.ndarray, rates: np.ndarray, seed: int, first_epoch: int, halt: np.ndarray,
 ) -> int:  # fmt: skip
     """Run an epoch at each of `rates`. Return how many ended with finite weights, or −1 if halted.
 
     Without `halves` it is compiled apart, for batches of one: see `online`.
     """
     mode = swap_float_mode(FLUSH_DENORMALS)
-    rows, done, batch = len(order), 0, 0
+    rows, done, batch, copies = len(order), 0, 0, 0
     while done < len(rates):
         key = mix(np.uint64(seed), first_epoch + done)
         if descent.shuffles:
@@ -113,8 +131,32 @@ def descend(
         if leads and not _all_finite(machine.weights, descent.live):
             break
         done += 1
+        if leads and done == trail.epochs[copies]:
+            _leave_copy(machine, descent, trail, copies)
+            copies += 1
     swap_float_mode(mode)
     return done
+
+
+@inlined
+def _leave_copy(machine: Machine, descent: Descent, trail: Trail, row: int) -> None:
+    places, units = pointer(trail.places, 0), pointer(trail.units, 0)
+    _gather(pointer(machine.weights, 0), places, pointer(trail.weights, 0), row, trail.weights.shape[1])
+    _gather(pointer(descent.mean, 0), places, pointer(trail.mean, 0), row, trail.mean.shape[1])
+    _gather(pointer(descent.square, 0), places, pointer(trail.square, 0), row, trail.square.shape[1])
+    _gather(pointer(machine.dropout_scale, 0), units, pointer(trail.dropout_scale, 0), row, len(trail.units))
+    powers = pointer(trail.powers, 2 * row)
+    powers[0] = descent.powers[0]
+    powers[1] = descent.powers[1]
+
+
+@kernel
+def _gather(source: Memory, places: Memory, table: Memory, row: int, width: int) -> None:
+    """table[row] = source[places]."""
+    column = 0
+    while column < width:
+        table[row * width + column] = source[places[column]]
+        column += 1
 
 
 @inlined

@@ -1,5 +1,6 @@
 """Gradient boosting: T = T₀ + Σ ν ρₘ hₘ(x), where each network hₘ is fitted to −∂loss/∂T."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Self
@@ -104,10 +105,9 @@ class Booster(SingleLearner):
         found = self._linear.without_activity_penalty().sweep(
             shown, inputs, residuals, gradients=True, halt=halt
         )
-        gradient = found.gradients[0] / len(inputs)
-        measures = judge(
-            fit, self.setup, Measures(0, {}, {}, gradient, self.setup.layer_sizes(gradient)), halt
-        )
+        gradients = found.gradients / len(inputs)
+        member = Measures(0, {}, {}, gradients[0], self.setup.layer_sizes(gradients)[0])
+        measures = judge(fit, self.setup, member, halt)
         return replace(
             measures, objective=self._head.loss(sums, targets) * len(inputs) * self.objective.share
         )
@@ -117,7 +117,7 @@ class Booster(SingleLearner):
         self._set_up(problem, state.scaling, start, state.number)
         self.state = state
 
-    def take(self, count: int) -> None:
+    def take(self, count: int, points: Iterable[int] = ()) -> list[State]:
         """One round."""
         from scipy.optimize import minimize_scalar
 
@@ -139,7 +139,7 @@ class Booster(SingleLearner):
         direction = self._linear.outputs(member[None], inputs, self.halt)[0]
         if step.stopped == "diverged" or not np.isfinite(direction).all():
             self.state = replace(state, stopped="diverged")
-            return
+            return []
         reach = 1 if self.problem.dataset.classes else np.sqrt(np.mean((targets - head.outputs(sums)) ** 2))
         longest = _LONGEST_STEP * reach / (np.sqrt(np.mean(direction**2)) or 1)
         share = minimize_scalar(lambda t: head.loss(sums + t * longest * direction, targets), bounds=(0, 1)).x
@@ -156,6 +156,7 @@ class Booster(SingleLearner):
             stopped="steps" if number == settings.size else None,
         )
         self.state = self._watch_validation(state, self.halt)
+        return []
 
     def _first_state(self, parameters: np.ndarray) -> State:
         """T₀ is the best constant, as nearly as a formula gives it."""

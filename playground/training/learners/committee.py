@@ -1,5 +1,6 @@
 """Restarts and bagging: networks that train side by side, and whose predictions are averaged."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from time import perf_counter
 
@@ -10,6 +11,7 @@ from playground.network.halting import Halt
 from playground.network.objective import Objective
 from playground.training.change import Change
 from playground.training.fit import NetworkFit
+from playground.training.learners.protocol import steps_to_first
 from playground.training.learners.single import SingleLearner
 from playground.training.pool import on_all_cores
 from playground.training.problem import Problem
@@ -70,8 +72,9 @@ class Committee:
         self._gather(state.number, state.seconds)
         self.state = state
 
-    def take(self, count: int) -> None:
+    def take(self, count: int, points: Iterable[int] = ()) -> list[State]:
         before, started = self.state, perf_counter()
+        count = steps_to_first(points, before.number, count)
         try:
             on_all_cores(lambda member: member.advance(before.number + count), self.members, self.halt)
         except BaseException:
@@ -79,6 +82,7 @@ class Committee:
             raise
         number = max(before.number, *(member.state.number for member in self.members))
         self._gather(number, before.seconds + perf_counter() - started)
+        return []
 
     def apply(self, change: Change, problem: Problem) -> Change:
         """Weights that are typed, or that undo brings back, are the shown member's."""

@@ -1,5 +1,6 @@
 """What a run asks of whatever it trains."""
 
+from collections.abc import Iterable
 from typing import Protocol
 
 import numpy as np
@@ -11,6 +12,11 @@ from playground.training.fit import NetworkFit
 from playground.training.problem import Problem
 from playground.training.setup import Measures, Setup
 from playground.training.state import State
+
+
+def steps_to_first(points: Iterable[int], number: int, count: int) -> int:
+    """How many of `count` steps from step `number` can be taken without passing any of `points`."""
+    return min(count, next(iter(points), number + count) - number)
 
 
 class Learner(Protocol):
@@ -35,8 +41,12 @@ class Learner(Protocol):
     def measure(self, final: bool, halt: Halt | None, quickly: bool = False) -> Measures:
         """The losses and errors are those of `fit`. `quickly` allows float32."""
 
-    def take(self, count: int) -> None:
-        """At least one step and at most `count`. When halted it raises `Interrupted`, at a whole step."""
+    def take(self, count: int, points: Iterable[int] = ()) -> list[State]:
+        """At least one step and at most `count`. When halted it raises `Interrupted`, at a whole step.
+
+        `points` are the rising numbers of later steps whose states are wanted. It stops at the first, or
+        returns the states at those that it passed, which are of one network that `setup` can measure.
+        """
 
     def apply(self, change: Change, problem: Problem) -> Change:
         """Make a live edit, and return the one that undoes it, trained weights included."""

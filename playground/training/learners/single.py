@@ -1,6 +1,8 @@
 """One network, taken from state to state by its method and by live edits."""
 
-from collections.abc import Iterator
+import math
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from time import perf_counter
@@ -9,11 +11,13 @@ import numpy as np
 
 from playground.data.scaling import Scaling, input_keys
 from playground.methods.method import MethodState
+from playground.methods.minibatch import Minibatch
 from playground.network.halting import Halt
 from playground.network.starts import starting_parameters
 from playground.settings import Stream
 from playground.training.change import Change, carry_over, rescale
 from playground.training.fit import NetworkFit
+from playground.training.learners.protocol import steps_to_first
 from playground.training.problem import Problem
 from playground.training.resampling import bootstrap
 from playground.training.scoring import judge
@@ -22,6 +26,8 @@ from playground.training.state import Best, State
 
 _WORK_PER_CALL = 10**9
 """Links times rows in one compiled call: a few hundredths of a second, so that Ctrl+C is heard."""
+_COPIED_PARAMETERS = 200_000
+"""The most parameters in all the copies that one compiled call leaves, unless one copy has more."""
 
 
 class SingleLearner:
@@ -51,8 +57,7 @@ class SingleLearner:
 
     @property
     def work(self) -> int:
-        """Roughly, the multiplications in one pass over the training rows."""
-        return len(self.setup.rows) * (len(self.problem.graph.links.source) + 100)
+        return self.setup.work
 
     def fit(self, final: bool = True) -> NetworkFit:
         """What predicts: this network, or the mean of a sampler's draws. `final` heeds early stopping."""
@@ -79,12 +84,56 @@ class SingleLearner:
         while self.state.number < number and not self.state.stopped:
             self.take(number - self.state.number)
 
-    def take(self, count: int) -> None:
-        """At least one step and at most `count`, in one call of the method."""
+    def take(self, count: int, points: Iterable[int] = ()) -> list[State]:
+        """At least one step and at most `count`, in one call of the method. See `Learner.take`."""
+        state, dataset = self.state, self.problem.dataset
+        count = min(count, max(1, _WORK_PER_CALL // self.work))
+        growing = len(dataset.arrived(state.number)) < len(dataset.train)
+        if isinstance(state.experiment.method, Minibatch) and not growing:
+            return self._take_epochs(state.experiment.method, count, points)
+        self._take_steps(1 if growing or state.best else steps_to_first(points, state.number, count), growing)
+        return []
+
+    def _take_epochs(self, method: Minibatch, count: int, points: Iterable[int]) -> list[State]:
+        """The kernel leaves a copy at each point, and with early stopping after every epoch."""
+        start, objective, started = self.state, self.objective, perf_counter()
+        count, wanted = _plan_copies(start, count, points)
+        stretch = method.stretch(objective, start.step, count, range(1, count) if start.best else wanted)
+        if stretch is None:
+            self.state = replace(start, step=replace(start.step, stopped="diverged"), stopped="diverged")
+            return []
+        epochs = stretch.progress.epochs
+        epoch_seconds = (perf_counter() - started) / epochs[-1]
+        bests = self._bests(objective.complete(stretch.progress.weights)) if start.best else None
+
+        def state_at(row: int) -> State:
+            step, done = stretch.step(row), epochs[row]
+            return State(
+                start.experiment, start.scaling, objective.complete(step.weights), step, start.number + done,
+                start.edits, start.branch, start.evaluations + done, start.seconds + done * epoch_seconds,
+                bests[row] if bests else None,
+            )  # fmt: skip
+
+        passed = [state_at(bisect_left(epochs, done)) for done in wanted if done <= epochs[-1]]
+        end = state_at(-1)
+        if stretch.diverged:
+            end = replace(end, step=replace(end.step, stopped="diverged"), stopped="diverged")
+        self.state = _stopped_if_out_of_patience(end)
+        return passed
+
+    def _bests(self, members: np.ndarray) -> list[Best]:
+        """The best step so far after each of the next epochs, whose parameters are the rows of `members`."""
+        best, bests = self.state.best, []
+        assert best
+        for row, loss in enumerate(self.setup.losses(members, "validation", self.halt).tolist()):
+            if loss < best.loss:
+                best = Best(self.state.number + row + 1, loss, members[row].copy())
+            bests.append(best)
+        return bests
+
+    def _take_steps(self, count: int, growing: bool) -> None:
         state, objective = self.state, self.objective
         present = len(self.problem.dataset.arrived(state.number))
-        growing = present < len(self.problem.dataset.train)
-        count = 1 if growing or state.best else min(count, max(1, _WORK_PER_CALL // self.work))
         evaluations, started = objective.evaluations, perf_counter()
         step = state.experiment.method.advance(objective, state.step, count)
         state = replace(
@@ -164,11 +213,10 @@ class SingleLearner:
         loss = self._validation_loss(state, halt)
         if best is None or loss < best.loss:
             return replace(state, best=Best(state.number, loss, state.parameters))
-        out_of_patience = state.number - best.number >= stopping.patience
-        return replace(state, stopped="early_stopping") if out_of_patience else state
+        return _stopped_if_out_of_patience(state)
 
     def _validation_loss(self, state: State, halt: Halt | None) -> float:
-        return self.setup.loss(state.parameters, "validation", halt)
+        return float(self.setup.losses(state.parameters[None], "validation", halt)[0])
 
     def _adapt(self, state: State, problem: Problem, parameters: np.ndarray) -> State:
         """Carry a state over to another problem, or to more rows."""
@@ -204,3 +252,26 @@ class SingleLearner:
             best=best,
             stopped=None,
         )
+
+
+def _patience_left(state: State) -> float:
+    """The steps that early stopping still allows without a lower validation loss."""
+    stopping, best = state.experiment.training.early_stopping, state.best
+    return best.number + stopping.patience - state.number if stopping and best else math.inf
+
+
+def _stopped_if_out_of_patience(state: State) -> State:
+    return replace(state, stopped="early_stopping") if _patience_left(state) <= 0 else state
+
+
+def _plan_copies(state: State, count: int, points: Iterable[int]) -> tuple[int, list[int]]:
+    """How many of `count` epochs to run in one call, and after how many of them it passes each point."""
+    room = max(1, _COPIED_PARAMETERS // len(state.parameters))
+    if state.best:
+        count = int(max(1, min(count, room, _patience_left(state))))
+    wanted: list[int] = []
+    for point in points:
+        if point - state.number >= count or len(wanted) + 1 == room:
+            return min(count, point - state.number), wanted
+        wanted.append(point - state.number)
+    return count, wanted
