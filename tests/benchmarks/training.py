@@ -1,6 +1,6 @@
 """Training speed beside the peers, on one processor.
 
-    python -m tests.benchmarks.training [avx2] [sgd] [adam] [others] [cures] [scaling] [alone]
+    python -m tests.benchmarks.training [avx2] [sgd] [adam] [others] [cures] [short] [scaling] [alone]
 
 It needs the `peers` extra. Times are microseconds of processor time for an epoch.
 `avx2` holds our kernels and JAX to AVX2.
@@ -9,6 +9,7 @@ It needs the `peers` extra. Times are microseconds of processor time for an epoc
 import os
 import sys
 from dataclasses import replace
+from unittest.mock import patch
 
 if hasattr(os, "sched_setaffinity"):  # Before the peers size their thread pools.
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
@@ -22,8 +23,11 @@ if "avx2" in sys.argv:
     os.environ["ONEDNN_MAX_CPU_ISA"] = "AVX2"
 
 import playground
+from playground.network import minibatches
+from playground.studies import CrossValidation, Wall
+from playground.training.run import Run
 from tests.benchmarks import peers
-from tests.benchmarks.workloads import MEDIUM, STANDARD, TINY, WIDE, Workload, best_of
+from tests.benchmarks.workloads import MEDIUM, SHORT, STANDARD, TINY, WIDE, Workload, best_of
 
 OTHERS = (
     replace(WIDE, name="wide, first 40 epochs", epochs=40),
@@ -44,6 +48,7 @@ CURES = tuple(
     Workload(f"10×16, residuals, {norm} norm", (16,) * 10, "relu", 256, 32, 1000, norm=norm, residual=True)
     for norm in ("none", "layer", "batch")
 )
+SHORT_RUNS = 2000
 
 
 def ours(workload):
@@ -64,6 +69,61 @@ def compare(workloads, slow_peers=True):
         cells = [f"{time:,.1f}" for time in times] + ["–"] * (4 - len(times))
         cells += [f"{min(times[1:]) / times[0]:.2f}×", *(f"{loss:.4f}" for _, loss in timed)]
         print(f"| {workload.name}, {workload.method} | {' | '.join(cells)} |", flush=True)
+
+
+def epochs_alone(experiment):
+    """A job that is one call of the kernel for all the epochs, from the start, with its arguments ready."""
+    run, calls, descend = Run(experiment, detail=0), [], minibatches.descend
+
+    def noted(machine, *rest):
+        calls.append((machine.weights.copy(), machine, rest))
+        return descend(machine, *rest)
+
+    with patch.object(minibatches, "descend", noted):
+        run.advance(experiment.training.steps)
+    ((start, machine, rest),) = calls
+    # Finding the compiled code for the arguments' types is no part of the epochs.
+    compiled = descend.dispatcher.get_overload(tuple(map(descend.dispatcher.typeof_pyval, (machine, *rest))))
+
+    def job():
+        machine.weights[:] = start
+        compiled(machine, *rest)
+
+    return job
+
+
+def short():
+    """Short runs against their epochs alone: singly with a history, and many as studies train them."""
+    experiment = SHORT.experiment()
+    unmet = iter([SHORT.experiment().edit("seed", 1 + seed) for seed in range(SHORT_RUNS)])
+    restarts = experiment.edit("ensemble", {"name": "restarts", "size": 100})
+    # Five folds of 125 rows leave 100 to train on.
+    folded = experiment.edit("data.source.points", 125)
+    rates = CrossValidation(over={"method.learning_rate": [0.03 + n / 10**6 for n in range(20)]})
+    # By name: a job, and how many runs it trains.
+    jobs = {
+        "Through playground.train": (lambda: playground.train(experiment), 1),
+        "The same, of a network and data not met before": (lambda: playground.train(next(unmet)), 1),
+        "Walls of 100 starts": (lambda: Wall(size=100).outcome(experiment), 100),
+        "Ensembles of 100 restarts": (lambda: Run(restarts, detail=0).advance(SHORT.epochs), 100),
+        "Cross-validation of 20 rates": (lambda: rates.outcome(folded), 102),
+    }
+    bare = epochs_alone(experiment)
+    for name, (job, runs) in jobs.items():
+        (whole, _), (epochs, _) = best_of(SHORT_RUNS // runs, job, repeated(bare, runs))
+        print(
+            f"{name}: {whole / runs * 1e6:,.0f} µs a run, its epochs {epochs / runs * 1e6:,.0f} µs, "
+            f"{whole / epochs:.2f}×",
+            flush=True,
+        )
+
+
+def repeated(job, times):
+    def turn():
+        for _ in range(times):
+            job()
+
+    return turn
 
 
 def scaling():
@@ -94,10 +154,11 @@ PARTS = {
     "adam": lambda: compare([replace(workload, method="adam") for workload in STANDARD]),
     "others": lambda: compare(OTHERS, slow_peers=False),
     "cures": lambda: compare(CURES, slow_peers=False),
+    "short": short,
     "scaling": scaling,
     "alone": alone,
 }
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["sgd", "adam", "others", "cures", "scaling"]:
+    for part in sys.argv[1:] or ["sgd", "adam", "others", "cures", "short", "scaling"]:
         PARTS[part]()

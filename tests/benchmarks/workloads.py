@@ -61,6 +61,7 @@ TINY = Workload("tiny", (4, 2), "tanh", 250, 10, 10_000)
 DEEP = Workload("deep", (8,) * 6, "tanh", 250, 10, 4_000)
 MEDIUM = Workload("medium", (32, 32), "tanh", 1024, 32, 1_000)
 WIDE = Workload("wide", (128,) * 3, "relu", 4096, 128, 200)
+SHORT = Workload("short", (4,), "tanh", 100, 100, 200)
 STANDARD = (TINY, DEEP, MEDIUM, WIDE)
 
 
