@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from enum import IntEnum
+from functools import lru_cache
 from typing import Annotated, Any, Self, get_args, get_origin
 
 import numpy as np
@@ -47,6 +48,15 @@ class Stream(IntEnum):
 
     def generator(self, seed: int, *branch: int) -> np.random.Generator:
         return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(self, *branch)))
+
+    def key(self, seed: int, *branch: int) -> int:
+        """What the `generator`'s first `integers(2**63)` would be, found sooner."""
+        return _key(seed, (self, *branch))
+
+
+@lru_cache(maxsize=16)
+def _key(seed: int, spawn_key: tuple[int, ...]) -> int:
+    return np.random.PCG64(np.random.SeedSequence(seed, spawn_key=spawn_key)).random_raw() >> 1
 
 
 @dataclass(frozen=True)

@@ -135,6 +135,7 @@ class _Plan(NamedTuple):
     values: np.ndarray
     """What each indicator stands for; NaN for the other inputs."""
     derived: list[int]
+    indicators: list[int]
 
 
 @lru_cache(maxsize=16)
@@ -144,6 +145,7 @@ def _plan(keys: tuple[str, ...]) -> _Plan:
         np.array([each[0] if each else 0 for each in found], np.int64),
         np.array([each[1] if each else None for each in found], np.float64),
         [place for place, each in enumerate(found) if not each],
+        [place for place, each in enumerate(found) if each and each[1] is not None],
     )
 
 
@@ -153,7 +155,7 @@ def expand(points: np.ndarray, keys: tuple[str, ...]) -> np.ndarray:
     values = points.take(plan.columns, axis=1)
     for place in plan.derived:
         values[:, place] = feature_values(keys[place], points)
-    for place in np.flatnonzero(~np.isnan(plan.values)).tolist():
+    for place in plan.indicators:
         values[:, place] = values[:, place].round() == plan.values[place]
     return values
 

@@ -115,7 +115,11 @@ class Minibatch(Method):
         return None
 
     def start(self, objective: Objective, weights: np.ndarray, rng: np.random.Generator) -> MethodState:
-        return MethodState(weights, int(rng.integers(2**63)), readings={"learning_rate": self.learning_rate})
+        return self.seeded(weights, int(rng.integers(2**63)))
+
+    def seeded(self, weights: np.ndarray, seed: int) -> MethodState:
+        """Step 0, with the seed of its shuffling and dropout."""
+        return MethodState(weights, seed, readings={"learning_rate": self.learning_rate})
 
     def resume(
         self, objective: Objective, step: MethodState, weights: np.ndarray, rng: np.random.Generator

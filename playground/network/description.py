@@ -165,9 +165,12 @@ class Start(Settings):
                 raise ValueError(f"Name given weights by their two layers, such as '0-1', not '{key}'.")
         return self
 
+    def later_draw(self, by: int) -> int:
+        return (self.draw + by) % 2**31
+
     def redrawn(self, by: int = 1) -> Self:
         """The start that New start gives after `by` presses. It draws every value, even a given one."""
-        return self.edit_all({"draw": (self.draw + by) % 2**31, "weights": {}, "biases": {}})
+        return self.edit_all({"draw": self.later_draw(by), "weights": {}, "biases": {}})
 
 
 def unequal_residual(layer: int, units: int, source: int, source_units: int) -> str:

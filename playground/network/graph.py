@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,8 @@ CONSTANT_SOURCES = {
 NORM_VALUES = {"none": (), "layer": (GAIN, SHIFT), "batch": (GAIN, SHIFT, RUNNING_MEAN, RUNNING_VARIANCE)}
 
 _LINKS_AT_ONCE = 2**15
+_FEW_LINKS = 20_000
+_FEW_UNITS = 300
 
 Grid = tuple[int, int, int]
 """Maps, height, width. Units are numbered map by map, then row by row."""
@@ -103,14 +106,14 @@ class Graph:
     @cached_property
     def first(self) -> np.ndarray:
         """The number of each layer's first unit, and lastly the count of all units."""
-        return np.cumsum((0, *self.sizes))
+        return np.array([0, *accumulate(self.sizes)])
 
     def units(self, layer: int) -> slice:
         return slice(int(self.first[layer]), int(self.first[layer + 1]))
 
     def layer_of(self, units: np.ndarray) -> np.ndarray:
         """The layer of each unit; −1 for BIAS and BORDER."""
-        return np.searchsorted(self.first, units, side="right") - 1
+        return self.first.searchsorted(units, side="right") - 1
 
     def patch(self, layer: int) -> Patch | None:
         return self.network.hidden[layer - 1].patch if 0 < layer <= len(self.network.hidden) else None
@@ -177,6 +180,11 @@ class Graph:
         return self.parameters - int(np.count_nonzero(self.norm_values.source <= RUNNING_MEAN))
 
     @cached_property
+    def is_small(self) -> bool:
+        """Whether it takes so little memory that it is worth keeping for later runs, with its layouts."""
+        return len(self.links.source) <= _FEW_LINKS and sum(self.sizes) <= _FEW_UNITS
+
+    @cached_property
     def parameter_links(self) -> Links:
         """One link for each parameter, in their order. It is the only one unless weights are shared."""
         if len(self.addressable.parameter) == self.parameters:
@@ -212,8 +220,9 @@ class Graph:
     def free(self) -> np.ndarray:
         """The parameters that training may move. Running statistics move even in a frozen layer."""
         frozen = np.array([False, *(layer.frozen for layer in self.network.layers)])[self.parameter_layers]
-        found = self.find(np.array(self.network.frozen, int).reshape(-1, 4))
-        frozen[found[found >= 0]] = True
+        if self.network.frozen:
+            found = self.find(np.array(self.network.frozen, int))
+            frozen[found[found >= 0]] = True
         return np.flatnonzero(~frozen | self.is_statistic)
 
     @cached_property

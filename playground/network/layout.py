@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -87,6 +87,7 @@ class Layout:
         self.unit_offsets = np.concatenate(
             [start + PITCH * np.arange(size) for start, size in zip(self._starts, sizes, strict=True)]
         )
+        self._input_rows = slice(PITCH, PITCH * (1 + graph.inputs))
         self.places = np.empty(graph.parameters, np.int64)
         self.size = 0
         self._layers = np.zeros(len(sizes), LAYER)
@@ -175,8 +176,12 @@ class Layout:
         )
 
     def without_activity_penalty(self) -> "Layout":
+        return self._unpenalised or self
+
+    @cached_property
+    def _unpenalised(self) -> "Layout | None":
         if not self._layers["penalised"].any():
-            return self
+            return None
         plain = Layout(*self.settings)
         plain._layers["penalised"] = False
         return plain
@@ -195,6 +200,8 @@ class Layout:
             machine = spare.pop()
         except IndexError:
             machine = self._new_machine(dtype, keeps_sums)
+        # Lanes past a short chunk keep old inputs, and an infinite one would spoil a later gradient.
+        machine.outputs[self._input_rows] = 0
         yield machine
         spare.append(machine)
 
@@ -249,15 +256,9 @@ class Layout:
         with self.machine(dtype, keeps_sums=True) as machine:
             statistics, flag = OWN if as_batches else RUNNING, (halt or Halt()).flag
             finished = sweep(machine, members, self.places, inputs, targets, statistics, findings, flag)
-            if not np.isfinite(totals).all() or units is not None:
-                self._clear_spare_lanes(machine)
         if not finished:
             raise Interrupted
         return findings
-
-    def _clear_spare_lanes(self, machine: Machine) -> None:
-        """Lanes past a short chunk keep old inputs, and an infinite one would spoil a later gradient."""
-        machine.outputs[self._starts[0] : self._starts[0] + self.graph.inputs * PITCH] = 0
 
     def outputs(self, members: np.ndarray, inputs: np.ndarray, halt: Halt | None = None) -> np.ndarray:
         """f, as an array of (members, rows, outputs)."""
@@ -298,6 +299,17 @@ class Layout:
         traces = findings.traces[0, :, :, : len(inputs)]
         traces[1:, : self.graph.inputs] = 0
         return Trace(*traces)
+
+
+_recent_layout = lru_cache(maxsize=8)(Layout)
+
+
+def layout_of(
+    graph: Graph, output_function: str, loss: str, class_weights: tuple[float, ...], threshold: float
+) -> Layout:
+    """A new layout, or for a small graph a recent one, which has its working memory ready."""
+    make = _recent_layout if graph.is_small else Layout
+    return make(graph, output_function, loss, class_weights, threshold)
 
 
 def _plain(array: np.ndarray) -> np.ndarray:

@@ -65,7 +65,7 @@ class Workspace:
         mean, square, movable, decays, second_gradient, *strengths = aligned_rows(8, layout.size, dtype)
         movable[self.places] = ~graph.is_statistic[graph.free]
         decays[self.places] = graph.is_weight[graph.free]
-        live = movable.reshape(-1, LANES).any(axis=1).nonzero()[0] * LANES
+        live = np.flatnonzero(movable.reshape(-1, LANES).any(axis=1)) * LANES
         if objective.penalised:
             for laid_out, strength in zip(strengths, objective.strengths, strict=True):
                 laid_out[self.places] = strength[graph.free]

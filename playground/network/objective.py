@@ -25,18 +25,23 @@ class Strengths(NamedTuple):
 
     @classmethod
     def of(cls, graph: Graph, penalty: Penalty, penalize_biases: bool) -> "Strengths":
+        layers = graph.network.layers
+        if not (penalty or any(layer.weight_penalty or layer.bias_penalty for layer in layers)):
+            return cls(*[np.zeros(graph.parameters)] * len(cls._fields))
         columns = []
         for name in cls._fields:
             overall = getattr(penalty, name)
             by_layer = np.array(
-                [
-                    (getattr(layer.weight_penalty, name), getattr(layer.bias_penalty, name))
-                    for layer in graph.network.layers
-                ]
+                [(getattr(layer.weight_penalty, name), getattr(layer.bias_penalty, name)) for layer in layers]
             ) + np.array([overall, overall * penalize_biases])
             columns.append(by_layer[graph.parameter_layers - 1, graph.is_bias.astype(int)])
             columns[-1][graph.norm_values.parameter] = 0
         return cls(*columns)
+
+    def penalise_anything(self) -> bool:
+        return bool(
+            np.count_nonzero(self.l1) or np.count_nonzero(self.l2) or np.count_nonzero(self.elimination)
+        )
 
     def value(self, w: np.ndarray) -> np.ndarray:
         """Σ λ₁|w| + λ₂w² + λₑw²/(1+w²), over the last axis."""
@@ -89,7 +94,7 @@ class Objective:
 
     @cached_property
     def penalised(self) -> bool:
-        return any(strength.any() for strength in self.strengths)
+        return self.strengths.penalise_anything()
 
     @cached_property
     def neutral(self) -> np.ndarray:

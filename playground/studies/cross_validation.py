@@ -1,15 +1,18 @@
 """Choosing settings by the loss on training rows that are held out in turn."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
 from playground.data.dataset import Dataset, load_dataset
 from playground.experiment import Experiment
+from playground.network.halting import Halt
 from playground.settings import InputError, setting
 from playground.studies.knobs import flexibility, setting_label, varied
 from playground.studies.study import Entry, Outcome, Study, Watch, trained
@@ -17,6 +20,9 @@ from playground.training.pool import as_they_finish, on_all_cores
 from playground.training.problem import Problem
 from playground.training.resampling import folds
 from playground.training.scoring import scores
+
+if TYPE_CHECKING:
+    from playground.training.learners.protocol import Learner
 
 _Values = Annotated[tuple[Any, ...], Field(min_length=1, max_length=50)]
 
@@ -53,9 +59,7 @@ class CrossValidation(Study):
         parts = folds(load_dataset(experiment.data, experiment.seed), experiment.seed, self.folds)
 
         def held_out_loss(job: tuple[Experiment, Dataset]) -> float:
-            run = trained(job[0], watch.halt, job[1])
-            loss = np.inf if run.stopped == "diverged" else run.measures().loss["test"]
-            return np.inf if np.isnan(loss) else loss
+            return _held_out_loss(Problem.of(*job), watch.halt)
 
         losses = np.full((len(grid), self.folds), np.nan)
         for place, loss in as_they_finish(held_out_loss, product(candidates, parts), watch.halt):
@@ -104,6 +108,24 @@ class CrossValidation(Study):
         problems = [Problem.of(candidate) for candidate in candidates]
         if len({(problem.loss, problem.experiment.data.scale_targets) for problem in problems}) > 1:
             raise InputError("Candidates are ranked by their loss, so they must all have the same one.")
+
+
+def _held_out_loss(problem: Problem, halt: Halt) -> float:
+    """Train without a history, and measure the rows that stand for the test rows. Infinite if it diverges."""
+    from playground.training.run import new_learner
+
+    learner, steps = new_learner(problem, halt), problem.experiment.training.steps
+    while not learner.state.why_stopped:
+        learner.take(steps - learner.state.number)
+    loss = np.inf if learner.state.stopped == "diverged" else _test_loss(learner, halt)
+    return np.inf if np.isnan(loss) else loss
+
+
+def _test_loss(learner: Learner, halt: Halt) -> float:
+    """As `Learner.measure` gives it. One network needs no pass over the training rows for that."""
+    if learner.state.experiment.ensemble.several or learner.state.step.draws is not None:
+        return learner.measure(True, halt).loss["test"]
+    return learner.setup.unweighted_loss(learner.parameters, "test", halt)
 
 
 def changes_rows(path: str) -> bool:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from playground.experiment import Experiment
+from playground.network.starts import drawn_parameters
 from playground.settings import setting
 from playground.studies.study import Outcome, Study, Watch, alone, stages
 from playground.training.pool import on_all_cores
@@ -24,9 +25,16 @@ class Starts(Outcome):
     step: int
     losses: np.ndarray
     """On the training rows, by start. It is infinite for one that diverged."""
-    experiments: tuple[Experiment, ...]
+    first: Experiment
+    """The experiment of the first start."""
     predictions: np.ndarray | None
     """(starts, rows, columns, classes or targets) over the plane."""
+
+    def experiment(self, start: int) -> Experiment:
+        """The experiment that trains as one of the starts did."""
+        return (
+            self.first.edit("network.init", self.first.network.init.redrawn(start)) if start else self.first
+        )
 
 
 class Wall(Study):
@@ -43,11 +51,10 @@ class Wall(Study):
         first, steps = Problem.of(alone(experiment)), experiment.training.steps
         check_room(experiment.method, first.graph, first.dataset, self.size)
         learners = [SingleLearner(first, watch.halt)]
-        for start in range(1, self.size):
+        draws = [(experiment.network.init.later_draw(start), 0) for start in range(1, self.size)]
+        for parameters in drawn_parameters(first.graph, experiment.seed, draws):
             watch.halt.check()
-            drawn = first.experiment.edit("network.init", experiment.network.init.redrawn(start))
-            learners.append(SingleLearner(Problem.of(drawn, like=first), watch.halt, like=learners[0].setup))
-        experiments = tuple(learner.state.experiment for learner in learners)
+            learners.append(SingleLearner(first, watch.halt, like=learners[0].setup, parameters=parameters))
 
         def advance(budget: float) -> float:
             goal = int(min(budget, steps))
@@ -62,7 +69,7 @@ class Wall(Study):
             figures = {"lowest_loss": ranked[0], "median_loss": np.median(ranked), "highest_loss": ranked[-1]}
             step = max(learner.state.number for learner in learners)
             yield Starts(
-                done, figures, step=step, losses=losses, experiments=experiments, predictions=predictions
+                done, figures, step=step, losses=losses, first=first.experiment, predictions=predictions
             )
 
 

@@ -1,8 +1,9 @@
 """An experiment joined to its data: what is to be learned, and by which graph. Nothing here compiles."""
 
+from collections import deque
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from playground.data.dataset import Dataset, load_dataset
 from playground.data.scaling import Scaling, check_features, input_keys
 from playground.data.tables.cells import listed, quoted
 from playground.experiment import Experiment, holding_files
+from playground.network.description import Network
 from playground.network.given import given_parameters
 from playground.network.graph import Graph
 from playground.network.losses import LOSSES, LossName
@@ -23,6 +25,9 @@ RANGES = {
     "relu": (0, np.inf),
     "identity": (-np.inf, np.inf),
 }
+
+_small_graphs: deque[Graph] = deque(maxlen=8)
+"""The latest, since studies and advice set up many runs of one network."""
 
 
 def resolve_output(experiment: Experiment, dataset: Dataset) -> tuple[str, int]:
@@ -50,6 +55,8 @@ class Problem:
         cls, experiment: Experiment, dataset: Dataset | None = None, like: "Problem | None" = None
     ) -> Self:
         """Load the data and check that the rest fits them. What is unchanged is taken from `like`."""
+        if like and like.experiment is experiment and dataset in (None, like.dataset):
+            return cast(Self, like)
         experiment = holding_files(experiment)
         if like and _same_rows(like.experiment, experiment):
             dataset = dataset or like.dataset
@@ -78,11 +85,7 @@ class Problem:
             )
         if objection := experiment.objection(loss, bool(dataset.classes), len(dataset.train)):
             raise InputError(objection)
-        shape = (experiment.network, len(input_keys(experiment.data, dataset)), outputs, dataset.image)
-        old = like.graph if like else None
-        graph = old if old and (old.network, old.inputs, old.outputs, old.image) == shape else Graph(*shape)
-        if graph is not old:
-            given_parameters(graph)
+        graph = _graph(experiment.network, len(input_keys(experiment.data, dataset)), outputs, dataset, like)
         if objection := experiment.method.size_objection(graph):
             raise InputError(objection)
         check_room(
@@ -139,6 +142,22 @@ class Problem:
             f"The output function {function} cannot reach the {max(outside, 0.01):.0%} of targets "
             f"that lie {reach}."
         )
+
+
+def _graph(network: Network, inputs: int, outputs: int, dataset: Dataset, like: Problem | None) -> Graph:
+    """The graph of `like` or a recent one, if it is of this network, or else a new one."""
+    shape = (network, inputs, outputs, dataset.image)
+    if like and (like.graph.network, like.graph.inputs, like.graph.outputs, like.graph.image) == shape:
+        return like.graph
+    for known in _small_graphs.copy():
+        # By identity, since comparing several networks would take as long as making a graph.
+        if known.network is network and (network, known.inputs, known.outputs, known.image) == shape:
+            return known
+    graph = Graph(*shape)
+    given_parameters(graph)
+    if graph.is_small:
+        _small_graphs.appendleft(graph)
+    return graph
 
 
 def _class_weights(experiment: Experiment, dataset: Dataset) -> tuple[float, ...]:

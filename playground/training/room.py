@@ -10,6 +10,7 @@ from playground.settings import InputError
 MOST_BYTES = 4 * 10**9
 MOST_CHECKPOINT_BYTES = 400 * 10**6
 
+_PROCESSORS = os.cpu_count() or 1
 _STATES_ALIVE = 3
 """The one that is being made, the one before it, and the one that the window shows."""
 _KERNEL_VECTORS = 6
@@ -22,7 +23,7 @@ def bytes_needed(method: Method, graph: Graph, dataset: Dataset, networks: int, 
     memory = method.memory_size(len(graph.free))
     state = 8 * (2 * graph.parameters + memory)
     each = rows + _STATES_ALIVE * state + 8 * _KERNEL_VECTORS * graph.parameters
-    scratch = 8 * method.scratch_size(len(graph.free)) * min(networks, os.cpu_count() or 1)
+    scratch = 8 * method.scratch_size(len(graph.free)) * min(networks, _PROCESSORS)
     shared = dataset.points.nbytes + 48 * len(graph.links.source) + MOST_CHECKPOINT_BYTES
     return shared + networks * each + scratch + _STATES_ALIVE * 8 * finished * graph.parameters
 

@@ -192,7 +192,7 @@ class Run:
         """Become the run that `record` was taken of."""
         problem = self._problem_of(record.state.experiment)
         if Change(problem.experiment).starts_over(self.experiment):
-            self.learner = _learner(problem, self.halt)
+            self.learner = new_learner(problem, self.halt)
         self.learner.restore(record.state, problem)
         self.checkpoints, self.log = list(record.checkpoints), list(record.log)
         self.history, self.ghost = History(record.history), record.ghost
@@ -204,7 +204,7 @@ class Run:
         return Problem.of(experiment, self._dataset, self.problem)
 
     def _start(self, problem: Problem) -> None:
-        self.learner, self.ghost = _learner(problem, self.halt), None
+        self.learner, self.ghost = new_learner(problem, self.halt), None
         self._measured: tuple[State, bool, bool, Measures] | None = None
         self.log = []
         self.history, self.checkpoints = History(), [self.state]
@@ -289,7 +289,8 @@ def _counts(states: list[State]) -> Points:
     }
 
 
-def _learner(problem: Problem, halt: Halt) -> Learner:
+def new_learner(problem: Problem, halt: Halt) -> Learner:
+    """A learner at its starting weights. By itself it keeps no history, so it is cheaper than a run."""
     ensemble = problem.experiment.ensemble
     return (Booster if ensemble.in_rounds else Committee if ensemble.several else SingleLearner)(
         problem, halt

@@ -1,5 +1,6 @@
 """A problem made ready for the kernels: rows scaled, graph laid out. It measures any parameters."""
 
+from collections import deque
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -9,13 +10,15 @@ import numpy as np
 from playground.data.scaling import Scaling
 from playground.network.halting import Halt
 from playground.network.kernels.sweep import ACTIVITY, LOSS, MISTAKES, SQUARES, UNWEIGHTED_LOSS
-from playground.network.layout import Layout, Trace
+from playground.network.layout import Layout, Trace, layout_of
 from playground.network.minibatches import Workspace
 from playground.network.objective import Objective, Strengths
 from playground.training.history import Points, gradient_keys
 from playground.training.problem import Problem, chance_loss
 
 _FLOAT32_RANGE = 1e20
+_FEW_VALUES = 30_000
+"""In the scaled rows of a set-up that is kept for later runs."""
 
 
 class Sample(NamedTuple):
@@ -86,14 +89,27 @@ class Setup:
         graph, training = problem.graph, problem.experiment.training
         shape = (graph, problem.output_function, problem.loss, problem.class_weights, problem.threshold)
         same_layout = like and like.layout.settings == shape
-        self.layout: Layout = like.layout if like and same_layout else Layout(*shape)
-        self.strengths = Strengths.of(graph, training.penalty, training.penalize_biases)
-        self._workspaces: list[Workspace] = []
+        self.layout: Layout = like.layout if like and same_layout else layout_of(*shape)
+        self.strengths: Strengths
+        if like and like._penalties() == self._penalties():
+            self.strengths = like.strengths
+        else:
+            self.strengths = Strengths.of(graph, training.penalty, training.penalize_biases)
         self.samples: dict[str, Sample]
-        if like and like._encoding() == self._encoding() and np.array_equal(like.rows, rows):
+        if like and like._encoding() == self._encoding() and _same(like.rows, rows):
             self.samples = like.samples
         else:
             self.samples = {role: self.sample(chosen) for role, chosen in self.roles.items()}
+        same_objective = (
+            like and same_layout and like.strengths is self.strengths and like.samples is self.samples
+        )
+        self._workspaces: list[Workspace] = like._workspaces if like and same_objective else []
+
+    def adapted(self, problem: Problem, scaling: Scaling, rows: np.ndarray) -> "Setup":
+        """The set-up of another problem or other rows, which is this very one if nothing differs."""
+        if problem is self.problem and scaling is self.scaling and _same(rows, self.rows):
+            return self
+        return Setup(problem, scaling, rows, self)
 
     @property
     def roles(self) -> dict[str, np.ndarray]:
@@ -101,6 +117,10 @@ class Setup:
         dataset = self.problem.dataset
         roles = {"train": self.rows, "validation": dataset.validation, "test": dataset.test}
         return {role: rows for role, rows in roles.items() if len(rows)}
+
+    def _penalties(self) -> tuple[object, ...]:
+        training = self.problem.experiment.training
+        return (self.problem.graph, training.penalty, training.penalize_biases, training.reduction)
 
     def _encoding(self) -> tuple[object, ...]:
         problem = self.problem
@@ -153,6 +173,15 @@ class Setup:
         sample = self.samples[role]
         return self.layout.sweep(members, *sample, halt=halt).totals[:, LOSS] / len(sample.inputs)
 
+    def loss(self, parameters: np.ndarray, role: str, halt: Halt | None = None) -> float:
+        return float(self.losses(parameters[None], role, halt)[0])
+
+    def unweighted_loss(self, parameters: np.ndarray, role: str, halt: Halt | None = None) -> float:
+        """One of the losses of `measure`."""
+        sample = self.samples[role]
+        totals = self.layout.sweep(parameters[None], *sample, halt=halt).totals
+        return float(totals[0, UNWEIGHTED_LOSS]) / len(sample.inputs)
+
     def measure(self, parameters: np.ndarray, halt: Halt | None = None, quickly: bool = False) -> Measures:
         """`quickly` is in float32, to four digits or more, unless the numbers are beyond its range."""
         return self.measure_many(parameters[None], halt, quickly).one(0)
@@ -202,12 +231,14 @@ class Setup:
     def layer_sizes(self, gradients: np.ndarray) -> np.ndarray:
         """For each row of gradients, the root mean square over the links into each layer."""
         groups, counts = self._weight_groups
-        squares = np.array([np.bincount(groups, row, len(counts)) for row in gradients * gradients])
-        return np.sqrt(squares / counts)[:, 1:]
+        cells = len(gradients) * len(counts)
+        groups = groups + np.arange(0, cells, len(counts))[:, None]
+        squares = np.bincount(groups.ravel(), (gradients * gradients).ravel(), cells)
+        return np.sqrt(squares.reshape(-1, len(counts)) / counts)[:, 1:]
 
     @cached_property
     def _penalised(self) -> bool:
-        return any(strength.any() for strength in self.strengths)
+        return self.strengths.penalise_anything()
 
     @cached_property
     def _weight_groups(self) -> tuple[np.ndarray, np.ndarray]:
@@ -215,3 +246,26 @@ class Setup:
         graph = self.problem.graph
         groups = np.where(graph.is_weight, graph.parameter_layers, 0).astype(np.intp)
         return groups, np.maximum(np.bincount(groups, minlength=len(graph.sizes)), 1)
+
+
+_first_setups: deque[Setup] = deque(maxlen=12)
+"""Those of the latest small runs, since studies and advice start many runs on the same rows."""
+
+
+def first_setup(problem: Problem, rows: np.ndarray) -> Setup:
+    """The set-up that a run starts with. It takes what it can from a recent one on the same data."""
+    data, dataset = problem.experiment.data, problem.dataset
+    for like in _first_setups.copy():
+        if like.problem.dataset is dataset and like.problem.experiment.data is data:
+            setup = like.adapted(problem, like.scaling, rows)
+            break
+    else:
+        setup = Setup(problem, Scaling.fit(data, dataset, dataset.arrived(0)), rows)
+    values = len(dataset.points) * max(dataset.points.shape[1], problem.graph.inputs, problem.graph.outputs)
+    if problem.graph.is_small and values <= _FEW_VALUES:
+        _first_setups.appendleft(setup)
+    return setup
+
+
+def _same(rows: np.ndarray, others: np.ndarray) -> bool:
+    return rows is others or np.array_equal(rows, others)

@@ -194,8 +194,8 @@ def test_studies_vary_the_width_and_the_start_of_a_typed_network(typed):
     for change in ({"width": 4}, {"network.hidden.0.units": 4}):
         assert start_of(varied(experiment, change)) == TYPED
     *_, wall = Wall(size=2).outcomes(experiment, Watch())
-    assert start_of(wall.experiments[0]) == TYPED
-    for other in (wall.experiments[1], varied(experiment, {"network.init.draw": 1})):
+    assert start_of(wall.experiment(0)) == TYPED
+    for other in (wall.experiment(1), varied(experiment, {"network.init.draw": 1})):
         assert not set(start_of(other).values()) & set(TYPED.values())
 
 

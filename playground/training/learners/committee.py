@@ -9,6 +9,7 @@ import numpy as np
 from playground.methods.method import Stop
 from playground.network.halting import Halt
 from playground.network.objective import Objective
+from playground.network.starts import members_parameters
 from playground.training.change import Change
 from playground.training.fit import NetworkFit
 from playground.training.learners.protocol import steps_to_first
@@ -24,15 +25,16 @@ class Committee:
     """All members share one scaling. One that has stopped waits, and one that diverged is left out."""
 
     state: State
+    setup: Setup
     objective: Objective
 
     def __init__(self, problem: Problem, halt: Halt) -> None:
-        self.halt, first = halt, SingleLearner(problem, halt)
+        self.halt = halt
         size = problem.experiment.ensemble.side_by_side
-        self.members = [
-            first,
-            *(SingleLearner(problem, halt, member, first.setup) for member in range(1, size)),
-        ]
+        starts = members_parameters(problem.graph, problem.experiment.seed, range(size))
+        first = SingleLearner(problem, halt, parameters=next(starts))
+        others = (SingleLearner(problem, halt, n, first.setup, start) for n, start in enumerate(starts, 1))
+        self.members = [first, *others]
         self.setup = first.setup
         self._gather(0, 0.0)
 
@@ -100,12 +102,8 @@ class Committee:
 
     def _gather(self, number: int, seconds: float) -> None:
         shown, voters = self.shown, self._voters()
-        problem, scaling = shown.problem, voters[0].setup.scaling
-        rows = problem.dataset.arrived(number)
-        if (problem, scaling) != (self.problem, self.setup.scaling) or not np.array_equal(
-            rows, self.setup.rows
-        ):
-            self.setup = Setup(problem, scaling, rows, self.setup)
+        problem = shown.problem
+        self.setup = self.setup.adapted(problem, voters[0].setup.scaling, problem.dataset.arrived(number))
         stopped: Stop | None = None
         if all(member.state.stopped for member in voters):
             stopped = max(voters, key=lambda member: member.state.number).state.stopped

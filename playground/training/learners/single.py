@@ -21,7 +21,7 @@ from playground.training.learners.protocol import steps_to_first
 from playground.training.problem import Problem
 from playground.training.resampling import bootstrap
 from playground.training.scoring import judge
-from playground.training.setup import Measures, Setup
+from playground.training.setup import Measures, Setup, first_setup
 from playground.training.state import Best, State
 
 _WORK_PER_CALL = 10**9
@@ -33,17 +33,25 @@ _COPIED_PARAMETERS = 200_000
 class SingleLearner:
     """The `Learner` of one network, which ensembles are made of."""
 
-    def __init__(self, problem: Problem, halt: Halt, member: int = 0, like: Setup | None = None) -> None:
-        """Each `member` has its own starting weights and shuffling. It shares what it can with `like`."""
+    setup: Setup
+
+    def __init__(
+        self,
+        problem: Problem,
+        halt: Halt,
+        member: int = 0,
+        like: Setup | None = None,
+        parameters: np.ndarray | None = None,
+    ) -> None:
+        """Each `member` has its own shuffling and starting `parameters`. It shares what it can with `like`.
+
+        Whoever starts many networks can draw their parameters together, which is far quicker.
+        """
         self.halt, self.member = halt, member
-        experiment = problem.experiment
-        scaling = (
-            like.scaling
-            if like
-            else Scaling.fit(experiment.data, problem.dataset, problem.dataset.arrived(0))
-        )
-        self.setup = Setup(problem, scaling, self._rows(problem, 0), like)
-        parameters = starting_parameters(problem.graph, experiment.seed, member)
+        experiment, rows = problem.experiment, self._rows(problem, 0)
+        self.setup = like.adapted(problem, like.scaling, rows) if like else first_setup(problem, rows)
+        if parameters is None:
+            parameters = starting_parameters(problem.graph, experiment.seed, member)
         self.objective = self.setup.objective(parameters, halt)
         self.state = self._watch_validation(self._first_state(parameters), None)
 
@@ -182,6 +190,8 @@ class SingleLearner:
 
     def _first_step(self, weights: np.ndarray) -> MethodState:
         experiment = self.problem.experiment
+        if isinstance(experiment.method, Minibatch):  # Making a generator takes as long as many epochs.
+            return experiment.method.seeded(weights, Stream.METHOD.key(experiment.seed, self.member, 0, 0))
         rng = Stream.METHOD.generator(experiment.seed, self.member, 0, 0)
         with self._unhalted():
             return experiment.method.start(self.objective, weights, rng)
@@ -203,7 +213,7 @@ class SingleLearner:
         return bootstrap(rows, experiment.seed, self.member, problem.dataset.copies)
 
     def _set_up(self, problem: Problem, scaling: Scaling, parameters: np.ndarray, number: int) -> None:
-        self.setup = Setup(problem, scaling, self._rows(problem, number), self.setup)
+        self.setup = self.setup.adapted(problem, scaling, self._rows(problem, number))
         self.objective = self.setup.objective(parameters, self.halt)
 
     def _watch_validation(self, state: State, halt: Halt | None) -> State:
@@ -216,7 +226,7 @@ class SingleLearner:
         return _stopped_if_out_of_patience(state)
 
     def _validation_loss(self, state: State, halt: Halt | None) -> float:
-        return float(self.setup.losses(state.parameters[None], "validation", halt)[0])
+        return self.setup.loss(state.parameters, "validation", halt)
 
     def _adapt(self, state: State, problem: Problem, parameters: np.ndarray) -> State:
         """Carry a state over to another problem, or to more rows."""

@@ -212,4 +212,4 @@ class WallPage(StudyPage):
 
     def _open(self, start: int) -> None:
         assert self.tiles.starts
-        self.open_in_train(self.tiles.starts.experiments[start], f"start {start + 1}")
+        self.open_in_train(self.tiles.starts.experiment(start), f"start {start + 1}")
