@@ -134,13 +134,6 @@ class Run:
                 self._record_passed(passed, before)
             self._record_if_due()
 
-    def measure_again(self, detail: int) -> None:
-        """Replay a run that has had no edit, to give its history another `detail`."""
-        again = Run(self.experiment, detail=detail, dataset=self._dataset, halt=self.halt)
-        again.advance(self.number + bool(self.state.stopped))
-        self.resume(again.record())
-        self.detail = detail
-
     def survives(self, change: Change) -> bool:
         """Whether the change is a live edit, and not the start of another run."""
         return not change.starts_over(self.experiment) and self.state.stopped != "diverged"

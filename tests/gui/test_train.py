@@ -178,7 +178,7 @@ def test_instant_mode_shows_the_finished_result_of_the_newest_change(open_window
 @pytest.mark.parametrize(
     "change", [{}, {"method": {"name": "sgd", "learning_rate": 1e9}, "training.penalty.l2": 1}]
 )
-def test_an_instant_result_comes_first_and_its_whole_history_after(change, open_window, settle):
+def test_an_instant_result_comes_with_its_whole_history(change, open_window, settle):
     window, shown = open_window(MOONS.edit_all({"training.steps": 400} | change)), []
     window.player.shown.connect(shown.append)
     click(window.bar.instant)
@@ -188,7 +188,9 @@ def test_an_instant_result_comes_first_and_its_whole_history_after(change, open_
     for key in ("step", "loss.train", "loss.test"):
         np.testing.assert_array_equal(last.curves[key], whole.curves()[key])
     for snapshot in shown:
-        assert snapshot.number != last.number or np.array_equal(snapshot.parameters, last.parameters)
+        if snapshot.number == last.number:
+            np.testing.assert_array_equal(snapshot.parameters, last.parameters)
+            np.testing.assert_array_equal(snapshot.curves["step"], last.curves["step"])
 
 
 def test_a_hurried_drag_is_reported_less_often_than_it_moves_and_ends_where_it_was_left(open_window):

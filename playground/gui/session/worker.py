@@ -20,7 +20,6 @@ from playground.gui.session.commands import RunCommand
 from playground.gui.session.kernels import Kernels
 from playground.gui.session.location import SaveLocation
 from playground.gui.session.pacer import Pacer
-from playground.methods.minibatch import Minibatch
 from playground.network.cores import taking_cores
 from playground.network.halting import Halt, Interrupted
 from playground.settings import InputError
@@ -30,10 +29,9 @@ if TYPE_CHECKING:
     from playground.training.run import Run
     from playground.training.undo import RunUndo
 
-_INSTANT_DETAIL, _ROUGH_DETAIL = 12, 1
-_ROUGH_WORK = 5 * 10**8
-"""Measuring is much of the time of a run with less work than this, so its history is first taken roughly."""
-_ROUGH_SECONDS = 0.06
+_INSTANT_DETAIL = 12
+_COARSE_SECONDS = 0.06
+"""An instant result is pictured coarsely at once, and finely if no other change comes within this time."""
 _SNAPSHOT_SECONDS = 0.06
 """Between snapshots of a quick run, only the picture moves: nobody reads numbers any faster."""
 _QUICK_WORK = 10**6
@@ -85,7 +83,7 @@ class Worker(QThread):
         self._interruptible = self._closing = self._stale = self._working = self._stepped = False
         self._commands, self._in_job, self._is_instant_run = 0, False, False
         self._rewinding_to: int | None = None
-        self._refine_at: float | None = None
+        self._fine_picture_at: float | None = None
 
     # Called by the window.
 
@@ -110,7 +108,7 @@ class Worker(QThread):
     @property
     def idle(self) -> bool:
         with self._wake:
-            return not (self._jobs or self._working or self.playing or self.mailbox or self._refine_at)
+            return not (self._jobs or self._working or self.playing or self.mailbox or self._fine_picture_at)
 
     @property
     def current(self) -> Run:
@@ -135,8 +133,6 @@ class Worker(QThread):
         undo, step, change = self._undo, command.step, command.change
         undo.forget(command.forgotten)
         retrains = self.instant and not command.resume and not len(change.values)
-        if not (retrains and command.action in ("start", "edit") and undo.knows(step)):
-            self._fill_history()
         if command.action == "rewind":
             undo.replace_run(step, lambda run: None)
             self._rewinding_to, self.playing = command.number, False
@@ -164,9 +160,8 @@ class Worker(QThread):
         undo.replace_run(command.step, start)
         self.location = command.location
         if retrains:
-            run, self.limit = self.current, self.current.experiment.training.steps
-            is_quick = isinstance(run.experiment.method, Minibatch) and run.work * self.limit < _ROUGH_WORK
-            run.detail = _ROUGH_DETAIL if is_quick and not run.state.members else _INSTANT_DETAIL
+            self.limit = self.current.experiment.training.steps
+            self.current.detail = _INSTANT_DETAIL
             self.playing = True
             self.pacer.hurry(perf_counter())
         elif command.resume:
@@ -205,10 +200,6 @@ class Worker(QThread):
         if number is not None:
             self.current.rewind(number)
 
-    def _fill_history(self) -> None:
-        if self.current.detail == _ROUGH_DETAIL:
-            self.current.measure_again(_INSTANT_DETAIL)
-
     def _go_on(self) -> None:
         if self.playing and not self.current.state.stopped:
             self.begin()
@@ -224,7 +215,6 @@ class Worker(QThread):
         """Play up to `limit`, or else to `training.steps`; from there on, without end."""
         run = self.current
         self._finish_rewinding()
-        self._fill_history()
         self._is_instant_run = False
         run.detail = WINDOW_DETAIL
         if run.state.stopped:
@@ -236,7 +226,6 @@ class Worker(QThread):
 
     def step(self) -> None:
         self._finish_rewinding()
-        self._fill_history()
         self._stepped, self._is_instant_run = True, False
         self.limit, self.playing = self.current.number + 1, True
         self.pacer.hurry(perf_counter())
@@ -258,7 +247,8 @@ class Worker(QThread):
             except Interrupted:
                 pass
             except Exception as error:
-                self.playing, self._stale, self._rewinding_to, self._refine_at = False, False, None, None
+                self.playing = self._stale = False
+                self._rewinding_to = self._fine_picture_at = None
                 if not isinstance(error, InputError):
                     _log.exception("Training failed")
                 self.failed.emit(
@@ -268,9 +258,8 @@ class Worker(QThread):
     def _wait(self) -> bool:
         with self._wake:
             while not (self._jobs or self._closing or self._stale or self._rewinding_to is not None):
-                delay = (
-                    self._delay() if self.playing else self._refine_at and self._refine_at - perf_counter()
-                )
+                due = self._fine_picture_at
+                delay = self._delay() if self.playing else due and due - perf_counter()
                 if delay is not None and delay <= 0:
                     break
                 self._working = False
@@ -291,14 +280,11 @@ class Worker(QThread):
             self._rewinding_to = None
         elif self.playing and self._delay() <= 0:
             self._play()
-        # An instant result is shown roughly at once, and finely unless another change comes first.
-        rough = self.instant and self.pacer.hurried and not self.playing
-        if (self._refine_at or self.current.detail == _ROUGH_DETAIL) and not (self.playing or rough):
-            self._interruptibly(self._fill_history)
-            self._stale = True
-        if self._stale:
-            self._publish(moving=self.playing or rough or bool(self._jobs))
-            self._stale, self._refine_at = False, perf_counter() + _ROUGH_SECONDS if rough else None
+        coarse = self.instant and self.pacer.hurried and not self.playing
+        if self._stale or (self._fine_picture_at and not self.playing):
+            self._publish(moving=self.playing or coarse or bool(self._jobs))
+            self._stale = False
+            self._fine_picture_at = perf_counter() + _COARSE_SECONDS if coarse else None
         if not self.playing:
             self.pacer.relax()
 
