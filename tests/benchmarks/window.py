@@ -65,7 +65,9 @@ class Watch(QObject):
     def eventFilter(self, watched, event):
         if event.type() == QEvent.Type.Paint and getattr(self._plot, self._shown) is not self._picture:
             self._picture = getattr(self._plot, self._shown)
-            number = self.window.player.snapshot.number
+            # A glimpse between snapshots is no result of any step.
+            snapshot = self.window.player.snapshot
+            number = snapshot.number if self._picture is snapshot.picture else None
             # Once it is painted.
             QTimer.singleShot(0, self, lambda: self.paints.append((time.perf_counter(), number)))
         return False
