@@ -239,6 +239,7 @@ class Player(QObject):
         started = perf_counter()
         if (
             snapshot.is_plain
+            and (self.is_current or not self.instant)  # A glimpse would only delay an instant result.
             and started - self._shown_at > _LONG_STEP
             and (picture := mid_epoch_grid(snapshot, self._worker.current.objective))
         ):
