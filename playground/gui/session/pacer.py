@@ -70,7 +70,9 @@ class Pacer:
             self._owed = min(self._owed, 1.0)
             return 0
         # Growing gently, since the last step's cost may be that of a far smaller network.
-        return int(max(1, min(self._owed, room, (frame.end - now) / self._step_cost, 4 * self._last_count)))
+        # A hurried run shows nothing between its calls, so once it knows its own cost it makes few.
+        most = self._last_count * (50 if self.hurried and self._last_count > 1 else 4)
+        return int(max(1, min(self._owed, room, (frame.end - now) / self._step_cost, most)))
 
     def is_patient(self, frame: FrameTimes, now: float) -> bool:
         """Whether a hurried run still has time to end unseen."""
