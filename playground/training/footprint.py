@@ -1,6 +1,7 @@
 """How much memory some immutable values take together, counting what they share once."""
 
 import sys
+from collections import deque
 from collections.abc import Iterable
 from dataclasses import is_dataclass
 
@@ -13,14 +14,32 @@ _NUMBER_BYTES = 32
 
 
 class Footprint:
-    """Adding or removing a value costs only as much as is not shared with the others."""
+    """Adding or removing a value costs only as much as is not shared with the others.
+
+    The counting waits until `bytes` is read, so that the owner can choose a moment when nobody is waiting.
+    """
 
     def __init__(self) -> None:
-        self.bytes = 0
+        self._bytes = 0
+        self._uncounted: deque[tuple[bool, object]] = deque()
+        """Each value that has come or gone since, after whether it came."""
         self._held: dict[int, tuple[object, int, int]] = {}
         """By id: the object, its own bytes, and how many others refer to it."""
 
+    @property
+    def bytes(self) -> int:
+        while self._uncounted:
+            came, value = self._uncounted.popleft()
+            (self._count_in if came else self._count_out)(value)
+        return self._bytes
+
     def add(self, value: object) -> None:
+        self._uncounted.append((True, value))
+
+    def remove(self, value: object) -> None:
+        self._uncounted.append((False, value))
+
+    def _count_in(self, value: object) -> None:
         waiting = [value]
         while waiting:
             value = waiting.pop()
@@ -29,17 +48,17 @@ class Footprint:
             else:
                 size, parts = _opened(value)
                 self._held[id(value)] = (value, size, 1)
-                self.bytes += size
+                self._bytes += size
                 waiting += parts
 
-    def remove(self, value: object) -> None:
+    def _count_out(self, value: object) -> None:
         waiting = [value]
         while waiting:
             value, size, count = self._held.pop(id(waiting.pop()))
             if count > 1:
                 self._held[id(value)] = (value, size, count - 1)
             else:
-                self.bytes -= size
+                self._bytes -= size
                 waiting += _opened(value)[1]
 
 

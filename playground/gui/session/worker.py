@@ -145,7 +145,11 @@ class Worker(QThread):
                 self._leave(command)
             undo.edit(step, change)
             self._go_on()
-        for number in undo.trim():
+        if not retrains:  # An instant result comes first.
+            self._trim_undo()
+
+    def _trim_undo(self) -> None:
+        for number in self._undo.trim() if self._undo else ():
             self.gave_up.emit(number)
 
     def _start(self, undo: RunUndo, command: RunCommand, retrains: bool) -> None:
@@ -285,6 +289,8 @@ class Worker(QThread):
             self._publish(moving=self.playing or coarse or bool(self._jobs))
             self._stale = False
             self._fine_picture_at = perf_counter() + _COARSE_SECONDS if coarse else None
+        if not coarse:
+            self._trim_undo()
         if not self.playing:
             self.pacer.relax()
 
