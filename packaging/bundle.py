@@ -115,6 +115,7 @@ def strip_symbols() -> None:
 
 def main() -> None:
     draw_icon(ROOT / "build" / "icon.png")
+    subprocess.run([sys.executable, HERE / "shipped_kernels.py", ROOT / "build" / "kernels"], check=True)
     folders = ["--distpath", str(ROOT / "dist"), "--workpath", str(ROOT / "build")]
     PyInstaller.__main__.run([str(HERE / "playground.spec"), "--noconfirm", "--log-level", "WARN", *folders])
     text = "".join(f"{'=' * 78}\n{name}\n{'=' * 78}\n{terms.strip()}\n\n" for name, terms in notices())

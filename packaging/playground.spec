@@ -19,6 +19,7 @@ analysis = Analysis(
     pathex=[str(root)],
     datas=[
         *resources,
+        (str(root / "build" / "kernels"), "playground/network/kernels/shipped"),
         *(file for package in ("ziamath", "ziafont", "latex2mathml") for file in collect_data_files(package)),
     ],
     hiddenimports=["ziamath.fonts", "ziafont.fonts"],

@@ -4,9 +4,13 @@ import atexit
 import os
 import subprocess
 import sys
+from typing import TYPE_CHECKING
 
 from playground.experiment import Experiment
 from playground.processes import own_command
+
+if TYPE_CHECKING:
+    from playground.training.run import Run
 
 FLAG = "--compile-kernels"
 """Makes the program such a helper. It is not for users."""
@@ -17,20 +21,42 @@ _children: list[subprocess.Popen[bytes]] = []
 
 def warm_up() -> None:
     """Import numba, then compile the two kernels that every run needs, or load them from the cache."""
-    from playground.analysis.camera import Camera
-    from playground.analysis.snapshot import Framing
     from playground.network.kernels.descent import descend
     from playground.network.kernels.sweep import sweep
-    from playground.training.run import Run
 
     child = _start("descent") if descend.awaits_cache() else None
-    run = Run(Experiment(data=_SMALL))
-    Camera().take(run, Framing(), moving=True)
+    run = _pictured_run()
     if child:
         child.wait()
     run.advance(1)
     if descend.awaits_cache(forms=2) or sweep.awaits_cache(forms=2):
         _start("rest")
+
+
+def _pictured_run() -> "Run":
+    """A small run whose first picture has been taken, which needs the float64 sweep."""
+    from playground.analysis.camera import Camera
+    from playground.analysis.snapshot import Framing
+    from playground.training.run import Run
+
+    run = Run(Experiment(data=_SMALL))
+    Camera().take(run, Framing(), moving=True)
+    return run
+
+
+def compile_all() -> None:
+    """Put every form of the kernels in the cache, and load them all."""
+    from playground.network.kernels.descent import descend
+    from playground.network.kernels.sweep import sweep
+
+    parts = ("descent", "rest")
+    is_needed = descend.awaits_cache(forms=2) or sweep.awaits_cache(forms=2)
+    children = [_start(part) for part in parts if is_needed]
+    _pictured_run()
+    for child in children:
+        child.wait()
+    for part in parts:  # If another process failed, its fault is raised here.
+        _use(part)
 
 
 def _start(part: str) -> subprocess.Popen[bytes]:
@@ -48,11 +74,19 @@ def abandon() -> None:
 
 
 def compile_part(part: str) -> None:
-    """Put the usual descent in the cache, or the rest: that for batches of one, and the float32 sweep."""
-    from playground.training.run import Run
-
+    """The work of a process that was started with `FLAG`. `part` is "descent", "rest" or "all"."""
     if part == "rest" and sys.platform != "win32":
         os.nice(10)
+    if part == "all":
+        compile_all()
+    else:
+        _use(part)
+
+
+def _use(part: str) -> None:
+    """Call the usual descent, or the rest: the descent for batches of one, and the float32 sweep."""
+    from playground.training.run import Run
+
     run = Run(Experiment(data=_SMALL, method={"name": "sgd", "batch_size": 1 if part == "rest" else 8}))
     run.experiment.method.advance(run.objective, run.state.step, 1)
     if part == "rest":

@@ -10,12 +10,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
 from numba.core.caching import NullCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler, CompileResult
+from numba.core.registry import cpu_target
 from numba.core.serialize import dumps
 from numba.extending import register_jitable
 from platformdirs import user_cache_path
@@ -70,6 +71,45 @@ def cache_folder() -> Path:
     return Path(root) / f"kernels-{_digest(sources + compiler)}"
 
 
+class Processor(NamedTuple):
+    """What machine code is made for, in LLVM's words."""
+
+    architecture: str
+    name: str
+    features: str
+    """Such as "+avx2,+fma,-avx512f"."""
+
+    @classmethod
+    def at_hand(cls) -> "Processor":
+        """LLVM counts a feature only if the operating system has enabled it too."""
+        triple, name, features = cpu_target.target_context.codegen().magic_tuple()
+        return cls(triple.partition("-")[0], name, features)
+
+    def can_run(self, other: "Processor") -> bool:
+        """Whether this processor has every instruction that code for `other` may hold."""
+        needed = {feature for feature in other.features.split(",") if feature.startswith("+")}
+        return self.architecture == other.architecture and needed <= set(self.features.split(","))
+
+
+# All that these levels of the x86-64 standard include, since LLVM takes the level's name as leave to use it.
+_V3 = (
+    "+avx,+avx2,+bmi,+bmi2,+cmov,+crc32,+cx16,+cx8,+f16c,+fma,+fxsr,+lzcnt,+mmx,+movbe,+popcnt,+sahf,"
+    "+sse,+sse2,+sse3,+sse4.1,+sse4.2,+ssse3,+xsave"
+)
+_V4 = f"{_V3},+avx512bw,+avx512cd,+avx512dq,+avx512f,+avx512vl"
+
+COMMON_PROCESSORS = (
+    Processor("x86_64", "x86-64-v4", _V4),
+    Processor("x86_64", "x86-64-v3", _V3),
+    Processor("aarch64", "generic", ""),  # Every 64-bit ARM has vectors and fused multiply-add.
+    Processor("arm64", "apple-m1", ""),  # Only Apple calls it arm64, and the M1 is its oldest Mac.
+)
+"""The processors that a bundle has kernels for, fastest first."""
+
+SHIPPED = Path(__file__).parent / "shipped"
+"""A bundle's kernels, laid out as a cache. Other installations have no such folder."""
+
+
 class _Cache(NullCache):
     """One file for each signature and processor, which starts with a checksum of the rest.
 
@@ -78,31 +118,44 @@ class _Cache(NullCache):
     """
 
     def __init__(self, name: str) -> None:
-        self._name, self._folder = name, cache_folder()
+        self._name = name
+        self._folder = cache_folder()
+        here = Processor.at_hand()
+        self._own = self._folder / self._stem(here)
+        suitable = next(filter(here.can_run, COMMON_PROCESSORS), None)
+        shipped = [SHIPPED / self._folder.name / self._stem(suitable)] if suitable else []
+        # Shipped code comes first, so that a result does not depend on what the user's cache holds.
+        self._places = [*shipped, self._own]
+        """The paths of this kernel's files, up to the part that names the signature."""
+
+    def _stem(self, processor: Processor) -> str:
+        return f"{self._name}-{_digest(' '.join([sys.platform, *processor]).encode())}"
+
+    @staticmethod
+    def _path(place: Path, signature: Any) -> Path:
+        return place.with_name(f"{place.name}-{_digest(str(signature).encode())}.kernel")
 
     def is_waiting(self, forms: int) -> bool:
         try:
+            files = (file for place in self._places for file in place.parent.glob(f"{place.name}-*.kernel"))
+            if len({file.stem.rpartition("-")[2] for file in files}) >= forms:
+                return False
             self._folder.mkdir(parents=True, exist_ok=True)
-            return (
-                os.access(self._folder, os.W_OK)
-                and len([*self._folder.glob(f"{self._name}-*.kernel")]) < forms
-            )
+            return os.access(self._folder, os.W_OK)
         except OSError:
             return False
 
-    def _path(self, signature: Any, codegen: Any) -> Path:
-        key = f"{signature} {codegen.magic_tuple()}".encode()
-        return self._folder / f"{self._name}-{_digest(key)}.kernel"
-
     def load_overload(self, signature: Any, context: Any) -> Any:
         # numba's own cache refreshes the context first, which imports all that only compiling needs.
-        if (compiled := self._load(signature, context)) is None:
-            is_compiling.set()
-        return compiled
+        for place in self._places:
+            if (compiled := self._load(self._path(place, signature), context)) is not None:
+                return compiled
+        is_compiling.set()
+        return None
 
-    def _load(self, signature: Any, context: Any) -> Any:
+    def _load(self, path: Path, context: Any) -> Any:
         try:
-            checksum, _, code = self._path(signature, context.codegen()).read_bytes().partition(b"\n")
+            checksum, _, code = path.read_bytes().partition(b"\n")
         except OSError:
             return None
         if checksum != _digest(code).encode():
@@ -121,7 +174,7 @@ class _Cache(NullCache):
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
             draft.write_bytes(_digest(code).encode() + b"\n" + code)
-            draft.replace(self._path(signature, compiled.codegen))
+            draft.replace(self._path(self._own, signature))
         except OSError:  # The next launch compiles again.
             with suppress(OSError):
                 draft.unlink()
@@ -135,7 +188,7 @@ class EntryPoint:
         self._cache = self.dispatcher._cache = _Cache(function.__name__)
 
     def awaits_cache(self, forms: int = 1) -> bool:
-        """Whether there is a cache, and it does not yet hold this kernel for so many kinds of arguments."""
+        """Whether fewer than `forms` kinds of arguments are shipped or cached, and the cache is writable."""
         return self._cache.is_waiting(forms)
 
     def __call__(self, *arguments: Any) -> Any:
