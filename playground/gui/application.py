@@ -7,7 +7,6 @@ import sys
 from functools import cache
 from importlib.resources import files
 
-from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QEvent, QObject, QSize, QTimer
 from PySide6.QtGui import QFileOpenEvent, QGuiApplication, QIcon
 from PySide6.QtWidgets import QApplication
@@ -15,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 from playground.analysis.warming import abandon
 from playground.exchange.opening import FileWanted, open_example, open_work
 from playground.gui.errors import ErrorHandler
+from playground.gui.graphing import GarbageCollector
 from playground.gui.overrides import guard_overrides
 from playground.gui.saving.preferences import Folders, Preferences
 from playground.gui.session.jobs import BackgroundJob

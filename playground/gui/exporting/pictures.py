@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QPointF, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QImage,
@@ -20,6 +19,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from playground.exchange.writing import replacing
+from playground.gui.graphing import pg
 from playground.gui.notices import Strip
 from playground.gui.plots.plot import Plot
 from playground.gui.theme import FAMILY, theme

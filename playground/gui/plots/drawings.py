@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
+from playground.gui.graphing import pg
 from playground.gui.plots.axes import Axes, Range
 
 _REACH = 20

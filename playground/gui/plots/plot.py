@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QColor,
@@ -30,6 +29,7 @@ from PySide6.QtWidgets import (
 )
 
 from playground.gui.controls.text import squeezed
+from playground.gui.graphing import pg
 from playground.gui.plots.axes import Axes, Range
 from playground.gui.plots.drawings import Drawing, GridImage, Line
 from playground.gui.plots.ticks import Ticks, date_ticks, round_ticks, spaced

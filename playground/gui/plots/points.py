@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtGui import QBrush, QColor
 from PySide6.QtWidgets import QGraphicsItem
 
 from playground.data.dataset import Dataset
+from playground.gui.graphing import pg
 from playground.gui.plots.axes import Axes
 from playground.gui.plots.drawings import Drawing
 from playground.gui.plots.plot import Plot

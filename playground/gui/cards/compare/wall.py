@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -12,6 +11,7 @@ from playground.data.dataset import Dataset
 from playground.gui.cards.card import Binding
 from playground.gui.cards.compare.page import StudyPage
 from playground.gui.controls import Pills, short_number
+from playground.gui.graphing import pg
 from playground.gui.plots.plot import Align, Plot, write
 from playground.gui.plots.shading import class_shades, shades, value_table
 from playground.gui.plots.ticks import round_up
@@ -114,7 +114,7 @@ class WallTiles(QWidget):
             y = box.bottom() - box.height() * (self._heights[start] + 0.1) / 1.2
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(theme.colours.accent, theme.scale))
-            painter.drawPath(arrayToQPath(np.linspace(box.left(), box.right(), len(y)), y))
+            painter.drawPath(pg.arrayToQPath(np.linspace(box.left(), box.right(), len(y)), y))
 
     def _point(self, place: int | None) -> None:
         if place != self._place:
