@@ -2,7 +2,8 @@
 
 import builtins
 
-import PySide6  # noqa: F401
+from playground.gui.overrides import guard_overrides
 
 # PySide reads the source of each module that is imported after it, to support a `__feature__` we do not use.
 builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
+guard_overrides()

@@ -15,7 +15,6 @@ from playground.analysis.warming import abandon
 from playground.exchange.opening import FileWanted, open_example, open_work
 from playground.gui.errors import ErrorHandler
 from playground.gui.graphing import GarbageCollector
-from playground.gui.overrides import guard_overrides
 from playground.gui.saving.preferences import Folders, Preferences
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.kernels import Kernels
@@ -44,7 +43,6 @@ def _collector() -> GarbageCollector:
 def application() -> QApplication:
     if sys.platform == "win32":  # Without a display, Qt finds the system's fonts only if it is told where.
         os.environ.setdefault("QT_QPA_FONTDIR", os.path.expandvars(r"%WINDIR%\Fonts"))
-    guard_overrides()
     # macOS sends each argument, even the script, as a file to open. Qt drops those that it was given.
     words = [word for word in sys.orig_argv[1:] if _HAS_FINDER and not word.startswith("-")]
     app = QApplication.instance() or QApplication(["playground", *words])

@@ -6,7 +6,7 @@ Any other is raised again from whichever call into Qt was under way, far from it
 """
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import wraps
 from inspect import isfunction
 from typing import Any
@@ -27,13 +27,16 @@ _NEUTRAL: dict[Any, Any] = {
 def guard_overrides() -> None:
     """Make each override of a Qt method hand its exceptions to `sys.excepthook`, and return.
 
-    It covers every class of this package that has been imported, and must precede their instances.
+    It covers every class of this package that is defined from now on, however late it is imported.
     """
-    for kind in {*_subclasses(QObject), *_subclasses(QGraphicsItem)}:
-        if kind.__module__.startswith("playground."):
-            for name, method in overrides(kind):
-                if not hasattr(method, "__wrapped__"):
-                    setattr(kind, name, _guarded(method))
+    for root in (QObject, QGraphicsItem):
+        root.__init_subclass__ = classmethod(_guard_class)  # type: ignore[assignment, method-assign]
+
+
+def _guard_class(kind: type) -> None:
+    if kind.__module__.startswith("playground."):
+        for name, method in overrides(kind):
+            setattr(kind, name, _guarded(method))
 
 
 def overrides(kind: type) -> list[tuple[str, Callable[..., Any]]]:
@@ -44,13 +47,6 @@ def overrides(kind: type) -> list[tuple[str, Callable[..., Any]]]:
         for name, method in vars(kind).items()
         if isfunction(method) and not name.startswith("__") and any(name in vars(base) for base in bases)
     ]
-
-
-def _subclasses(kind: type) -> Iterator[type]:
-    subclasses: list[type] = kind.__subclasses__()
-    for subclass in subclasses:
-        yield subclass
-        yield from _subclasses(subclass)
 
 
 def _guarded(method: Callable[..., Any]) -> Callable[..., Any]:

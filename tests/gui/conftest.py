@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QApplication
 
 from playground import Experiment
 from playground.gui.application import SWITCH_INTERVAL, launch
-from playground.gui.overrides import guard_overrides
 from playground.gui.saving.preferences import Folders
 from playground.gui.session.pacer import FLAT_OUT
 from playground.gui.theme import theme
@@ -15,7 +14,6 @@ from playground.gui.window import Window
 from playground.homework.assigning import students_copy
 from playground.lessons.files import parse_lesson
 
-guard_overrides()
 sys.setswitchinterval(SWITCH_INTERVAL)  # As the program does, or other threads would crawl.
 
 COMPILING = 180_000

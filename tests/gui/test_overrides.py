@@ -5,23 +5,25 @@ FAULTY = """
 import os, pkgutil, sys
 from importlib import import_module
 from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 import playground.gui
-from playground import Experiment
 from playground.gui.application import application
-from playground.gui.cards.diagram import Diagram
 from playground.gui.overrides import overrides
-from playground.gui.window import Window
 
-def resizeEvent(self, event) -> None:
-    ()[0]
-
-def sizeHint(self) -> QSize:
-    return 1 // 0
-
-Diagram.resizeEvent, Diagram.sizeHint = resizeEvent, sizeHint
 app, heard = application(), set()
+
+class Faulty(QWidget):
+    __module__ = "playground.gui.imported_late"
+
+    def resizeEvent(self, event) -> None:
+        ()[0]
+
+    def sizeHint(self) -> QSize:
+        return 1 // 0
+
 sys.excepthook = lambda kind, *_: heard.add(kind.__name__)
-window = Window(Experiment())
+window = QWidget()
+QVBoxLayout(window).addWidget(Faulty())
 window.show()
 window.resize(900, 700)
 window.grab()
