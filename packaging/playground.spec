@@ -13,6 +13,11 @@ resources = [
     for path in (root / "resources").rglob("*.*")
     if path.suffix != ".pyc"
 ]
+# Their registry imports the cards by name, which PyInstaller cannot follow.
+cards = [
+    ".".join(path.relative_to(root).with_suffix("").parts)
+    for path in (root / "playground" / "gui" / "cards").rglob("[!_]*.py")
+]
 
 analysis = Analysis(
     [str(root / "playground" / "__main__.py")],
@@ -22,7 +27,7 @@ analysis = Analysis(
         (str(root / "build" / "kernels"), "playground/network/kernels/shipped"),
         *(file for package in ("ziamath", "ziafont", "latex2mathml") for file in collect_data_files(package)),
     ],
-    hiddenimports=["ziamath.fonts", "ziafont.fonts"],
+    hiddenimports=["ziamath.fonts", "ziafont.fonts", *cards],
     excludes=UNUSED_MODULES,
     # The kernel cache is named after the kernels' sources.
     module_collection_mode={"playground.network.kernels": "py"},

@@ -1,33 +1,22 @@
 """Every card, by its key."""
 
-from collections.abc import Callable
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QWidget
 
-from playground.gui.cards.boundary.card import BoundaryCard
 from playground.gui.cards.card import ViewCard
-from playground.gui.cards.compare.card import CompareCard
-from playground.gui.cards.curves import GradientCard, LossCard
-from playground.gui.cards.diagram import NetworkCard
-from playground.gui.cards.digits.card import DigitsCard
-from playground.gui.cards.inspect.backpropagation import BackpropagationCard
-from playground.gui.cards.inspect.classes import ClassesCard
-from playground.gui.cards.inspect.hidden import HiddenCard
-from playground.gui.cards.inspect.landscape import LandscapeCard
-from playground.gui.cards.inspect.regions import RegionsCard
-from playground.gui.cards.inspect.signal import SignalCard
-from playground.gui.cards.inspect.subjects import InspectedNetworkCard, PickerCard
-from playground.gui.cards.inspect.unit import UnitCard
-from playground.gui.cards.inspect.weights import WeightsCard
 from playground.gui.session.session import Session
 
 
 class CardKind(NamedTuple):
     title: str
-    make: Callable[..., ViewCard]
-    """It is given the session, and then the cards that it `needs`."""
+    source: str
+    """The card's class, as "module:Class" within `cards/`. It is imported when the card is first needed.
+
+    The class is given the session, and then the cards that it `needs`.
+    """
     least: tuple[int, int]
     """The width and height below which it cannot be read, in logical pixels."""
     needs: tuple[str, ...] = ()
@@ -38,22 +27,26 @@ class CardKind(NamedTuple):
 _DIAGRAM = ("inspected_network",)
 
 CARDS = {
-    "network": CardKind("Network", NetworkCard, (230, 230)),
-    "boundary": CardKind("Decision boundary", BoundaryCard, (230, 300)),
-    "digits": CardKind("Images", DigitsCard, (260, 330)),
-    "loss": CardKind("Loss", LossCard, (190, 135)),
-    "gradients": CardKind("Gradient size", GradientCard, (200, 135)),
-    "inspected_network": CardKind("Network", InspectedNetworkCard, (200, 150), name="network"),
-    "picker": CardKind("Data", PickerCard, (160, 160), name="boundary"),
-    "backpropagation": CardKind("The inputs", BackpropagationCard, (290, 280), _DIAGRAM),
-    "unit": CardKind("One unit", UnitCard, (330, 380), _DIAGRAM),
-    "hidden": CardKind("Hidden space", HiddenCard, (300, 300), _DIAGRAM),
-    "regions": CardKind("Linear regions", RegionsCard, (300, 320), _DIAGRAM),
-    "signal": CardKind("Signal through depth", SignalCard, (300, 380), _DIAGRAM),
-    "weights": CardKind("Weights", WeightsCard, (300, 380), _DIAGRAM),
-    "landscape": CardKind("Landscape", LandscapeCard, (330, 360), _DIAGRAM),
-    "classes": CardKind("Classes", ClassesCard, (300, 440), _DIAGRAM),
-    "compare": CardKind("Compare", CompareCard, (400, 340)),
+    "network": CardKind("Network", "diagram:NetworkCard", (230, 230)),
+    "boundary": CardKind("Decision boundary", "boundary.card:BoundaryCard", (230, 300)),
+    "digits": CardKind("Images", "digits.card:DigitsCard", (260, 330)),
+    "loss": CardKind("Loss", "curves:LossCard", (190, 135)),
+    "gradients": CardKind("Gradient size", "curves:GradientCard", (200, 135)),
+    "inspected_network": CardKind(
+        "Network", "inspect.subjects:InspectedNetworkCard", (200, 150), name="network"
+    ),
+    "picker": CardKind("Data", "inspect.subjects:PickerCard", (160, 160), name="boundary"),
+    "backpropagation": CardKind(
+        "The inputs", "inspect.backpropagation:BackpropagationCard", (290, 280), _DIAGRAM
+    ),
+    "unit": CardKind("One unit", "inspect.unit:UnitCard", (330, 380), _DIAGRAM),
+    "hidden": CardKind("Hidden space", "inspect.hidden:HiddenCard", (300, 300), _DIAGRAM),
+    "regions": CardKind("Linear regions", "inspect.regions:RegionsCard", (300, 320), _DIAGRAM),
+    "signal": CardKind("Signal through depth", "inspect.signal:SignalCard", (300, 380), _DIAGRAM),
+    "weights": CardKind("Weights", "inspect.weights:WeightsCard", (300, 380), _DIAGRAM),
+    "landscape": CardKind("Landscape", "inspect.landscape:LandscapeCard", (330, 360), _DIAGRAM),
+    "classes": CardKind("Classes", "inspect.classes:ClassesCard", (300, 440), _DIAGRAM),
+    "compare": CardKind("Compare", "compare.card:CompareCard", (400, 340)),
 }
 
 
@@ -74,7 +67,8 @@ class Cards(QObject):
     def __getitem__(self, key: str) -> Any:
         if key not in self.made:
             kind = CARDS[key]
-            card = self.made[key] = kind.make(self._session, *(self[other] for other in kind.needs))
+            make = resolve_name(f"playground.gui.cards.{kind.source}")
+            card = self.made[key] = make(self._session, *(self[other] for other in kind.needs))
             card.name = name_of(key)
             card.set_title(kind.title)
             card.setParent(self._parent)

@@ -1,15 +1,20 @@
 """The runs of other steps that a step keeps beside its own."""
 
-from playground.gui.cards.compare.card import CompareCard
-from playground.gui.cards.compare.race import entry_of
+from typing import TYPE_CHECKING
+
 from playground.gui.session.worker import Kernels
 from playground.lessons.lesson import LessonStep
 from playground.lessons.playing import Rehearsal
 from playground.network.halting import Halt
 from playground.studies.study import Entry
 
+if TYPE_CHECKING:
+    from playground.gui.cards.compare.card import CompareCard
+
 
 def kept_runs(rehearsal: Rehearsal, numbers: tuple[int, ...], halt: Halt) -> list[Entry]:
+    from playground.gui.cards.compare.race import entry_of
+
     if numbers:
         Kernels.wait(halt)
     steps = {number: rehearsal.lesson.steps[number - 1] for number in numbers}
@@ -19,7 +24,7 @@ def kept_runs(rehearsal: Rehearsal, numbers: tuple[int, ...], halt: Halt) -> lis
     ]
 
 
-def show_kept(card: CompareCard, step: LessonStep | None, entries: list[Entry] | None) -> None:
+def show_kept(card: "CompareCard", step: LessonStep | None, entries: list[Entry] | None) -> None:
     """Without entries, the page goes back to the user's pins."""
     page = card.page("pins")
     page.kept = None if entries is None else entries + page.pins * bool(step and step.pinned)

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from playground.gui.cards.compare.card import CompareCard
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.kernels import Kernels
 from playground.gui.session.player import Player
@@ -17,6 +17,9 @@ from playground.lessons.playing import Rehearsal
 from playground.network.halting import Halt
 from playground.studies.knobs import value_label
 
+if TYPE_CHECKING:
+    from playground.gui.cards.compare.card import CompareCard
+
 _UNKNOWN = "…"
 
 
@@ -24,7 +27,7 @@ class Quotes(QObject):
     arrived = Signal()
     """The rehearsed numbers are known."""
 
-    def __init__(self, player: Player, compare: Callable[[], CompareCard], parent: QObject) -> None:
+    def __init__(self, player: Player, compare: Callable[[], "CompareCard"], parent: QObject) -> None:
         super().__init__(parent)
         self._player, self._compare = player, compare
         self._lesson: Lesson | None = None

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from playground.experiment import Experiment
-from playground.gui.cards.compare.card import CompareCard
 from playground.gui.cards.registry import Cards
 from playground.gui.session.delay import Delay
 from playground.gui.session.jobs import BackgroundJob
@@ -28,6 +27,9 @@ from playground.lessons.playing import Rehearsal
 from playground.lessons.pointers import Pointer, pointers_in
 from playground.settings import InputError
 from playground.studies.study import Entry
+
+if TYPE_CHECKING:
+    from playground.gui.cards.compare.card import CompareCard
 
 
 class Tutor(QObject):
@@ -354,8 +356,8 @@ class Tutor(QObject):
         return self.quotes.rehearsed(reference) if self.waiting else self.quotes.live(reference)
 
     @property
-    def _compare(self) -> CompareCard:
-        return cast(CompareCard, self._cards["compare"])
+    def _compare(self) -> "CompareCard":
+        return cast("CompareCard", self._cards["compare"])
 
     def _follow_study(self) -> None:
         if self.lesson and not self._timer.isActive():
