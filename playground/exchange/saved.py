@@ -14,7 +14,6 @@ from playground.data.originals import OriginalWanted
 from playground.data.source import Progress
 from playground.data.sources.imported import File, Imported, Pasted
 from playground.exchange.formats.archive import FAULTS, Archive, read_experiment_member, write_archive
-from playground.exchange.formats.format1 import work as format1
 from playground.exchange.formats.format2 import work as format2
 from playground.exchange.handing_on import for_handing_on
 from playground.exchange.whole_tables import Saved, before_saving, held_tables, looking_in
@@ -25,7 +24,15 @@ from playground.settings import InputError
 
 SUFFIX = ".playground"
 FORMAT = 3
-_READERS = {1: format1.read, 2: format2.read, 3: format2.read}
+
+
+def _read_format_1(archive: Archive, progress: Progress | None) -> Work:
+    from playground.exchange.formats.format1.work import read  # Few launches need its own table reader.
+
+    return read(archive, progress)
+
+
+_READERS = {1: _read_format_1, 2: format2.read, 3: format2.read}
 
 
 def save_work(work: Work, path: Path, folders: Sequence[str] = (), *, is_its_own: bool = False) -> Saved:

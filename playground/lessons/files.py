@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from playground.data.sources.imported import Pasted
-from playground.exchange.formats.format1.rows import with_first_columns
 from playground.exchange.formats.format2.tables import as_format_2_read_it
 from playground.exchange.whole_tables import Saved, before_saving
 from playground.exchange.writing import check_unread, write_text
@@ -102,6 +101,8 @@ def lesson_from(values: dict[str, Any]) -> Lesson:
 
 def _with_first_columns(experiment: Experiment) -> Experiment:
     """A table that format 1 recorded without its columns keeps those that it guessed."""
+    from playground.exchange.formats.format1.rows import with_first_columns
+
     source = experiment.data.source
     if isinstance(source, Pasted) and None in (source.inputs, source.target, source.task):
         return with_source(experiment, with_first_columns(source))
