@@ -19,7 +19,6 @@ from playground.gui.controls.devices import name_keys
 from playground.gui.controls.file_dialogs import ask_to_save
 from playground.gui.exporting.exporter import Exporter
 from playground.gui.exporting.film import MakeStandIn
-from playground.gui.handout import Handout
 from playground.gui.importing.predictions import Predictor
 from playground.gui.saving.data_watch import DataWatch
 from playground.gui.saving.open_file import OpenFile
@@ -181,6 +180,8 @@ class Files(QObject):
         )
 
     def _write_handout(self, lesson: Lesson, path: Path) -> None:
+        from playground.gui.handout import Handout
+
         twin = self._stand_in(Work(self._document.experiment, self._document.dataset), None)
         self.exporter.oversee(twin, Handout(twin, lesson, path), path)
 

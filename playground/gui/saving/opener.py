@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, QTimer, Signal
 from PySide6.QtGui import QDropEvent, QGuiApplication
@@ -27,13 +28,15 @@ from playground.exchange.opening import (
 from playground.exchange.saved import SUFFIX
 from playground.exchange.work import Work
 from playground.gui.controls.file_dialogs import TABLES, ask_to_open
-from playground.gui.importing.dialog import ImportDialog
 from playground.gui.importing.reading import ImportAttempt, read_all_columns, suited_network
 from playground.gui.notices import Notice
 from playground.gui.progress import NoticeJob, ProgressJob
 from playground.gui.saving.open_file import OpenFile
 from playground.gui.session.document import Document
 from playground.lessons import files as lessons
+
+if TYPE_CHECKING:
+    from playground.gui.importing.dialog import ImportDialog
 
 
 class Opener(QObject):
@@ -165,13 +168,15 @@ class Opener(QObject):
         return True
 
     def _import(self, source: Imported) -> None:
+        from playground.gui.importing.dialog import ImportDialog
+
         if self.dialog:
             self.dialog.reject()
         self.dialog = dialog = ImportDialog(self._window, self._document, self._reader, source, self.folder)
         dialog.finished.connect(partial(self._end_import, dialog))
         dialog.open()
 
-    def _end_import(self, dialog: ImportDialog, accepted: int) -> None:
+    def _end_import(self, dialog: "ImportDialog", accepted: int) -> None:
         self.dialog = None
         source = dialog.source
         if accepted:

@@ -1,8 +1,12 @@
-"""Joins lessons, Present mode and help to the window, and decides what is hidden for them."""
+"""Joins lessons, Present mode and help to the window, and decides what is hidden for them.
+
+Dialogs and pages are imported when they are first opened, since they would slow every launch.
+"""
 
 import os
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -13,13 +17,9 @@ from playground.gui.chrome import Chrome
 from playground.gui.controls import Pill
 from playground.gui.controls.devices import name_keys
 from playground.gui.session.session import Session
-from playground.gui.teaching.browser import Browser
 from playground.gui.teaching.editor.author import Author
-from playground.gui.teaching.exercises.assigning import AssignDialog
-from playground.gui.teaching.exercises.handing_in import hand_in
 from playground.gui.teaching.help import Hints, KeyList
 from playground.gui.teaching.library import ask_for_file
-from playground.gui.teaching.marking.dialog import open_marking
 from playground.gui.teaching.panel import LessonPanel
 from playground.gui.teaching.present import Presentation
 from playground.gui.teaching.tutor import Tutor
@@ -27,6 +27,9 @@ from playground.gui.theme import theme
 from playground.lessons.files import SUFFIX, load_lesson
 from playground.lessons.lesson import Lesson
 from playground.settings import InputError
+
+if TYPE_CHECKING:
+    from playground.gui.teaching.browser import Browser
 
 
 class Classroom(QObject):
@@ -99,9 +102,9 @@ class Classroom(QObject):
         add("Ma&gnifier", partial(self.presentation.overlay.toggle, "magnifier"), "Z")
         separate()
         add("Start this lesson a&fresh…", self.tutor.offer_fresh_start)
-        add("&Hand in…", lambda: hand_in(self._window, self.tutor))
+        add("&Hand in…", self._hand_in)
         add("Set as homewor&k…", self._set_as_homework)
-        add("&Mark…", lambda: open_marking(self._window, self.tutor, self.author))
+        add("&Mark…", self._mark)
         separate()
         add("Add &this as a step", self.author.add_step, "Ctrl+T")
         add("&Write your own lesson…", self.author.show)
@@ -124,6 +127,16 @@ class Classroom(QObject):
             resume = ("Resume", partial(self.tutor.jump_to, left_at))
             self._chrome.notice.tell(f"Last time you were at step {left_at + 1}.", resume)
 
+    def _hand_in(self) -> None:
+        from playground.gui.teaching.exercises.handing_in import hand_in
+
+        hand_in(self._window, self.tutor)
+
+    def _mark(self) -> None:
+        from playground.gui.teaching.marking.dialog import open_marking
+
+        open_marking(self._window, self.tutor, self.author)
+
     def _set_as_homework(self) -> None:
         """The lesson in the editor while that is open or being tried, and otherwise the one played."""
         lesson, name = self.tutor.lesson, self.tutor.file_name
@@ -144,6 +157,8 @@ class Classroom(QObject):
             self._session.document.refuse(str(error))
 
     def _assign(self, lesson: Lesson, path: Path) -> None:
+        from playground.gui.teaching.exercises.assigning import AssignDialog
+
         dialog = AssignDialog(self._window, lesson, path)
         dialog.written.connect(self._chrome.notice.tell)
         dialog.open()
@@ -203,6 +218,8 @@ class Classroom(QObject):
 
     def _show_browser(self, shown: bool) -> None:
         if shown and self.browser is None:
+            from playground.gui.teaching.browser import Browser
+
             self.browser = Browser(self.tutor.syllabus.route)
             self._chrome.add_page(self.browser)
             self.browser.chosen.connect(self.open_file)

@@ -3,16 +3,19 @@
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
 from playground.gui.teaching.overlay import Overlay
-from playground.gui.teaching.presenter import PresenterView
 from playground.gui.teaching.tutor import Tutor
 from playground.gui.theme import PRESENT_SCALE, theme
 from playground.view import Mode
+
+if TYPE_CHECKING:
+    from playground.gui.teaching.presenter import PresenterView
 
 _LEAVES_FULL_SCREEN_LATER = sys.platform == "darwin"
 
@@ -78,6 +81,8 @@ class Presentation(QObject):
             self._window.activateWindow()
             return
         if self.presenter is None:
+            from playground.gui.teaching.presenter import PresenterView
+
             self.presenter = PresenterView(self._tutor, self._window.actions())
             self.presenter.blank.clicked.connect(self.overlay.toggle_blank)
             self.presenter.swap.clicked.connect(self.swap_screens)

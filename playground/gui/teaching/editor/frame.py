@@ -1,5 +1,7 @@
 """The lesson editor's widgets, and where they stand."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QSizePolicy
 
@@ -7,8 +9,10 @@ from playground.gui.controls import FlowLayout, Label, Pill, column, row
 from playground.gui.controls.devices import name_keys
 from playground.gui.controls.keys import order_tabs
 from playground.gui.teaching.editor.fields import line
-from playground.gui.teaching.editor.form import StepForm
 from playground.gui.theme import theme
+
+if TYPE_CHECKING:
+    from playground.gui.teaching.editor.form import StepForm
 
 
 class EditorFrame(QFrame):
@@ -58,11 +62,13 @@ class EditorFrame(QFrame):
         self._lay_out()
 
     @property
-    def form(self) -> StepForm:
+    def form(self) -> "StepForm":
         return self._form or self._make_form()
 
-    def _make_form(self) -> StepForm:
+    def _make_form(self) -> "StepForm":
         """The form is made when it is first needed, since it would slow every launch."""
+        from playground.gui.teaching.editor.form import StepForm
+
         self._form = form = StepForm()
         self._frame.insertWidget(self._frame.count() - 1, form, 3)
         self.form_made.emit()
