@@ -31,10 +31,12 @@ def _paint_dots(painter: QPainter, name: str, room: QRectF) -> None:
     xy = np.column_stack([points, targets]) if points.shape[1] == 1 else points
     xy = (xy - xy.min(axis=0)) / np.ptp(xy, axis=0)
     if rows.classes:
-        colours = [theme.class_colour(number) for number in targets.tolist()]
+        palette = [theme.class_colour(number) for number in range(len(rows.classes))]
+        colours = [palette[number] for number in targets.tolist()]
     else:
         shares = (targets[:, 0] - targets.min()) / np.ptp(targets) * (points.shape[1] > 1)
-        colours = [mix(theme.class_colour(0), theme.class_colour(1), share) for share in shares.tolist()]
+        low, high = theme.class_colour(0), theme.class_colour(1)
+        colours = [mix(low, high, share) for share in shares.tolist()]
     painter.setPen(Qt.PenStyle.NoPen)
     for (x, y), colour in zip(xy[:, :2].tolist(), colours, strict=True):
         painter.setBrush(colour)
