@@ -20,7 +20,6 @@ from playground.gui.session.session import Session
 from playground.gui.teaching.editor.author import Author
 from playground.gui.teaching.help import Hints, KeyList
 from playground.gui.teaching.library import ask_for_file
-from playground.gui.teaching.panel import LessonPanel
 from playground.gui.teaching.present import Presentation
 from playground.gui.teaching.tutor import Tutor
 from playground.gui.theme import theme
@@ -30,6 +29,7 @@ from playground.settings import InputError
 
 if TYPE_CHECKING:
     from playground.gui.teaching.browser import Browser
+    from playground.gui.teaching.panel import LessonPanel
 
 
 class Classroom(QObject):
@@ -44,7 +44,8 @@ class Classroom(QObject):
         stage, window = chrome.stage, chrome.stage.window()
         self._window, self._workspace = window, session.view.value.workspace
         self.tutor = Tutor(session, stage.cards)
-        self.panel, self.author = LessonPanel(self.tutor), Author(session, stage)
+        self._panel: LessonPanel | None = None
+        self.author = Author(session, stage)
         self.presentation, self.hints = Presentation(window, self.tutor), Hints(window)
         chrome.add_strip(self.hints)
         self.browser: Browser | None = None
@@ -56,20 +57,17 @@ class Classroom(QObject):
             button.setProperty("compact", True)
             chrome.top_row.addWidget(button)
         stage.add_side(self.author)
-        stage.add_side(self.panel)
 
         session.player.changed.connect(self._note_play)
         self.lessons.clicked.connect(self.toggle_browser)
         self.present.clicked.connect(self._toggle_presenting)
         self.everything.clicked.connect(self._show_everything)
-        self.panel.everything.clicked.connect(self._show_everything)
         self.author.tried.connect(self._try)
         self.author.assigning.connect(lambda: self.author.when_saved(self._assign))
-        self.panel.leave.clicked.connect(lambda: self.author.show() if self.tutor.trial else None)
         self.author.load.clicked.connect(
             lambda: ask_for_file(stage, False, partial(self.open_file, editing=True))
         )
-        self.tutor.stepped.connect(self._follow_step)
+        self.tutor.opening.connect(self._make_panel)
         self.tutor.asked.connect(lambda text, button, act: chrome.notice.tell(text, (button, act)))
         self.author.opened.connect(partial(self._make_way, self.author, chrome.bar.settings))
         chrome.bar.settings.opened.connect(partial(self._make_way, chrome.bar.settings, self.author))
@@ -78,6 +76,23 @@ class Classroom(QObject):
         self._view.changed.connect(self._follow_view)
         self._fill_menus()
         self._dress()
+
+    @property
+    def panel(self) -> "LessonPanel":
+        return self._make_panel()
+
+    def _make_panel(self) -> "LessonPanel":
+        """The lesson's panel is made for the first lesson, since it would slow every launch."""
+        if self._panel is None:
+            from playground.gui.teaching.panel import LessonPanel
+
+            self._panel = panel = LessonPanel(self.tutor)
+            self._chrome.stage.add_side(panel)
+            panel.everything.clicked.connect(self._show_everything)
+            panel.leave.clicked.connect(lambda: self.author.show() if self.tutor.trial else None)
+            # After the panel's own connections, because its place depends on the text that it shows.
+            self.tutor.stepped.connect(self._follow_step)
+        return self._panel
 
     def _fill_menus(self) -> None:
         add, separate = (
@@ -201,7 +216,7 @@ class Classroom(QObject):
         self._dress()
 
     def _make_way(self, opened: QWidget, other: QWidget) -> None:
-        if not self._chrome.stage.has_room_for(opened, self.panel):
+        if not self._chrome.stage.has_room_for(opened, *filter(None, [self._panel])):
             other.hide()
 
     def _fit_panels(self) -> None:
@@ -241,7 +256,8 @@ class Classroom(QObject):
 
     def _take_route(self, route: str) -> None:
         self.tutor.syllabus.route = route
-        self.panel.buttons.follow()
+        if self._panel:
+            self._panel.buttons.follow()
         self.route_chosen.emit(route)
 
     def _click(self, by: int) -> None:
@@ -306,19 +322,26 @@ class Classroom(QObject):
     def _dress(self) -> None:
         chrome, stage, view, step = self._chrome, self._chrome.stage, self._view.value, self.tutor.step
         presenting, figure = view.mode == "present", view.mode == "figure"
-        # Three cards need the width more than a short text needs a column.
-        wide = view.guided and len(view.cards or ()) > 2 and stage.width() < theme.px(1400)
-        wide = wide and self.panel.height_across(stage.width()) < stage.height() / 3
-        self.panel.set_wide(wide)
-        (stage.add_foot if wide else stage.add_side)(self.panel)
-        # A challenge may need every control, and its goals must stay in sight.
-        wanted = view.guided or (not presenting and (stage.width() >= 1500 or bool(step and step.goals)))
-        self.panel.setVisible(step is not None and wanted and (wide or stage.has_room_for(self.panel)))
+        if self._panel:
+            self._place_panel(self._panel)
         chrome.top.setHidden(figure or (presenting and view.guided))
         chrome.menus.setHidden(presenting)
         chrome.bar.setHidden(figure or self.browsing or (view.guided and view.workspace == "compare"))
         stage.setHidden(self.browsing)
         self.everything.setVisible(presenting or step is not None)
-        for button in (self.everything, self.panel.everything):
-            button.setChecked(view.everything)
+        self.everything.setChecked(view.everything)
         self.present.setText("End" if presenting else "Present")
+
+    def _place_panel(self, panel: "LessonPanel") -> None:
+        stage, view, step = self._chrome.stage, self._view.value, self.tutor.step
+        # Three cards need the width more than a short text needs a column.
+        wide = view.guided and len(view.cards or ()) > 2 and stage.width() < theme.px(1400)
+        wide = wide and panel.height_across(stage.width()) < stage.height() / 3
+        panel.set_wide(wide)
+        (stage.add_foot if wide else stage.add_side)(panel)
+        # A challenge may need every control, and its goals must stay in sight.
+        wanted = view.guided or (
+            view.mode != "present" and (stage.width() >= 1500 or bool(step and step.goals))
+        )
+        panel.setVisible(step is not None and wanted and (wide or stage.has_room_for(panel)))
+        panel.everything.setChecked(view.everything)

@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 
 
 class Tutor(QObject):
+    opening = Signal()
+    """A lesson is about to be opened."""
     stepped = Signal()
     """Another step is shown, or the lesson has begun or ended."""
     measured = Signal()
@@ -128,6 +130,7 @@ class Tutor(QObject):
 
     def open(self, lesson: Lesson, index: int = 0, name: str = "", trial: bool = False) -> None:
         """`name` is that of its file, which may be one of a course."""
+        self.opening.emit()
         self.attempt.keep()
         self.attempt.begin(None)
         self.workbook.turn_to(lesson, trial)
