@@ -12,15 +12,31 @@ from typing import TYPE_CHECKING
 # For methods/one_thread.py on macOS, where the limit must be set before NumPy loads.
 os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")
 
-from playground.exchange.opening import load
-from playground.experiment import Experiment
-from playground.scripting.frames import from_data
-from playground.settings import InputError
-
 if TYPE_CHECKING:
+    from playground.exchange.opening import load
+    from playground.experiment import Experiment
+    from playground.scripting.frames import from_data
     from playground.scripting.result import Result
+    from playground.settings import InputError
 
 __all__ = ["Experiment", "InputError", "from_data", "load", "load_result", "show", "train"]
+
+
+def __getattr__(name: str) -> object:
+    """The names from other modules. They are imported at first use, so that the command can prepare first."""
+    if name not in __all__:
+        raise AttributeError(f"module 'playground' has no attribute {name!r}")
+    from playground.exchange.opening import load
+    from playground.experiment import Experiment
+    from playground.scripting.frames import from_data
+    from playground.settings import InputError
+
+    globals().update(load=load, Experiment=Experiment, from_data=from_data, InputError=InputError)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
 
 
 def train(experiment: Experiment) -> Result:
@@ -43,7 +59,9 @@ def load_result(file: str | os.PathLike[str]) -> Result:
 def show(subject: Result | Experiment) -> None:
     """Open the window on a result or an experiment, and return at once."""
     from playground.exchange.work import Work
+    from playground.experiment import Experiment
     from playground.scripting.windows import open_window
+    from playground.settings import InputError
     from playground.training.problem import Problem
 
     if isinstance(subject, Experiment):

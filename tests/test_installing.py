@@ -114,7 +114,7 @@ def report(event, arguments):
 
 os.environ.pop("VECLIB_MAXIMUM_THREADS", None)
 sys.addaudithook(report)
-import playground
+from playground import load
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True).split()[0] == "1"
 
