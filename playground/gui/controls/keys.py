@@ -55,10 +55,13 @@ class LooseKeys(QObject):
         return True
 
 
-def order_tabs(layout: QLayout) -> None:
-    """Make Tab visit controls as they are laid out. Qt's own order is that in which they were added."""
-    for before, after in pairwise(_controls(layout)):
-        QWidget.setTabOrder(before, after)
+def order_tabs(layout: QLayout | None, after: QWidget | None = None) -> None:
+    """Make Tab visit controls as they are laid out. Qt's own order is that in which they were added.
+
+    With `after`, they follow that control.
+    """
+    for first, second in pairwise([*filter(None, [after]), *_controls(layout)]):
+        QWidget.setTabOrder(first, second)
 
 
 def _controls(layout: QLayout | None) -> Iterator[QWidget]:

@@ -16,6 +16,7 @@ from playground.gui.cards.diagram import Selection
 from playground.gui.chrome import Chrome
 from playground.gui.controls import Pill
 from playground.gui.controls.devices import name_keys
+from playground.gui.controls.keys import order_tabs
 from playground.gui.session.session import Session
 from playground.gui.teaching.editor.author import Author
 from playground.gui.teaching.help import Hints, KeyList
@@ -88,6 +89,7 @@ class Classroom(QObject):
 
             self._panel = panel = LessonPanel(self.tutor)
             self._chrome.stage.add_side(panel)
+            order_tabs(panel.layout(), after=self.present)  # Ahead of the cards, which were made earlier.
             panel.everything.clicked.connect(self._show_everything)
             panel.leave.clicked.connect(lambda: self.author.show() if self.tutor.trial else None)
             # After the panel's own connections, because its place depends on the text that it shows.
