@@ -53,7 +53,10 @@ name = "single"
 
 
 def test_importing_the_package_loads_neither_qt_nor_numba():
-    program = "import sys; from playground import *; print([m for m in ('PySide6', 'numba', 'sklearn') if m in sys.modules])"
+    program = (
+        "import sys; from playground import *; "
+        "print([m for m in ('PySide6', 'numba', 'sklearn') if m in sys.modules])"
+    )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"
 
 
