@@ -13,7 +13,7 @@ from playground.gui.workspaces.stage import Stage
 
 class Chrome:
     def __init__(self, window: QWidget, session: Session) -> None:
-        self.menus, self.bar, self.stage = Menus(window), RunBar(session), Stage(session)
+        self.menus, self.bar = Menus(window), RunBar(session)
         self.tabs = Pills({name: name.capitalize() for name in WORKSPACES})
         self.top, self.notice = QFrame(), Notice(window)
         self.top.setProperty("surface", "top")
@@ -30,6 +30,7 @@ class Chrome:
         self._parts.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self._parts.addWidget(self.top)
         self._parts.addWidget(self.bar)
+        self.stage = Stage(session, window)
         self._parts.addWidget(self.stage, 1)
         self._parts.addWidget(self.notice)
         self.notice.told.connect(self._place_notice)

@@ -15,10 +15,11 @@ _LEAST_FOR_CARDS = 430
 
 
 class Stage(Room):
-    def __init__(self, session: Session) -> None:
-        super().__init__()
+    def __init__(self, session: Session, window: QWidget) -> None:
+        # A widget that gets a new parent is styled again with all it holds, so large ones start in theirs.
+        super().__init__(window)
         self._view = session.view
-        self.rail, self.board = DataRail(session), Board(session)
+        self.rail, self.board = DataRail(session, self), Board(session)
         self.cards = self.board.cards
         self._sides: list[QWidget] = []
         self._frame, self._row = column(self, GAP, (GAP, GAP, GAP, GAP)), row(None, GAP)

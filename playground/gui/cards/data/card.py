@@ -21,8 +21,9 @@ _COMMON = ("points", "noise", "classes")
 
 
 class DataRail(Card):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__("Data", scrolls=True)
+        self.setParent(parent)
         self._document = document = session.document
         self._view = session.view
         self.gallery = Gallery()
