@@ -8,6 +8,7 @@ python3 packaging/start.py pytest            the tests; also ruff, mypy, lint-im
 from __future__ import annotations  # This file also runs on macOS's own Python, 3.9.
 
 import ctypes
+import hashlib
 import os
 import platform
 import shutil
@@ -22,6 +23,12 @@ PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 TOOLS = ("pytest", "ruff", "mypy", "lint-imports", "pip")
 PYTHON = "3.13"
 """The version to get where this one will not do. Every system has packages for it."""
+PREPARATIONS = (
+    ("-m", "playground", "--compile-kernels", "all"),
+    ("-m", "compileall", "-q", "playground"),
+    ("-c", "import playground.cli.parsing, playground.gui.application"),
+)
+"""Python's arguments for each job that gets the first launch ready. They run side by side."""
 
 # What Qt loads on Linux, and the Debian package that holds it.
 LIBRARIES = {
@@ -119,6 +126,26 @@ def install_project(extras: str) -> None:
     stamp.write_bytes(wanted + extras.encode())
 
 
+def prepare_program() -> None:
+    """Compile what the first launch would: the kernels, and the bytecode of the modules that it imports.
+
+    It is done again whenever the kernels' sources or the installed libraries have changed.
+    """
+    sources = sorted((ROOT / "playground" / "network" / "kernels").glob("*.py"))
+    content = b"".join(path.read_bytes() for path in (ENVIRONMENT / "installed", *sources))
+    wanted = hashlib.sha256(content).digest()
+    stamp = ENVIRONMENT / "prepared"
+    if stamp.exists() and stamp.read_bytes() == wanted:
+        return
+    say("Compiling the training engine for this computer. It takes under a minute. Later starts skip it.")
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    jobs = [subprocess.Popen([PROGRAMS / "python", *job], env=environment, cwd=ROOT) for job in PREPARATIONS]
+    statuses = [job.wait() for job in jobs]
+    if any(statuses):
+        say("That did not finish; its message is above. The program will compile what it needs as it runs.")
+    stamp.write_bytes(wanted)  # Even after a failure, which would otherwise hold up every start.
+
+
 def main(arguments: list[str]) -> int:
     missing = [library for library in LIBRARIES if sys.platform == "linux" and is_missing(library)]
     if missing and not install_system_packages([LIBRARIES[library] for library in missing]):
@@ -127,6 +154,7 @@ def main(arguments: list[str]) -> int:
     install_project("[checks]" if is_tool else "")
     if is_tool:
         return subprocess.call([PROGRAMS / arguments[0], *arguments[1:]], cwd=ROOT)
+    prepare_program()
     return subprocess.call([PROGRAMS / "playground", *arguments])
 
 

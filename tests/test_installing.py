@@ -127,6 +127,12 @@ def script(tmp_path):
     return Path(shutil.copy(ROOT / "packaging" / "start.py", tmp_path / "packaging"))
 
 
+def imported(script):
+    spec = importlib.util.spec_from_file_location("start", script)
+    spec.loader.exec_module(start := importlib.util.module_from_spec(spec))
+    return start
+
+
 def test_an_old_python_that_cannot_get_a_newer_one_says_what_to_install(script, tmp_path):
     # Before 3.10, an annotation such as `str | Path` raises unless it is left unevaluated.
     assert compile(script.read_text(), script, "exec").co_flags & __future__.annotations.compiler_flag
@@ -159,8 +165,7 @@ def test_an_old_python_that_cannot_get_a_newer_one_says_what_to_install(script, 
 def test_uv_gets_another_python_only_where_there_are_no_packages_for_this_one(
     script, monkeypatch, system, machine, build, minor, through_uv
 ):
-    spec = importlib.util.spec_from_file_location("start", script)
-    spec.loader.exec_module(start := importlib.util.module_from_spec(spec))
+    start = imported(script)
     commands = []
     start.succeeds = lambda *words: not commands.append(words)
     start.find_uv = lambda: "uv"
@@ -175,3 +180,34 @@ def test_uv_gets_another_python_only_where_there_are_no_packages_for_this_one(
     make, install = commands
     assert make[:4] == ("uv", "venv", "--python", "3.13") if through_uv else make[0] == sys.executable
     assert str(script.parents[1]) in install
+
+
+@pytest.fixture
+def prepare(script, capsys):
+    """Runs the script's preparation with a job of the test's own, and gives what it said to the user."""
+    start = imported(script)
+    start.PROGRAMS = Path(sys.executable).parent
+    start.ENVIRONMENT.mkdir()
+    (start.ENVIRONMENT / "installed").touch()
+    (start.ROOT / "playground" / "network" / "kernels").mkdir(parents=True)
+
+    def said(job):
+        start.PREPARATIONS = [("-c", job)]
+        start.prepare_program()
+        return capsys.readouterr().err
+
+    return said
+
+
+def test_the_kernels_are_compiled_once_and_again_when_their_sources_change(prepare, tmp_path):
+    job = "open('runs', 'a').write('x')"
+    assert "Compiling" in prepare(job)
+    assert prepare(job) == ""
+    (tmp_path / "playground" / "network" / "kernels" / "forward.py").write_text("changed = True")
+    assert "Compiling" in prepare(job)
+    assert (tmp_path / "runs").read_text() == "xx"
+
+
+def test_a_failure_to_compile_is_told_once_and_stops_nothing(prepare):
+    assert "did not finish" in prepare("raise SystemExit(1)")
+    assert prepare("raise SystemExit(1)") == ""
