@@ -21,6 +21,7 @@ from PIL import Image
 from playground.cli import main
 from playground.exchange.saved import save_work
 from playground.exchange.work import Work
+from playground.network.kernels.compiling import COMMON_PROCESSORS, Processor
 from tests.data.test_formats import CSV, FORMATS
 from tests.homework.circle import TEXT, handed_in, trained
 
@@ -29,7 +30,8 @@ FOLDER = Path(os.environ.get("BUNDLE", "")).resolve()
 COMMAND = FOLDER / ("playground.exe" if sys.platform == "win32" else "playground")
 WINDOW = FOLDER / "Network Playground.exe" if sys.platform == "win32" else COMMAND
 PATIENCE = 600
-"""Seconds. The kernels are compiled afresh."""
+"""Seconds, in which to compile the kernels afresh."""
+IS_SUITABLE = any(map(Processor.at_hand().can_run, COMMON_PROCESSORS))
 BRIEF = ("--set", "training.steps=5")
 
 
@@ -43,14 +45,37 @@ def environment(tmp_path_factory):
     return kept | dict.fromkeys(("HOME", "PATH", "PLAYGROUND_CACHE", "WIN_PD_OVERRIDE_LOCAL_APPDATA"), home)
 
 
-@pytest.fixture(scope="module")
-def first_launch(environment):
-    """Opens the window until all kernels are cached, and gives the arguments of what it started."""
-    started, cache = set(), Path(environment["PLAYGROUND_CACHE"])
+@pytest.fixture
+def run(environment, tmp_path):
+    def printed(*words):
+        done = subprocess.run([COMMAND, *words], cwd=tmp_path, env=environment, capture_output=True)
+        assert done.returncode == 0, done.stderr.decode(errors="replace")
+        assert b"Warning" not in done.stderr and b"Traceback" not in done.stderr
+        assert not (IS_SUITABLE and kernels_in(environment)), "it compiled a kernel that should be shipped"
+        return done.stdout.decode()
+
+    return printed
+
+
+def kernels_in(environment):
+    return list(Path(environment["PLAYGROUND_CACHE"]).glob("*/*.kernel"))
+
+
+def test_it_ships_every_form_of_the_kernels(run):
+    run("--compile-kernels", "all")
+
+
+def test_on_an_unsuitable_processor_the_window_has_copies_of_itself_compile_the_kernels(
+    environment, tmp_path
+):
+    if Processor.at_hand().architecture != "x86_64":
+        pytest.skip("every processor of this architecture is suitable")
+    unsuitable = environment | {"NUMBA_CPU_NAME": "generic", "PLAYGROUND_CACHE": str(tmp_path)}
+    started = set()
     deadline = time.monotonic() + PATIENCE
-    window = psutil.Popen([WINDOW], cwd=cache, env=environment)
+    window = psutil.Popen([WINDOW], cwd=tmp_path, env=unsuitable)
     try:
-        while len(list(cache.glob("*/*.kernel"))) < 4:
+        while len(kernels_in(unsuitable)) < 4:
             assert window.poll() is None and time.monotonic() < deadline
             for child in window.children():
                 with suppress(psutil.Error):
@@ -61,22 +86,7 @@ def first_launch(environment):
             for process in (*window.children(), window):
                 process.kill()
         window.wait()
-    return started
-
-
-@pytest.fixture
-def run(environment, first_launch, tmp_path):
-    def printed(*words):
-        done = subprocess.run([COMMAND, *words], cwd=tmp_path, env=environment, capture_output=True)
-        assert done.returncode == 0, done.stderr.decode(errors="replace")
-        assert b"Warning" not in done.stderr and b"Traceback" not in done.stderr
-        return done.stdout.decode()
-
-    return printed
-
-
-def test_the_window_opens_and_has_copies_of_itself_compile_the_kernels(first_launch):
-    assert {("--compile-kernels", "descent"), ("--compile-kernels", "rest")} <= first_launch
+    assert {("--compile-kernels", "descent"), ("--compile-kernels", "rest")} <= started
 
 
 @needs_bundle
