@@ -131,6 +131,7 @@ class Camera:
             ghost=run.ghost,
             marks=_marks(run),
             path=tuple(run.checkpoints),
+            log=tuple(run.log),
             plane=plane,
             picture=shown,
             unit_maps=maps,

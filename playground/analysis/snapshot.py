@@ -16,6 +16,7 @@ if TYPE_CHECKING:  # The window reads snapshots, and opens before numba is impor
     from playground.training.fit import NetworkFit
     from playground.training.history import Curves
     from playground.training.problem import Problem
+    from playground.training.record import Edit
     from playground.training.setup import Measures, Setup
     from playground.training.state import State
 
@@ -85,6 +86,7 @@ class Snapshot:
     """The step and text of each live edit."""
     path: tuple[State, ...]
     """States along the run, from its start."""
+    log: tuple[Edit, ...]
     plane: Plane
     """Around the data, whatever part of it the picture shows."""
     picture: Picture | None

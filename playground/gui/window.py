@@ -124,5 +124,6 @@ class Window(QWidget):
         self.classroom.presentation.stop()
         self.files.close()
         self.player.close()
+        self.session.adviser.bar(True)
         for job in self.findChildren(BackgroundJob):
             job.stop()

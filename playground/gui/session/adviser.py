@@ -52,13 +52,12 @@ class Adviser(QObject):
         """Roughly, what the trials take."""
         self._is_barred = False
         self._subject: Hashable = None
-        self._request: object | None = None
-        """Stands for the trials that are under way."""
+        self._is_trying = False
         self._is_asked = False
         self._job = BackgroundJob(self)
         self._job.done.connect(self._take)
         self._job.failed.connect(self._fail)
-        self._quiet = Delay(self, self._fetch_run)
+        self._quiet = Delay(self, self._start)
         for signal in (player.shown, player.changed, player.document.changed, player.document.commanded):
             signal.connect(self._follow)
         view.changed.connect(self._follow)
@@ -96,8 +95,8 @@ class Adviser(QObject):
         stage = self._stage_of(snapshot) if snapshot and is_current else "none"
         if stage != "trying":
             self._halt()
-        elif self._request is None:
-            self._request = object()
+        elif not self._is_trying:
+            self._is_trying = True
             self.progress = (0, 0)
             self._quiet.start(_QUIET_MILLISECONDS if player.instant else 0)
         if stage != self.stage:
@@ -117,9 +116,9 @@ class Adviser(QObject):
         suspicion = Suspicion.of(snapshot.setup, snapshot.measures, [each.name for each in snapshot.findings])
         is_suspect = snapshot.findings or (has_ended and (suspicion.may_fit_poorly or suspicion.may_overfit))
         # A finding may flicker while the run plays, which must not start the trials over and over.
-        if not (is_suspect or self._request):
+        if not (is_suspect or self._is_trying):
             return "none"
-        self.seconds = self.seconds if self._request else seconds_needed(snapshot.setup, snapshot.state)
+        self.seconds = self.seconds if self._is_trying else seconds_needed(snapshot.setup, snapshot.state)
         if self.seconds > FEW_SECONDS:
             self._is_asked &= not player.playing
             return "trying" if self._is_asked else "needs_asking"
@@ -127,19 +126,16 @@ class Adviser(QObject):
         return "needs_pause" if is_busy else "trying"
 
     def _halt(self) -> None:
-        if self._request:
-            self._request = None
+        if self._is_trying:
+            self._is_trying = False
             self._quiet.stop()
             self._job.cancel()
 
-    def _fetch_run(self) -> None:
-        self._player.with_run(lambda run: run.record(), partial(self._start, self._request))
+    def _start(self) -> None:
+        assert self._player.snapshot
+        self._job.ask(partial(self._try, self._player.snapshot, self._framer.plane), urgent=True)
 
-    def _start(self, request: object, record: Record) -> None:
-        if request is self._request:
-            self._job.ask(partial(self._try, record, self._framer.plane), urgent=True)
-
-    def _try(self, record: Record, plane: Plane, halt: Halt) -> Tried:
+    def _try(self, snapshot: Snapshot, plane: Plane, halt: Halt) -> Tried:
         """On the trials' thread. A copy of the run is first trained to its end."""
         from playground.advice.search import advise
         from playground.analysis.camera import prediction_grid
@@ -156,17 +152,17 @@ class Adviser(QObject):
             around = plane.suited_to(dataset).to_scale(dataset)
             return prediction_grid(cure.fit, around, _THUMBNAIL_SIDE, bool(dataset.classes), halt)
 
-        run, guard = (
-            Run(record.state.experiment, detail=WINDOW_DETAIL, halt=halt),
-            self._player.document.guard,
+        run = Run(snapshot.state.experiment, detail=WINDOW_DETAIL, halt=halt)
+        run.resume(
+            Record(snapshot.state, None, snapshot.path, snapshot.log, snapshot.curves, None, snapshot.number)
         )
-        run.resume(record)
+        guard = self._player.document.guard
         advice = advise(finish(run), lambda experiment: not (guard and guard(experiment)), report)
         return Tried(advice, tuple(map(picture, advice.cures)), run.number)
 
     def _take(self, tried: Tried) -> None:
         self.tried = tried
-        self._request = None
+        self._is_trying = False
         self._follow()
 
     def _fail(self, reason: str) -> None:
