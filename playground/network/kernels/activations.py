@@ -24,15 +24,33 @@ IDENTITY, SIGMOID, TANH, RELU, LEAKY_RELU, ELU, GELU, SILU, SOFTPLUS, SINE, STEP
 
 
 @inlined
+def begin_tanh(x: Vector) -> tuple[Vector, Vector]:
+    """The numerator of tanh x = ±(1 − e)/(1 + e), and e = exp(−2|x|)."""
+    e, e_less_1 = exponential(-2.0 * abs(x))
+    return copysign(e_less_1, x), e
+
+
+@inlined
+def finish_tanh(numerator: Vector, e: Vector) -> tuple[Vector, Vector]:
+    """The value and slope of tanh, from what `begin_tanh` returns."""
+    inverse = 1.0 / (1.0 + e)
+    return numerator * inverse, 4.0 * e * inverse * inverse
+
+
+@inlined
+def relu(x: Vector) -> tuple[Vector, Vector]:
+    return where(x < 0.0, 0.0, x), where(x > 0.0, fill(x, 1.0), 0.0)
+
+
+@inlined
 def activate(function: int, x: Vector, a: Vector) -> tuple[Vector, Vector]:
     """Value and slope. Slopes come from e⁻ˡˣˡ and not from the value, which keeps their tails exact."""
     one = fill(x, 1.0)
     if function == TANH:
-        e, e_less_1 = exponential(-2.0 * abs(x))
-        inverse = 1.0 / (1.0 + e)
-        return copysign(e_less_1 * inverse, x), 4.0 * e * inverse * inverse
+        numerator, e = begin_tanh(x)
+        return finish_tanh(numerator, e)
     if function == RELU:
-        return where(x < 0.0, 0.0, x), where(x > 0.0, one, 0.0)
+        return relu(x)
     if function == SIGMOID:
         e = exponential(-abs(x))[0]
         inverse = 1.0 / (1.0 + e)

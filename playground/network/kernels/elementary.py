@@ -5,7 +5,16 @@ import math
 import numpy as np
 
 from playground.network.kernels.compiling import inlined
-from playground.network.kernels.vectors import Vector, nearest_power, polynomial, rounded, sqrt, where
+from playground.network.kernels.vectors import (
+    Vector,
+    above_underflow,
+    multiply_add,
+    nearest_power,
+    polynomial,
+    rounded,
+    sqrt,
+    where,
+)
 
 _LOG2_E = 1 / math.log(2)
 _LN2_HIGH, _LN2_LOW = 0.693359375, -2.1219444005469058e-4  # n·high is exact.
@@ -45,11 +54,11 @@ _scaled_tail = polynomial(_scaled_tail_series)
 @inlined
 def exponential(x: Vector) -> tuple[Vector, Vector]:
     """eˣ and eˣ − 1 for x ≤ 0, from x = n·ln 2 + r with |r| ≤ ½ ln 2."""
-    x = where(x < -750.0, -750.0, x)
+    x = above_underflow(x)
     n, power = nearest_power(x * _LOG2_E)
     r = x - n * _LN2_HIGH - n * _LN2_LOW
     rest = r + r * r * _exp_series(r)
-    return power * rest + power, power * rest + (power - 1.0)
+    return multiply_add(power, rest, power), multiply_add(power, rest, power - 1.0)
 
 
 @inlined

@@ -4,7 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from playground.network.kernels.activations import SOFTMAX, activate
+from playground.network.kernels.activations import (
+    RELU,
+    SOFTMAX,
+    TANH,
+    activate,
+    begin_tanh,
+    finish_tanh,
+    relu,
+)
 from playground.network.kernels.chance import mix
 from playground.network.kernels.compiling import inlined, kernel
 from playground.network.kernels.elementary import exponential
@@ -112,13 +120,45 @@ def _activate_layer(layer: Any, sums: Memory, outputs: Memory, slopes: Memory, c
     function, a, end = layer.function, fill(sums, layer.leak), layer.units * PITCH
     lane = 0
     while lane < count:
-        at = lane
-        while at < end:
-            value, slope = activate(function, load(sums, at), a)
-            store(outputs, at, value)
-            store(slopes, at, slope)
-            at += PITCH
+        # The two commonest have loops of their own, which spares them a choice for each vector.
+        if function == TANH:
+            _tanh_rows(sums, outputs, slopes, lane, end)
+        elif function == RELU:
+            _relu_rows(sums, outputs, slopes, lane, end)
+        else:
+            at = lane
+            while at < end:
+                value, slope = activate(function, load(sums, at), a)
+                store(outputs, at, value)
+                store(slopes, at, slope)
+                at += PITCH
         lane += LANES
+
+
+@inlined
+def _tanh_rows(sums: Memory, outputs: Memory, slopes: Memory, first: int, end: int) -> None:
+    """In two passes, since the processor overlaps short chains of steps better than long ones."""
+    at = first
+    while at < end:
+        numerator, e = begin_tanh(load(sums, at))
+        store(outputs, at, numerator)
+        store(slopes, at, e)
+        at += PITCH
+    at = first
+    while at < end:
+        value, slope = finish_tanh(load(outputs, at), load(slopes, at))
+        store(outputs, at, value)
+        store(slopes, at, slope)
+        at += PITCH
+
+
+@inlined
+def _relu_rows(sums: Memory, outputs: Memory, slopes: Memory, at: int, end: int) -> None:
+    while at < end:
+        value, slope = relu(load(sums, at))
+        store(outputs, at, value)
+        store(slopes, at, slope)
+        at += PITCH
 
 
 @kernel

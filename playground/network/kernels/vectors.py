@@ -4,6 +4,7 @@ LLVM spreads a vector over as many registers as the processor needs. Memory layo
 and the order of sums are therefore the same on every processor and in both precisions.
 """
 
+import math
 import operator
 import platform
 from collections.abc import Callable, Sequence
@@ -123,6 +124,12 @@ def rounded(_: Any, x: Any) -> Any:
 @intrinsic
 def copysign(_: Any, size: Any, sign: Any) -> Any:
     return size(size, sign), lambda context, builder, _, values: _call(builder, "llvm.copysign", *values)
+
+
+@intrinsic
+def multiply_add(_: Any, a: Any, b: Any, c: Any) -> Any:
+    """a·b + c, in one instruction if there is one. The compiler would not fuse a product that it uses twice."""
+    return a(a, b, c), lambda context, builder, _, values: _call(builder, "llvm.fmuladd", *values)
 
 
 @intrinsic
@@ -296,18 +303,31 @@ def polynomial(coefficients: Callable[[int], Sequence[float]]) -> Any:
     return evaluate
 
 
+def _digits_and_bias(vector: VectorType) -> tuple[int, int]:
+    return (23, 127) if vector.dtype.bitwidth == 32 else (52, 1023)
+
+
+@intrinsic
+def above_underflow(_: Any, x: Any) -> Any:
+    """x, raised if need be to the number whose exponential `nearest_power` makes exactly 0."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        lowest = values[0].type([-_digits_and_bias(x)[1] * math.log(2)] * x.lanes)
+        return builder.select(builder.fcmp_ordered(">", lowest, values[0]), lowest, values[0])
+
+    return x(x), emit
+
+
 @intrinsic
 def nearest_power(_: Any, x: Any) -> Any:
-    """For x ≤ 0, the nearest whole number n and 2ⁿ, which is exactly 0 where it would underflow."""
-    digits, bias = (23, 127) if x.dtype.bitwidth == 32 else (52, 1023)
+    """The nearest whole number n and 2ⁿ, for x from 0 down to the lowest exponent, where 2ⁿ is exactly 0."""
+    digits, bias = _digits_and_bias(x)
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         floats, ints = values[0].type, ir.VectorType(ir.IntType(x.dtype.bitwidth), x.lanes)
-        lowest = floats([float(-bias)] * x.lanes)
-        bounded = builder.select(builder.fcmp_ordered(">", lowest, values[0]), lowest, values[0])
         # Adding this number rounds, and leaves the exponent of 2ⁿ in the lowest bits.
         rounder = floats([1.5 * 2.0**digits + bias] * x.lanes)
-        rounded = builder.fadd(bounded, rounder)
+        rounded = builder.fadd(values[0], rounder)
         power = builder.bitcast(builder.shl(builder.bitcast(rounded, ints), ints([digits] * x.lanes)), floats)
         return context.make_tuple(builder, signature.return_type, [builder.fsub(rounded, rounder), power])
 
