@@ -6,7 +6,7 @@ from playground.network.kernels.activations import SOFTMAX
 from playground.network.kernels.compiling import inlined, kernel
 from playground.network.kernels.forward import add_rows
 from playground.network.kernels.machine import CROSS_ENTROPY, PITCH, SQUARED, Machine
-from playground.network.kernels.matrices import multiply
+from playground.network.kernels.matrices import multiply, multiply_half
 from playground.network.kernels.normalisation import back_through_norm
 from playground.network.kernels.penalties import sign
 from playground.network.kernels.vectors import (
@@ -86,10 +86,15 @@ def backward(
             else:
                 if index == layer.first_block:
                     _transpose(own, errors_transposed, block.stride, layer.units, count)
-                multiply(
-                    inputs, PITCH, 1, errors_transposed, block.stride,
-                    block_gradient, block.stride, block.rows, count, layer.units, add,
-                )  # fmt: skip
+                if 2 * layer.units <= LANES:
+                    multiply_half(
+                        inputs, PITCH, 1, errors_transposed, LANES, block_gradient, LANES, block.rows, count, add
+                    )  # fmt: skip
+                else:
+                    multiply(
+                        inputs, PITCH, 1, errors_transposed, block.stride,
+                        block_gradient, block.stride, block.rows, count, layer.units, add,
+                    )  # fmt: skip
             index += 1
         number -= 1
 

@@ -6,13 +6,13 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from playground.network.kernels.compiling import kernel
+from playground.network.kernels.compiling import inlined, kernel
 from playground.network.kernels.vectors import FUSED, LANES, Memory, VectorType, register_bytes, spread
 
 TILE_ROWS = 4
 
 
-def _strip(height: int, vectors: int) -> Any:
+def _strip(height: int, vectors: float) -> Any:
     """`multiply`, for the rows from `row` up to `end` and the `vectors` vectors of columns from `column`.
 
     A tile of `height` rows stays in registers while it sums over k. Written in Python it would be
@@ -28,7 +28,7 @@ def _strip(height: int, vectors: int) -> Any:
         dtype = product[0].dtype
         # A tile that would spill out of the registers is done in two halves.
         parts = 1 + (height * vectors * LANES * dtype.bitwidth // 8 > register_bytes() * 3 // 4)
-        vector = VectorType(dtype, vectors * LANES // parts)
+        vector = VectorType(dtype, int(vectors * LANES) // parts)
 
         def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             left, row_step, inner_step, right, right_step, out, out_step, inner, add = cgutils.unpack_tuple(
@@ -76,6 +76,7 @@ def _strip(height: int, vectors: int) -> Any:
 
 _narrow, _six_rows, _tall = _strip(4, 1), _strip(6, 1), _strip(8, 1)
 _double, _wide, _single_row = _strip(4, 2), _strip(4, 4), _strip(1, 4)
+_half, _tall_half = _strip(4, 0.5), _strip(12, 0.5)
 
 
 @intrinsic
@@ -117,3 +118,15 @@ def multiply(
                 _six_rows(product, 0, tiled, column)
             _narrow(product, tiled, rows, column)
             column += LANES
+
+
+@inlined
+def multiply_half(
+    left: Memory, row_step: int, inner_step: int, right: Memory, right_step: int,
+    out: Memory, out_step: int, rows: int, inner: int, add: bool,
+) -> None:  # fmt: skip
+    """`multiply`, for columns that fill half a vector at most. The other half of `out` is left as it is."""
+    product = (left, row_step, inner_step, right, right_step, out, out_step, inner, add)
+    tiled = (rows + 3) // 12 * 12
+    _tall_half(product, 0, tiled, 0)
+    _half(product, tiled, rows, 0)
