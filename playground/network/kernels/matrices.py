@@ -97,6 +97,10 @@ def multiply(
     whole vector, so the arrays must have room for that.
     """
     product = (left, row_step, inner_step, right, right_step, out, out_step, inner, add)
+    if columns <= LANES and rows <= (4 if _room(out) >= 8 else 8):
+        # Getting ready for the larger tiles would take longer than so small a product.
+        _narrow(product, 0, rows, 0)
+        return
     column = 0
     while column < columns:
         if _room(out) >= 16 and columns - column > 3 * LANES:
