@@ -34,7 +34,7 @@ def _memory(default: float, label: str, meaning: str) -> float:
 class Stretch(NamedTuple):
     """Epochs that were run in one call of the kernel, with the copies that were kept of some."""
 
-    start: MethodState
+    starts: Sequence[MethodState]
     rates: np.ndarray
     progress: Progress
 
@@ -43,15 +43,16 @@ class Stretch(NamedTuple):
         """Whether the epoch after the last copy diverged."""
         return self.progress.epochs[-1] < len(self.rates)
 
-    def step(self, row: int) -> MethodState:
-        """The method's state at one of the copies. It shares no memory with the others."""
+    def step(self, copy: int, member: int = 0) -> MethodState:
+        """The method's state at one of the copies of one start. It shares no memory with the others."""
         epochs, weights, memory, dropped = self.progress
+        start, row = self.starts[member], member * len(epochs) + copy % len(epochs)
         return MethodState(
             weights[row].copy(),
-            self.start.seed,
-            self.start.number + epochs[row],
+            start.seed,
+            start.number + epochs[copy],
             {name: array[row].copy() for name, array in memory.items()},
-            {"learning_rate": self.rates.item(epochs[row] - 1)},
+            {"learning_rate": self.rates.item(epochs[copy] - 1)},
             dropped=None if dropped is None else dropped[row].copy(),
         )
 
@@ -128,32 +129,23 @@ class Minibatch(Method):
         return MethodState(weights, step.seed, step.number, memory, step.readings)
 
     def advance(self, objective: Objective, step: MethodState, count: int) -> MethodState:
-        stretch = self.stretch(objective, step, count)
+        stretch = self.stretch(objective, [step], count)
         if stretch is None:
             return replace(step, stopped="diverged")
         return replace(stretch.step(-1), stopped="diverged") if stretch.diverged else stretch.step(-1)
 
     def stretch(
-        self, objective: Objective, step: MethodState, count: int, copies: Sequence[int] = ()
+        self, objective: Objective, steps: Sequence[MethodState], count: int, copies: Sequence[int] = ()
     ) -> Stretch | None:
-        """Run `count` epochs, keeping a copy after each of `copies` epochs. None if the first diverges."""
+        """Run `count` epochs from each of `steps`, which have the same number. See `run_epochs`."""
         from playground.network.minibatches import Rule, run_epochs
 
         size = len(objective.inputs) if self.batch_size == "all" else self.batch_size
         rule = Rule(self.rule, size, self.shuffle, clip=self.clip or 0, **self.constants())
-        first = step.number
+        first = steps[0].number
         rates = self.learning_rate * self.schedule.factors(np.arange(first, first + count))
-        progress = run_epochs(
-            objective,
-            rule,
-            step.weights,
-            step.memory,
-            rates,
-            seed=step.seed,
-            first_epoch=first,
-            copies=copies,
-        )
-        return Stretch(step, rates, progress) if progress else None
+        progress = run_epochs(objective, rule, steps, rates, first_epoch=first, copies=copies)
+        return Stretch(steps, rates, progress) if progress else None
 
 
 class Sgd(Minibatch):

@@ -3,13 +3,13 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from threading import Thread
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from playground.network.cores import has_spare_core
 from playground.network.halting import Halt, Interrupted
-from playground.network.kernels.descent import RULES, Descent, Halves, Trail, descend
+from playground.network.kernels.descent import RULES, Descent, Halves, Starts, Trail, descend
 from playground.network.kernels.machine import CHUNK, Machine
 from playground.network.kernels.sharing import BOARD_SIZE
 from playground.network.kernels.vectors import LANES
@@ -34,8 +34,22 @@ class Rule(NamedTuple):
     clip: float = 0.0
 
 
+class Start(Protocol):
+    """Where one network's descent begins."""
+
+    @property
+    def weights(self) -> np.ndarray: ...
+
+    @property
+    def memory(self) -> dict[str, np.ndarray]:
+        """The rule's. If it is empty, the rule starts afresh."""
+
+    @property
+    def seed(self) -> int: ...
+
+
 class Progress(NamedTuple):
-    """The copies that a descent left. Each array has a row for each of `epochs`."""
+    """The copies that a descent left: for one start after another, a row for each of `epochs`."""
 
     epochs: list[int]
     """The last is where the descent ended, which is early if the next epoch diverged."""
@@ -89,8 +103,25 @@ class Workspace:
             gradient = second_gradient[: layout.size * self.halved]
             self.halves = Halves(gradient, np.zeros(BOARD_SIZE, np.int64), False)
 
-    def empty_trail(self, epochs: list[int]) -> Trail:
-        rows, free, dtype = len(epochs), len(self.places), self.inputs.dtype
+    @np.errstate(over="ignore")
+    def stacked(self, starts: Sequence[Start]) -> Starts:
+        count, dtype, known = len(starts), self.inputs.dtype, starts[0].memory
+
+        def moment(name: str) -> np.ndarray:
+            if name in self.moments and name in known:
+                return np.array([start.memory[name] for start in starts], dtype)
+            return np.zeros((count, len(self.places) * (name in self.moments)), dtype)
+
+        return Starts(
+            np.array([start.weights for start in starts], dtype),
+            moment("mean"),
+            moment("square"),
+            np.array([start.memory.get("powers", (1, 1)) for start in starts], np.float64),
+            np.array([start.seed for start in starts], np.uint64),
+        )
+
+    def empty_trail(self, epochs: list[int], starts: int) -> Trail:
+        rows, free, dtype = starts * len(epochs), len(self.places), self.inputs.dtype
         return Trail(
             np.array(epochs, np.int64),
             self.places,
@@ -106,39 +137,36 @@ class Workspace:
 def run_epochs(
     objective: Objective,
     rule: Rule,
-    weights: np.ndarray,
-    memory: dict[str, np.ndarray],
+    starts: Sequence[Start],
     rates: np.ndarray,
     *,
-    seed: int,
-    first_epoch: int,
+    first_epoch: int = 0,
     copies: Sequence[int] = (),
     dtype: type = np.float32,
 ) -> Progress | None:
-    """Train for an epoch at each of `rates`, or return None if not even one ends with finite weights.
+    """From each start, train for an epoch at each of `rates`. Their memories must have the same parts.
 
-    An empty `memory` starts the rule afresh. `copies` are rising counts of epochs, after each of which the
-    weights and the memory are kept, as they are at the end.
+    `copies` are rising counts of epochs, after each of which the weights and the memory are kept, as they
+    are at the end. Returns None if the very first epoch diverges, or any epoch of one of several starts.
     """
     space, layout, epochs = _borrow_workspace(objective, rule, dtype), objective.layout, len(rates)
+    stacked = space.stacked(starts)
     with layout.machine(dtype) as machine:
         while epochs:
-            with np.errstate(over="ignore"):
-                machine.weights[layout.places] = objective.complete(weights)
-            for name, array in space.moments.items():
-                array[space.places] = memory.get(name, 0)
-            space.descent.powers[:] = memory.get("powers", 1.0)
+            if objective.size < len(objective.held):
+                with np.errstate(over="ignore"):
+                    machine.weights[layout.places] = objective.held
             kept = [*copies[: bisect_left(copies, epochs)], epochs]
-            trail = space.empty_trail(kept)
+            trail = space.empty_trail(kept, len(starts))
             objective.descending = machine.weights
-            done = _descend(objective, machine, space, trail, (rates[:epochs], seed, first_epoch))
+            done = _descend(objective, machine, space, (stacked, trail), (rates[:epochs], first_epoch))
             objective.descending = None
             if done < 0:
                 raise Interrupted
-            if done == epochs:
+            if done == epochs * len(starts):
                 break
             # Divergence is rare, so go again to the last finite epoch rather than copy every epoch's start.
-            epochs = done
+            epochs = done if len(starts) == 1 else 0
             machine.weights.fill(0)
     objective.workspaces.append(space)
     objective.evaluations += epochs
@@ -160,12 +188,12 @@ def _borrow_workspace(objective: Objective, rule: Rule, dtype: type) -> Workspac
 
 
 def _descend(
-    objective: Objective, machine: Machine, space: Workspace, trail: Trail,
-    epochs: tuple[np.ndarray, int, int],
+    objective: Objective, machine: Machine, space: Workspace, copies: tuple[Starts, Trail],
+    epochs: tuple[np.ndarray, int],
 ) -> int:  # fmt: skip
     """Call the kernel, on two threads if batches are halved and a core is spare."""
     descent, halves, rows = space.descent, space.halves, (space.inputs, space.targets)
-    arguments = (machine, descent, halves, trail, *rows, space.order, *epochs, objective.halt.flag)
+    arguments = (machine, descent, halves, *copies, *rows, space.order, *epochs, objective.halt.flag)
     if halves is None or not space.halved:
         return int(descend(*arguments))
     halves.board.fill(0)
@@ -173,7 +201,7 @@ def _descend(
         return int(descend(*arguments))
     with objective.layout.machine(machine.weights.dtype.type) as spare:
         dismissal = Halt()
-        own = (spare._replace(weights=machine.weights), descent, halves._replace(helps=True), trail)
+        own = (spare._replace(weights=machine.weights), descent, halves._replace(helps=True), *copies)
         helper = Thread(
             target=descend, args=(*own, *rows, space.order.copy(), *epochs, dismissal.flag), daemon=True
         )

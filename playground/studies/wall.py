@@ -12,7 +12,6 @@ from playground.experiment import Experiment
 from playground.network.starts import drawn_parameters
 from playground.settings import setting
 from playground.studies.study import Outcome, Study, Watch, alone, stages
-from playground.training.pool import on_all_cores
 from playground.training.problem import Problem
 from playground.training.room import check_room
 
@@ -47,6 +46,7 @@ class Wall(Study):
 
     def outcomes(self, experiment: Experiment, watch: Watch) -> Iterator[Starts]:
         from playground.training.learners.single import SingleLearner
+        from playground.training.learners.together import advance_together
 
         first, steps = Problem.of(alone(experiment)), experiment.training.steps
         check_room(experiment.method, first.graph, first.dataset, self.size)
@@ -58,7 +58,7 @@ class Wall(Study):
 
         def advance(budget: float) -> float:
             goal = int(min(budget, steps))
-            on_all_cores(lambda learner: learner.advance(goal), learners, watch.halt)
+            advance_together(learners, goal, watch.halt)
             return (
                 1.0 if goal == steps or all(learner.state.stopped for learner in learners) else goal / steps
             )

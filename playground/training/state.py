@@ -40,6 +40,16 @@ class State:
     rounds: np.ndarray | None = None
     """Of boosting: a row of parameters for the constant, and for each network since."""
 
+    def after_epochs(
+        self, step: MethodState, parameters: np.ndarray, epoch_seconds: float, best: Best | None = None
+    ) -> "State":
+        """The state of one network once a minibatch method has taken it on to `step`."""
+        epochs = step.number - self.step.number
+        return State(
+            self.experiment, self.scaling, parameters, step, self.number + epochs, self.edits, self.branch,
+            self.evaluations + epochs, self.seconds + epochs * epoch_seconds, best,
+        )  # fmt: skip
+
     @property
     def why_stopped(self) -> Stop | None:
         """It also stands still at `training.steps`, from where it can go on."""

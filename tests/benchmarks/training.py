@@ -75,21 +75,16 @@ def epochs_alone(experiment):
     """A job that is one call of the kernel for all the epochs, from the start, with its arguments ready."""
     run, calls, descend = Run(experiment, detail=0), [], minibatches.descend
 
-    def noted(machine, *rest):
-        calls.append((machine.weights.copy(), machine, rest))
-        return descend(machine, *rest)
+    def noted(*arguments):
+        calls.append(arguments)
+        return descend(*arguments)
 
     with patch.object(minibatches, "descend", noted):
         run.advance(experiment.training.steps)
-    ((start, machine, rest),) = calls
+    (arguments,) = calls
     # Finding the compiled code for the arguments' types is no part of the epochs.
-    compiled = descend.dispatcher.get_overload(tuple(map(descend.dispatcher.typeof_pyval, (machine, *rest))))
-
-    def job():
-        machine.weights[:] = start
-        compiled(machine, *rest)
-
-    return job
+    compiled = descend.dispatcher.get_overload(tuple(map(descend.dispatcher.typeof_pyval, arguments)))
+    return lambda: compiled(*arguments)
 
 
 def short():

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from playground import Experiment, InputError
+from playground.methods.method import MethodState
 from playground.network.curvature import gauss_newton, hessian
 from playground.network.description import Network, Penalty
 from playground.network.graph import GAIN, RUNNING_MEAN, RUNNING_VARIANCE, SHIFT, Graph
@@ -159,7 +160,7 @@ def test_training_matches_pytorch_step_for_step(seed):
                 optimiser.step()
         step = method.advance(objective, step, 1)
         moved = run_epochs(
-            objective, rule, exact, memory, np.array([rate]), seed=0, first_epoch=0, dtype=np.float64
+            objective, rule, [MethodState(exact, memory=memory)], np.array([rate]), dtype=np.float64
         )
         exact = moved.weights[-1]
         memory = {name: rows[-1] for name, rows in moved.memory.items()}
@@ -176,9 +177,7 @@ def test_training_matches_pytorch_step_for_step(seed):
 def test_dropout_comes_after_the_residual_and_is_backpropagated_through_it():
     graph = Graph(Network(hidden=[{"units": 3, "dropout": 0.3, "residual": 1}] * 2), 3, 1)
     objective, w = make_objective(graph, rows=20)
-    moved = run_epochs(
-        objective, Rule("sgd", 20, False), w, {}, np.ones(1), seed=0, first_epoch=0, dtype=np.float64
-    )
+    moved = run_epochs(objective, Rule("sgd", 20, False), [MethodState(w)], np.ones(1), dtype=np.float64)
     with objective.layout.machine(np.float64) as machine:
         scales = machine.dropout_scale[objective.layout.unit_offsets[:, None] + np.arange(20)].T
 

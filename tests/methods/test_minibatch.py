@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from playground import Experiment
+from playground.methods.method import MethodState
 from playground.network.description import Network, Penalty
 from playground.network.graph import Graph
 from playground.network.kernels.machine import PITCH
@@ -97,7 +98,7 @@ def test_updates_match_pytorch_itself(name, settings):
 def test_the_float64_kernel_takes_the_exact_gradient_step():
     objective, w = make_objective(drawn_graph(4), "softmax", rows=150)
     rule = Rule("sgd", 150, False)
-    moved = run_epochs(objective, rule, w, {}, np.array([0.5]), seed=0, first_epoch=0, dtype=np.float64)
+    moved = run_epochs(objective, rule, [MethodState(w)], np.array([0.5]), dtype=np.float64)
     np.testing.assert_allclose(moved.weights[-1], w - 0.5 * objective.value_and_gradient(w)[1], rtol=1e-12)
 
 

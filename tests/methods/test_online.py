@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from playground import Experiment
+from playground.methods.method import MethodState
 from playground.network.description import Network
 from playground.network.graph import Graph
 from playground.network.minibatches import Rule, run_epochs
@@ -23,7 +24,7 @@ HEADS = [
 
 def descended(objective, weights, rate, epochs=1):
     rates = np.full(epochs, float(rate))
-    return run_epochs(objective, Rule("sgd", 1, False), weights, {}, rates, seed=0, first_epoch=0).weights[-1]
+    return run_epochs(objective, Rule("sgd", 1, False), [MethodState(weights)], rates).weights[-1]
 
 
 @pytest.mark.parametrize(("output", "loss", "outputs"), HEADS)

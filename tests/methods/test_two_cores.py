@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from playground import Experiment
+from playground.methods.method import MethodState
 from playground.network import cores, minibatches
 from playground.network.description import Network
 from playground.network.graph import Graph
@@ -33,7 +34,7 @@ def boards(monkeypatch):
 
 def epochs(objective, w, batch, count, name="adam", rate=0.001):
     rule = Rule(name, batch, True, *((0.9, 0.999, 1e-8) if name == "adam" else ()))
-    return run_epochs(objective, rule, w, {}, np.full(count, rate), seed=0, first_epoch=0)
+    return run_epochs(objective, rule, [MethodState(w)], np.full(count, rate))
 
 
 @pytest.mark.parametrize("rows", [100, 128, 129, 300])

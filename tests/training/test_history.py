@@ -62,7 +62,7 @@ def test_how_a_run_is_cut_into_calls_changes_nothing(name, monkeypatch):
     assert name not in stops or (whole.stopped == stops[name] and whole.number > 10)
     assert_same(in_calls(CASES[name], [1] * STEPS), whole)
     assert_same(in_calls(CASES[name], np.random.default_rng(0).integers(1, 20, STEPS)), whole)
-    monkeypatch.setattr(single, "_COPIED_PARAMETERS", 3 * len(whole.parameters))
+    monkeypatch.setattr(single, "COPIED_PARAMETERS", 3 * len(whole.parameters))
     assert_same(in_calls(CASES[name], [STEPS]), whole)
 
 

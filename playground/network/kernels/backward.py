@@ -88,7 +88,8 @@ def backward(
                     _transpose(own, errors_transposed, block.stride, layer.units, count)
                 if 2 * layer.units <= LANES:
                     multiply_half(
-                        inputs, PITCH, 1, errors_transposed, LANES, block_gradient, LANES, block.rows, count, add
+                        inputs, PITCH, 1, errors_transposed, LANES,
+                        block_gradient, LANES, block.rows, count, add,
                     )  # fmt: skip
                 else:
                     multiply(

@@ -81,15 +81,26 @@ class Halves(NamedTuple):
     """Whether this thread is the helper."""
 
 
+class Starts(NamedTuple):
+    """A row of free parameters and of the rule's memory for each network. Unused memory has no columns."""
+
+    weights: np.ndarray
+    mean: np.ndarray
+    square: np.ndarray
+    powers: np.ndarray
+    seeds: np.ndarray
+    """Of shuffling and dropout."""
+
+
 class Trail(NamedTuple):
-    """Copies that a descent leaves on its way, a row for each of `epochs`. Rows of no length are skipped."""
+    """The copies that a descent leaves: for one start after another, a row for each of `epochs`."""
 
     epochs: np.ndarray
-    """After how many epochs each copy is made. They rise, and end at the last epoch or beyond."""
+    """After how many epochs each copy is made. They rise, and end at the last epoch."""
     places: np.ndarray
-    """Where the free parameters lie."""
+    """Where the free parameters lie in the machine."""
     units: np.ndarray
-    """Where the units' rows lie."""
+    """Where the units' rows lie, if the network has dropout."""
     weights: np.ndarray
     mean: np.ndarray
     square: np.ndarray
@@ -100,20 +111,26 @@ class Trail(NamedTuple):
 
 @EntryPoint
 def descend(
-    machine: Machine, descent: Descent, halves: Halves | None, trail: Trail, inputs: np.ndarray,
-    targets: np.ndarray, order: np.ndarray, rates: np.ndarray, seed: int, first_epoch: int, halt: np.ndarray,
+    machine: Machine, descent: Descent, halves: Halves | None, starts: Starts, trail: Trail,
+    inputs: np.ndarray, targets: np.ndarray, order: np.ndarray, rates: np.ndarray, first_epoch: int,
+    halt: np.ndarray,
 ) -> int:  # fmt: skip
-    """Run an epoch at each of `rates`. Return how many ended with finite weights, or −1 if halted.
+    """From each of `starts` in turn, run an epoch at each of `rates`, until one ends with infinite weights.
 
+    Return how many epochs were run before that, or −1 if halted.
     Without `halves` it is compiled apart, for batches of one: see `online`.
     """
     mode = swap_float_mode(FLUSH_DENORMALS)
     rows, done, batch, copies = len(order), 0, 0, 0
-    while done < len(rates):
-        key = mix(np.uint64(seed), first_epoch + done)
+    leads = True if halves is None else not halves.helps
+    while done < len(starts.seeds) * len(rates):
+        start, epoch = done // len(rates), done % len(rates)
+        if leads and epoch == 0:
+            _take_start(machine, descent, starts, trail, start)
+        key = mix(np.uint64(starts.seeds[start]), first_epoch + epoch)
         if descent.shuffles:
             shuffle(order, mix(key, rows))
-        row, leads = 0, True
+        row = 0
         while row + descent.least_batch <= rows:
             size, batch = min(descent.batch_size, rows - row), batch + 1
             if halves is None:
@@ -121,21 +138,29 @@ def descend(
                 backward_one(machine, pointer(targets, order[row] * targets.shape[1]))
             else:
                 _sum_batch(machine, halves, batch, inputs, targets, order, row, row + size, key, halt)
-                leads = not halves.helps
             if is_raised(halt):
                 swap_float_mode(mode)
                 return -1
             if leads:
-                _update(machine, descent, descent.rows_counted / size, rates[done])
+                _update(machine, descent, descent.rows_counted / size, rates[epoch])
             row += size
         if leads and not _all_finite(machine.weights, descent.live):
             break
         done += 1
-        if leads and done == trail.epochs[copies]:
+        if leads and epoch + 1 == trail.epochs[copies - start * len(trail.epochs)]:
             _leave_copy(machine, descent, trail, copies)
             copies += 1
     swap_float_mode(mode)
     return done
+
+
+@inlined
+def _take_start(machine: Machine, descent: Descent, starts: Starts, trail: Trail, row: int) -> None:
+    places = pointer(trail.places, 0)
+    _scatter(pointer(starts.weights, 0), row, starts.weights.shape[1], places, pointer(machine.weights, 0))
+    _scatter(pointer(starts.mean, 0), row, starts.mean.shape[1], places, pointer(descent.mean, 0))
+    _scatter(pointer(starts.square, 0), row, starts.square.shape[1], places, pointer(descent.square, 0))
+    _copy_pair(pointer(starts.powers, 2 * row), pointer(descent.powers, 0))
 
 
 @inlined
@@ -145,9 +170,16 @@ def _leave_copy(machine: Machine, descent: Descent, trail: Trail, row: int) -> N
     _gather(pointer(descent.mean, 0), places, pointer(trail.mean, 0), row, trail.mean.shape[1])
     _gather(pointer(descent.square, 0), places, pointer(trail.square, 0), row, trail.square.shape[1])
     _gather(pointer(machine.dropout_scale, 0), units, pointer(trail.dropout_scale, 0), row, len(trail.units))
-    powers = pointer(trail.powers, 2 * row)
-    powers[0] = descent.powers[0]
-    powers[1] = descent.powers[1]
+    _copy_pair(pointer(descent.powers, 0), pointer(trail.powers, 2 * row))
+
+
+@kernel
+def _scatter(table: Memory, row: int, width: int, places: Memory, target: Memory) -> None:
+    """target[places] = table[row]."""
+    column = 0
+    while column < width:
+        target[places[column]] = table[row * width + column]
+        column += 1
 
 
 @kernel
@@ -157,6 +189,12 @@ def _gather(source: Memory, places: Memory, table: Memory, row: int, width: int)
     while column < width:
         table[row * width + column] = source[places[column]]
         column += 1
+
+
+@inlined
+def _copy_pair(source: Memory, target: Memory) -> None:
+    target[0] = source[0]
+    target[1] = source[1]
 
 
 @inlined

@@ -128,7 +128,7 @@ def copysign(_: Any, size: Any, sign: Any) -> Any:
 
 @intrinsic
 def multiply_add(_: Any, a: Any, b: Any, c: Any) -> Any:
-    """a·b + c, in one instruction if there is one. The compiler would not fuse a product that it uses twice."""
+    """a·b + c, fused if the processor can. Left alone, a product that is used twice would not be."""
     return a(a, b, c), lambda context, builder, _, values: _call(builder, "llvm.fmuladd", *values)
 
 

@@ -14,7 +14,7 @@ from playground.training.change import Change
 from playground.training.fit import NetworkFit
 from playground.training.learners.protocol import steps_to_first
 from playground.training.learners.single import SingleLearner
-from playground.training.pool import on_all_cores
+from playground.training.learners.together import advance_together
 from playground.training.problem import Problem
 from playground.training.scoring import error_of, judge
 from playground.training.setup import Measures, Setup
@@ -78,7 +78,7 @@ class Committee:
         before, started = self.state, perf_counter()
         count = steps_to_first(points, before.number, count)
         try:
-            on_all_cores(lambda member: member.advance(before.number + count), self.members, self.halt)
+            advance_together(self.members, before.number + count, self.halt)
         except BaseException:
             self.restore(before, self.problem)
             raise

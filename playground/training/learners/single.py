@@ -24,9 +24,9 @@ from playground.training.scoring import judge
 from playground.training.setup import Measures, Setup, first_setup
 from playground.training.state import Best, State
 
-_WORK_PER_CALL = 10**9
+WORK_PER_CALL = 10**9
 """Links times rows in one compiled call: a few hundredths of a second, so that Ctrl+C is heard."""
-_COPIED_PARAMETERS = 200_000
+COPIED_PARAMETERS = 200_000
 """The most parameters in all the copies that one compiled call leaves, unless one copy has more."""
 
 
@@ -67,6 +67,12 @@ class SingleLearner:
     def work(self) -> int:
         return self.setup.work
 
+    @property
+    def is_growing(self) -> bool:
+        """Whether more training rows are still to arrive."""
+        dataset = self.setup.problem.dataset
+        return len(dataset.arrived(self.state.number)) < len(dataset.train)
+
     def fit(self, final: bool = True) -> NetworkFit:
         """What predicts: this network, or the mean of a sampler's draws. `final` heeds early stopping."""
         state, setup = self.state, self.setup
@@ -94,9 +100,8 @@ class SingleLearner:
 
     def take(self, count: int, points: Iterable[int] = ()) -> list[State]:
         """At least one step and at most `count`, in one call of the method. See `Learner.take`."""
-        state, dataset = self.state, self.problem.dataset
-        count = min(count, max(1, _WORK_PER_CALL // self.work))
-        growing = len(dataset.arrived(state.number)) < len(dataset.train)
+        state, growing = self.state, self.is_growing
+        count = min(count, max(1, WORK_PER_CALL // self.work))
         if isinstance(state.experiment.method, Minibatch) and not growing:
             return self._take_epochs(state.experiment.method, count, points)
         self._take_steps(1 if growing or state.best else steps_to_first(points, state.number, count), growing)
@@ -106,7 +111,7 @@ class SingleLearner:
         """The kernel leaves a copy at each point, and with early stopping after every epoch."""
         start, objective, started = self.state, self.objective, perf_counter()
         count, wanted = _plan_copies(start, count, points)
-        stretch = method.stretch(objective, start.step, count, range(1, count) if start.best else wanted)
+        stretch = method.stretch(objective, [start.step], count, range(1, count) if start.best else wanted)
         if stretch is None:
             self.state = replace(start, step=replace(start.step, stopped="diverged"), stopped="diverged")
             return []
@@ -115,12 +120,8 @@ class SingleLearner:
         bests = self._bests(objective.complete(stretch.progress.weights)) if start.best else None
 
         def state_at(row: int) -> State:
-            step, done = stretch.step(row), epochs[row]
-            return State(
-                start.experiment, start.scaling, objective.complete(step.weights), step, start.number + done,
-                start.edits, start.branch, start.evaluations + done, start.seconds + done * epoch_seconds,
-                bests[row] if bests else None,
-            )  # fmt: skip
+            step, best = stretch.step(row), bests[row] if bests else None
+            return start.after_epochs(step, objective.complete(step.weights), epoch_seconds, best)
 
         passed = [state_at(bisect_left(epochs, done)) for done in wanted if done <= epochs[-1]]
         end = state_at(-1)
@@ -276,7 +277,7 @@ def _stopped_if_out_of_patience(state: State) -> State:
 
 def _plan_copies(state: State, count: int, points: Iterable[int]) -> tuple[int, list[int]]:
     """How many of `count` epochs to run in one call, and after how many of them it passes each point."""
-    room = max(1, _COPIED_PARAMETERS // len(state.parameters))
+    room = max(1, COPIED_PARAMETERS // len(state.parameters))
     if state.best:
         count = int(max(1, min(count, room, _patience_left(state))))
     wanted: list[int] = []
