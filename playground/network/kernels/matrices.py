@@ -93,7 +93,7 @@ def multiply(
 ) -> None:  # fmt: skip
     """out = left @ right, or out += left @ right.
 
-    The two steps of `left` let it be read transposed. Rows are rounded up to four and columns to a
+    The two steps of `left` let it be read transposed. Rows may be rounded up to four, and columns to a
     whole vector, so the arrays must have room for that.
     """
     product = (left, row_step, inner_step, right, right_step, out, out_step, inner, add)
@@ -118,7 +118,9 @@ def multiply(
                 tiled = (rows + 3) & -8
                 _tall(product, 0, tiled, column)
             else:
-                tiled = (rows + 3) // 12 * 12
+                # As many sixes as leave whole fours, of the rows rounded up to a pair.
+                even = (rows + 1) & -2
+                tiled = 0 if even == 2 else even - 4 * (even % 3)
                 _six_rows(product, 0, tiled, column)
             _narrow(product, tiled, rows, column)
             column += LANES
