@@ -1,6 +1,6 @@
 """A run that is under examination: its signs, its own score, and the trials that it is compared with."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 
 from playground.advice.outcome import Cure, Reading
@@ -8,9 +8,8 @@ from playground.advice.remedies.of_training import BALANCE
 from playground.advice.remedies.remedy import Cause, Remedy
 from playground.advice.scores import Score, Scorer, margin_of
 from playground.advice.triage import Suspicion
-from playground.advice.trials import Plan, Progress, Trial, Trials
+from playground.advice.trials import Plan, Terms, Trial, Trials
 from playground.analysis.result import findings
-from playground.experiment import Experiment
 from playground.training.problem import Problem
 from playground.training.run import Run
 
@@ -22,7 +21,7 @@ _SECOND_CHANGE = 10
 
 
 class Case:
-    def __init__(self, run: Run, allows: Callable[[Experiment], bool], progress: Progress | None) -> None:
+    def __init__(self, run: Run, terms: Terms) -> None:
         problem = run.problem
         self.run = run
         self.signs = [finding.name for finding in findings(run)]
@@ -33,7 +32,7 @@ class Case:
             run.experiment.edit_all(BALANCE.edits if self.misses_a_class else {}), like=problem
         )
         self.scorer = Scorer(margin_of(problem.dataset), weighted.class_weights)
-        self.trials = Trials(self.scorer, allows, run.halt, progress)
+        self.trials = Trials(self.scorer, terms, run.halt)
         # A run that was played beyond its pause is compared with runs that are as long.
         longer = {"training.steps": run.number} if run.number > run.experiment.training.steps else {}
         self.unchanged = Plan((), longer, Problem.of(run.experiment.edit_all(longer), like=problem))

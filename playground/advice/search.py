@@ -1,13 +1,10 @@
 """Tries changes on a run, and says what they show."""
 
-from collections.abc import Callable
-
 from playground.advice.case import NEARLY, Case
 from playground.advice.outcome import Advice, Cure
 from playground.advice.overfitting import cures_for_overfitting
 from playground.advice.poor_fit import cures_for_poor_fit
-from playground.advice.trials import Progress
-from playground.experiment import Experiment
+from playground.advice.trials import Terms
 from playground.training.run import Run
 
 _SYMPTOMS = (
@@ -23,11 +20,9 @@ _ALSO_FROM_NOISE = ("stuck_at_chance", "penalty_too_strong", "vanishing_gradient
 """Findings that a sound network shows too, if its data hold nothing to learn."""
 
 
-def advise(
-    run: Run, allows: Callable[[Experiment], bool] = lambda _: True, progress: Progress | None = None
-) -> Advice:
-    """Advice on a run that has ended. It tries only what `allows` accepts, and heeds the run's halt."""
-    case = Case(run, allows, progress)
+def advise(run: Run, terms: Terms | None = None) -> Advice:
+    """Advice on a run that has ended. The trials heed the run's halt."""
+    case = Case(run, terms or Terms())
     searches = [cures_for_poor_fit] if case.suspicion.may_fit_poorly else []
     if case.suspicion.may_overfit:
         searches.insert(0 if "overfitting" in case.signs else 1, cures_for_overfitting)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from playground.experiment import Experiment
 from playground.network.halting import Halt
 from playground.settings import InputError
 from playground.training.fit import NetworkFit
+from playground.training.pool import Job, Outcome, on_all_cores
 from playground.training.problem import Problem
 from playground.training.refitting import edited
 from playground.training.resampling import folds
@@ -25,8 +27,16 @@ FOLDS = 4
 _LEAST_ROWS = 20
 """With fewer training rows, as in the four points of XOR, the others say little about a held-out one."""
 
-Progress = Callable[[int, int], object]
-"""Is told how many networks have been trained, and how many are planned so far."""
+
+@dataclass(frozen=True)
+class Terms:
+    """What whoever asks for trials lays down."""
+
+    allows: Callable[[Experiment], bool] = lambda _: True
+    progress: Callable[[int, int], object] = lambda done, planned: None
+    """Is told how many networks have been started before, and how many are planned so far."""
+    cores: int | None = None
+    """None is all of them. It changes no result."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,10 +85,11 @@ class Trial:
 class Trials:
     """Trains plans, and counts the work. No result of a test row is ever looked at."""
 
-    def __init__(
-        self, scorer: Scorer, allows: Callable[[Experiment], bool], halt: Halt, progress: Progress | None
-    ) -> None:
-        self._scorer, self._allows, self._halt, self._progress = scorer, allows, halt, progress
+    def __init__(self, scorer: Scorer, terms: Terms, halt: Halt) -> None:
+        self._scorer = scorer
+        self._terms = terms
+        self._halt = halt
+        self._counting = Lock()
         self._done = 0
         self._planned = 0
         self._folds: dict[Dataset, list[Dataset]] = {}
@@ -97,15 +108,14 @@ class Trials:
 
     def allowed(self, plans: Iterable[Plan | None]) -> list[Plan]:
         possible = [plan for plan in plans if plan]
-        kept = [plan for plan in possible if self._allows(plan.problem.experiment)]
+        kept = [plan for plan in possible if self._terms.allows(plan.problem.experiment)]
         self.tried += len(kept)
         self.refused += len(possible) - len(kept)
         return kept
 
     def train(self, plans: Sequence[Plan]) -> list[Trial]:
         """The trials of the plans that do not diverge."""
-        self._planned += len(plans)
-        trials = (self.judge(plan, self._trained(plan.problem.experiment, None)) for plan in plans)
+        trials = self._each(lambda plan: self.judge(plan, self._trained(plan.problem.experiment)), plans)
         return [trial for trial in trials if not trial.diverged]
 
     def held_out(self, plan: Plan) -> Score | None:
@@ -118,21 +128,22 @@ class Trials:
         parts = self._folds[dataset]
         if not parts:
             return None
-        self._planned += len(parts)
-        with np.errstate(all="ignore"):
-            predictions = np.concatenate(
-                [
-                    self._trained(experiment, part).fit.predict(part.points[part.test], self._halt)
-                    for part in parts
-                ]
-            )
+
+        def predict(part: Dataset) -> np.ndarray:
+            with np.errstate(all="ignore"):
+                return self._trained(experiment, part).fit.predict(part.points[part.test], self._halt)
+
+        predictions = np.concatenate(self._each(predict, parts))
         rows = np.concatenate([part.test for part in parts])
         order = np.argsort(rows)
         return self._scorer.score(dataset, rows[order], predictions[order], experiment.training.threshold)
 
-    def _trained(self, experiment: Experiment, dataset: Dataset | None) -> Run:
-        self._halt.check()
-        if self._progress:
-            self._progress(self._done, self._planned)
-        self._done += 1
+    def _each(self, work: Callable[[Job], Outcome], jobs: Sequence[Job]) -> list[Outcome]:
+        self._planned += len(jobs)
+        return on_all_cores(work, jobs, self._halt, self._terms.cores)
+
+    def _trained(self, experiment: Experiment, dataset: Dataset | None = None) -> Run:
+        with self._counting:
+            self._terms.progress(self._done, self._planned)
+            self._done += 1
         return finish(Run(experiment, detail=0, dataset=dataset, halt=self._halt))

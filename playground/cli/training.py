@@ -60,6 +60,7 @@ def _diagnose(options: argparse.Namespace) -> None:
     from tqdm import tqdm
 
     from playground.advice.search import advise
+    from playground.advice.trials import Terms
     from playground.analysis.result import findings, losses_and_errors
 
     with tqdm(unit="trial", delay=1, leave=False, disable=None) as bar:
@@ -68,7 +69,7 @@ def _diagnose(options: argparse.Namespace) -> None:
             bar.total = planned
             bar.update(done - bar.n)
 
-        advice = advise(run, progress=show)
+        advice = advise(run, Terms(progress=show))
     signs = [finding.sentence for finding in findings(run) if finding.name in advice.findings]
     verdict = (
         " ".join(filter(None, (*(() if advice.cures else signs), advice.sentence))) or "Nothing needs a cure."

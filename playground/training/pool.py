@@ -17,7 +17,7 @@ _STACK_BYTES = 8 * 2**20
 
 
 def as_they_finish(
-    work: Callable[[Job], Outcome], jobs: Iterable[Job], halt: Halt
+    work: Callable[[Job], Outcome], jobs: Iterable[Job], halt: Halt, cores: int | None = None
 ) -> Iterator[tuple[int, Outcome]]:
     """Each job's place and outcome. Raises `Interrupted` once `halt` is set."""
 
@@ -26,9 +26,10 @@ def as_they_finish(
         return work(job)
 
     threading.stack_size(_STACK_BYTES)
-    pool = ThreadPoolExecutor(core_count())
+    cores = cores or core_count()
+    pool = ThreadPoolExecutor(cores)
     try:
-        with taking_cores(core_count()):
+        with taking_cores(cores):
             places = {pool.submit(attempt, job): place for place, job in enumerate(jobs)}
             for future in as_completed(places):
                 yield places[future], future.result()
@@ -39,8 +40,10 @@ def as_they_finish(
         pool.shutdown(cancel_futures=True)
 
 
-def on_all_cores(work: Callable[[Job], Outcome], jobs: Iterable[Job], halt: Halt) -> list[Outcome]:
-    """`work` of each job, in the jobs' order."""
+def on_all_cores(
+    work: Callable[[Job], Outcome], jobs: Iterable[Job], halt: Halt, cores: int | None = None
+) -> list[Outcome]:
+    """`work` of each job, in the jobs' order. `cores` makes it use fewer than all."""
     waiting, outcomes = deque(enumerate(jobs)), {}
 
     # A future for each job would cost as much as a short job does.
@@ -58,5 +61,5 @@ def on_all_cores(work: Callable[[Job], Outcome], jobs: Iterable[Job], halt: Halt
         except IndexError:
             return None
 
-    list(as_they_finish(take_jobs, range(min(len(waiting), core_count())), halt))
+    list(as_they_finish(take_jobs, range(min(len(waiting), cores or core_count())), halt, cores))
     return [outcomes[place] for place in sorted(outcomes)]

@@ -10,6 +10,7 @@ import playground
 from playground import Experiment
 from playground.advice.scores import Scorer
 from playground.advice.search import advise
+from playground.advice.trials import Terms
 from playground.analysis.result import finish
 from playground.network.halting import Halt, Interrupted
 from playground.training.change import Change
@@ -28,7 +29,7 @@ OVERFIT = Experiment(
 
 
 def advice_on(experiment, **options):
-    return advise(finish(Run(experiment)), **options)
+    return advise(finish(Run(experiment)), Terms(**options))
 
 
 def table(columns, hidden, **data):
@@ -43,6 +44,11 @@ def test_too_much_weight_decay_is_named_and_the_smallest_change_comes_first():
     assert advice.findings == ("penalty_too_strong", "stuck_at_chance")
     assert advice.cures[0].edits == {"training.penalty.l2": 0}
     assert "Without weight decay, the training error falls from 50% to" in advice.sentence
+
+
+def test_the_advice_is_the_same_on_any_number_of_cores():
+    one, three = ([(c.sentence, c.measures.loss) for c in advice_on(DECAYED, cores=n).cures] for n in (1, 3))
+    assert one and one == three
 
 
 def test_one_unit_on_a_disc_is_too_simple_although_the_run_shows_no_sign():
@@ -150,7 +156,7 @@ def test_trials_count_their_progress_and_heed_the_halt():
             halt.set()
 
     with pytest.raises(Interrupted):
-        advise(finish(Run(DECAYED, halt=halt)), progress=progress)
+        advise(finish(Run(DECAYED, halt=halt)), Terms(progress=progress, cores=1))
     assert [done for done, _ in counts] == [0, 1, 2, 3] and counts[0][1] > 10
 
 

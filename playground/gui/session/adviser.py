@@ -16,6 +16,7 @@ from playground.gui.session.framer import Framer
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.player import Player
 from playground.gui.session.view_state import ViewState
+from playground.network.cores import core_count
 from playground.network.halting import Halt
 from playground.training.record import Record
 
@@ -138,6 +139,7 @@ class Adviser(QObject):
     def _try(self, snapshot: Snapshot, plane: Plane, halt: Halt) -> Tried:
         """On the trials' thread. A copy of the run is first trained to its end."""
         from playground.advice.search import advise
+        from playground.advice.trials import Terms
         from playground.analysis.camera import prediction_grid
         from playground.analysis.result import finish
         from playground.training.run import Run
@@ -157,7 +159,10 @@ class Adviser(QObject):
             Record(snapshot.state, None, snapshot.path, snapshot.log, snapshot.curves, None, snapshot.number)
         )
         guard = self._player.document.guard
-        advice = advise(finish(run), lambda experiment: not (guard and guard(experiment)), report)
+        # Short trials are largely Python, and more threads of them would keep the window from its lock.
+        cores = max(1, core_count() - 1) if self.seconds > FEW_SECONDS else 1
+        terms = Terms(lambda experiment: not (guard and guard(experiment)), report, cores)
+        advice = advise(finish(run), terms)
         return Tried(advice, tuple(map(picture, advice.cures)), run.number)
 
     def _take(self, tried: Tried) -> None:
