@@ -138,7 +138,7 @@ def test_it_runs_each_command(run, tmp_path, command):
     arguments, expected = COMMANDS[command]
     result = run(command, *arguments.split())
     if output := arguments.partition("-o ")[2]:
-        result = (tmp_path / output).read_bytes().decode(errors="replace")
+        result += (tmp_path / output).read_bytes().decode(errors="replace")
     assert expected in result
 
 
