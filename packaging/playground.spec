@@ -30,7 +30,7 @@ analysis = Analysis(
     hiddenimports=["ziamath.fonts", "ziafont.fonts", *cards],
     excludes=UNUSED_MODULES,
     # The kernel cache is named after the kernels' sources.
-    module_collection_mode={"playground.network.kernels": "py"},
+    module_collection_mode={"playground.network.kernels": "pyz+py"},
 )
 modules = PYZ(analysis.pure)
 
