@@ -15,6 +15,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     # scikit-learn gets one thread anyway, and would warn where it finds no program that counts cores.
     os.environ.setdefault("LOKY_MAX_CPU_COUNT", "1")
+    # NumPy's idle threads would spin for a tenth of a second as it loads. Now they spin for 2¹⁶ cycles.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     # pydantic would search every installed package for plug-ins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     from playground.settings import InputError
