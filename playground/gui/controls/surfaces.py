@@ -103,7 +103,9 @@ class Popover(Sheet):
 
     def __init__(self, anchor: QWidget, width: int = 280, clear_of: QWidget | None = None) -> None:
         """It stands beside `clear_of`, whose settings it holds, if the window has the room."""
-        super().__init__(anchor, width)
+        # It has no parent until it opens, or Qt would style all that it holds whenever a window is built.
+        super().__init__(None, width)
+        anchor.destroyed.connect(self.deleteLater)
         self._anchor, self._clear_of = anchor, clear_of
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.grown.connect(self._place)
