@@ -32,7 +32,8 @@ class Plane:
         room = np.where(high > low, (high - low) * margin, np.maximum(1, np.abs(low) * margin))
         low, high = low - room, high + room
         sample = _sample(dataset)
-        held = np.median(sample, axis=0)
+        ordered = np.sort(sample, axis=0)  # np.median would import numpy.ma, which slows the launch.
+        held = ordered[[(len(sample) - 1) // 2, len(sample) // 2]].mean(axis=0)
         for column, names in dataset.categories.items():
             held[column] = np.bincount(sample[:, column].astype(np.int64)).argmax()
             if column in axes:  # Each value has a band.

@@ -45,7 +45,8 @@ class DrawnLinks:
         self.reduced = any(len(links) > quota for links in in_view)
         if self.reduced:
             chosen += self._of_interest(blocks)
-        places = np.unique(np.concatenate([np.zeros(0, int), *chosen]))
+        places = np.sort(np.concatenate([np.zeros(0, int), *chosen]))
+        places = places[np.diff(places, prepend=-1) > 0]  # np.unique would import numpy.ma at launch.
         self.links = Links(*(column[places] for column in graph.links))
         self.addresses: list[Link] = [(a, i, b, j) for a, i, b, j in graph.addresses(self.links).tolist()]
         self._waypoints = geometry.waypoints(self.links.source, self.links.target)
