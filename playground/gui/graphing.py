@@ -30,7 +30,7 @@ class _Skipper(MetaPathFinder, Loader):
     def __init__(self) -> None:
         self.skipped: list[str] = []
 
-    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:  # type: ignore[override]
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
         part = _OPTIONAL.fullmatch(name)
         return ModuleSpec(name, self) if part and part[1] not in _USED else None
 
