@@ -1,11 +1,11 @@
 """The `playground` command. Results go to standard output, and everything else to standard error."""
 
-import argparse
 import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -19,10 +19,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     # pydantic would search every installed package for plug-ins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
-    from playground.settings import InputError
+    with _collector_paused():
+        from playground.cli.parsing import parse
+        from playground.settings import InputError
 
     try:
-        options = _parsed(words)
+        options = parse(words)
         return options.run(options) or 0
     except InputError as error:
         print(f"playground: {error}", file=sys.stderr)
@@ -31,14 +33,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 130
 
 
-def _parsed(words: list[str]) -> argparse.Namespace:
-    """The options of the command. This imports most of the program, which leaves no garbage to look for."""
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """For importing the program, which makes many objects and no garbage."""
     was_collecting = gc.isenabled()
     gc.disable()
     try:
-        from playground.cli.parsing import parse
-
-        return parse(words)
+        yield
     finally:
+        gc.freeze()  # These two make the new objects old, so that the collector does not search them at once.
+        gc.unfreeze()
         if was_collecting:
             gc.enable()
