@@ -1,16 +1,13 @@
 """How the real window performs. It needs a display of 1920×1080, such as Xvfb's.
 
-python -m tests.benchmarks.window [frames] [instant] [drag] [stalls] [launch] [closing]
-                                  [regions] [wall] [memory]
+python -m tests.benchmarks.window [frames] [instant] [drag] [stalls] [closing] [regions] [wall] [memory]
 """
 
 import itertools
 import math
 import os
 import resource
-import subprocess
 import sys
-import tempfile
 import time
 
 import numpy as np
@@ -241,45 +238,6 @@ def stalls():
         print(f"{name}: {'; '.join(figures)}", flush=True)
 
 
-LAUNCHED = """
-import os, sys, time
-from PySide6.QtWidgets import QApplication
-
-def run(app):
-    window = next(each for each in app.topLevelWidgets() if hasattr(each, "player"))
-    while not window.windowHandle().isExposed():
-        app.processEvents()
-    app.processEvents()
-    print(f"window after {time.time() - started:.2f} s, ", end="")
-    def shown(snapshot):
-        if snapshot.number:
-            app.processEvents()
-            print(f"first trained frame after {time.time() - started:.2f} s", flush=True)
-            app.exit()
-    window.player.shown.connect(shown)
-    window.player.play()
-    loop()
-    window.player.shown.disconnect(shown)
-    time.sleep(linger)
-    window.close()
-    return 0
-
-started, linger, loop, QApplication.exec = *map(float, sys.argv[1:]), QApplication.exec, run
-from playground.cli import main
-main(["spirals"])
-"""
-
-
-def launch():
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed program has its bytecode.
-    with tempfile.TemporaryDirectory() as home:
-        folders = ("PLAYGROUND_CACHE", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME")
-        for name, linger in (("very first launch", 20), *(("later launch", 0),) * 3):
-            print(f"{name}: ", end="", flush=True)
-            command = [sys.executable, "-c", LAUNCHED, str(time.time()), str(linger)]
-            subprocess.run(command, env=os.environ | dict.fromkeys(folders, home), check=True)
-
-
 def memory():
     window = opened(ENDLESS)
     window.player.play()
@@ -292,7 +250,7 @@ def memory():
     window.close()
 
 
-PARTS = {job.__name__: job for job in (frames, instant, drag, stalls, launch, closing, regions, wall, memory)}
+PARTS = {job.__name__: job for job in (frames, instant, drag, stalls, closing, regions, wall, memory)}
 
 if __name__ == "__main__":
     app = application()
