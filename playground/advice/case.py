@@ -22,19 +22,19 @@ _SECOND_CHANGE = 10
 
 class Case:
     def __init__(self, run: Run, terms: Terms) -> None:
-        problem = run.problem
+        problem, steps = run.problem, run.experiment.training.steps
+        # A run that was played beyond its pause is compared with runs that are as long.
+        longer = {"training.steps": run.number} if run.number > steps else {}
+        if run.log:  # An edit is not to blame for what there was no time to learn.
+            run.advance(max(0, run.log[-1][0] + steps // 2 - run.number))
         self.run = run
         self.signs = [finding.name for finding in findings(run)]
         self.suspicion = Suspicion.of(run.setup, run.measures(), self.signs)
         self.misses_a_class = self.signs[:1] == ["rare_class"] and not problem.class_weights
-        """If so, errors are measured with all classes counting alike."""
-        weighted = Problem.of(
-            run.experiment.edit_all(BALANCE.edits if self.misses_a_class else {}), like=problem
-        )
-        self.scorer = Scorer(margin_of(problem.dataset), weighted.class_weights)
+        is_balanced = self.misses_a_class or run.experiment.training.class_weights == "balanced"
+        weighted = Problem.of(run.experiment.edit_all(BALANCE.edits), like=problem) if is_balanced else None
+        self.scorer = Scorer(margin_of(problem.dataset), weighted.class_weights if weighted else ())
         self.trials = Trials(self.scorer, terms, run.halt)
-        # A run that was played beyond its pause is compared with runs that are as long.
-        longer = {"training.steps": run.number} if run.number > run.experiment.training.steps else {}
         self.unchanged = Plan((), longer, Problem.of(run.experiment.edit_all(longer), like=problem))
         self.own = self.trials.judge(self.unchanged, run)
 

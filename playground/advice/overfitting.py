@@ -1,13 +1,11 @@
 """Cures for a run that fits the noise in its training rows, chosen by cross-validation on those rows."""
 
-from playground.advice.case import MOST_CURES, NEARLY, Case
+from playground.advice.case import MOST_CURES, Case
 from playground.advice.outcome import Cure, Reading
 from playground.advice.remedies import restraints
 from playground.advice.scores import Score, gain_in_standard_errors
 from playground.advice.trials import Plan
 
-_CLEARLY_LOWER = 0.75
-"""A cure leaves no more than this share of the loss on held-out rows."""
 _NEARLY_BEST = 1.15
 """Up to so many times the best loss, a smaller change comes first."""
 _FAR_BEHIND = 1.35
@@ -20,7 +18,7 @@ def cures_for_overfitting(case: Case) -> list[Cure]:
         return []
     plans = case.plans(restraints(case.unchanged.problem))
     scores = {
-        plan: after for plan in plans if (after := case.trials.held_out(plan)) and _helps(before, after)
+        plan: after for plan in plans if (after := case.trials.held_out(plan)) and _helps(case, before, after)
     }
     best: dict[frozenset[str], Plan] = {}
     for plan in sorted(scores, key=lambda plan: scores[plan].loss):
@@ -35,12 +33,11 @@ def cures_for_overfitting(case: Case) -> list[Cure]:
     return [case.cure(trial, _reading(before, scores[trial.plan])) for trial in trials]
 
 
-def _helps(before: Score, after: Score) -> bool:
+def _helps(case: Case, before: Score, after: Score) -> bool:
     """Being less sure lowers the loss of any overfitted classifier, so the error must not rise either."""
+    is_lower = after.loss < (0.85 if "overfitting" in case.signs else 0.75) * before.loss
     is_sure = gain_in_standard_errors(before.losses, after.losses) >= 1
-    return (
-        is_sure and after.loss < _CLEARLY_LOWER * before.loss and after.margins <= before.margins + NEARLY / 2
-    )
+    return is_lower and is_sure and gain_in_standard_errors(before.misses, after.misses) > -1
 
 
 def _reading(before: Score, after: Score) -> Reading:

@@ -80,6 +80,13 @@ def _confirmed(case: Case, trials: list[Trial]) -> list[_Finalist]:
     helpful = {trial: reading for trial in trials if (reading := _improvement(case, trial))}
     if not helpful:
         return []
+    if restart := next((trial for trial in helpful if trial.plan.remedies == (RESTART,)), None):
+        # Every trial restarts, so the others must add something of their own.
+        helpful = {
+            t: reading
+            for t, reading in helpful.items()
+            if t is restart or _margins(t) < _margins(restart) - 1
+        }
     best = min(helpful, key=_margins)
     # Below the neighbours' error, a closer fit may be a fit to noise.
     enough = max(_margins(best), min(case.neighbours, _margins(case.own) - 1)) + NEARLY
@@ -113,9 +120,24 @@ def _improvement(case: Case, trial: Trial) -> Reading | None:
 
 
 def _beats_the_run(case: Case, held_out: Score) -> bool:
-    """Whether rows that a trial has not seen are predicted better than by the run, and than by guessing."""
-    rivals = (case.own.score, case.guessing)
-    return all(gain_in_standard_errors(rival.squares, held_out.squares) >= _SURE for rival in rivals)
+    """Whether rows that a trial has not seen are predicted better than by the run, and than by guessing.
+
+    If the data hold nothing to learn, a trial need only come near to guessing.
+    """
+    own, guessing = case.own.score, case.guessing
+    if (
+        case.neighbours > guessing.margins - _FAR_BEHIND
+        and own.squares.mean() > 1.5 * guessing.squares.mean()
+    ):
+        is_of_use = held_out.margins < guessing.margins + _FAR_BEHIND
+    else:
+        is_of_use = gain_in_standard_errors(guessing.squares, held_out.squares) >= _SURE
+    # A threshold changes which rows are missed, and no probability.
+    gains = (
+        gain_in_standard_errors(own.squares, held_out.squares),
+        gain_in_standard_errors(own.misses, held_out.misses),
+    )
+    return is_of_use and max(gains) >= _SURE
 
 
 def _ranked(case: Case, finalists: list[_Finalist]) -> list[_Finalist]:

@@ -18,10 +18,15 @@ _SYMPTOMS = (
 """Findings that describe the result. The others point to a cause, which the trials know better."""
 _ALSO_FROM_NOISE = ("stuck_at_chance", "penalty_too_strong", "vanishing_gradients")
 """Findings that a sound network shows too, if its data hold nothing to learn."""
+_POOR = 2.0
+"""Margins behind nearest neighbours, from which a fit is called poor."""
 
 
 def advise(run: Run, terms: Terms | None = None) -> Advice:
-    """Advice on a run that has ended. The trials heed the run's halt."""
+    """Advice on a run that has ended. One that was edited near its end is first trained further.
+
+    The trials heed the run's halt.
+    """
     case = Case(run, terms or Terms())
     searches = [cures_for_poor_fit] if case.suspicion.may_fit_poorly else []
     if case.suspicion.may_overfit:
@@ -40,21 +45,19 @@ def _with_cures(case: Case, cures: list[Cure]) -> Advice:
 
 
 def _without_cure(case: Case) -> Advice:
+    """A run without signs of trouble hears of failed trials only if it fits poorly."""
     signs, trials, error = tuple(case.signs), case.trials, case.own.score.margins
+    fits_poorly = case.suspicion.may_fit_poorly and error > case.neighbours + _POOR
     if trials.refused:
-        return Advice(signs, (), "No change that is allowed here helps.")
+        return Advice(signs, (), "No change that is allowed here helps." if signs or fits_poorly else "")
     if not trials.tried:
-        doubt = "Cross-validation on the training rows finds nothing to cure."
-        return Advice(signs, (), doubt if case.suspicion.may_overfit else "")
+        return Advice(signs, (), "Cross-validation finds nothing to cure." if "overfitting" in signs else "")
+    leaves_noise = 1 <= error <= case.neighbours + NEARLY and not case.suspicion.may_overfit
+    if leaves_noise and set(signs) <= set(_ALSO_FROM_NOISE):
+        return Advice((), (), "The error that is left looks like noise.")
     none_helps = f"None of the {trials.tried} changes that were tried helps."
-    if case.own.diverged or error < 1 or case.suspicion.may_overfit:
-        return Advice(signs, (), none_helps)
-    if error <= case.neighbours + NEARLY and "rare_class" not in signs:
-        kept = tuple(sign for sign in signs if sign not in _ALSO_FROM_NOISE)
-        return Advice(kept, (), f"{none_helps} The error that is left looks like noise.")
-    is_poor = error > case.neighbours + 2 and not signs
+    if signs:
+        return Advice(tuple(sign for sign in signs if sign in _SYMPTOMS) or signs, (), none_helps)
     return Advice(
-        signs,
-        (),
-        f"{none_helps} Yet nearest neighbours fit these data far better." if is_poor else none_helps,
+        (), (), f"Nearest neighbours fit these data far better. {none_helps}" if fits_poorly else ""
     )

@@ -24,7 +24,7 @@ from playground.training.run import Run
 from playground.training.setup import Measures
 
 FOLDS = 4
-_LEAST_ROWS = 20
+_LEAST_ROWS = 9
 """With fewer training rows, as in the four points of XOR, the others say little about a held-out one."""
 
 

@@ -56,7 +56,8 @@ def _train(options: argparse.Namespace) -> None:
 
 def _diagnose(options: argparse.Namespace) -> None:
     """Train, try cures for what goes wrong, and report those that work."""
-    run = trained(named_work(options))
+    work = named_work(options)
+    run = trained(work)
     from tqdm import tqdm
 
     from playground.advice.search import advise
@@ -71,9 +72,10 @@ def _diagnose(options: argparse.Namespace) -> None:
 
         advice = advise(run, Terms(progress=show))
     signs = [finding.sentence for finding in findings(run) if finding.name in advice.findings]
-    verdict = (
-        " ".join(filter(None, (*(() if advice.cures else signs), advice.sentence))) or "Nothing needs a cure."
-    )
+    verdict = advice.sentence if advice.cures else " ".join((*signs, advice.sentence)).strip()
+    verdict = verdict or "Nothing needs a cure."
+    if advice.cures and work.continued:
+        warn("Each cure trains from the starting weights, whereas `train` goes on from the saved ones.")
     if options.json:
         cures = [
             {"label": cure.label, "result": cure.sentence, "edits": cure.edits}
@@ -85,7 +87,8 @@ def _diagnose(options: argparse.Namespace) -> None:
     print(verdict)
     for number, cure in enumerate(advice.cures, 1):
         print(f"\n{number}. {cure.label}. {cure.sentence}")
-        print("   " + " ".join(as_options(cure.edits)))
+        if cure.edits:
+            print("  ", *as_options(cure.edits))
 
 
 def _tune(options: argparse.Namespace) -> None:

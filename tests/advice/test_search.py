@@ -89,7 +89,7 @@ def test_weights_that_an_earlier_setting_ruined_are_cured_by_a_restart():
     run = Run(HEALTHY["circle"].edit("method.learning_rate", 30))
     run.advance(20)
     run.change(Change(HEALTHY["circle"]))
-    first = advise(finish(run)).cures[0]
+    (first,) = advise(finish(run)).cures
     assert (first.label, first.edits) == ("Restart", {}) and first.measures.error["train"] < 0.02
 
 
@@ -167,3 +167,31 @@ def test_the_neighbours_error_agrees_with_scikit_learn():
         cross_val_score(KNeighborsClassifier(k), points, targets, cv=LeaveOneOut()) for k in (1, 3, 9, 27)
     )
     assert Scorer(1.0).of_neighbours(dataset) == pytest.approx(1 - max(each.mean() for each in right))
+
+
+@pytest.mark.parametrize(
+    ("edits", "label"),
+    [
+        ({"training.threshold": 0.9999}, "Threshold 0.5"),
+        ({"training.class_weights": {"0": 1000, "1": 1}}, "No class weights"),
+    ],
+)
+def test_a_setting_that_favours_one_class_is_named(edits, label):
+    advice = advice_on(playground.load("circle").edit("training.steps", 150).edit_all(edits))
+    assert (advice.findings[0], advice.cures[0].label) == ("lopsided_classes", label)
+
+
+def test_a_few_noisy_rows_get_no_cure_that_learns_them_by_heart():
+    few = playground.load("circle").edit_all({"data.source.points": 20, "data.source.noise": 0.4})
+    assert set(advice_on(few).findings) <= {"overfitting"}
+
+
+def test_overshooting_is_cured_even_where_the_data_are_only_noise():
+    noise = MOONS.edit_all({"data.source.noise": 50, "method.learning_rate": 30})
+    assert advice_on(noise).findings[0] == "rate_too_high"
+
+
+def test_an_edit_at_the_end_of_a_run_gets_time_before_it_is_judged():
+    run = finish(Run(HEALTHY["moons"]))
+    run.change(Change(run.experiment.edit("network.hidden", layers(6, 4, 4))))
+    assert run.measures().error["train"] > 0.1 and advise(run).cures == ()

@@ -97,9 +97,13 @@ def _data(problem: Problem) -> Iterator[Remedy]:
         identity = {"network.output.function": "identity"}
         yield Remedy("output", "Identity output", "with the identity output", identity, UNDO, cause)
     if experiment.training.threshold != 0.5:
-        cause = Cause("lopsided_threshold", "The threshold favours one class.")
+        cause = Cause("lopsided_classes", "The threshold favours one class.")
         even = {"training.threshold": 0.5}
         yield Remedy("threshold", "Threshold 0.5", "with a threshold of 0.5", even, UNDO, cause)
+    if isinstance(experiment.training.class_weights, dict):
+        cause = Cause("lopsided_classes", "The class weights favour some classes.")
+        alike = {"training.class_weights": "none"}
+        yield Remedy("classes", "No class weights", "without class weights", alike, UNDO, cause)
     yield from _inputs(problem)
 
 
