@@ -71,12 +71,22 @@ def test_a_click_gives_the_very_run_that_was_shown_and_undo_brings_back_the_old_
     # A cure is for the settings that it was tried on.
     type_into(window.bar.fields["method.learning_rate"].control.box, "0.02")
     assert not verdict.cures.buttons
+    settle(window)
+    assert not verdict.cures.buttons
+    click(window.bar.step)
+    assert settle(window).number == 121 and verdict.cures.buttons
+    # The plot holds still under the brush.
+    press(window, "D")
+    assert not verdict.cures.buttons
 
 
 def test_three_cures_of_a_regression_fit_in_a_small_window_and_in_large_type(trained, settle):
     slow = playground.load("sine").edit_all({"network.hidden.0": {"units": 3}, "method.learning_rate": 0.003})
     window, verdict = trained(slow.edit("training.steps", 500), size=(1024, 740))
     assert len(verdict.cures.buttons) == 3 and faults(window) == []
+    window.resize(1024, 600)
+    settle(window)
+    assert verdict.cures.buttons[0].isVisible() and not verdict.cures.buttons[2].isVisible()
     window.resize(1920, 1080)
     theme.set_scale(1.5)
     settle(window)
@@ -119,8 +129,11 @@ def test_in_instant_mode_the_cures_are_for_the_last_value_of_a_drag(open_window,
     click(window.bar.instant)
     slide(window.bar.fields["training.penalty.l2"].control, 0.3, 0.95)
     settle(window)
-    cure = window.cards["boundary"].verdict.cures.buttons[0].cure
+    button = window.cards["boundary"].verdict.cures.buttons[0]
+    cure = button.cure
     assert cure.experiment == window.document.experiment.edit("training.penalty.l2", 0)
+    click(button)
+    assert np.array_equal(settle(window).parameters, cure.fit.members[0])
 
 
 def test_a_locked_setting_is_not_offered_and_a_challenge_gets_no_cure(start, settle, lesson_file):

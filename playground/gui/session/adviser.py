@@ -24,6 +24,8 @@ FEW_SECONDS = 4.0
 """Trials that would take longer wait until the user asks for them."""
 _QUIET_MILLISECONDS = 200
 """In Instant mode, trials wait so long for the next change of a drag."""
+_LONGER = 1.2
+"""Advice holds until the run has become so many times as long."""
 _THUMBNAIL_SIDE = 48
 
 Stage = Literal["none", "needs_pause", "needs_asking", "trying", "done"]
@@ -53,6 +55,7 @@ class Adviser(QObject):
         """Roughly, what the trials take."""
         self._is_barred = False
         self._subject: Hashable = None
+        self._length = 0
         self._is_trying = False
         self._is_asked = False
         self._job = BackgroundJob(self)
@@ -80,16 +83,20 @@ class Adviser(QObject):
 
     def apply(self, cure: Cure) -> None:
         """Start the very run that was tried, as one undo step."""
-        if self.stage == "done" and self._player.document.open(cure.experiment, cure.label, within_step=True):
-            self._player.play()
+        player = self._player
+        is_open = self.stage == "done" and player.document.open(cure.experiment, cure.label, within_step=True)
+        if is_open and not player.instant:  # Instant mode trains it at once, and Play would take it further.
+            player.play()
 
     def _follow(self) -> None:
         player, snapshot = self._player, self._player.snapshot
         is_current = snapshot is not None and player.is_current
         if snapshot and is_current:
             length = max(snapshot.number, snapshot.state.experiment.training.steps)
-            if (subject := (snapshot.problem, player.version.last_edit, length)) != self._subject:
+            subject = (snapshot.problem, player.version.last_edit)
+            if subject != self._subject or not self._length <= length <= _LONGER * self._length:
                 self._subject = subject
+                self._length = length
                 self.tried = None
                 self._is_asked = False
                 self._halt()
@@ -106,8 +113,10 @@ class Adviser(QObject):
 
     def _stage_of(self, snapshot: Snapshot) -> Stage:
         player, view = self._player, self._view.value
-        is_seen = view.shows_diagnosis and view.workspace == "train"
-        has_begun = snapshot.number > 0 or snapshot.stopped == "diverged"
+        # Cures take room from the plot, which must hold still under the brush.
+        is_seen = view.shows_diagnosis and view.workspace == "train" and not view.boundary.drawing
+        last_edit = snapshot.log[-1][0] if snapshot.log else 0
+        has_begun = snapshot.number > last_edit or snapshot.stopped == "diverged"
         if self._is_barred or not is_seen or not has_begun or player.version.end > snapshot.number:
             return "none"
         is_beyond = snapshot.number > snapshot.state.experiment.training.steps

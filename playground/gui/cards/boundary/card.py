@@ -163,6 +163,7 @@ class BoundaryCard(ViewCard):
         self.session.view.edit_all({"boundary.zoom": zoom, "boundary.pan": pan})
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self.verdict.set_card_height(self.height())
         self._place_shadings()
 
     def showEvent(self, event: QShowEvent) -> None:

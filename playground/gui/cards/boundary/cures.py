@@ -60,19 +60,16 @@ class Cures(QWidget):
         self.buttons = [CureButton(self, cure, picture, target) for cure, picture in shown]
         for button in self.buttons:
             button.clicked.connect(self._report)
-            button.show()
 
-    def arrange(self, width: int) -> int:
-        """Place the buttons within a width, and return the height that they take."""
-        gap, top, buttons = theme.px(_GAP), 0, self.buttons
+    def arrange(self, width: int, most_rows: int) -> int:
+        """Place the buttons that there is room for, and return the height that they take."""
+        gap, top = theme.px(_GAP), 0
         fits = max(1, (width + gap) // theme.px(_LEAST_WIDTH + _GAP))
-        rows = (
-            [buttons]
-            if fits >= len(buttons)
-            else [buttons[:1], buttons[1:]]
-            if fits > 1
-            else [[each] for each in buttons]
-        )
+        shown = self.buttons[: fits * most_rows]
+        first = (len(shown) - 1) % fits + 1
+        rows = [shown[:first], *(shown[at : at + fits] for at in range(first, len(shown), fits))]
+        for button in self.buttons:
+            button.setVisible(button in shown)
         for line in filter(None, rows):
             each = (width + gap) // len(line) - gap
             height = max(

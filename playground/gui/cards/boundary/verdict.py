@@ -14,6 +14,8 @@ from playground.gui.session.session import Session
 from playground.gui.theme import theme
 
 _SIDE_MARGIN = 10
+_CURE_ROW = 66
+_REST_OF_CARD = 440
 
 
 class Verdict(QFrame):
@@ -34,6 +36,7 @@ class Verdict(QFrame):
         self._layout.addWidget(self.request)
         self._shown: object = None
         self._keeps_height = False
+        self._most_rows = 1
         self.setProperty("surface", "well")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.setAccessibleName("Diagnosis")
@@ -42,13 +45,18 @@ class Verdict(QFrame):
         theme.changed.connect(self._make_room)
         self._follow()
 
+    def set_card_height(self, height: int) -> None:
+        """In a low card, the lesser cures give way to the plot."""
+        self._most_rows = max(1, (height - theme.px(_REST_OF_CARD)) // theme.px(_CURE_ROW))
+        self._make_room()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._make_room()
 
     def _make_room(self) -> None:
         """For the longest sentence, so that the plot above does not jump when one appears."""
         width = max(1, self.width() - 2 * theme.px(_SIDE_MARGIN))
-        below = self.cures.arrange(width) + (
+        below = self.cures.arrange(width, self._most_rows) + (
             0 if self.request.isHidden() else self.request.sizeHint().height()
         )
         lines = min(5, max(2, -(-theme.px(1120) // width)))

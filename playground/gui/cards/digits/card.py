@@ -91,6 +91,7 @@ class DigitsCard(ViewCard):
         theme.changed.connect(self._draw)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self.verdict.set_card_height(self.height())
         self._offer_networks()
 
     def _offer_networks(self) -> None:
