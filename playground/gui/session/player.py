@@ -61,6 +61,7 @@ class Player(QObject):
         # A signal for each snapshot would pile up faster than the window paints.
         self._timer = QTimer(self, interval=4, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._collect)
+        self._worker.has_instant_result.connect(self._collect)
 
     def start(self) -> None:
         self._worker.start()

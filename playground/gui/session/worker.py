@@ -56,6 +56,8 @@ class Worker(QThread):
     """The window may set the pace, `instant`, `framing` and `on_leaving`. All else goes through jobs."""
 
     failed = Signal(str)
+    has_instant_result = Signal()
+    """It is in the mailbox, and should not wait for the window's next look there."""
     gave_up = Signal(int)
     """The number of an undo step whose run is no longer kept."""
 
@@ -289,7 +291,9 @@ class Worker(QThread):
             self._publish(moving=self.playing or coarse or bool(self._jobs))
             self._stale = False
             self._fine_picture_at = perf_counter() + _COARSE_SECONDS if coarse else None
-        if not coarse:
+        if coarse:
+            self.has_instant_result.emit()
+        else:
             self._trim_undo()
         if not self.playing:
             self.pacer.relax()
