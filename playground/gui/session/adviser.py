@@ -1,5 +1,6 @@
 """Tries cures on the run in the background, whenever that takes nothing from the run."""
 
+import time
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import partial
@@ -11,6 +12,7 @@ from playground.advice.outcome import Advice, Cure
 from playground.advice.triage import Suspicion, seconds_needed
 from playground.analysis.plane import Plane
 from playground.analysis.snapshot import WINDOW_DETAIL, Picture, Snapshot
+from playground.experiment import Experiment
 from playground.gui.session.delay import Delay
 from playground.gui.session.framer import Framer
 from playground.gui.session.jobs import BackgroundJob
@@ -26,6 +28,7 @@ _QUIET_MILLISECONDS = 200
 """In Instant mode, trials wait so long for the next change of a drag."""
 _LONGER = 1.2
 """Advice holds until the run has become so many times as long."""
+_GAP_SECONDS = 0.006
 _THUMBNAIL_SIDE = 48
 
 Stage = Literal["none", "needs_pause", "needs_asking", "trying", "done"]
@@ -153,7 +156,18 @@ class Adviser(QObject):
         from playground.analysis.result import finish
         from playground.training.run import Run
 
+        guard = self._player.document.guard
+
+        def give_way() -> None:
+            """A stretch of Python would hold up the frames of a run that plays."""
+            time.sleep(_GAP_SECONDS * self._player.playing)
+
+        def allows(experiment: Experiment) -> bool:
+            give_way()
+            return not (guard and guard(experiment))
+
         def report(done: int, planned: int) -> None:
+            give_way()
             self.progress = (done, planned)
 
         def picture(cure: Cure) -> Picture | None:
@@ -167,11 +181,9 @@ class Adviser(QObject):
         run.resume(
             Record(snapshot.state, None, snapshot.path, snapshot.log, snapshot.curves, None, snapshot.number)
         )
-        guard = self._player.document.guard
         # Short trials are largely Python, and more threads of them would keep the window from its lock.
         cores = max(1, core_count() - 1) if self.seconds > FEW_SECONDS else 1
-        terms = Terms(lambda experiment: not (guard and guard(experiment)), report, cores)
-        advice = advise(finish(run), terms)
+        advice = advise(finish(run), Terms(allows, report, cores))
         return Tried(advice, tuple(map(picture, advice.cures)), run.number)
 
     def _take(self, tried: Tried) -> None:
