@@ -81,9 +81,22 @@ def draw_thumbnails() -> None:
     window.close()
 
 
+def draw_advice() -> None:
+    slow = {"network.hidden.0": {"units": 3}, "method.learning_rate": 0.003, "training.steps": 500}
+    window = Window(open_example("sine").experiment.edit_all(slow))
+    window.resize(1366, 748)
+    window.show()
+    window.player.set_pace(FLAT_OUT)
+    window.player.play()
+    settle(window)
+    window.cards["boundary"].grab().save(str(ROOT / "docs" / "advice.png"))
+    window.close()
+
+
 def main() -> None:
     application()
     draw_thumbnails()
+    draw_advice()
     render(open_example("spirals"), ROOT / "docs" / "training.gif", "window", (1280, 720))
     render(open_example("xor"), ROOT / "docs" / "inspect.png", "inspect", (1280, 720))
 
