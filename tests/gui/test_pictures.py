@@ -12,7 +12,7 @@ from PIL import Image
 from PySide6.QtCore import QSize
 
 from playground.gui.cards import curves
-from playground.gui.cards.boundary import scores
+from playground.gui.cards.boundary import verdict
 from playground.gui.cards.compare import baselines
 from playground.gui.plots.plane import PlanePlot
 from playground.gui.session.pacer import FLAT_OUT
@@ -34,7 +34,7 @@ SETTINGS = {
 @pytest.fixture(autouse=True)
 def no_clock(monkeypatch):
     """How long a run took is the one thing on the screen that two runs do not share."""
-    for module in (curves, scores, baselines):
+    for module in (curves, verdict, baselines):
         monkeypatch.setattr(module, "duration", lambda seconds: "1 s")
     written = quotes.written
     monkeypatch.setattr(

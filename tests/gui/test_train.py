@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QWidget
 
 import playground
 from playground import Experiment
-from playground.gui.cards.boundary.scores import Verdict
+from playground.gui.cards.boundary.verdict import Verdict
 from playground.gui.controls import Card
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.theme import theme
