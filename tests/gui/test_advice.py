@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 
 import playground
 from playground import Experiment
@@ -78,6 +80,19 @@ def test_a_click_gives_the_very_run_that_was_shown_and_undo_brings_back_the_old_
     # The plot holds still under the brush.
     press(window, "D")
     assert not verdict.cures.buttons
+
+
+def test_the_plot_holds_still_while_a_point_is_dragged_away_from_under_the_cures(trained, settle):
+    window, verdict = trained(DECAYED)
+    plot = window.cards["boundary"].plot
+    area, start = plot.area, plot.to_pixel(*window.document.dataset.points[0]).toPoint()
+    QTest.mousePress(plot.viewport(), Qt.MouseButton.LeftButton, pos=start)
+    QTest.mouseMove(plot.viewport(), start + QPoint(15, 15))
+    settle(window)
+    assert window.document.experiment.data.drawn and not verdict.cures.buttons and plot.area == area
+    QTest.mouseRelease(plot.viewport(), Qt.MouseButton.LeftButton, pos=start + QPoint(15, 15))
+    settle(window)
+    assert plot.area.height() > area.height()
 
 
 def test_three_cures_of_a_regression_fit_in_a_small_window_and_in_large_type(trained, settle):

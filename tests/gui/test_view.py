@@ -35,6 +35,8 @@ def trained(open_window, settle):
 
 
 def test_the_boundary_zooms_about_the_pointer_pans_is_computed_afresh_and_fits_again(trained, settle):
+    trained.session.adviser.bar(True)  # In the lower plot above the cures, the drag would start on a point.
+    settle(trained)
     plot, before = trained.cards["boundary"].plot, pixels_of(trained)
     at, width = plot.area.center() + QPointF(40, 30), np.ptp(plot.axes.x_range)
     under = plot.to_data(at)

@@ -25,7 +25,7 @@ from playground.training.record import Record
 FEW_SECONDS = 4.0
 """Trials that would take longer wait until the user asks for them."""
 _QUIET_MILLISECONDS = 200
-"""In Instant mode, trials wait so long for the next change of a drag."""
+"""In Instant mode, trials wait so long for another change, as from a key that repeats."""
 _LONGER = 1.2
 """Advice holds until the run has become so many times as long."""
 _GAP_SECONDS = 0.006
@@ -65,9 +65,10 @@ class Adviser(QObject):
         self._job.done.connect(self._take)
         self._job.failed.connect(self._fail)
         self._quiet = Delay(self, self._start)
-        for signal in (player.shown, player.changed, player.document.changed, player.document.commanded):
+        document = player.document
+        of_document = (document.changed, document.commanded, document.gesture_ended)
+        for signal in (player.shown, player.changed, view.changed, *of_document):
             signal.connect(self._follow)
-        view.changed.connect(self._follow)
 
     def bar(self, is_barred: bool) -> None:
         """Forbid or allow advice, as a lesson's step opens. Its locks may differ, so all is forgotten."""
@@ -116,8 +117,9 @@ class Adviser(QObject):
 
     def _stage_of(self, snapshot: Snapshot) -> Stage:
         player, view = self._player, self._view.value
-        # Cures take room from the plot, which must hold still under the brush.
-        is_seen = view.shows_diagnosis and view.workspace == "train" and not view.boundary.drawing
+        # Cures take room from the plot, which must hold still under the brush and in a drag.
+        is_handled = view.boundary.drawing or player.document.in_gesture
+        is_seen = view.shows_diagnosis and view.workspace == "train" and not is_handled
         last_edit = snapshot.log[-1][0] if snapshot.log else 0
         has_begun = snapshot.number > last_edit or snapshot.stopped == "diverged"
         if self._is_barred or not is_seen or not has_begun or player.version.end > snapshot.number:

@@ -41,6 +41,7 @@ class Document(QObject):
     commanded = Signal(object)
     """A `RunCommand`."""
     history_changed = Signal()
+    gesture_ended = Signal()
     relocated = Signal()
     """Other work has taken the place of what was here, by opening, undo or redo."""
 
@@ -259,6 +260,11 @@ class Document(QObject):
 
     def end_gesture(self) -> None:
         self._gesture = None
+        self.gesture_ended.emit()
+
+    @property
+    def in_gesture(self) -> bool:
+        return self._gesture is not None
 
     @contextmanager
     def gesture(self) -> Iterator[None]:

@@ -40,7 +40,12 @@ class Verdict(QFrame):
         self.setProperty("surface", "well")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.setAccessibleName("Diagnosis")
-        for signal in (self._player.shown, self._player.changed, self._adviser.changed):
+        for signal in (
+            self._player.shown,
+            self._player.changed,
+            self._adviser.changed,
+            session.document.gesture_ended,
+        ):
             signal.connect(self._follow)
         theme.changed.connect(self._make_room)
         self._follow()
@@ -71,9 +76,11 @@ class Verdict(QFrame):
         player, adviser, snapshot = self._player, self._adviser, self._player.snapshot
         tried = adviser.tried if adviser.stage == "done" else None
         text, warns = self._words(snapshot, tried)
-        # While a drag retrains again and again, the plot must not grow and shrink with the cures.
+        # The plot must not grow in the middle of a drag, nor between two instant results that have cures.
         unsettled = player.playing or not player.is_current or adviser.stage == "trying"
-        self._keeps_height = player.instant and unsettled and self.isVisible()
+        self._keeps_height = self.isVisible() and (
+            player.document.in_gesture or (player.instant and unsettled)
+        )
         if (shown := (text, tried, adviser.stage, self._keeps_height)) != self._shown:
             self._shown = shown
             self.label.setText(text)
@@ -100,6 +107,8 @@ class Verdict(QFrame):
         closing = tried.advice.sentence if tried else ""
         if tried and is_early and signs and signs[0].name not in tried.advice.findings and not closing:
             closing = f"Left alone, the run gets over this by {step} {tried.last_step:,}."
+        elif tried and not closing and self._adviser.seconds > FEW_SECONDS:
+            closing = "The trials found nothing to cure."
         elif signs and self._adviser.stage == "trying":
             closing = "Trying cures…"
         elif signs and self._adviser.stage == "needs_pause":
