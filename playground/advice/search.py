@@ -38,6 +38,8 @@ def advise(run: Run, terms: Terms | None = None) -> Advice:
 
 
 def _with_cures(case: Case, cures: list[Cure]) -> Advice:
+    if case.trials.refused:  # The cause may lie in what could not be tried.
+        return Advice(tuple(case.signs), tuple(cures), f"Some settings are locked. {cures[0].sentence}")
     causes = dict.fromkeys(cures[0].causes)
     names = (*(cause.name for cause in causes), *(sign for sign in case.signs if sign in _SYMPTOMS))
     sentence = " ".join((*(cause.sentence for cause in causes), cures[0].sentence))

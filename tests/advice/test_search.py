@@ -85,6 +85,12 @@ def test_a_setting_that_is_not_allowed_is_never_offered_and_it_says_when_nothing
     assert (nothing.cures, nothing.sentence) == ((), "No change that is allowed here helps.")
 
 
+def test_a_way_around_a_locked_fault_is_not_called_its_cause():
+    slow = HEALTHY["circle"].edit_all({"method.learning_rate": 0.001, "training.steps": 150})
+    advice = advice_on(slow, allows=lambda experiment: experiment.method == slow.method)
+    assert advice.cures and advice.sentence == f"Some settings are locked. {advice.cures[0].sentence}"
+
+
 def test_weights_that_an_earlier_setting_ruined_are_cured_by_a_restart():
     run = Run(HEALTHY["circle"].edit("method.learning_rate", 30))
     run.advance(20)
