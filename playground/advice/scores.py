@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.data.dataset import Dataset
+from playground.training.resampling import some_training_rows
 from playground.training.scoring import decide
 
 _LEAST_CHANCE = 1e-3
@@ -97,7 +98,7 @@ class Scorer:
         It shows what can be reached without any network, and so bounds the noise from above.
         """
         most = min(_MOST_NEIGHBOUR_ROWS, _MOST_NEIGHBOUR_VALUES // len(dataset.input_names))
-        rows = dataset.train[:: -(-len(dataset.train) // most)]
+        rows = some_training_rows(dataset, most)
         if len(rows) < 2:
             return 0.0
         points = dataset.points[rows] - dataset.points[rows].mean(axis=0)

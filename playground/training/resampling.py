@@ -16,6 +16,13 @@ def bootstrap(rows: np.ndarray, seed: int, member: int, copies: np.ndarray | Non
     return np.repeat(rows, drawn[group_of])
 
 
+def some_training_rows(dataset: Dataset, most: int) -> np.ndarray:
+    """A fixed random sample of up to `most` training rows. Every nth row could be of one class."""
+    return np.sort(
+        np.random.default_rng(0).choice(dataset.train, min(most, len(dataset.train)), replace=False)
+    )
+
+
 def folds(dataset: Dataset, seed: int, count: int) -> list[Dataset]:
     """Stratified folds of the training rows. Each fold's held-out rows take the place of the test rows.
 

@@ -201,3 +201,8 @@ def test_an_edit_at_the_end_of_a_run_gets_time_before_it_is_judged():
     run = finish(Run(HEALTHY["moons"]))
     run.change(Change(run.experiment.edit("network.hidden", layers(6, 4, 4))))
     assert run.measures().error["train"] > 0.1 and advise(run).cures == ()
+
+
+def test_the_neighbours_sample_of_many_rows_holds_both_classes_although_they_alternate():
+    noise = MOONS.edit_all({"data.source.noise": 50, "data.source.points": 1200, "data.test": 0})
+    assert Scorer(1.0).of_neighbours(Run(noise).problem.dataset) > 0.4

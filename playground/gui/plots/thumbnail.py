@@ -9,6 +9,7 @@ from playground.analysis.snapshot import Picture
 from playground.data.dataset import Dataset
 from playground.gui.plots.shading import class_shades, shades, value_table
 from playground.gui.theme import theme
+from playground.training.resampling import some_training_rows
 
 _SIDE = 52
 _DOTS = 120
@@ -43,7 +44,7 @@ class FitThumbnail(QWidget):
             paint(painter, self.picture, self._dataset)
 
     def _paint_plane(self, painter: QPainter, picture: Picture, dataset: Dataset) -> None:
-        values, plane, rows = picture.predictions[::-1], picture.plane, _some_rows(dataset)
+        values, plane, rows = picture.predictions[::-1], picture.plane, some_training_rows(dataset, _DOTS)
         if dataset.classes:
             pixels = class_shades(values, tint=_TINT)
         else:
@@ -62,7 +63,7 @@ class FitThumbnail(QWidget):
 
     def _paint_curve(self, painter: QPainter, picture: Picture, dataset: Dataset) -> None:
         """Over one input: the prediction of the target, or the probability of the last class."""
-        plane, rows = picture.plane, _some_rows(dataset)
+        plane, rows = picture.plane, some_training_rows(dataset, _DOTS)
         heights = (
             dataset.targets == len(dataset.classes) - 1
             if dataset.classes
@@ -85,7 +86,11 @@ class FitThumbnail(QWidget):
         return np.column_stack([shares[:, 0] * self.width(), (1 - shares[:, 1]) * self.height()])
 
     def _paint_dots(self, painter: QPainter, places: np.ndarray, dataset: Dataset) -> None:
-        classes = dataset.targets[_some_rows(dataset)] if dataset.classes else np.zeros(len(places), int)
+        classes = (
+            dataset.targets[some_training_rows(dataset, _DOTS)]
+            if dataset.classes
+            else np.zeros(len(places), int)
+        )
         for number in np.unique(classes).tolist():
             painter.setPen(QPen(theme.class_colour(number), 1.6 * theme.scale))
             painter.drawPoints([QPointF(*place) for place in places[classes == number].tolist()])
@@ -94,8 +99,3 @@ class FitThumbnail(QWidget):
         """A row of NaN lifts the pen."""
         for part in np.split(places, np.flatnonzero(np.isnan(places).any(axis=1))):
             painter.drawPolyline([QPointF(*place) for place in part[~np.isnan(part).any(axis=1)].tolist()])
-
-
-def _some_rows(dataset: Dataset) -> np.ndarray:
-    """At random, since every nth row of generated data may be of one class."""
-    return np.random.default_rng(0).choice(dataset.train, min(_DOTS, len(dataset.train)), replace=False)
