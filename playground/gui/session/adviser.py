@@ -128,8 +128,7 @@ class Adviser(QObject):
         has_ended = bool(snapshot.stopped or is_beyond) and not player.playing
         if self.tried and (self.tried.advice.cures or snapshot.findings or has_ended):
             return "done"
-        suspicion = Suspicion.of(snapshot.setup, snapshot.measures, [each.name for each in snapshot.findings])
-        is_suspect = snapshot.findings or (has_ended and (suspicion.may_fit_poorly or suspicion.may_overfit))
+        is_suspect = snapshot.findings or (has_ended and _may_be_ill(snapshot))
         # A finding may flicker while the run plays, which must not start the trials over and over.
         if not (is_suspect or self._is_trying):
             return "none"
@@ -197,3 +196,9 @@ class Adviser(QObject):
         snapshot = self._player.snapshot
         signs = tuple(finding.name for finding in snapshot.findings) if snapshot else ()
         self._take(Tried(Advice(signs, (), f"No cure could be tried. {reason}"), (), 0))
+
+
+def _may_be_ill(snapshot: Snapshot) -> bool:
+    """Whether a run without findings is worth trials. It reads all targets, so is not for each frame."""
+    suspicion = Suspicion.of(snapshot.setup, snapshot.measures, signs=())
+    return suspicion.may_fit_poorly or suspicion.may_overfit
