@@ -6,9 +6,8 @@ import numpy as np
 
 from playground.data.dataset import Dataset
 from playground.training.resampling import some_training_rows
-from playground.training.scoring import decide
+from playground.training.scoring import LEAST_CHANCE, decide
 
-_LEAST_CHANCE = 1e-3
 _MOST_NEIGHBOUR_VALUES = 400_000
 _MOST_NEIGHBOUR_ROWS = 600
 
@@ -81,7 +80,7 @@ class Scorer:
             return Score(
                 weights * (decide(predictions, threshold) != targets),
                 weights * ((predictions**2).sum(axis=1) - 2 * own + 1) / 2,
-                weights * -np.log(own.clip(_LEAST_CHANCE)),
+                weights * -np.log(own.clip(LEAST_CHANCE)),
                 False,
                 self.margin,
             )

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from playground.advice.scores import margin_of
+from playground.analysis.progress import is_far_above
 from playground.methods.minibatch import Minibatch
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ class Suspicion(NamedTuple):
         errs = not measures.error["train"] < _CLEAR_GAIN * margin_of(setup.problem.dataset)
         train = measures.loss["train"]
         held_out = measures.loss.get("validation", measures.loss.get("test", train))
-        gap = held_out > max(2 * train, train + 0.25 * setup.chance) and "unseen_labels" not in signs
+        gap = is_far_above(held_out, train, setup.chance) and "unseen_labels" not in signs
         return cls(trouble, trouble or errs, "diverged" not in signs and (gap or "overfitting" in signs))
 
     @property
@@ -50,7 +51,7 @@ def seconds_for_a_step(setup: Setup, state: State) -> float:
         return state.seconds / max(1, state.number)
     # At a slow pace the run's own clock counts mostly Python, which trials do without.
     batch = len(setup.rows) if method.batch_size == "all" else method.batch_size
-    work = len(setup.rows) * (len(setup.problem.graph.links.source) + 100) * ensemble.side_by_side
+    work = setup.work * ensemble.side_by_side
     return work * _SECONDS_PER_MULTIPLICATION * min(4, max(1, 16 / batch))
 
 

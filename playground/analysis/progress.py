@@ -29,13 +29,18 @@ def progress_in_words(curves: Curves, chance: float, has_more_columns: bool = Fa
         return "So far, by its loss, the network does little or no better than guessing."
     if has_more_columns and train[-1] > 0.5 * chance:
         return "Much is left unexplained. The table has more columns, and All columns brings them in."
-    if role and held_out[-1] > max(2 * train[-1], train[-1] + 0.25 * chance):
+    if role and is_far_above(held_out[-1], train[-1], chance):
         losses = (short_number(curves[f"loss.{each}"][-1], 2) for each in (role, "train"))
         return "The {} loss, at {}, is far above the training loss, at {}.".format(role, *losses)
     state = "is falling" if train[-1] < 0.97 * train[-min(len(train), 3)] else "is nearly level"
     if not role:
         return f"The training loss {state}. Without test rows, overfitting would not show."
     return f"The training loss {state}, and there is no sign of overfitting."
+
+
+def is_far_above(held_out: float, train: float, chance: float) -> bool:
+    """Whether a loss on held-out rows is far above the training loss."""
+    return bool(held_out > max(2 * train, train + 0.25 * chance))
 
 
 def _is_measured(curves: Curves, role: str) -> bool:

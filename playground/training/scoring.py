@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from playground.training.fit import Fit, NetworkFit
     from playground.training.setup import Measures, Setup
 
-_LEAST_CHANCE = 1e-3
+LEAST_CHANCE = 1e-3
 """Neighbours and trees give probabilities of exactly 0, where one miss would make the loss infinite."""
 
 
@@ -57,7 +57,7 @@ def scores(fit: Fit, dataset: Dataset, halt: Halt | None = None) -> dict[str, fl
         truth = np.eye(len(dataset.classes))[dataset.targets[rows]]
         return {
             "error": error,
-            "loss": float(np.log(1 / (predictions * truth).sum(axis=1).clip(_LEAST_CHANCE)).mean()),
+            "loss": float(np.log(1 / (predictions * truth).sum(axis=1).clip(LEAST_CHANCE)).mean()),
             "brier": float(((predictions - truth) ** 2).sum(axis=1).mean() / 2),
         }
 

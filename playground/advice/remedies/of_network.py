@@ -12,9 +12,10 @@ from playground.advice.remedies.remedy import (
     Remedy,
     in_layers,
     network_edits,
+    with_width,
 )
 from playground.network.description import Hidden, Network, Start
-from playground.network.edits import set_depth, set_width
+from playground.network.edits import set_depth
 from playground.network.graph import Graph
 from playground.settings import InputError
 from playground.training.problem import Problem
@@ -50,10 +51,8 @@ def _starts(network: Network) -> Iterator[Remedy]:
             Cause("exploding_gradients", "The start is so large that the gradients explode."),
             Cause("vanishing_gradients", "The start is so small that the gradients vanish."),
         )
-        cause, edits = (
-            Cause("poor_start", "The starting weights are unsuitable."),
-            {"network.init": {"draw": start.draw}},
-        )
+        cause = Cause("poor_start", "The starting weights are unsuitable.")
+        edits = {"network.init": {"draw": start.draw}}
         yield Remedy("start", "The usual start", "from the usual start", edits, UNDO, cause, seen)
     elif network.hidden:
         cause = Cause("poor_start", "These starting weights are unlucky.")
@@ -122,10 +121,7 @@ def _widths(graph: Graph) -> Iterator[Remedy]:
     # A layer of one or two units is far more often the fault than the settings that could make up for it.
     size = TUNE - 0.2 if min(sizes) <= 2 else REBUILD
     for rung, units in enumerate(sorted(widths)):
-        with suppress(InputError):
-            edits = network_edits(graph.network, set_width(graph, units)[0])
-            words = (f"{units} units a layer", f"with {units} units in each layer")
-            yield Remedy("width", *words, edits, size + rung / 20, TOO_SIMPLE)
+        yield from with_width(graph, units, size + rung / 20, TOO_SIMPLE)
 
 
 def _normalisation(network: Network) -> Iterator[Remedy]:

@@ -1,12 +1,9 @@
 """Changes that might keep a network from fitting the noise in its training rows."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
-from playground.advice.remedies.remedy import REBUILD, TUNE, Cause, Remedy, in_layers, network_edits, rounded
-from playground.network.edits import set_width
+from playground.advice.remedies.remedy import REBUILD, TUNE, Cause, Remedy, in_layers, rounded, with_width
 from playground.rounding import short_number
-from playground.settings import InputError
 from playground.training.problem import Problem
 
 OVERFITTING = Cause("overfitting", "The network overfits.")
@@ -15,11 +12,9 @@ _DECAYS = (1e-4, 1e-3, 3e-3, 1e-2)
 
 
 def restraints(problem: Problem) -> Iterator[Remedy]:
-    experiment, network, training = (
-        problem.experiment,
-        problem.experiment.network,
-        problem.experiment.training,
-    )
+    experiment = problem.experiment
+    network = experiment.network
+    training = experiment.training
     rows = len(problem.dataset.train) if training.reduction == "sum" else 1
     for rung, decay in enumerate(rounded(each * rows) for each in _DECAYS):
         if decay > training.penalty.l2:
@@ -42,7 +37,4 @@ def restraints(problem: Problem) -> Iterator[Remedy]:
     widest = max((layer.units for layer in network.hidden if not layer.patch), default=0)
     for rung, units in enumerate(sorted({max(3, widest // 4), 3}, reverse=True)):
         if units < widest:
-            with suppress(InputError):
-                narrow = network_edits(network, set_width(problem.graph, units)[0])
-                label, condition = f"{units} units a layer", f"with {units} units in each layer"
-                yield Remedy("width", label, condition, narrow, REBUILD + rung / 100, OVERFITTING)
+            yield from with_width(problem.graph, units, REBUILD + rung / 100, OVERFITTING)

@@ -1,10 +1,14 @@
 """A change that has not been tried yet, and the fault that it would point to if it helped."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from playground.network.description import Network
+from playground.network.edits import set_width
+from playground.network.graph import Graph
+from playground.settings import InputError
 
 UNDO, TUNE, REBUILD, REPLACE = 1, 2, 3, 4
 """Sizes of changes: a setting goes back to what is usual, a number is tuned, the network is built
@@ -53,6 +57,15 @@ def network_edits(old: Network, new: Network) -> dict[str, Any]:
         for key, value in new
         if value != getattr(old, key)
     }
+
+
+def with_width(graph: Graph, units: int, size: float, cause: Cause) -> Iterator[Remedy]:
+    """The remedy that gives each hidden layer so many units, unless the network cannot take that."""
+    with suppress(InputError):
+        edits = network_edits(graph.network, set_width(graph, units)[0])
+        yield Remedy(
+            "width", f"{units} units a layer", f"with {units} units in each layer", edits, size, cause
+        )
 
 
 def rounded(value: float) -> float:
