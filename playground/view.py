@@ -56,6 +56,14 @@ _Pan = Annotated[float, Field(ge=-FURTHEST_PAN, le=FURTHEST_PAN)]
 _Coordinate = Annotated[float, Field(ge=-1e60, le=1e60)]
 
 
+class Callout(Settings):
+    """A few words, with an arrow to what they are about."""
+
+    at: str = Field(max_length=200)
+    """What the arrow points at, written as in a lesson's words that point, such as "point:17"."""
+    text: str = Field(default="", max_length=120)
+
+
 class DiagramView(Settings):
     measure: Literal["weights", "gradients"] = "weights"
     """What the links show."""
@@ -190,11 +198,14 @@ class View(Settings):
     workspace: WorkspaceName = "train"
     cards: tuple[CardName, ...] | None = None
     """The cards that a lesson's step has chosen. Empty, it has chosen all those of the workspace."""
+    text_only: bool = False
+    """Whether a lesson's step shows no card at all."""
     everything: bool = False
     """Brings back the cards and controls that a lesson or Present mode leaves out."""
     enlarged: CardName | None = None
     pointed: CardName | None = None
-    """The card to watch, which is outlined."""
+    """The card to watch, which is the largest."""
+    callouts: tuple[Callout, ...] = ()
     shares: dict[str, tuple[Annotated[float, Field(gt=0, le=1e6)], ...]] = Field(default={})
     """By the name of a split, the proportions that its parts were dragged to."""
     inspection: Inspection = "backpropagation"
@@ -241,7 +252,7 @@ class View(Settings):
     def in_workspace(self, name: WorkspaceName) -> Self:
         """With all the cards of that workspace."""
         cards = None if self.mode == "free" or self.cards is None else ()
-        return self.edit_all({"workspace": name, "cards": cards, "enlarged": None})
+        return self.edit_all({"workspace": name, "cards": cards, "text_only": False, "enlarged": None})
 
     def fitted(self) -> Self:
         """With the boundary and the diagrams zoomed to fit."""
@@ -252,5 +263,6 @@ class View(Settings):
 
     def kept(self) -> Self:
         """What is saved with work: all but what belongs to a lesson or a presentation."""
-        passing = {"mode": "free", "cards": None, "everything": False, "pointed": None, "diagnosis": False}
-        return self.edit_all(passing | {"without": (), "landscape.frame": None, "unit.activations": ()})
+        passing: dict[str, object] = {"mode": "free", "cards": None, "everything": False, "pointed": None}
+        passing |= {"text_only": False, "callouts": (), "diagnosis": False, "without": ()}
+        return self.edit_all(passing | {"landscape.frame": None, "unit.activations": ()})

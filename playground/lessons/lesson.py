@@ -10,14 +10,15 @@ from playground.experiment import Experiment
 from playground.lessons.exercises import NEEDS_ANSWER, Claim, Goal, Question, setting_at
 from playground.lessons.locks import changed_lock, default_locks, joined
 from playground.lessons.measures import STUDY, check_name, is_setting
-from playground.lessons.pointers import pointers_in
+from playground.lessons.pointers import Pointer, pointers_in
 from playground.settings import InputError, Settings
 from playground.studies import AnyStudy
-from playground.view import INSPECTIONS, CardName, Mode, View
+from playground.view import INSPECTIONS, Callout, CardName, Mode, View
 
 FORMAT = 3
 MOST_STEPS = 200
 MOST_GOALS = 10
+MOST_CALLOUTS = 6
 _GIVEN = ("network.init.weights", "network.init.biases")
 
 REFERENCE = re.compile(r"(?:([0-9]{1,3}):)?([a-z_][\w.+-]*)")
@@ -64,9 +65,11 @@ class LessonStep(Settings):
     """Steps to play, from the starting weights."""
     pace: float | None = Field(default=None, gt=0)
     """Steps a second. Without it the run starts slowly and speeds up."""
-    show: tuple[CardName, ...] = Field(default=("network", "boundary"), min_length=1)
+    show: tuple[CardName, ...] = ("network", "boundary")
+    """The cards in view. Without any, the text stands alone."""
     point: CardName | None = None
-    """The card to watch."""
+    """The card to watch, which is the largest."""
+    callouts: tuple[Callout, ...] = Field(default=(), max_length=MOST_CALLOUTS)
     controls: tuple[str, ...] = Field(default=(), max_length=8)
     """Paths of the settings to offer beside the text."""
     view: View = View()
@@ -90,6 +93,16 @@ class LessonStep(Settings):
     solution: dict[str, Any] = Field(default={})
     """Edits that meet the goals."""
 
+    @model_validator(mode="after")
+    def _check_callouts(self) -> Self:
+        for callout in self.callouts:
+            Pointer.of_callout(callout.at)
+        return self
+
+    @property
+    def is_text_only(self) -> bool:
+        return not (self.show or self.study or self.keep or self.pinned)
+
     def shown(self, mode: Mode) -> View:
         """All that the window shows at this step."""
         chosen: dict[str, Any] = {"workspace": "train", "cards": self.show}
@@ -105,9 +118,8 @@ class LessonStep(Settings):
             chosen = {"workspace": "compare", "cards": (), "compare.page": "pins"}
         elif inspections := [name for name in self.show if name in INSPECTIONS]:
             chosen |= {"workspace": "inspect", "inspection": inspections[0]}
-        return self.view.edit_all(
-            chosen | {"mode": mode, "pointed": self.point, "everything": False, "enlarged": None}
-        )
+        chosen |= {"text_only": self.is_text_only, "pointed": self.point, "callouts": self.callouts}
+        return self.view.edit_all(chosen | {"mode": mode, "everything": False, "enlarged": None})
 
     @property
     def steps_played(self) -> int:
@@ -257,6 +269,7 @@ class Lesson(Settings):
         held_back: dict[str, Any] = {
             "keep": (),
             "pinned": False,
+            "callouts": (),
             "view.without": (*step.view.without, "gradient_bars"),
         }
         if pictured == index or (self.is_copy and self.would_answer(pictured)):

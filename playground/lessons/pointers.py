@@ -1,20 +1,56 @@
 """Words of a lesson's text that point into the picture, or at an entry of the glossary."""
 
+import math
 import re
 import tomllib
 from functools import cache
 from importlib.resources import files
-from typing import NamedTuple
+from typing import NamedTuple, get_args
+
+from playground.view import CardName
 
 POINTER = re.compile(r"\[([^\[\]\n]+)\]\(((?:unit|link|point|curve|term)(?::[^()\n]*)?)\)")
 """Such as [this](unit:1,0), [it](link:0,0,1,0), [here](point:17), [dashed](curve:test), [epoch](term)."""
 _NUMBERS = {"unit": 2, "link": 4, "point": 1}
+_EXTREMES = ("lowest", "highest")
 
 
 class Pointer(NamedTuple):
     kind: str
     numbers: tuple[int, ...] = ()
     name: str = ""
+    """Of a curve or a term, or of the card that a place is on."""
+    where: tuple[float, ...] | str = ()
+    """A place's x and y. On a curve it is an x, or "lowest" or "highest"."""
+
+    @classmethod
+    def of_callout(cls, at: str) -> "Pointer":
+        """What a callout points at. It can also be a place, or a certain part of a curve."""
+        kind, _, rest = at.partition(":")
+        if kind == "place":
+            return cls._read_place(at, [part.strip() for part in rest.split(",")])
+        if kind == "curve" and rest.strip():
+            name, _, where = (part.strip() for part in rest.partition("@"))
+            if where and where not in _EXTREMES and not _is_number(where):
+                raise ValueError(f"'{at}' needs a number, lowest or highest after the @.")
+            return cls(kind, name=name, where=(float(where),) if _is_number(where) else where or ())
+        if kind in _NUMBERS:
+            return cls.read("", at)
+        raise ValueError(
+            f"A callout cannot point at '{at}'. "
+            "Write it like point:17, unit:1,0, link:0,0,1,0, curve:test or place:0.5,-1."
+        )
+
+    @classmethod
+    def _read_place(cls, at: str, parts: list[str]) -> "Pointer":
+        """`numbers` is the plot, from 1, on a card that has several."""
+        card = "boundary" if _is_number(parts[0]) else parts.pop(0)
+        named = re.fullmatch(r"([a-z]+)(?:\.([1-9][0-9]?))?", card)
+        if not named or named[1] not in get_args(CardName):
+            raise ValueError(f"'{at}' names no card. The cards are {', '.join(get_args(CardName))}.")
+        if len(parts) != 2 or not all(map(_is_number, parts)):
+            raise ValueError(f"'{at}' needs two numbers, as in place:0.5,-1 or place:loss,200,0.3.")
+        return cls("place", (int(named[2] or 1),), named[1], tuple(map(float, parts)))
 
     @classmethod
     def read(cls, words: str, target: str) -> "Pointer":
@@ -28,6 +64,13 @@ class Pointer(NamedTuple):
         if not re.fullmatch(",".join([" *[0-9]{1,7} *"] * _NUMBERS[kind]), rest):
             raise ValueError(f"'{target}' needs {_NUMBERS[kind]} whole numbers after the colon.")
         return cls(kind, tuple(map(int, rest.split(","))))
+
+
+def _is_number(text: str) -> bool:
+    try:
+        return math.isfinite(float(text))
+    except ValueError:
+        return False
 
 
 def pointers_in(text: str) -> list[Pointer]:
