@@ -78,6 +78,8 @@ class Question(Settings):
     measure: str | None = None
     within: float | None = Field(default=None, ge=0)
     why: str = Field(default="", max_length=2000, exclude_if=operator.not_)
+    feedback: dict[str, Annotated[str, Field(max_length=1000)]] = Field(default={}, exclude_if=operator.not_)
+    """By choice, what is said to whoever has given that answer."""
     beside: int | None = Field(default=None, ge=1)
     """The step, counted from 1, whose result is shown meanwhile, in place of this one's start."""
     points: Points = 1
@@ -89,7 +91,19 @@ class Question(Settings):
                 raise ValueError(NEEDS_ANSWER)
         elif self.choices or self.answer is not None or self.within is None:
             raise ValueError("A question with a `measure` needs `within`, and no `choices` or `answer`.")
+        if unknown := [choice for choice in self.feedback if choice not in self.choices]:
+            known = (
+                f"Its choices are {', '.join(map(repr, self.choices))}." if self.choices else "It has none."
+            )
+            raise ValueError(
+                f"There is `feedback` for {unknown[0]!r}, which is no choice of the question. {known}"
+            )
         return self
+
+    def explanation(self, given: str | float | None) -> str:
+        """The text that follows an answer: the feedback for that choice, and then the reason."""
+        feedback = self.feedback.get(given, "") if isinstance(given, str) else ""
+        return "\n\n".join(filter(None, (feedback, self.why)))
 
     def is_right(self, given: str | float | None, measured: Callable[[str], float]) -> bool:
         if self.measure is None:

@@ -134,8 +134,7 @@ def check_formulas(lesson: Lesson, is_old: bool = False) -> None:
     Its other such formulas are shown as they are written.
     """
     for number, step in enumerate(lesson.steps, 1):
-        asked = (step.question.text, step.question.why) if step.question else ()
-        for text in (step.text, step.ask, step.notes, step.remember, *asked, *step.hints):
+        for text in step.texts:
             for excess in excesses(text):
                 if not (is_old and excess.opens_in_old_lessons):
                     raise InputError(f"Step {number}: {excess.fault}")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import partial
 
 from playground.lessons.lesson import PIECE, Lesson, LessonStep, referred
 from playground.lessons.measures import is_setting
@@ -26,8 +27,6 @@ def without_results(lesson: Lesson, index: int, unanswered: Collection[int]) -> 
         is_result = place in others or (place != index and (place, name) in guessed)
         return HIDDEN if is_result and not is_setting(name) else piece[0]
 
-    paths = ["text", "ask", "notes", "remember", *(f"hints.{place}" for place in range(len(step.hints)))]
-    paths += ["question.text", "question.why"] * bool(step.question)
-    changes: dict[str, object] = {path: PIECE.sub(shown, step.get(path)) for path in paths}
-    changes["keep"] = tuple(number for number in step.keep if number - 1 not in others)
-    return step.edit_all({path: value for path, value in changes.items() if value != step.get(path)})
+    keep = tuple(number for number in step.keep if number - 1 not in others)
+    step = step.with_texts(partial(PIECE.sub, shown))
+    return step if keep == step.keep else step.edit("keep", keep)

@@ -1,6 +1,7 @@
 """What a lesson file holds. It is settings and text only, so it can run no code."""
 
 import re
+from collections.abc import Callable
 from functools import cached_property
 from typing import Annotated, Any, Self
 
@@ -19,6 +20,7 @@ FORMAT = 3
 MOST_STEPS = 200
 MOST_GOALS = 10
 MOST_CALLOUTS = 6
+_TEXT_KEYS = ("text", "ask", "notes", "presenter_notes", "remember")
 _GIVEN = ("network.init.weights", "network.init.biases")
 
 REFERENCE = re.compile(r"(?:([0-9]{1,3}):)?([a-z_][\w.+-]*)")
@@ -53,6 +55,9 @@ class LessonStep(Settings):
     ask: str = Field(default="", max_length=1000)
     """A question for the room."""
     notes: str = Field(default="", max_length=10_000)
+    """Further reading, which a student can open at home."""
+    presenter_notes: str = Field(default="", max_length=10_000)
+    """Shown only on the presenter's screen."""
     remember: str = Field(default="", max_length=1000)
     """The sentence to take away, which closes the step."""
     label: str = Field(default="", max_length=60)
@@ -125,16 +130,32 @@ class LessonStep(Settings):
     def steps_played(self) -> int:
         return 0 if self.study else self.train
 
+    def with_texts(self, change: Callable[[str], str]) -> Self:
+        """The step with a change made to every text that can hold formulas and quoted measures."""
+        texts: dict[str, Any] = {key: change(self.get(key)) for key in _TEXT_KEYS}
+        texts["hints"] = tuple(map(change, self.hints))
+        if question := self.question:
+            texts["question.text"] = change(question.text)
+            texts["question.why"] = change(question.why)
+            texts["question.feedback"] = {choice: change(text) for choice, text in question.feedback.items()}
+        return self.edit_all({path: text for path, text in texts.items() if text != self.get(path)})
+
+    @property
+    def texts(self) -> list[str]:
+        """Every text that `with_texts` changes."""
+        found: list[str] = []
+
+        def collect(text: str) -> str:
+            found.append(text)
+            return text
+
+        self.with_texts(collect)
+        return found
+
     @property
     def references(self) -> list[str]:
         """The measures that the texts quote."""
-        asked = (self.question.text, self.question.why) if self.question else ()
-        return [
-            match[3]
-            for text in (self.text, self.ask, self.notes, self.remember, *asked, *self.hints)
-            for match in PIECE.finditer(text)
-            if match[3] is not None
-        ]
+        return [match[3] for text in self.texts for match in PIECE.finditer(text) if match[3] is not None]
 
 
 class Lesson(Settings):

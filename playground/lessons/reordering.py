@@ -18,17 +18,13 @@ def reordered(steps: Sequence[LessonStep], order: Sequence[int], after: int = 0)
 
     def moved(step: LessonStep) -> LessonStep:
         changes: dict[str, object] = {
-            key: follow(step.get(key)) for key in ("text", "ask", "notes", "remember")
+            "keep": tuple(numbers[number] for number in step.keep if number in numbers)
         }
-        changes["hints"] = tuple(map(follow, step.hints))
-        changes["keep"] = tuple(numbers[number] for number in step.keep if number in numbers)
         names = [f"claims.{n}.{key}" for n in range(len(step.claims)) for key in ("measure", "less", "over")]
         if step.question:
-            changes |= {path: follow(step.get(path)) for path in ("question.text", "question.why")}
             changes["question.beside"] = numbers.get(step.question.beside or 0)
             names.append("question.measure")
-        return step.edit_all(
-            changes | {path: follow(step.get(path), "^") for path in names if step.get(path)}
-        )
+        changes |= {path: follow(step.get(path), "^") for path in names if step.get(path)}
+        return step.with_texts(follow).edit_all(changes)
 
     return [moved(steps[old]) for old in order]

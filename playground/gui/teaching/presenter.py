@@ -72,7 +72,8 @@ class PresenterView(QWidget):
     def _follow(self) -> None:
         step, quote = self._tutor.step, self._tutor.quote_as_written
         self.now.set_title(step.title if step else "Free play")
-        self.notes.set_text(step.notes if step else "Open a lesson to see its notes here.", quote)
+        notes = "\n\n".join(filter(None, (step.presenter_notes, step.notes))) if step else ""
+        self.notes.set_text(notes if step else "Open a lesson to see its notes here.", quote)
         self.text.set_text(f"{step.text}\n\n{step.ask}\n\n{step.remember}" if step else "", quote)
         self._show_question()
         self.upcoming.setText(self._tutor.upcoming() if step else "")
@@ -86,6 +87,7 @@ class PresenterView(QWidget):
                 "" if tutor.is_homework else f"**Answer:** {question.answer or tutor.quotes.written_truth()}"
             )
             parts += [f"**Question:** {question.text}", answer, question.why]
+            parts += [f"**If “{choice}”:** {text}" for choice, text in question.feedback.items()]
         parts += [f"**Hint:** {hint}" for hint in (step.hints if step else ())]
         self.asked.set_text("\n\n".join(filter(None, parts)), tutor.quote_as_written)
 
