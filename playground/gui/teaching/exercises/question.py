@@ -107,7 +107,7 @@ class QuestionBox(QFrame):
             self.guess.setText(guess_text(tutor.lesson, tutor.index, given))
         self.guess.setPlaceholderText("Your guess, in %" if self._in_percent else "Your guess")
         self.text.set_text(question.text, tutor.quote)
-        self.why.set_text("" if tutor.waiting else question.why, tutor.quote)
+        self.why.set_text("" if tutor.waiting else question.explanation(given), tutor.quote)
         self._show_state()
         self._judge()
 
