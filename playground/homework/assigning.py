@@ -12,7 +12,7 @@ from playground.homework.measuring import goal_value
 from playground.homework.parts import in_points, parts_of, total
 from playground.homework.withheld import Withheld, fresh_for, withhold
 from playground.lessons.formulas import check_formulas
-from playground.lessons.held_back import without_results
+from playground.lessons.held_back import going_on_from, without_results
 from playground.lessons.lesson import Lesson, LessonStep, referred
 from playground.lessons.locks import lock_names
 from playground.lessons.playing import Rehearsal
@@ -24,7 +24,7 @@ from playground.settings import InputError, Settings, read_toml
 # A key that is not listed here, such as one that is added to lessons later, does not reach the students.
 _SAFE_IN_LESSON = ("format", "id", "title", "chapter", "summary", "experiment")
 _SAFE_IN_QUESTION = ("text", "choices", "measure", "within", "beside", "points")
-_SAFE_IN_STEP = ("id", "title", "experiment", "set", "train", "show", "point", "view", "study")
+_SAFE_IN_STEP = ("id", "title", "experiment", "set", "train", "resume", "show", "point", "view", "study")
 _SAFE_IF_PLAYED = ("pace", "controls", "keep", "pinned", "label", "goals", "max_steps", "hints")
 _SAFE_WITHOUT_QUESTION = ("text", "ask", "remember")
 
@@ -56,8 +56,11 @@ def _only(settings: Settings, keys: tuple[str, ...]) -> dict[str, Any]:
 
 def _hidden_runs(lesson: Lesson) -> list[int]:
     """The steps without exercises that the copy shows untrained, since they would answer a question."""
-    plain = (index for index, step in enumerate(lesson.steps) if not (step.question or step.goals))
-    return list(filter(lesson.would_answer, plain))
+    asked = [index for index, step in enumerate(lesson.steps) if step.question]
+    plain = [index for index, step in enumerate(lesson.steps) if not (step.question or step.goals)]
+    answering = list(filter(lesson.would_answer, plain))
+    resuming = going_on_from(lesson, asked + answering)
+    return [index for index in plain if index in answering or index in resuming]
 
 
 def without_answers(lesson: Lesson) -> Lesson:
@@ -73,6 +76,8 @@ def without_answers(lesson: Lesson) -> Lesson:
             keys["question"] = _only(step.question, _SAFE_IN_QUESTION)
         else:
             keys |= _only(step, _SAFE_WITHOUT_QUESTION)
+        if index not in asked:  # A callout on a run that is held back may point at the answer.
+            keys["callouts"] = step.callouts
         steps.append(LessonStep.checked(keys))
     return Lesson.checked(_only(lesson, _SAFE_IN_LESSON) | {"steps": steps, "seal": UNSEALED})
 
@@ -104,7 +109,7 @@ def assign(lesson: Lesson, halt: Halt | None = None) -> Assignment:
     if not lesson.has_exercises:
         raise InputError("This lesson has no questions or goals, so there is nothing to hand in.")
     withheld = withhold(lesson)
-    warnings = [*_unmarked(lesson), *_given_away(lesson), *_tried(withheld, halt)]
+    warnings = [*_unmarked(lesson), *_given_away(lesson), *_without_start(lesson), *_tried(withheld, halt)]
     return Assignment(students_copy(lesson, withheld), list(_summary(lesson, withheld)), warnings)
 
 
@@ -123,7 +128,10 @@ def _summary(lesson: Lesson, withheld: Withheld) -> Iterator[str]:
             unit = lesson.experiments[index].step_name
             yield f"Step {index + 1} stops training at {unit} {step.max_steps:,}."
     for index in _hidden_runs(lesson):
-        yield f"Step {index + 1} is shown untrained, since its run would answer a question for points."
+        if lesson.would_answer(index):
+            yield f"Step {index + 1} is shown untrained, since its run would answer a question for points."
+        else:
+            yield f"Step {index + 1} is shown untrained, since it goes on from the run of a question."
     yield f"In all: {in_points(total(part.points for part in parts))}."
     if withheld.count:
         yield f"{withheld.count:,} rows of the table are left out, and marking uses them."
@@ -139,7 +147,7 @@ def _given_away(lesson: Lesson) -> Iterator[str]:
     """Questions for points whose answer the copy cannot hide."""
 
     def run(index: int) -> object:
-        return lesson.experiments[index], lesson.steps[index].train, lesson.steps[index].study
+        return lesson.training_of(index), lesson.steps[index].study
 
     def pictured(index: int) -> int | None:
         """The step whose run a step of the copy plays."""
@@ -147,6 +155,7 @@ def _given_away(lesson: Lesson) -> Iterator[str]:
             return index
         shown = lesson.while_asked(index)[0]
         is_hidden = lesson.would_answer(shown) or (lesson.steps[index].question and shown == index)
+        is_hidden = is_hidden or any(lesson.steps[place].question for place in lesson.resumed(shown))
         return None if is_hidden else shown
 
     runs = {index: run(other) for index in range(len(lesson.steps)) if (other := pictured(index)) is not None}
@@ -170,6 +179,16 @@ def _given_away(lesson: Lesson) -> Iterator[str]:
                 f"Step {index + 1} trains no further than the weights that it starts with, so its pictures "
                 "may show the answer. To hold a result back, record the step from a run without live edits."
             )
+
+
+def _without_start(lesson: Lesson) -> Iterator[str]:
+    """Questions that go on from weights which the students never see."""
+    asked = [index for index, step in enumerate(lesson.steps) if step.question]
+    for index in sorted(going_on_from(lesson, asked + _hidden_runs(lesson)).intersection(asked)):
+        yield (
+            f"Step {index + 1} goes on from a run that would answer an earlier question, "
+            "so its question is asked beside an untrained network."
+        )
 
 
 def _tried(withheld: Withheld, halt: Halt | None) -> Iterator[str]:

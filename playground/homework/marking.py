@@ -236,13 +236,8 @@ def _guess(lesson: Lesson, index: int) -> object:
     question = lesson.steps[index].question
     assert question and question.measure
     place, name = referred(question.measure, index)
-    return (
-        name,
-        question.within,
-        lesson.experiments[place],
-        lesson.steps[place].train,
-        lesson.steps[place].study,
-    )
+    study = lesson.steps[place].study
+    return name, question.within, lesson.experiments[place], lesson.training_of(place), study
 
 
 def _cost(lesson: Lesson, index: int) -> float:
@@ -250,8 +245,12 @@ def _cost(lesson: Lesson, index: int) -> float:
     question = lesson.steps[index].question
     assert question and question.measure
     place = referred(question.measure, index)[0]
-    step, experiment = lesson.steps[place], lesson.experiments[place]
-    if step.study or experiment.ensemble.several or getattr(experiment.data.source, "points", 0) > MOST_ROWS:
+    if lesson.steps[place].study:
         return math.nan
-    problem = Problem.of(experiment)
-    return (1 + step.train) * problem.graph.parameters * len(problem.dataset.points)
+    cost = 0
+    for experiment, train in lesson.training_of(place):
+        if experiment.ensemble.several or getattr(experiment.data.source, "points", 0) > MOST_ROWS:
+            return math.nan
+        problem = Problem.of(experiment)
+        cost += (1 + train) * problem.graph.parameters * len(problem.dataset.points)
+    return cost

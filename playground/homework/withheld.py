@@ -1,6 +1,7 @@
 """The rows of a lesson's own tables that the students' copy leaves out, so that marking has rows unseen."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import compress
@@ -19,8 +20,9 @@ from playground.exchange.handing_on import with_only_rows
 from playground.experiment import Experiment
 from playground.homework.fresh_rows import Fresh, from_table, generated, held_out_role
 from playground.lessons.lesson import Lesson
-from playground.lessons.pointers import POINTER
+from playground.lessons.pointers import POINTER, Pointer
 from playground.lessons.tables import tables_of, with_columns_in_use, with_experiments
+from playground.view import Callout
 
 SHARE, LEAST_ROWS = 0.25, 20
 _SEED = 0
@@ -99,12 +101,13 @@ def withhold(lesson: Lesson) -> Withheld:
         }
         return experiment.edit_all(edits)
 
-    texts = {
-        f"steps.{index}.text": POINTER.sub(partial(_repointed, _renumbered(gone)), step.text)
-        for index, step in enumerate(lesson.steps)
-        if (gone := lacks(lesson.experiments[index])) is not None
-    }
-    return Withheld(with_experiments(lesson, reduced).edit_all(texts), wholes)
+    pointing: dict[str, object] = {}
+    for index, step in enumerate(lesson.steps):
+        if (gone := lacks(lesson.experiments[index])) is not None:
+            numbers = _renumbered(gone)
+            pointing[f"steps.{index}.text"] = POINTER.sub(partial(_repointed, numbers), step.text)
+            pointing[f"steps.{index}.callouts"] = tuple(_repointed_callouts(numbers, step.callouts))
+    return Withheld(with_experiments(lesson, reduced).edit_all(pointing), wholes)
 
 
 def _chosen(experiment: Experiment) -> np.ndarray:
@@ -145,6 +148,16 @@ def _same_rows(table: Table, chosen: np.ndarray, other: Table) -> np.ndarray:
 def _renumbered(gone: np.ndarray) -> dict[int, int]:
     """The new number of each row that stays, from 0."""
     return {old: new for new, old in enumerate(np.flatnonzero(~gone).tolist())}
+
+
+def _repointed_callouts(numbers: dict[int, int], callouts: Iterable[Callout]) -> Iterator[Callout]:
+    """The callouts with their rows' new numbers, less those whose rows are gone."""
+    for callout in callouts:
+        pointer = Pointer.of_callout(callout.at)
+        if pointer.kind != "point":
+            yield callout
+        elif (new := numbers.get(pointer.numbers[0] - 1)) is not None:
+            yield callout.edit("at", f"point:{new + 1}")
 
 
 def _repointed(numbers: dict[int, int], pointer: re.Match[str]) -> str:

@@ -10,13 +10,23 @@ from playground.lessons.measures import is_setting
 HIDDEN = "(hidden)"
 
 
+def going_on_from(lesson: Lesson, unanswered: Collection[int]) -> set[int]:
+    """The steps that start with the result of any of these, directly or through one another."""
+    found: set[int] = set()
+    for index, step in enumerate(lesson.steps):
+        if step.resume and (index - 1 in unanswered or index - 1 in found):
+            found.add(index)
+    return found
+
+
 def without_results(lesson: Lesson, index: int, unanswered: Collection[int]) -> LessonStep:
-    """A step that neither quotes nor keeps the runs of the `unanswered` steps.
+    """A step that neither quotes nor keeps the runs of the `unanswered` steps, or runs that go on from them.
 
     A question may still quote its own step, which stands at its start.
     """
     step = lesson.steps[index]
     others = set(unanswered) - {index} if step.question else set(unanswered)
+    others |= going_on_from(lesson, unanswered)
     questions = ((place, lesson.steps[place].question) for place in unanswered)
     guessed = {referred(each.measure, place) for place, each in questions if each and each.measure}
 

@@ -12,6 +12,7 @@ from playground.lessons.exercises import NEEDS_ANSWER, Claim, Goal, Question, se
 from playground.lessons.locks import changed_lock, default_locks, joined
 from playground.lessons.measures import STUDY, check_name, is_setting
 from playground.lessons.pointers import Pointer, pointers_in
+from playground.lessons.runs import resume_objection
 from playground.settings import InputError, Settings
 from playground.studies import AnyStudy
 from playground.view import INSPECTIONS, Callout, CardName, Mode, View
@@ -67,9 +68,11 @@ class LessonStep(Settings):
     set: dict[str, Any] = Field(default={})
     """Edits by dotted path. They stay in force in later steps."""
     train: int = Field(default=0, ge=0, le=10**9)
-    """Steps to play, from the starting weights."""
+    """Steps to play, from the starting weights unless the step resumes."""
+    resume: bool = False
+    """Whether it goes on from the weights with which the step before ends."""
     pace: float | None = Field(default=None, gt=0)
-    """Steps a second. Without it the run starts slowly and speeds up."""
+    """Steps a second. Without it the time is spent where the picture changes."""
     show: tuple[CardName, ...] = ("network", "boundary")
     """The cards in view. Without any, the text stands alone."""
     point: CardName | None = None
@@ -129,6 +132,16 @@ class LessonStep(Settings):
     @property
     def steps_played(self) -> int:
         return 0 if self.study else self.train
+
+    def untrained(self) -> Self:
+        """The step at its own starting weights, with nothing that would tell of a result."""
+        held_back: dict[str, Any] = {"resume": False, "train": 0, "study": None, "view.diagnosis": False}
+        return self.without_clues().edit_all(held_back)
+
+    def without_clues(self) -> Self:
+        """The step without other runs, callouts and gradient bars. A gradient of 0 can be an answer."""
+        held_back: dict[str, Any] = {"keep": (), "pinned": False, "callouts": ()}
+        return self.edit_all(held_back | {"view.without": (*self.view.without, "gradient_bars")})
 
     def with_texts(self, change: Callable[[str], str]) -> Self:
         """The step with a change made to every text that can hold formulas and quoted measures."""
@@ -206,6 +219,8 @@ class Lesson(Settings):
             if step.question and (step.question.beside or 0) > len(self.steps):
                 raise ValueError(f"Step {number + 1} asks beside a step that the lesson does not have.")
             pointers_in(step.text)
+            if step.resume and (objection := resume_objection(self.steps, self.experiments, number)):
+                raise ValueError(objection)
             if step.goals and step.study:
                 raise ValueError(
                     f"Step {number + 1} has a study, so it has no one network to meet its goals."
@@ -249,36 +264,68 @@ class Lesson(Settings):
     def has_exercises(self) -> bool:
         return any(step.question or step.goals for step in self.steps)
 
+    def resumed(self, index: int) -> range:
+        """The earlier steps from whose weights a step goes on, directly or through one another."""
+        first = index
+        while self.steps[first].resume:
+            first -= 1
+        return range(first, index)
+
+    def training_of(self, index: int) -> list[tuple[Experiment, int]]:
+        """Each set of settings that a step's run is trained with, in order, and for how many steps."""
+        stages: list[tuple[Experiment, int]] = []
+        for place in (*self.resumed(index), index):
+            settings, train = self.experiments[place].edit("training.steps", 0), self.steps[place].train
+            if stages and stages[-1][0] == settings:
+                train += stages.pop()[1]
+            stages.append((settings, train))
+        return stages
+
     @cached_property
-    def _asked_runs(self) -> list[tuple[Experiment, int]]:
-        """The experiment of each run that a question for points is about, and how far that run is trained."""
+    def _asked_runs(self) -> list[list[tuple[Experiment, int]]]:
+        """The training of each run that a question for points is about."""
         runs = []
         for index, step in enumerate(self.steps):
             # A choice that is asked beside a result is about that result, which is meant to be seen.
             if (question := step.question) and question.points and (question.measure or not question.beside):
                 about = referred(question.measure, index)[0] if question.measure else index
                 if self.steps[about].train or self.steps[about].study:
-                    runs.append((self.experiments[about].edit("training.steps", 0), self.steps[about].train))
+                    runs.append(self.training_of(about))
         return runs
+
+    def _answers(self, index: int, trains_on: bool) -> bool:
+        """Whether a step's run passes the end of an asked run. One that `trains_on` has no end."""
+        own = self.training_of(index) if self._asked_runs else []
+        for *earlier, (settings, train) in self._asked_runs:
+            last = len(earlier)
+            is_on_the_way = own[:last] == earlier and last < len(own) and own[last][0] == settings
+            if is_on_the_way and (own[last][1] >= train or (trains_on and last == len(own) - 1)):
+                return True
+        return False
 
     def could_answer(self, index: int) -> bool:
         """Whether training a step's experiment would answer a question for points."""
-        own = self.experiments[index].edit("training.steps", 0)
-        return any(own == asked for asked, _ in self._asked_runs)
+        return self._answers(index, trains_on=True)
 
     def would_answer(self, index: int) -> bool:
         """Whether a step, just as it is played, shows the result that a question for points is about."""
-        step, own = self.steps[index], self.experiments[index].edit("training.steps", 0)
-        return any(own == asked and (step.study or step.train >= train) for asked, train in self._asked_runs)
+        return self._answers(index, trains_on=bool(self.steps[index].study))
+
+    def hides_start(self, index: int) -> bool:
+        """Whether a step of a students' copy goes on from a result that the copy never shows."""
+        earlier = self.resumed(index) if self.is_copy else ()
+        return any(self.steps[place].question or self.would_answer(place) for place in earlier)
 
     def is_held(self, index: int) -> bool:
         """Whether a step of a students' copy may not be trained, since that would answer a question."""
         step = self.steps[index]
-        return self.is_copy and not step.goals and (bool(step.question) or self.could_answer(index))
+        if not self.is_copy or step.goals:
+            return False
+        return bool(step.question) or self.could_answer(index) or self.hides_start(index)
 
     def played(self, index: int) -> LessonStep:
         """A step without an open question, as the cards show it."""
-        hides = self.is_held(index) and self.would_answer(index)
+        hides = self.is_held(index) and (self.would_answer(index) or self.hides_start(index))
         return self.while_asked(index)[1] if hides else self.steps[index]
 
     def while_asked(self, index: int) -> tuple[int, LessonStep]:
@@ -286,16 +333,11 @@ class Lesson(Settings):
         question = self.steps[index].question
         pictured = question.beside - 1 if question and question.beside else index
         step = self.steps[pictured]
-        # A gradient of 0 would answer many a question.
-        held_back: dict[str, Any] = {
-            "keep": (),
-            "pinned": False,
-            "callouts": (),
-            "view.without": (*step.view.without, "gradient_bars"),
-        }
+        if self.hides_start(pictured) or index in self.resumed(pictured):
+            return pictured, step.untrained()
         if pictured == index or (self.is_copy and self.would_answer(pictured)):
-            held_back |= {"view.diagnosis": False, "study": None, "train": 0}
-        return pictured, step.edit_all(held_back)
+            return pictured, step.untrained().edit("resume", step.resume)
+        return pictured, step.without_clues()
 
     def whose_cards(self, index: int) -> str:
         """For a question that is asked beside another step's result, a sentence that says so."""
@@ -318,7 +360,7 @@ class Lesson(Settings):
 
     @cached_property
     def experiments(self) -> tuple[Experiment, ...]:
-        """One for each step. No step depends on another's run, so any can be entered at once."""
+        """The settings of each step. `step_runs` has the runs that they lead to."""
         experiment, found = self.experiment, []
         for number, step in enumerate(self.steps, 1):
             try:

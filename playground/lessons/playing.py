@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from playground.analysis.snapshot import WINDOW_DETAIL, Framing, Snapshot
+from playground.analysis.snapshot import Framing, Snapshot
 from playground.data.dataset import load_dataset
-from playground.experiment import Experiment
 from playground.lessons.exercises import Claim
 from playground.lessons.lesson import Lesson, referred
 from playground.lessons.measures import STUDY, measure
+from playground.lessons.runs import StepRun, step_runs
 from playground.network.halting import Halt
 
 
@@ -32,13 +32,10 @@ class CheckedClaim(NamedTuple):
         )
 
 
-def _played(experiment: Experiment, steps: int, halt: Halt | None = None) -> Snapshot:
+def _played(step_run: StepRun, halt: Halt | None = None) -> Snapshot:
     from playground.analysis.camera import Camera
-    from playground.training.run import Run
 
-    run = Run(experiment, detail=WINDOW_DETAIL, halt=halt)
-    run.advance(steps)
-    return Camera().take(run, Framing(), moving=True)
+    return Camera().take(step_run.played(halt), Framing(), moving=True)
 
 
 class Rehearsal:
@@ -47,14 +44,13 @@ class Rehearsal:
     def __init__(self, lesson: Lesson, seed: int | None = None) -> None:
         self.lesson = lesson
         self._experiments = [e if seed is None else e.edit("seed", seed) for e in lesson.experiments]
+        self.runs = step_runs(lesson.steps, self._experiments)
         self._snapshots: dict[int, Snapshot] = {}
         self._figures: dict[int, dict[str, float]] = {}
 
     def snapshot(self, step: int, halt: Halt | None = None) -> Snapshot:
         if step not in self._snapshots:
-            self._snapshots[step] = _played(
-                self._experiments[step], self.lesson.steps[step].steps_played, halt
-            )
+            self._snapshots[step] = _played(self.runs[step], halt)
         return self._snapshots[step]
 
     def has_classes(self, step: int) -> bool:
@@ -79,7 +75,8 @@ class Rehearsal:
     def _challenge(self, number: int) -> Iterator[CheckedClaim]:
         """The step as given must miss a goal, also after Play, and its solution must meet them all."""
         lesson, given = self.lesson, self._experiments[number]
-        start = partial(measure, _played(given, lesson.step_limit(number, given.training.steps)))
+        steps = lesson.step_limit(number, given.training.steps)
+        start = partial(measure, _played(StepRun(given, steps, number + 1)))
         missed = sum(not goal.allows(goal.value(start)) for goal in lesson.steps[number].goals)
         yield CheckedClaim(number, Claim(says="As given, it misses a goal", measure="", above=0), missed)
         end = partial(measure, self.solved(number))
@@ -91,4 +88,4 @@ class Rehearsal:
         lesson, solved = self.lesson, self.lesson.solved(number)
         if solved.seed == lesson.experiments[number].seed:
             solved = solved.edit("seed", self._experiments[number].seed)
-        return _played(solved, lesson.steps_to_solve(number), halt)
+        return _played(StepRun(solved, lesson.steps_to_solve(number), number + 1), halt)

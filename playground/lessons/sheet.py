@@ -19,6 +19,7 @@ _STEP_KEYS = (
     "experiment",
     "set",
     "train",
+    "resume",
     "study",
     "question",
     "goals",

@@ -9,7 +9,8 @@ from playground.experiment import Experiment
 from playground.network.graph import BIAS, BORDER, Graph
 from playground.network.moves import Moves
 
-_LIVE_DATA = ("features", "drawn")
+LIVE_DATA = ("features", "drawn")
+"""The settings of the data that can change while a run goes on."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +49,7 @@ class Change:
             before.seed != after.seed
             or before.ensemble.model_dump(exclude={"member"}) != after.ensemble.model_dump(exclude={"member"})
             or (after.ensemble.in_rounds and not self.leaves_training_alone(before))
-            or any(value != getattr(after.data, key) for key, value in before.data if key not in _LIVE_DATA)
+            or any(value != getattr(after.data, key) for key, value in before.data if key not in LIVE_DATA)
             or (self.moves is None and before.network.init != after.network.init)
         )
 
