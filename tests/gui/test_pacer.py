@@ -1,8 +1,10 @@
 import math
 
+import numpy as np
 import pytest
 
 from playground.gui.session.pacer import FLAT_OUT, FRAME, INSTANT_PATIENCE, Pacer
+from playground.lessons.timetable import Timetable
 
 
 def play(pacer, seconds, step_cost, snapshot_cost=0.0):
@@ -64,3 +66,13 @@ def test_a_hurried_run_shows_nothing_until_its_patience_is_over():
     pacer.hurry(100.0)
     first, second, *_ = play(pacer, 1, 1e-4)[1]
     assert first == pytest.approx(INSTANT_PATIENCE, abs=1e-3) and second - first <= FRAME + 1e-3
+
+
+def test_a_timetable_is_kept_until_its_end_unless_a_pace_is_chosen():
+    pacer = Pacer()
+    pacer.timetable = Timetable(np.array([0, 10, 5000, 5010]), np.array([0.0, 2, 3, 5]))
+    assert play(pacer, 1, 1e-6)[0] == pytest.approx(6, abs=1)
+    assert play(pacer, 4, 1e-6)[0] == pytest.approx(5005, abs=3)
+    assert pacer.speed(5010) == Pacer().speed(5010)
+    pacer.pace = 7
+    assert pacer.speed(100) == 7

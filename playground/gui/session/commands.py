@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from playground.gui.session.location import SaveLocation
+from playground.lessons.runs import StepRun
 from playground.training.change import Change
 
 if TYPE_CHECKING:
@@ -27,3 +28,5 @@ class RunCommand:
     """Brings a run that has been started to where saved work left off."""
     number: int = 0
     """The step of the run to rewind to."""
+    origin: StepRun | None = None
+    """The step of a lesson at whose start a new run begins, in place of the starting weights."""

@@ -14,6 +14,7 @@ from playground.experiment import Experiment
 from playground.gui.session.commands import RunCommand
 from playground.gui.session.location import Revision, SaveLocation
 from playground.gui.session.undo_stack import UndoStack, UndoStep
+from playground.lessons.runs import StepRun
 from playground.network.description import Network
 from playground.network.graph import Graph
 from playground.network.moves import Moves
@@ -56,6 +57,8 @@ class Document(QObject):
         """Gives the reason why the experiment may not become another, as while a challenge locks settings."""
         self.undo_ends = ""
         """If Undo may not leave the open step of a lesson, the sentence that says so."""
+        self.origin: StepRun | None = None
+        """The open step of a lesson, if it goes on from earlier weights. New runs then begin at its start."""
         self.before_training = True
         """Whether the run stands at step 0. The player keeps it up to date."""
         self.edited_start: np.ndarray | None = None
@@ -189,6 +192,7 @@ class Document(QObject):
         location: SaveLocation | None = None,
         in_lesson: bool = False,
         within_step: bool = False,
+        origin: StepRun | None = None,
     ) -> bool:
         """Replace the whole experiment and start a new run. A walk through a lesson is one undo step.
 
@@ -208,7 +212,8 @@ class Document(QObject):
         location = location or SaveLocation(saved=saved, in_lesson=in_lesson)
         number = self._push(text, _LESSON if in_lesson else None)
         change, dropped = Change(problem.experiment, text), self.undo_stack.take_dropped()
-        self._become(problem, RunCommand("start", change, location, number, dropped, resume))
+        self.origin = origin
+        self._become(problem, RunCommand("start", change, location, number, dropped, resume, origin=origin))
         return True
 
     def restart(self, text: str = "Restart") -> None:
@@ -283,9 +288,10 @@ class Document(QObject):
 
     def _edit(self, problem: Problem, change: Change) -> None:
         number = self._push(change.text, self._gesture)
-        self._become(
-            problem, RunCommand("edit", change, self.location, number, self.undo_stack.take_dropped())
-        )
+        dropped = self.undo_stack.take_dropped()
+        if self.origin and not self.location.in_lesson and change.starts_over(self.experiment):
+            self.origin = None  # Outside a lesson, that is the start of other work.
+        self._become(problem, RunCommand("edit", change, self.location, number, dropped, origin=self.origin))
 
     def _command(
         self, action: Literal["start", "rewind"], text: str, gesture: object, number: int = 0
@@ -294,7 +300,9 @@ class Document(QObject):
         step, change = self._push(text, gesture), Change(self.experiment, text)
         dropped = self.undo_stack.take_dropped()
         self.edited_start = None
-        self.commanded.emit(RunCommand(action, change, self.location, step, dropped, number=number))
+        self.commanded.emit(
+            RunCommand(action, change, self.location, step, dropped, number=number, origin=self.origin)
+        )
         self.history_changed.emit()
 
     def _cross(self, forward: bool) -> None:
@@ -307,6 +315,8 @@ class Document(QObject):
                 return
             problem = Problem.of(step.experiment, like=self.problem)
             self.undo_stack.cross(forward, self.experiment, self.location)
+            if step.location is not self.location:
+                self.origin = None
             self._become(problem, RunCommand("cross", Change(step.experiment), step.location, step.number))
 
     def _become(self, problem: Problem, command: RunCommand) -> None:

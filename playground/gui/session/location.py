@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 from playground.exchange.work import Work
 from playground.experiment import Experiment
+from playground.lessons.runs import is_resumption
 from playground.training.record import Version
 from playground.view import View
 
@@ -45,6 +46,10 @@ class SaveLocation:
 
     def holds(self, revision: Revision) -> bool:
         """Whether nothing would be lost with this work. A lesson can play its own step again."""
-        if self.in_lesson and self.path is None and self.saved and revision.version.last_edit is None:
-            return revision.experiment == self.saved.experiment
+        if self.in_lesson and self.path is None and self.saved:
+            given, last_edit = self.saved.experiment, revision.version.last_edit
+            if last_edit is None:
+                return revision.experiment == given
+            if is_resumption(last_edit):  # It ends sooner if the run before it has stopped.
+                return revision.experiment.edit("training.steps", given.training.steps) == given
         return revision == self.saved

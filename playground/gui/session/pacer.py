@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+from playground.lessons.timetable import Timetable
+
 FRAME = 1 / 60
 FLAT_OUT = math.inf
 INSTANT_PATIENCE = 0.15
@@ -21,7 +23,8 @@ class FrameTimes(NamedTuple):
 class Pacer:
     def __init__(self) -> None:
         self.pace: float | None = None
-        """Steps a second. None starts slowly and speeds up."""
+        """Steps a second. None follows the timetable, or else starts slowly and speeds up."""
+        self.timetable: Timetable | None = None
         self._hurried_since: float | None = None
         self._owed = self._last_frame = self._snapshot_cost = self._last_snapshot = 0.0
         self._step_cost, self._last_count = FRAME, 1
@@ -47,7 +50,10 @@ class Pacer:
         self._last_count = 1
 
     def speed(self, number: int) -> float:
-        return FLAT_OUT if self.hurried else self.pace or 4 + 0.6 * number
+        if self.hurried:
+            return FLAT_OUT
+        timetable = self.timetable
+        return self.pace or (timetable and timetable.speed(number, FRAME)) or 4 + 0.6 * number
 
     def delay(self, number: int, now: float) -> float:
         """Seconds until there is a frame's worth to do."""

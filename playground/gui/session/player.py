@@ -15,9 +15,13 @@ from playground.analysis.snapshot import Framing, Snapshot
 from playground.exchange.work import Work
 from playground.gui.session.commands import RunCommand
 from playground.gui.session.document import Document
+from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.kernels import Kernels
 from playground.gui.session.location import SaveLocation
 from playground.gui.session.worker import Leaving, Worker
+from playground.lessons.runs import StepRun
+from playground.lessons.timetable import Timetable, look_ahead, timetable
+from playground.network.halting import Halt
 from playground.training.change import Change
 from playground.training.record import Version
 
@@ -27,6 +31,14 @@ if TYPE_CHECKING:
 _GLIMPSE_SECONDS = 0.016
 _LONG_STEP = 0.05
 _SPARE_LOAD = 0.1
+_LOOK_AHEAD_SECONDS = 3.0
+"""A run that takes longer than this at full speed keeps the pace of free play."""
+
+
+def _timetable_of(step_run: StepRun, halt: Halt) -> Timetable | None:
+    Kernels.wait(halt)
+    looks = look_ahead(step_run, halt, _LOOK_AHEAD_SECONDS)
+    return timetable(looks) if looks else None
 
 
 class Player(QObject):
@@ -51,6 +63,12 @@ class Player(QObject):
         self.compiling = Kernels.is_busy()
         self._commands, self._commands_shown, self._pictured_at, self._shown_at = 0, 0, 0.0, 0.0
         self._worker = Worker()
+        self._timed: StepRun | None = None
+        """The lesson's step that the pacer's timetable is for."""
+        self._location = document.location
+        """That of the latest command."""
+        self._timing = BackgroundJob(self)
+        self._timing.done.connect(self._take_timetable)
         self._worker.failed.connect(self.failed)
         self._answered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._worker.gave_up.connect(document.give_up)
@@ -110,6 +128,40 @@ class Player(QObject):
             self.document.restart()
         self._ask(partial(self._worker.play, until), playing=True)
 
+    def open_step(
+        self,
+        step_run: StepRun,
+        text: str,
+        pace: float | None,
+        in_lesson: bool = False,
+        within_step: bool = False,
+    ) -> bool:
+        """Put the run of a lesson's step in the window, and play it. See `Document.open`."""
+        self.set_instant(False)
+        self.pause()
+        origin = step_run if step_run.before else None
+        if not self.document.open(
+            step_run.experiment, text, in_lesson=in_lesson, within_step=within_step, origin=origin
+        ):
+            return False
+        self.set_pace(pace)
+        if step_run.plays and step_run.train:
+            self.document.end_rewinding()
+            is_resumed = step_run.end > step_run.train and origin is not None
+            self._ask(partial(self._worker.play_to_end, is_resumed), playing=True)
+            if pace is None:
+                self._timed = step_run
+                self._timing.ask(partial(_timetable_of, step_run), urgent=True)
+        return True
+
+    def _take_timetable(self, found: Timetable | None) -> None:
+        self._worker.pacer.timetable = found
+
+    def _forget_timetable(self) -> None:
+        self._timed = None
+        self._timing.cancel()
+        self._worker.pacer.timetable = None
+
     def pause(self) -> None:
         self._ask(self._worker.pause, playing=False)
 
@@ -142,7 +194,7 @@ class Player(QObject):
         self.changed.emit()
 
     def set_pace(self, pace: float | None) -> None:
-        """Steps a second, up to `FLAT_OUT`. None starts slowly and speeds up."""
+        """Steps a second, up to `FLAT_OUT`. None is automatic."""
         self._worker.pacer.pace = pace
         self._worker.submit(lambda: None)
         self.changed.emit()
@@ -203,9 +255,14 @@ class Player(QObject):
         self._commands += 1
         # The snapshot that will say so may come later than the next typed weight.
         if command.action in ("start", "rewind"):
+            is_resumed = command.action == "start" and command.origin
             runs_on = command.action == "start" and (self.playing or self.instant)
-            self.document.before_training = not (runs_on or command.resume or command.number)
-        self._worker.submit(partial(self._worker.carry_out, command))
+            self.document.before_training = not (runs_on or command.resume or command.number or is_resumed)
+        is_replay = command.action in ("start", "rewind") and command.location is self._location
+        if self._timed and not (is_replay and self._timed.is_as_given(command.change.experiment)):
+            self._forget_timetable()
+        self._location = command.location
+        self._worker.send(command)
 
     def _ask(self, job: Callable[[], None], playing: bool) -> None:
         self._worker.submit(job)

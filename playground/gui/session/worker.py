@@ -86,8 +86,16 @@ class Worker(QThread):
         self._commands, self._in_job, self._is_instant_run = 0, False, False
         self._rewinding_to: int | None = None
         self._fine_picture_at: float | None = None
+        self._superseded = Halt()
+        """Is set once the latest command's run is to be replaced, so that it need not be brought far."""
 
     # Called by the window.
+
+    def send(self, command: RunCommand) -> None:
+        if command.action == "start" or (command.action == "edit" and self._retrains(command)):
+            self._superseded.set()
+            self._superseded = Halt()
+        self.submit(partial(self._carry_out, command, self._superseded))
 
     def submit(self, job: Callable[[], object]) -> None:
         with self._wake:
@@ -99,6 +107,7 @@ class Worker(QThread):
     def close(self) -> None:
         with self._wake:
             self._closing = True
+            self._superseded.set()
             self._halt.set()
             self._wake.notify()
         self.wait()
@@ -119,7 +128,10 @@ class Worker(QThread):
 
     # Jobs.
 
-    def carry_out(self, command: RunCommand) -> None:
+    def _retrains(self, command: RunCommand) -> bool:
+        return self.instant and not command.resume and not len(command.change.values)
+
+    def _carry_out(self, command: RunCommand, superseded: Halt) -> None:
         from playground.training.run import Run
         from playground.training.undo import RunUndo
 
@@ -134,14 +146,14 @@ class Worker(QThread):
             return
         undo, step, change = self._undo, command.step, command.change
         undo.forget(command.forgotten)
-        retrains = self.instant and not command.resume and not len(change.values)
+        retrains = self._retrains(command)
         if command.action == "rewind":
             undo.replace_run(step, lambda run: None)
             self._rewinding_to, self.playing = command.number, False
         elif command.action == "cross":
             self._cross(undo, command)
-        elif command.action == "start" or retrains:
-            self._start(undo, command, retrains)
+        elif command.action == "start" or retrains or (command.origin and not self.current.survives(change)):
+            self._start(undo, command, retrains, superseded)
         else:
             if not undo.knows(step) and (self._has_future or not self.current.survives(change)):
                 self._leave(command)
@@ -154,11 +166,19 @@ class Worker(QThread):
         for number in self._undo.trim() if self._undo else ():
             self.gave_up.emit(number)
 
-    def _start(self, undo: RunUndo, command: RunCommand, retrains: bool) -> None:
+    def _start(self, undo: RunUndo, command: RunCommand, retrains: bool, superseded: Halt) -> None:
         def start(run: Run) -> None:
             run.restart(command.change.experiment)
             if command.resume:
                 command.resume(run)
+            elif command.origin:
+                try:
+                    command.origin.bring_to_start(run, superseded)
+                except Interrupted:
+                    run.restart(command.change.experiment)
+                except InputError as error:
+                    run.restart(command.change.experiment)
+                    self.failed.emit(str(error))
 
         if not undo.knows(command.step) or command.location is not self.location:
             self._leave(command)
@@ -213,6 +233,13 @@ class Worker(QThread):
     def play(self, limit: int | None = None) -> None:
         self.playing = True
         self.begin(limit)
+
+    def play_to_end(self, is_resumed: bool) -> None:
+        """Play a lesson's step. A run that it goes on from may have stopped for good, or have failed."""
+        run = self.current
+        has_started = run.version.trained or not is_resumed
+        if has_started and not run.state.stopped and run.number < run.experiment.training.steps:
+            self.play()
 
     def pause(self) -> None:
         self.playing = False

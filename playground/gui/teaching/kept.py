@@ -1,10 +1,11 @@
-"""The runs of other steps that a step keeps beside its own."""
+"""The runs of other steps that a step keeps beside its own, or goes on from."""
 
 from typing import TYPE_CHECKING
 
 from playground.gui.session.worker import Kernels
 from playground.lessons.lesson import LessonStep
 from playground.lessons.playing import Rehearsal
+from playground.lessons.runs import StepRun
 from playground.network.halting import Halt
 from playground.studies.study import Entry
 
@@ -22,6 +23,12 @@ def kept_runs(rehearsal: Rehearsal, numbers: tuple[int, ...], halt: Halt) -> lis
         entry_of(step.label or step.title or f"Step {number}", rehearsal.snapshot(number - 1, halt))
         for number, step in steps.items()
     ]
+
+
+def finish_ahead(step_run: StepRun, halt: Halt) -> None:
+    """Train a step's run in the background, so that the step that goes on from it starts at once."""
+    Kernels.wait(halt)
+    step_run.finished(halt)
 
 
 def show_kept(card: "CompareCard", step: LessonStep | None, entries: list[Entry] | None) -> None:

@@ -12,7 +12,7 @@ from playground.gui.session.delay import Delay
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.pacer import FLAT_OUT
 from playground.gui.session.session import Session
-from playground.gui.teaching.kept import kept_runs, show_kept
+from playground.gui.teaching.kept import finish_ahead, kept_runs, show_kept
 from playground.gui.teaching.pointing import light
 from playground.gui.teaching.progress.attempt import Attempt
 from playground.gui.teaching.progress.rules import Rules, lift_rules
@@ -25,6 +25,7 @@ from playground.lessons.held_back import without_results
 from playground.lessons.lesson import Lesson, LessonStep
 from playground.lessons.playing import Rehearsal
 from playground.lessons.pointers import Pointer, pointers_in
+from playground.lessons.runs import StepRun
 from playground.settings import InputError
 from playground.studies.study import Entry
 
@@ -69,6 +70,10 @@ class Tutor(QObject):
         self.quotes = Quotes(player, lambda: self._compare, self)
         self.quotes.arrived.connect(self.measured)
         self._pace_before: float | None = None
+        self._run: StepRun | None = None
+        self._waits_for: int | None = None
+        """The step with an open question from whose result the pictured step would go on."""
+        self._preparing = BackgroundJob(self)
         self._keeping = BackgroundJob(self)
         self._keeping.done.connect(self._show_kept)
         self.workbook.failed.connect(player.document.refuse)
@@ -121,7 +126,8 @@ class Tutor(QObject):
     @property
     def hides_results(self) -> bool:
         """Whether the step lacks results of other steps, since their questions are open."""
-        return bool(self.lesson) and self.step != (self.lesson and self.lesson.steps[self.index])
+        lesson = self.lesson
+        return bool(lesson and (self._waits_for is not None or self.step != lesson.steps[self.index]))
 
     @property
     def heading(self) -> str:
@@ -153,7 +159,9 @@ class Tutor(QObject):
             self.lesson = self.step = None
             self.waiting = False
             lift_rules(self.session)
+            document.origin = None
             self.quotes.cancel()
+            self._preparing.cancel()
             self._keeping.cancel()
             self._show_kept(None)
             self.point_at(None)
@@ -267,10 +275,9 @@ class Tutor(QObject):
     @property
     def changed_step(self) -> bool:
         """Whether the settings are no longer those that the step's text is about."""
-        lesson, own = self.lesson, self.player.document.experiment
-        return bool(
-            lesson and not lesson.steps[self.index].goals and own != lesson.experiments[self._pictured]
-        )
+        if not (self.lesson and self._run) or self.lesson.steps[self.index].goals:
+            return False
+        return not self._run.is_as_given(self.player.document.experiment)
 
     def retrain_at_once(self) -> None:
         """From now on in this step, each change shows its trained result."""
@@ -284,6 +291,10 @@ class Tutor(QObject):
             self.player.document.refuse(
                 f"{reason} {here if self.waiting else 'A question asks about this run.'}"
             )
+            return False
+        if self._waits_for is not None and not self.waiting:
+            text = f"{reason} First answer the question of step {self._waits_for + 1}."
+            self.asked.emit(text, "Go there", partial(self.jump_to, self._waits_for))
             return False
         if self.presenting:
             self.reveal()
@@ -304,43 +315,50 @@ class Tutor(QObject):
     def go_to(self, index: int, revealed: bool = False, again: bool = False) -> None:
         """`again` makes it an undo step of its own, within the step that is already open."""
         assert self.lesson
-        lesson, player = self.lesson, self.player
+        lesson = self.lesson
         self.index = index
         lift_rules(self.session)
         self._note_visit(index, revealed)
         unanswered = [] if self.presenting else list(filter(self._is_open, range(len(lesson.steps))))
         self.step = own = without_results(lesson, index, unanswered)
         self.waiting = self._is_open(index)
-        player.set_instant(False)
-        player.pause()
         self.attempt.begin(None if self.waiting else lesson, index)
         step = lesson.while_asked(index)[1] if self.waiting else own
         if lesson.is_held(index) and not self.waiting:
             step = lesson.played(index)
-        text, within = f"Step {index + 1} of {lesson.title}", again and bool(own.goals)
-        if player.document.open(
-            lesson.experiments[self._pictured], text, in_lesson=not within, within_step=within
-        ):
-            player.set_pace(FLAT_OUT if self._pictured != index else step.pace)
-            self.session.view.assign(step.shown("present" if self.presenting else "lesson"))
-            if step.study:
-                self._compare.run_again()
-                self._compare.progressed.connect(self._follow_study, Qt.ConnectionType.UniqueConnection)
-            if step.steps_played:
-                player.play(step.steps_played)
-        hold_back = self._hold_back if self.waiting or lesson.is_held(index) else None
-        Rules(self.session, self.attempt, lesson, index, hold_back).enforce()
+        self._waits_for = next(
+            (place for place in lesson.resumed(self._pictured) if place in unanswered), None
+        )
+        if self._waits_for is not None:
+            step = step.untrained()
+        self._play(step, within=again and bool(own.goals))
+        is_held = self.waiting or lesson.is_held(index) or self._waits_for is not None
+        Rules(self.session, self.attempt, lesson, index, self._hold_back if is_held else None).enforce()
         # Before the reveal, only the presenter's screen shows the step's own numbers.
         ahead = self.can_reveal and self.presenting
-        self.quotes.turn_to(
-            self._rehearsal, index, own, ahead, tells_truth=not lesson.is_copy and (ahead or not self.waiting)
-        )
+        tells_truth = not lesson.is_copy and self._waits_for is None and (ahead or not self.waiting)
+        self.quotes.turn_to(self._rehearsal, index, own, ahead, tells_truth)
         self._keeping.cancel()
         self._show_kept([] if step.keep else None)
         if step.keep:
             self._keeping.ask(partial(kept_runs, self._rehearsal, step.keep))
         self.point_at(None)
         self.stepped.emit()
+
+    def _play(self, step: LessonStep, within: bool) -> None:
+        """Put a step in the window as the cards show it, and get ready for one that goes on from it."""
+        assert self.lesson
+        runs, text = self._rehearsal.runs, f"Step {self.index + 1} of {self.lesson.title}"
+        pace = FLAT_OUT if self._pictured != self.index else step.pace
+        self._run = runs[self._pictured].as_shown(step)
+        if self.player.open_step(self._run, text, pace, in_lesson=not within, within_step=within):
+            self.session.view.assign(step.shown("present" if self.presenting else "lesson"))
+            if step.study:
+                self._compare.run_again()
+                self._compare.progressed.connect(self._follow_study, Qt.ConnectionType.UniqueConnection)
+        self._preparing.cancel()
+        if self.index + 1 < len(runs) and runs[self.index + 1].before and not self.is_homework:
+            self._preparing.ask(partial(finish_ahead, runs[self.index]))
 
     def point_at(self, pointer: Pointer | None) -> None:
         """Without one, at all that the text points at, so that a clicker is enough."""

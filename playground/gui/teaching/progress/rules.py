@@ -22,6 +22,7 @@ class Rules:
         """`hold_back` is given while the step's question is open, or its run would answer another's."""
         self._session, self._attempt, self._hold_back = session, attempt, hold_back
         self._given = lesson.experiments[lesson.while_asked(index)[0] if hold_back else index]
+        self._origin = session.document.origin
         self._locks = lesson.locks(index)
         self._is_homework = lesson.is_copy
         self._is_exercise = lesson.is_copy or bool(lesson.steps[index].goals)
@@ -35,7 +36,10 @@ class Rules:
         session.adviser.bar(self._is_exercise or self._hold_back is not None)
 
     def _locked(self, experiment: Experiment) -> str | None:
-        path = changed_lock(self._given, experiment, self._locks)
+        given = self._given
+        if origin := self._origin:  # Its run ends later than its own steps alone would.
+            given = given.edit("training.steps", origin.start + origin.train or given.training.steps)
+        path = changed_lock(given, experiment, self._locks)
         return (
             path
             and f"This challenge locks the {lock_name(path)}. Restore starts it again, and Leave ends it."
