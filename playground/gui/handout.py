@@ -98,16 +98,14 @@ class Handout(StandInJob):
         self._was_dark |= theme.dark
         theme.set_dark(False)
         index, step, session = page.pictured, page.step, self._session
-        if not session.document.open(self._lesson.experiments[index], f"Step {index + 1}"):
+        step_run = self._rehearsal.runs[index].as_shown(step)
+        if not session.player.open_step(step_run, f"Step {index + 1}", FLAT_OUT):
             raise InputError(f"Step {index + 1} cannot be played. Open it in the window to see why.")
         view = step.shown("figure")
         cards = [name for name in view.cards or () if name != "data"]  # That card is all controls.
         session.view.assign(view.edit_all({"cards": cards, "pointed": None, "boundary.drawing": False}))
-        session.player.set_pace(FLAT_OUT)
         if step.study:
             self._board.cards["compare"].run_again()
-        if step.steps_played:
-            session.player.play(step.steps_played)
         self._job.ask(partial(self._measure, page))
 
     def _measure(self, page: _Page, halt: Halt) -> tuple[dict[str, str], list[Entry]]:
