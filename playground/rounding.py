@@ -11,9 +11,10 @@ def short_number(value: float, digits: int = 3) -> str:
     return scientific(rounded, digits)
 
 
-def narrow_number(value: float, digits: int) -> str:
-    """For a place with room for six characters or so: 85,000, but 8.5e6."""
-    return (short_number if abs(float(f"{value:.{digits}g}")) < 1e5 else scientific)(value, digits)
+def notations(value: float, digits: int) -> tuple[str, ...]:
+    """A number in ordinary notation, and then with an exponent if that is shorter: 85,000 and 8.5e4."""
+    ordinary, brief = short_number(value, digits), scientific(value, digits)
+    return (ordinary, brief) if len(brief) < len(ordinary) else (ordinary,)
 
 
 def scientific(value: float, digits: int, zeros: bool = False) -> str:

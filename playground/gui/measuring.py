@@ -50,6 +50,9 @@ class Face:
     def elided(self, text: str, cut: Cut, width: float, lines: int = 1) -> Block:
         """A text with "…" for the letters that do not fit. A number is kept whole or left out whole."""
         text = self.block(text).text
+        if "\n" in text:
+            rows = (self.elided(row, cut, width).text for row in text.split("\n"))
+            return _measured("\n".join(rows), self, 0)
         shown = self.metrics.elidedText(text, cut, width if lines == 1 else 0.85 * width * lines)
         if shown != text:
             start, end = (len(part) for part in shown.rpartition("…")[::2])

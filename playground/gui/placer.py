@@ -9,7 +9,7 @@ If none does, it is not painted. Whatever is not painted in full is shown as a t
 
 import html
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
 from itertools import pairwise, product
@@ -34,7 +34,7 @@ CENTRE = 0.5
 RIGHT = BOTTOM = 1.0
 _LEADING = 0.1
 """The share of a line's height, above and below, that its neighbours may reach into."""
-_CLEARANCE = 3
+_CLEARANCE = 2.5
 """Logical pixels that bare text keeps free at each end."""
 _BAND = 32
 """Occupied boxes are filed in bands of this height, so that a label is compared with few of them."""
@@ -64,7 +64,7 @@ class Words(NamedTuple):
     """A label."""
 
     wordings: Wordings
-    places: Place | list[Place]
+    places: Place | list[Place] = Place()
     """Of several, the first that is free is taken."""
     colour: QColor | None = None
     font: Role | QFont = "small"
@@ -128,7 +128,15 @@ class Plan:
 
     def reserve(self, box: QRectF) -> None:
         """Keep later labels off a box."""
-        self._take((box.left(), box.top(), box.right(), box.bottom()))
+        self._take(_box_edges(box))
+
+    def claim(self, boxes: Iterable[QRectF]) -> QRectF | None:
+        """Reserve the first box that is free and on the canvas, for a label whose text will change."""
+        for box in boxes:
+            if self._canvas.contains(box) and self._is_free(_box_edges(box)):
+                self.reserve(box)
+                return box
+        return None
 
     def each(self, group: Sequence[Words]) -> list[Placement]:
         """Place labels one after another."""
@@ -222,12 +230,14 @@ class Plan:
 
 def _edges(found: Placement) -> _Edges:
     """The room that a label keeps from others: left, top, right and bottom."""
-    box, x, y = found.box, _CLEARANCE * theme.scale, _LEADING * found.block.face.height
+    x, y = _CLEARANCE * theme.scale, -_LEADING * found.block.face.height
     if found.words.padding:
-        x = y = 0
-    elif found.words.upright:
-        x, y = -y, -x
-    return box.left() - x, box.top() + y, box.right() + x, box.bottom() - y
+        return _box_edges(found.box)
+    return _box_edges(found.box, y, x) if found.words.upright else _box_edges(found.box, x, y)
+
+
+def _box_edges(box: QRectF, x: float = 0, y: float = 0) -> _Edges:
+    return box.left() - x, box.top() - y, box.right() + x, box.bottom() + y
 
 
 def _bands(edges: _Edges) -> range:

@@ -30,9 +30,11 @@ RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 def faults(window):
     painting = paint(window)
     widgets = [each for each in window.findChildren(QWidget) if each.isVisible() and each.window() is window]
-    texts = [text for text in painting.texts if not isinstance(text.widget, Prose)]  # It counts as one.
-    texts += [text for widget in widgets if (text := text_of(widget))]
+    texts = painting.texts + [text for widget in widgets if (text := text_of(widget))]
     found = text_faults(window, texts)
+    found += [
+        f"{owner(t.widget)}: {t.text[:60]!r} is only a tooltip" for t in painting.missing if not t.spare
+    ]
     covers = [place(each, window) for each in widgets if isinstance(each, FLOATING)]
     scrollers = [each for each in widgets if isinstance(each, QScrollArea)]
     found += [
@@ -130,7 +132,9 @@ def text_faults(window, texts):
 
 
 def crowded(text):
-    """A table's names are of any length, so the diagram may shorten them once its layers stand close."""
+    """A table's names are of any length, so ticks may shorten them, and a diagram of close layers."""
+    if isinstance(text.widget, Plot):
+        return text.spare
     diagram = text.widget
     if not isinstance(diagram, Diagram) or "…" not in text.text:
         return False

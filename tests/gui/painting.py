@@ -1,16 +1,13 @@
-"""Paints a window, and notes each text that is painted and where."""
+"""Paints a window, and reads from its placers what text went where."""
 
-import sys
-from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QFontMetricsF, QImage, QPainter
+from PySide6.QtGui import QFontMetricsF, QImage, QTransform
 from PySide6.QtWidgets import QApplication, QWidget
 
-POINTER_NOTES = {"paint_note", "_paint_tag"}
-"""These paint a read-out beside the pointer, on a ground of its own."""
+from playground.gui.placer import Priority, around, placer_of
 
 
 class Text(NamedTuple):
@@ -20,13 +17,16 @@ class Text(NamedTuple):
     """In the widget's pixels."""
     middle: QPointF
     cut: bool = False
-    """Whether it was shortened to "…", or did not fit the box that it was painted in."""
+    """Whether it was shortened to "…", or does not fit its widget."""
+    spare: bool = False
 
 
 class Painting(NamedTuple):
     pixels: np.ndarray
     """(rows, columns, RGB)."""
     texts: list[Text]
+    missing: list[Text]
+    """The labels that are only tooltips."""
 
 
 def rgb(image):
@@ -41,64 +41,30 @@ def pixels_of(widget):
 def paint(window):
     for _ in range(6):
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-    with _noting() as texts:
-        return Painting(pixels_of(window), texts)
+    widgets = [window, *window.findChildren(QWidget)]
+    for widget in widgets:
+        placer_of(widget).placements = []  # One that is out of sight is not painted again.
+    painting = Painting(pixels_of(window), [], [])
+    for widget in widgets:
+        for each in placer_of(widget).placements:
+            if each.words.priority != Priority.FLOATING:
+                (painting.texts if each.shown else painting.missing).append(_text(widget, each))
+    return painting
 
 
-def _painting_widget():
-    frame = sys._getframe(2)
-    while frame and frame.f_code.co_name not in POINTER_NOTES:
-        if frame.f_code.co_name == "paintEvent":
-            return frame.f_locals["self"]
-        frame = frame.f_back
-    return None
-
-
-def _measure(painter, where, flags, text):
-    """The ink, its middle, and whether it overflows `where`."""
-    metrics = QFontMetricsF(painter.font())
-    if not hasattr(where, "width"):
-        middle = QPointF(where) + QPointF(metrics.horizontalAdvance(text), -metrics.capHeight()) / 2
-        return metrics.tightBoundingRect(text).translated(QPointF(where)), middle, False
-    flags = int(getattr(flags, "value", flags))
-    box, leading = metrics.boundingRect(QRectF(where), flags, text), metrics.height() / 5
-    ink = box.adjusted(0.5, leading, -0.5, -leading)
-    return ink, box.center(), not QRectF(where).adjusted(-1.5, -1.5, 1.5, 1.5).contains(ink)
-
-
-@contextmanager
-def _noting():
-    texts, shortened = [], set()
-    originals = {
-        (kind, name): getattr(kind, name)
-        for kind, name in (
-            (QPainter, "drawText"),
-            (QFontMetrics, "elidedText"),
-            (QFontMetricsF, "elidedText"),
+def _text(widget, placement):
+    """The ink is measured afresh, so that a fault in the placer's own measures would show."""
+    text, metrics, middle = (
+        placement.block.text,
+        QFontMetricsF(placement.block.face.font),
+        placement.box.center(),
+    )
+    if placement.block.height > 1.5 * metrics.height():
+        box = metrics.boundingRect(QRectF(0, 0, placement.block.width + 1, 0), Qt.TextFlag.TextWordWrap, text)
+        ink = around(QPointF(), box.width(), box.height() - 0.4 * metrics.height())
+    else:
+        ink = metrics.tightBoundingRect(text).translated(
+            -metrics.horizontalAdvance(text) / 2, metrics.capHeight() / 2
         )
-    }
-
-    def draw_text(painter, where, *rest):
-        *flags, text = rest
-        if text.strip() and (widget := _painting_widget()):
-            ink, middle, overflows = _measure(
-                painter, where, flags[0] if flags else Qt.AlignmentFlag.AlignTop, text
-            )
-            moved = painter.worldTransform()
-            texts.append(
-                Text(widget, text, moved.mapRect(ink), moved.map(middle), overflows or text in shortened)
-            )
-        return originals[QPainter, "drawText"](painter, where, *rest)
-
-    def elided_text(metrics, text, *rest):
-        if (shown := originals[type(metrics), "elidedText"](metrics, text, *rest)) != text:
-            shortened.add(shown)
-        return shown
-
-    for kind, name in originals:
-        setattr(kind, name, draw_text if kind is QPainter else elided_text)
-    try:
-        yield texts
-    finally:
-        for (kind, name), original in originals.items():
-            setattr(kind, name, original)
+    ink = QTransform().rotate(-90 * placement.words.upright).mapRect(ink).translated(middle)
+    return Text(widget, text, ink, middle, placement.cut, placement.words.priority == Priority.SPARE)

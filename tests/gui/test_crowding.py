@@ -2,14 +2,13 @@
 
 import pytest
 from PySide6.QtCore import QPoint, QSize
-from PySide6.QtGui import QFontMetricsF
 from PySide6.QtWidgets import QLabel
 
 from playground.gui.cards.boundary.scores import Scores
 from playground.gui.cards.diagram import Selection
 from playground.gui.controls import Popover
+from playground.gui.measuring import width_of
 from playground.gui.plots.legend import Legend
-from playground.gui.theme import theme
 from tests.gui.looking import faults
 from tests.gui.painting import paint
 from tests.gui.user import click, press
@@ -21,9 +20,7 @@ def test_a_narrow_card_keeps_the_name_of_a_class_and_of_an_axis_whole(open_windo
     press(window, "M")
     settle(window)
     errors = window.cards["classes"].errors
-    errors.x_title = "x" * int(
-        0.95 * errors.width() / QFontMetricsF(theme.font("small")).horizontalAdvance("x")
-    )
+    errors.x_title = "x" * int(0.95 * errors.width() / width_of("x"))
     assert faults(window) == []
 
 
@@ -70,7 +67,8 @@ def test_names_of_any_length_stay_whole_in_a_unit_s_panel_and_leave_no_axis_unti
     window.view.edit_all({"workspace": "inspect", "inspection": "landscape", "landscape.plane": "pair"})
     settle(window)
     plot = window.cards["landscape"].plot
-    assert plot.x_title and plot.y_title and plot.x_title != plot.y_title
+    titles = [text.text for text in paint(window).texts if text.widget is plot and not text.spare]
+    assert len(set(titles)) == 2
 
 
 @pytest.mark.parametrize("size", [(760, 520), (800, 800), (1400, 560)])
@@ -100,10 +98,11 @@ def test_a_title_that_just_fills_its_axis_is_whole(open_window, settle):
     window.view.edit_all({"workspace": "inspect", "inspection": "landscape"} | landscape)
     settle(window)
     plot = window.cards["landscape"].plot
-    length = round(QFontMetricsF(theme.font("small")).horizontalAdvance("weight Layer 1, unit 6 → Output y"))
+    length = round(width_of("weight Layer 1, unit 6 → Output y"))
     for height in range(length - 1, length + 25, 2):
         plot.setFixedSize(158, height)
-        assert plot.y_title.endswith("Output y") and faults(window) == []
+        (title,) = [each for each in paint(window).texts if each.widget is plot and each.ink.height() > 40]
+        assert title.text.endswith("Output y") and faults(window) == []
 
 
 def test_a_popover_stays_in_the_window_when_its_button_is_scrolled_out_of_it(open_window, settle):
@@ -137,7 +136,7 @@ def test_a_legend_wraps_its_notes_and_gives_a_few_long_classes_a_line_each(qtbot
     legend.show_key(classes, note := "across: mostly flipper_length_mm, body_mass_g · up: mostly sex")
     legend.show()
     painted = " ".join(text.text for text in paint(legend).texts)
-    assert painted == " ".join([*classes, note.replace(" · ", " ")])
+    assert painted == " ".join([*classes, note])
 
 
 def test_a_narrow_chart_keeps_the_name_of_a_reading_whole(open_window, settle):

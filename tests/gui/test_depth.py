@@ -8,7 +8,6 @@ from playground import Experiment
 from playground.analysis.inspection.regions import regions_of
 from playground.gui.cards.diagram import Selection
 from playground.gui.cards.diagram.figures import written
-from playground.gui.cards.inspect import signal as signal_card
 from playground.gui.exporting.pictures import image_of
 from playground.gui.forms import Field
 from playground.network.graph import BIAS
@@ -215,15 +214,12 @@ def test_bias_falls_with_width_and_a_bar_shows_its_fits(open_window, settle):
     assert page.panels.panels[0].name.text() == "Units in each layer: 1"
 
 
-def test_a_gradient_of_0_is_not_taken_for_the_lowest_tick(open_window, settle, monkeypatch):
+def test_a_gradient_of_0_is_not_taken_for_the_lowest_tick(open_window, settle):
     window = open_window(RELU.edit("network.hidden.1.activation", "step"))
-    card, said = inspect(window, settle, "signal"), []
+    card = inspect(window, settle, "signal")
     assert faults(window) == []
-    monkeypatch.setattr(signal_card, "write", lambda painter, at, text, *rest: said.append(text))
-    card.outputs.grab()
-    assert said == []
-    card.gradients.grab()
-    assert said == ["0"]
+    said = [text.widget for text in paint(window).texts if text.text == "0" and not text.spare]
+    assert card.gradients in said and card.outputs not in said
 
 
 @pytest.mark.parametrize("path", ["depth", "norm", "residual", "method.schedule.name"])

@@ -313,7 +313,7 @@ def test_a_snapshot_of_another_network_is_not_drawn(desk):
     assert user.hue(user.on(1, 0, 2, 0)) == "purple"
     QTest.mouseClick(user.card.heads.head(1).more, LEFT)
     user.card.show_snapshot(stale)
-    assert user.hue(user.on(1, 0, 2, 0)) == "grey" and user.card.bars.figures() == ["–", "–"]
+    assert user.hue(user.on(1, 0, 2, 0)) == "grey" and user.card.bars.figures() == [("–",)] * 2
 
 
 def test_hovering_shows_a_unit_large_and_explains_its_mark(desk):
@@ -333,7 +333,7 @@ def test_vanishing_gradients_keep_their_order_and_their_figures(desk):
     user = desk(2, 2, 2)
     sizes = np.array([0, 1e-45, 3e-7, 0.021])
     user.show(gradient_sizes=sizes)
-    assert user.card.bars.figures() == ["0", "1e−45", "3e−7", "0.021"]
+    assert [figure[0] for figure in user.card.bars.figures()] == ["0", "1e−45", "3e−7", "0.021"]
     lengths = bar_lengths(sizes)
     assert lengths[0] == 0 and (np.diff(lengths) > 0).all() and lengths[-1] < 1
 

@@ -9,6 +9,7 @@ from playground.gui.controls import ElidingLabel, Pill, Popover, Span, column, s
 from playground.gui.forms import Field, Form, field_control
 from playground.gui.session.document import Document
 from playground.gui.theme import theme
+from tests.gui.painting import paint
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -150,10 +151,11 @@ def test_an_option_that_would_be_refused_is_disabled_with_the_reason(document, s
 def test_markup_in_a_users_text_is_shown_to_the_letter(document, show):
     label, text = show(ElidingLabel()), "<b>age</b> & <img src=x>"
     label.setText(text)
+    label.setFixedWidth(400)
     set_tooltip(label, text)
-    assert label.shown_text() == shown(label.toolTip()) == text
+    assert paint(label).texts[0].text == shown(label.toolTip()) == text
     label.setText(text * 9)
-    assert label.shown_text().endswith("…") and label.minimumSizeHint().width() == 0
+    assert paint(label).texts[0].text.endswith("…") and label.minimumSizeHint().width() == 0
 
 
 def test_a_popover_stays_in_its_window_and_closes_on_escape_or_a_click_outside(document, show):

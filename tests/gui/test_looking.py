@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QRectF
 
 from playground import Experiment
-from playground.gui.cards.diagram import units
+from playground.gui.placer import Plan, placer_of
 from playground.gui.plots import chart, drawings, plane
 from playground.gui.plots.axes import Axes
 from tests.gui.looking import faults
@@ -78,6 +78,14 @@ def test_they_find_a_title_that_is_cut_and_texts_that_overlap(trained):
     assert named(trained, "overlaps")
 
 
+def test_they_find_a_title_a_curve_s_name_or_a_score_that_is_only_a_tooltip(trained):
+    trained.cards["loss"].title.setFixedWidth(8)
+    trained.cards["loss"].chart.setFixedWidth(60)
+    trained.cards["boundary"].scores.figures["error", "test"].value.setFixedWidth(30)
+    for words in ("'Loss' is only a tooltip", "'training' is only a tooltip", "%' is only a tooltip"):
+        assert named(trained, words)
+
+
 def test_a_spike_leaves_a_race_s_chart_by_the_edge_and_they_find_it_if_not(open_window, settle, monkeypatch):
     window = open_window(DEEP)
     race = {"setting": "network.init.scale", "values": [0.3, 1, 3]}
@@ -103,7 +111,8 @@ def test_backpropagation_s_numbers_keep_apart_and_they_find_it_if_not(open_windo
     window.view.edit_all({"workspace": "inspect", "backpropagation.stage": 21})
     settle(window)
     diagram = window.cards["inspected_network"].diagram
-    assert len(units.placed_tags(diagram.scene, diagram.places)) >= 16 and faults(window) == []
-    everywhere = [(text, diagram.places.rect(unit).center()) for unit, text in diagram.scene.written.items()]
-    monkeypatch.setattr(units, "placed_tags", lambda *_: everywhere)
+    tags = [each for each in placer_of(diagram).placements if each.shown and each.words.ground]
+    assert len(tags) >= 16 and faults(window) == []
+    monkeypatch.setattr(Plan, "_is_free", lambda *_: True)
+    window.resize(1020, 768)
     assert named(window, "overlaps")

@@ -125,8 +125,8 @@ class LossCard(_HistoryCard):
     def _curves(self, snapshot: Snapshot) -> list[Curve]:
         subject, state = self.view.loss.curve, snapshot.state
         self.set_title(subject.capitalize())
-        cost = f"{state.evaluations:,} evaluations · {duration(state.seconds)}"
-        self.set_subtitle(cost if state.number and state.experiment.step_name != "epoch" else "")
+        cost = (f"{state.evaluations:,} evaluations", duration(state.seconds))
+        self.set_subtitle(*cost if state.number and state.experiment.step_name != "epoch" else ())
         if subject == "loss" and snapshot.setup.chance:
             self.chart.level = (snapshot.setup.chance, "chance")
         ghosts = self._role_curves(snapshot.ghost, subject) if snapshot.ghost else []

@@ -10,10 +10,10 @@ from playground.gui.controls.text import (
     ElidingLabel,
     Figure,
     Label,
-    plain,
     restyle,
     set_tooltip,
 )
+from playground.gui.placer import plain
 from playground.rounding import short_number
 
 __all__ = [

@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
-    QFontMetrics,
     QKeyEvent,
     QPainter,
     QPaintEvent,
@@ -23,7 +22,8 @@ from PySide6.QtWidgets import (
     QStylePainter,
 )
 
-from playground.gui.controls.text import plain, squeezed
+from playground.gui.measuring import Cut, width_of
+from playground.gui.placer import BOTTOM, LEFT, Place, Words, placing, plain
 from playground.gui.theme import theme
 
 CLICKER_KEYS = (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown, Qt.Key.Key_B, Qt.Key.Key_Period)
@@ -116,21 +116,15 @@ class Choice(QComboBox):
         self.initStyleOption(option)
         kind, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
         room = self.style().subControlRect(kind, option, field, self)
-        text, font, metrics = self.shown_text(), self.font(), self.fontMetrics()
-        if metrics.horizontalAdvance(text) > room.width():
-            font = theme.font("small")
-            metrics = QFontMetrics(font)
-        if metrics.horizontalAdvance(text) > room.width():
+        text, font = self.shown_text(), self.font()
+        if width_of(text) > room.width():
             option.subControls &= ~QStyle.SubControl.SC_ComboBoxArrow  # The name matters more.
             room = self.rect().adjusted(theme.px(4), 0, -theme.px(2), 0)
-        if metrics.horizontalAdvance(text) > room.width():
-            text, font = squeezed(text, font, room.width())
+        colour = theme.colours.text if self.isEnabled() else theme.colours.faint
         painter = QStylePainter(self)
-        with painter:
+        with painter, placing(self, painter) as placer:
             painter.drawComplexControl(kind, option)
-            painter.setPen(theme.colours.text if self.isEnabled() else theme.colours.faint)
-            painter.setFont(font)
-            painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, text)
+            placer.add(Words(text, Place(QRectF(room), LEFT), colour, font, cut=Cut.ElideRight))
 
     def minimumSizeHint(self) -> QSize:
         hint = super().minimumSizeHint()
@@ -224,8 +218,7 @@ class _Headings(QStyledItemDelegate):
             super().paint(painter, option, index)
             return
         painter.save()
-        painter.setFont(theme.font("small_strong"))
-        painter.setPen(theme.colours.muted)
-        place = option.rect.adjusted(theme.px(4), 0, 0, -theme.px(2))
-        painter.drawText(place, Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom, index.data())
+        place = Place(QRectF(option.rect.adjusted(theme.px(4), 0, 0, -theme.px(2))), LEFT, BOTTOM)
+        with placing(option.widget, painter) as placer:
+            placer.add(Words(index.data(), place, font="small_strong", cut=Cut.ElideRight))
         painter.restore()

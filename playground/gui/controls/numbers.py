@@ -15,6 +15,7 @@ from playground.gui.controls.keys import ENTER
 from playground.gui.controls.layouts import column, row
 from playground.gui.controls.number_text import for_typing, read_number
 from playground.gui.controls.text import ElidingLabel
+from playground.gui.measuring import width_of
 from playground.gui.theme import theme
 from playground.rounding import short_number
 
@@ -22,6 +23,21 @@ _DRAG_REST = 25
 """Milliseconds between the reports of a drag. A mouse is quicker, and would leave no time to show results."""
 _TOO_LONG = 10**15
 """A longer whole number would not be read to its last digit."""
+_SHORT_CAPTIONS = {
+    "Learning rate": "Rate",
+    "Weight decay": "Decay",
+    "Decoupled weight decay": "Decoupled decay",
+    "Dropout on the inputs": "Input dropout",
+    "First temperature T₀": "T₀",
+    "First radius Δ": "Δ",
+    "First damping μ": "μ",
+    "Mutation size σ": "σ",
+    "Prior scale s": "s",
+    "Leapfrog steps": "Steps",
+    "Steps for each network": "Steps each",
+    "Steepness ‖α‖": "‖α‖",
+}
+"""What a narrow slider shows in place of its caption."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +84,7 @@ class Span:
         if self.percent:
             return for_typing(f"{short_number(100 * value, 4)}%")
         in_full = self.integer and abs(value) < _TOO_LONG
-        return for_typing(f"{f'{value:,}' if in_full else short_number(value, 6)} {self.unit}".strip())
+        return for_typing(f"{f'{round(value):,}' if in_full else short_number(value, 6)} {self.unit}".strip())
 
     def read(self, text: str) -> Any:
         """The value that was typed. Raises ValueError, in words, if it is none."""
@@ -127,7 +143,7 @@ class NumberBox(QLineEdit):
 
     def sizeHint(self) -> QSize:
         text = "−0.000888" if self.property("framed") else self._shown
-        width = self.fontMetrics().horizontalAdvance(text) + theme.px(10)
+        width = round(width_of(text, self.font())) + theme.px(10)
         least = theme.px(56 if self.hasFocus() else 24)
         return QSize(max(width, least), super().sizeHint().height())
 
@@ -247,7 +263,7 @@ class NumberSlider(QWidget):
         super().__init__()
         self.span = span
         self.caption = ElidingLabel(caption, "caption", "muted")
-        self.caption.set_texts(caption, caption.split()[-1] if caption.strip() else "")
+        self.caption.set_wordings((caption, _SHORT_CAPTIONS.get(caption, caption)))
         self.box = NumberBox(caption)
         self.track = Track()
         self.track.setAccessibleName(caption)

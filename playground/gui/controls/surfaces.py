@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QSizePolicy, QW
 from playground.gui.controls.keys import order_tabs
 from playground.gui.controls.layouts import column, row
 from playground.gui.controls.text import ElidingLabel, restyle
+from playground.gui.placer import Priority, leading_parts
 from playground.gui.theme import theme
 
 
@@ -35,6 +36,7 @@ class Card(QFrame):
         """What lessons and the command line call this card."""
         self.title = ElidingLabel(title, "title")
         self.subtitle = ElidingLabel("", "caption", "muted")
+        self.subtitle.priority = Priority.SPARE
         self.subtitle.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.header, self.body = row(None, 8, (0, 0, 10 if scrolls else 0, 0)), column(spacing=8)
         self.header.addWidget(self.title)
@@ -50,11 +52,11 @@ class Card(QFrame):
         self.setAccessibleName(title)
 
     def set_title(self, title: str, *shorter: str) -> None:
-        self.title.set_texts(title, *shorter)
+        self.title.set_wordings((title, *shorter))
         self.setAccessibleName(title)
 
-    def set_subtitle(self, text: str) -> None:
-        self.subtitle.set_parts(text)
+    def set_subtitle(self, *parts: str) -> None:
+        self.subtitle.set_wordings(leading_parts(*parts))
 
 
 class Sheet(QFrame):

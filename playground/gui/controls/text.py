@@ -1,20 +1,13 @@
 """Labels and tooltips. Their text may come from a user's file, so it is never read as HTML."""
 
-import html
-import math
-
-from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QHelpEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QApplication, QLabel, QToolTip, QWidget
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 from playground.gui.controls.layouts import column
+from playground.gui.measuring import Cut
+from playground.gui.placer import LEFT, Place, Priority, Wordings, Words, listed, placing, plain
 from playground.gui.theme import Role, Tone, theme
-
-
-def plain(text: str) -> str:
-    """Markup that shows `text` to the letter, for the places where Qt insists on guessing the format."""
-    wrap = "pre-wrap" if len(text) > 50 else "pre"
-    return f'<p style="white-space: {wrap}">{html.escape(text)}</p>' if text else ""
 
 
 def set_tooltip(widget: QWidget, text: str) -> None:
@@ -31,16 +24,6 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
         QApplication.sendEvent(widget, QEvent(QEvent.Type.StyleChange))  # Its border may take other room.
 
 
-def squeezed(text: str, font: QFont, room: float) -> tuple[str, QFont]:
-    """For text that is too long. It takes type up to a quarter smaller if that fits, or else ends in "…"."""
-    smaller = QFont(font)
-    for size in range(font.pixelSize() - 1, math.ceil(0.75 * font.pixelSize()) - 1, -1):
-        smaller.setPixelSize(size)
-        if QFontMetricsF(smaller).horizontalAdvance(text) <= room:
-            return text, smaller
-    return QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, room), font
-
-
 class Label(QLabel):
     def __init__(self, text: str = "", role: Role = "body", tone: Tone = "text", wrap: bool = False) -> None:
         super().__init__()
@@ -55,45 +38,26 @@ class Label(QLabel):
 
 
 class ElidingLabel(Label):
-    """One line that ends in "…" when there is no room, and then shows all of it as a tooltip."""
+    """One line that the placer fits to its room. A spare one is left out rather than end in "…"."""
 
+    priority = Priority.NEEDED
     _shorter: tuple[str, ...] = ()
 
-    def set_texts(self, text: str, *shorter: str) -> None:
-        """The first that fits is shown."""
-        self._shorter = shorter
-        self.setText(text)
+    def set_wordings(self, wordings: Wordings) -> None:
+        whole, *shorter = listed(wordings)
+        self._shorter = tuple(shorter)
+        self.setText(whole)
         self.update()
-
-    def set_parts(self, text: str) -> None:
-        """A remark whose parts, between middle dots, are left out from the end until it fits."""
-        parts = text.split(" · ")
-        self.set_texts(*(" · ".join(parts[:count]) for count in range(len(parts), -1, -1)))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, super().minimumSizeHint().height())
 
-    def shown_text(self) -> str:
-        return self._fitted()[0]
-
-    def _fitted(self) -> tuple[str, QFont]:
-        room, font = self.contentsRect().width(), self.font()
-        for text in (self.text(), *self._shorter):
-            if self.fontMetrics().horizontalAdvance(text) <= room:
-                return text, font
-        return squeezed(text, font, room)
-
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            text, font = self._fitted()
-            painter.setFont(font)
-            painter.drawText(self.contentsRect(), self.alignment(), text)
-
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and not self.toolTip() and self.shown_text() != self.text():
-            QToolTip.showText(event.globalPos(), plain(self.text()), self)
-            return True
-        return super().event(event)
+        place = Place(QRectF(self.contentsRect()), LEFT)
+        colour = self.palette().color(self.foregroundRole())
+        cut = None if self.priority == Priority.SPARE else Cut.ElideRight
+        with QPainter(self) as painter, placing(self, painter) as placer:
+            placer.add(Words((self.text(), *self._shorter), place, colour, self.font(), self.priority, cut))
 
 
 class Figure(QWidget):
@@ -102,7 +66,7 @@ class Figure(QWidget):
     def __init__(self, caption: str, value: str = "–") -> None:
         super().__init__()
         self.caption = ElidingLabel(caption, "caption", "muted")
-        self.value = Label(value, "figure")
+        self.value = ElidingLabel(value, "figure")
         self.value.setFont(theme.font("figure"))
         layout = column(self, 0)
         layout.addWidget(self.caption)
@@ -110,7 +74,7 @@ class Figure(QWidget):
         self.setAccessibleName(caption)
 
     def set_caption(self, caption: str, *shorter: str) -> None:
-        self.caption.set_texts(caption, *shorter)
+        self.caption.set_wordings((caption, *shorter))
         self.setAccessibleName(caption)
 
     def set_value(self, text: str) -> None:

@@ -1,12 +1,15 @@
 """Named bars, each the mean of its values, with a line over their range."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, QSize
-from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QResizeEvent
+from PySide6.QtGui import QPainter, QPen, QResizeEvent
 
 from playground.gui.controls import short_number
+from playground.gui.measuring import line_height
+from playground.gui.placer import Wordings, listed
 from playground.gui.plots.plot import Plot
-from playground.gui.plots.ticks import shortened
 from playground.gui.theme import faded, theme
 
 _ALWAYS_NAMED = 6
@@ -19,10 +22,10 @@ class Bars(Plot):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self.names: list[str] = []
+        self.names: list[Wordings] = []
         self.values = np.empty((0, 1))
 
-    def rank(self, names: tuple[str, ...], values: np.ndarray) -> None:
+    def rank(self, names: Sequence[Wordings], values: np.ndarray) -> None:
         order = np.argsort(-values.mean(axis=1), kind="stable")
         self.names, self.values = [names[place] for place in order], values[order]
         self.updateGeometry()
@@ -30,7 +33,7 @@ class Bars(Plot):
 
     def minimumSizeHint(self) -> QSize:
         bars = min(len(vars(self).get("names", ())), _ALWAYS_NAMED)
-        needed = QFontMetricsF(theme.font("small")).height() * (3 + _PITCH * bars) + 2
+        needed = line_height() * (3 + _PITCH * bars) + 2
         return super().minimumSizeHint().expandedTo(QSize(0, round(needed)))
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
@@ -38,16 +41,16 @@ class Bars(Plot):
         if "values" in vars(self):  # pyqtgraph resizes itself while it is being made.
             self._fit()
 
+    def room_for_names(self) -> float:
+        return 0.45 * self.width()
+
     def _fit(self) -> None:
-        metrics = QFontMetricsF(theme.font("small"))
-        count = min(len(self.names), max(1, int((self.height() / metrics.height() - 3) / _PITCH)))
+        count = min(len(self.names), max(1, int((self.height() / line_height() - 3) / _PITCH)))
         if not count:
             return
-        letters = max(8, int(0.45 * self.width() / metrics.averageCharWidth()))
-        self.named_y = [
-            (-float(place), shortened(name, letters)) for place, name in enumerate(self.names[:count])
-        ]
-        self.y_title = f"the top {count} of {len(self.names):,}" * (count < len(self.names))
+        self.named_y = [(-float(place), name) for place, name in enumerate(self.names[:count])]
+        top = (f"the top {count} of {len(self.names):,}", f"top {count}")
+        self.y_title = top if count < len(self.names) else ""
         low, high = min(0.0, self.values[:count].min()), max(0.0, self.values[:count].max())
         room = 0.05 * (high - low) or 1.0
         self.x_range, self.y_range = (low - room * (low < 0), high + room), (0.5 - count, 0.5)
@@ -67,6 +70,6 @@ class Bars(Plot):
         painter.drawLine(QLineF(self.to_pixel(0, self.y_range[0]), self.to_pixel(0, self.y_range[1])))
         super().paint_over(painter)
         if self.cursor_at is not None and 0 <= (place := round(-self.to_data(self.cursor_at)[1])) < count:
-            self.paint_note(
-                painter, self.cursor_at, [self.names[place], short_number(self.values[place].mean())]
+            self.add_note(
+                self.cursor_at, [listed(self.names[place])[0], short_number(self.values[place].mean())]
             )

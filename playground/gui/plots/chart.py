@@ -6,16 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from playground.gui.controls import short_number
+from playground.gui.measuring import line_height, width_of
+from playground.gui.placer import LEFT, RIGHT, Place, Priority, Words
 from playground.gui.plots.drawings import Line
-from playground.gui.plots.plot import Align, Plot, paint_arrowhead, write
+from playground.gui.plots.plot import Plot, paint_arrowhead
 from playground.gui.plots.ranges import ROOMY_STEPS, readable_range
 from playground.gui.plots.ticks import round_up
-from playground.gui.theme import Role, faded, theme
+from playground.gui.theme import faded, theme
 
 _MOST_READ_OUT = 6
+_ALL_NAMED = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,8 +88,7 @@ class Chart(Plot):
         shape = (x_range, y_range, labels, self.x_title, self.log_y, self.whole_x)
         if shape != self._shape:
             self._shape, self.x_range, self.y_range = shape, x_range, y_range
-            metrics = QFontMetricsF(theme.font("small_strong"))
-            self._label_width = max(map(metrics.horizontalAdvance, (*labels, "chance")))
+            self._label_width = max(width_of(label, "small_strong") for label in (*labels, "chance"))
             self.lay_out()
         else:
             self.refresh()
@@ -140,22 +142,23 @@ class Chart(Plot):
             painter.setPen(QPen(theme.colours.accent, theme.px(2)))
             painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
         self._paint_departures(painter)
-        for height, text, colour in self._end_labels():
-            role: Role = "small_strong" if colour else "small"
-            at = QPointF(area.right() + theme.px(6), height)
-            write(painter, at, text, Align.AlignLeft, colour, role, self.width() - at.x() + 1, whole=True)
+        self.name_curves(self._end_labels())
         for mark in ([mark for mark in self.marks if mark.named] or self.marks)[-1:]:
             x = self.to_pixel(mark.x, 0).x()
-            left = x > area.center().x()
-            at = QPointF(x - gap if left else x + gap, area.bottom() - theme.px(8))
-            if QFontMetricsF(theme.font("small")).horizontalAdvance(mark.text) + gap <= (
-                x - area.left() if left else area.right() - x
-            ):
-                write(painter, at, mark.text, Align.AlignRight if left else Align.AlignLeft)
+            places = self._beside(x, gap, area.bottom() - theme.px(8))[:: -1 if x > area.center().x() else 1]
+            self.placer.add(Words(mark.text, places, priority=Priority.SPARE))
         if self.cursor_at is not None and (lines := self.read_out(self.to_data(self.cursor_at)[0])):
             painter.setPen(QPen(theme.colours.faint, theme.px(1)))
             painter.drawLine(QLineF(self.cursor_at.x(), area.top(), self.cursor_at.x(), area.bottom()))
-            self.paint_note(painter, self.cursor_at, lines)
+            self.add_note(self.cursor_at, lines)
+
+    def _beside(self, x: float, gap: float, y: float) -> list[Place]:
+        """The places inside the axes to the right of a pixel and to its left."""
+        top, line = y - line_height(), 2 * line_height()
+        return [
+            Place(QRectF(x + gap, top, self.area.right() - x - gap, line), LEFT),
+            Place(QRectF(self.area.left(), top, x - gap - self.area.left(), line), RIGHT),
+        ]
 
     def departures(self) -> list[tuple[float, bool, Curve]]:
         """Each x at which a curve goes out of range, and whether upward. No number at all counts as up."""
@@ -186,38 +189,20 @@ class Chart(Plot):
         if rising and area.height() > theme.px(40):
             peak, x = max(rising)
             beyond = np.isfinite(peak) and self._scaled(np.array(peak)) > self.y_range[1]
-            text, x = f"up to {short_number(peak, 2)}" if beyond else "diverged", self.to_pixel(x, 0).x()
-            width = QFontMetricsF(theme.font("small")).horizontalAdvance(text)
-            left = x + 2 * side if x + 2 * side + width < area.right() else x - 2 * side - width
-            if left > area.left():
-                at, half = QPointF(left, area.top() + theme.px(17)), theme.px(7)
-                painter.fillRect(QRectF(left, at.y() - half, width, 2 * half), theme.colours.card)
-                write(painter, at, text, Align.AlignLeft)
+            text = f"up to {short_number(peak, 2)}" if beyond else "diverged"
+            places = self._beside(self.to_pixel(x, 0).x(), 2 * side, area.top() + theme.px(17))
+            self.placer.add(Words(text, places, priority=Priority.SPARE, ground=theme.colours.card))
 
-    def _end_labels(self) -> list[tuple[float, str, QColor | None]]:
-        """Moved apart so that none overlap. Of too many, the first, the last and some between are kept."""
-        line = QFontMetricsF(theme.font("small")).height() * 0.92
-        labels: list[tuple[float, str, QColor | None]] = []
-        for curve in self.curves:
-            if curve.label and len(known := curve.y[np.isfinite(curve.y)]):
-                labels.append((self._height_of(float(known[-1])), curve.label, curve.colour))
-        labels = _some(
-            labels,
-            min(
-                _MOST_READ_OUT, max(1, int((self.area.height() - theme.px(8)) / line) + 1 - bool(self.level))
-            ),
-        )
-        if self.level:
-            labels.append((self._height_of(self.level[0]), self.level[1], None))
-        labels.sort(key=lambda label: label[0])
-        heights = [label[0] for label in labels]
-        for place in range(1, len(heights)):
-            heights[place] = max(heights[place], heights[place - 1] + line)
-        limit = self.area.bottom() - theme.px(4)
-        for place in reversed(range(len(heights))):
-            heights[place] = min(heights[place], limit)
-            limit = heights[place] - line
-        return [(height, text, colour) for height, (_, text, colour) in zip(heights, labels, strict=True)]
+    def _end_labels(self) -> list[tuple[float, Words]]:
+        """The curves' names, with the heights of their ends. Of many, only the first and last are needed."""
+        named = [curve for curve in self.curves if curve.label and np.isfinite(curve.y).any()]
+        labels = []
+        for curve in _some(named, _MOST_READ_OUT):
+            needed = len(named) <= _ALL_NAMED or curve in (named[0], named[-1])
+            priority = Priority.NEEDED if needed else Priority.SPARE
+            name = Words(curve.label, colour=curve.colour, font="small_strong", priority=priority)
+            labels.append((self._height_of(float(curve.y[np.isfinite(curve.y)][-1])), name))
+        return labels + ([(self._height_of(self.level[0]), Words(self.level[1]))] if self.level else [])
 
     def read_out(self, x: float) -> list[str]:
         """The measured point nearest to x, and any mark there."""

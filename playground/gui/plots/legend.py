@@ -2,10 +2,11 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPaintEvent, QResizeEvent, QTransform
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from playground.gui.plots.plot import Align, write
+from playground.gui.measuring import Cut, face_of, width_of
+from playground.gui.placer import LEFT, RIGHT, Place, Words, placing
 from playground.gui.theme import theme
 
 
@@ -42,63 +43,50 @@ class Legend(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
+    def least_size(self) -> QSize:
+        return QSize(0, theme.px(19))
+
     def _fit(self) -> None:
         self.setFixedHeight(round(max((box.bottom() for box in self._boxes(self.width())), default=0)))
 
-    def _notes(self, width: int) -> list[str]:
-        """The note, or its parts if it is longer than a line, or their words if they are."""
-        advance = QFontMetricsF(theme.font("small")).horizontalAdvance
-        if advance(self.note) + 1 <= width:
-            return [self.note] * bool(self.note)
-        lines = []
-        for first, *words in map(str.split, filter(str.strip, self.note.split(" · "))):
-            lines.append(first)
-            for word in words:
-                if advance(longer := f"{lines[-1]} {word}") + 1 <= width:
-                    lines[-1] = longer
-                else:
-                    lines.append(word)
-        return lines
-
-    def _room_for_name(self, width: int) -> int:
-        """A few classes may take a line each."""
-        return max(theme.px(130), width - theme.px(17) if len(self.classes) <= 4 else 0)
-
     def _boxes(self, width: int) -> list[QRectF]:
-        advance, line = QFontMetricsF(theme.font("caption")).horizontalAdvance, theme.px(19)
-        widths = [min(advance(name), self._room_for_name(width)) + theme.px(17) for name in self.classes]
+        """The room of each class, of the scale and of the note. A few classes may take a line each."""
+        line = theme.px(19)
+        longest = max(theme.px(130), width - theme.px(17) if len(self.classes) <= 4 else 0)
+        widths = [min(width_of(name, "caption"), longest) + theme.px(17) for name in self.classes]
         if self._scale:
-            widths.append(advance(self._scale[0] + self._scale[2]) + theme.px(82))
-        small = QFontMetricsF(theme.font("small")).horizontalAdvance
-        widths += [min(small(note) + 1, width) for note in self._notes(width)]
+            widths.append(sum(width_of(end, "caption") for end in self._scale[::2]) + theme.px(82))
+        note = face_of("small").block(self.note, max(1, width - 1))
+        widths += [width if note.height > line else note.width + 1] * bool(self.note)
         boxes, x, y = [], 0.0, 0.0
         for needed in widths:
             if x and x + needed > width:
                 x, y = 0, y + line
             boxes.append(QRectF(x, y, needed, line))
             x += needed + theme.px(14)
+        if self.note:
+            boxes[-1].setRight(width - 1)
+            boxes[-1].setHeight(line + note.height - note.face.height)
         return boxes
 
     def paintEvent(self, event: QPaintEvent) -> None:
         boxes, ink = iter(self._boxes(self.width())), theme.colours.text
-        with QPainter(self) as painter:
+        with QPainter(self) as painter, placing(self, painter) as placer:
             for (number, name), box in zip(enumerate(self.classes), boxes, strict=False):
                 paint_marker(
                     painter, QPointF(box.left() + theme.px(6), box.center().y()), number, theme.px(10)
                 )
-                at = QPointF(box.left() + theme.px(17), box.center().y())
-                write(painter, at, name, Align.AlignLeft, ink, "caption", self._room_for_name(self.width()))
+                place = Place(box.adjusted(theme.px(17), 0, 0, 0), LEFT)
+                placer.add(Words(name, place, ink, "caption", cut=Cut.ElideRight))
             if self._scale:
                 (low, table, high), box = self._scale, next(boxes)
-                y, pixels = box.center().y(), table.tobytes()
-                left = write(painter, QPointF(box.left(), y), low, Align.AlignLeft, ink, "caption").right()
-                bar = QRectF(left + theme.px(6), y - theme.px(5), theme.px(70), theme.px(10))
+                left, pixels = box.left() + width_of(low, "caption") + theme.px(6), table.tobytes()
+                bar = QRectF(left, box.center().y() - theme.px(5), theme.px(70), theme.px(10))
                 painter.drawImage(bar, QImage(pixels, len(table), 1, QImage.Format.Format_RGBA8888))
-                write(painter, QPointF(box.right(), y), high, Align.AlignRight, ink, "caption")
-            notes = self._notes(self.width())
-            for note, box in zip(notes, boxes, strict=True):
-                right = self.width() - 1 if len(notes) == 1 else box.right() - 1
-                write(painter, QPointF(right, box.center().y()), note, Align.AlignRight, room=box.width())
+                placer.add(Words(low, Place(box, LEFT), ink, "caption"))
+                placer.add(Words(high, Place(box, RIGHT), ink, "caption"))
+            for box in boxes:
+                placer.add(Words(self.note, Place(box, RIGHT), cut=Cut.ElideRight, wrap=True))
 
 
 class LayerKey(QWidget):
@@ -121,14 +109,14 @@ class LayerKey(QWidget):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        pitch = theme.px(78)
-        count = min(len(self.layers), max(2, self.width() // pitch))
-        with QPainter(self) as painter:
-            painter.setFont(theme.font("small_strong"))
+        pitch = width_of("— layer 20", "small_strong") + theme.px(12)
+        count = min(len(self.layers), max(2, int(self.width() / pitch)))
+        with QPainter(self) as painter, placing(self, painter) as placer:
             for place, chosen in enumerate(np.linspace(0, len(self.layers) - 1, count).round().astype(int)):
                 layer = self.layers[chosen]
-                painter.setPen(theme.layer_colour(layer, self._last))
                 name = "— output" if layer == self._last else f"— layer {layer}"
-                painter.drawText(
-                    QRectF(place * pitch, 0, pitch, self.height()), Qt.AlignmentFlag.AlignVCenter, name
+                box, ink = (
+                    QRectF(place * pitch, 0, pitch, self.height()),
+                    theme.layer_colour(layer, self._last),
                 )
+                placer.add(Words(name, Place(box, LEFT), ink, "small_strong"))

@@ -18,14 +18,13 @@ from playground.gui.plots.drawings import Line
 from playground.gui.plots.plot import Plot
 from playground.gui.plots.points import Points, scatter, shown_rows
 from playground.gui.plots.shading import class_shades, doubt, doubt_table, shades, value_table
-from playground.gui.plots.ticks import Ticks, linear_ticks, shortened
+from playground.gui.plots.ticks import Ticks, linear_ticks
 from playground.gui.theme import faded, theme
 from playground.training.scoring import tilted
 from playground.view import Shading
 
 _NOTHING = np.empty((0, 2))
 _LAW_SIDE = 160
-_LONGEST_TICK = 12
 
 
 class PlanePlot(Plot):
@@ -335,7 +334,7 @@ class PlanePlot(Plot):
                     painter.drawEllipse(self.to_pixel(x, y), 8 * theme.scale, 8 * theme.scale)
             painter.setClipping(False)
         if self.cursor_at is not None and (lines := self.read_out(*self.to_data(self.cursor_at))):
-            self.paint_note(painter, self.cursor_at, lines)
+            self.add_note(self.cursor_at, lines)
 
     def read_out(self, x: float, y: float) -> list[str]:
         """The prediction at the grid point nearest to a place."""
@@ -369,11 +368,7 @@ def value_text(dataset: Dataset, column: int, value: float) -> str:
 
 def _value_ticks(dataset: Dataset, column: int) -> Ticks | None:
     names = dataset.categories.get(column)
-    return (
-        [(float(value), shortened(name, _LONGEST_TICK)) for value, name in enumerate(names)]
-        if names
-        else None
-    )
+    return [(float(value), name) for value, name in enumerate(names)] if names else None
 
 
 def _subject(dataset: Dataset, plane: Plane) -> object:

@@ -1,6 +1,6 @@
 """A pyqtgraph plot in the program's own dress."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -8,7 +8,6 @@ import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QColor,
-    QFontMetricsF,
     QHideEvent,
     QKeyEvent,
     QMouseEvent,
@@ -28,17 +27,32 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from playground.gui.controls.text import squeezed
 from playground.gui.graphing import pg
+from playground.gui.measuring import Cut, line_height, width_of
+from playground.gui.placer import (
+    LEFT,
+    RIGHT,
+    Place,
+    Priority,
+    Wordings,
+    Words,
+    around,
+    listed,
+    placer_of,
+    placing,
+)
 from playground.gui.plots.axes import Axes, Range
 from playground.gui.plots.drawings import Drawing, GridImage, Line
-from playground.gui.plots.ticks import Ticks, date_ticks, round_ticks, spaced
-from playground.gui.theme import Role, faded, theme
+from playground.gui.plots.ticks import date_ticks, round_ticks
+from playground.gui.theme import faded, theme
 
-Align = Qt.AlignmentFlag
+Names = Sequence[tuple[float, Wordings]]
+"""Ticks, each with its value and its label."""
 _Drawing = TypeVar("_Drawing", bound=Drawing)
 _OVERHANG = 2
 """Pixels by which a letter may reach beyond its advance."""
+_LONGEST_NAME = 84
+"""The logical pixels that a name among the ticks may take, however close they stand."""
 
 
 class _Painted(QGraphicsItem):
@@ -62,8 +76,8 @@ class _Painted(QGraphicsItem):
 class Plot(pg.GraphicsView):
     """`axes` places everything: the scene's coordinates are the widget's pixels, and it has no transform.
 
-    Ticks and text are painted here, since pyqtgraph's are slow and read text as HTML. Subclasses add to
-    `paint_under` and `paint_over`, and to `restyle`, which runs when the theme changes.
+    Subclasses add to `paint_under` and `paint_over`, and to `restyle`, which runs when the theme changes.
+    `paint_over` gives its text to `placer`.
     """
 
     zoom = 1.0
@@ -77,19 +91,22 @@ class Plot(pg.GraphicsView):
         self.x_range: Range = (0.0, 1.0)
         self.y_range: Range = (0.0, 1.0)
         """What must be in view, from the next `lay_out` on."""
-        self.x_title = self.y_title = ""
+        self.x_title: Wordings = ""
+        self.y_title: Wordings = ""
+        self.placer = placer_of(self)
         self.log_x = self.log_y = self.whole_x = False
         self.least_for_axes = 0
         """A plot that is narrower or lower than this leaves all its room to the data."""
-        self.named_x: Ticks | None = None
-        self.named_y: Ticks | None = None
+        self.named_x: Names | None = None
+        self.named_y: Names | None = None
         self.dates_x = self.dates_y = False
         """Ticks in place of round numbers."""
         self.cursor_at: QPointF | None = None
         """In pixels, while the pointer is over the plot."""
         self.axes = Axes(QRectF(0, 0, 1, 1), self.x_range, self.y_range)
         self._grid, self._bare, self._inset = grid, False, 0.0
-        self._ticks: tuple[Ticks, Ticks] = ([], [])
+        self._y_ticks: Names = []
+        self._tick_labels: list[list[Words]] = []
         self._drawings: list[Drawing] = []
         self._clip = QGraphicsRectItem()
         self._clip.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape)
@@ -97,7 +114,7 @@ class Plot(pg.GraphicsView):
         self._clip.setPen(Qt.PenStyle.NoPen)
         self.scene().setItemIndexMethod(self.scene().ItemIndexMethod.NoIndex)
         self.scene().addItem(self._clip)
-        self._layers = (_Painted(self.paint_under, -1000), _Painted(self.paint_over, 1000))
+        self._layers = (_Painted(self.paint_under, -1000), _Painted(self._paint_front, 1000))
         for layer in self._layers:
             self.scene().addItem(layer)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -165,13 +182,13 @@ class Plot(pg.GraphicsView):
         """Whether the x title stands under the ticks, and not beside them."""
         return True
 
-    def room_for_titles(self) -> tuple[int, int]:
-        return self.width() - 2 * _OVERHANG, self.height() - 2 * _OVERHANG
+    def room_for_names(self) -> float:
+        """The width that the labels of `named_y` may take."""
+        return theme.px(_LONGEST_NAME)
 
     def lay_out(self) -> None:
         """Choose the ticks, and give the rest of the room to the data."""
-        metrics = QFontMetricsF(theme.font("small"))
-        line, gap = metrics.height(), theme.px(5)
+        line, gap = line_height(), theme.px(5)
         self._bare = min(self.width(), self.height()) < theme.px(self.least_for_axes)
         top, bottom = line / 2 + 1, gap + 1 + line * (2 if self.x_title and self.titles_own_row() else 1)
         beside, widest = gap + 1 + (line + gap / 2 if self.y_title else 0), float(theme.px(18))
@@ -180,44 +197,62 @@ class Plot(pg.GraphicsView):
             left, above, right, below = map(round, margins)
             width, height = max(1, self.width() - left - right), max(1, self.height() - above - below)
             self.axes = self.axes_in(QRectF(left, above, width, height))
-            y_ticks = self._y_ticks(line)
-            needed = max((metrics.horizontalAdvance(text) for _, text in y_ticks), default=0)
+            self._y_ticks = self._choose_y_ticks()
+            needed = max((width_of(listed(label)[0]) for _, label in self._y_ticks), default=0)
+            needed = min(needed, self.room_for_names()) if self.named_y else needed
             if needed <= widest:
                 break
             widest = needed
         if self.centred:
             self._inset, lowered = (width - self.area.width()) // 2, (height - self.area.height()) // 2
             self.axes = replace(self.axes, area=self.area.translated(self._inset, lowered))
-        self._ticks = (self._x_ticks(metrics), y_ticks)
+        self._tick_labels = [self._y_labels(widest + 1), self._x_labels()]
         self._clip.setRect(self.area)
         self.refresh()
 
-    def _y_ticks(self, line: float) -> Ticks:
-        most = min(7, int(self.area.height() / line / 1.9))
+    def _choose_y_ticks(self) -> Names:
+        most = min(7, int(self.area.height() / line_height() / 1.9))
         if self.dates_y:
-            ticks = date_ticks(*self.axes.y_range, most)
-        else:
-            ticks = self.named_y or round_ticks(*self.axes.y_range, most, self.log_y)
-        return spaced(ticks, lambda value, text: (self.to_pixel(0, value).y(), line * 0.9))
+            return date_ticks(*self.axes.y_range, most)
+        return self.named_y or round_ticks(*self.axes.y_range, most, self.log_y)
 
-    def _x_ticks(self, metrics: QFontMetricsF) -> Ticks:
-        def extent(value: float, text: str) -> tuple[float, float]:
-            return self.to_pixel(value, 0).x(), metrics.horizontalAdvance(text) + theme.px(6)
-
-        most, limit = min(7, int(self.area.width() / theme.px(60))), float(self.width())
-        if self.dates_x:
-            ticks = date_ticks(*self.axes.x_range, most)
-        else:
-            ticks = self.named_x or round_ticks(*self.axes.x_range, most, self.log_x, self.whole_x)
-        if self.x_title and not self.titles_own_row():
-            limit -= metrics.horizontalAdvance(self.x_title) + theme.px(5)
-        inside = [
-            tick
-            for tick in ticks
-            for middle, width in [extent(*tick)]
-            if width / 2 - theme.px(3) <= middle <= limit - width / 2 + theme.px(3)
+    def _y_labels(self, width: float) -> list[Words]:
+        x, cut = self.area.left() - theme.px(5) - width / 2, Cut.ElideMiddle if self.named_y else None
+        return [
+            Words(label, Place(box, RIGHT), priority=Priority.SPARE, cut=cut)
+            for value, label in self._y_ticks
+            for box in [around(QPointF(x, self.to_pixel(0, value).y()), width, line_height())]
         ]
-        return spaced(inside, extent)
+
+    def _x_labels(self) -> list[Words]:
+        most, line = min(7, int(self.area.width() / theme.px(60))), line_height()
+        ticks: Names = (
+            date_ticks(*self.axes.x_range, most)
+            if self.dates_x
+            else self.named_x or round_ticks(*self.axes.x_range, most, self.log_x, self.whole_x)
+        )
+        y, cut = self.area.bottom() + theme.px(5) + line / 2, Cut.ElideMiddle if self.named_x else None
+        widest = max(theme.px(_LONGEST_NAME), 0.9 * self.area.width() / max(1, len(ticks))) if cut else 1e6
+        return [
+            Words(label, Place(box), priority=Priority.SPARE, cut=cut)
+            for value, label in ticks
+            for x in [self.to_pixel(value, 0).x()]
+            for box in [around(QPointF(x, y), min(widest, 2 * x, 2 * (self.width() - x)), line)]
+        ]
+
+    def _titles(self) -> list[Words]:
+        """The axes' titles. A long one slides along its axis, so as to stay whole."""
+        line, middle = line_height(), self.area.center()
+        up = QRectF(self._inset, _OVERHANG, line, self.height() - 2 * _OVERHANG)
+        across = QRectF(_OVERHANG, self.area.bottom() + theme.px(5), self.width() - 2 * _OVERHANG, line)
+        places = [Place(across.translated(_OVERHANG, 0), RIGHT)]
+        if self.titles_own_row():
+            row = across.translated(0, line)
+            places = [Place(box, at=middle) for box in (row, row.adjusted(up.right() + line / 4, 0, 0, 0))]
+        return [
+            Words(self.y_title, Place(up, at=middle), cut=Cut.ElideRight, upright=True),
+            Words(self.x_title, places, cut=Cut.ElideRight),
+        ]
 
     def refresh(self) -> None:
         self.viewport().update()
@@ -238,31 +273,19 @@ class Plot(pg.GraphicsView):
         return self.axes.to_data(pixel)
 
     def paint_under(self, painter: QPainter) -> None:
-        if self._bare:
-            return
-        area, gap, colours = self.area, theme.px(5), theme.colours
-        line = QFontMetricsF(theme.font("small")).height()
-        for value, text in self._ticks[1]:
-            y = self.to_pixel(0, value).y()
-            write(painter, QPointF(area.left() - gap, y), text, Align.AlignRight)
-            if self._grid:
-                painter.setPen(QPen(colours.grid, theme.px(1)))
-                painter.drawLine(QLineF(area.left(), round(y), area.right(), round(y)))
-        below = area.bottom() + gap + line / 2
-        across, up = self.room_for_titles()
-        if self.x_title and self.titles_own_row():
-            middle = _middle_for(self.x_title, area.center().x(), across)
-            write(painter, QPointF(middle, below + line), self.x_title, room=across)
-        elif self.x_title:
-            write(painter, QPointF(self.width(), below), self.x_title, Align.AlignRight)
-        for value, text in self._ticks[0]:
-            write(painter, QPointF(self.to_pixel(value, 0).x(), below), text)
-        if self.y_title:
-            painter.save()
-            painter.translate(self._inset + line / 2, _middle_for(self.y_title, area.center().y(), up))
-            painter.rotate(-90)
-            write(painter, QPointF(), self.y_title, room=up)
-            painter.restore()
+        if self._grid and not self._bare:
+            painter.setPen(QPen(theme.colours.grid, theme.px(1)))
+            for value, _ in self._y_ticks:
+                y = round(self.to_pixel(0, value).y())
+                painter.drawLine(QLineF(self.area.left(), y, self.area.right(), y))
+
+    def _paint_front(self, painter: QPainter) -> None:
+        with placing(self, painter) as placer:
+            if not self._bare:
+                placer.add(*self._titles())
+                for labels in self._tick_labels:
+                    placer.add(*labels, rule="evenly")
+            self.paint_over(painter)
 
     def paint_over(self, painter: QPainter) -> None:
         if not self._grid:
@@ -270,21 +293,25 @@ class Plot(pg.GraphicsView):
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(self.area)
 
-    def paint_note(self, painter: QPainter, near: QPointF, lines: list[str]) -> None:
-        """A read-out beside a pixel, kept inside the plot."""
-        metrics, pad = QFontMetricsF(theme.font("small")), theme.px(6)
-        width = min(max(map(metrics.horizontalAdvance, lines)) + 2 * pad + 1, self.width())
-        height = len(lines) * metrics.height() + pad
-        x = near.x() + 2 * pad if near.x() + 2 * pad + width < self.width() else near.x() - 2 * pad - width
-        x, y = min(x, self.width() - width), min(near.y() - height / 2, self.height() - height)
-        box = QRectF(max(0, x), max(0, y), width, height)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(faded(theme.colours.text, 0.92))
-        painter.drawRoundedRect(box, pad, pad)
-        for number, text in enumerate(lines):
-            at = QPointF(box.left() + pad, box.top() + pad / 2 + (number + 0.5) * metrics.height())
-            write(painter, at, text, Align.AlignLeft, theme.colours.card, room=width - 2 * pad)
+    def add_note(self, near: QPointF, lines: list[str]) -> None:
+        """A read-out to the right of a pixel, or else to its left, or else wherever it fits."""
+        gap, canvas = theme.px(12), QRectF(self.rect())
+        places = [
+            Place(canvas.adjusted(near.x() + gap, 0, 0, 0), LEFT, at=near),
+            Place(QRectF(0, 0, near.x() - gap, canvas.height()), LEFT, at=near),
+            Place(canvas, LEFT, at=near),
+        ]
+        note = Words("\n".join(lines), places, theme.colours.card, priority=Priority.FLOATING, padding=6)
+        self.placer.add(note._replace(ground=faded(theme.colours.text, 0.92), cut=Cut.ElideRight))
+
+    def name_curves(self, names: list[tuple[float, Words]]) -> None:
+        """Put labels in the right margin, each as near to its height as the others allow."""
+        corner = QPointF(self.width() + 1, self.area.bottom() + line_height() / 2 - theme.px(4))
+        margin = QRectF(QPointF(self.area.right() + theme.px(6), 0), corner)
+        self.placer.add(
+            *(words._replace(places=Place(margin, LEFT, at=QPointF(0, y))) for y, words in names),
+            rule="stacked",
+        )
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
@@ -316,38 +343,6 @@ class Plot(pg.GraphicsView):
     def leaveEvent(self, event: QEvent) -> None:
         self.cursor_at = None
         self.viewport().update()
-
-
-def _middle_for(title: str, wanted: float, room: int) -> float:
-    """A long title slides along its axis, so as to stay whole."""
-    half = min(QFontMetricsF(theme.font("small")).horizontalAdvance(title), room) / 2
-    return min(max(wanted - _OVERHANG, half), room - half) + _OVERHANG
-
-
-def write(
-    painter: QPainter,
-    at: QPointF,
-    text: str,
-    align: Align = Align.AlignHCenter,
-    colour: QColor | None = None,
-    role: Role = "small",
-    room: float | None = None,
-    whole: bool = False,
-) -> QRectF:
-    """One line of plain text, centred on `at` in height. Returns where it went.
-
-    If it is longer than `room` it is squeezed, or left out if it means nothing unless `whole`.
-    """
-    metrics = QFontMetricsF(font := theme.font(role))
-    if room is not None and metrics.horizontalAdvance(text) > room:
-        text, font = ("", font) if whole else squeezed(text, font, room)
-        metrics = QFontMetricsF(font)
-    painter.setFont(font)
-    painter.setPen(colour or theme.colours.muted)
-    width = metrics.horizontalAdvance(text)
-    left = at.x() - {Align.AlignLeft: 0, Align.AlignRight: width}.get(align, width / 2)
-    painter.drawText(QPointF(left, at.y() + metrics.capHeight() / 2), text)
-    return QRectF(left, at.y() - metrics.height() / 2, width, metrics.height())
 
 
 def paint_arrowhead(painter: QPainter, tip: QPointF, side: float, up: bool) -> None:

@@ -1,8 +1,6 @@
 """Round numbers for axes."""
 
 import math
-from collections.abc import Callable
-from itertools import pairwise
 
 from playground.data.dates import date_text, days, moment_of
 from playground.gui.controls import short_number
@@ -25,15 +23,6 @@ def round_ticks(low: float, high: float, most: int, log: bool, whole: bool = Fal
         if len(ticks := log_ticks(low, high, count) if log else linear_ticks(low, high, count, whole)) > 1:
             break
     return ticks
-
-
-def spaced(ticks: Ticks, extent: Callable[[float, str], tuple[float, float]]) -> Ticks:
-    """Every tick, or every second and so on, until none touch. `extent` gives a tick's middle and length."""
-    extents = [extent(*tick) for tick in ticks]
-    for stride in range(1, len(ticks)):
-        if all(abs(b - a) >= (one + other) / 2 for (a, one), (b, other) in pairwise(extents[::stride])):
-            return ticks[::stride]
-    return ticks[:1]
 
 
 def linear_ticks(low: float, high: float, most: int, whole: bool = False) -> Ticks:
@@ -97,8 +86,3 @@ def _written(value: float, gap: float) -> str:
         if value and 10 * unit <= 20 * gap < 1e4 * unit and (unit > 1e3 or gap >= 5000):
             return short_number(value / unit, 8) + letter
     return short_number(value, 10)
-
-
-def shortened(name: str, most: int) -> str:
-    """A user's name for a tick, in at most this many characters."""
-    return name if len(name) <= most else name[: most - 1] + "…"

@@ -10,6 +10,8 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPainterPath, QPaint
 from PySide6.QtWidgets import QAbstractButton, QFileDialog, QFrame, QScrollArea, QWidget
 
 from playground.gui.controls import FlowLayout, Label, Pill, Pills, column, row, scrolling, set_tooltip
+from playground.gui.measuring import Cut
+from playground.gui.placer import LEFT, Place, Priority, Words, placing
 from playground.gui.teaching.library import course_files, listings
 from playground.gui.teaching.syllabus import on_route
 from playground.gui.theme import theme
@@ -63,7 +65,7 @@ class LessonTile(QAbstractButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, outline, lit = theme.colours, QPainterPath(), self.hasFocus() or self.underMouse()
         outline.addRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), theme.px(8), theme.px(8))
-        with QPainter(self) as painter:
+        with QPainter(self) as painter, placing(self, painter) as placer:
             painter.setRenderHints(
                 QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
             )
@@ -72,25 +74,16 @@ class LessonTile(QAbstractButton):
             painter.drawPixmap(0, 0, self.width(), theme.px(self._picture_height), self._picture)
             painter.setClipping(False)
             painter.strokePath(outline, QPen(colours.accent if lit else colours.border, 2 if lit else 1))
-            painter.setFont(theme.font("caption"))
-            painter.setPen(colours.text)
-            words = self.rect().adjusted(theme.px(9), theme.px(self._picture_height), -theme.px(5), 0)
-            title = painter.fontMetrics().elidedText(
-                self.accessibleName(), Qt.TextElideMode.ElideRight, int(1.7 * words.width())
-            )
-            painter.drawText(
-                words,
-                Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap,
-                self.accessibleName() if self._picture_height else title,
-            )
+            room = self.rect().adjusted(theme.px(9), theme.px(self._picture_height), -theme.px(5), 0)
+            title = Words(self.accessibleName(), Place(QRectF(room), LEFT), colours.text, "caption")
+            placer.add(title._replace(cut=Cut.ElideRight, wrap=True))
             if self.finished:
                 side = theme.px(22 if self._picture_height else 16)
                 badge = QRectF(self.width() - side - theme.px(4), theme.px(4), side, side)
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(colours.accent)
                 painter.drawEllipse(badge)
-                painter.setPen(colours.on_accent)
-                painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, "✓")
+                placer.add(Words("✓", Place(badge), colours.on_accent, "caption", Priority.FLOATING))
 
 
 class Browser(QFrame):

@@ -199,7 +199,7 @@ class BoundaryCard(ViewCard):
             self.target.set_options(Option(number, name) for number, name in enumerate(dataset.target_names))
         if self.slice_controls:
             self.slice_controls.show_plane(plane)
-        self.slice_label.set_texts(*describe_slice(dataset, plane))
+        self.slice_label.set_wordings(tuple(describe_slice(dataset, plane)))
         self._show_overview()
         self.target.set_value(self.session.framer.target)
         plot.shading, plot.target = chosen.shading, self.session.framer.target

@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize
-from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from playground.gui.plots.plot import Align, write
+from playground.gui.measuring import Cut, line_height, width_of
+from playground.gui.placer import RIGHT, Place, Priority, Words, around, placing
 from playground.gui.theme import mix, theme
 
 
@@ -38,31 +39,33 @@ class Confusion(QWidget):
         size, colours = len(self.counts), theme.colours
         if not size:
             return
-        metrics, gap = QFontMetricsF(theme.font("small")), theme.px(6)
-        labels = (
-            min(max(map(metrics.horizontalAdvance, (*self._classes, "true"))), self.width() / 4) + gap + 1
-        )
-        top = 2 * metrics.height() + gap / 2
+        line, gap = line_height(), theme.px(6)
+        labels = min(max(map(width_of, (*self._classes, "true"))), self.width() / 4) + gap + 1
+        top = 2 * line + gap / 2
         width = min((self.width() - labels) / size, theme.px(80))
         height, left = min((self.height() - top) / size, width), (self.width() + labels - width * size) / 2
-        with QPainter(self) as painter:
-            heading = f"predicted class of the {self._role} rows"
-            heading = heading if metrics.horizontalAdvance(heading) <= width * size else "predicted"
-            write(painter, QPointF(left + width * size / 2, metrics.height() / 2), heading)
-            write(painter, QPointF(left - gap, top - metrics.height() / 2), "true", Align.AlignRight)
-            # In cells too low for text, the shades speak alone and only some classes are named.
-            stride = math.ceil(0.8 * metrics.height() / max(height, 1))
+        # In cells too low for text, the shades speak alone and only some classes are named.
+        stride = math.ceil(0.81 * line / max(height, 1))
+        with QPainter(self) as painter, placing(self, painter) as placer:
+            heading = (f"predicted class of the {self._role} rows", "predicted")
+            over = Place(QRectF(0, 0, self.width(), line), at=QPointF(left + width * size / 2, 0))
+            placer.add(
+                Words(heading, over), Words("true", Place(QRectF(0, top - line, left - gap, line), RIGHT))
+            )
             for i, name in enumerate(self._classes):
                 y, total = top + i * height, max(1, self.counts[i].sum())
-                if i % stride == 0 and y + (height + metrics.capHeight()) / 2 <= self.height():
-                    at = QPointF(left - gap, y + height / 2)
-                    write(painter, at, name, Align.AlignRight, colours.text, room=labels - gap)
-                    at = QPointF(left + (i + 0.5) * width, top - metrics.height() / 2 - 1)
-                    write(painter, at, name, colour=colours.text, room=width * stride - 2)
+                if i % stride == 0 and y + (height + 0.6 * line) / 2 <= self.height():
+                    beside = Place(QRectF(left - labels, y + (height - line) / 2, labels - gap, line), RIGHT)
+                    above = around(
+                        QPointF(left + (i + 0.5) * width, top - line / 2 - 1), width * stride - gap, line
+                    )
+                    for place in (beside, Place(above)):
+                        placer.add(Words(name, place, colours.text, cut=Cut.ElideRight))
                 for j, count in enumerate(self.counts[i].tolist()):
-                    cell = QRectF(left + j * width, y, width, height).adjusted(0.5, 0.5, -0.5, -0.5)
+                    cell = QRectF(left + j * width, y, width, height)
                     ink = colours.accent if i == j else colours.warning
-                    painter.fillRect(cell, mix(colours.well, ink, 0.32 * (count / total) ** 0.4))
+                    shade = mix(colours.well, ink, 0.32 * (count / total) ** 0.4)
+                    painter.fillRect(cell.adjusted(0.5, 0.5, -0.5, -0.5), shade)
                     if stride == 1 and (count or size < 7):
-                        shade = colours.text if count else None
-                        write(painter, cell.center(), f"{count:,}", colour=shade, room=width, whole=True)
+                        ink = colours.text if count else colours.muted
+                        placer.add(Words(f"{count:,}", Place(cell), ink, priority=Priority.SPARE))

@@ -37,7 +37,7 @@ def _with_doubt(entry: Entry) -> list[Showing]:
         return [Showing(entry)]
     doubt = replace(entry, label="Uncertainty", experiment=None)
     meaning = "darker where unsure" if picture.spread is None else "darker where they disagree"
-    return [Showing(entry), Showing(doubt, "uncertainty", lines=False, caption=meaning)]
+    return [Showing(entry), Showing(doubt, "uncertainty", lines=False, caption=(meaning,))]
 
 
 def _with_brier(entry: Entry) -> Showing:
@@ -45,7 +45,7 @@ def _with_brier(entry: Entry) -> Showing:
     if "brier" not in entry.figures:
         return Showing(entry)
     error = error_text(entry.figures["error"], entry.dataset)
-    return Showing(entry, caption=f"error {error} · Brier {entry.figures['brier']:.3f}")
+    return Showing(entry, caption=(f"error {error}", f"Brier {entry.figures['brier']:.3f}"))
 
 
 class _PanelsPage(StudyPage):

@@ -48,7 +48,7 @@ class Ridges(QWidget):
             if place < len(along):
                 direction, m = outcome.ridges[place].direction, _SUBSCRIPTS[place]
                 numbers = ", ".join(f"{value:.2f}".replace("-", "−") for value in direction[:4])
-                label.set_texts(f"g{m} along ({numbers}{', …' * (len(direction) > 4)})", f"g{m}")
+                label.set_wordings((f"g{m} along ({numbers}{', …' * (len(direction) > 4)})", f"g{m}"))
                 plot.x_title = f"ω{m}·x, x standardised" if len(along) < 2 else f"ω{m}·x"
                 plot.set_ranges(outcome.ridges[place].span, (-top, top))
                 line.show(np.column_stack([along[place], heights[place]]), plot.pen(theme.colours.accent))

@@ -14,6 +14,7 @@ from playground.analysis.snapshot import Guesses, Picture
 from playground.data.dataset import Dataset
 from playground.gui.cards.boundary.confusion import Confusion
 from playground.gui.controls import ElidingLabel, Label, Pill, SignButton, column, restyle, row, short_number
+from playground.gui.placer import leading_parts
 from playground.gui.plots.plane import PlanePlot
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
@@ -41,8 +42,8 @@ class Showing(NamedTuple):
     """Whether the members of an ensemble are drawn."""
     series: int | None = None
     """The number of its curve's colour."""
-    caption: str | None = None
-    """In place of its error."""
+    caption: tuple[str, ...] = ()
+    """The parts of a remark that stands in place of its error."""
     removable: bool = False
     setting: str = ""
     """What its label is a value of."""
@@ -81,13 +82,15 @@ class Panel(QWidget):
 
     def show_entry(self, showing: Showing, target: int, bare: bool) -> None:
         entry, picture = showing.entry, showing.entry.picture
-        self.name.set_texts(f"{showing.setting}: {entry.label}".removeprefix(": "), entry.label)
+        self.name.set_wordings(
+            (f"{showing.setting}: {entry.label}", entry.label) if showing.setting else entry.label
+        )
         for label in (self.name, self.score):  # As high as the buttons, which not every panel has.
             label.setMinimumHeight(theme.px(22))
         self.plot.setAccessibleName(entry.label)
         error = error_text(entry.figures.get("error", np.nan), entry.dataset)
-        caption = "diverged" if entry.figures.get("diverged") else f"{error_name(entry.dataset)} {error}"
-        caption = caption if showing.caption is None else showing.caption
+        score = "diverged" if entry.figures.get("diverged") else f"{error_name(entry.dataset)} {error}"
+        caption = showing.caption or (score,)
         self.swatch.setVisible(showing.series is not None)
         if (style := f"color: {theme.series_colour(showing.series or 0).name()}") != self._style:
             self._style = style
@@ -103,8 +106,8 @@ class Panel(QWidget):
             self.plot.follow(entry.dataset, showing.plane or picture.plane, target)
             self.plot.set_picture(picture if showing.lines else replace(picture, others=picture.others[:0]))
             if (drawn := len(self.plot.rows)) < (rows := len(entry.dataset.train)):
-                caption += f" · {drawn:,} of {rows:,} rows drawn"
-        self.score.set_texts(caption, caption.split(" · ")[0], error)
+                caption += (f"{drawn:,} of {rows:,} rows drawn",)
+        self.score.set_wordings((*leading_parts(*caption), error))
 
 
 class Panels(QWidget):

@@ -2,17 +2,19 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Signal
-from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from playground.experiment import Experiment
 from playground.gui.cards.compare.page import StudyPage
 from playground.gui.cards.compare.panels import Panels, Showing
 from playground.gui.cards.compare.sweep import SettingPicker, suggested, typed_values, workable
 from playground.gui.controls import short_number
-from playground.gui.plots.plot import Align, Plot, write
+from playground.gui.measuring import width_of
+from playground.gui.placer import Place, Priority, Words
+from playground.gui.plots.plot import Plot
 from playground.gui.session.session import Session
 from playground.gui.theme import faded, theme
-from playground.rounding import narrow_number
+from playground.rounding import notations
 from playground.settings import InputError
 from playground.studies.knobs import Knob, knobs, setting_label
 from playground.studies.samples import ErrorSplit, Resampled, Samples
@@ -52,7 +54,7 @@ class SplitPlot(Plot):
         self.lay_out()
 
     def right_margin(self) -> float:
-        return QFontMetricsF(theme.font("small_strong")).horizontalAdvance("variance") + theme.px(12)
+        return max(width_of(name, "small_strong") for name in _PARTS.values()) + theme.px(12)
 
     def _place_at(self, pixel: QPointF) -> int | None:
         place = round(self.to_data(pixel)[0])
@@ -66,26 +68,33 @@ class SplitPlot(Plot):
             if split is None:
                 continue
             x, level = self.to_pixel(place, 0).x(), 0.0
+            column = QRectF(x - pitch / 2, area.top(), pitch, area.height())
             if not np.isfinite(sum(split)):
-                write(painter, QPointF(x, area.center().y()), "diverged", room=pitch)
+                self.placer.add(Words("diverged", Place(column), upright=pitch < 1.2 * width_of("diverged")))
                 continue
             for part in _PARTS:
                 foot, level = min(level, top), level + getattr(split, part)
                 ends = [self.to_pixel(0, height).y() for height in (min(level, top), foot)]
                 ink = faded(_colour(part), 0.9 if place == self.chosen else 0.55)
                 painter.fillRect(QRectF(QPointF(x - half, ends[0]), QPointF(x + half, ends[1])), ink)
-            at = QPointF(x, max(self.to_pixel(0, level).y() - theme.px(10), area.top() + theme.px(8)))
-            text = narrow_number(level, 2) + " ↑" * (level > top)
-            write(painter, at, text, colour=theme.colours.text, role="small_strong", room=pitch, whole=True)
-        for row, (part, name) in enumerate(_PARTS.items()):
-            at = QPointF(area.right() + theme.px(6), area.bottom() - theme.px(10 + 20 * row))
-            write(painter, at, name, Align.AlignLeft, _colour(part), "small_strong")
+            over = Place(column, at=self.to_pixel(place, min(level, top)) - QPointF(0, theme.px(10)))
+            total = tuple(text + " ↑" * (level > top) for text in notations(level, 2))
+            self.placer.add(Words(total, over, theme.colours.text, "small_strong", Priority.SPARE))
+        self.name_curves(
+            [
+                (
+                    area.bottom() - theme.px(10 + 20 * row),
+                    Words(name, colour=_colour(part), font="small_strong"),
+                )
+                for row, (part, name) in enumerate(_PARTS.items())
+            ]
+        )
         pointed = self._place_at(self.cursor_at) if self.cursor_at is not None else None
         if self.cursor_at is not None and pointed is not None and (split := self.splits[pointed]):
             lines = [
                 f"{name} {short_number(getattr(split, part))}" for part, name in reversed(_PARTS.items())
             ]
-            self.paint_note(painter, self.cursor_at, [*lines, "Click to see its fits"])
+            self.add_note(self.cursor_at, [*lines, "Click to see its fits"])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (place := self._place_at(event.position())) is not None:
@@ -128,7 +137,7 @@ class SamplesPage(StudyPage):
         self.plot.show_splits(splits, title, labels or [""])
         shown = []
         for entry in entries[chosen : chosen + 1]:
-            caption = " · ".join(
+            caption = tuple(
                 f"{_PARTS[part]} {short_number(entry.figures[part], 2)}" for part in ("bias2", "variance")
             )
             shown.append(Showing(entry, caption=caption, setting=title if path else "", law=True))

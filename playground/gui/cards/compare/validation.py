@@ -13,10 +13,11 @@ from playground.gui.cards.compare.page import StudyPage
 from playground.gui.cards.compare.panels import Panels, Showing
 from playground.gui.cards.compare.sweep import SettingPicker, suggested, typed_values
 from playground.gui.controls import FlowLayout, Pill, column, short_number
-from playground.gui.plots.plot import Plot, write
+from playground.gui.placer import Place, Priority, Wordings, Words
+from playground.gui.plots.plot import Plot
 from playground.gui.session.session import Session
 from playground.gui.theme import mix, theme
-from playground.rounding import narrow_number
+from playground.rounding import notations
 from playground.settings import InputError
 from playground.studies.cross_validation import CrossValidation, Score, Validated, changes_rows
 from playground.studies.knobs import Knob, changes_of, knobs, setting_label
@@ -89,11 +90,12 @@ class ScorePlot(Plot):
         (self._paint_map if self.named_y else self._paint_curve)(painter, self.outcome)
         for score, (x, y) in zip(self.outcome.scores, self._places, strict=True):
             if score.mean == np.inf:
-                write(painter, self.to_pixel(x, y if self.named_y else sum(self.y_range) / 2), "diverged")
+                at = self.to_pixel(x, y if self.named_y else sum(self.y_range) / 2)
+                self.placer.add(Words("diverged", Place(self.area, at=at), priority=Priority.SPARE))
         if self.cursor_at is not None and (pointed := self._score_at(self.cursor_at)):
             values = self._labels[self._number(pointed)]
             loss = f"loss {short_number(pointed.mean)} ± {short_number(pointed.standard_error, 2)}"
-            self.paint_note(painter, self.cursor_at, [values, loss, "Click to adopt"])
+            self.add_note(self.cursor_at, [values, loss, "Click to adopt"])
 
     def _paint_curve(self, painter: QPainter, outcome: Validated) -> None:
         colours, known, cap = theme.colours, self._known(), theme.px(5)
@@ -114,9 +116,9 @@ class ScorePlot(Plot):
             painter.drawLine(QLineF(at.x(), top, at.x(), foot))
             painter.setBrush(colours.accent if names else colours.card)
             painter.drawEllipse(at, cap, cap)
-            half = theme.px(38 if "," in names else 22)
-            x = min(max(at.x(), self.area.left() + half), self.width() - half)
-            write(painter, QPointF(x, top - theme.px(11)), names, colour=colours.text, role="small_strong")
+            ends = (QPointF(at.x(), top - theme.px(11)), QPointF(at.x(), foot + theme.px(11)))
+            room = QRectF(QPointF(self.area.left(), 0), self.area.bottomRight())
+            self.placer.add(Words(names, [Place(room, at=end) for end in ends], colours.text, "small_strong"))
 
     def _paint_map(self, painter: QPainter, outcome: Validated) -> None:
         colours, known = theme.colours, self._known()
@@ -125,40 +127,27 @@ class ScorePlot(Plot):
         for score in known:
             at, names = self.pixel_of(score), _names(score, outcome)
             merit = float(np.mean(means > score.mean))  # By rank, or one bad cell would flatten the rest.
-            names = names.split(",")[0] if half.x() < theme.px(40) else names
             cell = QRectF(at - half, at + half)
             painter.setPen(QPen(colours.text, theme.px(2)) if names else Qt.PenStyle.NoPen)
             painter.setBrush(mix(colours.well, colours.accent, 0.45 * merit))
             painter.drawRect(cell)
             lift = QPointF(0, theme.px(8) if names else 0)
-            if cell.height() > theme.px(30 if names else 14):
-                write(
-                    painter,
-                    at - lift,
-                    narrow_number(score.mean, 2),
-                    colour=colours.text,
-                    room=cell.width(),
-                    whole=True,
-                )
-                write(
-                    painter,
-                    at + lift,
-                    names,
-                    colour=colours.text,
-                    role="small_strong",
-                    room=cell.width(),
-                    whole=True,
-                )
+            self.placer.add(
+                Words(
+                    notations(score.mean, 2), Place(cell, at=at - lift), colours.text, priority=Priority.SPARE
+                ),
+                Words(names, Place(cell, at=at + lift), colours.text, "small_strong", Priority.SPARE),
+            )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if score := self._score_at(event.position()):
             self.picked.emit(score)
 
 
-def _names(score: Score, outcome: Validated) -> str:
-    return ", ".join(
-        name for name, chosen in (("best", outcome.best), ("one SE", outcome.one_se)) if chosen is score
-    )
+def _names(score: Score, outcome: Validated) -> Wordings:
+    if score is outcome.best:
+        return ("best, one SE", "best") if score is outcome.one_se else "best"
+    return "one SE" if score is outcome.one_se else ""
 
 
 class ValidationPage(StudyPage):

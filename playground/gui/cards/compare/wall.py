@@ -12,12 +12,13 @@ from playground.gui.cards.card import Binding
 from playground.gui.cards.compare.page import StudyPage
 from playground.gui.controls import Pills, short_number
 from playground.gui.graphing import pg
-from playground.gui.plots.plot import Align, Plot, write
+from playground.gui.placer import RIGHT, TOP, Place, Priority, Words, placing
+from playground.gui.plots.plot import Plot
 from playground.gui.plots.shading import class_shades, shades, value_table
 from playground.gui.plots.ticks import round_up
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
-from playground.rounding import narrow_number
+from playground.rounding import notations
 from playground.studies.wall import Starts, Wall
 
 _BINS = 20
@@ -81,23 +82,16 @@ class WallTiles(QWidget):
         return [QRectF(2 + x * pitch, 2 + y * (pitch + self._caption), inner, inner) for y, x in places]
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self.starts is None:
-            return
         colours, boxes = theme.colours, self.boxes()
-        with QPainter(self) as painter:
+        with QPainter(self) as painter, placing(self, painter) as placer:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             for start, box in zip(self.order.tolist(), boxes, strict=True):
                 self._paint_fit(painter, start, box)
-                if self._caption and (self.at_rest or self.starts.predictions is None):
+                if self.starts and self._caption and (self.at_rest or self.starts.predictions is None):
                     loss = self.starts.losses[start]
-                    at = QPointF(box.center().x(), box.bottom() + self._caption / 2 + 1)
-                    write(
-                        painter,
-                        at,
-                        narrow_number(loss, 2) if loss < np.inf else "diverged",
-                        room=box.width(),
-                        whole=True,
-                    )
+                    under = Place(QRectF(box.left(), box.bottom() + 1, box.width(), self._caption))
+                    wordings = notations(loss, 2) if loss < np.inf else "diverged"
+                    placer.add(Words(wordings, under, priority=Priority.SPARE))
             if self._place is not None:
                 painter.setPen(QPen(colours.text, theme.px(2)))
                 painter.drawRect(boxes[self._place])
@@ -171,8 +165,9 @@ class Histogram(Plot):
             foot = self.to_pixel(min(self.marked[0], self.x_range[1]), 0)
             painter.setPen(QPen(theme.colours.text, theme.px(2)))
             painter.drawLine(foot, QPointF(foot.x(), self.area.top() + theme.px(20)))
-            at = QPointF(self.area.right(), self.area.top() + theme.px(9))
-            write(painter, at, self.marked[1], Align.AlignRight, theme.colours.text, "small_strong")
+            self.placer.add(
+                Words(self.marked[1], Place(self.area, RIGHT, TOP), theme.colours.text, "small_strong")
+            )
 
 
 class WallPage(StudyPage):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QWidget
 from playground.data.description import GALLERY, SOURCES, Data
 from playground.data.source import Rows
 from playground.gui.controls import set_tooltip
-from playground.gui.plots.plot import write
+from playground.gui.placer import Words, placing
 from playground.gui.theme import mix, theme
 
 _COLUMNS = 4
@@ -94,7 +94,8 @@ class Thumbnail(QAbstractButton):
             )
             painter.drawRoundedRect(frame, theme.px(6), theme.px(6))
             if self.name in _WORDS:
-                write(painter, frame.center(), _WORDS[self.name])
+                with placing(self, painter) as placer:
+                    placer.add(Words(_WORDS[self.name]))
             else:
                 on_pixels = painter.paintEngine().type() == QPaintEngine.Type.Raster
                 zoom = painter.deviceTransform().m11() if on_pixels else 4

@@ -1,5 +1,7 @@
 """The size of each layer's gradient, as a bar on a logarithmic scale under its column."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
@@ -8,8 +10,10 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from playground.gui.cards.diagram.scene import Selection
 from playground.gui.cards.diagram.view import Diagram
 from playground.gui.controls import set_tooltip
+from playground.gui.measuring import width_of
+from playground.gui.placer import LEFT, TOP, Place, Priority, Words, placing
 from playground.gui.theme import theme
-from playground.rounding import narrow_number
+from playground.rounding import notations
 
 LINE = 15
 LEAST_DECADES = 6
@@ -47,9 +51,9 @@ class GradientBars(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(0, theme.px(2 * LINE))
 
-    def figures(self) -> list[str]:
-        """For layers 1 and up."""
-        return [_figure(size) for size in self._sizes()]
+    def figures(self) -> list[tuple[str, ...]]:
+        """The wordings of the sizes of layers 1 and up."""
+        return [notations(size, 1 if size < 1e-3 or size >= 1e5 else 2) for size in self._sizes()]
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._diagram.select(Selection(layer=self._diagram.places.layer_near(event.position().x())))
@@ -60,25 +64,21 @@ class GradientBars(QWidget):
         upright = places.spacing < theme.px(56)
         edge = places.extent[0] - places.viewpoint.x
         width = min(places.spacing * 0.7, theme.px(16 if upright else 104), 2 * (edge - places.x[-1]))
-        with QPainter(self) as painter:
+        with QPainter(self) as painter, placing(self, painter) as placer:
             painter.fillRect(self.rect(), theme.colours.card)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            taken = self._paint_caption(painter, upright, places.x[1] - width / 2)
-            painter.setFont(theme.font("small_strong"))
-            room = painter.fontMetrics().horizontalAdvance("0.0000") + theme.px(10)
-            free_until = np.inf
+            placer.add(self._caption(0 if upright else places.x[1] - width / 2 - theme.px(4)))
+            room = width_of("0.0000", "small_strong") + theme.px(2)
+            # Which layers have a figure must not change with the figures' lengths, or they would flicker.
+            stride = math.ceil((room + theme.px(8)) / max(1, places.spacing))
             for layer in reversed(np.flatnonzero(places.visible[1:]) + 1):
                 colour, x = theme.layer_colour(layer, last), places.x[layer]
                 _paint_bar(
                     painter, QRectF(x - width / 2, 0, width, line), lengths[layer - 1], colour, upright
                 )
-                left = min(x - room / 2, edge - room)
-                if taken <= left <= free_until - room:
-                    painter.setPen(colour)
-                    painter.drawText(
-                        QRectF(left, line, room, line), Qt.AlignmentFlag.AlignCenter, figures[layer - 1]
-                    )
-                    free_until = left
+                if (last - layer) % stride == 0:
+                    place = Place(QRectF(min(x - room / 2, edge - room), line, room, line))
+                    placer.add(Words(figures[layer - 1], place, colour, "small_strong", Priority.SPARE))
 
     def _sizes(self) -> np.ndarray:
         scene = self._diagram.scene
@@ -88,21 +88,14 @@ class GradientBars(QWidget):
             else np.full(scene.last, np.nan)
         )
 
-    def _paint_caption(self, painter: QPainter, upright: bool, room: float) -> float:
-        """Returns where the figures may begin."""
-        painter.setFont(theme.font("small"))
-        painter.setPen(theme.colours.muted)
-        advance, line = painter.fontMetrics().horizontalAdvance, self.height() / 2
-        if not upright and room >= advance("Gradient") + theme.px(4):
-            fits = room >= advance("Gradient size") + theme.px(6)
-            painter.drawText(self.rect(), "Gradient size\nlog scale" if fits else "Gradient\nsize")
-            return 0
-        painter.drawText(QRectF(0, line, self.width(), line), Qt.AlignmentFlag.AlignVCenter, "Gradient size")
-        return advance("Gradient size")
-
-
-def _figure(size: float) -> str:
-    return narrow_number(size, 1 if size < 1e-3 or size >= 1e5 else 2)
+    def _caption(self, room: float) -> Words:
+        """The caption stands in the `room` before the first bar, or else among the figures."""
+        if room >= width_of("Gradient\nsize"):
+            place = Place(QRectF(0, 0, room, self.height()), LEFT, TOP)
+            return Words(("Gradient size\nlog scale", "Gradient\nsize"), place)
+        return Words(
+            "Gradient size", Place(QRectF(0, self.height() / 2, self.width(), self.height() / 2), LEFT)
+        )
 
 
 def _paint_bar(painter: QPainter, cell: QRectF, length: float, colour: QColor, upright: bool) -> None:

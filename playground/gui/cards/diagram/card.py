@@ -16,6 +16,7 @@ from playground.gui.cards.diagram.panel import SelectionPanel
 from playground.gui.cards.diagram.scene import Selection, counted
 from playground.gui.controls import ElidingLabel, Pill, Pills, SignButton, column, row, set_tooltip
 from playground.gui.controls.devices import name_keys
+from playground.gui.placer import Priority, leading_parts
 from playground.gui.plots.zooming import ZOOM_STEP
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
@@ -52,6 +53,7 @@ class NetworkCard(ViewCard):
             "Numbers", "Write each weight on its link, and each bias on its unit.", "quiet", True
         )
         self.hint = ElidingLabel("", "small", "muted")
+        self.hint.priority = Priority.SPARE
         self.zoom_out, self.zoom_in = SignButton("minus", "Zoom out"), SignButton("plus", "Zoom in")
         self.fit = SignButton("corners", "Fit the network (F)")
         for pill in (*self.measure.buttons.values(), self.shape, self.numbers, self.clear):
@@ -106,18 +108,19 @@ class NetworkCard(ViewCard):
     def show_snapshot(self, snapshot: "Snapshot | None") -> None:
         self.diagram.show_snapshot(snapshot)
         ensemble = snapshot.state.experiment.ensemble if snapshot else None
-        many = isinstance(ensemble, Mean) and f" {min(ensemble.member, ensemble.size)} of {ensemble.size}"
-        self.set_title(f"Network{many or ''}", (many or "Network").strip())
+        if isinstance(ensemble, Mean):
+            member = min(ensemble.member, ensemble.size)
+            self.set_title(f"Network {member} of {ensemble.size}", f"{member} of {ensemble.size}")
+        else:
+            self.set_title("Network")
 
     def _describe(self) -> None:
         graph = self.diagram.scene.graph
         links = len(graph.links.parameter)
-        apart = (
-            ""
-            if links == graph.parameter_count or len(graph.norm_values.source)
-            else f" · {counted(links, 'link')}"
+        apart = links != graph.parameter_count and not len(graph.norm_values.source)
+        self.set_subtitle(
+            counted(graph.parameter_count, "parameter"), counted(links, "link") if apart else ""
         )
-        self.set_subtitle(counted(graph.parameter_count, "parameter") + apart)
         for button in (self.zoom_out, self.fit):
             button.setEnabled(self.diagram.places.viewpoint.zoom > 1)
         self._advise()
@@ -132,23 +135,26 @@ class NetworkCard(ViewCard):
         ]
         figures = diagram.figures
         if figures and not set(diagram.drawn.addresses) <= figures.boxes.keys():
-            hint = "Not all numbers fit · zoom in, or click a unit"
+            hint = ["Not all numbers fit", "zoom in, or click a unit"]
         elif figures and scene.measure == "weights":
-            hint = "Drag a number to change it · boxes are biases"
+            hint = ["Drag a number to change it", "boxes are biases"]
         elif diagram.selection.unit:
-            hint = "L starts a link · + adds a unit · Delete removes"
+            hint = ["L starts a link", "+ adds a unit", "Delete removes"]
         elif scene.graph.is_bias.all():
-            hint = "Drag from unit to unit to link · double-click adds a layer"
+            hint = ["Drag from unit to unit to link", "double-click adds a layer"]
         elif not scene.graph.reaches_output.all():
-            hint = "Grey units have no path to an output · drag to link them"
+            hint = ["Grey units have no path to an output", "drag to link them"]
         elif any(scene.graph.grids[1:]):
-            hint = "Point at a unit to see its patch · … sets a layer's maps"
+            hint = ["Point at a unit to see its patch", "… sets a layer's maps"]
         elif present:
-            hint = " · ".join([*present, "point to see why"][:2])
+            hint = [*present, "point to see why"][:2]
         elif diagram.places.viewpoint.zoom > 1:
-            hint = name_keys("Drag with Alt or the middle button to pan · Home fits")
+            hint = [name_keys("Drag with Alt or the middle button to pan"), "Home fits"]
         elif diagram.drawn.reduced:
-            hint = f"Only {'the strongest' if scene.snapshot else 'some'} links · click a unit for its own"
+            hint = [
+                "Only the strongest links" if scene.snapshot else "Only some links",
+                "click a unit for its own",
+            ]
         else:
-            hint = "Double-click adds a unit · drag joins two · a stroke cuts"
-        self.hint.set_parts(hint)
+            hint = ["Double-click adds a unit", "drag joins two", "a stroke cuts"]
+        self.hint.set_wordings(leading_parts(*hint))

@@ -283,4 +283,4 @@ class DiagramEditor(Diagram):
         self.gesture.paint(painter)
         if self.gesture.label:
             ground = theme.colours.warning if self.gesture.objection else None
-            self._paint_tag(painter, self.gesture.label, self.gesture.tip - QPointF(0, theme.px(12)), ground)
+            self._add_note(self.gesture.label, self.gesture.tip - QPointF(0, theme.px(12)), ground)

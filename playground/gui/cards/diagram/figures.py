@@ -1,12 +1,14 @@
 """The weights written on their links and the biases on their units, as large as there is room for."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter, QPen
 
 from playground.gui.cards.diagram.geometry import Geometry
 from playground.gui.cards.diagram.links import DrawnLinks
 from playground.gui.cards.diagram.scene import Scene
+from playground.gui.measuring import line_height, width_of
+from playground.gui.placer import Place, Placer, Plan, Words, around
 from playground.gui.theme import Role, faded, theme
 from playground.network.description import Link
 from playground.network.graph import BIAS
@@ -48,8 +50,8 @@ class Figures:
     def at(self, point: QPointF) -> Link | None:
         return next((link for link, box in self.boxes.items() if box.contains(point)), None)
 
-    def paint(self, painter: QPainter) -> None:
-        values, colours = self._scene.values, theme.colours
+    def paint(self, painter: QPainter, placer: Placer) -> None:
+        values, colours, rim = self._scene.values, theme.colours, 2.6 * theme.scale
         if values is None:
             return
         for (link, box), value in zip(self.boxes.items(), values[self._parameters].tolist(), strict=True):
@@ -59,31 +61,26 @@ class Figures:
             painter.setBrush(faded(colours.card, 0.94))
             radius = theme.px(2) if bias else box.height() / 2
             painter.drawRoundedRect(box, radius, radius)
-            text = written(value)
-            painter.setFont(theme.font("small" if "e" in text else self.role))
-            painter.setPen(colours.text)
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
+            placer.add(Words(written(value), Place(box.adjusted(rim, 0, -rim, 0)), colours.text, self.role))
 
     def _place(self) -> None:
-        places, drawn, metrics = self._places, self._drawn, QFontMetricsF(theme.font(self.role))
-        size = QRectF(0, 0, metrics.horizontalAdvance("−8.88") + theme.px(8), metrics.height())
-        view, self.boxes = QRectF(QPointF(), places.size), {}
+        places, drawn, view = self._places, self._drawn, QRectF(QPointF(), self._places.size)
+        width, height = width_of("−8.88", self.role) + theme.px(8), line_height(self.role)
+        plan = Plan(view)
+        self.boxes = {}
 
-        def put(link: Link, centre: QPointF, obstacles: list[QRectF]) -> bool:
-            box = size.translated(centre - size.center())
-            if not view.contains(box) or any(map(box.intersects, (*obstacles, *self.boxes.values()))):
-                return False
-            self.boxes[link] = box
-            return True
+        def put(link: Link, centres: list[QPointF]) -> None:
+            if box := plan.claim(around(centre, width, height) for centre in centres):
+                self.boxes[link] = box
 
         for unit in self._biased:
             rect = places.rect(unit)
-            if rect.height() >= 1.3 * size.height():
-                put((BIAS, 0, *unit), QPointF(rect.center().x(), rect.bottom()), [])
-        names = QRectF(view), QRectF(view)
-        names[0].setRight(max(0, places.column(0).left()))
-        names[1].setLeft(min(view.right(), places.column(self._scene.last).right()))
-        taken = [*(places.rect(unit) for unit in self._units), *names]
+            if rect.height() >= 1.3 * height:
+                put((BIAS, 0, *unit), [QPointF(rect.center().x(), rect.bottom())])
+        plan.reserve(QRectF(0, 0, places.column(0).left(), view.height()))  # The names stand there.
+        plan.reserve(view.adjusted(places.column(self._scene.last).right(), 0, 0, 0))
+        for unit in self._units:
+            plan.reserve(places.rect(unit))
         chosen, own = self._scene.selection.links, self._scene.selection.unit
         links = sorted(
             enumerate(drawn.addresses),
@@ -92,5 +89,5 @@ class Figures:
         for place, link in links[:_MOST]:
             spots = [drawn.paths[place].pointAtPercent(share) for share in _ALONG]
             if len(links) <= _FEW:  # Where links cross, a number could be taken for either's.
-                spots.sort(key=lambda spot: -min(drawn.clearance(place, spot), size.height()))
-            any(put(link, spot, taken) for spot in spots)
+                spots.sort(key=lambda spot: -min(drawn.clearance(place, spot), height))
+            put(link, spots)

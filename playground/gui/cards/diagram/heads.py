@@ -4,8 +4,8 @@ from functools import partial
 from itertools import groupby, pairwise
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, QSize, Qt
-from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.gui.cards.diagram import commands
@@ -14,6 +14,8 @@ from playground.gui.cards.diagram.head_drag import HeadDrag
 from playground.gui.cards.diagram.scene import Selection, counted
 from playground.gui.cards.diagram.view import Diagram
 from playground.gui.controls import Choice, NumberBox, Option, SignButton, Span, set_tooltip
+from playground.gui.measuring import width_of
+from playground.gui.placer import Place, Priority, Words, placing
 from playground.gui.theme import theme
 from playground.network.activations import ACTIVATIONS
 from playground.network.description import MOST_UNITS, Hidden, Output
@@ -86,14 +88,10 @@ class Head(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setPen(theme.colours.muted)
-            painter.setFont(theme.font("caption"))
+        with QPainter(self) as painter, placing(self, painter) as placer:
             if self.layer == 0:
-                painter.drawText(
-                    QRectF(0, 0, self.width(), theme.px(ROW)), Qt.AlignmentFlag.AlignCenter, "Inputs"
-                )
-            painter.drawText(self._caption_place, Qt.AlignmentFlag.AlignCenter, self._caption)
+                placer.add(Words("Inputs", Place(QRectF(0, 0, self.width(), theme.px(ROW))), font="caption"))
+            placer.add(Words(self._caption, Place(self._caption_place), font="caption"))
 
     def _offer(self, options: list[Option], value: str, meaning: str | None, name: str) -> None:
         if options != self.function.options:
@@ -107,13 +105,12 @@ class Head(QWidget):
         width, top, high, button = self.width(), theme.px(ROW + 1), theme.px(SECOND_ROW - 1), theme.px(17)
         box = min(width - theme.px(GAP), theme.px(108)) if self.layer else 0
         self.function.setGeometry((width - box) // 2, 0, box, theme.px(ROW))
-        self.setFont(theme.font("caption"))
         buttons = button * (3 if resizable else 1)
         if self.layer == self._diagram.scene.last:
             width -= theme.px(GAP // 2)  # That much may hang over the card's edge.
-        if self.fontMetrics().horizontalAdvance(self._caption) + buttons + theme.px(10) > width:
+        if round(width_of(self._caption, "caption")) + buttons + theme.px(10) > width:
             self._caption = f"{size:,}"
-        words = self.fontMetrics().horizontalAdvance(self._caption) + theme.px(8)
+        words = round(width_of(self._caption, "caption")) + theme.px(8)
         left = min((self.width() - words) // 2, width - words - buttons + (button if resizable else 0))
         self.fewer.setGeometry(left - button, top, button, high)
         self.count.setGeometry(left, top, words, high)
@@ -183,51 +180,41 @@ class Heads(QWidget):
             self._diagram.select(Selection(layer=self._pressed))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self._roomy:
-            return
         scene, line = self._diagram.scene, self.height() / 2.4
         functions = [layer.activation for layer in scene.graph.network.hidden]
         names = ["Inputs", *map(function_label, (*functions, scene.output_function))]
-        with QPainter(self) as painter:
-            painter.setFont(theme.font("small"))
-            self._paint_labels(painter, names, QRectF(0, 0.4 * line, 0, line), "{count} × {text}")
-            sizes = [f"{size:,}" for size in scene.graph.sizes]
-            self._paint_labels(painter, sizes, QRectF(0, 1.4 * line, 0, line), "{text} units each")
+        sizes = [f"{size:,}" for size in scene.graph.sizes]
+        with QPainter(self) as painter, placing(self, painter) as placer:
+            if not self._roomy:
+                placer.add(*self._labels(painter, names, 0.9 * line, "{count} × {text}"))
+                placer.add(*self._labels(painter, sizes, 1.9 * line, "{text} units each"))
 
-    def _paint_labels(self, painter: QPainter, texts: list[str], line: QRectF, joint: str) -> None:
+    def _labels(self, painter: QPainter, texts: list[str], y: float, joint: str) -> list[Words]:
         """A text over each column. Where they would collide, a run of equal ones shares a ruled label."""
-        places, last = self._diagram.places, len(texts) - 1
-
-        def place(text: str, x: float) -> QRectF:
-            width = painter.fontMetrics().horizontalAdvance(text) + theme.px(8)
-            left = min(max(x - width / 2, -places.viewpoint.x), places.extent[0] - places.viewpoint.x - width)
-            return QRectF(left, line.top(), width, line.height())
-
-        labels = [(texts[layer], place(texts[layer], places.x[layer])) for layer in (0, last)]
-        start, end = max(labels[0][1].right(), 0), min(labels[1][1].left(), self.width())
+        places, last, gap = self._diagram.places, len(texts) - 1, theme.px(8)
+        row = QRectF(-places.viewpoint.x, 0, places.extent[0], self.height())
+        labels = [(texts[layer], places.x[layer]) for layer in (0, last)]
+        first, final = (width_of(text) + gap for text, _ in labels)
+        start = max(places.x[0] + first / 2, row.left() + first, 0)
+        end = min(places.x[last] - final / 2, row.right() - final, self.width())
+        painter.setPen(theme.colours.border)
         for text, group in groupby(range(1, last), texts.__getitem__):
             run = list(group)
             left, right = max(places.x[run[0]], start), min(places.x[run[-1]], end)
             shared = joint.format(count=len(run), text=text)
-            if place(text, 0).width() > places.spacing and place(shared, 0).width() < right - left:
-                labels.append((shared, box := place(shared, (left + right) / 2)))
-                painter.setPen(theme.colours.border)
-                for x0, x1 in ((left, box.left()), (box.right(), right)):
-                    painter.drawLine(QLineF(x0, line.center().y(), x1, line.center().y()))
+            rule = (right - left - width_of(shared) - gap) / 2
+            if width_of(text) + gap > places.spacing and rule > 0:
+                labels.append((shared, (left + right) / 2))
+                painter.drawLines([QLineF(left, y, left + rule, y), QLineF(right - rule, y, right, y)])
             else:
-                labels += [(text, place(text, places.x[layer])) for layer in run]
-        painter.setPen(theme.colours.muted)
-        taken: list[QRectF] = []
-        for text, box in labels:
-            if not any(box.adjusted(2, 0, -2, 0).intersects(other) for other in taken):
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
-                taken.append(box)
+                labels += [(text, places.x[layer]) for layer in run]
+        return [Words(text, Place(row, at=QPointF(x, y)), priority=Priority.SPARE) for text, x in labels]
 
     @property
     def _roomy(self) -> bool:
-        scene, advance = self._diagram.scene, QFontMetrics(theme.font("small")).horizontalAdvance
+        scene = self._diagram.scene
         names = {scene.output_function, *(layer.activation for layer in scene.graph.network.hidden)}
-        needed = max(advance(function_label(name)) for name in names) + theme.px(GAP + 7)
+        needed = max(width_of(function_label(name)) for name in names) + theme.px(GAP + 7)
         return self._diagram.places.spacing >= max(theme.px(LEAST_SPACING), needed)
 
     def _arrange(self) -> None:

@@ -1,12 +1,14 @@
 """The unit under the pointer, shown large."""
 
-from PySide6.QtCore import QPoint, QRect, QRectF, Qt
+from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from playground.gui.cards.diagram.responses import Response, image_of, paint_response, response_of
 from playground.gui.cards.diagram.scene import Scene
 from playground.gui.controls import short_number
+from playground.gui.measuring import Cut, face_of, width_of
+from playground.gui.placer import LEFT, RIGHT, TOP, Place, Placer, Words, placing
 from playground.gui.theme import theme
 from playground.network.graph import BIAS
 from playground.network.moves import Unit
@@ -31,13 +33,10 @@ class Loupe(QWidget):
         if self.parentWidget() is not window:
             self.setParent(window)
         self._unit = unit
-        self.setFont(theme.font("small"))
-        words = self.fontMetrics().boundingRect(
-            QRect(0, 0, theme.px(SIDE), 0), Qt.TextFlag.TextWordWrap, self.words()
-        )
+        words = face_of("small").block(self.words(), theme.px(SIDE))
         picture = SIDE + LINE + 6 if self._response() else 0
         width, height = theme.px(SIDE + 2 * PADDING), theme.px(LINE + picture + 2 * PADDING)
-        height += words.height() if self.words() else -theme.px(4)
+        height += round(words.height) if self.words() else -theme.px(4)
         near = beside.toRect().translated(self._diagram.mapTo(window, QPoint(0, 0)))
         if self._scene.graph.grids[unit[0]]:
             gap *= 4  # Clear of the map, and never over the patch on its left.
@@ -61,7 +60,7 @@ class Loupe(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, side, padding = theme.colours, theme.px(SIDE), theme.px(PADDING)
-        with QPainter(self) as painter:
+        with QPainter(self) as painter, placing(self, painter) as placer:
             painter.setRenderHints(
                 QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
             )
@@ -70,34 +69,27 @@ class Loupe(QWidget):
             painter.drawRoundedRect(
                 QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), theme.px(9), theme.px(9)
             )
-            painter.setPen(colours.text)
-            painter.setFont(theme.font("small_strong"))
-            name = painter.fontMetrics().elidedText(
-                self._scene.unit_name(self._unit), Qt.TextElideMode.ElideRight, side
-            )
-            painter.drawText(QRectF(padding, padding, side, theme.px(LINE)), name)
+            name, top = self._scene.unit_name(self._unit), QRectF(padding, padding, side, theme.px(LINE))
+            placer.add(Words(name, Place(top, LEFT, TOP), colours.text, "small_strong", cut=Cut.ElideRight))
             y = padding + theme.px(LINE)
-            painter.setFont(theme.font("small"))
             if response := self._response():
                 paint_response(
                     painter, QRectF(padding, y, side, side), theme.px(5), response, QPen(colours.muted)
                 )
-                _paint_key(painter, QRectF(padding, y + side + theme.px(3), side, theme.px(LINE)), response)
+                _paint_key(
+                    painter, placer, QRectF(padding, y + side + theme.px(3), side, theme.px(LINE)), response
+                )
                 y += theme.px(SIDE + LINE + 6)
-            painter.setPen(colours.text)
-            painter.drawText(
-                QRectF(padding, y, side, self.height() - y), Qt.TextFlag.TextWordWrap, self.words()
-            )
+            rest = Place(QRectF(padding, y, side, self.height() - y), LEFT, TOP)
+            placer.add(Words(self.words(), rest, colours.text, wrap=True))
 
 
-def _paint_key(painter: QPainter, rect: QRectF, response: Response) -> None:
+def _paint_key(painter: QPainter, placer: Placer, rect: QRectF, response: Response) -> None:
     """The values at the two ends of the colours, or at the bottom and top of the curve."""
     low, high = short_number(response.low, 2), short_number(response.high, 2)
-    painter.setPen(theme.colours.muted)
     if len(response.values) == 1:
-        painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, f"from {low} to {high}")
+        placer.add(Words(f"from {low} to {high}", Place(rect)))
         return
-    painter.drawText(rect, Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter, low)
-    painter.drawText(rect, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, high)
-    left, right = (painter.fontMetrics().horizontalAdvance(text) + theme.px(6) for text in (low, high))
+    placer.add(Words(low, Place(rect, LEFT)), Words(high, Place(rect, RIGHT)))
+    left, right = (width_of(text) + theme.px(6) for text in (low, high))
     painter.drawImage(rect.adjusted(left, theme.px(7), -right, -theme.px(7)), image_of(response.table[None]))

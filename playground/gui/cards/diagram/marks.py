@@ -1,9 +1,11 @@
 """Residuals and normalisation, as textbooks draw them: an arrow into ⊕, and a bar before the units."""
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QPainter, QPainterPath, QPen, QPolygonF
 
 from playground.gui.cards.diagram.geometry import Geometry
+from playground.gui.measuring import line_height
+from playground.gui.placer import Place, Placer, Priority, Words
 from playground.gui.theme import theme
 
 _NORM_NAMES = {"layer": ("layer norm", "LN"), "batch": ("batch norm", "BN")}
@@ -58,10 +60,9 @@ def paint_residuals(painter: QPainter, places: Geometry) -> None:
         paint_bypass(painter, places, source, layer, QPen(theme.colours.text, 1.5 * theme.scale))
 
 
-def paint_normalisation(painter: QPainter, places: Geometry) -> None:
+def paint_normalisation(painter: QPainter, placer: Placer, places: Geometry) -> None:
     """The links end in a bar that spans the layer. Its name is under the column."""
-    painter.setFont(theme.font("small"))
-    metrics, colours = QFontMetricsF(painter.font()), theme.colours
+    colours = theme.colours
     width = min(5.0 * theme.scale, places.spacing / 8)
     for number, layer in enumerate(places.graph.network.hidden, 1):
         if layer.norm == "none" or not places.visible[number]:
@@ -71,14 +72,6 @@ def paint_normalisation(painter: QPainter, places: Geometry) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colours.accent)
         painter.drawRoundedRect(bar, width / 2, width / 2)
-        fitting = (
-            name for name in _NORM_NAMES[layer.norm] if metrics.horizontalAdvance(name) < places.spacing
-        )
-        room = QRectF(
-            places.x[number] - places.spacing,
-            column.bottom() + 1 + places.hanging,
-            2 * places.spacing,
-            metrics.height(),
-        )
-        painter.setPen(colours.accent)
-        painter.drawText(room, Qt.AlignmentFlag.AlignCenter, next(fitting, ""))
+        top = column.bottom() + 1 + places.hanging
+        room = QRectF(places.x[number] - places.spacing / 2, top, places.spacing, line_height())
+        placer.add(Words(_NORM_NAMES[layer.norm], Place(room), colours.accent, priority=Priority.SPARE))

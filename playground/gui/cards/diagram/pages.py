@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontMetricsF
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from playground.gui.cards.diagram import commands
@@ -26,6 +25,7 @@ from playground.gui.controls import (
     short_number,
 )
 from playground.gui.forms import Field, Form
+from playground.gui.measuring import width_of
 from playground.gui.theme import theme
 from playground.network.activations import ACTIVATIONS
 from playground.network.description import Hidden, Link
@@ -60,7 +60,7 @@ class SelectionPage(QWidget):
 
     def _line(self, caption: str, value: QWidget) -> QWidget:
         line = QWidget()
-        beside = QFontMetricsF(theme.font("caption")).horizontalAdvance(caption) <= theme.px(_SHORT_NAME)
+        beside = width_of(caption, "caption") <= theme.px(_SHORT_NAME)
         layout = row(line) if beside else column(line, 0)
         breakable = re.sub(r"\S{18}(?=\S)", "\\g<0>\N{ZERO WIDTH SPACE}", caption)
         layout.addWidget(Label(breakable, "caption", "muted", wrap=not beside), 1)
@@ -110,7 +110,7 @@ class _Switch(QWidget):
         self._field = Hidden.model_fields[key]
         self.box, self._detail = QCheckBox(str(self._field.title)), Field(self._document, self._path)
         if isinstance(self._detail.control, NumberSlider):
-            self._detail.control.caption.set_texts("From so many layers back", "Layers back")
+            self._detail.control.caption.set_wordings(("From so many layers back", "Layers back"))
         else:
             self._detail.caption.hide()
         self.box.setFocusPolicy(Qt.FocusPolicy.TabFocus)

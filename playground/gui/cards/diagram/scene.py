@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from playground.gui.placer import Wordings
 from playground.network.description import Link
 from playground.network.graph import Graph
 from playground.network.moves import Unit
@@ -79,7 +80,7 @@ class Scene:
         self.measure: Measure = "weights"
         self.selection = Selection()
         self.lit = Selection()
-        self.written: dict[Unit, str] = {}
+        self.written: dict[Unit, Wordings] = {}
         self._latest: Snapshot | None = None
         self.follow()
 

@@ -22,13 +22,15 @@ from playground.gui.cards.diagram.maps import paint_patches
 from playground.gui.cards.diagram.marks import paint_normalisation, paint_residuals
 from playground.gui.cards.diagram.scene import Measure, Scene, Selection, same_wiring
 from playground.gui.cards.diagram.units import (
+    add_tags,
     label_margins,
+    paint_names,
     paint_ring,
-    paint_tag,
     paint_units,
-    paint_written,
 )
 from playground.gui.controls import short_number
+from playground.gui.measuring import Cut
+from playground.gui.placer import BOTTOM, TOP, Place, Priority, Wordings, Words, placer_of, placing
 from playground.gui.session.delay import Delay
 from playground.gui.theme import faded, theme
 from playground.network.description import Link
@@ -118,7 +120,7 @@ class DiagramCanvas(QWidget):
         self.scene.lit = Selection(frozenset(units), frozenset(links))
         self._choose_links()
 
-    def write(self, texts: Mapping[Unit, str]) -> None:
+    def write(self, texts: Mapping[Unit, Wordings]) -> None:
         """Write a few characters on each of these units, and on no others."""
         self.scene.written = dict(texts)
         self.update()
@@ -178,7 +180,7 @@ class DiagramCanvas(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         started, scene, places, colours = perf_counter(), self.scene, self.places, theme.colours
-        with QPainter(self) as painter:
+        with QPainter(self) as painter, placing(self, painter) as placer:
             painter.fillRect(self.rect(), colours.card)
             painter.setRenderHints(
                 QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
@@ -191,16 +193,17 @@ class DiagramCanvas(QWidget):
                 painter.drawRoundedRect(band.translated(places.x[layer] - band.width() / 2, 0), reach, reach)
             self.drawn.paint(painter, self._stressed_links(), *self._haloed_links())
             paint_residuals(painter, places)
-            paint_normalisation(painter, places)
+            paint_normalisation(painter, placer, places)
             paint_units(painter, scene, places)
             paint_patches(painter, scene, places, self.hovered.unit or self.selection.unit)
             if self.hovered.unit:
                 paint_ring(painter, places.rect(self.hovered.unit), faded(colours.accent, 0.45))
             for unit in filter(scene.has, self.selection.units | scene.lit.units):
                 paint_ring(painter, places.rect(unit), colours.accent)
-            paint_written(painter, scene, places)
+            add_tags(placer, scene, places)
+            paint_names(painter, placer, scene, places)
             if self.figures:
-                self.figures.paint(painter)
+                self.figures.paint(painter, placer)
             self._paint_overlay(painter)
         self._paint_time = perf_counter() - started
 
@@ -228,13 +231,17 @@ class DiagramCanvas(QWidget):
 
     def _paint_overlay(self, painter: QPainter) -> None:
         if link := self.hovered.link:
-            self._paint_tag(painter, self.link_reading(link), self._pointer)
+            self._add_note(self.link_reading(link), self._pointer)
 
-    def _paint_tag(self, painter: QPainter, text: str, at: QPointF, ground: QColor | None = None) -> None:
-        """Above a point, or below it where there is no room."""
-        lift = theme.px(26 if len(text) < 48 else 36)
-        centre = at + QPointF(0, -lift if at.y() > 1.6 * lift else 1.3 * lift)
-        paint_tag(painter, text, centre, QRectF(self.rect()), ground)
+    def _add_note(self, text: str, at: QPointF, ground: QColor | None = None) -> None:
+        """A few words on a dark patch above a point, or below it where there is no room."""
+        canvas, gap, colours = QRectF(self.rect()), theme.px(14), theme.colours
+        above = Place(QRectF(0, 0, canvas.width(), at.y() - gap), down=BOTTOM, at=at)
+        below = Place(canvas.adjusted(0, at.y() + 1.5 * gap, 0, 0), down=TOP, at=at)
+        note = Words(
+            text, [above, below, Place(at=at)], colours.card, "caption", Priority.FLOATING, Cut.ElideRight
+        )
+        placer_of(self).add(note._replace(wrap=True, ground=ground or colours.text, padding=8))
 
     def _hover(self, item: Selection) -> None:
         if item != self.hovered or item.link:

@@ -1,32 +1,33 @@
 """Paints the units with their marks, and the names beside the inputs and outputs."""
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QTransform
+from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from playground.gui.cards.diagram.geometry import Geometry
 from playground.gui.cards.diagram.maps import paint_maps
 from playground.gui.cards.diagram.responses import image_of, layer_pixels, paint_response, response_of
 from playground.gui.cards.diagram.scene import Scene
-from playground.gui.theme import Role, faded, theme
+from playground.gui.measuring import Cut, Face, face_of, line_height, width_of
+from playground.gui.placer import LEFT, RIGHT, Place, Placer, Priority, Words, around
+from playground.gui.theme import faded, theme
 from playground.network.moves import Unit
 
 MARKER_ROOM = 22
-_CUTS = (Qt.TextElideMode.ElideMiddle, Qt.TextElideMode.ElideRight, Qt.TextElideMode.ElideLeft)
+_CUTS = (Cut.ElideMiddle, Cut.ElideRight, Cut.ElideLeft)
 _TAG_PADDING, _LEAST_SPACING = 3, 60
-_LEFT, _RIGHT = (
-    side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
-)
 
 
 def label_margins(scene: Scene, width: int) -> tuple[float, float]:
     """The room for names, left of the inputs and right of the outputs."""
-    graph, metrics = scene.graph, QFontMetricsF(theme.font("caption"))
+    graph = scene.graph
     inputs = [] if graph.image else [scene.input_label(place) for place in range(min(graph.inputs, 64))]
     outputs = [scene.output_label(place) for place in range(min(graph.outputs, 64))]
-    left, right = (max(map(metrics.horizontalAdvance, names), default=0) for names in (inputs, outputs))
+    left, right = (
+        max((width_of(name, "caption") for name in names), default=0) for names in (inputs, outputs)
+    )
     marker = theme.px(MARKER_ROOM if scene.dataset.classes else 6)
     left, right = left + theme.px(10), right + theme.px(4)
     # Names are shortened only when the layers can stand no closer.
@@ -46,40 +47,22 @@ def paint_units(painter: QPainter, scene: Scene, geometry: Geometry) -> None:
                 _paint_unit(painter, scene, geometry.rect((layer, place)), (layer, place))
 
 
-def paint_written(painter: QPainter, scene: Scene, geometry: Geometry) -> None:
-    """The numbers on the units, and the names that those leave room for."""
-    tags, metrics = placed_tags(scene, geometry), QFontMetricsF(theme.font("small_strong"))
-    covered = [
-        QRectF(centre.x() - half, centre.y() - 1, 2 * half, 2)
-        for text, centre in tags
-        for half in [metrics.horizontalAdvance(text) / 2 + theme.px(_TAG_PADDING)]
-    ]
-    _paint_names(painter, scene, geometry, covered)
-    for text, centre in tags:
-        paint_tag(painter, text, centre, role="small_strong", padding=_TAG_PADDING)
-
-
-def placed_tags(scene: Scene, geometry: Geometry) -> list[tuple[str, QPointF]]:
-    """The numbers on the units that have room, by whole layers and the nearest to the lit one first."""
-    metrics, pad = QFontMetricsF(theme.font("small_strong")), theme.px(_TAG_PADDING)
-    by_layer: dict[int, list[tuple[str, QPointF]]] = {}
-    for unit, text in scene.written.items():
-        if scene.has(unit) and geometry.pitches[unit[0]] >= metrics.height() + pad:
-            by_layer.setdefault(unit[0], []).append((text, geometry.rect(unit).center()))
+def add_tags(placer: Placer, scene: Scene, geometry: Geometry) -> None:
+    """The numbers on the units, by whole layers and the nearest to the lit one first."""
+    colours, widest = theme.colours, width_of("−88,888", "small_strong") + 2 * theme.px(_TAG_PADDING)
+    tag = Words(
+        "", Place(), colours.card, "small_strong", Priority.SPARE, ground=colours.text, padding=_TAG_PADDING
+    )
+    by_layer: dict[int, list[Words]] = {}
+    for unit, wordings in scene.written.items():
+        if scene.has(unit):
+            at = geometry.rect(unit).center()
+            box = around(at, min(widest, 2 * at.x(), 2 * (geometry.size.width() - at.x())), widest)
+            by_layer.setdefault(unit[0], []).append(tag._replace(wordings=wordings, places=Place(box)))
     lit = max((layer for layer, _ in scene.lit.units), default=scene.last)
-    placed: list[tuple[str, QPointF]] = []
-    taken: list[tuple[float, float]] = []
     for layer in sorted(by_layer, key=lambda layer: abs(layer - lit)):
-        half, x = (
-            max(metrics.horizontalAdvance(text) for text, _ in by_layer[layer]) / 2 + pad,
-            geometry.x[layer],
-        )
-        if half <= x <= geometry.size.width() - half and all(
-            abs(x - other) > half + reach for other, reach in taken
-        ):
-            taken.append((x, half))
-            placed += by_layer[layer]
-    return placed
+        if geometry.pitches[layer] >= line_height():
+            placer.add(*by_layer[layer], rule="together")
 
 
 def paint_ring(painter: QPainter, rect: QRectF, colour: QColor, width: float = 2.2) -> None:
@@ -88,32 +71,6 @@ def paint_ring(painter: QPainter, rect: QRectF, colour: QColor, width: float = 2
     painter.setPen(QPen(colour, width * theme.scale))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRoundedRect(rect.adjusted(-gap, -gap, gap, gap), radius, radius)
-
-
-def paint_tag(
-    painter: QPainter,
-    text: str,
-    centre: QPointF,
-    within: QRectF | None = None,
-    ground: QColor | None = None,
-    role: Role = "caption",
-    padding: float = 8,
-) -> None:
-    """A few words on a dark patch, moved and wrapped as needed to stay `within`."""
-    painter.setFont(theme.font(role))
-    across, down = theme.px(padding), theme.px(padding / 2)
-    flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-    widest = min(within.width() - 2 * across, theme.px(330)) if within else 1e4
-    box = painter.boundingRect(QRectF(0, 0, widest, 1e4), flags, text).adjusted(-across, -down, across, down)
-    box.moveCenter(centre)
-    if within:
-        box.moveLeft(max(within.left(), min(box.left(), within.right() - box.width())))
-        box.moveTop(max(within.top(), min(box.top(), within.bottom() - box.height())))
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(ground or theme.colours.text)
-    painter.drawRoundedRect(box, theme.px(5), theme.px(5))
-    painter.setPen(theme.colours.card)
-    painter.drawText(box.adjusted(across - 1, 0, 1 - across, 0), flags, text)
 
 
 def _radius(rect: QRectF) -> float:
@@ -167,40 +124,18 @@ def _paint_strip(painter: QPainter, scene: Scene, geometry: Geometry, layer: int
     painter.restore()
 
 
-def _paint_names(painter: QPainter, scene: Scene, geometry: Geometry, covered: list[QRectF]) -> None:
-    painter.setFont(theme.font("caption"))
-    metrics, colours, gap = painter.fontMetrics(), theme.colours, theme.px(6)
-
-    @cache
-    def telling_cut(names: tuple[str, ...], width: int) -> Qt.TextElideMode:
-        """Where to shorten names so that most of them still differ."""
-        return max(_CUTS, key=lambda cut: len({metrics.elidedText(name, cut, width) for name in names}))
-
-    def write(
-        text: str, left: float, right: float, y: float, side: Qt.AlignmentFlag, names: list[str]
-    ) -> None:
-        room = QRectF(left, y - metrics.height(), right - left, 2 * metrics.height())
-        if any(tag.intersects(room) for tag in covered):
-            return
-        name, equals, value = text.partition(" = ")
-        if equals and metrics.horizontalAdvance(text) > room.width():
-            # A category's indicators differ only in their values, so its name gives way first.
-            spare = int(room.width()) - metrics.horizontalAdvance(equals + value) - 1
-            text = (metrics.elidedText(name, Qt.TextElideMode.ElideRight, spare) + equals + value).lstrip()
-        width = int(room.width())
-        cut = _CUTS[0] if metrics.horizontalAdvance(text) <= width else telling_cut(tuple(names), width)
-        painter.drawText(room, side, metrics.elidedText(text, cut, width))
-
-    if geometry.visible[0] and geometry.pitches[0] >= metrics.height() * 0.85 and not scene.graph.image:
-        inputs = [scene.input_label(place) for place in geometry.places_in_view(0)]
-        for place, name in zip(geometry.places_in_view(0), inputs, strict=True):
-            rect = geometry.rect((0, place))
-            painter.setPen(colours.text if scene.graph.reaches_output[place] else colours.muted)
-            write(name, -geometry.viewpoint.x, rect.left() - gap, rect.center().y(), _RIGHT, inputs)
+def paint_names(painter: QPainter, placer: Placer, scene: Scene, geometry: Geometry) -> None:
+    """The names of the inputs and outputs, and the classes' markers."""
+    colours, gap, line = theme.colours, theme.px(6), line_height("caption")
+    inputs, outputs = [], []
+    if geometry.visible[0] and geometry.pitches[0] >= 0.85 * line and not scene.graph.image:
+        for place in geometry.places_in_view(0):
+            rect, left = geometry.rect((0, place)), -geometry.viewpoint.x
+            box = QRectF(left, rect.center().y() - line / 2, rect.left() - gap - left, line)
+            ink = colours.text if scene.graph.reaches_output[place] else colours.muted
+            inputs.append((scene.input_label(place), box, ink))
     pitch, edge = geometry.pitches[scene.last], geometry.extent[0] - geometry.viewpoint.x
-    places = geometry.places_in_view(scene.last) if geometry.visible[scene.last] else range(0)
-    outputs = [scene.output_label(place) for place in places]
-    for place, name in zip(places, outputs, strict=True):
+    for place in geometry.places_in_view(scene.last) if geometry.visible[scene.last] else ():
         rect, number = geometry.rect((scene.last, place)), scene.class_of(place)
         left, y = rect.right() + gap, rect.center().y()
         if number is not None:
@@ -208,6 +143,18 @@ def _paint_names(painter: QPainter, scene: Scene, geometry: Geometry, covered: l
             marker = QTransform(size, 0, 0, size, left + theme.px(6), y).map(theme.class_marker(number))
             painter.fillPath(marker, theme.class_colour(number))
             left = rect.right() + theme.px(MARKER_ROOM)
-        if pitch >= metrics.height() * 0.85:
-            painter.setPen(colours.text)
-            write(name, left, edge, y, _LEFT, outputs)
+        if pitch >= 0.85 * line:
+            outputs.append(
+                (scene.output_label(place), QRectF(left, y - line / 2, edge - left, line), colours.text)
+            )
+    for column, side in ((inputs, RIGHT), (outputs, LEFT)):
+        names = tuple(name for name, _, _ in column)
+        for name, box, ink in column:
+            cut = _telling_cut(names, face_of("caption"), box.width())
+            placer.add(Words(name, Place(box, side), ink, "caption", Priority.SPARE, cut))
+
+
+@lru_cache(16)
+def _telling_cut(names: tuple[str, ...], face: Face, width: float) -> Cut:
+    """Where to shorten names so that most of them still differ."""
+    return max(_CUTS, key=lambda cut: len({face.elided(name, cut, width).text for name in names}))

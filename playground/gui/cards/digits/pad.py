@@ -5,7 +5,8 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from playground.gui.plots.plot import Align, write
+from playground.gui.measuring import Cut, line_height
+from playground.gui.placer import RIGHT, Place, Priority, Words, placing
 from playground.gui.theme import theme
 
 
@@ -48,13 +49,13 @@ class Pad(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         square, colours = self.square, theme.colours
-        with QPainter(self) as painter:
+        with QPainter(self) as painter, placing(self, painter) as placer:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(colours.border)
             painter.setBrush(colours.well)
             painter.drawRoundedRect(square, theme.px(8), theme.px(8))
             if not self.strokes:
-                write(painter, square.center(), "Write a digit here", role="caption", room=square.width())
+                placer.add(Words("Write a digit here", Place(square), font="caption", wrap=True))
             painter.setClipRect(square)
             painter.setPen(
                 QPen(
@@ -81,7 +82,8 @@ class Probabilities(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, pitch = theme.colours, min(theme.px(30), self.height() / max(1, len(self.classes)))
         left, top = theme.px(26), (self.height() - pitch * len(self.classes)) / 2
-        with QPainter(self) as painter:
+        names, shares = [], []
+        with QPainter(self) as painter, placing(self, painter) as placer:
             for place, (name, value) in enumerate(zip(self.classes, self.values.tolist(), strict=False)):
                 y, best = top + (place + 0.5) * pitch, value == self.values.max() > 0
                 bar = QRectF(left, y - 0.3 * pitch, self.width() - left - theme.px(42), 0.6 * pitch)
@@ -91,19 +93,11 @@ class Probabilities(QWidget):
                     colours.accent if best else colours.faint,
                 )
                 ink = colours.text if best else None
-                write(
-                    painter,
-                    QPointF(left - theme.px(6), y),
-                    name,
-                    Align.AlignRight,
-                    ink,
-                    "small_strong",
-                    theme.px(20),
+                line = QRectF(0, y - line_height() / 2, left - theme.px(6), line_height())
+                names.append(
+                    Words(name, Place(line, RIGHT), ink, "small_strong", Priority.SPARE, Cut.ElideRight)
                 )
-                write(
-                    painter,
-                    QPointF(self.width(), y),
-                    f"{value:.0%}" if self.values.any() else "",
-                    Align.AlignRight,
-                    ink,
-                )
+                share, end = f"{value:.0%}" if self.values.any() else "", QPointF(self.width(), y)
+                shares.append(Words(share, Place(across=RIGHT, at=end), ink, priority=Priority.SPARE))
+            placer.add(*names, rule="evenly")
+            placer.add(*shares, rule="evenly")

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.gui.cards.diagram.responses import image_of
-from playground.gui.plots.plot import write
+from playground.gui.placer import Place, Priority, Words, placing
 from playground.gui.theme import theme
 
 
@@ -64,17 +64,18 @@ class Tiles(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = theme.colours
-        with QPainter(self) as painter:
+        with QPainter(self) as painter, placing(self, painter) as placer:
             for place, (tile, box) in enumerate(zip(self.tiles, self.boxes(), strict=False)):
                 painter.drawImage(box, image_of(tile.pixels))
                 marked = place == self.marked
                 painter.setPen(QPen(colours.accent if marked else colours.border, 2 if marked else 1))
                 painter.drawRect(box)
-                at, ink = (
-                    QPointF(box.center().x(), box.bottom() + theme.px(9)),
-                    colours.warning if tile.warns else None,
+                under = Place(QRectF(box.left(), box.bottom(), box.width(), theme.px(18)))
+                placer.add(
+                    Words(
+                        tile.caption, under, colours.warning if tile.warns else None, priority=Priority.SPARE
+                    )
                 )
-                write(painter, at, tile.caption, colour=ink, room=box.width() + theme.px(4), whole=True)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for place, box in enumerate(self.boxes()):

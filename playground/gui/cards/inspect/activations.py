@@ -25,7 +25,7 @@ class ActivationTile(QWidget):
     def show_activation(self, name: ActivationName) -> None:
         activation, plot, colours = ACTIVATIONS[name], self.plot, theme.colours
         value, slope, _ = activation.curve(_SUMS, activation.leak)
-        self.formula.set_texts(f"{activation.label}: {activation.formula}", activation.label)
+        self.formula.set_wordings((f"{activation.label}: {activation.formula}", activation.label))
         plot.set_ranges((_SUMS[0], _SUMS[-1]), _HEIGHTS)
         for line, heights, pen in (
             (self.value, value, plot.pen(colours.text)),

@@ -26,11 +26,12 @@ from playground.gui.controls import (
     short_number,
 )
 from playground.gui.formula import FormulaLabel
+from playground.gui.placer import Wordings
 from playground.gui.plots.plane import value_text
 from playground.gui.session.framer import inspected_row
 from playground.gui.session.session import Session
 from playground.network.halting import Halt
-from playground.rounding import narrow_number
+from playground.rounding import notations
 
 _MOST_LIT = 3000
 
@@ -144,9 +145,8 @@ class BackpropagationCard(InspectCard):
         truth = f"class {dataset.classes[target]}" if dataset.classes else f"target {short_number(target[0])}"
         place = ", ".join(value_text(dataset, *cell) for cell in enumerate(dataset.points[walk.row, :4]))
         name = f"Row {walk.row + 1}"
-        self.observation.set_texts(
-            f"{name}{'' if dataset.image else f' at ({place})'}, {truth}", f"{name}, {truth}", name
-        )
+        brief = (f"{name}, {truth}", name)
+        self.observation.set_wordings(brief if dataset.image else (f"{name} at ({place}), {truth}", *brief))
         self.formula.set_lines(*stage.formulas)
         self.meaning.setText(stage.meaning)
         self.lines.setText(("\n" if stage.layer is None else "\n\n").join(stage.lines))
@@ -183,9 +183,9 @@ class BackpropagationCard(InspectCard):
             self.go_to(0)
 
 
-def _brief(value: float) -> str:
+def _brief(value: float) -> Wordings:
     return (
         f"{value:.2f}".replace("-", "−")
         if 0.01 <= abs(value) < 10
-        else narrow_number(value, 1 if abs(value) < 1 else 2)
+        else notations(value, 1 if abs(value) < 1 else 2)
     )

@@ -28,7 +28,6 @@ from playground.gui.forms import Field
 from playground.gui.plots.bars import Bars
 from playground.gui.plots.legend import Legend
 from playground.gui.plots.plot import Plot
-from playground.gui.plots.ticks import shortened
 from playground.gui.session.session import Session
 from playground.gui.theme import faded, theme
 from playground.network.halting import Halt
@@ -170,9 +169,7 @@ class ClassesCard(InspectCard):
         self._plots.setVisible(bool(classes))
         self._controls.setVisible(bool(classes) and not self.view.guided)
         self.threshold.setVisible(len(classes) == 2 and not self.view.guided)
-        if (
-            options := [Option(n, shortened(name, 24)) for n, name in enumerate(classes)]
-        ) != self.chosen.options:
+        if (options := [Option(n, name) for n, name in enumerate(classes)]) != self.chosen.options:
             self.chosen.set_options(options)
         self.chosen.set_value(self._positive)
         weights = problem.experiment.training.class_weights
@@ -214,7 +211,7 @@ class ClassesCard(InspectCard):
 
     def draw(self, report: ClassReport) -> None:
         self.report, classes, number, scores = report, report.classes, report.positive, self.scores
-        name, two = shortened(classes[number], 20), len(classes) == 2
+        name, two = classes[number], len(classes) == 2
         self.set_subtitle(f"{report.confusion.sum():,} {report.role} rows")
         own, rest = report.scores[report.is_positive], report.scores[~report.is_positive]
         scores.shares = np.array([np.histogram(part, _BINS, (0, 1))[0] for part in (own, rest)])
@@ -223,7 +220,7 @@ class ClassesCard(InspectCard):
             theme.class_colour(1 - number) if two else theme.colours.muted,
         )
         scores.threshold = None if not two else report.threshold if number else 1 - report.threshold
-        scores.x_title = f"probability of {name}"
+        scores.x_title = (f"probability of {name}", "probability")
         scores.viewport().setCursor(Qt.CursorShape.SizeHorCursor if two else Qt.CursorShape.ArrowCursor)
         scores.lay_out()
         self.legend.show_key((), f"up: rows of {name} · down: the others · each to its own scale")
@@ -239,5 +236,5 @@ class ClassesCard(InspectCard):
         self.calibration.show_curve(places, places)
         totals = counts.sum(axis=1)
         missed, present = totals - counts.diagonal(), np.flatnonzero(totals)
-        names = tuple(f"{shortened(classes[k], 10)}: {missed[k]:,} of {totals[k]:,}" for k in present)
+        names = [(f"{classes[k]}: {missed[k]:,} of {totals[k]:,}", classes[k]) for k in present]
         self.errors.rank(names, 100 * (missed[present] / totals[present])[:, None])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from playground.analysis.inspection.landscape import (
@@ -30,14 +30,15 @@ from playground.gui.controls import (
     set_tooltip,
     short_number,
 )
+from playground.gui.measuring import line_height, width_of
+from playground.gui.placer import LEFT, RIGHT, Place, Priority, Words, around, placing
 from playground.gui.plots.axes import Axes
-from playground.gui.plots.plot import Align, Plot, paint_arrow, write
+from playground.gui.plots.plot import Plot, paint_arrow
 from playground.gui.plots.shading import shades
 from playground.gui.session.session import Session
 from playground.gui.theme import lookup_table, mix, theme
 from playground.network.graph import CONSTANT_SOURCES, Graph
 from playground.network.halting import Halt
-from playground.rounding import narrow_number
 
 _MOST_LISTED = 600
 _LEVEL, _STEEP = 1e-2, 0.3
@@ -70,7 +71,6 @@ def _arrow_share(landscape: Landscape) -> float:
 class LandscapePlot(Plot):
     clicked = Signal(float, float)
     centred, least_height = True, 160
-    _titles: Titles = (("",), ("",))
 
     def __init__(self) -> None:
         super().__init__("Loss landscape")
@@ -79,25 +79,13 @@ class LandscapePlot(Plot):
         self._contours, self.path = self.line(1), self.line(2)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
-    def lay_out(self) -> None:
-        """Each axis takes the longest title that fits, and the x title keeps clear of the other."""
-        metrics, (across, up) = QFontMetricsF(theme.font("small")), self.room_for_titles()
-        self.x_title, self.y_title = (titles[0] for titles in self._titles)
-        super().lay_out()
-        left = self._inset + metrics.height()
-        rooms = (min(across - left, 2 * (self.area.center().x() - left)), up)
-        self.x_title, self.y_title = (
-            next((title for title in titles if metrics.horizontalAdvance(title) <= room), "")
-            for titles, room in zip(self._titles, rooms, strict=True)
-        )
-
     def axes_in(self, room: QRectF) -> Axes:
         """To one scale, so that a valley never looks like a bowl."""
         return super().axes_in(room).narrowed()
 
     def show_landscape(self, landscape: Landscape, titles: Titles) -> None:
         self.landscape, colours, plane = landscape, theme.colours, landscape.plane
-        self._titles = titles
+        self.x_title, self.y_title = titles
         self.x_range, self.y_range = zip(plane.low, plane.high, strict=True)
         self.lay_out()
         table = lookup_table(mix(colours.card, colours.accent, 0.55), colours.card)
@@ -122,11 +110,11 @@ class LandscapePlot(Plot):
             painter.setPen(QPen(colours.text, theme.px(1.5)))
             painter.setBrush(fill)
             painter.drawEllipse(centre, 4.5 * theme.scale, 4.5 * theme.scale)
-        inside = self.area.adjusted(theme.px(16), 0, -theme.px(16), -theme.px(22))
-        if len(landscape.path) > 1 and inside.contains(start):
-            falls = landscape.path[1][1] < landscape.path[0][1]
-            above = falls and start.y() - self.area.top() > theme.px(22)
-            write(painter, start + QPointF(0, theme.px(-14 if above else 14)), "start", colour=colours.text)
+        if len(landscape.path) > 1 and self.area.contains(start):
+            away = theme.px(-14 if landscape.path[1][1] < landscape.path[0][1] else 14)
+            boxes = (around(start + QPointF(0, y), self.width(), line_height()) for y in (away, -away))
+            places = [Place(box.intersected(self.area), at=start) for box in boxes]
+            self.placer.add(Words("start", places, colours.text, priority=Priority.SPARE))
         painter.setClipping(False)
         if self.cursor_at is not None:
             ticks = landscape.plane.ticks(len(landscape.values))
@@ -134,8 +122,7 @@ class LandscapePlot(Plot):
                 np.abs(axis - at).argmin()
                 for axis, at in zip(ticks, self.to_data(self.cursor_at), strict=True)
             )
-            self.paint_note(
-                painter,
+            self.add_note(
                 self.cursor_at,
                 [f"objective {short_number(landscape.values[line, column])}", "click to start here"],
             )
@@ -168,20 +155,11 @@ class Spectrum(QWidget):
         lengths = (np.log10(np.abs(self.values) / (np.abs(self.values).max() or 1) + 1e-300) / 6 + 1).clip(
             0
         ) * middle
-        with QPainter(self) as painter:
-            left = write(
-                painter,
-                QPointF(0, middle),
-                f"eigenvalues  {narrow_number(self.values[0], 2)}",
-                Align.AlignLeft,
-            ).right()
-            right = write(
-                painter,
-                QPointF(self.width() - 2, middle),
-                narrow_number(self.values[-1], 2),
-                Align.AlignRight,
-            ).left()
-            left, width = left + theme.px(8), (right - left - theme.px(16)) / len(self.values)
+        with QPainter(self) as painter, placing(self, painter) as placer:
+            low, high = f"eigenvalues  {short_number(self.values[0], 2)}", short_number(self.values[-1], 2)
+            placer.add(Words(low, Place(across=LEFT)), Words(high, Place(across=RIGHT)))
+            left = width_of(low) + theme.px(8)
+            width = (self.width() - left - width_of(high) - theme.px(8)) / len(self.values)
             painter.fillRect(QRectF(left, middle, width * len(self.values), 1), colours.border)
             for place, (value, length) in enumerate(zip(self.values, lengths, strict=True)):
                 bar = QRectF(
@@ -206,6 +184,7 @@ class LandscapeCard(InspectCard):
                 "pair": "Any two parameters, with the others held still.",
                 "line": "The objective as a curve along one parameter, with its slope.",
             },
+            wraps=True,
         )
         self.pair = [Choice("Parameter across"), Choice("Parameter up")]
         self.plot, self.profile, self.spectrum = LandscapePlot(), ProfilePlot(), Spectrum()
@@ -303,7 +282,7 @@ class LandscapeCard(InspectCard):
             share = "" if landscape.held is None else f", which holds {landscape.held:.0%} of its movement"
             notes.append(f"The path is projected onto the slice{share}.")
         if profile:
-            self.profile.show_profile(profile, titles[0][0], "objective" if _penalised(snapshot) else "loss")
+            self.profile.show_profile(profile, titles[0], "objective" if _penalised(snapshot) else "loss")
             notes = ["The other parameters are held still. The dashed line is the slope."]
         if snapshot.state.experiment.ensemble.name != "single":
             notes.append("It is that of the diagram's network alone, and not of the ensemble.")

@@ -1,12 +1,13 @@
 """The objective as a curve along one parameter, with the run's steps and the slope on it."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen
 
 from playground.analysis.inspection.landscape import ObjectiveCurve
 from playground.gui.controls import short_number
-from playground.gui.plots.plot import Plot, write
+from playground.gui.placer import TOP, Place, Wordings, Words
+from playground.gui.plots.plot import Plot
 from playground.gui.theme import theme
 
 
@@ -19,7 +20,7 @@ class ProfilePlot(Plot):
         self.curve, self.path, self._tangent = self.line(1), self.line(2), self.line(3)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
-    def show_profile(self, profile: ObjectiveCurve, x_title: str, y_title: str) -> None:
+    def show_profile(self, profile: ObjectiveCurve, x_title: Wordings, y_title: str) -> None:
         self.profile, colours, (x, y) = profile, theme.colours, profile.curve.T
         self.x_title, self.y_title = x_title, y_title
         top = min(float(y[np.isfinite(y)].max(initial=0)), 1e300) or 1.0
@@ -52,8 +53,7 @@ class ProfilePlot(Plot):
         painter.drawEllipse(places[-1], 6 * theme.scale, 6 * theme.scale)
         painter.setClipping(False)
         slope = f"slope {short_number(float(np.round(self.profile.slope, 3)) + 0.0, 2)}"
-        top = QPointF(self.area.center().x(), self.area.top() + theme.px(10))
-        write(painter, top, slope, colour=colours.warning, role="strong")
+        self.placer.add(Words(slope, Place(self.area, down=TOP), colours.warning, "strong"))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self.area.contains(event.position()):

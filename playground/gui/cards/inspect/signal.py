@@ -13,7 +13,8 @@ from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.inspect.card import InspectCard
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
 from playground.gui.controls import ElidingLabel, Label, short_number
-from playground.gui.plots.plot import Align, Plot, paint_arrowhead, write
+from playground.gui.placer import RIGHT, Place, Words, placing
+from playground.gui.plots.plot import Plot, paint_arrowhead
 from playground.gui.session.session import Session
 from playground.gui.theme import faded, theme
 from playground.network.halting import Halt
@@ -71,12 +72,12 @@ class ProfilePlot(Plot):
                 paint_arrowhead(painter, at, 1.3 * radius, up=bool(spread))
         if len(zeros := profile.layers[profile.spreads == 0]):
             at = self.to_pixel(zeros.mean(), self.y_range[0]) - QPointF(0, theme.px(20))
-            write(painter, at, "0", Align.AlignHCenter, theme.colours.text, "small_strong")
+            self.placer.add(Words("0", Place(at=at), theme.colours.text, "small_strong"))
         if self.cursor_at is not None:
             place = int(np.abs(profile.layers - self.to_data(self.cursor_at)[0]).argmin())
             spread, reach = short_number(profile.spreads[place]), short_number(profile.reaches[place])
             lines = [f"layer {profile.layers[place]}", f"spread {spread}", f"histogram ±{reach}"]
-            self.paint_note(painter, self.cursor_at, lines)
+            self.add_note(self.cursor_at, lines)
 
 
 class Histograms(QWidget):
@@ -92,10 +93,10 @@ class Histograms(QWidget):
         if (profile := plot.profile) is None or self.height() < theme.px(14):
             return
         widest = min(0.9 * plot.pitch, theme.px(70))
-        with QPainter(self) as painter:
+        with QPainter(self) as painter, placing(self, painter) as placer:
             painter.setPen(QPen(theme.colours.faint, 1, Qt.PenStyle.DotLine))
             painter.drawLine(QPointF(plot.area.left(), middle), QPointF(plot.area.right(), middle))
-            write(painter, QPointF(plot.area.left() - theme.px(5), middle), "0", Align.AlignRight)
+            placer.add(Words("0", Place(across=RIGHT, at=QPointF(plot.area.left() - theme.px(5), middle))))
             for layer, counts in zip(profile.layers, profile.histograms, strict=True):
                 x, ink = plot.to_pixel(layer, 0).x(), faded(plot.colour(layer), 0.8)
                 # ReLU's zeros would leave no room for the rest, so the fullest bin is cut short.
@@ -158,4 +159,6 @@ class SignalCard(InspectCard):
             (self.backward, "Gradients", signal.gradients.spreads[::-1]),
         ):
             said = f"{name} {_change(spreads)}" if last > 1 else name
-            heading.set_texts(f"{said} on the way {'forward' if name == 'Outputs' else 'back'}", said, name)
+            heading.set_wordings(
+                (f"{said} on the way {'forward' if name == 'Outputs' else 'back'}", said, name)
+            )

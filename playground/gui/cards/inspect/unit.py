@@ -14,8 +14,10 @@ from playground.gui.cards.inspect.activations import ActivationGraphs
 from playground.gui.cards.inspect.card import InspectCard
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
 from playground.gui.controls import Label, NumberSlider, Pill, Span, column, row, set_tooltip, short_number
+from playground.gui.measuring import width_of
+from playground.gui.placer import Words
 from playground.gui.plots.plane import PlanePlot
-from playground.gui.plots.plot import Align, Plot, paint_arrow, write
+from playground.gui.plots.plot import Plot, paint_arrow
 from playground.gui.plots.ticks import round_up
 from playground.gui.session.session import Session
 from playground.gui.theme import mix, theme
@@ -50,7 +52,7 @@ class ActivationPlot(Plot):
         self._ends = (0.0, 0.0)
 
     def right_margin(self) -> float:
-        return theme.px(46)
+        return max(width_of(name, "small_strong") for name in ("value", "slope")) + theme.px(13)
 
     def show_unit(self, layer: Hidden, sums: np.ndarray) -> None:
         colours, reach = theme.colours, round_up(max(4.0, float(np.abs(sums).max())), (1, 1.5, 2, 4, 6, 10))
@@ -74,14 +76,13 @@ class ActivationPlot(Plot):
             painter.fillRect(bar, mix(theme.colours.card, theme.colours.muted, 0.28))
 
     def paint_over(self, painter: QPainter) -> None:
-        value, slope = (self.to_pixel(0, end).y() for end in self._ends)
-        value = min(value, self.area.bottom() - theme.px(18))
-        slope, left = (
-            min(max(slope, value + theme.px(14)), self.area.bottom() - theme.px(4)),
-            self.area.right() + theme.px(5),
+        names = {"value": theme.colours.text, "slope": theme.colours.accent}
+        self.name_curves(
+            [
+                (self.to_pixel(0, end).y(), Words(name, colour=colour, font="small_strong"))
+                for end, (name, colour) in zip(self._ends, names.items(), strict=True)
+            ]
         )
-        write(painter, QPointF(left, value), "value", Align.AlignLeft, theme.colours.text, "small_strong")
-        write(painter, QPointF(left, slope), "slope", Align.AlignLeft, theme.colours.accent, "small_strong")
 
 
 class RidgePlot(PlanePlot):

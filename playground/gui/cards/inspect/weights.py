@@ -19,9 +19,10 @@ from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.inspect.card import InspectCard
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
 from playground.gui.controls import Label, Pills, short_number
+from playground.gui.placer import LEFT, Place, Priority, Words
 from playground.gui.plots.drawings import Line
 from playground.gui.plots.legend import LayerKey
-from playground.gui.plots.plot import Align, Plot, write
+from playground.gui.plots.plot import Plot
 from playground.gui.plots.ranges import ROOMY_STEPS, readable_range
 from playground.gui.plots.ticks import round_up
 from playground.gui.session.jobs import BackgroundJob
@@ -62,7 +63,9 @@ class HistogramPlot(Plot):
             top, half = self.to_pixel(0, found.zeros), QPointF(theme.px(2), 0)
             painter.fillRect(QRectF(top - half, self.to_pixel(0, 0) + half), colours.text)
             at = QPointF(top.x() + theme.px(8), self.area.top() + theme.px(8))
-            write(painter, at, f"{found.zeros:,} exactly 0", Align.AlignLeft, colours.text, "small_strong")
+            self.placer.add(
+                Words(f"{found.zeros:,} exactly 0", Place(across=LEFT, at=at), colours.text, "small_strong")
+            )
 
 
 class PathsPlot(Plot):
@@ -95,24 +98,18 @@ class PathsPlot(Plot):
 
     def paint_over(self, painter: QPainter) -> None:
         if self.log_x and (paths := self.paths):
-            left = self.area.left() + theme.px(3)
-            for along, count in zip(np.log10(paths.along)[::5], paths.nonzero[::5], strict=True):
-                text = ("weights left: " if along == np.log10(paths.along[0]) else "") + f"{count:,}"
-                at = QPointF(
-                    max(self.to_pixel(along, 0).x(), self.area.left() + theme.px(3)),
-                    self.area.top() + theme.px(9),
-                )
-                if left <= at.x() < self.area.right() - theme.px(7 * len(text)):
-                    left = write(painter, at, text, Align.AlignLeft, theme.colours.text).right() + theme.px(
-                        10
-                    )
+            for number, (along, count) in enumerate(
+                zip(np.log10(paths.along)[::5], paths.nonzero[::5], strict=True)
+            ):
+                left = max(self.to_pixel(along, 0).x(), self.area.left() + theme.px(3))
+                room = Place(QRectF(left, self.area.top(), self.area.right() - left, theme.px(18)), LEFT)
+                text = f"{count:,}" if number else f"weights left: {count:,}"
+                self.placer.add(Words(text, room, theme.colours.text, priority=Priority.SPARE))
         if self.cursor_at is not None and (paths := self.paths):
             x = np.log10(paths.along) if self.log_x else paths.along
             place = int(np.abs(x - self.to_data(self.cursor_at)[0]).argmin())
             where = f"{self.x_title} {short_number(paths.along[place], 2 if self.log_x else 9)}"
-            self.paint_note(
-                painter, self.cursor_at, [where, f"{paths.nonzero[place]:,} of {paths.total:,} are not 0"]
-            )
+            self.add_note(self.cursor_at, [where, f"{paths.nonzero[place]:,} of {paths.total:,} are not 0"])
 
 
 class WeightsCard(InspectCard):
