@@ -110,7 +110,7 @@ def test_one_input_has_joints_and_too_many_regions_are_not_counted():
 )
 def test_a_curved_network_has_no_regions(layer, words):
     snapshot = snapshot_of([layer])
-    assert words in objection(snapshot) and np.isnan(measure(snapshot, "regions"))
+    assert words in objection(snapshot).reason and np.isnan(measure(snapshot, "regions"))
 
 
 def test_the_signal_is_the_spread_of_a_plain_numpy_pass():

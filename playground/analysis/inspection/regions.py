@@ -34,19 +34,30 @@ class Regions:
     """Or else the cutting stopped at its limit, and the later units would make more."""
 
 
-def objection(snapshot: Snapshot) -> str | None:
+@dataclass(frozen=True)
+class Objection:
+    reason: str
+    needs_relu: bool = False
+
+
+def objection(snapshot: Snapshot) -> Objection | None:
     """Why the network has no linear regions on its plane, if it has none."""
     problem, plane = snapshot.problem, snapshot.plane
     if problem.dataset.image or set(plane.axes) & set(problem.dataset.categories):
-        return "Linear regions are drawn over one or two inputs that are numbers."
+        return Objection("Linear regions are drawn over one or two inputs that are numbers.")
     if not all(map(column_of, snapshot.setup.scaling.features)):
-        return "Inputs such as x₁² bend the plane, so the network is linear nowhere. Use x₁ and x₂ alone."
+        return Objection(
+            "Inputs such as x₁² bend the plane, so the network is linear nowhere. Use x₁ and x₂ alone."
+        )
     for number, layer in enumerate(problem.graph.network.hidden, 1):
         if layer.activation not in _PIECEWISE_LINEAR:
             label = ACTIVATIONS[layer.activation].label
-            return f"Only ReLU and leaky ReLU fold the plane into linear pieces. Layer {number} is {label}."
+            reason = f"Only ReLU and leaky ReLU fold the plane into linear pieces. Layer {number} is {label}."
+            return Objection(reason, needs_relu=True)
         if layer.norm == "layer":
-            return f"Normalising over the layer bends the plane, so layer {number} is linear nowhere."
+            return Objection(
+                f"Normalising over the layer bends the plane, so layer {number} is linear nowhere."
+            )
     return None
 
 

@@ -18,10 +18,11 @@ from playground.gui.theme import faded, theme
 from playground.training.history import Curves, gradient_keys
 
 _ROLES = {
-    "train": ("training", Qt.PenStyle.SolidLine),
-    "validation": ("validation", Qt.PenStyle.DotLine),
-    "test": ("test", Qt.PenStyle.DashLine),
+    "train": ("training", "training", Qt.PenStyle.SolidLine),
+    "validation": ("validation", "validation", Qt.PenStyle.DotLine),
+    "test": ("test", "test", Qt.PenStyle.DashLine),
 }
+"""Each curve's label, the key of its colour, and its style."""
 AXES = {"step": "Steps", "evaluations": "Evaluations", "seconds": "Time"}
 _REDRAW_SECONDS = 0.08
 """Curves only grow at their ends, so they need fewer frames than the boundary does."""
@@ -124,7 +125,7 @@ class LossCard(_HistoryCard):
 
     def _curves(self, snapshot: Snapshot) -> list[Curve]:
         subject, state = self.view.loss.curve, snapshot.state
-        self.set_title(subject.capitalize())
+        self.set_title(next(option.label for option in self.subject.options if option.value == subject))
         cost = (f"{state.evaluations:,} evaluations", duration(state.seconds))
         self.set_subtitle(*cost if state.number and state.experiment.step_name != "epoch" else ())
         if subject == "loss" and snapshot.setup.chance:
@@ -138,8 +139,8 @@ class LossCard(_HistoryCard):
         if subject == "objective":
             return [Curve("objective", x, curves["objective"], theme.colours.training)]
         return [
-            Curve(label, x, curves[f"{subject}.{role}"], getattr(theme.colours, label), style)
-            for role, (label, style) in _ROLES.items()
+            Curve(label, x, curves[f"{subject}.{role}"], getattr(theme.colours, colour), style)
+            for role, (label, colour, style) in _ROLES.items()
             if f"{subject}.{role}" in curves
         ]
 

@@ -49,6 +49,9 @@ _OVERVIEW_MEANINGS = {
     "Inputs that are alike cover for each other.",
 }
 _TITLES = {
+    "boundary": ("Decision boundary", "Boundary"),
+    "curve": ("Fitted curve", "Curve"),
+    "surface": ("Fitted surface", "Surface"),
     "components": ("Principal components", "Components"),
     "importance": ("Which inputs matter", "Importance"),
 }
@@ -224,9 +227,8 @@ class BoundaryCard(ViewCard):
         if dataset is None:
             return
         classes = bool(dataset.classes)
-        title = "Decision boundary" if classes else "Fitted curve" if plot.is_line else "Fitted surface"
-        short = title.split()[1].capitalize()
-        self.set_title(*_TITLES.get(self.overview, (title, short)))
+        fit = "boundary" if classes else "curve" if plot.is_line else "surface"
+        self.set_title(*_TITLES[fit if self.overview == "slice" else self.overview])
         self.target.setVisible(len(dataset.target_names) > 1)
         for key in ("rings", "confusion"):
             switches[key].setVisible(classes)

@@ -28,6 +28,7 @@ _READINGS = {
         "As many independent draws would tell as much, at the worst of those rows.",
     ),
 }
+_SHORT_READINGS = {"effective_draws": "Effective"}
 
 
 def _with_doubt(entry: Entry) -> list[Showing]:
@@ -108,7 +109,7 @@ class BayesianPage(_PanelsPage):
         strip = QWidget()
         layout = row(strip)
         for key, figure in self.readings.items():
-            figure.set_caption(_READINGS[key][0], _READINGS[key][0].split()[0])
+            figure.set_caption(_READINGS[key][0], _SHORT_READINGS.get(key, _READINGS[key][0]))
             set_tooltip(figure, _READINGS[key][1])
             figure.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             layout.addWidget(figure, 1)

@@ -26,7 +26,6 @@ from playground.settings import InputError
 from playground.studies.knobs import differences, knobs
 from playground.studies.race import MOST_ENTRIES, Race
 from playground.studies.study import Entry, Outcome
-from playground.training.scoring import judged_rows
 from playground.view import View
 
 if TYPE_CHECKING:
@@ -253,7 +252,7 @@ def _shared_plane(entry: Entry, first: Entry) -> Plane | None:
 
 def entry_of(label: str, snapshot: "Snapshot") -> Entry:
     dataset = snapshot.problem.dataset
-    role = judged_rows(dataset)[0].removesuffix("ing")
+    role = next(role for role in ("test", "validation", "train") if len(getattr(dataset, role)))
     figures = {"error": snapshot.measures.error[role], "diverged": snapshot.stopped == "diverged"}
     return Entry(
         label,

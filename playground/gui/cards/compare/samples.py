@@ -149,9 +149,8 @@ class SamplesPage(StudyPage):
             self.say(f"{faint}Solid is the mean fit, and dashed the truth. The points are one sample.")
 
     def _knobs(self) -> dict[str, Knob]:
-        return {
-            path: knob for path, knob in knobs(self.document.experiment).items() if knob.group != "Chance"
-        }
+        known = knobs(self.document.experiment)
+        return {path: knob for path, knob in known.items() if path not in ("network.init.draw", "seed")}
 
     def _vary(self, path: str | None, words: list[str] | None) -> None:
         try:

@@ -13,7 +13,7 @@ from playground.gui.cards.diagram.binding import DiagramBinding
 from playground.gui.cards.diagram.editor import KEYS, DiagramEditor
 from playground.gui.cards.diagram.heads import Heads
 from playground.gui.cards.diagram.panel import SelectionPanel
-from playground.gui.cards.diagram.scene import Selection, counted
+from playground.gui.cards.diagram.scene import LINKS, Selection, counted
 from playground.gui.controls import ElidingLabel, Pill, Pills, SignButton, column, row, set_tooltip
 from playground.gui.controls.devices import name_keys
 from playground.gui.placer import Priority, leading_parts
@@ -119,7 +119,8 @@ class NetworkCard(ViewCard):
         links = len(graph.links.parameter)
         apart = links != graph.parameter_count and not len(graph.norm_values.source)
         self.set_subtitle(
-            counted(graph.parameter_count, "parameter"), counted(links, "link") if apart else ""
+            counted(graph.parameter_count, "{count} parameter", "{count} parameters"),
+            counted(links, *LINKS) if apart else "",
         )
         for button in (self.zoom_out, self.fit):
             button.setEnabled(self.diagram.places.viewpoint.zoom > 1)
@@ -129,10 +130,14 @@ class NetworkCard(ViewCard):
         """The one thing that most needs explaining."""
         diagram, scene = self.diagram, self.diagram.scene
         dead = scene.flagged("dead")
-        marks = {"dead (red)": dead, "saturated (grey dash)": scene.flagged("saturated") & ~dead}
-        present = [
-            f"{counted(int(units.sum()), 'unit')} {mark}" for mark, units in marks.items() if units.any()
-        ]
+        marks = {
+            ("{count} unit dead (red)", "{count} units dead (red)"): dead,
+            ("{count} unit saturated (grey dash)", "{count} units saturated (grey dash)"): scene.flagged(
+                "saturated"
+            )
+            & ~dead,
+        }
+        present = [counted(int(units.sum()), *wordings) for wordings, units in marks.items() if units.any()]
         figures = diagram.figures
         if figures and not set(diagram.drawn.addresses) <= figures.boxes.keys():
             hint = ["Not all numbers fit", "zoom in, or click a unit"]

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
-from playground.gui.cards.diagram.scene import Selection, counted
+from playground.gui.cards.diagram.scene import LINKS, UNITS, Selection, counted
 from playground.network import edits
 from playground.network.description import Link
 
@@ -17,7 +17,7 @@ def add_unit(document: "Document", layer: int, place: int | None = None) -> None
 
 def set_units(document: "Document", layer: int, count: int) -> None:
     if count != document.graph.sizes[layer]:
-        text = f"Give layer {layer} {counted(count, 'unit')}" if count else f"Remove layer {layer}"
+        text = f"Give layer {layer} {counted(count, *UNITS)}" if count else f"Remove layer {layer}"
         document.redraw(text, lambda graph: edits.set_units(graph, layer, count))
 
 
@@ -45,9 +45,12 @@ def add_link(document: "Document", link: Link) -> None:
     document.redraw("Add a link", lambda graph: edits.add_links(graph, [link]))
 
 
+def freezing_name(links: Collection[Link], frozen: bool) -> str:
+    return ("Freeze {links}" if frozen else "Thaw {links}").format(links=counted(len(links), *LINKS))
+
+
 def freeze(document: "Document", links: Collection[Link], frozen: bool) -> None:
-    text = f"{'Freeze' if frozen else 'Thaw'} {counted(len(links), 'link')}"
-    document.redraw(text, lambda graph: edits.freeze_links(graph, links, frozen))
+    document.redraw(freezing_name(links, frozen), lambda graph: edits.freeze_links(graph, links, frozen))
 
 
 def clear(document: "Document") -> None:
@@ -70,7 +73,7 @@ def hidden_part(document: "Document", selection: Selection) -> Selection:
 
 
 def deletion_name(selection: Selection) -> str:
-    units, links = counted(len(selection.units), "unit"), counted(len(selection.links), "link")
+    units, links = counted(len(selection.units), *UNITS), counted(len(selection.links), *LINKS)
     if not selection.units:
         return f"Cut {links}"
     return f"Remove {units} and {links}" if selection.links else f"Remove {units}"

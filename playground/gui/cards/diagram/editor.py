@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from playground.gui.cards.diagram import commands
 from playground.gui.cards.diagram.gestures import Bypassing, Linking, Sweep
-from playground.gui.cards.diagram.scene import Selection, counted, same_wiring
+from playground.gui.cards.diagram.scene import Selection, same_wiring
 from playground.gui.cards.diagram.scrubbing import ARROW_STEPS, Scrubber
 from playground.gui.cards.diagram.units import paint_ring
 from playground.gui.cards.diagram.view import ADDING, ARROWS, Diagram, Key, Modifier
@@ -245,7 +245,7 @@ class DiagramEditor(Diagram):
             menu.addAction(f"{commands.deletion_name(removable)}\tDel", self._delete)
         if links := selection.links:
             freeze = not links <= set(self.scene.graph.network.frozen)
-            text = f"{'Freeze' if freeze else 'Thaw'} {counted(len(links), 'link')}"
+            text = commands.freezing_name(links, freeze)
             menu.addAction(text, partial(commands.freeze, document, links, freeze))
         menu.addSeparator()
         name = self.scene.layer_name(layer)

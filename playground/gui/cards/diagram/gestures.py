@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter, QPen, QPolygonF
 
 from playground.gui.cards.diagram import commands
 from playground.gui.cards.diagram.geometry import path_through
-from playground.gui.cards.diagram.scene import Selection, counted
+from playground.gui.cards.diagram.scene import LINKS, UNITS, Selection, counted
 from playground.gui.cards.diagram.units import paint_ring
 from playground.gui.cards.diagram.view import Diagram
 from playground.gui.theme import faded, theme
@@ -105,10 +105,9 @@ class Sweep:
     @property
     def label(self) -> str:
         if self.units:
-            return f"Select {counted(len(self.units), 'unit')}"
-        return (
-            f"{'Select' if self._adding else 'Cut'} {counted(len(self.links), 'link')}" if self.links else ""
-        )
+            return f"Select {counted(len(self.units), *UNITS)}"
+        links = counted(len(self.links), *LINKS)
+        return "" if not self.links else f"Select {links}" if self._adding else f"Cut {links}"
 
     def finish(self) -> None:
         diagram, swept = self._diagram, Selection(self.units, self.links)

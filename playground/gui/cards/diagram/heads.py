@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from playground.gui.cards.diagram import commands
 from playground.gui.cards.diagram.editor import DiagramEditor
 from playground.gui.cards.diagram.head_drag import HeadDrag
-from playground.gui.cards.diagram.scene import Selection, counted
+from playground.gui.cards.diagram.scene import UNITS, Selection, counted
 from playground.gui.cards.diagram.view import Diagram
 from playground.gui.controls import Choice, NumberBox, Option, SignButton, Span, set_tooltip
 from playground.gui.measuring import width_of
@@ -68,7 +68,10 @@ class Head(QWidget):
         self.layer, size = layer, scene.graph.sizes[layer]
         self.function.setVisible(layer > 0)
         if layer == scene.last:
-            self._path, self._caption = "network.output.function", counted(size, "output")
+            self._path, self._caption = (
+                "network.output.function",
+                counted(size, "{count} output", "{count} outputs"),
+            )
             chosen, resolved = scene.graph.network.output.function, scene.output_function
             options = [
                 Option(name, function_label(name), "", meaning) for name, meaning in OUTPUT_FUNCTIONS.items()
@@ -76,7 +79,7 @@ class Head(QWidget):
             self._offer(options, chosen, Output.model_fields["function"].description, "Output function")
             self.function.show_instead(function_label(resolved) if chosen == "auto" else None)
         elif layer > 0:
-            self._path, self._caption = f"network.hidden.{layer - 1}.activation", counted(size, "unit")
+            self._path, self._caption = f"network.hidden.{layer - 1}.activation", counted(size, *UNITS)
             options = [Option(name, each.label, "", each.formula) for name, each in ACTIVATIONS.items()]
             chosen_activation = scene.graph.network.hidden[layer - 1].activation
             meaning = Hidden.model_fields["activation"].description
@@ -137,10 +140,10 @@ class Head(QWidget):
             commands.set_units(self._document, self.layer, self._document.graph.sizes[self.layer] - 1)
 
     def _type(self, text: str) -> None:
+        for wording in reversed(UNITS):  # The box shows such words, and they may be left standing.
+            text = text.replace(wording.format(count="").strip(), "")
         try:
-            count = Span(1, MOST_UNITS, integer=True).read(
-                text.strip().removesuffix("s").removesuffix("unit")
-            )
+            count = Span(1, MOST_UNITS, integer=True).read(text)
         except ValueError as error:
             self._document.refuse(f"Units: {error}")
         else:

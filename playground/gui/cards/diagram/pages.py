@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from playground.gui.cards.diagram import commands
 from playground.gui.cards.diagram.all_layers import WIDTHS, AllLayers
-from playground.gui.cards.diagram.scene import Scene, Selection, counted
+from playground.gui.cards.diagram.scene import LINKS, UNITS, Scene, Selection, counted
 from playground.gui.cards.diagram.scrubbing import LARGEST_WEIGHT, WeightBox
 from playground.gui.controls import (
     FlowLayout,
@@ -294,7 +294,7 @@ class LinkPage(SelectionPage):
 
 class GroupPage(SelectionPage):
     def __init__(self, scene: Scene, selection: Selection) -> None:
-        parts = ((len(selection.units), "unit"), (len(selection.links), "link"))
+        parts = ((len(selection.units), *UNITS), (len(selection.links), *LINKS))
         super().__init__(scene, " and ".join(counted(*part) for part in parts if part[0]))
         if selection.links:
             self._add_freezing()

@@ -58,8 +58,13 @@ class Selection:
         return next(iter(self.links)) if len(self.links) == 1 and not self.units else None
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+UNITS = ("{count} unit", "{count} units")
+LINKS = ("{count} link", "{count} links")
+
+
+def counted(count: int, one: str, many: str) -> str:
+    """The wording for one or for many, with the number in place of {count}."""
+    return (one if count == 1 else many).format(count=f"{count:,}")
 
 
 def same_wiring(first: Graph, second: Graph) -> bool:

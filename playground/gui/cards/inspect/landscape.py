@@ -43,6 +43,17 @@ from playground.network.halting import Halt
 _MOST_LISTED = 600
 _LEVEL, _STEEP = 1e-2, 0.3
 """Of the mean slope from the lowest ground to the highest: where an arrow begins, and reaches full length."""
+_SHADES = {
+    (False, False): "Darker is lower.",
+    (False, True): "Darker is lower; the arrow points downhill.",
+    (True, False): "Brighter is lower.",
+    (True, True): "Brighter is lower; the arrow points downhill.",
+}
+"""By whether the theme is dark, and whether there is an arrow."""
+_PROJECTED = {
+    False: "The path is projected onto the slice.",
+    True: "The path is projected onto the slice, which holds {share:.0%} of its movement.",
+}
 
 Titles = tuple[tuple[str, ...], ...]
 """For each axis, its title and then shorter ones."""
@@ -274,13 +285,12 @@ class LandscapeCard(InspectCard):
         self.surveyed, (snapshot, landscape, bends, titles, profile) = result, result
         self.plot.show_landscape(landscape, titles)
         count, rows = snapshot.graph.parameters, len(snapshot.setup.rows)
-        arrow = "; the arrow points downhill" if _arrow_share(landscape) else ""
-        notes = [f"A 2-D slice of {count:,} dimensions, through the present weights. Darker is lower{arrow}."]
-        if theme.dark:
-            notes[0] = notes[0].replace("Darker", "Brighter")
+        notes = [
+            f"A 2-D slice of {count:,} dimensions, through the present weights.",
+            _SHADES[theme.dark, bool(_arrow_share(landscape))],
+        ]
         if len(landscape.path) > 1:
-            share = "" if landscape.held is None else f", which holds {landscape.held:.0%} of its movement"
-            notes.append(f"The path is projected onto the slice{share}.")
+            notes.append(_PROJECTED[landscape.held is not None].format(share=landscape.held))
         if profile:
             self.profile.show_profile(profile, titles[0], "objective" if _penalised(snapshot) else "loss")
             notes = ["The other parameters are held still. The dashed line is the slope."]

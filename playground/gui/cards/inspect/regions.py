@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen
 
-from playground.analysis.inspection.regions import Regions, objection, regions_of
+from playground.analysis.inspection.regions import Objection, Regions, objection, regions_of
 from playground.analysis.snapshot import Picture, Snapshot
 from playground.gui.cards.diagram import commands
 from playground.gui.cards.diagram.geometry import distances
@@ -31,6 +31,17 @@ _MOST_REGIONS = 20_000
 """More would be a fog of lines."""
 _MOST_SMOOTH = 1500
 """More segments than this are drawn one pixel wide and not smoothed, which is many times quicker."""
+_COUNTS = {
+    (True, True): ("{count} straight piece", "{count} straight pieces"),
+    (True, False): ("More than {count} straight piece", "More than {count} straight pieces"),
+    (False, True): ("{count} linear region", "{count} linear regions"),
+    (False, False): ("More than {count} linear region", "More than {count} linear regions"),
+}
+"""By whether there is one input, and whether all were counted."""
+_WHERE_COUNTED = {
+    True: "Counted between the outermost points. Point at a unit to light its fold.",
+    False: "Counted inside the box around the data. Point at a unit to light its fold.",
+}
 
 
 class FoldsPlot(PlanePlot):
@@ -145,13 +156,13 @@ class RegionsCard(InspectCard):
         self.plot.pointed.connect(self._point)
         self.diagram.hover_changed.connect(self._light)
 
-    def _say(self, reason: str | None) -> None:
+    def _say(self, reason: Objection | None) -> None:
         for widget in (self.plot, self.key):
             widget.setHidden(bool(reason))
         self.note.setHidden(bool(reason) or self.view.guided)
-        self.nothing.setText(reason or "")
+        self.nothing.setText(reason.reason if reason else "")
         self.nothing.setVisible(bool(reason))
-        self.cure.setVisible(bool(reason and "ReLU" in reason))
+        self.cure.setVisible(bool(reason and reason.needs_relu))
 
     def job(self, snapshot: Snapshot) -> Callable[[Halt], tuple[Snapshot, Regions, Picture]] | None:
         self._say(reason := objection(snapshot))
@@ -168,13 +179,11 @@ class RegionsCard(InspectCard):
         plot.follow(dataset, snapshot.plane, self.session.framer.target)
         plot.set_picture(picture)
         plot.show_regions(regions, snapshot)
-        pieces = counted(regions.count, "straight piece" if plot.is_line else "linear region")
-        self.set_title(pieces if regions.complete else f"More than {pieces}")
+        self.set_title(counted(regions.count, *_COUNTS[plot.is_line, regions.complete]))
         self.set_subtitle("in this slice" if dataset.points.shape[1] > 2 else "")
         self.key.show_layers(np.unique(graph.layer_of(regions.units)).tolist(), len(graph.sizes) - 1)
-        where = "between the outermost points" if plot.is_line else "inside the box around the data"
         self.note.setText(
-            f"Counted {where}. Point at a unit to light its fold."
+            _WHERE_COUNTED[plot.is_line]
             if regions.complete
             else "There are too many to draw, so the later units' folds are left out."
         )

@@ -19,6 +19,22 @@ from playground.gui.session.session import Session
 from playground.gui.theme import faded, theme
 from playground.network.halting import Halt
 
+_POWERS = {0: "{number}", 6: "{number} million", 9: "{number} billion"}
+_FORWARD = {
+    "overflow": ("Outputs overflow on the way forward", "Outputs overflow"),
+    "vanish": ("Outputs fall to 0 on the way forward", "Outputs fall to 0"),
+    "steady": ("Outputs stay steady on the way forward", "Outputs stay steady"),
+    "grow": ("Outputs grow {times} times on the way forward", "Outputs grow {times} times"),
+    "shrink": ("Outputs shrink {times} times on the way forward", "Outputs shrink {times} times"),
+}
+_BACK = {
+    "overflow": ("Gradients overflow on the way back", "Gradients overflow"),
+    "vanish": ("Gradients fall to 0 on the way back", "Gradients fall to 0"),
+    "steady": ("Gradients stay steady on the way back", "Gradients stay steady"),
+    "grow": ("Gradients grow {times} times on the way back", "Gradients grow {times} times"),
+    "shrink": ("Gradients shrink {times} times on the way back", "Gradients shrink {times} times"),
+}
+
 
 class ProfilePlot(Plot):
     """The spreads on a logarithmic scale."""
@@ -106,21 +122,19 @@ class Histograms(QWidget):
                     painter.fillRect(QRectF(x - width / 2, place * bin_height, width, bin_height), ink)
 
 
-def _change(spreads: np.ndarray) -> str:
-    """From the first to the last."""
+def _change(spreads: np.ndarray) -> tuple[str, str]:
+    """The key of what happens from the first spread to the last, and the factor in words."""
     if not np.isfinite(spreads).all():
-        return "overflow"
+        return "overflow", ""
     if not spreads.all():
-        return "fall to 0"
+        return "vanish", ""
     factor = spreads[-1] / spreads[0]
     if 0.2 <= factor <= 5:
-        return "stay steady"
+        return "steady", ""
     size = max(factor, 1 / factor)
-    power, name = next(
-        ((p, name) for p, name in ((9, " billion"), (6, " million")) if size >= 10**p), (0, "")
-    )
-    times = f"{float(f'{size / 10**power:.2g}'):,g}{name}" if size < 1e12 else short_number(size, 1)
-    return f"{'grow' if factor > 1 else 'shrink'} {times} times"
+    power = max(power for power in _POWERS if size >= 10**power)
+    times = _POWERS[power].format(number=short_number(size / 10**power, 2))
+    return "grow" if factor > 1 else "shrink", times if size < 1e12 else short_number(size, 1)
 
 
 class SignalCard(InspectCard):
@@ -154,11 +168,15 @@ class SignalCard(InspectCard):
         self.outputs.show_profile(signal.outputs, last)
         self.gradients.show_profile(signal.gradients, last)
         self.update()
-        for heading, name, spreads in (
-            (self.forward, "Outputs", signal.outputs.spreads),
-            (self.backward, "Gradients", signal.gradients.spreads[::-1]),
+        for heading, sentences, names, spreads in (
+            (self.forward, _FORWARD, ("Outputs on the way forward", "Outputs"), signal.outputs.spreads),
+            (
+                self.backward,
+                _BACK,
+                ("Gradients on the way back", "Gradients"),
+                signal.gradients.spreads[::-1],
+            ),
         ):
-            said = f"{name} {_change(spreads)}" if last > 1 else name
-            heading.set_wordings(
-                (f"{said} on the way {'forward' if name == 'Outputs' else 'back'}", said, name)
-            )
+            change, times = _change(spreads)
+            said = (sentence.format(times=times) for sentence in sentences[change])
+            heading.set_wordings((*said, names[-1]) if last > 1 else names)

@@ -31,6 +31,7 @@ from playground.gui.theme import faded, theme
 from playground.network.halting import Halt
 
 _ALONG = {"run": "This run", "l1": "Lasso", "l2": "Ridge"}
+_STRENGTHS = {"l1": "λ of the lasso", "l2": "λ of the ridge"}
 _MEANINGS = {
     "run": "Each weight against the steps of this run.",
     "l1": "Each weight against the strength λ of the penalty λ·Σ|w|.",
@@ -175,7 +176,7 @@ class WeightsCard(InspectCard):
         along, plot, experiment = self._asked_along, self.paths, self.document.experiment
         last = max(self.diagram.scene.last, int(paths.layers.max(initial=1)) if paths else 1)
         plot.log_x, plot.whole_x = along != "run", along == "run"
-        plot.x_title = experiment.method.step_name if along == "run" else f"λ of the {_ALONG[along].lower()}"
+        plot.x_title = experiment.method.step_name if along == "run" else _STRENGTHS[along]
         plot.show_paths(paths, last)
         self.key.show_layers(np.unique(paths.layers).tolist() if paths else [], last)
         if paths is None:
