@@ -5,7 +5,7 @@ import re
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetricsF
 
 from playground.gui.theme import Role, theme
@@ -70,6 +70,11 @@ def face_of(font: Role | QFont) -> Face:
 
 def width_of(text: str, font: Role | QFont = "small") -> float:
     return face_of(font).block(text).width
+
+
+def text_size(text: str, font: Role = "small") -> QSize:
+    block = face_of(font).block(text)
+    return QSize(math.ceil(block.width), math.ceil(block.height))
 
 
 def line_height(font: Role | QFont = "small") -> float:

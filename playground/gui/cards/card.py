@@ -2,13 +2,16 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QAbstractButton
+from PySide6.QtCore import QObject, QSize
+from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from playground.gui.controls import Card, Choice, Pills
+from playground.gui.measuring import text_size
 from playground.gui.session.session import Session
 from playground.gui.session.view_state import ViewState
 from playground.view import View
+
+Rows = list[list[QWidget | QSize]]
 
 
 class ViewCard(Card):
@@ -17,6 +20,8 @@ class ViewCard(Card):
     def __init__(self, session: Session, scrolls: bool = False) -> None:
         super().__init__("", scrolls=scrolls)
         self.session, self.document, self.player = session, session.document, session.player
+        self.heading = ""
+        """The title that its least size has room for, whichever title it shows."""
 
     @property
     def view(self) -> View:
@@ -27,6 +32,38 @@ class ViewCard(Card):
 
     def follow(self) -> None:
         """Called once it is made, and after each change of the view or the document, seen or not."""
+
+    def least_rows(self) -> Rows:
+        """What must be in view: a row of the header's controls, and then the body's rows from the top.
+
+        Name a widget only if the work and the view alone decide whether it is hidden. Otherwise give a size.
+        """
+        raise NotImplementedError
+
+    def least_size(self) -> QSize:
+        """The size below which the card cannot be read. Hidden parts take no room."""
+        header, *body = self.least_rows()
+        if not self.title.isHidden():
+            header = [text_size(self.heading, "title"), *header]
+        gap, frame = self.body.spacing(), self.layout()
+        assert frame
+        width, height = 0, -gap
+        for parts in (header, *body):
+            shown = [part for part in parts if isinstance(part, QSize) or part.isVisibleTo(self)]
+            if sizes := [part if isinstance(part, QSize) else _least_size(part) for part in shown]:
+                width = max(width, sum(size.width() + gap for size in sizes) - gap)
+                height += max(size.height() for size in sizes) + gap
+        margins = frame.contentsMargins()
+        return QSize(width + 2 * margins.left(), height + margins.top() + margins.bottom())
+
+
+def _least_size(part: QWidget) -> QSize:
+    """A part's own `least_size`, or else what Qt's layouts would leave it."""
+    if hasattr(part, "least_size"):
+        return part.least_size()
+    part.ensurePolished()
+    hint = part.minimumSizeHint()
+    return hint if hint.isValid() else QSize(0, part.sizeHint().height())
 
 
 class Binding(QObject):

@@ -9,8 +9,9 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox
 
 from playground.analysis.snapshot import Snapshot
-from playground.gui.cards.card import ViewCard
+from playground.gui.cards.card import Rows, ViewCard
 from playground.gui.controls import Choice, Label, Option, Pill, Pills, Popover, short_number
+from playground.gui.measuring import text_size
 from playground.gui.plots.chart import Chart, ChartMark, Curve
 from playground.gui.session.delay import Delay
 from playground.gui.session.session import Session
@@ -58,6 +59,9 @@ class _HistoryCard(ViewCard):
         self.chart.scrubbed.connect(self._rewind)
         self.player.shown.connect(self._follow_run)
         theme.changed.connect(self.draw)
+
+    def least_rows(self) -> Rows:
+        return [[self.options], [self.chart, text_size("validation", "small_strong")]]
 
     def follow(self) -> None:
         if (chosen := (self.view.against, self.view.get(self._group))) != self._followed:

@@ -70,6 +70,7 @@ class Cards(QObject):
             make = resolve_name(f"playground.gui.cards.{kind.source}")
             card = self.made[key] = make(self._session, *(self[other] for other in kind.needs))
             card.name = name_of(key)
+            card.heading = kind.title
             card.set_title(kind.title)
             card.setParent(self._parent)
             card.setCursor(Qt.CursorShape.ArrowCursor)  # Or it would take that of a gap beside it.

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 from playground.gui.controls.layouts import column
-from playground.gui.measuring import Cut
+from playground.gui.measuring import Cut, line_height
 from playground.gui.placer import LEFT, Place, Priority, Wordings, Words, listed, placing, plain
 from playground.gui.theme import Role, Tone, theme
 
@@ -32,6 +32,10 @@ class Label(QLabel):
         self.setProperty("tone", tone)
         self.setWordWrap(wrap)
         self.setText(text)
+
+    def least_size(self) -> QSize:
+        """Two lines if it wraps, and otherwise one, whatever it says at present."""
+        return QSize(0, round(line_height(self.property("role")) * (2 if self.wordWrap() else 1)))
 
     def set_tone(self, tone: Tone) -> None:
         restyle(self, "tone", tone)

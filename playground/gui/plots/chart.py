@@ -42,6 +42,7 @@ class ChartMark(NamedTuple):
 class Chart(Plot):
     scrubbed = Signal(float)
     """The user has dragged to this x."""
+    least_width = 30
 
     def __init__(self, name: str, scrubbable: bool = False) -> None:
         super().__init__(name, grid=True)

@@ -83,6 +83,8 @@ class Plot(pg.GraphicsView):
     zoom = 1.0
     least_height = 80
     """A card that scrolls does so rather than press its plot flatter than this."""
+    least_width = 200
+    """The logical pixels that the data need across, without the axes."""
     centred = False
     """Whether axes that are smaller than their room stand in its middle, and not in its corner."""
 
@@ -141,6 +143,11 @@ class Plot(pg.GraphicsView):
 
     def minimumSizeHint(self) -> QSize:
         return QSize(theme.px(110), theme.px(self.least_height))
+
+    def least_size(self) -> QSize:
+        """Room for the data beside a title and ticks, whatever those say at present."""
+        axis = line_height() + width_of("−0.25") + theme.px(14)
+        return QSize(round(axis) + theme.px(self.least_width), theme.px(self.least_height))
 
     def pen(
         self, colour: QColor, width: float | None = None, style: Qt.PenStyle = Qt.PenStyle.SolidLine

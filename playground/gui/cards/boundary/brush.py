@@ -25,6 +25,7 @@ _BRUSH_GAP = 14
 class DrawingPlot(ZoomingPlot):
     """Shows the reach of the tool in hand, in place of the read-out."""
 
+    least_width = 140
     least_height = 130
     tool: Tool | None = None
     dragging = False

@@ -15,7 +15,7 @@ from playground.gui.cards.boundary.overviews import ComponentsPage, ImportancePa
 from playground.gui.cards.boundary.scores import Scores
 from playground.gui.cards.boundary.slices import SliceControls, describe_slice
 from playground.gui.cards.boundary.verdict import Verdict
-from playground.gui.cards.card import ViewCard
+from playground.gui.cards.card import Rows, ViewCard
 from playground.gui.controls import (
     Choice,
     ElidingLabel,
@@ -180,6 +180,9 @@ class BoundaryCard(ViewCard):
         roomy = self.width() >= theme.px(490)
         self.shadings.setVisible(needed and roomy)
         self._spare_shadings.setVisible(needed and not roomy)
+
+    def least_rows(self) -> Rows:
+        return [[self.options], [self.plot.least_size()], [self.legend], [self.scores], [self.verdict]]
 
     def follow(self) -> None:
         self.scores.setHidden(self.view.hides("scores"))

@@ -1,10 +1,12 @@
 """The errors and losses in large type."""
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.analysis.snapshot import Snapshot
 from playground.gui.controls import Figure, restyle, row, set_tooltip, short_number
+from playground.gui.measuring import line_height, width_of
 from playground.gui.session.player import Player
 from playground.gui.theme import theme
 from playground.rounding import scientific
@@ -21,7 +23,7 @@ class Scores(QWidget):
         super().__init__()
         self._player = player
         self.figures = {(kind, role): Figure("") for kind in ("error", "loss") for role in _NAMES}
-        layout = row(self, 6)
+        layout = row(self, 14)
         for (kind, role), figure in self.figures.items():
             figure.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             figure.set_caption(f"{_NAMES[role]} {kind}")
@@ -30,6 +32,11 @@ class Scores(QWidget):
         player.document.changed.connect(self._arrange)
         theme.changed.connect(self._arrange)
         self._arrange()
+
+    def least_size(self) -> QSize:
+        """Each of the three errors in small type across, and in large type down."""
+        width = len(_NAMES) * (width_of("88.8%", "strong") + theme.px(14))
+        return QSize(round(width), round(line_height("caption") + line_height("figure")))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

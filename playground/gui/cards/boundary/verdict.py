@@ -1,6 +1,6 @@
 """A sentence on how the run is going, with the cures that have been tried on it."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QWidget
 
@@ -49,6 +49,9 @@ class Verdict(QFrame):
             signal.connect(self._follow)
         theme.changed.connect(self._make_room)
         self._follow()
+
+    def least_size(self) -> QSize:
+        return self.label.least_size() + QSize(0, theme.px(8))
 
     def set_card_height(self, height: int) -> None:
         """In a low card, the lesser cures give way to the plot."""

@@ -3,19 +3,21 @@
 from collections import deque
 from typing import Any
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QSize, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QProgressBar
 
-from playground.gui.cards.card import ViewCard
+from playground.gui.cards.card import Rows, ViewCard
 from playground.gui.cards.compare.averages import BayesianPage, EnsemblePage
 from playground.gui.cards.compare.baselines import BaselinesPage
-from playground.gui.cards.compare.page import Page, StudyPage
+from playground.gui.cards.compare.page import CONTROL_WIDTH, Page, StudyPage
+from playground.gui.cards.compare.panels import LEAST_SIDE
 from playground.gui.cards.compare.race import PinsPage, RacePage
 from playground.gui.cards.compare.samples import SamplesPage
 from playground.gui.cards.compare.validation import ValidationPage
 from playground.gui.cards.compare.wall import WallPage
 from playground.gui.controls import Pill
+from playground.gui.measuring import text_size
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.kernels import Kernels
 from playground.gui.session.pacer import FLAT_OUT
@@ -86,6 +88,16 @@ class CompareCard(ViewCard):
         self._stop()
         self.page().answered = None
         self.follow()
+
+    def least_rows(self) -> Rows:
+        """A wide control, two panels side by side, and a note."""
+        panel, lines = QSize(1, 1) * theme.px(LEAST_SIDE), text_size("\n\n", "caption")
+        return [
+            [self.again.sizeHint()],
+            [QSize(theme.px(CONTROL_WIDTH), lines.height())],
+            [panel, panel],
+            [lines],
+        ]
 
     def showEvent(self, event: QShowEvent) -> None:
         self.follow()

@@ -15,6 +15,9 @@ from playground.settings import InputError
 from playground.studies.study import Entry, Outcome, Study
 from playground.view import CompareView
 
+CONTROL_WIDTH = 370
+"""The logical pixels of a control for a setting and its values."""
+
 
 class StudyDraft(QObject):
     """A study's settings, which forms edit as they do the experiment. They are kept in the view."""

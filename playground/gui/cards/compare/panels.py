@@ -23,7 +23,7 @@ from playground.training.scoring import judged_rows
 from playground.view import Shading
 
 SWATCH = "●"
-_LEAST_SIDE = 150
+LEAST_SIDE = 150
 _MOST_ON_SURFACE = 120
 
 
@@ -158,8 +158,8 @@ class Panels(QWidget):
                 min(height, round(width * (1 if square else 1.25)) + theme.px(44)),
             )
 
-        most = min(count, max(1, (self.width() + gap) // (theme.px(_LEAST_SIDE) + gap)))
-        self.setMinimumHeight(-(-count // most) * (theme.px(_LEAST_SIDE) + gap) - gap if count else 0)
+        most = min(count, max(1, (self.width() + gap) // (theme.px(LEAST_SIDE) + gap)))
+        self.setMinimumHeight(-(-count // most) * (theme.px(LEAST_SIDE) + gap) - gap if count else 0)
         columns = max(range(1, most + 1), key=lambda n: min(cell(n)[0], cell(n)[1] - theme.px(40)), default=1)
         for place, panel in enumerate(self.panels):
             if place < count:

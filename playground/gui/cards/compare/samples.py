@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from playground.experiment import Experiment
-from playground.gui.cards.compare.page import StudyPage
+from playground.gui.cards.compare.page import CONTROL_WIDTH, StudyPage
 from playground.gui.cards.compare.panels import Panels, Showing
 from playground.gui.cards.compare.sweep import SettingPicker, suggested, typed_values, workable
 from playground.gui.controls import short_number
@@ -107,7 +107,7 @@ class SamplesPage(StudyPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session, Samples())
         self.sweep = SettingPicker("Against", optional=True)
-        self.add_control(self.sweep, 370)
+        self.add_control(self.sweep, CONTROL_WIDTH)
         self.add_field("size", 130)
         self.plot, self.panels = SplitPlot(), Panels(session)
         self.body.addWidget(self.panels, 1)

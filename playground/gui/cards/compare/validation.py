@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
 from playground.experiment import Experiment
-from playground.gui.cards.compare.page import StudyPage
+from playground.gui.cards.compare.page import CONTROL_WIDTH, StudyPage
 from playground.gui.cards.compare.panels import Panels, Showing
 from playground.gui.cards.compare.sweep import SettingPicker, suggested, typed_values
 from playground.gui.controls import FlowLayout, Pill, column, short_number
@@ -157,7 +157,7 @@ class ValidationPage(StudyPage):
         super().__init__(session, CrossValidation())
         self.sweeps = (SettingPicker("Choose"), SettingPicker("And", optional=True))
         for place, sweep in enumerate(self.sweeps):
-            self.add_control(sweep, 370)
+            self.add_control(sweep, CONTROL_WIDTH)
             sweep.edited.connect(lambda path, words, place=place: self._vary(place, path, words))
         self.add_field("folds", 120)
         self.plot, self.panels, self.buttons = ScorePlot(), Panels(session), QWidget()

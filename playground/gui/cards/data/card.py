@@ -96,7 +96,8 @@ class DataRail(Card):
         self._follow()
 
     def sizeHint(self) -> QSize:
-        return QSize(theme.px(226), super().sizeHint().height())
+        header = self.header.sizeHint().width() - self.subtitle.sizeHint().width() + theme.px(20)
+        return QSize(max(theme.px(226), header), super().sizeHint().height())
 
     def _draw_points(self, drawing: bool) -> None:
         view = self._view.value

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QResizeEvent, QShowEvent
 
 from playground.ensembles import Mean
-from playground.gui.cards.card import ViewCard
+from playground.gui.cards.card import Rows, ViewCard
 from playground.gui.cards.diagram import commands
 from playground.gui.cards.diagram.bars import GradientBars
 from playground.gui.cards.diagram.binding import DiagramBinding
@@ -85,6 +85,9 @@ class NetworkCard(ViewCard):
         keys = (f"{key}: {text}" for key, text in KEYS.items())
         set_tooltip(self.hint, name_keys("\n".join([*GESTURES, "", *keys])))
         self._describe()
+
+    def least_rows(self) -> Rows:
+        return [[], [self.heads], [self.diagram], [self.bars], [self.shape, self.numbers, self.fit]]
 
     def follow(self) -> None:
         self._binding.follow()

@@ -15,7 +15,7 @@ from playground.experiment import parse_experiment
 from playground.gui.cards.boundary.confusion import Confusion
 from playground.gui.cards.boundary.scores import Scores
 from playground.gui.cards.boundary.verdict import Verdict
-from playground.gui.cards.card import ViewCard
+from playground.gui.cards.card import Rows, ViewCard
 from playground.gui.cards.digits.pad import Pad, Probabilities
 from playground.gui.cards.digits.tiles import Tile, Tiles
 from playground.gui.controls import (
@@ -102,6 +102,16 @@ class DigitsCard(ViewCard):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._draw()
+
+    def least_rows(self) -> Rows:
+        return [
+            [],
+            [self.tabs],
+            [self.pad.minimumSizeHint(), self.probabilities.least_size()],
+            [self.note],
+            [self.scores],
+            [self.verdict],
+        ]
 
     def follow(self) -> None:
         dataset, chosen = self.document.dataset, self.view.digits

@@ -75,6 +75,10 @@ class Probabilities(QWidget):
         self.setAccessibleName("Probabilities")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
+    def least_size(self) -> QSize:
+        """A name, a bar and a share across, and every second digit down."""
+        return QSize(theme.px(26 + 64 + 42), round(5 * line_height()))
+
     def show_values(self, classes: tuple[str, ...], values: np.ndarray) -> None:
         self.classes, self.values = classes, np.nan_to_num(values)
         self.update()

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from playground.analysis.inspection.notation import NOTATIONS, NotationName
 from playground.analysis.inspection.walkthrough import LinkCheck, Walkthrough, WorkedStage
 from playground.analysis.snapshot import Snapshot
+from playground.gui.cards.card import Rows
 from playground.gui.cards.inspect.card import InspectCard
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
 from playground.gui.controls import (
@@ -26,6 +27,7 @@ from playground.gui.controls import (
     short_number,
 )
 from playground.gui.formula import FormulaLabel
+from playground.gui.measuring import text_size
 from playground.gui.placer import Wordings
 from playground.gui.plots.plane import value_text
 from playground.gui.session.framer import inspected_row
@@ -108,6 +110,14 @@ class BackpropagationCard(InspectCard):
     @property
     def _stage(self) -> int:
         return min(self.view.backpropagation.stage, len(self.worked.walk) - 1 if self.worked else 0)
+
+    def least_rows(self) -> Rows:
+        return [
+            [self.back, self.next],
+            [text_size("Row 888", "caption"), self.notation, self.another],
+            [text_size("δ = (−0.888 × 0.888) × 0.888 = −0.888" + "\n" * 6, "body")],
+            [self.link_name.least_size() + self.check.least_size()],
+        ]
 
     def follow(self) -> None:
         for button in (self.back, self.next):

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from playground.analysis.classes import ClassReport, class_report
 from playground.analysis.snapshot import Snapshot
+from playground.gui.cards.card import Rows
 from playground.gui.cards.inspect.card import InspectCard
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
 from playground.gui.controls import (
@@ -79,6 +80,7 @@ class _Scores(Plot):
 class _UnitSquare(Plot):
     """A curve beside the diagonal, with some of its places marked."""
 
+    least_width = 70
     least_height = 120
 
     def __init__(self, name: str, x_title: str, y_title: str) -> None:
@@ -161,6 +163,9 @@ class ClassesCard(InspectCard):
     def _positive(self) -> int:
         count, chosen = len(self.document.dataset.classes), self.view.classes.positive
         return max(0, count - 1 if chosen is None else min(chosen, count - 1))
+
+    def least_rows(self) -> Rows:
+        return [[], [self.scores], [self.legend], [self.roc, self.calibration], [self.errors.least_size()]]
 
     def follow(self) -> None:
         problem, classes = self.document.problem, self.document.dataset.classes

@@ -4,13 +4,17 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QWidget
 
 from playground.analysis.inspection.hidden import Directions, HiddenSpace, cut_picture, faces_cut, hidden_view
 from playground.analysis.snapshot import Snapshot
+from playground.gui.cards.card import Rows
 from playground.gui.cards.inspect.card import InspectCard
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
 from playground.gui.controls import Choice, Label, Option, row, set_tooltip
 from playground.gui.controls.numbers import Track
+from playground.gui.measuring import text_size
 from playground.gui.plots.axes import Range
 from playground.gui.plots.legend import Legend
 from playground.gui.plots.plot import Plot
@@ -60,6 +64,12 @@ class HiddenCard(InspectCard):
         self.journey.valueChanged.connect(self._travel)
         self.across.chosen.connect(partial(session.view.edit, "hidden.across"))
         self.up.chosen.connect(partial(session.view.edit, "hidden.up"))
+
+    def least_rows(self) -> Rows:
+        choices: list[QWidget | QSize] = [
+            text_size(text) for text in ("Output layer", "principal components", "unit 88")
+        ]
+        return [[], choices, [self.journey], [self.plot], [self.legend], [self.note]]
 
     def follow(self) -> None:
         self.note.setHidden(self.view.guided)

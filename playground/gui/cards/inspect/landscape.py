@@ -17,6 +17,7 @@ from playground.analysis.inspection.landscape import (
     survey,
 )
 from playground.analysis.snapshot import Snapshot
+from playground.gui.cards.card import Rows
 from playground.gui.cards.inspect.card import InspectCard
 from playground.gui.cards.inspect.profile import ProfilePlot
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
@@ -223,6 +224,9 @@ class LandscapeCard(InspectCard):
         self.bind(self.mode, "landscape.plane")
         self.plot.clicked.connect(self._start_at)
         self.profile.clicked.connect(self._start_along)
+
+    def least_rows(self) -> Rows:
+        return [[], [self.mode], [self.plot.least_size()], [self.note], [self.verdict]]
 
     def follow(self) -> None:
         self.mode.setHidden(self.view.guided)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPen
 
 from playground.analysis.inspection.regions import Objection, Regions, objection, regions_of
 from playground.analysis.snapshot import Picture, Snapshot
+from playground.gui.cards.card import Rows
 from playground.gui.cards.diagram import commands
 from playground.gui.cards.diagram.geometry import distances
 from playground.gui.cards.diagram.scene import counted
@@ -48,6 +49,7 @@ class FoldsPlot(PlanePlot):
     pointed = Signal(object)
     """The number of the unit whose fold is under the pointer, or None."""
     centred = True
+    least_height = 160
 
     def __init__(self) -> None:
         self.regions: Regions | None = None
@@ -155,6 +157,9 @@ class RegionsCard(InspectCard):
         )
         self.plot.pointed.connect(self._point)
         self.diagram.hover_changed.connect(self._light)
+
+    def least_rows(self) -> Rows:
+        return [[], [self.plot.least_size()], [self.key.sizeHint()], [self.note.least_size()]]
 
     def _say(self, reason: Objection | None) -> None:
         for widget in (self.plot, self.key):

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from playground.analysis.inspection.signal import BINS, LayerSpreads, Signal, signal_of
 from playground.analysis.snapshot import Snapshot
+from playground.gui.cards.card import Rows
 from playground.gui.cards.inspect.card import InspectCard
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
 from playground.gui.controls import ElidingLabel, Label, short_number
@@ -154,6 +155,9 @@ class SignalCard(InspectCard):
         )
         self.note = Label(meaning, "caption", "muted", wrap=True)
         self.body.addWidget(self.note)
+
+    def least_rows(self) -> Rows:
+        return [[], [self.forward], [self.outputs], [self.backward], [self.gradients], [self.note]]
 
     def follow(self) -> None:
         self.note.setHidden(self.view.guided)

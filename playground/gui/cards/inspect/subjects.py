@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QShowEvent
 
 from playground.data.sources.handwriting import Hand
-from playground.gui.cards.card import ViewCard
+from playground.gui.cards.card import Rows, ViewCard
 from playground.gui.cards.diagram import Diagram, Selection
 from playground.gui.cards.diagram.binding import DiagramBinding
 from playground.gui.cards.digits.tiles import Tile, Tiles
@@ -27,6 +27,9 @@ class InspectedNetworkCard(ViewCard):
         self.body.addWidget(self.diagram)
         self.diagram.selection_changed.connect(self._inspect)
         self.player.shown.connect(self._follow_run)
+
+    def least_rows(self) -> Rows:
+        return [[], [self.diagram]]
 
     def follow(self) -> None:
         self._binding.follow()
@@ -53,6 +56,8 @@ class InspectedNetworkCard(ViewCard):
 
 class PickingPlot(PlanePlot):
     picked = Signal(int)
+    least_width = 70
+    least_height = 110
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.dataset and (row := self.row_at(*self.to_data(event.position()), reach=30)) is not None:
@@ -78,6 +83,9 @@ class PickerCard(ViewCard):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow_run()
+
+    def least_rows(self) -> Rows:
+        return [[], [self.plot.least_size()]]
 
     def follow(self) -> None:
         dataset, view, framer = self.document.dataset, self.view, self.session.framer

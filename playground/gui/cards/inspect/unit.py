@@ -4,17 +4,18 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from playground.analysis.inspection.unit import UnitResponse, UnitRidge, ridge_of, unit_view, weights_for
 from playground.analysis.snapshot import Snapshot
+from playground.gui.cards.card import Rows
 from playground.gui.cards.inspect.activations import ActivationGraphs
 from playground.gui.cards.inspect.card import InspectCard
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
 from playground.gui.controls import Label, NumberSlider, Pill, Span, column, row, set_tooltip, short_number
-from playground.gui.measuring import width_of
+from playground.gui.measuring import text_size, width_of
 from playground.gui.placer import Words
 from playground.gui.plots.plane import PlanePlot
 from playground.gui.plots.plot import Plot, paint_arrow
@@ -153,6 +154,16 @@ class UnitCard(InspectCard):
         self.body.addWidget(self.note)
         self.bind(self.switch, "unit.switched_off")
         self.plot.reframed.connect(partial(session.framer.keep_in_view, "unit"))
+
+    def least_rows(self) -> Rows:
+        sliders: list[QWidget | QSize] = [text_size("Angle  −180.0 °\n", "caption")] * len(self.sliders)
+        return [
+            [self.switch.sizeHint()],
+            [self.activation.least_size()],
+            [self.plot.least_size()],
+            sliders,
+            [self.note.least_size()],
+        ]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -16,6 +16,7 @@ from playground.analysis.inspection.weights import (
 )
 from playground.analysis.plane import join_lines
 from playground.analysis.snapshot import Snapshot
+from playground.gui.cards.card import Rows
 from playground.gui.cards.inspect.card import InspectCard
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
 from playground.gui.controls import Label, Pills, short_number
@@ -142,6 +143,9 @@ class WeightsCard(InspectCard):
 
     def _restyle(self) -> None:
         self._draw_paths(self.paths.paths)
+
+    def least_rows(self) -> Rows:
+        return [[], [self.histogram], [self.along], [self.paths], [self.key], [self.note]]
 
     def follow(self) -> None:
         self.along.setHidden(self.view.guided)
