@@ -19,7 +19,6 @@ from playground.exchange.opening import has_many_inputs
 from playground.exchange.work import Work
 from playground.experiment import Experiment
 from playground.gui.application import application
-from playground.gui.cards.registry import CARDS
 from playground.gui.exporting.figures import StandInJob, make_figure
 from playground.gui.exporting.film import Film, StandIn, check_frame
 from playground.gui.exporting.pictures import write_picture
@@ -80,8 +79,8 @@ def render(
             window.view.edit_all({"workspace": "inspect", "inspection": view})
         elif view != "window":
             window.view.edit("workspace", view if view in WORKSPACES else "train")
-        least = (LEAST_SIZE if present else _LEAST_WINDOW) if whole else CARDS[view].least
-        scale = _shrinkage(QSize(*least) * theme.scale, wanted)
+        least = QSize(*LEAST_SIZE if present else _LEAST_WINDOW) * theme.scale
+        scale = _shrinkage(least if whole else window.cards[view].least_size(), wanted)
         window.resize(wanted / scale)
         if present and not whole:
             window.view.edit("cards", ())  # As in a lesson, it does without its small controls.

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
-from playground.gui.cards.registry import CARDS
+from playground.gui.cards.card import ViewCard
 from playground.gui.controls import Card, Choice, Label, NumberSlider, Option, Pill, Pills, Span, column, row
 from playground.gui.exporting.pictures import image_of
 from playground.gui.theme import theme
@@ -98,11 +98,11 @@ class PictureDialog(QDialog):
         self._set_size(self._size.width(), self._size.height())
 
     def _set_size(self, width: float, height: float) -> None:
-        kind = CARDS.get(self.part.name) if isinstance(self.part, Card) else None
-        self.figure.setEnabled(kind is not None)
-        self.figure.setToolTip("" if kind else "Choose a card with a plot, above.")
+        card = self.part if isinstance(self.part, ViewCard) else None
+        self.figure.setEnabled(card is not None)
+        self.figure.setToolTip("" if card else "Choose a card with a plot, above.")
         size = QSize(*(int(min(max(side, 1), _LONGEST_SIDE)) for side in (width, height)))
-        self._size = size.expandedTo(QSize(*kind.least) * theme.scale) if kind else size
+        self._size = size.expandedTo(card.least_size()) if card else size
         shown = self.figure_size or self.part.size()
         for slider, side in ((self.wide, shown.width()), (self.high, shown.height())):
             slider.set_value(side)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from playground.gui.cards.registry import CARDS, Cards, name_of
+from playground.gui.cards.registry import Cards, name_of
 from playground.gui.controls import Pills, restyle
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
@@ -83,8 +83,8 @@ class Board(QWidget):
 
     def _arrangement(self) -> Arrangement:
         def least(key: str) -> tuple[int, int]:
-            width, height = CARDS[key].least
-            return theme.px(width), theme.px(height)
+            size = self.cards[key].least_size()
+            return size.width(), size.height()
 
         return Arrangement(least, self._tabs_height, self._session.view.value.shares)
 
