@@ -17,8 +17,6 @@ class CardKind(NamedTuple):
 
     The class is given the session, and then the cards that it `needs`.
     """
-    least: tuple[int, int]
-    """The width and height below which it cannot be read, in logical pixels."""
     needs: tuple[str, ...] = ()
     name: str = ""
     """What views and lessons call it, if not its key."""
@@ -27,26 +25,22 @@ class CardKind(NamedTuple):
 _DIAGRAM = ("inspected_network",)
 
 CARDS = {
-    "network": CardKind("Network", "diagram:NetworkCard", (230, 230)),
-    "boundary": CardKind("Decision boundary", "boundary.card:BoundaryCard", (230, 300)),
-    "digits": CardKind("Images", "digits.card:DigitsCard", (260, 330)),
-    "loss": CardKind("Loss", "curves:LossCard", (190, 135)),
-    "gradients": CardKind("Gradient size", "curves:GradientCard", (200, 135)),
-    "inspected_network": CardKind(
-        "Network", "inspect.subjects:InspectedNetworkCard", (200, 150), name="network"
-    ),
-    "picker": CardKind("Data", "inspect.subjects:PickerCard", (160, 160), name="boundary"),
-    "backpropagation": CardKind(
-        "The inputs", "inspect.backpropagation:BackpropagationCard", (290, 280), _DIAGRAM
-    ),
-    "unit": CardKind("One unit", "inspect.unit:UnitCard", (330, 380), _DIAGRAM),
-    "hidden": CardKind("Hidden space", "inspect.hidden:HiddenCard", (300, 300), _DIAGRAM),
-    "regions": CardKind("Linear regions", "inspect.regions:RegionsCard", (300, 320), _DIAGRAM),
-    "signal": CardKind("Signal through depth", "inspect.signal:SignalCard", (300, 380), _DIAGRAM),
-    "weights": CardKind("Weights", "inspect.weights:WeightsCard", (300, 380), _DIAGRAM),
-    "landscape": CardKind("Landscape", "inspect.landscape:LandscapeCard", (330, 360), _DIAGRAM),
-    "classes": CardKind("Classes", "inspect.classes:ClassesCard", (300, 440), _DIAGRAM),
-    "compare": CardKind("Compare", "compare.card:CompareCard", (400, 340)),
+    "network": CardKind("Network", "diagram:NetworkCard"),
+    "boundary": CardKind("Decision boundary", "boundary.card:BoundaryCard"),
+    "digits": CardKind("Images", "digits.card:DigitsCard"),
+    "loss": CardKind("Loss", "curves:LossCard"),
+    "gradients": CardKind("Gradient size", "curves:GradientCard"),
+    "inspected_network": CardKind("Network", "inspect.subjects:InspectedNetworkCard", name="network"),
+    "picker": CardKind("Data", "inspect.subjects:PickerCard", name="boundary"),
+    "backpropagation": CardKind("The inputs", "inspect.backpropagation:BackpropagationCard", _DIAGRAM),
+    "unit": CardKind("One unit", "inspect.unit:UnitCard", _DIAGRAM),
+    "hidden": CardKind("Hidden space", "inspect.hidden:HiddenCard", _DIAGRAM),
+    "regions": CardKind("Linear regions", "inspect.regions:RegionsCard", _DIAGRAM),
+    "signal": CardKind("Signal through depth", "inspect.signal:SignalCard", _DIAGRAM),
+    "weights": CardKind("Weights", "inspect.weights:WeightsCard", _DIAGRAM),
+    "landscape": CardKind("Landscape", "inspect.landscape:LandscapeCard", _DIAGRAM),
+    "classes": CardKind("Classes", "inspect.classes:ClassesCard", _DIAGRAM),
+    "compare": CardKind("Compare", "compare.card:CompareCard"),
 }
 
 
