@@ -202,6 +202,8 @@ class View(Settings):
     """Whether a lesson's step shows no card at all."""
     everything: bool = False
     """Brings back the cards and controls that a lesson or Present mode leaves out."""
+    drawer: Literal["data", "settings", "pictures"] = "data"
+    """The page of controls that `everything` shows in Present mode."""
     enlarged: CardName | None = None
     pointed: CardName | None = None
     """The card to watch, which is the largest."""
@@ -236,9 +238,33 @@ class View(Settings):
         return self.mode != "free" and self.cards is not None and not self.everything
 
     @property
-    def plain(self) -> bool:
-        """Whether the small controls that an audience does not need are left out."""
+    def staged(self) -> bool:
+        """Whether the cards stand on a stage: without frames, all of them, and one of them large."""
         return self.guided or self.mode == "present"
+
+    @property
+    def bare(self) -> bool:
+        """Whether the cards show their pictures alone, as they do to an audience and in print."""
+        return self.staged and self.mode != "lesson" and not self.everything
+
+    @property
+    def has_caption(self) -> bool:
+        """Whether the scores stand beside the pictures, with any words of a lesson, and not on a card."""
+        return self.staged and self.mode != "figure" and not self.everything
+
+    @property
+    def staged_names(self) -> tuple[CardName, ...]:
+        """The cards that Train or Inspect shows on the stage, apart from the data rail."""
+        names = tuple(
+            name for name in ((self.enlarged,) if self.enlarged else self.cards or ()) if name != "data"
+        )
+        if not names:
+            is_inspected = self.workspace == "inspect"
+            return ("network", self.inspection) if is_inspected else ("network", "loss", "boundary")
+        inspected = [name for name in names if name in INSPECTIONS]
+        if inspected and self.inspection not in inspected and self.workspace == "inspect":
+            return tuple(self.inspection if name == inspected[0] else name for name in names)
+        return names
 
     def hides(self, instrument: Instrument) -> bool:
         return instrument in self.without and self.mode != "free" and not self.everything
@@ -247,12 +273,17 @@ class View(Settings):
     def shows_diagnosis(self) -> bool:
         if self.mode == "figure":  # It speaks of buttons that a picture does not have.
             return False
-        return self.diagnosis if self.guided else self.everything or self.mode != "present"
+        return self.diagnosis or not self.staged
 
     def in_workspace(self, name: WorkspaceName) -> Self:
         """With all the cards of that workspace."""
         cards = None if self.mode == "free" or self.cards is None else ()
         return self.edit_all({"workspace": name, "cards": cards, "text_only": False, "enlarged": None})
+
+    def as_figure(self) -> Self:
+        """A step's view for print. The data rail is left out, being all controls."""
+        cards = [name for name in self.cards or () if name != "data"]
+        return self.edit_all({"mode": "figure", "cards": cards, "boundary.drawing": False})
 
     def fitted(self) -> Self:
         """With the boundary and the diagrams zoomed to fit."""
