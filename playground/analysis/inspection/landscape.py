@@ -80,10 +80,12 @@ def survey(
     reach: float,
     halt: Halt,
     frame: tuple[float, float, float] | None = None,
+    shape: float = 1,
 ) -> Landscape:
     """Over a `pair` of parameters, or else the plane that best holds the path.
 
-    It covers a `frame` (x, y, half a side), or else the path. `reach` widens either.
+    It covers a `frame` (x, y, half a side), or else the path. `reach` widens either. That square is then
+    extended to a `shape`, its width over its height.
     """
     graph, parameters = snapshot.graph, snapshot.parameters
     states = [
@@ -105,6 +107,11 @@ def survey(
         held = float(((moves @ directions.T) ** 2).sum() / (moves**2).sum()) if moves.any() else None
     path = here + moves @ directions.T
     plane = _square(np.array(frame[:2]), reach * frame[2]) if frame else _plane_around(path, reach)
+    if shape != 1:
+        extra = (plane.high[0] - plane.low[0]) / 2 * (np.maximum((shape, 1 / shape), 1) - 1)
+        plane = replace(
+            plane, low=tuple((plane.low - extra).tolist()), high=tuple((plane.high + extra).tolist())
+        )
 
     work = len(graph.links.source) + 20 * int(graph.first[-1])
     side = int(np.clip(np.sqrt(_WORK / work / len(objective.inputs)), _LEAST_SIDE, _MOST_SIDE))

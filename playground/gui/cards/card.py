@@ -7,15 +7,22 @@ from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from playground.gui.controls import Card, Choice, Pills
 from playground.gui.measuring import text_size
+from playground.gui.plots.plot import Plot
 from playground.gui.session.session import Session
 from playground.gui.session.view_state import ViewState
+from playground.gui.theme import theme
 from playground.view import View
+
+_LEAST_PLOT_ON_STAGE = 50
 
 Rows = list[list[QWidget | QSize]]
 
 
 class ViewCard(Card):
     """It keeps no choice of its own: a control edits the view, and `follow` shows what the view says."""
+
+    keeps_tools = False
+    """Whether an audience sees the header's controls, because the card tells its story by them."""
 
     def __init__(self, session: Session, scrolls: bool = False) -> None:
         super().__init__("", scrolls=scrolls)
@@ -33,6 +40,20 @@ class ViewCard(Card):
     def follow(self) -> None:
         """Called once it is made, and after each change of the view or the document, seen or not."""
 
+    def needs_title(self) -> bool:
+        """Whether an audience needs the title, as it does where that says what a picture measures."""
+        return True
+
+    def dress(self) -> None:
+        """Put on or take off the frame, the title and the header's controls, as the view says."""
+        view = self.view
+        if view.staged or self.property("staged"):
+            for plot in self.findChildren(Plot):  # An audience cannot scroll, so a plot is pressed flatter.
+                plot.setMinimumHeight(theme.px(_LEAST_PLOT_ON_STAGE) * view.staged)
+        self.set_staged(view.staged)
+        self.tools.setHidden(view.bare and not self.keeps_tools)
+        self.head.setHidden(view.bare and view.mode == "present" and not self.needs_title())
+
     def least_rows(self) -> Rows:
         """What must be in view: a row of the header's controls, and then the body's rows from the top.
 
@@ -43,7 +64,7 @@ class ViewCard(Card):
     def least_size(self) -> QSize:
         """The size below which the card cannot be read. Hidden parts take no room."""
         header, *body = self.least_rows()
-        if not self.title.isHidden():
+        if not self.head.isHidden():
             header = [text_size(self.heading, "title"), *header]
         gap, frame = self.body.spacing(), self.layout()
         assert frame

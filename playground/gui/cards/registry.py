@@ -69,9 +69,11 @@ class Cards(QObject):
             card.setParent(self._parent)
             card.setCursor(Qt.CursorShape.ArrowCursor)  # Or it would take that of a gap beside it.
             card.hide()
+            card.dress()
             card.follow()
         return self.made[key]
 
     def _follow(self) -> None:
         for card in list(self.made.values()):
+            card.dress()
             card.follow()

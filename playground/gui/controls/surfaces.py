@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
 from playground.gui.controls.keys import order_tabs
 from playground.gui.controls.layouts import column, row
@@ -38,11 +38,18 @@ class Card(QFrame):
         self.subtitle = ElidingLabel("", "caption", "muted")
         self.subtitle.priority = Priority.SPARE
         self.subtitle.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.header, self.body = row(None, 8, (0, 0, 10 if scrolls else 0, 0)), column(spacing=8)
-        self.header.addWidget(self.title)
-        self.header.addWidget(self.subtitle, 1)
-        layout = column(self, 6, (14, 10, 4 if scrolls else 14, 10))
-        layout.addLayout(self.header)
+        self.head, self.tools = QWidget(), QWidget()
+        """The whole row of the title, and the part of it that holds the `header`."""
+        self.header, self.body = row(self.tools, 8), QVBoxLayout()
+        head = row(self.head, 8, (0, 0, 10 if scrolls else 0, 0))
+        head.addWidget(self.title)
+        head.addWidget(self.subtitle, 1)
+        head.addWidget(self.tools)
+        self._scrolls = scrolls
+        self._frame = layout = QVBoxLayout(self)
+        layout.addWidget(self.head)
+        theme.changed.connect(self._space)
+        self._space()
         if scrolls:
             content = QWidget()
             content.setLayout(self.body)
@@ -50,6 +57,21 @@ class Card(QFrame):
         else:
             layout.addLayout(self.body, 1)
         self.setAccessibleName(title)
+
+    def set_staged(self, staged: bool) -> None:
+        """On a stage a card has no frame, narrow margins and a quiet title."""
+        if staged != bool(self.property("staged")):
+            restyle(self, "staged", staged)
+            restyle(self.title, "role", "strong" if staged else "title")
+            self.title.set_tone("muted" if staged else "text")
+            self._space()
+
+    def _space(self) -> None:
+        side, top = (3, 0) if self.property("staged") else (14, 10)
+        right = max(0, side - 10) if self._scrolls else side  # The scroll bar takes the rest.
+        self._frame.setContentsMargins(*map(theme.px, (side, top, right, top)))
+        self._frame.setSpacing(theme.px(3 if self.property("staged") else 6))
+        self.body.setSpacing(theme.px(3 if self.property("staged") else 8))
 
     def set_title(self, title: str, *shorter: str) -> None:
         self.title.set_wordings((title, *shorter))

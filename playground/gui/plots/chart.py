@@ -86,7 +86,7 @@ class Chart(Plot):
                 self.pen(curve.colour, 5 if curve.label in self._stressed else curve.width, curve.style),
             )
         labels = tuple(curve.label for curve in curves)
-        shape = (x_range, y_range, labels, self.x_title, self.log_y, self.whole_x)
+        shape = (x_range, y_range, labels, self.x_title, self.y_title, self.log_y, self.whole_x)
         if shape != self._shape:
             self._shape, self.x_range, self.y_range = shape, x_range, y_range
             self._label_width = max(width_of(label, "small_strong") for label in (*labels, "chance"))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QGraphicsItem
 from playground.gui.graphing import pg
 from playground.gui.plots.axes import Axes, Range
 
+_INK_PITCH = 12
 _REACH = 20
 """Qt takes very long over a line that ends more than this many times the plot's size away."""
 
@@ -26,6 +27,10 @@ class Drawing:
         if axes != self._placed_by or ratio != self._ratio:
             self._placed_by, self._ratio = axes, ratio
             self._place(axes)
+
+    def inked(self, axes: Axes) -> np.ndarray:
+        """(n, 2): some pixels of the drawing that should not be covered. Shading has none."""
+        return np.empty((0, 2))
 
     def _on_screen(self, pen: QPen) -> QPen:
         """pyqtgraph's items measure pens in the screen's pixels."""
@@ -50,6 +55,15 @@ class Line(Drawing):
         """NaN breaks it."""
         self.xy, self._pen, self._smooth = xy, pen, smooth
         self._changed()
+
+    def inked(self, axes: Axes) -> np.ndarray:
+        if len(self.xy) < 2 or self._pen.color().alpha() < 255:
+            return super().inked(axes)
+        pixels = axes.to_pixels(self.xy)
+        lengths = np.nan_to_num(np.hypot(*np.diff(pixels, axis=0).T), nan=0, posinf=0)
+        along = np.r_[0, np.cumsum(np.minimum(lengths, axes.area.width() + axes.area.height()))]
+        evenly = np.linspace(0, along[-1], min(2000, int(along[-1] / _INK_PITCH) + 2))
+        return np.column_stack([np.interp(evenly, along, each) for each in pixels.T])
 
     def _place(self, axes: Axes) -> None:
         item, pen = self.item, self._on_screen(self._pen)

@@ -109,6 +109,7 @@ class Plot(pg.GraphicsView):
         self._grid, self._bare, self._inset = grid, False, 0.0
         self._y_ticks: Names = []
         self._tick_labels: list[list[Words]] = []
+        self._without_axes = False
         self._drawings: list[Drawing] = []
         self._clip = QGraphicsRectItem()
         self._clip.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape)
@@ -174,6 +175,12 @@ class Plot(pg.GraphicsView):
         self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         return self.add(GridImage(-10, self.refresh))
 
+    def leave_out_axes(self, leaves: bool) -> None:
+        """Give all the room to the data, however large the plot is."""
+        if leaves != self._without_axes:
+            self._without_axes = leaves
+            self.lay_out()
+
     def set_ranges(self, x: Range, y: Range) -> None:
         if (x, y) != (self.x_range, self.y_range):
             self.x_range, self.y_range = x, y
@@ -196,7 +203,7 @@ class Plot(pg.GraphicsView):
     def lay_out(self) -> None:
         """Choose the ticks, and give the rest of the room to the data."""
         line, gap = line_height(), theme.px(5)
-        self._bare = min(self.width(), self.height()) < theme.px(self.least_for_axes)
+        self._bare = self._without_axes or min(self.width(), self.height()) < theme.px(self.least_for_axes)
         top, bottom = line / 2 + 1, gap + 1 + line * (2 if self.x_title and self.titles_own_row() else 1)
         beside, widest = gap + 1 + (line + gap / 2 if self.y_title else 0), float(theme.px(18))
         while True:  # The ticks' width sets the room, and the room may set the range of the ticks.
@@ -263,6 +270,10 @@ class Plot(pg.GraphicsView):
 
     def refresh(self) -> None:
         self.viewport().update()
+
+    def inked(self) -> np.ndarray:
+        """(n, 2): some pixels of the points and lines, which should not be covered."""
+        return np.vstack([np.empty((0, 2)), *(drawing.inked(self.axes) for drawing in self._drawings)])
 
     def place_drawings(self) -> None:
         """Before each paint, so that nothing is ever painted where other axes had put it."""

@@ -86,6 +86,9 @@ class Points(Drawing):
         self._looks = [Look(0, faded(theme.colours.card, 0), theme.colours.warning, 1.6, 2.0)]
         self._changed()
 
+    def inked(self, axes: Axes) -> np.ndarray:
+        return axes.to_pixels(self._xy)
+
     def _place(self, axes: Axes) -> None:
         item, looks, area = self.item, self._looks, axes.area
         assert isinstance(item, pg.ScatterPlotItem)

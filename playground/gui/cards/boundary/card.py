@@ -72,7 +72,7 @@ class BoundaryCard(ViewCard):
         self.scores, self.verdict = Scores(self.player), Verdict(session)
         self._build_options()
         self._build_slice_row()
-        rule = QFrame()
+        self._rule = rule = QFrame()
         rule.setProperty("surface", "rule")
         self.body.addWidget(self.brush)
         self.pages: dict[str, ComponentsPage | ImportancePage] = {
@@ -156,7 +156,9 @@ class BoundaryCard(ViewCard):
         self._slice_row.setVisible(overview == "slice" and sliced)
         if overview != "slice":
             self._slice_popover.hide()
-        self.overviews.setVisible(sliced and not self.view.boundary.drawing and self.view.mode != "figure")
+        self.overviews.setVisible(
+            sliced and not self.view.boundary.drawing and not self.view.bare and self.view.mode != "figure"
+        )
         for name, page in self.pages.items():
             page.setVisible(name == overview)
             if name == overview:
@@ -184,8 +186,13 @@ class BoundaryCard(ViewCard):
     def least_rows(self) -> Rows:
         return [[self.options], [self.plot.least_size()], [self.legend], [self.scores], [self.verdict]]
 
+    def needs_title(self) -> bool:
+        return bool(self.document.dataset.growth) or self.overview != "slice"
+
     def follow(self) -> None:
-        self.scores.setHidden(self.view.hides("scores"))
+        for part in (self._rule, self.scores):
+            part.setHidden(self.view.hides("scores") or self.view.has_caption)
+        self.slice_button.setHidden(self.view.bare)
         dataset, plane, chosen, plot = (
             self.document.dataset,
             self.session.framer.plane,
@@ -197,7 +204,9 @@ class BoundaryCard(ViewCard):
         self.verdict.setVisible(self.view.shows_diagnosis)
         self.fit.setVisible((chosen.zoom, chosen.pan) != (1, (0, 0)) and self.overview == "slice")
         plot.look(chosen.zoom, chosen.pan)
-        if (shown := (dataset, plane, chosen.model_dump(exclude={"zoom", "pan"}))) == self._followed:
+        if (
+            shown := (dataset, plane, chosen.model_dump(exclude={"zoom", "pan"}), self.view.bare)
+        ) == self._followed:
             return
         self._followed, old = shown, plot.dataset
         if old is None or dataset.bounds is not old.bounds:
@@ -268,7 +277,14 @@ class BoundaryCard(ViewCard):
             notes.append(f"dashed: Bayes, error {dataset.law.bayes_error:.1%}")
         elif plot.shows_law and dataset.law:
             notes.append("dashed: truth")
-        self.legend.show_key(dataset.classes, " · ".join(notes), scale)
+        # That two classes are called 0 and 1 tells an audience nothing.
+        is_idle = (
+            self.view.bare
+            and self.view.has_caption
+            and dataset.classes == ("0", "1")
+            and not (notes or scale)
+        )
+        self.legend.show_key(() if is_idle else dataset.classes, " · ".join(notes), scale)
 
     def _follow_run(self, snapshot: Snapshot) -> None:
         plot, dataset = self.plot, snapshot.problem.dataset

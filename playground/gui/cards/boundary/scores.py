@@ -5,7 +5,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.analysis.snapshot import Snapshot
-from playground.gui.controls import Figure, restyle, row, set_tooltip, short_number
+from playground.gui.controls import Figure, row, set_tooltip, short_number
 from playground.gui.measuring import line_height, width_of
 from playground.gui.session.player import Player
 from playground.gui.theme import theme
@@ -23,15 +23,15 @@ class Scores(QWidget):
         super().__init__()
         self._player = player
         self.figures = {(kind, role): Figure("") for kind in ("error", "loss") for role in _NAMES}
-        layout = row(self, 14)
+        self._row = layout = row(self, 14)
         for (kind, role), figure in self.figures.items():
             figure.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             figure.set_caption(f"{_NAMES[role]} {kind}")
             layout.addWidget(figure, 1)
-        player.shown.connect(self._show_values)
-        player.document.changed.connect(self._arrange)
-        theme.changed.connect(self._arrange)
-        self._arrange()
+        player.shown.connect(self.show_values)
+        player.document.changed.connect(self.arrange)
+        theme.changed.connect(self.arrange)
+        self.arrange()
 
     def least_size(self) -> QSize:
         """Each of the three errors in small type across, and in large type down."""
@@ -39,13 +39,22 @@ class Scores(QWidget):
         return QSize(round(width), round(line_height("caption") + line_height("figure")))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._arrange()
+        self.arrange()
 
-    def _arrange(self) -> None:
-        dataset = self._player.document.dataset
-        roles = [role for role in _NAMES if len(getattr(dataset, role))]
+    def add_first(self, figure: Figure) -> None:
+        figure.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._row.insertWidget(0, figure, 1)
+
+    def chosen(self, roles: list[str]) -> list[tuple[str, str]]:
+        """The kind and the rows of each figure to show, given the rows that there are."""
         fits = self.width() // theme.px(_FIGURE_WIDTH)
         losses = roles if fits >= 2 * len(roles) else roles[-1:] if fits > len(roles) else []
+        return [*(("error", role) for role in roles), *(("loss", role) for role in losses)]
+
+    def arrange(self) -> None:
+        dataset = self._player.document.dataset
+        roles = [role for role in _NAMES if len(getattr(dataset, role))]
+        chosen = self.chosen(roles)
         meanings = {
             "error": "The share of rows misclassified."
             if dataset.classes
@@ -53,19 +62,23 @@ class Scores(QWidget):
             "loss": "The mean loss, without penalty or dropout.",
         }
         for (kind, role), figure in self.figures.items():
-            figure.setVisible(role in (roles if kind == "error" else losses))
+            figure.setVisible((kind, role) in chosen)
             what = "RMSE" if kind == "error" and not dataset.classes else kind
             short = _SHORT_NAMES[role]
             figure.set_caption(f"{_NAMES[role]} {what}", f"{short} {what}", short)
-            restyle(figure.value, "role", "figure" if fits >= len(roles) else "strong")
             set_tooltip(figure, meanings[kind])
 
-    def _show_values(self, snapshot: Snapshot) -> None:
+    def show_values(self, snapshot: Snapshot) -> None:
         for (kind, role), figure in self.figures.items():
             value = getattr(snapshot.measures, kind).get(role)
             if value is not None:
-                share = kind == "error" and snapshot.problem.dataset.classes
-                figure.set_value(f"{value:.1%}".replace("100.0", "100") if share else _steady(value))
+                figure.set_value(
+                    self.text_of(f"{kind}.{role}", value, bool(snapshot.problem.dataset.classes))
+                )
+
+    def text_of(self, name: str, value: float, has_classes: bool) -> str:
+        is_share = name.startswith("error") and has_classes
+        return f"{value:.1%}".replace("100.0", "100") if is_share else _steady(value)
 
 
 def _steady(value: float) -> str:

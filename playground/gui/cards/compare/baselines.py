@@ -120,7 +120,8 @@ class BaselinesPage(StudyPage):
                 if dataset.classes
                 else "the mean squared error"
             )
-            self.say(f"The loss is {loss}. Choose a row to see its fit.")
+            hint = "" if self.session.view.value.bare else " Choose a row to see its fit."
+            self.say(f"The loss is {loss}.{hint}")
 
     def _fill(self, rows: list[tuple[str, str, str, str]], ranked: int, chosen: int | None) -> None:
         table = self.table

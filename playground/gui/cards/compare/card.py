@@ -62,6 +62,7 @@ class CompareCard(ViewCard):
         self._job.done.connect(self._finish)
         self._job.failed.connect(self._fail)
         self.cancel.clicked.connect(self._stop)
+        self.cancel.clicked.connect(self.progressed)
         self.again.clicked.connect(self.run_again)
         theme.changed.connect(self._show_state)
 
@@ -79,6 +80,10 @@ class CompareCard(ViewCard):
     def study(self) -> Study | None:
         return getattr(self.page(), "study", None)
 
+    @property
+    def is_running(self) -> bool:
+        return self._asked is not None
+
     def figures_of(self, study: Study | None) -> dict[str, float]:
         """So far, on that study's page."""
         outcome = self.page(study.get("name")).outcome if study else None
@@ -88,6 +93,10 @@ class CompareCard(ViewCard):
         self._stop()
         self.page().answered = None
         self.follow()
+
+    def needs_title(self) -> bool:
+        """A race's title names the setting whose values label its curves."""
+        return self.view.compare.page == "race" and self.view.hides("fits")
 
     def least_rows(self) -> Rows:
         """A wide control, two panels side by side, and a note."""
@@ -164,6 +173,7 @@ class CompareCard(ViewCard):
     def _fail(self, message: str) -> None:
         self._stop()
         self.page().say(message, warning=True)
+        self.progressed.emit()
 
     def _stop(self) -> None:
         self._job.cancel()

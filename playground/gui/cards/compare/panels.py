@@ -115,6 +115,8 @@ class Panels(QWidget):
 
     opened = Signal(object)
     removed = Signal(int)
+    counted = Signal(int)
+    """How many fits are shown."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -130,7 +132,9 @@ class Panels(QWidget):
             self._add_panel(len(self.panels))
         self._arrange()
         for panel, showing in zip(self.panels, shown, strict=False):
+            panel.plot.leave_out_axes(self._is_square() and self._session.view.value.bare)
             panel.show_entry(showing, self._session.framer.target, self._session.view.value.guided)
+        self.counted.emit(len(shown))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -144,10 +148,15 @@ class Panels(QWidget):
         panel.open.clicked.connect(lambda: self.opened.emit(self._shown[place].entry))
         panel.remove.clicked.connect(lambda: self.removed.emit(place))
 
+    def _is_square(self) -> bool:
+        """Whether the fits are over two inputs in like units, so that their shapes say more than ticks."""
+        entry = self._shown[0].entry if self._shown else None
+        return bool(
+            entry and isinstance(entry.picture, Picture) and entry.picture.plane.in_like_units(entry.dataset)
+        )
+
     def _arrange(self) -> None:
-        count, gap = len(self._shown), theme.px(12)
-        picture = self._shown[0].entry.picture if count else None
-        square = isinstance(picture, Picture) and picture.plane.in_like_units(self._shown[0].entry.dataset)
+        count, gap, square = len(self._shown), theme.px(12), self._is_square()
 
         def cell(columns: int) -> tuple[int, int]:
             """With the height of its name and score."""
@@ -155,7 +164,7 @@ class Panels(QWidget):
             height = (self.height() + gap) // -(-count // columns) - gap
             return (
                 min(width, max(height, theme.px(190))) if square else width,
-                min(height, round(width * (1 if square else 1.25)) + theme.px(44)),
+                min(height, round(width * (1 if square else 1.25)) + theme.px(48)),
             )
 
         most = min(count, max(1, (self.width() + gap) // (theme.px(LEAST_SIDE) + gap)))

@@ -64,7 +64,10 @@ class Overlay(QWidget):
 
     def show_entries(self, entries: Sequence[Entry]) -> None:
         self._entries, chart, key = entries, self.chart, self.against.value()
-        subject = self._view.value.compare.curve
+        subject, is_bare = self._view.value.compare.curve, self._view.value.bare
+        for control in (self.subject, self.against):
+            control.setHidden(is_bare)
+        chart.y_title = _SUBJECTS[subject].lower() if is_bare else ""
         names = {entry.experiment.step_name for entry in entries if entry.experiment}
         chart.x_title = key if key != "step" else names.pop() if len(names) == 1 else "step"
         chart.whole_x, chart.least_x = key != "seconds", 1e-4 if key == "seconds" else 10
@@ -97,6 +100,13 @@ def _side_by_side(page: Page) -> tuple[Panels, Overlay]:
     page.body.addWidget(panels, 58)
     page.body.addWidget(overlay, 42)
     panels.opened.connect(page.opened)
+
+    def share_width(fits: int) -> None:
+        """On a stage, up to three fits stand in one row with the curves."""
+        in_a_row = page.session.view.value.staged and 2 <= fits <= 3
+        page.body.setStretchFactor(panels, 30 * fits if in_a_row else 58)
+
+    panels.counted.connect(share_width)
     return panels, overlay
 
 

@@ -86,6 +86,9 @@ class NetworkCard(ViewCard):
         set_tooltip(self.hint, name_keys("\n".join([*GESTURES, "", *keys])))
         self._describe()
 
+    def needs_title(self) -> bool:
+        return isinstance(self.document.experiment.ensemble, Mean)
+
     def least_rows(self) -> Rows:
         return [[], [self.heads], [self.diagram], [self.bars], [self.shape, self.numbers, self.fit]]
 
@@ -100,10 +103,11 @@ class NetworkCard(ViewCard):
 
     def _show_controls(self) -> None:
         for control in (self.hint, self.shape, self.numbers, self.zoom_in, self.zoom_out, self.fit):
-            control.setHidden(self.view.plain)
+            control.setHidden(self.view.guided or self.view.bare)
+        self.heads.set_bare(self.view.bare)
         self.bars.setHidden(self.view.hides("gradient_bars"))
-        self.measure.setHidden(self.view.plain or self.width() < theme.px(260))
-        self.clear.setHidden(self.view.plain or self.width() < theme.px(310))
+        self.measure.setHidden(self.view.guided or self.width() < theme.px(260))
+        self.clear.setHidden(self.view.guided or self.width() < theme.px(310))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.show_snapshot(self.player.snapshot)

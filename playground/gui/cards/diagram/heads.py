@@ -162,6 +162,7 @@ class Heads(QWidget):
         self._diagram, self._drag = diagram, HeadDrag(diagram)
         self._drag.watch(self)
         self._pressed: int | None = None
+        self._is_bare = False
         self.heads: list[Head] = []
         self.inserters: list[SignButton] = []
         self._inserts_at: list[int] = []
@@ -171,6 +172,12 @@ class Heads(QWidget):
 
     def head(self, layer: int) -> Head:
         return next(head for head in self.heads if head.layer == layer and not head.isHidden())
+
+    def set_bare(self, is_bare: bool) -> None:
+        """For an audience, labels take the place of the controls."""
+        if is_bare != self._is_bare:
+            self._is_bare = is_bare
+            self._arrange()
 
     def sizeHint(self) -> QSize:
         return QSize(0, theme.px(ROW + SECOND_ROW))
@@ -218,7 +225,7 @@ class Heads(QWidget):
         scene = self._diagram.scene
         names = {scene.output_function, *(layer.activation for layer in scene.graph.network.hidden)}
         needed = max(width_of(function_label(name)) for name in names) + theme.px(GAP + 7)
-        return self._diagram.places.spacing >= max(theme.px(LEAST_SPACING), needed)
+        return not self._is_bare and self._diagram.places.spacing >= max(theme.px(LEAST_SPACING), needed)
 
     def _arrange(self) -> None:
         places, last = self._diagram.places, self._diagram.scene.last

@@ -72,7 +72,7 @@ class DigitsCard(ViewCard):
         layout = row(drawing, 10)
         layout.addWidget(self.pad, 3)
         layout.addLayout(side, 2)
-        rule = QFrame()
+        self._rule = rule = QFrame()
         rule.setProperty("surface", "rule")
         self.scores, self.verdict = Scores(self.player), Verdict(session)
         self.body.addWidget(self.tabs)
@@ -103,6 +103,9 @@ class DigitsCard(ViewCard):
     def showEvent(self, event: QShowEvent) -> None:
         self._draw()
 
+    def needs_title(self) -> bool:
+        return False
+
     def least_rows(self) -> Rows:
         return [
             [],
@@ -116,6 +119,9 @@ class DigitsCard(ViewCard):
     def follow(self) -> None:
         dataset, chosen = self.document.dataset, self.view.digits
         self.verdict.setVisible(self.view.shows_diagnosis)
+        self.tabs.setHidden(self.view.bare)
+        for part in (self._rule, self.scores):
+            part.setHidden(self.view.hides("scores") or self.view.has_caption)
         if not dataset.image:
             self._dataset = None
         elif dataset is not self._dataset or chosen != self._followed:
@@ -176,7 +182,11 @@ class DigitsCard(ViewCard):
             )
             self.note.setText(
                 f"{wrong.sum():,} of {len(truth):,} {guesses.role} images are misread (true → predicted). "
-                + ("" if self.view.mode == "figure" else "Click one to see it pass through the diagram.")
+                + (
+                    ""
+                    if self.view.bare or self.view.mode == "figure"
+                    else "Click one to see it pass through the diagram."
+                )
             )
 
     def _tile(self, dataset: Dataset, row: int, guessed: int) -> Tile:

@@ -61,6 +61,7 @@ def _work(
 
 class BackpropagationCard(InspectCard):
     rest, scrolls = 200, False
+    keeps_tools = True
 
     def __init__(self, session: Session, network: InspectedNetworkCard) -> None:
         super().__init__(session, network)

@@ -55,7 +55,13 @@ class InspectCard(ViewCard):
 
     def follow(self) -> None:
         view = self.view
-        chosen = (getattr(view, self.name, None), self.diagram.selection, view.guided, view.without)
+        chosen = (
+            getattr(view, self.name, None),
+            self.diagram.selection,
+            view.guided,
+            view.bare,
+            view.without,
+        )
         if chosen != self._followed:
             self._followed = chosen
             self.refresh()

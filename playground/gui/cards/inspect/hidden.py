@@ -46,17 +46,18 @@ class HiddenCard(InspectCard):
         self._shading, self.cut, self.journey = self.plot.grid_image(), self.plot.line(10), Track()
         self.journey.setAccessibleName("From layer to layer")
         set_tooltip(self.journey, "Drag to move from one layer's picture to the next.")
-        choices = row()
+        self._choices = QWidget()
+        choices = row(self._choices)
         for choice in (self.layer, self.across, self.up):
             choices.addWidget(choice, 1)
-        self.body.addLayout(choices)
+        self.body.addWidget(self._choices)
         travel = row()
         travel.addWidget(Label("inputs", "caption", "muted"))
         travel.addWidget(self.journey, 1)
         travel.addWidget(Label("outputs", "caption", "muted"))
-        self.body.addLayout(travel)
         self.body.addWidget(self.plot, 1)
         self.body.addWidget(self.legend)
+        self.body.addLayout(travel)
         meaning = "Each layer bends the plane, until flat cuts by the output layer can part the classes."
         self.note = Label(meaning, "caption", "muted", wrap=True)
         self.body.addWidget(self.note)
@@ -65,14 +66,25 @@ class HiddenCard(InspectCard):
         self.across.chosen.connect(partial(session.view.edit, "hidden.across"))
         self.up.chosen.connect(partial(session.view.edit, "hidden.up"))
 
+    def needs_title(self) -> bool:
+        return False
+
     def least_rows(self) -> Rows:
         choices: list[QWidget | QSize] = [
             text_size(text) for text in ("Output layer", "principal components", "unit 88")
         ]
-        return [[], choices, [self.journey], [self.plot], [self.legend], [self.note]]
+        return [
+            [],
+            [] if self.view.bare else choices,
+            [self.journey],
+            [self.plot],
+            [self.legend],
+            [self.note],
+        ]
 
     def follow(self) -> None:
         self.note.setHidden(self.view.guided)
+        self._choices.setHidden(self.view.bare)
         super().follow()
 
     def _travel(self, stage: int) -> None:

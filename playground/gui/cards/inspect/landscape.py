@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from playground.analysis.inspection.landscape import (
@@ -225,13 +225,30 @@ class LandscapeCard(InspectCard):
         self.plot.clicked.connect(self._start_at)
         self.profile.clicked.connect(self._start_along)
 
+    def needs_title(self) -> bool:
+        return False
+
     def least_rows(self) -> Rows:
         return [[], [self.mode], [self.plot.least_size()], [self.note], [self.verdict]]
 
     def follow(self) -> None:
-        self.mode.setHidden(self.view.guided)
+        self.mode.setHidden(self.view.guided or self.view.bare)
         self.verdict.setHidden(self.view.guided)
         super().follow()
+
+    def _shape(self) -> float:
+        """The width over the height. On a stage the landscape fills its card, less the ticks and the note."""
+        if not self.view.guided and not self.view.bare:
+            return 1
+        width, height = (
+            self.width() - theme.px(60),
+            self.height() - theme.px(66 if self.head.isHidden() else 92),
+        )
+        return min(max(width / max(1, height), 0.7), 2)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.view.staged:
+            self.refresh()
 
     def zoom(self, factor: float) -> None:
         self.session.view.edit("landscape.reach", min(max(self.view.landscape.reach * factor, 1 / 16), 64))
@@ -269,7 +286,7 @@ class LandscapeCard(InspectCard):
         first, second = (min(parameter, graph.parameters - 1) for parameter in chosen.pair)
         self._list(graph, [first, (first + 1) % graph.parameters if first == second else second])
         for choice, used in zip(self.pair, (by_pair, by_pair and not in_line), strict=True):
-            choice.setVisible(used and not self.view.guided)
+            choice.setVisible(used and not (self.view.guided or self.view.bare))
         pair = (self.pair[0].value(), self.pair[1].value()) if by_pair else None
         titles: Titles = (("main direction", "main"), ("second direction", "second"))
         if pair:
@@ -277,9 +294,10 @@ class LandscapeCard(InspectCard):
             titles = tuple((f"weight {name}", name, f"weight {n}") for n, name in enumerate(names, 1))
         links = graph.addresses(graph.parameter_links.take(np.array(pair or (), int)))
         self.diagram.light(links=(tuple(link) for link in links.tolist() if link[0] >= 0))
+        shape = 1 if in_line else self._shape()
 
         def work(halt: Halt) -> Surveyed:
-            landscape = survey(snapshot, pair, chosen.reach, halt, chosen.frame if pair else None)
+            landscape = survey(snapshot, pair, chosen.reach, halt, chosen.frame if pair else None, shape)
             profile = profile_of(snapshot, landscape, halt) if in_line else None
             return Surveyed(snapshot, landscape, curvature(snapshot, halt), titles, profile)
 
@@ -295,6 +313,8 @@ class LandscapeCard(InspectCard):
         ]
         if len(landscape.path) > 1:
             notes.append(_PROJECTED[landscape.held is not None].format(share=landscape.held))
+        if self.view.bare:
+            notes = [f"A slice of {count:,} dimensions.", notes[1]]
         if profile:
             self.profile.show_profile(profile, titles[0], "objective" if _penalised(snapshot) else "loss")
             notes = ["The other parameters are held still. The dashed line is the slope."]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen
+from PySide6.QtWidgets import QBoxLayout
 
 from playground.analysis.inspection.regions import Objection, Regions, objection, regions_of
 from playground.analysis.snapshot import Picture, Snapshot
@@ -160,6 +161,15 @@ class RegionsCard(InspectCard):
 
     def least_rows(self) -> Rows:
         return [[], [self.plot.least_size()], [self.key.sizeHint()], [self.note.least_size()]]
+
+    def follow(self) -> None:
+        """On a stage the key shares the title's line, which leaves the plot more height."""
+        place = self.head.layout() if self.view.staged else self.body
+        assert isinstance(place, QBoxLayout)
+        if place.indexOf(self.key) < 0:
+            place.insertWidget(2 if self.view.staged else 1, self.key, 3 * self.view.staged)
+            self.key.setHidden(self.plot.isHidden())
+        super().follow()
 
     def _say(self, reason: Objection | None) -> None:
         for widget in (self.plot, self.key):

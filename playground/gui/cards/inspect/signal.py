@@ -156,6 +156,9 @@ class SignalCard(InspectCard):
         self.note = Label(meaning, "caption", "muted", wrap=True)
         self.body.addWidget(self.note)
 
+    def needs_title(self) -> bool:
+        return False
+
     def least_rows(self) -> Rows:
         return [[], [self.forward], [self.outputs], [self.backward], [self.gradients], [self.note]]
 

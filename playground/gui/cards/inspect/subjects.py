@@ -28,6 +28,9 @@ class InspectedNetworkCard(ViewCard):
         self.diagram.selection_changed.connect(self._inspect)
         self.player.shown.connect(self._follow_run)
 
+    def needs_title(self) -> bool:
+        return False
+
     def least_rows(self) -> Rows:
         return [[], [self.diagram]]
 
@@ -84,6 +87,9 @@ class PickerCard(ViewCard):
     def showEvent(self, event: QShowEvent) -> None:
         self._follow_run()
 
+    def needs_title(self) -> bool:
+        return False
+
     def least_rows(self) -> Rows:
         return [[], [self.plot.least_size()]]
 
@@ -114,4 +120,6 @@ class PickerCard(ViewCard):
             self.plot.set_picture(snapshot.picture)
 
     def _pick(self, row: int) -> None:
-        self.session.view.edit_all({"inspection": "backpropagation", "backpropagation.row": row})
+        """A lesson's step keeps the cards that it has chosen."""
+        turned = {} if self.view.guided else {"inspection": "backpropagation"}
+        self.session.view.edit_all({"backpropagation.row": row, **turned})
