@@ -4,7 +4,7 @@ from playground.gui.workspaces.layout import Tabs, Workspace
 from playground.training.problem import Problem
 from playground.view import View
 
-_TABS = {
+TABS = {
     "pins": "Pinned",
     "race": "Race",
     "wall": "Restarts",
@@ -17,4 +17,4 @@ _TABS = {
 
 
 def compare(view: View, problem: Problem) -> Workspace:
-    return Workspace(Tabs("compare.page", _TABS, view.compare.page_for(problem.experiment), "compare"))
+    return Workspace(Tabs("compare.page", TABS, view.compare.page_for(problem.experiment), "compare"))

@@ -4,7 +4,7 @@ from playground.gui.workspaces.layout import Tabs, Workspace, across, down
 from playground.training.problem import Problem
 from playground.view import View
 
-_TABS = {
+TABS = {
     "backpropagation": "Backpropagation",
     "unit": "One unit",
     "hidden": "Hidden space",
@@ -20,7 +20,5 @@ def inspect(view: View, problem: Problem) -> Workspace:
     left = down(
         "inspect.left", ("inspected_network", 56), (across("inspect.run", ("picker", 1), ("loss", 1)), 44)
     )
-    right, share = Tabs("inspection", _TABS, view.inspection, view.inspection), 50 if view.guided else 53
-    return Workspace(
-        across("inspect", (left, share), (right, 100 - share)), ("loss", "picker", "inspected_network")
-    )
+    right = Tabs("inspection", TABS, view.inspection, view.inspection)
+    return Workspace(across("inspect", (left, 53), (right, 47)), ("loss", "picker", "inspected_network"))

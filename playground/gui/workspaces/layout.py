@@ -53,6 +53,12 @@ def keys_in(node: Node | None) -> list[str]:
     return [node.card] if isinstance(node, Tabs) else [node] if node else []
 
 
+def split_names(node: Node) -> set[str]:
+    if not isinstance(node, Split):
+        return set()
+    return {node.name}.union(*(split_names(part) for part, _ in node.parts))
+
+
 def pruned(node: Node, keys: Collection[str], tabs: bool) -> Node | None:
     """With only these cards."""
     if isinstance(node, Split):

@@ -1,7 +1,8 @@
 """The part of the window under the run bar: the cards, and the panels that stand beside them."""
 
+from PySide6.QtCore import QMargins, Qt
 from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from playground.gui.cards.data.card import DataRail
 from playground.gui.controls import Card, Room, column, restyle, row
@@ -10,6 +11,7 @@ from playground.gui.theme import theme
 from playground.gui.workspaces.board import Board
 from playground.gui.workspaces.layout import GAP
 
+_STAGED_MARGIN = 6
 _LEAST_FOR_CARDS = 430
 """A panel gives way rather than leave the cards less width than this."""
 
@@ -24,9 +26,27 @@ class Stage(Room):
         self._sides: list[QWidget] = []
         self._frame, self._row = column(self, GAP, (GAP, GAP, GAP, GAP)), row(None, GAP)
         self._frame.addLayout(self._row, 1)
-        self._row.addWidget(self.rail)
+        self._drawer = column(None, 6)
+        self._drawer.addWidget(self.rail, 1)
+        self._row.addLayout(self._drawer)
         self._row.addWidget(self.board, 1)
+        self._top_room = 0
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         session.view.changed.connect(self._follow)
+
+    @property
+    def margin(self) -> int:
+        view = self._view.value
+        return 0 if view.mode == "figure" else theme.px(_STAGED_MARGIN if view.staged else GAP)
+
+    def add_drawer(self, drawer: QWidget) -> None:
+        """Controls that stand above the data rail, or in its place."""
+        self._drawer.insertWidget(0, drawer)
+
+    def keep_top_clear(self, height: int) -> None:
+        """Leave room for something that lies over the top of the stage."""
+        self._top_room = height
+        self._follow()
 
     def add_side(self, panel: QWidget, right: bool = False) -> None:
         if panel not in self._sides:
@@ -72,11 +92,20 @@ class Stage(Room):
     def _follow(self) -> None:
         view = self._view.value
         alone = view.mode == "figure" and view.enlarged == "data"
-        unchosen = view.everything or (view.cards is None and view.mode != "present")
-        wanted = not view.enlarged and (unchosen or "data" in (view.cards or ()))
-        self.rail.setVisible(alone or (wanted and self.has_room_for(self.rail)))
-        self.board.setHidden(alone)
-        restyle(self.rail, "pointed", view.pointed == "data")
-        margin = 0 if view.mode == "figure" else theme.px(GAP)
-        if self._frame.contentsMargins().left() != margin:
-            self._frame.setContentsMargins(margin, margin, margin, margin)
+        in_drawer = view.mode == "present" and view.everything
+        if in_drawer:
+            wanted = view.drawer == "data"
+        elif view.staged:
+            wanted = not view.enlarged and "data" in (view.cards or ())
+        else:
+            wanted = not view.enlarged and self.has_room_for(self.rail)
+        self.rail.setVisible(alone or wanted)
+        policy = QSizePolicy.Policy.Ignored if in_drawer else QSizePolicy.Policy.Fixed
+        self.rail.setSizePolicy(policy, QSizePolicy.Policy.Preferred)
+        self.board.setHidden(alone or (view.staged and view.text_only and not in_drawer))
+        restyle(self, "staged", view.staged)
+        margin = self.margin
+        if self._frame.contentsMargins() != (
+            margins := QMargins(margin, margin + self._top_room, margin, margin)
+        ):
+            self._frame.setContentsMargins(margins)

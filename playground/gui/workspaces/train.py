@@ -6,12 +6,6 @@ from playground.view import View
 
 
 def train(view: View, problem: Problem) -> Workspace:
-    fit, dispensable = "digits" if problem.dataset.image else "boundary", ("gradients", "loss", "network")
-    chosen = view.cards if view.guided and view.cards else ("network", "loss", "gradients", fit)
-    if view.plain and {"loss", "gradients"} <= {*chosen} and len(chosen) > 2:
-        # In large type, two charts side by side under the network would be all labels.
-        curves = down("train.column", ("loss", 1), ("gradients", 1))
-        return Workspace(across("train.columns", ("network", 34), (fit, 33), (curves, 33)), dispensable)
+    fit = "digits" if problem.dataset.image else "boundary"
     left = down("train.left", ("network", 68), (across("train.curves", ("loss", 1), ("gradients", 1)), 32))
-    share = 50 if view.plain else 57
-    return Workspace(across("train", (left, share), (fit, 100 - share)), dispensable)
+    return Workspace(across("train", (left, 57), (fit, 43)), ("gradients", "loss", "network"))

@@ -1,0 +1,98 @@
+"""Where the cards stand on the stage of a lesson or of Present mode. None is ever left out."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+from PySide6.QtCore import QRect
+
+from playground.gui.cards.registry import name_of
+from playground.gui.workspaces.layout import Arrangement, Node, across, down, keys_in, pruned, split_names
+from playground.training.problem import Problem
+from playground.view import INSPECTIONS, View
+
+_ORDER = ("network", "inspected_network", "loss", "gradients", "boundary", "digits", "picker", *INSPECTIONS)
+"""From left to right, so that a card keeps its side from step to step."""
+_DIAGRAMS = ("network", "inspected_network")
+_SQUEEZES = (1, 0.85, 0.7, 0.55, 0.4, 0.2, 0)
+"""The shares of their least sizes that the cards are given, in turn, until they fit."""
+
+
+def staged_cards(view: View, problem: Problem) -> list[str]:
+    """The keys of the cards that the view asks for, from left to right."""
+    if view.text_only:
+        return []
+    if view.workspace == "compare":
+        return ["compare"]
+    keys: dict[str, str] = dict.fromkeys(
+        ("boundary", "digits"), "digits" if problem.dataset.image else "boundary"
+    )
+    if view.workspace == "inspect":
+        keys = {"network": "inspected_network", "boundary": "picker", "digits": "picker"}
+    return sorted({keys.get(name, name) for name in view.staged_names}, key=(*_ORDER, "compare").index)
+
+
+def arrange_stage(
+    view: View, keys: list[str], recorded: Node, places: Arrangement, room: QRect
+) -> Arrangement:
+    """The first arrangement in which all cards fit, and in which the one to watch is the largest.
+
+    `recorded` is the workspace's own arrangement. It comes first if its cards were dragged to other sizes.
+    """
+    names = {view.pointed, *({"boundary", "digits"} if view.pointed in ("boundary", "digits") else ())}
+    watched = next((key for key in keys if name_of(key) in names), None)
+    nodes = list(_arrangements(keys, watched))
+    own = pruned(recorded, keys, tabs=False)
+    if own and len(keys_in(own)) == len(keys) and view.shares.keys() & split_names(own):
+        nodes.insert(0, own)
+    for squeeze, node in product(_SQUEEZES, nodes):
+        trial = _squeezed(places, squeeze)
+        width, height = trial.least(node)
+        if width <= room.width() and height <= room.height():
+            trial.place(node, room)
+            areas = {key: rect.width() * rect.height() for key, rect in trial.cards.items()}
+            is_dragged = any(name.startswith("stage") for name in view.shares.keys() & split_names(node))
+            if watched is None or is_dragged or areas[watched] == max(areas.values()):
+                return trial
+    trial = _squeezed(places, 0)
+    trial.place(nodes[0], room)
+    return trial
+
+
+def _squeezed(places: Arrangement, squeeze: float) -> Arrangement:
+    def least(key: str) -> tuple[int, int]:
+        width, height = places.least_of(key)
+        return round(squeeze * width), round(squeeze * height)
+
+    return replace(places, least_of=least, cards={}, tabs=[], gaps=[])
+
+
+def _arrangements(keys: list[str], watched: str | None) -> Iterator[Node]:
+    """The main card beside the others, which stand in one column if they can."""
+    main = watched or keys[-1]
+    others = [key for key in keys if key != main]
+    if not others:
+        yield main
+        return
+    # Beside one other picture, a diagram needs about as much room for its units.
+    is_even = not watched and len(others) == 1 and others[0] in (*_DIAGRAMS, "boundary", "picker")
+    for columns in range(1, min(3, len(others)) + 1):
+        height = -(-len(others) // columns)
+        parts: list[tuple[Node, float]] = [
+            (
+                _column(f"stage.{len(keys)}.{columns}.{first}", others[first : first + height]),
+                47 if is_even else 38,
+            )
+            for first in range(0, len(others), height)
+        ]
+        parts.insert(0 if main == keys[0] else len(parts), (main, 53 if is_even else 62))
+        yield across(f"stage.{len(keys)}.{columns}", *parts)
+    yield down(
+        f"stage.{len(keys)}",
+        (main, 62),
+        (across(f"stage.{len(keys)}.row", *((key, 1) for key in others)), 38),
+    )
+
+
+def _column(name: str, keys: list[str]) -> Node:
+    return down(name, *((key, 1.3 if key in _DIAGRAMS else 1) for key in keys)) if len(keys) > 1 else keys[0]
