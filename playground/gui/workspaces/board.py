@@ -8,12 +8,14 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.gui.cards.registry import Cards, name_of
-from playground.gui.controls import Pills, restyle
+from playground.gui.controls import Pills
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
+from playground.gui.workspaces.callouts import CalloutLayer
 from playground.gui.workspaces.compare import compare
 from playground.gui.workspaces.inspect import inspect
 from playground.gui.workspaces.layout import Arrangement, Gap, Node, Tabs, Workspace, keys_in, pruned
+from playground.gui.workspaces.staged import arrange_stage, staged_cards
 from playground.gui.workspaces.train import train
 from playground.training.problem import Problem
 from playground.view import View, WorkspaceName
@@ -32,6 +34,7 @@ class Board(QWidget):
         super().__init__()
         self._session = session
         self.cards = Cards(session, self)  # First, so that they have followed a change when they are shown.
+        self.callouts = CalloutLayer(session, self.cards, self)
         self.tabs: dict[str, Pills] = {}
         """By the setting that they edit."""
         self._gaps: list[Gap] = []
@@ -45,8 +48,12 @@ class Board(QWidget):
         return QSize(theme.px(230), theme.px(135))
 
     def arrange(self) -> None:
-        view, places = self._session.view.value, self._arrangement()
-        places.place(self._chosen(places), self.rect())
+        view, problem, places = self._session.view.value, self._session.document.problem, self._arrangement()
+        workspace = WORKSPACES[view.workspace](view, problem)
+        if not view.staged:
+            places.place(self._chosen(workspace, places), self.rect())
+        elif keys := staged_cards(view, problem):
+            places = arrange_stage(view, keys, workspace.root, places, self.rect())
         self._gaps = places.gaps
         for key, card in self.cards.made.items():
             if key not in places.cards:
@@ -58,20 +65,16 @@ class Board(QWidget):
             self.tabs[node.setting].set_value(node.chosen)
         for key, rect in places.cards.items():
             card = self.cards[key]
-            restyle(card, "pointed", card.name == view.pointed)
             card.setGeometry(rect)
             card.show()
+        self.callouts.cover()
 
-    def _chosen(self, places: Arrangement) -> Node:
-        """The workspace, less the cards that the view leaves out or that have no room."""
+    def _chosen(self, workspace: Workspace, places: Arrangement) -> Node:
+        """The workspace, less the cards that have no room. An enlarged card stands alone."""
         view = self._session.view.value
-        workspace = WORKSPACES[view.workspace](view, self._session.document.problem)
-        keys, tabs = keys_in(workspace.root), not view.guided and view.mode != "figure"
-        for names in ({view.enlarged}, {*(view.cards or ())} if not view.everything else set()):
-            wanted = names | _FITS if names & _FITS else names
-            if chosen := [key for key in keys if name_of(key) in wanted]:
-                keys = chosen
-                break
+        keys, tabs = keys_in(workspace.root), view.mode != "figure"
+        enlarged = _FITS if view.enlarged in _FITS else {view.enlarged}
+        keys = [key for key in keys if name_of(key) in enlarged] or keys
         spare = [key for key in workspace.dispensable if key in keys]
         while True:
             node = pruned(workspace.root, keys, tabs)
