@@ -1,6 +1,6 @@
 """The parts that every window has, from the menus at its top to the notice at its foot."""
 
-from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QSizePolicy, QWidget
 
 from playground.gui.bar.run_bar import RunBar
 from playground.gui.controls import Pills, Room, column, restyle, row
@@ -19,6 +19,7 @@ class Chrome:
         self.top.setProperty("surface", "top")
         self.top_row = row(self.top, 6, (6, 3, 14, 0))
         self.top_row.addWidget(self.menus)
+        self._lent_to: QBoxLayout | None = None
         self._spare = Room()
         self._spare.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._spare_row = row(self._spare, 0)
@@ -47,12 +48,18 @@ class Chrome:
     def add_strip(self, strip: Strip) -> None:
         self._parts.insertWidget(self._parts.indexOf(self.stage) + 1, strip)
 
+    def lend_notice(self, place: QBoxLayout | None) -> None:
+        """Show the notice in another layout, or with None in its own places again."""
+        self._lent_to = place
+        self._place_notice()
+
     def _place_notice(self) -> None:
         """Beside the menus if it fits there, where it moves nothing. Otherwise at the foot."""
         fits = self.top.isVisible() and self.notice.width_on_one_line() <= self._spare.width()
-        layout, shown = self._spare_row if fits else self._parts, not self.notice.isHidden()
+        layout = self._lent_to or (self._spare_row if fits else self._parts)
+        shown = not self.notice.isHidden()
         if layout.indexOf(self.notice) < 0:
             layout.addWidget(self.notice)
             self.notice.lower()  # Or it would lie over a popover that is open.
-            restyle(self.notice, "inset", fits)
+            restyle(self.notice, "inset", layout is not self._parts)
             self.notice.setVisible(shown)

@@ -1,6 +1,7 @@
 """Messages that take room of their own, so that they cover nothing, and never take the focus."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QFontMetrics
@@ -10,6 +11,15 @@ from playground.gui.controls import Label, Pill, row
 from playground.gui.theme import theme
 
 _LONGEST = 600
+Action = tuple[str, Callable[[], object]]
+"""The words of a button, and what it does."""
+
+
+class _Message(NamedTuple):
+    text: str
+    action: Action | None
+    about_work: bool
+    private: bool
 
 
 class Strip(QFrame):
@@ -38,18 +48,26 @@ class Notice(Strip):
         self.action, self.dismiss = action, dismiss
         self._act: Callable[[], object] | None = None
         self._about_work = True
+        self._message: _Message | None = None
+        self._held: _Message | None = None
+        self._is_public = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
         self.dismiss.clicked.connect(self.hide)
         self.action.clicked.connect(self._take_action)
 
     def tell(
-        self, text: str, action: tuple[str, Callable[[], object]] | None = None, about_work: bool = True
+        self, text: str, action: Action | None = None, about_work: bool = True, private: bool = False
     ) -> None:
         """A message with an `action` stays until it is answered. Others go once they can have been read.
 
-        One that is `about_work` also goes with that work.
+        One that is `about_work` also goes with that work. A `private` one waits for an audience to go.
         """
+        message = _Message(text, action, about_work, private)
+        if private and self._is_public:
+            self._held = message
+            return
+        self._message = message
         self.label.setText(text if len(text) < _LONGEST else text[:_LONGEST] + "…")
         self.action.setVisible(action is not None)
         self._about_work = about_work
@@ -57,10 +75,22 @@ class Notice(Strip):
         if action:
             self.action.setText(action[0])
             self._act = action[1]
-        else:
+        if self._is_public or not action:
             self._timer.start(4000 + 60 * len(text))
         self.told.emit()
         self.show()
+
+    def set_public(self, public: bool) -> None:
+        """While an audience can see the notice, no message stays, and an unanswered one is put off."""
+        if public == self._is_public:
+            return
+        self._is_public = public
+        if public:
+            self._held = self._message if not self.isHidden() and not self._timer.isActive() else None
+            self.hide()
+        elif self._held:
+            self.tell(*self._held)
+            self._held = None
 
     def width_on_one_line(self) -> int:
         buttons = [
@@ -75,6 +105,8 @@ class Notice(Strip):
         """Other data or other work have taken the place of those that were open."""
         if self._about_work:
             self.hide()
+        if self._held and self._held.about_work:
+            self._held = None
 
     def _take_action(self) -> None:
         self.hide()

@@ -6,14 +6,21 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+DIALOG_HOST = "dialog_host"
+"""A window's property that names another window, over which its dialogs open."""
 TABLES = (
     "*.csv *.tsv *.tab *.txt *.dat *.data *.gz *.zip *.xlsx *.xls *.ods *.arff "
     "*.json *.parquet *.mat *.npy *.npz"
 )
 
 
+def dialog_parent(widget: QWidget) -> QWidget:
+    """The widget that a dialog should open over. While an audience sees a window, that is on the laptop."""
+    return widget.window().property(DIALOG_HOST) or widget
+
+
 def ask_to_open(parent: QWidget, title: str, folder: Path, kinds: str, then: Callable[[str], object]) -> None:
-    dialog = QFileDialog(parent, title, str(folder), f"All files (*);;{kinds}")
+    dialog = QFileDialog(dialog_parent(parent), title, str(folder), f"All files (*);;{kinds}")
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     _show(dialog, then)
 
@@ -21,7 +28,8 @@ def ask_to_open(parent: QWidget, title: str, folder: Path, kinds: str, then: Cal
 def ask_to_save(parent: QWidget, title: str, suggestion: Path, then: Callable[[Path], object]) -> None:
     """The answer has the suffix of `suggestion`."""
     suffix = suggestion.suffix
-    dialog = QFileDialog(parent, title, str(suggestion.parent), f"{suffix[1:].upper()} files (*{suffix})")
+    kinds = f"{suffix[1:].upper()} files (*{suffix})"
+    dialog = QFileDialog(dialog_parent(parent), title, str(suggestion.parent), kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
     dialog.selectFile(suggestion.name)

@@ -13,7 +13,7 @@ from playground.data.originals import OriginalWanted
 from playground.data.sources.imported import LAYOUT, File, Imported
 from playground.data.tables.cells import with_reasons
 from playground.gui.controls import Card, ElidingLabel, FlowLayout, Label, Pill, column, row
-from playground.gui.controls.file_dialogs import TABLES, ask_to_open
+from playground.gui.controls.file_dialogs import TABLES, ask_to_open, dialog_parent
 from playground.gui.importing.columns import Preview
 from playground.gui.importing.fields import READING, GapWords, SettingMenus
 from playground.gui.importing.reading import PREVIEW_ROWS, ImportAttempt, read
@@ -36,7 +36,7 @@ class ImportDialog(QDialog):
         self, parent: QWidget, document: Document, reader: ProgressJob, source: Imported, folder: Path
     ) -> None:
         """File dialogs start in `folder`, unless the table is a file on the disk."""
-        super().__init__(parent)
+        super().__init__(dialog_parent(parent))
         self._folder = Path(next(iter(source.folders), folder))
         self._document, self._reader, self.source = document, reader, source
         self._reading = ImportAttempt()

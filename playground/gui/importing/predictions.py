@@ -19,7 +19,7 @@ from playground.exchange.predicting import Predicted, predict_file
 from playground.exchange.tables import write_table
 from playground.exchange.writing import check_unread
 from playground.gui.controls import Card, Label, Pill, column, row, short_number
-from playground.gui.controls.file_dialogs import TABLES, ask_to_open, ask_to_save
+from playground.gui.controls.file_dialogs import TABLES, ask_to_open, ask_to_save, dialog_parent
 from playground.gui.importing.columns import Preview
 from playground.gui.importing.fields import READING, SettingMenus
 from playground.gui.importing.reading import PREVIEW_ROWS, samples_of
@@ -60,7 +60,7 @@ class PredictionDialog(QDialog):
     """The `Predicted`, and the path to write it to."""
 
     def __init__(self, parent: QWidget, snapshot: Snapshot, source: File, reader: ProgressJob) -> None:
-        super().__init__(parent)
+        super().__init__(dialog_parent(parent))
         self._snapshot, self._source, self._reader = snapshot, source, reader
         self._predicted: Predicted | None = None
         self._menus, self._card = (

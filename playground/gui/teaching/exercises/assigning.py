@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QWidget
 
 from playground.gui.controls import Label, Pill, column, row, scrolling
-from playground.gui.controls.file_dialogs import ask_to_save
+from playground.gui.controls.file_dialogs import ask_to_save, dialog_parent
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.kernels import Kernels
 from playground.gui.theme import theme
@@ -32,7 +32,7 @@ class AssignDialog(QDialog):
 
     def __init__(self, parent: QWidget, lesson: Lesson, path: Path) -> None:
         """`path` is the lecturer's own lesson, beside which the copy is suggested."""
-        super().__init__(parent)
+        super().__init__(dialog_parent(parent))
         self.setWindowTitle("Set as homework")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._assignment: Assignment | None = None

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QFrame, QLineEdit, QWidget
 
 from playground.exchange.file_names import portable
 from playground.gui.controls import Label, Pill, column, row, scrolling
-from playground.gui.controls.file_dialogs import ask_to_save
+from playground.gui.controls.file_dialogs import ask_to_save, dialog_parent
 from playground.gui.plots.plane import PlanePlot
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.kernels import Kernels
@@ -74,7 +74,7 @@ class _StepCard(QFrame):
 
 class HandInDialog(QDialog):
     def __init__(self, parent: QWidget, tutor: Tutor, lesson: Lesson) -> None:
-        super().__init__(parent)
+        super().__init__(dialog_parent(parent))
         self.setWindowTitle("Hand in")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._tutor, self._lesson = tutor, lesson

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QProgressBar, QWidget
 
 from playground.exchange.tables import write_table
 from playground.gui.controls import ElidingLabel, Label, Pill, Pills, column, restyle, row
-from playground.gui.controls.file_dialogs import ask_to_open, ask_to_save
+from playground.gui.controls.file_dialogs import ask_to_open, ask_to_save, dialog_parent
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.teaching.editor.author import Author
 from playground.gui.teaching.marking.gradebook import GradebookDialog
@@ -70,7 +70,7 @@ def _marks(lesson: Lesson, paths: Sequence[Path], count: _Count, halt: Halt) -> 
 
 class MarksDialog(QDialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
+        super().__init__(dialog_parent(parent))
         self.setWindowTitle("Mark")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.marks: Marks | None = None
