@@ -237,6 +237,18 @@ class Theme(QObject):
         """Of one among up to six runs that are compared, from 0."""
         return QColor(_FEW_LAYERS[self.dark][number])
 
+    def colour_named(self, name: str) -> QColor | None:
+        """The colour of what a lesson names: a curve, a sign, "class 0" or "layer 1"."""
+        kind, _, number = name.partition(" ")
+        if name in ("training", "validation", "test", "positive", "negative"):
+            return QColor(getattr(self.colours, name))
+        if kind == "class" and number.isdecimal():
+            # The classes' own colours are too pale for text.
+            return mix(self.class_colour(int(number)), self.colours.text, 0.3)
+        if kind == "layer" and number.isdecimal() and 0 < int(number) <= len(_FEW_LAYERS[0]):
+            return self.series_colour(int(number) - 1)
+        return None
+
     def diverging(self) -> np.ndarray:
         """256 rows of RGBA bytes: negative, through the card's colour at 0, to positive."""
         return _diverging(self.dark)

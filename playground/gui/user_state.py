@@ -43,6 +43,8 @@ class UserState(QObject):
         self.lessons = OwnLessons(classroom, folders)
         files.closing.connect(self._close)
         classroom.hints.dismissed.connect(partial(Preferences.update, self._path, hints_dismissed=True))
+        classroom.motion.setChecked(Preferences.read(self._path).motion)
+        classroom.motion.triggered.connect(lambda on: Preferences.update(self._path, motion=on))
         files.recent.setEnabled(True)
         files.recent.setToolTipsVisible(True)
         files.recent.aboutToShow.connect(self._list_recent)
@@ -64,7 +66,7 @@ class UserState(QObject):
         sentences += [f"Your {draft}, was kept." for draft in drafts[:1]]
         if others := [*map(str, works[1:]), *(f"your {draft}" for draft in drafts[1:])]:
             sentences.append(f"File › Recent also has {' and '.join(others)}.")
-        self._notice.tell(" ".join(sentences), ("Recover", self._recover), about_work=False)
+        self._notice.tell(" ".join(sentences), ("Recover", self._recover), about_work=False, private=True)
 
     def _recover(self) -> None:
         if self.autosave.crashed:
@@ -90,12 +92,14 @@ class UserState(QObject):
         what = "your work and your lesson" if len(unkept) > 1 else f"your {subject}"
         save = self._classroom.author.save_as if "lesson" in unkept else self._files.save_work_as
         text = f"Autosave is not working, so save {what} yourself. {reason}"
-        self._notice.tell(text, ("Save as…", save), about_work=False)
+        self._notice.tell(text, ("Save as…", save), about_work=False, private=True)
         self._unkept.update(unkept)
 
     def _offer_undo(self, reason: str) -> None:
         text = f"{reason} The editor's Undo brings it back, to be saved elsewhere."
-        self._notice.tell(text, ("Show the editor", self._classroom.author.show), about_work=False)
+        self._notice.tell(
+            text, ("Show the editor", self._classroom.author.show), about_work=False, private=True
+        )
 
     def _enable_reopen(self) -> None:
         self._files.reopen.setEnabled(bool(self.autosave.kept()))

@@ -97,7 +97,7 @@ class Window(QWidget):
         menus.separate("Run")
         menus.add("Run", "Pin to &compare", self._pin, "P")
         menus.add("Run", "&Instant mode", self.bar.instant.click, "I")
-        menus.add("Run", "&More settings…", self.bar.settings.toggle, "M")
+        menus.add("Run", "&More settings…", self.classroom.toggle_settings, "M")
         for number, name in enumerate(WORKSPACES, 1):
             menus.add("View", f"&{name.capitalize()}", partial(self.view.switch, name), f"Ctrl+{number}")
         menus.separate("View")

@@ -93,13 +93,14 @@ def start(qapp, qtbot, settle, folders, monkeypatch):
     windows = []
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
 
-    def started(name=None, errors=False, **options):
+    def started(name=None, errors=False, moves=False, **options):
         theme.apply(qapp)
         with monkeypatch.context() as undone:
             # Unless a test is about them, pytest must go on hearing of exceptions.
             for module in (sys, threading):
                 (monkeypatch if errors else undone).setattr(module, "excepthook", module.excepthook)
             windows.append(window := launch(name and str(name), folders, **options))
+        window.classroom.dresser.set_motion(moves)
         window.player.set_pace(FLAT_OUT)
         settle(window)
         return window

@@ -17,8 +17,8 @@ from playground.gui.controls import Card, ElidingLabel, Popover
 from playground.gui.plots.chart import Chart
 from playground.gui.plots.plane import PlanePlot
 from playground.gui.plots.plot import Plot
-from playground.gui.teaching.overlay import Overlay
 from playground.gui.teaching.prose import Prose
+from playground.gui.teaching.stage.overlay import Overlay
 from playground.gui.theme import rgb, theme
 from tests.gui.painting import Text, paint
 

@@ -27,8 +27,8 @@ from playground.gui.plots.plot import Plot
 from playground.gui.plots.zooming import ZoomingPlot
 from playground.gui.teaching.marking.dialog import MarksDialog
 from playground.gui.teaching.marking.gradebook import GradebookDialog
-from playground.gui.teaching.overlay import Overlay
 from playground.gui.teaching.prose import Prose
+from playground.gui.teaching.stage.overlay import Overlay
 from playground.homework.assigning import students_copy
 from playground.lessons.files import course, load_lesson, parse_lesson
 from tests.gui.user import choose, click, double_click, drag, name_file, press, slide, turn, type_into

@@ -31,7 +31,7 @@ LATER = {
     "playground.gui.cards.compare",
     "playground.gui.cards.inspect",
     "playground.gui.importing.dialog",
-    "playground.gui.teaching.panel",
+    "playground.gui.teaching.caption.panel",
     "playground.homework.cohort",
     "pyqtgraph.parametertree",
     "QtCore.QXmlStreamReader",

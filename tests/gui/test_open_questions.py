@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QSize
 
-from playground.gui.teaching.presenter import PresenterView
+from playground.gui.teaching.stage.presenter import PresenterView
 from tests.gui.user import click, press, type_into
 
 GUESS = """

@@ -243,7 +243,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 from playground import Experiment
 from playground.gui.application import application
-from playground.gui.teaching import present
+from playground.gui.teaching.stage import present
 from playground.gui.window import Window
 
 class Animation(QObject):

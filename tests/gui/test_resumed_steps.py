@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from playground.gui.session.pacer import FLAT_OUT
-from playground.gui.teaching.presenter import PresenterView
+from playground.gui.teaching.stage.presenter import PresenterView
 from playground.lessons.files import parse_lesson
 from playground.lessons.playing import Rehearsal
 from playground.lessons.runs import StepRun

@@ -11,8 +11,8 @@ from PySide6.QtGui import QColor
 from playground.gui.controls import Card
 from playground.gui.session.pacer import FLAT_OUT
 from playground.gui.teaching.exercises.challenge import ChallengeBox
-from playground.gui.teaching.present import present_scale
-from playground.gui.teaching.presenter import PresenterView
+from playground.gui.teaching.stage.present import present_scale
+from playground.gui.teaching.stage.presenter import PresenterView
 from playground.gui.theme import FONTS, theme
 from playground.lessons.files import course, load_lesson, routes
 from tests.gui.test_own_lessons import browse

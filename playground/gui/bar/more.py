@@ -90,12 +90,14 @@ class MoreSettings(Sheet):
         super().__init__()
         self._document = document
         self.pages: dict[str, QWidget] = {}
-        self.tabs, self.dismiss = Pills({name: name for name in _PAGES}), SignButton("cross", "Close (Esc)")
+        self.tabs, self.dismiss = (
+            Pills({name: name for name in _PAGES}, wraps=True),
+            SignButton("cross", "Close (Esc)"),
+        )
         for tab in self.tabs.buttons.values():
             tab.setProperty("compact", True)
         top = row(margins=(10, 6, 6, 0))
-        top.addWidget(self.tabs)
-        top.addStretch()
+        top.addWidget(self.tabs, 1)
         top.addWidget(self.dismiss)
         self.frame.insertLayout(0, top)
         self.body.addStretch()

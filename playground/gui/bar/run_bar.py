@@ -12,6 +12,7 @@ from playground.gui.bar.more import MoreSettings
 from playground.gui.controls import Choice, Figure, NumberSlider, Pill, Span, row, set_tooltip
 from playground.gui.forms import Field
 from playground.gui.session.pacer import FLAT_OUT
+from playground.gui.session.player import Player
 from playground.gui.session.session import Session
 from playground.gui.theme import mix, theme
 
@@ -23,23 +24,28 @@ _FIELDS = {"training.loss": 135, "method.name": 170, "method.learning_rate": 125
 
 
 class PlayButton(QAbstractButton):
-    def __init__(self) -> None:
+    def __init__(self, player: Player, side: int = 46) -> None:
         super().__init__()
+        self._player = player
+        self._side = side
         self.playing = False
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.clicked.connect(player.toggle)
+        player.changed.connect(self._follow)
         theme.changed.connect(self.updateGeometry)
+        self._follow()
 
-    def show_playing(self, playing: bool) -> None:
-        self.playing = playing
+    def _follow(self) -> None:
+        self.playing = playing = self._player.playing and not self._player.instant
         self.setAccessibleName("Pause" if playing else "Play")
         set_tooltip(self, f"{self.accessibleName()} (Space)")
         self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(theme.px(46), theme.px(46))
+        return QSize(theme.px(self._side), theme.px(self._side))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = theme.colours
@@ -58,21 +64,38 @@ class PlayButton(QAbstractButton):
                 painter.drawPolygon(QPolygonF([QPointF(-5, -8.5), QPointF(9, 0), QPointF(-5, 8.5)]))
 
 
+class PaceSlider(NumberSlider):
+    def __init__(self, player: Player) -> None:
+        super().__init__("Pace", _PACES)
+        self._player = player
+        set_tooltip(self, "Steps a second. Auto is slow where much happens. Pace never changes the result.")
+        self.edited.connect(self._set_pace)
+        self.misread.connect(player.document.refuse)
+        player.changed.connect(self._follow)
+        self._follow()
+
+    def _set_pace(self, pace: float | None) -> None:
+        if pace is not None and pace <= 0:
+            self._player.document.refuse("The pace must be at least one step a second.")
+            pace = self._player.pace
+        self._player.set_pace(pace)
+
+    def _follow(self) -> None:
+        self.set_value(self._player.pace)
+
+
 class RunBar(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
         player, document = session.player, session.document
         self._player, self._view = player, session.view
         self.setProperty("surface", "bar")
-        self.play = PlayButton()
+        self.play = PlayButton(player)
         self.step = Pill("Step", "Take one step (S)")
         self.restart = Pill("Restart", "Go back to the same starting weights (R)")
         self.new_start = Pill("New start", "Draw other starting weights (N)")
         self.counter = Figure("Epoch", "0")
-        self.pace = NumberSlider("Pace", _PACES)
-        set_tooltip(
-            self.pace, "Steps a second. Auto starts slowly and speeds up. Pace never changes the result."
-        )
+        self.pace = PaceSlider(player)
         self.instant = Pill(
             "Instant",
             "Retrain from the same start after every change, and show the finished result (I)",
@@ -97,12 +120,9 @@ class RunBar(QFrame):
         layout.addStretch(1)
         layout.addWidget(self.more)
 
-        self.play.clicked.connect(player.toggle)
         self.step.clicked.connect(player.step)
         self.restart.clicked.connect(player.restart)
         self.new_start.clicked.connect(player.new_start)
-        self.pace.edited.connect(self._set_pace)
-        self.pace.misread.connect(document.refuse)
         self.instant.clicked.connect(player.set_instant)
         self.more.clicked.connect(self.settings.toggle)
         methods = self.fields["method.name"].control
@@ -149,17 +169,8 @@ class RunBar(QFrame):
     def _explain_method(self) -> None:
         self.settings.open_at("Method")
 
-    def _set_pace(self, pace: float | None) -> None:
-        if pace is not None and pace <= 0:
-            self._player.document.refuse("The pace must be at least one step a second.")
-            pace = self._player.pace
-        self._player.set_pace(pace)
-
     def _follow_player(self) -> None:
-        player = self._player
-        self.play.show_playing(player.playing and not player.instant)
-        self.pace.set_value(player.pace)
-        self.instant.setChecked(player.instant)
+        self.instant.setChecked(self._player.instant)
 
     def _count(self, snapshot: Snapshot) -> None:
         number = snapshot.number

@@ -36,6 +36,8 @@ class Preferences(Settings):
     size: tuple[Side, Side] | None = None
     maximised: bool = False
     dark: bool = False
+    motion: bool = True
+    """Whether a lesson's steps flow into one another."""
     hints_dismissed: bool = False
     recent: tuple[str, ...] = ()
     lessons: tuple[str, ...] = ()

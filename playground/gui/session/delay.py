@@ -1,8 +1,10 @@
-"""A redraw that is put off, to leave the other cards their share of each frame."""
+"""Redraws that are put off, or spread over several frames."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer
+
+_FRAME = 16
 
 
 class Delay(QTimer):
@@ -11,3 +13,26 @@ class Delay(QTimer):
     def __init__(self, parent: QObject, then: Callable[[], object], milliseconds: int = 0) -> None:
         super().__init__(parent, singleShot=True, interval=milliseconds)
         self.timeout.connect(then)
+
+
+class Fade(Delay):
+    """Reports a share that goes smoothly from 0 to 1, once for each frame."""
+
+    def __init__(self, parent: QObject, report: Callable[[float], object], milliseconds: int) -> None:
+        super().__init__(parent, self._advance, _FRAME)
+        self.setSingleShot(False)
+        self.setTimerType(Qt.TimerType.PreciseTimer)
+        self._report = report
+        self._duration = milliseconds
+        self._clock = QElapsedTimer()
+
+    def begin(self) -> None:
+        self._clock.start()
+        self.start()
+        self._report(0.0)
+
+    def _advance(self) -> None:
+        share = min(1.0, self._clock.elapsed() / self._duration)
+        if share == 1:
+            self.stop()
+        self._report(share)

@@ -48,7 +48,7 @@ class Framer(QObject):
             target=self.target,
             population=boundary.population,
             guesses=bool(dataset.classes) and (counted or boundary.rings or boundary.confusion),
-            folds=(view.workspace, view.inspection) == ("inspect", "regions"),
+            folds=view.workspace == "inspect" and "regions" in (view.inspection, *(view.cards or ())),
             probe=self._probe(dataset, view),
             in_view=self._seen(),  # With the plane, or the worker might picture new data over the old axes.
         )

@@ -25,6 +25,8 @@ class Pacer:
         self.pace: float | None = None
         """Steps a second. None follows the timetable, or else starts slowly and speeds up."""
         self.timetable: Timetable | None = None
+        self.held_until = 0.0
+        """The time before which a paced run takes no step."""
         self._hurried_since: float | None = None
         self._owed = self._last_frame = self._snapshot_cost = self._last_snapshot = 0.0
         self._step_cost, self._last_count = FRAME, 1
@@ -58,6 +60,9 @@ class Pacer:
     def delay(self, number: int, now: float) -> float:
         """Seconds until there is a frame's worth to do."""
         speed = self.speed(number)
+        if speed != FLAT_OUT and now < self.held_until:
+            self._last_frame = self.held_until - FRAME
+            return self.held_until - now
         return 0 if speed == FLAT_OUT else self._last_frame + max(FRAME, (1 - self._owed) / speed) - now
 
     def start_frame(self, number: int, now: float) -> FrameTimes:

@@ -199,6 +199,10 @@ class Player(QObject):
         self._worker.submit(lambda: None)
         self.changed.emit()
 
+    def wait(self, seconds: float) -> None:
+        """Let a run that plays at a pace stand still for a moment."""
+        self._worker.pacer.held_until = perf_counter() + seconds
+
     def set_instant(self, instant: bool) -> None:
         """With it on, every change retrains from the start to the last step."""
         if not instant or self._may_train(from_start=True):

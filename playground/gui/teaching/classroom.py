@@ -1,4 +1,4 @@
-"""Joins lessons, Present mode and help to the window, and decides what is hidden for them.
+"""Joins lessons, Present mode and help to the window.
 
 Dialogs and pages are imported when they are first opened, since they would slow every launch.
 """
@@ -18,19 +18,19 @@ from playground.gui.controls import Pill
 from playground.gui.controls.devices import name_keys
 from playground.gui.controls.keys import order_tabs
 from playground.gui.session.session import Session
+from playground.gui.teaching.dresser import Dresser
 from playground.gui.teaching.editor.author import Author
 from playground.gui.teaching.help import Hints, KeyList
 from playground.gui.teaching.library import ask_for_file
-from playground.gui.teaching.present import Presentation
+from playground.gui.teaching.stage.present import Presentation
 from playground.gui.teaching.tutor import Tutor
-from playground.gui.theme import theme
 from playground.lessons.files import SUFFIX, load_lesson
 from playground.lessons.lesson import Lesson
 from playground.settings import InputError
 
 if TYPE_CHECKING:
     from playground.gui.teaching.browser import Browser
-    from playground.gui.teaching.panel import LessonPanel
+    from playground.gui.teaching.caption.panel import LessonPanel
 
 
 class Classroom(QObject):
@@ -45,9 +45,9 @@ class Classroom(QObject):
         stage, window = chrome.stage, chrome.stage.window()
         self._window, self._workspace = window, session.view.value.workspace
         self.tutor = Tutor(session, stage.cards)
-        self._panel: LessonPanel | None = None
         self.author = Author(session, stage)
         self.presentation, self.hints = Presentation(window, self.tutor), Hints(window)
+        self.dresser = Dresser(self.tutor, self.presentation, chrome)
         chrome.add_strip(self.hints)
         self.browser: Browser | None = None
         self.keys: KeyList | None = None
@@ -61,40 +61,33 @@ class Classroom(QObject):
 
         session.player.changed.connect(self._note_play)
         self.lessons.clicked.connect(self.toggle_browser)
-        self.present.clicked.connect(self._toggle_presenting)
-        self.everything.clicked.connect(self._show_everything)
+        self.present.clicked.connect(lambda: self.presentation.start())
+        self.everything.clicked.connect(self.dresser.show_everything)
         self.author.tried.connect(self._try)
         self.author.assigning.connect(lambda: self.author.when_saved(self._assign))
         self.author.load.clicked.connect(
             lambda: ask_for_file(stage, False, partial(self.open_file, editing=True))
         )
-        self.tutor.opening.connect(self._make_panel)
+        self.tutor.stepped.connect(self._follow_step)
+        self.tutor.stepped.connect(self._dress)
+        self.dresser.panel_made.connect(self._join_panel)
+        self.dresser.left.connect(lambda: self.author.show() if self.tutor.trial else None)
+        self.dresser.lessons_wanted.connect(self.toggle_browser)
+        self.presentation.starting.connect(self._clear_desk)
         self.tutor.asked.connect(lambda text, button, act: chrome.notice.tell(text, (button, act)))
         self.author.opened.connect(partial(self._make_way, self.author, chrome.bar.settings))
         chrome.bar.settings.opened.connect(partial(self._make_way, chrome.bar.settings, self.author))
         stage.rearranged.connect(self._fit_panels)
-        stage.rearranged.connect(self._dress)
         self._view.changed.connect(self._follow_view)
         self._fill_menus()
         self._dress()
 
     @property
     def panel(self) -> "LessonPanel":
-        return self._make_panel()
+        return self.dresser.panel
 
-    def _make_panel(self) -> "LessonPanel":
-        """The lesson's panel is made for the first lesson, since it would slow every launch."""
-        if self._panel is None:
-            from playground.gui.teaching.panel import LessonPanel
-
-            self._panel = panel = LessonPanel(self.tutor)
-            self._chrome.stage.add_side(panel)
-            order_tabs(panel.layout(), after=self.present)  # Ahead of the cards, which were made earlier.
-            panel.everything.clicked.connect(self._show_everything)
-            panel.leave.clicked.connect(lambda: self.author.show() if self.tutor.trial else None)
-            # After the panel's own connections, because its place depends on the text that it shows.
-            self.tutor.stepped.connect(self._follow_step)
-        return self._panel
+    def _join_panel(self) -> None:
+        order_tabs(self.panel.layout(), after=self.present)  # Ahead of the cards, which were made earlier.
 
     def _fill_menus(self) -> None:
         add, separate = (
@@ -107,7 +100,7 @@ class Classroom(QObject):
         add("&Restore this step", self.tutor.restore, "Backspace")
         add(
             "Show &all cards and controls",
-            lambda: self._show_everything(not self._view.value.everything),
+            lambda: self.dresser.show_everything(not self._view.value.everything),
             "A",
         )
         separate()
@@ -117,6 +110,8 @@ class Classroom(QObject):
         add("Sp&otlight on the pointer", partial(self.presentation.overlay.toggle, "spotlight"), "O")
         add("P&en", partial(self.presentation.overlay.toggle, "pen"), "W")
         add("Ma&gnifier", partial(self.presentation.overlay.toggle, "magnifier"), "Z")
+        self.motion = add("Mo&ve from step to step", lambda on: None, checked=False)
+        self.motion.toggled.connect(self.dresser.set_motion)
         separate()
         add("Start this lesson a&fresh…", self.tutor.offer_fresh_start)
         add("&Hand in…", self._hand_in)
@@ -130,8 +125,13 @@ class Classroom(QObject):
 
     def _clear_stage(self) -> None:
         self._show_browser(False)
+        self._clear_desk()
+
+    def _clear_desk(self) -> None:
+        """Put away what only the lecturer should see."""
         self.author.hide()
         self.hints.hide()
+        self._chrome.bar.settings.hide()
 
     def _try(self, lesson: Lesson) -> None:
         self._clear_stage()
@@ -218,7 +218,7 @@ class Classroom(QObject):
         self._dress()
 
     def _make_way(self, opened: QWidget, other: QWidget) -> None:
-        if not self._chrome.stage.has_room_for(opened, *filter(None, [self._panel])):
+        if not self._chrome.stage.has_room_for(opened, *filter(None, [self.dresser.made_panel])):
             other.hide()
 
     def _fit_panels(self) -> None:
@@ -258,8 +258,7 @@ class Classroom(QObject):
 
     def _take_route(self, route: str) -> None:
         self.tutor.syllabus.route = route
-        if self._panel:
-            self._panel.buttons.follow()
+        self.tutor.rerouted.emit()
         self.route_chosen.emit(route)
 
     def _click(self, by: int) -> None:
@@ -304,46 +303,27 @@ class Classroom(QObject):
             self._view.edit("boundary.drawing", False)
         elif view.enlarged:
             self._view.edit("enlarged", None)
+        elif view.everything and view.mode == "present":
+            self.dresser.show_everything(False)
         else:
             self.presentation.stop()
-
-    def _toggle_presenting(self) -> None:
-        if self.presentation.active:
-            self.presentation.stop()
-        else:
-            self.presentation.start()
 
     def _follow_step(self) -> None:
         self._chrome.bar.settings.hide()
         self._chrome.notice.outdate()
-        self._dress()
 
-    def _show_everything(self, everything: bool) -> None:
-        self._view.edit_all({"everything": everything, "enlarged": None})
+    def toggle_settings(self) -> None:
+        """In Present mode, they are a page of the drawer."""
+        view = self._view.value
+        if view.mode != "present":
+            self._chrome.bar.settings.toggle()
+        else:
+            self._view.edit_all(
+                {"everything": not (view.everything and view.drawer == "settings"), "drawer": "settings"}
+            )
 
     def _dress(self) -> None:
-        chrome, stage, view, step = self._chrome, self._chrome.stage, self._view.value, self.tutor.step
-        presenting, figure = view.mode == "present", view.mode == "figure"
-        if self._panel:
-            self._place_panel(self._panel)
-        chrome.top.setHidden(figure or (presenting and view.guided))
-        chrome.menus.setHidden(presenting)
-        chrome.bar.setHidden(figure or self.browsing or (view.guided and view.workspace == "compare"))
-        stage.setHidden(self.browsing)
-        self.everything.setVisible(presenting or step is not None)
+        self.dresser.set_browsing(self.browsing)
+        view = self._view.value
+        self.everything.setVisible(self.tutor.step is not None)
         self.everything.setChecked(view.everything)
-        self.present.setText("End" if presenting else "Present")
-
-    def _place_panel(self, panel: "LessonPanel") -> None:
-        stage, view, step = self._chrome.stage, self._view.value, self.tutor.step
-        # Three cards need the width more than a short text needs a column.
-        wide = view.guided and len(view.cards or ()) > 2 and stage.width() < theme.px(1400)
-        wide = wide and panel.height_across(stage.width()) < stage.height() / 3
-        panel.set_wide(wide)
-        (stage.add_foot if wide else stage.add_side)(panel)
-        # A challenge may need every control, and its goals must stay in sight.
-        wanted = view.guided or (
-            view.mode != "present" and (stage.width() >= 1500 or bool(step and step.goals))
-        )
-        panel.setVisible(step is not None and wanted and (wide or stage.has_room_for(panel)))
-        panel.everything.setChecked(view.everything)

@@ -14,6 +14,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QRegion,
     QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
@@ -34,6 +35,10 @@ _FORMULA_SCALE = 1.16
 """The mathematical font's letters are smaller than Inter's."""
 _CLOSING = re.compile(r"[,.;:!?)”’]*")
 _BLANK = "blank"
+_ENDING = "\0"
+"""Marks the place in a text from which it speaks of the end of the run."""
+_WIDE_NUMBER = "0.0000"
+_COLOUR = re.compile(r"(\\(?:text)?color *\{) *([a-z]+) *([0-9]{0,2}) *\}")
 
 
 class _Formula(NamedTuple):
@@ -51,6 +56,8 @@ class _Document(QTextDocument):
     def __init__(self) -> None:
         super().__init__()
         self.formulas: list[_Formula] = []
+        self.ending: int | None = None
+        """The position from which the text speaks of the end of the run."""
         (blank := QImage(1, 1, QImage.Format.Format_ARGB32_Premultiplied)).fill(Qt.GlobalColor.transparent)
         self.addResource(QTextDocument.ResourceType.ImageResource, QUrl(_BLANK), blank)
 
@@ -70,6 +77,17 @@ class _Document(QTextDocument):
         image.setFont(font)
         self.formulas.append(_Formula(cursor.position(), renderer, box, closing))
         cursor.insertImage(image)
+
+    def ending_region(self) -> QRegion:
+        """The rest of the line in which the ending starts, and all below it."""
+        if self.ending is None:
+            return QRegion()
+        block, size = self.findBlock(self.ending), self.size().toSize()
+        line = block.layout().lineForTextPosition(self.ending - block.position())
+        left = line.cursorToX(self.ending - block.position())[0]  # type: ignore[index]
+        top = round(block.layout().position().y() + line.y())
+        rest = QRegion(round(left) - 1, top, size.width(), size.height())
+        return rest | QRegion(0, top + math.ceil(line.height()), size.width() + 1, size.height())
 
     def paint(self, painter: QPainter) -> None:
         self.drawContents(painter)
@@ -97,27 +115,36 @@ class Prose(QWidget):
     def __init__(self, role: Role = "body", tone: Tone = "text") -> None:
         super().__init__()
         self.text = ""
-        self._role, self._tone = role, tone
+        self._tone = tone
+        self._marked = ""
+        self._ending_opacity = 1.0
+        self.setProperty("role", role)
         self._quote: Callable[[str], str] = str
         self._paragraphs: list[list[tuple[str, str]]] = []
         """The kind and the text of each piece. The kind of a pointer is its whole markup."""
-        self._documents: dict[int, _Document] = {}
-        """By width, since a formula that is wider than a line is shrunk."""
+        self._documents: dict[tuple[int, int, bool], _Document] = {}
+        """By size of type, by width, and by whether wide numbers stand in for the live ones."""
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
         self.setMouseTracking(True)
         theme.changed.connect(self._forget)
 
-    def set_text(self, text: str, quote: Callable[[str], str] = str) -> None:
-        """`quote` writes out a measure."""
+    def set_text(self, text: str, quote: Callable[[str], str] = str, ending: int | None = None) -> None:
+        """`quote` writes out a measure. From the place `ending` on, the text can be faded out."""
         self.text, self._quote = text, quote
+        parts = [text] if ending is None else [text[:ending], text[ending:]]
+        self._marked = _ENDING.join(part.replace(_ENDING, " ") for part in parts)
         self.setVisible(bool(text))
         self.refresh()
 
+    def set_ending_opacity(self, opacity: float) -> None:
+        self._ending_opacity = opacity
+        self.update()
+
     def refresh(self) -> None:
         paragraphs = [
-            self._pieces(" ".join(part.split())) for part in re.split(r"\n\s*\n", self.text.strip())
+            self._pieces(" ".join(part.split())) for part in re.split(r"\n\s*\n", self._marked.strip())
         ]
         if paragraphs != self._paragraphs:
             self._paragraphs = paragraphs
@@ -125,7 +152,8 @@ class Prose(QWidget):
             self._forget()
 
     def plain_text(self) -> str:
-        return "\n".join("".join(text for _, text in pieces) for pieces in self._paragraphs)
+        paragraphs = ("".join(text for _, text in pieces) for pieces in self._paragraphs)
+        return "\n".join(paragraphs).replace(_ENDING, "")
 
     def _forget(self) -> None:
         self._documents.clear()
@@ -169,22 +197,26 @@ class Prose(QWidget):
     def leaveEvent(self, event: QEvent) -> None:
         self.pointed.emit(None)
 
-    def _document(self, width: int) -> _Document:
-        if width not in self._documents:
-            if len(self._documents) > 8:
+    def _document(self, width: int, widened: bool = False) -> _Document:
+        self.ensurePolished()
+        if (key := (self.font().pixelSize(), width, widened)) not in self._documents:
+            if len(self._documents) > 40:
                 self._documents.clear()
-            document = self._documents[width] = _Document()
-            document.setDefaultFont(theme.font(self._role))
+            document = self._documents[key] = _Document()
+            document.setDefaultFont(self.font())
             document.setDocumentMargin(0)
-            self._write(document, max(width, 20))
+            self._write(document, max(width, 20), widened)
             document.setTextWidth(max(width, 20))
-        return self._documents[width]
+        return self._documents[key]
 
-    def _write(self, document: _Document, width: int) -> None:
+    def _write(self, document: _Document, width: int, widened: bool) -> None:
         cursor, size = QTextCursor(document), document.defaultFont().pixelSize()
         ink = getattr(theme.colours, self._tone).name()
         for number, pieces in enumerate(filter(None, self._paragraphs)):
-            block, alone = QTextBlockFormat(), [kind for kind, _ in pieces] == ["formula"]
+            block, alone = (
+                QTextBlockFormat(),
+                [kind for kind, text in pieces if text != _ENDING] == ["formula"],
+            )
             block.setAlignment(Qt.AlignmentFlag.AlignHCenter if alone else Qt.AlignmentFlag.AlignLeft)
             block.setLineHeight(0.14 * size, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
             block.setTopMargin(0.55 * size if number else 0)
@@ -194,7 +226,13 @@ class Prose(QWidget):
             closing = ""
             for (kind, whole), (next_kind, next_text) in zip(pieces, [*pieces[1:], ("", "")], strict=True):
                 text, closing = whole.removeprefix(closing), ""
-                if kind == "formula" and (svg := typeset(text, ink, inline=not alone)):
+                text = _WIDE_NUMBER if widened and kind == "live" else text
+                if _ENDING in text:
+                    document.ending = (
+                        cursor.position() + len(text.partition(_ENDING)[0].encode("utf-16-le")) // 2
+                    )
+                    text = text.replace(_ENDING, "")
+                if kind == "formula" and (svg := typeset(_with_colours(text), ink, inline=not alone)):
                     if next_kind == "words" and (match := _CLOSING.match(next_text)):
                         closing = match[0]
                     document.insert_formula(cursor, svg, closing, width)
@@ -207,10 +245,14 @@ class Prose(QWidget):
                     style.setAnchor(True)
                     style.setAnchorHref(kind)
                     style.setFontUnderline(True)
+                    if (curve := _curve_in(kind)) and (colour := theme.colour_named(curve)):
+                        style.setForeground(colour)
                 cursor.insertText(text, style)
 
     def heightForWidth(self, width: int) -> int:
-        return math.ceil(self._document(width).size().height())
+        """There is room for wide numbers, so that what stands below holds still as the live ones change."""
+        is_live = any(kind == "live" for pieces in self._paragraphs for kind, _ in pieces)
+        return math.ceil(max(self._document(width, widened).size().height() for widened in {False, is_live}))
 
     def sizeHint(self) -> QSize:
         return QSize(theme.px(200), theme.px(14))
@@ -221,4 +263,26 @@ class Prose(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setPen(getattr(theme.colours, self._tone))
-            self._document(self.width()).paint(painter)
+            document = self._document(self.width())
+            if self._ending_opacity < 1:
+                painter.setClipRegion(QRegion(self.rect()) - document.ending_region())
+                document.paint(painter)
+                painter.setClipRegion(document.ending_region())
+                painter.setOpacity(self._ending_opacity)
+            document.paint(painter)
+
+
+def _curve_in(markup: str) -> str:
+    """The name of the curve that words point at, or nothing."""
+    match = POINTER.fullmatch(markup)
+    return Pointer.read(*match.groups()).name if match and match[2].startswith("curve") else ""
+
+
+def _with_colours(latex: str) -> str:
+    """A formula in which the names of curves, classes, layers and signs are replaced by their colours."""
+
+    def written(match: re.Match[str]) -> str:
+        colour = theme.colour_named(f"{match[2]} {match[3]}".strip())
+        return f"{match[1]}{colour.name()}}}" if colour else match[0]
+
+    return _COLOUR.sub(written, latex)

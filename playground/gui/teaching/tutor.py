@@ -36,8 +36,12 @@ if TYPE_CHECKING:
 class Tutor(QObject):
     opening = Signal()
     """A lesson is about to be opened."""
+    stepping = Signal()
+    """The window is about to change to another step."""
     stepped = Signal()
     """Another step is shown, or the lesson has begun or ended."""
+    rerouted = Signal()
+    """Other lessons now come before and after this one."""
     measured = Signal()
     """`quote` has new numbers."""
     progressed = Signal()
@@ -84,7 +88,7 @@ class Tutor(QObject):
         player.shown.connect(self._follow)
 
     @property
-    def _pictured(self) -> int:
+    def pictured(self) -> int:
         """The step that the cards show, which may be another while the question waits."""
         beside = self.waiting and self.step and self.step.question and self.step.question.beside
         return beside - 1 if beside else self.index
@@ -136,6 +140,10 @@ class Tutor(QObject):
 
     def open(self, lesson: Lesson, index: int = 0, name: str = "", trial: bool = False) -> None:
         """`name` is that of its file, which may be one of a course."""
+        self._begin(lesson, name, trial)
+        self.go_to(index % len(lesson.steps), revealed=index < 0 and self.presenting)
+
+    def _begin(self, lesson: Lesson, name: str, trial: bool) -> None:
         self.opening.emit()
         self.attempt.keep()
         self.attempt.begin(None)
@@ -147,7 +155,15 @@ class Tutor(QObject):
         self.file_name = name
         self.lesson, self._rehearsal = lesson, Rehearsal(lesson)
         self.left_at = self.workbook.page.step - 1
-        self.go_to(index % len(lesson.steps), revealed=index < 0 and self.presenting)
+
+    def show_finished(self, lesson: Lesson, index: int, name: str = "", asks: bool = False) -> None:
+        """Play a step at full speed for a picture, with every question revealed unless it `asks` its own."""
+        self._begin(lesson, name, trial=True)
+        self._given = dict.fromkeys(
+            place for place in range(len(lesson.steps)) if not (asks and place == index)
+        )
+        self.go_to(index)
+        self.player.set_pace(FLAT_OUT)
 
     def leave(self) -> None:
         """The experiment stays, to play with, unless training it would answer a question of homework."""
@@ -279,6 +295,17 @@ class Tutor(QObject):
             return False
         return not self._run.is_as_given(self.player.document.experiment)
 
+    @property
+    def pictured_step(self) -> LessonStep | None:
+        """The step whose run the cards show."""
+        return self.lesson.steps[self.pictured] if self.lesson else None
+
+    @property
+    def end(self) -> int:
+        """The step of training at which the run on the cards ends, or 0 if that is not played."""
+        run = self._run if self.lesson else None
+        return run.start + run.train * run.plays if run else 0
+
     def retrain_at_once(self) -> None:
         """From now on in this step, each change shows its trained result."""
         if self.step and self.step.steps_played and not self.player.instant and not self.waiting:
@@ -316,6 +343,7 @@ class Tutor(QObject):
         """`again` makes it an undo step of its own, within the step that is already open."""
         assert self.lesson
         lesson = self.lesson
+        self.stepping.emit()
         self.index = index
         lift_rules(self.session)
         self._note_visit(index, revealed)
@@ -327,7 +355,7 @@ class Tutor(QObject):
         if lesson.is_held(index) and not self.waiting:
             step = lesson.played(index)
         self._waits_for = next(
-            (place for place in lesson.resumed(self._pictured) if place in unanswered), None
+            (place for place in lesson.resumed(self.pictured) if place in unanswered), None
         )
         if self._waits_for is not None:
             step = step.untrained()
@@ -349,8 +377,8 @@ class Tutor(QObject):
         """Put a step in the window as the cards show it, and get ready for one that goes on from it."""
         assert self.lesson
         runs, text = self._rehearsal.runs, f"Step {self.index + 1} of {self.lesson.title}"
-        pace = FLAT_OUT if self._pictured != self.index else step.pace
-        self._run = runs[self._pictured].as_shown(step)
+        pace = FLAT_OUT if self.pictured != self.index else step.pace
+        self._run = runs[self.pictured].as_shown(step)
         if self.player.open_step(self._run, text, pace, in_lesson=not within, within_step=within):
             self.session.view.assign(step.shown("present" if self.presenting else "lesson"))
             if step.study:

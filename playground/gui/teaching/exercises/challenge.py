@@ -20,7 +20,7 @@ class ChallengeBox(QFrame):
         self._hints_shown = 0
         self.setProperty("surface", "well")
         self.goals: list[Label] = []
-        self.state, self.hints = Label(role="caption", tone="muted", wrap=True), Prose("caption")
+        self.state, self.hints = Label(role="small", tone="muted", wrap=True), Prose("caption")
         self.hint, self.solution = Pill("Hint"), Pill("Show the solution", "It earns no mark.")
         self.best = Pill("Back to my best", "Train the settings of your best try again.")
         layout, buttons = column(self, 5, (10, 6, 10, 6)), FlowLayout(spacing=4)

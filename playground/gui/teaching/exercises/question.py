@@ -1,11 +1,15 @@
 """A step's question, as the student meets it."""
 
+import math
 from functools import partial
 
-from PySide6.QtGui import QFontMetrics
-from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QLineEdit, QSizePolicy, QStyle, QStyleOptionButton, QWidget
 
 from playground.gui.controls import FlowLayout, Label, Pill, column, read_number, row, short_number
+from playground.gui.measuring import Cut, face_of
+from playground.gui.placer import LEFT, Place, Words, placing
 from playground.gui.teaching.prose import Prose
 from playground.gui.teaching.tutor import Tutor
 from playground.gui.theme import theme
@@ -15,18 +19,49 @@ from playground.lessons.measures import is_share
 
 _COUNTS = ("links", "parameters", "regions", "rows")
 """Measures that run into thousands and are whole, so that a guess of 1.500 cannot mean one and a half."""
-_CHOICE_WIDTH = 200
-"""Of the words on a button, where the lesson's panel is a column."""
 
 
-def _wrapped(choice: str) -> str:
-    """A button does not break its own lines."""
-    metrics, lines = QFontMetrics(theme.font("caption")), [""]
-    for word in choice.split():
-        if lines[-1] and metrics.horizontalAdvance(f"{lines[-1]} {word}") > theme.px(_CHOICE_WIDTH):
-            lines.append("")
-        lines[-1] = f"{lines[-1]} {word}".lstrip()
-    return "\n".join(lines).replace("&", "&&")
+class AnswerButton(Pill):
+    """A choice, in the question's type and on as many lines as it needs."""
+
+    def __init__(self) -> None:
+        super().__init__("")
+        self.words = ""
+        self.setProperty("role", "body")
+        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+
+    def set_words(self, words: str) -> None:
+        self.words = words
+        self.setText(words.replace("&", "&&"))
+
+    def _padding(self) -> QSize:
+        self.ensurePolished()
+        return QSize(self.font().pixelSize(), round(0.55 * self.font().pixelSize()))
+
+    def sizeHint(self) -> QSize:
+        padding, block = self._padding(), face_of(self.font()).block(self.words)
+        return QSize(math.ceil(block.width), math.ceil(block.height)) + padding
+
+    def minimumSizeHint(self) -> QSize:
+        return self._padding() * 2
+
+    def heightForWidth(self, width: int) -> int:
+        padding = self._padding()
+        return (
+            math.ceil(face_of(self.font()).block(self.words, width - padding.width()).height)
+            + padding.height()
+        )
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option, side = QStyleOptionButton(), self._padding().width() / 2
+        self.initStyleOption(option)
+        ink = theme.colours.accent if self.isChecked() else theme.colours.text
+        place = Place(QRectF(self.rect()).adjusted(side, 0, -side, 0), LEFT)
+        with QPainter(self) as painter, placing(self, painter) as placer:
+            self.style().drawControl(QStyle.ControlElement.CE_PushButtonBevel, option, painter, self)
+            placer.add(Words(self.words, place, ink, self.font(), cut=Cut.ElideRight, wrap=True))
 
 
 class QuestionBox(QFrame):
@@ -42,23 +77,21 @@ class QuestionBox(QFrame):
         self.text, self.why, self.verdict = Prose(), Prose(), Label(role="strong", wrap=True)
         self.guess, self.commit = QLineEdit(), Pill("Commit", "You have one try.", "primary")
         self.guess.setAccessibleName("Your guess")
+        self.guess.setProperty("role", "body")
         self.beside = Label(role="small", tone="muted", wrap=True)
         self.state = Label(role="small", tone="muted", wrap=True)
-        self.choices: list[Pill] = []
+        self.choices: list[AnswerButton] = []
         self._buttons, self._number = QWidget(), QWidget()
         self._flow, number = FlowLayout(self._buttons, 4), row(self._number, 4)
         number.addWidget(self.guess, 1)
         number.addWidget(self.commit)
         layout = column(self, 5, (10, 6, 10, 6))
-        for widget in (
-            self.text,
-            self._buttons,
-            self._number,
-            self.beside,
-            self.state,
-            self.verdict,
-            self.why,
-        ):
+        self.outcome = QWidget()
+        """The verdict and its reason, which speak of the end of the run."""
+        outcome = column(self.outcome, 5)
+        outcome.addWidget(self.verdict)
+        outcome.addWidget(self.why)
+        for widget in (self.text, self._buttons, self._number, self.beside, self.state, self.outcome):
             layout.addWidget(widget)
         self.commit.clicked.connect(self._commit)
         self.guess.returnPressed.connect(self._commit)
@@ -89,13 +122,13 @@ class QuestionBox(QFrame):
         if question is None:
             return
         while len(self.choices) < len(question.choices):
-            self.choices.append(button := Pill(""))
+            self.choices.append(button := AnswerButton())
             button.clicked.connect(partial(self._choose, len(self.choices) - 1))
             self._flow.addWidget(button)
         for place, button in enumerate(self.choices):
             button.setVisible(place < len(question.choices))
             button.setCheckable(tutor.is_homework)
-            button.setText(_wrapped(question.choices[place]) if place < len(question.choices) else "")
+            button.set_words(question.choices[place] if place < len(question.choices) else "")
         self.beside.setText(tutor.lesson.whose_cards(tutor.index) if tutor.lesson and tutor.waiting else "")
         self.beside.setVisible(bool(self.beside.text()))
         is_open, given = tutor.waiting or tutor.is_homework, tutor.given
@@ -153,7 +186,7 @@ class QuestionBox(QFrame):
         tutor = self._tutor
         question = tutor.step.question if tutor.step else None
         is_open = tutor.waiting or tutor.is_homework
-        self.verdict.setHidden(question is None or is_open)
+        self.outcome.setHidden(question is None or is_open)
         if question is None or is_open:
             return
         self.why.refresh()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from playground.gui.bar.run_bar import RunBar
 from playground.gui.controls import Card, Label, Pill, column, row, scrolling
 from playground.gui.forms import retire_forms
-from playground.gui.teaching.panel import StepButtons, StepControls
+from playground.gui.teaching.caption.controls import StepButtons, StepControls
 from playground.gui.teaching.prose import Prose
 from playground.gui.teaching.tutor import Tutor
 
@@ -53,6 +53,9 @@ class PresenterView(QWidget):
         layout = column(self, 0)
         layout.addWidget(self.bar)
         layout.addLayout(cards, 1)
+        self.notice_place = column(None, 0, (10, 6, 10, 0))
+        """Where the window's notices stand while there is this screen for them."""
+        layout.addLayout(self.notice_place)
         layout.addLayout(foot)
         self._elapsed, ticks = QElapsedTimer(), QTimer(self, interval=1000)
         self._elapsed.start()

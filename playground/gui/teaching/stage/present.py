@@ -5,17 +5,18 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QScreen
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
-from playground.gui.teaching.overlay import Overlay
+from playground.gui.controls.file_dialogs import DIALOG_HOST
+from playground.gui.teaching.stage.overlay import Overlay
 from playground.gui.teaching.tutor import Tutor
 from playground.gui.theme import PRESENT_SCALE, theme
 from playground.view import Mode
 
 if TYPE_CHECKING:
-    from playground.gui.teaching.presenter import PresenterView
+    from playground.gui.teaching.stage.presenter import PresenterView
 
 _LEAVES_FULL_SCREEN_LATER = sys.platform == "darwin"
 
@@ -26,6 +27,10 @@ def present_scale(width: int, height: int) -> float:
 
 
 class Presentation(QObject):
+    starting = Signal()
+    screens_changed = Signal()
+    """The presenter's view has come, or is about to go."""
+
     def __init__(self, window: QWidget, tutor: Tutor) -> None:
         super().__init__(window)
         self._window, self._tutor = window, tutor
@@ -48,6 +53,7 @@ class Presentation(QObject):
         """With a `size`, in a window that looks as a screen of that size would."""
         if not self.active:
             self._before = (self._window.saveGeometry(), theme.scale)
+            self.starting.emit()
             self._set_mode("present")
             self._tutor.ask_the_room()
         if size is None:
@@ -57,7 +63,10 @@ class Presentation(QObject):
             _Mover.of(self._window).leave_full_screen(partial(self._window.resize, size))
 
     def _set_mode(self, mode: Mode) -> None:
-        self._tutor.session.view.edit_all({"mode": mode, "everything": False, "enlarged": None})
+        chosen = (
+            {"cards": None, "diagnosis": False} if mode == "free" else {}
+        )  # The drawer may have chosen some.
+        self._tutor.session.view.edit_all({"mode": mode, "everything": False, "enlarged": None, **chosen})
 
     def stop(self) -> None:
         if self.active:
@@ -81,12 +90,14 @@ class Presentation(QObject):
             self._window.activateWindow()
             return
         if self.presenter is None:
-            from playground.gui.teaching.presenter import PresenterView
+            from playground.gui.teaching.stage.presenter import PresenterView
 
             self.presenter = PresenterView(self._tutor, self._window.actions())
             self.presenter.blank.clicked.connect(self.overlay.toggle_blank)
             self.presenter.swap.clicked.connect(self.swap_screens)
             self.presenter.end.clicked.connect(self.stop)
+            self._window.setProperty(DIALOG_HOST, self.presenter)
+            self.screens_changed.emit()
         _Mover.of(self.presenter).fill(own)
         self.presenter.activateWindow()
 
@@ -95,9 +106,15 @@ class Presentation(QObject):
             self.arrange(sorted(screens, key=lambda screen: screen is not QGuiApplication.primaryScreen()))
 
     def _drop_presenter(self) -> None:
-        if self.presenter:
-            self.presenter.retire()
+        if presenter := self.presenter:
             self.presenter = None
+            self._window.setProperty(DIALOG_HOST, None)
+            self.screens_changed.emit()
+            for dialog in presenter.findChildren(QDialog, options=Qt.FindChildOption.FindDirectChildrenOnly):
+                is_open = dialog.isVisible()
+                dialog.setParent(self._window, dialog.windowFlags())
+                dialog.setVisible(is_open)
+            presenter.retire()
 
 
 class _Mover(QObject):

@@ -52,6 +52,7 @@ class Overlay(QWidget):
     def _set_state(self, blank: bool, tool: Tool | None) -> None:
         self.blank, self.tool, self._drawing = blank, tool, False
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, not (blank or tool))
+        self.window().setProperty("is_pointing", bool(blank or tool))
         self.setCursor(_CURSORS.get(tool or "", Qt.CursorShape.ArrowCursor))
         self.setVisible(bool(blank or tool or self.strokes))
         self._cover()
