@@ -19,6 +19,7 @@ def add_commands(commands: Commands) -> None:
         "-o", "--output", required=True, type=Path, metavar="OUT", help="a .png, .svg, .pdf or .gif file"
     )
     render.add_argument("--view", choices=PICTURES, default="window")
+    render.add_argument("--step", type=int, metavar="N", help="of a lesson, this step alone, counted from 1")
     render.add_argument("--size", type=_size, metavar="WxH", help="in pixels, such as 1280x720")
     render.add_argument("--present", action="store_true", help="as in Present mode, with large type")
     render.add_argument(
@@ -45,8 +46,10 @@ def _render(options: argparse.Namespace) -> None:
     from playground.lessons.files import is_lesson
 
     if is_lesson(options.file):
-        _render_handout(options)
+        (_render_handout if options.step is None else _render_step)(options)
         return
+    if options.step is not None:
+        raise InputError(f"--step is for a lesson, and {options.file} is not one.")
     work = named_work(options)
     check_destination(options.output, ".png", ".svg", ".pdf", ".gif")
     warn(*work.notes, *work.dataset.notes)
@@ -56,18 +59,38 @@ def _render(options: argparse.Namespace) -> None:
     render(work, options.output, options.view, options.size, options.present, options.figure)
 
 
+def _refuse_for_lesson(options: argparse.Namespace, *others: str) -> None:
+    given = [key for key in ("set", "inputs", "target", "encoding", *others) if getattr(options, key)]
+    if given or options.view != "window":
+        hint = ", or choose one step with --step" if given and given[0] in others else ""
+        raise InputError(f"A lesson's steps say what is shown. Leave out --{[*given, 'view'][0]}{hint}.")
+
+
+def _render_step(options: argparse.Namespace) -> None:
+    from playground.lessons.files import load_lesson
+
+    _refuse_for_lesson(options)
+    lesson = load_lesson(options.file)
+    if not 1 <= options.step <= len(lesson.steps):
+        raise InputError(f"There is no step {options.step}. This lesson's are 1 to {len(lesson.steps)}.")
+    check_destination(options.output, ".png", ".svg", ".pdf")
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    from playground.gui.rendering import render_step
+
+    render_step(
+        lesson, options.step - 1, options.file, options.output, options.size, options.present, options.figure
+    )
+
+
 def _render_handout(options: argparse.Namespace) -> None:
     from playground.lessons.files import load_lesson
 
-    given = [
-        key
-        for key in ("set", "inputs", "target", "encoding", "size", "present", "figure")
-        if getattr(options, key)
-    ]
-    if given or options.view != "window":
-        raise InputError(f"A lesson's steps say what its handout shows. Leave out --{[*given, 'view'][0]}.")
+    _refuse_for_lesson(options, "size", "present", "figure")
     if options.output.suffix.lower() != ".pdf":
-        raise InputError(f"{options.file} is a lesson, which is rendered as a handout. Name a .pdf file.")
+        raise InputError(
+            f"{options.file} is a lesson, which is rendered as a handout. "
+            "Name a .pdf file, or choose one step with --step."
+        )
     lesson = load_lesson(options.file)
     check_destination(options.output, ".pdf")
     os.environ["QT_QPA_PLATFORM"] = "offscreen"

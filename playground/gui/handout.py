@@ -101,9 +101,7 @@ class Handout(StandInJob):
         step_run = self._rehearsal.runs[index].as_shown(step)
         if not session.player.open_step(step_run, f"Step {index + 1}", FLAT_OUT):
             raise InputError(f"Step {index + 1} cannot be played. Open it in the window to see why.")
-        view = step.shown("figure")
-        cards = [name for name in view.cards or () if name != "data"]  # That card is all controls.
-        session.view.assign(view.edit_all({"cards": cards, "pointed": None, "boundary.drawing": False}))
+        session.view.assign(step.shown("figure").as_figure())
         if step.study:
             self._board.cards["compare"].run_again()
         self._job.ask(partial(self._measure, page))
@@ -133,7 +131,7 @@ class Handout(StandInJob):
         painter.fillRect(0, 0, pdf.width(), pdf.height(), theme.colours.card)
         width, height = pdf.width() - 2 * _MARGIN, pdf.height() - 2 * _MARGIN
         top = 0.0
-        for part, share in ((words, 0.7), (self._board, 1)):
+        for part, share in [(words, 1.0)] if page.step.is_text_only else [(words, 0.7), (self._board, 1)]:
             scale = min(width / part.width(), (share * height - top) / part.height())
             painter.save()
             painter.translate(_MARGIN, _MARGIN + top)

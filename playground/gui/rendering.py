@@ -19,7 +19,7 @@ from playground.exchange.opening import has_many_inputs
 from playground.exchange.work import Work
 from playground.experiment import Experiment
 from playground.gui.application import application
-from playground.gui.exporting.figures import StandInJob, make_figure
+from playground.gui.exporting.figures import StandInJob, make_figure, remove_controls
 from playground.gui.exporting.film import Film, StandIn, check_frame
 from playground.gui.exporting.pictures import write_picture
 from playground.gui.handout import Handout
@@ -101,6 +101,39 @@ def render(
             _finish(Film(StandIn(window.session, part), window.player.snapshot.number, path, scale))
         else:
             write_picture(part, path, scale)
+
+
+def render_step(
+    lesson: Lesson,
+    index: int,
+    name: str,
+    path: Path,
+    size: tuple[int, int] | None,
+    present: bool,
+    figure: bool,
+) -> None:
+    """Picture a lesson's step once it has run, with all questions revealed. A `figure` is its cards alone."""
+    wanted = QSize(*(size or (_PROJECTOR if present else _WINDOW)))
+    if figure and lesson.steps[index].is_text_only:
+        raise InputError(f"Step {index + 1} shows only text, so it has no figure. Leave out --figure.")
+    failures: list[str] = []
+    with _window(Experiment()) as window:
+        window.player.failed.connect(failures.append)
+        if present:
+            window.classroom.presentation.start(wanted)
+        scale = _shrinkage(QSize(*LEAST_SIZE) * theme.scale, wanted)
+        window.resize(wanted / scale)
+        window.show()
+        window.classroom.tutor.show_finished(lesson, index, name)
+        if figure:
+            window.view.assign(window.view.value.as_figure())
+        settle(window)
+        if figure:
+            remove_controls(window.stage.board)
+            settle(window)
+        if failures:
+            raise InputError(failures[0])
+        write_picture(window, path, scale)
 
 
 def render_handout(lesson: Lesson, path: Path) -> None:
