@@ -169,7 +169,7 @@ class Field(_Follower):
         if self._is_kind():
             options = [
                 Option(name, labels.get(name) or _label(name, kind), *_catalogued(name, kind))
-                for name, kind in kinds(info.annotation).items()
+                for name, kind in sorted(kinds(info.annotation).items(), key=lambda pair: _is_rare(pair[1]))
             ]
         else:
             words = (member for member in _members(info.annotation) if get_origin(member) is Literal)
@@ -323,12 +323,17 @@ def _label(name: str, kind: type[Settings] | None = None) -> str:
     return name.replace("_", " ").capitalize()
 
 
+def _is_rare(kind: type[Settings]) -> bool:
+    return not getattr(kind, "is_common", True)
+
+
 def _catalogued(name: str, kind: type[Settings]) -> tuple[str, str, str]:
-    """The heading, meaning and keywords of one kind among so many that they come in families."""
+    """The heading, meaning and keywords of a method. The other kinds are too few to need any."""
     if not (family := getattr(kind, "family", "")):
         return "", "", ""
     titles = [field.title for field in kind.model_fields.values() if field.title]
-    return family, getattr(kind, "summary", ""), " ".join([name, family, *titles])
+    heading = "More methods" if _is_rare(kind) else "Common methods"
+    return heading, getattr(kind, "summary", ""), " ".join([name, family, *titles])
 
 
 def _control(info: FieldInfo) -> Control:

@@ -1,4 +1,4 @@
-"""The training methods, one file for each family. The union is in the order of the menu."""
+"""The training methods, one file for each family. The menu has the common ones first, in this order."""
 
 from typing import Annotated
 

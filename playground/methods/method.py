@@ -63,6 +63,8 @@ class Method(Settings):
 
     label: ClassVar[str]
     family: ClassVar[str]
+    is_common: ClassVar[bool] = False
+    """Whether the menu lists it first, and not under "More methods"."""
     formula: ClassVar[str]
     """The update rule, in LaTeX. A newline starts another line."""
     summary: ClassVar[str]

@@ -150,6 +150,7 @@ class Minibatch(Method):
 
 class Sgd(Minibatch):
     label = "Gradient descent"
+    is_common = True
     rule = "sgd"
     formula = r"v \leftarrow \mu v + g, \qquad w \leftarrow w - \gamma v"
     summary = (
@@ -184,6 +185,7 @@ class Adagrad(Minibatch):
 
 class Rmsprop(Minibatch):
     label = "RMSProp"
+    is_common = True
     rule = "rmsprop"
     formula = (
         r"s \leftarrow \alpha s + (1-\alpha) g^2, \qquad "
@@ -215,6 +217,7 @@ class _Moments(Minibatch):
 
 class Adam(_Moments):
     label = "Adam"
+    is_common = True
     formula = (
         r"m \leftarrow \beta_1 m + (1-\beta_1) g, \quad s \leftarrow \beta_2 s + (1-\beta_2) g^2"
         "\n"
@@ -231,6 +234,7 @@ class Adam(_Moments):
 
 class AdamW(_Moments):
     label = "AdamW"
+    is_common = True
     formula = (
         r"w \leftarrow w - \gamma \lambda w"
         "\n"

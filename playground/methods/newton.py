@@ -59,6 +59,7 @@ class Halving(HoldsMatrix):
 
 class Newton(Halving):
     label = "Newton"
+    is_common = True
     formula = (
         r"w \leftarrow w - \gamma (H + \mu I)^{-1} g" "\n" r"\gamma = 1, \frac{1}{2}, \frac{1}{4}, \ldots"
     )

@@ -57,6 +57,7 @@ class Bfgs(HoldsMatrix):
 
 class Lbfgs(FullBatch):
     label = "L-BFGS"
+    is_common = True
     formula = (
         r"w \leftarrow w - \gamma C g" "\n" r"C \text{ from the last } m \text{ pairs } (\Delta w, \Delta g)"
     )

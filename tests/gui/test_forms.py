@@ -110,7 +110,9 @@ def test_the_wheel_and_a_clicker_leave_controls_alone(document, show):
 def test_choosing_a_kind_brings_its_own_settings(document, show):
     form, alone = show(Form(document, "method")), show(field_control(document, "method.nesterov"))
     choice = form.field("name").control
-    assert choice.itemText(0) == type(document.experiment.method).family
+    common = [option.value for option in choice.options if option.group == choice.itemText(0)]
+    assert common == ["sgd", "rmsprop", "adam", "adamw", "lbfgs", "newton"]
+    assert {option.group for option in choice.options[len(common) :]} == {"More methods"}
     QTest.keyClick(choice, Qt.Key.Key_Down)
     paths = {field.path for field in form.findChildren(Field) if field.isVisible()}
     assert (
