@@ -124,7 +124,7 @@ class Files(QObject):
     def close(self) -> None:
         if self.open_file.finished:
             return
-        self.exporter.stop_filming()
+        self.exporter.close()
         for dialog in filter(None, (self.opener.dialog, self.predictor.dialog)):
             dialog.reject()
         self.closing.emit()

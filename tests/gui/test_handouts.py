@@ -3,6 +3,7 @@ import zlib
 
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
 
 from playground.cli import main
 from playground.gui.exporting.picture_dialog import PictureDialog
@@ -138,6 +139,12 @@ def test_the_window_exports_a_figure_at_a_chosen_size(open_window, qtbot, tmp_pa
         slider.box.selectAll()
         QTest.keyClicks(slider.box, typed)
         slider.box.editingFinished.emit()
+    preview = dialog.findChild(QLabel, "preview")
+
+    def shape():
+        return preview.pixmap().width() / max(1, preview.pixmap().height())
+
+    qtbot.waitUntil(lambda: abs(shape() - 500 / 400) < 0.01, timeout=60_000)
     click(dialog.save)
     name_file(window, path)
     qtbot.waitUntil(path.exists, timeout=60_000)

@@ -14,6 +14,7 @@ from playground.exchange.writing import check_unread
 from playground.gui.chrome import Chrome
 from playground.gui.controls import Card
 from playground.gui.controls.file_dialogs import ask_to_save
+from playground.gui.exporting.figure_preview import FigurePreview
 from playground.gui.exporting.figures import StandInJob, make_figure
 from playground.gui.exporting.film import Film, MakeStandIn, StandIn, check_frame
 from playground.gui.exporting.picture_dialog import PictureDialog
@@ -35,6 +36,7 @@ class Exporter(QObject):
         self._window, self._suggest, self._tell = window, suggest, chrome.notice.tell
         self._job = NoticeJob(chrome.notice)
         self._filming: tuple[QWidget, Film | StandInJob] | None = None
+        self._preview = FigurePreview(session.player, stand_in, self)
         self._progress = ProgressNotice(chrome.notice, self._filmed, self.stop_filming)
 
     def ask_for_text(self, kind: str) -> None:
@@ -63,6 +65,9 @@ class Exporter(QObject):
             write = partial(self.write_picture, part, scale=dialog.scale, figure=dialog.figure_size)
             ask_to_save(window, "Export a picture", self._suggest(ending), write)
 
+        dialog.figure_wanted.connect(self._preview.ask)
+        dialog.finished.connect(self._preview.close)
+        self._preview.drawn.connect(dialog.show_figure)
         dialog.accepted.connect(ask_where)
         dialog.copied.connect(lambda: self.copy(dialog.part, dialog.scale))
         dialog.open()
@@ -90,6 +95,11 @@ class Exporter(QObject):
             return
         what = f"“{part.accessibleName()}”" if isinstance(part, Card) else "the window"
         self._tell(f"Copied a picture of {what}.")
+
+    def close(self) -> None:
+        """Close the windows off the screen, as the user's own closes."""
+        self._preview.close()
+        self.stop_filming()
 
     def stop_filming(self) -> None:
         self._progress.stop()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QPixmap
+from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
 from playground.gui.cards.card import ViewCard
@@ -22,6 +22,8 @@ _LONGEST_SIDE = 4000
 
 class PictureDialog(QDialog):
     copied = Signal()
+    figure_wanted = Signal(object, object)
+    """A card and the size of its figure, of which `show_figure` should be given a picture."""
 
     def __init__(self, window: QWidget, cards: Sequence[Card], first: Card | None, steps: int) -> None:
         super().__init__(window)
@@ -36,16 +38,17 @@ class PictureDialog(QDialog):
         self.meaning, self._thumbnail = Label(role="caption", tone="muted", wrap=True), Label()
         self.figure = QCheckBox("As a figure, with no buttons or hints")
         self._size = QSize(640, 560)
+        self._previewed: tuple[QWidget, QSize | None] | None = None
         self.wide, self.high = (
             NumberSlider(side, Span(200, 2000, integer=True)) for side in ("Width", "Height")
         )
         self.copy, self.cancel = Pill("Copy", "Put it on the clipboard"), Pill("Cancel")
         self.save = Pill("Save…", kind="primary")
         self._lay_out()
-        self.parts.chosen.connect(self._show_part)
+        self.parts.chosen.connect(self._follow)
         self.formats.chosen.connect(lambda suffix: self._set_scale(1 if suffix == ".gif" else 2))
         self.slider.edited.connect(self._set_scale)
-        self.figure.toggled.connect(lambda: self._set_size(self._size.width(), self._size.height()))
+        self.figure.toggled.connect(self._follow)
         self.wide.edited.connect(lambda width: self._set_size(width, self._size.height()))
         self.high.edited.connect(lambda height: self._set_size(self._size.width(), height))
         self.copy.clicked.connect(self.copied)
@@ -54,7 +57,7 @@ class PictureDialog(QDialog):
         self.save.clicked.connect(self.accept)
         self.setWindowTitle("Export a picture")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._show_part()
+        self._follow()
 
     @property
     def part(self) -> QWidget:
@@ -69,6 +72,7 @@ class PictureDialog(QDialog):
         self._thumbnail.setFixedSize(theme.px(420), theme.px(236))
         self._thumbnail.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._thumbnail.setAccessibleName("Preview")
+        self._thumbnail.setObjectName("preview")
         self.meaning.setFixedHeight(theme.px(36))
         self.meaning.setAlignment(Qt.AlignmentFlag.AlignTop)
         for widget in (self.parts, self._thumbnail, self.formats, self.figure):
@@ -87,14 +91,29 @@ class PictureDialog(QDialog):
         layout.addWidget(card)
         layout.addLayout(foot)
 
-    def _show_part(self) -> None:
+    def show_figure(self, image: QImage) -> None:
+        if self.figure_size:
+            self._show_preview(image)
+
+    def _show_preview(self, image: QImage) -> None:
         ratio, smooth = self.devicePixelRatioF(), Qt.TransformationMode.SmoothTransformation
         room = QSize(self._thumbnail.size() * ratio)
-        pixmap = QPixmap.fromImage(
-            image_of(self.part, ratio).scaled(room, Qt.AspectRatioMode.KeepAspectRatio, smooth)
-        )
+        pixmap = QPixmap.fromImage(image.scaled(room, Qt.AspectRatioMode.KeepAspectRatio, smooth))
         pixmap.setDevicePixelRatio(ratio)
         self._thumbnail.setPixmap(pixmap)
+
+    def _refresh_preview(self) -> None:
+        before, self._previewed = self._previewed, (self.part, self.figure_size)
+        if self._previewed == before:
+            return
+        if self.figure_size is None:
+            self._show_preview(image_of(self.part, self.devicePixelRatioF()))
+            return
+        if not (before and before[0] is self.part and before[1]):
+            self._thumbnail.setText("Drawing the figure…")
+        self.figure_wanted.emit(self.part, self.figure_size)
+
+    def _follow(self) -> None:
         self._set_size(self._size.width(), self._size.height())
 
     def _set_size(self, width: float, height: float) -> None:
@@ -108,6 +127,7 @@ class PictureDialog(QDialog):
             slider.set_value(side)
             slider.setEnabled(self.figure_size is not None)
         self._set_scale(self.scale)
+        self._refresh_preview()
 
     def _set_scale(self, scale: float) -> None:
         self.scale = min(max(scale, _SCALES[0]), _SCALES[1])
