@@ -176,7 +176,9 @@ class CompareView(Settings):
     samples: Samples | None = None
     bayesian: Bayesian | None = None
     baselines: Baselines | None = None
-    curve: Literal["loss.train", "loss.test", "loss.validation", "error.train", "error.test"] = "loss.train"
+    curve: Literal[
+        "loss.held_out", "loss.train", "loss.test", "loss.validation", "error.train", "error.test"
+    ] = "loss.held_out"
     against: Against = "step"
     """For the pinned runs. A race has its own."""
     members: bool = True
@@ -187,6 +189,13 @@ class CompareView(Settings):
     """The place of the value whose fits to fresh samples are shown. Without it, the best."""
     baseline: str | None = None
     """The model whose fit is shown."""
+
+    def curve_among(self, histories: list[set[str]]) -> str:
+        """The curve to plot for runs with these curves. Held out is validation, or test, or else training."""
+        if self.curve != "loss.held_out":
+            return self.curve
+        shared = (key for key in ("loss.validation", "loss.test") if all(key in each for each in histories))
+        return next(shared, "loss.train") if histories else self.curve
 
     def page_for(self, experiment: Experiment) -> ComparePage:
         sampled, averaged = experiment.method.name == "hmc", experiment.ensemble.several

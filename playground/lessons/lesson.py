@@ -15,12 +15,16 @@ from playground.lessons.pointers import Pointer, pointers_in
 from playground.lessons.runs import resume_objection
 from playground.settings import InputError, Settings
 from playground.studies import AnyStudy
-from playground.view import INSPECTIONS, Callout, CardName, Mode, View
+from playground.view import INSPECTIONS, Callout, CardName, CompareView, Mode, View
 
 FORMAT = 3
 MOST_STEPS = 200
 MOST_GOALS = 10
 MOST_CALLOUTS = 6
+MOST_SLIDERS = 8
+MOST_KEPT = 5
+STEP_VIEW = View(compare=CompareView(curve="loss.train"))
+"""What a step's `view` adds to. Lessons that name no curve were written for that of the training loss."""
 _TEXT_KEYS = ("text", "ask", "notes", "presenter_notes", "remember")
 _GIVEN = ("network.init.weights", "network.init.biases")
 
@@ -78,14 +82,14 @@ class LessonStep(Settings):
     point: CardName | None = None
     """The card to watch, which is the largest."""
     callouts: tuple[Callout, ...] = Field(default=(), max_length=MOST_CALLOUTS)
-    controls: tuple[str, ...] = Field(default=(), max_length=8)
+    controls: tuple[str, ...] = Field(default=(), max_length=MOST_SLIDERS)
     """Paths of the settings to offer beside the text."""
-    view: View = View()
+    view: View = STEP_VIEW
     """How the cards are set. Which are shown is for `show`, `point` and `study` to say."""
     study: AnyStudy | None = None
     """It is shown in the Compare workspace, in place of `show`. `train` is then each network's steps."""
     claims: tuple[Claim, ...] = ()
-    keep: tuple[Annotated[int, Field(ge=1)], ...] = Field(default=(), max_length=5)
+    keep: tuple[Annotated[int, Field(ge=1)], ...] = Field(default=(), max_length=MOST_KEPT)
     """Steps, counted from 1, whose curves and boundaries are shown beside this one's, in place of `show`."""
     pinned: bool = False
     """Likewise the runs that the user has pinned."""

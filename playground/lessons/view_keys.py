@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from playground.lessons.lesson import FORMAT
+from playground.lessons.lesson import FORMAT, STEP_VIEW
 from playground.settings import InputError
-from playground.view import View
 
 _PATHS = {
     "shading": "boundary.shading",
@@ -39,7 +38,7 @@ def _with_view(step: Any, place: int, shared: dict[str, Any]) -> Any:
     if not isinstance(own, dict):
         return step
     try:
-        return step | {"view": View().edit_all(_view_paths(shared) | _view_paths(own))}
+        return step | {"view": STEP_VIEW.edit_all(_view_paths(shared) | _view_paths(own))}
     except InputError as error:
         raise InputError(f"steps.{place}.view: {error}") from None
 

@@ -5,7 +5,7 @@ from typing import Any
 import tomli_w
 
 from playground.experiment import Experiment
-from playground.lessons.lesson import Lesson, LessonStep
+from playground.lessons.lesson import STEP_VIEW, Lesson, LessonStep
 from playground.settings import InputError, Settings
 from playground.view import View
 
@@ -48,8 +48,14 @@ def _chosen(settings: Settings, *apart: str) -> _Table:
 
 
 def _view_keys(view: View) -> _Table:
-    groups = {key: value for key, value in view if isinstance(value, Settings)}
-    return _chosen(view, *groups) | {key: keys for key, group in groups.items() if (keys := _chosen(group))}
+    """The keys that differ from those of a step without a `view`."""
+    groups = [key for key, value in view if isinstance(value, Settings)]
+    written = _chosen(view, *groups)
+    for name in groups:
+        group = view.get(name)
+        if keys := {key for key, usual in STEP_VIEW.get(name) if group.get(key) != usual}:
+            written[name] = group.model_dump(mode="json", exclude_none=True, include=keys)
+    return written
 
 
 def _change(before: Experiment, step: LessonStep, wanted: Experiment) -> tuple[_Table, Experiment]:

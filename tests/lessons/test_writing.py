@@ -5,7 +5,7 @@ import pytest
 from playground import Experiment
 from playground.experiment import experiment_text
 from playground.lessons.files import lesson_text, parse_lesson
-from playground.lessons.lesson import Lesson
+from playground.lessons.lesson import STEP_VIEW, Lesson
 from playground.view import View
 
 
@@ -14,7 +14,7 @@ def recorded(*changes):
     experiment, steps = Experiment(), []
     for number, change in enumerate(changes):
         experiment = experiment.edit_all(change)
-        view = View().edit_all({"boundary.zoom": 1 + number % 2, "unit.unit": (1, number % 2)})
+        view = STEP_VIEW.edit_all({"boundary.zoom": 1 + number % 2, "unit.unit": (1, number % 2)})
         steps.append(
             {"title": f"Step {number}", "experiment": experiment, "train": 50 * number, "view": view}
         )
@@ -109,3 +109,10 @@ def test_ids_points_and_limits_read_back_even_if_they_are_zero():
     assert_reads_back(lesson)
     file = tomllib.loads(lesson_text(lesson))
     assert (file["id"], file["secret"], file["steps"][0]["claims"]) == ("week-1", "hush", [bounds])
+
+
+def test_a_lesson_compares_training_losses_unless_it_names_another_curve():
+    lesson = parse_lesson("[[steps]]\npinned = true")
+    assert lesson.steps[0].view.compare.curve == "loss.train" and "curve" not in lesson_text(lesson)
+    recorded = lesson.edit("steps.0.view", View())
+    assert parse_lesson(lesson_text(recorded)).steps[0].view.compare.curve == "loss.held_out"

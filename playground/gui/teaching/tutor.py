@@ -28,6 +28,7 @@ from playground.lessons.pointers import Pointer, pointers_in
 from playground.lessons.runs import StepRun
 from playground.settings import InputError
 from playground.studies.study import Entry
+from playground.view import CompareView
 
 if TYPE_CHECKING:
     from playground.gui.cards.compare.card import CompareCard
@@ -184,7 +185,10 @@ class Tutor(QObject):
             self.player.set_pace(self._pace_before)
             if gives_away and document.location.in_lesson:
                 document.open(Experiment(), "Leave the homework", in_lesson=True)
-            self.session.view.restore(self.session.view.value.edit("enlarged", None))
+            view = self.session.view.value.edit("enlarged", None)
+            if view.workspace != "compare":  # The next comparison is a new one, and not the lesson's.
+                view = view.edit("compare.curve", CompareView().curve)
+            self.session.view.restore(view)
             self.stepped.emit()
             if lesson.is_copy:
                 self.asked.emit("You have left the homework. Your answers are kept.", "Go back", back)
