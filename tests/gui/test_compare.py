@@ -53,6 +53,20 @@ def test_a_pinned_run_stands_beside_the_next_with_the_difference_named(open_wind
     assert np.array_equal(settle(window).parameters, pinned) and window.view.value.workspace == "train"
 
 
+@pytest.mark.parametrize(
+    ("edits", "key", "name"),
+    [
+        ({}, "loss.test", "Test loss"),
+        ({"data.validation": 0.2}, "loss.validation", "Validation loss"),
+        ({"data.test": 0}, "loss.train", "Training loss"),
+    ],
+)
+def test_a_new_comparison_opens_on_the_held_out_loss(on_page, edits, key, name):
+    window, _, page = on_page("pins", MOONS.edit_all(edits))
+    assert page.overlay.subject.shown_text() == name
+    assert np.array_equal(page.overlay.chart.curves[0].y, window.player.snapshot.curves[key])
+
+
 def test_typed_values_race_and_the_one_that_is_opened_is_the_run_that_train_gives(on_page, settle):
     window, _, page = on_page("race")
     choose(page.sweep.setting, "method.learning_rate")

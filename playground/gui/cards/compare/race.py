@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from playground.training.run import Run
 
 _SUBJECTS = {
+    "loss.held_out": "Held-out loss",
     "loss.train": "Training loss",
     "loss.test": "Test loss",
     "loss.validation": "Validation loss",
@@ -64,7 +65,9 @@ class Overlay(QWidget):
 
     def show_entries(self, entries: Sequence[Entry]) -> None:
         self._entries, chart, key = entries, self.chart, self.against.value()
-        subject, is_bare = self._view.value.compare.curve, self._view.value.bare
+        subject = self._view.value.compare.curve_among([set(each.curves) for each in entries if each.curves])
+        self.subject.show_instead(_SUBJECTS[subject])
+        is_bare = self._view.value.bare
         for control in (self.subject, self.against):
             control.setHidden(is_bare)
         chart.y_title = _SUBJECTS[subject].lower() if is_bare else ""
