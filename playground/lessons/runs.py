@@ -134,6 +134,11 @@ class StepRun:
         if self.before is None:
             return
         experiment = run.experiment
+        steps = experiment.training.steps
+        if steps <= self.before.end and steps not in (self.end, self.start + self.train):
+            # It was rewound into an earlier step, and has the settings of that one.
+            self.before.bring_to_start(run, halt)
+            return
         before = self._earlier_runs_for(self.before, experiment)
         record = before.finished(halt)
         if record.state.stopped == "diverged":
@@ -141,7 +146,7 @@ class StepRun:
                 f"The run of step {before.number} diverges, "
                 f"so step {self.number} cannot go on from its weights."
             )
-        if self.end and experiment.training.steps == self.end:
+        if self.end and steps == self.end:
             experiment = experiment.edit("training.steps", record.state.number + self.train)
         run.resume(record)
         _go_on(run, experiment, self.number)

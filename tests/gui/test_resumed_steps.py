@@ -3,11 +3,15 @@ import threading
 import numpy as np
 import pytest
 
+from playground.exchange.saved import read_work, save_work
+from playground.exchange.work import Work
+from playground.gui.rendering import render_handout
 from playground.gui.session.pacer import FLAT_OUT
 from playground.gui.teaching.stage.presenter import PresenterView
 from playground.lessons.files import parse_lesson
 from playground.lessons.playing import Rehearsal
 from playground.lessons.runs import StepRun
+from tests.gui.test_handouts import pages
 from tests.gui.user import click, press, type_into
 
 CHAIN = """
@@ -34,7 +38,7 @@ ASKED = CHAIN.replace(
     """train = 20
 notes = "For all"
 presenter_notes = "For me"
-question = { text = "Will it?", choices = ["Yes", "No"], answer = "No", feedback = { Yes = "Think again." } }""",
+question = { text = "So?", choices = ["Yes", "No"], answer = "No", feedback = { Yes = "Think again." } }""",
 )
 
 
@@ -63,6 +67,28 @@ def test_a_resumed_step_is_the_same_by_next_back_jump_restore_and_restart(start,
     tutor.leave()
     window.player.restart()
     assert settle(window).number == 0
+
+
+def test_a_run_that_is_rewound_into_an_earlier_step_restarts_as_that_step(start, settle, lesson_file):
+    window = start(lesson_file(CHAIN))
+    window.classroom.tutor.jump_to(2)
+    settle(window)
+    window.player.rewind(25)
+    settle(window)
+    window.player.restart()
+    window.player.play()
+    assert shows(window, settle, CHAIN, 1)
+
+
+def test_a_resumed_run_is_saved_as_work_and_printed_in_a_handout(tmp_path, qapp):
+    lesson = parse_lesson(CHAIN + 'show = ["loss"]')
+    rehearsal = Rehearsal(lesson)
+    save_work(Work.of(rehearsal.runs[2].played()), path := tmp_path / "on.playground")
+    assert np.array_equal(read_work(path).run().parameters, rehearsal.snapshot(2).parameters)
+    render_handout(lesson, path := tmp_path / "on.pdf")
+    words = pages(path)[2]
+    assert f"to{rehearsal.value('loss.train', 2):.3g}." in words
+    assert "Hiddenunits" in words, "The curve has the mark of the edit."
 
 
 def test_a_slider_retrains_from_the_earlier_weights(start, settle, lesson_file):

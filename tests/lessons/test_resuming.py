@@ -3,6 +3,8 @@ import pytest
 
 from playground.cli import main
 from playground.homework.assigning import assign, sheet_of, students_copy
+from playground.homework.marking import Marker
+from playground.homework.progress import blank_page
 from playground.lessons.draft import Draft, draft_text, read_draft
 from playground.lessons.files import lesson_text, parse_lesson
 from playground.lessons.held_back import HIDDEN, without_results
@@ -130,6 +132,15 @@ def test_in_the_copy_a_question_waits_at_the_end_of_the_run_that_it_goes_on_from
     assert [copy.played(index).train for index in (0, 2, 3)] == [10, 29, 0] and copy.is_held(0)
     assert Rehearsal(copy).runs[1].as_shown(copy.while_asked(1)[1]).played().number == 10
     assert '"resume": true' in copy.sheet and "resume" not in sheet_of(lesson_of(QUESTION))
+
+
+def test_a_guess_about_a_resumed_run_is_marked_against_that_run():
+    guess = 'question = { text = "How far?", measure = "steps", within = 0 }'
+    lesson = lesson_of("train = 10", f"resume = true\ntrain = 20\n{guess}")
+    page = blank_page(parse_lesson(students_copy(lesson)))
+    for given, points in ((30.0, 1), (20.0, 0)):
+        marked = Marker(lesson).mark(page.edit("answers", {2: given}).model_dump_json().encode())
+        assert [part.points for part in marked.earned] == [points] and not marked.flags
 
 
 FULL = (
