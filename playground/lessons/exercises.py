@@ -18,6 +18,7 @@ _MARKABLE = {
 }  # fmt: skip
 """The kinds of measure that follow from the weights, settings and data alone."""
 
+MOST_CHOICES = 8
 MOST_POINTS = 1000
 Points = Annotated[float, Field(ge=0, le=MOST_POINTS)]
 """What a right answer or a goal adds to the mark. With 0 it is for practice."""
@@ -72,7 +73,7 @@ class Question(Settings):
     """Either `choices` with their `answer`, or a `measure` to guess `within` some distance."""
 
     text: str = Field(min_length=1, max_length=1000)
-    choices: tuple[str, ...] = Field(default=(), max_length=8)
+    choices: tuple[str, ...] = Field(default=(), max_length=MOST_CHOICES)
     answer: str | None = None
     """Only a students' copy has choices without one."""
     measure: str | None = None

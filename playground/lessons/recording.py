@@ -7,7 +7,7 @@ from playground.data.dataset import rows_and_split
 from playground.data.sources.imported import File, Pasted
 from playground.exchange.handing_on import for_handing_on, has_same_rows, table_of_rows
 from playground.experiment import Experiment, with_source
-from playground.lessons.lesson import LessonStep
+from playground.lessons.lesson import STEP_VIEW, LessonStep
 from playground.settings import InputError
 
 MOST_CELLS = 500_000
@@ -16,24 +16,41 @@ _NOT_IN_THE_WINDOW = ("without", "diagnosis", "landscape.frame", "unit.activatio
 
 
 def step_from(
-    snapshot: Snapshot, staging: dict[str, Any], pace: float | None, old: LessonStep | None
+    snapshot: Snapshot, staging: dict[str, Any], pace: float | None, old: LessonStep | None, start: int = 0
 ) -> LessonStep:
-    """The window as a step. In place of an `old` one, it keeps all of that which the window does not show."""
+    """The window as a step. In place of an `old` one, it keeps all of that which the window does not show.
+
+    If that one goes on from earlier weights, it still does. They end at step `start` of training.
+    """
+    if old and old.is_text_only:
+        staging = {"view": staging["view"]}
     studied = "study" in staging
-    experiment, train = (with_own_data(snapshot.problem.experiment), 0) if studied else recorded(snapshot)
+    if old and old.resume and not studied:
+        experiment = with_own_data(snapshot.problem.experiment)
+        train = snapshot.number - start if snapshot.number > start else old.train
+    else:
+        experiment, train = (with_own_data(snapshot.problem.experiment), 0) if studied else recorded(snapshot)
     keys: dict[str, Any] = {"experiment": experiment, "train": train, "pace": pace, "study": None} | staging
+    if not (studied or "pinned" in staging):  # The window has no comparison in view to take the curve from.
+        keys["view"] = keys["view"].edit("compare.curve", (old.view if old else STEP_VIEW).compare.curve)
     if old is None:
         return LessonStep.checked(keys)
     keys["view"] = keys["view"].edit_all({path: old.view.get(path) for path in _NOT_IN_THE_WINDOW})
     keys["pace"] = pace or old.pace
     if not (studied or snapshot.number or snapshot.state.edits):
         keys["train"] = old.train
+    keys["resume"] = old.resume and not studied
     if "show" in staging and set(old.show) - {"data"} <= set(staging["show"]):
         was, now = (view.workspace for view in (old.shown("free"), keys["view"]))
         keys["show"] = old.show if was == now or was == "compare" else keys["show"]
     if old.keep:
         keys["pinned"] = old.pinned
     return LessonStep.checked(dict(old) | keys)
+
+
+def text_step(before: Experiment | None, snapshot: Snapshot) -> LessonStep:
+    """A step of text alone. It keeps the settings of the step before, or else takes those of the window."""
+    return LessonStep(experiment=before or with_own_data(snapshot.problem.experiment), show=())
 
 
 def recorded(snapshot: Snapshot) -> tuple[Experiment, int]:

@@ -46,12 +46,13 @@ def test_the_editor_sets_every_key_of_a_step_and_of_the_lesson(window, settle, t
     fill_in("Text", (author.name, "All"), (words.title, "Second"), (words.remember, "Mind this."))
     words.text.setPlainText("Words")
     words.notes.setPlainText("Notes")
+    words.presenter_notes.setPlainText("Mine")
     fill_in("Cards", (cards.train, "20"), (cards.pace, "4"), (cards.label, "Slow"))
     for path, entry in (
         ("show", "Network"),
         ("controls", "Learning rate"),
         ("keep", "1. Untitled step"),
-        ("view.without", "Gradient bars"),
+        ("view.without", "Gradient bars under the network"),
     ):
         tick(cards.lists[path], entry)
     choose(cards.point, "boundary")
@@ -78,10 +79,11 @@ def test_the_editor_sets_every_key_of_a_step_and_of_the_lesson(window, settle, t
     lesson = load_lesson(path)
     step = lesson.steps[1]
     unset = {key for key, value in step if value == LessonStep().get(key)}
-    assert unset == {"experiment", "set", "study"}, "Those come from the window."
+    assert unset == {"experiment", "set", "study", "callouts", "resume"}, "A challenge cannot resume."
     assert (lesson.title, lesson.summary, lesson.chapter) == ("All", "In short", "One")
     assert (step.pace, step.point, step.view.without) == (4, "boundary", ("gradient_bars",))
     assert (step.question.measure, step.question.within, step.question.beside) == ("brier", 0.02, 1)
+    assert (lesson.steps[0].view.compare.curve, step.view.compare.curve) == ("loss.train", "loss.held_out")
     (claim,) = step.claims
     assert (claim.measure, claim.less, claim.above, claim.below) == ("loss.test", "1:loss.test", -1, 0)
 

@@ -4,7 +4,9 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QDialog, QFileDialog, QLineEdit, QMenu
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QDialog, QFileDialog, QLineEdit
+
+from playground.gui.controls.checklist import ChecklistPopover
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -80,8 +82,10 @@ def picture(widget):
 
 
 def tick(button, text):
-    """An entry of the menu that a button opens."""
+    """An entry of the checklist that a button opens."""
     click(button)
-    (menu,) = (each for each in button.window().findChildren(QMenu) if each.isVisible())
-    next(action for action in menu.actions() if action.text() == text).trigger()
-    menu.close()
+    (checklist,) = dialogs(button.window(), ChecklistPopover)
+    (row,) = (row for row, option in checklist.found().items() if option.label == text)
+    checklist.list.scrollToItem(item := checklist.list.item(row))
+    click(checklist.list.viewport(), QPointF(checklist.list.visualItemRect(item).center()))
+    QTest.keyClick(checklist.search, Qt.Key.Key_Escape)

@@ -22,8 +22,9 @@ from playground.lessons.draft import Draft, Identity, Unfinished, with_ids
 from playground.lessons.files import load_lesson, save_lesson
 from playground.lessons.formulas import excesses
 from playground.lessons.lesson import MOST_STEPS, Lesson, LessonStep
-from playground.lessons.recording import step_from, with_own_data
+from playground.lessons.recording import step_from, text_step, with_own_data
 from playground.lessons.reordering import reordered
+from playground.lessons.resuming import moved_starts, objection_to, run_of, start_of, with_resume
 from playground.lessons.writing import edits_between
 from playground.settings import InputError
 
@@ -69,7 +70,8 @@ class Author(EditorFrame):
 
     def _connect(self) -> None:
         clicks: dict[QAbstractButton, Callable[[], object]] = {
-            self.add: self.add_step,
+            self.add: lambda: self.add_step(),
+            self.add_text: lambda: self.add_step(text_only=True),
             self.up: lambda: self._shift(-1),
             self.down: lambda: self._shift(1),
             self.remove: self._remove,
@@ -92,6 +94,7 @@ class Author(EditorFrame):
             page.edited.connect(self._edit)
             page.misread.connect(self._player.document.refuse)
         self.form.touched.connect(self._keep_unfinished)
+        self.form.cards.resumed.connect(self._set_resume)
         self.form.words.typed.connect(self._keep_words)
         self._player.shown.connect(self._refresh_preview)
         self.list.model().rowsMoved.connect(self._follow_drag, Qt.ConnectionType.QueuedConnection)
@@ -103,13 +106,13 @@ class Author(EditorFrame):
         if isinstance(box := self.focusWidget(), QLineEdit) and box.isModified():
             box.editingFinished.emit()
 
-    def add_step(self) -> None:
+    def add_step(self, *, text_only: bool = False) -> None:
         self._finish_typing()
         self.show()
         self.form.turn_to("Text")
-        self._record(len(self.steps))
+        self._record(len(self.steps), text_only)
 
-    def _record(self, place: int) -> None:
+    def _record(self, place: int, text_only: bool = False) -> None:
         """The window as the step at a place, which keeps its words and exercises; or as a new last step."""
         snapshot, refuse = self._player.snapshot, self._player.document.refuse
         try:
@@ -121,7 +124,11 @@ class Author(EditorFrame):
                 )
             old = self.steps[place] if place < len(self.steps) else None
             pace = None if self._player.pace == FLAT_OUT else self._player.pace
-            step = step_from(snapshot, staging(self._stage, self._view.value), pace, old)
+            if text_only:
+                step = text_step(self.steps[-1].experiment if self.steps else None, snapshot)
+            else:
+                start = start_of(self.steps, place, self._player.document.origin)
+                step = step_from(snapshot, staging(self._stage, self._view.value), pace, old, start)
         except InputError as error:
             refuse(str(error))
             return
@@ -242,6 +249,7 @@ class Author(EditorFrame):
         self.form.heading.setText(f"Step {place + 1}" if place >= 0 else "No step yet")
         self.form.show_total(self.steps)
         self.form.show_step(step, others, self._unfinished[place] if 0 <= place < len(self.steps) else {})
+        self.form.cards.show_objection(objection_to(self.steps, place) if step.resume else None)
         self._refresh_preview()
         parts = (self.form, self.remove, self.go, self.update_step, self.duplicate, self.play, self.save)
         for widget in (*parts, self.new, self.assign):
@@ -318,6 +326,15 @@ class Author(EditorFrame):
             self.steps[place] = step
             self._show_words()
 
+    def _set_resume(self, resume: bool) -> None:
+        place = self.list.currentRow()
+        try:
+            steps = with_resume(self.steps, place, resume, self._player.snapshot)
+            self._become(steps, self._unfinished, place)
+        except InputError as error:
+            self._player.document.refuse(str(error))
+            self._show_words()
+
     def _keep_solution(self) -> None:
         step, document = self.steps[self.list.currentRow()], self._player.document
         assert step.experiment
@@ -334,6 +351,8 @@ class Author(EditorFrame):
 
     def _arrange(self, order: list[int], current: int) -> None:
         self._become(reordered(self.steps, order), [self._unfinished[old] for old in order], current)
+        if told := moved_starts(self.steps, order):
+            self._player.document.refuse(told)
 
     def _shift(self, by: int) -> None:
         place, order = self.list.currentRow(), list(range(len(self.steps)))
@@ -367,10 +386,9 @@ class Author(EditorFrame):
         self.opened.emit()
 
     def _show_step(self) -> None:
-        step = self.steps[self.list.currentRow()]
-        self._player.pause()
-        if step.experiment and self._player.document.open(step.experiment, "Show a step"):
-            self._view.assign(step.shown(self._view.value.mode))
-            self._player.set_pace(step.pace)
-            if step.steps_played:
-                self._player.play(step.steps_played)
+        step = self.steps[place := self.list.currentRow()]
+        try:
+            if self._player.open_step(run_of(self.steps, place), "Show a step", step.pace):
+                self._view.assign(step.shown(self._view.value.mode))
+        except InputError as error:
+            self._player.document.refuse(str(error))

@@ -1,13 +1,14 @@
 """The editor's pages for a step's question and for its challenge."""
 
-from collections.abc import Mapping
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
 from playground.gui.controls import (
     Choice,
+    ElidingLabel,
     FlowLayout,
     Label,
     NumberBox,
@@ -26,20 +27,14 @@ from playground.gui.teaching.editor.fields import (
     with_percent,
 )
 from playground.gui.teaching.editor.goals import GoalList
-from playground.gui.teaching.editor.pages import Page, labelled, settings_of
+from playground.gui.teaching.editor.options import WHOLE_GROUPS, settings_of
+from playground.gui.teaching.editor.pages import Page, labelled
 from playground.homework.matching import aligned
-from playground.lessons.exercises import Question
+from playground.lessons.exercises import MOST_CHOICES, Question
 from playground.lessons.lesson import Lesson, LessonStep, referred
 from playground.lessons.locks import joined, lock_names
 from playground.settings import InputError
 
-_GROUPS = {
-    "data": "All the data",
-    "seed": "Seed",
-    "network": "The network",
-    "method": "The method",
-    "training": "Objective and steps",
-}
 _LOCKS_HELP = (
     "The settings that the student cannot change. A challenge also locks its data source, split and seed, "
     "unless its solution or its sliders change them."
@@ -85,10 +80,15 @@ class QuestionPage(Page):
         worth.addWidget(Label("Points", "caption", "muted"), 1)
         worth.addWidget(self.points)
         self.ask = self._line("ask", "A question for the room", "It follows the text, and takes no answer.")
+        self.feedback = [line(f"Feedback for choice {place + 1}") for place in range(MOST_CHOICES)]
+        self._feedback_heading = Label("What to say after each answer", "small_strong", wrap=True)
+        self._answered = [ElidingLabel("", "caption", "muted") for _ in self.feedback]
+        replies = [part for pair in zip(self._answered, self.feedback, strict=True) for part in pair]
         guessing = (self.guessed.choice, self.guessed.typed, self._near)
         asking = (self.question, self.choices, self.answer, *guessing, self._worth, self.why, self.beside)
-        self._stack(*asking, Label("To discuss", "small_strong"), self.ask)
-        self._typed = (self.question, self.choices, self.why, self.within, self.guessed.typed)
+        self._stack(*asking, self._feedback_heading, *replies, Label("To discuss", "small_strong"), self.ask)
+        self._typed = (self.question, self.choices, self.why, self.within, self.guessed.typed, *self.feedback)
+        self.boxes |= {f"question.feedback.{place}": box for place, box in enumerate(self.feedback)}
         self.boxes |= {
             "question.text": self.question,
             "question.choices": self.choices,
@@ -120,8 +120,8 @@ class QuestionPage(Page):
         self.answer.set_options([Option(choice, f"Right: {choice}") for choice in choices])
         self.answer.set_value(question and question.answer)
         self.guessed.set_value(measure or "error.test")
-        results = [Option(number, f"Ask beside {name}") for number, name in others.items()]
-        self.beside.set_options([Option(None, "Ask beside this step's start"), *results])
+        results = [Option(number, f"Until answered, show {name}") for number, name in others.items()]
+        self.beside.set_options([Option(None, "Until answered, show the start"), *results])
         self.beside.set_value(question.beside if question and question.beside in others else None)
         self.beside.setVisible(bool(question and others))
         self.points.show_points(question.points if question else 0)
@@ -130,6 +130,22 @@ class QuestionPage(Page):
         for each in (self.guessed.choice, self._near):
             each.setVisible(bool(measure))
         self.guessed.typed.setVisible(self.guessed.is_other)
+        self._show_feedback(choices, question.feedback if question else {})
+
+    def _show_feedback(self, choices: tuple[str, ...], feedback: dict[str, str]) -> None:
+        self._feedback_heading.setVisible(bool(choices))
+        for label, box, choice in zip_longest(self._answered, self.feedback, choices):
+            label.set_texts(f"After “{choice}”")
+            fill(box, feedback.get(choice, ""))
+            box.setPlaceholderText("Feedback, if any")
+            label.setVisible(choice is not None)
+            box.setVisible(choice is not None)
+
+    def _feedback_among(self, choices: tuple[str, ...]) -> dict[str, str]:
+        """The typed feedback by choice. A retyped choice is found again as the marker finds it."""
+        before = self._step.question.choices if self._step.question else ()
+        typed = {choices[now]: self.feedback[was].text() for now, was in aligned(before, choices).items()}
+        return {choice: typed[choice] for choice in choices if typed.get(choice, "").strip()}
 
     def _finish_typing(self) -> None:
         if any(box.isModified() for box in self._typed):
@@ -145,6 +161,7 @@ class QuestionPage(Page):
             return
         if choices:
             kind = {"choices": choices, "answer": self._answer_among(choices)}
+            kind["feedback"] = self._feedback_among(choices)
         elif not self.guessed.value():
             self.guessed.typed.show()
             return
@@ -159,6 +176,7 @@ class QuestionPage(Page):
                 return
         keys = {"text": text, "why": self.why.text(), "beside": self.beside.value()}
         self._set("question", keys | kind | {"points": before.points if before else 0})
+        self._tell_of_lost_feedback(before)
         self._tell_of_lost_answer(before)
 
     def _answer_among(self, choices: tuple[str, ...]) -> str:
@@ -166,6 +184,14 @@ class QuestionPage(Page):
         before, place = [option.value for option in self.answer.options], max(self.answer.currentIndex(), 0)
         found = (now for now, was in aligned(before, choices).items() if was == place)
         return choices[next(found, min(place, len(choices) - 1))]
+
+    def _tell_of_lost_feedback(self, before: Question | None) -> None:
+        now = self._step.question
+        if not (before and now):
+            return
+        for choice, text in before.feedback.items():
+            if choice not in now.choices and text not in now.feedback.values():
+                self.misread.emit(f"The feedback for “{choice}” went with its choice. Undo brings both back.")
 
     def _tell_of_lost_answer(self, before: Question | None) -> None:
         """Say so if a choice that was wrong has taken the place of the right one."""
@@ -214,14 +240,14 @@ class GoalsPage(Page):
         self.limit.show_text(_LIMIT.write(step.max_steps))
         said = [_locks_in_words(step)]
         if step.solution:
-            names = self._options("locked")
+            names = {option.value: option.label for option in self._options("locked")}
             said.append(f"The solution sets {', '.join(names.get(path, path) for path in step.solution)}.")
         if step.goals and step.max_steps is not None and step.train > step.max_steps:
             said.append(f"The step plays {step.train:,} {unit}s. Play fewer, or raise the limit.")
         self.chosen.setText(" ".join(filter(None, said)))
 
-    def _options(self, path: str) -> Mapping[Any, str]:
-        return _GROUPS | settings_of(self._step)
+    def _options(self, path: str) -> list[Option]:
+        return [*WHOLE_GROUPS, *settings_of(self._step)]
 
     def _type_hints(self) -> None:
         if self.hints.isModified():

@@ -144,17 +144,20 @@ class ClaimList(QWidget):
     edited = Signal(object)
     misread = Signal(str)
 
-    def __init__(self, kind: type[Claim]) -> None:
+    def __init__(self, kind: type[Claim], noun: str) -> None:
+        """`noun` is what the lecturer is told that one of them is."""
         super().__init__()
-        self._kind, self._noun = kind, kind.__name__.lower()
+        self._kind = kind
+        self._noun = noun
+        key = kind.__name__.lower()
         self._claims: tuple[Claim, ...] = ()
         self.experiment: Experiment | None = None
         """That of the step, whose data say whether an error is a share."""
         self._rows = QWidget()
         self.measure = MeasureChoice(f"The {self._noun}'s measure")
-        self.less = line("Less this measure, if any", "Such as 1:error.test, to compare with step 1.")
+        self.less = line("Minus this measure, if any", "Such as 1:error.test, to compare with step 1.")
         self.over = line("Divided by this one, if any")
-        self.side = Choice("Side", [Option(*side) for side in _SIDES.items()])
+        self.side = Choice("Below, above or in a range", [Option(*side) for side in _SIDES.items()])
         self.bound = line("5%", "A number or a percentage. For “in”, two of them, as 0.1; 0.2.")
         self.bound.setAccessibleName(f"The {self._noun}'s bound")
         self.says = line("In your own words, if you like")
@@ -167,13 +170,13 @@ class ClaimList(QWidget):
         for part in (self.measure.typed, self.less, self.over, self.says, self.add):
             self._layout.addWidget(part)
         self.boxes: dict[str, Box] = {
-            f"new_{self._noun}.measure": self.measure.choice,
-            f"new_{self._noun}.other": self.measure.typed,
-            f"new_{self._noun}.less": self.less,
-            f"new_{self._noun}.over": self.over,
-            f"new_{self._noun}.side": self.side,
-            f"new_{self._noun}.bound": self.bound,
-            f"new_{self._noun}.says": self.says,
+            f"new_{key}.measure": self.measure.choice,
+            f"new_{key}.other": self.measure.typed,
+            f"new_{key}.less": self.less,
+            f"new_{key}.over": self.over,
+            f"new_{key}.side": self.side,
+            f"new_{key}.bound": self.bound,
+            f"new_{key}.says": self.says,
         }
         self.measure.choice.currentIndexChanged.connect(self._unfold)
         self.add.clicked.connect(self._add)

@@ -34,9 +34,11 @@ class EditorFrame(QFrame):
         self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.add = Pill(
             "Add this as a step",
-            "Record the experiment, how far it has run, and the cards in view.",
+            "Record the experiment, how far it has run, and the pictures in view.",
             "primary",
         )
+        self.add_text = Pill("Add text only", "Add a step of text alone, with no pictures.", compact=True)
+        self.add_text.setAccessibleName("Add a step of text alone")
         self.go = Pill("Show", "Put this step in the window", compact=True)
         self.update_step = Pill("Update", "Give this step the window's experiment and view.", compact=True)
         self.duplicate, self.remove = Pill("Duplicate", compact=True), Pill("Remove", compact=True)
@@ -96,7 +98,10 @@ class EditorFrame(QFrame):
         head, listed = (column(None, 5, (0, 0, 8, 0)) for _ in range(2))
         head.addLayout(top)
         head.addWidget(self.name)
-        head.addWidget(self.add)
+        head.addLayout(adding := row(spacing=4))
+        adding.addWidget(self.add)
+        adding.addWidget(self.add_text)
+        adding.addStretch()
         listed.addWidget(self.list)
         frame.addLayout(head)
         frame.addLayout(listed, 1)

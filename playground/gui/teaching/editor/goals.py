@@ -44,7 +44,7 @@ class GoalList(ClaimList):
     """A path in the step, such as goals.0.points, and its new value."""
 
     def __init__(self) -> None:
-        super().__init__(Goal)
+        super().__init__(Goal, "goal")
         self.rows = [GoalRow(place + 1) for place in range(MOST_GOALS)]
         layout = column(self._rows, 2)
         for place, each in enumerate(self.rows):

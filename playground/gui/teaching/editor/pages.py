@@ -1,11 +1,10 @@
 """The editor's pages, which set what a step holds beside its experiment, its view and its exercises."""
 
-from collections.abc import Mapping
 from functools import partial
-from typing import Any, get_args
+from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QMenu, QPlainTextEdit, QSizePolicy, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
 
 from playground.gui.controls import (
     Choice,
@@ -19,43 +18,30 @@ from playground.gui.controls import (
     row,
     set_tooltip,
 )
+from playground.gui.controls.checklist import ChecklistPopover
 from playground.gui.teaching.editor.fields import (
     Box,
     ClaimList,
     fill,
     line,
 )
+from playground.gui.teaching.editor.options import CARD_NAMES, CARDS, INSTRUMENTS, settings_of
 from playground.gui.teaching.prose import Prose
 from playground.gui.theme import theme
-from playground.lessons.exercises import Claim, setting_at
-from playground.lessons.lesson import LessonStep
-from playground.studies.knobs import knobs
-from playground.view import CardName, Instrument
+from playground.lessons.exercises import Claim
+from playground.lessons.lesson import MOST_KEPT, MOST_SLIDERS, STEP_VIEW, LessonStep
+from playground.view import CompareView
 
 _TEXT_HELP = (
     "Write $LaTeX$ for a formula, **stars** for stress, {{error.test}} for a live number, "
     "[this](unit:1,0) to point at a unit, and [epoch](term) for the glossary."
 )
-_CARDS = {
-    name: name.capitalize()
-    for part in get_args(CardName)
-    for name in get_args(part) or [part]
-    if name != "compare"
+_FULL = {
+    ("controls", MOST_SLIDERS): f"A step has at most {MOST_SLIDERS} sliders. Untick one first.",
+    ("keep", MOST_KEPT): f"A step can be compared with at most {MOST_KEPT} others. Untick one first.",
 }
+"""By the path and the length of a list, why it cannot grow."""
 _PACE = Span(0.1, 1000, log=True, before={"auto": None})
-
-
-def settings_of(step: LessonStep) -> dict[str, str]:
-    """Those of the step's experiment that a slider or a lock can take, by path."""
-    if (experiment := step.experiment) is None:
-        return {}
-    layers = {
-        f"network.hidden.{n}.{name}": f"Layer {n + 1}: {name}"
-        for n in range(min(3, len(experiment.network.hidden)))
-        for name in ("units", "activation")
-    }
-    offered = knobs(experiment).items()
-    return layers | {path: knob.label for path, knob in offered if setting_at(experiment, path) is not ...}
 
 
 def labelled(label: Label, control: QWidget) -> QLayout:
@@ -73,14 +59,19 @@ class Page(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.lists: dict[str, Pill] = {}
-        """By path, the buttons whose menus tick the members of a list."""
+        """By path, the buttons whose checklists tick the members of a list."""
         self.boxes: dict[str, Box] = {}
         """The boxes that can hold unfinished input. Drafts know them by these names, such as question.why."""
         self._step, self._others = LessonStep(), dict[int, str]()
         self._lines: dict[str, QLineEdit] = {}
+        self._checklists: dict[str, ChecklistPopover] = {}
 
     def show_step(self, step: LessonStep, others: dict[int, str]) -> None:
         """`others` has the names of the lesson's other steps, by number."""
+        for path, checklist in self._checklists.items():
+            checklist.set_ticked(step.get(path))
+            if step.id != self._step.id:
+                checklist.hide()
         self._step, self._others = step, others
         for key, box in self._lines.items():
             fill(box, step.get(key))
@@ -108,21 +99,31 @@ class Page(QWidget):
 
     def _list(self, path: str, text: str, meaning: str) -> Pill:
         button = self.lists[path] = Pill(text, meaning, compact=True)
-        button.clicked.connect(partial(self._offer, path))
+        button.clicked.connect(partial(self._offer, path, meaning.partition(".")[0]))
         return button
 
-    def _options(self, path: str) -> Mapping[Any, str]:
-        return {}
+    def _options(self, path: str) -> list[Option]:
+        return []
 
-    def _offer(self, path: str) -> None:
-        menu, chosen, options = QMenu(self), self._step.get(path), dict(self._options(path))
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for value, label in (options | {each: str(each) for each in chosen if each not in options}).items():
-            toggled = tuple(each for each in chosen if each != value) if value in chosen else (*chosen, value)
-            action = menu.addAction(label.replace("&", "&&"), partial(self._set, path, toggled))
-            action.setCheckable(True)
-            action.setChecked(value in chosen)
-        menu.popup(self.lists[path].mapToGlobal(self.lists[path].rect().bottomLeft()))
+    def _offer(self, path: str, title: str) -> None:
+        if path not in self._checklists:
+            self._checklists[path] = ChecklistPopover(self.lists[path], title, clear_of=self)
+            self._checklists[path].toggled.connect(partial(self._toggle, path))
+        checklist, chosen, options = self._checklists[path], self._step.get(path), self._options(path)
+        known = [option.value for option in options]
+        others = [Option(each, str(each), "From the lesson's file") for each in chosen if each not in known]
+        checklist.set_options([*others, *options])
+        checklist.set_ticked(chosen)
+        checklist.toggle()
+
+    def _toggle(self, path: str, value: Any) -> None:
+        chosen = self._step.get(path)
+        if value in chosen:
+            self._set(path, tuple(each for each in chosen if each != value))
+        elif refusal := _FULL.get((path, len(chosen))):
+            self.misread.emit(refusal)
+        else:
+            self._set(path, (*chosen, value))
 
 
 class TextPage(Page):
@@ -132,24 +133,29 @@ class TextPage(Page):
     def __init__(self) -> None:
         super().__init__()
         self.title, self.preview = line("This step's title", most=200), Prose()
-        self.text, self.notes = QPlainTextEdit(), QPlainTextEdit()
+        self.text, self.notes, self.presenter_notes = (QPlainTextEdit() for _ in range(3))
+        self._areas = {"text": self.text, "notes": self.notes, "presenter_notes": self.presenter_notes}
         self.remember = self._line("remember", "A sentence to remember", "It closes the step.")
         layout = column(self, 5)
-        for part, share in zip(
-            (self.title, self.text, self.preview, self.remember, self.notes), (0, 3, 0, 0, 1), strict=True
+        layout.addWidget(self.title)
+        layout.addWidget(self.text, 3)
+        layout.addWidget(self.preview)
+        layout.addWidget(self.remember)
+        for area, name, prompt, height in (
+            (self.text, "", "What the students read", 90),
+            (self.presenter_notes, "Notes that only you see", "On your own screen while you present", 46),
+            (self.notes, "Notes that students can read", "Behind a Notes button, but not in homework", 46),
         ):
-            layout.addWidget(part, share)
-        for area, prompt, height in (
-            (self.text, "What the students read", 90),
-            (self.notes, "Your notes, which homework leaves out", 46),
-        ):
+            if name:
+                layout.addWidget(Label(name, "small_strong", wrap=True))
+                layout.addWidget(area, 1)
             area.setPlaceholderText(prompt)
-            area.setAccessibleName(prompt)
+            area.setAccessibleName(name or prompt)
             area.setTabChangesFocus(True)
             area.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
             area.setMinimumHeight(theme.px(height))
             area.textChanged.connect(self._report)
-        self.boxes |= {"title": self.title, "text": self.text, "notes": self.notes}
+        self.boxes |= {"title": self.title, **self._areas}
         set_tooltip(self.text, _TEXT_HELP)
         self.title.textEdited.connect(self._report)
 
@@ -158,81 +164,135 @@ class TextPage(Page):
         self.blockSignals(True)
         if self.title.text() != step.title:
             fill(self.title, step.title)
-        for area, text in ((self.text, step.text), (self.notes, step.notes)):
-            if area.toPlainText() != text:
-                area.setPlainText(text)
+        for key, area in self._areas.items():
+            if area.toPlainText() != step.get(key):
+                area.setPlainText(step.get(key))
         self.blockSignals(False)
 
     def _report(self) -> None:
-        words = {"text": self.text.toPlainText(), "notes": self.notes.toPlainText()}
+        words = {key: area.toPlainText() for key, area in self._areas.items()}
         self.typed.emit(words | {"title": self.title.text()})
 
 
 class CardsPage(Page):
+    resumed = Signal(bool)
+    """The user has switched `resume` on or off."""
+
     def __init__(self) -> None:
         super().__init__()
         self.train, self.pace = NumberBox("Steps to play", framed=True), NumberBox("Its pace", framed=True)
         self._played, self._paced = (Label("", "caption", "muted") for _ in range(2))
-        self.point = Choice("The card to watch", narrow=True)
-        self.pinned, self.diagnosis = QCheckBox("Show the pinned runs"), QCheckBox("Show the diagnosis")
-        self.label = self._line("label", "Its name among kept runs", "Without one, the title serves.", 60)
-        lists = FlowLayout(spacing=4)
-        for button in (
-            self._list("show", "Cards…", "The cards in view"),
-            self._list("controls", "Sliders…", "The settings to offer beside the text"),
-            self._list("keep", "Keep…", "Other steps whose curves and boundaries stand beside this one's"),
-            self._list("view.without", "Hide…", "Instruments that are left out until Show all"),
-        ):
-            lists.addWidget(button)
+        set_tooltip(
+            self.pace, "Auto spends the time where the picture changes. Pace never changes the result."
+        )
+        self.resume = QCheckBox("Go on from the step before")
+        set_tooltip(self.resume, "Start from the weights with which that step ends, and not from new ones.")
+        self.objection = Label("", "caption", "warning", wrap=True)
+        self.point = Choice("The largest picture", narrow=True)
+        self.pinned = QCheckBox("Show the pinned runs")
+        set_tooltip(self.pinned, "The runs that the viewer has pinned with P stand beside this one.")
+        self.diagnosis = QCheckBox("Say how the run is doing")
+        set_tooltip(
+            self.diagnosis, "Keep the sentence under the boundary, such as that the network overfits."
+        )
+        self.label = self._line(
+            "label", "This run's name in comparisons", "Without one, the step's title serves.", 60
+        )
+        lists, advanced = FlowLayout(spacing=4), FlowLayout(spacing=4)
+        lists.addWidget(
+            self._list("show", "Pictures…", "The pictures in view. With none, the text stands alone.")
+        )
+        lists.addWidget(self._list("controls", "Sliders…", "The settings to offer beside the text"))
+        lists.addWidget(
+            self._list("keep", "Compare with…", "Other steps whose results stand beside this one's")
+        )
+        advanced.addWidget(self._list("view.without", "Hide details…", "Details to leave out until Show all"))
         self.chosen = Label("", "caption", "muted", wrap=True)
-        timing = labelled(self._played, self.train), labelled(self._paced, self.pace)
-        self._stack(*timing, lists, self.chosen, self.point, self.diagnosis, self.pinned, self.label)
+        self._stack(
+            labelled(self._played, self.train),
+            labelled(self._paced, self.pace),
+            self.resume,
+            self.objection,
+            lists,
+            self.chosen,
+            self.point,
+            Label("Advanced", "small_strong"),
+            advanced,
+            self.diagnosis,
+            self.pinned,
+            self.label,
+        )
         self.boxes |= {"train": self.train, "pace": self.pace}
         self.train.typed.connect(partial(self._type, "train", Span(0, 1, integer=True)))
         self.pace.typed.connect(partial(self._type, "pace", _PACE))
+        self.resume.clicked.connect(self.resumed)
         self.point.chosen.connect(partial(self._set, "point"))
         self.pinned.clicked.connect(lambda on: self._set("pinned", on))
         self.diagnosis.clicked.connect(lambda on: self._set("view.diagnosis", on))
 
     def show_step(self, step: LessonStep, others: dict[int, str]) -> None:
         super().show_step(step, others)
-        steps = f"{step.experiment.step_name if step.experiment else 'step'}s".capitalize()
-        self._played.setText(f"{steps} to play")
-        self._paced.setText(f"{steps} a second")
+        steps = f"{step.experiment.step_name if step.experiment else 'step'}s"
+        self._played.setText(f"More {steps} to play" if step.resume else f"{steps.capitalize()} to play")
+        self._paced.setText(f"{steps.capitalize()} a second")
         for box in (self.train, self.pace):
             box.setModified(False)  # Or it would go on showing what was typed for another step.
         self.train.show_text(f"{step.train:,}")
         self.pace.show_text(_PACE.write(step.pace))
+        self.resume.setChecked(step.resume)
         cards = dict.fromkeys([*step.show, *filter(None, [step.point])])
-        watched = [Option(name, f"Watch: {name}") for name in cards]
-        self.point.set_options([Option(None, "No card to watch"), *watched])
+        largest = [Option(name, f"Largest picture: {CARD_NAMES.get(name, name).lower()}") for name in cards]
+        self.point.set_options([Option(None, "Largest picture: automatic"), *largest])
         self.point.set_value(step.point)
+        self.point.setEnabled(bool(cards))
         self.pinned.setChecked(step.pinned)
         self.diagnosis.setChecked(step.view.diagnosis)
         self.lists["keep"].setEnabled(bool(others or step.keep))
         compared = "a study" if step.study else "runs side by side" * bool(step.keep or step.pinned)
-        names = settings_of(step)
+        shown = compared or ", ".join(CARD_NAMES.get(name, name).lower() for name in step.show)
+        names = {option.value: option.label for option in settings_of(step)}
         sliders = ", ".join(names.get(path, path) for path in step.controls)
-        self.chosen.setText(
-            f"Shows {compared or ', '.join(step.show)}." + f" Sliders: {sliders}." * bool(sliders)
-        )
+        self.chosen.setText(f"Shows {shown or 'the text alone'}." + f" Sliders: {sliders}." * bool(sliders))
 
-    def _options(self, path: str) -> Mapping[Any, str]:
-        if path == "view.without":
-            return {name: name.replace("_", " ").capitalize() for name in get_args(Instrument)}
-        return _CARDS if path == "show" else self._others if path == "keep" else settings_of(self._step)
+    def _set(self, path: str, value: Any) -> None:
+        """A comparison that is begun here opens on the held-out loss, as one in the window does."""
+        step, changes = self._step, {path: value}
+        begins = path in ("keep", "pinned") and value and not (step.keep or step.pinned or step.study)
+        if begins and step.view.compare.curve == STEP_VIEW.compare.curve:
+            changes["view.compare.curve"] = CompareView().curve
+        self.edited.emit(changes)
+
+    def show_objection(self, objection: str | None) -> None:
+        """Say why the step cannot go on from the step before, though it is set to."""
+        self.objection.setText(objection or "")
+        self.objection.setVisible(bool(objection))
+
+    def _options(self, path: str) -> list[Option]:
+        if path == "keep":
+            return [Option(number, name) for number, name in self._others.items()]
+        return settings_of(self._step) if path == "controls" else CARDS if path == "show" else INSTRUMENTS
 
 
 class MorePage(Page):
-    """The step's claims, and what describes the whole lesson."""
+    """What describes the whole lesson, and the step's claims."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.claims = ClaimList(Claim)
+        self.claims = ClaimList(Claim, "check")
         self.summary = line("Its summary", "The browser shows it under the pointer.", 500)
         self.chapter = line("Its chapter", most=200)
-        about = Label("Claims, which “playground lessons --check” tests", "small_strong", wrap=True)
-        self._stack(about, self.claims, Label("The whole lesson", "small_strong"), self.summary, self.chapter)
+        about = (
+            "Check that a number in this step is what your text says. Students never see these checks. "
+            "The command “playground lessons FILE --check” runs them."
+        )
+        self._stack(
+            Label("The whole lesson", "small_strong"),
+            self.summary,
+            self.chapter,
+            Label("Advanced", "small_strong"),
+            Label(about, "caption", "muted", wrap=True),
+            self.claims,
+        )
         self.boxes |= self.claims.boxes
         self.claims.edited.connect(partial(self._set, "claims"))
         self.claims.misread.connect(self.misread)
