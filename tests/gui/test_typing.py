@@ -144,3 +144,7 @@ def test_a_german_student_guesses(speak, open_window, measure, text, expected):
     classroom.tutor.go_to(1)
     type_into(classroom.panel.predict.guess, text)
     assert classroom.tutor.given == expected
+
+
+def test_a_whole_number_has_no_decimal_point_even_if_it_comes_as_a_float():
+    assert Span(1, 10, integer=True, unit="/s").write(1e5) == "100\N{NARROW NO-BREAK SPACE}000 /s"
