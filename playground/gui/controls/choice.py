@@ -73,7 +73,7 @@ class Choice(QComboBox):
         return list(self._rows.values())
 
     def set_options(self, options: Iterable[Option]) -> None:
-        self._items.clear()
+        self.clear()  # The model's `clear` can crash PySide, which destroys any wrapper at its root.
         self._rows, group = {}, ""
         for option in options:
             if option.group and option.group != group:
@@ -219,6 +219,8 @@ class _Headings(QStyledItemDelegate):
             return
         painter.save()
         place = Place(QRectF(option.rect.adjusted(theme.px(4), 0, 0, -theme.px(2))), LEFT, BOTTOM)
-        with placing(option.widget, painter) as placer:
+        choice = self.parent()
+        assert isinstance(choice, Choice)
+        with placing(choice.view(), painter) as placer:
             placer.add(Words(index.data(), place, font="small_strong", cut=Cut.ElideRight))
         painter.restore()
