@@ -27,7 +27,9 @@ def workable(experiment: Experiment, path: str, values: tuple[Any, ...]) -> tupl
 
 
 def suggested(experiment: Experiment, path: str) -> tuple[Any, ...]:
-    values = knobs(experiment)[path].values
+    if path not in (known := knobs(experiment)):
+        raise InputError("That setting is no longer part of this experiment. Choose another.")
+    values = known[path].values
     return workable(experiment, path, values) or values
 
 
