@@ -41,6 +41,7 @@ class Card(QFrame):
         self.head, self.tools = QWidget(), QWidget()
         """The whole row of the title, and the part of it that holds the `header`."""
         self.header, self.body = row(self.tools, 8), QVBoxLayout()
+        self.body.setContentsMargins(0, 0, 0, 0)
         head = row(self.head, 8, (0, 0, 10 if scrolls else 0, 0))
         head.addWidget(self.title)
         head.addWidget(self.subtitle, 1)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.analysis.snapshot import Snapshot
 from playground.gui.controls import Figure, row, set_tooltip, short_number
-from playground.gui.measuring import line_height, width_of
+from playground.gui.measuring import face_of, line_height
 from playground.gui.session.player import Player
 from playground.gui.theme import theme
 from playground.rounding import scientific
@@ -34,8 +34,8 @@ class Scores(QWidget):
         self.arrange()
 
     def least_size(self) -> QSize:
-        """Each of the three errors in small type across, and in large type down."""
-        width = len(_NAMES) * (width_of("88.8%", "strong") + theme.px(14))
+        """Each of the three errors in the smallest type that the placer gives a figure."""
+        width = len(_NAMES) * (face_of("figure").smaller[-1].block("88.8%").width + theme.px(14))
         return QSize(round(width), round(line_height("caption") + line_height("figure")))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
