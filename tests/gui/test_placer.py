@@ -16,12 +16,11 @@ from playground.gui.measuring import Cut, width_of
 from playground.gui.placer import Place, Plan, Priority, Words, placer_of
 from playground.gui.theme import theme
 from playground.view import Inspection
-from tests.gui.lengthening import FILLER, lengthened, longer_labels
+from tests.gui.lengthening import FILLER, longer_labels
 from tests.gui.looking import faults
 from tests.gui.painting import paint
 
 CANVAS = QRectF(0, 0, 400, 100)
-NO_ROOM_FOR_PACE = f"ElidingLabel of NumberSlider: {lengthened('Pace')!r} is only a tooltip"
 """A known limit: the run bar shares out its width by typed numbers, which leave this caption too little."""
 
 
@@ -84,8 +83,8 @@ def test_a_card_s_least_size_follows_its_hidden_parts_and_not_its_own_size(open_
         window.view.edit_all({"workspace": "inspect", "inspection": page})
         settle(window)
     assert {key: window.cards[key].least_size() for key in CARDS} == before
-    for part in ((card := window.cards["loss"]).title, card.options):
-        part.hide()
+    card = window.cards["loss"]
+    card.head.hide()
     assert card.least_size().height() < before["loss"].height() - 20
 
 
@@ -110,7 +109,7 @@ def test_labels_that_are_40_per_cent_longer_stay_whole_and_apart(source, changes
         for change in changes:
             window.view.edit_all(change)
             settle(window)
-            found += [f"{change}: {fault}" for fault in faults(window) if fault != NO_ROOM_FOR_PACE]
+            found += [f"{change}: {fault}" for fault in faults(window)]
         assert FILLER in window.bar.new_start.text() and any(FILLER in t.text for t in paint(window).texts)
         assert window.width() == 1024
     assert found == []

@@ -11,6 +11,7 @@ from playground.gui.bar.loss import LossField
 from playground.gui.bar.more import MoreSettings
 from playground.gui.controls import Choice, Figure, NumberSlider, Pill, Span, row, set_tooltip
 from playground.gui.forms import Field
+from playground.gui.measuring import width_of
 from playground.gui.session.pacer import FLAT_OUT
 from playground.gui.session.player import Player
 from playground.gui.session.session import Session
@@ -164,6 +165,9 @@ class RunBar(QFrame):
         self.instant.setVisible(width >= 890 and not guided)
         for slot in self._slots.values():
             slot.setMaximumWidth(theme.px(220))
+        # Its caption has no shorter wording.
+        words = width_of(self.pace.caption.text(), "caption") + width_of(_PACES.write(FLAT_OUT), "caption")
+        self._slots["pace"].setMinimumWidth(round(words) + theme.px(28))
         self._fit_counter()
 
     def _explain_method(self) -> None:

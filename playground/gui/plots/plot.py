@@ -259,7 +259,7 @@ class Plot(pg.GraphicsView):
         line, middle = line_height(), self.area.center()
         up = QRectF(self._inset, _OVERHANG, line, self.height() - 2 * _OVERHANG)
         across = QRectF(_OVERHANG, self.area.bottom() + theme.px(5), self.width() - 2 * _OVERHANG, line)
-        places = [Place(across.translated(_OVERHANG, 0), RIGHT)]
+        places = [Place(across, RIGHT)]
         if self.titles_own_row():
             row = across.translated(0, line)
             places = [Place(box, at=middle) for box in (row, row.adjusted(up.right() + line / 4, 0, 0, 0))]

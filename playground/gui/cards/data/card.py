@@ -14,6 +14,7 @@ from playground.gui.cards.data.gallery import Gallery
 from playground.gui.controls import Card, FlowLayout, Label, Pill, Popover, column, row, set_tooltip
 from playground.gui.controls.devices import name_keys
 from playground.gui.forms import Field, Form
+from playground.gui.measuring import width_of
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
 
@@ -96,7 +97,7 @@ class DataRail(Card):
         self._follow()
 
     def sizeHint(self) -> QSize:
-        header = self.header.sizeHint().width() - self.subtitle.sizeHint().width() + theme.px(20)
+        header = self.tools.sizeHint().width() + round(width_of(self.title.text(), "title")) + theme.px(46)
         return QSize(max(theme.px(226), header), super().sizeHint().height())
 
     def _draw_points(self, drawing: bool) -> None:
