@@ -24,14 +24,16 @@ if TYPE_CHECKING:
 
 _WIDE_ENOUGH_FOR_ALL = 1500
 """A window of this width has room for the lesson's panel beside every card and control."""
+_TALL_CARDS = frozenset(("signal", "weights", "classes", "unit"))
+"""They hold several plots, one above another."""
 
 
 def is_wide(view: View, step: LessonStep) -> bool:
     """Whether a step's pictures need the width more than the height, so that its text goes under them."""
     if view.workspace != "compare":
         names = view.staged_names
-        # A diagram is poor when narrow and tall. At home the run bar leaves too little height for a strip.
-        most = 1 if "network" in names and view.mode == "present" else 2
+        # Beside a column of text, two pictures are tall and thin. At home the run bar takes too much height.
+        most = 1 if view.mode == "present" and ("network" in names or _TALL_CARDS.isdisjoint(names)) else 2
         return len(names) + ("data" in (view.cards or ())) > most
     page, race = view.compare.page, view.compare.race
     if page in ("race", "pins") and not view.hides("fits"):

@@ -112,7 +112,7 @@ class CaptionFrame(QFrame):
                 low, usual, high = (
                     QSize(room.width(), round(share * room.height())) for share in _STRIP_SHARES
                 )
-                yield form, low, sizes()[0]
+                yield from ((form, low, size) for size in sizes()[:2])
                 yield from ((form, usual, size) for size in sizes()[:3])
                 yield from ((form, high, size) for size in sizes()[1:])
             else:
@@ -136,9 +136,9 @@ class CaptionFrame(QFrame):
         has_buttons_beside = is_strip and self._at_home
         self._frame.setDirection(_Direction.LeftToRight if has_buttons_beside else _Direction.TopToBottom)
         self._frame.setSpacing(theme.px(4))
-        place = self.head.layout() if is_strip and not self._at_home else self._frame
-        if place and place.indexOf(self.foot) < 0:
-            place.addWidget(self.foot)
+        holder = self.head.layout() if is_strip and not self._at_home else self._frame
+        if holder and holder.indexOf(self.foot) < 0:
+            holder.addWidget(self.foot)
             self._frame.setAlignment(self.foot, Qt.AlignmentFlag.AlignBottom)
         self.foot.setMinimumWidth(theme.px(_BUTTONS_WIDTH) * has_buttons_beside)
         side = round(0.14 * size.width()) if form == "page" else gap
