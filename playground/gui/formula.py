@@ -44,6 +44,12 @@ class FormulaLabel(QWidget):
             self.updateGeometry()
             self.update()
 
+    def set_size(self, size: float) -> None:
+        if size != self._size:
+            self._size = size
+            self.updateGeometry()
+            self.update()
+
     def sizeHint(self) -> QSize:
         sizes = [renderer.viewBoxF().size() * self._scale() for renderer in self._renderers()]
         height = sum(size.height() + theme.px(6) for size in sizes)

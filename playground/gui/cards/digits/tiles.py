@@ -55,7 +55,7 @@ class Tiles(QWidget):
             ):
                 break
             columns += 1
-        side = min(side, theme.px(130))
+        side = min(side, theme.px(180))
         places = (divmod(place, columns) for place in range(min(len(self.tiles), max(1, rows) * columns)))
         return [
             QRectF(1 + j * (side + gap), 1 + i * (side * tall + below + gap), side, side * tall)

@@ -21,6 +21,7 @@ from playground.gui.controls import (
     Option,
     Pill,
     column,
+    restyle,
     row,
     scrolling,
     set_tooltip,
@@ -35,6 +36,9 @@ from playground.gui.session.session import Session
 from playground.network.halting import Halt
 from playground.rounding import notations
 
+_FORMULA, _LARGE_FORMULA = 17, 23
+_MOST_LARGE_LINES = 3
+"""An audience gets a stage of so few lines in larger type."""
 _MOST_LIT = 3000
 
 
@@ -74,7 +78,7 @@ class BackpropagationCard(InspectCard):
         self.another = Pill("Another point", "Go on to the next training row.")
         self.header.addWidget(self.back)
         self.header.addWidget(self.next)
-        self.observation, self.formula = ElidingLabel("", "caption", "muted"), FormulaLabel(17)
+        self.observation, self.formula = ElidingLabel("", "caption", "muted"), FormulaLabel(_FORMULA)
         self.meaning, self.lines = Label(role="caption", tone="muted", wrap=True), Label(wrap=True)
         self.lines.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.link_name, self.check = ElidingLabel("", "small_strong"), Label(role="caption", wrap=True)
@@ -169,7 +173,10 @@ class BackpropagationCard(InspectCard):
         hint = "Click a link in the diagram to see its gradient as delta × input, beside a finite difference."
         self.check.setText("\n".join(check.lines) if check else hint)
         if well := self.check.parentWidget():
-            well.setHidden(not check and self.view.mode == "figure")
+            well.setHidden(not check and self.view.bare)
+        is_large = self.view.bare and len(stage.lines) <= _MOST_LARGE_LINES
+        restyle(self.lines, "large", is_large)
+        self.formula.set_size(_LARGE_FORMULA if is_large else _FORMULA)
         if graph.sizes == scene.graph.sizes and self.isVisible():
             used = graph.links.take(stage.links[:_MOST_LIT])
             links = graph.addresses(used.take(np.flatnonzero(used.source >= 0)))

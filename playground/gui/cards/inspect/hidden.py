@@ -51,7 +51,7 @@ class HiddenCard(InspectCard):
         for choice in (self.layer, self.across, self.up):
             choices.addWidget(choice, 1)
         self.body.addWidget(self._choices)
-        travel = row()
+        self._travel_row = travel = row()
         travel.addWidget(Label("inputs", "caption", "muted"))
         travel.addWidget(self.journey, 1)
         travel.addWidget(Label("outputs", "caption", "muted"))
@@ -85,6 +85,11 @@ class HiddenCard(InspectCard):
     def follow(self) -> None:
         self.note.setHidden(self.view.guided)
         self._choices.setHidden(self.view.bare)
+        # With the stage to itself, the key has room beside the slider, which leaves the plot more height.
+        is_beside = self.view.bare and len(self.view.staged_names) == 1
+        place = self._travel_row if is_beside else self.body
+        if place.indexOf(self.legend) < 0:
+            place.insertWidget(0 if is_beside else 2, self.legend, 3 * is_beside)
         super().follow()
 
     def _travel(self, stage: int) -> None:
