@@ -304,5 +304,5 @@ class View(Settings):
     def kept(self) -> Self:
         """What is saved with work: all but what belongs to a lesson or a presentation."""
         passing: dict[str, object] = {"mode": "free", "cards": None, "everything": False, "pointed": None}
-        passing |= {"text_only": False, "callouts": (), "diagnosis": False, "without": ()}
+        passing |= {"text_only": False, "callouts": (), "diagnosis": False, "without": (), "drawer": "data"}
         return self.edit_all(passing | {"landscape.frame": None, "unit.activations": ()})

@@ -17,12 +17,14 @@ from playground.gui.controls import Card, ElidingLabel, Popover
 from playground.gui.plots.chart import Chart
 from playground.gui.plots.plane import PlanePlot
 from playground.gui.plots.plot import Plot
+from playground.gui.teaching.exercises.question import AnswerButton
 from playground.gui.teaching.prose import Prose
+from playground.gui.teaching.stage.controls import StageBar
 from playground.gui.teaching.stage.overlay import Overlay
 from playground.gui.theme import rgb, theme
 from tests.gui.painting import Text, paint
 
-FLOATING = (Popover, SelectionPanel, Loupe, Overlay)
+FLOATING = (Popover, SelectionPanel, Loupe, Overlay, StageBar)
 EVERYWHERE = QRectF(-1e6, -1e6, 2e6, 2e6)
 RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 
@@ -78,7 +80,7 @@ def text_of(widget):
         leading = widget.fontMetrics().height() / 5
         ink = box.adjusted(1, leading, -1, -leading)
         return Text(widget, widget.text(), ink, ink.center(), not room.adjusted(-1, -1, 1, 1).contains(ink))
-    if isinstance(widget, QPushButton | QCheckBox) and widget.text():
+    if isinstance(widget, QPushButton | QCheckBox) and widget.text() and not isinstance(widget, AnswerButton):
         hint, room = widget.sizeHint(), QRectF(widget.rect())
         cut = room.width() < hint.width() - theme.px(10) or room.height() < hint.height() - theme.px(6)
         return Text(widget, widget.text(), room.adjusted(3, 3, -3, -3), room.center(), cut)

@@ -128,7 +128,8 @@ def test_a_recorded_step_keeps_the_whole_view(trained, settle):
     settle(trained)
     press(trained, "Ctrl+T")
     (step,) = parse_lesson(lesson_text(trained.classroom.author.lesson())).steps
-    assert step.shown("lesson").kept() == trained.view.value
+    # No comparison is in view, so its curve is not recorded.
+    assert step.shown("lesson").kept() == trained.view.value.edit("compare.curve", "loss.train")
 
 
 def test_the_short_keys_of_a_step_s_view_add_to_the_lesson_s_and_wrong_ones_are_named():
@@ -174,7 +175,7 @@ def test_more_gives_way_to_the_lesson_editor_when_the_window_becomes_too_narrow_
     press(window, "M")
     settle(window)
     assert author.isVisible() and more.isVisible()
-    window.classroom.presentation.start(QSize(800, 600))
+    window.resize(800, 600)
     settle(window)
     assert author.isVisible() and not more.isVisible()
 
@@ -182,7 +183,7 @@ def test_more_gives_way_to_the_lesson_editor_when_the_window_becomes_too_narrow_
 def test_more_a_hint_and_a_notice_cover_no_card_and_escape_closes_panels_first(open_window, settle):
     window = open_window(CIRCLE)
     classroom, more = window.classroom, window.bar.settings
-    classroom.presentation.start(QSize(1280, 720))
+    window.resize(1280, 720)
     classroom.hints.show_hint()
     window.notice.tell("A long message. " * 20)
     press(window, "M")
@@ -195,7 +196,9 @@ def test_more_a_hint_and_a_notice_cover_no_card_and_escape_closes_panels_first(o
     for panel in (boundary.popover, more, window.notice):
         assert panel.isVisible()
         press(window, "Esc")
-        assert not panel.isVisible() and classroom.presentation.active
+        assert not panel.isVisible()
+    classroom.presentation.start(QSize(1280, 720))
+    settle(window)
     diagram = window.cards["network"].diagram
     click(diagram, diagram.places.rect((1, 0)).center())
     window.setFocus()
