@@ -55,6 +55,7 @@ class Colours:
     warning_soft: QColor
     positive: QColor
     negative: QColor
+    """Purple and grey. They differ in lightness too, and colour-blind viewers take neither for a class."""
     training: QColor
     validation: QColor
     test: QColor
@@ -75,15 +76,15 @@ _COLOURS = {
     "on_accent": ("#ffffff", "#12141a"),
     "warning": ("#a8261b", "#ff9c8f"),
     "warning_soft": ("#fdeeec", "#3f2627"),
-    "positive": ("#6a4aa5", "#a98be8"),
-    "negative": ("#bf5a1f", "#e08a4e"),
+    "positive": ("#a66ef7", "#b4a0f5"),
+    "negative": ("#504848", "#e8e0d8"),
     "training": ("#1b1f27", "#eceef3"),
     "validation": ("#b0308f", "#f08fd4"),
     "test": ("#3a4bc8", "#9aa7ff"),
 }
 LIGHT, DARK = (Colours(**{name: QColor(pair[i]) for name, pair in _COLOURS.items()}) for i in (0, 1))
 
-# Okabe and Ito's colours come first. Their vermilion is the last of them, being nearest to a weight's.
+# Okabe and Ito's colours come first. Their vermilion is the last of them, being nearest to a warning's.
 _CLASSES = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#f0e442", "#d55e00"),
     *("#7f7f7f", "#b2184b", "#8cb026", "#17c3bd", "#8c6d4f"),
@@ -240,8 +241,12 @@ class Theme(QObject):
     def colour_named(self, name: str) -> QColor | None:
         """The colour of what a lesson names: a curve, a sign, "class 0" or "layer 1"."""
         kind, _, number = name.partition(" ")
-        if name in ("training", "validation", "test", "positive", "negative"):
+        if name in ("training", "validation", "test", "negative"):
             return QColor(getattr(self.colours, name))
+        if name == "positive":
+            return mix(
+                self.colours.positive, self.colours.text, 0.25
+            )  # A link's purple is too pale for text.
         if kind == "class" and number.isdecimal():
             # The classes' own colours are too pale for text.
             return mix(self.class_colour(int(number)), self.colours.text, 0.3)
@@ -310,8 +315,10 @@ def lookup_table(*colours: QColor) -> np.ndarray:
 @cache
 def _diverging(dark: bool) -> np.ndarray:
     colours = DARK if dark else LIGHT
-    negative, positive = (mix(colours.card, end, 0.75) for end in (colours.negative, colours.positive))
-    return lookup_table(negative, colours.card, positive)
+    # The ends must differ in lightness, since without blue cones the purple looks grey too.
+    grey, purple = (0.85, 0.75) if dark else (0.8, 1.0)
+    card = colours.card
+    return lookup_table(mix(card, colours.negative, grey), card, mix(card, colours.positive, purple))
 
 
 @cache

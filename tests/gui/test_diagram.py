@@ -119,8 +119,9 @@ class Desk:
 
     def hue(self, point):
         colour = self.picture().pixelColor(point.toPoint())
-        lead = colour.blue() - colour.red()
-        return "purple" if lead > 15 and colour.red() > colour.green() else "orange" if lead < -15 else "grey"
+        if colour.blue() - colour.red() > 15 and colour.red() > colour.green():
+            return "purple"
+        return "grey" if colour.lightness() < 175 and colour.saturation() < 40 else "pale"
 
 
 @pytest.fixture
@@ -280,21 +281,44 @@ def test_the_keyboard_alone_draws(desk):
 def test_links_show_the_sign_of_the_weight_or_of_the_gradient(desk):
     user = desk(1)
     middle = user.on(1, 0, 2, 0)
-    assert user.hue(middle) == "grey"
+    assert user.hue(middle) == "pale"
     user.show(-3)
-    assert user.hue(middle) == "orange"
+    assert user.hue(middle) == "grey"
     user.show(3)
     assert user.hue(middle) == "purple"
     user.push("Gradients")
-    assert user.hue(middle) == "orange"
+    assert user.hue(middle) == "grey"
 
 
-def test_a_map_has_its_first_row_at_the_bottom_and_an_unreachable_unit_is_grey(desk):
+def test_a_map_has_its_first_row_at_the_bottom_and_an_unreachable_unit_is_faded(desk):
     user = desk(2, cut=[(1, 1, 2, 0)])
     user.show()
     up = QPointF(0, -0.35 * user.diagram.places.rect((1, 0)).height())
-    assert (user.hue(user.at(1, 0) + up), user.hue(user.at(1, 0) - up)) == ("purple", "orange")
-    assert user.picture().pixelColor((user.at(1, 1) + up).toPoint()).saturation() < 25
+    assert (user.hue(user.at(1, 0) + up), user.hue(user.at(1, 0) - up)) == ("purple", "grey")
+    assert user.picture().pixelColor((user.at(1, 1) - up).toPoint()).lightness() > 210
+
+
+def test_a_sigmoid_unit_is_never_painted_as_negative(desk):
+    user = desk(1)
+    user.document.edit("network.hidden.0.activation", "sigmoid")
+    rising = np.linspace(0, 1, 8, dtype=np.float32)[:, None]
+    user.show(unit_maps=np.broadcast_to(rising, (user.document.graph.first[-1], 8, 8)))
+    up = QPointF(0, -0.42 * user.diagram.places.rect((1, 0)).height())
+    top, bottom = (user.picture().pixelColor((user.at(1, 0) + way).toPoint()) for way in (up, -up))
+    assert user.hue(user.at(1, 0) + up) == "purple" and bottom.lightness() > max(235, top.lightness())
+
+
+def test_a_link_without_effect_is_dashed_unlike_a_negative_one(desk):
+    user = desk(2, cut=[(1, 1, 2, 0)])
+    user.show(-3)
+    picture, drawn = user.picture(), user.diagram.drawn
+
+    def gaps(link):
+        path = drawn.paths[drawn.addresses.index(link)]
+        along = (path.pointAtPercent(share).toPoint() for share in np.linspace(0.25, 0.75, 60))
+        return sum(picture.pixelColor(point).lightness() > 250 for point in along)
+
+    assert gaps((0, 0, 1, 0)) == 0 and gaps((0, 1, 1, 1)) > 3
 
 
 def test_the_title_says_which_member_of_an_ensemble_is_drawn(desk):
@@ -313,7 +337,7 @@ def test_a_snapshot_of_another_network_is_not_drawn(desk):
     assert user.hue(user.on(1, 0, 2, 0)) == "purple"
     QTest.mouseClick(user.card.heads.head(1).more, LEFT)
     user.card.show_snapshot(stale)
-    assert user.hue(user.on(1, 0, 2, 0)) == "grey" and user.card.bars.figures() == [("–",)] * 2
+    assert user.hue(user.on(1, 0, 2, 0)) == "pale" and user.card.bars.figures() == [("–",)] * 2
 
 
 def test_hovering_shows_a_unit_large_and_explains_its_mark(desk):

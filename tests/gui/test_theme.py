@@ -2,13 +2,25 @@ import ast
 from itertools import combinations
 from pathlib import Path
 
+import numpy as np
 import pytest
-from PySide6.QtGui import QFontInfo, QRawFont
+from PySide6.QtGui import QColor, QFontInfo, QRawFont
 from PySide6.QtWidgets import QLabel
 
 from playground.data.source import MOST_CLASSES
 from playground.gui.controls import Card, Figure, NumberSlider, Pill, Span
-from playground.gui.theme import FONTS, MARKERS, PRESENT_SCALE, rgb, theme
+from playground.gui.plots.shading import value_table
+from playground.gui.theme import FONTS, MARKERS, PRESENT_SCALE, mix, rgb, theme
+
+# Machado, Oliveira and Fernandes's (2009) matrices at full severity, for linear RGB.
+VISIONS = {
+    "normal": np.eye(3),
+    "protanopia": [[0.1523, 1.0526, -0.2049], [0.1145, 0.7863, 0.0992], [-0.0039, -0.0481, 1.0520]],
+    "deuteranopia": [[0.3673, 0.8606, -0.2280], [0.2801, 0.6725, 0.0474], [-0.0118, 0.0429, 0.9689]],
+    "tritanopia": [[1.2555, -0.0767, -0.1788], [-0.0784, 0.9308, 0.1476], [0.0047, 0.6914, 0.3039]],
+}
+TO_CONES = [[0.4122, 0.5363, 0.0514], [0.2119, 0.6807, 0.1074], [0.0883, 0.2817, 0.6300]]
+TO_OKLAB = [[0.2105, 0.7936, -0.0041], [1.9780, -2.4286, 0.4506], [0.0259, 0.7828, -0.8087]]
 
 
 @pytest.fixture(autouse=True)
@@ -31,6 +43,17 @@ def contrast(first, second):
     return (lighter + 0.05) / (darker + 0.05)
 
 
+def difference(first, second, vision):
+    """The distance in Oklab, where black is 100 from white. The first three classes are about 8 apart."""
+
+    def seen(colour):
+        shares = np.array(rgb(colour)) / 255
+        linear = np.where(shares <= 0.04045, shares / 12.92, ((shares + 0.055) / 1.055) ** 2.4)
+        return TO_OKLAB @ np.cbrt(TO_CONES @ (VISIONS[vision] @ linear).clip(0, 1))
+
+    return 100 * np.linalg.norm(seen(first) - seen(second))
+
+
 @pytest.mark.parametrize("dark", [False, True])
 def test_all_text_is_readable_on_its_background(dark):
     theme.set_dark(dark)
@@ -39,6 +62,7 @@ def test_all_text_is_readable_on_its_background(dark):
     pairs = [(ink, ground) for ink in (c.text, c.muted, c.accent, c.warning) for ground in grounds]
     labels = [theme.layer_colour(layer, count) for count in (6, 7, 65) for layer in range(1, count + 1)]
     pairs += [(ink, c.card) for ink in (c.training, c.validation, c.test, *labels)]
+    pairs += [(theme.colour_named(sign), c.card) for sign in ("positive", "negative")]
     pairs += [(c.on_accent, c.accent), (c.card, c.text)]
     assert [(ink.name(), ground.name()) for ink, ground in pairs if contrast(ink, ground) < 4.5] == []
 
@@ -50,10 +74,27 @@ def test_classes_differ_in_colour_and_shape_from_each_other_and_from_weights():
     assert len(MARKERS) == MOST_CLASSES and not any(a == b for a, b in combinations(MARKERS, 2))
 
 
-def test_the_diverging_table_runs_from_orange_through_the_card_to_purple():
-    table = theme.diverging().astype(int)
-    assert table[0, 0] > table[0, 2] and table[-1, 2] > table[-1, 0]
-    assert abs(table[128, :3] - rgb(theme.colours.card)).max() <= 1
+@pytest.mark.parametrize("dark", [False, True])
+@pytest.mark.parametrize("vision", VISIONS)
+def test_the_signs_differ_from_each_other_from_zero_and_from_three_classes(dark, vision):
+    theme.set_dark(dark)
+    card, signs = theme.colours.card, (theme.colours.positive, theme.colours.negative)
+    assert difference(*signs, vision) >= 15
+    # A weak link is half transparent.
+    assert difference(*(mix(card, sign, 0.5) for sign in signs), vision) >= 8
+    for sign in signs:
+        assert difference(sign, card, vision) >= 25 and contrast(sign, card) >= 3
+        assert min(difference(sign, theme.class_colour(number), vision) for number in range(3)) >= 11
+
+
+@pytest.mark.parametrize("dark", [False, True])
+def test_maps_and_fitted_surfaces_run_from_grey_through_the_card_to_purple(dark):
+    theme.set_dark(dark)
+    for table in (theme.diverging(), value_table()):
+        low, middle, high = (QColor(*table[place].tolist()) for place in (0, 128, 255))
+        assert low.hsvSaturation() < 25 and 250 < high.hue() < 280
+        assert difference(middle, theme.colours.card, "normal") < 1
+        assert min(difference(low, high, vision) for vision in VISIONS) >= 11
 
 
 def test_open_widgets_grow_to_projector_size(qtbot):

@@ -293,7 +293,7 @@ class PlanePlot(Plot):
             spread = picture.spread.max(axis=-1) if self.dataset.classes else picture.spread[..., self.target]
             image = shades(spread, 0, np.ptp(self.target_range) / 2.5, doubt_table())
         elif not self.dataset.classes:
-            image = shades(values[..., self.target], *self.target_range, value_table(0.6))
+            image = shades(values[..., self.target], *self.target_range, value_table(0.5))
         elif self.shading == "uncertainty":
             image = shades(doubt(values), 0, 1, doubt_table())
         else:

@@ -1,6 +1,7 @@
 """Turns predictions over the plane into colours."""
 
 import numpy as np
+from PySide6.QtGui import QColor
 
 from playground.gui.theme import lookup_table, mix, theme
 
@@ -33,11 +34,10 @@ def doubt_table() -> np.ndarray:
 
 
 def value_table(strength: float = 1.0) -> np.ndarray:
-    """For a regression's targets, from low to high, in the colours of the first two classes."""
+    """For a regression's targets, from low to high, in the colours of its output unit in the diagram."""
     card = theme.colours.card
-    return lookup_table(
-        mix(card, theme.class_colour(0), strength), card, mix(card, theme.class_colour(1), strength)
-    )
+    low, high = (mix(card, QColor(*end), strength) for end in theme.diverging()[[0, -1]].tolist())
+    return lookup_table(low, card, high)
 
 
 def shades(values: np.ndarray, low: float, high: float, table: np.ndarray) -> np.ndarray:

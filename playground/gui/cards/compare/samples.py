@@ -26,7 +26,7 @@ _PARTS = {"noise": "noise", "bias2": "bias²", "variance": "variance"}
 def _colour(part: str) -> QColor:
     return {
         "noise": theme.colours.muted,
-        "bias2": theme.colours.negative,
+        "bias2": theme.series_colour(2),
         "variance": theme.series_colour(1),
     }[part]
 

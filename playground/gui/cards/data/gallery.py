@@ -33,9 +33,11 @@ def _paint_dots(painter: QPainter, name: str, room: QRectF) -> None:
     if rows.classes:
         palette = [theme.class_colour(number) for number in range(len(rows.classes))]
         colours = [palette[number] for number in targets.tolist()]
+    elif points.shape[1] == 1:
+        colours = [theme.class_colour(0)] * len(points)
     else:
-        shares = (targets[:, 0] - targets.min()) / np.ptp(targets) * (points.shape[1] > 1)
-        low, high = theme.class_colour(0), theme.class_colour(1)
+        shares = (targets[:, 0] - targets.min()) / np.ptp(targets)
+        low, high = theme.colours.negative, theme.colours.positive
         colours = [mix(low, high, share) for share in shares.tolist()]
     painter.setPen(Qt.PenStyle.NoPen)
     for (x, y), colour in zip(xy[:, :2].tolist(), colours, strict=True):

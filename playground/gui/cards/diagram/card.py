@@ -34,8 +34,8 @@ GESTURES = (
     "The wheel zooms. Drag with Alt or the middle button to pan.",
 )
 MEASURES = {
-    "weights": "Links show their weights: purple is positive, orange negative, and wider is larger.",
-    "gradients": "Links show the loss's gradient: purple is positive, orange negative, and the widths span "
+    "weights": "Links show their weights: purple is positive, grey negative, and wider is larger.",
+    "gradients": "Links show the loss's gradient: purple is positive, grey negative, and the widths span "
     "four powers of ten.",
 }
 
@@ -155,7 +155,7 @@ class NetworkCard(ViewCard):
         elif scene.graph.is_bias.all():
             hint = ["Drag from unit to unit to link", "double-click adds a layer"]
         elif not scene.graph.reaches_output.all():
-            hint = ["Grey units have no path to an output", "drag to link them"]
+            hint = ["Faded units have no path to an output", "drag to link them"]
         elif any(scene.graph.grids[1:]):
             hint = ["Point at a unit to see its patch", "… sets a layer's maps"]
         elif present:

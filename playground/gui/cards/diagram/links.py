@@ -78,7 +78,8 @@ class DrawnLinks:
         signs, strength = self._strengths()
         widths = self._widths(strength, 1 / painter.device().devicePixelRatioF())
         opacity = 0.28 + 0.62 * strength**0.7 if scene.snapshot else np.full(len(signs), 0.7)
-        signs[~scene.graph.reaches_output[target]] = 0
+        idle = ~scene.graph.reaches_output[target]
+        signs[idle] = 0
         dropped = scene.flagged("dropped")
         opacity[dropped[source] | dropped[target]] *= 0.2
         if stressed:
@@ -97,13 +98,15 @@ class DrawnLinks:
         inks = [QColor(ink) for ink in (colours.faint, colours.positive, colours.negative)]
         pen = QPen(Qt.PenStyle.SolidLine)
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-        styles = (Qt.PenStyle.SolidLine, Qt.PenStyle.DotLine)
-        columns = (column[order].tolist() for column in (signs, widths, opacity, frozen))
-        for place, sign, width, alpha, still in zip(order.tolist(), *columns, strict=True):
+        # A link that has no effect is dashed, since its pale grey alone would pass for a negative weight.
+        styles = (Qt.PenStyle.SolidLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashLine)
+        patterns = np.where(idle, 2, frozen)
+        columns = (column[order].tolist() for column in (signs, widths, opacity, patterns))
+        for place, sign, width, alpha, pattern in zip(order.tolist(), *columns, strict=True):
             inks[sign].setAlphaF(alpha)
             pen.setColor(inks[sign])
             pen.setWidthF(width)
-            pen.setStyle(styles[still])
+            pen.setStyle(styles[pattern])
             painter.strokePath(self.paths[place], pen)
         if frozen.sum() <= MOST_PADLOCKS:
             for place in np.flatnonzero(frozen).tolist():

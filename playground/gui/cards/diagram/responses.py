@@ -47,7 +47,7 @@ def response_of(scene: Scene, unit: Unit) -> Response | None:
         others = [theme.class_colour(0)] if scene.graph.outputs == 1 else []
         return Response(values, *_RANGES.get(function, (0, 1)), lookup_table(*others, colours.card, ink), ink)
     if function in _RANGES:
-        return Response(values, *_RANGES[function], theme.diverging(), colours.positive)
+        return Response(values, *_RANGES[function], _signed_table(*_RANGES[function]), colours.positive)
     # The response to one image is one number, which means something only beside the rest of its layer.
     compared = scene.snapshot.unit_maps[scene.graph.units(unit[0])] if scene.graph.image else values
     low, high = float(compared.min()), float(compared.max())
@@ -55,7 +55,17 @@ def response_of(scene: Scene, unit: Unit) -> Response | None:
     if 0 < unit[0] < scene.last or low < 0 < high or low == high:
         high = max(-low, high, 1e-30) if low or high else 1.0
         low = -high
-    return Response(values, low, high, theme.diverging(), colours.positive)
+    # A regression's output runs from low to high through both colours, as its fitted surface does.
+    table = theme.diverging() if unit[0] == scene.last else _signed_table(low, high)
+    return Response(values, low, high, table, colours.positive)
+
+
+def _signed_table(low: float, high: float) -> np.ndarray:
+    """The colours from `low` to `high`. Values that all have one sign get only that sign's colour."""
+    table = theme.diverging()
+    if low >= 0:
+        return table[128:].repeat(2, axis=0)
+    return table[:128].repeat(2, axis=0) if high <= 0 else table
 
 
 def paint_response(
@@ -92,7 +102,7 @@ def _paint_clipped(painter: QPainter, rect: QRectF, radius: float, brush: QBrush
 
 
 def layer_pixels(scene: Scene, layer: int) -> np.ndarray:
-    """One pixel for each unit of a layer: its mean response, or grey if it has no effect."""
+    """One pixel for each unit of a layer: its mean response, or blank if it has no effect."""
     units, colours = scene.graph.units(layer), theme.colours
     if scene.snapshot is None or scene.snapshot.unit_maps is None:
         stripes = np.arange(scene.graph.sizes[layer]) % 2 * 255
@@ -103,12 +113,16 @@ def layer_pixels(scene: Scene, layer: int) -> np.ndarray:
         pixels = lookup_table(colours.card, colours.text)[(255 * shares).astype(np.uint8)]
     else:
         means = scene.snapshot.unit_maps[units].mean(axis=(1, 2), dtype=float)
-        means -= sum(_RANGES.get(_function(scene, layer), (0, 0))) / 2
         pixels = theme.diverging()[(127.5 + 127.5 * means / (np.abs(means).max() or 1)).astype(np.uint8)]
-    idle = ~scene.graph.reaches_output[units] | scene.flagged("dropped")[units]
     pixels[scene.flagged("dead")[units]] = lookup_table(mix(colours.card, colours.warning, 0.6))[0]
-    pixels[idle] = lookup_table(colours.border)[0]
+    pixels[idle_units(scene, layer)] = lookup_table(colours.card)[0]
     return pixels
+
+
+def idle_units(scene: Scene, layer: int) -> np.ndarray:
+    """For each unit of a layer, whether it is dropped out or has no path to an output."""
+    units = scene.graph.units(layer)
+    return ~scene.graph.reaches_output[units] | scene.flagged("dropped")[units]
 
 
 def image_of(pixels: np.ndarray) -> QImage:

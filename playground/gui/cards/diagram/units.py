@@ -8,16 +8,23 @@ from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from playground.gui.cards.diagram.geometry import Geometry
 from playground.gui.cards.diagram.maps import paint_maps
-from playground.gui.cards.diagram.responses import image_of, layer_pixels, paint_response, response_of
+from playground.gui.cards.diagram.responses import (
+    idle_units,
+    image_of,
+    layer_pixels,
+    paint_response,
+    response_of,
+)
 from playground.gui.cards.diagram.scene import Scene
 from playground.gui.measuring import Cut, Face, face_of, line_height, width_of
 from playground.gui.placer import LEFT, RIGHT, Place, Placer, Priority, Words, around
-from playground.gui.theme import faded, theme
+from playground.gui.theme import faded, lookup_table, theme
 from playground.network.moves import Unit
 
 MARKER_ROOM = 22
 _CUTS = (Cut.ElideMiddle, Cut.ElideRight, Cut.ElideLeft)
 _TAG_PADDING, _LEAST_SPACING = 3, 60
+_STRIP_COLUMNS = 7
 
 
 def label_margins(scene: Scene, width: int) -> tuple[float, float]:
@@ -117,7 +124,12 @@ def _paint_strip(painter: QPainter, scene: Scene, geometry: Geometry, layer: int
     column, colours = geometry.column(layer), theme.colours
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, bool(geometry.pitches[layer] < 1.5))
-    painter.drawImage(column, image_of(layer_pixels(scene, layer)[:, None]))
+    pixels = layer_pixels(scene, layer)[:, None]
+    if (idle := idle_units(scene, layer)).any():
+        # Idle units are dotted, since any flat grey would pass for a negative value.
+        pixels = pixels.repeat(_STRIP_COLUMNS, axis=1)
+        pixels[idle, 1::2] = lookup_table(colours.faint)[0]
+    painter.drawImage(column, image_of(pixels))
     painter.setPen(QPen(colours.muted if column.width() > theme.px(10) else colours.faint, 1))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(column)

@@ -208,5 +208,5 @@ class DigitsCard(ViewCard):
         self.weights.show_tiles([Tile(*pair) for pair in zip(pixels, captions, strict=True)])
         subject = "map's shared patch" if patch and patch.shared else "unit's patch" if patch else "unit"
         self.note.setText(
-            f"The weights into each {subject} in the first layer: purple is positive, and orange negative."
+            f"The weights into each {subject} in the first layer: purple is positive, and grey negative."
         )

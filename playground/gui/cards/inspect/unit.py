@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from playground.analysis.inspection.unit import UnitResponse, UnitRidge, ridge_of, unit_view, weights_for
@@ -94,8 +94,14 @@ class RidgePlot(PlanePlot):
         self.threshold, self.own_part = self.line(12), self.line(12)
         self._arrow: np.ndarray | None = None
 
+    def _ink(self) -> QColor:
+        """The colour of the unit's lines. Purple would be lost on a fitted surface, which is purple too."""
+        is_surface = self.dataset is not None and not (self.dataset.classes or self.is_line)
+        return theme.colours.text if is_surface else theme.colours.positive
+
     def show_unit(self, view: UnitResponse) -> None:
-        self._arrow, ink = view.arrow, theme.colours.positive
+        self._arrow = view.arrow
+        ink = self._ink()
         self.set_picture(view.picture)
         if self.is_line:
             parts = np.concatenate([self.target_range, view.picture.others[:, 1] if view.picture else []])
@@ -119,7 +125,7 @@ class RidgePlot(PlanePlot):
             size = self.to_pixel(*plane.high) - corner
             foot = corner + QPointF(x * size.x(), y * size.y())
             painter.setClipRect(self.area)
-            paint_arrow(painter, foot, QPointF(across / size.x(), up / size.y()), theme.colours.positive)
+            paint_arrow(painter, foot, QPointF(across / size.x(), up / size.y()), self._ink())
             painter.setClipping(False)
         super().paint_over(painter)
 
@@ -227,7 +233,7 @@ class UnitCard(InspectCard):
         elif self.plot.is_line and not dataset.classes:
             shown = "The fit is a constant plus the thin curves βₘZₘ of the last hidden layer's units. "
         else:
-            shown = "Along the purple line its sum is 0. " if view.picture else ""
+            shown = "Along the dashed line its sum is 0. " if view.picture else ""
         self.note.setText(shown + "Without this unit, the training loss goes from {} to {}.".format(*losses))
 
     def _reshape(self, key: str, value: float) -> None:
