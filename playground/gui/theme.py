@@ -113,6 +113,8 @@ _CLASSES = (
         "#a9b1bd",
     ),
 )
+_OUTLINE_CONTRAST = (4.8, 6.2)
+"""Against the card, in each theme. That leaves at least 3:1 against the shading of every class."""
 _FEW_LAYERS = (
     ("#1b1f27", "#3a4bc8", "#b0308f", "#856a00", "#00766c", "#b5421a"),
     ("#eceef3", "#9aa7ff", "#f08fd4", "#dcc050", "#4fd0c0", "#ff9e73"),
@@ -134,6 +136,24 @@ def rgb(colour: QColor) -> tuple[int, int, int]:
 
 def faded(colour: QColor, opacity: float) -> QColor:
     return QColor(*rgb(colour), round(255 * opacity))
+
+
+def _luminance(colour: QColor) -> float:
+    """As WCAG 2 defines it, from 0 for black to 1 for white."""
+    shares = (channel / 255 for channel in rgb(colour))
+    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in shares)
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+@cache
+def _outline(name: str, dark: bool) -> QColor:
+    colours = DARK if dark else LIGHT
+    for share in np.linspace(0.3, 1, 36).tolist():
+        outline = mix(QColor(name), colours.text, share)
+        darker, lighter = sorted((_luminance(outline), _luminance(colours.card)))
+        if (lighter + 0.05) / (darker + 0.05) >= _OUTLINE_CONTRAST[dark]:
+            break
+    return outline
 
 
 def _star(radii: list[float], turn: float = 0.0) -> QPainterPath:
@@ -221,6 +241,10 @@ class Theme(QObject):
     def class_colour(self, number: int) -> QColor:
         colour = QColor(_CLASSES[number % len(_CLASSES)])
         return mix(colour, DARK.text, 0.12) if self.dark else colour
+
+    def class_outline(self, number: int) -> QColor:
+        """The class's colour, moved towards the text's until it stands out from any class's shading."""
+        return QColor(_outline(self.class_colour(number).name(), self.dark))
 
     def class_marker(self, number: int) -> QPainterPath:
         return MARKERS[number % len(MARKERS)]

@@ -1,5 +1,5 @@
 import ast
-from itertools import combinations
+from itertools import combinations, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLabel
 
 from playground.data.source import MOST_CLASSES
 from playground.gui.controls import Card, Figure, NumberSlider, Pill, Span
-from playground.gui.plots.shading import value_table
+from playground.gui.plots.shading import class_shades, value_table
 from playground.gui.theme import FONTS, MARKERS, PRESENT_SCALE, mix, rgb, theme
 
 # Machado, Oliveira and Fernandes's (2009) matrices at full severity, for linear RGB.
@@ -95,6 +95,28 @@ def test_maps_and_fitted_surfaces_run_from_grey_through_the_card_to_purple(dark)
         assert low.hsvSaturation() < 25 and 250 < high.hue() < 280
         assert difference(middle, theme.colours.card, "normal") < 1
         assert min(difference(low, high, vision) for vision in VISIONS) >= 11
+
+
+def shading_of(probabilities):
+    return QColor(*class_shades(np.array([probabilities], float))[0].tolist())
+
+
+@pytest.mark.parametrize("dark", [False, True])
+def test_every_marker_s_outline_stands_out_from_every_class_s_shading(dark):
+    theme.set_dark(dark)
+    grounds = [theme.colours.card, *map(shading_of, np.eye(MOST_CLASSES))]
+    outlines = [theme.class_outline(number) for number in range(MOST_CLASSES)]
+    assert min(contrast(outline, ground) for outline in outlines for ground in grounds) >= 3
+
+
+@pytest.mark.parametrize("dark", [False, True])
+@pytest.mark.parametrize("vision", VISIONS)
+def test_the_shading_is_far_from_the_markers_yet_shows_confidence(dark, vision):
+    theme.set_dark(dark)
+    for sure in np.eye(3):
+        steps = [shading_of(lead * sure + (1 - lead) / 3) for lead in (0, 0.5, 1)]
+        assert min(difference(*pair, vision) for pair in pairwise(steps)) >= 2.5
+        assert min(difference(theme.class_colour(number), steps[-1], vision) for number in range(3)) >= 15
 
 
 def test_open_widgets_grow_to_projector_size(qtbot):

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent, QTransform
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QResizeEvent, QTransform
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.gui.measuring import Cut, face_of, width_of
@@ -14,7 +14,7 @@ def paint_marker(
     painter: QPainter, centre: QPointF, number: int, size: float, colour: QColor | None = None
 ) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setPen(QPen(colour or theme.class_outline(number), size / 10, j=Qt.PenJoinStyle.RoundJoin))
     painter.setBrush(colour or theme.class_colour(number))
     painter.drawPath(QTransform(size, 0, 0, size, centre.x(), centre.y()).map(theme.class_marker(number)))
 

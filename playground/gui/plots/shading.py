@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor
 
 from playground.gui.theme import lookup_table, mix, theme
 
-_TINT = 0.36
+_TINT = 0.22
 """How strongly a certain prediction colours the background, which must leave the points legible."""
 
 

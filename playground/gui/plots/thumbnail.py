@@ -13,7 +13,6 @@ from playground.training.resampling import some_training_rows
 
 _SIDE = 52
 _DOTS = 120
-_TINT = 0.45
 
 
 class FitThumbnail(QWidget):
@@ -46,7 +45,7 @@ class FitThumbnail(QWidget):
     def _paint_plane(self, painter: QPainter, picture: Picture, dataset: Dataset) -> None:
         values, plane, rows = picture.predictions[::-1], picture.plane, some_training_rows(dataset, _DOTS)
         if dataset.classes:
-            pixels = class_shades(values, tint=_TINT)
+            pixels = class_shades(values)
         else:
             targets = dataset.targets[:, self._target]
             pixels = shades(values[..., self._target], targets.min(), targets.max(), value_table())
@@ -92,7 +91,7 @@ class FitThumbnail(QWidget):
             else np.zeros(len(places), int)
         )
         for number in np.unique(classes).tolist():
-            painter.setPen(QPen(theme.class_colour(number), 1.6 * theme.scale))
+            painter.setPen(QPen(theme.class_outline(number), 1.6 * theme.scale))
             painter.drawPoints([QPointF(*place) for place in places[classes == number].tolist()])
 
     def _paint_line(self, painter: QPainter, places: np.ndarray) -> None:
