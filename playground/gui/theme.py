@@ -76,7 +76,7 @@ _COLOURS = {
     "on_accent": ("#ffffff", "#12141a"),
     "warning": ("#a8261b", "#ff9c8f"),
     "warning_soft": ("#fdeeec", "#3f2627"),
-    "positive": ("#a66ef7", "#b4a0f5"),
+    "positive": ("#a66ef7", "#bb9eff"),
     "negative": ("#504848", "#e8e0d8"),
     "training": ("#1b1f27", "#eceef3"),
     "validation": ("#b0308f", "#f08fd4"),
