@@ -32,7 +32,7 @@ ComparePage = Literal[
 ]
 Shading = Literal["probability", "class", "uncertainty"]
 Against = Literal["step", "evaluations", "seconds"]
-Instrument = Literal["gradient_bars", "scores", "eigenvalues", "stages", "fits", "curves"]
+Instrument = Literal["gradient_bars", "scores", "eigenvalues", "stages", "fits", "curves", "rings"]
 
 INSPECTIONS: tuple[Inspection, ...] = get_args(Inspection)
 PICTURES = (
@@ -85,7 +85,8 @@ class BoundaryView(Settings):
     shading: Shading = "probability"
     held_out: bool = True
     law: bool = False
-    rings: bool = False
+    rings: bool = True
+    """Whether misclassified points are ringed."""
     confusion: bool = False
     population: bool = True
     target: NonNegativeInt = 0
@@ -277,6 +278,10 @@ class View(Settings):
 
     def hides(self, instrument: Instrument) -> bool:
         return instrument in self.without and self.mode != "free" and not self.everything
+
+    @property
+    def shows_rings(self) -> bool:
+        return self.boundary.rings and not self.hides("rings")
 
     @property
     def shows_diagnosis(self) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from playground.analysis.classes import count_pairs
 from playground.analysis.diagnosis import diagnose
 from playground.analysis.plane import Plane, join_lines
+from playground.analysis.shown import shown_rows
 from playground.analysis.snapshot import Framing, Guesses, Picture, Snapshot
 from playground.analysis.units import Census, take_census
 from playground.data.dataset import Dataset
@@ -90,6 +91,16 @@ def classify_rows(fit: Fit, dataset: Dataset, halt: Halt | None = None) -> Guess
     return Guesses(probabilities, classes, role, rows, count_pairs(dataset, rows, classes[rows]))
 
 
+def find_mistakes(fit: Fit, dataset: Dataset, halt: Halt | None = None) -> np.ndarray:
+    """For each row, whether it is misclassified. Only the rows that are drawn are tried, to save time."""
+    rows = shown_rows(dataset, np.arange(len(dataset.points)))
+    mistakes = np.zeros(len(dataset.points), bool)
+    with np.errstate(all="ignore"):
+        classes = decide(fit.predict(dataset.points[rows], halt), fit.threshold)
+    mistakes[rows] = classes != dataset.targets[rows]
+    return mistakes
+
+
 class Camera:
     def __init__(self) -> None:
         self._census: tuple[object, Census, float] | None = None
@@ -120,6 +131,8 @@ class Camera:
                     )
             maps = _unit_maps(run, plane, min(affordable_side(graph), 28 if moving else 64))
         census, curves = self._take_census(run, moving), run.curves(moving)
+        has_rings = framing.mistakes and classes and shown is not None
+        pictured = fit.thinned(_MOST_MOVING) if moving else fit
         return Snapshot(
             setup=run.setup,
             state=state,
@@ -137,6 +150,7 @@ class Camera:
             unit_maps=maps,
             probed=probed,
             guesses=classify_rows(fit, problem.dataset, run.halt) if framing.guesses and classes else None,
+            mistakes=find_mistakes(pictured, problem.dataset, run.halt) if has_rings else None,
             dead=census.dead,
             saturated=census.saturated,
             dropped=state.step.dropped if framing.dropout else None,

@@ -36,6 +36,7 @@ class Framing:
     population: bool = False
     dropout: bool = False
     guesses: bool = False
+    mistakes: bool = False
     folds: bool = False
     """Whether the linear regions are in view. They need whole snapshots, which then come more often."""
     probe: tuple[float, ...] | None = None
@@ -95,6 +96,8 @@ class Snapshot:
     probed: np.ndarray | None
     """The prediction for the probe."""
     guesses: Guesses | None
+    mistakes: np.ndarray | None
+    """For each row of the data set, whether it is drawn as a point and is misclassified."""
     dead: np.ndarray
     saturated: np.ndarray
     dropped: np.ndarray | None

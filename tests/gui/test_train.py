@@ -278,7 +278,7 @@ def test_the_confusion_matrix_and_the_bayes_error_are_shown_on_request(open_wind
     window = open_window(data={"source": "ripley"})
     boundary = window.cards["boundary"]
     click(boundary.options)
-    for name in ("confusion", "rings", "law"):
+    for name in ("confusion", "law"):
         click(boundary.switches[name])
     snapshot, counts = settle(window), boundary.confusion.counts
     assert counts.sum() == len(snapshot.problem.dataset.test)

@@ -9,6 +9,8 @@ from playground.gui.measuring import Cut, face_of, width_of
 from playground.gui.placer import LEFT, RIGHT, Place, Words, placing
 from playground.gui.theme import theme
 
+RING_MEANING = "misclassified"
+
 
 def paint_marker(
     painter: QPainter, centre: QPointF, number: int, size: float, colour: QColor | None = None
@@ -20,23 +22,29 @@ def paint_marker(
 
 
 class Legend(QWidget):
-    """Class markers, then a colour scale, then a note at the right. It wraps when they do not fit a line."""
+    """Class markers, the ring, a colour scale, then a note at the right. It wraps when they do not fit."""
 
     def __init__(self) -> None:
         super().__init__()
         self.classes: tuple[str, ...] = ()
         self.note = ""
+        self.has_ring = False
         self._scale: tuple[str, np.ndarray, str] | None = None
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setAccessibleName("Legend")
         theme.changed.connect(self._fit)
 
     def show_key(
-        self, classes: tuple[str, ...], note: str = "", scale: tuple[str, np.ndarray, str] | None = None
+        self,
+        classes: tuple[str, ...],
+        note: str = "",
+        scale: tuple[str, np.ndarray, str] | None = None,
+        has_ring: bool = False,
     ) -> None:
         """`scale` is the text for the low end, a lookup table, and the text for the high end."""
         self.classes, self.note, self._scale = classes, note, scale
-        self.setAccessibleDescription(", ".join((*classes, note)))
+        self.has_ring = has_ring
+        self.setAccessibleDescription(", ".join((*classes, *[f"ring: {RING_MEANING}"] * has_ring, note)))
         self._fit()
         self.update()
 
@@ -50,10 +58,12 @@ class Legend(QWidget):
         self.setFixedHeight(round(max((box.bottom() for box in self._boxes(self.width())), default=0)))
 
     def _boxes(self, width: int) -> list[QRectF]:
-        """The room of each class, of the scale and of the note. A few classes may take a line each."""
+        """The room of each class, the ring, the scale and the note. A few classes may take a line each."""
         line = theme.px(19)
         longest = max(theme.px(130), width - theme.px(17) if len(self.classes) <= 4 else 0)
         widths = [min(width_of(name, "caption"), longest) + theme.px(17) for name in self.classes]
+        if self.has_ring:
+            widths.append(min(width_of(RING_MEANING, "caption") + theme.px(18), width))
         if self._scale:
             widths.append(sum(width_of(end, "caption") for end in self._scale[::2]) + theme.px(82))
         note = face_of("small").block(self.note, max(1, width - 1))
@@ -78,6 +88,15 @@ class Legend(QWidget):
                 )
                 place = Place(box.adjusted(theme.px(17), 0, 0, 0), LEFT)
                 placer.add(Words(name, place, ink, "caption", cut=Cut.ElideRight))
+            if self.has_ring:
+                box = next(boxes)
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(QPen(theme.colours.warning, 1.4 * theme.scale))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                radius = 5.5 * theme.scale
+                painter.drawEllipse(QPointF(box.left() + theme.px(7), box.center().y()), radius, radius)
+                place = Place(box.adjusted(theme.px(17), 0, 0, 0), LEFT)
+                placer.add(Words((RING_MEANING, "wrong"), place, ink, "caption"))
             if self._scale:
                 (low, table, high), box = self._scale, next(boxes)
                 left, pixels = box.left() + width_of(low, "caption") + theme.px(6), table.tobytes()

@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QHideEvent, QPainter, QPen, QShowEvent
 
 from playground.analysis.plane import Plane, join_lines
+from playground.analysis.shown import shown_rows
 from playground.analysis.snapshot import Picture
 from playground.data.dataset import Dataset
 from playground.data.dates import date_text
@@ -16,7 +17,8 @@ from playground.gui.controls import short_number
 from playground.gui.plots.axes import Axes, Range
 from playground.gui.plots.drawings import Line
 from playground.gui.plots.plot import Plot
-from playground.gui.plots.points import Points, scatter, shown_rows
+from playground.gui.plots.points import Points, scatter
+from playground.gui.plots.rings import Rings
 from playground.gui.plots.shading import class_shades, doubt, doubt_table, shades, value_table
 from playground.gui.plots.ticks import Ticks, linear_ticks
 from playground.gui.theme import faded, theme
@@ -60,7 +62,8 @@ class PlanePlot(Plot):
         self.boundary = self.line(10)
         self._others, self._law = self.line(5), self.line(8)
         self._curves: list[Line] = []
-        self._points, self._rings = Points(self), Points(self, cached=False)
+        self._points = Points(self)
+        self.rings = Rings(self)
 
     @property
     def is_line(self) -> bool:
@@ -138,7 +141,7 @@ class PlanePlot(Plot):
             self.refresh()
 
     def ring(self, rows: np.ndarray) -> None:
-        self._rings.ring(self.places(rows), len(self.rows))
+        self.rings.show(self.places(rows), len(self.rows))
 
     def places(self, rows: np.ndarray) -> np.ndarray:
         """Where rows of the data set are drawn."""
@@ -221,7 +224,7 @@ class PlanePlot(Plot):
             low, high = self.target_range
             shares = (dataset.targets[rows, self.target] - low) / (high - low)
             self._points.show(xy, hollow, shares=shares, distances=far)
-        self._rings.ring(_NOTHING, 0)
+        self.rings.show(_NOTHING, 0)
 
     def _draw_law(self) -> None:
         assert self.dataset

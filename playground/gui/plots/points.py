@@ -14,8 +14,6 @@ from playground.gui.plots.plot import Plot
 from playground.gui.plots.shading import value_table
 from playground.gui.theme import faded, theme
 
-MOST_POINTS = 5000
-"""More would hide the boundary, and take too long to draw."""
 _DEPTH, _VALUE_LEVELS = 20, 15
 _FADING_AT, _OPACITIES = (0.6, 1.0), (1.0, 0.45, 0.17)
 
@@ -25,12 +23,12 @@ def scatter(dataset: Dataset, rows: np.ndarray, axis: int) -> np.ndarray:
     return (dataset.origins[rows] * (0.7548776662466927, 0.5698402909980532)[axis] % 1 - 0.5) * 0.7
 
 
-def shown_rows(dataset: Dataset, rows: np.ndarray, most: int = MOST_POINTS) -> np.ndarray:
-    """Those of `rows` that are drawn. The choice stays the same as points are added and erased."""
-    if len(dataset.points) <= most:
-        return rows
-    origins = dataset.origins[rows]
-    return rows[(origins < 0) | (origins * 0.6180339887498949 % 1 < most / len(dataset.points))]
+def marker_size(axes: Axes, count: int, zoom: float) -> float:
+    """The width in pixels of each of `count` markers, which is smaller in a crowd."""
+    side = min(axes.area.width(), axes.area.height()) / theme.scale
+    in_view = max(1, count / max(1, zoom) ** 2)
+    crowding = np.clip((500 / in_view) ** 0.25, 0.5, 1.1 if count > 30 else 2)
+    return theme.scale * float(np.clip(side / 62, 6, 11) * crowding)
 
 
 class Look(NamedTuple):
@@ -79,23 +77,13 @@ class Points(Drawing):
         self._xy, self._looks, self._kinds, self._crowd = xy[on_top], looks, places, len(xy)
         self._changed()
 
-    def ring(self, xy: np.ndarray, among: int) -> None:
-        """Rings that fit the markers of `among` points. They lie under those, so as to hide none."""
-        self.item.setZValue(_DEPTH - 1)
-        self._xy, self._kinds, self._crowd = xy, np.zeros(len(xy), int), among
-        self._looks = [Look(0, faded(theme.colours.card, 0), theme.colours.warning, 1.6, 2.0)]
-        self._changed()
-
     def inked(self, axes: Axes) -> np.ndarray:
         return axes.to_pixels(self._xy)
 
     def _place(self, axes: Axes) -> None:
         item, looks, area = self.item, self._looks, axes.area
         assert isinstance(item, pg.ScatterPlotItem)
-        side = min(area.width(), area.height()) / theme.scale
-        in_view = max(1, self._crowd / max(1, self._plot.zoom) ** 2)
-        crowding = np.clip((500 / in_view) ** 0.25, 0.5, 1.1 if self._crowd > 30 else 2)
-        size = theme.scale * float(np.clip(side / 62, 6, 11) * crowding)
+        size = marker_size(axes, self._crowd, self._plot.zoom)
         xy = axes.to_pixels(self._xy)
         reach = (area.width() / 2 + size, area.height() / 2 + size)
         seen = (np.abs(xy - (area.center().x(), area.center().y())) <= reach).all(axis=1)

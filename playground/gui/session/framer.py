@@ -47,7 +47,8 @@ class Framer(QObject):
             plane=self.plane.to_scale(dataset),
             target=self.target,
             population=boundary.population,
-            guesses=bool(dataset.classes) and (counted or boundary.rings or boundary.confusion),
+            guesses=bool(dataset.classes) and (counted or boundary.confusion),
+            mistakes=view.shows_rings,
             folds=view.workspace == "inspect" and "regions" in (view.inspection, *(view.cards or ())),
             probe=self._probe(dataset, view),
             in_view=self._seen(),  # With the plane, or the worker might picture new data over the old axes.

@@ -6,6 +6,7 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
 
 from playground.analysis.plane import Plane
+from playground.analysis.shown import MOST_POINTS
 from playground.analysis.snapshot import Snapshot
 from playground.data.dataset import Dataset
 from playground.data.laws import ClassLaw
@@ -30,7 +31,6 @@ from playground.gui.controls import (
     short_number,
 )
 from playground.gui.plots.legend import Legend
-from playground.gui.plots.points import MOST_POINTS
 from playground.gui.plots.shading import doubt_table, value_table
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
@@ -58,7 +58,10 @@ _TITLES = {
 _SWITCHES = {
     "held_out": ("Held-out points", "Show the validation and test rows, as hollow markers."),
     "law": ("Bayes boundary", "The best possible rule, from the law that generated these data."),
-    "rings": ("Ring the misclassified", "Circle each point that the network gets wrong."),
+    "rings": (
+        "Ring the misclassified",
+        "Circle each point that the network gets wrong, faintly while there are many.",
+    ),
     "confusion": ("Confusion matrix", "Count how often each class is taken for each other."),
     "population": ("Other members", "Draw each member of a population or ensemble as a faint line."),
 }
@@ -204,9 +207,8 @@ class BoundaryCard(ViewCard):
         self.verdict.setVisible(self.view.shows_diagnosis)
         self.fit.setVisible((chosen.zoom, chosen.pan) != (1, (0, 0)) and self.overview == "slice")
         plot.look(chosen.zoom, chosen.pan)
-        if (
-            shown := (dataset, plane, chosen.model_dump(exclude={"zoom", "pan"}), self.view.bare)
-        ) == self._followed:
+        options = chosen.model_dump(exclude={"zoom", "pan"})
+        if (shown := (dataset, plane, options, self.view.bare, self.view.shows_rings)) == self._followed:
             return
         self._followed, old = shown, plot.dataset
         if old is None or dataset.bounds is not old.bounds:
@@ -284,7 +286,8 @@ class BoundaryCard(ViewCard):
             and dataset.classes == ("0", "1")
             and not (notes or scale)
         )
-        self.legend.show_key(() if is_idle else dataset.classes, " · ".join(notes), scale)
+        has_rings = bool(dataset.classes) and self.view.shows_rings
+        self.legend.show_key(() if is_idle else dataset.classes, " · ".join(notes), scale, has_rings)
 
     def _follow_run(self, snapshot: Snapshot) -> None:
         plot, dataset = self.plot, snapshot.problem.dataset
@@ -299,7 +302,7 @@ class BoundaryCard(ViewCard):
         plot.set_picture(snapshot.picture)
         if page := self.pages.get(self.overview):
             page.follow_run(snapshot)
+        mistakes = snapshot.mistakes if current and self.view.shows_rings else None
+        plot.ring(plot.rows[:0] if mistakes is None else plot.rows[mistakes[plot.rows]])
         if current and (guesses := snapshot.guesses) is not None:
-            rows = plot.rows if self.view.boundary.rings else plot.rows[:0]
-            plot.ring(rows[guesses.classes[rows] != dataset.targets[rows]])
             self.confusion.show_counts(guesses.confusion, dataset.classes, guesses.role)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from playground.analysis.inspection.inputs import Components, Importance, components, importance
+from playground.analysis.shown import shown_rows
 from playground.analysis.snapshot import Snapshot
 from playground.data.dataset import Dataset
 from playground.gui.controls import Label, column, short_number
@@ -15,7 +16,8 @@ from playground.gui.plots.axes import Axes
 from playground.gui.plots.bars import Bars
 from playground.gui.plots.legend import Legend
 from playground.gui.plots.plot import Plot
-from playground.gui.plots.points import Points, shown_rows
+from playground.gui.plots.points import Points
+from playground.gui.plots.rings import Rings
 from playground.gui.plots.shading import value_table
 from playground.gui.session.delay import Delay
 from playground.gui.session.jobs import BackgroundJob
@@ -38,7 +40,8 @@ class ComponentsPage(QWidget):
         self._asked: Dataset | None = None
         self.shown: tuple[Dataset, Components] | None = None
         self.plot, self.legend = _ToScale("Principal components"), Legend()
-        self._points, self._rings = Points(self.plot), Points(self.plot, cached=False)
+        self._points = Points(self.plot)
+        self.rings = Rings(self.plot)
         layout = column(self, 6)
         layout.addWidget(self.plot, 1)
         layout.addWidget(self.legend)
@@ -55,15 +58,12 @@ class ComponentsPage(QWidget):
     def follow_run(self, snapshot: Snapshot) -> None:
         if self.shown is None:
             return
-        (dataset, found), guesses = self.shown, snapshot.guesses
+        dataset, found = self.shown
+        mistakes = snapshot.mistakes if self._session.view.value.shows_rings else None
         wrong = np.zeros(len(found.rows), bool)
-        if (
-            guesses is not None
-            and self._session.view.value.boundary.rings
-            and len(guesses.classes) == len(dataset.points)
-        ):
-            wrong = guesses.classes[found.rows] != dataset.targets[found.rows]
-        self._rings.ring(found.places[wrong & self._drawn(dataset, found)], len(found.rows))
+        if mistakes is not None and len(mistakes) == len(dataset.points):
+            wrong = mistakes[found.rows]
+        self.rings.show(found.places[wrong & self._drawn(dataset, found)], len(found.rows))
 
     def _take(self, result: tuple[Dataset, Components]) -> None:
         self.shown = result
@@ -96,7 +96,8 @@ class ComponentsPage(QWidget):
             f"{way}: mostly {', '.join(names)}"
             for way, names in zip(("across", "up"), found.leading, strict=True)
         )
-        self.legend.show_key(dataset.classes, " · ".join([*notes, "%: of the variance"]), scale)
+        has_rings = bool(dataset.classes) and self._session.view.value.shows_rings
+        self.legend.show_key(dataset.classes, " · ".join([*notes, "%: of the variance"]), scale, has_rings)
         if snapshot := self._session.player.snapshot:
             self.follow_run(snapshot)
 

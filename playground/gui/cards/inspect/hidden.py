@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
 from playground.analysis.inspection.hidden import Directions, HiddenSpace, cut_picture, faces_cut, hidden_view
+from playground.analysis.shown import shown_rows
 from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.card import Rows
 from playground.gui.cards.inspect.card import InspectCard
@@ -18,7 +19,7 @@ from playground.gui.measuring import text_size
 from playground.gui.plots.axes import Range
 from playground.gui.plots.legend import Legend
 from playground.gui.plots.plot import Plot
-from playground.gui.plots.points import Points, shown_rows
+from playground.gui.plots.points import Points
 from playground.gui.plots.shading import class_shades
 from playground.gui.plots.ticks import round_up
 from playground.gui.session.session import Session
