@@ -21,6 +21,7 @@ from playground.network.activations import ACTIVATIONS
 from playground.network.description import MOST_UNITS, Hidden, Output
 
 ROW, SECOND_ROW, INPUTS_WIDTH = 28, 21, 48
+DROPOUT_ROW = 17
 GAP = 24
 """Between two layers' lists, for the button that adds a layer."""
 LEAST_SPACING = 76
@@ -163,6 +164,7 @@ class Heads(QWidget):
         self._drag.watch(self)
         self._pressed: int | None = None
         self._is_bare = False
+        self._drops_out = False
         self.heads: list[Head] = []
         self.inserters: list[SignButton] = []
         self._inserts_at: list[int] = []
@@ -180,7 +182,7 @@ class Heads(QWidget):
             self._arrange()
 
     def sizeHint(self) -> QSize:
-        return QSize(0, theme.px(ROW + SECOND_ROW))
+        return QSize(0, theme.px(ROW + SECOND_ROW + DROPOUT_ROW * self._drops_out))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = self._diagram.places.layer_near(event.position().x())
@@ -190,7 +192,7 @@ class Heads(QWidget):
             self._diagram.select(Selection(layer=self._pressed))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        scene, line = self._diagram.scene, self.height() / 2.4
+        scene, line = self._diagram.scene, theme.px(ROW + SECOND_ROW) / 2.4
         functions = [layer.activation for layer in scene.graph.network.hidden]
         names = ["Inputs", *map(function_label, (*functions, scene.output_function))]
         sizes = [f"{size:,}" for size in scene.graph.sizes]
@@ -198,6 +200,33 @@ class Heads(QWidget):
             if not self._roomy:
                 placer.add(*self._labels(painter, names, 0.9 * line, "{count} × {text}"))
                 placer.add(*self._labels(painter, sizes, 1.9 * line, "{text} units each"))
+            if self._drops_out:
+                placer.add(*self._dropout_labels(painter))
+
+    def _dropout_labels(self, painter: QPainter) -> list[Words]:
+        """Under the size of each layer that has dropout, its rate."""
+        network, places = self._diagram.scene.graph.network, self._diagram.places
+        rates = [network.input_dropout, *(layer.dropout for layer in network.hidden), 0]
+        y = theme.px(ROW + SECOND_ROW + DROPOUT_ROW / 2 - 1)
+        row = QRectF(-places.viewpoint.x, 0, places.extent[0], self.height())
+        labels = []
+        for rate, group in groupby(range(len(rates)), rates.__getitem__):
+            run = list(group)
+            share = f"{100 * rate:.3g}%"
+            wordings = (f"dropout {share}", f"drop {share}")
+            shared = f"dropout {share} each"
+            left, right = places.x[run[0]], places.x[run[-1]]
+            centres = places.x[run].tolist() if rate else []
+            if rate and len(run) > 1 and width_of(wordings[0]) + theme.px(8) > places.spacing:
+                centres = [(left + right) / 2]
+                wordings = (shared, wordings[0])
+                if (rule := (right - left - width_of(shared) - theme.px(8)) / 2) > 0:
+                    painter.setPen(theme.colours.border)
+                    painter.drawLines([QLineF(left, y, left + rule, y), QLineF(right - rule, y, right, y)])
+            labels += [
+                Words(wordings, Place(row, at=QPointF(x, y)), priority=Priority.SPARE) for x in centres
+            ]
+        return labels
 
     def _labels(self, painter: QPainter, texts: list[str], y: float, joint: str) -> list[Words]:
         """A text over each column. Where they would collide, a run of equal ones shares a ruled label."""
@@ -229,6 +258,9 @@ class Heads(QWidget):
 
     def _arrange(self) -> None:
         places, last = self._diagram.places, self._diagram.scene.last
+        if (drops_out := self._diagram.scene.graph.network.drops_out) != self._drops_out:
+            self._drops_out = drops_out
+            self.updateGeometry()
         layers = np.flatnonzero(places.visible).tolist() if self._roomy else []
         self._inserts_at = [layer + 1 for layer in layers if layer < last]
         while len(self.heads) < len(layers):
@@ -239,7 +271,7 @@ class Heads(QWidget):
             if layer == last:
                 own = min(own, round(2 * (edge - places.x[layer])) + theme.px(GAP))
             left = max(places.x[layer] - own / 2, -places.viewpoint.x)
-            head.setGeometry(round(left), 0, own, self.sizeHint().height())
+            head.setGeometry(round(left), 0, own, theme.px(ROW + SECOND_ROW))
             head.show_layer(layer)
         side = theme.px(24 if places.spacing >= theme.px(138) else 20)
         for button, layer in zip(self.inserters, self._inserts_at, strict=False):
