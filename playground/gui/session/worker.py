@@ -17,6 +17,7 @@ from PySide6.QtCore import QThread, Signal
 from playground.analysis.snapshot import WINDOW_DETAIL, Framing, Picture, Snapshot
 from playground.exchange.work import Work
 from playground.gui.session.commands import RunCommand
+from playground.gui.session.flicker import Flicker
 from playground.gui.session.kernels import Kernels
 from playground.gui.session.location import SaveLocation
 from playground.gui.session.pacer import Pacer
@@ -36,7 +37,7 @@ _SNAPSHOT_SECONDS = 0.06
 """Between snapshots of a quick run, only the picture moves: nobody reads numbers any faster."""
 _QUICK_WORK = 10**6
 _SLOW_PACE = 12
-"""Up to this many steps a second, the eye can follow which units dropout removes."""
+"""Up to this many steps a second, a run that is paused still shows the units that dropout removed last."""
 
 Leaving = Callable[[Work, SaveLocation, bool], object]
 """Is given work that is about to be replaced, its location, and whether the new work keeps that."""
@@ -76,6 +77,7 @@ class Worker(QThread):
         self.pictures: deque[Picture] = deque(maxlen=1)
         self._last_snapshot: Snapshot | None = None
         self._published_at = 0.0
+        self._flicker = Flicker()
         self.location: SaveLocation | None = None
         """Of the run. It is None if the run is not that of the work that the document shows."""
         self.on_leaving: Leaving | None = None
@@ -370,6 +372,9 @@ class Worker(QThread):
             self.pictures.append(self._camera.picture_like(last, self.current))
         else:
             snapshot = self._camera.take(self.current, framing, moving)
+            if self.playing and not self.pacer.hurried:
+                dropped = self._flicker.shown(snapshot.state.step.dropped, snapshot.graph, started)
+                snapshot = replace(snapshot, dropped=dropped)
             self.pictures.clear()
             self.mailbox.append(PostedSnapshot(snapshot, self.current.version, self._commands))
             self._last_snapshot, self._published_at = snapshot if snapshot.is_plain else None, started

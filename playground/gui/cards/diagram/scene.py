@@ -19,7 +19,7 @@ Measure = Literal["weights", "gradients"]
 UNREACHABLE = "No path leads from it to an output, so it has no effect."
 DEAD = "Dead: its slope is 0 on every training row, so it cannot learn."
 SATURATED = "Saturated: its slope is nearly 0 on most rows, so it learns slowly."
-DROPPED = "Dropped out for this step."
+DROPPED = "Dropped out for one recent training row. Predictions use all the units."
 
 
 @dataclass(frozen=True)
