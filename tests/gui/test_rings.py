@@ -3,8 +3,11 @@ import pytest
 
 from playground import Experiment
 from playground.analysis.shown import MOST_POINTS
+from playground.exchange.work import Work
+from playground.gui.rendering import render
 from playground.gui.theme import theme
 from playground.lessons.files import parse_lesson
+from playground.training.run import Run
 from tests.gui.looking import faults
 from tests.gui.user import click, press
 
@@ -80,6 +83,12 @@ def test_rings_can_be_turned_off_and_their_key_goes_with_them(open_window, settl
     settle(window)
     assert not ring_ink(card.plot).any() and "misclassified" not in card.legend.accessibleDescription()
     assert not window.view.value.kept().boundary.rings
+
+
+def test_an_exported_picture_has_its_rings(qapp, tmp_path):
+    render(Work.of(Run(MOONS)), path := tmp_path / "boundary.svg", "boundary", (600, 600))
+    groups = path.read_text(encoding="utf-8").split("<g ")
+    assert sum(group.count("<path") for group in groups if theme.colours.warning.name() in group) > 10
 
 
 def test_a_regression_has_no_key_to_rings(open_window):

@@ -148,10 +148,12 @@ def _paint_plot(painter: QPainter, plot: Plot, seen: QRect) -> None:
 
 def _paint_markers(painter: QPainter, item: pg.ScatterPlotItem, to_pixels: QTransform, plot: Plot) -> None:
     for spot in item.data:
-        x, y, size = (float(spot[key]) for key in ("x", "y", "size"))
-        shape = QTransform.fromScale(size, size).map(spot["symbol"])
-        painter.setPen(_logical(spot["pen"], plot))
-        painter.setBrush(spot["brush"])
+        x, y = float(spot["x"]), float(spot["y"])
+        style = item.opts if spot["symbol"] is None else spot  # Rings share one style.
+        size = float(style["size"])
+        shape = QTransform.fromScale(size, size).map(style["symbol"])
+        painter.setPen(_logical(style["pen"], plot))
+        painter.setBrush(style["brush"])
         painter.drawPath(shape.translated(to_pixels.map(QPointF(x, y))))
 
 

@@ -56,4 +56,6 @@ class Rings(Drawing):
         )
         pen = self._on_screen(self._plot.pen(faded(theme.colours.warning, opacity), width))
         item.fragmentAtlas.clear()  # Old rings in it would bleed into the edges of the new.
-        item.setData(pos=xy, symbol="o", size=round(size * scale * 2) / 2, pen=pen, brush=QBrush())
+        item.setData(
+            pos=xy, symbol=theme.class_marker(0), size=round(size * scale * 2) / 2, pen=pen, brush=QBrush()
+        )
