@@ -112,7 +112,7 @@ def _look(group: int, held_out: bool, by_value: bool) -> Look:
     colours = theme.colours
     if by_value:
         fill = QColor(*value_table()[group * 255 // (_VALUE_LEVELS - 1)].tolist())
-        return Look(3 if held_out else 0, fill, colours.text, 0.8)
+        return Look(3 if held_out else 0, fill, colours.muted, 0.9)
     if held_out:
         return Look(group, colours.card, theme.class_outline(group), 1.2, 0.85)
     return Look(group, theme.class_colour(group), theme.class_outline(group), 0.9, 0.9)
