@@ -126,7 +126,7 @@ def _paint_strip(painter: QPainter, scene: Scene, geometry: Geometry, layer: int
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, bool(geometry.pitches[layer] < 1.5))
     pixels = layer_pixels(scene, layer)[:, None]
     if (idle := idle_units(scene, layer)).any():
-        # Idle units are dotted, since any flat grey would pass for a negative value.
+        # Idle units are striped, since any flat grey would pass for a negative value.
         pixels = pixels.repeat(_STRIP_COLUMNS, axis=1)
         pixels[idle, 1::2] = lookup_table(colours.faint)[0]
     painter.drawImage(column, image_of(pixels))
