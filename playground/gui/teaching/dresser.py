@@ -126,7 +126,7 @@ class Dresser(QObject):
         chrome.stage.setHidden(self._is_browsing)
         has_drawer = presenting and view.everything
         if presenting or "bar" in vars(self):
-            self.bar.serve(presenting, stays=has_drawer or self._is_browsing)
+            self.bar.serve(presenting and not self._is_browsing, stays=has_drawer)
             chrome.stage.keep_top_clear(self.bar.height_of_controls() if has_drawer else 0)
             self._place_notice()
         if has_drawer or "drawer" in vars(self):
@@ -137,9 +137,8 @@ class Dresser(QObject):
     def _place_notice(self) -> None:
         """On the laptop's screen if there is one, or else with the controls, so that it moves nothing."""
         presenter, presenting = self._presentation.presenter, self._view.value.mode == "present"
-        self._chrome.lend_notice(
-            presenter.notice_place if presenter else self.bar.notice_place if presenting else None
-        )
+        own = self.bar.notice_place if presenting and not self._is_browsing else None
+        self._chrome.lend_notice(presenter.notice_place if presenter else own)
         self._chrome.notice.set_public(presenting and not presenter)
 
     def _show_notice(self) -> None:
