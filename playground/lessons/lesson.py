@@ -145,6 +145,7 @@ class LessonStep(Settings):
     def without_clues(self) -> Self:
         """The step without other runs, callouts, rings and gradient bars. Any of them can be an answer."""
         held_back: dict[str, Any] = {"keep": (), "pinned": False, "callouts": ()}
+        held_back["show"] = tuple("boundary" if name == "compare" else name for name in self.show)
         return self.edit_all(held_back | {"view.without": (*self.view.without, "gradient_bars", "rings")})
 
     def with_texts(self, change: Callable[[str], str]) -> Self:
