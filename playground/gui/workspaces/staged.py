@@ -14,6 +14,8 @@ from playground.view import INSPECTIONS, View
 _ORDER = ("network", "inspected_network", "loss", "gradients", "boundary", "digits", "picker", *INSPECTIONS)
 """From left to right, so that a card keeps its side from step to step."""
 _DIAGRAMS = ("network", "inspected_network")
+_ROOMY = (*_DIAGRAMS, "boundary", "picker")
+"""These are poor when they are much narrower or lower than their neighbours. A chart is not."""
 _SQUEEZES = (1, 0.85, 0.7, 0.55, 0.4, 0.2, 0)
 """The shares of their least sizes that the cards are given, in turn, until they fit."""
 
@@ -74,18 +76,14 @@ def _arrangements(keys: list[str], watched: str | None) -> Iterator[Node]:
     if not others:
         yield main
         return
-    # Beside one other picture, a diagram needs about as much room for its units.
-    is_even = not watched and len(others) == 1 and others[0] in (*_DIAGRAMS, "boundary", "picker")
+    side = 38 if len(others) > 1 or others[0] not in _ROOMY else 44 if watched else 47
     for columns in range(1, min(3, len(others)) + 1):
         height = -(-len(others) // columns)
         parts: list[tuple[Node, float]] = [
-            (
-                _column(f"stage.{len(keys)}.{columns}.{first}", others[first : first + height]),
-                47 if is_even else 38,
-            )
+            (_column(f"stage.{len(keys)}.{columns}.{first}", others[first : first + height]), side)
             for first in range(0, len(others), height)
         ]
-        parts.insert(0 if main == keys[0] else len(parts), (main, 53 if is_even else 62))
+        parts.insert(0 if main == keys[0] else len(parts), (main, 100 - side))
         yield across(f"stage.{len(keys)}.{columns}", *parts)
     yield down(
         f"stage.{len(keys)}",
@@ -95,4 +93,4 @@ def _arrangements(keys: list[str], watched: str | None) -> Iterator[Node]:
 
 
 def _column(name: str, keys: list[str]) -> Node:
-    return down(name, *((key, 1.3 if key in _DIAGRAMS else 1) for key in keys)) if len(keys) > 1 else keys[0]
+    return down(name, *((key, 1.3 if key in _ROOMY else 1) for key in keys)) if len(keys) > 1 else keys[0]
