@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QPainter, QPainterPath, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
@@ -164,7 +164,8 @@ def _paint_arrow(painter: QPainter, box: QRectF, tip: QPointF, radius: float, pe
     # It leaves from nearer the middle of a long edge than from a corner.
     start.setX((start.x() + box.center().x()) / 2 if start.y() in (box.top(), box.bottom()) else start.x())
     way = tip - start
-    bend = start + way / 2 + QPointF(way.y(), -way.x()) * 0.14
+    bends = (start + way / 2 + QPointF(way.y(), -way.x()) * side for side in (0.14, -0.14))
+    bend = max(bends, key=lambda point: QLineF(point, box.center()).length())  # Away from the words.
     distance = math.hypot((tip - bend).x(), (tip - bend).y())
     if distance <= 0:
         return
