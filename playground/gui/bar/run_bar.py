@@ -75,6 +75,11 @@ class PaceSlider(NumberSlider):
         player.changed.connect(self._follow)
         self._follow()
 
+    def least_width(self) -> int:
+        """Room for its caption, which has no shorter wording, beside its longest value."""
+        texts = (self.caption.text(), _PACES.write(FLAT_OUT))
+        return round(sum(width_of(text, "caption") for text in texts)) + theme.px(16)
+
     def _set_pace(self, pace: float | None) -> None:
         if pace is not None and pace <= 0:
             self._player.document.refuse("The pace must be at least one step a second.")
@@ -165,9 +170,7 @@ class RunBar(QFrame):
         self.instant.setVisible(width >= 890 and not guided)
         for slot in self._slots.values():
             slot.setMaximumWidth(theme.px(220))
-        # Its caption has no shorter wording.
-        words = width_of(self.pace.caption.text(), "caption") + width_of(_PACES.write(FLAT_OUT), "caption")
-        self._slots["pace"].setMinimumWidth(round(words) + theme.px(28))
+        self._slots["pace"].setMinimumWidth(self.pace.least_width() + theme.px(12))
         self._fit_counter()
 
     def _explain_method(self) -> None:

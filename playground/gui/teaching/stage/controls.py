@@ -25,8 +25,6 @@ from playground.gui.workspaces.board import WORKSPACES
 LINGER_MILLISECONDS = 2000
 _CONTROLS = (QAbstractButton, QComboBox, QLineEdit, QSlider)
 _MARGIN = 5
-_LEAST_FOR_PACE = 900
-"""In logical pixels."""
 
 
 class StageBar(QFrame):
@@ -37,6 +35,7 @@ class StageBar(QFrame):
         self._tutor = tutor
         self._is_serving = False
         self._stays = False
+        self._by_keys = False
         self._pointer: QPointF | None = None
         self._timer = QTimer(self, singleShot=True, interval=LINGER_MILLISECONDS)
         self._timer.timeout.connect(self._rest)
@@ -105,23 +104,23 @@ class StageBar(QFrame):
     def _rest(self) -> None:
         focus, notice = QApplication.focusWidget(), self.findChild(Notice)
         is_used = self.rect().contains(self.mapFromGlobal(QCursor.pos())) or QApplication.activePopupWidget()
-        if (
-            self._stays
-            or is_used
-            or (focus and self.isAncestorOf(focus))
-            or (notice and not notice.isHidden())
-        ):
+        # A slider keeps the focus after a drag, when it is no longer in use.
+        is_typed_in = focus and self.isAncestorOf(focus) and (self._by_keys or isinstance(focus, QLineEdit))
+        if self._stays or is_used or is_typed_in or (notice and not notice.isHidden()):
             self._timer.start()
         else:
             self.hide()
 
     def _follow(self) -> None:
         view, in_lesson = self._tutor.session.view.value, self._tutor.step is not None
-        width = self.window().width() / theme.scale
         for widget in (self.buttons, self.leave):
             widget.setVisible(in_lesson)
         self.tabs.setVisible(not in_lesson)
-        self.pace.setVisible(not in_lesson or width >= _LEAST_FOR_PACE)
+        self.ensurePolished()
+        self.pace.setMinimumWidth(0)
+        spare = self.window().width() - self._controls.sizeHint().width() - theme.px(2 * _MARGIN + 6)
+        self.pace.setVisible(spare >= self.pace.least_width())
+        self.pace.setMinimumWidth(self.pace.least_width())
         self.tabs.set_value(view.workspace)
         self.everything.setChecked(view.everything)
         self._place()
@@ -156,7 +155,9 @@ class StageBar(QFrame):
             has_moved = self._pointer is not None and self._pointer != event.globalPosition()
             self._pointer = event.globalPosition()
             if has_moved and not event.buttons() and not self.window().property("is_pointing"):
+                self._by_keys = False
                 self.wake()
         elif isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
+            self._by_keys = True
             self.wake()
         return False
