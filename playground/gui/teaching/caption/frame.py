@@ -107,7 +107,7 @@ class CaptionFrame(QFrame):
             if form == "card":
                 yield form, QSize(theme.px(_CARD_WIDTH), room.height()), theme.px(14)
             elif form == "strip" and self.head.isHidden():
-                yield form, QSize(room.width(), self.tools.sizeHint().height() + theme.px(8)), least
+                yield form, QSize(room.width(), self.tools.sizeHint().height() + 2 * theme.px(4)), least
             elif form == "strip":
                 low, usual, high = (
                     QSize(room.width(), round(share * room.height())) for share in _STRIP_SHARES

@@ -59,7 +59,7 @@ class Drawer(QWidget):
         view = self._session.view
         self.pictures = Sheet()
         self.pictures.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.workspaces = Pills({name: name.capitalize() for name in WORKSPACES})
+        self.workspaces = Pills({name: name.capitalize() for name in WORKSPACES}, wraps=True)
         self.switches = {name: QCheckBox(CARDS[name].title) for name in _OF_TRAIN}
         self.inspection = Choice(
             "What to inspect", (Option(name, INSPECTION_TABS[name]) for name in INSPECTIONS)
