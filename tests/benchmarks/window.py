@@ -1,6 +1,7 @@
 """How the real window performs. It needs a display of 1920×1080, such as Xvfb's.
 
 python -m tests.benchmarks.window [frames] [instant] [drag] [stalls] [closing] [regions] [wall] [memory]
+[transitions]
 """
 
 import itertools
@@ -19,6 +20,7 @@ from playground.gui.application import application
 from playground.gui.forms import Field
 from playground.gui.rendering import settle
 from playground.gui.window import Window
+from playground.lessons.files import load_lesson
 from playground.methods import AnyMethod
 from playground.settings import kinds
 from playground.training.run import Run
@@ -238,6 +240,44 @@ def stalls():
         print(f"{name}: {'; '.join(figures)}", flush=True)
 
 
+def transitions(lessons=("01-reading", "02-features", "15-learning-rate", "31-early-stopping", "36-dropout")):
+    """Each step of some lessons is left by the clicker's key, once it has ended."""
+    window, painted, rates, gaps, delays = opened(ENDLESS), [], [], [], []
+    classroom = window.classroom
+    classroom.presentation.start()
+    classroom.dresser.set_motion(True)
+    transition = classroom.dresser.transition
+
+    class Counter(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Paint:
+                painted.append(time.perf_counter())
+            return False
+
+    transition.installEventFilter(Counter(window))
+    for name in lessons:
+        classroom.tutor.open(lesson := load_lesson(name), 0, name, trial=True)
+        while classroom.tutor.can_reveal or classroom.tutor.index + 1 < len(lesson.steps):
+            window.player.set_pace(math.inf)
+            settle(window)
+            wait(0.6)
+            painted.clear()
+            pressed = time.perf_counter()
+            classroom.tutor.move(1)
+            while transition.isVisible():
+                wait(0.1)
+            rates.append((len(painted) - 1) / (painted[-1] - painted[0]))
+            gaps.append(np.diff(painted).max())
+            delays.append((painted[0] - pressed, painted[-1] - pressed))
+    (first, last), (slowest, longest) = 1000 * np.median(delays, axis=0), 1000 * np.max(delays, axis=0)
+    print(
+        f"{len(rates)} transitions: median {np.median(rates):.0f} frames a second, least {min(rates):.0f}; "
+        f"longest gap: median {1000 * np.median(gaps):.0f} ms, most {1000 * max(gaps):.0f}; "
+        f"key to first frame: median {first:.0f} ms, most {slowest:.0f}; to last: {last:.0f}, {longest:.0f}"
+    )
+    window.close()
+
+
 def memory():
     window = opened(ENDLESS)
     window.player.play()
@@ -250,7 +290,9 @@ def memory():
     window.close()
 
 
-PARTS = {job.__name__: job for job in (frames, instant, drag, stalls, closing, regions, wall, memory)}
+PARTS = {
+    job.__name__: job for job in (frames, instant, drag, stalls, closing, regions, wall, transitions, memory)
+}
 
 if __name__ == "__main__":
     app = application()
