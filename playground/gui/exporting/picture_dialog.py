@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
 from playground.gui.cards.card import ViewCard
 from playground.gui.controls import Card, Choice, Label, NumberSlider, Option, Pill, Pills, Span, column, row
+from playground.gui.controls.file_dialogs import dialog_parent
 from playground.gui.exporting.pictures import image_of
 from playground.gui.theme import theme
 
@@ -26,7 +27,7 @@ class PictureDialog(QDialog):
     """A card and the size of its figure, of which `show_figure` should be given a picture."""
 
     def __init__(self, window: QWidget, cards: Sequence[Card], first: Card | None, steps: int) -> None:
-        super().__init__(window)
+        super().__init__(dialog_parent(window))
         self._parts: list[QWidget] = [window, *cards]
         self._steps = steps
         self.scale = 2.0

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from playground.exchange.file_names import natural_order
 from playground.experiment import read_text
+from playground.gui.controls.file_dialogs import dialog_parent
 from playground.lessons.files import SUFFIX, Listing
 from playground.settings import InputError, read_toml
 
@@ -17,7 +18,8 @@ _FILTER = f"Lessons (*{SUFFIX})"
 
 
 def ask_for_file(parent: QWidget, saving: bool, then: Callable[[Path], object]) -> QFileDialog:
-    dialog = QFileDialog(parent.window(), "Save the lesson" if saving else "Open a lesson", "", _FILTER)
+    title = "Save the lesson" if saving else "Open a lesson"
+    dialog = QFileDialog(dialog_parent(parent.window()), title, "", _FILTER)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave if saving else QFileDialog.AcceptMode.AcceptOpen)
     dialog.setDefaultSuffix(SUFFIX[1:])
     dialog.selectFile(f"my{SUFFIX}" if saving else "")
