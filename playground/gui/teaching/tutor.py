@@ -166,6 +166,15 @@ class Tutor(QObject):
         self.go_to(index)
         self.player.set_pace(FLAT_OUT)
 
+    def reword(self, lesson: Lesson) -> None:
+        """After `show_finished`, take a lesson in which only the open step's words and callouts differ."""
+        self.lesson = self._rehearsal.lesson = lesson
+        self.step = step = lesson.steps[self.index]
+        self.session.view.edit("callouts", () if self.waiting else step.callouts)
+        self.quotes.turn_to(self._rehearsal, self.index, step, self.can_reveal, tells_truth=True)
+        self.point_at(None)
+        self.stepped.emit()
+
     def leave(self) -> None:
         """The experiment stays, to play with, unless training it would answer a question of homework."""
         if lesson := self.lesson:
