@@ -66,7 +66,7 @@ def render(
     whole = view in ("window", *WORKSPACES) and not figure
     wanted = QSize(*(size or (_PROJECTOR if present else _WINDOW if whole else _CARD)))
     failures: list[str] = []
-    with _window(work.experiment) as window:
+    with unseen_window(work.experiment) as window:
         window.player.failed.connect(failures.append)
         if path.suffix.lower() == ".gif":
             check_frame(wanted, 1)
@@ -117,7 +117,7 @@ def render_step(
     if figure and lesson.steps[index].is_text_only:
         raise InputError(f"Step {index + 1} shows only text, so it has no figure. Leave out --figure.")
     failures: list[str] = []
-    with _window(Experiment()) as window:
+    with unseen_window(Experiment()) as window:
         window.player.failed.connect(failures.append)
         if present:
             window.classroom.presentation.start(wanted)
@@ -137,13 +137,13 @@ def render_step(
 
 
 def render_handout(lesson: Lesson, path: Path) -> None:
-    with _window(Experiment()) as window:
+    with unseen_window(Experiment()) as window:
         window.show()
         _finish(Handout(StandIn(window.session, window), lesson, path))
 
 
 @contextmanager
-def _window(experiment: Experiment) -> Iterator[Window]:
+def unseen_window(experiment: Experiment) -> Iterator[Window]:
     app = application()
     qInstallMessageHandler(_pass_on)
     window = Window(experiment)

@@ -42,7 +42,7 @@ def test_the_editor_sets_every_key_of_a_step_and_of_the_lesson(window, settle, t
         for box, text in typed:
             type_into(box, text)
 
-    words, cards, asking, challenge, more = form.pages.values()
+    words, cards, callouts, asking, challenge, more = form.pages.values()
     fill_in("Text", (author.name, "All"), (words.title, "Second"), (words.remember, "Mind this."))
     words.text.setPlainText("Words")
     words.notes.setPlainText("Notes")
@@ -58,6 +58,7 @@ def test_the_editor_sets_every_key_of_a_step_and_of_the_lesson(window, settle, t
     choose(cards.point, "boundary")
     click(cards.pinned)
     click(cards.diagnosis)
+    fill_in("Callouts", (callouts.new_at, "point:3"), (callouts.rows[0].words, "This one"))
     fill_in("Question", (asking.question, "How good?"), (asking.within, "2%"), (asking.ask, "Why?"))
     choose(asking.guessed.choice, "other")
     type_into(asking.guessed.typed, "brier")
@@ -79,7 +80,7 @@ def test_the_editor_sets_every_key_of_a_step_and_of_the_lesson(window, settle, t
     lesson = load_lesson(path)
     step = lesson.steps[1]
     unset = {key for key, value in step if value == LessonStep().get(key)}
-    assert unset == {"experiment", "set", "study", "callouts", "resume"}, "A challenge cannot resume."
+    assert unset == {"experiment", "set", "study", "resume"}, "A challenge cannot resume."
     assert (lesson.title, lesson.summary, lesson.chapter) == ("All", "In short", "One")
     assert (step.pace, step.point, step.view.without) == (4, "boundary", ("gradient_bars",))
     assert (step.question.measure, step.question.within, step.question.beside) == ("brier", 0.02, 1)

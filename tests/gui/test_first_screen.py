@@ -32,6 +32,7 @@ LATER = {
     "playground.gui.cards.inspect",
     "playground.gui.importing.dialog",
     "playground.gui.teaching.caption.panel",
+    "playground.gui.teaching.editor.projector",
     "playground.homework.cohort",
     "pyqtgraph.parametertree",
     "QtCore.QXmlStreamReader",

@@ -1,12 +1,15 @@
 """Where a lecturer records steps from the window, tries them and saves them as one file."""
 
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractButton
 
+from playground.gui.controls.keys import order_tabs
 from playground.gui.session.pacer import FLAT_OUT
 from playground.gui.session.session import Session
 from playground.gui.teaching.editor.fields import fill
@@ -23,6 +26,9 @@ from playground.lessons.resuming import run_of, start_of
 from playground.lessons.writing import edits_between
 from playground.settings import InputError
 
+if TYPE_CHECKING:
+    from playground.gui.teaching.editor.projector.preview import Preview
+
 
 class Author(StepEditor):
     """Joins the steps that are being edited to the window and to files."""
@@ -34,14 +40,27 @@ class Author(StepEditor):
     """The lecturer has asked to set the lesson as homework."""
     saved = Signal(object, object)
     """The path of a lesson that was saved, and what became of the columns that it does not use."""
+    projector_chosen = Signal(object)
+    """The width and height at which steps are to be previewed."""
 
     def __init__(self, session: Session, stage: Stage) -> None:
         super().__init__(session.player)
+        self._session = session
         self._view = session.view
         self._stage = stage
         self.places: Callable[[], list[str]] = list
         """Gives the folders in which a whole table may lie."""
+        self.projector: tuple[int, int] | None = None
+        """The size with which the preview begins."""
         self.hide()
+
+    @cached_property
+    def preview(self) -> "Preview":
+        from playground.gui.teaching.editor.projector.preview import Preview
+
+        preview = Preview(self, self._session, self._stage, self.projector)
+        preview.size_chosen.connect(self.projector_chosen)
+        return preview
 
     def _connect(self) -> None:
         super()._connect()
@@ -190,9 +209,21 @@ class Author(StepEditor):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.opened.emit()
+        if not event.spontaneous():
+            self.preview.follow()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():  # A window that is only minimised keeps its preview.
+            self.preview.close()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        order_tabs(self.layout())
+        order_tabs(self.preview.pane.layout(), after=self.assign)
+        return super().focusNextPrevChild(forward)
 
     def _show_step(self) -> None:
         step = self.steps[place := self.list.currentRow()]
+        self.preview.give_way()
         try:
             if self._player.open_step(run_of(self.steps, place), "Show a step", step.pace):
                 self._view.assign(step.shown(self._view.value.mode))

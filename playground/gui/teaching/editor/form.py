@@ -1,11 +1,13 @@
 """The editor's pages under their tabs."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from playground.gui.controls import Choice, Label, Pills, column, row, scrolling
+from playground.gui.teaching.editor.callout_page import CalloutPage
 from playground.gui.teaching.editor.exercise_pages import GoalsPage, QuestionPage
 from playground.gui.teaching.editor.fields import content, retype
 from playground.gui.teaching.editor.pages import CardsPage, MorePage, Page, TextPage
@@ -23,9 +25,11 @@ class StepForm(QWidget):
         super().__init__()
         self.words, self.cards, self.asking = TextPage(), CardsPage(), QuestionPage()
         self.challenge, self.more = GoalsPage(), MorePage()
+        self.callouts = CalloutPage()
         self.pages: dict[str, Page] = {
             "Text": self.words,
             "Cards": self.cards,
+            "Callouts": self.callouts,
             "Question": self.asking,
             "Goals": self.challenge,
             "More": self.more,
@@ -42,6 +46,7 @@ class StepForm(QWidget):
         top.addWidget(self.total)
         layout.addWidget(self.tabs)
         layout.addWidget(scroller := scrolling(inner), 1)
+        scroller.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         scroller.setMinimumHeight(1)  # In a low window, it gives way to the buttons.
         for page in self.pages.values():
             stack.addWidget(page)
@@ -73,9 +78,9 @@ class StepForm(QWidget):
         worth = {"0": "The lesson has no points", "1": "The lesson has 1 point"}
         self.total.setText(worth.get(total, f"The lesson has {total} points") if points else "")
 
-    def accept(self, words: Mapping[str, str]) -> None:
+    def accept(self, words: Mapping[str, Any]) -> None:
         """These have become part of the step while they were typed."""
-        self._accepted |= words
+        self._accepted |= {name: text for name, text in words.items() if name in self._boxes}
 
     def finish_lines(self) -> None:
         """Take each unfinished line into the step if it can be, as leaving the line does."""

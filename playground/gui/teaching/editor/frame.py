@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QSizePolicy
 
-from playground.gui.controls import FlowLayout, Label, Pill, column, row
+from playground.gui.controls import ElidingLabel, FlowLayout, Pill, column, row
 from playground.gui.controls.devices import name_keys
-from playground.gui.controls.keys import order_tabs
 from playground.gui.teaching.editor.fields import line
 from playground.gui.theme import theme
 
@@ -40,14 +39,20 @@ class EditorFrame(QFrame):
         self.add_text = Pill("Add text only", "Add a step of text alone, with no pictures.", compact=True)
         self.add_text.setAccessibleName("Add a step of text alone")
         self.go = Pill("Show", "Put this step in the window", compact=True)
-        self.update_step = Pill("Update", "Give this step the window's experiment and view.", compact=True)
+        self.update_step = Pill(
+            "Update", "Give this step the experiment and view of the live cards.", compact=True
+        )
         self.duplicate, self.remove = Pill("Duplicate", compact=True), Pill("Remove", compact=True)
         self.up = Pill("Up", "Move the step earlier", compact=True)
         self.down = Pill("Down", "Move the step later", compact=True)
         self.undo = Pill(
             "Undo", name_keys("Take back the last change of the lesson (Ctrl+Z in the list)"), compact=True
         )
-        self.play = Pill("Try it", "Play the lesson from its start. Leave comes back here.", compact=True)
+        self.play = Pill(
+            "Try it",
+            "Play the lesson from its start, as a student would. Leave comes back here.",
+            compact=True,
+        )
         self.save = Pill(
             "Save…",
             name_keys("Save your own file, with its answers. While this editor is open, Ctrl+S does too."),
@@ -60,6 +65,12 @@ class EditorFrame(QFrame):
         )
         self.load = Pill("Edit a file…", "Its steps are added after any that are here.", compact=True)
         self.new = Pill("New", "Start another lesson. Undo brings this one back.", compact=True)
+        self.show_preview = Pill(
+            "Preview",
+            "Show the step as the projector will, in place of the cards.",
+            checkable=True,
+            compact=True,
+        )
         self.dismiss = Pill("Close", "Your steps stay here.", "quiet")
         self._lay_out()
 
@@ -88,7 +99,8 @@ class EditorFrame(QFrame):
 
     def _lay_out(self) -> None:
         top, order, foot = row(), FlowLayout(spacing=4), FlowLayout(spacing=4)
-        top.addWidget(Label("Your lesson", "title"), 1)
+        top.addWidget(ElidingLabel("Your lesson", "title"), 1)
+        top.addWidget(self.show_preview)
         top.addWidget(self.dismiss)
         for button in (self.go, self.update_step, self.duplicate, self.remove, self.up, self.down, self.undo):
             order.addWidget(button)
@@ -107,11 +119,6 @@ class EditorFrame(QFrame):
         frame.addLayout(listed, 1)
         frame.addLayout(order)
         frame.addLayout(foot)
-
-    def focusNextPrevChild(self, forward: bool) -> bool:
-        if layout := self.layout():
-            order_tabs(layout)
-        return super().focusNextPrevChild(forward)
 
     def sizeHint(self) -> QSize:
         return QSize(theme.px(280), theme.px(300))

@@ -3,8 +3,8 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from playground.gui.controls import (
     Choice,
@@ -126,6 +126,13 @@ class Page(QWidget):
             self._set(path, (*chosen, value))
 
 
+class _Area(QPlainTextEdit):
+    """A box of text that asks for no more than its least height."""
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()
+
+
 class TextPage(Page):
     typed = Signal(object)
     """The words, by key, at every keystroke."""
@@ -133,7 +140,7 @@ class TextPage(Page):
     def __init__(self) -> None:
         super().__init__()
         self.title, self.preview = line("This step's title", most=200), Prose()
-        self.text, self.notes, self.presenter_notes = (QPlainTextEdit() for _ in range(3))
+        self.text, self.notes, self.presenter_notes = (_Area() for _ in range(3))
         self._areas = {"text": self.text, "notes": self.notes, "presenter_notes": self.presenter_notes}
         self.remember = self._line("remember", "A sentence to remember", "It closes the step.")
         layout = column(self, 5)
@@ -152,7 +159,6 @@ class TextPage(Page):
             area.setPlaceholderText(prompt)
             area.setAccessibleName(name or prompt)
             area.setTabChangesFocus(True)
-            area.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
             area.setMinimumHeight(theme.px(height))
             area.textChanged.connect(self._report)
         self.boxes |= {"title": self.title, **self._areas}

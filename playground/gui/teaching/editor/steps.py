@@ -1,5 +1,6 @@
 """The steps of the lesson in the editor: changing them, putting them in order, and Undo."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -35,6 +36,8 @@ class StepEditor(EditorFrame):
 
     leaving = Signal(object)
     """The `Draft` that another is about to replace."""
+    changed = Signal()
+    """Another step has been chosen, or the lesson has been edited."""
 
     def __init__(self, player: Player) -> None:
         super().__init__()
@@ -50,6 +53,22 @@ class StepEditor(EditorFrame):
         self.form_made.connect(self._connect)
         self.form_made.connect(self._show_words)
 
+    @property
+    def step(self) -> LessonStep | None:
+        """The chosen one."""
+        place = self.list.currentRow()
+        return self.steps[place] if 0 <= place < len(self.steps) else None
+
+    def steps_as_typed(self) -> tuple[LessonStep, ...]:
+        """The steps, with the words of a line that has not been left yet."""
+        steps, place = list(self.steps), self.list.currentRow()
+        if step := self.step:
+            keys = ("remember", "ask", *(("question.text", "question.why") if step.question else ()))
+            typed = {key: text for key, text in self._unfinished[place].items() if key in keys}
+            with suppress(InputError):
+                steps[place] = step.edit_all(typed) if typed else step
+        return tuple(steps)
+
     def _connect(self) -> None:
         self.up.clicked.connect(lambda: self._shift(-1))
         self.down.clicked.connect(lambda: self._shift(1))
@@ -64,6 +83,9 @@ class StepEditor(EditorFrame):
         self.form.touched.connect(self._keep_unfinished)
         self.form.cards.resumed.connect(self._set_resume)
         self.form.words.typed.connect(self._keep_words)
+        self.form.callouts.typed.connect(self._keep_words)
+        self.name.textEdited.connect(self.changed)
+        self.show_preview.toggled.connect(self._refresh_preview)
         self._player.shown.connect(self._refresh_preview)
         self.list.model().rowsMoved.connect(self._follow_drag, Qt.ConnectionType.QueuedConnection)
         self.list.currentRowChanged.connect(self._show_words)
@@ -98,7 +120,7 @@ class StepEditor(EditorFrame):
 
     def _show_words(self) -> None:
         place, self._typing = self.list.currentRow(), None
-        step = self.steps[place] if 0 <= place < len(self.steps) else LessonStep()
+        step = self.step or LessonStep()
         others = {n + 1: self._line(n) for n in range(len(self.steps)) if n != place}
         self.form.heading.setText(f"Step {place + 1}" if place >= 0 else "No step yet")
         self.form.show_total(self.steps)
@@ -106,13 +128,14 @@ class StepEditor(EditorFrame):
         self.form.cards.show_objection(objection_to(self.steps, place) if step.resume else None)
         self._refresh_preview()
         parts = (self.form, self.remove, self.go, self.update_step, self.duplicate, self.play, self.save)
-        for widget in (*parts, self.new, self.assign):
+        for widget in (*parts, self.new, self.assign, self.show_preview):
             widget.setEnabled(place >= 0)
         self.up.setEnabled(place > 0)
         self.undo.setEnabled(bool(self._past))
         self.down.setEnabled(0 <= place < len(self.steps) - 1)
+        self.changed.emit()
 
-    def _keep_words(self, words: dict[str, str]) -> None:
+    def _keep_words(self, words: dict[str, Any]) -> None:
         if (place := self.list.currentRow()) < 0:
             return
         if self._typing != place:
@@ -125,18 +148,25 @@ class StepEditor(EditorFrame):
             self._player.document.refuse(str(error))
         self.list.item(place).setText(self._line(place))
         self._refresh_preview()
+        self.changed.emit()
 
     def _keep_unfinished(self, unfinished: Unfinished) -> None:
         if (place := self.list.currentRow()) >= 0:
             self._unfinished[place] = unfinished
+            self.changed.emit()
 
     def _refresh_preview(self) -> None:
-        """Shown only if the text holds more than plain words, or says why a formula cannot be typeset."""
+        """Typeset the text under its box, if it has more than plain words and the projector's preview is off.
+
+        Why a formula cannot be typeset is always said there.
+        """
         text = self.form.words.text.toPlainText()
         if excess := next(excesses(text), None):
             text = f"**{excess.fault}**"
         quote = partial(quotation, self._player.snapshot, self.list.currentRow())
         self.form.words.preview.set_text(text if self.isVisible() and set(text) & set("$*{[") else "", quote)
+        if self.show_preview.isChecked() and not excess:
+            self.form.words.preview.hide()
 
     def _remember(self, whole: bool = False) -> None:
         self._past.append(_Earlier(self.draft(), self.path, whole))

@@ -1,0 +1,1 @@
+"""The selected step as a projector will show it, beside the editor."""
