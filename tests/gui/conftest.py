@@ -9,6 +9,7 @@ from playground import Experiment
 from playground.gui.application import SWITCH_INTERVAL, launch
 from playground.gui.saving.preferences import Folders
 from playground.gui.session.pacer import FLAT_OUT
+from playground.gui.teaching.editor.projector.link import Link
 from playground.gui.theme import theme
 from playground.gui.window import Window
 from playground.homework.assigning import students_copy
@@ -28,6 +29,12 @@ def settle(qtbot):
         return window.player.snapshot
 
     return wait
+
+
+@pytest.fixture(autouse=True)
+def previews(monkeypatch):
+    """The editor starts no process for its previews, except in a file that overrides this fixture."""
+    monkeypatch.setattr(Link, "send", lambda link, message: None)
 
 
 @pytest.fixture

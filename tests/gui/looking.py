@@ -17,6 +17,7 @@ from playground.gui.controls import Card, ElidingLabel, Popover
 from playground.gui.plots.chart import Chart
 from playground.gui.plots.plane import PlanePlot
 from playground.gui.plots.plot import Plot
+from playground.gui.teaching.editor.projector.pane import PreviewPane
 from playground.gui.teaching.exercises.question import AnswerButton
 from playground.gui.teaching.prose import Prose
 from playground.gui.teaching.stage.controls import StageBar
@@ -24,7 +25,7 @@ from playground.gui.teaching.stage.overlay import Overlay
 from playground.gui.theme import rgb, theme
 from tests.gui.painting import Text, paint
 
-FLOATING = (Popover, SelectionPanel, Loupe, Overlay, StageBar)
+FLOATING = (Popover, SelectionPanel, Loupe, Overlay, StageBar, PreviewPane)
 EVERYWHERE = QRectF(-1e6, -1e6, 2e6, 2e6)
 RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 
