@@ -22,6 +22,10 @@ class OwnLessons(QObject):
         classroom.route_chosen.connect(self._take_route)
         classroom.author.saved.connect(lambda path, _: self._remember(str(path)))
         classroom.tutor.syllabus.route = Preferences.read(folders.preferences).route or ""
+        classroom.author.projector = Preferences.read(folders.preferences).projector
+        classroom.author.projector_chosen.connect(
+            lambda size: Preferences.update(folders.preferences, projector=size)
+        )
         self._list()
 
     def _remember(self, name: str) -> None:

@@ -46,6 +46,8 @@ class Preferences(Settings):
     """A folder of lessons."""
     route: str | None = None
     """Through the shipped course."""
+    projector: tuple[Side, Side] | None = None
+    """The size at which the lesson editor previews a step."""
 
     @classmethod
     def read(cls, path: Path) -> Self:
