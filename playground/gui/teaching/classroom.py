@@ -136,6 +136,10 @@ class Classroom(QObject):
     def _try(self, lesson: Lesson) -> None:
         self._clear_stage()
         self.tutor.open(lesson, trial=True)
+        if not self.presentation.active:
+            self._chrome.notice.tell(
+                "Students see this at home.", ("Show as projected", self.presentation.start)
+            )
 
     def open(self, lesson: Lesson, name: str = "") -> None:
         self._clear_stage()
