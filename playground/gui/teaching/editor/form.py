@@ -11,7 +11,6 @@ from playground.gui.teaching.editor.callout_page import CalloutPage
 from playground.gui.teaching.editor.exercise_pages import GoalsPage, QuestionPage
 from playground.gui.teaching.editor.fields import content, retype
 from playground.gui.teaching.editor.pages import CardsPage, MorePage, Page, TextPage
-from playground.gui.theme import theme
 from playground.lessons.draft import Unfinished
 from playground.lessons.lesson import LessonStep
 from playground.rounding import short_number
@@ -40,12 +39,12 @@ class StepForm(QWidget):
         self.heading = Label("", "strong")
         self.total = Label("", "caption", "muted")
         layout, stack = column(self, 5, (0, 4, 0, 0)), column(inner, 0)
-        layout.addLayout(top := row())
-        top.setContentsMargins(0, 0, theme.px(8), 0)
-        top.addWidget(self.heading, 1)
-        top.addWidget(self.total)
-        layout.addWidget(self.tabs)
-        layout.addWidget(scroller := scrolling(inner), 1)
+        layout.addLayout(top := row(spacing=10))
+        top.addWidget(self.heading)
+        top.addWidget(self.tabs, 1)
+        layout.addWidget(self.total)
+        self._scroller = scroller = scrolling(inner)
+        layout.addWidget(scroller, 1)
         scroller.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         scroller.setMinimumHeight(1)  # In a low window, it gives way to the buttons.
         for page in self.pages.values():
@@ -77,6 +76,7 @@ class StepForm(QWidget):
         total = short_number(sum(points), 6)
         worth = {"0": "The lesson has no points", "1": "The lesson has 1 point"}
         self.total.setText(worth.get(total, f"The lesson has {total} points") if points else "")
+        self.total.setVisible(bool(points))
 
     def accept(self, words: Mapping[str, Any]) -> None:
         """These have become part of the step while they were typed."""
@@ -97,3 +97,4 @@ class StepForm(QWidget):
         self.tabs.set_value(name)
         for each, page in self.pages.items():
             page.setVisible(each == name)
+        self._scroller.verticalScrollBar().setValue(0)
