@@ -93,6 +93,9 @@ class Preview(QObject):
         if step and step.id != self._step_id:
             self._step_id = step.id
             self._is_dismissed = False
+            self.pane.moments.set_value(
+                "asked" if self._editor.form.tabs.value() == "Question" else "revealed"
+            )
         if step is None:
             self.give_way()
         elif not (self._is_dismissed or self._session.view.value.mode == "present"):
