@@ -32,7 +32,8 @@ from playground.gui.teaching.editor.projector.messages import (
 from playground.gui.theme import theme
 from playground.gui.window import Window
 from playground.gui.workspaces.targets import pointer_at
-from playground.lessons.lesson import Lesson, LessonStep
+from playground.lessons.lesson import Lesson, LessonStep, referred
+from playground.lessons.pointers import pointers_in
 from playground.settings import InputError
 
 _WORDS = {"title", "text", "ask", "notes", "presenter_notes", "remember", "hints", "callouts", "question"}
@@ -46,6 +47,32 @@ def _apart_from_words(step: LessonStep) -> object:
     question = step.question
     asked = question and (question.beside, question.measure)
     return asked, [value for key, value in step if key not in _WORDS]
+
+
+def _lesson_of(request: Request) -> tuple[Lesson, str]:
+    """The lesson, and any fault in the texts of its other steps. Those texts are then left out."""
+    head = {"title": request.title} if request.title else {}
+    try:
+        return Lesson.checked(head | {"steps": request.steps}), ""
+    except InputError as error:
+        fault = _fault_in_texts(request.steps) or str(error)
+    steps = [
+        step if place == request.place else step.with_texts(lambda text: text and "…")
+        for place, step in enumerate(request.steps)
+    ]
+    return Lesson.checked(head | {"steps": steps}), fault
+
+
+def _fault_in_texts(steps: tuple[LessonStep, ...]) -> str:
+    """The first mistyped pointer or measure, with the number of its step."""
+    for place, step in enumerate(steps):
+        try:
+            pointers_in(step.text)
+            for reference in step.references:
+                referred(reference, place)
+        except ValueError as error:
+            return f"Step {place + 1}: {error}"
+    return ""
 
 
 class StandIn(QObject):
@@ -63,6 +90,7 @@ class StandIn(QObject):
         self._played: object = None
         self._size = QSize()
         self._failure = ""
+        self._fault_elsewhere = ""
         self._pictured_at = 0.0
         self._timer = QTimer(self, interval=5)
         self._timer.timeout.connect(self._work)
@@ -103,8 +131,8 @@ class StandIn(QObject):
             self._send_picture(self._progress())
 
     def _show(self, request: Request) -> None:
-        steps, place = request.steps, request.place
-        lesson = Lesson.checked({"steps": steps} | ({"title": request.title} if request.title else {}))
+        lesson, self._fault_elsewhere = _lesson_of(request)
+        steps, place = lesson.steps, request.place
         theme.set_dark(request.dark)
         if (size := QSize(*request.size)) != self._size:
             self._size = size
@@ -138,7 +166,7 @@ class StandIn(QObject):
         """What a class would miss in the picture that has just been painted."""
         window, size = self._window, self._size
         panel = window.classroom.panel
-        found = [self._failure] if self._failure else []
+        found = list(filter(None, (self._failure, self._fault_elsewhere)))
         small = _SMALL_TYPE * min(size.width() / _SCREEN.width(), size.height() / _SCREEN.height())
         if panel.scroller.verticalScrollBar().maximum() > 0:
             found.append(

@@ -4,7 +4,9 @@ import pytest
 from PySide6.QtCore import QPointF, QProcess, QSize, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
 
+from playground.gui.exporting.picture_dialog import PictureDialog
 from playground.gui.teaching.editor.projector.messages import Request, packed
 from playground.lessons.files import load_lesson, parse_lesson
 from playground.processes import PREVIEW_FLAG, own_command
@@ -12,7 +14,7 @@ from playground.view import Callout
 from tests.gui.conftest import COMPILING
 from tests.gui.lengthening import longer_labels
 from tests.gui.looking import faults
-from tests.gui.user import choose, click, picture, press, type_into
+from tests.gui.user import choose, click, dialogs, picture, press, type_into
 
 LESSON = """
 title = "Seen"
@@ -107,6 +109,24 @@ def test_the_preview_keeps_its_picture_and_says_what_is_wrong(author, drawn):
     click(author.form.tabs.buttons["Callouts"])
     type_into(author.form.callouts.new_at, "unit:1,0")
     assert drawn() and "unit:1,0 is not in view" in status.text()
+
+
+def test_a_fault_in_another_step_is_named_under_this_ones_picture(author, drawn):
+    before = drawn()
+    author.list.setCurrentRow(1)
+    write(author.form.words.text, " [this](unit:1)")
+    assert drawn().isNull() and "'unit:1' needs 2" in author.preview.pane.status.text()
+    author.list.setCurrentRow(0)
+    assert drawn() == before and author.preview.pane.status.text().startswith("Step 2: 'unit:1' needs")
+
+
+def test_a_long_run_shows_its_progress_and_can_be_left(qtbot, author, drawn):
+    drawn()
+    click(author.form.tabs.buttons["Cards"])
+    type_into(author.form.cards.train, "900000000")
+    qtbot.waitUntil(lambda: "of 900,000,000" in author.preview.pane.status.text(), timeout=COMPILING)
+    click(author.remove)
+    assert drawn() and author.preview.pane.status.text() == ""
 
 
 def test_a_callout_is_made_by_clicking_and_aimed_again_by_keyboard(qtbot, window, author, drawn):
@@ -231,10 +251,24 @@ def test_the_size_is_remembered(start):
     assert tuple(second.classroom.author.preview.pane.sizes.value()) == (1024, 768)
 
 
-def test_try_it_offers_the_projectors_look(window, author):
+def test_try_it_offers_the_projectors_look_and_leave_brings_back_the_preview(window, author, settle):
+    click(author.play)
+    settle(window)
+    click(window.classroom.panel.leave)
+    settle(window)
+    assert author.preview.pane.isVisible()
     click(author.play)
     click(window.notice.action)
     assert window.classroom.presentation.active and window.classroom.tutor.trial
+
+
+def test_dialogs_open_on_the_laptops_screen(window, author):
+    presentation = window.classroom.presentation
+    presentation.start()
+    presentation.arrange([window.screen()] * 2)
+    assert PictureDialog(window, [], None, 0).parent() is presentation.presenter
+    author.save_as()
+    assert dialogs(presentation.presenter, QFileDialog)
 
 
 @pytest.mark.parametrize("size", [(800, 600), (1366, 768)])
