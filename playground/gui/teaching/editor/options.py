@@ -27,7 +27,8 @@ CARDS = [
 ]
 _INSTRUMENTS: dict[Instrument, tuple[str, str]] = {
     "gradient_bars": ("Gradient bars under the network", "Train"),
-    "scores": ("Errors and loss under the boundary", "Train"),
+    "scores": ("Errors and losses in large type", "Train"),
+    "rings": ("Rings around misclassified points", "Train"),
     "eigenvalues": ("Curvatures of the loss landscape", "Inspect"),
     "stages": ("Backpropagation's Back and Next buttons", "Inspect"),
     "fits": ("The picture of each compared run", "Compare"),
