@@ -9,7 +9,7 @@ from playground.gui.session.player import Player
 from playground.gui.theme import theme
 from playground.gui.workspaces.stage import Stage
 
-MILLISECONDS = 420
+MILLISECONDS = 360
 _MOVING = 0.55
 """The share of that time in which the old pictures move. In the rest, the new step fades in over them."""
 _LONGEST_SETUP = 0.3
