@@ -1,7 +1,7 @@
 """How the real window performs. It needs a display of 1920×1080, such as Xvfb's.
 
 python -m tests.benchmarks.window [frames] [instant] [drag] [stalls] [closing] [regions] [wall] [memory]
-[transitions]
+[present] [transitions]
 """
 
 import itertools
@@ -122,6 +122,22 @@ def frames(seconds=4, turns=3):
             f"{speed:,.1f} epochs a second, {speed / alone:.2f}× the speed without the window",
             flush=True,
         )
+        window.close()
+
+
+def present(seconds=4, turns=2):
+    for name, experiment in NETWORKS.items():
+        window, rates = opened(experiment), []
+        window.classroom.presentation.start()
+        window.player.play()
+        wait(2)
+        for _ in range(turns):
+            watch = Watch(window)
+            wait(seconds)
+            rates.append(len(watch.paints) / seconds)
+            watch.deleteLater()
+        print(f"{name}, in Present mode: {max(rates):.0f} frames a second", flush=True)
+        window.classroom.presentation.stop()
         window.close()
 
 
@@ -291,7 +307,8 @@ def memory():
 
 
 PARTS = {
-    job.__name__: job for job in (frames, instant, drag, stalls, closing, regions, wall, transitions, memory)
+    job.__name__: job
+    for job in (frames, instant, drag, stalls, closing, regions, wall, present, transitions, memory)
 }
 
 if __name__ == "__main__":
