@@ -119,7 +119,7 @@ class Handout(StandInJob):
 
     def _clear(self, page: _Page) -> None:
         if page.step.keep or page.step.pinned:
-            show_kept(self._board.cards["compare"], page.step, self._kept)
+            show_kept(self._board.cards, page.step, self._kept)
         remove_controls(self._board)
 
     def _print(self, page: _Page) -> None:

@@ -25,7 +25,7 @@ text = "The boundary goes out of its way. The test error ends at {{error.test}}.
 show = ["boundary"]
 train = 400
 controls = ["training.penalty.l2"]
-callouts = [{ at = "point:17", text = "It bends for this point" }, { at = "place:1.5,1", text = "No <b>data" }]
+callouts = [{ at = "point:17", text = "It bends for this point" }, {at = "place:1.5,1", text = "No <b>data"}]
 
 [[steps]]
 title = "Stop early"

@@ -5,13 +5,25 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from playground.gui.teaching.library import course_files, listings
-from playground.lessons.files import Listing, course, routes
+from playground.lessons.files import Listing, course, load_lesson, routes
 from playground.lessons.lesson import Lesson
+from playground.settings import InputError
 
 
 def on_route(name: str) -> Sequence[Listing]:
     """The whole course, if there is no such route."""
     return routes()[name].lessons if name in routes() else course()
+
+
+def first_readable(lessons: Sequence[Listing]) -> tuple[Lesson | None, str, str]:
+    """The lesson, its name, and the fault of a damaged file that was passed over on the way to it."""
+    fault = ""
+    for listing in lessons:
+        try:
+            return load_lesson(listing.name), listing.name, fault
+        except InputError as error:
+            fault = fault or str(error)
+    return None, "", fault
 
 
 class Syllabus:

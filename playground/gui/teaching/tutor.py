@@ -2,36 +2,29 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from playground.experiment import Experiment
 from playground.gui.cards.registry import Cards
 from playground.gui.session.delay import Delay
-from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.pacer import FLAT_OUT
 from playground.gui.session.session import Session
-from playground.gui.teaching.kept import finish_ahead, kept_runs, show_kept
+from playground.gui.teaching.kept import OtherRuns
 from playground.gui.teaching.pointing import light
 from playground.gui.teaching.progress.attempt import Attempt
 from playground.gui.teaching.progress.rules import Rules, lift_rules
 from playground.gui.teaching.progress.workbook import Workbook
 from playground.gui.teaching.quotes import Quotes
-from playground.gui.teaching.syllabus import Syllabus
+from playground.gui.teaching.syllabus import Syllabus, first_readable
 from playground.homework.hand_in import HandIn
-from playground.lessons.files import Listing, load_lesson
+from playground.lessons.files import Listing
 from playground.lessons.held_back import without_results
 from playground.lessons.lesson import Lesson, LessonStep
 from playground.lessons.playing import Rehearsal
 from playground.lessons.pointers import Pointer, pointers_in
 from playground.lessons.runs import StepRun
-from playground.settings import InputError
-from playground.studies.study import Entry
 from playground.view import CompareView
-
-if TYPE_CHECKING:
-    from playground.gui.cards.compare.card import CompareCard
 
 
 class Tutor(QObject):
@@ -72,15 +65,13 @@ class Tutor(QObject):
         """Gives the number that has been typed for the open question, and not yet committed."""
         self._given: dict[int, str | float | None] = {}
         """By step, the answers since the lesson was opened. None is one that was revealed."""
-        self.quotes = Quotes(player, lambda: self._compare, self)
+        self.quotes = Quotes(player, lambda: cards["compare"], self)
         self.quotes.arrived.connect(self.measured)
         self._pace_before: float | None = None
         self._run: StepRun | None = None
         self._waits_for: int | None = None
         """The step with an open question from whose result the pictured step would go on."""
-        self._preparing = BackgroundJob(self)
-        self._keeping = BackgroundJob(self)
-        self._keeping.done.connect(self._show_kept)
+        self._other_runs = OtherRuns(cards, self)
         self.workbook.failed.connect(player.document.refuse)
         self.workbook.changed_elsewhere.connect(self._follow_other_window)
         self.attempt.changed.connect(self.progressed)
@@ -187,9 +178,7 @@ class Tutor(QObject):
             lift_rules(self.session)
             document.origin = None
             self.quotes.cancel()
-            self._preparing.cancel()
-            self._keeping.cancel()
-            self._show_kept(None)
+            self._other_runs.cancel()
             self.point_at(None)
             self.player.set_pace(self._pace_before)
             if gives_away and document.location.in_lesson:
@@ -246,18 +235,11 @@ class Tutor(QObject):
             self.go_to(self.index, revealed=True)
 
     def _change_lesson(self, way: int) -> None:
-        """A damaged file is named and passed over, so that it does not end the lecture."""
-        faults = []
-        for listing in self._beyond(way):
-            try:
-                lesson = load_lesson(listing.name)
-            except InputError as error:
-                faults.append(str(error))
-            else:
-                self.open(lesson, min(way, 0), listing.name)
-                break
-        if faults:
-            self.player.document.refuse(faults[0])
+        lesson, name, fault = first_readable(self._beyond(way))
+        if lesson:
+            self.open(lesson, min(way, 0), name)
+        if fault:
+            self.player.document.refuse(fault)
 
     def upcoming(self) -> str:
         if self.lesson and self.index + 1 < len(self.lesson.steps):
@@ -379,10 +361,7 @@ class Tutor(QObject):
         ahead = self.can_reveal and self.presenting
         tells_truth = not lesson.is_copy and self._waits_for is None and (ahead or not self.waiting)
         self.quotes.turn_to(self._rehearsal, index, own, ahead, tells_truth)
-        self._keeping.cancel()
-        self._show_kept([] if step.keep else None)
-        if step.keep:
-            self._keeping.ask(partial(kept_runs, self._rehearsal, step.keep))
+        self._other_runs.keep(self._rehearsal, step)
         self.point_at(None)
         self.stepped.emit()
 
@@ -395,20 +374,16 @@ class Tutor(QObject):
         if self.player.open_step(self._run, text, pace, in_lesson=not within, within_step=within):
             self.session.view.assign(step.shown("present" if self.presenting else "lesson"))
             if step.study:
-                self._compare.run_again()
-                self._compare.progressed.connect(self._follow_study, Qt.ConnectionType.UniqueConnection)
-        self._preparing.cancel()
-        if self.index + 1 < len(runs) and runs[self.index + 1].before and not self.is_homework:
-            self._preparing.ask(partial(finish_ahead, runs[self.index]))
+                compare = self._cards["compare"]
+                compare.run_again()
+                compare.progressed.connect(self._follow_study, Qt.ConnectionType.UniqueConnection)
+        is_resumed = self.index + 1 < len(runs) and runs[self.index + 1].before and not self.is_homework
+        self._other_runs.prepare(runs[self.index] if is_resumed else None)
 
     def point_at(self, pointer: Pointer | None) -> None:
         """Without one, at all that the text points at, so that a clicker is enough."""
         text = self.step.text if self.step and not self.waiting else ""
         light(self._cards, [pointer] if pointer else pointers_in(text))
-
-    def _show_kept(self, entries: list[Entry] | None) -> None:
-        if entries is not None or "compare" in self._cards.made:
-            show_kept(self._compare, self.step, entries)
 
     def quote(self, reference: str) -> str:
         return self.quotes.live(reference)
@@ -416,10 +391,6 @@ class Tutor(QObject):
     def quote_as_written(self, reference: str) -> str:
         """While a question holds the run back, the numbers that it will give."""
         return self.quotes.rehearsed(reference) if self.waiting else self.quotes.live(reference)
-
-    @property
-    def _compare(self) -> "CompareCard":
-        return cast("CompareCard", self._cards["compare"])
 
     def _follow_study(self) -> None:
         if self.lesson and not self._timer.isActive():
