@@ -15,7 +15,7 @@ from playground.gui.application import application
 from playground.gui.cards.digits.tiles import Tiles
 from playground.gui.plots.plane import PlanePlot
 from playground.gui.plots.plot import Plot
-from playground.gui.rendering import render, settle
+from playground.gui.rendering import render, render_step, settle
 from playground.gui.session.pacer import FLAT_OUT
 from playground.gui.window import Window
 from playground.lessons.files import course, load_lesson
@@ -98,6 +98,8 @@ def main() -> None:
     draw_thumbnails()
     draw_advice()
     render(open_example("spirals"), ROOT / "docs" / "training.gif", "window", (1280, 720))
+    name = "31-early-stopping"
+    render_step(load_lesson(name), 1, name, ROOT / "docs" / "stage.png", (1280, 720), True, False)
     render(open_example("xor"), ROOT / "docs" / "inspect.png", "inspect", (1280, 720))
 
 
