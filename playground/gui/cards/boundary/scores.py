@@ -16,6 +16,11 @@ _SHORT_NAMES = {"train": "Train", "validation": "Val.", "test": "Test"}
 _FIGURE_WIDTH = 108
 
 
+def least_figure_width(number: str) -> int:
+    """The room for a number in the smallest type that the placer gives a figure, and the gap after it."""
+    return round(face_of("figure").smaller[-1].block(number).width) + theme.px(14)
+
+
 class Scores(QWidget):
     """As many figures as fit, the errors first."""
 
@@ -34,9 +39,9 @@ class Scores(QWidget):
         self.arrange()
 
     def least_size(self) -> QSize:
-        """Each of the three errors in the smallest type that the placer gives a figure."""
-        width = len(_NAMES) * (face_of("figure").smaller[-1].block("88.8%").width + theme.px(14))
-        return QSize(round(width), round(line_height("caption") + line_height("figure")))
+        """Room for the three errors."""
+        width = len(_NAMES) * least_figure_width("88.8%")
+        return QSize(width, round(line_height("caption") + line_height("figure")))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.arrange()

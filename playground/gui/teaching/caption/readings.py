@@ -3,15 +3,13 @@
 import math
 
 from playground.analysis.snapshot import Snapshot
-from playground.gui.cards.boundary.scores import Scores
+from playground.gui.cards.boundary.scores import Scores, least_figure_width
 from playground.gui.controls import Figure
 from playground.gui.teaching.tutor import Tutor
-from playground.gui.theme import theme
 from playground.lessons.endings import quoted_scores, start_of_ending
 from playground.lessons.measures import written
 
 _MOST = 3
-_LEAST_WIDTH = 78
 
 
 class Readings(Scores):
@@ -29,7 +27,7 @@ class Readings(Scores):
         self.counter.setVisible(self._tutor.step is None)
         count = sum(not figure.isHidden() for figure in self.figures.values())
         self.setVisible(count > 0)
-        self.setMinimumWidth(min(count, _MOST) * theme.px(_LEAST_WIDTH))
+        self.setMinimumWidth(min(count, _MOST) * least_figure_width("0.0888"))
         if snapshot := self._tutor.player.snapshot:
             self.show_values(snapshot)
             self._count(snapshot)
