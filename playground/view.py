@@ -263,6 +263,10 @@ class View(Settings):
         return self.staged and self.mode != "figure" and not self.everything
 
     @property
+    def has_drawer(self) -> bool:
+        return self.mode == "present" and self.everything
+
+    @property
     def staged_names(self) -> tuple[CardName, ...]:
         """The cards that Train or Inspect shows on the stage, apart from the data rail."""
         names = tuple(

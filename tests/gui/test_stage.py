@@ -213,3 +213,14 @@ def test_an_open_question_runs_no_comparison(open_window, settle):
     project(window, QUESTION, lesson=LESSON.edit("steps.4.show", ["compare"]), asks=True)
     settle(window)
     assert shown(window).keys() == {"boundary"}
+
+
+def test_the_editor_and_the_drawer_take_turns(open_window, settle):
+    window = open_window()
+    window.classroom.presentation.start(QSize(800, 600))
+    author = window.classroom.author
+    press(window, "A")
+    press(window, "Ctrl+T")
+    assert author.isVisible() and not window.classroom.dresser.drawer.isVisible()
+    window.classroom.dresser.show_everything(True)
+    assert not author.isVisible() and window.classroom.dresser.drawer.isVisible()

@@ -77,6 +77,7 @@ class Classroom(QObject):
         self.tutor.asked.connect(lambda text, button, act: chrome.notice.tell(text, (button, act)))
         self.author.opened.connect(partial(self._make_way, self.author, chrome.bar.settings))
         chrome.bar.settings.opened.connect(partial(self._make_way, chrome.bar.settings, self.author))
+        self.author.opened.connect(self._close_drawer)
         stage.rearranged.connect(self._fit_panels)
         self._view.changed.connect(self._follow_view)
         self._fill_menus()
@@ -219,7 +220,14 @@ class Classroom(QObject):
             self._workspace = self._view.value.workspace
             if self.browsing:
                 self._show_browser(False)
+        if self._view.value.has_drawer:
+            self.author.hide()
         self._dress()
+
+    def _close_drawer(self) -> None:
+        """The editor and the drawer together would leave the cards too little room."""
+        if self._view.value.has_drawer:
+            self.dresser.show_everything(False)
 
     def _make_way(self, opened: QWidget, other: QWidget) -> None:
         if not self._chrome.stage.has_room_for(opened, *filter(None, [self.dresser.made_panel])):
@@ -307,7 +315,7 @@ class Classroom(QObject):
             self._view.edit("boundary.drawing", False)
         elif view.enlarged:
             self._view.edit("enlarged", None)
-        elif view.everything and view.mode == "present":
+        elif view.has_drawer:
             self.dresser.show_everything(False)
         else:
             self.presentation.stop()

@@ -124,7 +124,7 @@ class Dresser(QObject):
             figure or presenting or self._is_browsing or (view.guided and view.workspace == "compare")
         )
         chrome.stage.setHidden(self._is_browsing)
-        has_drawer = presenting and view.everything
+        has_drawer = view.has_drawer
         if presenting or "bar" in vars(self):
             self.bar.serve(presenting and not self._is_browsing, stays=has_drawer)
             chrome.stage.keep_top_clear(self.bar.height_of_controls() if has_drawer else 0)

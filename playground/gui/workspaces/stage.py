@@ -92,7 +92,7 @@ class Stage(Room):
     def _follow(self) -> None:
         view = self._view.value
         alone = view.mode == "figure" and view.enlarged == "data"
-        in_drawer = view.mode == "present" and view.everything
+        in_drawer = view.has_drawer
         if in_drawer:
             wanted = view.drawer == "data"
         elif view.staged:
