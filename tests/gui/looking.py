@@ -22,10 +22,11 @@ from playground.gui.teaching.exercises.question import AnswerButton
 from playground.gui.teaching.prose import Prose
 from playground.gui.teaching.stage.controls import StageBar
 from playground.gui.teaching.stage.overlay import Overlay
+from playground.gui.teaching.stage.transition import Transition
 from playground.gui.theme import rgb, theme
 from tests.gui.painting import Text, paint
 
-FLOATING = (Popover, SelectionPanel, Loupe, Overlay, StageBar, PreviewPane)
+FLOATING = (Popover, SelectionPanel, Loupe, Overlay, StageBar, Transition, PreviewPane)
 EVERYWHERE = QRectF(-1e6, -1e6, 2e6, 2e6)
 RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 

@@ -138,3 +138,16 @@ def test_render_draws_one_step_finished_and_revealed(lesson_file, tmp_path, qapp
     assert "stop here" in out.read_text() and "Stop early" not in out.read_text()
     assert main(["render", path, "--step", "6", "-o", str(out)])
     assert "There is no step 6" in capsys.readouterr().err
+
+
+def test_nothing_flows_from_a_hidden_step_or_through_a_change_of_size(start, settle, qtbot):
+    window = start("01-reading", moves=True)
+    transition = window.classroom.dresser.transition
+    press(window, "Ctrl+L")
+    press(window, "PgDown")
+    assert not window.classroom.browsing and not transition.isVisible()
+    paint(window)
+    press(window, "PgDown")
+    assert transition.isVisible()
+    window.stage.resize(700, 500)
+    assert not transition.isVisible()

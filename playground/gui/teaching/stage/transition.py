@@ -1,6 +1,6 @@
 """Makes one step flow into the next: what stays moves to its new place, and what is new fades in."""
 
-from PySide6.QtCore import QEasingCurve, QEvent, QPoint, QRect, QRectF, QSizeF, Qt
+from PySide6.QtCore import QEasingCurve, QEvent, QObject, QPoint, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -23,6 +23,11 @@ def _places(stage: Stage) -> dict[str, QRect]:
     return {card.name: QRect(card.mapTo(stage, QPoint()), card.size()) for card in cards}
 
 
+def _finish_layouts() -> None:
+    for _ in range(3):  # Each level of layouts asks the one above it.
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+
+
 class Transition(QWidget):
     """It covers the stage with still pictures, so that a frame costs the same whatever the cards show."""
 
@@ -40,11 +45,22 @@ class Transition(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.hide()
+        self._is_seen = False
+        """Whether the stage has been painted since it was shown. Nothing flows from a hidden step."""
+        stage.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Paint, QEvent.Type.Hide):
+            self._is_seen = event.type() == QEvent.Type.Paint
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Hide) and self.isVisible():
+            self._stop()
+        return False
 
     def begin(self) -> None:
         """Keep the picture of the step that is being left."""
         self._stop()
-        if self.moves and self._stage.isVisible() and self._stage.property("staged"):
+        if self.moves and self._is_seen and self._stage.property("staged"):
+            _finish_layouts()
             self._old = self._stage.grab()
             self._from = _places(self._stage)
             self.setGeometry(self._stage.geometry())
@@ -54,8 +70,7 @@ class Transition(QWidget):
         """Start toward the step that has just been set. Its run waits, so that none of it is missed."""
         if self._old.isNull():
             return
-        for _ in range(3):  # Each level of layouts asks the one above it.
-            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        _finish_layouts()
         shift = self._stage.pos() - self.pos()
         self._to = {name: place.translated(shift) for name, place in _places(self._stage).items()}
         self._player.wait(MILLISECONDS / 1000)
@@ -70,7 +85,7 @@ class Transition(QWidget):
 
     def _advance(self, share: float) -> None:
         self._share = share
-        if share == 1 or not self._stage.isVisible():
+        if share == 1:
             self._stop()
             return
         if share > _MOVING and self._new.isNull():
