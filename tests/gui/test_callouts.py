@@ -151,3 +151,12 @@ def test_nothing_flows_from_a_hidden_step_or_through_a_change_of_size(start, set
     assert transition.isVisible()
     window.stage.resize(700, 500)
     assert not transition.isVisible()
+
+
+def test_a_student_who_pauses_can_read_the_whole_text(open_window, settle, qtbot):
+    window = open_window()
+    window.classroom.tutor.open(LESSON.edit("steps.1.pace", 5), ONE_PLOT)
+    assert window.classroom.dresser.ending.is_awaited
+    press(window, "Space")
+    assert settle(window).number < 400
+    qtbot.waitUntil(lambda: len(drawn(window)) == 2)

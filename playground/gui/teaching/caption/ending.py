@@ -29,9 +29,9 @@ class Ending(QObject):
     def _begin(self) -> None:
         tutor = self._tutor
         self._fade.stop()
-        self.is_awaited = (
-            bool(tutor.step) and not tutor.waiting and (tutor.player.playing or self._is_studying())
-        )
+        # A challenge's text is its task, and its run has no one end.
+        tells_result = bool(tutor.step and not tutor.step.goals and not tutor.waiting)
+        self.is_awaited = tells_result and (tutor.player.playing or self._is_studying())
         self.faded.emit(0.0 if self.is_awaited else 1.0)
 
     def _is_studying(self) -> bool:
@@ -49,7 +49,8 @@ class Ending(QObject):
         snapshot = player.snapshot
         if player.playing or not (snapshot and player.is_current):
             return False
-        return bool(snapshot.state.stopped) or snapshot.number >= tutor.end
+        # A lecturer pauses to talk, and a student to read.
+        return bool(snapshot.state.stopped) or snapshot.number >= tutor.end or not tutor.presenting
 
     def _follow(self) -> None:
         if self.is_awaited and self._has_ended():

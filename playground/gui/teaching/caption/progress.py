@@ -68,7 +68,7 @@ class Progress(QWidget):
                 painter.setBrush(colours.accent if place == self._tutor.index else colours.border)
                 painter.drawEllipse(dot, radius, radius)
             if self.counter and dots:
-                room = QRectF(self.rect()).adjusted(dots[-1].x() + 3 * radius, 0, 0, 0)
+                room = QRectF(self.rect()).adjusted(dots[-1].x() + 3 * radius, 0, -radius, 0)
                 placer.add(Words(self.counter, Place(room, RIGHT), font="caption"))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
