@@ -3,6 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent, QShowEvent
 
 from playground.ensembles import Mean
@@ -16,6 +17,7 @@ from playground.gui.cards.diagram.panel import SelectionPanel
 from playground.gui.cards.diagram.scene import LINKS, Selection, counted
 from playground.gui.controls import ElidingLabel, Pill, Pills, SignButton, column, row, set_tooltip
 from playground.gui.controls.devices import name_keys
+from playground.gui.measuring import text_size
 from playground.gui.placer import Priority, leading_parts
 from playground.gui.plots.zooming import ZOOM_STEP
 from playground.gui.session.session import Session
@@ -91,6 +93,11 @@ class NetworkCard(ViewCard):
 
     def least_rows(self) -> Rows:
         return [[], [self.heads], [self.diagram], [self.bars], [self.shape, self.numbers, self.fit]]
+
+    def least_size(self) -> QSize:
+        """A selected unit's panel opens inside the card."""
+        line = text_size("Layer 8, unit 88  −0.000888", "body")
+        return super().least_size().expandedTo(QSize(line.width() + theme.px(50), 0))
 
     def follow(self) -> None:
         self._binding.follow()
