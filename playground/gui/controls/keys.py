@@ -65,11 +65,23 @@ def order_tabs(layout: QLayout | None, after: QWidget | None = None) -> None:
 
 
 def _controls(layout: QLayout | None) -> Iterator[QWidget]:
-    for item in filter(None, map(layout.itemAt, range(layout.count()))) if layout else ():
-        widget = item.widget()
-        if isinstance(widget, QScrollArea):
-            widget = widget.widget()
-        if widget and widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy():
-            yield widget
-        else:
-            yield from _controls(widget.layout() if widget else item.layout())
+    for part in _parts(layout) if layout else ():
+        inner = part.widget() if isinstance(part, QScrollArea) else part
+        if isinstance(inner, QLayout):
+            yield from _controls(inner)
+        elif inner and inner.focusPolicy() & Qt.FocusPolicy.TabFocus and not inner.focusProxy():
+            yield inner
+        elif inner:
+            yield from _controls(inner.layout())
+
+
+def _parts(layout: QLayout) -> list[QWidget | QLayout]:
+    """The widgets and layouts that a layout holds, in its order.
+
+    `itemAt` would leave a wrapper of each item, which outlives the item when its widget moves to another
+    layout. PySide then takes the next object at that address for the item.
+    """
+    holder = layout.parentWidget()
+    near = [*(holder.children() if holder else ()), *layout.children()]
+    places = {layout.indexOf(each): each for each in near if isinstance(each, QWidget | QLayout)}
+    return [places[place] for place in sorted(places) if place >= 0]
