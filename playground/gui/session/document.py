@@ -55,8 +55,8 @@ class Document(QObject):
         self._rewinding = object()
         self.guard: Callable[[Experiment], str | None] | None = None
         """Gives the reason why the experiment may not become another, as while a challenge locks settings."""
-        self.undo_ends = ""
-        """If Undo may not leave the open step of a lesson, the sentence that says so."""
+        self.undo_ends: Callable[[], str] = lambda: ""
+        """If Undo may not leave the open step of a lesson, this gives the sentence that says so."""
         self.origin: StepRun | None = None
         """The open step of a lesson, if it goes on from earlier weights. New runs then begin at its start."""
         self.before_training = True
@@ -196,10 +196,10 @@ class Document(QObject):
     ) -> bool:
         """Replace the whole experiment and start a new run. A walk through a lesson is one undo step.
 
-        `within_step` makes it an edit like any other of the lesson's step, which so stays open. In a
-        challenge or in homework, all is so that is not other work from a file.
+        `within_step` makes it an edit like any other of the lesson's step, which so stays open. Where
+        Undo ends at the step, all is so that is not other work from a file.
         """
-        within_step |= bool(self.undo_ends) and not (location or in_lesson)
+        within_step |= bool(self.undo_ends()) and not (location or in_lesson)
         try:
             problem = Problem.of(experiment)
             if not (location or in_lesson):
@@ -307,8 +307,8 @@ class Document(QObject):
 
     def _cross(self, forward: bool) -> None:
         if step := self._nearest(forward):
-            if self.undo_ends and (step.gesture is _LESSON or not step.location.in_lesson):
-                self.refuse(self.undo_ends)
+            if self.undo_ends() and (step.gesture is _LESSON or not step.location.in_lesson):
+                self.refuse(self.undo_ends())
                 return
             if step.location.in_lesson and self.guard and (reason := self.guard(step.experiment)):
                 self.refuse(reason)

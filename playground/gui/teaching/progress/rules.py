@@ -30,10 +30,15 @@ class Rules:
     def enforce(self) -> None:
         session = self._session
         session.document.guard = self._locked
-        session.document.undo_ends = "Undo goes back only to the start of this step." * self._is_exercise
+        session.document.undo_ends = self._undo_ends
         session.player.guard = self._may_train
         session.view.guard = self._may_show
         session.adviser.bar(self._is_exercise or self._hold_back is not None)
+
+    def _undo_ends(self) -> str:
+        """Beyond the step lies other work, which an audience should not see."""
+        ends = self._is_exercise or self._session.view.value.mode == "present"
+        return "Undo goes back only to the start of this step." * ends
 
     def _locked(self, experiment: Experiment) -> str | None:
         given = self._given
@@ -71,5 +76,5 @@ class Rules:
 
 def lift_rules(session: Session) -> None:
     session.document.guard = session.player.guard = session.view.guard = None
-    session.document.undo_ends = ""
+    session.document.undo_ends = lambda: ""
     session.adviser.bar(False)

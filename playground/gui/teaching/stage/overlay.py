@@ -3,7 +3,18 @@
 from typing import Literal
 
 from PySide6.QtCore import QElapsedTimer, QEvent, QObject, QPoint, QPointF, QRect, QRectF, Qt, QTimer
-from PySide6.QtGui import QCursor, QImage, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen, QRegion
+from PySide6.QtGui import (
+    QCursor,
+    QImage,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPen,
+    QRegion,
+)
 from PySide6.QtWidgets import QMenuBar, QWidget
 
 from playground.gui.theme import BLACKOUT, faded, theme
@@ -77,6 +88,12 @@ class Overlay(QWidget):
         if event.type() == QEvent.Type.Resize and not self.isHidden():
             self.strokes.clear()  # What they marked has moved.
             self._set_state(self.blank, self.tool)
+        elif self.strokes and isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Undo):
+            if event.type() == QEvent.Type.KeyPress:
+                self.strokes.pop()
+                self._set_state(self.blank, self.tool)
+            event.accept()  # As a ShortcutOverride, this keeps the key from the menu's Undo.
+            return True
         return False
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
