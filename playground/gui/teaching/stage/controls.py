@@ -23,6 +23,8 @@ from playground.gui.theme import theme
 from playground.gui.workspaces.board import WORKSPACES
 
 LINGER_MILLISECONDS = 2000
+_WORKING_MILLISECONDS = 4000
+"""For this long after a click on the stage, the controls come only if the pointer goes to them."""
 _CONTROLS = (QAbstractButton, QComboBox, QLineEdit, QSlider)
 _MARGIN = 5
 
@@ -39,6 +41,7 @@ class StageBar(QFrame):
         self._pointer: QPointF | None = None
         self._timer = QTimer(self, singleShot=True, interval=LINGER_MILLISECONDS)
         self._timer.timeout.connect(self._rest)
+        self._working = QTimer(self, singleShot=True, interval=_WORKING_MILLISECONDS)
         player, view = tutor.player, tutor.session.view
         self.play = PlayButton(player, 30)
         self.step = Pill("Step", "Take one step (S)", compact=True)
@@ -101,12 +104,15 @@ class StageBar(QFrame):
                 self.raise_()
                 self._place()
 
+    def _has_notice(self) -> bool:
+        return any(not notice.isHidden() for notice in self.findChildren(Notice))
+
     def _rest(self) -> None:
-        focus, notice = QApplication.focusWidget(), self.findChild(Notice)
+        focus = QApplication.focusWidget()
         is_used = self.rect().contains(self.mapFromGlobal(QCursor.pos())) or QApplication.activePopupWidget()
         # A slider keeps the focus after a drag, when it is no longer in use.
         is_typed_in = focus and self.isAncestorOf(focus) and (self._by_keys or isinstance(focus, QLineEdit))
-        if self._stays or is_used or is_typed_in or (notice and not notice.isHidden()):
+        if self._stays or is_used or is_typed_in or self._has_notice():
             self._timer.start()
         else:
             self.hide()
@@ -154,9 +160,15 @@ class StageBar(QFrame):
             # A window that goes to full screen is told of a pointer that has not moved.
             has_moved = self._pointer is not None and self._pointer != event.globalPosition()
             self._pointer = event.globalPosition()
-            if has_moved and not event.buttons() and not self.window().property("is_pointing"):
+            is_wanted = not self._working.isActive() or self.geometry().contains(event.position().toPoint())
+            if has_moved and is_wanted and not (event.buttons() or self.window().property("is_pointing")):
                 self._by_keys = False
                 self.wake()
+        elif isinstance(event, QMouseEvent) and not (self._stays or QApplication.activePopupWidget()):
+            if self.isHidden() or not self.geometry().contains(event.position().toPoint()):
+                self._working.start()
+                if event.type() == QEvent.Type.MouseButtonPress and not self._has_notice():
+                    self.hide()
         elif isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
             self._by_keys = True
             self.wake()
