@@ -32,8 +32,8 @@ def is_wide(view: View, step: LessonStep) -> bool:
     """Whether a step's pictures need the width more than the height, so that its text goes under them."""
     if view.workspace != "compare":
         names = view.staged_names
-        # Beside a column of text, two pictures are tall and thin. At home the run bar takes too much height.
-        most = 1 if view.mode == "present" and ("network" in names or _TALL_CARDS.isdisjoint(names)) else 2
+        # Beside a column of text, two pictures are tall and thin.
+        most = 1 if "network" in names or _TALL_CARDS.isdisjoint(names) else 2
         return len(names) + ("data" in (view.cards or ())) > most
     page, race = view.compare.page, view.compare.race
     if page in ("race", "pins") and not view.hides("fits"):
@@ -164,7 +164,7 @@ class Dresser(QObject):
         if not view.staged:
             return ("card",) if step.goals or stage.width() >= _WIDE_ENOUGH_FOR_ALL else ()
         if view.everything:
-            return ("strip",) if step.goals else ()
+            return ("strip",) if step.goals or self._tutor.waiting else ()
         if view.text_only:
             return ("page",)
         return ("strip", "column") if is_wide(view, step) or stage.width() < stage.height() else ("column",)

@@ -1,10 +1,11 @@
 """Where the parts of a lesson's panel stand, and how large its words are."""
 
 from collections.abc import Iterator
-from typing import Literal
+from itertools import product
+from typing import Literal, NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QWidget
+from PySide6.QtCore import QEvent, QMargins, QObject, QSize
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QVBoxLayout, QWidget
 
 from playground.gui.controls import column, restyle, scrolling
 from playground.gui.theme import theme
@@ -18,13 +19,20 @@ _LARGEST_AT_HOME = 28
 _SHRINKS = (1, 0.92, 0.85, 0.78, 0.72, 0.66, 0.6, 0.54, 0.48)
 _COLUMN_SHARE = 0.28
 _STRIP_SHARES = (0.2, 0.27, 0.35)
-_ACROSS = (0, 22, 55, 23)
-"""In a strip, the shares of the space before the head, of the head, of the words and of the tools."""
-_CARD_WIDTH, _BUTTONS_WIDTH = 266, 250
+_CARD_WIDTH = 266
 _RELATIVE_SIZES = {"title": 1.45, "body": 1, "strong": 1, "caption": 0.8, "small": 0.7}
+_GAP = 4
 _ANY = 2**24 - 1
 """Qt's largest size of a widget."""
 _Direction = QBoxLayout.Direction
+
+
+class _Trial(NamedTuple):
+    form: Form
+    size: QSize
+    type_size: int
+    has_wide_tools: bool = False
+    """Whether the numbers stand beside the sliders, and not above them."""
 
 
 class CaptionFrame(QFrame):
@@ -34,6 +42,7 @@ class CaptionFrame(QFrame):
         super().__init__()
         self.setProperty("surface", "card")
         self.head, self.words, self.tools, self.foot = (QWidget() for _ in range(4))
+        self.tool_row = column(self.tools, 8)
         self.form: Form = "card"
         self.type_size = 0
         """Of the text, in pixels."""
@@ -49,10 +58,11 @@ class CaptionFrame(QFrame):
         for part in (self.head, self.words, self.tools):
             self._parts.addWidget(part)
         self.scroller = scrolling(self._content)
-        self._frame = QBoxLayout(_Direction.TopToBottom, self)
+        self._frame = QVBoxLayout(self)
+        self._frame.setSpacing(_GAP)
         self._frame.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self._frame.addWidget(self.scroller, 1)
-        self._frame.addWidget(self.foot, 0, Qt.AlignmentFlag.AlignBottom)
+        self._frame.addWidget(self.foot)
         self._content.installEventFilter(self)
         self.hide()
 
@@ -64,6 +74,9 @@ class CaptionFrame(QFrame):
         self._forms, self._room, self._at_home = forms, room, at_home
         self._fit()
         return self.form
+
+    def has_two_tools(self) -> bool:
+        return False
 
     def is_moving(self) -> bool:
         """Whether live numbers are changing, so that the type should not grow and shrink with them."""
@@ -84,8 +97,8 @@ class CaptionFrame(QFrame):
     def _fit(self) -> None:
         if self._state() == self._fitted or (self._fitted and self.is_moving() and self._is_settled()):
             return
-        for form, size, type_size in self._trials():
-            self._take(form, size, type_size)
+        for trial in self._trials():
+            self._take(trial)
             if self._has_room():
                 break
         self._fitted = self._state()
@@ -94,67 +107,78 @@ class CaptionFrame(QFrame):
     def _is_settled(self) -> bool:
         return self._given == (self._forms, self._room, self._at_home, theme.scale) and self._has_room()
 
-    def _trials(self) -> Iterator[tuple[Form, QSize, int]]:
-        room, window = self._room, self.window().size()
+    def _largest_type(self) -> float:
+        window = self.window().size()
         largest = _TYPE * min(window.width() / _SCREEN.width(), window.height() / _SCREEN.height())
-        largest = min(largest, _LARGEST_AT_HOME) if self._at_home else largest
-        least = theme.px(14 if self._at_home else 12)
+        return min(largest, _LARGEST_AT_HOME) if self._at_home else largest
+
+    def _column_width(self) -> int:
+        width = round(self._largest_type() / _TYPE * _SCREEN.width() * _COLUMN_SHARE)
+        return max(width, theme.px(_CARD_WIDTH) * self._at_home)
+
+    def _trials(self) -> Iterator[_Trial]:
+        room, least = self._room, theme.px(14 if self._at_home else 12)
 
         def sizes(factor: float = 1) -> list[int]:
-            return list(dict.fromkeys(max(least, round(factor * largest * each)) for each in _SHRINKS))
+            largest = factor * self._largest_type()
+            return list(dict.fromkeys(max(least, round(largest * each)) for each in _SHRINKS))
 
         for form in self._forms:
             if form == "card":
-                yield form, QSize(theme.px(_CARD_WIDTH), room.height()), theme.px(14)
+                yield _Trial(form, QSize(theme.px(_CARD_WIDTH), room.height()), theme.px(14))
             elif form == "strip" and self.head.isHidden():
-                yield form, QSize(room.width(), self.tools.sizeHint().height() + 2 * theme.px(4)), least
+                height = self.tools.sizeHint().height() + 2 * theme.px(4)
+                yield _Trial(form, QSize(room.width(), height), least)
             elif form == "strip":
-                low, usual, high = (
-                    QSize(room.width(), round(share * room.height())) for share in _STRIP_SHARES
-                )
-                yield from ((form, low, size) for size in sizes()[:2])
-                yield from ((form, usual, size) for size in sizes()[:3])
-                yield from ((form, high, size) for size in sizes()[1:])
+                # Words that would be small in the highest strip go to the next form, if there is one.
+                counts = (2, 3, 5 if form != self._forms[-1] else None)
+                ways = (False, True) if self.has_two_tools() else (False,)
+                for share, count in zip(_STRIP_SHARES, counts, strict=True):
+                    size = QSize(room.width(), round(share * room.height()))
+                    yield from (_Trial(form, size, *each) for each in product(sizes()[:count], ways))
             else:
-                width = max(
-                    theme.px(_BUTTONS_WIDTH + 16) if self._at_home else 0,
-                    round(largest / _TYPE * _SCREEN.width() * _COLUMN_SHARE),
-                )
-                size = room if form == "page" else QSize(width, room.height())
-                yield from ((form, size, each) for each in sizes(1.3 if form == "page" else 1))
+                size = room if form == "page" else QSize(self._column_width(), room.height())
+                yield from (_Trial(form, size, each) for each in sizes(1.3 if form == "page" else 1))
 
-    def _take(self, form: Form, size: QSize, type_size: int) -> None:
-        self.form = form
-        is_strip, gap = form == "strip", theme.px(12)
+    def _take(self, trial: _Trial) -> None:
+        self.form, self._size = form, size = trial.form, trial.size
+        is_strip, is_wide = form == "strip", form in ("strip", "page")
         restyle(self, "staged", form != "card")
+        self._arrange_parts(trial)
+        self._place_foot()
+        side, top = theme.px(12), theme.px(4 if is_strip else 8)
+        margins = QMargins(side, top, theme.px(2), theme.px(4))
+        if form == "page":
+            side = round(0.14 * size.width())
+            margins.setRight(2 * side if self._at_home else side)
+            margins += QMargins() if self._at_home else QMargins(side, round(0.18 * size.height()), 0, 0)
+        self._frame.setContentsMargins(margins)
+        self.setMinimumSize(0 if is_wide else size.width(), size.height() * is_strip)
+        self.setMaximumSize(_ANY if is_wide else size.width(), size.height() if is_strip else _ANY)
+        self._set_type(trial.type_size, form == "card")
+
+    def _arrange_parts(self, trial: _Trial) -> None:
+        is_strip = trial.form == "strip"
         self._parts.setDirection(_Direction.LeftToRight if is_strip else _Direction.TopToBottom)
-        self._parts.setSpacing(2 * gap if is_strip else max(theme.px(6), type_size // 2))
-        # At home the words stand low, next to the buttons, which hold still for the next click.
-        is_low = self._at_home and form in ("column", "page")
-        for place, share in enumerate(_ACROSS if is_strip else (1, 0, 0, 0) if is_low else (0, 0, 1, 0)):
+        self._parts.setSpacing(theme.px(24) if is_strip else max(theme.px(6), trial.type_size // 2))
+        self.tool_row.setDirection(_Direction.LeftToRight if trial.has_wide_tools else _Direction.TopToBottom)
+        if is_strip:
+            shares = (0, 22, 38, 40) if trial.has_wide_tools else (0, 22, 55, 23)
+        else:  # At home the words stand low, next to the buttons.
+            shares = (1, 0, 0, 0) if self._at_home and trial.form != "card" else (0, 0, 1, 0)
+        for place, share in enumerate(shares):  # The space before the head, the head, the words, the tools.
             self._parts.setStretch(place, share)
-        has_buttons_beside = is_strip and self._at_home
-        self._frame.setDirection(_Direction.LeftToRight if has_buttons_beside else _Direction.TopToBottom)
-        self._frame.setSpacing(theme.px(4))
-        holder = self.head.layout() if is_strip and not self._at_home else self._frame
+
+    def _place_foot(self) -> None:
+        """At home its buttons have one place in every form, so that they hold still for the next click."""
+        holder = self.head.layout() if self.form == "strip" else self._frame
         if holder and holder.indexOf(self.foot) < 0:
             holder.addWidget(self.foot)
-            self._frame.setAlignment(self.foot, Qt.AlignmentFlag.AlignBottom)
-        self.foot.setMinimumWidth(theme.px(_BUTTONS_WIDTH) * has_buttons_beside)
-        side = round(0.14 * size.width()) if form == "page" else gap
-        top = (
-            round((0.1 if self._at_home else 0.18) * size.height())
-            if form == "page"
-            else theme.px(4 if is_strip else 8)
-        )
-        bottom = 2 * top if form == "page" and self._at_home else theme.px(4)
-        self._frame.setContentsMargins(side, top, side if form == "page" else theme.px(2), bottom)
-        self._size = size
-        self.setMinimumSize(0 if form in ("strip", "page") else size.width(), size.height() * is_strip)
-        self.setMaximumSize(
-            _ANY if form in ("strip", "page") else size.width(), size.height() if is_strip else _ANY
-        )
-        self._set_type(type_size, form == "card")
+        is_fixed = self._at_home and self.form != "card"
+        width = self._column_width() - theme.px(12) - theme.px(2)
+        for part, is_held in ((self.foot, is_fixed), (self.head, is_fixed and self.form == "strip")):
+            part.setMinimumWidth(width if is_held else 0)
+            part.setMaximumWidth(width if is_held else _ANY)
 
     def _set_type(self, size: int, is_small: bool) -> None:
         self.type_size = size
@@ -179,9 +203,7 @@ class CaptionFrame(QFrame):
         size -= QSize(self.scroller.verticalScrollBar().sizeHint().width(), 0)
         if self.foot.isHidden() or self._frame.indexOf(self.foot) < 0:
             return size
-        foot = self.foot.sizeHint().expandedTo(self.foot.minimumSize()) + QSize(1, 1) * self._frame.spacing()
-        is_beside = self._frame.direction() == _Direction.LeftToRight
-        return size - (QSize(foot.width(), 0) if is_beside else QSize(0, foot.height()))
+        return size - QSize(0, self.foot.sizeHint().height() + _GAP)
 
     def _needed_height(self) -> int:
         return (

@@ -1,5 +1,6 @@
 """The lesson's text, its few controls, and the way on and back."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGraphicsOpacityEffect, QSizePolicy, QWidget
 
 from playground.gui.controls import Label, Pill, column, row
@@ -31,10 +32,9 @@ class LessonPanel(CaptionFrame):
         self._make_words()
         self.readings = Readings(tutor)
         self.controls = StepControls(tutor)
-        tools = column(self.tools, 8)
-        tools.addStretch()
-        tools.addWidget(self.readings)
-        tools.addWidget(self.controls)
+        self.tool_row.addStretch()
+        for tool in (self.readings, self.controls):
+            self.tool_row.addWidget(tool, 0, Qt.AlignmentFlag.AlignBottom)
         self._make_foot()
         for part in (self.head, self.words, self.tools):
             part.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
@@ -103,6 +103,9 @@ class LessonPanel(CaptionFrame):
             foot.addWidget(widget)
         self.leave.clicked.connect(self._tutor.leave)
 
+    def has_two_tools(self) -> bool:
+        return not (self.readings.isHidden() or self.controls.isHidden())
+
     def is_moving(self) -> bool:
         return self._tutor.player.playing
 
@@ -151,7 +154,11 @@ class LessonPanel(CaptionFrame):
         self.handed.set_tone("warning" if is_behind else "muted")
 
     def _note_change(self) -> None:
-        self.changed.setVisible(self._tutor.changed_step)
+        tutor, step = self._tutor, self._tutor.step
+        # Its own sliders are there to be moved, unless the text tells of one result.
+        is_invited = step and step.controls and start_of_ending(step.text, tutor.index) is None
+        self.changed.setVisible(tutor.changed_step and not (is_invited and tutor.presenting))
+        self.changed.set_tone("muted" if tutor.presenting else "warning")
         self._follow_tools()
 
     def _follow(self) -> None:
