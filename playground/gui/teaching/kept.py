@@ -32,6 +32,14 @@ class OtherRuns(QObject):
         if step.keep:
             self._keeping.ask(partial(kept_runs, rehearsal, step.keep))
 
+    def relabel(self, is_changed: bool) -> None:
+        """The step's label may name a setting, so it goes when the user changes one."""
+        if self._step and self._step.keep:
+            page = self._cards["compare"].page("pins")
+            if page.own_label != (label := "With your change" if is_changed else self._step.label):
+                page.own_label = label
+                page.redraw()
+
     def prepare(self, step_run: StepRun | None) -> None:
         """Finish a step's run ahead of time, so that the step that goes on from it starts at once."""
         self._preparing.cancel()
@@ -39,6 +47,7 @@ class OtherRuns(QObject):
             self._preparing.ask(partial(_finish, step_run))
 
     def cancel(self) -> None:
+        self._step = None
         self._preparing.cancel()
         self._keeping.cancel()
         self._show(None)
