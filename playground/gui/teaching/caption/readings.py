@@ -38,6 +38,8 @@ class Readings(Scores):
             return []
         if (step := tutor.pictured_step) is None:
             return [(kind, role) for kind in ("error", "loss") for role in roles]
+        if tutor.waiting and tutor.pictured == tutor.index and not step.resume:
+            return []  # Those of the untrained network would pass for the result.
         if quoted := [score for score in quoted_scores(step, tutor.pictured) if score[1] in roles]:
             return quoted[:_MOST]
         shows_fit = view.workspace == "train" and {"boundary", "digits"} & {*view.staged_names}
