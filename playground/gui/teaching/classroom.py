@@ -61,13 +61,14 @@ class Classroom(QObject):
 
         session.player.changed.connect(self._note_play)
         self.lessons.clicked.connect(self.toggle_browser)
-        self.present.clicked.connect(lambda: self.presentation.start())
+        self.present.clicked.connect(self._present)
         self.everything.clicked.connect(self.dresser.show_everything)
         self.author.tried.connect(self._try)
         self.author.assigning.connect(lambda: self.author.when_saved(self._assign))
         self.author.load.clicked.connect(
             lambda: ask_for_file(stage, False, partial(self.open_file, editing=True))
         )
+        self.tutor.stepping.connect(self._drop_focus)
         self.tutor.stepped.connect(self._follow_step)
         self.tutor.stepped.connect(self._dress)
         self.dresser.panel_made.connect(self._join_panel)
@@ -105,13 +106,13 @@ class Classroom(QObject):
             "A",
         )
         separate()
-        add("&Present", self.presentation.start, "F5", "Shift+F5")
+        add("&Present", self._present, "F5", "Shift+F5")
         add("&Stop presenting", self._escape, "Esc")
         add("Blank the s&creen", self._blank, "B", ".")
         add("Sp&otlight on the pointer", partial(self.presentation.overlay.toggle, "spotlight"), "O")
         add("P&en", partial(self.presentation.overlay.toggle, "pen"), "W")
         add("Ma&gnifier", partial(self.presentation.overlay.toggle, "magnifier"), "Z")
-        self.motion = add("Mo&ve from step to step", lambda on: None, checked=False)
+        self.motion = add("An&imate between steps", lambda on: None, checked=False)
         self.motion.toggled.connect(self.dresser.set_motion)
         separate()
         add("Start this lesson a&fresh…", self.tutor.offer_fresh_start)
@@ -133,6 +134,14 @@ class Classroom(QObject):
         self.author.hide()
         self.hints.hide()
         self._chrome.bar.settings.hide()
+
+    def _present(self) -> None:
+        """From the editor, the lesson that is being written."""
+        if self.author.isVisible() and self.author.steps:
+            self.author.play.click()
+            if self.author.isVisible():  # It was refused, with the reason.
+                return
+        self.presentation.start()
 
     def _try(self, lesson: Lesson) -> None:
         self._clear_stage()
@@ -266,7 +275,9 @@ class Classroom(QObject):
             self.browser.tick(self.tutor.workbook.finished() if shown else set())
             self.browser.setVisible(shown)
             self._dress()
-            (next(iter(self.browser.tiles.values()), self._window) if shown else self._window).setFocus()
+            tiles = self.browser.tiles
+            own = tiles.get(here.name) if self.tutor.lesson and (here := self.tutor.syllabus.here) else None
+            (own or next(iter(tiles.values()), self._window) if shown else self._window).setFocus()
 
     def _take_route(self, route: str) -> None:
         self.tutor.syllabus.route = route
@@ -319,6 +330,12 @@ class Classroom(QObject):
             self.dresser.show_everything(False)
         else:
             self.presentation.stop()
+
+    def _drop_focus(self) -> None:
+        """A slider that goes would hand its focus, and so a frame, to a card that the audience sees."""
+        focus = self._window.focusWidget()
+        if self.presentation.active and focus and self._chrome.stage.isAncestorOf(focus):
+            self._window.setFocus()
 
     def _follow_step(self) -> None:
         self._chrome.bar.settings.hide()

@@ -226,6 +226,7 @@ class Author(StepEditor):
         self.preview.give_way()
         try:
             if self._player.open_step(run_of(self.steps, place), "Show a step", step.pace):
-                self._view.assign(step.shown(self._view.value.mode))
+                # The callouts are in the preview. On the cards they would outlast their step.
+                self._view.assign(step.shown(self._view.value.mode).edit("callouts", ()))
         except InputError as error:
             self._player.document.refuse(str(error))

@@ -74,8 +74,8 @@ class StepForm(QWidget):
         """Show the points of the whole lesson, if it has a question or a goal."""
         points = [part.points for step in steps for part in (step.question, *step.goals) if part]
         total = short_number(sum(points), 6)
-        worth = {"0": "The lesson has no points", "1": "The lesson has 1 point"}
-        self.total.setText(worth.get(total, f"The lesson has {total} points") if points else "")
+        worth = {"0": "As homework, it is practice only", "1": "As homework, it is worth 1 point"}
+        self.total.setText(worth.get(total, f"As homework, it is worth {total} points") if points else "")
         self.total.setVisible(bool(points))
 
     def accept(self, words: Mapping[str, Any]) -> None:
