@@ -1,11 +1,12 @@
 """The course by chapters, and a lecturer's own lessons, to choose from."""
 
 from collections.abc import Sequence
+from functools import partial
 from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPainterPath, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QAbstractButton, QFileDialog, QFrame, QScrollArea, QWidget
 
@@ -60,7 +61,8 @@ class LessonTile(QAbstractButton):
         if scroller := next(
             (area for area in self.window().findChildren(QScrollArea) if area.isAncestorOf(self)), None
         ):
-            scroller.ensureWidgetVisible(self)
+            # A list that has just been shown is not yet laid out.
+            QTimer.singleShot(0, self, partial(scroller.ensureWidgetVisible, self))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, outline, lit = theme.colours, QPainterPath(), self.hasFocus() or self.underMouse()
