@@ -4,11 +4,13 @@ import itertools
 import random
 
 import pytest
-from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtCore import QPoint, QPointF, QSize, Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidgetItem
+from shiboken6 import Shiboken
 
+from playground.gui.controls import FlowLayout
 from playground.gui.placer import placer_of
 from playground.gui.session.pacer import FLAT_OUT
 from playground.gui.teaching.stage import controls
@@ -20,7 +22,7 @@ from tests.gui.lengthening import longer_labels
 from tests.gui.looking import faults, place
 from tests.gui.painting import paint, pixels_of
 from tests.gui.stage_lesson import FIVE_CARDS, LESSON, ONE_PLOT, QUESTION, THREE_CARDS, WORDS, project
-from tests.gui.user import click, dialogs, press
+from tests.gui.user import click, dialogs, drag, press, slide
 
 SIZES = [(800, 600), (1024, 768), (1280, 800), (1366, 768), (1920, 1080), (3840, 2160)]
 OF_TRAIN = ("data", "network", "loss", "gradients", "boundary")
@@ -110,6 +112,78 @@ def test_at_home_the_text_is_large_and_stands_beside_next(open_window, settle):
     )
 
 
+def test_at_home_next_holds_still_from_step_to_step(open_window, settle):
+    window, places = open_window(size=(1366, 768)), []
+    for index in (WORDS, ONE_PLOT, THREE_CARDS):
+        window.classroom.tutor.show_finished(LESSON, index)
+        settle(window)
+        places.append(place(window.classroom.panel.buttons.next, window).center())
+    assert all((each - places[0]).manhattanLength() < 12 for each in places)
+
+
+def test_a_click_on_the_stage_sends_the_controls_away_until_the_pointer_goes_to_them(open_window, settle):
+    window = open_window()
+    project(window, ONE_PLOT)
+    settle(window)
+    bar, handle = window.classroom.dresser.bar, window.windowHandle()
+    bar.wake()
+    QTest.mouseClick(handle, Qt.MouseButton.LeftButton, pos=QPoint(200, 400))
+    for x in (600, 620):
+        QTest.mouseMove(handle, QPoint(x, 400))
+    assert not bar.isVisible()
+    QTest.mouseMove(handle, bar.geometry().center())
+    assert bar.isVisible()
+
+
+def test_undo_takes_back_ink_and_never_ends_a_presented_lesson(start, settle):
+    window = start("circle")
+    window.classroom.tutor.open(LESSON, ONE_PLOT)
+    window.classroom.presentation.start(QSize(1366, 768))
+    overlay = window.classroom.presentation.overlay
+    window.document.edit("training.penalty.l2", 0.01)
+    press(window, "W")
+    drag(overlay, QPointF(500, 300), QPointF(600, 400))
+    press(window, "Ctrl+Z")
+    assert overlay.strokes == [] and window.document.experiment.training.penalty.l2 == 0.01
+    for _ in range(3):
+        press(window, "Ctrl+Z")
+    settle(window)
+    assert window.document.experiment.training.penalty.l2 == 0 and window.classroom.tutor.index == ONE_PLOT
+    assert window.classroom.tutor.lesson and window.document.experiment.data.source.name == "moons"
+
+
+def test_a_run_loses_its_label_when_its_slider_is_moved(open_window, settle):
+    window = open_window()
+    project(window, 1, lesson=load_lesson("33-weight-decay"))
+    settle(window)
+    assert "λ = 0.02" in [text.text for text in paint(window).texts]
+    slide(window.classroom.panel.controls.fields["training.penalty.l2"].control, 0.7, 0.3)
+    settle(window)
+    texts = [text.text for text in paint(window).texts]
+    assert "λ = 0.02" not in texts and "With your change" in texts
+
+
+def test_f5_presents_the_lesson_in_the_editor_and_the_list_opens_at_the_open_lesson(start, settle):
+    window = start("circle")
+    press(window, "Ctrl+T")
+    press(window, "F5")
+    assert window.classroom.presentation.active and window.classroom.tutor.trial
+    window.classroom.open_file("15-learning-rate")
+    press(window, "Ctrl+L")
+    assert window.focusWidget().listing.number == 15
+
+
+def test_moving_the_text_leaves_no_wrapper_of_a_deleted_layout_item(open_window, settle):
+    def wrappers():
+        return {each for each in Shiboken.getAllValidWrappers() if isinstance(each, QWidgetItem)}
+
+    window, before = open_window(), wrappers()
+    for index in (ONE_PLOT, THREE_CARDS):
+        project(window, index)
+    in_flows = {item for flow in window.findChildren(FlowLayout) for item in flow._items}
+    assert wrappers() - before - in_flows == set()
+
+
 def test_the_controls_come_with_the_pointer_move_nothing_and_go(open_window, settle, qtbot, monkeypatch):
     monkeypatch.setattr(controls, "LINGER_MILLISECONDS", 50)
     window = open_window()
@@ -158,6 +232,7 @@ def test_free_play_has_the_stage_too_and_its_drawer_chooses_the_cards(open_windo
     settle(window)
     assert shown(window).keys() == {"loss", "boundary"} and faults(window) == []
     press(window, "Esc")
+    window.resize(1366, 768)
     settle(window)
     assert shown(window).keys() == {*OF_TRAIN}
 
