@@ -168,6 +168,7 @@ def test_f5_presents_the_lesson_in_the_editor_and_the_list_opens_at_the_open_les
     press(window, "Ctrl+T")
     press(window, "F5")
     assert window.classroom.presentation.active and window.classroom.tutor.trial
+    assert not window.stage.board.isAncestorOf(window.focusWidget())
     window.classroom.open_file("15-learning-rate")
     press(window, "Ctrl+L")
     assert window.focusWidget().listing.number == 15

@@ -141,6 +141,8 @@ class Classroom(QObject):
             self.author.play.click()
             if self.author.isVisible():  # It was refused, with the reason.
                 return
+        if (focus := self._window.focusWidget()) and self._chrome.stage.board.isAncestorOf(focus):
+            self._window.setFocus()  # The audience would see its frame.
         self.presentation.start()
 
     def _try(self, lesson: Lesson) -> None:
