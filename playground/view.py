@@ -258,6 +258,11 @@ class View(Settings):
         return self.staged and self.mode != "lesson" and not self.everything
 
     @property
+    def invites_clicks(self) -> bool:
+        """Whether the cards say what can be clicked. An audience and a reader of a figure cannot click."""
+        return not (self.bare or self.mode == "figure")
+
+    @property
     def has_caption(self) -> bool:
         """Whether the scores stand beside the pictures, with any words of a lesson, and not on a card."""
         return self.staged and self.mode != "figure" and not self.everything

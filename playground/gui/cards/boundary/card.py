@@ -159,9 +159,7 @@ class BoundaryCard(ViewCard):
         self._slice_row.setVisible(overview == "slice" and sliced)
         if overview != "slice":
             self._slice_popover.hide()
-        self.overviews.setVisible(
-            sliced and not self.view.boundary.drawing and not self.view.bare and self.view.mode != "figure"
-        )
+        self.overviews.setVisible(sliced and not self.view.boundary.drawing and self.view.invites_clicks)
         for name, page in self.pages.items():
             page.setVisible(name == overview)
             if name == overview:

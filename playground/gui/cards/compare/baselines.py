@@ -120,7 +120,7 @@ class BaselinesPage(StudyPage):
                 if dataset.classes
                 else "the mean squared error"
             )
-            hint = "" if self.session.view.value.bare else " Choose a row to see its fit."
+            hint = " Choose a row to see its fit." if self.session.view.value.invites_clicks else ""
             self.say(f"The loss is {loss}.{hint}")
 
     def _fill(self, rows: list[tuple[str, str, str, str]], ranked: int, chosen: int | None) -> None:

@@ -195,11 +195,7 @@ class WallPage(StudyPage):
             low, middle, high = (short_number(loss, 2) for loss in outcome.figures.values())
             when = f"{self.document.experiment.method.step_name.capitalize()} {outcome.step:,}"
             blank = " Images have no boundary to draw." if outcome.predictions is None else ""
-            hint = (
-                ""
-                if self.session.view.value.bare or self.session.view.value.mode == "figure"
-                else " Click one to open it."
-            )
+            hint = " Click one to open it." if self.session.view.value.invites_clicks else ""
             self.say(f"{when}: training losses from {low} to {high}, median {middle}.{blank}{hint}")
 
     def _mark(self, start: int | None) -> None:

@@ -182,11 +182,7 @@ class DigitsCard(ViewCard):
             )
             self.note.setText(
                 f"{wrong.sum():,} of {len(truth):,} {guesses.role} images are misread (true → predicted). "
-                + (
-                    ""
-                    if self.view.bare or self.view.mode == "figure"
-                    else "Click one to see it pass through the diagram."
-                )
+                + ("Click one to see it pass through the diagram." if self.view.invites_clicks else "")
             )
 
     def _tile(self, dataset: Dataset, row: int, guessed: int) -> Tile:

@@ -173,7 +173,7 @@ class BackpropagationCard(InspectCard):
         hint = "Click a link in the diagram to see its gradient as delta × input, beside a finite difference."
         self.check.setText("\n".join(check.lines) if check else hint)
         if well := self.check.parentWidget():
-            well.setHidden(not check and self.view.bare)
+            well.setVisible(bool(check) or self.view.invites_clicks)
         is_large = self.view.bare and len(stage.lines) <= _MOST_LARGE_LINES
         restyle(self.lines, "large", is_large)
         self.formula.set_size(_LARGE_FORMULA if is_large else _FORMULA)
