@@ -110,8 +110,9 @@ class Dresser(QObject):
         self.transition.moves = self.ending.moves = moves
 
     def set_browsing(self, is_browsing: bool) -> None:
-        self._is_browsing = is_browsing
-        self.dress()
+        if is_browsing != self._is_browsing:
+            self._is_browsing = is_browsing
+            self.dress()
 
     def show_everything(self, everything: bool) -> None:
         self._view.edit_all({"everything": everything, "enlarged": None})

@@ -78,7 +78,7 @@ class Tutor(QObject):
         # Numbers that changed at every frame could not be read.
         self._timer = Delay(self, self.measured.emit, 250)
         player.shown.connect(self._follow)
-        player.shown.connect(lambda: self._other_runs.relabel(self.changed_step))
+        self.measured.connect(lambda: self._other_runs.relabel(self.changed_step))
 
     @property
     def pictured(self) -> int:
