@@ -34,6 +34,9 @@ Shading = Literal["probability", "class", "uncertainty"]
 Against = Literal["step", "evaluations", "seconds"]
 Instrument = Literal["gradient_bars", "scores", "eigenvalues", "stages", "fits", "curves", "rings"]
 
+LONGEST_CALLOUT = 120
+LONGEST_TARGET = 200
+"""Of a callout's words, and of its `at`, in characters."""
 INSPECTIONS: tuple[Inspection, ...] = get_args(Inspection)
 PICTURES = (
     "window",
@@ -59,9 +62,9 @@ _Coordinate = Annotated[float, Field(ge=-1e60, le=1e60)]
 class Callout(Settings):
     """A few words, with an arrow to what they are about."""
 
-    at: str = Field(max_length=200)
+    at: str = Field(max_length=LONGEST_TARGET)
     """What the arrow points at, written as in a lesson's words that point, such as "point:17"."""
-    text: str = Field(default="", max_length=120)
+    text: str = Field(default="", max_length=LONGEST_CALLOUT)
 
 
 class DiagramView(Settings):

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from playground.gui.controls.choice import Option
+from playground.gui.controls.keys import ENTER
 from playground.gui.controls.layouts import column
 from playground.gui.controls.surfaces import Popover
 from playground.gui.controls.text import Label, plain
@@ -91,7 +92,7 @@ class ChecklistPopover(Popover):
         return super().eventFilter(watched, event)
 
     def _is_for_list(self, event: QKeyEvent) -> bool:
-        ticks = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        ticks = event.key() in ENTER
         return ticks or event.key() in _MOVES or (event.key() == Qt.Key.Key_Space and not self.search.text())
 
     def _take_key(self, key: Qt.Key) -> None:

@@ -23,11 +23,18 @@ def scatter(dataset: Dataset, rows: np.ndarray, axis: int) -> np.ndarray:
     return (dataset.origins[rows] * (0.7548776662466927, 0.5698402909980532)[axis] % 1 - 0.5) * 0.7
 
 
+def in_view(pixels: np.ndarray, axes: Axes, size: float) -> np.ndarray:
+    """For each of the (n, 2) pixels, whether a marker of this size there would reach into the axes."""
+    area = axes.area
+    reach = (area.width() / 2 + size, area.height() / 2 + size)
+    return (np.abs(pixels - (area.center().x(), area.center().y())) <= reach).all(axis=1)
+
+
 def marker_size(axes: Axes, count: int, zoom: float) -> float:
     """The width in pixels of each of `count` markers, which is smaller in a crowd."""
     side = min(axes.area.width(), axes.area.height()) / theme.scale
-    in_view = max(1, count / max(1, zoom) ** 2)
-    crowding = np.clip((500 / in_view) ** 0.25, 0.5, 1.1 if count > 30 else 2)
+    seen = max(1, count / max(1, zoom) ** 2)
+    crowding = np.clip((500 / seen) ** 0.25, 0.5, 1.1 if count > 30 else 2)
     return theme.scale * float(np.clip(side / 62, 6, 11) * crowding)
 
 
@@ -81,12 +88,11 @@ class Points(Drawing):
         return axes.to_pixels(self._xy)
 
     def _place(self, axes: Axes) -> None:
-        item, looks, area = self.item, self._looks, axes.area
+        item, looks = self.item, self._looks
         assert isinstance(item, pg.ScatterPlotItem)
         size = marker_size(axes, self._crowd, self._plot.zoom)
         xy = axes.to_pixels(self._xy)
-        reach = (area.width() / 2 + size, area.height() / 2 + size)
-        seen = (np.abs(xy - (area.center().x(), area.center().y())) <= reach).all(axis=1)
+        seen = in_view(xy, axes, size)
         xy, places = xy[seen], self._kinds[seen].tolist()
         item.setVisible(bool(places))
         # pyqtgraph draws each marker once only if the points share their very pens and brushes.

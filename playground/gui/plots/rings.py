@@ -8,7 +8,7 @@ from playground.gui.graphing import pg
 from playground.gui.plots.axes import Axes
 from playground.gui.plots.drawings import Drawing
 from playground.gui.plots.plot import Plot
-from playground.gui.plots.points import marker_size
+from playground.gui.plots.points import in_view, marker_size
 from playground.gui.theme import faded, theme
 
 _DEPTH = 9
@@ -41,12 +41,11 @@ class Rings(Drawing):
             self._changed()
 
     def _place(self, axes: Axes) -> None:
-        item, area = self.item, axes.area
+        item = self.item
         assert isinstance(item, pg.ScatterPlotItem)
         size = marker_size(axes, self._among, self._plot.zoom)
         xy = axes.to_pixels(self.xy)
-        reach = (area.width() / 2 + size, area.height() / 2 + size)
-        xy = xy[(np.abs(xy - (area.center().x(), area.center().y())) <= reach).all(axis=1)]
+        xy = xy[in_view(xy, axes, size)]
         item.setVisible(bool(len(xy)))
         if not len(xy):
             return

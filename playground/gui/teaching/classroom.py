@@ -68,13 +68,14 @@ class Classroom(QObject):
         self.author.load.clicked.connect(
             lambda: ask_for_file(stage, False, partial(self.open_file, editing=True))
         )
-        self.tutor.stepping.connect(self._drop_focus)
+        self.tutor.stepping.connect(lambda: self._drop_focus(stage) if self.presentation.active else None)
         self.tutor.stepped.connect(self._follow_step)
         self.tutor.stepped.connect(self._dress)
         self.dresser.panel_made.connect(self._join_panel)
         self.dresser.left.connect(lambda: self.author.show() if self.tutor.trial else None)
         self.dresser.lessons_wanted.connect(self.toggle_browser)
         self.presentation.starting.connect(self._clear_desk)
+        self.presentation.starting.connect(partial(self._drop_focus, stage.board))
         self.tutor.asked.connect(lambda text, button, act: chrome.notice.tell(text, (button, act)))
         self.author.opened.connect(partial(self._make_way, self.author, chrome.bar.settings))
         chrome.bar.settings.opened.connect(partial(self._make_way, chrome.bar.settings, self.author))
@@ -141,8 +142,6 @@ class Classroom(QObject):
             self.author.play.click()
             if self.author.isVisible():  # It was refused, with the reason.
                 return
-        if (focus := self._window.focusWidget()) and self._chrome.stage.board.isAncestorOf(focus):
-            self._window.setFocus()  # The audience would see its frame.
         self.presentation.start()
 
     def _try(self, lesson: Lesson) -> None:
@@ -333,10 +332,9 @@ class Classroom(QObject):
         else:
             self.presentation.stop()
 
-    def _drop_focus(self) -> None:
-        """A slider that goes would hand its focus, and so a frame, to a card that the audience sees."""
-        focus = self._window.focusWidget()
-        if self.presentation.active and focus and self._chrome.stage.isAncestorOf(focus):
+    def _drop_focus(self, part: QWidget) -> None:
+        """Take the focus out of a part of the window, so that an audience sees no frame around a card."""
+        if (focus := self._window.focusWidget()) and part.isAncestorOf(focus):
             self._window.setFocus()
 
     def _follow_step(self) -> None:
@@ -350,7 +348,7 @@ class Classroom(QObject):
             self._chrome.bar.settings.toggle()
         else:
             self._view.edit_all(
-                {"everything": not (view.everything and view.drawer == "settings"), "drawer": "settings"}
+                {"everything": not (view.has_drawer and view.drawer == "settings"), "drawer": "settings"}
             )
 
     def _dress(self) -> None:

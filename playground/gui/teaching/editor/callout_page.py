@@ -10,9 +10,8 @@ from playground.gui.teaching.editor.fields import fill, line
 from playground.gui.teaching.editor.pages import Page
 from playground.lessons.lesson import MOST_CALLOUTS, LessonStep
 from playground.lessons.pointers import Pointer
-from playground.view import Callout
+from playground.view import LONGEST_CALLOUT, LONGEST_TARGET, Callout
 
-_MOST_LETTERS, _LONGEST_TARGET = 120, 200
 _ABOUT = "A callout is a few words with an arrow. It appears when the step's run has ended."
 _TARGETS = "Such as point:17, unit:1,0, link:0,0,1,0, curve:test, curve:test@lowest or place:0.5,-1."
 
@@ -32,9 +31,9 @@ def described(at: str) -> str:
 class CalloutRow(QWidget):
     def __init__(self, number: int) -> None:
         super().__init__()
-        self.words = line("Its words", most=_MOST_LETTERS)
+        self.words = line("Its words", most=LONGEST_CALLOUT)
         self.words.setAccessibleName(f"The words of callout {number}")
-        self.at = line("What it points at", _TARGETS, _LONGEST_TARGET)
+        self.at = line("What it points at", _TARGETS, LONGEST_TARGET)
         self.at.setAccessibleName(f"What callout {number} points at")
         self.aim = Pill("Aim", "Click something else in the preview.", compact=True)
         self.aim.setAccessibleName(f"Aim callout {number}")
@@ -62,7 +61,7 @@ class CalloutPage(Page):
         self._callouts: tuple[Callout, ...] = ()
         self.rows = [CalloutRow(number) for number in range(1, MOST_CALLOUTS + 1)]
         self.add = Pill("Add a callout", compact=True)
-        self.new_at = line("Or type a target, such as point:17", _TARGETS, _LONGEST_TARGET)
+        self.new_at = line("Or type a target, such as point:17", _TARGETS, LONGEST_TARGET)
         self.about = Label(_ABOUT, "caption", "muted", wrap=True)
         self._stack(*self.rows, self.add, self.new_at, self.about)
         self.boxes["callouts.new"] = self.new_at
