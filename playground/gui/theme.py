@@ -268,9 +268,8 @@ class Theme(QObject):
         if name in ("training", "validation", "test", "negative"):
             return QColor(getattr(self.colours, name))
         if name == "positive":
-            return mix(
-                self.colours.positive, self.colours.text, 0.25
-            )  # A link's purple is too pale for text.
+            # A link's purple is too pale for text.
+            return mix(self.colours.positive, self.colours.text, 0.25)
         if kind == "class" and number.isdecimal():
             # The classes' own colours are too pale for text.
             return mix(self.class_colour(int(number)), self.colours.text, 0.3)

@@ -50,10 +50,10 @@ def _view_paths(keys: dict[str, Any]) -> dict[str, Any]:
         if key == "switches":
             if not isinstance(value, list | tuple) or any(name not in _SWITCHES for name in value):
                 raise InputError(f"'switches' is a list of any of {', '.join(_SWITCHES)}.")
-            # Rings stay on when the list leaves them out. A step leaves them out with `without`.
-            paths |= {
-                f"boundary.{name}": name in value for name in _SWITCHES if name != "rings" or name in value
-            }
+            switches = {f"boundary.{name}": name in value for name in _SWITCHES}
+            if "rings" not in value:  # They stay on. A step hides them with `without`.
+                del switches["boundary.rings"]
+            paths |= switches
         elif key == "pair":
             paths |= {"landscape.plane": "pair", "landscape.pair": value}
         elif key == "link":

@@ -196,8 +196,8 @@ class Document(QObject):
     ) -> bool:
         """Replace the whole experiment and start a new run. A walk through a lesson is one undo step.
 
-        `within_step` makes it an edit like any other of the lesson's step, which so stays open. Where
-        Undo ends at the step, all is so that is not other work from a file.
+        `within_step` makes it an edit like any other of the lesson's step, which so stays open. While
+        `undo_ends` holds, that goes for anything but another step or work from a file.
         """
         within_step |= bool(self.undo_ends()) and not (location or in_lesson)
         try:

@@ -74,7 +74,7 @@ class Classroom(QObject):
         self.dresser.panel_made.connect(self._join_panel)
         self.dresser.left.connect(lambda: self.author.show() if self.tutor.trial else None)
         self.dresser.lessons_wanted.connect(self.toggle_browser)
-        self.presentation.starting.connect(self._clear_desk)
+        self.presentation.starting.connect(self._hide_panels)
         self.presentation.starting.connect(partial(self._drop_focus, stage.board))
         self.tutor.asked.connect(lambda text, button, act: chrome.notice.tell(text, (button, act)))
         self.author.opened.connect(partial(self._make_way, self.author, chrome.bar.settings))
@@ -128,9 +128,9 @@ class Classroom(QObject):
 
     def _clear_stage(self) -> None:
         self._show_browser(False)
-        self._clear_desk()
+        self._hide_panels()
 
-    def _clear_desk(self) -> None:
+    def _hide_panels(self) -> None:
         """Put away what only the lecturer should see."""
         self.author.hide()
         self.hints.hide()
@@ -278,7 +278,8 @@ class Classroom(QObject):
             self._dress()
             tiles = self.browser.tiles
             own = tiles.get(here.name) if self.tutor.lesson and (here := self.tutor.syllabus.here) else None
-            (own or next(iter(tiles.values()), self._window) if shown else self._window).setFocus()
+            tile = own or next(iter(tiles.values()), None)
+            (tile if shown and tile else self._window).setFocus()
 
     def _take_route(self, route: str) -> None:
         self.tutor.syllabus.route = route

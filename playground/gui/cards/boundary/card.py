@@ -278,14 +278,14 @@ class BoundaryCard(ViewCard):
         elif plot.shows_law and dataset.law:
             notes.append("dashed: truth")
         # That two classes are called 0 and 1 tells an audience nothing.
-        is_idle = (
+        omits_classes = (
             self.view.bare
             and self.view.has_caption
             and dataset.classes == ("0", "1")
             and not (notes or scale)
         )
         has_rings = bool(dataset.classes) and self.view.shows_rings
-        self.legend.show_key(() if is_idle else dataset.classes, " · ".join(notes), scale, has_rings)
+        self.legend.show_key(() if omits_classes else dataset.classes, " · ".join(notes), scale, has_rings)
 
     def _follow_run(self, snapshot: Snapshot) -> None:
         plot, dataset = self.plot, snapshot.problem.dataset
