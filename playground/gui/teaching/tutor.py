@@ -12,12 +12,12 @@ from playground.gui.session.pacer import FLAT_OUT
 from playground.gui.session.session import Session
 from playground.gui.teaching.kept import OtherRuns
 from playground.gui.teaching.pointing import light
+from playground.gui.teaching.progress.answers import Answer, Answers
 from playground.gui.teaching.progress.attempt import Attempt
 from playground.gui.teaching.progress.rules import Rules, lift_rules
 from playground.gui.teaching.progress.workbook import Workbook
 from playground.gui.teaching.quotes import Quotes
 from playground.gui.teaching.syllabus import Syllabus, first_readable
-from playground.homework.hand_in import HandIn
 from playground.lessons.files import Listing
 from playground.lessons.held_back import without_results
 from playground.lessons.lesson import Lesson, LessonStep
@@ -63,8 +63,6 @@ class Tutor(QObject):
         """Whether the lesson is being tried from its editor."""
         self.draft_guess: Callable[[], float | None] = lambda: None
         """Gives the number that has been typed for the open question, and not yet committed."""
-        self._given: dict[int, str | float | None] = {}
-        """By step, the answers since the lesson was opened. None is one that was revealed."""
         self.quotes = Quotes(player, lambda: cards["compare"], self)
         self.quotes.arrived.connect(self.measured)
         self._pace_before: float | None = None
@@ -87,9 +85,9 @@ class Tutor(QObject):
         return beside - 1 if beside else self.index
 
     @property
-    def given(self) -> str | float | None:
+    def given(self) -> Answer:
         """The answer to this step's question."""
-        return self._given.get(self.index, self.workbook.page.answers.get(self.index + 1))
+        return self._answers.given(self.index) if self.lesson else None
 
     @property
     def presenting(self) -> bool:
@@ -105,13 +103,7 @@ class Tutor(QObject):
         return self.waiting and not self.is_homework
 
     def _is_open(self, index: int) -> bool:
-        """A class is asked again what its lecturer has answered at a rehearsal."""
-        assert self.lesson
-        step = self.lesson.steps[index]
-        if self.lesson.is_copy:
-            return bool(step.question and not step.goals)
-        earlier = index + 1 in self.workbook.page.answers and not self.presenting
-        return bool(step.question) and not (earlier or index in self._given)
+        return self._answers.is_open(index, self.presenting)
 
     def ask_the_room(self) -> None:
         """As Present mode begins."""
@@ -141,7 +133,8 @@ class Tutor(QObject):
         self.attempt.keep()
         self.attempt.begin(None)
         self.workbook.turn_to(lesson, trial)
-        self._given, self.trial = {}, trial
+        self._answers = Answers(lesson, self.workbook)
+        self.trial = trial
         if self.lesson is None:
             self._pace_before = self.player.pace
         self.syllabus.turn_to(lesson, name)
@@ -152,9 +145,7 @@ class Tutor(QObject):
     def show_finished(self, lesson: Lesson, index: int, name: str = "", asks: bool = False) -> None:
         """Play a step at full speed for a picture, with every question revealed unless it `asks` its own."""
         self._begin(lesson, name, trial=True)
-        self._given = dict.fromkeys(
-            place for place in range(len(lesson.steps)) if not (asks and place == index)
-        )
+        self._answers.reveal_all(but=index if asks else None)
         self.go_to(index)
         self.player.set_pace(FLAT_OUT)
 
@@ -201,10 +192,8 @@ class Tutor(QObject):
 
     def _start_afresh(self) -> None:
         if self.lesson:
-            page, self._given = self.workbook.page, {}
-            has_seen = page.afresh or bool(page.helped or (page.answers and not self.is_homework))
             self.attempt.begin(None)
-            self.workbook.write(answers={}, solutions={}, helped=(), finished="", afresh=has_seen)
+            self._answers.start_afresh()
             self.go_to(0)
 
     def can_move(self, by: int) -> bool:
@@ -255,22 +244,12 @@ class Tutor(QObject):
             self.attempt.keep()
             self.go_to(self.index, again=True)
 
-    def answer(self, given: str | float | None) -> None:
-        """Only the first answer counts. In homework the last one does, and None takes it back."""
-        number = self.index + 1
-
-        def answers(page: HandIn) -> dict[str, object]:
-            if not self.is_homework:
-                return {"answers": {number: given} | page.answers}
-            others = {step: each for step, each in page.answers.items() if step != number}
-            return {"answers": others if given is None else others | {number: given}}
-
+    def answer(self, given: Answer) -> None:
         if self.is_homework:
-            self.workbook.update(answers)
+            self._answers.store(self.index, given)
             self.progressed.emit()
         elif self.waiting:
-            self._given[self.index] = given
-            self.workbook.update(answers)
+            self._answers.store(self.index, given)
             self.go_to(self.index)
 
     def _follow_other_window(self) -> None:
@@ -325,16 +304,6 @@ class Tutor(QObject):
             self.asked.emit(f"{reason} Answer first, or give up this question.", "Reveal", self.reveal)
         return not self.waiting
 
-    def _note_visit(self, index: int, revealed: bool) -> None:
-        """What a lecturer reveals to a class costs no mark."""
-        assert self.lesson
-        lesson, gives_up = self.lesson, revealed and not self.is_homework and self._is_open(index)
-        if gives_up:
-            self._given[index] = None
-        forfeit = {index + 1: None} if gives_up and not self.presenting else {}
-        finished = {"finished": lesson.title} if index == len(lesson.steps) - 1 else {}
-        self.workbook.update(lambda page: {"step": index + 1, "answers": forfeit | page.answers} | finished)
-
     def go_to(self, index: int, revealed: bool = False, again: bool = False) -> None:
         """`again` makes it an undo step of its own, within the step that is already open."""
         assert self.lesson
@@ -342,7 +311,7 @@ class Tutor(QObject):
         self.stepping.emit()
         self.index = index
         lift_rules(self.session)
-        self._note_visit(index, revealed)
+        self._answers.note_visit(index, revealed, self.presenting)
         unanswered = [] if self.presenting else list(filter(self._is_open, range(len(lesson.steps))))
         self.step = own = without_results(lesson, index, unanswered)
         self.waiting = self._is_open(index)
