@@ -151,7 +151,7 @@ def test_the_window_exports_a_figure_at_a_chosen_size(open_window, qtbot, tmp_pa
     assert QImage(str(path)).size().toTuple() == (1000, 800)
 
 
-def test_a_figure_of_backpropagation_invites_no_click(qapp, tmp_path):
+def test_a_picture_of_backpropagation_invites_no_click(qapp, tmp_path):
     path = tmp_path / "out.svg"
-    assert not main(["render", "xor", "-o", str(path), "--view", "backpropagation", "--figure"])
+    assert not main(["render", "xor", "-o", str(path), "--view", "backpropagation"])
     assert "Row " in path.read_text("utf-8") and "Check a gradient" not in path.read_text("utf-8")
