@@ -57,15 +57,27 @@ def display(tmp_path_factory):
     """Gives the name of a display of a size, which is started when it is first asked for."""
     names, quiet = {}, {"stderr": subprocess.DEVNULL}
 
-    def of_size(size):
+    def of_size(size, *monitors):
         if size not in names:
-            command = ("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", f"{size}x24")
+            command = (
+                "Xvfb",
+                "-displayfd",
+                "1",
+                "-noreset",
+                "-nolisten",
+                "tcp",
+                "-screen",
+                "0",
+                f"{size}x24",
+            )
             server = stack.enter_context(running(*command, stdout=subprocess.PIPE, text=True, **quiet))
             names[size], ready = (
                 f":{server.stdout.readline().strip()}",
                 tmp_path_factory.mktemp("x") / "ready",
             )
             environment = os.environ | {"DISPLAY": names[size], "XDG_CACHE_HOME": str(ready.parent)}
+            for monitor in monitors:
+                subprocess.run(["xrandr", "--setmonitor", *monitor.split()], env=environment, check=True)
             manager = stack.enter_context(
                 running("openbox", "--startup", f"touch {ready}", env=environment, **quiet)
             )
@@ -130,6 +142,24 @@ def test_it_starts_fits_the_screen_and_quits_without_complaint(name, size, mode,
                 break
         assert program.returncode == 0
     assert (tmp_path / "said").read_text() == "" and not list(tmp_path.rglob("errors.log"))
+
+
+@pytest.mark.skipif(not shutil.which("xrandr"), reason="needs xrandr")
+def test_a_maximised_window_goes_to_the_projector_and_the_notes_stay_on_the_laptop(display, tmp_path):
+    own = {"XDG_CONFIG_HOME": str(tmp_path), "XDG_STATE_HOME": str(tmp_path), "QT_QPA_PLATFORM": "xcb"}
+    screens = display(
+        "2048x768", "laptop 1024/270x768/200+0+0 screen", "projector 1024/270x768/200+1024+0 none"
+    )
+    environment = os.environ | own | {"DISPLAY": screens, "XDG_RUNTIME_DIR": str(tmp_path)}
+
+    def fills(name, left):
+        command = ("xdotool", "search", "--onlyvisible", "--name", name, "getwindowgeometry", "--shell")
+        box = subprocess.run(command, env=environment, capture_output=True, text=True).stdout
+        return {f"X={left}", "Y=0", "WIDTH=1024", "HEIGHT=768"} <= {*box.split()}
+
+    with running(sys.executable, "-m", "playground", "01-reading", "--present", env=environment) as program:
+        wait_for(partial(fills, "Presenter", 0), program, 60)
+        wait_for(partial(fills, "Network Playground", 1024), program, 30)
 
 
 DRAWING = """

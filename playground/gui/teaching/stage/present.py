@@ -134,7 +134,9 @@ class _Mover(QObject):
         return window.findChild(cls) or cls(window)
 
     def fill(self, screen: QScreen) -> None:
-        if self._waiting or (self._window.isFullScreen() and self._window.screen() is not screen):
+        # A window manager does not move a window that fills its screen.
+        is_held = self._window.isFullScreen() or self._window.isMaximized()
+        if self._waiting or (is_held and self._window.screen() is not screen):
             self.leave_full_screen(partial(self._enter, screen))
         else:
             self._enter(screen)
