@@ -2,8 +2,9 @@
 
 import re
 from typing import Annotated, Final, Literal, Self
+from unicodedata import category
 
-from pydantic import Field, NonNegativeInt, model_validator
+from pydantic import Field, NonNegativeInt, field_validator, model_validator
 
 from playground.network.activations import ACTIVATIONS, ActivationName
 from playground.settings import Settings, by_name, setting
@@ -14,7 +15,10 @@ MOST_PARAMETERS = 2_000_000
 MOST_NORMALISED_ROWS = 64
 """In a batch. They must pass through the network together."""
 NORM_EPSILON, NORM_MOMENTUM = 1e-5, 0.1
+LONGEST_NAME = 40
 
+Unit = tuple[NonNegativeInt, NonNegativeInt]
+"""Layer, and place in the layer."""
 Link = tuple[NonNegativeInt, NonNegativeInt, NonNegativeInt, NonNegativeInt]
 """From layer, from unit, to layer, to unit. Layer 0 is the inputs."""
 
@@ -125,6 +129,44 @@ class Output(Layer):
     )
 
 
+_Share = Annotated[float, Field(ge=0, le=1)]
+Position = tuple[_Share, _Share]
+"""Across and down from the canvas's top left, from 0 to 1."""
+
+
+class UnitSettings(Settings):
+    """What one unit has of its own. A name or a position never changes a result."""
+
+    unit: Unit
+    name: str = ""
+    activation: ActivationName | None = None
+    """Without it, the layer's. Only a hidden unit can have one."""
+    leak: float | None = Field(default=None, ge=0, le=10)
+    """The a of the unit's own activation. Without it, the usual one for that activation."""
+    position: Position | None = None
+    """Without it, the unit stands in its layer's column."""
+
+    @field_validator("name")
+    @classmethod
+    def _check_name(cls, name: str) -> str:
+        name = " ".join(name.split())
+        if len(name) > LONGEST_NAME:
+            raise ValueError(f"A unit's name can have up to {LONGEST_NAME} characters, not {len(name):,}.")
+        if any(category(letter) in ("Cc", "Cs") for letter in name):
+            raise ValueError("A unit's name cannot hold control characters.")
+        return name
+
+    @model_validator(mode="after")
+    def _check_leak(self) -> Self:
+        if self.leak is not None and self.activation is None:
+            raise ValueError("A unit's leak goes with its own activation. Give that too, or set the layer's.")
+        return self
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.name or self.activation or self.position)
+
+
 class Start(Settings):
     name: Literal["auto", "uniform", "normal", "glorot", "he", "positive", "zero"] = setting(
         "auto",
@@ -191,6 +233,7 @@ class Network(Settings):
     cut: tuple[Link, ...] = ()
     skip: tuple[Link, ...] = ()
     frozen: tuple[Link, ...] = ()
+    units: tuple[UnitSettings, ...] = ()
 
     @property
     def layers(self) -> tuple[Layer, ...]:
@@ -232,6 +275,24 @@ class Network(Settings):
             ends = self.hidden[source - 1], self.hidden[layer - 1]
             if source and not (ends[0].patch or ends[1].patch) and ends[0].units != ends[1].units:
                 raise ValueError(unequal_residual(layer, ends[1].units, source, ends[0].units))
+        return self
+
+    @model_validator(mode="after")
+    def _check_units(self) -> Self:
+        last, seen = len(self.hidden) + 1, set()
+        for own in self.units:
+            if own.unit in seen:
+                raise ValueError(f"The unit {list(own.unit)} is listed twice in units. List it once.")
+            seen.add(own.unit)
+            if own.unit[0] > last:
+                raise ValueError(f"The unit {list(own.unit)} is beyond the outputs, which are layer {last}.")
+            if own.activation and own.unit[0] == 0:
+                raise ValueError(f"The unit {list(own.unit)} is an input, which has no activation.")
+            if own.activation and own.unit[0] == last:
+                raise ValueError(
+                    f"The unit {list(own.unit)} is an output. The outputs share one function: "
+                    "set output.function."
+                )
         return self
 
     @model_validator(mode="after")

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from playground.network.description import MOST_LAYERS, MOST_UNITS, Hidden, Link, Network
+from playground.network.description import MOST_LAYERS, MOST_UNITS, Hidden, Link, Network, Unit
 from playground.network.given import moved_start
 from playground.network.graph import Graph
-from playground.network.moves import Moves, Unit
+from playground.network.moves import Moves
 from playground.network.residuals import renumbered, tied, wherever_possible
 from playground.settings import InputError
 

@@ -8,7 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.network.description import MOST_PARAMETERS, MOST_UNITS, Link, Network, Patch, unequal_residual
+from playground.network.activations import ACTIVATIONS
+from playground.network.description import (
+    MOST_PARAMETERS,
+    MOST_UNITS,
+    Link,
+    Network,
+    Patch,
+    Unit,
+    UnitSettings,
+    unequal_residual,
+)
 from playground.settings import InputError
 
 BIAS = -1
@@ -68,6 +78,12 @@ class Graph:
                             f"network.{name}: the link {list(link)} names unit {unit} of layer {layer}, "
                             f"whose units are 0 to {self.sizes[layer] - 1}."
                         )
+        for layer, place in self.own:
+            if place >= self.sizes[layer]:
+                raise InputError(
+                    f"network.units: there is no unit {[layer, place]}. "
+                    f"The units of layer {layer} are 0 to {self.sizes[layer] - 1}."
+                )
         for layer, source in self.network.residuals.items():
             if self.sizes[layer] != self.sizes[source]:
                 raise InputError(unequal_residual(layer, self.sizes[layer], source, self.sizes[source]))
@@ -114,6 +130,43 @@ class Graph:
     def layer_of(self, units: np.ndarray) -> np.ndarray:
         """The layer of each unit; −1 for BIAS and BORDER."""
         return self.first.searchsorted(units, side="right") - 1
+
+    def number(self, unit: Unit) -> int:
+        return int(self.first[unit[0]]) + unit[1]
+
+    def unit(self, number: int) -> Unit:
+        layer = int(self.layer_of(np.array(number)))
+        return layer, int(number - self.first[layer])
+
+    @cached_property
+    def own(self) -> dict[Unit, UnitSettings]:
+        """The settings of the units that have any of their own."""
+        return {each.unit: each for each in self.network.units}
+
+    def name_of(self, unit: Unit) -> str:
+        """The name that the user gave a unit, or else an empty string."""
+        return self.own[unit].name if unit in self.own else ""
+
+    @cached_property
+    def activations(self) -> np.ndarray:
+        """The name of each unit's activation. Inputs and outputs have "identity": a `Problem` knows g."""
+        names = ["identity", *(layer.activation for layer in self.network.hidden), "identity"]
+        activations = np.repeat(np.array(names, object), self.sizes)
+        for own in self.network.units:
+            if own.activation:
+                activations[self.number(own.unit)] = own.activation
+        return activations
+
+    @cached_property
+    def leaks(self) -> np.ndarray:
+        """For each unit, the factor a on its activation's negative side."""
+        leaks = np.repeat([0.0, *(layer.a for layer in self.network.hidden), 0.0], self.sizes)
+        for own in self.network.units:
+            if own.activation:
+                leaks[self.number(own.unit)] = (
+                    ACTIVATIONS[own.activation].leak if own.leak is None else own.leak
+                )
+        return leaks
 
     def patch(self, layer: int) -> Patch | None:
         return self.network.hidden[layer - 1].patch if 0 < layer <= len(self.network.hidden) else None

@@ -7,9 +7,6 @@ import numpy as np
 
 from playground.network.graph import Graph
 
-Unit = tuple[int, int]
-"""Layer, and place in the layer."""
-
 
 @dataclass(frozen=True)
 class Moves:

@@ -193,7 +193,7 @@ class Monkey:
     def place(self, surface):
         if isinstance(surface, Diagram) and self.random.random() < 0.6:
             return surface.places.rect(
-                surface.scene.unit(self.random.randrange(surface.scene.graph.first[-1]))
+                surface.scene.graph.unit(self.random.randrange(surface.scene.graph.first[-1]))
             ).center()
         return QPointF(self.random.random() * surface.width(), self.random.random() * surface.height())
 

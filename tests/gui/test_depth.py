@@ -168,7 +168,7 @@ def test_a_unit_and_its_fold_light_each_other(open_window, settle):
     longest = np.linalg.norm(np.diff(regions.folds, axis=1), axis=2).argmax()
     at = card.plot.to_pixel(*regions.folds[longest].mean(axis=0))
     drag(card.plot.viewport(), at, at)
-    assert card.diagram.scene.lit.unit == card.diagram.scene.unit(regions.units[longest])
+    assert card.diagram.scene.lit.unit == card.diagram.scene.graph.unit(regions.units[longest])
 
 
 def test_the_lasso_zeroes_weights_and_ridge_does_not(open_window, settle):

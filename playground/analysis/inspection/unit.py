@@ -7,9 +7,9 @@ import numpy as np
 
 from playground.analysis.plane import join_lines
 from playground.analysis.snapshot import Picture, Snapshot
+from playground.network.description import Unit
 from playground.network.graph import BIAS, Graph
 from playground.network.halting import Halt
-from playground.network.moves import Unit
 
 _MOST_ROWS = 5000
 _SIDE = 72

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QPainterPath
 
 from playground.gui.theme import theme
+from playground.network.description import Unit
 from playground.network.graph import Graph
-from playground.network.moves import Unit
 
 PITCH, LOOSEST_PITCH = 1.24, 2.4
 """From one unit to the next, in sides of a unit."""

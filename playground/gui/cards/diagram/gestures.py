@@ -11,8 +11,7 @@ from playground.gui.cards.diagram.units import paint_ring
 from playground.gui.cards.diagram.view import Diagram
 from playground.gui.theme import faded, theme
 from playground.network import edits
-from playground.network.description import Link
-from playground.network.moves import Unit
+from playground.network.description import Link, Unit
 
 
 class Linking:
@@ -62,7 +61,7 @@ class Linking:
             places.rect(self.source),
         )
         if self.target and not self.objection:
-            source, target = (np.array([scene.number(unit)]) for unit in (self.source, self.target))
+            source, target = (np.array([scene.graph.number(unit)]) for unit in (self.source, self.target))
             points = places.waypoints(source, target)[0].tolist()
         else:
             x = start.right() if self.tip.x() >= start.center().x() else start.left()

@@ -156,14 +156,14 @@ class DrawnLinks:
         scene, found = self._scene, []
         source, target, _ = scene.graph.links
         if unit := scene.selection.unit:
-            number = scene.number(unit)
+            number = scene.graph.number(unit)
             for places in (places for pair, places in blocks.items() if unit[0] in pair):
                 own = places[(source[places] == number) | (target[places] == number)]
                 found.append(self._strongest(own, MOST_IN_A_BLOCK // 4))
         for link in sorted(scene.selection.links | scene.lit.links)[:MOST_IN_A_BLOCK]:
             places = blocks.get((link[0], link[2]), np.zeros(0, int))
-            places = places[source[places] == scene.number(link[:2])]
-            found.append(places[target[places] == scene.number(link[2:])])
+            places = places[source[places] == scene.graph.number(link[:2])]
+            found.append(places[target[places] == scene.graph.number(link[2:])])
         return found
 
 

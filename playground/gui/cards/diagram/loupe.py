@@ -10,8 +10,8 @@ from playground.gui.controls import short_number
 from playground.gui.measuring import Cut, face_of, width_of
 from playground.gui.placer import LEFT, RIGHT, TOP, Place, Placer, Words, placing
 from playground.gui.theme import theme
+from playground.network.description import Unit
 from playground.network.graph import BIAS
-from playground.network.moves import Unit
 
 SIDE, PADDING, LINE = 164, 10, 20
 

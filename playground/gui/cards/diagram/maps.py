@@ -8,7 +8,7 @@ from playground.gui.cards.diagram.geometry import Geometry
 from playground.gui.cards.diagram.responses import image_of, layer_pixels
 from playground.gui.cards.diagram.scene import Scene
 from playground.gui.theme import faded, theme
-from playground.network.moves import Unit
+from playground.network.description import Unit
 
 
 def paint_maps(painter: QPainter, scene: Scene, geometry: Geometry, layer: int) -> None:
@@ -39,7 +39,7 @@ def patch_boxes(scene: Scene, geometry: Geometry, unit: Unit) -> list[QRectF]:
     """Around what a unit of a patch layer sees, in each map of the layer before."""
     source, target, _ = scene.graph.links
     before = unit[0] - 1
-    seen = source[(target == scene.number(unit)) & (source >= 0)] - scene.graph.first[before]
+    seen = source[(target == scene.graph.number(unit)) & (source >= 0)] - scene.graph.first[before]
     grid = scene.graph.grids[before]
     assert grid
     parts = (part.tolist() for part in np.split(np.sort(seen), grid[0]))

@@ -28,9 +28,8 @@ from playground.gui.forms import Field, Form
 from playground.gui.measuring import width_of
 from playground.gui.theme import theme
 from playground.network.activations import ACTIVATIONS
-from playground.network.description import Hidden, Link
+from playground.network.description import Hidden, Link, Unit
 from playground.network.graph import BIAS, Links
-from playground.network.moves import Unit
 
 PENALTIES = ("weight_penalty", "bias_penalty", "activity_penalty")
 ROWS_AT_ONCE = 24
@@ -231,7 +230,7 @@ class UnitPage(SelectionPage):
         self.rows.addWidget(self.notes)
         # An input has no weights of its own, so it shows those that leave it.
         source, target, _ = graph.links
-        own = np.flatnonzero(((target if unit[0] else source) == scene.number(unit)) & (source >= 0))
+        own = np.flatnonzero(((target if unit[0] else source) == scene.graph.number(unit)) & (source >= 0))
         addresses = graph.addresses(Links(*(each[own] for each in graph.links)))
         self._waiting: list[Link] = [(a, i, b, j) for a, i, b, j in addresses.tolist()]
         if unit[0]:

@@ -18,7 +18,7 @@ from PySide6.QtGui import (
 
 from playground.gui.cards.diagram.scene import Scene
 from playground.gui.theme import lookup_table, mix, theme
-from playground.network.moves import Unit
+from playground.network.description import Unit
 
 _RANGES = {"sigmoid": (0.0, 1.0), "softmax": (0.0, 1.0), "tanh": (-1.0, 1.0)}
 
@@ -39,7 +39,7 @@ def response_of(scene: Scene, unit: Unit) -> Response | None:
     """A bounded function is shown on its whole range, so that a weak unit looks weak."""
     if scene.snapshot is None or scene.snapshot.unit_maps is None:
         return None
-    values, colours = scene.snapshot.unit_maps[scene.number(unit)], theme.colours
+    values, colours = scene.snapshot.unit_maps[scene.graph.number(unit)], theme.colours
     function = _function(scene, unit[0])
     shown_class = scene.class_of(unit[1]) if unit[0] == scene.last else None
     if shown_class is not None:

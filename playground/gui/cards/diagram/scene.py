@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from playground.gui.placer import Wordings
-from playground.network.description import Link
+from playground.network.description import Link, Unit
 from playground.network.graph import Graph
-from playground.network.moves import Unit
 
 if TYPE_CHECKING:
     from playground.analysis.snapshot import Snapshot
@@ -85,6 +84,7 @@ class Scene:
         self.measure: Measure = "weights"
         self.selection = Selection()
         self.lit = Selection()
+        self.backward = False
         self.written: dict[Unit, Wordings] = {}
         self._latest: Snapshot | None = None
         self.follow()
@@ -117,13 +117,6 @@ class Scene:
             return None
         return self.snapshot.parameters if self.measure == "weights" else self.snapshot.gradient
 
-    def number(self, unit: Unit) -> int:
-        return int(self.graph.first[unit[0]]) + unit[1]
-
-    def unit(self, number: int) -> Unit:
-        layer = int(self.graph.layer_of(np.array(number)))
-        return layer, int(number - self.graph.first[layer])
-
     def has(self, unit: Unit) -> bool:
         return 0 <= unit[0] <= self.last and 0 <= unit[1] < self.graph.sizes[unit[0]]
 
@@ -146,6 +139,8 @@ class Scene:
 
     def unit_name(self, unit: Unit) -> str:
         layer, place = unit
+        if name := self.graph.name_of(unit):
+            return name
         if layer == 0:
             return self.input_label(place)
         if layer == self.last:
@@ -162,7 +157,7 @@ class Scene:
 
     def notes(self, unit: Unit) -> list[str]:
         """What the marks on a unit mean."""
-        number = self.number(unit)
+        number = self.graph.number(unit)
         dead = self.flagged("dead")[number]
         conditions = {
             UNREACHABLE: not self.graph.reaches_output[number],

@@ -33,9 +33,8 @@ from playground.gui.measuring import Cut
 from playground.gui.placer import BOTTOM, TOP, Place, Priority, Wordings, Words, placer_of, placing
 from playground.gui.session.delay import Delay
 from playground.gui.theme import faded, theme
-from playground.network.description import Link
+from playground.network.description import Link, Unit
 from playground.network.graph import BIAS
-from playground.network.moves import Unit
 
 if TYPE_CHECKING:
     from playground.analysis.snapshot import Snapshot
@@ -115,8 +114,12 @@ class DiagramCanvas(QWidget):
             self._figures = drawing, Figures(self.scene, self.places, self.drawn)
         return self._figures[1]
 
-    def light(self, units: Iterable[Unit] = (), links: Iterable[Link] = ()) -> None:
-        """Ring these units and fade all other links. With nothing given, all is as before."""
+    def light(self, units: Iterable[Unit] = (), links: Iterable[Link] = (), backward: bool = False) -> None:
+        """Ring these units and fade all other links. With nothing given, all is as before.
+
+        Values travel along the lit links: from the inputs, or `backward` from the outputs.
+        """
+        self.scene.backward = backward
         self.scene.lit = Selection(frozenset(units), frozenset(links))
         self._choose_links()
 

@@ -19,7 +19,7 @@ from playground.gui.cards.diagram.scene import Scene
 from playground.gui.measuring import Cut, Face, face_of, line_height, width_of
 from playground.gui.placer import LEFT, RIGHT, Place, Placer, Priority, Words, around
 from playground.gui.theme import faded, lookup_table, theme
-from playground.network.moves import Unit
+from playground.network.description import Unit
 
 MARKER_ROOM = 22
 _CUTS = (Cut.ElideMiddle, Cut.ElideRight, Cut.ElideLeft)
@@ -85,7 +85,7 @@ def _radius(rect: QRectF) -> float:
 
 
 def _paint_unit(painter: QPainter, scene: Scene, rect: QRectF, unit: Unit) -> None:
-    colours, number, snapshot = theme.colours, scene.number(unit), scene.snapshot
+    colours, number, snapshot = theme.colours, scene.graph.number(unit), scene.snapshot
     dropped = snapshot and snapshot.dropped is not None and snapshot.dropped[number]
     idle = dropped or not scene.graph.reaches_output[number]
     pen = QPen(colours.faint if idle else colours.muted if theme.dark else colours.text)

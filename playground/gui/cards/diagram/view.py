@@ -15,7 +15,7 @@ from playground.gui.cards.diagram.scene import Selection
 from playground.gui.cards.diagram.surface import DiagramCanvas
 from playground.gui.controls.devices import Touchpad
 from playground.gui.plots.zooming import ZOOM_STEP
-from playground.network.moves import Unit
+from playground.network.description import Unit
 
 if TYPE_CHECKING:
     from playground.gui.session.document import Document

@@ -139,7 +139,7 @@ class BackpropagationCard(InspectCard):
 
     def job(self, snapshot: Snapshot) -> Callable[[Halt], Worked]:
         row, selection = inspected_row(snapshot.problem.dataset, self.view), self.diagram.selection
-        focus = self.diagram.scene.number(selection.unit) if selection.unit else None
+        focus = self.diagram.scene.graph.number(selection.unit) if selection.unit else None
         parameter = snapshot.graph.parameter_of(selection.link) if selection.link else None
         return partial(
             _work,
@@ -186,7 +186,7 @@ class BackpropagationCard(InspectCard):
                 else [(stage.layer, place) for place in range(graph.sizes[stage.layer])]
             )
             self.diagram.light(units if len(units) <= 32 else [], map(tuple, links.tolist()))
-            self.diagram.write({scene.unit(unit): _brief(value) for unit, value in stage.known.items()})
+            self.diagram.write({scene.graph.unit(unit): _brief(value) for unit, value in stage.known.items()})
 
     def _next_row(self) -> None:
         dataset = self.document.dataset

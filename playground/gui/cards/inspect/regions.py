@@ -23,8 +23,8 @@ from playground.gui.plots.legend import LayerKey
 from playground.gui.plots.plane import PlanePlot
 from playground.gui.session.session import Session
 from playground.gui.theme import mix, theme
+from playground.network.description import Unit
 from playground.network.halting import Halt
-from playground.network.moves import Unit
 
 if TYPE_CHECKING:
     from playground.training.fit import NetworkFit
@@ -206,10 +206,14 @@ class RegionsCard(InspectCard):
 
     def _point(self, number: int | None) -> None:
         scene = self.diagram.scene
-        self._pointed = None if number is None or number >= scene.graph.first[-1] else scene.unit(number)
+        self._pointed = (
+            None if number is None or number >= scene.graph.first[-1] else scene.graph.unit(number)
+        )
         self.diagram.light(filter(None, [self._pointed]))
         self._light()
 
     def _light(self) -> None:
         unit = self._pointed or self.diagram.hovered.unit or self.diagram.selection.unit
-        self.plot.light(self.diagram.scene.number(unit) if unit and self.diagram.scene.has(unit) else None)
+        self.plot.light(
+            self.diagram.scene.graph.number(unit) if unit and self.diagram.scene.has(unit) else None
+        )

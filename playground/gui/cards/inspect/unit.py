@@ -23,9 +23,8 @@ from playground.gui.plots.ticks import round_up
 from playground.gui.session.session import Session
 from playground.gui.theme import mix, theme
 from playground.network.activations import ACTIVATIONS
-from playground.network.description import Hidden
+from playground.network.description import Hidden, Unit
 from playground.network.halting import Halt
-from playground.network.moves import Unit
 
 _SLIDERS = {
     "length": (
