@@ -72,6 +72,8 @@ class DiagramView(Settings):
     """What the links show."""
     numbers: bool = False
     """Whether they also show it in figures."""
+    prune: float | None = Field(default=None, ge=0, le=1e30)
+    """Links whose weights are smaller than this are faded, and the fit is pictured without them."""
     zoom: float = Field(default=1, ge=1, le=1e6)
     scroll: tuple[_Coordinate, _Coordinate] = (0, 0)
     """In pixels."""
@@ -103,6 +105,11 @@ class BoundaryView(Settings):
     """From the middle of the data, in multiples of their width and height."""
     drawing: bool = False
     tool: Literal["brush", "spray", "erase", "move"] = "brush"
+
+
+class FormulaView(Settings):
+    shown: bool = False
+    """Whether the Train workspace has the Formula card."""
 
 
 class LossView(Settings):
@@ -231,7 +238,11 @@ class View(Settings):
     without: tuple[Instrument, ...] = ()
     """What a lesson has not yet taught, or has no use for."""
 
+    probe: Annotated[tuple[_Coordinate, ...], Field(min_length=1, max_length=2)] | None = None
+    """The point whose way through the network is shown, by its plotted inputs in the data's units."""
+
     network: DiagramView = DiagramView()
+    formula: FormulaView = FormulaView()
     boundary: BoundaryView = BoundaryView()
     digits: DigitsView = DigitsView()
     loss: LossView = LossView()

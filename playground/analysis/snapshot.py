@@ -39,6 +39,8 @@ class Framing:
     mistakes: bool = False
     folds: bool = False
     """Whether the linear regions are in view. They need whole snapshots, which then come more often."""
+    prune: float | None = None
+    """The fit is pictured without the links whose weights are smaller than this."""
     probe: tuple[float, ...] | None = None
     """For image data: the image whose way through the network is shown. Without it, a test image."""
 
@@ -74,6 +76,16 @@ class Picture:
 
 
 @dataclass(frozen=True, eq=False)
+class Pruning:
+    """The network as it would be without its weak links."""
+
+    size: float
+    parameters: np.ndarray
+    """With 0 for each weight that is smaller than `size`."""
+    measures: Measures
+
+
+@dataclass(frozen=True, eq=False)
 class Snapshot:
     setup: Setup
     state: State
@@ -102,6 +114,12 @@ class Snapshot:
     saturated: np.ndarray
     dropped: np.ndarray | None
     findings: tuple[Finding, ...]
+    pruning: Pruning | None = None
+    """While it is there, the pictures are of the pruned network. The measures and curves are not."""
+
+    @property
+    def pictured_parameters(self) -> np.ndarray:
+        return self.pruning.parameters if self.pruning else self.parameters
 
     @property
     def problem(self) -> Problem:

@@ -35,6 +35,14 @@ class Framer(QObject):
             self._in_view[plot] = plane
         self._player.frame(in_view=self._seen())
 
+    @property
+    def probe_point(self) -> np.ndarray | None:
+        """The probe with a value for every input, if the view has one that suits the plotted inputs."""
+        probe = self._view.value.probe
+        if probe is None or self._hand is not None or len(probe) != len(self.plane.axes):
+            return None
+        return self.plane.lift(np.array([probe]))[0]
+
     def _follow(self) -> None:
         dataset, view = self._player.document.dataset, self._view.value
         boundary = view.boundary
