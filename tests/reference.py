@@ -21,6 +21,8 @@ FUNCTIONS = {
     "silu": lambda x, a: x * special.expit(x),
     "softplus": lambda x, a: -special.log_expit(-x),
     "sine": lambda x, a: np.sin(x),
+    "gaussian": lambda x, a: np.exp(-(x**2)),
+    "mish": lambda x, a: x * np.tanh(-special.log_expit(-x)),
     "step": lambda x, a: np.heaviside(x, 0),
     "softmax": lambda x, a: special.softmax(x, axis=1),
 }

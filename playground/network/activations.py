@@ -7,8 +7,9 @@ from typing import Literal
 import numpy as np
 
 ActivationName = Literal[
-    "identity", "sigmoid", "tanh", "relu", "leaky_relu", "elu", "gelu", "silu", "softplus", "sine", "step"
-]
+    "identity", "sigmoid", "tanh", "relu", "leaky_relu", "elu", "gelu", "silu", "mish", "softplus",
+    "sine", "gaussian", "step",
+]  # fmt: skip
 
 Curve = Callable[[np.ndarray, float], tuple[np.ndarray, np.ndarray, np.ndarray]]
 """From x and the factor a, to the value and its first and second derivatives."""
@@ -72,12 +73,24 @@ def _silu(x: np.ndarray, a: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return x * gate, gate + x * slope, 2 * slope + x * second
 
 
+def _mish(x: np.ndarray, a: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    softplus, sigmoid, sigmoid_slope = _softplus(x, a)
+    gate, slope, second = _tanh(softplus, a)
+    slope, second = slope * sigmoid, second * sigmoid**2 + slope * sigmoid_slope
+    return x * gate, gate + x * slope, 2 * slope + x * second
+
+
 def _softplus(x: np.ndarray, a: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return np.logaddexp(0, x), *_sigmoid(x, a)[:2]
 
 
 def _sine(x: np.ndarray, a: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return np.sin(x), np.cos(x), -np.sin(x)
+
+
+def _gaussian(x: np.ndarray, a: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    bell = np.exp(-x * x)
+    return bell, -2 * x * bell, (4 * x * x - 2) * bell
 
 
 def _step(x: np.ndarray, a: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -139,6 +152,15 @@ ACTIVATIONS: dict[str, Activation] = {
         peak_slope=1.1,
         rectifies=True,
     ),
+    "mish": Activation(
+        "Mish",
+        "x·tanh(ln(1+eˣ))",
+        _mish,
+        "F.mish({x})",
+        "t * np.tanh(np.logaddexp(0, t))",
+        peak_slope=1.089,
+        rectifies=True,
+    ),
     "softplus": Activation(
         "softplus",
         "ln(1+eˣ)",
@@ -148,6 +170,14 @@ ACTIVATIONS: dict[str, Activation] = {
         rectifies=True,
     ),
     "sine": Activation("sine", "sin x", _sine, "torch.sin({x})", "np.sin(t)"),
+    "gaussian": Activation(
+        "Gaussian",
+        "exp(−x²)",
+        _gaussian,
+        "torch.exp(-torch.square({x}))",
+        "np.exp(-t * t)",
+        peak_slope=0.858,
+    ),
     "step": Activation(
         "step",
         "1 for x > 0, and else 0",

@@ -34,7 +34,7 @@ def test_vector_activations_are_right_to_rounding_in_the_tails_too(name, dtype):
     exact = x.astype(np.float64)
     values, slopes = activated(FUNCTIONS.index(name), x, 0.25)
     # exp(−x²/2) magnifies the rounding of x² by x²/2, and GELU's slope passes through 0.
-    slack = 1 + np.minimum(exact**2, 2000) / 2 if name == "gelu" else 1
+    slack = 1 + np.minimum(exact**2, 2000) / 2 if name in ("gelu", "gaussian") else 1
     rounding, tiny = 8 * np.finfo(dtype).eps * slack, 1000 * np.finfo(dtype).tiny
     expected = reference.FUNCTIONS[name](exact, 0.25)
     # Rounding x itself shifts the phase of a sine by as much.
@@ -42,7 +42,9 @@ def test_vector_activations_are_right_to_rounding_in_the_tails_too(name, dtype):
     assert (np.abs(values - expected) <= rounding * (np.abs(expected) + phase) + tiny).all()
     assert name != "sine" or np.abs([values, slopes]).max() <= 1 + rounding
     expected = ACTIVATIONS[name].curve(exact, 0.25)[1]
-    near_root = phase + (np.abs(exact - {"gelu": -0.75, "silu": -1.28}.get(name, np.inf)) < 0.5)
+    near_root = phase + (
+        np.abs(exact - {"gelu": -0.75, "silu": -1.28, "mish": -1.19}.get(name, np.inf)) < 0.5
+    )
     assert (np.abs(slopes - expected) <= rounding * (np.abs(expected) + near_root) + tiny).all()
 
 

@@ -16,10 +16,12 @@ FUNCTIONS = (
     "softplus",
     "sine",
     "step",
+    "gaussian",
+    "mish",
     "softmax",
 )
-IDENTITY, SIGMOID, TANH, RELU, LEAKY_RELU, ELU, GELU, SILU, SOFTPLUS, SINE, STEP, SOFTMAX = range(
-    len(FUNCTIONS)
+IDENTITY, SIGMOID, TANH, RELU, LEAKY_RELU, ELU, GELU, SILU, SOFTPLUS, SINE, STEP, GAUSSIAN, MISH, SOFTMAX = (
+    range(len(FUNCTIONS))
 )
 
 
@@ -40,6 +42,18 @@ def finish_tanh(numerator: Vector, e: Vector) -> tuple[Vector, Vector]:
 @inlined
 def relu(x: Vector) -> tuple[Vector, Vector]:
     return where(x < 0.0, 0.0, x), where(x > 0.0, fill(x, 1.0), 0.0)
+
+
+@inlined
+def _mish(x: Vector, e: Vector) -> tuple[Vector, Vector]:
+    """From e = exp(−|x|), since tanh(softplus x) = n/(n + 2) with n = eˣ(eˣ + 2).
+
+    For x > 0 both parts of that fraction are multiplied by e², so that nothing overflows.
+    """
+    n = where(x > 0.0, 1.0 + 2.0 * e, e * (e + 2.0))
+    inverse = 1.0 / (n + where(x > 0.0, 2.0 * e * e, 2.0))
+    gate, gate_slope = n * inverse, 4.0 * where(x > 0.0, e * e, e) * (1.0 + e) * inverse * inverse
+    return x * gate, gate + x * gate_slope
 
 
 @inlined
@@ -69,7 +83,12 @@ def activate(function: int, x: Vector, a: Vector) -> tuple[Vector, Vector]:
         return sine_and_cosine(x)
     if function == STEP:
         return where(x > 0.0, one, 0.0) + 0.0 * x, fill(x, 0.0)
+    if function == GAUSSIAN:
+        bell = exponential(-x * x)[0]
+        return bell, -2.0 * (x * bell)
     e = exponential(-abs(x))[0]
+    if function == MISH:
+        return _mish(x, e)
     inverse = 1.0 / (1.0 + e)
     sigmoid = where(x > 0.0, inverse, e * inverse)
     if function == SILU:
