@@ -60,14 +60,41 @@ def matrices(network, sizes, parameters):
 def forward(graph, parameters, inputs, output, kept=None):
     """Each layer's outputs before dropout. `kept` holds dropout's factors by layer."""
     weights, biases = matrices(graph.network, graph.sizes, parameters)
-    functions = [(layer.activation, layer.a) for layer in graph.network.hidden] + [(output, 0)]
     layers = [inputs]
-    for layer, (name, a) in enumerate(functions, 1):
+    for layer in range(1, len(graph.sizes)):
         fed = [
             layers[s] * (kept or {}).get(s, 1) @ matrix for (s, t), matrix in weights.items() if t == layer
         ]
-        layers.append(FUNCTIONS[name](biases[layer] + sum(fed), a))
+        sums = biases[layer] + sum(fed)
+        if layer > len(graph.network.hidden):
+            layers.append(FUNCTIONS[output](sums, 0))
+        else:
+            columns = zip(unit_functions(graph, layer), sums.T, strict=True)
+            layers.append(np.column_stack([FUNCTIONS[name](x, a) for (name, a), x in columns]))
     return layers
+
+
+def unit_functions(graph, layer):
+    """The activation and the a of each unit of a hidden layer, from the settings alone."""
+    settings = graph.network.hidden[layer - 1]
+    functions = [(settings.activation, settings.a)] * graph.sizes[layer]
+    for own in graph.network.units:
+        if own.unit[0] == layer and own.activation:
+            usual = {"leaky_relu": 0.01, "elu": 1.0}.get(own.activation, 0.0)
+            functions[own.unit[1]] = (own.activation, usual if own.leak is None else own.leak)
+    return functions
+
+
+def with_own_activations(graph, seed, among=ACTIVATIONS):
+    """The graph with an activation of their own for about half of its hidden units, the first included."""
+    rng = np.random.default_rng(seed)
+    units = [
+        {"unit": (layer, place), "activation": str(rng.choice(among)), "leak": rng.choice([None, 0.3])}
+        for layer in range(1, len(graph.sizes) - 1)
+        for place in range(graph.sizes[layer])
+        if (layer, place) == (1, 0) or rng.random() < 0.5
+    ]
+    return Graph(graph.network.edit("units", units), graph.inputs, graph.outputs, graph.image)
 
 
 def losses(f, y, output, loss):

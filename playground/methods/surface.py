@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from playground.network.activations import ACTIVATIONS
+from playground.network.activations import Activation
 from playground.network.losses import LOSSES
+from playground.network.unit_activations import by_unit
 
 if TYPE_CHECKING:
     from playground.network.objective import Objective
@@ -47,7 +48,7 @@ class Surface:
             not LOSSES[layout.loss].smooth
             or layout.output_function == "relu"
             or any(layer.activity_penalty.l1 for layer in network.layers)
-            or any(ACTIVATIONS[layer.activation].has_kink(layer.a) for layer in network.hidden)
+            or bool(by_unit(objective.graph, Activation.has_kink).any())
         )
         """Whether there are kinks that depend on the rows, and so may lie anywhere."""
 

@@ -16,6 +16,7 @@ from playground.network.layout import Trace
 from playground.network.losses import LOSSES
 from playground.network.normalisation import LayerNorm
 from playground.network.objective import Objective, Strengths
+from playground.network.unit_activations import layer_curves
 
 Kind = Literal["hessian", "gauss_newton", "information"]
 
@@ -172,8 +173,7 @@ class _Curvature:
             passed.setdefault(self.residuals[layer], []).append((d_loss, along_d_loss.copy()))
         d_error = np.multiply(along_d_loss, slopes[:, :, None], out=along_d_loss)
         if self.exact:
-            hidden = graph.network.hidden[layer - 1]
-            second = ACTIVATIONS[hidden.activation].curve(trace.sums[units], hidden.a)[2] * d_loss
+            second = layer_curves(graph, layer, trace.sums[units])[2] * d_loss
             d_error += np.multiply(along.d_sum, second[:, :, None], out=along.d_sum)
         return self._through_norm(layer, along, slopes * d_loss, d_error, total) if along.norm else d_error
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import accumulate, chain
 
 import numpy as np
 
@@ -20,11 +21,13 @@ from playground.network.kernels.machine import (
     OWN,
     PITCH,
     RUNNING,
+    STRETCH,
     Machine,
 )
 from playground.network.kernels.matrices import TILE_ROWS
 from playground.network.kernels.sweep import SQUARES, Findings, sweep
 from playground.network.kernels.vectors import LANES
+from playground.network.unit_activations import Stretch, stretches
 
 _NO_UNITS = np.empty(0, np.int64)
 _NO_GRADIENTS = np.empty((0, 0))
@@ -94,15 +97,14 @@ class Layout:
         self._blocks: list[tuple[int, ...]] = []
         self._links = np.empty(0, np.int64)
         self._lay_out()
+        self._stretches = self._lay_out_activations()
         self._spare: dict[tuple[type, bool], list[Machine]] = defaultdict(list)
 
     def _lay_out(self) -> None:
         graph, network, layers = self.graph, self.graph.network, self._layers
         layers["start"], layers["units"] = self._starts, graph.sizes
         layers["dropout"] = [network.input_dropout, *(layer.dropout for layer in network.hidden), 0]
-        layers["leak"][1:-1] = [layer.a for layer in network.hidden]
-        functions = (*(layer.activation for layer in network.hidden), self.output_function)
-        layers["function"][1:] = [FUNCTIONS.index(function) for function in functions]
+        layers["function"][-1] = FUNCTIONS.index(self.output_function)
         layers["penalised"][1:] = [bool(layer.activity_penalty) for layer in network.layers]
         for name in ("l1", "l2", "elimination"):
             layers[name][1:] = [getattr(layer.activity_penalty, name) for layer in network.layers]
@@ -118,6 +120,14 @@ class Layout:
         for layer, settings in enumerate(network.hidden, 1):
             if settings.norm != "none":
                 self._add_norm(layer, settings.norm)
+
+    def _lay_out_activations(self) -> np.ndarray:
+        graph, layers = self.graph, self._layers
+        by_layer = [stretches(graph, layer) for layer in range(1, len(layers) - 1)]
+        by_layer.append([Stretch(self.output_function, 0.0, 0, graph.outputs)])
+        layers["end_stretch"][1:] = list(accumulate(map(len, by_layer)))
+        layers["first_stretch"][1:] = layers["end_stretch"][:-1]
+        return np.array([(FUNCTIONS.index(name), *rest) for name, *rest in chain(*by_layer)], STRETCH)
 
     def _add_norm(self, layer: int, norm: str) -> None:
         units, layers = self.graph.sizes[layer], self._layers
@@ -212,7 +222,7 @@ class Layout:
         outputs[:PITCH] = -1
         outputs.reshape(-1, PITCH)[self._starts // PITCH + self.graph.sizes] = 1
         return Machine(
-            self._layers, np.array(self._blocks, BLOCK), self._links, weights, gradient,
+            self._layers, self._stretches, np.array(self._blocks, BLOCK), self._links, weights, gradient,
             sums, outputs, slopes, errors, dropout_scale, d_activity,
             normalised=aligned(self._state_size if self._layers["norm"].any() else LANES, dtype),
             targets=aligned(self.graph.outputs * PITCH, dtype),

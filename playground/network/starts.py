@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from playground.network.activations import ACTIVATIONS
 from playground.network.given import given_parameters
 from playground.network.graph import GAIN, RUNNING_VARIANCE, Graph
+from playground.network.unit_activations import by_unit
 from playground.settings import Stream
 
 _DRAWS_BIASES = ("uniform", "normal", "positive")
@@ -73,12 +73,8 @@ def _draw(graph: Graph, keys: np.ndarray) -> np.ndarray:
             values = np.zeros_like(u)
         case _:
             fan_in, fan_out = _fans(graph)
-            rectifies = [ACTIVATIONS[layer.activation].rectifies for layer in graph.network.hidden]
-            he = (
-                np.array([*rectifies, False])[graph.parameter_layers - 1]
-                if start.name == "auto"
-                else start.name == "he"
-            )
+            rectifies = by_unit(graph, lambda activation, _: activation.rectifies)
+            he = rectifies[graph.parameter_links.target] if start.name == "auto" else start.name == "he"
             values = np.where(
                 he, gaussian * np.sqrt(2 / fan_in), (2 * u - 1) * np.sqrt(6 / (fan_in + fan_out))
             )

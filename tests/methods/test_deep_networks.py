@@ -99,7 +99,16 @@ def torch_network(torch, graph, parameters):
         norms[layer] = kind(settings.units).double()
         names = {GAIN: "weight", SHIFT: "bias", RUNNING_MEAN: "running_mean", RUNNING_VARIANCE: "running_var"}
         tensors += [(getattr(norms[layer], names[key]), at) for key, at in graph.norm_places(layer).items()]
-    functions = {"sine": torch.sin, "identity": nn.Identity(), "step": lambda x: (x > 0) + 0 * x}
+    functions = {
+        "sine": torch.sin,
+        "identity": nn.Identity(),
+        "step": lambda x: (x > 0) + 0 * x,
+        "gaussian": lambda x: (-(x**2)).exp(),
+    }
+
+    def activate(x, name, a):
+        function = functions.get(name) or getattr(nn.functional, name)
+        return function(x, a) if name in ("leaky_relu", "elu") else function(x)
 
     def sums(x, training):
         z = [x]
@@ -108,9 +117,11 @@ def torch_network(torch, graph, parameters):
             if layer > len(network.hidden):
                 return a
             settings = network.hidden[layer - 1]
-            activate = functions.get(settings.activation) or getattr(nn.functional, settings.activation)
+            columns = zip(
+                norms[layer].train(training)(a).T, reference.unit_functions(graph, layer), strict=True
+            )
             z.append(
-                activate(norms[layer].train(training)(a))
+                torch.stack([activate(column, *function) for column, function in columns], 1)
                 + (settings.residual and z[layer - settings.residual])
             )
 

@@ -62,7 +62,9 @@ def test_no_network_compiles_anything_more():
     playground.train(playground.Experiment(training={"steps": 1}))
     compiled = (len(descend.dispatcher.signatures), len(sweep.dispatcher.signatures))
     for seed in range(5):
-        network = reference.drawn_graph(seed, dropout=0.1).network.edit_all({"cut": (), "skip": ()})
+        graph = reference.drawn_graph(seed, dropout=0.1)
+        graph = reference.with_own_activations(graph, seed) if seed % 2 else graph
+        network = graph.network.edit_all({"cut": (), "skip": ()})
         result = playground.train(playground.Experiment(network=network, training={"steps": 2}, method="sgd"))
         result.predict(np.asfortranarray(np.ones((3, 2), np.float32)))
     assert (len(descend.dispatcher.signatures), len(sweep.dispatcher.signatures)) == compiled

@@ -98,8 +98,11 @@ def forward(machine: Machine, count: int, dropout_key: np.uint64, statistics: in
             normalise(layer, values, layer_sums, normalised, count, statistics)
         if layer.function == SOFTMAX:
             _softmax(layer_sums, layer_outputs, layer.units, count)
-        elif number > 0:
-            _activate_layer(layer, layer_sums, layer_outputs, pointer(machine.slopes, layer.start), count)
+        else:
+            index, slopes = layer.first_stretch, pointer(machine.slopes, layer.start)
+            while index < layer.end_stretch:
+                _activate_stretch(machine.stretches[index], layer_sums, layer_outputs, slopes, count)
+                index += 1
         if layer.residual:
             add_rows(pointer(outputs, layer.residual), layer_outputs, layer.units, count, True)
         if layer.penalised:
@@ -116,10 +119,11 @@ def forward(machine: Machine, count: int, dropout_key: np.uint64, statistics: in
 
 
 @inlined
-def _activate_layer(layer: Any, sums: Memory, outputs: Memory, slopes: Memory, count: int) -> None:
-    function, a, end = layer.function, fill(sums, layer.leak), layer.units * PITCH
-    lane = 0
-    while lane < count:
+def _activate_stretch(stretch: Any, sums: Memory, outputs: Memory, slopes: Memory, count: int) -> None:
+    function, a = stretch.function, fill(sums, stretch.leak)
+    first, end = stretch.first * PITCH, stretch.end * PITCH
+    lane = first
+    while lane < first + count:
         # The two commonest have loops of their own, which spares them a choice for each vector.
         if function == TANH:
             _tanh_rows(sums, outputs, slopes, lane, end)

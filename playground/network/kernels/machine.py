@@ -23,19 +23,29 @@ NO_NORM, BY_LAYER, BY_BATCH = range(len(NORMS))
 RUNNING, OWN, UPDATING = range(3)
 """What batch normalisation uses: its running statistics, the chunk's own, or those while it updates them."""
 
-_WHOLE = "start units function first_block end_block penalised norm norm_start norm_stride residual adds_back"
+_WHOLE = (
+    "start units function first_stretch end_stretch first_block end_block "
+    "penalised norm norm_start norm_stride residual adds_back"
+)
 LAYER = np.dtype(
     [
         *((name, np.int64) for name in _WHOLE.split()),
-        *((name, np.float64) for name in ("leak", "dropout", "l1", "l2", "elimination")),
+        *((name, np.float64) for name in ("dropout", "l1", "l2", "elimination")),
     ],
     align=True,
 )
 """`start` is the offset of the layer's first row. The penalties are those on its activity.
 
+Only the output layer has a `function`, which its loss needs. Units are activated stretch by stretch.
+
 Its values of normalisation are rows of `norm_stride` from `norm_start` in the weights. `residual` is the
 `start` of the layer whose outputs it adds, or 0; `adds_back` says that errors have already been sent there.
 """
+
+STRETCH = np.dtype(
+    [("function", np.int64), ("leak", np.float64), ("first", np.int64), ("end", np.int64)], align=True
+)
+"""A layer's units from `first` up to `end`, which share an activation. Most layers are one stretch."""
 
 BLOCK = np.dtype(
     [
@@ -54,6 +64,7 @@ and `stride` weights in all. `adds_back` says that a later layer has already sen
 
 class Machine(NamedTuple):
     layers: np.ndarray
+    stretches: np.ndarray
     blocks: np.ndarray
     links: np.ndarray
     """For each link of a patch, the offset of its source's row and the place of its weight."""
