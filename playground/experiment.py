@@ -129,6 +129,11 @@ class Experiment(Settings):
             )
         if self.ensemble.in_rounds and self.data.growth:
             raise ValueError("Boosting fits each network to the same rows, so the sample cannot grow.")
+        if self.ensemble.in_rounds and function == "step":
+            raise ValueError(
+                "Boosting fits each network to the slope of the loss, and a step output has none. "
+                "Use another output function."
+            )
         if objection := self.objection(loss):
             raise ValueError(objection)
         return self

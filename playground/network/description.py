@@ -26,7 +26,7 @@ DRAWN: Final = "drawn"
 Given = float | Literal["drawn"]
 """A starting weight or bias: a number, or the word that leaves it to be drawn at random."""
 
-OutputName = Literal["auto", "sigmoid", "softmax", "identity", "tanh", "relu"]
+OutputName = Literal["auto", "sigmoid", "softmax", "identity", "tanh", "relu", "step"]
 
 
 def _strength(label: str, meaning: str) -> float:
@@ -125,7 +125,10 @@ class Output(Layer):
         "Output function",
         "The function g in f = g(T). Auto is sigmoid for two classes, softmax for more, "
         "and identity for regression.",
-        choices={"relu": "ReLU", **{n: n for n in ("auto", "sigmoid", "softmax", "identity", "tanh")}},
+        choices={
+            "relu": "ReLU",
+            **{n: n for n in ("auto", "sigmoid", "softmax", "identity", "tanh", "step")},
+        },
     )
 
 

@@ -133,6 +133,10 @@ class Problem:
         if dataset.classes:
             return None
         targets = self.targets(dataset.train, Scaling.fit(self.experiment.data, dataset, dataset.train))
+        if function == "step":
+            outside = np.mean((targets != 0) & (targets != 1))
+            sentence = "A step gives only 0 and 1, so it cannot reach {share:.0%} of the targets."
+            return sentence.format(share=max(outside, 0.01)) if outside else None
         low, high = RANGES[function]
         outside = np.mean((targets < low) | (targets > high))
         if not outside:
@@ -184,6 +188,8 @@ def _same_rows(one: Experiment, other: Experiment) -> bool:
 def best_constant(problem: Problem, targets: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """The outputs that training comes to if it ignores the inputs. `targets` are those of `rows`."""
     loss = LOSSES[problem.loss]
+    if problem.output_function == "step":  # It cannot give the mean, only the nearer of 0 and 1.
+        return np.where(np.average(targets, axis=0, weights=problem.row_weights(rows)) > 0.5, 1.0, 0.0)
     if not problem.class_weights:
         return loss.best_constant(targets)
     weights = problem.row_weights(rows)

@@ -32,6 +32,7 @@ OUTPUT_FUNCTIONS = {
     "identity": "x",
     "tanh": "tanh x",
     "relu": "max(0, x)",
+    "step": "1 for x > 0, and else 0",
 }
 
 
