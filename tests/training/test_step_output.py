@@ -11,7 +11,7 @@ from playground.training.run import Run
 TABLE = "a,b,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n"
 CORNERS = [[0, 0], [0, 1], [1, 0], [1, 1]]
 XOR = Experiment(
-    data={"source": {"name": "pasted", "text": TABLE, "target": "y"}, "scaling": "none"},
+    data={"source": {"name": "table", "text": TABLE, "target": "y"}, "scaling": "none"},
     network={
         "hidden": [{"units": 2, "activation": "step"}],
         "output": {"function": "step"},
