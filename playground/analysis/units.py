@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.network.activations import ACTIVATIONS
+from playground.network.activations import Activation
 from playground.network.halting import Halt
+from playground.network.unit_activations import by_unit
 from playground.training.setup import Setup
 
 _VALUES_AT_ONCE = 500_000
@@ -20,11 +21,14 @@ class Census(NamedTuple):
     """The slope is under a twentieth of its peak on nine rows in ten, and the unit is not dead."""
 
 
+def _peak_slope(activation: Activation, a: float) -> float:
+    return max(activation.peak_slope, a) if activation.leak else activation.peak_slope
+
+
 def take_census(setup: Setup, parameters: np.ndarray, halt: Halt | None = None) -> Census:
     graph, inputs = setup.problem.graph, setup.samples["train"].inputs
     hidden = slice(graph.inputs, int(graph.first[-2]))
-    peaks = [max(ACTIVATIONS[layer.activation].peak_slope, layer.a) for layer in graph.network.hidden]
-    low = np.repeat(peaks, graph.sizes[1:-1])[:, None] / 20
+    low = by_unit(graph, _peak_slope)[hidden, None] / 20
     alive, flat = np.zeros(len(low), bool), np.zeros(len(low))
     rows = 64 * max(1, _VALUES_AT_ONCE // int(graph.first[-1]) // 64)
     for start in range(0, len(inputs) if len(low) else 0, rows):

@@ -37,14 +37,32 @@ _CHECKS: tuple[tuple[str, Callable[[Evidence], Sign | None]], ...] = (
     ("rare_class", of_data.rare_class),
     ("stuck_at_chance", of_progress.stuck_at_chance),
 )
+_OF_UNITS = (
+    "identical_units",
+    "no_slope",
+    "vanishing_gradients",
+    "exploding_gradients",
+    "dead_units",
+    "saturated_units",
+)
+
+
+def _excused(evidence: Evidence) -> tuple[str, ...]:
+    """A network with steps is not blamed for being unable to learn, unless it is wrong and was trained."""
+    if not evidence.has_steps:
+        return ()
+    if evidence.measures.error["train"] == 0:
+        return (*_OF_UNITS, "stuck_at_chance")
+    return () if evidence.run.number or evidence.run.state.stopped else _OF_UNITS
 
 
 def diagnose(run: Run, census: Census, curves: Curves, passing: bool = False) -> list[Finding]:
     """Nothing for a healthy run. `passing` is as in `Run.measures`."""
     evidence, found = Evidence(run, run.measures(passing), census, curves), dict[str, Sign]()
+    excused = _excused(evidence)
     with np.errstate(all="ignore"):
         for name, check in _CHECKS:
-            if name not in found and (sign := check(evidence)):
+            if name not in found and name not in excused and (sign := check(evidence)):
                 found[name] = sign
     explained = {symptom for sign in found.values() for symptom in sign.explains}
     return [Finding(name, sign.sentence) for name, sign in found.items() if name not in explained]

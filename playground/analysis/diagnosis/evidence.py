@@ -8,9 +8,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from playground.analysis.units import Census
-from playground.network.activations import ACTIVATIONS
 from playground.network.graph import Graph
 from playground.network.starts import starting_parameters
+from playground.network.unit_activations import activation_names, by_unit
 from playground.training.history import Curves
 from playground.training.run import Run
 from playground.training.setup import Measures
@@ -61,12 +61,28 @@ class Evidence:
         start = run.log[run.state.edits - 1][0] + 1 if run.state.edits else 0
         return self.curves[key][(steps >= start) & (steps <= run.number)]
 
-    def worst_layer(self, marked: np.ndarray, among: tuple[str, ...]) -> tuple[int, float, float]:
-        """Of the layers with these activations: the most marked, its share, and the share over them all."""
+    def layers_with(self, activations: tuple[str, ...]) -> list[int]:
+        """The hidden layers in which any unit has one of these."""
         graph = self.run.problem.graph
-        layers = [n for n, layer in enumerate(graph.network.hidden, 1) if layer.activation in among]
+        hidden = range(1, len(graph.sizes) - 1)
+        return [layer for layer in hidden if set(activation_names(graph, layer)) & set(activations)]
+
+    @cached_property
+    def has_steps(self) -> bool:
+        """Whether any unit is a step. The weights of such a network are usually set by hand."""
+        return self.run.problem.output_function == "step" or bool(self.layers_with(("step",)))
+
+    def worst_layer(self, marked: np.ndarray, among: tuple[str, ...]) -> tuple[int, float, float]:
+        """Of the layers with these activations: the most marked, its share, and the share over them all.
+
+        In a mixed layer, a unit with another activation counts as not marked.
+        """
+        graph = self.run.problem.graph
+        layers = self.layers_with(among)
         if not layers:
             return 0, 0.0, 0.0
+        if graph.network.units:
+            marked = marked & np.isin(graph.activations, among)
         worst = max(layers, key=lambda layer: marked[graph.units(layer)].mean())
         overall = np.concatenate([marked[graph.units(layer)] for layer in layers]).mean()
         return worst, float(marked[graph.units(worst)].mean()), float(overall)
@@ -77,8 +93,9 @@ class Evidence:
         graph = self.run.problem.graph
         links = graph.links.take(graph.is_weight[graph.links.parameter])
         squares = np.bincount(links.target, self._start[links.parameter] ** 2, graph.first[-1])
+        squares = squares / (1 + by_unit(graph, lambda activation, _: activation.rectifies))
         gains = [
-            squares[graph.units(number)].mean() / (1 + ACTIVATIONS[layer.activation].rectifies)
+            squares[graph.units(number)].mean()
             for number, layer in enumerate(graph.network.hidden, 1)
             if layer.norm == "none" and squares[graph.units(number)].any()
         ]

@@ -4,9 +4,10 @@ import numpy as np
 
 from playground.analysis.diagnosis.evidence import Evidence, Sign
 from playground.network.activations import ACTIVATIONS
+from playground.network.unit_activations import stretches
 from playground.rounding import short_number
 
-_SQUASHING = ("sigmoid", "tanh")
+_SQUASHING = ("sigmoid", "tanh", "gaussian")
 _RECTIFYING = tuple(name for name, activation in ACTIVATIONS.items() if activation.rectifies)
 
 
@@ -29,6 +30,8 @@ def identical_units(evidence: Evidence) -> Sign | None:
     biases = graph.biases(parameters)
     for layer in range(1, len(graph.sizes) - 1):
         if graph.sizes[layer] < 2 or np.ptp(biases[layer]) or layer not in evidence.live_sizes:
+            continue
+        if len(stretches(graph, layer)) > 1:  # Other activations set the units apart.
             continue
         incoming = [matrix for (_, target), matrix in graph.weights(parameters).items() if target == layer]
         if not np.ptp(np.vstack(incoming), axis=1).any():
@@ -86,18 +89,32 @@ def vanishing_gradients(evidence: Evidence) -> Sign | None:
 
 
 def no_slope(evidence: Evidence) -> Sign | None:
-    network, sizes = evidence.run.experiment.network, evidence.live_sizes
-    steps = [
-        n
-        for n, layer in enumerate(network.hidden, 1)
-        if layer.activation == "step" and sizes.get(n) == 0 and not layer.frozen
-    ]
-    if not steps or not evidence.run.experiment.method.uses_gradient or evidence.learned > 0.95:
+    run = evidence.run
+    if not (evidence.has_steps and run.experiment.method.uses_gradient):
         return None
-    return Sign(
-        f"No gradient: a step has slope 0 everywhere, so nothing tells layer {steps[-1]} how to change.",
-        ("vanishing_gradients", "dead_units", "saturated_units", "stuck_at_chance"),
-    )
+    symptoms = ("vanishing_gradients", "dead_units", "saturated_units", "stuck_at_chance")
+    if run.problem.output_function == "step":
+        return Sign(
+            "No gradient: the output is a step, with slope 0 everywhere, so nothing tells the weights how "
+            "to change.",
+            (*symptoms, "identical_units"),
+        )
+    hidden, sizes = run.experiment.network.hidden, evidence.live_sizes
+    layers = [n for n in evidence.layers_with(("step",)) if n in sizes and not hidden[n - 1].frozen]
+    still = [layer for layer in layers if sizes[layer] == 0]
+    if still and evidence.learned <= 0.95:
+        return Sign(
+            f"No gradient: a step has slope 0 everywhere, so nothing tells layer {still[-1]} how to change.",
+            symptoms,
+        )
+    # The other units of a mixed layer do learn, and may make up for its steps.
+    if layers and evidence.learned <= 0.5 and (run.number >= 50 or run.stopped):
+        return Sign(
+            f"No gradient: a step has slope 0 everywhere, so nothing tells the steps in layer {layers[-1]} "
+            "how to change.",
+            ("stuck_at_chance",),
+        )
+    return None
 
 
 def small_start(evidence: Evidence) -> Sign | None:
