@@ -12,11 +12,13 @@ from playground.advice.remedies.remedy import (
     Remedy,
     in_layers,
     network_edits,
+    replacing_activations,
     with_width,
 )
 from playground.network.description import Hidden, Network, Start
 from playground.network.edits import set_depth
 from playground.network.graph import Graph
+from playground.network.own_settings import resized_units
 from playground.settings import InputError
 from playground.training.problem import Problem
 
@@ -90,7 +92,12 @@ def _activations(network: Network) -> Iterator[Remedy]:
         (("relu",), "leaky_relu", "leaky ReLU", TUNE + 0.7, unsuited, (_DEAD,)),
         (("relu", "leaky_relu"), "tanh", "tanh", REBUILD + 0.2, unsuited, (_DEAD,)),
     ):
-        if edits := in_layers(network, old, activation=new):
+        edits = replacing_activations(network, old, new)
+        if old == ("step",) and network.output.function == "step":
+            words = ("No steps", "with tanh and the usual output in place of steps")
+            words = words if edits else ("The usual output", "with the usual output in place of the step")
+            yield Remedy("activation", *words, edits | {"network.output.function": "auto"}, size, cause)
+        elif edits:
             yield Remedy("activation", f"Use {name}", f"with {name}", edits, size, cause, seen)
 
 
@@ -98,7 +105,8 @@ def _sizes(graph: Graph) -> Iterator[Remedy]:
     network, depth = graph.network, len(graph.network.hidden)
     if not depth:
         for rung, (layers, units) in enumerate(((1, 8), (2, _WIDE))):
-            added = {"hidden": [{"units": units}] * layers, "cut": [], "frozen": []}
+            hidden = [Hidden(units=units)] * layers
+            added = {"hidden": hidden, "units": resized_units(network, hidden), "cut": [], "frozen": []}
             edits = network_edits(network, network.edit_all(added | {"init.weights": {}, "init.biases": {}}))
             what = f"a layer of {units} units" if layers == 1 else f"{layers} layers of {units} units"
             yield Remedy("depth", f"Add {what}", f"with {what}", edits, REBUILD + rung / 10, TOO_SIMPLE)

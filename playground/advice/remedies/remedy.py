@@ -38,14 +38,23 @@ class Remedy:
     """One of these is the cause instead, if the run shows its signs."""
 
 
-def in_layers(network: Network, among: tuple[str, ...] | None = None, **settings: Any) -> dict[str, Any]:
-    """Edits that give these settings to the hidden layers with one of those activations, or to all."""
+def in_layers(network: Network, **settings: Any) -> dict[str, Any]:
+    """Edits that give these settings to all hidden layers."""
     return {
         f"network.hidden.{place}.{key}": value
         for place, layer in enumerate(network.hidden)
-        if among is None or layer.activation in among
         for key, value in settings.items()
         if getattr(layer, key) != value
+    }
+
+
+def replacing_activations(network: Network, old: tuple[str, ...], new: str) -> dict[str, Any]:
+    """Edits that give the new activation to every layer and every unit that has one of the old."""
+    return {
+        f"network.{group}.{place}.activation": new
+        for group in ("hidden", "units")
+        for place, settings in enumerate(network.get(group))
+        if settings.activation in old
     }
 
 
