@@ -1,6 +1,7 @@
 """The settings that a study can vary, and how to name those in which experiments differ."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, get_args
 
@@ -13,6 +14,7 @@ from playground.network.activations import ACTIVATIONS
 from playground.network.description import MOST_LAYERS, Network
 from playground.network.edits import deepened
 from playground.network.given import resized_start
+from playground.network.own_settings import resized_units, without_own_activations
 from playground.network.residuals import wherever_possible
 from playground.rounding import short_number
 from playground.settings import Control, InputError, Settings, kinds
@@ -75,6 +77,8 @@ def _by_path(experiment: Experiment, values: Mapping[str, Any]) -> dict[str, Any
         hidden = wherever_possible(hidden, back := _whole("residual", values["residual"]))
         if back and "depth" not in values and not any(layer.residual for layer in hidden):
             raise InputError("Residuals need hidden layers that are equally wide. Give them all one width.")
+    if "activation" in values and experiment.network.units:
+        shape["network.units"] = without_own_activations(resized_units(experiment.network, hidden))
     return {"network.hidden": tuple(hidden)} | shape | changes
 
 
@@ -162,7 +166,7 @@ def _described(experiment: Experiment) -> dict[str, tuple[str, str]]:
     whole = {
         "Data": getattr(data.source, "label", data.source.name),
         "Hidden units": _widths(network),
-        "Activation": ", ".join(dict.fromkeys(value_label(layer.activation) for layer in network.hidden)),
+        "Activation": _activations(network),
         "Normalisation": ", ".join(dict.fromkeys(layer.norm for layer in network.hidden)),
         "Residuals": str(len(network.residuals) or "none"),
         "Schedule": getattr(experiment.method, "schedule", Constant()).label,
@@ -188,6 +192,16 @@ def _described(experiment: Experiment) -> dict[str, tuple[str, str]]:
         if not path.endswith((".units", ".activation", ".norm", ".residual"))
     }
     return {label: (label, value) for label, value in whole.items()} | settings
+
+
+def _activations(network: Network) -> str:
+    """Those of the layers, and then any that units have of their own, such as "tanh, step in 2 units"."""
+    of_layers = dict.fromkeys(value_label(layer.activation) for layer in network.hidden)
+    own = Counter(value_label(each.activation) for each in network.units if each.activation)
+    of_units = (
+        f"{label} in 1 unit" if count == 1 else f"{label} in {count} units" for label, count in own.items()
+    )
+    return ", ".join((*of_layers, *of_units))
 
 
 def _widths(network: Network) -> str:
