@@ -12,8 +12,10 @@ import numpy as np
 from playground.analysis.plane import Plane
 from playground.analysis.snapshot import Snapshot
 from playground.data.scaling import column_of
-from playground.network.activations import ACTIVATIONS
+from playground.network.activations import ACTIVATIONS, Activation
+from playground.network.graph import Graph
 from playground.network.halting import Halt
+from playground.network.unit_activations import by_unit, stretches
 
 MOST_REGIONS = 200_000
 _PIECEWISE_LINEAR = ("identity", "relu", "leaky_relu")
@@ -50,15 +52,28 @@ def objection(snapshot: Snapshot) -> Objection | None:
             "Inputs such as x₁² bend the plane, so the network is linear nowhere. Use x₁ and x₂ alone."
         )
     for number, layer in enumerate(problem.graph.network.hidden, 1):
-        if layer.activation not in _PIECEWISE_LINEAR:
-            label = ACTIVATIONS[layer.activation].label
-            reason = f"Only ReLU and leaky ReLU fold the plane into linear pieces. Layer {number} is {label}."
+        if curved := _curved_part(problem.graph, number):
+            reason = f"Only ReLU and leaky ReLU fold the plane into linear pieces. {curved}"
             return Objection(reason, needs_relu=True)
         if layer.norm == "layer":
             return Objection(
                 f"Normalising over the layer bends the plane, so layer {number} is linear nowhere."
             )
     return None
+
+
+def _curved_part(graph: Graph, layer: int) -> str | None:
+    """A sentence on the layer, or on its first unit, that is not piecewise linear."""
+    parts = stretches(graph, layer)
+    curved = next((part for part in parts if part.activation not in _PIECEWISE_LINEAR), None)
+    if curved is None:
+        return None
+    label = ACTIVATIONS[curved.activation].label
+    if len(parts) == 1:
+        return f"Layer {layer} is {label}."
+    if name := graph.name_of((layer, curved.first)):
+        return f"The unit {name} is {label}."
+    return f"Unit {curved.first + 1} of layer {layer} is {label}."
 
 
 def regions_of(snapshot: Snapshot, halt: Halt | None = None, most: int = MOST_REGIONS) -> Regions:
@@ -86,9 +101,10 @@ def regions_of(snapshot: Snapshot, halt: Halt | None = None, most: int = MOST_RE
 def _folding_units(snapshot: Snapshot) -> Iterator[np.ndarray]:
     """Their numbers, a few of one layer at a time."""
     graph = snapshot.graph
-    kinked = [ACTIVATIONS[layer.activation].has_kink(layer.a) for layer in graph.network.hidden]
-    for layer, folds in enumerate([*kinked, snapshot.problem.output_function == "relu"], 1):
-        units = graph.first[layer] + np.flatnonzero(graph.reaches_output[graph.units(layer)] & folds)
+    folds = by_unit(graph, Activation.has_kink) & graph.reaches_output
+    folds[graph.first[-2] :] = snapshot.problem.output_function in ("relu", "step")
+    for layer in range(1, len(graph.sizes)):
+        units = graph.first[layer] + np.flatnonzero(folds[graph.units(layer)])
         yield from (units[first : first + _UNITS_AT_ONCE] for first in range(0, len(units), _UNITS_AT_ONCE))
 
 

@@ -106,7 +106,10 @@ class HiddenCard(InspectCard):
 
     def _offer(self, snapshot: Snapshot, layer: int, directions: Directions, onward: float) -> None:
         scene, size = self.diagram.scene, snapshot.graph.sizes[layer]
-        units = [Option(place, f"unit {place + 1}") for place in range(size)]
+        units = [
+            Option(place, snapshot.graph.name_of((layer, place)) or f"unit {place + 1}")
+            for place in range(size)
+        ]
         overviews = [Option(None, "across the cut")] * faces_cut(snapshot, layer)
         overviews += [Option("components", "principal components")] * (size > 2)
         across, up = directions if isinstance(directions, tuple) else (0 if size == 1 else directions, 0)

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QBoxLayout
 from playground.analysis.inspection.regions import Objection, Regions, objection, regions_of
 from playground.analysis.snapshot import Picture, Snapshot
 from playground.gui.cards.card import Rows
-from playground.gui.cards.diagram import commands
 from playground.gui.cards.diagram.geometry import distances
 from playground.gui.cards.diagram.scene import counted
 from playground.gui.cards.inspect.card import InspectCard
@@ -25,6 +24,7 @@ from playground.gui.session.session import Session
 from playground.gui.theme import mix, theme
 from playground.network.description import Unit
 from playground.network.halting import Halt
+from playground.studies.knobs import changes_of
 
 if TYPE_CHECKING:
     from playground.training.fit import NetworkFit
@@ -153,9 +153,7 @@ class RegionsCard(InspectCard):
             self.body.addWidget(widget, widget in (self.plot, self.nothing))
         self.body.addWidget(self.cure, 0, Qt.AlignmentFlag.AlignHCenter)
         self._say(None)
-        self.cure.clicked.connect(
-            lambda: commands.set_in_all(self.document, "activation", "relu", "Activation in all layers: ReLU")
-        )
+        self.cure.clicked.connect(self._use_relu)
         self.plot.pointed.connect(self._point)
         self.diagram.hover_changed.connect(self._light)
 
@@ -170,6 +168,10 @@ class RegionsCard(InspectCard):
             place.insertWidget(2 if self.view.staged else 1, self.key, 3 * self.view.staged)
             self.key.setHidden(self.plot.isHidden())
         super().follow()
+
+    def _use_relu(self) -> None:
+        changes = changes_of(self.document.experiment, {"activation": "relu"})
+        self.document.edit_all(changes, "Activation in all layers: ReLU")
 
     def _say(self, reason: Objection | None) -> None:
         for widget in (self.plot, self.key):

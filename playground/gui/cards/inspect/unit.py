@@ -23,7 +23,7 @@ from playground.gui.plots.ticks import round_up
 from playground.gui.session.session import Session
 from playground.gui.theme import mix, theme
 from playground.network.activations import ACTIVATIONS
-from playground.network.description import Hidden, Unit
+from playground.network.description import Unit
 from playground.network.halting import Halt
 
 _SLIDERS = {
@@ -54,10 +54,10 @@ class ActivationPlot(Plot):
     def right_margin(self) -> float:
         return max(width_of(name, "small_strong") for name in ("value", "slope")) + theme.px(13)
 
-    def show_unit(self, layer: Hidden, sums: np.ndarray) -> None:
+    def show_unit(self, activation: str, a: float, sums: np.ndarray) -> None:
         colours, reach = theme.colours, round_up(max(4.0, float(np.abs(sums).max())), (1, 1.5, 2, 4, 6, 10))
         x = np.linspace(-reach, reach, 401)
-        value, slope, _ = ACTIVATIONS[layer.activation].curve(x, layer.a)
+        value, slope, _ = ACTIVATIONS[activation].curve(x, a)
         low, high = max(-3, min(0, value.min())), min(3, max(1, value.max(), slope.max()))
         counts, edges = np.histogram(sums, 48, (-reach, reach))
         tops = low + 0.6 * (high - low) * counts / max(1, counts.max())
@@ -209,14 +209,12 @@ class UnitCard(InspectCard):
 
     def draw(self, result: tuple[Snapshot, UnitResponse]) -> None:
         snapshot, view = result
-        dataset, layer = (
-            snapshot.problem.dataset,
-            snapshot.graph.network.hidden[view.unit[0] - 1],
-        )
-        self.set_title(f"Layer {view.unit[0]}, unit {view.unit[1] + 1}")
-        self.set_subtitle(ACTIVATIONS[layer.activation].label)
+        dataset, graph = snapshot.problem.dataset, snapshot.graph
+        number = graph.number(view.unit)
+        self.set_title(graph.name_of(view.unit) or f"Layer {view.unit[0]}, unit {view.unit[1] + 1}")
+        self.set_subtitle(ACTIVATIONS[graph.activations[number]].label)
         self.diagram.light([view.unit])
-        self.activation.show_unit(layer, view.sums)
+        self.activation.show_unit(graph.activations[number], graph.leaks[number], view.sums)
         if view.picture and np.array_equal(dataset.bounds, self.document.dataset.bounds):
             self.plot.follow(dataset, self.session.framer.plane, self.session.framer.target)
             self.plot.show_unit(view)
@@ -242,6 +240,5 @@ class UnitCard(InspectCard):
             weights = weights_for(
                 snapshot.graph, snapshot.parameters, self.unit, UnitRidge(**ridge._asdict() | {key: value})
             )
-            self.player.document.set_weights(
-                f"Unit {self.unit[1] + 1}: {key} {short_number(value, 6)}", weights
-            )
+            name = snapshot.graph.name_of(self.unit) or f"Unit {self.unit[1] + 1}"
+            self.player.document.set_weights(f"{name}: {key} {short_number(value, 6)}", weights)
