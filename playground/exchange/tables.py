@@ -69,12 +69,14 @@ def history(run: Run) -> Iterator[Row]:
 
 
 def weights(run: Run) -> Iterator[Row]:
-    """A row for each link, so a shared weight has several."""
+    """A row for each link, so a shared weight has several. If any unit has a name, two columns give them."""
     graph = run.problem.graph
     links = graph.addressable
     addresses, values = graph.addresses(links), run.parameters[links.parameter]
     frozen = ~np.isin(links.parameter, graph.free)
-    yield ["from layer", "from unit", "to layer", "to unit", "weight", "frozen"]
+    names = {own.unit: as_text(own.name) for own in graph.network.units if own.name}
+    header = ["from layer", "from unit", "to layer", "to unit", "weight", "frozen"]
+    yield [*header, "from name", "to name"] if names else header
     for address, value, fixed in zip(addresses, values, frozen, strict=True):
         layer, unit, *target = address.tolist()
         yield [
@@ -82,6 +84,7 @@ def weights(run: Run) -> Iterator[Row]:
             *target,
             float(value),
             int(fixed),
+            *((names.get((layer, unit), ""), names.get(tuple(target), "")) if names else ()),
         ]
 
 
