@@ -6,7 +6,7 @@ Users' text reaches a script through `repr` alone, and never inside a comment or
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,9 +17,13 @@ from playground.data.formula import parse
 from playground.data.scaling import column_of
 from playground.data.tables.cells import GAP
 from playground.network.graph import GAIN, RUNNING_MEAN, RUNNING_VARIANCE, SHIFT, Graph
+from playground.network.unit_activations import stretches
 
 if TYPE_CHECKING:
     from playground.training.fit import NetworkFit
+
+Call = Callable[[str, str, float], str]
+"""From the name of an activation, the sums and its a, to an expression."""
 
 _WIDTH = 110
 NORM_NAMES = {GAIN: "gain", SHIFT: "shift", RUNNING_MEAN: "mean", RUNNING_VARIANCE: "variance"}
@@ -97,14 +101,32 @@ def unit_sums(graph: Graph, layer: int) -> str:
     return " + ".join([*terms, f'w["b{layer}"]'])
 
 
-def layer_outputs(graph: Graph, layer: int, activate: Callable[[str], str], training: str = "") -> str:
+def layer_outputs(graph: Graph, layer: int, call: Call, training: str = "") -> str:
     """A hidden layer's outputs before dropout. `training` is a last argument for `batch_norm`."""
     sums, norm = unit_sums(graph, layer), graph.network.hidden[layer - 1].norm
     if norm != "none":
         values = ", ".join(f'w["{NORM_NAMES[kind]}{layer}"]' for kind in graph.norm_places(layer))
         sums = f"{norm}_norm({sums}, {values}{training if norm == 'batch' else ''})"
     source = graph.network.residuals.get(layer)
-    return activate(sums) + ("" if source is None else f" + z{source}")
+    first, *others = stretches(graph, layer)
+    outputs = f"activate{layer}({sums})" if others else call(first.activation, sums, first.a)
+    return outputs + ("" if source is None else f" + z{source}")
+
+
+def mixed_layers(graph: Graph, call: Call, library: str) -> Iterator[str]:
+    """A function for each layer whose units have different activations."""
+    for layer in range(1, len(graph.sizes) - 1):
+        parts = [call(name, f"t[:, {first}:{end}]", a) for name, a, first, end in stretches(graph, layer)]
+        if len(parts) > 1:
+            lines = [
+                f"def activate{layer}(t):",
+                f'"""The units of layer {layer} have different activations. Each column of t is one unit."""',
+                "parts = [",
+                *(f"    {part}," for part in parts),
+                "]",
+                f"return {library}.hstack(parts)",
+            ]
+            yield "\n    ".join(lines)
 
 
 def norms(graph: Graph) -> list[str]:
@@ -132,6 +154,9 @@ def constants(fit: NetworkFit) -> str:
     if dataset.medians is not None:
         numbers["MEDIANS"] = dataset.medians
     lines = [names, f"OUTPUTS = {list(dataset.classes or dataset.target_names)!r}"]
+    if named := sorted((own.unit, own.name) for own in fit.problem.graph.network.units if own.name):
+        entries = "".join(f"    {unit}: {name!r},\n" for unit, name in named)
+        lines.append(f"UNIT_NAMES = {{  # By layer and place. Layer 0 is the inputs.\n{entries}}}")
     if fit.threshold != 0.5:
         lines.append(f"THRESHOLD = {fit.threshold}  # The second class is predicted above this probability.")
     if dataset.dates:

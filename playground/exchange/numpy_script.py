@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 from playground.exchange import listing
 from playground.network.activations import ACTIVATIONS
+from playground.network.unit_activations import activation_names
 
 if TYPE_CHECKING:
     from playground.training.fit import NetworkFit
@@ -60,27 +60,24 @@ if __name__ == "__main__":
 
 
 def numpy_script(fit: NetworkFit) -> str:
-    graph = fit.problem.graph
-    functions = [
-        *((layer.activation, layer.a) for layer in graph.network.hidden),
-        (fit.problem.output_function, 0),
-    ]
+    graph, output = fit.problem.graph, fit.problem.output_function
+    hidden = range(1, len(graph.sizes) - 1)
     lines, outputs = ["def forward(z0, w):"], "[forward(x, w) for w in WEIGHTS]"
-    for layer, (name, a) in enumerate(functions, 1):
-        sums = listing.unit_sums(graph, layer)
-        if layer < len(functions):
-            lines.append(f"z{layer} = {listing.layer_outputs(graph, layer, partial(_call, name, a=a))}")
-        elif listing.is_boosted(fit):
-            lines.append(f"return {sums}")
-            outputs = f"[{_call(name, f'sum({outputs[1:-1]})')}]"
-        else:
-            lines.append(f"return {_call(name, sums)}")
-    definitions = [_definition(name) for name in dict(functions) if name != "identity"]
+    lines += [f"z{layer} = {listing.layer_outputs(graph, layer, _call)}" for layer in hidden]
+    sums = listing.unit_sums(graph, len(graph.sizes) - 1)
+    if listing.is_boosted(fit):
+        lines.append(f"return {sums}")
+        outputs = f"[{_call(output, f'sum({outputs[1:-1]})')}]"
+    else:
+        lines.append(f"return {_call(output, sums)}")
+    functions = [*(name for layer in hidden for name in activation_names(graph, layer)), output]
+    definitions = [_definition(name) for name in dict.fromkeys(functions) if name != "identity"]
     math = "import math\n" if any("math." in text for text in definitions) else ""
     return listing.script(
         _OPENING.format(math=math, constants=listing.constants(fit)),
         listing.inputs_function(fit),
         *definitions,
+        *listing.mixed_layers(graph, _call, "np"),
         *(_NORMS[norm] for norm in listing.norms(graph)),
         _PATCHES if listing.has_patches(graph) else "",
         "\n    ".join(lines),

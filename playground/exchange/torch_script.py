@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -160,6 +159,7 @@ def torch_script(fit: NetworkFit) -> str:
         listing.inputs_function(fit),
         _PATCHES if listing.has_patches(problem.graph) else "",
         *(_NORMS[norm] for norm in listing.norms(problem.graph)),
+        *listing.mixed_layers(problem.graph, _call, "torch"),
         _PENALTY if any("penalty(" in line for line in objective) else "",
         network,
         boosted if listing.is_boosted(fit) else "",
@@ -192,9 +192,7 @@ def _layers(problem: Problem) -> list[str]:
     if network.input_dropout:
         lines.append(f"z0 = F.dropout(z0, {network.input_dropout}, self.training)")
     for number, layer in enumerate(network.hidden, 1):
-        value = listing.layer_outputs(
-            graph, number, partial(_call, layer.activation, a=layer.a), ", self.training"
-        )
+        value = listing.layer_outputs(graph, number, _call, ", self.training")
         if layer.dropout:
             lines += [f"z.append({value})", f"z{number} = F.dropout(z[-1], {layer.dropout}, self.training)"]
         else:

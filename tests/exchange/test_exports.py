@@ -85,7 +85,20 @@ CASES = {
         }
     },
     "one input": {"data": {"source": "sine"}, "method": "lbfgs"},
+    "an activation for each unit": {
+        "network": {
+            "hidden": [{"units": 16, "norm": "layer"}, {"units": 16, "residual": 1, "activation": "mish"}],
+            "units": [
+                *({"unit": [1, place], "activation": name} for place, name in enumerate(ACTIVATIONS, 1)),
+                {"unit": [2, 0], "activation": "leaky_relu", "leak": 0.4},
+                {"unit": [2, 15], "activation": "gaussian"},
+            ],
+            "skip": [[0, 0, 2, 0]],
+        }
+    },
 }
+NAMES = ['"""', "it's \\", "# {x}\n+ 1", "=1+1", "é\\N{x}"]
+NAMED = {"units": [{"unit": [1, place], "name": name} for place, name in enumerate(NAMES)]}
 
 
 def trained(settings, steps=3):
@@ -133,6 +146,33 @@ def test_the_numpy_script_runs_alone_whatever_the_columns_are_called(tmp_path):
     printed = subprocess.check_output([sys.executable, "network.py", "1", "-2"], cwd=tmp_path, text=True)
     expected = dict(zip(run.problem.dataset.classes, Result(run).predict([1, -2])[0], strict=True))
     assert ast.literal_eval(printed) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("kind", ["numpy", "torch"])
+@pytest.mark.parametrize("source", ["moons", "spirals"])
+def test_a_script_with_a_step_output_predicts_alike(kind, source, tmp_path):
+    pytest.importorskip(kind)
+    run = trained({"data": {"source": source}, "network": {"output": {"function": "step"}}})
+    names, points = script(run, kind, tmp_path), run.problem.dataset.points
+    expected = Result(run).predict(points)
+    assert len(np.unique(expected, axis=0)) > 1
+    np.testing.assert_allclose(names["predict"](points), expected, atol=1e-12)
+    if kind == "torch":
+        assert names["train"](names["POINTS"], names["TARGETS"], 2) == pytest.approx(run.measures().objective)
+
+
+@pytest.mark.parametrize("kind", ["numpy", "torch"])
+def test_the_names_of_units_stay_text_in_a_script(kind, tmp_path):
+    pytest.importorskip(kind)
+    names = script(trained({"network": NAMED}), kind, tmp_path)["UNIT_NAMES"]
+    assert names == {(1, place): name.replace("\n", " ") for place, name in enumerate(NAMES)}
+
+
+def test_the_table_of_weights_names_the_units_without_making_formulas(tmp_path):
+    rows = rows_of(trained({"network": NAMED}), "weights", tmp_path)
+    ends = {tuple(row.values())[:4]: (row["from name"], row["to name"]) for row in rows}
+    assert ends["0", "0", "1", "0"] == ends["bias", "", "1", "0"] == ("", '"""')
+    assert ends["1", "3", "2", "0"] == ("'=1+1", "")
 
 
 def test_a_diverged_network_is_not_exported(tmp_path):
