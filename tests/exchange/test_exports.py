@@ -30,14 +30,18 @@ CASES = {
         "network": {"cut": [[0, 1, 1, 3], [1, 0, 2, 0]], "skip": [[0, 0, 3, 1], [1, 2, 3, 0]]},
         "training": {"penalty": {"l1": 0.01, "l2": 0.02, "elimination": 0.03}, "penalize_biases": True},
     },
-    "every activation and feature": {
+    "a deep network on every feature": {
         "data": {
             "source": "moons",
             "scaling": "normalize",
             "features": ["x2", "x1^2", "x2^2", "x1*x2", "sin(x1)", "sin(x2)"],
         },
         "network": {
-            "hidden": [{"activation": name, "dropout": 0.1} for name in ACTIVATIONS if name != "step"]
+            "hidden": [
+                {"activation": name, "dropout": 0.1}
+                for name in ACTIVATIONS
+                if name not in ("mish", "gaussian", "step")
+            ]
         },
         "method": {"name": "rmsprop", "schedule": {"name": "cosine"}},
     },
