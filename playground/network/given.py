@@ -72,19 +72,25 @@ def moved_start(old: Graph, new: Graph, moves: Moves, masks: Matrices) -> Start:
     start = old.network.init
     fitting = {name: rows for name, rows in start.weights.items() if _fits(rows, old, *_layers(name))}
     old_matrices, old_biases = _arrays(start.edit("weights", fitting))
-    # With another number of outputs, they stand for other things.
-    layers = (*moves.layers[:-1], moves.layers[-1] if old.outputs == new.outputs else -1)
-    matrices, biases = {}, {}
-    for (a, b), matrix in old_matrices.items():
-        source, target = layers[a], layers[b]
-        linked = target == source + 1 or ((source, target) in masks and masks[source, target].any())
-        if min(source, target) >= 0 and linked and old.patch(b) == new.patch(target):
-            shape = (new.sizes[source], new.sizes[target])
-            matrices[source, target] = _moved(matrix, shape, moves.units[a], moves.units[b])
+    blocks = {pair: each for pair, each in old_matrices.items() if pair[0] < pair[1]}
     for layer, values in old_biases.items():
-        if 0 < layer < len(layers) and layers[layer] >= 0 and len(values) == old.sizes[layer]:
-            biases[layers[layer]] = _moved(values, (new.sizes[layers[layer]],), moves.units[layer])
-    return start.edit_all(_settings(matrices, biases))
+        if 0 < layer < len(old.sizes) and len(values) == old.sizes[layer]:
+            blocks[BIAS, layer] = values[None]
+    matrices: Matrices = {}
+    for (a, b), block in blocks.items():
+        if b == len(old.sizes) - 1 and old.outputs != new.outputs:  # They now stand for other things.
+            continue
+        i, j = np.nonzero(~np.isnan(block))
+        moved, stays = moves.follow(np.column_stack([np.full_like(i, a), i, np.full_like(j, b), j]))
+        moved, values = moved[stays], block[i, j][stays]
+        for source, target in np.unique(moved[:, ::2], axis=0).tolist():
+            linked = target == source + 1 or ((source, target) in masks and masks[source, target].any())
+            if source == BIAS or (linked and old.patch(b) == new.patch(target)):
+                own = (moved[:, 0] == source) & (moved[:, 2] == target)
+                empty = np.full((1 if source == BIAS else new.sizes[source], new.sizes[target]), np.nan)
+                matrices.setdefault((source, target), empty)[moved[own, 1], moved[own, 3]] = values[own]
+    biases = {layer: matrices.pop((source, layer))[0] for source, layer in list(matrices) if source == BIAS}
+    return start.edit_all(_settings(matrices, biases) | ({"kept": None} if start.kept else {}))
 
 
 def resized_start(network: Network, hidden: Sequence[Hidden]) -> Start:

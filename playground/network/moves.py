@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from playground.network.description import Link, Unit
 from playground.network.graph import Graph
 
 
@@ -14,6 +15,8 @@ class Moves:
 
     layers: tuple[int, ...]
     units: tuple[tuple[int, ...], ...]
+    relocated: tuple[Link, ...] = ()
+    """Units that left their layers, and have −1 in `units`: each one's old layer and place, then its new."""
 
     @classmethod
     def in_place(cls, old: Graph, new: Graph) -> Self:
@@ -31,9 +34,8 @@ class Moves:
 
     def lands_in(self, new: Graph) -> bool:
         places = zip(self.layers, self.units, strict=True)
-        return all(
-            layer < 0 or (layer < len(new.sizes) and max(units) < new.sizes[layer]) for layer, units in places
-        )
+        ends = [(layer, max(units)) for layer, units in places] + [move[2:] for move in self.relocated]
+        return all(layer < 0 or (layer < len(new.sizes) and unit < new.sizes[layer]) for layer, unit in ends)
 
     def backward(self, new: Graph) -> Self:
         """The moves that undo these."""
@@ -44,14 +46,26 @@ class Moves:
                 for old_place, place in enumerate(places):
                     if place >= 0:
                         units[layer][place] = old_place
-        return type(self)(tuple(layers), tuple(map(tuple, units)))
+        relocated = tuple((b, j, a, i) for a, i, b, j in self.relocated)
+        return type(self)(tuple(layers), tuple(map(tuple, units)), relocated)
+
+    def unit_after(self, unit: Unit) -> Unit | None:
+        """Where an old unit stands after the edit, unless it is gone."""
+        layer, place = self.layers[unit[0]], self.units[unit[0]][unit[1]]
+        if min(layer, place) >= 0:
+            return layer, place
+        return next((move[2:] for move in self.relocated if move[:2] == unit), None)
 
     def follow(self, links: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Rows of (from layer, from unit, to layer, to unit) after the edit, and which kept both ends."""
         layers, units = links[:, ::2], links[:, 1::2]
         is_unit = layers >= 0
         first = np.cumsum([0, *map(len, self.units)])
-        new_layers = np.where(is_unit, np.array(self.layers)[layers.clip(0)], layers)
-        new_units = np.where(is_unit, np.concatenate(self.units)[first[layers.clip(0)] + units], units)
+        layer_of, place_of = np.repeat(self.layers, np.diff(first)), np.concatenate(self.units)
+        for a, i, b, j in self.relocated:
+            layer_of[first[a] + i], place_of[first[a] + i] = b, j
+        numbers = first[layers.clip(0)] + units
+        new_layers = np.where(is_unit, layer_of[numbers], layers)
+        new_units = np.where(is_unit, place_of[numbers], units)
         moved = np.column_stack([new_layers[:, 0], new_units[:, 0], new_layers[:, 1], new_units[:, 1]])
         return moved, np.all(~is_unit | (new_layers >= 0) & (new_units >= 0), axis=1)

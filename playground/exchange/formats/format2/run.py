@@ -125,6 +125,7 @@ def _edit_members(log: tuple[Edit, ...], experiment: Experiment) -> Members:
         written["settings"], experiment = list(differences(experiment, change.experiment)), change.experiment
         if change.moves:
             written |= {"layers_go_to": change.moves.layers, "units_go_to": change.moves.units}
+            written |= {"units_change_layers": change.moves.relocated} if change.moves.relocated else {}
         if len(change.values):
             written |= {"links": pool.put(change.links), "weights": pool.put(change.values)}
         edits.append(written)
@@ -138,7 +139,9 @@ def _read_edits(archive: Archive, experiment: Experiment) -> Iterator[Edit]:
         parts: dict[str, Any] = {key: str(written[key]) for key in ("text", "subject")}
         parts["branches"] = bool(written["branches"])
         if "layers_go_to" in written:
-            parts["moves"] = Moves(tuple(written["layers_go_to"]), tuple(map(tuple, written["units_go_to"])))
+            units = tuple(map(tuple, written["units_go_to"]))
+            relocated = tuple((a, i, b, j) for a, i, b, j in written.get("units_change_layers", ()))
+            parts["moves"] = Moves(tuple(written["layers_go_to"]), units, relocated)
         if "links" in written:
             parts |= {"links": pool.get(written["links"]), "values": pool.get(written["weights"])}
         yield int(written["step"]), Change(experiment, **parts)
