@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from playground.network.description import MOST_LAYERS, MOST_UNITS, Hidden, Link, Network, Unit
+from playground.network.description import MOST_LAYERS, MOST_UNITS, Hidden, Link, Network, Unit, UnitSettings
 from playground.network.given import moved_start
 from playground.network.graph import Graph
 from playground.network.moves import Moves
+from playground.network.own import like_their_layers, moved_units, tidied
 from playground.network.residuals import renumbered, tied, wherever_possible
 from playground.settings import InputError
 
@@ -64,7 +65,7 @@ def remove(graph: Graph, units: Collection[Unit] = (), links: Collection[Link] =
         layers.append(len(hidden) if stays.any() else -1)
     moves = Moves((*layers, len(hidden) + 1), tuple(places))
     return _carry(
-        graph, _bare(graph, renumbered(graph, hidden, layers)), moves, _with_links(graph, links, False)
+        graph, bare_graph(graph, renumbered(graph, hidden, layers)), moves, _with_links(graph, links, False)
     )
 
 
@@ -97,7 +98,7 @@ def insert_layer(graph: Graph, layer: int) -> Edited:
     ):  # It joins a chain of residual layers.
         chained = [layer - 1, *([layer] if graph.network.residuals.get(layer) == layer - 1 else [])]
         hidden = [each.edit("residual", 1) if place in chained else each for place, each in enumerate(hidden)]
-    return _carry(graph, _bare(graph, hidden), Moves(layers, tuple(_same_places(graph))), masks)
+    return _carry(graph, bare_graph(graph, hidden), Moves(layers, tuple(_same_places(graph))), masks)
 
 
 def remove_layer(graph: Graph, layer: int) -> Edited:
@@ -108,7 +109,7 @@ def remove_layer(graph: Graph, layer: int) -> Edited:
     places = _same_places(graph)
     places[layer] = (-1,) * graph.sizes[layer]
     return _carry(
-        graph, _bare(graph, renumbered(graph, hidden, layers)), Moves(layers, tuple(places)), graph.masks
+        graph, bare_graph(graph, renumbered(graph, hidden, layers)), Moves(layers, tuple(places)), graph.masks
     )
 
 
@@ -123,7 +124,13 @@ def set_depth(graph: Graph, depth: int) -> Edited:
         (-1,) * size if new < 0 else tuple(range(size)) for new, size in zip(layers, graph.sizes, strict=True)
     ]
     masks = {pair: mask for pair, mask in graph.masks.items() if depth <= old or pair != (old, old + 1)}
-    return _carry(graph, _bare(graph, hidden), Moves(layers, tuple(places)), masks)
+    return _in_columns(_carry(graph, bare_graph(graph, hidden), Moves(layers, tuple(places)), masks))
+
+
+def _in_columns(edited: Edited) -> Edited:
+    """Another depth or width leaves no room for units that were placed by hand."""
+    network, moves = edited
+    return network.edit("units", tidied(network)) if network.units else network, moves
 
 
 def deepened(hidden: Sequence[Hidden], depth: int) -> list[Hidden]:
@@ -150,7 +157,8 @@ def set_width(graph: Graph, count: int) -> Edited:
         tied(graph, layer)
         hidden[layer - 1] = hidden[layer - 1].edit("units", count)
         places[layer] = tuple(unit if unit < count else -1 for unit in range(graph.sizes[layer]))
-    return _carry(graph, _bare(graph, hidden), Moves(tuple(range(len(places))), tuple(places)), graph.masks)
+    moves = Moves(tuple(range(len(places))), tuple(places))
+    return _in_columns(_carry(graph, bare_graph(graph, hidden), moves, graph.masks))
 
 
 def apply_to_all(graph: Graph, layer: int) -> Edited:
@@ -159,7 +167,15 @@ def apply_to_all(graph: Graph, layer: int) -> Edited:
     model = graph.network.hidden[layer - 1]
     shared = {key: value for key, value in model if key not in ("units", "patch", "residual")}
     hidden = wherever_possible([each.edit_all(shared) for each in graph.network.hidden], model.residual)
-    return graph.network.edit("hidden", tuple(hidden)), Moves.in_place(graph, graph)
+    return _with_layers(graph, hidden, True)
+
+
+def _with_layers(graph: Graph, hidden: Sequence[Hidden], sets_activations: bool) -> Edited:
+    """An activation that is set for all layers is set for all their units."""
+    changes: dict[str, Any] = {"hidden": tuple(hidden)}
+    if sets_activations and graph.network.units:
+        changes["units"] = like_their_layers(graph.network, range(len(graph.sizes)))
+    return graph.network.edit_all(changes), Moves.in_place(graph, graph)
 
 
 def set_in_all(graph: Graph, key: str, value: Any) -> Edited:
@@ -173,16 +189,14 @@ def set_in_all(graph: Graph, key: str, value: Any) -> Edited:
         raise InputError(
             f"These residuals need {value + 1} hidden layers of one width. Set the depth and width."
         )
-    return graph.network.edit("hidden", tuple(hidden)), Moves.in_place(graph, graph)
+    return _with_layers(graph, hidden, key == "activation")
 
 
 def link_objection(graph: Graph, link: Link) -> str | None:
-    """Why this link could never be drawn, if there is a reason."""
+    """Why these layers cannot have this link, if there is a reason. A `Sketch` can rearrange the layers."""
     source, _, target, _ = link
-    if target < source:
-        return "A link must go forward, to a later layer. Draw it from left to right."
-    if target == source:
-        return "Units of one layer cannot be linked. A link must go forward, to a later layer."
+    if target <= source:
+        return "A link must go forward, to a later layer."
     for layer, unit in (link[:2], link[2:]):
         if not (0 <= layer < len(graph.sizes) and 0 <= unit < graph.sizes[layer]):
             return f"Layer {layer} has no unit {unit + 1}."
@@ -195,6 +209,12 @@ def add_links(graph: Graph, links: Collection[Link]) -> Edited:
     return _relinked(graph, _with_links(graph, links, True))
 
 
+def weak_links(graph: Graph, parameters: np.ndarray, size: float) -> np.ndarray:
+    """By parameter, whether it is the weight of a link that can be cut, and is smaller than `size`."""
+    has_patches = np.array([graph.patch(layer) is not None for layer in range(len(graph.sizes))])
+    return graph.is_weight & ~has_patches[graph.parameter_layers] & (np.abs(parameters) < size)
+
+
 def freeze_links(graph: Graph, links: Collection[Link], frozen: bool = True) -> Edited:
     """Keep training away from these links, or thaw them again."""
     _check_links(graph, links)
@@ -204,10 +224,10 @@ def freeze_links(graph: Graph, links: Collection[Link], frozen: bool = True) -> 
 
 def clear(graph: Graph) -> Edited:
     """Only the inputs and the outputs, with no link between them."""
-    bare = _bare(graph, [])
+    bare = bare_graph(graph, [])
     moves = Moves.in_place(graph, bare)
     nothing = {(0, 1): np.zeros(bare.sizes, bool)}
-    return _written(graph, bare, moves, nothing, ()), moves
+    return rewritten(graph, bare, moves, nothing, (), ()), moves
 
 
 def refit(
@@ -263,7 +283,7 @@ def _same_places(graph: Graph) -> list[tuple[int, ...]]:
     return [tuple(range(size)) for size in graph.sizes]
 
 
-def _bare(graph: Graph, hidden: Iterable[Hidden]) -> Graph:
+def bare_graph(graph: Graph, hidden: Iterable[Hidden]) -> Graph:
     """These layers, fully linked, between the same inputs and outputs."""
     return Graph(Network.checked({"hidden": tuple(hidden)}), graph.inputs, graph.outputs, graph.image)
 
@@ -272,7 +292,9 @@ def _resized(graph: Graph, layer: int, count: int, new_places: list[int]) -> Edi
     hidden, places = list(graph.network.hidden), _same_places(graph)
     for each in tied(graph, layer):
         hidden[each - 1], places[each] = hidden[each - 1].edit("units", count), tuple(new_places)
-    return _carry(graph, _bare(graph, hidden), Moves(tuple(range(len(places))), tuple(places)), graph.masks)
+    return _carry(
+        graph, bare_graph(graph, hidden), Moves(tuple(range(len(places))), tuple(places)), graph.masks
+    )
 
 
 def _with_links(graph: Graph, links: Collection[Link], present: bool) -> Masks:
@@ -287,7 +309,7 @@ def _with_links(graph: Graph, links: Collection[Link], present: bool) -> Masks:
 
 def _relinked(graph: Graph, masks: Masks, frozen: Collection[Link] | None = None) -> Edited:
     moves = Moves.in_place(graph, graph)
-    return _written(graph, graph, moves, masks, graph.network.frozen if frozen is None else frozen), moves
+    return rewritten(graph, graph, moves, masks, graph.network.frozen if frozen is None else frozen), moves
 
 
 def _carry(graph: Graph, bare: Graph, moves: Moves, old_masks: Masks) -> Edited:
@@ -305,11 +327,21 @@ def _carry(graph: Graph, bare: Graph, moves: Moves, old_masks: Masks) -> Edited:
         mask[block] = kept if old_target == old_source + 1 else kept | mask[block]
     moved, stays = moves.follow(np.array(graph.network.frozen, int).reshape(-1, 4))
     frozen = [(a, i, b, j) for a, i, b, j in moved[stays].tolist()]
-    return _written(graph, bare, moves, masks, frozen), moves
+    return rewritten(graph, bare, moves, masks, frozen), moves
 
 
-def _written(graph: Graph, bare: Graph, moves: Moves, masks: Masks, frozen: Iterable[Link]) -> Network:
-    """The old network's settings with the layers of `bare` and the links of `masks`."""
+def rewritten(
+    graph: Graph,
+    bare: Graph,
+    moves: Moves,
+    masks: Masks,
+    frozen: Iterable[Link],
+    units: tuple[UnitSettings, ...] | None = None,
+) -> Network:
+    """The old network's settings with the layers of `bare` and the links of `masks`.
+
+    Without `units`, the old units' own settings follow them.
+    """
     cut: list[Link] = []
     skip: list[Link] = []
     for (source, target), mask in sorted(masks.items()):
@@ -318,5 +350,6 @@ def _written(graph: Graph, bare: Graph, moves: Moves, masks: Masks, frozen: Iter
     frozen = {(a, i, b, j) for a, i, b, j in frozen if (a, b) in masks and masks[a, b][i, j]}
     wanted: dict[str, Any] = {"hidden": bare.network.hidden, "cut": tuple(cut), "skip": tuple(skip)}
     wanted |= {"frozen": tuple(sorted(frozen)), "init": moved_start(graph, bare, moves, masks)}
+    wanted["units"] = moved_units(graph, bare, moves) if units is None else units
     network = graph.network
     return network.edit_all({path: value for path, value in wanted.items() if value != network.get(path)})
