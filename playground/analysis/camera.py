@@ -8,6 +8,7 @@ import numpy as np
 from playground.analysis.classes import count_pairs
 from playground.analysis.diagnosis import diagnose
 from playground.analysis.plane import Plane, join_lines
+from playground.analysis.pruning import pruned
 from playground.analysis.shown import shown_rows
 from playground.analysis.snapshot import Framing, Guesses, Picture, Snapshot
 from playground.analysis.units import Census, take_census
@@ -109,6 +110,10 @@ class Camera:
         """A `moving` run is pictured more coarsely, and its census may be a moment old."""
         problem, state, fit = run.problem, run.state, run.fit
         graph, classes = problem.graph, bool(problem.dataset.classes)
+        pruning, parameters = None, run.parameters
+        if framing.prune:
+            pruning, fit = pruned(run, framing.prune, moving)
+            parameters = pruning.parameters
         # The window may already have framed other data, or not yet these.
         plane = framing.plane.suited_to(problem.dataset) if framing.plane else Plane.around(problem.dataset)
         seen = (plane is framing.plane and framing.in_view) or plane
@@ -118,7 +123,7 @@ class Camera:
             if framing.probe and len(framing.probe) == graph.inputs:
                 probe = np.array([framing.probe])
             probed = fit.predict(probe)[0]
-            maps = np.tile(_activity(run, probe)[..., None], (1, 2, 2))
+            maps = np.tile(_activity(run, parameters, probe)[..., None], (1, 2, 2))
         else:
             shown = ensemble_grid(fit, seen, moving, framing.target if framing.population else None, run.halt)
             if framing.population and state.step.population is not None and len(fit.members) == 1:
@@ -129,14 +134,14 @@ class Camera:
                     shown = replace(
                         shown, others=member_lines(each, seen, side, classes, framing.target, fit.threshold)
                     )
-            maps = _unit_maps(run, plane, min(affordable_side(graph), 28 if moving else 64))
+            maps = _unit_maps(run, parameters, plane, min(affordable_side(graph), 28 if moving else 64))
         census, curves = self._take_census(run, moving), run.curves(moving)
         has_rings = framing.mistakes and classes and shown is not None
         pictured = fit.thinned(_MOST_MOVING) if moving else fit
         return Snapshot(
             setup=run.setup,
             state=state,
-            fit=fit,
+            fit=run.fit if pruning else fit,
             parameters=run.parameters,
             stopped=run.stopped,
             measures=run.measures(moving),
@@ -155,6 +160,7 @@ class Camera:
             saturated=census.saturated,
             dropped=state.step.dropped if framing.dropout else None,
             findings=tuple(diagnose(run, census, curves, moving)),
+            pruning=pruning,
         )
 
     def picture_like(self, snapshot: Snapshot, run: Run) -> Picture:
@@ -171,17 +177,17 @@ class Camera:
         return known[1]
 
 
-def _unit_maps(run: Run, plane: Plane, side: int) -> np.ndarray:
+def _unit_maps(run: Run, parameters: np.ndarray, plane: Plane, side: int) -> np.ndarray:
     units = int(run.problem.graph.first[-1])
     if len(plane.axes) == 2:
         side = max(4, min(side, int(np.sqrt(_MAP_VALUES / units))))
     else:  # Few units are drawn large, and a coarse curve would blunt the corners of their folds.
         side = int(np.clip(4096 // units, 64, 256))
-    return _activity(run, plane.points(side)).reshape(units, -1, side)
+    return _activity(run, parameters, plane.points(side)).reshape(units, -1, side)
 
 
-def _activity(run: Run, points: np.ndarray) -> np.ndarray:
-    activity = run.setup.layout.activity(run.parameters, run.setup.scaling.inputs(points), run.halt)
+def _activity(run: Run, parameters: np.ndarray, points: np.ndarray) -> np.ndarray:
+    activity = run.setup.layout.activity(parameters, run.setup.scaling.inputs(points), run.halt)
     return np.nan_to_num(activity.clip(-1e30, 1e30)).astype(np.float32)
 
 
@@ -199,7 +205,12 @@ def _marks(run: Run) -> tuple[tuple[int, str], ...]:
 def mid_epoch_grid(snapshot: Snapshot, objective: Objective) -> Picture | None:
     """The fit in the middle of a long epoch, from any thread. None unless the kernel is at work on it."""
     weights, setup = objective.descending, snapshot.setup
-    if weights is None or objective.layout is not setup.layout or snapshot.picture is None:
+    if (
+        weights is None
+        or objective.layout is not setup.layout
+        or snapshot.picture is None
+        or snapshot.pruning
+    ):
         return None
     fit = NetworkFit(setup.problem, setup.layout, setup.scaling, weights[setup.layout.places][None])
     side = snapshot.picture.predictions.shape[1]

@@ -133,7 +133,7 @@ class Snapshot:
     def is_plain(self) -> bool:
         """Whether its picture is of one network and nothing more."""
         single = self.problem.experiment.ensemble.name == "single" and self.state.step.draws is None
-        return single and self.picture is not None and not len(self.picture.others)
+        return single and self.picture is not None and not len(self.picture.others) and not self.pruning
 
     @property
     def number(self) -> int:
