@@ -167,6 +167,14 @@ class UnitSettings(Settings):
         return not (self.name or self.activation or self.position)
 
 
+class KeptStart(Settings):
+    """Starting values that outlasted an edit of the drawing. They stand in for one draw, and for no other."""
+
+    instead_of: float
+    """The `checksum` of that draw. Another seed, scale, network or member of an ensemble has another."""
+    values: tuple[Annotated[float, Field(ge=-1e30, le=1e30)], ...] = Field(max_length=MOST_PARAMETERS)
+
+
 class Start(Settings):
     name: Literal["auto", "uniform", "normal", "glorot", "he", "positive", "zero"] = setting(
         "auto",
@@ -199,6 +207,7 @@ class Start(Settings):
     """Weights given outright: "0-1" holds a row for each unit of layer 0, a column for each of layer 1."""
     biases: dict[int, tuple[Given, ...]] = Field(default={})
     """Biases given outright, by layer."""
+    kept: KeptStart | None = None
 
     @model_validator(mode="after")
     def _check_layer_pairs(self) -> Self:
@@ -212,7 +221,8 @@ class Start(Settings):
 
     def redrawn(self, by: int = 1) -> Self:
         """The start that New start gives after `by` presses. It draws every value, even a given one."""
-        return self.edit_all({"draw": self.later_draw(by), "weights": {}, "biases": {}})
+        changes = {"draw": self.later_draw(by), "weights": {}, "biases": {}}
+        return self.edit_all(changes | ({"kept": None} if self.kept else {}))
 
 
 def unequal_residual(layer: int, units: int, source: int, source_units: int) -> str:

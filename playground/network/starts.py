@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
+from math import isclose
 
 import numpy as np
 
@@ -31,10 +32,18 @@ def _recent_start(graph: Graph, seed: int, member: int) -> np.ndarray:
 def members_parameters(graph: Graph, seed: int, members: Sequence[int]) -> Iterator[np.ndarray]:
     """The `starting_parameters` of each of these members of an ensemble."""
     given, draw = given_parameters(graph), graph.network.init.draw
+    kept = graph.network.init.kept
     for parameters in drawn_parameters(graph, seed, [(draw, member) for member in members]):
+        if kept and len(kept.values) == len(parameters) and isclose(checksum(parameters), kept.instead_of):
+            parameters[:] = kept.values
         for places, values in given:
             parameters[places] = values
         yield parameters
+
+
+def checksum(drawn: np.ndarray) -> float:
+    """A number that tells one draw from another, and that rounding on another machine barely moves."""
+    return float((np.abs(drawn) + drawn / 2) @ np.sqrt(np.arange(2, len(drawn) + 2)))
 
 
 def drawn_parameters(graph: Graph, seed: int, starts: Sequence[tuple[int, int]]) -> Iterator[np.ndarray]:

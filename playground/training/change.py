@@ -30,6 +30,8 @@ class Change:
     """Whether it brings other random numbers even if it leaves training alone, as edits in format 1 did."""
     subject: str = ""
     """What it changes, such as a setting's path. Of a burst of edits of one subject, the last is marked."""
+    rescales: bool = False
+    """Whether the weights make up for a change of the inputs' scaling, which else starts a new run."""
 
     def leaves_training_alone(self, before: Experiment) -> bool:
         """Whether it changes only where the run pauses, the threshold, or which member is shown."""
@@ -45,11 +47,12 @@ class Change:
         Boosting's finished members cannot take an edit.
         """
         after = self.experiment
+        live_data = (*LIVE_DATA, "scaling") if self.rescales else LIVE_DATA
         return (
             before.seed != after.seed
             or before.ensemble.model_dump(exclude={"member"}) != after.ensemble.model_dump(exclude={"member"})
             or (after.ensemble.in_rounds and not self.leaves_training_alone(before))
-            or any(value != getattr(after.data, key) for key, value in before.data if key not in LIVE_DATA)
+            or any(value != getattr(after.data, key) for key, value in before.data if key not in live_data)
             or (self.moves is None and before.network.init != after.network.init)
         )
 
@@ -78,7 +81,8 @@ def carry_over(
     lost = np.flatnonzero((places < 0) | np.isin(places, typed))
     links = old.addresses(old.parameter_links.take(lost))
     backward = moves.backward(new) if change.moves else None
-    return parameters, Change(before, f"Undo: {change.text}", backward, links, trained[lost])
+    undo = Change(before, f"Undo: {change.text}", backward, links, trained[lost], rescales=change.rescales)
+    return parameters, undo
 
 
 def _keep_border_weights(

@@ -13,14 +13,16 @@ from playground.data.scaling import input_labels
 from playground.experiment import Experiment
 from playground.gui.session.commands import RunCommand
 from playground.gui.session.location import Revision, SaveLocation
+from playground.gui.session.step_names import describe_edit
 from playground.gui.session.undo_stack import UndoStack, UndoStep
 from playground.lessons.runs import StepRun
-from playground.network.description import Network
+from playground.network.description import Link
+from playground.network.edits import Edited
 from playground.network.graph import Graph
 from playground.network.moves import Moves
-from playground.rounding import short_number
-from playground.settings import InputError, Settings, kinds
+from playground.settings import InputError
 from playground.training.change import Change
+from playground.training.kept_start import with_kept_start, without_scaling
 from playground.training.problem import Problem
 from playground.training.record import Version
 from playground.training.refitting import edited, with_small_batches
@@ -30,6 +32,8 @@ if TYPE_CHECKING:
     from playground.training.run import Run
 
 _LESSON = "lesson"
+
+Weights = Mapping[Link, float]
 
 
 class Document(QObject):
@@ -87,13 +91,16 @@ class Document(QObject):
         return input_labels(self.experiment.data, self.dataset)
 
     def edit(self, path: str, value: Any) -> bool:
-        return self.edit_all({path: value}, _describe(self.experiment, path, value))
+        return self.edit_all({path: value}, describe_edit(self.experiment, path, value))
 
     def edit_all(self, changes: Mapping[str, Any], text: str) -> bool:
         """One undo step. If it is refused, `refused` says why and nothing changes."""
         return self._attempt(text, " ".join(changes), lambda: edited(self.problem, changes))
 
-    def _attempt(self, text: str, subject: str, edit: Callable[[], tuple[Problem, Moves | None]]) -> bool:
+    def _attempt(
+        self, text: str, subject: str, edit: Callable[[], tuple[Problem, Moves | None]], **parts: Any
+    ) -> bool:
+        """`parts` are further fields of the `Change`."""
         try:
             problem, moves = edit()
             self._check(problem.experiment)
@@ -107,7 +114,7 @@ class Document(QObject):
                 and problem.experiment.method != self.experiment.method
             ):
                 self.adjusted.emit("The batch size is now 32, since batch normalisation takes up to 64 rows.")
-            self._edit(problem, Change(problem.experiment, text, moves, subject=subject))
+            self._edit(problem, Change(problem.experiment, text, moves, subject=subject, **parts))
         return True
 
     def _check(self, experiment: Experiment) -> None:
@@ -125,20 +132,53 @@ class Document(QObject):
             return error.reason
         return None
 
-    def redraw(self, text: str, edit: Callable[[Graph], tuple[Network, Moves]]) -> bool:
-        """Change the drawing. Trained weights follow their units."""
+    def redraw(self, text: str, edit: Callable[[Graph], Edited]) -> bool:
+        """Change the layers. Trained weights follow their units, and the start is drawn for the new sizes."""
+        return self._attempt(text, "network", lambda: self._redrawn(edit))
 
-        def redrawn() -> tuple[Problem, Moves]:
-            network, moves = edit(self.graph)
-            experiment = with_small_batches(self.problem, self.experiment.edit("network", network))
-            return Problem.of(experiment, like=self.problem), moves
+    def draw(self, text: str, edit: Callable[[Graph], Edited], weights: Weights | None = None) -> bool:
+        """Change some units or links. All others keep their weights, trained and starting.
 
-        return self._attempt(text, "network", redrawn)
+        `weights` are for new links. Before training they become starting weights.
+        """
+        links, values = _arrays(weights or {})
+        is_start = self.before_training and not self.experiment.ensemble.several
 
-    def set_weights(self, text: str, weights: Mapping[tuple[int, int, int, int], float]) -> bool:
+        def drawn() -> tuple[Problem, Moves]:
+            problem, moves = self._redrawn(edit)
+            if problem.experiment == self.experiment:
+                return problem, moves
+            if weights and is_start:
+                problem = self._allowed(with_typed_start(problem, links, values)) or problem
+            return self._allowed(with_kept_start(self.problem, problem, moves)) or problem, moves
+
+        is_live = not is_start or self.edited_start is not None
+        return self._attempt(
+            text, "network", drawn, **({"links": links, "values": values} if is_live else {})
+        )
+
+    def remove_scaling(self) -> bool:
+        """The weights take over the inputs' scaling, so that no prediction changes."""
+
+        def unscaled() -> tuple[Problem, Moves]:
+            problem = Problem.of(without_scaling(self.problem), like=self.problem)
+            return problem, Moves.in_place(self.graph, problem.graph)
+
+        return self._attempt("Remove the scaling", "data.scaling", unscaled, rescales=True)
+
+    def _redrawn(self, edit: Callable[[Graph], Edited]) -> tuple[Problem, Moves]:
+        network, moves = edit(self.graph)
+        experiment = with_small_batches(self.problem, self.experiment.edit("network", network))
+        return Problem.of(experiment, like=self.problem), moves
+
+    def _allowed(self, experiment: Experiment | None) -> Problem | None:
+        if experiment is None or (self.guard and self.guard(experiment)):
+            return None
+        return Problem.of(experiment, like=self.problem)
+
+    def set_weights(self, text: str, weights: Weights) -> bool:
         """Before training they become starting weights, and later they are a live edit."""
-        links = np.array(list(weights), np.int64).reshape(-1, 4)
-        values = np.array(list(weights.values()), np.float64)
+        links, values = _arrays(weights)
         return self._may_set(values) and (
             self._set_start(text, links, values, self.edited_start) or self._set_live(text, links, values)
         )
@@ -330,22 +370,5 @@ class Document(QObject):
             self.relocated.emit()
 
 
-def _describe(experiment: Experiment, path: str, value: Any) -> str:
-    """Such as "Learning rate: 0.1"."""
-    above, _, key = path.removesuffix(".name").rpartition(".")
-    try:
-        group = experiment.get(above) if above else experiment
-    except (AttributeError, IndexError, ValueError):
-        group = None
-    field = type(group).model_fields.get(key) if isinstance(group, Settings) else None
-    title = field.title if field and field.title else key.replace("_", " ").capitalize()
-    if isinstance(value, str) and field and (kind := kinds(field.annotation).get(value)):
-        value = getattr(kind, "label", value)
-    match value:
-        case bool() | None | dict():
-            return f"{title}: {'off' if value is None or value is False else 'on'}"
-        case float():
-            return f"{title}: {short_number(value, 6)}"
-        case int() | str():
-            return f"{title}: {str(value).replace('_', ' ')}"
-    return title
+def _arrays(weights: Weights) -> tuple[np.ndarray, np.ndarray]:
+    return np.array(list(weights), np.int64).reshape(-1, 4), np.array(list(weights.values()), np.float64)

@@ -1,0 +1,28 @@
+"""What an edit of one setting is called, in the Undo menu and on the curves."""
+
+from typing import Any
+
+from playground.experiment import Experiment
+from playground.rounding import short_number
+from playground.settings import Settings, kinds
+
+
+def describe_edit(experiment: Experiment, path: str, value: Any) -> str:
+    """Such as "Learning rate: 0.1"."""
+    above, _, key = path.removesuffix(".name").rpartition(".")
+    try:
+        group = experiment.get(above) if above else experiment
+    except (AttributeError, IndexError, ValueError):
+        group = None
+    field = type(group).model_fields.get(key) if isinstance(group, Settings) else None
+    title = field.title if field and field.title else key.replace("_", " ").capitalize()
+    if isinstance(value, str) and field and (kind := kinds(field.annotation).get(value)):
+        value = getattr(kind, "label", value)
+    match value:
+        case bool() | None | dict():
+            return f"{title}: {'off' if value is None or value is False else 'on'}"
+        case float():
+            return f"{title}: {short_number(value, 6)}"
+        case int() | str():
+            return f"{title}: {str(value).replace('_', ' ')}"
+    return title
