@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QLabel, QPushButton, QScrollArea, QWidg
 
 from playground.gui.cards.diagram import Diagram, NetworkCard
 from playground.gui.cards.diagram.loupe import Loupe
-from playground.gui.cards.diagram.panel import SelectionPanel
+from playground.gui.cards.diagram.panel.sheet import SelectionPanel
 from playground.gui.controls import Card, ElidingLabel, Popover
 from playground.gui.plots.chart import Chart
 from playground.gui.plots.plane import PlanePlot

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from playground.gui.cards.diagram import Selection
-from playground.gui.cards.diagram.pages import ROWS_AT_ONCE
+from playground.gui.cards.diagram.panel.pages import ROWS_AT_ONCE
 
 
 @pytest.fixture

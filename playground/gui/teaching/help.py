@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from playground.gui.cards.diagram.card import GESTURES
-from playground.gui.cards.diagram.editor import KEYS
+from playground.gui.cards.diagram.editing.editor import KEYS
 from playground.gui.controls import Label, Pill, Popover
 from playground.gui.controls.devices import name_keys
 from playground.gui.menus import Menus

@@ -8,12 +8,12 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 
 from playground.ensembles import Mean
 from playground.gui.cards.card import Rows, ViewCard
-from playground.gui.cards.diagram import commands
 from playground.gui.cards.diagram.bars import GradientBars
 from playground.gui.cards.diagram.binding import DiagramBinding
-from playground.gui.cards.diagram.editor import KEYS, DiagramEditor
+from playground.gui.cards.diagram.editing import commands
+from playground.gui.cards.diagram.editing.editor import KEYS, DiagramEditor
 from playground.gui.cards.diagram.heads import Heads
-from playground.gui.cards.diagram.panel import SelectionPanel
+from playground.gui.cards.diagram.panel.sheet import SelectionPanel
 from playground.gui.cards.diagram.scene import LINKS, Selection, counted
 from playground.gui.controls import ElidingLabel, Pill, Pills, SignButton, column, row, set_tooltip
 from playground.gui.controls.devices import name_keys

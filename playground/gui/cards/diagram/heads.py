@@ -8,9 +8,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from playground.gui.cards.diagram import commands
-from playground.gui.cards.diagram.editor import DiagramEditor
-from playground.gui.cards.diagram.head_drag import HeadDrag
+from playground.gui.cards.diagram.editing import commands
+from playground.gui.cards.diagram.editing.editor import DiagramEditor
+from playground.gui.cards.diagram.editing.head_drag import HeadDrag
 from playground.gui.cards.diagram.scene import UNITS, Selection, counted
 from playground.gui.cards.diagram.view import Diagram
 from playground.gui.controls import Choice, NumberBox, Option, SignButton, Span, set_tooltip

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from playground.gui.cards.diagram import commands
+from playground.gui.cards.diagram.editing import commands
 from playground.gui.cards.diagram.scene import Scene
 from playground.gui.controls import Choice, Label, NumberSlider, Option, Span, column, set_tooltip
 from playground.network.activations import ACTIVATIONS

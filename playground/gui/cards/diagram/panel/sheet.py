@@ -4,8 +4,8 @@ from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtGui import QCursor, QKeyEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from playground.gui.cards.diagram.editor import DiagramEditor
-from playground.gui.cards.diagram.pages import AllLayersPage, LayerPage, SelectionPage, page_for
+from playground.gui.cards.diagram.editing.editor import DiagramEditor
+from playground.gui.cards.diagram.panel.pages import AllLayersPage, LayerPage, SelectionPage, page_for
 from playground.gui.cards.diagram.scene import Selection, same_wiring
 from playground.gui.controls import ElidingLabel, Pill, Sheet, SignButton, row
 from playground.gui.forms import retire_forms

@@ -8,10 +8,10 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from playground.gui.cards.diagram import commands
-from playground.gui.cards.diagram.all_layers import WIDTHS, AllLayers
+from playground.gui.cards.diagram.editing import commands
+from playground.gui.cards.diagram.editing.scrubbing import LARGEST_WEIGHT, WeightBox
+from playground.gui.cards.diagram.panel.all_layers import WIDTHS, AllLayers
 from playground.gui.cards.diagram.scene import LINKS, UNITS, Scene, Selection, counted
-from playground.gui.cards.diagram.scrubbing import LARGEST_WEIGHT, WeightBox
 from playground.gui.controls import (
     FlowLayout,
     Label,

@@ -18,10 +18,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QMenu
 
-from playground.gui.cards.diagram import commands
-from playground.gui.cards.diagram.gestures import Bypassing, Linking, Sweep
+from playground.gui.cards.diagram.editing import commands
+from playground.gui.cards.diagram.editing.gestures import Bypassing, Linking, Sweep
+from playground.gui.cards.diagram.editing.scrubbing import ARROW_STEPS, Scrubber
 from playground.gui.cards.diagram.scene import Selection, same_wiring
-from playground.gui.cards.diagram.scrubbing import ARROW_STEPS, Scrubber
 from playground.gui.cards.diagram.units import paint_ring
 from playground.gui.cards.diagram.view import ADDING, ARROWS, Diagram, Key, Modifier
 from playground.gui.controls.keys import ENTER

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPolygonF
 
-from playground.gui.cards.diagram import commands
+from playground.gui.cards.diagram.editing import commands
 from playground.gui.cards.diagram.geometry import path_through
 from playground.gui.cards.diagram.scene import LINKS, UNITS, Selection, counted
 from playground.gui.cards.diagram.units import paint_ring

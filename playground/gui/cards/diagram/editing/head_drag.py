@@ -4,8 +4,8 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
-from playground.gui.cards.diagram.editor import DiagramEditor
-from playground.gui.cards.diagram.gestures import Bypassing
+from playground.gui.cards.diagram.editing.editor import DiagramEditor
+from playground.gui.cards.diagram.editing.gestures import Bypassing
 from playground.gui.controls import Choice
 
 

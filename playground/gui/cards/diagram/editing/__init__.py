@@ -1,0 +1,1 @@
+"""The gestures, keys and menu that change the network."""

@@ -1,0 +1,1 @@
+"""The panel that shows and edits whatever is selected in the diagram."""
