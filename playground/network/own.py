@@ -1,9 +1,9 @@
 """Edits of what units have of their own: names, activations and positions."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from playground.network.description import Network, Position, Unit, UnitSettings
+from playground.network.description import Hidden, Network, Position, Unit, UnitSettings
 from playground.network.graph import Graph
 from playground.network.moves import Moves
 from playground.settings import InputError
@@ -67,3 +67,27 @@ def moved_units(old: Graph, new: Graph, moves: Moves) -> tuple[UnitSettings, ...
         if unit and (own.unit[0] < len(old.sizes) - 1 or old.outputs == new.outputs):
             units.append(own if unit == own.unit else own.edit("unit", unit))
     return tuple(sorted(units, key=lambda each: each.unit))
+
+
+def place_after_resizing(unit: Unit, old: Sequence[Hidden], new: Sequence[Hidden]) -> Unit | None:
+    """Where a unit is once the hidden layers are replaced, or None if it is gone.
+
+    Hidden layers keep their numbers and outputs stay outputs. Other patches make other units.
+    """
+    layer, place = unit
+    if layer > len(old):
+        return len(new) + 1, place
+    if layer == 0:
+        return unit
+    if layer > len(new):
+        return None
+    if old[layer - 1].patch or new[layer - 1].patch:
+        same_patches = [each.patch for each in old[:layer]] == [each.patch for each in new[:layer]]
+        return unit if same_patches else None
+    return unit if place < new[layer - 1].units else None
+
+
+def resized_units(network: Network, hidden: Sequence[Hidden]) -> tuple[UnitSettings, ...]:
+    """The settings of the units that are left when `hidden` replaces the network's hidden layers."""
+    places = ((own, place_after_resizing(own.unit, network.hidden, hidden)) for own in network.units)
+    return tuple(own if place == own.unit else own.edit("unit", place) for own, place in places if place)

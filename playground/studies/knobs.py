@@ -14,7 +14,7 @@ from playground.network.activations import ACTIVATIONS
 from playground.network.description import MOST_LAYERS, Network
 from playground.network.edits import deepened
 from playground.network.given import resized_start
-from playground.network.own_settings import resized_units, without_own_activations
+from playground.network.own import like_their_layers, resized_units
 from playground.network.residuals import wherever_possible
 from playground.rounding import short_number
 from playground.settings import Control, InputError, Settings, kinds
@@ -77,8 +77,9 @@ def _by_path(experiment: Experiment, values: Mapping[str, Any]) -> dict[str, Any
         hidden = wherever_possible(hidden, back := _whole("residual", values["residual"]))
         if back and "depth" not in values and not any(layer.residual for layer in hidden):
             raise InputError("Residuals need hidden layers that are equally wide. Give them all one width.")
-    if "activation" in values and experiment.network.units:
-        shape["network.units"] = without_own_activations(resized_units(experiment.network, hidden))
+    if "activation" in values and (network := experiment.network).units:
+        plain = network.edit("units", like_their_layers(network, range(1, len(network.layers))))
+        shape["network.units"] = resized_units(plain, hidden)
     return {"network.hidden": tuple(hidden)} | shape | changes
 
 

@@ -18,7 +18,7 @@ from playground.advice.remedies.remedy import (
 from playground.network.description import Hidden, Network, Start
 from playground.network.edits import set_depth
 from playground.network.graph import Graph
-from playground.network.own_settings import resized_units
+from playground.network.own import resized_units
 from playground.settings import InputError
 from playground.training.problem import Problem
 
