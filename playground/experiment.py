@@ -17,6 +17,7 @@ from playground.methods.method import Goal
 from playground.methods.minibatch import Adam
 from playground.network.description import Network, Penalty
 from playground.network.losses import LOSSES, LossName
+from playground.network.own import resized_units
 from playground.settings import InputError, Settings, explain, read_toml, setting
 
 FORMAT = 1
@@ -137,6 +138,15 @@ class Experiment(Settings):
         if objection := self.objection(loss):
             raise ValueError(objection)
         return self
+
+    def edit_all(self, changes: Mapping[str, Any]) -> Self:
+        """Unless they are given too, the units' own settings follow a change of the hidden layers."""
+        parts = {tuple(path.split(".")[:2]) for path in changes}
+        is_given = ("network",) in parts or ("network", "units") in parts
+        if is_given or not self.network.units or ("network", "hidden") not in parts:
+            return super().edit_all(changes)
+        bare = super().edit_all({**changes, "network.units": ()})
+        return bare.edit("network.units", resized_units(self.network, bare.network.hidden))
 
     @property
     def step_name(self) -> str:

@@ -30,7 +30,10 @@ def differences(before: Settings, after: Settings, above: str = "") -> Iterator[
 
 
 def with_differences(experiment: Experiment, changed: Sequence[Difference]) -> Experiment:
-    edits = {}
+    # The units' settings are listed if they differ, and must not follow other layers by themselves.
+    edits: dict[str, Any] = (
+        {"network.units": experiment.network.units} if changed and experiment.network.units else {}
+    )
     for difference in changed:
         path, kept, value = difference["setting"], difference.get("keep"), difference["value"]
         if kept and isinstance(old := experiment.get(path), PointList):
