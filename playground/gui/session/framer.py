@@ -58,13 +58,15 @@ class Framer(QObject):
             guesses=bool(dataset.classes) and (counted or boundary.confusion),
             mistakes=view.shows_rings,
             folds=view.workspace == "inspect" and "regions" in (view.inspection, *(view.cards or ())),
-            prune=self._prune(view),
+            prune=self.prune,
             probe=self._probe(dataset, view),
             in_view=self._seen(),  # With the plane, or the worker might picture new data over the old axes.
         )
 
-    def _prune(self, view: View) -> float | None:
-        """A boosted network's links cannot be cut without starting again."""
+    @property
+    def prune(self) -> float | None:
+        """The size below which links are left out. Those of boosted networks cannot be cut."""
+        view = self._view.value
         is_boosted = self._player.document.experiment.ensemble.in_rounds
         return view.network.prune if view.workspace == "train" and not is_boosted else None
 

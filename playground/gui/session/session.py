@@ -26,6 +26,8 @@ class Session(QObject):
             part.setParent(self)  # Or their connections would keep a closed window and its data in memory.
         self._dataset, self._sizes = self.document.dataset, self.document.graph.sizes
         self._experiment = experiment
+        self.moves = False
+        """Whether the user wants things animated."""
         self.document.changed.connect(self._forget)
 
     def is_still(self, window: QWidget) -> bool:

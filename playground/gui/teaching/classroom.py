@@ -113,7 +113,7 @@ class Classroom(QObject):
         add("Sp&otlight on the pointer", partial(self.presentation.overlay.toggle, "spotlight"), "O")
         add("P&en", partial(self.presentation.overlay.toggle, "pen"), "W")
         add("Ma&gnifier", partial(self.presentation.overlay.toggle, "magnifier"), "Z")
-        self.motion = add("An&imate between steps", lambda on: None, checked=False)
+        self.motion = add("An&imate steps and values", lambda on: None, checked=False)
         self.motion.toggled.connect(self.dresser.set_motion)
         separate()
         add("Start this lesson a&fresh…", self.tutor.offer_fresh_start)

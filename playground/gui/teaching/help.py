@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from playground.gui.cards.diagram.card import GESTURES
-from playground.gui.cards.diagram.editing.editor import KEYS
+from playground.gui.cards.diagram.editing.keys import KEYS
 from playground.gui.controls import Label, Pill, Popover
 from playground.gui.controls.devices import name_keys
 from playground.gui.menus import Menus
@@ -14,9 +14,8 @@ from playground.gui.theme import theme
 
 HINTS = (
     "Press the blue Play button, or Space, and watch this network learn the spirals.",
-    "The diagram is yours to draw on. Double-click in a layer to add a unit, or between layers to "
-    "add a layer.",
-    "Drag from one unit to another to link them, and stroke across links to cut them. Ctrl+Z "
+    "The diagram is yours to draw on. Double-click to add a unit, and drag a unit to move it.",
+    "Drag from a unit's + to another unit to link them, and stroke across links to cut them. Ctrl+Z "
     "undoes anything.",
     "Lessons, at the top right, is a whole course. Press ? at any time for the keys.",
 )

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from playground.gui.cards.diagram import Diagram
-from playground.gui.cards.diagram.geometry import traced
+from playground.gui.cards.diagram.curves import traced
 from playground.gui.controls import Card
 from playground.gui.plots.chart import Chart, Curve
 from playground.gui.plots.plane import PlanePlot

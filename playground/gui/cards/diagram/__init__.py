@@ -1,7 +1,7 @@
 """The network as a drawing.
 
-`scene` says what there is to draw and `geometry` where it goes. `Diagram` shows it, `DiagramEditor` adds
-the gestures that change it, and `NetworkCard` puts the layers' controls and the panel around that.
+`scene` says what there is to draw and `geometry` where it goes. `Diagram` shows it, `editing/` adds the
+gestures and keys that change it, and `NetworkCard` puts the layers' controls and the `panel/` around that.
 """
 
 from playground.gui.cards.diagram.card import NetworkCard

@@ -5,15 +5,16 @@ from PySide6.QtCore import QObject
 from playground.gui.cards.diagram.geometry import Viewpoint
 from playground.gui.cards.diagram.scene import Selection
 from playground.gui.cards.diagram.view import Diagram
-from playground.gui.session.view_state import ViewState
+from playground.gui.session.session import Session
 from playground.view import DiagramView
 
 
 class DiagramBinding(QObject):
-    def __init__(self, diagram: Diagram, view: ViewState, group: str) -> None:
+    def __init__(self, diagram: Diagram, session: Session, group: str) -> None:
         """`group` is the name of a `DiagramView` in the view."""
         super().__init__(diagram)
-        self._diagram, self._view, self._group = diagram, view, group
+        self._diagram, self._session, self._group = diagram, session, group
+        self._view = session.view
         self.following = False
         """Whether the diagram is being changed by the view, and not by the user."""
         diagram.selection_changed.connect(self._select)
@@ -21,12 +22,16 @@ class DiagramBinding(QObject):
 
     def follow(self) -> None:
         diagram, scene = self._diagram, self._diagram.scene
-        chosen: DiagramView = self._view.value.get(self._group)
+        view = self._view.value
+        chosen: DiagramView = view.get(self._group)
         self.following = True
         try:
             diagram.follow_document()
             diagram.set_measure(chosen.measure)
             diagram.set_numbered(chosen.numbers)
+            diagram.moves = self._session.moves
+            diagram.set_marks(self._session.framer.prune, not view.staged)
+            diagram.set_probe(self._session.framer.probe_point if view.workspace == "train" else None)
             diagram.look_from(Viewpoint(chosen.zoom, *chosen.scroll))
             links = (link for link in chosen.links if scene.has(link[:2]) and scene.has(link[2:]))
             diagram.select(

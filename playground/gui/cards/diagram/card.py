@@ -4,19 +4,21 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QMoveEvent, QResizeEvent, QShowEvent
 
 from playground.ensembles import Mean
 from playground.gui.cards.card import Rows, ViewCard
 from playground.gui.cards.diagram.bars import GradientBars
 from playground.gui.cards.diagram.binding import DiagramBinding
-from playground.gui.cards.diagram.editing import commands
-from playground.gui.cards.diagram.editing.editor import KEYS, DiagramEditor
+from playground.gui.cards.diagram.editing import commands, drawing
+from playground.gui.cards.diagram.editing.keys import KEYS, DiagramEditor
 from playground.gui.cards.diagram.heads import Heads
 from playground.gui.cards.diagram.panel.sheet import SelectionPanel
+from playground.gui.cards.diagram.prune_bar import PruneBar
 from playground.gui.cards.diagram.scene import LINKS, Selection, counted
 from playground.gui.controls import ElidingLabel, Pill, Pills, SignButton, column, row, set_tooltip
 from playground.gui.controls.devices import name_keys
+from playground.gui.controls.keys import order_tabs
 from playground.gui.measuring import text_size
 from playground.gui.placer import Priority, leading_parts
 from playground.gui.plots.zooming import ZOOM_STEP
@@ -27,9 +29,10 @@ if TYPE_CHECKING:
     from playground.analysis.snapshot import Snapshot
 
 GESTURES = (
-    "Double-click in a layer to add a unit, or between two layers to add a layer.",
-    "Drag from a unit to one in any later layer to link them.",
+    "Double-click empty space to add a unit, and a unit to name it.",
+    "Drag a unit to move it. Drag from its + to another unit to link them, or to empty space for a new unit.",
     "Draw a stroke across links to cut them, or a box around units to select them.",
+    "A drag from a selected unit moves or links all the selected units.",
     "Click a unit or a link to read and type its weights. Shift-click selects several.",
     "Drag a layer's heading onto a later one for a residual.",
     "With Numbers on, drag a number or turn the wheel over it to change it.",
@@ -46,7 +49,7 @@ class NetworkCard(ViewCard):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.diagram = DiagramEditor(self.document)
-        self._binding = DiagramBinding(self.diagram, session.view, "network")
+        self._binding = DiagramBinding(self.diagram, session, "network")
         self.heads, self.bars = Heads(self.diagram), GradientBars(self.diagram)
         self.measure = Pills({"weights": "Weights", "gradients": "Gradients"}, MEASURES)
         self.clear = Pill("Clear", "Leave only the inputs and outputs, to draw a network link by link.")
@@ -54,27 +57,38 @@ class NetworkCard(ViewCard):
         self.numbers = Pill(
             "Numbers", "Write each weight on its link, and each bias on its unit.", "quiet", True
         )
+        self.tidy = Pill("Tidy", "Lay the network out in columns again (T).")
+        self.formula = Pill("Formula", "Write the whole network as a formula.", "quiet", True)
+        self.prune = Pill(
+            "Prune…", "Fade the weak links, see the fit without them, and cut them.", "quiet", True
+        )
+        self.prune_bar: PruneBar | None = None
         self.hint = ElidingLabel("", "small", "muted")
         self.hint.priority = Priority.SPARE
         self.zoom_out, self.zoom_in = SignButton("minus", "Zoom out"), SignButton("plus", "Zoom in")
         self.fit = SignButton("corners", "Fit the network (F)")
-        for pill in (*self.measure.buttons.values(), self.shape, self.numbers, self.clear):
+        for pill in (*self.measure.buttons.values(), *self._quiet_pills, self.tidy, self.clear):
             pill.setProperty("compact", True)
         self.header.addWidget(self.measure)
+        self.header.addWidget(self.tidy)
         self.header.addWidget(self.clear)
-        stack, foot = column(spacing=1), row(spacing=0)
+        self._stack = stack = column(spacing=1)
+        foot = row(spacing=0)
         foot.addWidget(self.hint, 1)
-        for button in (self.shape, self.numbers, self.zoom_out, self.zoom_in, self.fit):
+        for button in (*self._quiet_pills, self.zoom_out, self.zoom_in, self.fit):
             foot.addWidget(button)
         stack.addWidget(self.heads)
         stack.addWidget(self.diagram, 1)
         stack.addWidget(self.bars)
         stack.addLayout(foot)
         self.body.addLayout(stack)
-        self.panel = SelectionPanel(self, self.diagram)
+        self.panel = SelectionPanel(self, self.diagram, lambda: session.view.value.cards is None)
 
         self.bind(self.measure, "network.measure")
         self.bind(self.numbers, "network.numbers")
+        self.bind(self.formula, "formula.shown")
+        self.prune.clicked.connect(self._toggle_pruning)
+        self.tidy.clicked.connect(partial(drawing.tidy, self.diagram))
         self.shape.clicked.connect(lambda on: self.diagram.select(Selection(all_layers=on)))
         self.player.shown.connect(self.show_snapshot)
         self.clear.clicked.connect(partial(commands.clear, self.document))
@@ -88,14 +102,19 @@ class NetworkCard(ViewCard):
         set_tooltip(self.hint, name_keys("\n".join([*GESTURES, "", *keys])))
         self._describe()
 
+    @property
+    def _quiet_pills(self) -> tuple[Pill, ...]:
+        return self.shape, self.prune, self.formula, self.numbers
+
     def needs_title(self) -> bool:
         return isinstance(self.document.experiment.ensemble, Mean)
 
     def least_rows(self) -> Rows:
-        return [[], [self.heads], [self.diagram], [self.bars], [self.shape, self.numbers, self.fit]]
+        under = self.bars if self.session.framer.prune is None else self.prune_bar or self.bars
+        return [[], [self.heads], [self.diagram], [under], [self.shape, self.numbers, self.fit]]
 
     def least_size(self) -> QSize:
-        """A selected unit's panel opens inside the card."""
+        """It is never narrower than a unit's panel."""
         line = text_size("Layer 8, unit 88  −0.000888", "body")
         return super().least_size().expandedTo(QSize(line.width() + theme.px(50), 0))
 
@@ -108,16 +127,59 @@ class NetworkCard(ViewCard):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show_controls()
 
+    def moveEvent(self, event: QMoveEvent) -> None:
+        self.panel.follow_card()
+
     def _show_controls(self) -> None:
-        for control in (self.hint, self.shape, self.numbers, self.zoom_in, self.zoom_out, self.fit):
-            control.setHidden(self.view.guided or self.view.bare)
-        self.heads.set_bare(self.view.bare)
-        self.bars.setHidden(self.view.hides("gradient_bars"))
-        self.measure.setHidden(self.view.guided or self.width() < theme.px(260))
-        self.clear.setHidden(self.view.guided or self.width() < theme.px(310))
+        view, width = self.view, self.width()
+        is_plain, by_hand = view.guided or view.bare, self.diagram.scene.is_drawn_by_hand
+        for control in (self.hint, self.shape, self.numbers, self.fit):
+            control.setHidden(is_plain)
+        # The least needed controls go first. The wheel and the menus do the same.
+        for control, least in (
+            (self.prune, 270),
+            (self.formula, 340),
+            (self.zoom_in, 400),
+            (self.zoom_out, 400),
+        ):
+            control.setHidden(is_plain or width < theme.px(least))
+        self.heads.set_bare(view.bare)
+        self.heads.setHidden(
+            is_plain and self.diagram.scene.is_blackboard and not self.document.graph.network.drops_out
+        )
+        self.measure.setHidden(view.guided or width < theme.px(260 + 50 * by_hand))
+        self.clear.setHidden(view.guided or width < theme.px(310 + 50 * by_hand))
+        self.tidy.setHidden(view.guided or not by_hand)
+        self._show_pruning()
+
+    def _show_pruning(self) -> None:
+        is_pruning = self.session.framer.prune is not None
+        if is_pruning and self.prune_bar is None:
+            self.prune_bar = PruneBar(self.session, self.diagram)
+            self._stack.insertWidget(self._stack.indexOf(self.bars), self.prune_bar)
+            order_tabs(self.prune_bar.layout(), after=self.prune)
+        if self.prune_bar:
+            self.prune_bar.setVisible(is_pruning)
+            self.prune_bar.refresh()
+        self.prune.setChecked(is_pruning)
+        self.bars.setHidden(is_pruning or self.view.hides("gradient_bars"))
+
+    def _toggle_pruning(self, on: bool) -> None:
+        if on and self.document.experiment.ensemble.in_rounds:
+            self.document.refuse(
+                "Boosted networks cannot be pruned, since each was fitted to the ones before."
+            )
+            self.prune.setChecked(False)
+        else:
+            self.session.view.edit("network.prune", 0 if on else None)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.show_snapshot(self.player.snapshot)
+        self.panel.follow_card()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self.panel.hide()
 
     def show_snapshot(self, snapshot: "Snapshot | None") -> None:
         self.diagram.show_snapshot(snapshot)
@@ -153,14 +215,14 @@ class NetworkCard(ViewCard):
         }
         present = [counted(int(units.sum()), *wordings) for wordings, units in marks.items() if units.any()]
         figures = diagram.figures
-        if figures and not set(diagram.drawn.addresses) <= figures.boxes.keys():
+        if scene.graph.is_bias.all():
+            hint = ["Double-click adds a unit", "drag from its + to link"]
+        elif figures and not set(diagram.drawn.addresses) <= figures.boxes.keys():
             hint = ["Not all numbers fit", "zoom in, or click a unit"]
         elif figures and scene.measure == "weights":
             hint = ["Drag a number to change it", "boxes are biases"]
         elif diagram.selection.unit:
-            hint = ["L starts a link", "+ adds a unit", "Delete removes"]
-        elif scene.graph.is_bias.all():
-            hint = ["Drag from unit to unit to link", "double-click adds a layer"]
+            hint = ["Double-click names it", "L starts a link", "Delete removes"]
         elif not scene.graph.reaches_output.all():
             hint = ["Faded units have no path to an output", "drag to link them"]
         elif any(scene.graph.grids[1:]):
@@ -175,5 +237,5 @@ class NetworkCard(ViewCard):
                 "click a unit for its own",
             ]
         else:
-            hint = ["Double-click adds a unit", "drag joins two", "a stroke cuts"]
+            hint = ["Double-click adds a unit", "drag moves it", "a stroke cuts"]
         self.hint.set_wordings(leading_parts(*hint))

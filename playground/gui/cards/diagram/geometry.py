@@ -1,13 +1,16 @@
 """Where units and links go on the screen, and what lies under the pointer."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize
-from PySide6.QtGui import QPainterPath
 
+from playground.gui.cards.diagram.curves import with_detours
+from playground.gui.cards.diagram.spots import closest, nearest_free, spread_out
 from playground.gui.theme import theme
-from playground.network.description import Unit
+from playground.network.description import Position, Unit
 from playground.network.graph import Graph
 
 PITCH, LOOSEST_PITCH = 1.24, 2.4
@@ -18,6 +21,10 @@ FEW_UNITS = 10
 """Layers of up to this many units share one size of unit."""
 MOST_MAPS = 160
 """With more units in view, small ones merge into strips, which are far quicker to paint."""
+FEW_IN_ALL = 12
+"""A network of up to this many units has room for a name above each, and its activation below."""
+NAME_ROW, FOOT_ROW = 24, 24
+_MOST_DETOURS = 200
 
 
 @dataclass(frozen=True)
@@ -28,8 +35,15 @@ class Viewpoint:
     """How far the drawing is scrolled, in pixels."""
 
 
+class Slot(NamedTuple):
+    """The hidden layer that a place on the canvas stands for."""
+
+    layer: int
+    is_new: bool
+
+
 class Geometry:
-    """One column for each layer, in the widget's pixels.
+    """Where each unit is, in the widget's pixels: at its own position, or else in its layer's column.
 
     Zooming gives the layout more room instead of magnifying it, so strips open into units and text
     keeps its size. Each direction stops growing once nothing in it is cramped.
@@ -42,8 +56,10 @@ class Geometry:
         margins: tuple[float, float],
         viewpoint: Viewpoint,
         numbered: bool = False,
+        dragged: Mapping[Unit, Position] | None = None,
     ) -> None:
-        self.graph, self.size = graph, size
+        """`dragged` has the positions of units in the middle of a drag, in place of their own."""
+        self.graph, self.size, self._margins = graph, size, margins
         sizes, scale = np.array(graph.sizes), theme.scale
         edge = (16 if graph.network.skip else 6) * scale
         above = 34 * scale if graph.network.residuals else edge
@@ -63,6 +79,10 @@ class Geometry:
             max(46 * scale, tall / 4) * min(room / tall, 2), wide / (len(sizes) + gap * (len(sizes) - 1))
         )
         fitting = room / (sizes * PITCH - (PITCH - 1))
+        is_captioned = sizes.sum() <= FEW_IN_ALL and any(u.name or u.activation for u in graph.network.units)
+        rows = (NAME_ROW + FOOT_ROW) * scale * is_captioned
+        if is_captioned:
+            fitting = np.minimum(fitting, np.maximum(room / sizes - rows, 34 * scale))
         common = min(largest, max(fitting[sizes <= FEW_UNITS].min(initial=largest), 28 * scale))
         sides = np.minimum(fitting, common)
         grids = np.array([grid is not None for grid in graph.grids])
@@ -75,6 +95,10 @@ class Geometry:
         loosest = LOOSEST_PITCH * (2 if numbered else 1)  # The links' numbers need room too.
         apart = np.clip((0.92 * room - common) / max(sizes.max() - 1, 1) / common, PITCH, loosest)
         self.pitches = np.where(self.strip, np.minimum(room / sizes, loose), sides * apart)
+        between = np.full(len(sizes), rows, float)
+        between[0] = max(rows, FOOT_ROW * scale * numbered)  # An input's scaling is written under it.
+        parted = np.minimum(sides + between, (room - sides - between) / np.maximum(sizes - 1, 1))
+        self.pitches = np.where(self.strip, self.pitches, np.maximum(self.pitches, parted))
         self.heights = np.where(self.strip, self.pitches, sides)
         spans = self.pitches * (sizes - 1) + self.heights
         offsets = {}
@@ -94,7 +118,13 @@ class Geometry:
                     cell * (stack * (grid[1] + MAP_GAP) + rows),
                 )
 
-        self.extent = (wide + sum(margins), max(spans.max(), tall) + above + below)
+        positions = {unit: own.position for unit, own in graph.own.items() if own.position} | {
+            **(dragged or {})
+        }
+        self._positions = {unit: at for unit, at in positions.items() if not self.strip[unit[0]]}
+        self.by_hand = bool(self._positions)
+        self._top = above if graph.network.residuals else 3 * scale
+        self.extent = (wide + sum(margins), max(spans.max(), room if self.by_hand else tall) + above + below)
         x = min(max(viewpoint.x, 0), max(self.extent[0] - size.width(), 0))
         y = min(max(viewpoint.y, 0), max(self.extent[1] - size.height(), 0))
         self.viewpoint = Viewpoint(float(zoom), float(x), float(y))
@@ -111,22 +141,135 @@ class Geometry:
         for layer, (across, down) in offsets.items():
             self.unit_x[graph.units(layer)] += across
             self.y[graph.units(layer)] = self.tops[layer] + self.heights[layer] / 2 + down
+        if self.by_hand:
+            self._place_by_hand(keeps_size=bool(dragged))
         self.visible = (self.x > -self.spacing / 2) & (self.x < size.width() + self.spacing / 2)
+        """By layer, whether its heading is in view."""
+
+    def _place_by_hand(self, keeps_size: bool) -> None:
+        """Units without a position take a free spot in their layer's column. Headings follow the layers."""
+        graph, scroll, tidy = self.graph, (self.viewpoint.x, self.viewpoint.y), self.x
+        points, placed = self.centres, np.zeros(len(self.y), bool)
+        for unit, position in self._positions.items():
+            points[graph.number(unit)] = (np.multiply(position, self.extent) - scroll).clip(
+                *self._bounds(unit)
+            )
+            placed[graph.number(unit)] = True
+        counts = np.bincount(self.layers, placed)
+        means = np.bincount(self.layers, points[:, 0] * placed) / np.maximum(counts, 1)
+        known = counts * 2 >= graph.sizes
+        x = np.where(known, means, tidy)
+        known[[0, -1]] = True
+        x = np.interp(np.arange(len(x)), np.flatnonzero(known), x[known])
+        points[~placed, 0] += (x - tidy)[self.layers[~placed]]
+        loose = ~self.strip[self.layers]
+        for number in np.flatnonzero(loose & ~placed).tolist():
+            unit = graph.unit(number)
+            distance = PITCH * self.widths[unit[0]]
+            points[number] = nearest_free(points[number], points[placed], distance, self._bounds(unit))
+            placed[number] = True
+        if not keeps_size:
+            side = max(closest(points[loose]) / 1.12, theme.px(14))
+            for sides in (self.widths, self.heights):
+                sides[~self.strip] = np.minimum(sides[~self.strip], side)
+        self.unit_x, self.y = points.T
+        self.tops = np.minimum.reduceat(self.y, graph.first[:-1]) - self.heights / 2
+        self.x = spread_out(x, min(self.spacing, theme.px(116)), tidy[0], tidy[-1])
+        self.spacing = float(np.diff(self.x).min())
+
+    def _bounds(self, unit: Unit) -> np.ndarray:
+        """The least x and y of a unit's centre, and then the greatest. Names stand beside the ends."""
+        layer, edge = unit[0], 3 * theme.scale
+        left = self._margins[0] if layer == 0 else edge
+        right = self._margins[1] if layer == len(self.x) - 1 else edge
+        half = self.widths[layer] / 2
+        corners = [
+            (left + half, self._top + half),
+            (self.extent[0] - right - half, self.extent[1] - edge - half),
+        ]
+        return np.subtract(corners, (self.viewpoint.x, self.viewpoint.y))
+
+    @property
+    def centres(self) -> np.ndarray:
+        """(units, 2), as a new array."""
+        return np.column_stack([self.unit_x, self.y])
+
+    @property
+    def _halves(self) -> np.ndarray:
+        widths = np.where([grid is not None for grid in self.graph.grids], self.heights, self.widths)
+        return np.column_stack([widths, self.heights])[self.layers] / 2
+
+    @property
+    def side(self) -> float:
+        """Of the largest units."""
+        return float(self.widths[~self.strip].max(initial=theme.px(28)))
+
+    def position_at(self, point: QPointF) -> Position:
+        x, y = np.add(point.toTuple(), (self.viewpoint.x, self.viewpoint.y)) / self.extent
+        return round(min(max(float(x), 0), 1), 4), round(min(max(float(y), 0), 1), 4)
+
+    def point_of(self, position: Position) -> QPointF:
+        return QPointF(*(np.multiply(position, self.extent) - (self.viewpoint.x, self.viewpoint.y)))
+
+    def positions(self) -> dict[Unit, Position]:
+        """The positions that keep all units where they are now, but for those in strips and grids."""
+        units = map(self.graph.unit, np.flatnonzero(~self.strip[self.layers]).tolist())
+        return {unit: self.position_at(self.rect(unit).center()) for unit in units} | self._positions
+
+    def free_spots(self, points: list[QPointF], leaving: Collection[Unit] = ()) -> list[QPointF]:
+        """For each point, the nearest spot at which a unit covers no other, but for those `leaving`."""
+        others = np.delete(self.centres, [self.graph.number(unit) for unit in leaving], axis=0)
+        half = self.side / 2 + 3 * theme.scale
+        bounds = np.array([(half, half), np.subtract(self.extent, half)]) - (
+            self.viewpoint.x,
+            self.viewpoint.y,
+        )
+        for point in points:
+            others = np.vstack(
+                [others, nearest_free(np.array(point.toTuple()), others, 1.2 * self.side, bounds)]
+            )
+        return [QPointF(*spot) for spot in others[len(others) - len(points) :]]
+
+    def is_free(self, box: QRectF) -> bool:
+        """Whether a box is on the drawing and covers no unit."""
+        drawing = QRectF(-self.viewpoint.x, -self.viewpoint.y, *self.extent)
+        apart = np.abs(self.centres - box.center().toTuple()) - self._halves
+        return drawing.contains(box) and not (apart < (box.width() / 2, box.height() / 2)).all(axis=1).any()
+
+    def slot_at(self, x: float, leaving: Unit | None = None) -> Slot:
+        """The layer of the hidden units above or below, or else a new one between those left and right."""
+        hidden = np.arange(self.graph.first[1], self.graph.first[-2])
+        hidden = hidden[hidden != self.graph.number(leaving)] if leaving else hidden
+        away = np.abs(self.unit_x[hidden] - x)
+        if len(hidden) and away.min() <= min(max(self.side, self.spacing / 4), 0.4 * self.spacing):
+            return Slot(int(self.layers[hidden[away.argmin()]]), False)
+        means = np.bincount(self.layers, self.unit_x) / self.graph.sizes
+        return Slot(1 + int(np.count_nonzero(means[1:-1] < x)), True)
 
     def rect(self, unit: Unit) -> QRectF:
-        layer, place = unit
-        if self.graph.grids[layer]:
-            number, cell = self.graph.first[layer] + place, self.heights[layer]
-            return QRectF(self.unit_x[number] - cell / 2, self.y[number] - cell / 2, cell, cell)
-        left, top = self.x[layer] - self.widths[layer] / 2, self.tops[layer] + place * self.pitches[layer]
-        return QRectF(left, top, self.widths[layer], self.heights[layer])
+        layer, number = unit[0], self.graph.number(unit)
+        height = self.heights[layer]
+        width = height if self.graph.grids[layer] else self.widths[layer]
+        return QRectF(self.unit_x[number] - width / 2, self.y[number] - height / 2, width, height)
 
     def column(self, layer: int) -> QRectF:
-        return self.rect((layer, 0)).united(self.rect((layer, self.graph.sizes[layer] - 1)))
+        """Around all of a layer's units."""
+        x, y = self.unit_x[self.graph.units(layer)], self.y[self.graph.units(layer)]
+        first = self.rect((layer, 0))
+        return first.adjusted(x.min() - x[0], y.min() - y[0], x.max() - x[0], y.max() - y[0])
 
-    def places_in_view(self, layer: int) -> range:
-        first, last = ((y - self.tops[layer]) / self.pitches[layer] for y in (0, self.size.height()))
-        return range(max(0, int(first)), min(self.graph.sizes[layer], int(last) + 1))
+    def units_in_view(self, layer: int | None = None) -> list[Unit]:
+        """Of one layer, or else of all that are not drawn as strips or grids."""
+        half, size = self.heights[self.layers] / 2, self.size
+        seen = ~self.strip[self.layers] if layer is None else self.layers == layer
+        seen &= (self.y > -half) & (self.y < size.height() + half)
+        seen &= (self.unit_x > -half) & (self.unit_x < size.width() + half)
+        return self._units(seen)
+
+    def _units(self, chosen: np.ndarray) -> list[Unit]:
+        layers = self.layers[chosen]
+        places = np.flatnonzero(chosen) - self.graph.first[layers]
+        return list(zip(layers.tolist(), places.tolist(), strict=True))
 
     def layer_near(self, x: float) -> int:
         return int(np.abs(self.x - x).argmin())
@@ -135,28 +278,31 @@ class Geometry:
         return int(np.abs(self.y[self.graph.units(layer)] - y).argmin())
 
     def unit_at(self, point: QPointF, reach: float = 2) -> Unit | None:
-        layer = self.layer_near(point.x())
-        units = self.graph.units(layer)
-        unit = layer, int(np.hypot(self.unit_x[units] - point.x(), self.y[units] - point.y()).argmin())
-        reach = min(theme.px(reach), self.spacing / 6)
-        return unit if self.rect(unit).adjusted(-reach, -reach, reach, reach).contains(point) else None
+        outside = (np.abs(self.centres - point.toTuple()) - self._halves).max(axis=1)
+        nearest = int(outside.argmin())
+        return (
+            self.graph.unit(nearest) if outside[nearest] <= min(theme.px(reach), self.spacing / 6) else None
+        )
 
     def units_in(self, box: QRectF) -> frozenset[Unit]:
         x = self.unit_x
         inside = (x >= box.left()) & (x <= box.right()) & (self.y >= box.top()) & (self.y <= box.bottom())
-        layers = self.layers[inside]
-        places = np.flatnonzero(inside) - self.graph.first[layers]
-        return frozenset(zip(layers.tolist(), places.tolist(), strict=True))
+        return frozenset(self._units(inside))
 
     def waypoints(self, source: np.ndarray, target: np.ndarray) -> np.ndarray:
         """(links, 4, 2): each link's start, the two ends of its level stretch, and its end.
 
-        Only a skip has such a stretch: it runs above or below the layers that it passes.
+        Such a stretch runs above or below the layers that a skip passes, or the units in a link's way.
         """
         a, b = self.layers[source], self.layers[target]
         points = np.empty((len(a), 4, 2))
-        points[:, 0] = np.column_stack([self.x[a] + self.widths[a] / 2, self.y[source]])
-        points[:, 1:] = np.column_stack([self.x[b] - self.widths[b] / 2, self.y[target]])[:, None]
+        # The links of a grid meet its edges.
+        middles = (np.bincount(self.layers, self.unit_x) / self.graph.sizes)[self.layers]
+        x = np.where(self.strip[self.layers], middles, self.unit_x)
+        points[:, 0] = np.column_stack([x[source] + self.widths[a] / 2, self.y[source]])
+        points[:, 1:] = np.column_stack([x[target] - self.widths[b] / 2, self.y[target]])[:, None]
+        if self.by_hand:
+            return with_detours(points, self.centres, self._halves) if len(a) <= _MOST_DETOURS else points
         for link in np.flatnonzero(b > a + 1):
             clearance = self.middle - self.tops[a[link] + 1 : b[link]].min()
             clearance += (6 + 2.5 * ((source[link] + 2 * target[link]) % 4)) * theme.scale
@@ -165,41 +311,3 @@ class Geometry:
             points[link, 1, 0] = self.x[a[link] + 1] - self.widths[a[link] + 1] / 2
             points[link, 2, 0] = self.x[b[link] - 1] + self.widths[b[link] - 1] / 2
         return points
-
-
-def path_through(waypoints: list[list[float]]) -> QPainterPath:
-    """Curves that leave and reach each point level."""
-    x0, y0 = waypoints[0]
-    path = QPainterPath(QPointF(x0, y0))
-    for x, y in waypoints[1:]:
-        if (x, y) != (x0, y0):
-            path.cubicTo((x0 + x) / 2, y0, (x0 + x) / 2, y, x, y)
-        x0, y0 = x, y
-    return path
-
-
-def traced(waypoints: np.ndarray) -> np.ndarray:
-    """(links, points, 2): the curves of `path_through`, as short straight pieces."""
-    t = np.linspace(0, 1, 13)[:, None]
-    shares = np.hstack([1.5 * t * (1 - t) + t**3, t * t * (3 - 2 * t)])
-    starts, ends = waypoints[:, ::2, None], waypoints[:, 1::2, None]
-    return (starts + (ends - starts) * shares).reshape(len(waypoints), 2 * len(t), 2)
-
-
-def distances(lines: np.ndarray, point: QPointF) -> np.ndarray:
-    """From a point to each of the traced lines."""
-    along, toward = np.diff(lines, axis=1), (point.x(), point.y()) - lines[:, :-1]
-    share = ((along * toward).sum(2) / np.maximum((along**2).sum(2), 1e-12)).clip(0, 1)
-    return np.linalg.norm(toward - share[..., None] * along, axis=2).min(axis=1)
-
-
-def crossed(lines: np.ndarray, start: QPointF, end: QPointF) -> np.ndarray:
-    """Which of the traced lines the straight stroke from `start` to `end` crosses."""
-    p, q = np.array([start.x(), start.y()]), np.array([end.x(), end.y()])
-    a, b = lines[:, :-1], lines[:, 1:]
-
-    def on_left(origin: np.ndarray, tip: np.ndarray, point: np.ndarray) -> np.ndarray:
-        u, v = tip - origin, point - origin
-        return u[..., 0] * v[..., 1] > u[..., 1] * v[..., 0]
-
-    return ((on_left(p, q, a) != on_left(p, q, b)) & (on_left(a, b, p) != on_left(a, b, q))).any(axis=1)

@@ -9,8 +9,9 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.gui.cards.diagram.editing import commands
-from playground.gui.cards.diagram.editing.editor import DiagramEditor
 from playground.gui.cards.diagram.editing.head_drag import HeadDrag
+from playground.gui.cards.diagram.editing.keys import DiagramEditor
+from playground.gui.cards.diagram.editing.menus import HIDDEN_FUNCTIONS, OUTPUT_FUNCTIONS
 from playground.gui.cards.diagram.scene import UNITS, Selection, counted
 from playground.gui.cards.diagram.view import Diagram
 from playground.gui.controls import Choice, NumberBox, Option, SignButton, Span, set_tooltip
@@ -25,19 +26,11 @@ DROPOUT_ROW = 17
 GAP = 24
 """Between two layers' lists, for the button that adds a layer."""
 LEAST_SPACING = 76
-OUTPUT_FUNCTIONS = {
-    "auto": "Sigmoid for two classes, softmax for more, and identity for regression.",
-    "sigmoid": "1/(1+e⁻ˣ)",
-    "softmax": "eˣ/Σeˣ, so that the outputs add up to 1",
-    "identity": "x",
-    "tanh": "tanh x",
-    "relu": "max(0, x)",
-    "step": "1 for x > 0, and else 0",
-}
 
 
-def function_label(name: str) -> str:
-    return ACTIVATIONS[name].label if name in ACTIVATIONS else name
+def function_label(name: str | None) -> str:
+    """None stands for a layer whose units have different activations."""
+    return ACTIVATIONS[name].label if name in ACTIVATIONS else name or "mixed"
 
 
 class Head(QWidget):
@@ -75,18 +68,17 @@ class Head(QWidget):
                 counted(size, "{count} output", "{count} outputs"),
             )
             chosen, resolved = scene.graph.network.output.function, scene.output_function
-            options = [
-                Option(name, function_label(name), "", meaning) for name, meaning in OUTPUT_FUNCTIONS.items()
-            ]
-            self._offer(options, chosen, Output.model_fields["function"].description, "Output function")
+            self._offer(
+                OUTPUT_FUNCTIONS, chosen, Output.model_fields["function"].description, "Output function"
+            )
             self.function.show_instead(function_label(resolved) if chosen == "auto" else None)
         elif layer > 0:
             self._path, self._caption = f"network.hidden.{layer - 1}.activation", counted(size, *UNITS)
-            options = [Option(name, each.label, "", each.formula) for name, each in ACTIVATIONS.items()]
-            chosen_activation = scene.graph.network.hidden[layer - 1].activation
+            shared = scene.layer_function(layer)
+            activation = shared or scene.graph.network.hidden[layer - 1].activation
             meaning = Hidden.model_fields["activation"].description
-            self._offer(options, chosen_activation, meaning, f"Activation of layer {layer}")
-            self.function.show_instead(None)
+            self._offer(HIDDEN_FUNCTIONS, activation, meaning, f"Activation of layer {layer}")
+            self.function.show_instead(None if shared else function_label(None))
         else:
             self._caption = f"{size:,}"
         self._arrange(0 < layer < scene.last and not scene.graph.patch(layer), size)
@@ -128,7 +120,12 @@ class Head(QWidget):
             widget.setVisible(resizable)
 
     def _choose(self, name: str) -> None:
-        if not self._document.edit(self._path, name):
+        document, is_hidden = self._document, self.layer < self._diagram.scene.last
+        if not (
+            commands.set_activation(document, self.layer, name)
+            if is_hidden
+            else document.edit(self._path, name)
+        ):
             self.show_layer(self.layer)
 
     def _consult(self) -> None:
@@ -194,7 +191,7 @@ class Heads(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         scene, line = self._diagram.scene, theme.px(ROW + SECOND_ROW) / 2.4
-        functions = [layer.activation for layer in scene.graph.network.hidden]
+        functions = map(scene.layer_function, range(1, scene.last))
         names = ["Inputs", *map(function_label, (*functions, scene.output_function))]
         sizes = [f"{size:,}" for size in scene.graph.sizes]
         with QPainter(self) as painter, placing(self, painter) as placer:
@@ -253,7 +250,7 @@ class Heads(QWidget):
     @property
     def _roomy(self) -> bool:
         scene = self._diagram.scene
-        names = {scene.output_function, *(layer.activation for layer in scene.graph.network.hidden)}
+        names = {scene.output_function, *map(scene.layer_function, range(1, scene.last))}
         needed = max(width_of(function_label(name)) for name in names) + theme.px(GAP + 7)
         return not self._is_bare and self._diagram.places.spacing >= max(theme.px(LEAST_SPACING), needed)
 

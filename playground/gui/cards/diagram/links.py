@@ -7,7 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
-from playground.gui.cards.diagram.geometry import Geometry, crossed, distances, path_through, traced
+from playground.gui.cards.diagram.curves import crossed, distances, path_through, traced
+from playground.gui.cards.diagram.geometry import Geometry
 from playground.gui.cards.diagram.scene import Scene
 from playground.gui.theme import faded, theme
 from playground.network.description import Link
@@ -20,6 +21,7 @@ MOST_THICK = 120
 """A line over one pixel wide costs several times as much to paint, so only the strongest get their width."""
 MOST_PADLOCKS = 24
 GRADIENT_DECADES = 4
+_PRUNED_OPACITY = 0.07
 
 
 def blocks_of(graph: Graph) -> dict[tuple[int, int], np.ndarray]:
@@ -39,7 +41,11 @@ class DrawnLinks:
     def __init__(self, scene: Scene, geometry: Geometry, blocks: dict[tuple[int, int], np.ndarray]) -> None:
         self._scene, self._geometry = scene, geometry
         graph, width = scene.graph, geometry.size.width()
-        in_view = [links for (a, b), links in blocks.items() if geometry.x[b] > 0 and geometry.x[a] < width]
+        in_view = [
+            links
+            for (a, b), links in blocks.items()
+            if geometry.by_hand or (geometry.x[b] > 0 and geometry.x[a] < width)
+        ]
         quota = _quota([len(links) for links in in_view])
         chosen = [self._strongest(links, quota) for links in in_view]
         self.reduced = any(len(links) > quota for links in in_view)
@@ -70,6 +76,17 @@ class DrawnLinks:
     def crossed_by(self, start: QPointF, end: QPointF) -> set[Link]:
         return {self.addresses[place] for place in np.flatnonzero(crossed(self._lines, start, end))}
 
+    def carried(self) -> np.ndarray | None:
+        """For the probe, each link's weight times its input, as a share of the largest into its layer."""
+        scene, (source, target, parameter) = self._scene, self.links
+        if scene.flow is None or scene.snapshot is None or scene.measure != "weights":
+            return None
+        with np.errstate(all="ignore"):
+            values = np.nan_to_num(scene.flow.outputs[source] * scene.snapshot.pictured_parameters[parameter])
+        layers, largest = scene.graph.layer_of(target), np.full(scene.last + 1, 1e-300)
+        np.maximum.at(largest, layers, np.abs(values))
+        return values / largest[layers]
+
     def paint(
         self, painter: QPainter, stressed: Collection[Link], haloed: Collection[Link], halo: QColor
     ) -> None:
@@ -78,6 +95,8 @@ class DrawnLinks:
         signs, strength = self._strengths()
         widths = self._widths(strength, 1 / painter.device().devicePixelRatioF())
         opacity = 0.28 + 0.62 * strength**0.7 if scene.snapshot else np.full(len(signs), 0.7)
+        if (carried := self.carried()) is not None:
+            opacity = 0.22 + 0.73 * np.sqrt(np.abs(carried))
         idle = ~scene.graph.reaches_output[target]
         signs[idle] = 0
         dropped = scene.flagged("dropped")
@@ -89,6 +108,7 @@ class DrawnLinks:
         order = np.argsort(strength)
         frozen = scene.frozen[parameter]
         opacity[frozen] = np.minimum(1.8 * opacity[frozen], 1)  # Dots need more ink than a line.
+        opacity[scene.weak[parameter]] = _PRUNED_OPACITY
 
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for place, link in enumerate(self.addresses if haloed else ()):
@@ -116,7 +136,8 @@ class DrawnLinks:
     def _widths(self, strength: np.ndarray, hairline: float) -> np.ndarray:
         geometry, crowded = self._geometry, len(strength) > MOST_THICK
         widest = min(3.8 * theme.scale, geometry.spacing / 14, geometry.widths.max() / 8)
-        widths = 0.7 * theme.scale + widest * (0.35 if crowded else 0.8) * strength
+        share = 0.35 if crowded else 1.3 if self._scene.is_blackboard else 0.8
+        widths = 0.7 * theme.scale + widest * share * strength
         if crowded:
             widths[strength <= np.partition(strength, -MOST_THICK // 2)[-MOST_THICK // 2]] = hairline
         return np.where(widths < 1.3 * hairline, hairline, widths)
@@ -134,7 +155,8 @@ class DrawnLinks:
             strength = (1 + decades / GRADIENT_DECADES).clip(0) ** 3
         else:
             # The scale is fixed so that weights are seen to grow, but a wide layer's are all small.
-            strength = np.tanh(sizes / (min(3.0, 2 * largest) if self.reduced else 3.0))
+            usual = 1.5 if self._scene.is_blackboard else 3.0
+            strength = np.tanh(sizes / (min(usual, 2 * largest) if self.reduced else usual))
         return np.sign(values).astype(int), strength
 
     def _strongest(self, places: np.ndarray, count: int) -> np.ndarray:

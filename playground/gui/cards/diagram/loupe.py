@@ -56,6 +56,13 @@ class Loupe(QWidget):
             lines.append(f"Output {short_number(float(response.values[0, 0]))} for this image")
         if scene.snapshot and (bias := scene.graph.parameter_of((BIAS, 0, *self._unit))) is not None:
             lines.append(f"Bias {short_number(scene.snapshot.parameters[bias])}")
+        if flow := scene.flow:
+            number = scene.graph.number(self._unit)
+            before = flow.sums[number] if self._unit[0] else flow.unscaled[number]
+            wording = "Sum {before}, output {after}" if self._unit[0] else "Value {before}, taken as {after}"
+            lines.append(
+                wording.format(before=short_number(before), after=short_number(flow.outputs[number]))
+            )
         return "\n".join(lines + scene.notes(self._unit))
 
     def paintEvent(self, event: QPaintEvent) -> None:

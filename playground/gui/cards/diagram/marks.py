@@ -17,7 +17,7 @@ def _radius(places: Geometry) -> float:
 
 def sum_centre(places: Geometry, layer: int) -> QPointF:
     """All the ⊕ stand on one line, above the tallest column."""
-    return QPointF(places.x[layer], places.tops.min() - theme.px(17))
+    return QPointF(places.column(layer).center().x(), places.tops.min() - theme.px(17))
 
 
 def bypass(places: Geometry, source: int, layer: int) -> QPainterPath:
@@ -73,5 +73,5 @@ def paint_normalisation(painter: QPainter, placer: Placer, places: Geometry) -> 
         painter.setBrush(colours.accent)
         painter.drawRoundedRect(bar, width / 2, width / 2)
         top = column.bottom() + 1 + places.hanging
-        room = QRectF(places.x[number] - places.spacing / 2, top, places.spacing, line_height())
+        room = QRectF(column.center().x() - places.spacing / 2, top, places.spacing, line_height())
         placer.add(Words(_NORM_NAMES[layer.norm], Place(room), colours.accent, priority=Priority.SPARE))

@@ -40,7 +40,7 @@ def response_of(scene: Scene, unit: Unit) -> Response | None:
     if scene.snapshot is None or scene.snapshot.unit_maps is None:
         return None
     values, colours = scene.snapshot.unit_maps[scene.graph.number(unit)], theme.colours
-    function = _function(scene, unit[0])
+    function = scene.function_of(unit)
     shown_class = scene.class_of(unit[1]) if unit[0] == scene.last else None
     if shown_class is not None:
         ink = theme.class_colour(shown_class)
@@ -88,8 +88,12 @@ def paint_response(
         painter.setBrush(theme.colours.card if response else theme.colours.well)
     painter.drawRoundedRect(rect, radius, radius)
     if response is not None and len(response.values) == 1:
-        inset = rect.width() / 10
-        _paint_curve(painter, rect.adjusted(inset, inset, -inset, -inset), response)
+        _paint_curve(painter, curve_area(rect), response)
+
+
+def curve_area(rect: QRectF) -> QRectF:
+    inset = rect.width() / 10
+    return rect.adjusted(inset, inset, -inset, -inset)
 
 
 def _paint_clipped(painter: QPainter, rect: QRectF, radius: float, brush: QBrush) -> None:
@@ -130,12 +134,6 @@ def image_of(pixels: np.ndarray) -> QImage:
     pixels = np.ascontiguousarray(pixels)
     image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888)
     return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
-
-
-def _function(scene: Scene, layer: int) -> str:
-    if layer == scene.last:
-        return scene.output_function
-    return scene.graph.network.hidden[layer - 1].activation if layer else "identity"
 
 
 def _paint_curve(painter: QPainter, rect: QRectF, response: Response) -> None:

@@ -5,12 +5,16 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from playground.analysis.flow import Flow, flow_at
+from playground.gui.cards.diagram.geometry import FEW_IN_ALL
 from playground.gui.placer import Wordings
 from playground.network.description import Link, Unit
+from playground.network.edits import weak_links
 from playground.network.graph import Graph
 
 if TYPE_CHECKING:
     from playground.analysis.snapshot import Snapshot
+    from playground.data.scaling import Scaling
     from playground.gui.session.document import Document
 
 Measure = Literal["weights", "gradients"]
@@ -86,6 +90,11 @@ class Scene:
         self.lit = Selection()
         self.backward = False
         self.written: dict[Unit, Wordings] = {}
+        self.prune: float | None = None
+        self.marks_scaling = True
+        """Whether scaled inputs are marked even where no numbers are written."""
+        self._probe: np.ndarray | None = None
+        self._flow: Flow | None = None
         self._latest: Snapshot | None = None
         self.follow()
 
@@ -102,8 +111,59 @@ class Scene:
 
     def take(self, snapshot: "Snapshot | None") -> None:
         known = snapshot and self.snapshot and snapshot.graph is self.snapshot.graph
-        self._latest = snapshot
+        self._latest, self._flow = snapshot, None
         self.snapshot = snapshot if snapshot and (known or same_wiring(snapshot.graph, self.graph)) else None
+
+    def set_probe(self, point: np.ndarray | None) -> bool:
+        """Returns whether the probe has moved."""
+        old, self._probe = self._probe, point
+        if has_moved := not (old is point or np.array_equal(np.asarray(old), np.asarray(point))):
+            self._flow = None
+        return has_moved
+
+    @property
+    def has_badges(self) -> bool:
+        return self._probe is not None or bool(self.written)
+
+    @property
+    def flow(self) -> Flow | None:
+        snapshot, point = self.snapshot, self._probe
+        if self._flow is None and snapshot and point is not None and len(point) == len(snapshot.plane.held):
+            self._flow = flow_at(snapshot, point)
+        return self._flow
+
+    @property
+    def scaling(self) -> "Scaling | None":
+        """The inputs' scaling, unless it leaves them all as they are."""
+        scaling = self.snapshot.setup.scaling if self.snapshot else None
+        return scaling if scaling and (scaling.centre.any() or (scaling.spread != 1).any()) else None
+
+    @property
+    def weak(self) -> np.ndarray:
+        """By parameter, whether the Prune slider would cut its link."""
+        if not (self.prune and self.snapshot):
+            return np.zeros(self.graph.parameters, bool)
+        return weak_links(self.graph, self.snapshot.parameters, self.prune)
+
+    @property
+    def is_blackboard(self) -> bool:
+        """Whether it is a small network whose units were placed, named or given activations one by one."""
+        return bool(self.graph.own) and self.graph.first[-1] <= FEW_IN_ALL
+
+    @property
+    def is_drawn_by_hand(self) -> bool:
+        return any(own.position for own in self.graph.network.units)
+
+    def function_of(self, unit: Unit) -> str:
+        """The name of a unit's activation, or of the output function."""
+        return (
+            self.output_function if unit[0] == self.last else self.graph.activations[self.graph.number(unit)]
+        )
+
+    def layer_function(self, layer: int) -> str | None:
+        """The activation that all of a hidden layer's units have, unless they differ."""
+        names = set(self.graph.activations[self.graph.units(layer)])
+        return names.pop() if len(names) == 1 else None
 
     @property
     def last(self) -> int:
@@ -128,7 +188,9 @@ class Scene:
 
     def input_label(self, place: int) -> str:
         labels = self.input_labels
-        return labels[place] if place < len(labels) else f"Input {place + 1}"
+        return self.graph.name_of((0, place)) or (
+            labels[place] if place < len(labels) else f"Input {place + 1}"
+        )
 
     def output_label(self, place: int) -> str:
         dataset, number = self.dataset, self.class_of(place)

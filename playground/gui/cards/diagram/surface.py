@@ -5,6 +5,7 @@ from dataclasses import replace
 from time import perf_counter
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
@@ -14,26 +15,23 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from playground.gui.cards.diagram.captions import Captions
 from playground.gui.cards.diagram.figures import Figures
 from playground.gui.cards.diagram.geometry import Geometry, Viewpoint
 from playground.gui.cards.diagram.links import DrawnLinks, blocks_of
 from playground.gui.cards.diagram.loupe import Loupe
 from playground.gui.cards.diagram.maps import paint_patches
 from playground.gui.cards.diagram.marks import paint_normalisation, paint_residuals
+from playground.gui.cards.diagram.names import label_margins
 from playground.gui.cards.diagram.scene import Measure, Scene, Selection, same_wiring
-from playground.gui.cards.diagram.units import (
-    add_tags,
-    label_margins,
-    paint_names,
-    paint_ring,
-    paint_units,
-)
+from playground.gui.cards.diagram.signals import add_badges, paint_dots, paint_probe
+from playground.gui.cards.diagram.units import paint_ring, paint_units
 from playground.gui.controls import short_number
 from playground.gui.measuring import Cut
 from playground.gui.placer import BOTTOM, TOP, Place, Priority, Wordings, Words, placer_of, placing
-from playground.gui.session.delay import Delay
+from playground.gui.session.delay import Delay, Fade
 from playground.gui.theme import faded, theme
-from playground.network.description import Link, Unit
+from playground.network.description import Link, Position, Unit
 from playground.network.graph import BIAS
 
 if TYPE_CHECKING:
@@ -42,6 +40,8 @@ if TYPE_CHECKING:
 
 QUICK_PAINT = 0.004
 """Seconds. A slower drawing skips snapshots, to leave the other views their share of each frame."""
+_TRAVEL = 700
+"""Milliseconds for values to pass along the links."""
 
 
 class DiagramCanvas(QWidget):
@@ -53,6 +53,7 @@ class DiagramCanvas(QWidget):
     refreshed = Signal()
     """`scene` has new numbers."""
     hover_changed = Signal()
+    is_editable = False
 
     def __init__(self, document: "Document") -> None:
         super().__init__()
@@ -66,6 +67,12 @@ class DiagramCanvas(QWidget):
         self._drawn: DrawnLinks | None = None
         self._numbered = False
         self._figures: tuple[object, Figures] | None = None
+        self._captions: tuple[object, Captions] | None = None
+        self._dragged: Mapping[Unit, Position] = {}
+        self.moves = False
+        """Whether values are seen to travel along the links. Otherwise they are simply there."""
+        self._phase = 1.0
+        self._pulse = Fade(self, self._travel, _TRAVEL)
         self._paint_time = 0.0
         self._shown: object = None
         self._next_frame = Delay(self, self._refresh)
@@ -105,13 +112,43 @@ class DiagramCanvas(QWidget):
             self._numbered = numbered
             self._lay_out()
 
+    def set_probe(self, point: np.ndarray | None) -> None:
+        if self.scene.set_probe(point):
+            self._send_values()
+
+    def set_marks(self, prune: float | None, marks_scaling: bool) -> None:
+        self.scene.prune, self.scene.marks_scaling = prune, marks_scaling
+        self.update()
+
+    def drag_units(self, positions: Mapping[Unit, Position]) -> None:
+        """Show units at other positions than their own, or with none given, at their own again."""
+        if positions != self._dragged:
+            self._dragged = positions
+            self._lay_out()
+
+    def _send_values(self) -> None:
+        if self.moves and self.isVisible() and not self._pulse.isActive():
+            self._pulse.begin()
+        self.update()
+
+    def _travel(self, phase: float) -> None:
+        self._phase = phase
+        self.update()
+
+    @property
+    def captions(self) -> Captions:
+        drawing = (self.places, self.scene.scaling, self.scene.marks_scaling)
+        if self._captions is None or self._captions[0] != drawing:
+            self._captions = drawing, Captions(self.scene, self.places, self._numbered)
+        return self._captions[1]
+
     @property
     def figures(self) -> Figures | None:
         if not self._numbered:
             return None
-        drawing = (self.drawn, self.selection)
+        drawing = (self.drawn, self.selection, self.captions, self.scene.has_badges)
         if self._figures is None or self._figures[0] != drawing:
-            self._figures = drawing, Figures(self.scene, self.places, self.drawn)
+            self._figures = drawing, Figures(self.scene, self.places, self.drawn, self.captions)
         return self._figures[1]
 
     def light(self, units: Iterable[Unit] = (), links: Iterable[Link] = (), backward: bool = False) -> None:
@@ -119,8 +156,11 @@ class DiagramCanvas(QWidget):
 
         Values travel along the lit links: from the inputs, or `backward` from the outputs.
         """
-        self.scene.backward = backward
-        self.scene.lit = Selection(frozenset(units), frozenset(links))
+        scene, lit = self.scene, Selection(frozenset(units), frozenset(links))
+        if lit.links and (lit.links, backward) != (scene.lit.links, scene.backward):
+            self._pulse.stop()
+            self._send_values()
+        scene.lit, scene.backward = lit, backward
         self._choose_links()
 
     def write(self, texts: Mapping[Unit, Wordings]) -> None:
@@ -154,7 +194,8 @@ class DiagramCanvas(QWidget):
     def item_at(self, point: QPointF) -> Selection:
         if figure := self.figure_at(point):
             return Selection.of_unit(figure[2:]) if figure[0] == BIAS else Selection.of_link(figure)
-        if unit := self.places.unit_at(point):
+        captions = self.captions
+        if unit := self.places.unit_at(point) or captions.name_at(point) or captions.graph_at(point):
             return Selection.of_unit(unit)
         link = self.drawn.at(point)
         return Selection.of_link(link) if link else Selection()
@@ -165,6 +206,8 @@ class DiagramCanvas(QWidget):
         old = self.places
         new = self._geometry(replace(old.viewpoint, zoom=old.viewpoint.zoom * factor))
         x = new.x[0] + new.viewpoint.x + (about.x() - old.x[0]) * new.spacing / old.spacing - about.x()
+        if old.by_hand:
+            x = (about.x() + old.viewpoint.x) * new.extent[0] / old.extent[0] - about.x()
         y = (about.y() + old.viewpoint.y) * new.extent[1] / old.extent[1] - about.y()
         self._look(Viewpoint(new.viewpoint.zoom, x, y))
 
@@ -190,21 +233,24 @@ class DiagramCanvas(QWidget):
             )
             if (layer := self.selection.layer) is not None:
                 reach = min(theme.px(12), places.spacing / 3)
-                band = QRectF(0, 0, places.widths[layer] + 2 * reach, self.height())
+                column = places.column(layer)
+                band = QRectF(column.left() - reach, 0, column.width() + 2 * reach, self.height())
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(colours.accent_soft)
-                painter.drawRoundedRect(band.translated(places.x[layer] - band.width() / 2, 0), reach, reach)
+                painter.drawRoundedRect(band, reach, reach)
             self.drawn.paint(painter, self._stressed_links(), *self._haloed_links())
+            paint_dots(painter, scene, self.drawn, self._phase)
             paint_residuals(painter, places)
             paint_normalisation(painter, placer, places)
             paint_units(painter, scene, places)
+            paint_probe(painter, scene, places)
             paint_patches(painter, scene, places, self.hovered.unit or self.selection.unit)
             if self.hovered.unit:
                 paint_ring(painter, places.rect(self.hovered.unit), faded(colours.accent, 0.45))
             for unit in filter(scene.has, self.selection.units | scene.lit.units):
                 paint_ring(painter, places.rect(unit), colours.accent)
-            add_tags(placer, scene, places)
-            paint_names(painter, placer, scene, places)
+            self.captions.paint(painter, placer, self.is_editable)
+            add_badges(placer, scene, places)
             if self.figures:
                 self.figures.paint(painter, placer)
             self._paint_overlay(painter)
@@ -255,7 +301,9 @@ class DiagramCanvas(QWidget):
             self.hover_changed.emit()
 
     def _show_loupe(self) -> None:
-        if (unit := self.hovered.unit) and unit != self.selection.unit:
+        unit = self.hovered.unit
+        is_large = self.scene.is_blackboard and self.places.side >= theme.px(48)  # A loupe would only cover.
+        if unit and unit != self.selection.unit and (self.scene.notes(unit) or not is_large):
             self.loupe.show_unit(unit, self.places.rect(unit))
         else:
             self.loupe.hide()
@@ -283,6 +331,7 @@ class DiagramCanvas(QWidget):
         self._shown = (shown, document.output_function)
         self._hover(Selection())
         self.scene.follow()
+        self._dragged = {}
         graph = self.scene.graph
         self.places = self._geometry(self._viewpoint)
         self._drawn = None
@@ -300,9 +349,8 @@ class DiagramCanvas(QWidget):
         self.refreshed.emit()
 
     def _geometry(self, viewpoint: Viewpoint) -> Geometry:
-        return Geometry(
-            self.scene.graph, self.size(), label_margins(self.scene, self.width()), viewpoint, self._numbered
-        )
+        margins = label_margins(self.scene, self.width())
+        return Geometry(self.scene.graph, self.size(), margins, viewpoint, self._numbered, self._dragged)
 
     def _look(self, viewpoint: Viewpoint) -> None:
         self.look_from(viewpoint)

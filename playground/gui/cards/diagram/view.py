@@ -120,11 +120,14 @@ class Diagram(DiagramCanvas):
     def _beside(self, unit: Unit, across: int, down: int) -> Unit:
         """The unit that an arrow key leads to."""
         unit = unit if self.scene.has(unit) else (0, 0)
+        graph, places = self.scene.graph, self.places
         layer = min(max(unit[0] + across, 0), self.scene.last)
-        place = (
-            self.places.place_near(layer, self.places.rect(unit).center().y()) if across else unit[1] + down
-        )
-        return layer, min(max(place, 0), self.scene.graph.sizes[layer] - 1)
+        if across:
+            return layer, places.place_near(layer, places.rect(unit).center().y())
+        order = list(range(graph.sizes[layer]))
+        if not places.strip[layer]:
+            order.sort(key=places.y[graph.units(layer)].__getitem__)
+        return layer, order[min(max(order.index(unit[1]) + down, 0), len(order) - 1)]
 
     def _reveal(self, unit: Unit) -> Unit:
         rect, view = self.places.rect(unit), QRectF(self.rect())

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QBoxLayout
 from playground.analysis.inspection.regions import Objection, Regions, objection, regions_of
 from playground.analysis.snapshot import Picture, Snapshot
 from playground.gui.cards.card import Rows
+from playground.gui.cards.diagram.curves import distances
 from playground.gui.cards.diagram.editing import commands
-from playground.gui.cards.diagram.geometry import distances
 from playground.gui.cards.diagram.scene import counted
 from playground.gui.cards.inspect.card import InspectCard
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard

@@ -23,7 +23,7 @@ class InspectedNetworkCard(ViewCard):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.diagram = Diagram(self.document)
-        self._binding = DiagramBinding(self.diagram, session.view, "inspected_network")
+        self._binding = DiagramBinding(self.diagram, session, "inspected_network")
         self.body.addWidget(self.diagram)
         self.diagram.selection_changed.connect(self._inspect)
         self.player.shown.connect(self._follow_run)

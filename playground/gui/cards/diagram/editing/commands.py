@@ -1,28 +1,36 @@
-"""What the mouse, the keys, the menu and the panels can do to the network. Each is one step to undo."""
+"""What the user can do to the layers, and to a whole selection. Each is one step to undo."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any
 
 from playground.gui.cards.diagram.scene import LINKS, UNITS, Selection, counted
 from playground.network import edits
+from playground.network.activations import ACTIVATIONS
 from playground.network.description import Link
+from playground.network.graph import Graph
+from playground.network.own import like_their_layers
 
 if TYPE_CHECKING:
     from playground.gui.session.document import Document
 
 
+def _resize(document: "Document", text: str, edit: Callable[[Graph], edits.Edited]) -> None:
+    """A network that was drawn by hand keeps its start. Any other gets the start that suits its new sizes."""
+    (document.draw if document.graph.own else document.redraw)(text, edit)
+
+
 def add_unit(document: "Document", layer: int, place: int | None = None) -> None:
-    document.redraw("Add a unit", lambda graph: edits.add_unit(graph, layer, place))
+    _resize(document, "Add a unit", lambda graph: edits.add_unit(graph, layer, place))
 
 
 def set_units(document: "Document", layer: int, count: int) -> None:
     if count != document.graph.sizes[layer]:
         text = f"Give layer {layer} {counted(count, *UNITS)}" if count else f"Remove layer {layer}"
-        document.redraw(text, lambda graph: edits.set_units(graph, layer, count))
+        _resize(document, text, lambda graph: edits.set_units(graph, layer, count))
 
 
 def insert_layer(document: "Document", layer: int) -> None:
-    document.redraw("Add a layer", lambda graph: edits.insert_layer(graph, layer))
+    _resize(document, "Add a layer", lambda graph: edits.insert_layer(graph, layer))
 
 
 def set_depth(document: "Document", depth: int) -> None:
@@ -41,8 +49,12 @@ def apply_to_all(document: "Document", layer: int) -> None:
     document.redraw(f"Make all layers like layer {layer}", lambda graph: edits.apply_to_all(graph, layer))
 
 
-def add_link(document: "Document", link: Link) -> None:
-    document.redraw("Add a link", lambda graph: edits.add_links(graph, [link]))
+def set_activation(document: "Document", layer: int, name: str) -> bool:
+    """Of a hidden layer and of all its units."""
+    changes: dict[str, Any] = {f"network.hidden.{layer - 1}.activation": name}
+    if (units := like_their_layers(document.graph.network, [layer])) != document.graph.network.units:
+        changes["network.units"] = units
+    return document.edit_all(changes, f"Activation: {ACTIVATIONS[name].label}")
 
 
 def freezing_name(links: Collection[Link], frozen: bool) -> str:
@@ -50,7 +62,7 @@ def freezing_name(links: Collection[Link], frozen: bool) -> str:
 
 
 def freeze(document: "Document", links: Collection[Link], frozen: bool) -> None:
-    document.redraw(freezing_name(links, frozen), lambda graph: edits.freeze_links(graph, links, frozen))
+    document.draw(freezing_name(links, frozen), lambda graph: edits.freeze_links(graph, links, frozen))
 
 
 def clear(document: "Document") -> None:
@@ -60,11 +72,11 @@ def clear(document: "Document") -> None:
 def delete(document: "Document", selection: Selection) -> None:
     """Inputs and outputs that were swept up with other things stay. Alone, they are refused."""
     if (layer := selection.layer) is not None:
-        document.redraw(f"Remove layer {layer}", lambda graph: edits.remove_layer(graph, layer))
+        _resize(document, f"Remove layer {layer}", lambda graph: edits.remove_layer(graph, layer))
     elif selection:
         hidden = hidden_part(document, selection)
         chosen = hidden or selection
-        document.redraw(deletion_name(chosen), lambda graph: edits.remove(graph, chosen.units, chosen.links))
+        document.draw(deletion_name(chosen), lambda graph: edits.remove(graph, chosen.units, chosen.links))
 
 
 def hidden_part(document: "Document", selection: Selection) -> Selection:

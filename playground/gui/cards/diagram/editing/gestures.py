@@ -1,74 +1,15 @@
-"""What a drag can draw: a new link, a sweep that cuts links or selects units, or a residual."""
+"""What a drag that starts on no unit can draw: a sweep that cuts links or selects units, or a residual."""
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPolygonF
 
+from playground.gui.cards.diagram.curves import path_through
 from playground.gui.cards.diagram.editing import commands
-from playground.gui.cards.diagram.geometry import path_through
 from playground.gui.cards.diagram.scene import LINKS, UNITS, Selection, counted
 from playground.gui.cards.diagram.units import paint_ring
 from playground.gui.cards.diagram.view import Diagram
 from playground.gui.theme import faded, theme
-from playground.network import edits
 from playground.network.description import Link, Unit
-
-
-class Linking:
-    """From a unit to the pointer, or to the unit that the pointer or the arrow keys have reached."""
-
-    def __init__(self, diagram: Diagram, source: Unit) -> None:
-        self._diagram, self.source = diagram, source
-        self.target: Unit | None = None
-        self.tip = diagram.places.rect(source).center()
-
-    def move(self, point: QPointF) -> None:
-        unit = self._diagram.places.unit_at(point, reach=10)
-        self.tip, self.target = point, None if unit == self.source else unit
-
-    def aim(self, unit: Unit) -> None:
-        self.move(self._diagram.places.rect(unit).center())
-
-    @property
-    def link(self) -> Link | None:
-        return (*self.source, *self.target) if self.target else None
-
-    @property
-    def objection(self) -> str | None:
-        return edits.link_objection(self._diagram.scene.graph, self.link) if self.link else None
-
-    @property
-    def label(self) -> str:
-        if not (link := self.link):
-            return "To a unit in a later layer"
-        if self.objection:
-            return self.objection
-        if self._diagram.scene.graph.parameter_of(link) is not None:
-            return "Linked already: select the link"
-        return "Add skip connection" if link[2] > link[0] + 1 else "Add link"
-
-    def finish(self) -> None:
-        diagram, link = self._diagram, self.link
-        if link and diagram.scene.graph.parameter_of(link) is not None:
-            diagram.select(Selection.of_link(link))
-        elif link:
-            commands.add_link(diagram.document, link)
-
-    def paint(self, painter: QPainter) -> None:
-        scene, places = self._diagram.scene, self._diagram.places
-        colour, start = (
-            theme.colours.warning if self.objection else theme.colours.accent,
-            places.rect(self.source),
-        )
-        if self.target and not self.objection:
-            source, target = (np.array([scene.graph.number(unit)]) for unit in (self.source, self.target))
-            points = places.waypoints(source, target)[0].tolist()
-        else:
-            x = start.right() if self.tip.x() >= start.center().x() else start.left()
-            points = [[x, start.center().y()], [self.tip.x(), self.tip.y()]]
-        painter.strokePath(path_through(points), QPen(colour, 2.4 * theme.scale, Qt.PenStyle.DashLine))
-        for unit in filter(None, (self.source, self.target)):
-            paint_ring(painter, places.rect(unit), colour)
 
 
 class Sweep:

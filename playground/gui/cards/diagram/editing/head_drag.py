@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
-from playground.gui.cards.diagram.editing.editor import DiagramEditor
+from playground.gui.cards.diagram.editing.editor import MouseEditor
 from playground.gui.cards.diagram.editing.gestures import Bypassing
 from playground.gui.controls import Choice
 
@@ -12,7 +12,7 @@ from playground.gui.controls import Choice
 class HeadDrag(QObject):
     """It watches the headings' widgets. A press stays a click until the pointer reaches another layer."""
 
-    def __init__(self, diagram: DiagramEditor) -> None:
+    def __init__(self, diagram: MouseEditor) -> None:
         super().__init__(diagram)
         self._diagram = diagram
         self._source: int | None = None

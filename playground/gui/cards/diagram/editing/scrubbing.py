@@ -1,11 +1,12 @@
 """Changing one weight or bias by dragging, by the wheel or by the arrow keys."""
 
-from PySide6.QtCore import QObject, QPointF, Qt
+from PySide6.QtCore import QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QHideEvent, QInputEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from playground.gui.cards.diagram.scene import Scene
-from playground.gui.controls import NumberBox, set_tooltip
+from playground.gui.controls import NumberBox, read_number, set_tooltip
+from playground.gui.controls.keys import ENTER
 from playground.gui.session.delay import Delay
 from playground.gui.theme import theme
 from playground.network.description import Link
@@ -56,11 +57,14 @@ class Scrubber(QObject):
         step = _FINE_STEP if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else _STEP
         self._value = min(max(self._value + steps * step, -LARGEST_WEIGHT), LARGEST_WEIGHT)
         text = "Change a bias" if link[0] == BIAS else "Change a weight"
-        scene.document.set_weights(text, {link: round(self._value, 2)})
+        scene.document.set_weights(text, {link: round(self._value, 2 if step == _FINE_STEP else 1) + 0.0})
 
 
 class WeightBox(NumberBox):
     """A click is for typing, and a drag scrubs."""
+
+    passed = Signal()
+    """Enter was pressed on a number, or on nothing new, so the next box is wanted."""
 
     def __init__(self, name: str, scene: Scene, link: Link) -> None:
         super().__init__(name, framed=True)
@@ -97,6 +101,11 @@ class WeightBox(NumberBox):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ARROW_STEPS and not self.isModified():
             self._scrubber.press(self._link, event)
+        elif event.key() in ENTER:
+            value = read_number(self.text()) if self.isModified() else 0
+            self._finish()
+            if value is not None and abs(value) <= LARGEST_WEIGHT:
+                self.passed.emit()
         else:
             super().keyPressEvent(event)
 

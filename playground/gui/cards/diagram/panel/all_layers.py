@@ -6,15 +6,15 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from playground.gui.cards.diagram.editing import commands
+from playground.gui.cards.diagram.editing.menus import HIDDEN_FUNCTIONS
 from playground.gui.cards.diagram.scene import Scene
 from playground.gui.controls import Choice, Label, NumberSlider, Option, Span, column, set_tooltip
-from playground.network.activations import ACTIVATIONS
 from playground.network.description import MOST_UNITS, Hidden, Network
 from playground.network.residuals import wherever_possible
 
 WIDTHS = Span(1, MOST_UNITS, log=True, integer=True, also=(7, 9, 16, 32, 64, 128, 256))
 _CHOICES = {
-    "activation": [Option(name, each.label, "", each.formula) for name, each in ACTIVATIONS.items()],
+    "activation": HIDDEN_FUNCTIONS,
     "norm": [Option("none", "no"), Option("layer", "over the layer"), Option("batch", "over the batch")],
     "residual": [Option(0, "none"), Option(1, "around each layer"), Option(2, "around each two")],
 }
@@ -26,6 +26,8 @@ def _shared(network: Network, key: str) -> Any:
     if key == "residual":
         return next((back for back in (0, 1, 2) if wherever_possible(hidden, back) == hidden), None)
     values = {layer.get(key) for layer in hidden}
+    if key == "activation":
+        values |= {own.activation for own in network.units if own.activation}
     return values.pop() if len(values) == 1 else None
 
 

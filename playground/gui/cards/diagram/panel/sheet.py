@@ -1,27 +1,47 @@
-"""The panel for whatever is selected. It floats over the diagram, on the side away from the selection."""
+"""The panel for whatever is selected. It floats in the window, clear of the selection."""
 
-from PySide6.QtCore import QRect, Qt, QTimer
+from collections.abc import Callable
+from functools import reduce
+
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QCursor, QKeyEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from playground.gui.cards.diagram.editing.editor import DiagramEditor
-from playground.gui.cards.diagram.panel.pages import AllLayersPage, LayerPage, SelectionPage, page_for
+from playground.gui.cards.diagram.editing.keys import DiagramEditor
+from playground.gui.cards.diagram.panel.layer_pages import AllLayersPage, LayerPage
+from playground.gui.cards.diagram.panel.page import SelectionPage
+from playground.gui.cards.diagram.panel.pages import page_for
+from playground.gui.cards.diagram.panel.spot import best_spot
 from playground.gui.cards.diagram.scene import Selection, same_wiring
 from playground.gui.controls import ElidingLabel, Pill, Sheet, SignButton, row
 from playground.gui.forms import retire_forms
 from playground.gui.theme import theme
+from playground.network.description import Unit
+from playground.network.graph import Graph
+
+_MOST_AVOIDED = 40
+
+
+def _names(graph: Graph) -> dict[Unit, str]:
+    return {unit: own.name for unit, own in graph.own.items() if own.name}
 
 
 class SelectionPanel(Sheet):
-    def __init__(self, parent: QWidget, diagram: DiagramEditor) -> None:
-        super().__init__(parent, 216)
+    def __init__(self, card: QWidget, diagram: DiagramEditor, is_free: Callable[[], bool]) -> None:
+        """`is_free` says whether no lesson is open."""
+        super().__init__(card, 200)
+        self._card, self._is_free = card, is_free
+        card.destroyed.connect(self.deleteLater)
         self._diagram, self._graph = diagram, diagram.scene.graph
         self.page: SelectionPage | None = None
         self.title = ElidingLabel("", "strong")
         close = SignButton("cross", "Close (Esc)")
         close.clicked.connect(self._dismiss)
         top = row(margins=(12, 3, 6, 0))
+        self.rename = Pill("Name…", "Name this unit (F2).", "quiet", compact=True)
+        self.rename.clicked.connect(diagram.rename)
         top.addWidget(self.title, 1)
+        top.addWidget(self.rename)
         top.addWidget(close)
         self.frame.insertLayout(0, top)
         self._second_click = QTimer(self, singleShot=True)
@@ -50,7 +70,7 @@ class SelectionPanel(Sheet):
             self.body.removeWidget(self.page)
             self.page.deleteLater()
         self._graph = self._diagram.scene.graph
-        self.page = page_for(self._diagram.scene) if self._diagram.selection else None
+        self.page = page_for(self._diagram) if self._diagram.selection else None
         if self.page is None:
             self.hide()
             return
@@ -58,9 +78,8 @@ class SelectionPanel(Sheet):
         self.body.addWidget(self.page, 0, Qt.AlignmentFlag.AlignTop)
         self.page.refresh()
         self.page.show()
-        self.show()
-        self.raise_()
-        self._place()
+        self.rename.setVisible(self._diagram.selection.unit is not None)
+        self.follow_card()
         if self._diagram.underMouse() and self.rect().contains(self.mapFromGlobal(QCursor.pos())):
             # The click that opened the panel may be the first half of a double-click on the diagram.
             self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -73,7 +92,8 @@ class SelectionPanel(Sheet):
         if self.page is None:
             return
         graph = self._diagram.scene.graph
-        if isinstance(self.page, LayerPage | AllLayersPage) or same_wiring(self._graph, graph):
+        is_alike = same_wiring(self._graph, graph) and _names(self._graph) == _names(graph)
+        if isinstance(self.page, LayerPage | AllLayersPage) or is_alike:
             self._graph = graph
             self.page.refresh()
         else:
@@ -89,19 +109,46 @@ class SelectionPanel(Sheet):
                 widget.setFocus(Qt.FocusReason.TabFocusReason)
                 return
 
+    def follow_card(self) -> None:
+        """The card has been shown, hidden or moved."""
+        if self.page and self.parentWidget() is not self._card.window():
+            self.setParent(self._card.window())
+        self.setVisible(self.page is not None and self._card.isVisible())
+        self.raise_()
+        self._place()
+
     def _place(self) -> None:
-        diagram, selection, parent = self._diagram, self._diagram.selection, self.parentWidget()
-        if self.page is None or parent is None:
+        """Never on the selection. It would rather cover other controls than the drawing or the fit."""
+        diagram, window = self._diagram, self._card.window()
+        if self.page is None or self.parentWidget() is not window:
             return
-        layers = [unit[0] for unit in selection.units] + [
-            end for link in selection.links for end in link[::2]
+        corner, gap = diagram.mapTo(window, QPoint()), theme.px(6)
+        card = QRect(self._card.mapTo(window, QPoint()), self._card.size())
+        room = window.rect().adjusted(gap, gap, -gap, -gap)
+        room.setTop(max(room.top(), min(card.top(), room.bottom() - self.sizeHint().height())))
+        view = diagram.geometry().translated(corner - diagram.pos())
+        chosen = [
+            box.toRect().translated(corner).adjusted(-gap, -gap, gap, gap) & view for box in self._chosen()
         ]
-        middle = diagram.places.x[layers or [selection.layer or 0]].mean()
-        gap, size = theme.px(6), self.sizeHint()
-        room = parent.rect().adjusted(gap, gap, -gap, -gap)
-        size = size.boundedTo(room.size())
-        left = room.left() if middle > diagram.width() / 2 else room.right() - size.width()
-        # It starts level with the diagram, and covers the layers' controls only if it needs their room.
-        self.setGeometry(
-            QRect(left, min(diagram.y(), room.bottom() - size.height()), size.width(), size.height())
-        )
+        columns = (diagram.places.column(layer) for layer in range(diagram.scene.last + 1))
+        costs = [(box, 1000.0) for box in chosen] + [(card, 1.0), (view, 2.0)]
+        costs += [(box.toRect().translated(corner) & view, 8.0) for box in columns]
+        costs.append((QRect(card.right(), 0, window.width(), window.height()), 4.0))  # The fit is there.
+        if not self._is_free():  # A lesson's text stands beside the cards.
+            costs.append((QRect(0, 0, card.left(), window.height()), 3.0))
+        around = reduce(QRect.united, chosen, QRect())
+        self.setGeometry(best_spot(self.sizeHint(), room, card, around if around.isValid() else view, costs))
+
+    def _chosen(self) -> list[QRectF]:
+        """Around each selected thing, and around a unit's name and numbers."""
+        diagram, selection = self._diagram, self._diagram.selection
+        if selection.layer is not None:
+            return [diagram.places.column(selection.layer)]
+        units = {*selection.units, *(end for link in selection.links for end in (link[:2], link[2:]))}
+        row = theme.px(22)
+        boxes = [
+            diagram.places.rect(unit).adjusted(0, -row, 0, row) for unit in sorted(units)[:_MOST_AVOIDED]
+        ]
+        if selection.link in diagram.drawn.addresses:
+            boxes.append(diagram.drawn.paths[diagram.drawn.addresses.index(selection.link)].boundingRect())
+        return boxes

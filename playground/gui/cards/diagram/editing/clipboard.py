@@ -1,0 +1,72 @@
+"""Copies units to the system's clipboard, and pastes them from it."""
+
+from pydantic import ValidationError
+from PySide6.QtCore import QMimeData, QPointF
+from PySide6.QtWidgets import QApplication
+
+from playground.gui.cards.diagram.editing.drawing import sketched
+from playground.gui.cards.diagram.scene import UNITS, Selection, counted
+from playground.gui.cards.diagram.view import Diagram
+from playground.network import clip as clips
+from playground.network.clip import Clip
+from playground.network.description import Position
+from playground.network.sketch import Sketch
+from playground.settings import InputError
+
+_KIND = "application/x-network-playground-units"
+
+
+def _clip_of_selection(diagram: Diagram) -> Clip | None:
+    scene = diagram.scene
+    try:
+        if scene.snapshot is None:
+            raise InputError("The weights are not there yet. Try again in a moment.")
+        return clips.copy(
+            scene.graph, scene.snapshot.parameters, scene.selection.units, diagram.places.positions()
+        )
+    except InputError as error:
+        diagram.document.refuse(error.reason)
+        return None
+
+
+def copy(diagram: Diagram) -> None:
+    if clip := _clip_of_selection(diagram):
+        content = QMimeData()
+        content.setData(_KIND, clip.model_dump_json().encode())
+        QApplication.clipboard().setMimeData(content)
+
+
+def has_units() -> bool:
+    content = QApplication.clipboard().mimeData()
+    return content is not None and content.hasFormat(_KIND)
+
+
+def paste(diagram: Diagram, at: QPointF | None = None) -> None:
+    try:
+        content = QApplication.clipboard().mimeData().data(_KIND).data() if has_units() else b""
+        clip = Clip.model_validate_json(bytes(content))
+    except ValidationError:
+        diagram.document.refuse("There are no units to paste. Select some and copy them first.")
+    else:
+        _add(diagram, clip, "Paste {units}", at)
+
+
+def duplicate(diagram: Diagram) -> None:
+    if clip := _clip_of_selection(diagram):
+        _add(diagram, clip, "Duplicate {units}", None)
+
+
+def _add(diagram: Diagram, clip: Clip, text: str, at: QPointF | None) -> None:
+    """The first unit goes to `at`, or else each as near its original as there is room."""
+    places = diagram.places
+    points = [places.point_of(each.own.position or (0.5, 0.5)) for each in clip.copied]
+    shift = QPointF() if at is None else at - points[0]
+    positions: list[Position | None] = [
+        *map(places.position_at, places.free_spots([p + shift for p in points]))
+    ]
+
+    def draw(sketch: Sketch) -> list[int]:
+        return clips.paste(sketch, clip, positions)
+
+    if pasted := sketched(diagram, text.format(units=counted(len(points), *UNITS)), draw):
+        diagram.select(Selection(frozenset(pasted)))

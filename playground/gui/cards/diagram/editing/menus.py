@@ -1,0 +1,116 @@
+"""The diagram's menu, and the menu of a unit's activations."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QMenu
+
+from playground.gui.cards.diagram.captions import function_icon
+from playground.gui.cards.diagram.editing import clipboard, commands, drawing
+from playground.gui.cards.diagram.editing.naming import gate_of
+from playground.gui.cards.diagram.scene import Scene, Selection
+from playground.gui.cards.diagram.view import Diagram
+from playground.gui.controls import Option
+from playground.gui.controls.devices import name_keys
+from playground.gui.placer import plain
+from playground.network.activations import ACTIVATIONS
+from playground.network.description import Unit
+
+HIDDEN_FUNCTIONS = [Option(name, each.label, "", each.formula) for name, each in ACTIVATIONS.items()]
+OUTPUT_FUNCTIONS = [
+    Option("auto", "auto", "", "Sigmoid for two classes, softmax for more, and identity for regression."),
+    *(option for option in HIDDEN_FUNCTIONS if option.value == "sigmoid"),
+    Option("softmax", "softmax", "", "eˣ/Σeˣ, so that the outputs add up to 1"),
+    *(option for option in HIDDEN_FUNCTIONS if option.value in ("identity", "tanh", "relu", "step")),
+]
+
+
+def function_options(scene: Scene, units: Collection[Unit]) -> tuple[list[Option], str | None]:
+    """What these units can have, and what they have unless they differ. Hidden units go before outputs."""
+    hidden = [unit for unit in units if 0 < unit[0] < scene.last]
+    chosen = hidden or [unit for unit in units if unit[0] == scene.last]
+    names = {scene.function_of(unit) for unit in chosen}
+    options = HIDDEN_FUNCTIONS if hidden else OUTPUT_FUNCTIONS if chosen else []
+    return options, names.pop() if len(names) == 1 else None
+
+
+def function_objection(scene: Scene, options: list[Option], name: str) -> str | None:
+    return scene.document.objection("network.output.function", name) if options is OUTPUT_FUNCTIONS else None
+
+
+def _new_menu(diagram: Diagram) -> QMenu:
+    menu = QMenu(diagram)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
+def activation_menu(diagram: Diagram, units: Collection[Unit], menu: QMenu | None = None) -> QMenu:
+    menu = menu or _new_menu(diagram)
+    menu.setToolTipsVisible(True)
+    options, present = function_options(diagram.scene, units)
+    for option in options:
+        choose = partial(drawing.set_activation, diagram, units, option.value)
+        action = menu.addAction(function_icon(option.value), option.label, choose)
+        objection = function_objection(diagram.scene, options, option.value)
+        action.setEnabled(objection is None)
+        action.setToolTip(plain(objection or option.meaning))
+        if option.value == present:
+            menu.setDefaultAction(action)
+            menu.setActiveAction(action)
+    return menu
+
+
+def diagram_menu(
+    diagram: Diagram, layer: int, at: QPointF | None, rename: Callable[[], None], delete: Callable[[], None]
+) -> QMenu:
+    """For the selection, then for a layer, then for the whole network. `at` is the pointer, if it asked."""
+    document, menu, last = diagram.document, _new_menu(diagram), diagram.scene.last
+    _add_selection_items(menu, diagram, rename, delete)
+    if clipboard.has_units():
+        menu.addAction(name_keys("Paste\tCtrl+V"), partial(clipboard.paste, diagram, at))
+    menu.addSeparator()
+    name = diagram.scene.layer_name(layer)
+    menu.addAction(f"{name}: settings…", partial(diagram.select, Selection(layer=layer)))
+    if layer == 0 and diagram.scene.scaling:
+        menu.addAction("Remove the scaling", document.remove_scaling)
+    if 0 < layer < last:
+        menu.addAction("Add a unit\t+", partial(commands.add_unit, document, layer, None))
+        menu.addAction("Apply its settings to all layers", partial(commands.apply_to_all, document, layer))
+        menu.addAction("Remove the layer", partial(commands.delete, document, Selection(layer=layer)))
+    if layer > 0:
+        menu.addAction("Add a layer before", partial(commands.insert_layer, document, layer))
+    if layer < last:
+        menu.addAction("Add a layer after\tShift+L", partial(commands.insert_layer, document, layer + 1))
+    menu.addSeparator()
+    menu.addAction("Depth, width and all layers…", partial(diagram.select, Selection(all_layers=True)))
+    if diagram.places.by_hand:
+        menu.addAction("Tidy\tT", partial(drawing.tidy, diagram))
+    menu.addAction("Fit the network\tHome", diagram.fit)
+    menu.addAction("Clear", partial(commands.clear, document))
+    return menu
+
+
+def _add_selection_items(
+    menu: QMenu, diagram: Diagram, rename: Callable[[], None], delete: Callable[[], None]
+) -> None:
+    document, scene, selection = diagram.document, diagram.scene, diagram.selection
+    if unit := selection.unit:
+        menu.addAction("Name…\tF2", rename)
+        if (gate := gate_of(scene, unit)) and gate not in {each.name for each in scene.graph.network.units}:
+            menu.addAction(f"Name it {gate}", partial(drawing.rename, diagram, unit, gate))
+    if function_options(scene, selection.units)[0]:
+        activation_menu(diagram, selection.units, menu.addMenu("Activation"))
+    if new := drawing.links_among(scene.graph, selection.units):
+        menu.addAction("Link them", partial(drawing.link, diagram, new))
+    removable = commands.hidden_part(document, selection)
+    if removable.units:
+        menu.addAction(name_keys("Copy\tCtrl+C"), partial(clipboard.copy, diagram))
+        menu.addAction(name_keys("Duplicate\tCtrl+D"), partial(clipboard.duplicate, diagram))
+    if removable:
+        menu.addAction(f"{commands.deletion_name(removable)}\tDel", delete)
+    if links := selection.links:
+        freeze = not links <= set(scene.graph.network.frozen)
+        menu.addAction(
+            commands.freezing_name(links, freeze), partial(commands.freeze, document, links, freeze)
+        )
