@@ -17,7 +17,7 @@ from playground.methods.method import Goal
 from playground.methods.minibatch import Adam
 from playground.network.description import Network, Penalty
 from playground.network.losses import LOSSES, LossName
-from playground.network.own import resized_units
+from playground.network.own import resized_units, unlabelled_units
 from playground.settings import InputError, Settings, explain, read_toml, setting
 
 FORMAT = 1
@@ -147,6 +147,13 @@ class Experiment(Settings):
             return super().edit_all(changes)
         bare = super().edit_all({**changes, "network.units": ()})
         return bare.edit("network.units", resized_units(self.network, bare.network.hidden))
+
+    def unlabelled(self) -> Self:
+        """The experiment without its units' names and positions, which change no result."""
+        if not self.network.units:
+            return self
+        network = self.network.model_copy(update={"units": unlabelled_units(self.network)})
+        return self.model_copy(update={"network": network})
 
     @property
     def step_name(self) -> str:

@@ -29,6 +29,13 @@ class Moves:
         )
         return cls(layers, units)
 
+    @property
+    def leaves_all_in_place(self) -> bool:
+        return all(
+            self.layers[layer] == layer and places == tuple(range(len(places)))
+            for layer, places in enumerate(self.units)
+        )
+
     def fits(self, old: Graph) -> bool:
         return tuple(map(len, self.units)) == old.sizes
 

@@ -26,6 +26,13 @@ def tidied(network: Network) -> tuple[UnitSettings, ...]:
     return with_own(network, {each.unit: {"position": None} for each in network.units})
 
 
+def unlabelled_units(network: Network) -> tuple[UnitSettings, ...]:
+    """The network's `units` without their names and positions."""
+    labels = {"name": "", "position": None}
+    kept = (own.model_copy(update=labels) for own in network.units if own.activation)
+    return tuple(sorted(kept, key=lambda own: own.unit))
+
+
 def renamed(graph: Graph, unit: Unit, name: str) -> tuple[UnitSettings, ...]:
     units = with_own(graph.network, {unit: {"name": name}})
     names = [each.name for each in units if each.unit != unit]

@@ -32,10 +32,22 @@ class Change:
     """What it changes, such as a setting's path. Of a burst of edits of one subject, the last is marked."""
     rescales: bool = False
     """Whether the weights make up for a change of the inputs' scaling, which else starts a new run."""
+    original: "Change | None" = None
+    """The entry of a run's log that this is a copy of, with other names or positions of the units."""
+
+    def only_relabels(self, before: Experiment) -> bool:
+        """Whether it changes the units' names or positions and nothing else, and so is no live edit."""
+        after = self.experiment
+        if before.network.units == after.network.units or len(self.values) or self.branches:
+            return False
+        stays = self.moves is None or self.moves.leaves_all_in_place
+        return stays and before.unlabelled() == after.unlabelled()
 
     def leaves_training_alone(self, before: Experiment) -> bool:
-        """Whether it changes only where the run pauses, the threshold, or which member is shown."""
-        after = self.experiment
+        """Whether it changes only labels, where the run pauses, the threshold, or which member is shown."""
+        if self.only_relabels(before):
+            return True
+        before, after = before.unlabelled(), self.experiment.unlabelled()
         idle = {"training.steps": after.training.steps, "training.threshold": after.training.threshold}
         if before.ensemble.several and after.ensemble.several:
             idle["ensemble.member"] = after.get("ensemble.member")

@@ -23,7 +23,8 @@ class Version(NamedTuple):
 
     @classmethod
     def of(cls, state: State, ahead: State | None, log: Sequence[Edit]) -> Self:
-        return cls(state.number, state.edits, (ahead or state).number, log[-1][1] if log else None)
+        last_edit = (log[-1][1].original or log[-1][1]) if log else None
+        return cls(state.number, state.edits, (ahead or state).number, last_edit)
 
     @property
     def trained(self) -> bool:

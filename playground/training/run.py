@@ -21,6 +21,7 @@ from playground.training.learners.protocol import Learner
 from playground.training.learners.single import SingleLearner
 from playground.training.problem import Problem
 from playground.training.record import Record, Version
+from playground.training.relabelling import relabelled
 from playground.training.room import MOST_CHECKPOINT_BYTES
 from playground.training.setup import Measures, Setup
 from playground.training.state import State
@@ -136,11 +137,16 @@ class Run:
 
     def survives(self, change: Change) -> bool:
         """Whether the change is a live edit, and not the start of another run."""
+        if change.only_relabels(self.experiment):
+            return True
         return not change.starts_over(self.experiment) and self.state.stopped != "diverged"
 
     def change(self, change: Change) -> Change:
         """Make a live edit, and return the one that undoes it, trained weights included."""
         before, graph, problem = self.experiment, self.problem.graph, self._problem_of(change.experiment)
+        if change.only_relabels(before):
+            self._become(relabelled(self.record(), problem.experiment), problem)
+            return Change(before, f"Undo: {change.text}")
         untouched = self.number == 0 and not self.rewound and not self.log and not len(change.values)
         if untouched or not self.survives(change):
             self._start(problem)
@@ -186,6 +192,9 @@ class Run:
         problem = self._problem_of(record.state.experiment)
         if Change(problem.experiment).starts_over(self.experiment):
             self.learner = new_learner(problem, self.halt)
+        self._become(record, problem)
+
+    def _become(self, record: Record, problem: Problem) -> None:
         self.learner.restore(record.state, problem)
         self.checkpoints, self.log = list(record.checkpoints), list(record.log)
         self.history, self.ghost = History(record.history), record.ghost

@@ -26,6 +26,8 @@ class _Crossing:
     """The live edits that lead there, unless the step began another run."""
     returning: tuple[Change, ...] = ()
     """Those that lead here again."""
+    relabels: bool = False
+    """Whether the step changed only names and positions, so that the run itself is the same on both sides."""
 
 
 class RunUndo:
@@ -51,8 +53,12 @@ class RunUndo:
         """A step that is known already takes in this change too, as in a drag."""
         run, known = self.run, self._crossings.get(step)
         record, live = known.record if known else run.record(), run.survives(change)
+        relabels = change.only_relabels(run.experiment) and (known is None or known.relabels)
         undo = run.change(change)
-        if not live or (known and known.edits is None):
+        if relabels:
+            edits = (known and known.edits) or (undo,)
+            self._keep(step, _Crossing(record, run.version, edits, (change,), relabels=True))
+        elif not live or (known and known.edits is None):
             self._keep(step, _Crossing(record, run.version))
         elif known and known.edits:
             edits = known.edits if _adds_nothing(undo, known.edits[0]) else (undo, *known.edits)
@@ -76,8 +82,12 @@ class RunUndo:
         way = self._crossings.get(step)
         if way is None or way.edits is None:
             return True
-        record = way.record
+        record = None if way.relabels else way.record
         return record is not None and (self.is_unmoved(step) or self._is_spoiled(record, way.edits[0]))
+
+    def relabels(self, step: int) -> bool:
+        """Whether crossing would change only the units' names and positions."""
+        return step in self._crossings and self._crossings[step].relabels
 
     def is_unmoved(self, step: int) -> bool:
         """Whether crossing would only take back a live edit, with no training since."""
@@ -87,6 +97,11 @@ class RunUndo:
     def cross(self, step: int, experiment: Experiment) -> None:
         """Undo the step, or redo it. `experiment` is that of the other side."""
         run, way, left = self.run, self._crossings.get(step), self.run.record()
+        if way and way.relabels:
+            # A drag may end where it began.
+            back = run.change(Change(experiment)) if experiment != run.experiment else Change(experiment)
+            self._keep(step, _Crossing(None, run.version, (back,), (Change(experiment),), relabels=True))
+            return
         returning = None if way is None or way.edits is None else way.returning
         if way and way.record and self.replaces(step):
             run.resume(way.record)
