@@ -1,7 +1,6 @@
 """Tries cures on the run in the background, whenever that takes nothing from the run."""
 
 import time
-from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
@@ -21,6 +20,7 @@ from playground.gui.session.view_state import ViewState
 from playground.network.cores import core_count
 from playground.network.halting import Halt
 from playground.training.record import Record
+from playground.training.relabelling import with_later_labels
 
 FEW_SECONDS = 4.0
 """Trials that would take longer wait until the user asks for them."""
@@ -41,6 +41,8 @@ class Tried:
     """Of each cure's fit. Images have none."""
     last_step: int
     """Where the run ends if it is left alone. The advice is on that end."""
+    experiment: Experiment
+    """The run's, with the names and positions that its units had when the trials began."""
 
 
 class Adviser(QObject):
@@ -57,7 +59,7 @@ class Adviser(QObject):
         self.seconds = 0.0
         """Roughly, what the trials take."""
         self._is_barred = False
-        self._subject: Hashable = None
+        self._subject: object = None
         self._length = 0
         self._is_trying = False
         self._is_asked = False
@@ -87,17 +89,21 @@ class Adviser(QObject):
 
     def apply(self, cure: Cure) -> None:
         """Start the very run that was tried, as one undo step."""
-        player = self._player
-        is_open = self.stage == "done" and player.document.open(cure.experiment, cure.label, within_step=True)
+        player, document = self._player, self._player.document
+        if self.stage != "done" or self.tried is None:
+            return
+        experiment = with_later_labels(cure.experiment, self.tried.experiment, document.experiment)
+        is_open = document.open(experiment, cure.label, within_step=True)
         if is_open and not player.instant:  # Instant mode trains it at once, and Play would take it further.
             player.play()
 
     def _follow(self) -> None:
         player, snapshot = self._player, self._player.snapshot
-        is_current = snapshot is not None and player.is_current
+        is_current = snapshot is not None and player.is_current_but_for_labels
         if snapshot and is_current:
             length = max(snapshot.number, snapshot.state.experiment.training.steps)
-            subject = (snapshot.problem, player.version.last_edit)
+            problem = snapshot.problem
+            subject = (problem.dataset, problem.experiment.unlabelled(), player.version.last_edit)
             if subject != self._subject or not self._length <= length <= _LONGER * self._length:
                 self._subject = subject
                 self._length = length
@@ -185,7 +191,7 @@ class Adviser(QObject):
         # Short trials are largely Python, and more threads of them would keep the window from its lock.
         cores = max(1, core_count() - 1) if self.seconds > FEW_SECONDS else 1
         advice = advise(finish(run), Terms(allows, report, cores))
-        return Tried(advice, tuple(map(picture, advice.cures)), run.number)
+        return Tried(advice, tuple(map(picture, advice.cures)), run.number, run.experiment)
 
     def _take(self, tried: Tried) -> None:
         self.tried = tried
@@ -195,7 +201,8 @@ class Adviser(QObject):
     def _fail(self, reason: str) -> None:
         snapshot = self._player.snapshot
         signs = tuple(finding.name for finding in snapshot.findings) if snapshot else ()
-        self._take(Tried(Advice(signs, (), f"No cure could be tried. {reason}"), (), 0))
+        advice = Advice(signs, (), f"No cure could be tried. {reason}")
+        self._take(Tried(advice, (), 0, self._player.document.experiment))
 
 
 def _may_be_ill(snapshot: Snapshot) -> bool:

@@ -30,3 +30,5 @@ class RunCommand:
     """The step of the run to rewind to."""
     origin: StepRun | None = None
     """The step of a lesson at whose start a new run begins, in place of the starting weights."""
+    relabels: bool = False
+    """Whether its experiment differs from the last one only in the units' names and positions."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -361,7 +362,10 @@ class Document(QObject):
 
     def _become(self, problem: Problem, command: RunCommand) -> None:
         moved = command.location is not self.location
-        self.edited_start = None
+        if command.action != "start" and not moved and command.change.only_relabels(self.experiment):
+            command = replace(command, relabels=True)
+        else:
+            self.edited_start = None
         self.problem, self.location = problem, command.location
         self.commanded.emit(command)
         self.changed.emit()

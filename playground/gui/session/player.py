@@ -62,6 +62,8 @@ class Player(QObject):
         """Says whether the run may be trained. It is told whether that would be from the start."""
         self.compiling = Kernels.is_busy()
         self._commands, self._commands_shown, self._pictured_at, self._shown_at = 0, 0, 0.0, 0.0
+        self._run_commands = 0
+        """The count of commands up to the latest that did more than rename units or move them."""
         self._worker = Worker()
         self._timed: StepRun | None = None
         """The lesson's step that the pacer's timetable is for."""
@@ -119,12 +121,17 @@ class Player(QObject):
         """Whether the snapshot is of the run as the document's latest command left it, or later."""
         return self._commands_shown == self._commands
 
+    @property
+    def is_current_but_for_labels(self) -> bool:
+        """Like `is_current`, though the snapshot may still have older names and positions of units."""
+        return self._commands_shown >= self._run_commands
+
     def play(self, until: int | None = None) -> None:
         """A run that has stopped for good starts again."""
         if not self._may_train():
             return
         self.document.end_rewinding()
-        if self.is_current and self.snapshot and self.snapshot.state.stopped:
+        if self.is_current_but_for_labels and self.snapshot and self.snapshot.state.stopped:
             self.document.restart()
         self._ask(partial(self._worker.play, until), playing=True)
 
@@ -257,6 +264,10 @@ class Player(QObject):
 
     def _send(self, command: RunCommand) -> None:
         self._commands += 1
+        if command.relabels:
+            self._worker.send(command)
+            return
+        self._run_commands = self._commands
         # The snapshot that will say so may come later than the next typed weight.
         if command.action in ("start", "rewind"):
             is_resumed = command.action == "start" and command.origin

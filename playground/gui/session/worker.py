@@ -131,7 +131,7 @@ class Worker(QThread):
     # Jobs.
 
     def _retrains(self, command: RunCommand) -> bool:
-        return self.instant and not command.resume and not len(command.change.values)
+        return self.instant and not (command.resume or command.relabels or len(command.change.values))
 
     def _carry_out(self, command: RunCommand, superseded: Halt) -> None:
         from playground.training.run import Run
@@ -154,6 +154,8 @@ class Worker(QThread):
             self._rewinding_to, self.playing = command.number, False
         elif command.action == "cross":
             self._cross(undo, command)
+        elif command.relabels and change.only_relabels(self.current.experiment):
+            undo.edit(step, change)
         elif command.action == "start" or retrains or (command.origin and not self.current.survives(change)):
             self._start(undo, command, retrains, superseded)
         else:
@@ -199,6 +201,9 @@ class Worker(QThread):
 
     def _cross(self, undo: RunUndo, command: RunCommand) -> None:
         step, replaces = command.step, undo.replaces(command.step)
+        if undo.relabels(step):
+            undo.cross(step, command.change.experiment)
+            return
         if (replaces and not undo.is_unmoved(step)) or (not replaces and self._has_future):
             self._leave(command)
         location, self.location = command.location if undo.knows(step) else None, None

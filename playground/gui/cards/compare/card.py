@@ -25,6 +25,8 @@ from playground.gui.session.session import Session
 from playground.gui.theme import theme
 from playground.network.halting import Halt
 from playground.studies.study import Entry, Outcome, Study, Watch
+from playground.training.change import Change
+from playground.training.relabelling import relabelled, with_later_labels
 
 _PAGES: dict[str, Any] = {
     "pins": PinsPage,
@@ -135,7 +137,7 @@ class CompareCard(ViewCard):
     def _ask(self, page: StudyPage) -> None:
         experiment, framing, study = self.document.experiment, self.player.framing, page.study
         plane = None if self.document.dataset.image else framing.plane
-        question = (page.subject(experiment), study, plane, framing.target)
+        question = (page.subject(experiment.unlabelled()), study, plane, framing.target)
         if question == page.answered:
             self._stop()
         if question in (page.answered, self._asked):
@@ -152,6 +154,7 @@ class CompareCard(ViewCard):
 
         self._job.ask(carry_out, urgent=True)
         self._asked, page.answered, page.running = question, None, True
+        page.studied = experiment
         page.say("")
         page.show_outcome(None)
         self.progress.setValue(0)
@@ -197,10 +200,13 @@ class CompareCard(ViewCard):
 
     def _open(self, entry: Entry) -> None:
         assert entry.experiment
-        record = entry.record
+        experiment, record, present = entry.experiment, entry.record, self.document.experiment
+        if isinstance(page := self.page(), StudyPage) and Change(present).only_relabels(page.studied):
+            experiment = with_later_labels(experiment, page.studied, present)
+            record = record and relabelled(record, experiment)
         resume = (lambda run: run.resume(record)) if record else None
         self.player.pause()
-        if self.document.open(entry.experiment, f"Open {entry.label}", resume):
+        if self.document.open(experiment, f"Open {entry.label}", resume):
             if not record:
                 self.player.play()
             self.session.view.switch("train")

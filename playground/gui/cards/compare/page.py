@@ -128,6 +128,8 @@ class StudyPage(Page):
         self.running = False
         self.answered: object = None
         """What was asked, if `outcome` is the whole answer to it."""
+        self.studied = self.document.experiment
+        """The experiment that `outcome` is of. Its units may have been renamed or moved since."""
 
     @property
     def study(self) -> Any:

@@ -22,6 +22,7 @@ from playground.settings import InputError
 from playground.studies.cross_validation import CrossValidation, Score, Validated, changes_rows
 from playground.studies.knobs import Knob, changes_of, knobs, setting_label
 from playground.studies.study import Outcome
+from playground.training.relabelling import with_later_labels
 
 
 class ScorePlot(Plot):
@@ -182,7 +183,7 @@ class ValidationPage(StudyPage):
 
     def subject(self, experiment: Experiment) -> object:
         """Adopting a candidate changes none of them, so the scores stand."""
-        experiment = self._scored if experiment == self._adopted else experiment
+        experiment = self._scored.unlabelled() if experiment == self._adopted.unlabelled() else experiment
         first = {path: values[0] for path, values in self.study.over.items()}
         try:
             return experiment.edit_all(changes_of(experiment, first))
@@ -254,6 +255,7 @@ class ValidationPage(StudyPage):
                 f"{known[path].label if path in known else path}: {setting_label(self._scored, path, value)}"
                 for path, value in score.values.items()
             )
+            self._scored = with_later_labels(self._scored, self._adopted, self.document.experiment)
             # A method adopted earlier may have dropped settings, such as the learning rate.
             changes: dict[str, Any] = {"method": self._scored.method} if "method.name" in score.values else {}
             changes |= changes_of(self._scored, score.values)

@@ -159,7 +159,7 @@ class WeightsCard(InspectCard):
 
     def job(self, snapshot: Snapshot) -> Callable[[Halt], tuple[Histogram, Paths | None]]:
         along, experiment = self.view.weights.along, snapshot.problem.experiment
-        question = along if along == "run" else (along, experiment := for_paths(experiment))
+        question = along if along == "run" else (along, experiment := for_paths(experiment.unlabelled()))
         if question != self._asked:
             self._asked, self._asked_along = question, along
             self._penalised.cancel()
