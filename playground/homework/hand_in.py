@@ -63,7 +63,7 @@ class Solution(Settings):
     def is_as_given(self, given: Experiment) -> bool:
         """Whether the student has changed nothing of the step's own experiment."""
         try:
-            return not self.edited and self.experiment_for(given) == given
+            return not self.edited and self.experiment_for(given).unlabelled() == given.unlabelled()
         except InputError:
             return False
 

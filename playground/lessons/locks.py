@@ -1,6 +1,7 @@
 """The settings that a student cannot change in a step."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable
 
 from playground.data.description import USUAL_TEST
@@ -21,6 +22,7 @@ _NAMES = {
     "data.validation": "split",
     "training": "objective",
     "network.hidden": "layers",
+    "network.units": "activations of the units",
     "network.init": "start",
     "network.init.name": "kind of start",
     "network.init.bias": "starting bias",
@@ -79,4 +81,23 @@ def changed_lock(given: Experiment, own: Experiment, locked: Iterable[str]) -> s
     shares = {given.data.test, own.data.test}
     is_unset = shares == {None, USUAL_TEST} and type(given.data.source) is not type(own.data.source)
     paths = (path for path in locked if not (is_unset and path == "data.test"))
-    return next((path for path in paths if setting_at(given, path) != setting_at(own, path)), None)
+    return next((path for path in paths if _guarded(given, path) != _guarded(own, path)), None)
+
+
+def _guarded(experiment: Experiment, path: str) -> object:
+    """What a lock holds still. Units may be renamed and moved, unless a unit's entry itself is locked.
+
+    A lock on a layer's activation also covers those that its units have of their own.
+    """
+    if path.startswith("network.units."):
+        return setting_at(experiment, path)
+    experiment = experiment.unlabelled()
+    if not (layers := re.fullmatch(r"network\.hidden(?:\.(\d+)(?:\.activation|\.leak)?)?", path)):
+        return setting_at(experiment, path)
+    # Without their places, since other units may come and go before them.
+    own_activations = Counter(
+        (own.unit[0], own.activation, own.leak)
+        for own in experiment.network.units
+        if layers[1] is None or own.unit[0] == int(layers[1]) + 1
+    )
+    return setting_at(experiment, path), own_activations

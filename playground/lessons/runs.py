@@ -106,11 +106,14 @@ class StepRun:
         return replace(self, before=self.before if step.resume else None, plays=bool(step.steps_played))
 
     def is_as_given(self, experiment: Experiment) -> bool:
-        """Whether an experiment is this one, whose end comes sooner if an earlier run has stopped."""
+        """Whether an experiment is this one, whose end comes sooner if an earlier run has stopped.
+
+        Its units may have other names and positions.
+        """
         own = self.experiment
         if self.before and experiment.training.steps == self.start + self.train:
             own = own.edit("training.steps", experiment.training.steps)
-        return experiment == own
+        return experiment.unlabelled() == own.unlabelled()
 
     def played(self, halt: Halt | None = None) -> Run:
         """A new run, at the step's end."""

@@ -327,3 +327,10 @@ def test_a_solution_may_set_the_weights_by_hand():
     weights = '{ "network.init.weights" = { "0-1" = [[1], [2]] } }'
     lesson = parse_lesson(TEXT.replace('{ "network.hidden.0.units" = 5 }', weights))
     assert lesson.solved(2).network.init.weights == {"0-1": ((1,), (2,))}
+
+
+def test_a_locked_activation_lets_a_student_name_units_but_not_give_them_their_own():
+    lesson = changed(TEXT, '"seed"]', '"seed", "network.hidden.0.activation"]')
+    for own, points in (({"name": "mine", "position": [0.5, 0.5]}, 1), ({"activation": "sine"}, 0)):
+        run = trained(FIVE | {"network.units": [{"unit": [1, 0], **own}]})
+        assert marked(lesson, handed_in(run, copy_of(lesson))).points[2] == points

@@ -73,7 +73,7 @@ class Quotes(QObject):
             value = (
                 self._compare().figures_of(lesson.steps[step].study).get(name.removeprefix(STUDY), math.nan)
             )
-        elif snapshot and snapshot.problem.experiment == document.experiment:
+        elif snapshot and snapshot.problem.experiment.unlabelled() == document.experiment.unlabelled():
             value = measure(snapshot, name)
         else:
             value = math.nan

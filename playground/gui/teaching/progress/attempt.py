@@ -46,7 +46,7 @@ class Attempt(QObject):
         return bool(
             self._lesson
             and self._solution_shown
-            and self._player.document.experiment == self._lesson.solved(self._index)
+            and self._player.document.experiment.unlabelled() == self._lesson.solved(self._index).unlabelled()
             and not (snapshot and snapshot.state.edits)
         )
 
@@ -78,7 +78,8 @@ class Attempt(QObject):
     def standing(self) -> Standing | None:
         """Of the network in the window."""
         snapshot, lesson = self._player.snapshot, self._lesson
-        if not (lesson and snapshot) or snapshot.problem.experiment != self._player.document.experiment:
+        shown = self._player.document.experiment
+        if not (lesson and snapshot) or snapshot.problem.experiment.unlabelled() != shown.unlabelled():
             return None
         return None if self.objection() else Standing.of(lesson, self._index, snapshot)
 
@@ -119,7 +120,9 @@ class Attempt(QObject):
         if not (lesson and snapshot and self._player.is_current) or self.showing_solution:
             return
         given, kept = lesson.experiments[self._index], self.kept()
-        is_as_given = snapshot.problem.experiment == given and not snapshot.state.edits
+        is_as_given = (
+            snapshot.problem.experiment.unlabelled() == given.unlabelled() and not snapshot.state.edits
+        )
         is_better = standing.rank > (kept.rank if isinstance(kept, Standing) else (0, 0))
         # Opening the step again must not replace what is kept by something that is no better.
         if (is_as_given and not is_better and not self._is_further(snapshot.number)) or not np.isfinite(
