@@ -1,5 +1,6 @@
 """A table that ranks networks among other methods, beside the fit of the row that is chosen."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -111,7 +112,7 @@ class BaselinesPage(StudyPage):
         if outcome and not self.ridges.isHidden():
             self.ridges.show_ridges(outcome)
         if outcome and outcome.refused:
-            self.say(" ".join(f"{label}: {why}" for label, why in outcome.refused.items()), warning=True)
+            self.say(_refusals(outcome.refused), warning=True)
         elif self.table.isHidden():
             self.say("")
         elif outcome:
@@ -181,3 +182,11 @@ def _cells(entry: Entry) -> tuple[str, str, str, str]:
 
 def _capital(text: str) -> str:
     return text[0].upper() + text[1:]
+
+
+def _refusals(refused: Mapping[str, str]) -> str:
+    """Each reason once, after the methods that it holds for."""
+    methods: dict[str, list[str]] = {}
+    for label, reason in sorted(refused.items()):
+        methods.setdefault(reason, []).append(label)
+    return " ".join(f"{', '.join(labels)}: {reason}" for reason, labels in methods.items())
