@@ -7,6 +7,7 @@ from pydantic import Field, NonNegativeInt, field_validator, model_validator
 from playground.data.features import MOST_FEATURES, in_order
 from playground.data.point_list import PointList, Values
 from playground.data.source import MOST_ROWS
+from playground.data.sources.gates import Gate
 from playground.data.sources.generated import (
     Blank,
     Blobs,
@@ -27,7 +28,7 @@ from playground.settings import Settings, by_name, kinds, setting
 
 GallerySource = (
     Spirals | Blobs | Xor | Circle | Moons | Checkerboard | Ripley | EslMixture | Penguins | Digits
-) | (Sine | GappedCurve | TiltedPlane | RidgeSurface | Bumps | Blank)
+) | (Sine | GappedCurve | TiltedPlane | RidgeSurface | Bumps | Blank | Gate)
 AnySource = Annotated[
     GallerySource | Iris | StepCurve | Typed | File | Pasted | TensorFlow,
     Field(discriminator="name"),
@@ -83,6 +84,7 @@ class Growth(Settings):
 
 
 USUAL_TEST = 0.3
+_USUAL_FOR_GATES = {"test": 0.0, "scaling": "none"}
 
 
 def _share(default: float | None, label: str, meaning: str) -> Any:
@@ -95,7 +97,7 @@ class Data(Settings):
     test: float | None = _share(
         None, "Test", "The share of rows held out to judge the result. They steer nothing."
     )
-    """Left out, it is 0.3. For a table it stays None, since its split column or its few rows may decide."""
+    """Left out, it is 0.3, or 0 for a gate. For a table it stays None, since its rows may decide."""
     split: Literal["random", "ordered"] = setting(
         "random",
         "Held-out rows",
@@ -125,12 +127,25 @@ class Data(Settings):
             raise ValueError("The network needs at least one input.")
         return chosen and in_order(chosen)
 
+    @property
+    def has_usual_test(self) -> bool:
+        """Whether the test share is the one that this source has unasked."""
+        return self.test in (None, _USUAL_FOR_GATES["test"] if isinstance(self.source, Gate) else USUAL_TEST)
+
+    def _assume(self, key: str, value: object) -> None:
+        """Past pydantic, so that the value does not count as chosen once the source is another."""
+        self.__dict__[key] = value
+        self.model_fields_set.discard(key)
+
     @model_validator(mode="after")
     def _check_shares(self) -> Self:
-        if self.test is None and not isinstance(self.source, Imported):
-            # Past pydantic, so that it does not count as chosen if the source becomes a table.
-            self.__dict__["test"] = USUAL_TEST
-            self.model_fields_set.discard("test")
+        if isinstance(self.source, Gate):
+            # A file has every default written out, and these must not pass from there to other data.
+            for key, usual in _USUAL_FOR_GATES.items():
+                if key not in self.model_fields_set or getattr(self, key) in (None, usual):
+                    self._assume(key, usual)
+        elif self.test is None and not isinstance(self.source, Imported):
+            self._assume("test", USUAL_TEST)
         test = USUAL_TEST if self.test is None else self.test
         if self.validation + test >= 1 and not self.source.fixes_test:
             raise ValueError(

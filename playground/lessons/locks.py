@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 
-from playground.data.description import USUAL_TEST
 from playground.experiment import Experiment
 from playground.lessons.exercises import Goal, setting_at
 
@@ -77,9 +76,9 @@ def lock_names(locked: Iterable[str]) -> str:
 
 def changed_lock(given: Experiment, own: Experiment, locked: Iterable[str]) -> str | None:
     """The first locked path at which `own` differs."""
-    # Where the source may change, an unset test share is None for a table and the usual one for other data.
-    shares = {given.data.test, own.data.test}
-    is_unset = shares == {None, USUAL_TEST} and type(given.data.source) is not type(own.data.source)
+    # Where the source may change, an unset test share changes with it.
+    is_other_kind = type(given.data.source) is not type(own.data.source)
+    is_unset = is_other_kind and given.data.has_usual_test and own.data.has_usual_test
     paths = (path for path in locked if not (is_unset and path == "data.test"))
     return next((path for path in paths if _guarded(given, path) != _guarded(own, path)), None)
 

@@ -13,6 +13,7 @@ from playground.data.dataset import Dataset, load_dataset, rows_and_split
 from playground.data.description import USUAL_TEST, Data
 from playground.data.originals import OriginalWanted
 from playground.data.source import MOST_LEVELS, Progress, Source
+from playground.data.sources.gates import Gate
 from playground.data.sources.imported import File, Imported
 from playground.data.splitting import splits_itself
 from playground.data.tables.cells import listed
@@ -166,8 +167,9 @@ def _data(source: Imported, choice: ColumnChoice, problem: Problem, progress: Pr
         rows_and_split(Data.checked({"source": chosen}), problem.experiment.seed, progress).rows
     ):
         data["validation"] = old.validation
-        if old.validation + (USUAL_TEST if old.test is None else old.test) < 1:
-            data["test"] = old.test
+        test = None if isinstance(old.source, Gate) and old.has_usual_test else old.test
+        if old.validation + (USUAL_TEST if test is None else test) < 1:
+            data["test"] = test
     elif problem.experiment.training.early_stopping:
         data["validation"] = old.validation
     return data
