@@ -40,13 +40,25 @@ def prediction_grid(fit: Fit, plane: Plane, side: int, classes: bool, halt: Halt
     side = side if len(plane.axes) == 2 else _LINE_POINTS
     with np.errstate(all="ignore"):
         predictions = plane.fold(fit.predict(plane.points(side), halt), side)
-        boundary = _boundary(plane, predictions, classes, fit.threshold)
+        boundary = _fit_boundary(fit, plane, predictions, classes, halt)
     return Picture(plane, predictions, boundary, np.empty((0, 2)), threshold=fit.threshold)
 
 
 def _boundary(plane: Plane, predictions: np.ndarray, classes: bool, threshold: float) -> np.ndarray:
     drawn = classes and len(plane.axes) == 2
     return plane.boundary(tilted(predictions, threshold)) if drawn else np.empty((0, 2))
+
+
+def _fit_boundary(
+    fit: Fit, plane: Plane, predictions: np.ndarray, classes: bool, halt: Halt | None
+) -> np.ndarray:
+    """The grid alone would draw the boundary of a network with steps as a staircase."""
+    boundary = _boundary(plane, predictions, classes, fit.threshold)
+    if not (isinstance(fit, NetworkFit) and fit.problem.has_steps and len(boundary)):
+        return boundary
+    return plane.sharpened(
+        boundary, len(predictions), lambda points: decide(fit.predict(points, halt), fit.threshold)
+    )
 
 
 def ensemble_grid(
@@ -64,7 +76,7 @@ def ensemble_grid(
         each = fit.each(plane.points(side), halt)
         mean = plane.fold(fit.combine(each), side)
         spread = plane.fold(each.std(axis=0), side) if fit.is_mean else None
-        boundary = _boundary(plane, mean, classes, fit.threshold)
+        boundary = _fit_boundary(fit, plane, mean, classes, halt)
         some = each[:: -(-len(each) // _MOST_OTHERS)] if target is not None else each[:0]
         others = member_lines(some, plane, side, classes, target or 0, fit.threshold)
         return Picture(plane, mean, boundary, others, spread, fit.threshold)

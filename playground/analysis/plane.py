@@ -1,5 +1,6 @@
 """The part of the input space that is plotted, and a fit's picture over it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 from typing import Self
@@ -12,6 +13,7 @@ from playground.data.source import PLANE
 
 _OTHER_VALUE = 1.5
 """How many deviations it counts for to have another value of a category."""
+_HALVINGS = 8
 
 
 @dataclass(frozen=True)
@@ -108,6 +110,30 @@ class Plane:
             score - reduce(np.maximum, scores[:k] + scores[k + 1 :]) for k, score in enumerate(scores[:-1])
         )
         return join_lines([self.contour(lead, 0.0) for lead in leads])
+
+    def sharpened(
+        self, boundary: np.ndarray, side: int, classify: Callable[[np.ndarray], np.ndarray]
+    ) -> np.ndarray:
+        """A boundary from a grid, with each vertex moved along its cell's edge to where the class changes.
+
+        Where predictions jump, interpolation cannot tell that place, so it is found by bisection.
+        `classify` gives the class of each of some full points.
+        """
+        spacing = np.subtract(self.high, self.low) / (side - 1)
+        drawn = np.flatnonzero(np.isfinite(boundary[:, 0]))
+        if not len(drawn):
+            return boundary
+        cells = (boundary[drawn] - self.low) / spacing
+        start = self.low + spacing * np.floor(cells + 1e-6)
+        end = self.low + spacing * np.ceil(cells - 1e-6)
+        first_class = classify(self.lift(start))
+        for _ in range(_HALVINGS):
+            middle = (start + end) / 2
+            is_before = (classify(self.lift(middle)) == first_class)[:, None]
+            start, end = np.where(is_before, middle, start), np.where(is_before, end, middle)
+        sharp = boundary.copy()
+        sharp[drawn] = (start + end) / 2
+        return sharp
 
     def contour(self, values: np.ndarray, level: float) -> np.ndarray:
         x, y = _mesh(self, len(values))

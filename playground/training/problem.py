@@ -15,6 +15,7 @@ from playground.network.description import Network
 from playground.network.given import given_parameters
 from playground.network.graph import Graph
 from playground.network.losses import LOSSES, LossName
+from playground.network.unit_activations import activation_names
 from playground.settings import InputError
 from playground.training.room import check_room
 
@@ -96,6 +97,14 @@ class Problem:
     @property
     def threshold(self) -> float:
         return self.experiment.training.threshold
+
+    @cached_property
+    def has_steps(self) -> bool:
+        """Whether any unit is a step, so that predictions jump."""
+        hidden = range(1, len(self.graph.sizes) - 1)
+        return self.output_function == "step" or any(
+            "step" in activation_names(self.graph, n) for n in hidden
+        )
 
     def row_weights(self, rows: np.ndarray) -> np.ndarray:
         return (

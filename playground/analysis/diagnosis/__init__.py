@@ -49,7 +49,7 @@ _OF_UNITS = (
 
 def _excused(evidence: Evidence) -> tuple[str, ...]:
     """A network with steps is not blamed for being unable to learn, unless it is wrong and was trained."""
-    if not evidence.has_steps:
+    if not evidence.run.problem.has_steps:
         return ()
     if evidence.measures.error["train"] == 0:
         return (*_OF_UNITS, "stuck_at_chance")

@@ -67,11 +67,6 @@ class Evidence:
         hidden = range(1, len(graph.sizes) - 1)
         return [layer for layer in hidden if set(activation_names(graph, layer)) & set(activations)]
 
-    @cached_property
-    def has_steps(self) -> bool:
-        """Whether any unit is a step. The weights of such a network are usually set by hand."""
-        return self.run.problem.output_function == "step" or bool(self.layers_with(("step",)))
-
     def worst_layer(self, marked: np.ndarray, among: tuple[str, ...]) -> tuple[int, float, float]:
         """Of the layers with these activations: the most marked, its share, and the share over them all.
 

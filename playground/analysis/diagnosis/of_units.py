@@ -90,7 +90,7 @@ def vanishing_gradients(evidence: Evidence) -> Sign | None:
 
 def no_slope(evidence: Evidence) -> Sign | None:
     run = evidence.run
-    if not (evidence.has_steps and run.experiment.method.uses_gradient):
+    if not (run.problem.has_steps and run.experiment.method.uses_gradient):
         return None
     symptoms = ("vanishing_gradients", "dead_units", "saturated_units", "stuck_at_chance")
     if run.problem.output_function == "step":

@@ -9,7 +9,7 @@ from playground.analysis.plane import Plane, join_lines
 from playground.analysis.snapshot import Picture, Snapshot
 from playground.network.activations import ACTIVATIONS
 from playground.network.halting import Halt
-from playground.training.scoring import tilted
+from playground.training.scoring import decide, tilted
 
 _GRID_LINES, _POINTS_ON_A_LINE = 13, 48
 _CUT_SIDE = 90
@@ -68,14 +68,21 @@ def cut_picture(
 ) -> Picture:
     """What the output layer makes of a rectangle of the hidden space."""
     plane, problem = Plane((0, 1), low, high, (0.0, 0.0)), snapshot.problem
-    sums = plane.points(_CUT_SIDE) @ output[:2] + output[2]
-    with np.errstate(all="ignore"):
+
+    def predict(points: np.ndarray) -> np.ndarray:
+        sums = points @ output[:2] + output[2]
         if problem.output_function == "softmax":
             outputs = np.exp(sums - np.logaddexp.reduce(sums, axis=1, keepdims=True))
         else:
             outputs = ACTIVATIONS[problem.output_function].curve(sums, 0)[0]
-        shares = plane.fold(problem.predictions(outputs, snapshot.setup.scaling), _CUT_SIDE)
-        return Picture(plane, shares, plane.boundary(tilted(shares, problem.threshold)), np.empty((0, 2)))
+        return problem.predictions(outputs, snapshot.setup.scaling)
+
+    with np.errstate(all="ignore"):
+        shares = plane.fold(predict(plane.points(_CUT_SIDE)), _CUT_SIDE)
+        cut = plane.boundary(tilted(shares, problem.threshold))
+        if problem.output_function == "step":
+            cut = plane.sharpened(cut, _CUT_SIDE, lambda points: decide(predict(points), problem.threshold))
+    return Picture(plane, shares, cut, np.empty((0, 2)))
 
 
 def _components(centred: np.ndarray, leading: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
