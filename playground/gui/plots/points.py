@@ -34,7 +34,8 @@ def marker_size(axes: Axes, count: int, zoom: float) -> float:
     """The width in pixels of each of `count` markers, which is smaller in a crowd."""
     side = min(axes.area.width(), axes.area.height()) / theme.scale
     seen = max(1, count / max(1, zoom) ** 2)
-    crowding = np.clip((500 / seen) ** 0.25, 0.5, 1.1 if count > 30 else 2)
+    most = 1.1 if count > 30 else 2 if count > 4 else 3
+    crowding = np.clip((500 / seen) ** 0.25, 0.5, most)
     return theme.scale * float(np.clip(side / 62, 6, 11) * crowding)
 
 

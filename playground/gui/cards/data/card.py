@@ -1,5 +1,7 @@
 """Which data are used, and how they are split, scaled and fed to the network."""
 
+from typing import Any
+
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -7,6 +9,7 @@ from playground.data.description import SOURCES
 from playground.data.features import FEATURES
 from playground.data.formula import parse
 from playground.data.scaling import input_keys, suits
+from playground.data.sources.gates import Gate
 from playground.data.sources.typed import Typed
 from playground.data.tables.cells import listed
 from playground.gui.cards.data.formula_box import FormulaBox
@@ -18,7 +21,13 @@ from playground.gui.measuring import width_of
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
 
-_COMMON = ("points", "noise", "classes")
+_COMMON = ("points", "noise", "classes", "gate")
+_WHOLE_AND_UNSCALED = {
+    "data.test": None,
+    "data.validation": 0.0,
+    "data.scaling": "none",
+    "training.early_stopping": None,
+}
 
 
 class DataRail(Card):
@@ -117,9 +126,11 @@ class DataRail(Card):
         self.settings.toggle()
 
     def _choose(self, name: str) -> None:
-        changes = {"data.source": {"name": name}, "data.drawn": {}}
+        changes: dict[str, Any] = {"data.source": {"name": name}, "data.drawn": {}}
         if self._document.experiment.data.source.name not in self.gallery.thumbnails:
-            changes |= {"data.scale_targets": False}  # type: ignore[dict-item]
+            changes |= {"data.scale_targets": False}
+        if SOURCES[name] is Gate:
+            changes |= _WHOLE_AND_UNSCALED
         self._document.edit_all(changes, f"Data: {getattr(SOURCES[name], 'label', name)}")
 
     def _start_formula(self) -> None:

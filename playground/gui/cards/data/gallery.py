@@ -10,13 +10,15 @@ from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QWidget
 from playground.data.description import GALLERY, SOURCES, Data
 from playground.data.source import Rows
 from playground.gui.controls import set_tooltip
-from playground.gui.placer import Words, placing
+from playground.gui.placer import LEFT, Place, Words, placing
 from playground.gui.theme import mix, theme
 
 _COLUMNS = 4
 _DOTS = 130
 _WORDS = {"digits": "0–9", "blank": "Blank"}
 """Sets that are named and not pictured: the digits would load scikit-learn, which is slow."""
+_WIDE = "gate"
+"""It has the last row to itself, with its name beside its four points."""
 
 
 @cache
@@ -40,11 +42,13 @@ def _paint_dots(painter: QPainter, name: str, room: QRectF) -> None:
         low, high = theme.colours.negative, theme.colours.positive
         colours = [mix(low, high, share) for share in shares.tolist()]
     painter.setPen(Qt.PenStyle.NoPen)
+    radius = (2.4 if name == _WIDE else 1.25) * theme.scale
     for (x, y), colour in zip(xy[:, :2].tolist(), colours, strict=True):
         painter.setBrush(colour)
         painter.drawEllipse(
             QPointF(room.left() + x * room.width(), room.bottom() - y * room.height()),
-            *[1.25 * theme.scale] * 2,
+            radius,
+            radius,
         )
 
 
@@ -56,7 +60,7 @@ def _dots(name: str, size: QSize, zoom: float, scale: float, dark: bool) -> QIma
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        rim = theme.px(5) + 1
+        rim = theme.px(8 if name == _WIDE else 5) + 1
         _paint_dots(painter, name, QRectF(rim, rim, size.width() - 2 * rim, size.height() - 2 * rim))
     return image
 
@@ -70,6 +74,7 @@ class Thumbnail(QAbstractButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self._height = 28 if name == _WIDE else 42
         label = getattr(SOURCES[name], "label", name)
         self.setAccessibleName(label)
         set_tooltip(self, label)
@@ -79,10 +84,10 @@ class Thumbnail(QAbstractButton):
         """The gallery checks the set that is really in use."""
 
     def sizeHint(self) -> QSize:
-        return QSize(theme.px(46), theme.px(42))
+        return QSize(theme.px(46), theme.px(self._height))
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(theme.px(36), theme.px(42))
+        return QSize(theme.px(36), theme.px(self._height))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, frame = theme.colours, QRectF(self.rect()).adjusted(1, 1, -1, -1)
@@ -98,10 +103,19 @@ class Thumbnail(QAbstractButton):
             if self.name in _WORDS:
                 with placing(self, painter) as placer:
                     placer.add(Words(_WORDS[self.name]))
+            elif self.name == _WIDE:
+                self._paint_sample(painter, theme.px(9), QSize(self.height(), self.height()))
+                with placing(self, painter) as placer:
+                    placer.add(
+                        Words(self.accessibleName(), Place(frame.adjusted(theme.px(44), 0, 0, 0), LEFT))
+                    )
             else:
-                on_pixels = painter.paintEngine().type() == QPaintEngine.Type.Raster
-                zoom = painter.deviceTransform().m11() if on_pixels else 4
-                painter.drawImage(0, 0, _dots(self.name, self.size(), zoom, theme.scale, theme.dark))
+                self._paint_sample(painter, 0, self.size())
+
+    def _paint_sample(self, painter: QPainter, left: int, size: QSize) -> None:
+        on_pixels = painter.paintEngine().type() == QPaintEngine.Type.Raster
+        zoom = painter.deviceTransform().m11() if on_pixels else 4
+        painter.drawImage(left, 0, _dots(self.name, size, zoom, theme.scale, theme.dark))
 
 
 class Gallery(QWidget):
@@ -113,7 +127,9 @@ class Gallery(QWidget):
         self._grid = QGridLayout(self)
         theme.space(self._grid, 2)
         for place, thumbnail in enumerate(self.thumbnails.values()):
-            self._grid.addWidget(thumbnail, *divmod(place, _COLUMNS))
+            self._grid.addWidget(
+                thumbnail, *divmod(place, _COLUMNS), 1, _COLUMNS if thumbnail.name == _WIDE else 1
+            )
             thumbnail.clicked.connect(self._report)
 
     def set_current(self, name: str) -> None:
