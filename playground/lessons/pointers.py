@@ -9,8 +9,9 @@ from typing import NamedTuple, get_args
 
 from playground.view import CardName
 
-POINTER = re.compile(r"\[([^\[\]\n]+)\]\(((?:unit|link|point|curve|term)(?::[^()\n]*)?)\)")
-"""Such as [this](unit:1,0), [it](link:0,0,1,0), [here](point:17), [dashed](curve:test), [epoch](term)."""
+POINTER = re.compile(r"\[([^\[\]\n]+)\]\(((?:unit|link|point|probe|curve|term)(?::[^()\n]*)?)\)")
+"""Such as [this](unit:1,0), [it](link:0,0,1,0), [here](point:17), [dashed](curve:test), [epoch](term),
+[the ring](probe)."""
 _NUMBERS = {"unit": 2, "link": 4, "point": 1}
 _EXTREMES = ("lowest", "highest")
 
@@ -34,11 +35,11 @@ class Pointer(NamedTuple):
             if where and where not in _EXTREMES and not _is_number(where):
                 raise ValueError(f"'{at}' needs a number, lowest or highest after the @.")
             return cls(kind, name=name, where=(float(where),) if _is_number(where) else where or ())
-        if kind in _NUMBERS:
+        if kind in (*_NUMBERS, "probe"):
             return cls.read("", at)
         raise ValueError(
             f"A callout cannot point at '{at}'. "
-            "Write it like point:17, unit:1,0, link:0,0,1,0, curve:test or place:0.5,-1."
+            "Write it like point:17, unit:1,0, link:0,0,1,0, curve:test, probe or place:0.5,-1."
         )
 
     @classmethod
@@ -57,6 +58,10 @@ class Pointer(NamedTuple):
         kind, _, rest = target.partition(":")
         if kind == "curve":
             return cls(kind, name=rest or words)
+        if kind == "probe":
+            if rest:
+                raise ValueError(f"'{target}' takes nothing after 'probe'. The step's view places the probe.")
+            return cls(kind)
         if kind == "term":
             if (rest or words).lower() not in glossary():
                 raise ValueError(f"The glossary has no '{rest or words}'. It has {', '.join(glossary())}.")

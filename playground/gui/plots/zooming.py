@@ -8,6 +8,7 @@ from playground.gui.plots.plane import PlanePlot
 from playground.view import FURTHEST_PAN, LEAST_ZOOM, MOST_ZOOM
 
 ZOOM_STEP = 1.4
+KEYS = "+ and − zoom, the arrow keys pan, and Home or F fits the data."
 _ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (1, 0),
     Qt.Key.Key_Right: (-1, 0),
@@ -25,7 +26,7 @@ class ZoomingPlot(PlanePlot):
         self._grip: QPointF | None = None
         self._touchpad = Touchpad()
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setAccessibleDescription("+ and − zoom, the arrow keys pan, and Home or F fits the data.")
+        self.setAccessibleDescription(KEYS)
 
     @property
     def panning(self) -> bool:

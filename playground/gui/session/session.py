@@ -5,11 +5,12 @@ from typing import Any
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
+from playground.analysis.probing import first_probe, lies_on
 from playground.experiment import Experiment
 from playground.gui.session.adviser import Adviser
 from playground.gui.session.delay import Delay
 from playground.gui.session.document import Document
-from playground.gui.session.framer import Framer
+from playground.gui.session.framer import Framer, slice_of
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.player import Player
 from playground.gui.session.view_state import ViewState
@@ -51,6 +52,12 @@ class Session(QObject):
             changes["boundary.axes"] = None
         if new.image:
             changes["boundary.drawing"] = False
+        if (probe := self.view.value.probe) and new.bounds is not old.bounds:
+            plane = slice_of(new, self.view.value.edit_all(changes))
+            if new.image:
+                changes["probe"] = None
+            elif new.input_names != old.input_names or not lies_on(probe, plane.to_scale(new)):
+                changes["probe"] = first_probe(new, plane)
         if len(sizes) != len(self._sizes):
             changes |= {"hidden.layer": None, "hidden.onward": 0}
         if sizes != self._sizes:

@@ -20,5 +20,6 @@ def light(cards: Cards, pointers: Sequence[Pointer]) -> None:
         )
     if "boundary" in cards.made:
         cards["boundary"].plot.mark_rows([pointer.numbers[0] - 1 for pointer in of("point")])
+        cards["boundary"].plot.stress_probe(bool(of("probe")))
     for key in {"loss", "gradients"} & cards.made.keys():
         cards[key].chart.stress({pointer.name for pointer in of("curve")})

@@ -15,6 +15,7 @@ from playground.gui.controls import Card
 from playground.gui.plots.chart import Chart, Curve
 from playground.gui.plots.plane import PlanePlot
 from playground.gui.plots.plot import Plot
+from playground.gui.plots.probe import RADIUS, ProbedPlot
 from playground.gui.theme import theme
 from playground.lessons.pointers import Pointer
 
@@ -94,6 +95,8 @@ def _in_plot(plot: Plot, pointer: Pointer) -> Target | None:
         and (row := pointer.numbers[0] - 1) in plot.rows
     ):
         return Target(plot, plot.to_pixel(*plot.places(np.array([row]))[0]), theme.px(8))
+    if pointer.kind == "probe" and isinstance(plot, ProbedPlot) and (ring := plot.probe_pixel) is not None:
+        return Target(plot, ring, theme.px(RADIUS + 4), theme.colours.accent)
     if pointer.kind == "curve" and isinstance(plot, Chart):
         for curve in plot.curves:
             if curve.label == pointer.name and (known := np.isfinite(curve.y)).any():
@@ -141,6 +144,9 @@ def pointer_at(cards: Sequence[Card], board: QWidget, point: QPointF) -> str | N
 
 def _thing_at(plot: Plot, at: QPointF) -> str | None:
     x, y = plot.to_data(at)
+    ring = plot.probe_pixel if isinstance(plot, ProbedPlot) else None
+    if ring is not None and math.dist(ring.toTuple(), at.toTuple()) <= theme.px(RADIUS + 4):
+        return "probe"
     if isinstance(plot, PlanePlot) and plot.dataset and (row := plot.row_at(x, y, _REACH)) is not None:
         return f"point:{row + 1}"
     near: dict[str, float] = {}

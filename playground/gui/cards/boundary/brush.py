@@ -11,7 +11,7 @@ from playground.data.description import Data, Drawn
 from playground.data.drawing import add_points, move_point, remove_points
 from playground.gui.controls import Choice, FlowLayout, NumberBox, Option, Pill, Pills, Span, short_number
 from playground.gui.plots.legend import paint_marker
-from playground.gui.plots.zooming import ZoomingPlot
+from playground.gui.plots.probe import ProbedPlot
 from playground.gui.session.document import Document
 from playground.gui.theme import theme
 from playground.settings import InputError
@@ -22,7 +22,7 @@ _REACH = {"spray": 26, "erase": 16}
 _BRUSH_GAP = 14
 
 
-class DrawingPlot(ZoomingPlot):
+class DrawingPlot(ProbedPlot):
     """Shows the reach of the tool in hand, in place of the read-out."""
 
     least_width = 140

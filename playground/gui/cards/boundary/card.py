@@ -13,6 +13,7 @@ from playground.data.laws import ClassLaw
 from playground.gui.cards.boundary.brush import Brush, DrawingPlot
 from playground.gui.cards.boundary.confusion import Confusion
 from playground.gui.cards.boundary.overviews import ComponentsPage, ImportancePage
+from playground.gui.cards.boundary.probe import ProbeControl
 from playground.gui.cards.boundary.scores import Scores
 from playground.gui.cards.boundary.slices import SliceControls, describe_slice
 from playground.gui.cards.boundary.verdict import Verdict
@@ -72,6 +73,7 @@ class BoundaryCard(ViewCard):
         super().__init__(session, scrolls=True)
         self.plot, self.legend, self.confusion = DrawingPlot(), Legend(), Confusion()
         self.brush = Brush(self.document, self.plot)
+        self.probe = ProbeControl(session, self.plot)  # After the brush, so that it hears the mouse first.
         self.scores, self.verdict = Scores(self.player), Verdict(session)
         self._build_options()
         self._build_slice_row()
@@ -110,6 +112,7 @@ class BoundaryCard(ViewCard):
         self.fit = SignButton("corners", "Fit the data (F)")
         self.header.addWidget(self.fit)
         self.header.addWidget(self.shadings)
+        self.header.addWidget(self.probe.switch)
         self.header.addWidget(self.options)
         self.popover = Popover(self.options, 280, clear_of=self)
         self._spare_shadings = Pills(_SHADINGS, _SHADING_MEANINGS)
@@ -154,7 +157,7 @@ class BoundaryCard(ViewCard):
 
     def _show_overview(self) -> None:
         overview, sliced = self.overview, self.slice_controls is not None
-        for widget in (self.plot, self.legend):
+        for widget in (self.plot, self.legend, self.probe.switch):
             widget.setVisible(overview == "slice")
         self._slice_row.setVisible(overview == "slice" and sliced)
         if overview != "slice":
@@ -180,7 +183,7 @@ class BoundaryCard(ViewCard):
         """In the header if there is room, or else among the options."""
         dataset = self.document.dataset
         needed = bool(dataset.classes) and not self.plot.is_line and self.overview == "slice"
-        roomy = self.width() >= theme.px(490)
+        roomy = self.width() >= theme.px(555)
         self.shadings.setVisible(needed and roomy)
         self._spare_shadings.setVisible(needed and not roomy)
 
@@ -205,6 +208,7 @@ class BoundaryCard(ViewCard):
         self.verdict.setVisible(self.view.shows_diagnosis)
         self.fit.setVisible((chosen.zoom, chosen.pan) != (1, (0, 0)) and self.overview == "slice")
         plot.look(chosen.zoom, chosen.pan)
+        self.probe.follow()
         options = chosen.model_dump(exclude={"zoom", "pan"})
         if (shown := (dataset, plane, options, self.view.bare, self.view.shows_rings)) == self._followed:
             return
@@ -298,6 +302,7 @@ class BoundaryCard(ViewCard):
             plot.set_data(plot.dataset, plot.plane, snapshot.setup.rows)
         self.set_subtitle(f"{self._arrived:,} of {len(dataset.train):,} rows" if dataset.growth else "")
         plot.set_picture(snapshot.picture)
+        self.probe.follow()
         if page := self.pages.get(self.overview):
             page.follow_run(snapshot)
         mistakes = snapshot.mistakes if current and self.view.shows_rings else None

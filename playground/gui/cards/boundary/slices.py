@@ -75,7 +75,10 @@ class SliceControls(QWidget):
         if axes[1 - place] == number:
             axes[1 - place] = axes[place]
         axes[place] = number
-        self._view.edit_all({"boundary.axes": axes, "boundary.zoom": 1, "boundary.pan": (0, 0)})
+        changes: dict[str, object] = {"boundary.axes": axes, "boundary.zoom": 1, "boundary.pan": (0, 0)}
+        if (probe := self._view.value.probe) and len(probe) == len(axes):
+            changes["probe"] = self._plane.lift(np.array([probe]))[0, axes].tolist()
+        self._view.edit_all(changes)
 
     def _hold(self, number: int, value: float) -> None:
         held = dict(self._view.value.boundary.held) | {number: min(max(value, -LARGEST_VALUE), LARGEST_VALUE)}

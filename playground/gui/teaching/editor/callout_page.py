@@ -13,7 +13,7 @@ from playground.lessons.pointers import Pointer
 from playground.view import LONGEST_CALLOUT, LONGEST_TARGET, Callout
 
 _ABOUT = "A callout is a few words with an arrow. It appears when the step's run has ended."
-_TARGETS = "Such as point:17, unit:1,0, link:0,0,1,0, curve:test, curve:test@lowest or place:0.5,-1."
+_TARGETS = "Such as point:17, unit:1,0, link:0,0,1,0, probe, curve:test, curve:test@lowest or place:0.5,-1."
 
 
 def described(at: str) -> str:
@@ -25,7 +25,7 @@ def described(at: str) -> str:
         return f"the curve “{pointer.name}”"
     if pointer.kind == "place":
         return "the place ({:g}, {:g})".format(*pointer.where)
-    return f"this {pointer.kind}"
+    return "the probe" if pointer.kind == "probe" else f"this {pointer.kind}"
 
 
 class CalloutRow(QWidget):

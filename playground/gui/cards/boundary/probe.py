@@ -1,0 +1,187 @@
+"""Placing the probe on the boundary, by mouse and by keyboard."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+
+from playground.analysis.probing import Probe, first_probe, lies_on, pictured_predictions, probe_on_row
+from playground.gui.cards.boundary.brush import DrawingPlot
+from playground.gui.controls import Pill, short_number
+from playground.gui.plots.plane import value_text
+from playground.gui.plots.probe import RADIUS
+from playground.gui.plots.zooming import KEYS
+from playground.gui.session.session import Session
+from playground.gui.theme import theme
+from playground.training.scoring import decide
+
+_SNAP = 8
+_KEY_STEP = 12
+"""In logical pixels. A key's step is longer than the snap, so that it can leave a point."""
+_CLICK = 4
+"""The pointer may move this far during a click."""
+_ARROWS: dict[int, QPointF] = {
+    Qt.Key.Key_Left: QPointF(-1, 0),
+    Qt.Key.Key_Right: QPointF(1, 0),
+    Qt.Key.Key_Up: QPointF(0, -1),
+    Qt.Key.Key_Down: QPointF(0, 1),
+}
+_DESCRIPTION = (
+    "The probe is at {place}, where {prediction}. The arrow keys move it, and with Shift they pan. "
+    "+ and − zoom, and Home or F fits the data."
+)
+
+
+class ProbeControl(QObject):
+    """Edits `View.probe` from the plot, and shows it there. A drawing tool in hand keeps the mouse."""
+
+    def __init__(self, session: Session, plot: DrawingPlot) -> None:
+        super().__init__(plot)
+        self._session = session
+        self._plot = plot
+        self._grip: QPointF | None = None
+        """From the pointer to the ring's centre, during a drag."""
+        self._pressed_at: QPointF | None = None
+        self.switch = Pill(
+            "Probe", "Follow one point through the network. Drag the ring, or click.", checkable=True
+        )
+        self.switch.clicked.connect(self._switch)
+        plot.installEventFilter(self)
+        plot.viewport().installEventFilter(self)
+
+    def follow(self) -> None:
+        """Show the view's probe, with the latest snapshot's prediction there."""
+        plot, point = self._plot, self._session.framer.probe_point
+        dataset, plane = self._session.document.dataset, self._session.framer.plane
+        self.switch.setChecked(point is not None)
+        if point is None:
+            if plot.probe:
+                plot.show_probe(None)
+                plot.setAccessibleDescription(KEYS)
+                if plot.tool is None:
+                    plot.viewport().setCursor(Qt.CursorShape.ArrowCursor)
+            return
+        place = ", ".join(value_text(dataset, axis, point[axis]) for axis in plane.axes)
+        place = f"({place})" if len(plane.axes) > 1 else f"{dataset.input_names[0]} = {place}"
+        height, prediction = self._prediction(point)
+        x, y, *_ = (*point[list(plane.axes)].tolist(), height)
+        plot.show_probe((x, y), (f"{place}\n{prediction}", prediction) if prediction else place)
+        plot.setAccessibleDescription(
+            _DESCRIPTION.format(place=place, prediction=prediction or "there is no prediction")
+        )
+
+    def _prediction(self, point: np.ndarray) -> tuple[float, str]:
+        """The height of the fitted curve at a point, and the prediction in words."""
+        snapshot, dataset = self._session.player.snapshot, self._session.document.dataset
+        middle = sum(self._plot.target_range) / 2
+        known = snapshot and snapshot.problem.dataset
+        if not (snapshot and known) or any(
+            getattr(known, names) != getattr(dataset, names)
+            for names in ("input_names", "classes", "target_names")
+        ):
+            return middle, ""
+        values = pictured_predictions(snapshot, point[None])[0]
+        if not np.isfinite(values).all():
+            return middle, ""
+        if not dataset.classes:
+            target = self._session.framer.target
+            return float(values[target]), f"{dataset.target_names[target]} = {short_number(values[target])}"
+        # Of two classes, the second is the one that a single output stands for.
+        number = 1 if len(values) == 2 else int(decide(values, snapshot.fit.threshold))
+        chance = short_number(round(float(values[number]), 4))
+        return float(values[number]), f"P({dataset.classes[number]}) = {chance}"
+
+    def _switch(self, on: bool) -> None:
+        probe, in_view = None, self._plot.in_view
+        if on and in_view:
+            probe = first_probe(self._session.document.dataset, in_view)
+            if not lies_on(probe, in_view):
+                probe = self._probe_at(self._plot.area.center())
+            self._plot.setFocus()
+        self._session.view.edit("probe", probe)
+        self.follow()
+
+    def _probe_at(self, pixel: QPointF, snaps: bool = True) -> Probe:
+        """The probe for a pixel: on a data point that is near, or else rounded to what a pixel can tell."""
+        plot, area = self._plot, self._plot.area
+        assert plot.dataset and plot.plane
+        x = min(max(pixel.x(), area.left() + 2), area.right() - 2)
+        y = min(max(pixel.y(), area.top() + 2), area.bottom() - 2)
+        place = plot.to_data(QPointF(x, y))
+        if snaps and (row := plot.row_at(*place, reach=_SNAP)) is not None:
+            return probe_on_row(plot.dataset, plot.plane, row)
+        probe = []
+        ranges = (plot.axes.x_range, plot.axes.y_range)
+        for column, value, (low, high) in zip(plot.plane.axes, place, ranges, strict=False):
+            if names := plot.dataset.categories.get(column):
+                probe.append(float(min(max(round(value), 0), len(names) - 1)))
+            else:
+                probe.append(round(value, 3 - math.ceil(math.log10(high - low))) + 0.0)
+        return tuple(probe)
+
+    def _put(self, probe: Probe) -> None:
+        self._session.view.edit("probe", probe)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QMouseEvent) and watched is not self._plot and self._plot.probe:
+            return self._plot.tool is None and self._take_mouse(event)
+        if isinstance(event, QKeyEvent) and event.key() in _ARROWS and self._plot.probe:
+            if (
+                event.type() == QEvent.Type.KeyPress
+                and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            ):
+                self._step(_ARROWS[event.key()])
+                return True
+        return False
+
+    def _take_mouse(self, event: QMouseEvent) -> bool:
+        plot, kind, at = self._plot, event.type(), event.position()
+        ring = plot.probe_pixel
+        is_on_ring = ring is not None and QLineF(ring, at).length() <= theme.px(RADIUS + 4)
+        if kind == QEvent.Type.MouseMove:
+            if self._grip is not None and event.buttons():
+                self._put(self._probe_at(at + self._grip))
+                return True
+            if self._pressed_at is not None and QLineF(self._pressed_at, at).length() <= theme.px(_CLICK):
+                return True
+            self._pressed_at = None
+            plot.viewport().setCursor(
+                Qt.CursorShape.OpenHandCursor if is_on_ring else Qt.CursorShape.ArrowCursor
+            )
+        elif event.button() != Qt.MouseButton.LeftButton:
+            return False
+        elif kind == QEvent.Type.MouseButtonRelease:
+            if self._pressed_at is not None:
+                self._put(self._probe_at(self._pressed_at))
+            self._grip = self._pressed_at = None
+        elif plot.area.contains(at) and not event.modifiers() & Qt.KeyboardModifier.AltModifier:
+            return self._press(at, ring if is_on_ring else None)
+        return False
+
+    def _press(self, at: QPointF, ring: QPointF | None) -> bool:
+        """Take hold of the ring, or bring it to a data point. Any other press may become a pan."""
+        plot = self._plot
+        plot.setFocus()
+        if ring is not None:
+            self._grip = ring - at
+        elif plot.row_at(*plot.to_data(at), reach=_SNAP) is not None:
+            self._grip = QPointF()
+            self._put(self._probe_at(at))
+        else:
+            self._pressed_at = at
+        return self._grip is not None
+
+    def _step(self, way: QPointF) -> None:
+        plot, now = self._plot, self._session.view.value.probe
+        assert plot.dataset and plot.plane and now
+        axis = int(way.x() == 0)
+        if axis >= len(now):
+            return
+        length = float(theme.px(_KEY_STEP))
+        if names := plot.dataset.categories.get(plot.plane.axes[axis]):
+            length = (plot.area.width(), plot.area.height())[axis] / len(names)
+        ring = plot.probe_pixel
+        pixel = plot.area.center() if ring is None else ring + way * length
+        probe = self._probe_at(pixel)
+        self._put(self._probe_at(pixel, snaps=False) if probe[axis] == now[axis] else probe)
