@@ -27,7 +27,9 @@ def add_commands(commands: Commands) -> None:
     )
 
     out = commands.add("export", _export, work=True)
-    out.add_argument("-o", "--output", required=True, type=Path, metavar="OUT", help="a .py or .csv file")
+    out.add_argument(
+        "-o", "--output", required=True, type=Path, metavar="OUT", help="a .py, .csv or .tex file"
+    )
     meaning = "by default numpy for a .py file, and predictions for a .csv file"
     out.add_argument("--as", dest="kind", choices=EXPORTS, help=meaning)
 
@@ -100,7 +102,7 @@ def _render_handout(options: argparse.Namespace) -> None:
 
 
 def _export(options: argparse.Namespace) -> None:
-    """Train, then write the network as a script, or a table as CSV."""
+    """Train, then write the network as a script or a formula, or a table as CSV."""
     work = named_work(options)
     kinds = [options.kind] if options.kind else EXPORTS
     check_destination(options.output, *dict.fromkeys(EXPORTS[kind] for kind in kinds))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from playground.data.source import Progress
+from playground.exchange.latex import latex_document
 from playground.exchange.numpy_script import numpy_script
 from playground.exchange.tables import TABLES, write_table
 from playground.exchange.torch_script import torch_script
@@ -19,17 +20,17 @@ if TYPE_CHECKING:
     from playground.training.run import Run
 
 _SCRIPTS = {"numpy": numpy_script, "torch": torch_script}
-EXPORTS = {**dict.fromkeys(_SCRIPTS, ".py"), **dict.fromkeys(TABLES, ".csv")}
+EXPORTS = {**dict.fromkeys(_SCRIPTS, ".py"), **dict.fromkeys(TABLES, ".csv"), "formula": ".tex"}
 """Each one's suffix. The first with a suffix is its default."""
 
 
 def export(run: Run, kind: str, path: Path, progress: Progress = lambda share: None) -> None:
-    if kind in _SCRIPTS:
+    if kind not in TABLES:
         if run.stopped == "diverged" or not np.isfinite(run.fit.members).all():
             raise InputError(
                 "Training diverged, so there is no network to export. Try a lower learning rate."
             )
-        write_text(path, _SCRIPTS[kind](run.fit))
+        write_text(path, _SCRIPTS[kind](run.fit) if kind in _SCRIPTS else latex_document(run))
     else:
         total = {
             "predictions": len(run.problem.dataset.points),

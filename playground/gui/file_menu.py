@@ -35,6 +35,7 @@ _EXPORTS = {
     "weights": "&Weights (CSV)…",
     "numpy": "&NumPy script…",
     "torch": "Py&Torch script…",
+    "formula": "&Formula (LaTeX)…",
 }
 
 

@@ -1,0 +1,1 @@
+"""A network written out as equations, unit by unit or in matrices."""

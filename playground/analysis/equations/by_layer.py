@@ -1,0 +1,210 @@
+"""Any network with an equation for each layer, in matrices."""
+
+import numpy as np
+
+from playground.analysis.equations.symbols import Symbols, activation_symbol, applied
+from playground.analysis.equations.typography import (
+    Equation,
+    Equations,
+    Math,
+    Parts,
+    centre_number,
+    enclosed,
+    equation,
+    function,
+    hat,
+    joined,
+    letter,
+    listed,
+    number,
+    root,
+    signed_sum,
+    signs,
+    words,
+)
+from playground.analysis.flow import Flow
+from playground.network.description import NORM_EPSILON
+from playground.network.graph import GAIN, RUNNING_MEAN, RUNNING_VARIANCE, SHIFT
+
+_MOST_LISTED = 12
+"""Of a longer vector, only the length is given."""
+_COLON = Math(": ", r"\colon ")
+_SPACE = Math(" ", r"\ ")
+_NORM_LETTERS = {GAIN: "γ", SHIFT: "β", RUNNING_MEAN: "μ", RUNNING_VARIANCE: "v"}
+
+
+def _bold(name: str, index: int | None = None) -> Math:
+    symbol = letter(name, bold=True)
+    return symbol if index is None else symbol.sub(index)
+
+
+class ByLayer:
+    """Division, roots and activations go element by element."""
+
+    def __init__(self, symbols: Symbols, digits: int) -> None:
+        self._symbols = symbols
+        self._digits = digits
+        self._graph = symbols.problem.graph
+        self._last = len(self._graph.sizes) - 1
+        scaling = symbols.scaling
+        self._scales_inputs = any(symbols.is_scaled)
+        self._scales_targets = not symbols.problem.dataset.classes and bool(
+            scaling.target_centre.any() or (scaling.target_spread != 1).any()
+        )
+
+    def equations(self, parameters: np.ndarray | None, flow: Flow | None) -> Equations:
+        """Without `parameters`, each matrix is given by its shape."""
+        graph = self._graph
+        others = [self._hidden(layer) for layer in range(1, self._last)]
+        if self._scales_inputs:
+            others.append(equation(_bold("u"), ["(" + _bold("x") + " − " + _bold("m") + ")/" + _bold("s")]))
+        if any(layer.norm == "layer" for layer in graph.network.hidden):
+            others.append(_layer_norm())
+        others += self._members()
+        others += self._shapes() if parameters is None else self._values(parameters)
+        return Equations([self._output(flow)], others)
+
+    def _vector(self, layer: int) -> Math:
+        if layer == 0:
+            return _bold("u" if self._scales_inputs else "x")
+        if layer < self._last:
+            return _bold("h", layer)
+        return self._symbols.units[-1] if self._graph.outputs == 1 else hat(_bold("y"))
+
+    def _matrix(self, source: int, layer: int) -> Math:
+        """W₂ leads into layer 2 from the layer before it, and W₂,₀ from the inputs."""
+        plain = _bold("W", layer)
+        if source == layer - 1:
+            return plain
+        return Math(f"{plain.shown},{Math().sub(source).shown}", rf"\mathbf{{W}}_{{{layer},{source}}}")
+
+    def _sources(self, layer: int) -> list[int]:
+        """The layers that have a link into this one, other than by patches."""
+        masks = self._graph.masks
+        return sorted((a for a, b in masks if b == layer and masks[a, b].any()), reverse=True)
+
+    def _sum(self, layer: int) -> Parts:
+        terms = [self._matrix(source, layer) + self._vector(source) for source in self._sources(layer)]
+        if self._graph.patch(layer):
+            terms.insert(0, _bold("K", layer) + " ∗ " + self._vector(layer - 1))
+        return signed_sum([*terms, _bold("b", layer)])
+
+    def _kinds(self, layer: int) -> list[tuple[str, float]]:
+        """Each unit's activation, with its leak."""
+        units = self._graph.units(layer)
+        return list(zip(self._graph.activations[units], self._graph.leaks[units].tolist(), strict=True))
+
+    def _hidden(self, layer: int) -> Equation:
+        network, parts = self._graph.network, self._sum(layer)
+        gain, shift = _bold("γ", layer) + " ⊙ ", " + " + _bold("β", layer)
+        if network.hidden[layer - 1].norm == "layer":
+            parts = [*enclosed(gain + function("norm") + "(", parts, ")"), shift]
+        elif network.hidden[layer - 1].norm == "batch":
+            spread = root(_bold("v", layer) + " + " + number(NORM_EPSILON))
+            parts = [*enclosed(gain + "(", [*parts, " − " + _bold("μ", layer)], ")/" + spread), shift]
+        kinds = set(self._kinds(layer))
+        if len(kinds) == 1:
+            parts = applied(*kinds.pop(), parts, self._digits)
+        else:
+            parts = enclosed(_bold("f", layer) + "(", parts, ")")
+        if (source := network.residuals.get(layer)) is not None:
+            parts = [*parts, " + " + self._vector(source)]
+        return equation(self._vector(layer), parts)
+
+    def _output(self, flow: Flow | None) -> Equation:
+        problem, scaling, units = self._symbols.problem, self._symbols.scaling, self._graph.units(self._last)
+
+        def finished(total: Parts) -> Parts:
+            parts = applied(problem.output_function, 0, total, self._digits)
+            if not self._scales_targets:
+                return parts
+            is_bare = problem.output_function == "identity"
+            parts = enclosed(_bold("d") + " ⊙ " + "(" * is_bare, parts, ")" * is_bare)
+            return [*parts, " + " + _bold("c")]
+
+        sides = [finished(self._sum(self._last))]
+        if flow and self._graph.outputs <= _MOST_LISTED:
+            outputs = flow.outputs[units]
+            if self._graph.outputs == 1 and not self._scales_targets:
+                sides.append(finished(self._listed(flow.sums[units])))
+            sides.append(self._listed(scaling.unscale_targets(outputs) if self._scales_targets else outputs))
+        return equation(self._vector(self._last), *sides)
+
+    def _listed(self, values: np.ndarray) -> Parts:
+        return listed([number(value, self._digits) for value in values.tolist()])
+
+    def _centres(self, centres: np.ndarray, spreads: np.ndarray) -> Parts:
+        pairs = zip(centres.tolist(), spreads.tolist(), strict=True)
+        return listed([centre_number(centre, spread, self._digits) for centre, spread in pairs])
+
+    def _members(self) -> list[Equation]:
+        """What the vectors hold: the features, the units that have names, and each unit's own activation."""
+        graph, symbols, lines = self._graph, self._symbols, []
+        if graph.inputs <= _MOST_LISTED:
+            lines.append(equation(_bold("x"), listed(symbols.features)))
+        named = {layer for layer, place in graph.own if graph.name_of((layer, place))}
+        for layer, size in enumerate(graph.sizes):
+            is_labelled = layer in named or self._symbols.problem.output_function == "softmax"
+            has_names = size > 1 and is_labelled if layer == self._last else layer in named
+            if has_names and size <= _MOST_LISTED:
+                *first, final = listed(symbols.units[graph.units(layer)])
+                lines.append(Equation([*first, final + " = " + self._vector(layer)]))
+            if 0 < layer < self._last and len(set(kinds := self._kinds(layer))) > 1:
+                lines.append(self._activations(layer, kinds))
+        return lines
+
+    def _activations(self, layer: int, kinds: list[tuple[str, float]]) -> Equation:
+        def written(kind: tuple[str, float]) -> Math:
+            call = joined(applied(*kind, [signs("·")], self._digits))
+            return call if "," in call.shown else activation_symbol(kind[0])
+
+        if len(kinds) <= _MOST_LISTED:
+            return equation(_bold("f", layer), listed([written(kind) for kind in kinds]))
+        names = [written(kind) for kind in dict.fromkeys(kinds)]
+        return Equation(
+            enclosed(_bold("f", layer) + _COLON + words("each unit's own of") + _SPACE, listed(names), "")
+        )
+
+    def _shapes(self) -> list[Equation]:
+        graph, lines = self._graph, []
+        for layer in range(1, self._last + 1):
+            shapes: dict[Math, tuple[int, ...]] = {}
+            patch, before = graph.patch(layer), graph.grids[layer - 1]
+            if patch and before:
+                filters = patch.maps if patch.shared else graph.sizes[layer]
+                shapes[_bold("K", layer)] = (filters, before[0], patch.size, patch.size)
+            for source in self._sources(layer):
+                shapes[self._matrix(source, layer)] = (graph.sizes[layer], graph.sizes[source])
+            lines += [
+                Equation([name + _COLON + " × ".join(map(str, shape))]) for name, shape in shapes.items()
+            ]
+        return lines
+
+    def _values(self, parameters: np.ndarray) -> list[Equation]:
+        graph, scaling, lines = self._graph, self._symbols.scaling, []
+        weights, biases = graph.weights(parameters), graph.biases(parameters)
+        vectors = []
+        for layer in range(1, self._last + 1):
+            for source in self._sources(layer):
+                rows = [
+                    [number(each, self._digits) for each in row] for row in weights[source, layer].T.tolist()
+                ]
+                lines.append(Equation([self._matrix(source, layer) + " = "], rows))
+            vectors.append(equation(_bold("b", layer), self._listed(biases[layer])))
+            for kind, places in graph.norm_places(layer).items():
+                vectors.append(equation(_bold(_NORM_LETTERS[kind], layer), self._listed(parameters[places])))
+        if self._scales_inputs:
+            vectors.append(equation(_bold("m"), self._centres(scaling.centre, scaling.spread)))
+            vectors.append(equation(_bold("s"), self._listed(scaling.spread)))
+        if self._scales_targets:
+            vectors.append(equation(_bold("c"), self._centres(scaling.target_centre, scaling.target_spread)))
+            vectors.append(equation(_bold("d"), self._listed(scaling.target_spread)))
+        return lines + vectors
+
+
+def _layer_norm() -> Equation:
+    a = _bold("a")
+    spread = root(function("var") + "(" + a + ") + " + number(NORM_EPSILON))
+    return equation(
+        function("norm") + "(" + a + ")", ["(" + a + " − " + function("mean") + "(" + a + "))/" + spread]
+    )

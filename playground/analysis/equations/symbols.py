@@ -1,0 +1,167 @@
+"""The symbol of each column, unit and activation in a network's equations."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+
+from playground.analysis.equations.typography import (
+    Math,
+    Parts,
+    enclosed,
+    function,
+    hat,
+    letter,
+    name_symbol,
+    number,
+    root,
+    signs,
+    words,
+)
+from playground.data.formula import VARIABLES, Formula, parse
+from playground.data.scaling import Scaling, column_of
+from playground.network.activations import ACTIVATIONS
+from playground.training.problem import Problem
+
+_FUNCTIONS = {"relu": "ReLU", "leaky_relu": "leakyReLU", "elu": "ELU", "gelu": "GELU", "silu": "SiLU"}
+_FUNCTIONS |= {"sine": "sin"}
+_OPERATORS = {
+    "-": " − ",
+    "+": " + ",
+    "*": " × ",
+    "/": " / ",
+    "<=": " ≤ ",
+    ">=": " ≥ ",
+    "!=": " ≠ ",
+    "==": " = ",
+}
+_WORD_OPERATORS = {"and": "and", "or": "or", "%": "mod"}
+
+
+def activation_symbol(name: str) -> Math:
+    return letter("σ") if name == "sigmoid" else function(_FUNCTIONS.get(name, name))
+
+
+def applied(name: str, leak: float, argument: Parts, digits: int) -> Parts:
+    """An activation of an expression. One that has a factor a on its negative side takes that second."""
+    if name == "identity":
+        return argument
+    has_leak = name in ACTIVATIONS and ACTIVATIONS[name].leak
+    return enclosed(
+        activation_symbol(name) + "(", argument, ", " + number(leak, digits) + ")" if has_leak else ")"
+    )
+
+
+class Symbols:
+    """No two things share a symbol: where names are equal, each gets a subscript."""
+
+    def __init__(self, problem: Problem, scaling: Scaling) -> None:
+        self.problem = problem
+        self.scaling = scaling
+        graph, dataset = problem.graph, problem.dataset
+        columns = [name_symbol(name) for name in dataset.input_names]
+        self.is_scaled: list[bool] = ((scaling.centre != 0) | (scaling.spread != 1)).tolist()
+        """For each input of the network."""
+        own: dict[int, Math] = {}
+        for place, key in enumerate(scaling.features):
+            name = graph.name_of((0, place))
+            found = column_of(key)
+            is_own_name = found is not None and name == dataset.input_names[found[0]]
+            if name and (self.is_scaled[place] or not is_own_name):
+                own[place] = name_symbol(name)
+            elif self.is_scaled[place] or not (found or _is_factor(parse(key))):
+                own[place] = letter("u").sub(place + 1)
+        for layer in range(1, len(graph.sizes)):
+            for place in range(graph.sizes[layer]):
+                own[graph.number((layer, place))] = self._unit_symbol(layer, place)
+        sums = [letter("t").sub(place + 1) for place in range(graph.outputs)]
+        sums = sums if problem.output_function == "softmax" else []
+        apart = iter(_told_apart([*columns, *own.values(), *sums]))
+        self.columns = [next(apart) for _ in columns]
+        own = {unit: next(apart) for unit in own}
+        self.output_sums = list(apart)
+        """Only softmax needs symbols for them."""
+        self.features = [self._feature(key) for key in scaling.features]
+        """Each input before it is scaled, in terms of the columns."""
+        self.units = [own.get(unit) or self.features[unit] for unit in range(graph.first[-1])]
+        """By unit number. An input that needs no line of its own is written as its feature."""
+
+    def _unit_symbol(self, layer: int, place: int) -> Math:
+        graph, dataset = self.problem.graph, self.problem.dataset
+        if name := graph.name_of((layer, place)):
+            return name_symbol(name)
+        if layer < len(graph.sizes) - 1:
+            return letter("h").sub(graph.number((layer, place)) - graph.inputs + 1)
+        if dataset.classes and self.problem.output_function == "softmax":
+            return letter("P") + "(" + words(str(dataset.classes[place])) + ")"
+        return hat(letter("y")) if graph.outputs == 1 else hat(letter("y")).sub(place + 1)
+
+    def _feature(self, key: str) -> Math:
+        if (found := column_of(key)) is None:
+            return _written(parse(key), self.columns)
+        column, value = found
+        if value is None:
+            return self.columns[column]
+        return (
+            "[" + self.columns[column] + " = " + words(self.problem.dataset.categories[column][value]) + "]"
+        )
+
+
+def _told_apart(symbols: list[Math]) -> list[Math]:
+    def look(symbol: Math) -> str:
+        return unicodedata.normalize("NFKC", symbol.shown)
+
+    counts = Counter(map(look, symbols))
+    taken, last, result = set(counts), Counter[str](), []
+    for symbol in symbols:
+        unique, key = symbol, look(symbol)
+        while counts[key] > 1 and look(unique) in taken:
+            last[key] += 1
+            # A second subscript would run into the first.
+            has_index = key[-1].isdigit()
+            unique = (
+                symbol + Math("′" * last[key], "{}" + "'" * last[key]) if has_index else symbol.sub(last[key])
+            )
+        taken.add(look(unique))
+        result.append(unique)
+    return result
+
+
+def _is_factor(formula: Formula) -> bool:
+    """Whether it can follow a weight without brackets."""
+    if formula.kind == "operator" and formula.name in ("*", "^"):
+        first, second = formula.parts
+        return first.kind == "variable" and (second.kind == "variable" or formula.name == "^")
+    return formula.kind in ("variable", "function")
+
+
+def _written(formula: Formula, columns: Sequence[Math]) -> Math:
+    """A feature, with brackets around every part that is not a single factor. A comparison is 1 or 0."""
+    name = formula.name
+    if formula.kind == "variable":
+        return columns[VARIABLES.index(name)]
+    if formula.kind == "number":
+        return letter("π") if name == "pi" else letter("e") if name == "e" else number(float(name), 15)
+    bare = [_written(part, columns) for part in formula.parts]
+    if formula.kind == "function":
+        arguments = bare[0] if len(bare) == 1 else bare[0] + ", " + bare[1]
+        return root(arguments) if name == "sqrt" else function(name) + "(" + arguments + ")"
+    parts = [
+        each if _is_factor(part) or part.kind == "number" or part.is_comparison else "(" + each + ")"
+        for part, each in zip(formula.parts, bare, strict=True)
+    ]
+    if formula.kind != "operator":
+        return "−" + parts[0] if formula.kind == "minus" else "[" + function("not") + parts[0] + "]"
+    if name == "^":
+        base = bare[0] if formula.parts[0].kind == "variable" else "(" + bare[0] + ")"
+        if bare[1].shown.isdecimal():
+            return base.power(int(bare[1].shown))
+        return Math(f"{base.shown}^({bare[1].shown})", f"{base.latex}^{{{bare[1].latex}}}")
+    if name == "*" and _is_factor(formula):
+        return parts[0] + ("·" if parts[0].latex.startswith(r"\text") else "") + parts[1]
+    if name in ("/", "%") and formula.parts[1].name == "*":
+        parts[1] = "(" + bare[1] + ")"
+    sign = signs(_OPERATORS.get(name, f" {name} "))
+    if word := _WORD_OPERATORS.get(name):
+        sign = Math(f" {word} ", rf"\;\operatorname{{{word}}}\;")
+    whole = parts[0] + sign + parts[1]
+    return "[" + whole + "]" if formula.is_comparison else whole
