@@ -67,7 +67,8 @@ class ProbedPlot(ZoomingPlot):
 
     def _beside(self, ring: QRectF) -> list[Place]:
         """The places for the label: above the ring, below it, to its right and to its left."""
-        left, top, right, bottom = self.area.adjusted(2, 2, -2, -2).getCoords()  # type: ignore[misc]
+        room = self.area.adjusted(2, 2, -2, -2)
+        left, top, right, bottom = room.left(), room.top(), room.right(), room.bottom()
         x, y = ring.center().x(), ring.center().y()
         sides = (
             ((left, top, right, ring.top()), CENTRE, BOTTOM, (x, ring.top())),

@@ -65,7 +65,8 @@ class ProbeControl(QObject):
         place = ", ".join(value_text(dataset, axis, point[axis]) for axis in plane.axes)
         place = f"({place})" if len(plane.axes) > 1 else f"{dataset.input_names[0]} = {place}"
         height, prediction = self._prediction(point)
-        x, y, *_ = (*point[list(plane.axes)].tolist(), height)
+        x = float(point[plane.axes[0]])
+        y = float(point[plane.axes[1]]) if len(plane.axes) > 1 else height
         plot.show_probe((x, y), (f"{place}\n{prediction}", prediction) if prediction else place)
         plot.setAccessibleDescription(
             _DESCRIPTION.format(place=place, prediction=prediction or "there is no prediction")
@@ -126,11 +127,9 @@ class ProbeControl(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QMouseEvent) and watched is not self._plot and self._plot.probe:
             return self._plot.tool is None and self._take_mouse(event)
-        if isinstance(event, QKeyEvent) and event.key() in _ARROWS and self._plot.probe:
-            if (
-                event.type() == QEvent.Type.KeyPress
-                and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-            ):
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and self._plot.probe:
+            pans = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            if event.key() in _ARROWS and not pans:
                 self._step(_ARROWS[event.key()])
                 return True
         return False
