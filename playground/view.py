@@ -26,7 +26,18 @@ Mode = Literal["free", "lesson", "present", "figure"]
 Inspection = Literal[
     "backpropagation", "unit", "hidden", "regions", "signal", "weights", "landscape", "classes"
 ]
-CardName = Literal["data", "network", "boundary", "digits", "loss", "gradients", "compare", Inspection]
+CardName = Literal[
+    "data",
+    "network",
+    "boundary",
+    "digits",
+    "loss",
+    "gradients",
+    "formula",
+    "truth_table",
+    "compare",
+    Inspection,
+]
 ComparePage = Literal[
     "pins", "race", "wall", "averaging", "cross_validation", "samples", "bayesian", "baselines"
 ]
@@ -46,6 +57,8 @@ PICTURES = (
     "network",
     "loss",
     "gradients",
+    "formula",
+    "truth_table",
     *INSPECTIONS,
     "inspect",
     "compare",
@@ -292,12 +305,27 @@ class View(Settings):
             name for name in ((self.enlarged,) if self.enlarged else self.cards or ()) if name != "data"
         )
         if not names:
-            is_inspected = self.workspace == "inspect"
-            return ("network", self.inspection) if is_inspected else ("network", "loss", "boundary")
+            if self.workspace == "inspect":
+                return ("network", self.inspection)
+            return ("network", "formula" if self.formula.shown else "loss", "boundary")
         inspected = [name for name in names if name in INSPECTIONS]
         if inspected and self.inspection not in inspected and self.workspace == "inspect":
             return tuple(self.inspection if name == inspected[0] else name for name in names)
         return names
+
+    @property
+    def shows_formula(self) -> bool:
+        if self.staged:
+            return "formula" in self.staged_names and self.workspace != "compare" and not self.text_only
+        return self.workspace == "train" and (self.formula.shown or self.enlarged == "formula")
+
+    def with_formula(self, shown: bool) -> Self:
+        """With the Formula card or without it, also among the cards that a step or a lecturer has chosen."""
+        view = self.edit_all({"formula.shown": shown, "enlarged": None})
+        if self.staged and self.cards and self.workspace != "compare":
+            others = [name for name in self.cards if name != "formula"]
+            return view.edit("cards", others + ["formula"] * shown)
+        return view.in_workspace("train") if shown and not view.shows_formula else view
 
     def hides(self, instrument: Instrument) -> bool:
         return instrument in self.without and self.mode != "free" and not self.everything

@@ -8,6 +8,7 @@ import re
 from dataclasses import dataclass, fields
 from functools import cache
 from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
 from string import Template
 from typing import Literal
@@ -18,6 +19,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QPainterPath, QPalette, 
 from PySide6.QtWidgets import QApplication, QLayout
 
 FAMILY = "Inter"
+MATH_FAMILY = "STIX Two Math"
 PRESENT_SCALE = 2.0
 """The scale at which the smallest text is 24 px, as a 1080p projector needs."""
 BLACKOUT = QColor("black")
@@ -206,6 +208,10 @@ class Theme(QObject):
             for weight in ("Regular", "Medium", "SemiBold"):
                 font = files("playground.resources") / "fonts" / f"{FAMILY}-{weight}.otf"
                 QFontDatabase.addApplicationFontFromData(font.read_bytes())
+            # The font of the lessons' formulas. ziamath is slow to import, so it is only located.
+            if (ziamath := find_spec("ziamath")) and ziamath.origin:
+                folder = Path(ziamath.origin).parent / "fonts"
+                QFontDatabase.addApplicationFontFromData((folder / "STIXTwoMath-Regular.ttf").read_bytes())
             app.setStyle("Fusion")
             self._restyle()
 

@@ -83,6 +83,9 @@ class Window(QWidget):
         if self.cards["boundary"].isVisible():
             self.cards["boundary"].plot.zoom_by(factor)
 
+    def _show_formula(self, shown: bool) -> None:
+        self.view.assign(self.view.value.with_formula(shown))
+
     def _fill_menus(self) -> None:
         menus, player, document = self.menus, self.player, self.document
         menus.add("File", "&Quit", self.close, "Ctrl+Q", Standard.Quit)
@@ -101,6 +104,8 @@ class Window(QWidget):
         for number, name in enumerate(WORKSPACES, 1):
             menus.add("View", f"&{name.capitalize()}", partial(self.view.switch, name), f"Ctrl+{number}")
         menus.separate("View")
+        formula = menus.add("View", "Fo&rmula", self._show_formula, checked=False)
+        self.view.changed.connect(lambda: formula.setChecked(self.view.value.shows_formula))
         menus.add("View", "&Enlarge a card, or go back", self.stage.toggle_enlarged, "E")
         menus.add(
             "View", "&Zoom in on the boundary", partial(self._zoom, ZOOM_STEP), Standard.ZoomIn, "Ctrl+="

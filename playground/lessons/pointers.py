@@ -46,7 +46,7 @@ class Pointer(NamedTuple):
     def _read_place(cls, at: str, parts: list[str]) -> "Pointer":
         """`numbers` is the plot, from 1, on a card that has several."""
         card = "boundary" if _is_number(parts[0]) else parts.pop(0)
-        named = re.fullmatch(r"([a-z]+)(?:\.([1-9][0-9]?))?", card)
+        named = re.fullmatch(r"([a-z_]+)(?:\.([1-9][0-9]?))?", card)
         if not named or named[1] not in get_args(CardName):
             raise ValueError(f"'{at}' names no card. The cards are {', '.join(get_args(CardName))}.")
         if len(parts) != 2 or not all(map(_is_number, parts)):

@@ -30,6 +30,8 @@ CARDS = {
     "digits": CardKind("Images", "digits.card:DigitsCard"),
     "loss": CardKind("Loss", "curves:LossCard"),
     "gradients": CardKind("Gradient size", "curves:GradientCard"),
+    "formula": CardKind("Formula", "formula.card:FormulaCard"),
+    "truth_table": CardKind("Truth table", "truth_table:TruthTableCard"),
     "inspected_network": CardKind("Network", "inspect.subjects:InspectedNetworkCard", name="network"),
     "picker": CardKind("Data", "inspect.subjects:PickerCard", name="boundary"),
     "backpropagation": CardKind("The inputs", "inspect.backpropagation:BackpropagationCard", _DIAGRAM),

@@ -22,7 +22,7 @@ from playground.exchange.writing import replacing
 from playground.gui.graphing import pg
 from playground.gui.notices import Strip
 from playground.gui.plots.plot import Plot
-from playground.gui.theme import FAMILY, theme
+from playground.gui.theme import FAMILY, MATH_FAMILY, theme
 from playground.settings import InputError
 
 MOST_PIXELS = 64_000_000
@@ -43,9 +43,10 @@ def write_picture(widget: QWidget, path: Path, scale: float = 1) -> None:
     content = bytes(buffer.data().data())
     if suffix == ".svg":  # An SVG does not hold its font, and a viewer's own default has serifs.
         content = _NOT_IN_XML.sub("\ufffd", content.decode(errors="replace")).encode()
-        content = content.replace(
-            f'font-family="{FAMILY}"'.encode(), f'font-family="{FAMILY}, sans-serif"'.encode()
-        )
+        for family, generic in ((FAMILY, "sans-serif"), (MATH_FAMILY, "math, serif")):
+            content = content.replace(
+                f'font-family="{family}"'.encode(), f'font-family="{family}, {generic}"'.encode()
+            )
     with replacing(path) as stream:
         stream.write(content)
 

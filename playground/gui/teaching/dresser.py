@@ -32,6 +32,8 @@ def is_wide(view: View, step: LessonStep) -> bool:
     """Whether a step's pictures need the width more than the height, so that its text goes under them."""
     if view.workspace != "compare":
         names = view.staged_names
+        if {*names} in ({"network", "formula"}, {"boundary", "truth_table"}):  # One stands under the other.
+            return False
         # Beside a column of text, two pictures are tall and thin.
         most = 1 if "network" in names or _TALL_CARDS.isdisjoint(names) else 2
         return len(names) + ("data" in (view.cards or ())) > most

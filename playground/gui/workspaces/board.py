@@ -74,7 +74,9 @@ class Board(QWidget):
         view = self._session.view.value
         keys, tabs = keys_in(workspace.root), view.mode != "figure"
         enlarged = _FITS if view.enlarged in _FITS else {view.enlarged}
-        keys = [key for key in keys if name_of(key) in enlarged] or keys
+        crowding = {key for key, height in workspace.needing_height if self.height() < theme.px(height)}
+        alone = [key for key in keys if name_of(key) in enlarged]
+        keys = alone or [key for key in keys if key not in crowding]
         spare = [key for key in workspace.dispensable if key in keys]
         while True:
             node = pruned(workspace.root, keys, tabs)

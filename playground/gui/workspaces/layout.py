@@ -37,6 +37,8 @@ class Workspace(NamedTuple):
     root: Node
     dispensable: tuple[str, ...] = ()
     """The cards that are left out, in this order, while the rest lack room."""
+    needing_height: tuple[tuple[str, int], ...] = ()
+    """Cards that give way to the others on a board with less than this height, in logical pixels."""
 
 
 def across(name: str, *parts: tuple[Node, float]) -> Split:

@@ -6,18 +6,30 @@ from itertools import product
 
 from PySide6.QtCore import QRect
 
+from playground.analysis.truth_table import is_gate
 from playground.gui.cards.registry import name_of
 from playground.gui.workspaces.layout import Arrangement, Node, across, down, keys_in, pruned, split_names
 from playground.training.problem import Problem
-from playground.view import INSPECTIONS, View
+from playground.view import INSPECTIONS, CardName, View
 
-_ORDER = ("network", "inspected_network", "loss", "gradients", "boundary", "digits", "picker", *INSPECTIONS)
+_LEFT = ("network", "inspected_network", "formula", "loss", "gradients")
+_RIGHT = ("boundary", "digits", "picker", "truth_table")
+_ORDER = (*_LEFT, *_RIGHT, *INSPECTIONS)
 """From left to right, so that a card keeps its side from step to step."""
 _DIAGRAMS = ("network", "inspected_network")
 _ROOMY = (*_DIAGRAMS, "boundary", "picker")
 """These are poor when they are much narrower or lower than their neighbours. A chart is not."""
+_CHARTS = ("loss", "gradients")
+_FOOTNOTES = {"formula": 0.36, "truth_table": 0.42}
+"""They stand under the picture that they spell out, with this share of its height."""
 _SQUEEZES = (1, 0.85, 0.7, 0.55, 0.4, 0.2, 0)
 """The shares of their least sizes that the cards are given, in turn, until they fit."""
+
+
+def staged_names(view: View, problem: Problem) -> tuple[CardName, ...]:
+    """The view's cards. If it has chosen none, a gate also gets its truth table."""
+    is_open = view.workspace == "train" and not view.enlarged and set(view.cards or ()) <= {"data"}
+    return (*view.staged_names, "truth_table") if is_open and is_gate(problem.dataset) else view.staged_names
 
 
 def staged_cards(view: View, problem: Problem) -> list[str]:
@@ -31,7 +43,9 @@ def staged_cards(view: View, problem: Problem) -> list[str]:
     )
     if view.workspace == "inspect":
         keys = {"network": "inspected_network", "boundary": "picker", "digits": "picker"}
-    return sorted({keys.get(name, name) for name in view.staged_names}, key=(*_ORDER, "compare").index)
+    return sorted(
+        {keys.get(name, name) for name in staged_names(view, problem)}, key=(*_ORDER, "compare").index
+    )
 
 
 def arrange_stage(
@@ -43,7 +57,7 @@ def arrange_stage(
     """
     names = {view.pointed, *({"boundary", "digits"} if view.pointed in ("boundary", "digits") else ())}
     watched = next((key for key in keys if name_of(key) in names), None)
-    nodes = list(_arrangements(keys, watched))
+    nodes = [*_with_footnotes(keys), *_arrangements(keys, watched)]
     own = pruned(recorded, keys, tabs=False)
     if own and len(keys_in(own)) == len(keys) and view.shares.keys() & split_names(own):
         nodes.insert(0, own)
@@ -67,6 +81,22 @@ def _squeezed(places: Arrangement, squeeze: float) -> Arrangement:
         return round(squeeze * width), round(squeeze * height)
 
     return replace(places, least_of=least, cards={}, tabs=[], gaps=[])
+
+
+def _with_footnotes(keys: list[str]) -> Iterator[Node]:
+    """The diagram over the formula and any charts, beside the boundary over the truth table."""
+    if _FOOTNOTES.keys().isdisjoint(keys):
+        return
+    name = f"stage.{len(keys)}.footnotes"
+    left: list[tuple[Node, float]] = [
+        (key, _FOOTNOTES.get(key, 1)) for key in keys if key in _LEFT and key not in _CHARTS
+    ]
+    if charts := [(key, 1) for key in keys if key in _CHARTS]:
+        left.append((across(f"{name}.charts", *charts), 0.5))
+    right = [(key, _FOOTNOTES.get(key, 1)) for key in keys if key not in _LEFT]
+    columns = [down(f"{name}.{side}", *parts) for side, parts in (("left", left), ("right", right)) if parts]
+    for share in (60, 45):  # The second is for a step that watches the boundary.
+        yield across(name, *zip(columns, (share, 100 - share), strict=False))
 
 
 def _arrangements(keys: list[str], watched: str | None) -> Iterator[Node]:

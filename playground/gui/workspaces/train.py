@@ -1,11 +1,24 @@
 """Where the cards of the Train workspace stand."""
 
-from playground.gui.workspaces.layout import Workspace, across, down
+from playground.analysis.truth_table import is_gate
+from playground.gui.workspaces.layout import Node, Workspace, across, down
 from playground.training.problem import Problem
 from playground.view import View
 
+_FOR_CHARTS_AND_FORMULA = 820
+_FOR_TRUTH_TABLE = 480
+"""Heights of the board, in logical pixels."""
+
 
 def train(view: View, problem: Problem) -> Workspace:
-    fit = "digits" if problem.dataset.image else "boundary"
-    left = down("train.left", ("network", 68), (across("train.curves", ("loss", 1), ("gradients", 1)), 32))
-    return Workspace(across("train", (left, 57), (fit, 43)), ("gradients", "loss", "network"))
+    fit: Node = "digits" if problem.dataset.image else "boundary"
+    curves = across("train.curves", ("loss", 1), ("gradients", 1))
+    left = down("train.left", ("network", 68), (curves, 32))
+    needing_height = [("truth_table", _FOR_TRUTH_TABLE)]
+    if view.shows_formula:
+        left = down("train.formula", ("network", 54), ("formula", 23), (curves, 23))
+        needing_height += [(chart, _FOR_CHARTS_AND_FORMULA) for chart in ("loss", "gradients")]
+    if is_gate(problem.dataset) or view.enlarged == "truth_table":
+        fit = down("train.right", (fit, 76), ("truth_table", 24))
+    dispensable = ("gradients", "loss", "truth_table", "network", "formula")
+    return Workspace(across("train", (left, 57), (fit, 43)), dispensable, tuple(needing_height))

@@ -13,6 +13,8 @@ CARD_NAMES: dict[CardName, str] = {
     "digits": "Images",
     "loss": "Loss",
     "gradients": "Gradient size",
+    "formula": "Formula",
+    "truth_table": "Truth table",
     "backpropagation": "Backpropagation",
     "unit": "One unit",
     "hidden": "Hidden space",

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
+from playground.analysis.truth_table import is_gate
 from playground.gui.bar.more import MoreSettings
 from playground.gui.cards.card import Binding
 from playground.gui.cards.registry import CARDS
@@ -15,11 +16,12 @@ from playground.gui.theme import theme
 from playground.gui.workspaces.board import WORKSPACES
 from playground.gui.workspaces.compare import TABS as COMPARISONS
 from playground.gui.workspaces.inspect import TABS as INSPECTION_TABS
+from playground.gui.workspaces.staged import staged_names
 from playground.view import INSPECTIONS, CardName
 
 _PAGES = {"data": "Data", "settings": "Settings", "pictures": "Pictures"}
 _WIDTH = 250
-_OF_TRAIN: tuple[CardName, ...] = ("network", "boundary", "loss", "gradients")
+_OF_TRAIN: tuple[CardName, ...] = ("network", "boundary", "loss", "gradients", "formula", "truth_table")
 
 
 class Drawer(QWidget):
@@ -51,6 +53,7 @@ class Drawer(QWidget):
         self.instant.clicked.connect(session.player.set_instant)
         session.player.changed.connect(self._follow_player)
         session.view.changed.connect(self._follow)
+        session.document.changed.connect(self._follow)
         theme.changed.connect(self.updateGeometry)
         self._follow()
         self._follow_player()
@@ -89,7 +92,8 @@ class Drawer(QWidget):
 
     def _shown(self) -> list[CardName]:
         """The data decide whether the fit is a boundary or images, so one switch serves for both."""
-        return ["boundary" if name == "digits" else name for name in self._session.view.value.staged_names]
+        names = staged_names(self._session.view.value, self._session.document.problem)
+        return ["boundary" if name == "digits" else name for name in names]
 
     def _switch_card(self, name: CardName) -> None:
         shown = self._shown()
@@ -102,7 +106,7 @@ class Drawer(QWidget):
         self.instant.setChecked(self._session.player.instant)
 
     def _follow(self) -> None:
-        view = self._session.view.value
+        view, dataset = self._session.view.value, self._session.document.dataset
         self.tabs.set_value(view.drawer)
         if view.drawer == "settings":
             self.settings.open()
@@ -119,5 +123,6 @@ class Drawer(QWidget):
         self.advice.setVisible(view.workspace == "train")
         self._beside.setHidden(view.workspace == "compare")
         for name, switch in self.switches.items():
-            switch.setHidden(view.workspace == "compare")
+            is_idle = name == "truth_table" and name not in self._shown()
+            switch.setHidden(view.workspace == "compare" or (is_idle and not is_gate(dataset)))
             switch.setChecked(name in self._shown() and not view.text_only)

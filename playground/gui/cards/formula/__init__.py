@@ -1,0 +1,1 @@
+"""The Formula card, which writes the network out with its present weights."""

@@ -1,0 +1,60 @@
+"""The card that writes the whole network with its present weights, and substitutes the probe."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QGuiApplication
+
+from playground.analysis.equations.forms import forms
+from playground.analysis.equations.symbols import Symbols
+from playground.analysis.flow import flow_at
+from playground.analysis.snapshot import Snapshot
+from playground.exchange.latex import aligned
+from playground.gui.cards.card import Rows
+from playground.gui.cards.formula.sheet import EquationSheet
+from playground.gui.cards.probed import ProbedCard
+from playground.gui.controls import Pill, SignButton
+from playground.gui.session.session import Session
+
+
+class FormulaCard(ProbedCard):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.sheet = EquationSheet()
+        self.copy = Pill("Copy as LaTeX", "Copy the equations with all their numbers. They need amsmath.")
+        self.dismiss = SignButton("cross", "Close the formula")
+        self.header.addWidget(self.copy)
+        self.header.addWidget(self.dismiss)
+        self.body.addWidget(self.sheet, 1)
+        self.copy.clicked.connect(self._copy)
+        self.dismiss.clicked.connect(lambda: session.view.assign(self.view.with_formula(False)))
+
+    def needs_title(self) -> bool:
+        return False
+
+    def least_rows(self) -> Rows:
+        return [[self.copy, self.dismiss], [self.sheet]]
+
+    def follow(self) -> None:
+        self.dismiss.setHidden(self.view.guided)
+        super().follow()
+
+    def draw(self, snapshot: Snapshot, symbols: Symbols, probe: np.ndarray | None) -> None:
+        parameters = snapshot.pictured_parameters
+        members = len(snapshot.fit.members)
+        self.set_subtitle(
+            f"one of {members:,} networks" * (members > 1), "without the weak links" * bool(snapshot.pruning)
+        )
+        is_finite = bool(np.isfinite(parameters).all())
+        self.copy.setEnabled(is_finite)
+        if not is_finite:
+            self.sheet.show_message("Training diverged, so the weights are no longer numbers.")
+            return
+        flow = None if probe is None else flow_at(snapshot, probe)
+        # While the numbers change, their widths must not flip the sheet between two layouts.
+        self.sheet.show_forms(partial(forms, symbols, parameters, flow), steady=self.player.playing)
+
+    def _copy(self) -> None:
+        if fullest := next(iter(self.sheet.forms()), None):
+            QGuiApplication.clipboard().setText(aligned(fullest))
+            self.document.adjusted.emit("Copied the formula as LaTeX.")
