@@ -22,6 +22,7 @@ class Rules:
         """`hold_back` is given while the step's question is open, or its run would answer another's."""
         self._session, self._attempt, self._hold_back = session, attempt, hold_back
         self._given = lesson.experiments[lesson.while_asked(index)[0] if hold_back else index]
+        self._values_given = _values_shown(session.view.value)
         self._origin = session.document.origin
         self._locks = lesson.locks(index)
         self._is_homework = lesson.is_copy
@@ -71,7 +72,16 @@ class Rules:
         more = view.everything and not now.everything and (self._is_homework or now.mode != "present")
         if self._hold_back and (elsewhere or more):
             return self._hold_back("Other cards could show the answer.")
+        if self._hold_back and _values_shown(view) - self._values_given:
+            return self._hold_back("The network's values could show the answer.")
         return True
+
+
+def _values_shown(view: View) -> set[str]:
+    """The parts of a view that spell out what the network computes. A step's own may be used freely."""
+    shown = {"probe": view.probe is not None, "formula": view.shows_formula}
+    shown["truth_table"] = "truth_table" in view.staged_names
+    return {name for name, is_shown in shown.items() if is_shown}
 
 
 def lift_rules(session: Session) -> None:
