@@ -90,8 +90,7 @@ class ProbeControl(QObject):
             return float(values[target]), f"{dataset.target_names[target]} = {short_number(values[target])}"
         # Of two classes, the second is the one that a single output stands for.
         number = 1 if len(values) == 2 else int(decide(values, snapshot.fit.threshold))
-        chance = short_number(round(float(values[number]), 4))
-        return float(values[number]), f"P({dataset.classes[number]}) = {chance}"
+        return float(values[number]), f"P({dataset.classes[number]}) = {short_number(values[number])}"
 
     def _switch(self, on: bool) -> None:
         probe, in_view = None, self._plot.in_view
