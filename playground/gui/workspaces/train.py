@@ -16,7 +16,7 @@ def train(view: View, problem: Problem) -> Workspace:
     left = down("train.left", ("network", 68), (curves, 32))
     needing_height = [("truth_table", _FOR_TRUTH_TABLE)]
     if view.shows_formula:
-        left = down("train.formula", ("network", 54), ("formula", 23), (curves, 23))
+        left = down("train.formula", ("network", 57), ("formula", 21), (curves, 22))
         needing_height += [(chart, _FOR_CHARTS_AND_FORMULA) for chart in ("loss", "gradients")]
     if is_gate(problem.dataset) or view.enlarged == "truth_table":
         fit = down("train.right", (fit, 76), ("truth_table", 24))
