@@ -41,6 +41,12 @@ class ProbedPlot(ZoomingPlot):
         pixel = self.to_pixel(x, min(max(y, low), high) if self.is_line else y)
         return pixel if self.area.adjusted(-1, -1, 1, 1).contains(pixel) else None
 
+    @property
+    def probe_label_box(self) -> QRectF | None:
+        """As of the last paint."""
+        placed = (each for each in self.placer.placements if each.words.wordings == self.probe_label)
+        return next((each.box for each in placed if each.shown), None)
+
     def show_probe(self, place: tuple[float, float] | None, label: Wordings = "") -> None:
         if (place, label) != (self.probe, self.probe_label):
             self.probe = place
@@ -58,7 +64,7 @@ class ProbedPlot(ZoomingPlot):
         super().paint_over(painter)
         if (centre := self.probe_pixel) is None:
             return
-        paint_ring(painter, self, centre, 5 if self.is_probe_stressed else 2.4)
+        paint_ring(painter, self, centre, 3.8 if self.is_probe_stressed else 2.4)
         side = 2 * theme.px(RADIUS + 4)
         ring = around(centre, side, side)
         colours = theme.colours

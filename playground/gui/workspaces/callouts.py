@@ -150,6 +150,10 @@ def _best_box(target: Target, text: str, font: QFont, taken: list[Drawn], corner
     cost += length / (70 * scale) + _FORBIDDEN * (length < 22 * scale)
     for box in (*placer_of(target.canvas).occupied, *(each.box.translated(-corner) for each in taken)):
         cost += _FORBIDDEN * overlaps(box)
+    if target.label is not None:
+        for share in np.linspace(0.1, 0.9, 9):  # The arrow must not cross the target's own label.
+            offsets = np.abs(tip + (centres - tip) * share - target.label.center().toTuple())
+            cost += 20 * (offsets < np.array(target.label.size().toTuple()) / 2 + 2 * padding).all(axis=1)
     for other in taken:
         for share in np.linspace(0, 1, 8):  # Along its arrow.
             cost += 20 * overlaps(

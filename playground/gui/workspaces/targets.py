@@ -33,6 +33,8 @@ class Target(NamedTuple):
     radius: float = 0
     """The arrow stops this far from the tip."""
     colour: QColor | None = None
+    label: QRectF | None = None
+    """Words that the canvas itself has put beside the target."""
 
     @property
     def room(self) -> QRectF:
@@ -96,7 +98,7 @@ def _in_plot(plot: Plot, pointer: Pointer) -> Target | None:
     ):
         return Target(plot, plot.to_pixel(*plot.places(np.array([row]))[0]), theme.px(8))
     if pointer.kind == "probe" and isinstance(plot, ProbedPlot) and (ring := plot.probe_pixel) is not None:
-        return Target(plot, ring, theme.px(RADIUS + 4), theme.colours.accent)
+        return Target(plot, ring, theme.px(RADIUS + 4), theme.colours.accent, plot.probe_label_box)
     if pointer.kind == "curve" and isinstance(plot, Chart):
         for curve in plot.curves:
             if curve.label == pointer.name and (known := np.isfinite(curve.y)).any():
