@@ -84,9 +84,9 @@ def _spread(snapshot: Snapshot, far: bool) -> float:
 
 def _gradient_check(snapshot: Snapshot) -> float:
     """The largest gap between backpropagation and finite differences, on the first row and 50 parameters."""
-    from playground.analysis.inspection.walkthrough import Walkthrough
+    from playground.analysis.inspection.one_row import OneRowPass
 
-    walk = Walkthrough(snapshot.setup, snapshot.parameters, 0)
+    walk = OneRowPass(snapshot.setup, snapshot.parameters, 0)
     checks = map(walk.check, range(min(50, snapshot.graph.parameters)))
     return max(abs(check.gradient - check.estimate) for check in checks)
 

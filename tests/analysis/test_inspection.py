@@ -1,9 +1,6 @@
-import re
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from sklearn.decomposition import PCA
 
 from playground import Experiment
@@ -11,102 +8,21 @@ from playground.analysis.camera import Camera
 from playground.analysis.inspection.hidden import hidden_view
 from playground.analysis.inspection.landscape import curvature, survey
 from playground.analysis.inspection.unit import UnitRidge, parts_of_fit, ridge_of, unit_view, weights_for
-from playground.analysis.inspection.walkthrough import Walkthrough
 from playground.analysis.plane import Plane
 from playground.analysis.result import finish
 from playground.analysis.snapshot import Framing
-from playground.data.description import Data
 from playground.network.halting import Halt
 from playground.scripting.result import Result
 from playground.training.change import Change
 from playground.training.run import Run
 from playground.training.setup import Setup
 from tests import reference
-from tests.methods.test_deep_networks import mixed_graph
-from tests.reference import drawn_graph, seeds
 
 XOR = Experiment(data={"source": "xor"}, network={"hidden": [{"units": 4}]}, training={"steps": 60})
 
 
 def snapshot_of(experiment):
     return Camera().take(finish(Run(experiment, detail=32)), Framing())
-
-
-def drawn_run(seed, output, loss, widest=6):
-    graph = drawn_graph(seed, widest=widest)
-    features = ["x1", "x2", "x1*x2"][: graph.inputs]
-    network = graph.network.edit_all({"output.function": output, "init": "uniform"})
-    return Run(Experiment(data=Data(features=features), network=network, training={"loss": loss}))
-
-
-def calculated(text, activation, output):
-    """Type a worked expression into a calculator."""
-    text = re.sub(r"\[[\d,]+ more terms\]", "", text)
-    text = re.sub(r"\|([^|]*)\|", r"abs(\1)", text)
-    for shown, typed in {"−": "-", "×": "*", "²": "**2"}.items():
-        text = text.replace(shown, typed)
-    keys = {"σ": activation, "g": output, "ln": np.log, "exp": np.exp, "sign": np.sign}
-    return float(eval(text, keys))
-
-
-@given(seeds, st.sampled_from(reference.OUTPUTS_AND_LOSSES))
-def test_the_walkthrough_has_the_kernel_s_gradient_on_drawn_networks(seed, ending):
-    run = drawn_run(seed, *ending)
-    walk = Walkthrough(run.setup, run.parameters, seed % 300)
-    found = run.setup.layout.sweep(run.parameters[None], *walk.sample, gradients=True)
-    np.testing.assert_allclose(walk.gradient, found.gradients[0], atol=1e-14)
-    layers = reference.forward(walk.graph, run.parameters, walk.sample.inputs, ending[0])
-    np.testing.assert_allclose(walk.outputs, np.hstack(layers)[0], atol=1e-13)
-    check = walk.check(seed % len(run.parameters))
-    assert check.estimate == pytest.approx(check.gradient, abs=1e-7)
-
-
-@pytest.mark.parametrize("ending", reference.OUTPUTS_AND_LOSSES)
-@pytest.mark.parametrize(("seed", "widest"), [(1, 4), (2, 6), (5, 40)])
-def test_every_line_can_be_followed_on_a_calculator(ending, seed, widest):
-    run = drawn_run(seed, *ending, widest)
-    follow_every_line(Walkthrough(run.setup, run.parameters, 7), ending)
-
-
-@pytest.mark.parametrize("notation", ["esl", "matrix"])
-@pytest.mark.parametrize("seed", range(1, 4))
-def test_the_walkthrough_goes_through_residuals_normalisation_and_class_weights(seed, notation):
-    network = mixed_graph(seed, ["layer", "batch", "none"]).network
-    training = {"class_weights": {"0": 2, "1": 3, "2": 0.5}}
-    run = Run(Experiment(data=Data(features=["x1", "x2", "x1*x2"]), network=network, training=training))
-    run.advance(2)
-    walk = Walkthrough(run.setup, run.parameters, 7, notation)
-    follow_every_line(walk, ("softmax", "cross_entropy"))
-    expected = reference.finite_differences(walk.loss_at, run.parameters)
-    np.testing.assert_allclose(walk.gradient, np.where(walk.graph.is_statistic, 0, expected), atol=1e-6)
-    assert all(
-        typeset_width(formula) for stage in map(walk.stage, range(len(walk))) for formula in stage.formulas
-    )
-
-
-def typeset_width(formula):
-    from ziamath import Latex
-
-    return Latex(formula).getsize()[0]
-
-
-def follow_every_line(walk, ending):
-    checked = 0
-    for stage in map(walk.stage, range(len(walk))):
-        layer = walk.graph.network.hidden[min(max(stage.layer or 1, 1), walk.last - 1) - 1]
-
-        def activation(x, layer=layer):
-            return reference.FUNCTIONS[layer.activation](np.array(x), layer.a)
-
-        for line in stage.lines:
-            *sides, result = (
-                line.partition(":  ")[2].split(" = ") if ":  " in line else line.split(" = ")[1:] or [""]
-            )
-            for side in sides:
-                value = calculated(side, activation, lambda t: reference.FUNCTIONS[ending[0]](np.array(t), 0))
-                assert value == pytest.approx(float(result.replace("−", "-")), rel=2e-3, abs=5e-4), line
-                checked += 1
-    assert checked > 15
 
 
 def test_the_landscape_holds_the_objective_and_passes_through_the_path_s_end():

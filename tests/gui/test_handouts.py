@@ -154,4 +154,4 @@ def test_the_window_exports_a_figure_at_a_chosen_size(open_window, qtbot, tmp_pa
 def test_a_picture_of_backpropagation_invites_no_click(qapp, tmp_path):
     path = tmp_path / "out.svg"
     assert not main(["render", "xor", "-o", str(path), "--view", "backpropagation"])
-    assert "Row " in path.read_text("utf-8") and "Check a gradient" not in path.read_text("utf-8")
+    assert "Row " in path.read_text("utf-8") and "›" not in path.read_text("utf-8")

@@ -51,6 +51,8 @@ def test_a_clicked_point_goes_forward_and_back_and_its_update_lowers_its_loss(in
     window, diagram, card = inspecting("backpropagation")
     plot = window.cards["picker"].plot
     click(plot.viewport(), plot.to_pixel(*window.document.dataset.points[11]))
+    drawn = diagram.drawn
+    click(diagram, drawn.paths[drawn.addresses.index((0, 1, 1, 2))].pointAtPercent(0.7))
     titles, lit = [], []
     for _ in range(7):
         settle(window)
@@ -63,7 +65,7 @@ def test_a_clicked_point_goes_forward_and_back_and_its_update_lowers_its_loss(in
     assert (
         titles[1:6:2] == ["Forward: layer 1", "The loss", "Backward: layer 1"] and titles[6] == "The update"
     )
-    assert (0, 0, 2, 0) in lit[2] and lit[5] == {(1, unit, 2, 0) for unit in range(3)}
+    assert lit[1] == lit[6] == {(0, 1, 1, 2)} and lit[2] == lit[5] == {(1, 2, 2, 0)}
     click(card.back)
     settle(window)
     assert card.title.text() == titles[5]
@@ -79,9 +81,49 @@ def test_a_clicked_link_shows_its_gradient_beside_a_finite_difference(inspecting
     window, diagram, card = inspecting("backpropagation")
     drawn = diagram.drawn
     click(diagram, drawn.paths[drawn.addresses.index((1, 0, 2, 0))].pointAtPercent(0.4))
+    window.view.edit("backpropagation.stage", 6)
     settle(window)
-    assert "δ₁ × Z₁" in card.check.text() and "/ 2h" in card.check.text()
-    assert card.worked.check.estimate == pytest.approx(card.worked.check.gradient, abs=1e-9)
+    gradient, check, _ = (line.arithmetic for line in card.lines.lines)
+    assert "δ₁ × Z₁" in gradient and "/2h" in check
+    assert gradient.split(" = ")[-1] == check.split(" = ")[-1]
+    found = card.worked.walk.check(card.worked.walk.graph.parameter_of((1, 0, 2, 0)))
+    assert found.estimate == pytest.approx(found.gradient, abs=1e-9)
+    assert float(check.split(" = ")[-1].replace("−", "-")) == pytest.approx(found.gradient, rel=5e-3)
+
+
+def test_play_goes_forward_and_then_back_along_one_link_and_stops(inspecting, settle, qtbot):
+    window, diagram, card = inspecting("backpropagation")
+    card.stage_timer.setInterval(10**6)
+    click(card.play)
+    directions = []
+    for _ in range(7):
+        settle(window)
+        assert card.play.isChecked() == (len(directions) < 6) and faults(window) == []
+        assert diagram.scene.lit.links and len(card.lines.lines) <= 4
+        directions.append(diagram.scene.backward)
+        if card.stage_timer.isActive():
+            card.stage_timer.timeout.emit()
+    assert directions == [False] * 4 + [True] * 3
+    card.stage_timer.setInterval(20)
+    click(card.play)
+    assert window.view.value.backpropagation.stage == 0
+    qtbot.waitUntil(lambda: window.view.value.backpropagation.stage == 6 and not card.play.isChecked())
+
+
+def test_buttons_and_keys_go_through_every_link_and_stage(inspecting, settle):
+    window, diagram, card = inspecting("backpropagation")
+    seen = []
+    for _ in range(10):
+        click(card.next_link)
+        settle(window)
+        seen.append(diagram.selection.link)
+    assert set(seen) == set(diagram.drawn.addresses) and len(seen) == len(set(seen))
+    press(window, "[")
+    assert diagram.selection.link == seen[-2]
+    click(card.lines)
+    for keys in ("Up", "Right", "Right", "Left"):
+        press(window, keys)
+    assert (diagram.selection.link, window.view.value.backpropagation.stage) == (seen[-3], 1)
 
 
 def test_a_unit_is_turned_by_its_slider_and_switched_off_without_harm(inspecting, settle):

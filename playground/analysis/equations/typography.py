@@ -48,6 +48,15 @@ class Math:
     def __radd__(self, other: str) -> "Math":
         return signs(other) + self
 
+    @property
+    def plain(self) -> str:
+        """In ordinary letters, for a font that has no mathematical italics."""
+        letters = (
+            unicodedata.normalize("NFKC", each) if each == "ℎ" or "𝐀" <= each <= "𝟿" else each
+            for each in self.shown
+        )
+        return unicodedata.normalize("NFC", "".join(letters))
+
     def sub(self, index: int) -> "Math":
         base = f"{{{self.latex}}}" if re.search(r"_\{\d+\}$", self.latex) else self.latex
         return Math(self.shown + str(index).translate(_BELOW), f"{base}_{{{index}}}")

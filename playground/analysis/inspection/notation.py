@@ -6,8 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-MOST_TERMS = 16
-DIGITS = 5
+from playground.rounding import short_number
+
+MOST_TERMS = 2
+DIGITS = 3
 
 NotationName = Literal["esl", "matrix"]
 
@@ -47,7 +49,6 @@ class Notation:
     def formulas(self) -> dict[str, str]:
         """Those that do not depend on the layer."""
         f, t, r = self._f, self.output_sum, self.loss
-        into_output, into_hidden = self._weight(True, "m", "k"), self._weight(False, "j", "m")
         return {
             "inputs": rf"{self.input}_j = ({'v' if self.input == 'x' else 'x'}_j - m_j) \, / \, d_j",
             "softmax": rf"{f}_k = e^{{{t}_k}} / \Sigma_l e^{{{t}_l}}",
@@ -56,10 +57,16 @@ class Notation:
             "absolute": rf"{r} = \Sigma_k |y_k - {f}_k|",
             "deviance": rf"{r} = -\Sigma_k y_k \ln {f}_k",
             "cross_entropy": rf"{r} = -\Sigma_k [\, y_k \ln {f}_k + (1 - y_k) \ln(1 - {f}_k) \,]",
-            "gradients": rf"\partial {r} / \partial {into_output} = \delta_k {self.hidden}_m, \;\; "
-            rf"\partial {r} / \partial {into_hidden} = {self._s}_m {self.input}_j",
-            "update": rf"w \leftarrow w - \gamma \, \partial {r} / \partial w",
         }
+
+    def update(self, into_output: bool, from_input: bool) -> tuple[str, ...]:
+        """A link's gradient, and its update."""
+        source = "j" if from_input or not into_output else "m"
+        weight = self._weight(into_output, source, "k" if into_output else "m")
+        delta = r"\delta_k" if into_output else f"{self._s}_m"
+        slope = rf"\partial {self.loss} / \partial {weight}"
+        fed = self.input if from_input else self.hidden
+        return rf"{slope} = {delta} {fed}_{source}", rf"{weight} \leftarrow {weight} - \gamma \, {slope}"
 
     def hidden_formulas(self, first: bool, normalises: bool, residual: bool) -> tuple[str, ...]:
         total, added, a = self._sum(False, first, "j", "m"), " + r_m" * residual, self.hidden_sum
@@ -98,21 +105,39 @@ NOTATIONS: dict[str, Notation] = {
 }  # fmt: skip
 
 
-def number(value: float, digits: int = DIGITS) -> str:
-    return f"{value + 0.0:.{digits}g}".replace("-", "−")
+@dataclass(frozen=True)
+class Arithmetic:
+    """Writes numbers, and what is done with them, so that a calculator gives the same."""
 
+    digits: int = DIGITS
 
-def factor(value: float) -> str:
-    return f"({number(value)})" if value < 0 else number(value)
+    def number(self, value: float) -> str:
+        return short_number(value, self.digits).replace(",", "")
 
+    def factor(self, value: float) -> str:
+        return f"({self.number(value)})" if value < 0 else self.number(value)
 
-def sum_of(weights: np.ndarray, values: np.ndarray, first: float | None = None) -> str:
-    """Such as "0.1 + 0.5×2 − 1.2×(−3)". A long sum ends with the total of the terms that are left out."""
-    terms = [] if first is None else [(first, number(abs(first)))]
-    pairs = zip(weights[:MOST_TERMS].tolist(), values[:MOST_TERMS].tolist(), strict=True)
-    terms += [(weight, f"{number(abs(weight))}×{factor(value)}") for weight, value in pairs]
-    if len(weights) > MOST_TERMS:
-        rest = float(weights[MOST_TERMS:] @ values[MOST_TERMS:])
-        terms.append((rest, f"{number(abs(rest))} [{len(weights) - MOST_TERMS:,} more terms]"))
-    text = "".join(f" {'−' if sign < 0 else '+'} {term}" for sign, term in terms)
-    return text.removeprefix(" + ").replace(" − ", "−", text.startswith(" − ")) or "0"
+    def product(self, first: float, second: float) -> str:
+        """With its result."""
+        return f"{self.number(first)}×{self.factor(second)} = {self.number(first * second)}"
+
+    def difference(self, first: float, second: float) -> str:
+        return f"{self.number(first)} − {self.factor(second)}"
+
+    def standardised(self, value: float, centre: float, spread: float) -> str:
+        """(value − centre)/spread, with more digits for two that are far larger than the spread."""
+        extra = int(np.log10(abs(centre) / spread)) if np.inf > abs(centre) > spread > 0 else 0
+        return f"({Arithmetic(min(17, self.digits + extra)).difference(value, centre)})/{self.number(spread)}"
+
+    def sum_of(self, weights: np.ndarray, values: np.ndarray, bias: float | None = None) -> str:
+        """Such as "0.5×2 − 1.2×(−3) + 0.1". Of a long sum, all terms but the first are given as one."""
+        count = len(weights) if len(weights) <= MOST_TERMS else 1
+        pairs = zip(weights[:count].tolist(), values[:count].tolist(), strict=True)
+        terms = [(weight, f"{self.number(abs(weight))}×{self.factor(value)}") for weight, value in pairs]
+        if len(weights) > count:
+            rest = float(weights[count:] @ values[count:])
+            terms.append((rest, f"{self.number(abs(rest))} [{len(weights) - count:,} more]"))
+        if bias is not None:
+            terms.append((bias, self.number(abs(bias))))
+        text = "".join(f" {'−' if sign < 0 else '+'} {term}" for sign, term in terms)
+        return text.removeprefix(" + ").replace(" − ", "−", text.startswith(" − ")) or "0"

@@ -31,6 +31,12 @@ class _Norm(NamedTuple):
         return (self.sums - self.mean) / self.spread
 
 
+class GradientCheck(NamedTuple):
+    gradient: float
+    estimate: float
+    """By central differences."""
+
+
 class OneRowPass:
     """R is the loss of this one observation, with its class weight but without penalty or dropout."""
 
@@ -71,6 +77,12 @@ class OneRowPass:
                 )
                 gradient[places[GAIN]], gradient[places[SHIFT]] = error * norm.normalised, error
         return gradient
+
+    def check(self, parameter: int) -> GradientCheck:
+        step = 1e-5 * max(1, abs(self.parameters[parameter]))
+        nudge = np.where(np.arange(len(self.parameters)) == parameter, step, 0)
+        rise = self.loss_at(self.parameters + nudge) - self.loss_at(self.parameters - nudge)
+        return GradientCheck(float(self.gradient[parameter]), rise / (2 * step))
 
     @cached_property
     def _d_outputs(self) -> np.ndarray:

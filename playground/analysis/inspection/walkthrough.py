@@ -1,4 +1,4 @@
-"""Backpropagation for one observation, written out stage by stage in either notation."""
+"""Backpropagation for one observation and one link, written out stage by stage in either notation."""
 
 from __future__ import annotations
 
@@ -7,19 +7,32 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from playground.analysis.inspection.notation import NOTATIONS, NotationName, factor, number, sum_of
+from playground.analysis.equations.symbols import activation_symbol
+from playground.analysis.inspection.notation import DIGITS, NOTATIONS, Arithmetic, NotationName
 from playground.analysis.inspection.one_row import OneRowPass
+from playground.analysis.inspection.route import Route
 from playground.network.activations import ACTIVATIONS
-from playground.network.graph import BIAS, GAIN, SHIFT
+from playground.network.graph import BIAS
 from playground.network.losses import LOSSES
 
 if TYPE_CHECKING:
     from playground.training.setup import Setup
 
-MOST_LINES = 24
-
+_FEW_UNITS = 10
+"""In a larger network, only the units of the route have their values written on them."""
+_MOST_LOSS_TERMS = 4
 _BELOW = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _ABOVE = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_NORMALISES = {
+    "none": "",
+    "layer": " The sum is first normalised over the layer.",
+    "batch": " The sum is first normalised by its running mean and variance.",
+}
+
+
+class Line(NamedTuple):
+    caption: str
+    arithmetic: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,306 +41,281 @@ class WorkedStage:
     formulas: tuple[str, ...]
     """LaTeX."""
     meaning: str
-    lines: tuple[str, ...]
+    lines: list[Line]
     """The formula with the numbers put in."""
-    layer: int | None
-    """The units that are worked out."""
-    links: np.ndarray
-    """The places in `graph.links` of the links that are used."""
+    unit: int
+    """The number of the unit that is worked out."""
+    links: list[int]
+    """The places in `graph.links` of the links that the stage is about."""
     known: dict[int, float]
-    """By unit number: its output, or on the way back its error."""
-
-
-class LinkCheck(NamedTuple):
-    gradient: float
-    estimate: float
-    """By central differences."""
-    lines: tuple[str, ...]
+    """By unit number: its output, or on the way back its delta."""
+    backward: bool = False
 
 
 class Walkthrough(OneRowPass):
     def __init__(
-        self, setup: Setup, parameters: np.ndarray, row: int, notation: NotationName = "esl"
+        self,
+        setup: Setup,
+        parameters: np.ndarray,
+        row: int,
+        notation: NotationName = "esl",
+        digits: int = DIGITS,
     ) -> None:
         super().__init__(setup, parameters, row)
         self.notation = NOTATIONS[notation]
+        self._write = Arithmetic(digits)
 
     def __len__(self) -> int:
         return 2 * self.last + 3
 
-    def symbol(self, unit: int, error: bool = False) -> str:
+    def symbol(self, unit: int) -> str:
+        """A unit's name, or else the notation's symbol for its output."""
         if unit < 0:
             return "1" if unit == BIAS else "edge"
-        layer = int(self.graph.layer_of(np.array(unit)))
-        place = str(unit - self.graph.first[layer] + 1).translate(_BELOW)
-        names = self.notation
-        if layer == 0:
-            return names.input + place
-        letter = names.hidden_error if error else names.hidden
-        if layer == self.last:
-            letter = "δ" if error else names.output
-            if not error or names.hidden_error != "δ":
-                return letter + place
-        numbered = self.last > 2 or (error and names.hidden_error == "δ")
-        return letter + place + (f"⁽{str(layer).translate(_ABOVE)}⁾" if numbered else "")
+        names, (layer, _) = self.notation, self.graph.unit(unit)
+        letter = names.input if layer == 0 else names.output if layer == self.last else names.hidden
+        return self.graph.name_of(self.graph.unit(unit)) or letter + self._indices(unit)
+
+    def link_name(self, link: int) -> str:
+        source, target = int(self.graph.links.source[link]), int(self.graph.links.target[link])
+        return f"{self.symbol(source)} → {self.symbol(target)}"
+
+    def _indices(self, unit: int, with_layer: bool = False) -> str:
+        layer, place = self.graph.unit(unit)
+        with_layer = with_layer or (0 < layer < self.last and self.last > 2)
+        return str(place + 1).translate(_BELOW) + f"⁽{str(layer).translate(_ABOVE)}⁾" * with_layer
+
+    def _symbol_of(self, unit: int, in_hidden: str, in_output: str) -> str:
+        """The symbol of a unit's sum or delta. Where both have one letter, the layer tells them apart."""
+        letter = in_output if unit >= self.graph.first[-2] else in_hidden
+        name = self.graph.name_of(self.graph.unit(unit))
+        return f"{letter}({name})" if name else letter + self._indices(unit, in_hidden == in_output)
 
     def _sum_symbol(self, unit: int) -> str:
-        layer = int(self.graph.layer_of(np.array(unit)))
-        letter = self.notation.output_sum if layer == self.last else self.notation.hidden_sum
-        return letter + self.symbol(unit)[1:]
+        return self._symbol_of(unit, self.notation.hidden_sum, self.notation.output_sum)
 
-    def stage(self, index: int, focus: int | None = None) -> WorkedStage:
-        """In a layer too wide to list, the unit `focus` is sure to be among those that are."""
-        self._focus = focus
+    def _delta_symbol(self, unit: int) -> str:
+        return self._symbol_of(unit, self.notation.hidden_error, "δ")
+
+    def stage(self, index: int, route: Route) -> WorkedStage:
         with np.errstate(all="ignore"):
             if index == 0:
-                return self._inputs()
-            if index <= self.last:
-                return self._forward(index)
-            if index == self.last + 1:
-                return self._loss()
-            if index == self.last + 2:
-                return self._output_errors()
-            return self._update() if index == len(self) - 1 else self._hidden_errors(len(self) - 1 - index)
+                return self._input(route)
+            if index < self.last:
+                return self._forward_hidden(index, route)
+            if index == len(self) - 1:
+                return self._update(route)
+            if index <= self.last + 2:
+                return (self._forward_output, self._loss, self._output_delta)[index - self.last](route)
+            return self._hidden_delta(len(self) - 1 - index, route)
 
-    def check(self, parameter: int) -> LinkCheck:
-        source, target, shared = self.graph.links
-        links = np.flatnonzero(shared == parameter)
-        step = 1e-5 * max(1, abs(self.parameters[parameter]))
-        nudge = np.where(np.arange(len(self.parameters)) == parameter, step, 0)
-        estimate = (self.loss_at(self.parameters + nudge) - self.loss_at(self.parameters - nudge)) / (
-            2 * step
-        )
-        gradient = float(self.gradient[parameter])
-        loss, derivation = self.notation.loss, ""
-        if len(links):
-            names = f"{self.symbol(target[links[0]], error=True)} × {self.symbol(source[links[0]])}"
-            names = names if len(links) == 1 else f"Σ over the {len(links)} links that share it"
-            derivation = (
-                f"delta × input = {names} = {sum_of(self.errors[target[links]], self.link_inputs[links])} = "
-            )
-        lines = (
-            f"∂{loss}/∂w = {derivation}{number(gradient, 8)}",
-            f"[{loss}(w + h) − {loss}(w − h)] / 2h = {number(estimate, 8)} for h = {number(step, 2)}. "
-            f"They differ by {number(abs(gradient - estimate), 1)}.",
-        )
-        return LinkCheck(gradient, estimate, lines)
+    def _known(self, values: np.ndarray, first: int, last: int, route: Route) -> dict[int, float]:
+        """The values to write on the diagram, for the layers from `first` to `last`."""
+        units = range(self.graph.first[first], self.graph.first[last + 1])
+        shown = units if self.graph.first[-1] <= _FEW_UNITS else route.units[first : last + 1]
+        return {unit: float(values[unit]) for unit in shown}
 
-    def _listed(self, layer: int) -> list[int]:
-        units = range(self.graph.first[layer], self.graph.first[layer + 1])
-        listed = list(units[:MOST_LINES])
-        return [self._focus, *listed[:-1]] if self._focus in units[MOST_LINES:] else listed  # type: ignore[list-item]
+    def _input(self, route: Route) -> WorkedStage:
+        unit, write, scaling = route.units[0], self._write, self.setup.scaling
+        value, centre, spread = self.outputs[unit], scaling.centre[unit], scaling.spread[unit]
+        line = Line("The row's value", f"{self.symbol(unit)} = {write.number(value)}")
+        formulas: tuple[str, ...] = ()
+        meaning = "The way forward starts with the values of one row."
+        if (centre, spread) != (0, 1):
+            worked = write.standardised(value * spread + centre, centre, spread)
+            line = Line("The row's value, scaled", f"{self.symbol(unit)} = {worked} = {write.number(value)}")
+            formulas = (self.notation.formulas["inputs"],)
+            meaning = "The row's values are scaled by the centre m and spread d of the training rows."
+        known = self._known(self.outputs, 0, 0, route)
+        return WorkedStage("The inputs", formulas, meaning, [line], unit, route.links[:1], known)
 
-    def _finish(self, lines: list[str], layer: int) -> tuple[str, ...]:
-        more = self.graph.sizes[layer] - MOST_LINES
-        return (*lines, *([f"… and {more:,} more units. Click one to see it here."] if more > 0 else []))
-
-    def _known(self, values: np.ndarray, first: int, last: int) -> dict[int, float]:
-        start, end = self.graph.first[[first, last + 1]].tolist()
-        return dict(enumerate(values[start:end].tolist(), start))
-
-    def _inputs(self) -> WorkedStage:
-        scaling, lines = self.setup.scaling, []
-        for unit in self._listed(0):
-            value, centre, spread = self.outputs[unit], scaling.centre[unit], scaling.spread[unit]
-            worked = f"({number(value * spread + centre)} − {factor(centre)}) / {number(spread)} = "
-            lines.append(
-                f"{self.symbol(unit)} = {worked if (centre, spread) != (0, 1) else ''}{number(value)}"
-            )
-        meaning = "The observation's values are scaled by the centre m and spread d of the training rows."
-        formula = self.notation.formulas["inputs"]
-        known = self._known(self.outputs, 0, 0)
-        return WorkedStage(
-            "The inputs", (formula,), meaning, self._finish(lines, 0), 0, np.empty(0, int), known
-        )
-
-    def _weighted_sum(self, unit: int) -> str:
+    def _summing(self, unit: int, route: Route, total: float) -> list[Line]:
+        """What the route's link carries into a unit, and the unit's sum with that term first."""
         source, target, parameter = self.graph.links
-        into, bias = (
-            np.flatnonzero((target == unit) & ((source == BIAS) == wanted)) for wanted in (False, True)
-        )
-        return sum_of(
-            self.parameters[parameter[into]], self.link_inputs[into], self.parameters[parameter[bias[0]]]
-        )
+        write, link, lines = self._write, route.into.get(unit), []
+        into = np.flatnonzero((target == unit) & (source != BIAS))
+        if link is not None and source[link] != BIAS:
+            into = np.r_[link, into[into != link]]
+            weight, value = self.parameters[parameter[link]], self.link_inputs[link]
+            worked = f"w × {self.symbol(source[link])} = {write.product(weight, value)}"
+            lines.append(Line(f"The link {self.link_name(link)} carries", worked))
+        bias = self.parameters[parameter[(target == unit) & (source == BIAS)][0]]
+        worked = write.sum_of(self.parameters[parameter[into]], self.link_inputs[into], bias)
+        caption = "The sum of all links, and the bias"
+        return [*lines, Line(caption, f"{self._sum_symbol(unit)} = {worked} = {write.number(total)}")]
 
-    def _forward_hidden(self, layer: int) -> tuple[tuple[str, ...], str, list[str]]:
-        """The formulas, their meaning and the worked lines."""
-        settings, norm, first = (
-            self.graph.network.hidden[layer - 1],
-            self._norm(layer),
-            self.graph.first[layer],
-        )
-        activation, source, lines = ACTIVATIONS[settings.activation], self.residuals.get(layer), []
+    def _forward_hidden(self, layer: int, route: Route) -> WorkedStage:
+        graph, write, unit = self.graph, self._write, route.units[layer]
+        norm, place, residual = self._norm(layer), unit - graph.first[layer], self.residuals.get(layer)
+        lines = self._summing(unit, route, norm.sums[place] if norm else self.sums[unit])
         if norm:
-            lines = [
-                f"{self._sum_symbol(unit)} = {self._weighted_sum(unit)} = {number(norm.sums[unit - first])}"
-                for unit in self._listed(layer)
-            ]
-        for unit in self._listed(layer):
-            k, added = unit - first, ""
-            inner = self._weighted_sum(unit)
-            if norm:
-                centred = f"({number(norm.sums[k])} − {factor(norm.mean[k])})/{number(norm.spread[k])}"
-                inner = f"{number(norm.gain[k])}×{centred} + {factor(norm.shift[k])}"
-            if source is not None:
-                added = f" + {factor(self.outputs[self.graph.first[source] + k])}"
-            result = f"σ({number(self.sums[unit])}){added} = {number(self.outputs[unit])}"
-            lines.append(f"{self.symbol(unit)} = σ({inner}){added} = {result}")
-        over = {
-            "none": "",
-            "layer": "normalises that over the layer, ",
-            "batch": "normalises that by its running mean and variance, ",
-        }
-        meaning = f"Each unit adds its bias to its weighted inputs, {over[settings.norm]}"
-        meaning += f"then applies σ(x) = {activation.formula}"
-        meaning += f", with a = {number(settings.a)}." if activation.leak else "."
-        if source is not None:
-            meaning += (
-                f" The residual adds its counterpart in {f'layer {source}' if source else 'the inputs'}."
-            )
-        return self.notation.hidden_formulas(layer == 1, bool(norm), source is not None), meaning, lines
+            centred = write.standardised(norm.sums[place], norm.mean[place], norm.spread[place])
+            worked = f"{write.number(norm.gain[place])}×{centred} + {write.factor(norm.shift[place])}"
+            lines.append(Line("The sum, normalised", f"{worked} = {write.number(self.sums[unit])}"))
+        name = graph.activations[unit]
+        worked = f"{activation_symbol(name).plain}({write.number(self.sums[unit])})"
+        if residual is not None:
+            worked += f" + {write.factor(self.outputs[graph.first[residual] + place])}"
+        lines.append(
+            Line("The output", f"{self.symbol(unit)} = {worked} = {write.number(self.outputs[unit])}")
+        )
+        meaning = (
+            f"A unit adds its bias to its weighted inputs, then applies σ(x) = {ACTIVATIONS[name].formula}."
+        )
+        meaning += f" Here a = {write.number(graph.leaks[unit])}." * bool(ACTIVATIONS[name].leak)
+        meaning += _NORMALISES[graph.network.hidden[layer - 1].norm]
+        meaning += " A residual adds the output r of the unit's counterpart." * (residual is not None)
+        formulas = self.notation.hidden_formulas(layer == 1, bool(norm), residual is not None)
+        links = [route.into[unit]] if unit in route.into else []
+        known = self._known(self.outputs, 0, layer, route)
+        return WorkedStage(f"Forward: layer {layer}", formulas, meaning, lines, unit, links, known)
 
-    def _forward(self, layer: int) -> WorkedStage:
-        graph, function, names = self.graph, self.setup.problem.output_function, self.notation
-        units, lines = self._listed(layer), list[str]()
-        links = np.flatnonzero(graph.layer_of(graph.links.target) == layer)
-        known = self._known(self.outputs, 0, layer)
-        if layer < self.last:
-            formulas, meaning, lines = self._forward_hidden(layer)
-            return WorkedStage(
-                f"Forward: layer {layer}", formulas, meaning, self._finish(lines, layer), layer, links, known
-            )
-        for unit in units:
-            lines.append(f"{self._sum_symbol(unit)} = {self._weighted_sum(unit)} = {number(self.sums[unit])}")
-        for unit in units:
-            worked = f"g({number(self.sums[unit])})"
-            if function == "softmax":
-                worked = (
-                    f"exp({number(self.sums[unit])}) / {number(np.exp(self.sums[graph.units(layer)]).sum())}"
-                )
-            lines.append(f"{self.symbol(unit)} = {worked} = {number(self.outputs[unit])}")
+    def _forward_output(self, route: Route) -> WorkedStage:
+        function, names, write = self.setup.problem.output_function, self.notation, self._write
+        unit, total = route.units[-1], write.number(self.sums[route.units[-1]])
+        if function == "softmax":
+            worked = f"exp({total})/{write.number(np.exp(self.sums[self.graph.units(self.last)]).sum())} = "
+            meaning = "An output is the exponential of its sum, divided by the total over all outputs."
+        else:
+            worked = f"{activation_symbol(function).plain}({total}) = " * (function != "identity")
+            meaning = f"An output is a weighted sum, passed through g(x) = {ACTIVATIONS[function].formula}."
+        lines = self._summing(unit, route, self.sums[unit])
+        lines.append(Line("The output", f"{self.symbol(unit)} = {worked}{write.number(self.outputs[unit])}"))
         formulas = (
-            names.output_sums(layer == 1),
+            names.output_sums(self.last == 1),
             names.formulas["softmax" if function == "softmax" else "output"],
         )
-        g = "softmax" if function == "softmax" else f"g(x) = {ACTIVATIONS[function].formula}"
-        meaning = f"The outputs are weighted sums {names.output_sum}, passed through {g}."
-        return WorkedStage(
-            "Forward: outputs", formulas, meaning, self._finish(lines, layer), layer, links, known
-        )
+        links = [route.into[unit]] if unit in route.into else []
+        known = self._known(self.outputs, 0, self.last, route)
+        return WorkedStage("Forward: outputs", formulas, meaning, lines, unit, links, known)
 
-    def _loss(self) -> WorkedStage:
-        problem, y, f = self.setup.problem, self.sample.targets[0], self.outputs[self.graph.units(self.last)]
-        pairs, names = list(zip(y.tolist(), f.tolist(), strict=True))[:MOST_LINES], self.notation
-        kind = (
-            "deviance"
-            if LOSSES[problem.loss].needs_probabilities and problem.output_function == "softmax"
-            else problem.loss
-        )
+    def _loss(self, route: Route) -> WorkedStage:
+        problem, names, write, unit = self.setup.problem, self.notation, self._write, route.units[-1]
+        y, f = self.sample.targets[0], self.outputs[self.graph.units(self.last)]
+        is_deviance = LOSSES[problem.loss].needs_probabilities and problem.output_function == "softmax"
+        kind = "deviance" if is_deviance else problem.loss
+        pairs = list(zip(y, f, strict=True))
         terms = {
-            "squared": [f"({number(a)} − {factor(b)})²" for a, b in pairs],
-            "absolute": [f"|{number(a)} − {factor(b)}|" for a, b in pairs],
-            "deviance": [f"−ln({number(b)})" for a, b in pairs if a],
-            "cross_entropy": [f"−ln({'' if a else '1 − '}{number(b)})" for a, b in pairs],
+            "squared": [(f"({write.difference(a, b)})²", (a - b) ** 2) for a, b in pairs],
+            "absolute": [(f"|{write.difference(a, b)}|", abs(a - b)) for a, b in pairs],
+            "deviance": [(f"−ln({write.number(b)})", 0) for a, b in pairs if a],
+            "cross_entropy": [
+                (f"−ln({'' if a else '1 − '}{write.number(b)})", -np.log(b if a else 1 - b)) for a, b in pairs
+            ],
         }[kind]
-        worked = self._weighted(" + ".join(terms + ["…"] * (len(y) > MOST_LINES)).replace("+ −", "− "))
-        lines = (
-            f"y = ({', '.join(number(a) for a, _ in pairs)})",
-            f"{names.loss} = {worked} = {number(self.loss)}",
-        )
-        formula = names.formulas[kind]
-        meaning = f"The loss says how far the outputs {names.output} are from this observation's targets y."
+        written = [text for text, _ in terms[:_MOST_LOSS_TERMS]]
+        if rest := terms[_MOST_LOSS_TERMS:]:
+            written.append(f"{write.number(sum(value for _, value in rest))} [{len(rest):,} more]")
+        worked = self._weighted(" + ".join(written).replace("+ −", "− "))
+        target = write.number(y[unit - self.graph.first[-2]])
+        lines = [
+            Line(
+                "The output, and its target",
+                f"{self.symbol(unit)} = {write.number(self.outputs[unit])},  y = {target}",
+            ),
+            Line("The loss of this row", f"{names.loss} = {worked} = {write.number(self.loss)}"),
+        ]
+        meaning = f"The loss says how far the outputs {names.output} are from this row's targets y."
         if self.weight != 1:
-            meaning += f" It is multiplied by the weight of the class, {number(self.weight)}."
-        known = self._known(self.outputs, 0, self.last)
-        return WorkedStage("The loss", (formula,), meaning, lines, self.last, np.empty(0, int), known)
+            meaning += f" It is multiplied by the weight of the class, {write.number(self.weight)}."
+        known = self._known(self.outputs, 0, self.last, route)
+        return WorkedStage("The loss", (names.formulas[kind],), meaning, lines, unit, route.links, known)
 
     def _weighted(self, worked: str) -> str:
-        return worked if self.weight == 1 else f"{number(self.weight)}×({worked})"
+        return worked if self.weight == 1 else f"{self._write.number(self.weight)}×({worked})"
 
-    def _output_errors(self) -> WorkedStage:
-        problem, units = self.setup.problem, self.graph.units(self.last)
-        y, f, lines = self.sample.targets[0], self.outputs[units], []
+    def _output_delta(self, route: Route) -> WorkedStage:
+        problem, write, unit = self.setup.problem, self._write, route.units[-1]
+        y, f = self.sample.targets[0], self.outputs[self.graph.units(self.last)]
         loss, softmax = LOSSES[problem.loss], problem.output_function == "softmax"
-        for unit in self._listed(self.last):
-            k = unit - units.start
-            worked = f"{number(f[k])} − {factor(y[k])}"
-            if loss.slope:
-                worked = f"{'2×' if loss.smooth else 'sign'}({worked})"
-                if softmax:
-                    worked = f"{number(f[k])}×({worked} − {factor(loss.slope(f, y) @ f)})"
-                else:
-                    worked += f"×{factor(self.slopes[unit])}"
-            lines.append(
-                f"{self.symbol(unit, error=True)} = {self._weighted(worked)} = {number(self.errors[unit])}"
-            )
+        place = unit - self.graph.first[-2]
+        worked = write.difference(f[place], y[place])
+        if loss.slope:
+            worked = f"{'2×' if loss.smooth else 'sign'}({worked})"
+            if softmax:
+                worked = f"{write.number(f[place])}×({worked} − {write.factor(loss.slope(f, y) @ f)})"
+            else:
+                worked += f"×{write.factor(self.slopes[unit])}"
+        worked = f"{self._delta_symbol(unit)} = {self._weighted(worked)} = {write.number(self.errors[unit])}"
+        lines = [Line(f"The delta of {self.symbol(unit)}", worked)]
         meaning = f"An output's delta δ is how fast the loss changes with its sum {self.notation.output_sum}."
         formulas = (self.notation.output_error(problem.loss, softmax),)
-        known = self._known(self.errors, self.last, self.last)
-        return WorkedStage(
-            "Backward: outputs",
-            formulas,
-            meaning,
-            self._finish(lines, self.last),
-            self.last,
-            np.empty(0, int),
-            known,
-        )
+        known = self._known(self.errors, self.last, self.last, route)
+        return WorkedStage("Backward: outputs", formulas, meaning, lines, unit, route.links[-1:], known, True)
 
-    def _hidden_errors(self, layer: int) -> WorkedStage:
+    def _returning(self, unit: int, route: Route, residuals: list[int]) -> list[Line]:
+        """What the route's link brings back to a unit, and what all do if there are others."""
         source, target, parameter = self.graph.links
-        norm, first, lines = self._norm(layer), self.graph.first[layer], []
-        returning = [later for later, earlier in self.residuals.items() if earlier == layer]
-        through = (self.slopes * self._d_outputs)[self.graph.units(layer)]
-        for unit in self._listed(layer):
-            out, k = source == unit, unit - first
-            worked = sum_of(self.parameters[parameter[out]], self.errors[target[out]])
-            worked += "".join(
-                f" + {factor(self._d_outputs[self.graph.first[later] + k])}" for later in returning
-            )
-            worked = f"{number(self.slopes[unit])}×({worked})"
-            if norm:
-                worked, gained = f"{factor(norm.gain[k])}×{worked}", norm.gain * through
-                if self.graph.network.hidden[layer - 1].norm == "layer":
-                    along = f"{factor(norm.normalised[k])}×{factor(np.mean(gained * norm.normalised))}"
-                    worked = f"({worked} − {factor(gained.mean())} − {along})"
-                worked += f"/{number(norm.spread[k])}"
-            lines.append(f"{self.symbol(unit, error=True)} = {worked} = {number(self.errors[unit])}")
-        kind = self.graph.network.hidden[layer - 1].norm
-        formulas = self.notation.hidden_errors(layer == self.last - 1, kind, bool(returning))
-        meaning = (
-            f"A hidden unit's delta {self.notation.hidden_error} is its slope times the weighted deltas of "
-            "all the units that it feeds."
-        )
-        meaning += " A residual returns its share r unweighted." * bool(returning)
-        meaning += " It then goes back through the normalisation." * bool(norm)
-        links, known = (
-            np.flatnonzero(self.graph.layer_of(source) == layer),
-            self._known(self.errors, layer, self.last),
-        )
-        return WorkedStage(
-            f"Backward: layer {layer}", formulas, meaning, self._finish(lines, layer), layer, links, known
-        )
+        write, link, lines = self._write, route.out_of.get(unit), []
+        out = np.flatnonzero(source == unit)
+        if link is not None:
+            out = np.r_[link, out[out != link]]
+            product = write.product(self.parameters[parameter[link]], self.errors[target[link]])
+            worked = f"w × {self._delta_symbol(target[link])} = {product}"
+            lines.append(Line(f"The link {self.link_name(link)} brings back", worked))
+        if len(out) > len(lines) or residuals:
+            worked = write.sum_of(self.parameters[parameter[out]], self.errors[target[out]])
+            for later in residuals:
+                counterpart = self.graph.number((later, self.graph.unit(unit)[1]))
+                worked += f" + {write.factor(self._d_outputs[counterpart])}"
+            lines.append(Line("All that comes back", f"{worked} = {write.number(self._d_outputs[unit])}"))
+        return lines
 
-    def _update(self) -> WorkedStage:
-        source, target, _ = self.graph.parameter_links
-        free, names = self.graph.free[~self.graph.is_statistic[self.graph.free]], self.notation
-        mine = (target[free] == self._focus) | (source[free] == self._focus)
-        lines = [f"This takes {names.loss} from {number(self.loss)} to {number(self.loss_at(self.updated))}."]
-        for parameter in np.concatenate([free[mine], free[~mine]])[: 2 * MOST_LINES].tolist():
-            unit, origin = target[parameter], source[parameter]
-            to = self._sum_symbol(unit) if unit >= self.graph.first[-2] else self.symbol(unit)
-            own = {BIAS: "bias", GAIN: "gain", SHIFT: "shift"}.get(origin)
-            name = f"{own} of {to}" if own else f"{self.symbol(origin)} → {to}"
-            step = f"{number(self.rate)}×{factor(self.gradient[parameter])}"
-            worked = f"{number(self.parameters[parameter])} − {step}"
-            lines.append(f"{name}:  {worked} = {number(self.updated[parameter])}")
-        if len(free) > 2 * MOST_LINES:
-            lines.append(f"… and {len(free) - 2 * MOST_LINES:,} more. Click a unit to see its own first.")
-        formulas = (names.formulas["gradients"], names.formulas["update"])
+    def _hidden_delta(self, layer: int, route: Route) -> WorkedStage:
+        graph, write, unit = self.graph, self._write, route.units[layer]
+        norm, kind, place = self._norm(layer), graph.network.hidden[layer - 1].norm, unit - graph.first[layer]
+        residuals = [later for later, earlier in self.residuals.items() if earlier == layer]
+        lines = self._returning(unit, route, residuals)
+        slope = f"{activation_symbol(graph.activations[unit]).plain}′({write.number(self.sums[unit])})"
+        lines.append(Line("The slope of the activation", f"{slope} = {write.number(self.slopes[unit])}"))
+        worked = f"{write.factor(self.slopes[unit])}×{write.factor(self._d_outputs[unit])}"
+        if norm:
+            worked = f"{write.factor(norm.gain[place])}×{worked}"
+            if kind == "layer":
+                gained = norm.gain * (self.slopes * self._d_outputs)[graph.units(layer)]
+                along = (norm.normalised[place], np.mean(gained * norm.normalised))
+                worked = f"({worked} − {write.factor(gained.mean())} − {'×'.join(map(write.factor, along))})"
+            worked += f"/{write.number(norm.spread[place])}"
+        worked = f"{self._delta_symbol(unit)} = {worked} = {write.number(self.errors[unit])}"
+        lines.append(Line(f"The delta of {self.symbol(unit)}", worked))
+        formulas = self.notation.hidden_errors(layer == self.last - 1, kind, bool(residuals))
         meaning = (
-            "A link's gradient is the delta at its end times the input at its start. This is plain gradient "
-            f"descent on the one observation, with γ = {number(self.rate)}."
+            "A hidden unit's delta is its slope times the weighted deltas of all the units that it feeds."
         )
-        known = self._known(self.errors, 1, self.last)
-        return WorkedStage("The update", formulas, meaning, tuple(lines), None, np.empty(0, int), known)
+        meaning += " A residual returns its share r unweighted." * bool(residuals)
+        meaning += " It then goes back through the normalisation." * bool(norm)
+        links = [route.out_of[unit]] if unit in route.out_of else []
+        known = self._known(self.errors, layer, self.last, route)
+        return WorkedStage(f"Backward: layer {layer}", formulas, meaning, lines, unit, links, known, True)
+
+    def _update(self, route: Route) -> WorkedStage:
+        source, target, shared = self.graph.links
+        names, write, link = self.notation, self._write, route.link
+        parameter, unit, loss = int(shared[link]), int(target[link]), names.loss
+        sharing = np.flatnonzero(shared == parameter)
+        sharing = np.r_[link, sharing[sharing != link]]
+        gradient, check = self.gradient[parameter], self.check(parameter)
+        worked = write.sum_of(self.errors[target[sharing]], self.link_inputs[sharing])
+        caption = f"Gradient = delta × input, over the {len(sharing):,} links that share this weight"
+        if len(sharing) == 1:
+            caption = "Gradient = delta × input"
+            worked = f"{self._delta_symbol(unit)} × {self.symbol(source[link])} = {worked}"
+        weight = write.number(self.parameters[parameter])
+        step = f"{weight} − {write.number(self.rate)}×{write.factor(gradient)}"
+        update = Line("The new weight", f"w ← {step} = {write.number(self.updated[parameter])}")
+        gap = Arithmetic(1).number(abs(gradient - check.estimate))
+        lines = [
+            Line(caption, f"∂{loss}/∂w = {worked} = {write.number(gradient)}"),
+            Line(
+                f"A check by nudging w, which differs by {gap}",
+                f"[{loss}(w+h) − {loss}(w−h)]/2h = {write.number(check.estimate)}",
+            ),
+            update if parameter in self.graph.free else Line("This weight is frozen", f"w = {weight}"),
+        ]
+        meaning = (
+            f"With every weight updated at the rate γ = {write.number(self.rate)}, this row's loss goes from "
+            f"{write.number(self.loss)} to {write.number(self.loss_at(self.updated))}."
+        )
+        formulas = names.update(self.graph.unit(unit)[0] == self.last, int(source[link]) < self.graph.inputs)
+        known = self._known(self.errors, 1, self.last, route)
+        return WorkedStage("The update", formulas, meaning, lines, unit, [link], known, True)

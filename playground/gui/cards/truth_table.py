@@ -1,6 +1,5 @@
 """The live truth table of a logic gate, with a column for each hidden unit."""
 
-import unicodedata
 from typing import NamedTuple
 
 import numpy as np
@@ -41,14 +40,6 @@ def _cell(value: float) -> str:
     return short_number(round(value, 2) if abs(value) < 1 else value)
 
 
-def _plain(symbol: str) -> str:
-    """A symbol in the window's own letters, in place of mathematical italics."""
-    letters = (
-        unicodedata.normalize("NFKC", each) if each == "ℎ" or "𝐀" <= each <= "𝟿" else each for each in symbol
-    )
-    return unicodedata.normalize("NFC", "".join(letters))
-
-
 def columns_of(table: TruthTable, symbols: Symbols) -> list[Column]:
     graph, dataset = symbols.problem.graph, symbols.problem.dataset
     names = {key: graph.name_of((0, place)) for place, key in enumerate(symbols.scaling.features)}
@@ -60,7 +51,7 @@ def columns_of(table: TruthTable, symbols: Symbols) -> list[Column]:
     for group, units in (("hidden", hidden[:_MOST_HIDDEN]), ("outputs", outputs)):
         for unit in units:
             cells = list(map(_cell, table.outputs[:, unit].tolist()))
-            columns.append(Column(_plain(symbols.units[unit].shown), cells, group))
+            columns.append(Column(symbols.units[unit].plain, cells, group))
     return [*columns, Column("wanted", [str(dataset.classes[each]) for each in table.wanted], "wanted")]
 
 

@@ -1,66 +1,59 @@
-"""One observation's way forward and back through the network."""
+"""One observation's way forward and back through the network, along one link at a time."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QShortcut
 
-from playground.analysis.inspection.notation import NOTATIONS, NotationName
-from playground.analysis.inspection.walkthrough import LinkCheck, Walkthrough, WorkedStage
+from playground.analysis.inspection.notation import NOTATIONS
+from playground.analysis.inspection.route import Route, address_of, drawn_links, place_of, steepest_link
+from playground.analysis.inspection.walkthrough import Walkthrough, WorkedStage
 from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.card import Rows
+from playground.gui.cards.inspect.arithmetic import WorkedLines
 from playground.gui.cards.inspect.card import InspectCard
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
-from playground.gui.controls import (
-    Choice,
-    ElidingLabel,
-    Label,
-    Option,
-    Pill,
-    column,
-    restyle,
-    row,
-    scrolling,
-    set_tooltip,
-    short_number,
-)
+from playground.gui.controls import Choice, ElidingLabel, Option, Pill, row, set_tooltip, short_number
 from playground.gui.formula import FormulaLabel
 from playground.gui.measuring import text_size
 from playground.gui.placer import Wordings
 from playground.gui.plots.plane import value_text
 from playground.gui.session.framer import inspected_row
 from playground.gui.session.session import Session
+from playground.network.description import Link, Unit
 from playground.network.halting import Halt
 from playground.rounding import notations
+from playground.view import BackpropagationView
 
-_FORMULA, _LARGE_FORMULA = 17, 23
-_MOST_LARGE_LINES = 3
-"""An audience gets a stage of so few lines in larger type."""
-_MOST_LIT = 3000
+STAGE_TIME = 2200
+"""Milliseconds for which Play shows each stage."""
+_FORMULA, _LARGE_FORMULA = 18, 21
 
 
 class Worked(NamedTuple):
     walk: Walkthrough
+    route: Route
     number: int
     stage: WorkedStage
-    check: LinkCheck | None
 
 
 def _work(
     snapshot: Snapshot,
-    notation: NotationName,
+    chosen: BackpropagationView,
     row: int,
-    index: int,
-    focus: int | None,
-    parameter: int | None,
+    link: Link | None,
+    unit: Unit | None,
     halt: Halt,
 ) -> Worked:
-    walk = Walkthrough(snapshot.setup, snapshot.parameters, row, notation)
-    index = min(index, len(walk) - 1)
-    return Worked(walk, index, walk.stage(index, focus), None if parameter is None else walk.check(parameter))
+    graph, walk = snapshot.graph, Walkthrough(snapshot.setup, snapshot.parameters, row, chosen.notation)
+    place = place_of(graph, link) if link else None
+    if place is None:
+        place = steepest_link(walk, graph.number(unit) if unit else None)
+    route, index = Route(walk, place), min(chosen.stage, len(walk) - 1)
+    return Worked(walk, route, index, walk.stage(index, route))
 
 
 class BackpropagationCard(InspectCard):
@@ -70,123 +63,155 @@ class BackpropagationCard(InspectCard):
     def __init__(self, session: Session, network: InspectedNetworkCard) -> None:
         super().__init__(session, network)
         self.worked: Worked | None = None
-        self.back, self.next = (
-            Pill("Back", "The stage before"),
-            Pill("Next", "The next stage", kind="primary"),
-        )
-        self.apply = Pill("Apply this update", "Give the network these weights. It can be undone.")
-        self.another = Pill("Another point", "Go on to the next training row.")
+        self._make_controls()
+        self.observation = ElidingLabel("", "caption", "muted")
+        self.link_name = ElidingLabel("", "strong", "accent")
+        self.formula = FormulaLabel(_FORMULA)
+        self.lines = WorkedLines()
         self.header.addWidget(self.back)
         self.header.addWidget(self.next)
-        self.observation, self.formula = ElidingLabel("", "caption", "muted"), FormulaLabel(_FORMULA)
-        self.meaning, self.lines = Label(role="caption", tone="muted", wrap=True), Label(wrap=True)
-        self.lines.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.link_name, self.check = ElidingLabel("", "small_strong"), Label(role="caption", wrap=True)
+        of_row, of_link = row(), row()
+        of_row.addWidget(self.observation, 1)
+        of_row.addWidget(self.notation)
+        of_row.addWidget(self.another)
+        of_link.addWidget(self.previous_link)
+        of_link.addWidget(self.next_link)
+        of_link.addWidget(self.link_name, 1)
+        of_link.addWidget(self.play)
+        self.body.addLayout(of_row)
+        self.body.addLayout(of_link)
+        self.body.addWidget(self.formula)
+        self.body.addWidget(self.lines, 1)
+        self.body.addWidget(self.apply)
+        self.lines.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.stage_timer = QTimer(self, interval=STAGE_TIME)
+        self.stage_timer.timeout.connect(self._play_on)
 
-        content, well, top = QWidget(), QFrame(), row()
-        layout = column(content, 8)
-        for widget in (self.formula, self.meaning, self.apply, self.lines):
-            layout.addWidget(widget)
-        layout.addStretch()
-        scroller = scrolling(content)
-        scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        scroller.setAccessibleName("The worked numbers")
-        well.setProperty("surface", "well")
-        layout = column(well, 2, (12, 8, 12, 8))
-        layout.addWidget(self.link_name)
-        layout.addWidget(self.check)
-        top.addWidget(self.observation, 1)
+    def _make_controls(self) -> None:
+        self.back = Pill("Back", "The stage before (←)")
+        self.next = Pill("Next", "The next stage (→)", kind="primary")
+        self.play = Pill("Play", "Go through the stages, forward and then back.", checkable=True)
+        self.previous_link = Pill("‹", "The link before ( [ )")
+        self.next_link = Pill("›", "The next link ( ] ). A click in the diagram also chooses one.")
+        self.previous_link.setAccessibleName("Previous link")
+        self.next_link.setAccessibleName("Next link")
+        self.apply = Pill("Apply this update", "Update every weight in this way. It can be undone.")
+        self.another = Pill("Another point", "Go on to the next training row.")
         self.notation = Choice("Notation", [Option(name, each.label) for name, each in NOTATIONS.items()])
         set_tooltip(
             self.notation, "The letters of The Elements of Statistical Learning, or those of deep learning."
         )
         self.bind(self.notation, "backpropagation.notation")
-        top.addWidget(self.notation)
-        top.addWidget(self.another)
-        self.body.addLayout(top)
-        self.body.addWidget(scroller, 1)
-        self.body.addWidget(well)
-
-        self.back.clicked.connect(lambda: self.go_to(self._stage - 1))
-        self.next.clicked.connect(lambda: self.go_to(self._stage + 1))
+        self.back.clicked.connect(lambda: self._turn(-1))
+        self.next.clicked.connect(lambda: self._turn(1))
+        self.play.clicked.connect(self._set_playing)
         self.apply.clicked.connect(self._apply)
         self.another.clicked.connect(self._next_row)
+        for button, key, way in ((self.previous_link, "[", -1), (self.next_link, "]", 1)):
+            button.clicked.connect(lambda *_, way=way: self._change_link(way))
+            QShortcut(QKeySequence(key), self).activated.connect(partial(self._change_link, way))
+
+    @property
+    def _last_stage(self) -> int:
+        return len(self.worked.walk) - 1 if self.worked else 0
 
     @property
     def _stage(self) -> int:
-        return min(self.view.backpropagation.stage, len(self.worked.walk) - 1 if self.worked else 0)
+        return min(self.view.backpropagation.stage, self._last_stage)
 
     def least_rows(self) -> Rows:
         return [
             [self.back, self.next],
             [text_size("Row 888", "caption"), self.notation, self.another],
-            [text_size("δ = (−0.888 × 0.888) × 0.888 = −0.888" + "\n" * 6, "body")],
-            [self.link_name.least_size() + self.check.least_size()],
+            [self.previous_link, self.next_link, text_size("X₁ → Z₁", "strong"), self.play],
+            [self.lines],
         ]
 
     def follow(self) -> None:
-        for button in (self.back, self.next):
-            button.setHidden(self.view.hides("stages"))
-        self.another.setHidden(self.view.guided)
-        self.notation.setHidden(self.view.guided)
+        view = self.view
+        for button in (self.back, self.next, self.play):
+            button.setHidden(view.hides("stages"))
+        for button in (self.previous_link, self.next_link):
+            button.setHidden(view.mode == "figure")
+        if view.hides("stages"):
+            self._set_playing(False)
+        self.another.setHidden(view.guided)
+        self.notation.setHidden(view.guided)
+        self.formula.set_size(_LARGE_FORMULA if view.bare else _FORMULA)
         super().follow()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._set_playing(False)
+        super().hideEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = event.key()
+        if key in (Qt.Key.Key_Left, Qt.Key.Key_Right) and not self.view.hides("stages"):
+            self._turn(1 if key == Qt.Key.Key_Right else -1)
+        elif key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self._change_link(1 if key == Qt.Key.Key_Down else -1)
+        else:
+            event.ignore()
 
     def go_to(self, stage: int) -> None:
         """The run pauses, so that the numbers of one stage are those of the next."""
         if self.player.playing:
             self.player.pause()
-        self.session.view.edit("backpropagation.stage", max(0, stage))
+        self.session.view.edit("backpropagation.stage", min(max(0, stage), self._last_stage))
+
+    def _turn(self, way: int) -> None:
+        self._set_playing(False)
+        self.go_to(self._stage + way)
+
+    def _set_playing(self, playing: bool) -> None:
+        self.play.setChecked(playing)
+        if playing:
+            self.go_to(0 if self._stage == self._last_stage else self._stage)
+            self.stage_timer.start()
+        else:
+            self.stage_timer.stop()
+
+    def _play_on(self) -> None:
+        self.go_to(self._stage + 1)
+        if self._stage == self._last_stage:
+            self._set_playing(False)
+
+    def _change_link(self, way: int) -> None:
+        """Select the link after the present one in the diagram, or the one before it."""
+        graph, selected = self.diagram.scene.graph, self.diagram.selection.link
+        if not (self.worked and len(links := drawn_links(graph))):
+            return
+        present = place_of(graph, selected) if selected else None
+        number = np.searchsorted(links, self.worked.route.link if present is None else present)
+        link = address_of(graph, int(links[(number + way) % len(links)]))
+        selection = {"links": [link], "units": (), "layer": None, "all_layers": False}
+        self.session.view.edit_all({f"inspected_network.{key}": value for key, value in selection.items()})
 
     def job(self, snapshot: Snapshot) -> Callable[[Halt], Worked]:
         row, selection = inspected_row(snapshot.problem.dataset, self.view), self.diagram.selection
-        focus = self.diagram.scene.graph.number(selection.unit) if selection.unit else None
-        parameter = snapshot.graph.parameter_of(selection.link) if selection.link else None
-        return partial(
-            _work,
-            snapshot,
-            self.view.backpropagation.notation,
-            row,
-            self.view.backpropagation.stage,
-            focus,
-            parameter,
-        )
+        link = selection.link
+        if not selection and self.player.playing and self.worked:  # The steepest link changes all the time.
+            link = address_of(self.worked.walk.graph, self.worked.route.link)
+        return partial(_work, snapshot, self.view.backpropagation, row, link, selection.unit)
 
     def draw(self, result: Worked) -> None:
-        self.worked, (walk, index, stage, check) = result, result
-        scene, dataset, graph = self.diagram.scene, walk.setup.problem.dataset, walk.graph
+        self.worked = result
+        walk, route, index, stage = result
         self.set_title(stage.title, f"Stage {index + 1}")
         self.set_subtitle(f"{index + 1} of {len(walk)}")
-        target = dataset.targets[walk.row]
-        truth = f"class {dataset.classes[target]}" if dataset.classes else f"target {short_number(target[0])}"
-        place = ", ".join(value_text(dataset, *cell) for cell in enumerate(dataset.points[walk.row, :4]))
-        name = f"Row {walk.row + 1}"
-        brief = (f"{name}, {truth}", name)
-        self.observation.set_wordings(brief if dataset.image else (f"{name} at ({place}), {truth}", *brief))
+        self.observation.set_wordings(_row_in_words(walk))
+        name = walk.link_name(route.link)
+        self.link_name.set_wordings((f"Following {name}", name))
         self.formula.set_lines(*stage.formulas)
-        self.meaning.setText(stage.meaning)
-        self.lines.setText(("\n" if stage.layer is None else "\n\n").join(stage.lines))
+        self.lines.show_lines(stage.lines, "" if self.view.bare and self.view.guided else stage.meaning)
         self.back.setEnabled(index > 0)
         self.next.setEnabled(index < len(walk) - 1)
-        self.apply.setVisible(index == len(walk) - 1)
-        link = self.diagram.selection.link
-        self.link_name.setText(scene.link_name(link) if link and check else "Check a gradient")
-        hint = "Click a link in the diagram to see its gradient as delta × input, beside a finite difference."
-        self.check.setText("\n".join(check.lines) if check else hint)
-        if well := self.check.parentWidget():
-            well.setVisible(bool(check) or self.view.invites_clicks)
-        is_large = self.view.bare and len(stage.lines) <= _MOST_LARGE_LINES
-        restyle(self.lines, "large", is_large)
-        self.formula.set_size(_LARGE_FORMULA if is_large else _FORMULA)
-        if graph.sizes == scene.graph.sizes and self.isVisible():
-            used = graph.links.take(stage.links[:_MOST_LIT])
-            links = graph.addresses(used.take(np.flatnonzero(used.source >= 0)))
-            units = (
-                []
-                if stage.layer is None
-                else [(stage.layer, place) for place in range(graph.sizes[stage.layer])]
-            )
-            self.diagram.light(units if len(units) <= 32 else [], map(tuple, links.tolist()))
-            self.diagram.write({scene.graph.unit(unit): _brief(value) for unit, value in stage.known.items()})
+        self.apply.setVisible(index == len(walk) - 1 and self.view.mode != "figure")
+        graph = walk.graph
+        if graph.sizes == self.diagram.scene.graph.sizes and self.isVisible():
+            links = [address_of(graph, link) for link in stage.links if graph.links.source[link] >= 0]
+            self.diagram.light([graph.unit(stage.unit)], links, backward=stage.backward)
+            self.diagram.write({graph.unit(unit): notations(value, 3) for unit, value in stage.known.items()})
 
     def _next_row(self) -> None:
         dataset = self.document.dataset
@@ -201,9 +226,11 @@ class BackpropagationCard(InspectCard):
             self.go_to(0)
 
 
-def _brief(value: float) -> Wordings:
-    return (
-        f"{value:.2f}".replace("-", "−")
-        if 0.01 <= abs(value) < 10
-        else notations(value, 1 if abs(value) < 1 else 2)
-    )
+def _row_in_words(walk: Walkthrough) -> Wordings:
+    dataset = walk.setup.problem.dataset
+    target = dataset.targets[walk.row]
+    truth = f"class {dataset.classes[target]}" if dataset.classes else f"target {short_number(target[0])}"
+    place = ", ".join(value_text(dataset, *cell) for cell in enumerate(dataset.points[walk.row, :4]))
+    name = f"Row {walk.row + 1}"
+    brief = (f"{name}, {truth}", name)
+    return brief if dataset.image else (f"{name} at ({place}), {truth}", *brief)

@@ -2,8 +2,9 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent, QShowEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QShowEvent
 
 from playground.data.sources.handwriting import Hand
 from playground.gui.cards.card import Rows, ViewCard
@@ -11,6 +12,7 @@ from playground.gui.cards.diagram import Diagram, Selection
 from playground.gui.cards.diagram.binding import DiagramBinding
 from playground.gui.cards.digits.tiles import Tile, Tiles
 from playground.gui.plots.plane import PlanePlot
+from playground.gui.plots.probe import paint_ring
 from playground.gui.plots.shading import shades
 from playground.gui.session.framer import inspected_row
 from playground.gui.session.session import Session
@@ -61,10 +63,22 @@ class PickingPlot(PlanePlot):
     picked = Signal(int)
     least_width = 70
     least_height = 110
+    probed_row: int | None = None
+    """The row that wears the probe's ring."""
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.dataset and (row := self.row_at(*self.to_data(event.position()), reach=30)) is not None:
             self.picked.emit(row)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        """The ring is dragged from row to row, since a loss needs a row's target."""
+        if event.buttons():
+            self.mousePressEvent(event)
+
+    def paint_over(self, painter: QPainter) -> None:
+        super().paint_over(painter)
+        if self.dataset and self.probed_row is not None and self.probed_row < len(self.dataset.points):
+            paint_ring(painter, self, self.to_pixel(*self.places(np.array([self.probed_row]))[0]))
 
     def read_out(self, x: float, y: float) -> list[str]:
         return []
@@ -102,7 +116,7 @@ class PickerCard(ViewCard):
         self.plot.setHidden(bool(dataset.image))
         self.images.setVisible(bool(dataset.image))
         if not dataset.image:
-            self.plot.mark_rows([row] if view.inspection == "backpropagation" else [])
+            self.plot.probed_row = row if view.inspection == "backpropagation" else None
             self.plot.follow(dataset, framer.plane, framer.target)
             self._follow_run()
             self.plot.refresh()

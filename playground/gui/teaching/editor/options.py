@@ -32,7 +32,7 @@ _INSTRUMENTS: dict[Instrument, tuple[str, str]] = {
     "scores": ("Errors and losses in large type", "Train"),
     "rings": ("Rings around misclassified points", "Train"),
     "eigenvalues": ("Curvatures of the loss landscape", "Inspect"),
-    "stages": ("Backpropagation's Back and Next buttons", "Inspect"),
+    "stages": ("Backpropagation's Back, Next and Play", "Inspect"),
     "fits": ("The picture of each compared run", "Compare"),
     "curves": ("The curves of the compared runs", "Compare"),
 }
