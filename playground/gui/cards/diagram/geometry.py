@@ -80,9 +80,9 @@ class Geometry:
         )
         fitting = room / (sizes * PITCH - (PITCH - 1))
         is_captioned = sizes.sum() <= FEW_IN_ALL and any(u.name or u.activation for u in graph.network.units)
-        rows = (NAME_ROW + FOOT_ROW) * scale * is_captioned
+        captions = (NAME_ROW + FOOT_ROW) * scale * is_captioned
         if is_captioned:
-            fitting = np.minimum(fitting, np.maximum(room / sizes - rows, 34 * scale))
+            fitting = np.minimum(fitting, np.maximum(room / sizes - captions, 34 * scale))
         common = min(largest, max(fitting[sizes <= FEW_UNITS].min(initial=largest), 28 * scale))
         sides = np.minimum(fitting, common)
         grids = np.array([grid is not None for grid in graph.grids])
@@ -95,8 +95,8 @@ class Geometry:
         loosest = LOOSEST_PITCH * (2 if numbered else 1)  # The links' numbers need room too.
         apart = np.clip((0.92 * room - common) / max(sizes.max() - 1, 1) / common, PITCH, loosest)
         self.pitches = np.where(self.strip, np.minimum(room / sizes, loose), sides * apart)
-        between = np.full(len(sizes), rows, float)
-        between[0] = max(rows, FOOT_ROW * scale * numbered)  # An input's scaling is written under it.
+        between = np.full(len(sizes), captions, float)
+        between[0] = max(captions, FOOT_ROW * scale * numbered)  # An input's scaling is written under it.
         parted = np.minimum(sides + between, (room - sides - between) / np.maximum(sizes - 1, 1))
         self.pitches = np.where(self.strip, self.pitches, np.maximum(self.pitches, parted))
         self.heights = np.where(self.strip, self.pitches, sides)
