@@ -17,7 +17,7 @@ from playground.network.description import Unit
 from playground.rounding import short_number
 
 _GRAPH_WIDTH, _GRAPH_HEIGHT = 24, 18
-_MARK = 12
+_MARK = 13
 _MOST_GRAPHS = 160
 
 
@@ -111,8 +111,9 @@ def _unit_at(boxes: dict[Unit, QRectF], point: QPointF) -> Unit | None:
 
 def _paint_division_sign(painter: QPainter, box: QRectF) -> None:
     arm, centre = box.width() / 4, box.center()
-    painter.setPen(QPen(theme.colours.muted, 1.2 * theme.scale, c=Qt.PenCapStyle.RoundCap))
+    painter.setPen(QPen(theme.colours.text, 1.2 * theme.scale, c=Qt.PenCapStyle.RoundCap))
     painter.drawLine(QLineF(centre - QPointF(arm, 0), centre + QPointF(arm, 0)))
+    painter.setPen(QPen(theme.colours.text, 2 * theme.scale, c=Qt.PenCapStyle.RoundCap))
     painter.drawPoints([centre - QPointF(0, arm), centre + QPointF(0, arm)])
 
 

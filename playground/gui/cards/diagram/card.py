@@ -86,7 +86,7 @@ class NetworkCard(ViewCard):
 
         self.bind(self.measure, "network.measure")
         self.bind(self.numbers, "network.numbers")
-        self.bind(self.formula, "formula.shown")
+        self.formula.clicked.connect(lambda on: session.view.assign(self.view.with_formula(on)))
         self.prune.clicked.connect(self._toggle_pruning)
         self.tidy.clicked.connect(partial(drawing.tidy, self.diagram))
         self.shape.clicked.connect(lambda on: self.diagram.select(Selection(all_layers=on)))
@@ -122,6 +122,7 @@ class NetworkCard(ViewCard):
         self._binding.follow()
         self.diagram.cuts = self.view.mode != "present" or self.view.everything
         self.shape.setChecked(self.diagram.selection.all_layers)
+        self.formula.setChecked(self.view.shows_formula)
         self._show_controls()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

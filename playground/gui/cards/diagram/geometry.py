@@ -178,14 +178,17 @@ class Geometry:
         self.spacing = float(np.diff(self.x).min())
 
     def _bounds(self, unit: Unit) -> np.ndarray:
-        """The least x and y of a unit's centre, and then the greatest. Names stand beside the ends."""
+        """The least x and y of a unit's centre, and then the greatest. There is room for what is written by it."""
         layer, edge = unit[0], 3 * theme.scale
         left = self._margins[0] if layer == 0 else edge
         right = self._margins[1] if layer == len(self.x) - 1 else edge
-        half = self.widths[layer] / 2
+        half, top, bottom = self.widths[layer] / 2, self._top, edge
+        if self.graph.first[-1] <= FEW_IN_ALL and max(self.graph.sizes) <= 3:
+            top = max(top, theme.px(NAME_ROW + 2) * bool(self.graph.name_of(unit)))
+            bottom = theme.px(FOOT_ROW + 2)
         corners = [
-            (left + half, self._top + half),
-            (self.extent[0] - right - half, self.extent[1] - edge - half),
+            (left + half, top + half),
+            (self.extent[0] - right - half, self.extent[1] - bottom - half),
         ]
         return np.subtract(corners, (self.viewpoint.x, self.viewpoint.y))
 

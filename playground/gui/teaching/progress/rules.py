@@ -80,6 +80,7 @@ class Rules:
 def _values_shown(view: View) -> set[str]:
     """The parts of a view that spell out what the network computes. A step's own may be used freely."""
     shown = {"probe": view.probe is not None, "formula": view.shows_formula}
+    shown["pruning"] = view.network.prune is not None
     shown["truth_table"] = "truth_table" in view.staged_names
     return {name for name, is_shown in shown.items() if is_shown}
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from itertools import pairwise
+from typing import get_args
 
 import numpy as np
 from PySide6.QtCore import QPointF
@@ -12,7 +13,7 @@ from playground.gui.cards.diagram.scene import LINKS, UNITS, Selection, counted
 from playground.gui.cards.diagram.view import Diagram
 from playground.network import edits, own
 from playground.network.activations import ACTIVATIONS
-from playground.network.description import Link, Position, Unit, UnitSettings
+from playground.network.description import Link, OutputName, Position, Unit, UnitSettings
 from playground.network.graph import Graph
 from playground.network.moves import Moves
 from playground.network.sketch import MOST_LINKS, Sketch
@@ -155,12 +156,18 @@ def _set_units(diagram: Diagram, text: str, units: Callable[[], tuple[UnitSettin
 
 
 def set_activation(diagram: Diagram, units: Collection[Unit], name: str) -> None:
-    """Of the hidden ones among these units. If there are none, of the outputs, which share theirs."""
-    if hidden := [unit for unit in units if 0 < unit[0] < diagram.scene.last]:
-        diagram.document.draw(
-            f"Activation: {ACTIVATIONS[name].label}",
-            lambda graph: (own.with_activation(graph, hidden, name), Moves.in_place(graph, graph)),
-        )
+    """Of the hidden ones among these units, and of the outputs if one is among them and they can have it."""
+    last = diagram.scene.last
+    hidden = [unit for unit in units if 0 < unit[0] < last]
+
+    def activated(graph: Graph) -> edits.Edited:
+        network = own.with_activation(graph, hidden, name)
+        if any(layer == last for layer, _ in units) and name in get_args(OutputName):
+            network = network.edit("output.function", name)
+        return network, Moves.in_place(graph, graph)
+
+    if hidden:
+        diagram.document.draw(f"Activation: {ACTIVATIONS[name].label}", activated)
     else:
         diagram.document.edit("network.output.function", name)
 

@@ -35,7 +35,7 @@ KEYS = {
     "L": "Start links; arrows choose their end, Enter draws or selects them, and + ends them in a new unit",
     "Enter": "Type the selection's values, one after another",
     "F2": "Name the unit",
-    "A": "Choose the activation of the selected units",
+    "G": "Choose the activation of the selected units",
     "Ctrl+C, V, D": "Copy, paste and duplicate units",
     "Delete": "Remove the selection",
     "T": "Tidy the network into columns",
@@ -54,10 +54,9 @@ class DiagramEditor(MouseEditor):
             ("L", self._link),
             ("Shift+L", self._add_layer),
             ("F2", self.rename),
-            ("A", self._choose_activation),
+            ("G", self._choose_activation),
             ("T", partial(drawing.tidy, self)),
             ("Ctrl+C", partial(clipboard.copy, self)),
-            ("Ctrl+V", partial(clipboard.paste, self, None)),
             ("Ctrl+D", partial(clipboard.duplicate, self)),
         ):
             shortcut = QShortcut(QKeySequence(keys), self)
@@ -78,6 +77,8 @@ class DiagramEditor(MouseEditor):
             self.select(
                 Selection(frozenset((a, i) for a in range(1, len(sizes) - 1) for i in range(sizes[a])))
             )
+        elif event.matches(QKeySequence.StandardKey.Paste):
+            clipboard.paste(self)
         elif key in ARROWS and event.modifiers() & Modifier.AltModifier:
             self._nudge(*ARROWS[key])
         elif event.modifiers() & (Modifier.ControlModifier | Modifier.AltModifier):
@@ -96,6 +97,8 @@ class DiagramEditor(MouseEditor):
             super().keyPressEvent(event)
 
     def _claims(self, event: QKeyEvent) -> bool:
+        if event.matches(QKeySequence.StandardKey.Paste):
+            return clipboard.has_units()  # Anything else may be a table or a link, which the window takes.
         if event.modifiers() & (Modifier.ControlModifier | Modifier.AltModifier):
             return False
         keys = (*ARROWS, *ENTER, *DELETE, *MORE, Key.Key_Escape)

@@ -27,11 +27,10 @@ OUTPUT_FUNCTIONS = [
 
 
 def function_options(scene: Scene, units: Collection[Unit]) -> tuple[list[Option], str | None]:
-    """What these units can have, and what they have unless they differ. Hidden units go before outputs."""
-    hidden = [unit for unit in units if 0 < unit[0] < scene.last]
-    chosen = hidden or [unit for unit in units if unit[0] == scene.last]
-    names = {scene.function_of(unit) for unit in chosen}
-    options = HIDDEN_FUNCTIONS if hidden else OUTPUT_FUNCTIONS if chosen else []
+    """What these units can have, and what they have unless they differ."""
+    names = {scene.function_of(unit) for unit in units if unit[0]}
+    has_hidden = any(0 < layer < scene.last for layer, _ in units)
+    options = HIDDEN_FUNCTIONS if has_hidden else OUTPUT_FUNCTIONS if names else []
     return options, names.pop() if len(names) == 1 else None
 
 

@@ -85,7 +85,8 @@ class SelectionPage(QWidget):
         """To the box after this link's. After the last, back to the diagram."""
         links = list(self.boxes)
         following = links[links.index(link) + 1 :]
-        (self.boxes[following[0]] if following else self.diagram).setFocus(Qt.FocusReason.TabFocusReason)
+        reason = Qt.FocusReason.TabFocusReason if following else Qt.FocusReason.OtherFocusReason
+        (self.boxes[following[0]] if following else self.diagram).setFocus(reason)
 
     def _add_unscaling(self) -> None:
         meaning = "The weights take it over, so that no prediction changes."
