@@ -25,7 +25,8 @@ FOLDER = ROOT / "resources" / "lessons"
 SIZE = QSize(344, 208)
 # By lesson: the step, and the card that shows it best.
 SUBJECTS = {
-    "reading": (4, "boundary"), "features": (4, "network"), "activations": (1, "unit"),
+    "reading": (4, "boundary"), "features": (4, "network"), "gates": (5, "boundary"),
+    "activations": (1, "unit"),
     "weights": (2, "boundary"), "approximation": (3, "boundary"), "theorem": (2, "boundary"),
     "pursuit": (3, "boundary"), "regions": (2, "regions"), "depth": (3, "boundary"),
     "softmax": (1, "boundary"), "identification": (1, "network"), "likelihood": (2, "boundary"),
@@ -98,7 +99,7 @@ def main() -> None:
     draw_thumbnails()
     draw_advice()
     render(open_example("spirals"), ROOT / "docs" / "training.gif", "window", (1280, 720))
-    name = "31-early-stopping"
+    name = "32-early-stopping"
     render_step(load_lesson(name), 1, name, ROOT / "docs" / "stage.png", (1280, 720), True, False)
     render(open_example("xor"), ROOT / "docs" / "inspect.png", "inspect", (1280, 720))
 

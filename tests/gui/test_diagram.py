@@ -107,6 +107,7 @@ class Desk:
             "dead": np.zeros(units, bool),
             "saturated": np.zeros(units, bool),
             "dropped": None,
+            "setup": SimpleNamespace(scaling=None),
             "state": SimpleNamespace(experiment=self.document.experiment),
         }
         snapshot = SimpleNamespace(**numbers | fields)

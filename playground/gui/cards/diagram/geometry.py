@@ -99,6 +99,9 @@ class Geometry:
         between[0] = max(captions, FOOT_ROW * scale * numbered)  # An input's scaling is written under it.
         parted = np.minimum(sides + between, (room - sides - between) / np.maximum(sizes - 1, 1))
         self.pitches = np.where(self.strip, self.pitches, np.maximum(self.pitches, parted))
+        if is_captioned:  # The first and the last of a column need their room too.
+            closest_fit = np.maximum((room - sides - captions) / np.maximum(sizes - 1, 1), sides * PITCH)
+            self.pitches = np.where(self.strip, self.pitches, np.minimum(self.pitches, closest_fit))
         self.heights = np.where(self.strip, self.pitches, sides)
         spans = self.pitches * (sizes - 1) + self.heights
         offsets = {}

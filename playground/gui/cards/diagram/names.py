@@ -56,14 +56,14 @@ def name_box(geometry: Geometry, unit: Unit, name: str) -> QRectF:
 
 
 def name_boxes(scene: Scene, geometry: Geometry) -> dict[Unit, QRectF]:
-    """Of the names that stand at their units. On a blackboard an input's does, if there is room above it."""
+    """Of the names that stand at their units. On a blackboard the inputs' do, if all have room above."""
     boxes = {}
     for unit in geometry.units_in_view() if scene.graph.own else ():
         if scene.is_blackboard if unit[0] == 0 else scene.graph.name_of(unit):
-            box = name_box(geometry, unit, scene.unit_name(unit))
-            if unit[0] or box.bottom() < geometry.rect(unit).top():
-                boxes[unit] = box
-    return boxes
+            boxes[unit] = name_box(geometry, unit, scene.unit_name(unit))
+    if all(box.bottom() < geometry.rect(unit).top() for unit, box in boxes.items() if unit[0] == 0):
+        return boxes
+    return {unit: box for unit, box in boxes.items() if unit[0]}
 
 
 def paint_names(

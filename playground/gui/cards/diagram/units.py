@@ -48,7 +48,7 @@ def _paint_unit(painter: QPainter, scene: Scene, rect: QRectF, unit: Unit) -> No
     paint_response(painter, rect, _radius(rect), response_of(scene, unit), pen)
     if idle:
         painter.setPen(pen)
-        painter.setBrush(faded(colours.well, 0.84))
+        painter.setBrush(faded(colours.well, 0.45 if scene.is_blackboard and not dropped else 0.84))
         painter.drawRoundedRect(rect, _radius(rect), _radius(rect))
     if dropped:
         inset = rect.width() / 4
