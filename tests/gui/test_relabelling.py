@@ -5,6 +5,7 @@ import numpy as np
 import playground
 from playground.gui.session.location import Revision
 from playground.network.own import with_own
+from tests.gui.looking import faults
 from tests.gui.test_advice import DECAYED
 from tests.gui.test_compare import MOONS
 from tests.gui.user import click, press
@@ -89,3 +90,18 @@ def test_a_study_stays_and_its_networks_open_with_the_new_name(open_window, sett
     assert page.outcome is outcome
     page.opened.emit(outcome.entries[0])
     assert (settle(window).number, name_in(window)) == (30, "OR")
+
+
+def test_inspect_calls_a_unit_by_its_name_and_shows_its_own_activation(open_window, settle):
+    name = "<b>x & y</b>"
+    units = [{"unit": (1, 0), "name": name, "activation": "gaussian"}]
+    window = open_window(MOONS.edit_all({"network.hidden.0.units": 2, "network.units": units}))
+    press(window, "Ctrl+2")
+    window.session.view.edit("landscape.plane", "pair")
+    for key in ("unit", "hidden", "landscape"):
+        click(window.stage.board.tabs["inspection"].buttons[key])
+        settle(window)
+        assert not faults(window)
+    unit, hidden, landscape = (window.cards[key] for key in ("unit", "hidden", "landscape"))
+    assert (unit.accessibleName(), unit.subtitle.text()) == (name, "Gaussian")
+    assert hidden.plot.x_title == name and name in str(landscape.plot.x_title)

@@ -211,7 +211,9 @@ class UnitCard(InspectCard):
         snapshot, view = result
         dataset, graph = snapshot.problem.dataset, snapshot.graph
         number = graph.number(view.unit)
-        self.set_title(graph.name_of(view.unit) or f"Layer {view.unit[0]}, unit {view.unit[1] + 1}")
+        self.set_title(
+            *filter(None, (graph.name_of(view.unit), f"Layer {view.unit[0]}, unit {view.unit[1] + 1}"))
+        )
         self.set_subtitle(ACTIVATIONS[graph.activations[number]].label)
         self.diagram.light([view.unit])
         self.activation.show_unit(graph.activations[number], graph.leaks[number], view.sums)
