@@ -42,7 +42,10 @@ def cures_for_poor_fit(case: Case) -> list[Cure]:
 
 
 def _aids(case: Case, plan: Plan) -> list[Remedy]:
-    remedies = aids(plan.problem)
+    remedies, problem = aids(plan.problem), plan.problem
+    if problem.output_function == "step" and problem.experiment.method.uses_gradient:
+        # No weight can move, so any other change could do better only by the luck of its start.
+        return [remedy for remedy in remedies if "network.output.function" in remedy.edits]
     if case.misses_a_class:
         remedies.append(BALANCE)
     if case.run.log and not plan.remedies:

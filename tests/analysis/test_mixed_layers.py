@@ -97,3 +97,9 @@ def test_a_sweep_over_activations_reaches_every_unit_and_keeps_its_name():
     graph = Run(swept).problem.graph
     assert (set(graph.activations[graph.units(1)]), graph.name_of((1, 0))) == ({"relu"}, "OR")
     assert differences([mixed, swept]) == ["Activation: tanh, step in 2 units", "Activation: ReLU"]
+
+
+def test_a_lucky_start_is_not_offered_as_a_cure_for_a_step_output():
+    wrong = XOR.edit_all({"data.source": {"name": "gate", "gate": "or"}, "training.steps": 500})
+    wrong = wrong.edit("network.init.weights.0-1", [[1, 0.8], [1, 1.3]])
+    assert [cure.label for cure in advise(finish(Run(wrong))).cures] == ["No steps"]
