@@ -53,9 +53,10 @@ def _fit_boundary(
     fit: Fit, plane: Plane, predictions: np.ndarray, classes: bool, halt: Halt | None
 ) -> np.ndarray:
     """The grid alone would draw the boundary of a network with steps as a staircase."""
-    boundary = _boundary(plane, predictions, classes, fit.threshold)
-    if not (isinstance(fit, NetworkFit) and fit.problem.has_steps and len(boundary)):
-        return boundary
+    if not (classes and len(plane.axes) == 2 and isinstance(fit, NetworkFit) and fit.problem.has_steps):
+        return _boundary(plane, predictions, classes, fit.threshold)
+    # By the predicted class, since several step outputs can tie over a whole region.
+    boundary = plane.boundary(np.eye(predictions.shape[-1])[decide(predictions, fit.threshold)])
     return plane.sharpened(
         boundary, len(predictions), lambda points: decide(fit.predict(points, halt), fit.threshold)
     )

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from playground import Experiment
 from playground.analysis.camera import Camera
 from playground.analysis.inspection.hidden import cut_picture
 from playground.analysis.snapshot import Framing
@@ -28,3 +29,10 @@ def test_a_step_output_cuts_the_hidden_space_straight():
     snapshot = Camera().take(Run(XOR), Framing())
     picture = cut_picture(snapshot, np.array([[1], [-0.6], [-0.3]]), (0.0, 0.0), (1.0, 1.0))
     assert distances(picture.boundary, (1, -0.6, -0.3)).max() < 1e-4
+
+
+def test_a_region_in_which_step_outputs_tie_has_its_boundary():
+    start = {"weights": {"0-1": [[0, 1, 1], [0, 0.6, 0.6]]}, "biases": {1: [-1, -0.2, -0.2]}}
+    run = Run(Experiment(network={"hidden": [], "output": {"function": "step"}, "init": start}))
+    scaling, boundary = run.setup.scaling, Camera().take(run, Framing()).picture.boundary
+    assert distances((boundary - scaling.centre) / scaling.spread, (1, 0.6, -0.2)).max() < 1e-3
