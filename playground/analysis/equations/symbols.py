@@ -52,7 +52,7 @@ def applied(name: str, leak: float, argument: Parts, digits: int) -> Parts:
 
 
 class Symbols:
-    """No two things share a symbol: where names are equal, each gets a subscript."""
+    """No two things share a symbol: where names are equal, each gets a subscript or primes."""
 
     def __init__(self, problem: Problem, scaling: Scaling) -> None:
         self.problem = problem
@@ -75,7 +75,7 @@ class Symbols:
                 own[graph.number((layer, place))] = self._unit_symbol(layer, place)
         sums = [letter("t").sub(place + 1) for place in range(graph.outputs)]
         sums = sums if problem.output_function == "softmax" else []
-        apart = iter(_told_apart([*columns, *own.values(), *sums]))
+        apart = iter(_told_apart([*columns, *own.values(), *sums], kept=len(columns)))
         self.columns = [next(apart) for _ in columns]
         own = {unit: next(apart) for unit in own}
         self.output_sums = list(apart)
@@ -106,22 +106,20 @@ class Symbols:
         )
 
 
-def _told_apart(symbols: list[Math]) -> list[Math]:
-    def look(symbol: Math) -> str:
-        return unicodedata.normalize("NFKC", symbol.shown)
-
-    counts = Counter(map(look, symbols))
-    taken, last, result = set(counts), Counter[str](), []
-    for symbol in symbols:
-        unique, key = symbol, look(symbol)
-        while counts[key] > 1 and look(unique) in taken:
-            last[key] += 1
+def _told_apart(symbols: list[Math], kept: int) -> list[Math]:
+    """The first `kept` change only if they repeat one another."""
+    looks = [unicodedata.normalize("NFKC", symbol.shown) for symbol in symbols]
+    counts, taken, result = Counter(looks), set(looks), []
+    marks: Counter[str] = Counter()
+    for place, (symbol, look) in enumerate(zip(symbols, looks, strict=True)):
+        unique = symbol
+        is_repeated = counts[look] > 1 and (place >= kept or looks.index(look) < place)
+        while is_repeated and unicodedata.normalize("NFKC", unique.shown) in taken:
+            marks[look] += 1
             # A second subscript would run into the first.
-            has_index = key[-1].isdigit()
-            unique = (
-                symbol + Math("′" * last[key], "{}" + "'" * last[key]) if has_index else symbol.sub(last[key])
-            )
-        taken.add(look(unique))
+            primes = Math("′" * marks[look], "{}" + "'" * marks[look])
+            unique = symbol + primes if look[-1].isdigit() else symbol.sub(marks[look])
+        taken.add(unicodedata.normalize("NFKC", unique.shown))
         result.append(unique)
     return result
 
