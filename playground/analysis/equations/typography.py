@@ -88,6 +88,8 @@ class Equations:
     outputs: list[Equation]
     others: list[Equation]
     """They define the symbols of the outputs' lines."""
+    has_weights: bool = True
+    """False if the matrices are given only by their shapes."""
 
 
 def signs(text: str) -> Math:

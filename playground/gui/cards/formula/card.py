@@ -26,11 +26,13 @@ class FormulaCard(ProbedCard):
         self.header.addWidget(self.copy)
         self.header.addWidget(self.dismiss)
         self.body.addWidget(self.sheet, 1)
+        self.sheet.page_set.connect(self._remark)
         self.copy.clicked.connect(self._copy)
         self.dismiss.clicked.connect(lambda: session.view.assign(self.view.with_formula(False)))
 
     def needs_title(self) -> bool:
-        return False
+        """An audience must be told when the formula is that of one member only."""
+        return self.document.experiment.ensemble.several
 
     def least_rows(self) -> Rows:
         return [[self.copy, self.dismiss], [self.sheet]]
@@ -41,10 +43,6 @@ class FormulaCard(ProbedCard):
 
     def draw(self, snapshot: Snapshot, symbols: Symbols, probe: np.ndarray | None) -> None:
         parameters = snapshot.pictured_parameters
-        members = len(snapshot.fit.members)
-        self.set_subtitle(
-            f"one of {members:,} networks" * (members > 1), "without the weak links" * bool(snapshot.pruning)
-        )
         is_finite = bool(np.isfinite(parameters).all())
         self.copy.setEnabled(is_finite)
         if not is_finite:
@@ -53,6 +51,16 @@ class FormulaCard(ProbedCard):
         flow = None if probe is None else flow_at(snapshot, probe)
         # While the numbers change, their widths must not flip the sheet between two layouts.
         self.sheet.show_forms(partial(forms, symbols, parameters, flow), steady=self.player.playing)
+
+    def _remark(self) -> None:
+        if snapshot := self.player.snapshot:
+            members = len(snapshot.fit.members)
+            may_grow = self.view.invites_clicks and not self.view.enlarged
+            self.set_subtitle(
+                f"one of {members:,} networks" * (members > 1),
+                "without the weak links" * bool(snapshot.pruning),
+                "point here and press E for the numbers" * (may_grow and self.sheet.lacks_room_for_weights),
+            )
 
     def _copy(self) -> None:
         if fullest := next(iter(self.sheet.forms()), None):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtCore import QPointF, QRectF, QSize, Signal
 from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -66,6 +66,8 @@ class Page(NamedTuple):
 
 
 class EquationSheet(QWidget):
+    page_set = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.page: Page | None = None
@@ -75,8 +77,12 @@ class EquationSheet(QWidget):
         self.setAccessibleName("The network's formula")
         theme.changed.connect(self._set_page)
 
+    @property
+    def lacks_room_for_weights(self) -> bool:
+        return bool(self.page and self.page.rank[0] and not self.page.equations.has_weights)
+
     def least_size(self) -> QSize:
-        return QSize(theme.px(260), theme.px(4.4 * LINE * _SIZES[-1][0]))
+        return QSize(theme.px(200), theme.px(4.4 * LINE * _SIZES[-1][0]))
 
     def show_forms(self, forms: Callable[[], Iterable[Equations]], steady: bool = False) -> None:
         """Show the first form that fits. A `steady` sheet takes no fuller form or larger type than it has."""
@@ -97,6 +103,7 @@ class EquationSheet(QWidget):
         shown = (*self.page.equations.outputs, *self.page.equations.others) if self.page else ()
         self.setAccessibleDescription("; ".join(each.shown for each in shown) or self._message)
         self.update()
+        self.page_set.emit()
 
     def _fitting_page(self, best: tuple[int, int]) -> Page | None:
         """If none fits, it is the briefest form in the smallest type."""
