@@ -62,7 +62,7 @@ class ByLayer:
             others.append(_layer_norm())
         others += self._members()
         others += self._shapes() if parameters is None else self._values(parameters)
-        return Equations([self._output(flow)], others, parameters is not None)
+        return Equations([self._output(flow)], others, "shapes" if parameters is None else "weights")
 
     def _vector(self, layer: int) -> Math:
         if layer == 0:

@@ -1,6 +1,7 @@
 """A small network with an equation for each unit."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -36,9 +37,9 @@ class ByUnit:
         """With a flow, the outputs' lines go on with its values: for `every_term`, or else for the sum."""
         graph, function = self._graph, self._symbols.problem.output_function
         outputs = range(graph.first[-2], graph.first[-1])
-        others = [self._hidden(unit) for unit in range(graph.inputs, outputs.start)] + self._inputs()
         if function != "softmax":
-            return Equations([self._output(unit, flow, every_term) for unit in outputs], others)
+            lines = [self._output(unit, flow, every_term) for unit in outputs]
+            return Equations(lines, self._others, "terms" if flow and every_term else "weights")
         names, sums = self._symbols.units, self._symbols.output_sums
         sides = [enclosed(activation_symbol("softmax"), listed(sums), "")]
         if flow:
@@ -48,7 +49,11 @@ class ByUnit:
             sides.append(listed(self._numbers(flow.outputs[outputs.start :])))
         lines = [equation(symbol, self._sum(unit, names)) for symbol, unit in zip(sums, outputs, strict=True)]
         left = listed(names[outputs.start :])
-        return Equations([Equation([*left[:-1], *equation(left[-1], *sides).parts])], lines + others)
+        return Equations([Equation([*left[:-1], *equation(left[-1], *sides).parts])], lines + self._others)
+
+    @cached_property
+    def _others(self) -> list[Equation]:
+        return [*map(self._hidden, range(self._graph.inputs, self._graph.first[-2])), *self._inputs()]
 
     def _numbers(self, values: np.ndarray) -> list[Math]:
         return [number(value, self._digits) for value in values.tolist()]

@@ -28,8 +28,8 @@ def forms(
     scales_softmax = problem.output_function == "softmax" and not problem.dataset.classes
     if graph.parameters <= MOST_TERMS and not (has_patches or normalises or scales_softmax):
         by_unit = ByUnit(symbols, parameters, digits)
-        yield by_unit.equations(flow)
-        if flow:
+        yield (fullest := by_unit.equations(flow))
+        if fullest.detail == "terms":
             yield by_unit.equations(flow, every_term=False)
     by_layer = ByLayer(symbols, digits)
     entries = sum(mask.size for mask in graph.masks.values())

@@ -5,6 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Literal
 
 DIGITS = 3
 
@@ -88,14 +90,16 @@ class Equations:
     outputs: list[Equation]
     others: list[Equation]
     """They define the symbols of the outputs' lines."""
-    has_weights: bool = True
-    """False if the matrices are given only by their shapes."""
+    detail: Literal["terms", "weights", "shapes"] = "weights"
+    """With "terms", every term of the outputs' sums is substituted. With "shapes", no weight is given."""
 
 
+@lru_cache(maxsize=256)
 def signs(text: str) -> Math:
     return Math(text, "".join(_SIGNS.get(sign, sign) for sign in text))
 
 
+@cache
 def letter(name: str, bold: bool = False) -> Math:
     """One Latin or Greek letter: in italics, or in bold for a vector or a matrix."""
     case, spelled = unicodedata.name(name).replace(" LETTER", "").split()[1:]
@@ -134,6 +138,7 @@ def name_symbol(name: str) -> Math:
     return words(f"“{name}”" if _LIKE_ARITHMETIC.search(name) or not name.strip() else name)
 
 
+@lru_cache(maxsize=2048)
 def number(value: float, digits: int = DIGITS) -> Math:
     """Such as 0.5, −12300 and 2×10⁻⁷."""
     if not math.isfinite(value):

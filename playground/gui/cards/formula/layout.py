@@ -109,9 +109,11 @@ def in_rows(blocks: Sequence[Block], width: float, pitch: float = 0) -> Block:
     return page
 
 
-def set_together(equations: Sequence[Equation], width: float, measure: Measure) -> Block:
-    """Equations in columns, or else as closely as they pack if that takes fewer lines."""
+def set_together(equations: Sequence[Equation], width: float, measure: Measure, packed: bool) -> Block:
+    """Equations in columns. If they are `packed`, they leave the columns where that saves a line."""
     blocks = [set_equation(each, width, measure) for each in equations]
     widest = max((block.width for block in blocks), default=0)
-    pages = (in_rows(blocks, width, widest + _BETWEEN), in_rows(blocks, width))
+    pages = [in_rows(blocks, width, widest + _BETWEEN)]
+    if packed:
+        pages.append(in_rows(blocks, width))
     return min(pages, key=lambda page: round(page.height, 2))

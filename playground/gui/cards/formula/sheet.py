@@ -16,6 +16,8 @@ from playground.gui.theme import MATH_FAMILY, theme
 
 _SIZES = ((30, 22), (26, 20), (23, 18), (21, 16), (19, 15), (17, 14), (15, 14), (14, 13))
 """Of the outputs' lines and of the others, in logical pixels, from the largest to the smallest."""
+_SMALLEST_FOR_TERMS = 5
+"""The place among those sizes below which the probe's sum is substituted, and not each of its terms."""
 _MEASURED_AT = 200
 _GAP = 0.35
 """Under the outputs' lines, in ems of the others."""
@@ -79,7 +81,7 @@ class EquationSheet(QWidget):
 
     @property
     def lacks_room_for_weights(self) -> bool:
-        return bool(self.page and self.page.rank[0] and not self.page.equations.has_weights)
+        return bool(self.page and self.page.rank[0] and self.page.equations.detail == "shapes")
 
     def least_size(self) -> QSize:
         return QSize(theme.px(200), theme.px(4.4 * LINE * _SIZES[-1][0]))
@@ -109,16 +111,19 @@ class EquationSheet(QWidget):
         """If none fits, it is the briefest form in the smallest type."""
         page = None
         for form, equations in enumerate(self.forms()):
-            page = self._page(equations, (form, len(_SIZES) - 1))
+            smallest = _SMALLEST_FOR_TERMS if equations.detail == "terms" else len(_SIZES) - 1
+            page = self._page(equations, (form, smallest))
             if page.rank >= best and self._fits(page):
                 ranks = [(form, size) for size in range(len(_SIZES)) if (form, size) >= best]
-                return next(filter(self._fits, (self._page(equations, rank) for rank in ranks)))
+                page = next(filter(self._fits, (self._page(equations, rank) for rank in ranks)))
+                in_columns = self._page(equations, page.rank, packed=False)
+                return in_columns if self._fits(in_columns) else page
         return page
 
-    def _page(self, equations: Equations, rank: tuple[int, int]) -> Page:
+    def _page(self, equations: Equations, rank: tuple[int, int], packed: bool = True) -> Page:
         large, small = (self._room / theme.px(size) for size in _SIZES[rank[1]])
-        outputs = set_together(equations.outputs, large, _ems)
-        return Page(rank, equations, outputs, set_together(equations.others, small, _ems))
+        outputs = set_together(equations.outputs, large, _ems, packed)
+        return Page(rank, equations, outputs, set_together(equations.others, small, _ems, packed))
 
     @property
     def _room(self) -> float:
