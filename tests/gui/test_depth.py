@@ -122,8 +122,9 @@ def test_a_layer_s_switches_apply_to_all_layers_in_one_step(open_window, settle)
 
 
 def test_a_number_on_a_link_fits_its_box_at_any_size():
+    assert list(map(written, (1, -0.5, 0.501, 1.234))) == ["+1", "−0.5", "+0.50", "+1.23"]
     values = (0, -3e-4, 0.004, -3e-120, -12.34, -2e4, 2e100)
-    assert list(map(written, values)) == ["0.00", "−3e−4", "4e−3", "≈ 0", "−12.3", "−2e4", "2e100"]
+    assert list(map(written, values)) == ["0", "−3e−4", "4e−3", "≈ 0", "−12.3", "−2e4", "2e100"]
 
 
 @pytest.mark.parametrize("link", [(0, 1, 1, 0), (BIAS, 0, 1, 1)])
@@ -139,7 +140,8 @@ def test_a_number_is_scrubbed_by_drag_wheel_and_keys_and_the_boundary_follows(li
     assert len(diagram.figures.boxes) == 9 and diagram.figures.role == "title" and faults(window) == []
     at = diagram.figures.boxes[link].center()
     drag(diagram, at, at + QPointF(40, 0))
-    assert rise() == pytest.approx(1, abs=0.03)
+    start = before.parameters[parameter]
+    assert start + rise() == pytest.approx(round(start + 1, 1))
     assert not np.allclose(window.player.snapshot.picture.predictions, before.picture.predictions)
     press(window, "Ctrl+Z")
     assert rise() == 0
@@ -150,8 +152,9 @@ def test_a_number_is_scrubbed_by_drag_wheel_and_keys_and_the_boundary_follows(li
     press(window, "Up")
     press(window, "Shift+Up")
     assert rise() == pytest.approx(-0.19, abs=0.006)
+    reached = start + rise()
     drag(card.panel.page.boxes[link], QPointF(30, 8), QPointF(70, 8))
-    assert rise() == pytest.approx(0.81, abs=0.03)
+    assert start + rise() == pytest.approx(round(reached + 1, 1))
 
 
 def test_a_unit_and_its_fold_light_each_other(open_window, settle):

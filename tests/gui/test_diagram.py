@@ -166,10 +166,10 @@ def test_a_dragged_link_is_previewed_and_escape_drops_it(desk):
     assert user.network.skip == () and user.picture() == before
 
 
-def test_a_backward_link_is_refused_with_the_reason(desk):
+def test_a_link_into_an_input_is_refused_with_the_reason(desk):
     user = desk(3)
     user.drag(user.at(2, 0), user.at(0, 0))
-    assert "must go forward" in user.refusals[0] and len(user.document.undo_stack.done) == 0
+    assert "cannot end at an input" in user.refusals[0] and len(user.document.undo_stack.done) == 0
 
 
 def test_a_stroke_cuts_the_links_that_it_crosses_in_one_step(desk):

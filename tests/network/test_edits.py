@@ -157,7 +157,7 @@ def test_patches_go_when_the_data_is_no_image():
     ("graph", "edit", "arguments", "words"),
     [
         (graph_of(2), edits.add_links, ([(1, 0, 0, 0)],), "must go forward"),
-        (graph_of(2), edits.add_links, ([(1, 0, 1, 1)],), "one layer"),
+        (graph_of(2), edits.add_links, ([(1, 0, 1, 1)],), "must go forward"),
         (graph_of(2), edits.add_links, ([(0, 0, 1, 5)],), "no unit 6"),
         (graph_of(2), edits.remove, ([(0, 0)],), "inputs come from the data"),
         (graph_of(2), edits.add_unit, (2,), "outputs come from the data"),

@@ -147,6 +147,10 @@ class Verdict(QFrame):
                 f"Converged after {steps}, which took {state.evaluations:,} evaluations and "
                 f"{duration(state.seconds)}."
             )
+        if not number and snapshot.problem.has_steps:
+            if snapshot.problem.dataset.classes and not snapshot.measures.error["train"]:
+                return "These weights get every training row right."
+            return "A step has no slope to train by. Turn Numbers on, and drag the weights by hand."
         if not number:
             return "These are the starting weights. Press Play to train."
         if snapshot.stopped == "steps" and not self._player.playing:

@@ -80,6 +80,7 @@ class Geometry:
         )
         fitting = room / (sizes * PITCH - (PITCH - 1))
         is_captioned = sizes.sum() <= FEW_IN_ALL and any(u.name or u.activation for u in graph.network.units)
+        self._is_captioned = is_captioned
         captions = (NAME_ROW + FOOT_ROW) * scale * is_captioned
         if is_captioned:
             fitting = np.minimum(fitting, np.maximum(room / sizes - captions, 34 * scale))
@@ -186,7 +187,7 @@ class Geometry:
         left = self._margins[0] if layer == 0 else edge
         right = self._margins[1] if layer == len(self.x) - 1 else edge
         half, top, bottom = self.widths[layer] / 2, self._top, edge
-        if self.graph.first[-1] <= FEW_IN_ALL and max(self.graph.sizes) <= 3:
+        if self._is_captioned and max(self.graph.sizes) <= 3:
             top = max(top, theme.px(NAME_ROW + 2) * bool(self.graph.name_of(unit)))
             bottom = theme.px(FOOT_ROW + 2)
         corners = [
@@ -222,8 +223,16 @@ class Geometry:
         units = map(self.graph.unit, np.flatnonzero(~self.strip[self.layers]).tolist())
         return {unit: self.position_at(self.rect(unit).center()) for unit in units} | self._positions
 
-    def free_spots(self, points: list[QPointF], leaving: Collection[Unit] = ()) -> list[QPointF]:
-        """For each point, the nearest spot at which a unit covers no other, but for those `leaving`."""
+    def free_spots(
+        self, points: list[QPointF], leaving: Collection[Unit] = (), is_roomy: bool = False
+    ) -> list[QPointF]:
+        """For each point, the nearest spot at which a unit covers no other, but for those `leaving`.
+
+        If it `is_roomy`, a small network's units are far enough apart for what is written by them.
+        """
+        distance = 1.2 * self.side
+        if is_roomy and self.graph.first[-1] < FEW_IN_ALL:
+            distance = self.side + theme.px(NAME_ROW + FOOT_ROW)
         others = np.delete(self.centres, [self.graph.number(unit) for unit in leaving], axis=0)
         half = self.side / 2 + 3 * theme.scale
         bounds = np.array([(half, half), np.subtract(self.extent, half)]) - (
@@ -231,9 +240,7 @@ class Geometry:
             self.viewpoint.y,
         )
         for point in points:
-            others = np.vstack(
-                [others, nearest_free(np.array(point.toTuple()), others, 1.2 * self.side, bounds)]
-            )
+            others = np.vstack([others, nearest_free(np.array(point.toTuple()), others, distance, bounds)])
         return [QPointF(*spot) for spot in others[len(others) - len(points) :]]
 
     def is_free(self, box: QRectF) -> bool:

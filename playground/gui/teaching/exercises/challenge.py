@@ -73,12 +73,13 @@ class ChallengeBox(QFrame):
                     f"{'✓' if met else '○'} {goal.says} (now\u00a0{now}){worth * tutor.lesson.is_copy}"
                 )
                 label.set_tone("accent" if met else "text")
+        step = tutor.lesson.steps[tutor.index]
         locks, limit = tutor.lesson.locks(tutor.index), self._attempt.limit()
         sentences = [
             self._attempt.objection() or "",
             self._progress(standing),
             f"Locked: {lock_names(locks)}." * bool(locks),
-            f"At most {limit}." * bool(limit),
+            "No training." if step.max_steps == 0 else f"At most {limit}." * bool(limit),
         ]
         self.state.setText(" ".join(filter(None, sentences)))
         self.state.setVisible(bool(self.state.text()))

@@ -56,8 +56,11 @@ class Rules:
             self._hold_back("Training would show the answer.")
             return False  # If the answer was revealed, its run is playing already.
         if self._attempt.is_spent() and not from_start:
+            limit = self._attempt.limit()
             self._session.document.refuse(
-                f"This challenge allows {self._attempt.limit()}. Change something, and restart the run (R)."
+                f"This challenge allows {limit}. Change something, and restart the run (R)."
+                if self._session.player.version.number
+                else "This challenge is solved by hand, without training."
             )
             return False
         return True

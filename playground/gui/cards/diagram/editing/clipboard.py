@@ -61,9 +61,8 @@ def _add(diagram: Diagram, clip: Clip, text: str, at: QPointF | None) -> None:
     places = diagram.places
     points = [places.point_of(each.own.position or (0.5, 0.5)) for each in clip.copied]
     shift = QPointF() if at is None else at - points[0]
-    positions: list[Position | None] = [
-        *map(places.position_at, places.free_spots([p + shift for p in points]))
-    ]
+    spots = places.free_spots([point + shift for point in points], is_roomy=at is None)
+    positions: list[Position | None] = [places.position_at(spot) for spot in spots]
 
     def draw(sketch: Sketch) -> list[int]:
         return clips.paste(sketch, clip, positions)

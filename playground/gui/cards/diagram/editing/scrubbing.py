@@ -29,8 +29,8 @@ class Scrubber(QObject):
         self._rest = Delay(self, self.end, _REST)
 
     def drag(self, link: Link, by: QPointF, event: QInputEvent) -> None:
-        """To the right or upward is more. `end` follows the release."""
-        self._change(link, (by.x() - by.y()) / theme.px(_PIXELS_A_STEP), event)
+        """To the right or upward is more, and it stops at round numbers. `end` follows the release."""
+        self._change(link, (by.x() - by.y()) / theme.px(_PIXELS_A_STEP), event, snaps=True)
         self._rest.stop()
 
     def turn(self, link: Link, event: QWheelEvent) -> None:
@@ -47,7 +47,7 @@ class Scrubber(QObject):
             self._open = False
             self._scene.document.end_gesture()
 
-    def _change(self, link: Link, steps: float, event: QInputEvent) -> None:
+    def _change(self, link: Link, steps: float, event: QInputEvent, snaps: bool = False) -> None:
         scene, parameter = self._scene, self._scene.graph.parameter_of(link)
         if scene.snapshot is None or parameter is None or not steps:
             return
@@ -57,7 +57,9 @@ class Scrubber(QObject):
         step = _FINE_STEP if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else _STEP
         self._value = min(max(self._value + steps * step, -LARGEST_WEIGHT), LARGEST_WEIGHT)
         text = "Change a bias" if link[0] == BIAS else "Change a weight"
-        scene.document.set_weights(text, {link: round(self._value, 2 if step == _FINE_STEP else 1) + 0.0})
+        scene.document.set_weights(
+            text, {link: round(self._value, 1 if snaps and step == _STEP else 2) + 0.0}
+        )
 
 
 class WeightBox(NumberBox):

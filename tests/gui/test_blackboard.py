@@ -1,0 +1,427 @@
+"""Drawing a network unit by unit, in the whole window."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, QRect, Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenu
+
+from playground.gui.cards.diagram.editing.from_unit import handle_of
+from playground.gui.placer import placer_of
+from playground.gui.session.pacer import FLAT_OUT
+from playground.lessons.files import load_lesson
+from playground.network.graph import BIAS
+from tests.gui.looking import faults
+from tests.gui.user import LEFT, choose, click, double_click, drag, picture, press, type_into
+
+POINTS = np.random.default_rng(0).normal(size=(20, 2))
+
+
+class Lecturer:
+    def __init__(self, window, settle):
+        self.window, self.settle = window, lambda: settle(window)
+        self.document, self.card = window.document, window.cards["network"]
+        self.diagram = self.card.diagram
+        self.refusals = []
+        self.document.refused.connect(self.refusals.append)
+
+    @property
+    def graph(self):
+        return self.document.graph
+
+    def spot(self, across, down):
+        return QPointF(round(across * self.diagram.width()), round(down * self.diagram.height()))
+
+    def at(self, *unit):
+        return self.diagram.places.rect(unit).center()
+
+    def spots(self):
+        return self.diagram.places.centres.round().tolist()
+
+    def handle(self, *unit):
+        return handle_of(self.diagram.places, unit).center()
+
+    def drag(self, start, end):
+        drag(self.diagram, start, end)
+        self.settle()
+
+    def put(self, across, down):
+        double_click(self.diagram, self.spot(across, down))
+        self.settle()
+
+    def select(self, *units):
+        for number, unit in enumerate(units):
+            keys = Qt.KeyboardModifier.ShiftModifier if number else Qt.KeyboardModifier.NoModifier
+            QTest.mouseClick(self.diagram, LEFT, keys, self.at(*unit).toPoint())
+        self.diagram.setFocus()
+
+    def keys(self, *keys):
+        for each in keys:
+            press(self.window, each)
+            self.settle()
+
+    def push(self, text):
+        click(
+            next(b for b in self.window.findChildren(QAbstractButton) if b.text() == text and b.isVisible())
+        )
+        self.settle()
+
+    def pick(self, text):
+        """An entry of the menu that is open."""
+        menu = next(menu for menu in self.diagram.findChildren(QMenu) if menu.isVisible())
+        action = next(action for action in menu.actions() if action.text() == text)
+        click(menu, QPointF(menu.actionGeometry(action).center()))
+        self.settle()
+
+    def right_click(self, point):
+        at = point.toPoint()
+        QApplication.sendEvent(self.diagram, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, at))
+
+    def weight(self, *link):
+        return self.settle().parameters[self.graph.parameter_of(link)]
+
+    def scrub(self, link, value):
+        start = self.diagram.figures.boxes[link].center().toPoint().toPointF()
+        way = round(40 * (value - self.weight(*link)))
+        if abs(way) < 2 * QApplication.startDragDistance():  # Too short to count as a drag.
+            self.drag(start, start + QPointF(60, 0))
+            way = round(40 * (value - self.weight(*link)))
+        self.drag(start, start + QPointF(way, 0))
+
+    def texts(self):
+        picture(self.diagram)
+        return [each.block.text for each in placer_of(self.diagram).placements if each.shown]
+
+
+@pytest.fixture
+def lecturer(open_window, settle):
+    def opened(*units, source="moons", size=(1366, 740), data=None, **network):
+        hidden = [{"units": count} for count in units]
+        settings = {"data": {"source": source, **(data or {})}, "network": {"hidden": hidden, **network}}
+        return Lecturer(open_window(size=size, **settings), settle)
+
+    yield opened
+    QApplication.clipboard().clear()
+
+
+def test_xor_is_drawn_from_an_empty_canvas_by_mouse_alone(lecturer):
+    user = lecturer(6, 4, source="spirals")
+    click(user.window.stage.rail.gallery.thumbnails["gate"])
+    user.push("Clear")
+    user.put(0.45, 0.25)
+    user.put(0.5, 0.74)
+    assert user.graph.sizes == (2, 2, 1)
+    assert [user.at(1, place).toPoint() for place in (0, 1)] == [
+        user.spot(*shares).toPoint() for shares in ((0.45, 0.25), (0.5, 0.74))
+    ]
+    user.drag(QPointF(1, 1), user.spot(0.995, 0.99))
+    choose(user.card.panel.page.activation, "step")
+    user.push("Link them")
+    user.push("Numbers")
+    weights = {(0, i, 1, j): 1 for i in (0, 1) for j in (0, 1)} | {(1, 0, 2, 0): 1, (1, 1, 2, 0): -1}
+    weights |= {(BIAS, 0, 1, 0): -0.5, (BIAS, 0, 1, 1): -1.5, (BIAS, 0, 2, 0): -0.5}
+    for link, value in weights.items():
+        user.scrub(link, value)
+    for unit, name in (((1, 0), "OR"), ((1, 1), "AND"), ((2, 0), "XOR")):
+        user.right_click(user.at(*unit))
+        user.pick(f"Name it {name}")
+    click(user.diagram, QPointF(1, 1))
+    snapshot = user.settle()
+    assert {link: user.weight(*link) for link in weights} == weights
+    assert snapshot.measures.error["train"] == 0 and snapshot.problem.output_function == "step"
+    assert {"OR", "AND", "XOR", "+1", "−1", "−1.5"} <= set(user.texts())
+    assert len(user.diagram.captions.graphs) == 3 and user.refusals == [] and faults(user.window) == []
+
+
+def test_a_unit_is_dragged_while_the_others_stay_and_tidy_lays_them_out_again(lecturer):
+    user = lecturer(3, 2)
+    tidy, weights = user.spots(), user.settle().parameters
+    assert not user.card.tidy.isVisible()
+    user.drag(user.at(2, 0), user.at(2, 0) + QPointF(40, -25))
+    wanted = [[x + 40, y - 25] if n == 5 else [x, y] for n, (x, y) in enumerate(tidy)]
+    assert np.abs(np.subtract(user.spots(), wanted)).max() <= 1
+    assert np.array_equal(user.settle().parameters, weights) and not user.settle().log
+    user.push("Tidy")
+    assert user.spots() == tidy and user.graph.network.units == ()
+    user.keys("Ctrl+Z")
+    assert user.spots() != tidy and faults(user.window) == []
+
+
+def test_escape_puts_a_dragged_unit_back(lecturer):
+    user = lecturer(2)
+    before = user.spots()
+
+    def escape_halfway(widget, *arguments):
+        QTest.mousePress(widget, *arguments)
+        QTest.mouseMove(widget, (user.at(1, 0) + QPointF(60, 0)).toPoint())
+        assert user.spots() != before
+        QTest.keyClick(widget, Qt.Key.Key_Escape)
+
+    drag(user.diagram, user.at(1, 0), user.at(1, 0) + QPointF(60, 0), begin=escape_halfway)
+    assert user.spots() == before and not user.document.undo_stack.done
+
+
+def test_a_unit_that_is_dropped_in_another_column_joins_it_if_its_links_allow(lecturer):
+    user = lecturer(2, 1, cut=[(1, 1, 2, 0)])
+    user.drag(user.at(1, 0), user.at(2, 0) + QPointF(0, -85))
+    assert user.graph.sizes == (2, 2, 1, 1)
+    user.keys("Ctrl+Z")
+    user.drag(user.at(1, 1), user.at(2, 0) + QPointF(0, 85))
+    assert user.graph.sizes == (2, 1, 2, 1) and len(user.graph.network.skip) == 2
+
+
+def test_units_of_one_column_are_linked_and_a_cycle_is_refused(lecturer):
+    user = lecturer()
+    user.push("Clear")
+    user.put(0.5, 0.25)
+    user.put(0.5, 0.75)
+    spots = user.spots()
+    user.drag(user.handle(1, 1), user.at(1, 0))
+    assert user.graph.sizes == (2, 1, 1, 1) and user.diagram.drawn.addresses == [(1, 0, 2, 0)]
+    assert user.spots() == [spots[n] for n in (0, 1, 3, 2, 4)]
+    user.drag(user.handle(2, 0), user.at(1, 0))
+    assert "cycle" in user.refusals[0] and len(user.diagram.drawn.addresses) == 1
+
+
+def test_a_link_into_empty_space_makes_a_unit_there_for_all_the_selected(lecturer):
+    user = lecturer()
+    user.push("Clear")
+    user.select((0, 0), (0, 1))
+    user.drag(user.handle(0, 0), user.spot(0.4, 0.3))
+    user.drag(user.handle(0, 1), user.spot(0.42, 0.75))
+    assert user.diagram.drawn.addresses == [(0, 0, 1, 0), (0, 1, 1, 0), (0, 1, 1, 1)]
+    assert user.at(1, 1).toPoint() == user.spot(0.42, 0.75).toPoint()
+    user.select((1, 0), (1, 1))
+    user.drag(user.at(1, 0), user.at(2, 0))
+    assert user.diagram.drawn.addresses[3:] == [(1, 0, 2, 0), (1, 1, 2, 0)]
+    assert len(user.document.undo_stack.done) == 4
+
+
+def test_one_drag_links_the_selected_units_of_two_layers(lecturer):
+    user = lecturer(3, cut=[(0, i, 1, j) for i in range(2) for j in range(3)])
+    user.select((0, 0), (0, 1), (1, 0), (1, 2))
+    user.drag(user.handle(0, 1), user.at(1, 2))
+    assert user.graph.network.cut == ((0, 0, 1, 1), (0, 1, 1, 1))
+
+
+@pytest.mark.parametrize("steps", [0, 3])
+@pytest.mark.parametrize("keys", [("Ctrl+D",), ("Ctrl+C", "Ctrl+V")])
+def test_a_copy_of_a_unit_has_its_weights_and_links(lecturer, steps, keys):
+    user = lecturer(2, units=[{"unit": (1, 1), "name": "edge", "activation": "relu"}])
+    user.keys(*["S"] * steps)
+    before = user.graph.weights(user.settle().parameters)
+    user.select((1, 1))
+    user.keys(*keys)
+    after = user.graph.weights(user.settle().parameters)
+    assert np.array_equal(after[0, 1], before[0, 1][:, [0, 1, 1]])
+    assert np.array_equal(after[1, 2], before[1, 2][[0, 1, 1]])
+    assert user.diagram.selection.unit == (1, 2) and "edge 2" in user.texts()
+    assert user.graph.activations[4] == "relu" and not user.diagram.places.rect((1, 2)).intersects(
+        user.diagram.places.rect((1, 1))
+    )
+    assert user.settle().number == steps and len(user.settle().log) == bool(steps)
+
+
+def test_a_unit_is_named_in_place(lecturer):
+    user = lecturer(2)
+
+    def name(unit, text, key=Qt.Key.Key_Return):
+        double_click(user.diagram, user.at(*unit))
+        assert QApplication.focusWidget() is user.diagram.name_box
+        QTest.keyClicks(user.diagram.name_box, text)
+        QTest.keyClick(user.diagram.name_box, key)
+        user.settle()
+
+    name((1, 0), "<b>Left & up")
+    name((1, 1), "dropped", Qt.Key.Key_Escape)
+    name((1, 1), "<b>Left  & up ")
+    name((1, 1), "x" * 60)
+    assert [own.name for own in user.graph.network.units] == [
+        "<b>Left & up"
+    ] and "<b>Left & up" in user.texts()
+    assert "already called" in user.refusals[0] and "40 characters" in user.refusals[1]
+    user.select((2, 0))
+    assert user.card.panel.page.boxes[1, 0, 2, 0].accessibleName() == "<b>Left & up"
+    name((1, 0), "\b")
+    assert user.graph.network.units == ()
+
+
+def test_a_unit_gets_an_activation_of_its_own_and_the_heading_sets_them_all_again(lecturer):
+    user = lecturer(2)
+    weights = user.settle().parameters
+    user.select((1, 1))
+    choose(user.card.panel.page.activation, "relu")
+    assert np.array_equal(user.settle().parameters, weights)
+    assert user.settle().unit_maps[3].min() == 0 > user.settle().unit_maps[2].min()
+    assert user.card.heads.head(1).function.shown_text() == "mixed"
+    click(user.diagram, user.diagram.captions.graphs[1, 0].center())
+    user.pick("ReLU")
+    assert (user.graph.network.hidden[0].activation, user.graph.network.units) == ("relu", ())
+    user.keys("Ctrl+Z")
+    choose(user.card.heads.head(1).function, "tanh")
+    assert list(user.graph.activations[2:4]) == ["tanh", "tanh"]
+
+
+@pytest.mark.parametrize("size", [(800, 600), (1366, 740)])
+@pytest.mark.parametrize("mode", ["free", "present"])
+def test_a_panel_never_covers_its_unit(lecturer, size, mode):
+    user = lecturer(7, 5, 4, size=size)
+    user.window.view.edit_all({"mode": mode, "everything": mode == "present"})
+    user.settle()
+    for number in range(user.graph.first[-1]):
+        unit, panel = user.graph.unit(number), user.card.panel
+        user.select(unit)
+        user.settle()
+        box = user.diagram.places.rect(unit).toRect().translated(user.diagram.mapTo(user.window, QPoint()))
+        assert panel.isVisible() and user.window.rect().contains(panel.geometry())
+        assert not QRect(panel.mapTo(user.window, QPoint()), panel.size()).intersects(box), unit
+    user.keys("Ctrl+2")
+    assert not user.card.panel.isVisible()
+
+
+def test_weights_are_typed_one_after_another(lecturer):
+    user = lecturer(2)
+    user.select((1, 1))
+    user.keys("Return")
+    for text in ("3", "oops", "5", "-2"):
+        QTest.keyClicks(QApplication.focusWidget(), text)
+        user.keys("Return")
+    assert [user.weight(*link) for link in ((BIAS, 0, 1, 1), (0, 0, 1, 1), (0, 1, 1, 1))] == [3, 5, -2]
+    assert len(user.refusals) == 1 and user.diagram.hasFocus()
+
+
+def test_pruning_shows_the_fit_that_the_cut_then_gives(lecturer):
+    user = lecturer(6, 4)
+    user.document.edit("training.steps", 30)
+    user.window.player.set_pace(FLAT_OUT)
+    user.keys("Space")
+    whole, plain = user.settle(), picture(user.diagram)
+    weak = int((np.abs(whole.parameters[user.graph.is_weight]) < 0.5).sum())
+    user.push("Prune…")
+    type_into(user.card.prune_bar.size_slider.box, "0.5")
+    preview = user.settle()
+    assert 0 < weak < 40 and user.card.prune_bar.count.text() == f"{weak} of 40 links"
+    assert not np.allclose(preview.picture.predictions, whole.picture.predictions)
+    assert picture(user.diagram) != plain and user.graph.network.cut == () and faults(user.window) == []
+    promised = user.card.prune_bar.effect.text()
+    user.push("Cut them")
+    cut = user.settle()
+    assert len(user.graph.network.cut) == weak and promised.endswith(f"{cut.measures.error['test']:.1%}")
+    assert np.allclose(cut.fit.predict(preview.picture.plane.points(9)), by_hand(preview), atol=1e-6)
+    user.keys("Ctrl+Z")
+    assert np.array_equal(user.settle().parameters, whole.parameters)
+
+
+def by_hand(snapshot):
+    """The pruned network's predictions on a grid of 9 × 9, worked out here."""
+    graph, parameters = snapshot.graph, snapshot.pruning.parameters
+    values = snapshot.setup.scaling.inputs(snapshot.picture.plane.points(9))
+    for layer in (1, 2, 3):
+        sums = values @ graph.weights(parameters)[layer - 1, layer] + graph.biases(parameters)[layer]
+        values = np.tanh(sums)
+    second = 1 / (1 + np.exp(-sums))
+    assert second[0, 0] == pytest.approx(snapshot.picture.predictions[0, 0, 1], abs=1e-5)
+    return np.hstack([1 - second, second])
+
+
+@pytest.mark.parametrize("steps", [0, 2])
+def test_one_click_removes_the_scaling_and_keeps_the_function(lecturer, steps):
+    user = lecturer(init={"weights": {"0-1": [[5], [5]]}, "biases": {1: [3]}})
+    user.keys(*["S"] * steps)
+    user.push("Numbers")
+    before = user.settle()
+    scaling = before.setup.scaling
+    assert f"(x − {scaling.centre[0]:.3g}) / {scaling.spread[0]:.3g}  ×" in user.texts()
+    click(user.diagram, user.diagram.captions.scalings[0, 0].center())
+    after = user.settle()
+    assert user.document.experiment.data.scaling == "none" and not user.diagram.captions.scalings
+    assert after.number == steps and np.allclose(
+        after.fit.predict(POINTS), before.fit.predict(POINTS), atol=1e-5
+    )
+    assert user.weight(0, 0, 1, 0) == pytest.approx(before.parameters[0] / scaling.spread[0])
+    user.keys("Ctrl+Z")
+    assert np.array_equal(user.settle().parameters, before.parameters)
+
+
+def test_the_keyboard_alone_draws_on_the_blackboard(lecturer, qtbot):
+    user = lecturer()
+    user.push("Clear")
+    user.diagram.setFocus()
+    user.keys("Down", "Shift+Down", "L", "+")
+    assert user.diagram.drawn.addresses == [(0, 0, 1, 0), (0, 1, 1, 0)] and user.diagram.selection.unit == (
+        1,
+        0,
+    )
+    before = user.at(1, 0)
+    user.keys("Alt+Up", "Alt+Right", "F2")
+    QTest.keyClicks(QApplication.focusWidget(), "first\r")
+    assert (user.at(1, 0) - before).toPoint() == QPoint(16, -16) and user.graph.name_of((1, 0)) == "first"
+    user.keys("Ctrl+D", "G")
+    menu = QApplication.activePopupWidget()
+    QTest.keyClick(menu, Qt.Key.Key_Down)
+    QTest.keyClick(menu, Qt.Key.Key_Return)
+    assert list(user.graph.activations[2:4]) == ["tanh", "relu"]
+    with qtbot.waitActive(user.window):
+        user.window.activateWindow()
+    user.diagram.setFocus()
+    user.keys("L", "Left", "Down", "Return")
+    assert user.graph.sizes == (2, 1, 1, 1) and user.graph.name_of((2, 0)) == "first"
+    user.keys("T")
+    assert not user.diagram.places.by_hand and user.refusals == []
+
+
+def test_drawing_goes_on_while_it_trains_and_all_of_it_is_undone(lecturer, qtbot):
+    user = lecturer(3)
+    user.document.edit("training.steps", 10**9)
+    original, player = user.document.experiment, user.window.player
+    player.play()
+    user.settle = lambda: qtbot.waitUntil(
+        lambda: player.is_current and user.diagram.scene.snapshot is not None
+    )
+    qtbot.waitUntil(lambda: player.snapshot.number > 2)
+    user.drag(user.at(1, 1), user.at(1, 1) + QPointF(30, 0))
+    user.drag(user.handle(1, 0), user.at(1, 2))
+    user.drag(user.handle(0, 0), user.spot(0.3, 0.9))
+    user.select((1, 0))
+    user.keys("Ctrl+D")
+    reached = player.snapshot.number
+    qtbot.waitUntil(lambda: player.snapshot.number > reached)
+    assert player.playing and len(player.snapshot.log) == 3 and user.refusals == []
+    user.keys(*["Ctrl+Z"] * 4)
+    assert user.document.experiment == original
+    player.pause()
+
+
+def test_the_probe_writes_each_units_sum_and_output_and_fades_the_links_that_carry_nothing(
+    open_window, settle
+):
+    user = Lecturer(open_window(load_lesson("03-gates").experiments[4], (1366, 740)), settle)
+    link = user.diagram.drawn.addresses.index((0, 1, 1, 1))
+
+    def badges(*point):
+        user.window.view.edit("probe", point)
+        user.settle()
+        middle = user.diagram.drawn.paths[link].pointAtPercent(0.5).toPoint()
+        return [text for text in user.texts() if text[0] in "Σ01"], picture(user.diagram).pixelColor(middle)
+
+    texts, pale = badges(1, 0)
+    assert sorted(texts) == sorted(["1", "0", "1", "0", "1", "1", "Σ 0.5", "Σ −0.5", "Σ 0.5"])  # And class 1.
+    texts, strong = badges(1, 1)
+    assert sorted(texts) == sorted(["1", "1", "1", "1", "0", "1", "Σ 1.5", "Σ 0.5", "Σ −0.5"])
+    assert strong.lightness() < pale.lightness() - 30 and faults(user.window) == []
+
+
+def test_a_student_builds_xor_in_the_lesson(start, settle):
+    window = start("03-gates")
+    tutor = window.classroom.tutor
+    tutor.open(load_lesson("03-gates"), 3)
+    user = Lecturer(window, settle)
+    assert user.settle().measures.error["train"] == 0.5
+    user.drag(user.at(1, 0), user.at(2, 0))
+    user.drag(user.handle(1, 1), user.at(2, 0))
+    user.drag(user.at(2, 0), user.at(2, 0) + QPointF(0, -30))
+    user.scrub((1, 0, 2, 0), 1)
+    user.scrub((1, 1, 2, 0), -1)
+    assert user.settle().measures.error["train"] == 0 and user.refusals == []
+    assert any("✓" in label.text() for label in window.findChildren(QLabel))
