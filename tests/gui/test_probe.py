@@ -84,6 +84,17 @@ def test_the_arrow_keys_take_the_probe_from_one_point_to_the_next(probing):
     assert window.view.value.probe == places[-1] and window.view.value.boundary.pan != (0, 0)
 
 
+def test_the_switch_has_room_beside_the_shadings_in_the_narrowest_header(probing, settle):
+    window, plot = probing(size=(1600, 900))
+    card = window.cards["boundary"]
+    plot.zoom_by(2)
+    rest = window.stage.board.width() - 10 - 490
+    window.view.edit("shares", {"train": [rest, 490]})
+    settle(window)
+    assert card.width() == 490 and card.shadings.isVisible() and card.fit.isVisible()
+    assert faults(window) == []
+
+
 def test_over_one_input_the_probe_rides_on_the_fitted_curve(probing, settle):
     window, plot = probing(Experiment(data={"source": "sine"}, training={"steps": 50}))
     drag(plot.viewport(), plot.probe_pixel, QPointF(plot.to_pixel(0.4, 0).x(), plot.area.top() + 3))
@@ -96,7 +107,8 @@ def test_over_one_input_the_probe_rides_on_the_fitted_curve(probing, settle):
 def test_the_probe_follows_the_data_onto_a_slice_and_is_dropped_for_images(probing, settle):
     window, plot = probing()
     text = "a,b,c,k\n" + "\n".join(f"{50.5 + n % 11},{n % 7 / 2},{900.5 - n % 13},{n % 2}" for n in range(30))
-    window.document.edit_all({"data.source": {"name": "table", "text": text}, "network": {}}, "Other data")
+    source = {"name": "table", "text": text, "inputs": ["a", "b", "c"], "target": "k"}
+    window.document.edit_all({"data": {"source": source}, "network": {}}, "Other data")
     settle(window)
     assert plot.probe_pixel is not None and window.view.value.probe[0] >= 50
     before = window.session.framer.probe_point
@@ -111,7 +123,8 @@ def test_the_formula_stands_under_the_diagram_and_substitutes_the_probe(probing,
     window, plot = probing(size=size, formula=True)
     card, network = window.cards["formula"], window.cards["network"]
     click(plot.viewport(), plot.to_pixel(1, 1))
-    assert " ".join(painted(card.sheet)).startswith("XOR = step(OR − AND − 0.5) = step(1 − 1 − 0.5) = 0 OR =")
+    total = "−0.5" if size[0] == 800 else "1 − 1 − 0.5"
+    assert " ".join(painted(card.sheet)).startswith(f"XOR = step(OR − AND − 0.5) = step({total}) = 0 OR =")
     assert card.y() > network.y() and card.x() == network.x() and network.height() > 1.8 * card.height()
     assert window.cards["loss"].isVisible() == (size[1] > 1000) and faults(window) == []
     click(card.copy)

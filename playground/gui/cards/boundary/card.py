@@ -183,7 +183,7 @@ class BoundaryCard(ViewCard):
         """In the header if there is room, or else among the options."""
         dataset = self.document.dataset
         needed = bool(dataset.classes) and not self.plot.is_line and self.overview == "slice"
-        roomy = self.width() >= theme.px(555)
+        roomy = self.width() >= theme.px(490)
         self.shadings.setVisible(needed and roomy)
         self._spare_shadings.setVisible(needed and not roomy)
 
