@@ -9,18 +9,18 @@ from playground.gui.cards.card import ViewCard
 from playground.gui.session.delay import Delay
 from playground.gui.session.session import Session
 
-_REST = 250
-"""Milliseconds between redraws while the run plays. Numbers that changed at every frame could not be read."""
-
 
 class ProbedCard(ViewCard):
     """While it is in view, it is drawn from the latest snapshot and the probe."""
+
+    rest = 250
+    """Milliseconds between redraws while the run plays. Numbers that change at every frame cannot be read."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._symbols: Symbols | None = None
         self._followed: object = None
-        self._timer = Delay(self, self.refresh, _REST)
+        self._timer = Delay(self, self.refresh, self.rest)
         self.player.shown.connect(self._follow_run)
         self.player.changed.connect(self._follow_run)
 

@@ -189,6 +189,8 @@ class TableView(QWidget):
 
 
 class TruthTableCard(ProbedCard):
+    rest = 80  # Its crosses must keep up with the rings on the boundary.
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.table = TableView()
