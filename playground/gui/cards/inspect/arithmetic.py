@@ -50,7 +50,14 @@ class WorkedLines(QWidget):
         texts = []
         for caption, arithmetic in self.lines:
             texts.append((caption, small, colours.muted, 0.0))
-            texts.append((arithmetic, _font(size), colours.text, theme.px(0.7 * size - 5)))
+            texts.append(
+                (
+                    arithmetic.replace("= ", "=\N{NO-BREAK SPACE}"),
+                    _font(size),
+                    colours.text,
+                    theme.px(0.7 * size - 5),
+                )
+            )
         if meaning:
             texts.append((meaning, small, colours.muted, 0))
         labels = []
