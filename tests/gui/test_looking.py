@@ -107,7 +107,7 @@ def test_a_spike_leaves_a_race_s_chart_by_the_edge_and_they_find_it_if_not(open_
 
 
 def test_backpropagation_s_numbers_keep_apart_and_they_find_it_if_not(open_window, settle, monkeypatch):
-    window = open_window(DEEP.edit("network.hidden", DEEP.network.hidden * 2), size=(1200, 768))
+    window = open_window(DEEP.edit("network.hidden", DEEP.network.hidden * 2), size=(1600, 900))
     window.view.edit_all({"workspace": "inspect", "backpropagation.stage": 21})
     settle(window)
     diagram = window.cards["inspected_network"].diagram

@@ -211,7 +211,9 @@ class BackpropagationCard(InspectCard):
         if graph.sizes == self.diagram.scene.graph.sizes and self.isVisible():
             links = [address_of(graph, link) for link in stage.links if graph.links.source[link] >= 0]
             self.diagram.light([graph.unit(stage.unit)], links, backward=stage.backward)
-            self.diagram.write({graph.unit(unit): notations(value, 3) for unit, value in stage.known.items()})
+            # Where badges compete for room, those nearest to the unit that is worked out come first.
+            units = sorted(stage.known, key=lambda unit: abs(unit - stage.unit))
+            self.diagram.write({graph.unit(unit): notations(stage.known[unit], 3) for unit in units})
 
     def _next_row(self) -> None:
         dataset = self.document.dataset
