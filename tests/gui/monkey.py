@@ -37,7 +37,8 @@ KEYS = (
     "Space Space S R N I D E M P A O W Z Esc Esc Esc PgDown PgUp Backspace "
     "Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+1 Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+T Ctrl+L F Ctrl+= Ctrl+-"
 )
-DIAGRAM_KEYS = "Left Right Up Down Del + - L Shift+L Return Esc Home Shift+Down Alt+Up Alt+Right F2 G T Ctrl+D Ctrl+C Ctrl+V"
+DIAGRAM_KEYS = """Left Right Up Down Shift+Down Alt+Up Alt+Right Del + - L Shift+L Return Esc Home F2 G T
+Ctrl+D Ctrl+C Ctrl+V"""
 SCREENS = [(800, 600), (1024, 768), (1280, 720), (1920, 1080)]
 TYPED = ["0", "1", "3", "-2", "0.5", "1e-9", "40", "1e40", "all", "", "abc", "<b>"]
 MARKUP = [

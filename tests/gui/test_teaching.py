@@ -36,7 +36,7 @@ def finish(settle):
 def in_lesson(open_window, finish):
     window = open_window()
     press(window, "Ctrl+L")
-    click(window.classroom.browser.tiles["05-approximation"])
+    click(window.classroom.browser.tiles["06-approximation"])
     finish(window)
     return window
 
@@ -59,7 +59,7 @@ def test_a_lesson_can_be_chosen_by_keyboard(open_window, key):
     window.grab()  # Lays the tiles out.
     for keys in ("Down", "Right", key):
         press(window, keys)
-    assert window.classroom.tutor.lesson == load_lesson("08-regions")
+    assert window.classroom.tutor.lesson == load_lesson("09-regions")
 
 
 def test_a_clicker_goes_on_and_back_across_lessons_whatever_has_the_focus(in_lesson, finish):
@@ -137,7 +137,7 @@ from PySide6.QtTest import QTest
 app, seen = application(), []
 window = Window(Experiment())
 window.show()
-window.classroom.open_file("16-backpropagation")
+window.classroom.open_file("17-backpropagation")
 presentation = window.classroom.presentation
 
 def look():
@@ -253,13 +253,13 @@ def test_a_route_lists_its_lessons_leads_the_clicker_through_them_and_is_remembe
     window.close()
     browser = browse(window := start(), qtbot)
     assert list(browser.tiles) == [listing.name for listing in routes()["hour"].lessons]
-    click(browser.tiles["05-approximation"])
+    click(browser.tiles["06-approximation"])
     press(window, "PgUp")
     assert window.classroom.tutor.lesson == load_lesson("02-features")
 
 
 def test_a_question_waits_beside_another_step_when_its_own_picture_is_the_answer(open_window, settle):
-    window, lesson = open_window(), load_lesson("27-starting-scale")
+    window, lesson = open_window(), load_lesson("28-starting-scale")
     window.classroom.open(lesson)
     press(window, "PgDown")
     assert settle(window).problem.experiment == lesson.experiments[0]
@@ -269,7 +269,7 @@ def test_a_question_waits_beside_another_step_when_its_own_picture_is_the_answer
 
 
 def test_the_step_beside_a_question_is_shown_trained_and_only_the_users_play_reveals(open_window, settle):
-    window, lesson = open_window(), load_lesson("15-learning-rate")
+    window, lesson = open_window(), load_lesson("16-learning-rate")
     window.classroom.tutor.open(lesson, 2)
     shown = settle(window)
     assert (shown.problem.experiment, shown.number) == (lesson.experiments[1], 20)
@@ -281,7 +281,7 @@ def test_the_step_beside_a_question_is_shown_trained_and_only_the_users_play_rev
 
 def test_a_waiting_question_hides_the_gradients_that_would_answer_it(open_window, settle):
     window = open_window()
-    window.classroom.open(load_lesson("22-minima"))
+    window.classroom.open(load_lesson("23-minima"))
     settle(window)
     assert not window.cards["network"].bars.isVisible()
     press(window, "PgDown")
@@ -290,7 +290,7 @@ def test_a_waiting_question_hides_the_gradients_that_would_answer_it(open_window
 
 def test_a_challenge_names_its_locks_in_words(open_window):
     window = open_window()
-    window.classroom.tutor.open(load_lesson("27-starting-scale"), 2)
+    window.classroom.tutor.open(load_lesson("28-starting-scale"), 2)
     said = window.classroom.panel.findChild(ChallengeBox).state.text()
     assert said == "Locked: data, seed, layers, kind of start, starting bias."
 
@@ -302,7 +302,7 @@ def test_the_presenter_sees_the_answer_and_the_numbers_that_the_audience_waits_f
     window.classroom.presentation.start(QSize(1280, 720))
     tutor = window.classroom.tutor
     qtbot.addWidget(presenter := PresenterView(tutor, []))
-    tutor.open(load_lesson("05-approximation"), 1)
+    tutor.open(load_lesson("06-approximation"), 1)
     settle(window)
     assert "Will two units close the fence?" in presenter.asked.plain_text()
     assert "Answer: No" in presenter.asked.plain_text()

@@ -117,7 +117,7 @@ def test_a_lesson_opens_with_a_question_sets_a_task_and_ends_with_a_sentence_to_
     for step in lesson.steps:
         assert len(re.sub(r"\$[^$]*\$|\]\([^)]*\)", "", step.text).split()) <= 50, step.title
         assert not step.goals or ("data" in step.locked and step.hints), step.title
-        if step.question and not step.train and not step.study and name != "16-backpropagation":
+        if step.question and not step.train and not step.study and name != "17-backpropagation":
             assert step.question.beside, f"{step.title} needs no training, so its picture is the answer"
 
 

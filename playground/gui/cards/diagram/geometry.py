@@ -182,7 +182,7 @@ class Geometry:
         self.spacing = float(np.diff(self.x).min())
 
     def _bounds(self, unit: Unit) -> np.ndarray:
-        """The least x and y of a unit's centre, and then the greatest. There is room for what is written by it."""
+        """The least x and y of a unit's centre, and then the greatest, with room for its captions."""
         layer, edge = unit[0], 3 * theme.scale
         left = self._margins[0] if layer == 0 else edge
         right = self._margins[1] if layer == len(self.x) - 1 else edge

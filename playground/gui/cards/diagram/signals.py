@@ -72,7 +72,8 @@ def _role(places: Geometry) -> Role:
 
 def badge_boxes(places: Geometry, unit: Unit) -> list[QRectF]:
     """The room at a unit's upper corners, for its sum and for its output."""
-    rect, inside, role = places.rect(unit), theme.px(8), _role(places)
+    rect, role = places.rect(unit), _role(places)
+    inside = theme.px(8 if role == "strong" else 3)
     width, height = width_of("−8.88", role) + theme.px(2 * _PADDING), line_height(role) + theme.px(_PADDING)
     top = rect.top() - theme.px(4)
     return [QRectF(x, top, width, height) for x in (rect.left() + inside - width, rect.right() - inside)]
@@ -83,12 +84,19 @@ def add_badges(placer: Placer, scene: Scene, places: Geometry) -> None:
     if scene.written:
         _add(placer, scene, places, scene.written, is_sum=False)
     elif flow := scene.flow:
-        digits = 3 if places.side >= theme.px(48) else 2
+        is_large = _role(places) == "strong"
         numbers = {unit: scene.graph.number(unit) for unit in places.units_in_view()}
-        outputs = {unit: notations(flow.outputs[number], digits) for unit, number in numbers.items()}
-        sums = {unit: f"Σ {notations(flow.sums[number], digits)[-1]}" for unit, number in numbers.items()}
+        outputs = {unit: _wordings(flow.outputs[number], is_large) for unit, number in numbers.items()}
+        sums = {unit: f"Σ {_wordings(flow.sums[number], is_large)[-1]}" for unit, number in numbers.items()}
         _add(placer, scene, places, outputs, is_sum=False)
         _add(placer, scene, places, {unit: text for unit, text in sums.items() if unit[0]}, is_sum=True)
+
+
+def _wordings(value: float, is_large: bool) -> tuple[str, ...]:
+    """Three digits on a large unit. On a small one, two decimals, so that a column is easy to compare."""
+    if is_large or value == 0 or not abs(value) < 10:
+        return notations(value, 3 if is_large else 2)
+    return (f"{round(value, 2) + 0.0:.2f}".replace("-", "−"),)
 
 
 def _add(
@@ -105,6 +113,8 @@ def _add(
             left, right = badge_boxes(places, unit)
             x, side = (left.right(), RIGHT) if is_sum else (right.left(), LEFT)
             spots = [Place(across=side, at=QPointF(x, y)) for y in (left.center().y(), middle.y())]
+            if not is_sum and unit[0] == scene.last:  # The classes' names may stand beside the outputs.
+                spots.append(Place(at=middle))
             by_layer.setdefault(unit[0], []).append(badge._replace(wordings=wordings, places=spots))
     lit = max((layer for layer, _ in scene.lit.units), default=scene.last)
     for layer in sorted(by_layer, key=lambda layer: abs(layer - lit)):
