@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFontInfo, QRawFont
 from PySide6.QtWidgets import QLabel
 
 from playground.data.source import MOST_CLASSES
+from playground.gui.cards.formula.sheet import math_font
 from playground.gui.controls import Card, Figure, NumberSlider, Pill, Span
 from playground.gui.plots.shading import class_shades, value_table
 from playground.gui.theme import FONTS, MARKERS, PRESENT_SCALE, mix, rgb, theme
@@ -143,19 +144,29 @@ def test_open_widgets_turn_dark(qtbot):
     assert card.grab().toImage().pixelColor(100, 150).lightness() < 60
 
 
-def test_the_shipped_font_has_every_sign_that_is_shown():
-    """Another system may have no font to fall back on."""
-    root, shown = Path(__file__).parents[2], ""
-    for path in (root / "playground").rglob("*.py"):
+def strings_in(paths):
+    shown = ""
+    for path in paths:
         nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
         remarks = {node.value for node in nodes if isinstance(node, ast.Expr)}
         shown += "".join(str(n.value) for n in nodes if isinstance(n, ast.Constant) and n not in remarks)
+    return shown
+
+
+def signs_lacking(font, shown):
+    raw = QRawFont.fromFont(font)
+    signs = set(shown) - {"\N{REPLACEMENT CHARACTER}"}
+    return {sign for sign in signs if sign.isprintable() and not raw.supportsCharacter(ord(sign))}
+
+
+def test_the_shipped_fonts_have_every_sign_that_is_shown():
+    """Another system may have no font to fall back on. The Formula card has a font of its own."""
+    root = Path(__file__).parents[2]
+    of_formula = set((root / "playground" / "analysis" / "equations").glob("*.py"))
+    shown = strings_in(set((root / "playground").rglob("*.py")) - of_formula)
     for path in (*(root / "resources").rglob("*.lesson"), *(root / "resources").rglob("*.toml")):
         shown += path.read_text(encoding="utf-8")
-    font = QRawFont.fromFont(theme.font())
     assert QFontInfo(theme.font()).family() == "Inter"
-    assert {
-        sign
-        for sign in set(shown) - {"\N{REPLACEMENT CHARACTER}"}
-        if sign.isprintable() and not font.supportsCharacter(ord(sign))
-    } == set()
+    assert signs_lacking(theme.font(), shown) == set()
+    assert QFontInfo(math_font(20)).family() == "STIX Two Math"
+    assert signs_lacking(math_font(20), strings_in(of_formula)) == set()

@@ -54,7 +54,9 @@ class Math:
     def plain(self) -> str:
         """In ordinary letters, for a font that has no mathematical italics."""
         letters = (
-            unicodedata.normalize("NFKC", each) if each == "ℎ" or "𝐀" <= each <= "𝟿" else each
+            unicodedata.normalize("NFKC", each)
+            if unicodedata.decomposition(each).startswith("<font>")
+            else each
             for each in self.shown
         )
         return unicodedata.normalize("NFC", "".join(letters))
