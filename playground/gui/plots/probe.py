@@ -9,7 +9,7 @@ from playground.gui.plots.plot import Plot
 from playground.gui.plots.zooming import ZoomingPlot
 from playground.gui.theme import faded, theme
 
-RADIUS = 12
+RADIUS = 15
 """Of the ring, in logical pixels."""
 
 
