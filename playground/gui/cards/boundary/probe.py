@@ -28,7 +28,7 @@ _ARROWS: dict[int, QPointF] = {
     Qt.Key.Key_Down: QPointF(0, 1),
 }
 _DESCRIPTION = (
-    "The probe is at {place}, where {prediction}. The arrow keys move it, and with Shift they pan. "
+    "The probe is at {place}, where the prediction is {prediction}. The arrow keys move it, and with Shift they pan. "
     "+ and − zoom, and Home or F fits the data."
 )
 
@@ -68,9 +68,7 @@ class ProbeControl(QObject):
         x = float(point[plane.axes[0]])
         y = float(point[plane.axes[1]]) if len(plane.axes) > 1 else height
         plot.show_probe((x, y), (f"{place}\n{prediction}", prediction) if prediction else place)
-        plot.setAccessibleDescription(
-            _DESCRIPTION.format(place=place, prediction=prediction or "there is no prediction")
-        )
+        plot.setAccessibleDescription(_DESCRIPTION.format(place=place, prediction=prediction or "not known"))
 
     def _prediction(self, point: np.ndarray) -> tuple[float, str]:
         """The height of the fitted curve at a point, and the prediction in words."""
@@ -90,6 +88,8 @@ class ProbeControl(QObject):
             return float(values[target]), f"{dataset.target_names[target]} = {short_number(values[target])}"
         # Of two classes, the second is the one that a single output stands for.
         number = 1 if len(values) == 2 else int(decide(values, snapshot.fit.threshold))
+        if snapshot.problem.output_function == "step" and len(snapshot.fit.members) == 1:
+            return float(values[number]), f"class {dataset.classes[int(values.argmax())]}"
         return float(values[number]), f"P({dataset.classes[number]}) = {short_number(values[number])}"
 
     def _switch(self, on: bool) -> None:
