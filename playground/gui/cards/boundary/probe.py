@@ -28,8 +28,8 @@ _ARROWS: dict[int, QPointF] = {
     Qt.Key.Key_Down: QPointF(0, 1),
 }
 _DESCRIPTION = (
-    "The probe is at {place}, where the prediction is {prediction}. The arrow keys move it, and with Shift they pan. "
-    "+ and − zoom, and Home or F fits the data."
+    "The probe is at {place}, where the prediction is {prediction}. "
+    "The arrow keys move it, and with Shift they pan. + and − zoom, and Home or F fits the data."
 )
 
 
