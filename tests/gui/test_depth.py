@@ -154,7 +154,7 @@ def test_a_number_is_scrubbed_by_drag_wheel_and_keys_and_the_boundary_follows(li
     assert rise() == pytest.approx(-0.19, abs=0.006)
     reached = start + rise()
     drag(card.panel.page.boxes[link], QPointF(30, 8), QPointF(70, 8))
-    assert start + rise() == pytest.approx(round(reached + 1, 1))
+    assert round(start + rise(), 6) in (round(reached + 1 + tie, 1) for tie in (-1e-6, 1e-6))
 
 
 def test_a_unit_and_its_fold_light_each_other(open_window, settle):

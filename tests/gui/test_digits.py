@@ -103,7 +103,7 @@ def test_a_layer_becomes_maps_in_its_panel_and_a_unit_lights_its_patch(open_wind
     click(window.bar.play)
     trained = settle(window).parameters
     diagram.select(Selection(layer=1))
-    click(next(field for field in card.findChildren(Field) if field.path.endswith(".patch")).control)
+    click(next(field for field in card.panel.findChildren(Field) if field.path.endswith(".patch")).control)
     assert settle(window).graph.grids[1] == (1, 8, 8)
     assert diagram.item_at(diagram.places.rect((1, 8 * 2 + 3)).center()).unit == (1, 19)
     (box,) = patch_boxes(diagram.scene, diagram.places, (1, 19))

@@ -28,10 +28,10 @@ def select(window, selection):
     return card.panel.page
 
 
-def test_tab_leads_from_the_bias_through_the_weights(window, settle):
+def test_tab_or_enter_leads_from_the_bias_through_the_weights(window, settle):
     page = select(window, Selection.of_unit((1, 0)))
     before = window.document.graph.sizes
-    keys("\r2\t5\r\t1/4\r")
+    keys("\r2\t5\r1/4\r")
     assert window.document.graph.sizes == before
     settle(window)
     assert [box.text() for box in page.boxes.values()] == ["2", "5", "0.25"]
@@ -63,7 +63,7 @@ def test_a_number_that_is_typed_at_a_button_does_not_press_it(window, selection)
 def test_enter_alone_still_presses_a_button(window):
     select(window, Selection.of_unit((1, 0)))
     before = window.document.graph.sizes[1]
-    keys("\r\t\t\t5\r\r")
+    keys("\r\t\t\t\t5\r\r")
     assert window.document.graph.sizes[1] == before - 1
 
 

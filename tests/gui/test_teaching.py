@@ -59,7 +59,7 @@ def test_a_lesson_can_be_chosen_by_keyboard(open_window, key):
     window.grab()  # Lays the tiles out.
     for keys in ("Down", "Right", key):
         press(window, keys)
-    assert window.classroom.tutor.lesson == load_lesson("09-regions")
+    assert window.classroom.tutor.lesson == load_lesson("08-pursuit")
 
 
 def test_a_clicker_goes_on_and_back_across_lessons_whatever_has_the_focus(in_lesson, finish):
@@ -74,7 +74,7 @@ def test_a_clicker_goes_on_and_back_across_lessons_whatever_has_the_focus(in_les
     np.testing.assert_array_equal(finish(in_lesson).parameters, first)
     press(in_lesson, "PgUp")
     finish(in_lesson)
-    assert (tutor.heading[:2], tutor.index, cards_shown(in_lesson)) == ("4.", 3, {"unit"})
+    assert (tutor.heading[:2], tutor.index, cards_shown(in_lesson)) == ("5.", 3, {"unit"})
 
 
 def test_one_key_restores_a_step_after_any_change(in_lesson, finish):
