@@ -25,7 +25,7 @@ FOLDER = ROOT / "resources" / "lessons"
 SIZE = QSize(344, 208)
 # By lesson: the step, and the card that shows it best.
 SUBJECTS = {
-    "reading": (4, "boundary"), "features": (4, "network"), "gates": (5, "boundary"),
+    "reading": (4, "boundary"), "features": (4, "network"), "gates": (6, "boundary"),
     "activations": (1, "unit"),
     "weights": (2, "boundary"), "approximation": (3, "boundary"), "theorem": (2, "boundary"),
     "pursuit": (3, "boundary"), "regions": (2, "regions"), "depth": (3, "boundary"),

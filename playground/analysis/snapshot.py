@@ -115,7 +115,7 @@ class Snapshot:
     dropped: np.ndarray | None
     findings: tuple[Finding, ...]
     pruning: Pruning | None = None
-    """While it is there, the pictures are of the pruned network. The measures and curves are not."""
+    """While it is there, the pictures are of the pruned network. `measures` and the curves are not."""
 
     @property
     def pictured_parameters(self) -> np.ndarray:

@@ -44,8 +44,11 @@ class Clip(Settings):
     def _check(self) -> Self:
         if any(max(link.source, link.target) >= len(self.units) for link in self.links):
             raise ValueError("A copied link names a unit that is not there.")
-        if any(each.own.unit[0] >= len(self.sizes) for each in self.units):
+        inner = range(1, len(self.sizes) - 1)
+        if any(each.own.unit[0] not in inner for each in self.units if each.role in ("hidden", "copied")):
             raise ValueError("A copied unit names a layer that is not there.")
+        if not 0 < len(self.copied) <= MOST_COPIED:
+            raise ValueError(f"From 1 to {MOST_COPIED} units can be copied.")
         return self
 
     @property
@@ -104,9 +107,13 @@ def paste(sketch: Sketch, clip: Clip, positions: list[Position | None]) -> list[
     for place, position in zip(copied, positions, strict=True):
         own = clip.units[place].own
         if (layer := own.unit[0]) not in layers:
-            layers[layer] = layer if is_as_deep and sketch.can_grow(layer) else sketch.last
-            if layers[layer] == sketch.last:
+            layers[layer] = layer if is_as_deep else sketch.last
+            if not is_as_deep:
                 sketch.add_layer(sketch.last)
+            elif not sketch.can_grow(layer):
+                raise InputError(
+                    f"A residual or patches decide the width of layer {layer}, so it takes no copy."
+                )
         number = ids[place] = sketch.add_unit(layers[layer], position)
         sketch.values[BIAS, number] = clip.units[place].bias
         if own.activation:
@@ -138,7 +145,7 @@ def _find(graph: Graph, clip: Clip, neighbour: ClipUnit) -> int | None:
 
 
 def _unused(name: str, names: set[str]) -> str:
-    """The name, or else the first of "name 2", "name 3" and so on that is free."""
-    stem = re.sub(r" \d+$", "", name)[: LONGEST_NAME - 5].rstrip()
-    numbered = (f"{stem} {number}" for number in count(2))
+    """The name, or else the first of "name2", "name3" and so on that is free."""
+    stem = re.sub(r"\d+$", "", name)[: LONGEST_NAME - 5]
+    numbered = (f"{stem}{number}" for number in count(2))
     return name if name not in names else next(each for each in numbered if each not in names)

@@ -11,6 +11,8 @@ from playground.network.moves import Moves
 
 LIVE_DATA = ("features", "drawn")
 """The settings of the data that can change while a run goes on."""
+WEIGHTS = "weights"
+"""The subject of an edit that is about the present weights, such as typing one or pruning."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +44,11 @@ class Change:
             return False
         stays = self.moves is None or self.moves.leaves_all_in_place
         return stays and before.unlabelled() == after.unlabelled()
+
+    @property
+    def needs_the_weights(self) -> bool:
+        """Whether it would lose its point if the network were trained again from its start."""
+        return self.subject == WEIGHTS or self.rescales or bool(len(self.values))
 
     def leaves_training_alone(self, before: Experiment) -> bool:
         """Whether it changes only labels, where the run pauses, the threshold, or which member is shown."""

@@ -184,17 +184,35 @@ def test_units_of_one_column_are_linked_and_a_cycle_is_refused(lecturer):
     assert "cycle" in user.refusals[0] and len(user.diagram.drawn.addresses) == 1
 
 
+def test_links_go_around_units_and_those_that_run_leftward_join_the_facing_sides(lecturer):
+    user = lecturer()
+    user.push("Clear")
+    user.put(0.35, 0.3)
+    user.put(0.68, 0.4)
+    side, places = user.diagram.places.side, user.diagram.places
+    left, right = places.rect((1, 0)), places.rect((2, 0))
+    user.drag(user.handle(0, 0), right.center())
+    user.drag(user.handle(2, 0), left.center())
+    passing, backward = user.diagram.drawn.paths
+    assert not any(left.contains(passing.pointAtPercent(n / 99)) for n in range(100))
+    ends = [backward.pointAtPercent(share).x() for share in (0, 1)]
+    assert ends == pytest.approx([right.left(), left.right()], abs=1) and user.diagram.places.has_strays
+    for across in (0.2, 0.5, 0.8):
+        user.put(across, 0.85)
+    assert user.diagram.places.side == side and {"h₁", "h₂"} <= set(user.texts())
+
+
 def test_a_link_into_empty_space_makes_a_unit_there_for_all_the_selected(lecturer):
     user = lecturer()
     user.push("Clear")
     user.select((0, 0), (0, 1))
     user.drag(user.handle(0, 0), user.spot(0.4, 0.3))
     user.drag(user.handle(0, 1), user.spot(0.42, 0.75))
-    assert user.diagram.drawn.addresses == [(0, 0, 1, 0), (0, 1, 1, 0), (0, 1, 1, 1)]
+    assert user.diagram.drawn.addresses == [(0, 0, 1, 0), (0, 0, 1, 1), (0, 1, 1, 0), (0, 1, 1, 1)]
     assert user.at(1, 1).toPoint() == user.spot(0.42, 0.75).toPoint()
     user.select((1, 0), (1, 1))
     user.drag(user.at(1, 0), user.at(2, 0))
-    assert user.diagram.drawn.addresses[3:] == [(1, 0, 2, 0), (1, 1, 2, 0)]
+    assert user.diagram.drawn.addresses[4:] == [(1, 0, 2, 0), (1, 1, 2, 0)]
     assert len(user.document.undo_stack.done) == 4
 
 
@@ -216,7 +234,7 @@ def test_a_copy_of_a_unit_has_its_weights_and_links(lecturer, steps, keys):
     after = user.graph.weights(user.settle().parameters)
     assert np.array_equal(after[0, 1], before[0, 1][:, [0, 1, 1]])
     assert np.array_equal(after[1, 2], before[1, 2][[0, 1, 1]])
-    assert user.diagram.selection.unit == (1, 2) and "edge 2" in user.texts()
+    assert user.diagram.selection.unit == (1, 2) and "edge2" in user.texts()
     assert user.graph.activations[4] == "relu" and not user.diagram.places.rect((1, 2)).intersects(
         user.diagram.places.rect((1, 1))
     )
@@ -236,7 +254,9 @@ def test_a_unit_is_named_in_place(lecturer):
     name((1, 0), "<b>Left & up")
     name((1, 1), "dropped", Qt.Key.Key_Escape)
     name((1, 1), "<b>Left  & up ")
-    name((1, 1), "x" * 60)
+    assert user.diagram.name_box.text() == "<b>Left  & up " and user.diagram.name_box.hasFocus()
+    QTest.keyClicks(user.diagram.name_box, "x" * 40 + "\r")
+    QTest.keyClick(user.diagram.name_box, Qt.Key.Key_Escape)
     assert [own.name for own in user.graph.network.units] == [
         "<b>Left & up"
     ] and "<b>Left & up" in user.texts()
@@ -311,6 +331,27 @@ def test_pruning_shows_the_fit_that_the_cut_then_gives(lecturer):
     assert np.allclose(cut.fit.predict(preview.picture.plane.points(9)), by_hand(preview), atol=1e-6)
     user.keys("Ctrl+Z")
     assert np.array_equal(user.settle().parameters, whole.parameters)
+
+
+def test_pruning_in_instant_mode_keeps_the_fit_that_it_showed(lecturer):
+    user = lecturer(4)
+    user.document.edit("training.steps", 20)
+    click(user.window.bar.instant)
+    user.window.view.edit("network.prune", 0.5)
+    preview = user.settle()
+    user.push("Cut them")
+    assert user.graph.network.cut and user.settle().measures.loss == pytest.approx(
+        preview.pruning.measures.loss
+    )
+
+
+def test_a_layer_with_a_residual_takes_no_copy(lecturer):
+    user = lecturer(2, 2)
+    user.document.edit("network.hidden.1.residual", 1)
+    user.settle()
+    user.select((2, 0))
+    user.keys("Ctrl+D")
+    assert user.graph.sizes == (2, 2, 2, 1) and "residual" in user.refusals[0]
 
 
 def by_hand(snapshot):
@@ -396,7 +437,7 @@ def test_drawing_goes_on_while_it_trains_and_all_of_it_is_undone(lecturer, qtbot
 def test_the_probe_writes_each_units_sum_and_output_and_fades_the_links_that_carry_nothing(
     open_window, settle
 ):
-    user = Lecturer(open_window(load_lesson("03-gates").experiments[4], (1366, 740)), settle)
+    user = Lecturer(open_window(load_lesson("03-gates").experiments[5], (1366, 740)), settle)
     link = user.diagram.drawn.addresses.index((0, 1, 1, 1))
 
     def badges(*point):
@@ -415,7 +456,7 @@ def test_the_probe_writes_each_units_sum_and_output_and_fades_the_links_that_car
 def test_a_student_builds_xor_in_the_lesson(start, settle):
     window = start("03-gates")
     tutor = window.classroom.tutor
-    tutor.open(load_lesson("03-gates"), 3)
+    tutor.open(load_lesson("03-gates"), 4)
     user = Lecturer(window, settle)
     assert user.settle().measures.error["train"] == 0.5
     user.drag(user.at(1, 0), user.at(2, 0))

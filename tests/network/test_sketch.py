@@ -218,14 +218,14 @@ def test_pasted_units_have_the_weights_and_links_of_the_copied_and_names_of_thei
     sketch = Sketch(run.problem.graph)
     clip.paste(sketch, clip.Clip.model_validate_json(copied.model_dump_json()), [None, None])
     apply(run, sketch.finished(), sketch.weights)
-    twin = {"u2x": "u2x 2", "u5x": "u5x 2"}
+    twin = {"u2x": "u2x2", "u5x": "u5x2"}
     wanted = {
         (twin.get(a, a), twin.get(b, b)): w for (a, b), w in old.items() if {a, b} & {*twin} and b != "u4x"
     }
     new = weights_by_name(run.problem.graph, run.parameters)
     assert {ends: w for ends, w in new.items() if {*ends} & {*twin.values()}} == wanted
-    assert ("u2x 2", "u5x 2") in frozen_by_name(run.problem.graph)
-    assert units_by_name(run.problem.graph)["u5x 2"][1] == "elu"
+    assert ("u2x2", "u5x2") in frozen_by_name(run.problem.graph)
+    assert units_by_name(run.problem.graph)["u5x2"][1] == "elu"
 
 
 def test_a_kept_start_gives_way_to_another_seed_scale_or_member():

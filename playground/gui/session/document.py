@@ -22,7 +22,7 @@ from playground.network.edits import Edited
 from playground.network.graph import Graph
 from playground.network.moves import Moves
 from playground.settings import InputError
-from playground.training.change import Change
+from playground.training.change import WEIGHTS, Change
 from playground.training.kept_start import with_kept_start, without_scaling
 from playground.training.problem import Problem
 from playground.training.record import Version
@@ -137,7 +137,13 @@ class Document(QObject):
         """Change the layers. Trained weights follow their units, and the start is drawn for the new sizes."""
         return self._attempt(text, "network", lambda: self._redrawn(edit))
 
-    def draw(self, text: str, edit: Callable[[Graph], Edited], weights: Weights | None = None) -> bool:
+    def draw(
+        self,
+        text: str,
+        edit: Callable[[Graph], Edited],
+        weights: Weights | None = None,
+        subject: str = "network",
+    ) -> bool:
         """Change some units or links. All others keep their weights, trained and starting.
 
         `weights` are for new links. Before training they become starting weights.
@@ -154,9 +160,7 @@ class Document(QObject):
             return self._allowed(with_kept_start(self.problem, problem, moves)) or problem, moves
 
         is_live = not is_start or self.edited_start is not None
-        return self._attempt(
-            text, "network", drawn, **({"links": links, "values": values} if is_live else {})
-        )
+        return self._attempt(text, subject, drawn, **({"links": links, "values": values} if is_live else {}))
 
     def remove_scaling(self) -> bool:
         """The weights take over the inputs' scaling, so that no prediction changes."""
@@ -165,7 +169,9 @@ class Document(QObject):
             problem = Problem.of(without_scaling(self.problem), like=self.problem)
             return problem, Moves.in_place(self.graph, problem.graph)
 
-        return self._attempt("Remove the scaling", "data.scaling", unscaled, rescales=True)
+        if is_done := self._attempt("Remove the scaling", "data.scaling", unscaled, rescales=True):
+            self.adjusted.emit("The inputs are no longer scaled. The weights changed so that the fit stays.")
+        return is_done
 
     def _redrawn(self, edit: Callable[[Graph], Edited]) -> tuple[Problem, Moves]:
         network, moves = edit(self.graph)
@@ -221,7 +227,7 @@ class Document(QObject):
         return self.edited_start is None
 
     def _set_live(self, text: str, links: np.ndarray, values: np.ndarray) -> bool:
-        self._edit(self.problem, Change(self.experiment, text, None, links, values, subject="weights"))
+        self._edit(self.problem, Change(self.experiment, text, None, links, values, subject=WEIGHTS))
         return True
 
     def open(

@@ -131,7 +131,7 @@ class Worker(QThread):
     # Jobs.
 
     def _retrains(self, command: RunCommand) -> bool:
-        return self.instant and not (command.resume or command.relabels or len(command.change.values))
+        return self.instant and not (command.resume or command.relabels or command.change.needs_the_weights)
 
     def _carry_out(self, command: RunCommand, superseded: Halt) -> None:
         from playground.training.run import Run

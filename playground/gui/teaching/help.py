@@ -13,7 +13,7 @@ from playground.gui.notices import Strip
 from playground.gui.theme import theme
 
 HINTS = (
-    "Press the blue Play button, or Space, and watch this network learn the spirals.",
+    "Press the blue Play button, or Space, and watch this network learn.",
     "The diagram is yours to draw on. Double-click to add a unit, and drag a unit to move it.",
     "Drag from a unit's + to another unit to link them, and stroke across links to cut them. Ctrl+Z "
     "undoes anything.",

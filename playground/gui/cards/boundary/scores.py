@@ -75,7 +75,7 @@ class Scores(QWidget):
 
     def show_values(self, snapshot: Snapshot) -> None:
         for (kind, role), figure in self.figures.items():
-            value = getattr(snapshot.measures, kind).get(role)
+            value = getattr((snapshot.pruning or snapshot).measures, kind).get(role)
             if value is not None:
                 figure.set_value(
                     self.text_of(f"{kind}.{role}", value, bool(snapshot.problem.dataset.classes))

@@ -150,7 +150,7 @@ class Verdict(QFrame):
         if not number and snapshot.problem.has_steps:
             if snapshot.problem.dataset.classes and not snapshot.measures.error["train"]:
                 return "These weights get every training row right."
-            return "A step has no slope to train by. Turn Numbers on, and drag the weights by hand."
+            return "A step has no slope to train by. Set the weights by hand."
         if not number:
             return "These are the starting weights. Press Play to train."
         if snapshot.stopped == "steps" and not self._player.playing:

@@ -24,7 +24,7 @@ _MOST_GRAPHS = 160
 class Captions:
     """Their boxes depend on the drawing, and not on the weights."""
 
-    def __init__(self, scene: Scene, places: Geometry, numbered: bool) -> None:
+    def __init__(self, scene: Scene, places: Geometry, numbered: bool, writes_scaling: bool) -> None:
         self._scene, self._places = scene, places
         self.names = name_boxes(scene, places)
         self.graphs: dict[Unit, QRectF] = {}
@@ -34,9 +34,9 @@ class Captions:
         if (scene.is_blackboard or is_mixed) and len(units) <= _MOST_GRAPHS:
             shown = (unit for unit in units if unit[0] and scene.function_of(unit) in ACTIVATIONS)
             self.graphs = {unit: self._graph_box(unit, numbered) for unit in shown}
-        if scene.scaling and (numbered or scene.marks_scaling):
+        if scene.scaling and (writes_scaling or scene.marks_scaling):
             scaled = (unit for unit in units if unit[0] == 0 and scaling_text(scene, unit))
-            self.scalings = {unit: self._scaling_box(unit, numbered) for unit in scaled}
+            self.scalings = {unit: self._scaling_box(unit, writes_scaling) for unit in scaled}
 
     @property
     def boxes(self) -> list[QRectF]:
@@ -79,14 +79,14 @@ class Captions:
         shrunk = min(1.0, 0.6 * rect.width() / width)
         return QRectF(rect.left() + 1.5, rect.top() + 1.5, shrunk * width, shrunk * height)
 
-    def _scaling_box(self, unit: Unit, numbered: bool) -> QRectF:
+    def _scaling_box(self, unit: Unit, is_written: bool) -> QRectF:
         """The formula under the input, or else a round mark on its left edge."""
         rect = self._places.rect(unit)
         width = width_of(scaling_text(self._scene, unit) + "  ×") + theme.px(12)
         box = QRectF(
             max(rect.center().x() - width / 2, 1), rect.bottom() + theme.px(3), width, line_height() + 2
         )
-        if numbered and self._is_free(box):
+        if is_written and self._is_free(box):
             return box
         side = min(theme.px(_MARK), 0.6 * rect.height())
         return around(QPointF(rect.left(), rect.center().y()), side, side)

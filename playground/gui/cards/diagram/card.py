@@ -88,6 +88,7 @@ class NetworkCard(ViewCard):
         self.bind(self.numbers, "network.numbers")
         self.formula.clicked.connect(lambda on: session.view.assign(self.view.with_formula(on)))
         self.prune.clicked.connect(self._toggle_pruning)
+        self.diagram.pruning_asked.connect(partial(self._toggle_pruning, True))
         self.tidy.clicked.connect(partial(drawing.tidy, self.diagram))
         self.shape.clicked.connect(lambda on: self.diagram.select(Selection(all_layers=on)))
         self.player.shown.connect(self.show_snapshot)
@@ -148,6 +149,7 @@ class NetworkCard(ViewCard):
         self.heads.setHidden(
             is_plain and self.diagram.scene.is_blackboard and not self.document.graph.network.drops_out
         )
+        self.diagram.has_headings = not self.heads.isHidden()
         self.measure.setHidden(view.guided or width < theme.px(260 + 50 * by_hand))
         self.clear.setHidden(view.guided or width < theme.px(310 + 50 * by_hand))
         self.tidy.setHidden(view.guided or not by_hand)
@@ -172,7 +174,7 @@ class NetworkCard(ViewCard):
             )
             self.prune.setChecked(False)
         else:
-            self.session.view.edit("network.prune", 0 if on else None)
+            self.session.view.edit("network.prune", (self.view.network.prune or 0) if on else None)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.show_snapshot(self.player.snapshot)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize
 
-from playground.gui.cards.diagram.curves import with_detours
+from playground.gui.cards.diagram.curves import routed, with_detours
 from playground.gui.cards.diagram.spots import closest, nearest_free, spread_out
 from playground.gui.theme import theme
 from playground.network.description import Position, Unit
@@ -35,6 +35,13 @@ class Viewpoint:
     """How far the drawing is scrolled, in pixels."""
 
 
+class Drag(NamedTuple):
+    """Units on their way. They keep their size until they are dropped."""
+
+    positions: Mapping[Unit, Position]
+    side: float
+
+
 class Slot(NamedTuple):
     """The hidden layer that a place on the canvas stands for."""
 
@@ -56,9 +63,9 @@ class Geometry:
         margins: tuple[float, float],
         viewpoint: Viewpoint,
         numbered: bool = False,
-        dragged: Mapping[Unit, Position] | None = None,
+        writes_scaling: bool = False,
+        drag: Drag | None = None,
     ) -> None:
-        """`dragged` has the positions of units in the middle of a drag, in place of their own."""
         self.graph, self.size, self._margins = graph, size, margins
         sizes, scale = np.array(graph.sizes), theme.scale
         edge = (16 if graph.network.skip else 6) * scale
@@ -84,6 +91,11 @@ class Geometry:
         captions = (NAME_ROW + FOOT_ROW) * scale * is_captioned
         if is_captioned:
             fitting = np.minimum(fitting, np.maximum(room / sizes - captions, 34 * scale))
+        positions = {unit: own.position for unit, own in graph.own.items() if own.position}
+        if len(positions) == sizes.sum() <= FEW_IN_ALL:  # The layers no longer decide how much room there is.
+            usual = max(46 * scale, size.height() / 4 - 3 * scale) * min(room / tall, 2)
+            largest = min(usual, wide / (3 + 2 * gap), room / 3)
+            fitting = np.full(len(sizes), max(largest, 14 * scale))
         common = min(largest, max(fitting[sizes <= FEW_UNITS].min(initial=largest), 28 * scale))
         sides = np.minimum(fitting, common)
         grids = np.array([grid is not None for grid in graph.grids])
@@ -97,7 +109,9 @@ class Geometry:
         apart = np.clip((0.92 * room - common) / max(sizes.max() - 1, 1) / common, PITCH, loosest)
         self.pitches = np.where(self.strip, np.minimum(room / sizes, loose), sides * apart)
         between = np.full(len(sizes), captions, float)
-        between[0] = max(captions, FOOT_ROW * scale * numbered)  # An input's scaling is written under it.
+        between[0] = max(
+            captions, FOOT_ROW * scale * writes_scaling
+        )  # An input's scaling is written under it.
         parted = np.minimum(sides + between, (room - sides - between) / np.maximum(sizes - 1, 1))
         self.pitches = np.where(self.strip, self.pitches, np.maximum(self.pitches, parted))
         if is_captioned:  # The first and the last of a column need their room too.
@@ -122,13 +136,14 @@ class Geometry:
                     cell * (stack * (grid[1] + MAP_GAP) + rows),
                 )
 
-        positions = {unit: own.position for unit, own in graph.own.items() if own.position} | {
-            **(dragged or {})
-        }
+        positions |= drag.positions if drag else {}
         self._positions = {unit: at for unit, at in positions.items() if not self.strip[unit[0]]}
         self.by_hand = bool(self._positions)
         self._top = above if graph.network.residuals else 3 * scale
-        self.extent = (wide + sum(margins), max(spans.max(), room if self.by_hand else tall) + above + below)
+        self.extent = (
+            wide + sum(margins),
+            (room if self.by_hand else max(spans.max(), tall)) + above + below,
+        )
         x = min(max(viewpoint.x, 0), max(self.extent[0] - size.width(), 0))
         y = min(max(viewpoint.y, 0), max(self.extent[1] - size.height(), 0))
         self.viewpoint = Viewpoint(float(zoom), float(x), float(y))
@@ -146,11 +161,11 @@ class Geometry:
             self.unit_x[graph.units(layer)] += across
             self.y[graph.units(layer)] = self.tops[layer] + self.heights[layer] / 2 + down
         if self.by_hand:
-            self._place_by_hand(keeps_size=bool(dragged))
+            self._place_by_hand(drag)
         self.visible = (self.x > -self.spacing / 2) & (self.x < size.width() + self.spacing / 2)
         """By layer, whether its heading is in view."""
 
-    def _place_by_hand(self, keeps_size: bool) -> None:
+    def _place_by_hand(self, drag: Drag | None) -> None:
         """Units without a position take a free spot in their layer's column. Headings follow the layers."""
         graph, scroll, tidy = self.graph, (self.viewpoint.x, self.viewpoint.y), self.x
         points, placed = self.centres, np.zeros(len(self.y), bool)
@@ -160,9 +175,10 @@ class Geometry:
             )
             placed[graph.number(unit)] = True
         counts = np.bincount(self.layers, placed)
-        means = np.bincount(self.layers, points[:, 0] * placed) / np.maximum(counts, 1)
-        known = counts * 2 >= graph.sizes
-        x = np.where(known, means, tidy)
+        known, x = counts * 2 >= graph.sizes, tidy.copy()
+        for layer in np.flatnonzero(known):
+            across = np.sort(points[placed & (self.layers == layer), 0])
+            x[layer] = (across[(len(across) - 1) // 2] + across[len(across) // 2]) / 2
         known[[0, -1]] = True
         x = np.interp(np.arange(len(x)), np.flatnonzero(known), x[known])
         points[~placed, 0] += (x - tidy)[self.layers[~placed]]
@@ -172,10 +188,9 @@ class Geometry:
             distance = PITCH * self.widths[unit[0]]
             points[number] = nearest_free(points[number], points[placed], distance, self._bounds(unit))
             placed[number] = True
-        if not keeps_size:
-            side = max(closest(points[loose]) / 1.12, theme.px(14))
-            for sides in (self.widths, self.heights):
-                sides[~self.strip] = np.minimum(sides[~self.strip], side)
+        side = drag.side if drag else max(closest(points[loose]) / 1.18, theme.px(14))
+        for sides in (self.widths, self.heights):
+            sides[~self.strip] = np.minimum(sides[~self.strip], side)
         self.unit_x, self.y = points.T
         self.tops = np.minimum.reduceat(self.y, graph.first[:-1]) - self.heights / 2
         self.x = spread_out(x, min(self.spacing, theme.px(116)), tidy[0], tidy[-1])
@@ -187,7 +202,8 @@ class Geometry:
         left = self._margins[0] if layer == 0 else edge
         right = self._margins[1] if layer == len(self.x) - 1 else edge
         half, top, bottom = self.widths[layer] / 2, self._top, edge
-        if self._is_captioned and max(self.graph.sizes) <= 3:
+        has_room = self.extent[1] >= 2 * (2 * half + theme.px(NAME_ROW + FOOT_ROW))
+        if self._is_captioned and has_room and max(self.graph.sizes) <= 3:
             top = max(top, theme.px(NAME_ROW + 2) * bool(self.graph.name_of(unit)))
             bottom = theme.px(FOOT_ROW + 2)
         corners = [
@@ -284,6 +300,13 @@ class Geometry:
         places = np.flatnonzero(chosen) - self.graph.first[layers]
         return list(zip(layers.tolist(), places.tolist(), strict=True))
 
+    @property
+    def has_strays(self) -> bool:
+        """Whether some hidden unit is nearer to another layer's heading than to its own."""
+        hidden = slice(self.graph.first[1], self.graph.first[-2])
+        nearest = np.abs(self.unit_x[hidden, None] - self.x).argmin(axis=1) if self.by_hand else None
+        return nearest is not None and bool((nearest != self.layers[hidden]).any())
+
     def layer_near(self, x: float) -> int:
         return int(np.abs(self.x - x).argmin())
 
@@ -314,8 +337,16 @@ class Geometry:
         x = np.where(self.strip[self.layers], middles, self.unit_x)
         points[:, 0] = np.column_stack([x[source] + self.widths[a] / 2, self.y[source]])
         points[:, 1:] = np.column_stack([x[target] - self.widths[b] / 2, self.y[target]])[:, None]
-        if self.by_hand:
-            return with_detours(points, self.centres, self._halves) if len(a) <= _MOST_DETOURS else points
+        if self.by_hand or (b <= a).any():
+            sides = np.column_stack(
+                [x - self.widths[self.layers] / 2, x + self.widths[self.layers] / 2, self.y]
+            )
+            points = routed(sides[source], sides[target])
+            low, high = self.centres - self._halves, self.centres + self._halves
+            if self.graph.first[-1] <= FEW_IN_ALL:
+                low[:, 1] -= theme.px(NAME_ROW - 4)
+                high[:, 1] += theme.px(FOOT_ROW - 2)
+            return with_detours(points, low, high, self.size.height()) if len(a) <= _MOST_DETOURS else points
         for link in np.flatnonzero(b > a + 1):
             clearance = self.middle - self.tops[a[link] + 1 : b[link]].min()
             clearance += (6 + 2.5 * ((source[link] + 2 * target[link]) % 4)) * theme.scale

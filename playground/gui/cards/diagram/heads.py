@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.gui.cards.diagram.editing import commands
@@ -198,8 +198,18 @@ class Heads(QWidget):
             if not self._roomy:
                 placer.add(*self._labels(painter, names, 0.9 * line, "{count} × {text}"))
                 placer.add(*self._labels(painter, sizes, 1.9 * line, "{text} units each"))
+            if self._diagram.places.has_strays:
+                self._underline(painter)
             if self._drops_out:
                 placer.add(*self._dropout_labels(painter))
+
+    def _underline(self, painter: QPainter) -> None:
+        """Each hidden layer's heading gets the colour by which its units are marked."""
+        places, last = self._diagram.places, self._diagram.scene.last
+        half, y = min(theme.px(22), places.spacing / 3), self.height() - theme.px(2)
+        for layer in range(1, last):
+            painter.setPen(QPen(theme.layer_colour(layer, last), 3 * theme.scale))
+            painter.drawLine(QLineF(places.x[layer] - half, y, places.x[layer] + half, y))
 
     def _dropout_labels(self, painter: QPainter) -> list[Words]:
         """Under the size of each layer that has dropout, its rate."""

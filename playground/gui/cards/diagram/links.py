@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
-from playground.gui.cards.diagram.curves import crossed, distances, path_through, traced
+from playground.gui.cards.diagram.curves import crossed, distances, paint_arrowhead, paths_through, traced
 from playground.gui.cards.diagram.geometry import Geometry
 from playground.gui.cards.diagram.scene import Scene
 from playground.gui.theme import faded, theme
@@ -59,7 +59,7 @@ class DrawnLinks:
 
     @cached_property
     def paths(self) -> list[QPainterPath]:
-        return [path_through(points) for points in self._waypoints.tolist()]
+        return paths_through(self._waypoints)
 
     @cached_property
     def _lines(self) -> np.ndarray:
@@ -95,6 +95,8 @@ class DrawnLinks:
         signs, strength = self._strengths()
         widths = self._widths(strength, 1 / painter.device().devicePixelRatioF())
         opacity = 0.28 + 0.62 * strength**0.7 if scene.snapshot else np.full(len(signs), 0.7)
+        if scene.is_blackboard:  # Each link was drawn on purpose, so even a weak one must be seen.
+            opacity, widths = np.maximum(opacity, 0.6), np.maximum(widths, 1.6 * theme.scale)
         if (carried := self.carried()) is not None:
             opacity = 0.22 + 0.73 * np.sqrt(np.abs(carried))
         idle = ~scene.graph.reaches_output[target]
@@ -128,10 +130,18 @@ class DrawnLinks:
             pen.setWidthF(width)
             pen.setStyle(styles[pattern])
             painter.strokePath(self.paths[place], pen)
+        for place in self._backward_links():
+            ink = faded(inks[signs[place]], min(1.5 * opacity[place], 1))
+            paint_arrowhead(painter, self.paths[place], ink, widths[place] + theme.px(9))
         if frozen.sum() <= MOST_PADLOCKS:
             for place in np.flatnonzero(frozen).tolist():
                 # Off centre, where fewer links cross.
                 _paint_padlock(painter, self.paths[place].pointAtPercent(0.36))
+
+    def _backward_links(self) -> list[int]:
+        """The places of those that arrive from the right, so that their direction needs an arrowhead."""
+        geometry, ends = self._geometry, self._waypoints[:, 3, 0]
+        return np.flatnonzero(ends > geometry.unit_x[self.links.target]).tolist() if geometry.by_hand else []
 
     def _widths(self, strength: np.ndarray, hairline: float) -> np.ndarray:
         geometry, crowded = self._geometry, len(strength) > MOST_THICK

@@ -1,8 +1,9 @@
 """Residuals and normalisation, as textbooks draw them: an arrow into ⊕, and a bar before the units."""
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QPainter, QPainterPath, QPen
 
+from playground.gui.cards.diagram.curves import paint_arrowhead
 from playground.gui.cards.diagram.geometry import Geometry
 from playground.gui.measuring import line_height
 from playground.gui.placer import Place, Placer, Priority, Words
@@ -47,12 +48,7 @@ def paint_bypass(painter: QPainter, places: Geometry, source: int, layer: int, p
     painter.drawEllipse(centre, radius, radius)
     for arm in (QPointF(0.6 * radius, 0), QPointF(0, 0.6 * radius)):
         painter.drawLine(QLineF(centre - arm, centre + arm))
-    head = QLineF(path.currentPosition(), path.pointAtPercent(0.97))
-    head.setLength(radius)
-    aside = QPointF(head.dy(), -head.dx()) / 2
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(pen.color())
-    painter.drawPolygon(QPolygonF([head.p1(), head.p2() + aside, head.p2() - aside]))
+    paint_arrowhead(painter, path, pen.color(), radius)
 
 
 def paint_residuals(painter: QPainter, places: Geometry) -> None:

@@ -59,8 +59,11 @@ def name_boxes(scene: Scene, geometry: Geometry) -> dict[Unit, QRectF]:
     """Of the names that stand at their units. On a blackboard the inputs' do, if all have room above."""
     boxes = {}
     for unit in geometry.units_in_view() if scene.graph.own else ():
-        if scene.is_blackboard if unit[0] == 0 else scene.graph.name_of(unit):
-            boxes[unit] = name_box(geometry, unit, scene.unit_name(unit))
+        is_named = bool(unit[0] and scene.graph.name_of(unit))
+        if is_named or (scene.is_blackboard and unit[0] < scene.last):
+            box = name_box(geometry, unit, scene.unit_name(unit))
+            if is_named or unit[0] == 0 or not box.intersects(geometry.rect(unit)):
+                boxes[unit] = box
     if all(box.bottom() < geometry.rect(unit).top() for unit, box in boxes.items() if unit[0] == 0):
         return boxes
     return {unit: box for unit, box in boxes.items() if unit[0]}
@@ -72,7 +75,8 @@ def paint_names(
     """The names in their `boxes`, those beside the inputs and outputs, and the classes' markers."""
     colours, gap, line = theme.colours, theme.px(6), line_height("caption")
     for unit, box in boxes.items():
-        words = Words(scene.unit_name(unit), Place(box), colours.text, name_role(geometry), Priority.SPARE)
+        ink = colours.text if unit[0] == 0 or scene.graph.name_of(unit) else colours.muted
+        words = Words(scene.unit_name(unit), Place(box), ink, name_role(geometry), Priority.SPARE)
         placer.add(words._replace(cut=Cut.ElideRight, halo=colours.card))
     inputs, outputs = [], []
     if geometry.pitches[0] >= 0.85 * line and not scene.graph.image:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 Measure = Literal["weights", "gradients"]
 
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 UNREACHABLE = "No path leads from it to an output, so it has no effect."
 DEAD = "Dead: its slope is 0 on every training row, so it cannot learn."
 SATURATED = "Saturated: its slope is nearly 0 on most rows, so it learns slowly."
@@ -122,8 +123,12 @@ class Scene:
         return has_moved
 
     @property
+    def has_probe(self) -> bool:
+        return self._probe is not None
+
+    @property
     def has_badges(self) -> bool:
-        return self._probe is not None or bool(self.written)
+        return self.has_probe or bool(self.written)
 
     @property
     def flow(self) -> Flow | None:
@@ -199,6 +204,10 @@ class Scene:
     def layer_name(self, layer: int) -> str:
         return "Inputs" if layer == 0 else "Output layer" if layer == self.last else f"Layer {layer}"
 
+    def symbol(self, unit: Unit) -> str:
+        """What formulas call a hidden unit that has no name, such as h₂."""
+        return "h" + str(self.graph.number(unit) - self.graph.inputs + 1).translate(_SUBSCRIPTS)
+
     def unit_name(self, unit: Unit) -> str:
         layer, place = unit
         if name := self.graph.name_of(unit):
@@ -207,7 +216,7 @@ class Scene:
             return self.input_label(place)
         if layer == self.last:
             return f"Output {self.output_label(place)}"
-        return f"Layer {layer}, unit {place + 1}"
+        return self.symbol(unit) if self.is_blackboard else f"Layer {layer}, unit {place + 1}"
 
     def link_name(self, link: Link) -> str:
         return f"{self.unit_name(link[:2])} → {self.unit_name(link[2:])}"

@@ -86,15 +86,17 @@ def add_badges(placer: Placer, scene: Scene, places: Geometry) -> None:
     elif flow := scene.flow:
         is_large = _role(places) == "strong"
         numbers = {unit: scene.graph.number(unit) for unit in places.units_in_view()}
-        outputs = {unit: _wordings(flow.outputs[number], is_large) for unit, number in numbers.items()}
-        sums = {unit: f"Σ {_wordings(flow.sums[number], is_large)[-1]}" for unit, number in numbers.items()}
+        outputs = {unit: _wordings(float(flow.outputs[number]), is_large) for unit, number in numbers.items()}
+        sums = {
+            unit: f"Σ {_wordings(float(flow.sums[number]), is_large)[-1]}" for unit, number in numbers.items()
+        }
         _add(placer, scene, places, outputs, is_sum=False)
         _add(placer, scene, places, {unit: text for unit, text in sums.items() if unit[0]}, is_sum=True)
 
 
 def _wordings(value: float, is_large: bool) -> tuple[str, ...]:
     """Three digits on a large unit. On a small one, two decimals, so that a column is easy to compare."""
-    if is_large or value == 0 or not abs(value) < 10:
+    if is_large or value.is_integer() or not abs(value) < 10:
         return notations(value, 3 if is_large else 2)
     return (f"{round(value, 2) + 0.0:.2f}".replace("-", "−"),)
 

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.gui.cards.diagram.captions import Captions
 from playground.gui.cards.diagram.figures import Figures
-from playground.gui.cards.diagram.geometry import Geometry, Viewpoint
+from playground.gui.cards.diagram.geometry import Drag, Geometry, Viewpoint
 from playground.gui.cards.diagram.links import DrawnLinks, blocks_of
 from playground.gui.cards.diagram.loupe import Loupe
 from playground.gui.cards.diagram.maps import paint_patches
@@ -25,7 +25,7 @@ from playground.gui.cards.diagram.marks import paint_normalisation, paint_residu
 from playground.gui.cards.diagram.names import label_margins
 from playground.gui.cards.diagram.scene import Measure, Scene, Selection, same_wiring
 from playground.gui.cards.diagram.signals import add_badges, paint_dots, paint_probe
-from playground.gui.cards.diagram.units import paint_ring, paint_units
+from playground.gui.cards.diagram.units import paint_layer_marks, paint_ring, paint_units
 from playground.gui.controls import short_number
 from playground.gui.measuring import Cut
 from playground.gui.placer import BOTTOM, TOP, Place, Priority, Wordings, Words, placer_of, placing
@@ -54,6 +54,8 @@ class DiagramCanvas(QWidget):
     """`scene` has new numbers."""
     hover_changed = Signal()
     is_editable = False
+    has_headings = False
+    """Whether the layers' headings stand above it."""
 
     def __init__(self, document: "Document") -> None:
         super().__init__()
@@ -68,7 +70,7 @@ class DiagramCanvas(QWidget):
         self._numbered = False
         self._figures: tuple[object, Figures] | None = None
         self._captions: tuple[object, Captions] | None = None
-        self._dragged: Mapping[Unit, Position] = {}
+        self._drag: Drag | None = None
         self.moves = False
         """Whether values are seen to travel along the links. Otherwise they are simply there."""
         self._phase = 1.0
@@ -113,8 +115,17 @@ class DiagramCanvas(QWidget):
             self._lay_out()
 
     def set_probe(self, point: np.ndarray | None) -> None:
-        if self.scene.set_probe(point):
+        wrote_scaling = self._writes_scaling
+        has_moved = self.scene.set_probe(point)
+        if self._writes_scaling != wrote_scaling:
+            self._lay_out()
+        if has_moved:
             self._send_values()
+
+    @property
+    def _writes_scaling(self) -> bool:
+        """Whether an input's scaling is written out under it, and not only marked."""
+        return self._numbered or self.scene.has_probe or self.scene.is_blackboard
 
     def set_marks(self, prune: float | None, marks_scaling: bool) -> None:
         self.scene.prune, self.scene.marks_scaling = prune, marks_scaling
@@ -122,8 +133,9 @@ class DiagramCanvas(QWidget):
 
     def drag_units(self, positions: Mapping[Unit, Position]) -> None:
         """Show units at other positions than their own, or with none given, at their own again."""
-        if positions != self._dragged:
-            self._dragged = positions
+        if positions or self._drag:
+            side = self._drag.side if self._drag else self.places.side
+            self._drag = Drag(positions, side) if positions else None
             self._lay_out()
 
     def _send_values(self) -> None:
@@ -139,7 +151,7 @@ class DiagramCanvas(QWidget):
     def captions(self) -> Captions:
         drawing = (self.places, self.scene.scaling, self.scene.marks_scaling)
         if self._captions is None or self._captions[0] != drawing:
-            self._captions = drawing, Captions(self.scene, self.places, self._numbered)
+            self._captions = drawing, Captions(self.scene, self.places, self._numbered, self._writes_scaling)
         return self._captions[1]
 
     @property
@@ -222,7 +234,7 @@ class DiagramCanvas(QWidget):
         return QSize(theme.px(560), theme.px(300))
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(theme.px(200), theme.px(60))
+        return QSize(theme.px(200), theme.px(140 if self.scene.is_blackboard else 60))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         started, scene, places, colours = perf_counter(), self.scene, self.places, theme.colours
@@ -244,10 +256,15 @@ class DiagramCanvas(QWidget):
             paint_normalisation(painter, placer, places)
             paint_units(painter, scene, places)
             paint_probe(painter, scene, places)
+            if self.has_headings and places.has_strays:
+                paint_layer_marks(painter, scene, places)
             paint_patches(painter, scene, places, self.hovered.unit or self.selection.unit)
             if self.hovered.unit:
                 paint_ring(painter, places.rect(self.hovered.unit), faded(colours.accent, 0.45))
-            for unit in filter(scene.has, self.selection.units | scene.lit.units):
+            ringed = self.selection.units | scene.lit.units
+            if layer is not None and places.by_hand:  # Its band may hold units of other layers too.
+                ringed |= {*places.units_in_view(layer)}
+            for unit in filter(scene.has, ringed):
                 paint_ring(painter, places.rect(unit), colours.accent)
             self.captions.paint(painter, placer, self.is_editable)
             add_badges(placer, scene, places)
@@ -302,8 +319,8 @@ class DiagramCanvas(QWidget):
 
     def _show_loupe(self) -> None:
         unit = self.hovered.unit
-        is_large = self.scene.is_blackboard and self.places.side >= theme.px(48)  # A loupe would only cover.
-        if unit and unit != self.selection.unit and (self.scene.notes(unit) or not is_large):
+        # On a blackboard the units are large, and a loupe would cover those that are to be linked.
+        if unit and unit != self.selection.unit and not self.scene.is_blackboard:
             self.loupe.show_unit(unit, self.places.rect(unit))
         else:
             self.loupe.hide()
@@ -331,7 +348,8 @@ class DiagramCanvas(QWidget):
         self._shown = (shown, document.output_function)
         self._hover(Selection())
         self.scene.follow()
-        self._dragged = {}
+        self._drag = None
+        self.updateGeometry()
         graph = self.scene.graph
         self.places = self._geometry(self._viewpoint)
         self._drawn = None
@@ -350,7 +368,8 @@ class DiagramCanvas(QWidget):
 
     def _geometry(self, viewpoint: Viewpoint) -> Geometry:
         margins = label_margins(self.scene, self.width())
-        return Geometry(self.scene.graph, self.size(), margins, viewpoint, self._numbered, self._dragged)
+        dress = self._numbered, self._writes_scaling
+        return Geometry(self.scene.graph, self.size(), margins, viewpoint, *dress, self._drag)
 
     def _look(self, viewpoint: Viewpoint) -> None:
         self.look_from(viewpoint)

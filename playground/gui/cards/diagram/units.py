@@ -27,6 +27,15 @@ def paint_units(painter: QPainter, scene: Scene, geometry: Geometry) -> None:
         _paint_unit(painter, scene, geometry.rect(unit), unit)
 
 
+def paint_layer_marks(painter: QPainter, scene: Scene, geometry: Geometry) -> None:
+    """A line in its layer's colour along each hidden unit's top, as there is under the layer's heading."""
+    for unit in geometry.units_in_view():
+        if 0 < unit[0] < scene.last:
+            rect, colour = geometry.rect(unit), theme.layer_colour(unit[0], scene.last)
+            painter.setPen(QPen(colour, 3.5 * theme.scale, c=Qt.PenCapStyle.RoundCap))
+            painter.drawLine(QLineF(rect.topLeft() + QPointF(2, 0), rect.topRight() - QPointF(2, 0)))
+
+
 def paint_ring(painter: QPainter, rect: QRectF, colour: QColor, width: float = 2.2) -> None:
     gap = min(2.5 * theme.scale, rect.width() / 5)
     radius = _radius(rect) + gap

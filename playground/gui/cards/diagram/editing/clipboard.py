@@ -61,7 +61,10 @@ def _add(diagram: Diagram, clip: Clip, text: str, at: QPointF | None) -> None:
     places = diagram.places
     points = [places.point_of(each.own.position or (0.5, 0.5)) for each in clip.copied]
     shift = QPointF() if at is None else at - points[0]
-    spots = places.free_spots([point + shift for point in points], is_roomy=at is None)
+    wanted = [point + shift for point in points]
+    spots = places.free_spots(wanted, is_roomy=at is None)
+    if any(abs(spot.x() - point.x()) > 1 for spot, point in zip(spots, wanted, strict=True)):
+        spots = places.free_spots(wanted)  # In another column, a copy would look as if its original fed it.
     positions: list[Position | None] = [places.position_at(spot) for spot in spots]
 
     def draw(sketch: Sketch) -> list[int]:

@@ -18,6 +18,7 @@ from playground.network.graph import Graph
 from playground.network.moves import Moves
 from playground.network.sketch import MOST_LINKS, Sketch
 from playground.settings import InputError
+from playground.training.change import WEIGHTS
 
 _MOST_LINKED = 200
 """The most selected units among which the missing links are looked for."""
@@ -144,15 +145,16 @@ def tidy(diagram: Diagram) -> None:
     _set_units(diagram, "Tidy the network", lambda: own.tidied(diagram.scene.graph.network))
 
 
-def rename(diagram: Diagram, unit: Unit, name: str) -> None:
-    _set_units(diagram, "Name a unit", lambda: own.renamed(diagram.scene.graph, unit, name))
+def rename(diagram: Diagram, unit: Unit, name: str) -> bool:
+    return _set_units(diagram, "Name a unit", lambda: own.renamed(diagram.scene.graph, unit, name))
 
 
-def _set_units(diagram: Diagram, text: str, units: Callable[[], tuple[UnitSettings, ...]]) -> None:
+def _set_units(diagram: Diagram, text: str, units: Callable[[], tuple[UnitSettings, ...]]) -> bool:
     try:
-        diagram.document.edit_all({"network.units": units()}, text)
+        return diagram.document.edit_all({"network.units": units()}, text)
     except InputError as error:
         diagram.document.refuse(error.reason)
+        return False
 
 
 def set_activation(diagram: Diagram, units: Collection[Unit], name: str) -> None:
@@ -178,4 +180,4 @@ def cut_weak_links(diagram: Diagram) -> bool:
     rows = graph.addresses(graph.parameter_links.take(diagram.scene.weak)).tolist()
     links = [(a, i, b, j) for a, i, b, j in rows]
     text = f"Prune {counted(len(links), *LINKS)}"
-    return diagram.document.draw(text, lambda graph: edits.remove(graph, links=links))
+    return diagram.document.draw(text, lambda graph: edits.remove(graph, links=links), subject=WEIGHTS)

@@ -28,6 +28,7 @@ _UNSCALING = "Scaled to {formula}. Click to remove the scaling: the weights take
 class MouseEditor(Diagram):
     entered = Signal()
     """The user wants to type the selection's values."""
+    pruning_asked = Signal()
     is_editable = True
 
     def __init__(self, document: "Document") -> None:
@@ -163,7 +164,9 @@ class MouseEditor(Diagram):
             layer = item.unit[0] if item.unit else self.places.layer_near(at.x())
             if not item or (self.selection | item) != self.selection:
                 self.select(item)
-        diagram_menu(self, layer, at, self.rename, self._delete).popup(event.globalPos())
+        menu = diagram_menu(self, layer, at, self.rename, self._delete)
+        menu.insertAction(menu.actions()[-1], menu.addAction("Prune…", self.pruning_asked.emit))
+        menu.popup(event.globalPos())
 
     def _press(self, event: QMouseEvent) -> None:
         self._cancel()

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from playground.gui.cards.diagram.curves import path_through
+from playground.gui.cards.diagram.curves import path_between, paths_through
 from playground.gui.cards.diagram.editing import drawing
 from playground.gui.cards.diagram.geometry import Geometry
 from playground.gui.cards.diagram.scene import Selection
@@ -107,12 +107,19 @@ class Linking:
         return drawing.linking_name(self._new) if self._new else "Linked already: select the link"
 
     def finish(self) -> None:
+        """Several units stay selected, so that the next drag links them to another."""
+        diagram = self._diagram
+        if self.target and not self._new:
+            diagram.select(Selection(links=frozenset(self.links)))
+            return
+        centres = [diagram.places.rect(unit).center() for unit in self._group]
         if self._new:
-            drawing.link(self._diagram, self._new)
-        elif self.target:
-            self._diagram.select(Selection(links=frozenset(self.links)))
+            drawing.link(diagram, self._new)
         elif self._makes_unit:
             self.make_unit(self.tip)
+        units = frozenset(filter(None, map(diagram.places.unit_at, centres)))
+        if len(units) == len(centres) > 1:
+            diagram.select(Selection(units))
 
     def make_unit(self, point: QPointF) -> list[Unit]:
         return drawing.grow_unit(self._diagram, self._sources, point)
@@ -122,18 +129,16 @@ class Linking:
         colour = theme.colours.warning if self.objection else theme.colours.accent
         if links := self.links[:_MOST_PREVIEWED]:
             ends = np.array([(graph.number(link[:2]), graph.number(link[2:])) for link in links])
-            curves = places.waypoints(*ends.T).tolist()
+            paths = paths_through(places.waypoints(*ends.T))
             units = {end for link in links for end in (link[:2], link[2:])}
         else:
-            units, end = (
-                set(self._sources[:_MOST_PREVIEWED]),
-                self.tip.x() - self._makes_unit * places.side / 2,
-            )
-            curves = [[[r.right(), r.center().y()], [end, self.tip.y()]] for r in map(places.rect, units)]
+            units = set(self._sources[:_MOST_PREVIEWED])
+            end = self.tip - QPointF(self._makes_unit * places.side / 2, 0)
+            paths = [path_between(handle_of(places, unit).center(), end) for unit in units]
             if self._makes_unit:
                 _paint_outline(painter, around(self.tip, places.side, places.side), colour)
-        for points in curves:
-            painter.strokePath(path_through(points), QPen(colour, 2.4 * theme.scale, Qt.PenStyle.DashLine))
+        for path in paths:
+            painter.strokePath(path, QPen(colour, 2.4 * theme.scale, Qt.PenStyle.DashLine))
         for unit in units:
             paint_ring(painter, places.rect(unit), colour)
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPolygonF
 
-from playground.gui.cards.diagram.curves import path_through
+from playground.gui.cards.diagram.curves import path_between
 from playground.gui.cards.diagram.editing import commands
 from playground.gui.cards.diagram.scene import LINKS, UNITS, Selection, counted
 from playground.gui.cards.diagram.units import paint_ring
@@ -117,8 +117,7 @@ class Bypassing:
         )
         for layer in {self.source, self.layer}:
             paint_ring(painter, places.column(layer), colour)
-        ends = [[places.x[layer], places.tops[layer]] for layer in (self.source, self.layer)]
-        top = [(ends[0][0] + ends[1][0]) / 2, theme.px(2)]
-        painter.strokePath(
-            path_through([ends[0], top, ends[1]]), QPen(colour, 2.4 * theme.scale, Qt.PenStyle.DashLine)
-        )
+        start, end = (QPointF(places.x[layer], places.tops[layer]) for layer in (self.source, self.layer))
+        top = QPointF((start.x() + end.x()) / 2, theme.px(2))
+        for path in (path_between(start, top), path_between(top, end)):
+            painter.strokePath(path, QPen(colour, 2.4 * theme.scale, Qt.PenStyle.DashLine))

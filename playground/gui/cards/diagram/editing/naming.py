@@ -13,7 +13,7 @@ from playground.gui.cards.diagram.view import Diagram
 from playground.gui.controls.keys import ENTER
 from playground.gui.placer import around
 from playground.gui.theme import theme
-from playground.network.description import LONGEST_NAME, Unit
+from playground.network.description import Unit
 
 _CORNERS = ((0, 0), (0, 1), (1, 0), (1, 1))
 _GATES = {"0001": "AND", "0111": "OR", "1110": "NAND", "1000": "NOR", "0110": "XOR", "1001": "XNOR"}
@@ -36,10 +36,10 @@ class NameBox(QLineEdit):
         super().__init__(diagram)
         self._diagram = diagram
         self._unit: Unit | None = None
+        self._graph = diagram.scene.graph
         self.setAccessibleName("The unit's name")
         self.setPlaceholderText("Name")
         self.setProperty("framed", True)
-        self.setMaxLength(LONGEST_NAME + 1)  # A longer name is then refused, and not cut short unseen.
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.hide()
@@ -77,11 +77,12 @@ class NameBox(QLineEdit):
         unit, self._unit = self._unit, None
         if unit is None:
             return
+        if takes_name and not drawing.rename(self._diagram, unit, self.text()) and self.hasFocus():
+            self._unit = unit  # The name was refused, and stays to be corrected.
+            return
         if self.hasFocus():
             self._diagram.setFocus()
         self.hide()
-        if takes_name:
-            drawing.rename(self._diagram, unit, self.text())
 
     def _place(self) -> None:
         diagram = self._diagram

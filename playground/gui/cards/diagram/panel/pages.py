@@ -161,7 +161,9 @@ class GroupPage(SelectionPage):
         if removable := commands.hidden_part(self.document, selection):
             self._add_deletion(commands.deletion_name(removable))
         else:
-            self.rows.addWidget(Label("Inputs and outputs come from the data.", "small", "muted", wrap=True))
+            self.rows.addWidget(
+                Label("Drag from the + of one to link them all.", "small", "muted", wrap=True)
+            )
 
     def refresh(self) -> None:
         super().refresh()

@@ -13,13 +13,15 @@ from playground.gui.cards.diagram.panel.page import SelectionPage
 from playground.gui.cards.diagram.panel.pages import page_for
 from playground.gui.cards.diagram.panel.spot import best_spot
 from playground.gui.cards.diagram.scene import Selection, same_wiring
-from playground.gui.controls import ElidingLabel, Pill, Sheet, SignButton, row
+from playground.gui.controls import Card, ElidingLabel, Pill, Sheet, SignButton, row
 from playground.gui.forms import retire_forms
 from playground.gui.theme import theme
 from playground.network.description import Unit
 from playground.network.graph import Graph
 
 _MOST_AVOIDED = 40
+_TELLING = ("formula", "truth_table")
+"""The cards that are read while weights are typed."""
 
 
 def _names(graph: Graph) -> dict[Unit, str]:
@@ -134,6 +136,9 @@ class SelectionPanel(Sheet):
         costs = [(box, 1000.0) for box in chosen] + [(card, 1.0), (view, 2.0)]
         costs += [(box.toRect().translated(corner) & view, 8.0) for box in columns]
         costs.append((QRect(card.right(), 0, window.width(), window.height()), 4.0))  # The fit is there.
+        for other in window.findChildren(Card):
+            if other.name in _TELLING and other.isVisible():
+                costs.append((QRect(other.mapTo(window, QPoint()), other.size()), 5.0))
         if not self._is_free():  # A lesson's text stands beside the cards.
             costs.append((QRect(0, 0, card.left(), window.height()), 3.0))
         around = reduce(QRect.united, chosen, QRect())
