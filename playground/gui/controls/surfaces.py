@@ -105,7 +105,8 @@ class Sheet(QFrame):
         height = max(self._content.heightForWidth(width - theme.px(16)), self.body.minimumSize().height())
         if not self.body.hasHeightForWidth():
             height = self._content.sizeHint().height()
-        around = self.frame.sizeHint().height() - self.scroller.sizeHint().height()
+        scrolled = self.scroller.sizeHint().expandedTo(self.scroller.minimumSizeHint())  # As layouts see it.
+        around = self.frame.sizeHint().height() - scrolled.height()
         return QSize(width, height + around + 2 * self.frameWidth())
 
     def focusNextPrevChild(self, forward: bool) -> bool:

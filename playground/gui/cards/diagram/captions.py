@@ -66,7 +66,7 @@ class Captions:
             if box.width() == box.height():
                 _paint_division_sign(painter, box)
             else:
-                text = scaling_text(scene, unit) + "  ×" * is_removable
+                text = self._formula(unit) + "  ×" * is_removable
                 placer.add(Words(text, Place(box), colours.text, priority=Priority.SPARE))
 
     def _graph_box(self, unit: Unit, numbered: bool) -> QRectF:
@@ -82,7 +82,7 @@ class Captions:
     def _scaling_box(self, unit: Unit, is_written: bool) -> QRectF:
         """The formula under the input, or else a round mark on its left edge."""
         rect = self._places.rect(unit)
-        width = width_of(scaling_text(self._scene, unit) + "  ×") + theme.px(12)
+        width = width_of(self._formula(unit) + "  ×") + theme.px(12)
         box = QRectF(
             max(rect.center().x() - width / 2, 1), rect.bottom() + theme.px(3), width, line_height() + 2
         )
@@ -91,18 +91,25 @@ class Captions:
         side = min(theme.px(_MARK), 0.6 * rect.height())
         return around(QPointF(rect.left(), rect.center().y()), side, side)
 
+    def _formula(self, unit: Unit) -> str:
+        """Where the next layer is near, it has two digits and no spaces."""
+        if self._places.spacing >= theme.px(170):
+            return scaling_text(self._scene, unit)
+        return scaling_text(self._scene, unit, digits=2).replace(" ", "")
+
     def _is_free(self, box: QRectF) -> bool:
         is_in_view = QRectF(QPointF(), self._places.size).contains(box)
         return is_in_view and self._places.is_free(box) and not any(map(box.intersects, self.names.values()))
 
 
-def scaling_text(scene: Scene, unit: Unit) -> str:
+def scaling_text(scene: Scene, unit: Unit, digits: int = 3) -> str:
     """Such as "(x − 0.02) / 0.58". It is empty for an input that is not scaled."""
     scaling = scene.scaling
     centre, spread = (scaling.centre[unit[1]], scaling.spread[unit[1]]) if scaling else (0, 1)
     if (centre, spread) == (0, 1):
         return ""
-    return f"(x {'+' if centre < 0 else '−'} {short_number(abs(centre))}) / {short_number(spread)}"
+    sign = "+" if centre < 0 else "−"
+    return f"(x {sign} {short_number(abs(centre), digits)}) / {short_number(spread, digits)}"
 
 
 def _unit_at(boxes: dict[Unit, QRectF], point: QPointF) -> Unit | None:

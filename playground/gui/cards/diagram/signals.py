@@ -121,4 +121,6 @@ def _add(
     lit = max((layer for layer, _ in scene.lit.units), default=scene.last)
     for layer in sorted(by_layer, key=lambda layer: abs(layer - lit)):
         if places.by_hand or places.pitches[layer] >= line_height():
-            placer.add(*by_layer[layer], rule="each" if places.by_hand else "together")
+            placer.add(
+                *by_layer[layer], rule="each" if places.by_hand or (is_sum and layer == 1) else "together"
+            )
