@@ -134,12 +134,14 @@ def test_xor_is_drawn_from_an_empty_canvas_by_mouse_alone(lecturer):
     assert len(user.diagram.captions.graphs) == 3 and user.refusals == [] and faults(user.window) == []
 
 
-def test_a_unit_is_dragged_while_the_others_stay_and_tidy_lays_them_out_again(lecturer):
-    user = lecturer(3, 2)
+@pytest.mark.parametrize("width", [3, 6, 9])
+def test_a_unit_is_dragged_while_the_others_stay_and_tidy_lays_them_out_again(lecturer, width):
+    user = lecturer(width, 2)
     tidy, weights = user.spots(), user.settle().parameters
     assert not user.card.tidy.isVisible()
-    user.drag(user.at(2, 0), user.at(2, 0) + QPointF(40, -25))
-    wanted = [[x + 40, y - 25] if n == 5 else [x, y] for n, (x, y) in enumerate(tidy)]
+    top = tidy[2][1]
+    user.drag(user.at(2, 0), QPointF(user.at(2, 0).x() + 40, top + 4))  # Nearly in line, so it snaps.
+    wanted = [[x + 40, top] if n == 2 + width else [x, y] for n, (x, y) in enumerate(tidy)]
     assert np.abs(np.subtract(user.spots(), wanted)).max() <= 1
     assert np.array_equal(user.settle().parameters, weights) and not user.settle().log
     user.push("Tidy")

@@ -169,11 +169,12 @@ class Geometry:
         """Units without a position take a free spot in their layer's column. Headings follow the layers."""
         graph, scroll, tidy = self.graph, (self.viewpoint.x, self.viewpoint.y), self.x
         points, placed = self.centres, np.zeros(len(self.y), bool)
-        for unit, position in self._positions.items():
-            points[graph.number(unit)] = (np.multiply(position, self.extent) - scroll).clip(
-                *self._bounds(unit)
-            )
-            placed[graph.number(unit)] = True
+        numbers = [graph.number(unit) for unit in self._positions]
+        placed[numbers] = True
+        points[numbers] = np.multiply(list(self._positions.values()), self.extent) - scroll
+        self._shrink(points[placed], drag)
+        for number, unit in zip(numbers, self._positions, strict=True):
+            points[number] = points[number].clip(*self._bounds(unit))
         counts = np.bincount(self.layers, placed)
         known, x = counts * 2 >= graph.sizes, tidy.copy()
         for layer in np.flatnonzero(known):
@@ -188,13 +189,17 @@ class Geometry:
             distance = PITCH * self.widths[unit[0]]
             points[number] = nearest_free(points[number], points[placed], distance, self._bounds(unit))
             placed[number] = True
-        side = drag.side if drag else max(closest(points[loose]) / 1.18, theme.px(14))
-        for sides in (self.widths, self.heights):
-            sides[~self.strip] = np.minimum(sides[~self.strip], side)
+        self._shrink(points[loose], drag)
         self.unit_x, self.y = points.T
         self.tops = np.minimum.reduceat(self.y, graph.first[:-1]) - self.heights / 2
         self.x = spread_out(x, min(self.spacing, theme.px(116)), tidy[0], tidy[-1])
         self.spacing = float(np.diff(self.x).min())
+
+    def _shrink(self, points: np.ndarray, drag: Drag | None) -> None:
+        """Until units at these points do not touch."""
+        side = drag.side if drag else max(closest(points) / PITCH, theme.px(14))
+        for sides in (self.widths, self.heights):
+            sides[~self.strip] = np.minimum(sides[~self.strip], side)
 
     def _bounds(self, unit: Unit) -> np.ndarray:
         """The least x and y of a unit's centre, and then the greatest, with room for its captions."""
@@ -246,7 +251,7 @@ class Geometry:
 
         If it `is_roomy`, a small network's units are far enough apart for what is written by them.
         """
-        distance = 1.2 * self.side
+        distance = (PITCH + 0.01) * self.side
         if is_roomy and self.graph.first[-1] < FEW_IN_ALL:
             distance = self.side + theme.px(NAME_ROW + FOOT_ROW)
         others = np.delete(self.centres, [self.graph.number(unit) for unit in leaving], axis=0)

@@ -48,8 +48,6 @@ class DiagramCanvas(QWidget):
     selection_changed = Signal(Selection)
     laid_out = Signal()
     """`places` is new: the network, the size, the zoom or the theme has changed."""
-    looked = Signal(Viewpoint)
-    """The user has zoomed or panned."""
     refreshed = Signal()
     """`scene` has new numbers."""
     hover_changed = Signal()
@@ -212,24 +210,6 @@ class DiagramCanvas(QWidget):
         link = self.drawn.at(point)
         return Selection.of_link(link) if link else Selection()
 
-    def zoom(self, factor: float, about: QPointF | None = None) -> None:
-        """Zoom so that what is at `about`, or else at the centre, stays there."""
-        about = QRectF(self.rect()).center() if about is None else about
-        old = self.places
-        new = self._geometry(replace(old.viewpoint, zoom=old.viewpoint.zoom * factor))
-        x = new.x[0] + new.viewpoint.x + (about.x() - old.x[0]) * new.spacing / old.spacing - about.x()
-        if old.by_hand:
-            x = (about.x() + old.viewpoint.x) * new.extent[0] / old.extent[0] - about.x()
-        y = (about.y() + old.viewpoint.y) * new.extent[1] / old.extent[1] - about.y()
-        self._look(Viewpoint(new.viewpoint.zoom, x, y))
-
-    def pan(self, by: QPointF) -> None:
-        now = self.places.viewpoint
-        self._look(Viewpoint(now.zoom, now.x - by.x(), now.y - by.y()))
-
-    def fit(self) -> None:
-        self._look(Viewpoint())
-
     def sizeHint(self) -> QSize:
         return QSize(theme.px(560), theme.px(300))
 
@@ -370,10 +350,6 @@ class DiagramCanvas(QWidget):
         margins = label_margins(self.scene, self.width())
         dress = self._numbered, self._writes_scaling
         return Geometry(self.scene.graph, self.size(), margins, viewpoint, *dress, self._drag)
-
-    def _look(self, viewpoint: Viewpoint) -> None:
-        self.look_from(viewpoint)
-        self.looked.emit(self.places.viewpoint)
 
     def look_from(self, viewpoint: Viewpoint) -> None:
         if viewpoint != self._viewpoint:

@@ -1,8 +1,9 @@
 """The mouse and the keys on the drawing: they look around and select, but change nothing."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QHideEvent,
     QKeyEvent,
@@ -11,6 +12,7 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 
+from playground.gui.cards.diagram.geometry import Viewpoint
 from playground.gui.cards.diagram.scene import Selection
 from playground.gui.cards.diagram.surface import DiagramCanvas
 from playground.gui.controls.devices import Touchpad
@@ -31,10 +33,35 @@ ARROWS: dict[int, tuple[int, int]] = {
 
 
 class Diagram(DiagramCanvas):
+    looked = Signal(Viewpoint)
+    """The user has zoomed or panned."""
+
     def __init__(self, document: "Document") -> None:
         super().__init__(document)
         self._touchpad = Touchpad()
         self._grip: QPointF | None = None
+
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        """Zoom so that what is at `about`, or else at the centre, stays there."""
+        about = QRectF(self.rect()).center() if about is None else about
+        old = self.places
+        new = self._geometry(replace(old.viewpoint, zoom=old.viewpoint.zoom * factor))
+        x = new.x[0] + new.viewpoint.x + (about.x() - old.x[0]) * new.spacing / old.spacing - about.x()
+        if old.by_hand:
+            x = (about.x() + old.viewpoint.x) * new.extent[0] / old.extent[0] - about.x()
+        y = (about.y() + old.viewpoint.y) * new.extent[1] / old.extent[1] - about.y()
+        self._look(Viewpoint(new.viewpoint.zoom, x, y))
+
+    def pan(self, by: QPointF) -> None:
+        now = self.places.viewpoint
+        self._look(Viewpoint(now.zoom, now.x - by.x(), now.y - by.y()))
+
+    def fit(self) -> None:
+        self._look(Viewpoint())
+
+    def _look(self, viewpoint: Viewpoint) -> None:
+        self.look_from(viewpoint)
+        self.looked.emit(self.places.viewpoint)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._hover(Selection())
