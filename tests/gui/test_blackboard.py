@@ -150,6 +150,16 @@ def test_a_unit_is_dragged_while_the_others_stay_and_tidy_lays_them_out_again(le
     assert user.spots() != tidy and faults(user.window) == []
 
 
+@pytest.mark.parametrize(("width", "has_headings"), [(2, False), (12, True)])
+def test_an_audience_sees_headings_only_where_the_units_do_not_show_their_activations(
+    lecturer, width, has_headings
+):
+    user = lecturer(width, units=[{"unit": (1, 0), "name": "first"}])
+    user.window.view.edit("mode", "present")
+    user.settle()
+    assert user.card.heads.isVisible() == has_headings != bool(user.diagram.captions.graphs)
+
+
 def test_escape_puts_a_dragged_unit_back(lecturer):
     user = lecturer(2)
     before = user.spots()

@@ -153,7 +153,7 @@ class Scene:
     @property
     def is_blackboard(self) -> bool:
         """Whether it is a small network whose units were placed, named or given activations one by one."""
-        return bool(self.graph.own) and self.graph.first[-1] <= FEW_IN_ALL
+        return bool(self.graph.own) and sum(self.graph.sizes) <= FEW_IN_ALL
 
     @property
     def is_drawn_by_hand(self) -> bool:
