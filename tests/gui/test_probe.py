@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QSize
 from PySide6.QtWidgets import QApplication
 
 from playground import Experiment
 from playground.cli import main
 from playground.gui.placer import placer_of
-from playground.lessons.files import parse_lesson
+from playground.lessons.files import load_lesson, parse_lesson
 from playground.lessons.writing import as_toml
 from tests.analysis.test_equations import HARD_NAMES, SKETCH
 from tests.gui.looking import faults
@@ -218,3 +218,18 @@ def test_the_new_cards_are_rendered_alone(qapp, tmp_path, view, text):
         ["render", "xor", "-o", str(path), "--view", view, "--figure", "--set", "training.steps=2"]
     )
     assert text in path.read_text("utf-8") and "Copy as" not in path.read_text("utf-8")
+
+
+@pytest.mark.parametrize("present", [False, True])
+@pytest.mark.parametrize("size", [(800, 560), (800, 600), (1024, 768), (1366, 768)], ids=str)
+def test_the_diagram_is_the_largest_card_in_every_step_of_the_gates_lesson(
+    open_window, settle, size, present
+):
+    window, lesson = open_window(size=size), load_lesson("03-gates")
+    if present:
+        window.classroom.presentation.start(QSize(*size))
+    for index in range(len(lesson.steps)):
+        window.classroom.tutor.show_finished(lesson, index, asks=False)
+        settle(window)
+        largest = max(window.stage.shown_cards(), key=lambda card: card.width() * card.height())
+        assert largest.name == "network" and faults(window) == [], index

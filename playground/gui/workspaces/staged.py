@@ -57,7 +57,8 @@ def arrange_stage(
     """
     names = {view.pointed, *({"boundary", "digits"} if view.pointed in ("boundary", "digits") else ())}
     watched = next((key for key in keys if name_of(key) in names), None)
-    nodes = [*_with_footnotes(keys), *_arrangements(keys, watched)]
+    main = watched or _main_over_footnotes(keys)
+    nodes = [*_with_footnotes(keys), *_arrangements(keys, main)]
     own = pruned(recorded, keys, tabs=False)
     if own and len(keys_in(own)) == len(keys) and view.shares.keys() & split_names(own):
         nodes.insert(0, own)
@@ -68,7 +69,8 @@ def arrange_stage(
             trial.place(node, room)
             areas = {key: rect.width() * rect.height() for key, rect in trial.cards.items()}
             is_dragged = any(name.startswith("stage") for name in view.shares.keys() & split_names(node))
-            if watched is None or is_dragged or areas[watched] == max(areas.values()):
+            is_dragged |= node is own and watched is None
+            if main is None or is_dragged or areas[main] == max(areas.values()):
                 return trial
     trial = _squeezed(places, 0)
     trial.place(nodes[0], room)
@@ -83,8 +85,19 @@ def _squeezed(places: Arrangement, squeeze: float) -> Arrangement:
     return replace(places, least_of=least, cards={}, tabs=[], gaps=[])
 
 
+def _main_over_footnotes(keys: list[str]) -> str | None:
+    """The card that must stay larger than a formula or a truth table: the diagram, if there is one."""
+    pictures = [key for key in keys if key not in _FOOTNOTES]
+    if len(pictures) in (0, len(keys)):
+        return None
+    return next((key for key in pictures if key in _DIAGRAMS), pictures[-1])
+
+
 def _with_footnotes(keys: list[str]) -> Iterator[Node]:
-    """The diagram over the formula and any charts, beside the boundary over the truth table."""
+    """The diagram over the formula and any charts, beside the boundary over the truth table.
+
+    On a low stage the table stands beside the boundary, and then the formula goes under those two.
+    """
     if _FOOTNOTES.keys().isdisjoint(keys):
         return
     name = f"stage.{len(keys)}.footnotes"
@@ -97,6 +110,12 @@ def _with_footnotes(keys: list[str]) -> Iterator[Node]:
     columns = [down(f"{name}.{side}", *parts) for side, parts in (("left", left), ("right", right)) if parts]
     for share in (60, 45):  # The second is for a step that watches the boundary.
         yield across(name, *zip(columns, (share, 100 - share), strict=False))
+    if left and len(right) > 1:
+        beside = across(f"{name}.beside", *((key, 1) for key, _ in right))
+        yield across(f"{name}.low", (columns[0], 50), (beside, 50))
+        if len(left) > 1:
+            rest = down(f"{name}.rest", (beside, 1), *left[1:])
+            yield across(f"{name}.lowest", (left[0][0], 50), (rest, 50))
 
 
 def _arrangements(keys: list[str], watched: str | None) -> Iterator[Node]:
