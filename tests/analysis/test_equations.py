@@ -194,6 +194,20 @@ def test_xor_is_written_as_in_a_textbook():
     ]
 
 
+def test_terms_go_from_the_inputs_onward_and_none_starts_as_minus_zero():
+    network = {
+        "hidden": [{"units": 1, "activation": "step"}] * 2,
+        "output": {"function": "step"},
+        "skip": [(1, 0, 3, 0)],
+        "init": {
+            "weights": {"0-1": [[1], [1]], "1-2": [[1]], "1-3": [[-1]], "2-3": [[1]]},
+            "biases": {1: [-0.5], 2: [-0.5], 3: [-0.5]},
+        },
+    }
+    line = written(SKETCH.edit("network", network), (0, 0))[0]
+    assert line == "𝑦̂ = step(−ℎ₁ + ℎ₂ − 0.5) = step(0 + 0 − 0.5) = 0"
+
+
 def test_the_scaling_is_written_only_when_there_is_one():
     assert written(SKETCH.edit("data.scaling", "standardize"))[1::2] == [
         "OR = step(𝑢₁ + 𝑢₂ − 0.5)",

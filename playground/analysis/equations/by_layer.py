@@ -81,12 +81,12 @@ class ByLayer:
     def _sources(self, layer: int) -> list[int]:
         """The layers that have a link into this one, other than by patches."""
         masks = self._graph.masks
-        return sorted((a for a, b in masks if b == layer and masks[a, b].any()), reverse=True)
+        return sorted(a for a, b in masks if b == layer and masks[a, b].any())
 
     def _sum(self, layer: int) -> Parts:
         terms = [self._matrix(source, layer) + self._vector(source) for source in self._sources(layer)]
         if self._graph.patch(layer):
-            terms.insert(0, _bold("K", layer) + " ∗ " + self._vector(layer - 1))
+            terms.append(_bold("K", layer) + " ∗ " + self._vector(layer - 1))
         return signed_sum([*terms, _bold("b", layer)])
 
     def _kinds(self, layer: int) -> list[tuple[str, float]]:

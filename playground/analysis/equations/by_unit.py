@@ -59,9 +59,14 @@ class ByUnit:
         return [number(value, self._digits) for value in values.tolist()]
 
     def _sum(self, unit: int, values: Sequence[Math]) -> Parts:
-        """The unit's weighted sum of these symbols or numbers, without the terms whose weights are 0."""
+        """The unit's weighted sum of these symbols or numbers: from the inputs onward, and then the bias.
+
+        Terms whose weights are 0 are left out.
+        """
         source, _, parameter = self._graph.links.take(self._graph.links.target == unit)
-        weights = self._parameters[parameter]
+        order = np.lexsort((source, source == BIAS))
+        source = source[order]
+        weights = self._parameters[parameter[order]]
         terms = zip(source[weights != 0].tolist(), self._numbers(weights[weights != 0]), strict=True)
         return signed_sum(weight if each == BIAS else times(weight, values[each]) for each, weight in terms)
 

@@ -188,7 +188,7 @@ def signed_sum(terms: Iterable[Math]) -> Parts:
     parts: Parts = []
     for term in terms:
         if not parts:
-            parts.append(term)
+            parts.append(signs("0") if term.shown == "−0" else term)
         elif term.shown.startswith("−"):
             parts.append(" − " + Math(term.shown[1:], term.latex[1:]))
         else:
