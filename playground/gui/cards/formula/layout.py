@@ -52,7 +52,7 @@ def set_equation(equation: Equation, width: float, measure: Measure) -> Block:
         return _set_matrix(equation, measure)
     block, line, used, left = Block(), "", 0.0, 0.0
     pieces = [part.shown for part in equation.parts]
-    for side in _sides(pieces):
+    for side in _with_result_attached(_sides(pieces), width - _INDENT, measure):
         # A line breaks before an equals sign, if what follows then needs no other break.
         is_whole = sum(map(measure, side)) <= width - _INDENT
         for piece in ["".join(side)] if is_whole else side:
@@ -73,6 +73,15 @@ def _sides(pieces: Sequence[str]) -> list[list[str]]:
             sides.append([])
         sides[-1].append(piece)
     return sides
+
+
+def _with_result_attached(sides: list[list[str]], width: float, measure: Measure) -> list[list[str]]:
+    """A result such as "= 1" is joined to the piece before it, so that it never has a line to itself."""
+    if len(sides) < 2 or len(sides[-1]) > 1:
+        return sides
+    *earlier, before, (result,) = sides
+    ending = before[-1] + result
+    return [*earlier, [*before[:-1], ending]] if measure(ending) <= width else sides
 
 
 def _set_matrix(equation: Equation, measure: Measure) -> Block:

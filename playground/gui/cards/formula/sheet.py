@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Signal
@@ -18,6 +19,8 @@ _SIZES = ((30, 22), (26, 20), (23, 18), (21, 16), (19, 15), (17, 14), (15, 14), 
 """Of the outputs' lines and of the others, in logical pixels, from the largest to the smallest."""
 _SMALLEST_FOR_TERMS = 5
 """The place among those sizes below which the probe's sum is substituted, and not each of its terms."""
+_SMALLEST_FOR_ONE_LINE = 4
+"""The place among those sizes down to which type shrinks to keep each output's equation on one line."""
 _MEASURED_AT = 200
 _GAP = 0.35
 """Under the outputs' lines, in ems of the others."""
@@ -56,6 +59,10 @@ class Page(NamedTuple):
     def sizes(self) -> tuple[int, int]:
         large, small = _SIZES[self.rank[1]]
         return theme.px(large), theme.px(small)
+
+    @property
+    def breaks_outputs(self) -> bool:
+        return len(self.outputs.texts) > len(self.equations.outputs)
 
     @property
     def others_top(self) -> float:
@@ -115,10 +122,17 @@ class EquationSheet(QWidget):
             page = self._page(equations, (form, smallest))
             if page.rank >= best and self._fits(page):
                 ranks = [(form, size) for size in range(len(_SIZES)) if (form, size) >= best]
-                page = next(filter(self._fits, (self._page(equations, rank) for rank in ranks)))
+                page = self._largest_page(equations, ranks)
                 in_columns = self._page(equations, page.rank, packed=False)
                 return in_columns if self._fits(in_columns) else page
         return page
+
+    def _largest_page(self, equations: Equations, ranks: list[tuple[int, int]]) -> Page:
+        """The first page that fits, unless slightly smaller type keeps the outputs' lines whole."""
+        pages = filter(self._fits, (self._page(equations, rank) for rank in ranks))
+        largest = next(pages)
+        readable = takewhile(lambda page: page.rank[1] <= _SMALLEST_FOR_ONE_LINE, chain([largest], pages))
+        return next((page for page in readable if not page.breaks_outputs), largest)
 
     def _page(self, equations: Equations, rank: tuple[int, int], packed: bool = True) -> Page:
         large, small = (self._room / theme.px(size) for size in _SIZES[rank[1]])
