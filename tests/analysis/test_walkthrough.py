@@ -30,7 +30,7 @@ def stages(walk, link):
 
 def calculated(text, leak):
     """Type a worked expression into a calculator."""
-    text = re.sub(r"\[[\d,]+ more\]", "", text)
+    text = re.sub(r"\(from [\d,]+ other (links|outputs)\)", "", text)
     text = re.sub(r"\|([^|]*)\|", r"abs(\1)", text)
     for shown, typed in {"−": "-", "×": "*", "²": "**2", "′": "_slope"}.items():
         text = text.replace(shown, typed)
@@ -43,17 +43,28 @@ def calculated(text, leak):
     return float(eval(text, keys))
 
 
-def follow_every_line(walk):
-    checked = 0
+def worked_sides(walk):
+    """Each piece of arithmetic in numbers alone, as its line, its value on a calculator and its result."""
     for link in drawn_links(walk.graph)[:: 1 + len(walk.graph.links.source) // 12].tolist():
         for stage in stages(walk, link):
             for _, line in stage.lines:
-                *sides, result = line.removeprefix("w ← ").split(" = ")
+                *sides, result = re.split(" [=≈←] ", line)
                 # A side with a symbol in it only names what the next one works out.
-                for side in (each for each in sides if not re.search(r"[₀-₉]|\b[wy]\b|^[RL]$", each)):
-                    value = calculated(side, walk.graph.leaks[stage.unit])
-                    assert value == pytest.approx(float(result.replace("−", "-")), rel=1e-5, abs=1e-6), line
-                    checked += 1
+                for side in (
+                    each for each in sides if not re.search(r"[₀-₉αβW]|\b([yŷRLfTzδ]|class)\b", each)
+                ):
+                    yield (
+                        line,
+                        calculated(side, walk.graph.leaks[stage.unit]),
+                        float(result.replace("−", "-")),
+                    )
+
+
+def follow_every_line(walk):
+    checked = 0
+    for line, value, result in worked_sides(walk):
+        assert value == pytest.approx(result, rel=1e-5, abs=1e-6), line
+        checked += 1
     assert checked > 15
 
 
@@ -117,7 +128,7 @@ def test_a_network_without_links_is_followed_through_its_bias():
     cut = [(0, 0, 1, 0), (0, 1, 1, 0)]
     run = Run(Experiment(data={"source": "xor"}, network={"hidden": [], "cut": cut}))
     walk = Walkthrough(run.setup, run.parameters, 0)
-    assert stages(walk, steepest_link(walk))[-1].lines[0].arithmetic.startswith("∂R/∂w = δ₁ × 1 = ")
+    assert stages(walk, steepest_link(walk))[-1].lines[0].arithmetic.startswith("∂R/∂β = δ × 1 = ")
 
 
 def test_the_lines_use_names_own_activations_and_three_digits():
@@ -125,6 +136,52 @@ def test_the_lines_use_names_own_activations_and_three_digits():
     run = Run(Experiment(data={"source": "xor"}, network={"hidden": [{"units": 2}], "units": units}))
     walk = Walkthrough(run.setup, run.parameters, 0)
     worked = stages(walk, place_of(walk.graph, (0, 0, 1, 1)))
-    text = " ".join(line.arithmetic for stage in worked for line in stage.lines)
-    assert "OR = ReLU(" in text and "ReLU′(" in text and "∂R/∂w = s(OR) × X₁" in text
+    text = " ".join(line.arithmetic for stage in worked for line in stage.lines if "←" not in line.arithmetic)
+    assert "Z(OR) = ReLU(" in text and "ReLU′(" in text and "∂R/∂α = s(OR) × X₁" in text
     assert max(len(each.replace(".", "").lstrip("0")) for each in re.findall(r"[0-9.]+", text)) == 3
+
+
+@pytest.mark.parametrize("ending", reference.OUTPUTS_AND_LOSSES)
+def test_an_equals_sign_holds_for_the_rounded_numbers_that_are_shown(ending):
+    run = drawn_run(2, *ending)
+    sides = list(worked_sides(Walkthrough(run.setup, run.parameters, 7)))
+    for line, value, result in sides:
+        if "←" not in line and "′" not in line:
+            assert ("≈" in line) == (float(f"{value:.3g}") != result), line
+    assert any("≈" in line for line, *_ in sides)
+
+
+@pytest.mark.parametrize("rate", [0.1, 0.01, 1e-5])
+def test_the_update_shows_its_change_in_the_new_weight(rate):
+    run = Run(Experiment(data={"source": "xor"}, method={"learning_rate": rate}))
+    walk = Walkthrough(run.setup, run.parameters, 0)
+    link = steepest_link(walk)
+    *_, change, new = (line.arithmetic.replace("−", "-").split() for line in stages(walk, link)[-1].lines)
+    expected = (walk.updated - walk.parameters)[walk.graph.links.parameter[link]]
+    assert change[0] == "Δα" and float(change[-1]) == pytest.approx(expected, rel=0.005)
+    assert float(new[-1]) - float(new[2]) == pytest.approx(expected, rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("notation", "expected"),
+    [
+        ("esl", ["α × Z(h₂) =", "A(h₅) =", "β × δ(class 1) =", "f(class 1) =", "s(h₅) ="]),
+        ("matrix", ["W × a(h₂) =", "z(h₅) =", "W × δ(class 1) =", "ŷ(class 1) =", "δ(h₅) ="]),
+    ],
+)
+def test_the_arithmetic_has_the_rule_s_letters_with_the_formula_s_names(notation, expected):
+    cut = [(2, 0, 3, 0), (2, 0, 3, 2)]
+    run = Run(Experiment(data={"source": "spirals"}, network={"hidden": [{"units": 4}] * 2, "cut": cut}))
+    walk = Walkthrough(run.setup, run.parameters, 0, notation)
+    link = place_of(walk.graph, (1, 1, 2, 0))
+    text = " ".join(line.arithmetic for stage in stages(walk, link) for line in stage.lines)
+    assert walk.letters.link_name(link) == "h₂ → h₅"
+    assert [each for each in [*expected, "(from 3 other links)"] if each not in text] == []
+
+
+def test_weights_that_are_no_longer_numbers_can_still_be_walked_through():
+    run = Run(Experiment(data={"source": "xor"}))
+    for value in (np.nan, np.inf, 1e300, 0):
+        with np.errstate(all="ignore"):
+            walk = Walkthrough(run.setup, np.full_like(run.parameters, value), 0)
+            assert all(stage.lines for stage in stages(walk, steepest_link(walk)))

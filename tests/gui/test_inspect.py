@@ -83,9 +83,9 @@ def test_a_clicked_link_shows_its_gradient_beside_a_finite_difference(inspecting
     click(diagram, drawn.paths[drawn.addresses.index((1, 0, 2, 0))].pointAtPercent(0.4))
     window.view.edit("backpropagation.stage", 6)
     settle(window)
-    gradient, check, _ = (line.arithmetic for line in card.lines.lines)
-    assert "δ₁ × Z₁" in gradient and "/2h" in check
-    assert gradient.split(" = ")[-1] == check.split(" = ")[-1]
+    gradient, check, *_ = (line.arithmetic for line in card.lines.lines)
+    assert "δ × Z(h₁)" in gradient and "/2ε" in check
+    assert gradient.split()[-1] == check.split()[-1]
     found = card.worked.walk.check(card.worked.walk.graph.parameter_of((1, 0, 2, 0)))
     assert found.estimate == pytest.approx(found.gradient, abs=1e-9)
     assert float(check.split(" = ")[-1].replace("−", "-")) == pytest.approx(found.gradient, rel=5e-3)

@@ -1,15 +1,19 @@
 """How the walk-through of backpropagation writes its numbers and formulas."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
+from playground.analysis.inspection.calculator import Function, calculate
 from playground.rounding import short_number
 
 MOST_TERMS = 2
 DIGITS = 3
+_MOST_DIGITS = 15
+_LETTERS = {r"\alpha": "α", r"\beta": "β", "W": "W"}
 
 NotationName = Literal["esl", "matrix"]
 
@@ -29,6 +33,11 @@ class Notation:
     weights: tuple[str, str]
     biases: tuple[str, str]
     """Into a hidden unit, and into an output."""
+
+    @property
+    def weight_letters(self) -> tuple[str, ...]:
+        """Those of `weights` as plain text, without their indices."""
+        return tuple(_LETTERS[weight.partition("_")[0]] for weight in self.weights)
 
     @property
     def _f(self) -> str:
@@ -71,7 +80,7 @@ class Notation:
     def hidden_formulas(self, first: bool, normalises: bool, residual: bool) -> tuple[str, ...]:
         total, added, a = self._sum(False, first, "j", "m"), " + r_m" * residual, self.hidden_sum
         if not normalises:
-            return (rf"{self.hidden}_m = \sigma({total}){added}",)
+            return (rf"{a}_m = {total}, \quad {self.hidden}_m = \sigma({a}_m){added}",)
         normalised = rf"\gamma_m ({a}_m - \mu) / d + \beta_m"
         return f"{a}_m = {total}", rf"{self.hidden}_m = \sigma({normalised}){added}"
 
@@ -89,7 +98,8 @@ class Notation:
     def hidden_errors(self, feeds_outputs: bool, norm: str, returning: bool) -> tuple[str, ...]:
         later = r"\delta" if feeds_outputs else self._s
         total = rf"\Sigma_k {self._weight(feeds_outputs, 'm', 'k')} {later}_k"
-        back = rf"\sigma'(\mathrm{{sum}}_m) \, {f'({total} + r_m)' if returning else total}"
+        summed = self.hidden_sum if norm == "none" else r"\mathrm{sum}"
+        back = rf"\sigma'({summed}_m) \, {f'({total} + r_m)' if returning else total}"
         if norm == "none":
             return (f"{self._s}_m = {back}",)
         centred = r"(e_m - \bar{e} - \hat{x}_m \, \mathrm{mean}(e \hat{x}))" if norm == "layer" else "e_m"
@@ -119,7 +129,25 @@ class Arithmetic:
 
     def product(self, first: float, second: float) -> str:
         """With its result."""
-        return f"{self.number(first)}×{self.factor(second)} = {self.number(first * second)}"
+        return self.equated(f"{self.number(first)}×{self.factor(second)}", first * second)
+
+    def equated(self, worked: str, result: float, functions: Mapping[str, Function] | None = None) -> str:
+        """The arithmetic and its result, with ≈ if the rounded numbers give other digits."""
+        found, shown = calculate(worked, functions or {}), self.number(result)
+        return f"{worked} {'=' if np.isnan(found) or self.number(found) == shown else '≈'} {shown}"
+
+    def showing(self, value: float, change: float) -> "Arithmetic":
+        """The arithmetic with enough digits for the first two of a change to show in the value."""
+        extra = 0
+        if np.inf > abs(value) > abs(change) > 0:
+            extra = max(0, int(np.floor(np.log10(abs(value))) - np.floor(np.log10(abs(change)))) - 1)
+        return Arithmetic(min(_MOST_DIGITS, self.digits + extra))
+
+    def changed(self, value: float, change: float) -> str:
+        """value + change and its result, with as many digits as it takes to see the change."""
+        long = self.showing(value, change)
+        worked = f"{long.number(value)} {'−' if change < 0 else '+'} {self.number(abs(change))}"
+        return long.equated(worked, value + change)
 
     def difference(self, first: float, second: float) -> str:
         return f"{self.number(first)} − {self.factor(second)}"
@@ -136,7 +164,7 @@ class Arithmetic:
         terms = [(weight, f"{self.number(abs(weight))}×{self.factor(value)}") for weight, value in pairs]
         if len(weights) > count:
             rest = float(weights[count:] @ values[count:])
-            terms.append((rest, f"{self.number(abs(rest))} [{len(weights) - count:,} more]"))
+            terms.append((rest, f"{self.number(abs(rest))} (from {len(weights) - count:,} other links)"))
         if bias is not None:
             terms.append((bias, self.number(abs(bias))))
         text = "".join(f" {'−' if sign < 0 else '+'} {term}" for sign, term in terms)

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from playground.analysis.equations.symbols import activation_symbol
+from playground.analysis.equations.symbols import Symbols, activation_symbol
+from playground.analysis.inspection.calculator import Function
+from playground.analysis.inspection.lettering import Lettering
 from playground.analysis.inspection.notation import DIGITS, NOTATIONS, Arithmetic, NotationName
 from playground.analysis.inspection.one_row import OneRowPass
 from playground.analysis.inspection.route import Route
@@ -21,8 +23,6 @@ if TYPE_CHECKING:
 _FEW_UNITS = 10
 """In a larger network, only the units of the route have their values written on them."""
 _MOST_LOSS_TERMS = 4
-_BELOW = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_ABOVE = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _NORMALISES = {
     "none": "",
     "layer": " The sum is first normalised over the layer.",
@@ -63,39 +63,21 @@ class Walkthrough(OneRowPass):
     ) -> None:
         super().__init__(setup, parameters, row)
         self.notation = NOTATIONS[notation]
+        self.letters = Lettering(Symbols(setup.problem, setup.scaling), self.notation)
         self._write = Arithmetic(digits)
 
     def __len__(self) -> int:
         return 2 * self.last + 3
 
-    def symbol(self, unit: int) -> str:
-        """A unit's name, or else the notation's symbol for its output."""
-        if unit < 0:
-            return "1" if unit == BIAS else "edge"
-        names, (layer, _) = self.notation, self.graph.unit(unit)
-        letter = names.input if layer == 0 else names.output if layer == self.last else names.hidden
-        return self.graph.name_of(self.graph.unit(unit)) or letter + self._indices(unit)
-
-    def link_name(self, link: int) -> str:
-        source, target = int(self.graph.links.source[link]), int(self.graph.links.target[link])
-        return f"{self.symbol(source)} → {self.symbol(target)}"
-
-    def _indices(self, unit: int, with_layer: bool = False) -> str:
-        layer, place = self.graph.unit(unit)
-        with_layer = with_layer or (0 < layer < self.last and self.last > 2)
-        return str(place + 1).translate(_BELOW) + f"⁽{str(layer).translate(_ABOVE)}⁾" * with_layer
-
-    def _symbol_of(self, unit: int, in_hidden: str, in_output: str) -> str:
-        """The symbol of a unit's sum or delta. Where both have one letter, the layer tells them apart."""
-        letter = in_output if unit >= self.graph.first[-2] else in_hidden
-        name = self.graph.name_of(self.graph.unit(unit))
-        return f"{letter}({name})" if name else letter + self._indices(unit, in_hidden == in_output)
-
-    def _sum_symbol(self, unit: int) -> str:
-        return self._symbol_of(unit, self.notation.hidden_sum, self.notation.output_sum)
-
-    def _delta_symbol(self, unit: int) -> str:
-        return self._symbol_of(unit, self.notation.hidden_error, "δ")
+    def _equated(self, worked: str, result: float, unit: int, function: str) -> str:
+        """As `Arithmetic.equated`, for arithmetic that holds a unit's activation or its slope."""
+        curve, leak = ACTIVATIONS[function].curve, float(self.graph.leaks[unit])
+        name = activation_symbol(function).plain
+        functions: dict[str, Function] = {
+            name: lambda x: curve(np.array([x]), leak)[0][0],
+            f"{name}′": lambda x: curve(np.array([x]), leak)[1][0],
+        }
+        return self._write.equated(worked, result, functions)
 
     def stage(self, index: int, route: Route) -> WorkedStage:
         with np.errstate(all="ignore"):
@@ -118,12 +100,14 @@ class Walkthrough(OneRowPass):
     def _input(self, route: Route) -> WorkedStage:
         unit, write, scaling = route.units[0], self._write, self.setup.scaling
         value, centre, spread = self.outputs[unit], scaling.centre[unit], scaling.spread[unit]
-        line = Line("The row's value", f"{self.symbol(unit)} = {write.number(value)}")
+        line = Line("The row's value", f"{self.letters.output(unit)} = {write.number(value)}")
         formulas: tuple[str, ...] = ()
         meaning = "The way forward starts with the values of one row."
         if (centre, spread) != (0, 1):
             worked = write.standardised(value * spread + centre, centre, spread)
-            line = Line("The row's value, scaled", f"{self.symbol(unit)} = {worked} = {write.number(value)}")
+            line = Line(
+                "The row's value, scaled", f"{self.letters.output(unit)} = {write.equated(worked, value)}"
+            )
             formulas = (self.notation.formulas["inputs"],)
             meaning = "The row's values are scaled by the centre m and spread d of the training rows."
         known = self._known(self.outputs, 0, 0, route)
@@ -137,12 +121,16 @@ class Walkthrough(OneRowPass):
         if link is not None and source[link] != BIAS:
             into = np.r_[link, into[into != link]]
             weight, value = self.parameters[parameter[link]], self.link_inputs[link]
-            worked = f"w × {self.symbol(source[link])} = {write.product(weight, value)}"
-            lines.append(Line(f"The link {self.link_name(link)} carries", worked))
+            product = write.product(weight, value)
+            worked = f"{self.letters.weight(link)} × {self.letters.output(source[link])} = {product}"
+            lines.append(Line(f"The link {self.letters.link_name(link)} carries", worked))
         bias = self.parameters[parameter[(target == unit) & (source == BIAS)][0]]
         worked = write.sum_of(self.parameters[parameter[into]], self.link_inputs[into], bias)
         caption = "The sum of all links, and the bias"
-        return [*lines, Line(caption, f"{self._sum_symbol(unit)} = {worked} = {write.number(total)}")]
+        return [*lines, Line(caption, f"{self.letters.sum(unit)} = {write.equated(worked, total)}")]
+
+    def _output_line(self, unit: int, worked: str) -> Line:
+        return Line(f"The output of {self.letters.name(unit)}", f"{self.letters.output(unit)} = {worked}")
 
     def _forward_hidden(self, layer: int, route: Route) -> WorkedStage:
         graph, write, unit = self.graph, self._write, route.units[layer]
@@ -151,14 +139,12 @@ class Walkthrough(OneRowPass):
         if norm:
             centred = write.standardised(norm.sums[place], norm.mean[place], norm.spread[place])
             worked = f"{write.number(norm.gain[place])}×{centred} + {write.factor(norm.shift[place])}"
-            lines.append(Line("The sum, normalised", f"{worked} = {write.number(self.sums[unit])}"))
+            lines.append(Line("The sum, normalised", write.equated(worked, self.sums[unit])))
         name = graph.activations[unit]
         worked = f"{activation_symbol(name).plain}({write.number(self.sums[unit])})"
         if residual is not None:
             worked += f" + {write.factor(self.outputs[graph.first[residual] + place])}"
-        lines.append(
-            Line("The output", f"{self.symbol(unit)} = {worked} = {write.number(self.outputs[unit])}")
-        )
+        lines.append(self._output_line(unit, self._equated(worked, self.outputs[unit], unit, name)))
         meaning = (
             f"A unit adds its bias to its weighted inputs, then applies σ(x) = {ACTIVATIONS[name].formula}."
         )
@@ -174,13 +160,17 @@ class Walkthrough(OneRowPass):
         function, names, write = self.setup.problem.output_function, self.notation, self._write
         unit, total = route.units[-1], write.number(self.sums[route.units[-1]])
         if function == "softmax":
-            worked = f"exp({total})/{write.number(np.exp(self.sums[self.graph.units(self.last)]).sum())} = "
+            worked = f"exp({total})/{write.number(np.exp(self.sums[self.graph.units(self.last)]).sum())}"
+            worked = write.equated(worked, self.outputs[unit])
             meaning = "An output is the exponential of its sum, divided by the total over all outputs."
         else:
-            worked = f"{activation_symbol(function).plain}({total}) = " * (function != "identity")
+            worked = f"{activation_symbol(function).plain}({total})"
+            worked = (
+                total if function == "identity" else self._equated(worked, self.outputs[unit], unit, function)
+            )
             meaning = f"An output is a weighted sum, passed through g(x) = {ACTIVATIONS[function].formula}."
         lines = self._summing(unit, route, self.sums[unit])
-        lines.append(Line("The output", f"{self.symbol(unit)} = {worked}{write.number(self.outputs[unit])}"))
+        lines.append(self._output_line(unit, worked))
         formulas = (
             names.output_sums(self.last == 1),
             names.formulas["softmax" if function == "softmax" else "output"],
@@ -203,17 +193,20 @@ class Walkthrough(OneRowPass):
                 (f"−ln({'' if a else '1 − '}{write.number(b)})", -np.log(b if a else 1 - b)) for a, b in pairs
             ],
         }[kind]
-        written = [text for text, _ in terms[:_MOST_LOSS_TERMS]]
-        if rest := terms[_MOST_LOSS_TERMS:]:
-            written.append(f"{write.number(sum(value for _, value in rest))} [{len(rest):,} more]")
+        count = len(terms) if len(terms) <= _MOST_LOSS_TERMS else _MOST_LOSS_TERMS - 1
+        written = [text for text, _ in terms[:count]]
+        if rest := terms[count:]:
+            written.append(
+                f"{write.number(sum(value for _, value in rest))} (from {len(rest):,} other outputs)"
+            )
         worked = self._weighted(" + ".join(written).replace("+ −", "− "))
         target = write.number(y[unit - self.graph.first[-2]])
         lines = [
             Line(
                 "The output, and its target",
-                f"{self.symbol(unit)} = {write.number(self.outputs[unit])},  y = {target}",
+                f"{self.letters.output(unit)} = {write.number(self.outputs[unit])},  y = {target}",
             ),
-            Line("The loss of this row", f"{names.loss} = {worked} = {write.number(self.loss)}"),
+            Line("The loss of this row", f"{names.loss} = {write.equated(worked, self.loss)}"),
         ]
         meaning = f"The loss says how far the outputs {names.output} are from this row's targets y."
         if self.weight != 1:
@@ -236,8 +229,8 @@ class Walkthrough(OneRowPass):
                 worked = f"{write.number(f[place])}×({worked} − {write.factor(loss.slope(f, y) @ f)})"
             else:
                 worked += f"×{write.factor(self.slopes[unit])}"
-        worked = f"{self._delta_symbol(unit)} = {self._weighted(worked)} = {write.number(self.errors[unit])}"
-        lines = [Line(f"The delta of {self.symbol(unit)}", worked)]
+        worked = f"{self.letters.delta(unit)} = {write.equated(self._weighted(worked), self.errors[unit])}"
+        lines = [Line(f"The delta of {self.letters.name(unit)}", worked)]
         meaning = f"An output's delta δ is how fast the loss changes with its sum {self.notation.output_sum}."
         formulas = (self.notation.output_error(problem.loss, softmax),)
         known = self._known(self.errors, self.last, self.last, route)
@@ -251,14 +244,14 @@ class Walkthrough(OneRowPass):
         if link is not None:
             out = np.r_[link, out[out != link]]
             product = write.product(self.parameters[parameter[link]], self.errors[target[link]])
-            worked = f"w × {self._delta_symbol(target[link])} = {product}"
-            lines.append(Line(f"The link {self.link_name(link)} brings back", worked))
+            worked = f"{self.letters.weight(link)} × {self.letters.delta(target[link])} = {product}"
+            lines.append(Line(f"The link {self.letters.link_name(link)} brings back", worked))
         if len(out) > len(lines) or residuals:
             worked = write.sum_of(self.parameters[parameter[out]], self.errors[target[out]])
             for later in residuals:
                 counterpart = self.graph.number((later, self.graph.unit(unit)[1]))
                 worked += f" + {write.factor(self._d_outputs[counterpart])}"
-            lines.append(Line("All that comes back", f"{worked} = {write.number(self._d_outputs[unit])}"))
+            lines.append(Line("All that comes back", write.equated(worked, self._d_outputs[unit])))
         return lines
 
     def _hidden_delta(self, layer: int, route: Route) -> WorkedStage:
@@ -267,7 +260,8 @@ class Walkthrough(OneRowPass):
         residuals = [later for later, earlier in self.residuals.items() if earlier == layer]
         lines = self._returning(unit, route, residuals)
         slope = f"{activation_symbol(graph.activations[unit]).plain}′({write.number(self.sums[unit])})"
-        lines.append(Line("The slope of the activation", f"{slope} = {write.number(self.slopes[unit])}"))
+        slope = self._equated(slope, self.slopes[unit], unit, graph.activations[unit])
+        lines.append(Line("The slope of the activation", slope))
         worked = f"{write.factor(self.slopes[unit])}×{write.factor(self._d_outputs[unit])}"
         if norm:
             worked = f"{write.factor(norm.gain[place])}×{worked}"
@@ -276,8 +270,8 @@ class Walkthrough(OneRowPass):
                 along = (norm.normalised[place], np.mean(gained * norm.normalised))
                 worked = f"({worked} − {write.factor(gained.mean())} − {'×'.join(map(write.factor, along))})"
             worked += f"/{write.number(norm.spread[place])}"
-        worked = f"{self._delta_symbol(unit)} = {worked} = {write.number(self.errors[unit])}"
-        lines.append(Line(f"The delta of {self.symbol(unit)}", worked))
+        worked = f"{self.letters.delta(unit)} = {write.equated(worked, self.errors[unit])}"
+        lines.append(Line(f"The delta of {self.letters.name(unit)}", worked))
         formulas = self.notation.hidden_errors(layer == self.last - 1, kind, bool(residuals))
         meaning = (
             "A hidden unit's delta is its slope times the weighted deltas of all the units that it feeds."
@@ -288,6 +282,16 @@ class Walkthrough(OneRowPass):
         known = self._known(self.errors, layer, self.last, route)
         return WorkedStage(f"Backward: layer {layer}", formulas, meaning, lines, unit, links, known, True)
 
+    def _stepping(self, letter: str, parameter: int) -> list[Line]:
+        """The change of a weight, and its new value."""
+        write, weight, gradient = self._write, self.parameters[parameter], self.gradient[parameter]
+        if parameter not in self.graph.free:
+            return [Line("This weight is frozen", f"{letter} = {write.number(weight)}")]
+        return [
+            Line("Change = −rate × gradient", f"Δ{letter} = {write.product(-self.rate, gradient)}"),
+            Line("The new weight", f"{letter} ← {write.changed(weight, -self.rate * gradient)}"),
+        ]
+
     def _update(self, route: Route) -> WorkedStage:
         source, target, shared = self.graph.links
         names, write, link = self.notation, self._write, route.link
@@ -296,25 +300,26 @@ class Walkthrough(OneRowPass):
         sharing = np.r_[link, sharing[sharing != link]]
         gradient, check = self.gradient[parameter], self.check(parameter)
         worked = write.sum_of(self.errors[target[sharing]], self.link_inputs[sharing])
+        worked = write.equated(worked, gradient)
         caption = f"Gradient = delta × input, over the {len(sharing):,} links that share this weight"
         if len(sharing) == 1:
             caption = "Gradient = delta × input"
-            worked = f"{self._delta_symbol(unit)} × {self.symbol(source[link])} = {worked}"
-        weight = write.number(self.parameters[parameter])
-        step = f"{weight} − {write.number(self.rate)}×{write.factor(gradient)}"
-        update = Line("The new weight", f"w ← {step} = {write.number(self.updated[parameter])}")
+            worked = f"{self.letters.delta(unit)} × {self.letters.output(source[link])} = {worked}"
+        w = self.letters.weight(link)
         gap = Arithmetic(1).number(abs(gradient - check.estimate))
         lines = [
-            Line(caption, f"∂{loss}/∂w = {worked} = {write.number(gradient)}"),
+            Line(caption, f"∂{loss}/∂{w} = {worked}"),
             Line(
-                f"A check by nudging w, which differs by {gap}",
-                f"[{loss}(w+h) − {loss}(w−h)]/2h = {write.number(check.estimate)}",
+                f"A check by nudging {w}, which differs by {gap}",
+                f"[{loss}({w}+ε) − {loss}({w}−ε)]/2ε = {write.number(check.estimate)}",
             ),
-            update if parameter in self.graph.free else Line("This weight is frozen", f"w = {weight}"),
+            *self._stepping(w, parameter),
         ]
+        after = self.loss_at(self.updated)
+        long = write.showing(self.loss, after - self.loss)
         meaning = (
             f"With every weight updated at the rate γ = {write.number(self.rate)}, this row's loss goes from "
-            f"{write.number(self.loss)} to {write.number(self.loss_at(self.updated))}."
+            f"{long.number(self.loss)} to {long.number(after)}."
         )
         formulas = names.update(self.graph.unit(unit)[0] == self.last, int(source[link]) < self.graph.inputs)
         known = self._known(self.errors, 1, self.last, route)

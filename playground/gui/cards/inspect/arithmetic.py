@@ -1,5 +1,6 @@
 """A few lines of arithmetic, each under its caption, in the largest type that fits."""
 
+import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF, QSize
@@ -52,7 +53,7 @@ class WorkedLines(QWidget):
             texts.append((caption, small, colours.muted, 0.0))
             texts.append(
                 (
-                    arithmetic.replace("= ", "=\N{NO-BREAK SPACE}"),
+                    re.sub("([=≈]) ", "\\1\N{NO-BREAK SPACE}", arithmetic),
                     _font(size),
                     colours.text,
                     theme.px(0.7 * size - 5),

@@ -123,7 +123,7 @@ class BackpropagationCard(InspectCard):
         return [
             [self.back, self.next],
             [text_size("Row 888", "caption"), self.notation, self.another],
-            [self.previous_link, self.next_link, text_size("X₁ → Z₁", "strong"), self.play],
+            [self.previous_link, self.next_link, text_size("x₁ → h₁", "strong"), self.play],
             [self.lines],
         ]
 
@@ -200,7 +200,7 @@ class BackpropagationCard(InspectCard):
         self.set_title(stage.title, f"Stage {index + 1}")
         self.set_subtitle(f"{index + 1} of {len(walk)}")
         self.observation.set_wordings(_row_in_words(walk))
-        name = walk.link_name(route.link)
+        name = walk.letters.link_name(route.link)
         self.link_name.set_wordings((f"Following {name}", name))
         self.formula.set_lines(*stage.formulas)
         self.lines.show_lines(stage.lines, "" if self.view.bare and self.view.guided else stage.meaning)
