@@ -233,3 +233,5 @@ def test_the_diagram_is_the_largest_card_in_every_step_of_the_gates_lesson(
         settle(window)
         largest = max(window.stage.shown_cards(), key=lambda card: card.width() * card.height())
         assert largest.name == "network" and faults(window) == [], index
+        table = window.cards["truth_table"]
+        assert not table.isVisible() or "…" not in painted(table.table), index

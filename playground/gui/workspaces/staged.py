@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
+from itertools import chain, product
 
 from PySide6.QtCore import QRect
 
@@ -58,11 +58,15 @@ def arrange_stage(
     names = {view.pointed, *({"boundary", "digits"} if view.pointed in ("boundary", "digits") else ())}
     watched = next((key for key in keys if name_of(key) in names), None)
     main = watched or _main_over_footnotes(keys)
-    nodes = [*_with_footnotes(keys), *_arrangements(keys, main)]
+    preferred = list(_with_footnotes(keys))
+    nodes = [*preferred, *_arrangements(keys, main)]
     own = pruned(recorded, keys, tabs=False)
     if own and len(keys_in(own)) == len(keys) and view.shares.keys() & split_names(own):
         nodes.insert(0, own)
-    for squeeze, node in product(_SQUEEZES, nodes):
+        preferred.insert(0, own)
+    # A footnote is pressed a little before it gets a column, which would take the diagram's width.
+    slightly = _SQUEEZES[:3] if _FOOTNOTES.keys() & keys else ()
+    for squeeze, node in chain(product(slightly, preferred), product(_SQUEEZES, nodes)):
         trial = _squeezed(places, squeeze)
         width, height = trial.least(node)
         if width <= room.width() and height <= room.height():
@@ -94,10 +98,7 @@ def _main_over_footnotes(keys: list[str]) -> str | None:
 
 
 def _with_footnotes(keys: list[str]) -> Iterator[Node]:
-    """The diagram over the formula and any charts, beside the boundary over the truth table.
-
-    On a low stage the table stands beside the boundary, and then the formula goes under those two.
-    """
+    """The diagram over the formula and any charts, beside the boundary over the truth table."""
     if _FOOTNOTES.keys().isdisjoint(keys):
         return
     name = f"stage.{len(keys)}.footnotes"
@@ -110,12 +111,6 @@ def _with_footnotes(keys: list[str]) -> Iterator[Node]:
     columns = [down(f"{name}.{side}", *parts) for side, parts in (("left", left), ("right", right)) if parts]
     for share in (60, 45):  # The second is for a step that watches the boundary.
         yield across(name, *zip(columns, (share, 100 - share), strict=False))
-    if left and len(right) > 1:
-        beside = across(f"{name}.beside", *((key, 1) for key, _ in right))
-        yield across(f"{name}.low", (columns[0], 50), (beside, 50))
-        if len(left) > 1:
-            rest = down(f"{name}.rest", (beside, 1), *left[1:])
-            yield across(f"{name}.lowest", (left[0][0], 50), (rest, 50))
 
 
 def _arrangements(keys: list[str], watched: str | None) -> Iterator[Node]:
