@@ -3,6 +3,7 @@ import pytest
 
 from playground import Experiment
 from playground.analysis.progress import progress_in_words
+from playground.gui.placer import placer_of
 from playground.network import edits
 from playground.network.halting import Halt
 from playground.view import INSPECTIONS
@@ -225,3 +226,15 @@ def test_the_landscape_s_note_names_the_arrow_only_on_a_slope(start, arrow, insp
     click(card.mode.buttons["pair"])
     settle(window)
     assert ("arrow" in card.note.text()) == arrow
+
+
+def test_a_delta_on_the_diagram_has_its_letter_and_an_output_has_none(inspecting, settle):
+    window, diagram, _ = inspecting("backpropagation")
+    for stage, letters in ((2, []), (5, ["s", "s", "s", "δ"])):
+        window.view.edit("backpropagation.stage", stage)
+        settle(window)
+        diagram.grab()
+        badges = [
+            each.block.text for each in placer_of(diagram).placements if each.shown and each.words.ground
+        ]
+        assert sorted(text[0] for text in badges if text[0].isalpha()) == letters

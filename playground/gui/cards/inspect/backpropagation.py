@@ -213,7 +213,7 @@ class BackpropagationCard(InspectCard):
             self.diagram.light([graph.unit(stage.unit)], links, backward=stage.backward)
             # Where badges compete for room, those nearest to the unit that is worked out come first.
             units = sorted(stage.known, key=lambda unit: abs(unit - stage.unit))
-            self.diagram.write({graph.unit(unit): notations(stage.known[unit], 3) for unit in units})
+            self.diagram.write({graph.unit(unit): _badge(walk, stage, unit) for unit in units})
 
     def _next_row(self) -> None:
         dataset = self.document.dataset
@@ -226,6 +226,15 @@ class BackpropagationCard(InspectCard):
                 "Update by hand", self.worked.walk.graph, self.worked.walk.updated, is_step=True
             )
             self.go_to(0)
+
+
+def _badge(walk: Walkthrough, stage: WorkedStage, unit: int) -> Wordings:
+    """A unit's output, or its delta after the delta's letter. The letter is the last thing to give way."""
+    full, brief = notations(stage.known[unit], 3), notations(stage.known[unit], 2)[-1]
+    if not stage.backward:
+        return full
+    letter = walk.letters.delta_letter(unit)
+    return (*(f"{letter} {number}" for number in full), f"{letter}\N{THIN SPACE}{brief}", brief)
 
 
 def _row_in_words(walk: Walkthrough) -> Wordings:
