@@ -238,3 +238,16 @@ def test_a_delta_on_the_diagram_has_its_letter_and_an_output_has_none(inspecting
             each.block.text for each in placer_of(diagram).placements if each.shown and each.words.ground
         ]
         assert sorted(text[0] for text in badges if text[0].isalpha()) == letters
+
+
+def test_the_diagram_writes_the_weights_if_train_does_or_the_network_was_drawn(inspecting, settle):
+    window, diagram, _ = inspecting("backpropagation")
+    assert not diagram.figures
+    window.view.edit("network.numbers", True)
+    assert diagram.figures
+    window.view.edit("network.numbers", False)
+    window.document.edit_all({"network.units": [{"unit": (1, 0), "name": "OR"}]}, "Name a unit")
+    settle(window)
+    assert diagram.scene.lit.links <= diagram.figures.boxes.keys() and faults(window) == []
+    window.view.edit_all({"mode": "lesson", "cards": ["network", "backpropagation"]})
+    assert not diagram.figures

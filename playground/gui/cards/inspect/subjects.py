@@ -21,10 +21,26 @@ from playground.gui.theme import lookup_table, theme
 _MOST_IMAGES = 60
 
 
+class InspectedDiagram(Diagram):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.document)
+        self._view = session.view
+
+    def set_numbered(self, numbered: bool) -> None:
+        """Weights are also written if Train writes them, and for backpropagation on a small drawn network.
+
+        A step that has chosen its cards gets only what it asks for.
+        """
+        view = self._view.value
+        is_worked = view.inspection == "backpropagation" and self.scene.is_blackboard
+        is_chosen = view.guided and bool(view.cards)
+        super().set_numbered(numbered or (not is_chosen and (view.network.numbers or is_worked)))
+
+
 class InspectedNetworkCard(ViewCard):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.diagram = Diagram(self.document)
+        self.diagram = InspectedDiagram(session)
         self._binding = DiagramBinding(self.diagram, session, "inspected_network")
         self.body.addWidget(self.diagram)
         self.diagram.selection_changed.connect(self._inspect)
