@@ -134,7 +134,13 @@ def reader_for(latex, point):
     reader = Reader(latex, {"x_{1}": point[0], "x_{2}": point[-1], "x": point[0]})
     for symbol, text in reader.definitions.items():
         if "array" in text:
-            reader.known[symbol] = reader.worked(text)[..., 0]
+            block = reader.worked(text)[..., 0]
+            name, _, place = symbol.partition("[")
+            top, _, left, _ = map(int, re.findall(r"\d+", place) or [1] * 4)
+            whole = reader.known.get(name, np.empty((0, 0)))
+            shape = np.maximum(whole.shape, np.add(block.shape, (top - 1, left - 1)))
+            reader.known[name] = np.pad(whole, [(0, more) for more in shape - whole.shape])
+            reader.known[name][top - 1 :, left - 1 :][: len(block), : block.shape[1]] = block
     return reader
 
 
@@ -245,11 +251,36 @@ def test_the_command_exports_a_formula_that_is_the_function(tmp_path):
     np.testing.assert_allclose(found, fit.predict(np.array([[0.3]]))[0], atol=1e-4)
 
 
+@pytest.mark.parametrize("widths", [(16, 16), (70, 13)])
+def test_the_document_of_a_wide_network_is_its_function(widths):
+    network = {
+        "hidden": [{"units": each} for each in widths],
+        "units": [{"unit": (1, 3), "activation": "elu"}],
+    }
+    run = Run(Experiment(data={"source": "xor"}, network=network))
+    run.advance(2)
+    found = reader_for(latex_document(run), [0.3, -0.2]).outputs(1)
+    np.testing.assert_allclose(found, run.fit.predict(np.array([[0.3, -0.2]]))[0, -1:], atol=1e-4)
+
+
+def test_the_document_has_a_convolution_s_filters():
+    hidden = [{"patch": {"maps": 2, "size": 3, "stride": 4, "shared": True}}]
+    run = Run(Experiment(data={"source": "digits"}, network={"hidden": hidden}))
+    text = latex_document(run)
+    assert all(number(each, 6).latex in text for each in run.parameters.tolist())
+    assert r"\mathbf{K}_{1}\colon 2 \times  1 \times  3 \times  3" in text
+
+
+def test_the_document_of_a_huge_network_says_where_its_weights_are():
+    text = latex_document(Run(Experiment(data={"source": "xor"}, network={"hidden": [{"units": 120}] * 2})))
+    assert "too large for its weights" in text.partition(r"\end{align*}")[2]
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="It needs pdflatex.")
 @pytest.mark.parametrize(
-    "layer", [{"units": 7}, {"units": 12, "norm": "layer"}, {"units": 30, "norm": "batch"}]
+    "layer", [{"units": 7}, {"units": 12, "norm": "layer"}, {"units": 30, "norm": "batch"}, {"units": 900}]
 )
-def test_the_document_compiles_whatever_the_names(layer, tmp_path):
+def test_the_document_compiles_and_stays_on_the_page_whatever_the_names(layer, tmp_path):
     units = [{"unit": (1, place), "name": name} for place, name in enumerate(HARD_NAMES)]
     units[0]["activation"] = "elu"
     data = {"source": "spirals", "features": ["x1^2", "x1 > 0 and not x2 <= 1", "x1 % 2"]}
@@ -260,6 +291,7 @@ def test_the_document_compiles_whatever_the_names(layer, tmp_path):
         command, cwd=tmp_path, capture_output=True, text=True, errors="replace", check=False
     )
     assert done.returncode == 0, done.stdout[-1500:]
+    assert "Overfull" not in done.stdout
 
 
 def test_signs_that_mean_something_to_latex_are_escaped():

@@ -144,6 +144,8 @@ def test_the_formula_of_any_network_fits_and_follows_training(probing, settle, h
     settle(window)
     assert sheet.accessibleDescription() != before
     assert not [fault for fault in faults(window) if "formula" in fault]
+    click(window.cards["formula"].copy)
+    assert ("too large" in QApplication.clipboard().text()) == (hidden[0] == 300)
     window.view.edit("enlarged", "formula")
     settle(window)
     assert faults(window) == []

@@ -41,7 +41,8 @@ def _bold(name: str, index: int | None = None) -> Math:
 class ByLayer:
     """Division, roots and activations go element by element."""
 
-    def __init__(self, symbols: Symbols, digits: int) -> None:
+    def __init__(self, symbols: Symbols, digits: int, most_listed: int = _MOST_LISTED) -> None:
+        self._most_listed = most_listed
         self._symbols = symbols
         self._digits = digits
         self._graph = symbols.problem.graph
@@ -123,7 +124,7 @@ class ByLayer:
             return [*parts, " + " + _bold("c")]
 
         sides = [finished(self._sum(self._last))]
-        if flow and self._graph.outputs <= _MOST_LISTED:
+        if flow and self._graph.outputs <= self._most_listed:
             outputs = flow.outputs[units]
             if self._graph.outputs == 1 and not self._scales_targets:
                 sides.append(finished(self._listed(flow.sums[units])))
@@ -140,13 +141,13 @@ class ByLayer:
     def _members(self) -> list[Equation]:
         """What the vectors hold: the features, the units that have names, and each unit's own activation."""
         graph, symbols, lines = self._graph, self._symbols, []
-        if graph.inputs <= _MOST_LISTED:
+        if graph.inputs <= self._most_listed:
             lines.append(equation(_bold("x"), listed(symbols.features)))
         named = {layer for layer, place in graph.own if graph.name_of((layer, place))}
         for layer, size in enumerate(graph.sizes):
             is_labelled = layer in named or self._symbols.problem.output_function == "softmax"
             has_names = size > 1 and is_labelled if layer == self._last else layer in named
-            if has_names and size <= _MOST_LISTED:
+            if has_names and size <= self._most_listed:
                 *first, final = listed(symbols.units[graph.units(layer)])
                 lines.append(Equation([*first, final + " = " + self._vector(layer)]))
             if 0 < layer < self._last and len(set(kinds := self._kinds(layer))) > 1:
@@ -158,21 +159,30 @@ class ByLayer:
             call = joined(applied(*kind, [signs("·")], self._digits))
             return call if "," in call.shown else activation_symbol(kind[0])
 
-        if len(kinds) <= _MOST_LISTED:
+        if len(kinds) <= self._most_listed:
             return equation(_bold("f", layer), listed([written(kind) for kind in kinds]))
         names = [written(kind) for kind in dict.fromkeys(kinds)]
         return Equation(
             enclosed(_bold("f", layer) + _COLON + words("each unit's own of") + _SPACE, listed(names), "")
         )
 
+    def _filters_shape(self, layer: int) -> tuple[int, ...]:
+        """Filters, maps seen, rows and columns. It is empty for a layer without patches."""
+        patch, before = self._graph.patch(layer), self._graph.grids[layer - 1]
+        if not (patch and before):
+            return ()
+        return patch.maps if patch.shared else self._graph.sizes[layer], before[0], patch.size, patch.size
+
+    def _filled(self, name: Math, matrix: np.ndarray) -> Equation:
+        rows = [[number(each, self._digits) for each in row] for row in matrix.tolist()]
+        return Equation([name + " = "], rows)
+
     def _shapes(self) -> list[Equation]:
         graph, lines = self._graph, []
         for layer in range(1, self._last + 1):
             shapes: dict[Math, tuple[int, ...]] = {}
-            patch, before = graph.patch(layer), graph.grids[layer - 1]
-            if patch and before:
-                filters = patch.maps if patch.shared else graph.sizes[layer]
-                shapes[_bold("K", layer)] = (filters, before[0], patch.size, patch.size)
+            if filters := self._filters_shape(layer):
+                shapes[_bold("K", layer)] = filters
             for source in self._sources(layer):
                 shapes[self._matrix(source, layer)] = (graph.sizes[layer], graph.sizes[source])
             lines += [
@@ -185,11 +195,13 @@ class ByLayer:
         weights, biases = graph.weights(parameters), graph.biases(parameters)
         vectors = []
         for layer in range(1, self._last + 1):
+            if shape := self._filters_shape(layer):
+                first = graph.links.parameter[graph.links.target >= graph.first[layer]].min()
+                filters = parameters[first : first + np.prod(shape)].reshape(shape[0], -1)
+                lines.append(Equation([_bold("K", layer) + _COLON + " × ".join(map(str, shape))]))
+                lines.append(self._filled(_bold("K", layer), filters))
             for source in self._sources(layer):
-                rows = [
-                    [number(each, self._digits) for each in row] for row in weights[source, layer].T.tolist()
-                ]
-                lines.append(Equation([self._matrix(source, layer) + " = "], rows))
+                lines.append(self._filled(self._matrix(source, layer), weights[source, layer].T))
             vectors.append(equation(_bold("b", layer), self._listed(biases[layer])))
             for kind, places in graph.norm_places(layer).items():
                 vectors.append(equation(_bold(_NORM_LETTERS[kind], layer), self._listed(parameters[places])))

@@ -15,6 +15,8 @@ MOST_TERMS = 80
 WIDEST_MATRIX = 12
 MOST_ENTRIES = 1000
 """Past either of these, matrices are given by their shapes."""
+MOST_PRINTED = 10_000
+"""The most parameters, or entries of matrices, that are written out on paper."""
 
 
 def forms(
@@ -36,3 +38,15 @@ def forms(
     if max(graph.sizes) <= WIDEST_MATRIX and entries <= MOST_ENTRIES and not has_patches:
         yield by_layer.equations(parameters, flow)
     yield by_layer.equations(None, flow)
+
+
+def printed_form(
+    symbols: Symbols, parameters: np.ndarray, flow: Flow | None = None, digits: int = DIGITS
+) -> Equations:
+    """The fullest form for paper, where a matrix may run over several pages."""
+    graph = symbols.problem.graph
+    fullest = next(forms(symbols, parameters, flow, digits))
+    entries = sum(mask.size for mask in graph.masks.values())
+    if fullest.detail != "shapes" or max(entries, graph.parameters) > MOST_PRINTED:
+        return fullest
+    return ByLayer(symbols, digits, most_listed=MOST_PRINTED).equations(parameters, flow)

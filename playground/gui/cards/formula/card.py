@@ -1,12 +1,14 @@
 """The card that writes the whole network with its present weights, and substitutes the probe."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QGuiApplication
 
-from playground.analysis.equations.forms import forms
+from playground.analysis.equations.forms import forms, printed_form
 from playground.analysis.equations.symbols import Symbols
+from playground.analysis.equations.typography import Equations
 from playground.analysis.flow import flow_at
 from playground.analysis.snapshot import Snapshot
 from playground.exchange.latex import aligned
@@ -21,7 +23,8 @@ class FormulaCard(ProbedCard):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.sheet = EquationSheet()
-        self.copy = Pill("Copy as LaTeX", "Copy the equations with all their numbers. They need amsmath.")
+        self._printed: Callable[[], Equations] | None = None
+        self.copy = Pill("Copy as LaTeX", "Copy the equations with their numbers. They need amsmath.")
         self.dismiss = SignButton("cross", "Close the formula")
         self.header.addWidget(self.copy)
         self.header.addWidget(self.dismiss)
@@ -49,6 +52,7 @@ class FormulaCard(ProbedCard):
             self.sheet.show_message("Training diverged, so the weights are no longer numbers.")
             return
         flow = None if probe is None else flow_at(snapshot, probe)
+        self._printed = partial(printed_form, symbols, parameters, flow)
         # While the numbers change, their widths must not flip the sheet between two layouts.
         self.sheet.show_forms(partial(forms, symbols, parameters, flow), steady=self.player.playing)
 
@@ -63,6 +67,12 @@ class FormulaCard(ProbedCard):
             )
 
     def _copy(self) -> None:
-        if fullest := next(iter(self.sheet.forms()), None):
-            QGuiApplication.clipboard().setText(aligned(fullest))
-            self.document.adjusted.emit("Copied the formula as LaTeX.")
+        if self._printed is None:
+            return
+        equations = self._printed()
+        QGuiApplication.clipboard().setText(aligned(equations))
+        self.document.adjusted.emit(
+            "Copied the formula without its weights, which are too many. File ▸ Export writes them as a table."
+            if equations.detail == "shapes"
+            else "Copied the formula as LaTeX."
+        )
