@@ -6,23 +6,29 @@ from PySide6.QtGui import QShowEvent
 from playground.analysis.equations.symbols import Symbols
 from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.card import ViewCard
+from playground.gui.cards.diagram import NetworkCard
 from playground.gui.session.delay import Delay
 from playground.gui.session.session import Session
+
+_FEW_PARAMETERS = 300
+"""Up to this many, a redraw is quick enough for every frame."""
 
 
 class ProbedCard(ViewCard):
     """While it is in view, it is drawn from the latest snapshot and the probe."""
 
     rest = 250
-    """Milliseconds between redraws while the run plays. Numbers that change at every frame cannot be read."""
+    """Milliseconds between redraws while a large network trains. A small one is redrawn with the diagram."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, network: NetworkCard) -> None:
         super().__init__(session)
+        self._diagram = network.diagram
         self._symbols: Symbols | None = None
         self._followed: object = None
         self._timer = Delay(self, self.refresh, self.rest)
         self.player.shown.connect(self._follow_run)
         self.player.changed.connect(self._follow_run)
+        self._diagram.refreshed.connect(self._follow_diagram)
 
     def draw(self, snapshot: Snapshot, symbols: Symbols, probe: np.ndarray | None) -> None:
         raise NotImplementedError
@@ -48,8 +54,16 @@ class ProbedCard(ViewCard):
             self._followed = chosen
             self.refresh()
 
+    @property
+    def _is_quick(self) -> bool:
+        return self.document.graph.parameters <= _FEW_PARAMETERS
+
     def _follow_run(self) -> None:
-        if not self.player.playing:
+        if not self.player.playing or (self._is_quick and not self._diagram.isVisible()):
             self.refresh()
-        elif self.isVisible() and not self._timer.isActive():
+        elif not self._is_quick and self.isVisible() and not self._timer.isActive():
             self._timer.start()
+
+    def _follow_diagram(self) -> None:
+        if self.player.playing and self._is_quick and self._diagram.isVisible():
+            self.refresh()

@@ -23,15 +23,16 @@ class CardKind(NamedTuple):
 
 
 _DIAGRAM = ("inspected_network",)
+_TRAIN_DIAGRAM = ("network",)
 
 CARDS = {
     "network": CardKind("Network", "diagram:NetworkCard"),
-    "boundary": CardKind("Decision boundary", "boundary.card:BoundaryCard"),
+    "boundary": CardKind("Decision boundary", "boundary.card:BoundaryCard", _TRAIN_DIAGRAM),
     "digits": CardKind("Images", "digits.card:DigitsCard"),
     "loss": CardKind("Loss", "curves:LossCard"),
     "gradients": CardKind("Gradient size", "curves:GradientCard"),
-    "formula": CardKind("Formula", "formula.card:FormulaCard"),
-    "truth_table": CardKind("Truth table", "truth_table:TruthTableCard"),
+    "formula": CardKind("Formula", "formula.card:FormulaCard", _TRAIN_DIAGRAM),
+    "truth_table": CardKind("Truth table", "truth_table:TruthTableCard", _TRAIN_DIAGRAM),
     "inspected_network": CardKind("Network", "inspect.subjects:InspectedNetworkCard", name="network"),
     "picker": CardKind("Data", "inspect.subjects:PickerCard", name="boundary"),
     "backpropagation": CardKind("The inputs", "inspect.backpropagation:BackpropagationCard", _DIAGRAM),

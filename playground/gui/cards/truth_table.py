@@ -11,6 +11,7 @@ from playground.analysis.equations.symbols import Symbols
 from playground.analysis.snapshot import Snapshot
 from playground.analysis.truth_table import MOST_INPUTS, MOST_ROWS, TruthTable, is_gate, truth_table
 from playground.gui.cards.card import Rows
+from playground.gui.cards.diagram import NetworkCard
 from playground.gui.cards.probed import ProbedCard
 from playground.gui.controls import short_number
 from playground.gui.measuring import Cut, width_of
@@ -191,8 +192,8 @@ class TableView(QWidget):
 class TruthTableCard(ProbedCard):
     rest = 80  # Its crosses must keep up with the rings on the boundary.
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self, session: Session, network: NetworkCard) -> None:
+        super().__init__(session, network)
         self.table = TableView()
         self.body.addWidget(self.table, 1)
         self._points = np.empty((0, 0))

@@ -18,6 +18,7 @@ from playground.gui.cards.boundary.scores import Scores
 from playground.gui.cards.boundary.slices import SliceControls, describe_slice
 from playground.gui.cards.boundary.verdict import Verdict
 from playground.gui.cards.card import Rows, ViewCard
+from playground.gui.cards.diagram import NetworkCard
 from playground.gui.controls import (
     Choice,
     ElidingLabel,
@@ -69,11 +70,12 @@ _SWITCHES = {
 
 
 class BoundaryCard(ViewCard):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, network: NetworkCard) -> None:
         super().__init__(session, scrolls=True)
         self.plot, self.legend, self.confusion = DrawingPlot(), Legend(), Confusion()
         self.brush = Brush(self.document, self.plot)
-        self.probe = ProbeControl(session, self.plot)  # After the brush, so that it hears the mouse first.
+        # The probe comes after the brush, so that it hears the mouse first.
+        self.probe = ProbeControl(session, self.plot, network.diagram)
         self.scores, self.verdict = Scores(self.player), Verdict(session)
         self._build_options()
         self._build_slice_row()
@@ -302,7 +304,7 @@ class BoundaryCard(ViewCard):
             plot.set_data(plot.dataset, plot.plane, snapshot.setup.rows)
         self.set_subtitle(f"{self._arrived:,} of {len(dataset.train):,} rows" if dataset.growth else "")
         plot.set_picture(snapshot.picture)
-        self.probe.follow()
+        self.probe.follow_run()
         if page := self.pages.get(self.overview):
             page.follow_run(snapshot)
         mistakes = snapshot.mistakes if current and self.view.shows_rings else None

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from playground.analysis.probing import Probe, first_probe, lies_on, pictured_predictions, probe_on_row
 from playground.gui.cards.boundary.brush import DrawingPlot
+from playground.gui.cards.diagram import Diagram
 from playground.gui.controls import Pill, short_number
 from playground.gui.plots.plane import value_text
 from playground.gui.plots.probe import RADIUS
@@ -36,10 +37,11 @@ _DESCRIPTION = (
 class ProbeControl(QObject):
     """Edits `View.probe` from the plot, and shows it there. A drawing tool in hand keeps the mouse."""
 
-    def __init__(self, session: Session, plot: DrawingPlot) -> None:
+    def __init__(self, session: Session, plot: DrawingPlot, diagram: Diagram) -> None:
         super().__init__(plot)
         self._session = session
         self._plot = plot
+        self._diagram = diagram
         self._grip: QPointF | None = None
         """From the pointer to the ring's centre, during a drag."""
         self._pressed_at: QPointF | None = None
@@ -47,8 +49,22 @@ class ProbeControl(QObject):
             "Probe", "Follow one point through the network. Drag the ring, or click.", checkable=True
         )
         self.switch.clicked.connect(self._switch)
+        diagram.refreshed.connect(self._follow_diagram)
         plot.installEventFilter(self)
         plot.viewport().installEventFilter(self)
+
+    def follow_run(self) -> None:
+        """A slow diagram skips snapshots. The ring's label then waits for it, so that their numbers agree."""
+        plot = self._plot
+        label = plot.probe_label
+        is_waiting = bool(plot.probe) and self._session.player.playing and self._diagram.isVisible()
+        self.follow()
+        if is_waiting and plot.probe:
+            plot.show_probe(plot.probe, label)
+
+    def _follow_diagram(self) -> None:
+        if self._plot.probe and self._plot.isVisible():
+            self.follow()
 
     def follow(self) -> None:
         """Show the view's probe, with the latest snapshot's prediction there."""

@@ -13,6 +13,7 @@ from playground.analysis.flow import flow_at
 from playground.analysis.snapshot import Snapshot
 from playground.exchange.latex import aligned
 from playground.gui.cards.card import Rows
+from playground.gui.cards.diagram import NetworkCard
 from playground.gui.cards.formula.sheet import EquationSheet
 from playground.gui.cards.probed import ProbedCard
 from playground.gui.controls import Pill, SignButton
@@ -20,8 +21,8 @@ from playground.gui.session.session import Session
 
 
 class FormulaCard(ProbedCard):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self, session: Session, network: NetworkCard) -> None:
+        super().__init__(session, network)
         self.sheet = EquationSheet()
         self._printed: Callable[[], Equations] | None = None
         self.copy = Pill("Copy as LaTeX", "Copy the equations with their numbers. They need amsmath.")

@@ -118,6 +118,8 @@ class EquationSheet(QWidget):
         """If none fits, it is the briefest form in the smallest type."""
         page = None
         for form, equations in enumerate(self.forms()):
+            if form < best[0] and equations.detail != "shapes":  # The last form is always tried.
+                continue
             smallest = _SMALLEST_FOR_TERMS if equations.detail == "terms" else len(_SIZES) - 1
             page = self._page(equations, (form, smallest))
             if page.rank >= best and self._fits(page):
