@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from playground.training.run import Run
 
 _DIGITS = 6
-_PAGE_WIDTH = 120
-_COLUMN_WIDTH = 64
+_PAGE_WIDTH = 110
+_COLUMN_WIDTH = 56
 """In characters as they are shown: of the exported landscape page, and of the text of a usual article."""
 _NAME_WIDTH = 20
 _CELL_GAP = 3
@@ -52,7 +52,7 @@ _ENSEMBLE = "% This is one of the {count:,} networks that make the prediction to
 
 def aligned(equations: Equations, width: int = _COLUMN_WIDTH) -> str:
     """An `align*` environment, which needs the package amsmath. Its lines have about `width` characters."""
-    lines = []
+    lines: list[str] = []
     for equation in (*equations.outputs, *equations.others):
         lines += _blocks(equation, width) if equation.matrix else [_written(equation, width)]
     body = " \\\\\n".join(lines)

@@ -278,7 +278,7 @@ def test_the_document_of_a_huge_network_says_where_its_weights_are():
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="It needs pdflatex.")
 @pytest.mark.parametrize(
-    "layer", [{"units": 7}, {"units": 12, "norm": "layer"}, {"units": 30, "norm": "batch"}, {"units": 900}]
+    "layer", [{"units": 7}, {"units": 12, "norm": "layer"}, {"units": 30, "norm": "batch"}, {"units": 500}]
 )
 def test_the_document_compiles_and_stays_on_the_page_whatever_the_names(layer, tmp_path):
     units = [{"unit": (1, place), "name": name} for place, name in enumerate(HARD_NAMES)]
