@@ -19,8 +19,8 @@ _DIGITS = 6
 _PAGE_WIDTH = 110
 _COLUMN_WIDTH = 56
 """In characters as they are shown: of the exported landscape page, and of the text of a usual article."""
-_NAME_WIDTH = 20
-_CELL_GAP = 3
+_NAME_WIDTH = 12
+_CELL_GAP = 2
 """The characters that a block's name and brackets take, and the gap between two of its columns."""
 _MOST_ROWS = 32
 _LEFT_OUT = (
