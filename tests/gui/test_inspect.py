@@ -3,6 +3,7 @@ import pytest
 
 from playground import Experiment
 from playground.analysis.progress import progress_in_words
+from playground.gui.placer import placer_of
 from playground.network import edits
 from playground.network.halting import Halt
 from playground.view import INSPECTIONS
@@ -83,9 +84,9 @@ def test_a_clicked_link_shows_its_gradient_beside_a_finite_difference(inspecting
     click(diagram, drawn.paths[drawn.addresses.index((1, 0, 2, 0))].pointAtPercent(0.4))
     window.view.edit("backpropagation.stage", 6)
     settle(window)
-    gradient, check, _ = (line.arithmetic for line in card.lines.lines)
-    assert "δ₁ × Z₁" in gradient and "/2h" in check
-    assert gradient.split(" = ")[-1] == check.split(" = ")[-1]
+    gradient, check, *_ = (line.arithmetic for line in card.lines.lines)
+    assert "δ × Z(h₁)" in gradient and "/2ε" in check
+    assert gradient.split()[-1] == check.split()[-1]
     found = card.worked.walk.check(card.worked.walk.graph.parameter_of((1, 0, 2, 0)))
     assert found.estimate == pytest.approx(found.gradient, abs=1e-9)
     assert float(check.split(" = ")[-1].replace("−", "-")) == pytest.approx(found.gradient, rel=5e-3)
@@ -225,3 +226,28 @@ def test_the_landscape_s_note_names_the_arrow_only_on_a_slope(start, arrow, insp
     click(card.mode.buttons["pair"])
     settle(window)
     assert ("arrow" in card.note.text()) == arrow
+
+
+def test_a_delta_on_the_diagram_has_its_letter_and_an_output_has_none(inspecting, settle):
+    window, diagram, _ = inspecting("backpropagation")
+    for stage, letters in ((2, []), (5, ["s", "s", "s", "δ"])):
+        window.view.edit("backpropagation.stage", stage)
+        settle(window)
+        diagram.grab()
+        badges = [
+            each.block.text for each in placer_of(diagram).placements if each.shown and each.words.ground
+        ]
+        assert sorted(text[0] for text in badges if text[0].isalpha()) == letters
+
+
+def test_the_diagram_writes_the_weights_if_train_does_or_the_network_was_drawn(inspecting, settle):
+    window, diagram, _ = inspecting("backpropagation")
+    assert not diagram.figures
+    window.view.edit("network.numbers", True)
+    assert diagram.figures
+    window.view.edit("network.numbers", False)
+    window.document.edit_all({"network.units": [{"unit": (1, 0), "name": "OR"}]}, "Name a unit")
+    settle(window)
+    assert diagram.scene.lit.links <= diagram.figures.boxes.keys() and faults(window) == []
+    window.view.edit_all({"mode": "lesson", "cards": ["network", "backpropagation"]})
+    assert not diagram.figures

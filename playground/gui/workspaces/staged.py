@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
+from itertools import chain, product
 
 from PySide6.QtCore import QRect
 
@@ -57,18 +57,24 @@ def arrange_stage(
     """
     names = {view.pointed, *({"boundary", "digits"} if view.pointed in ("boundary", "digits") else ())}
     watched = next((key for key in keys if name_of(key) in names), None)
-    nodes = [*_with_footnotes(keys), *_arrangements(keys, watched)]
+    main = watched or _main_over_footnotes(keys)
+    preferred = list(_with_footnotes(keys))
+    nodes = [*preferred, *_arrangements(keys, main)]
     own = pruned(recorded, keys, tabs=False)
     if own and len(keys_in(own)) == len(keys) and view.shares.keys() & split_names(own):
         nodes.insert(0, own)
-    for squeeze, node in product(_SQUEEZES, nodes):
+        preferred.insert(0, own)
+    # A footnote is pressed a little before it gets a column, which would take the diagram's width.
+    slightly = _SQUEEZES[:3] if _FOOTNOTES.keys() & keys else ()
+    for squeeze, node in chain(product(slightly, preferred), product(_SQUEEZES, nodes)):
         trial = _squeezed(places, squeeze)
         width, height = trial.least(node)
         if width <= room.width() and height <= room.height():
             trial.place(node, room)
             areas = {key: rect.width() * rect.height() for key, rect in trial.cards.items()}
             is_dragged = any(name.startswith("stage") for name in view.shares.keys() & split_names(node))
-            if watched is None or is_dragged or areas[watched] == max(areas.values()):
+            is_dragged |= node is own and watched is None
+            if main is None or is_dragged or areas[main] == max(areas.values()):
                 return trial
     trial = _squeezed(places, 0)
     trial.place(nodes[0], room)
@@ -81,6 +87,14 @@ def _squeezed(places: Arrangement, squeeze: float) -> Arrangement:
         return round(squeeze * width), round(squeeze * height)
 
     return replace(places, least_of=least, cards={}, tabs=[], gaps=[])
+
+
+def _main_over_footnotes(keys: list[str]) -> str | None:
+    """The card that must stay larger than a formula or a truth table: the diagram, if there is one."""
+    pictures = [key for key in keys if key not in _FOOTNOTES]
+    if len(pictures) in (0, len(keys)):
+        return None
+    return next((key for key in pictures if key in _DIAGRAMS), pictures[-1])
 
 
 def _with_footnotes(keys: list[str]) -> Iterator[Node]:

@@ -123,7 +123,7 @@ class BackpropagationCard(InspectCard):
         return [
             [self.back, self.next],
             [text_size("Row 888", "caption"), self.notation, self.another],
-            [self.previous_link, self.next_link, text_size("X₁ → Z₁", "strong"), self.play],
+            [self.previous_link, self.next_link, text_size("x₁ → h₁", "strong"), self.play],
             [self.lines],
         ]
 
@@ -200,7 +200,7 @@ class BackpropagationCard(InspectCard):
         self.set_title(stage.title, f"Stage {index + 1}")
         self.set_subtitle(f"{index + 1} of {len(walk)}")
         self.observation.set_wordings(_row_in_words(walk))
-        name = walk.link_name(route.link)
+        name = walk.letters.link_name(route.link)
         self.link_name.set_wordings((f"Following {name}", name))
         self.formula.set_lines(*stage.formulas)
         self.lines.show_lines(stage.lines, "" if self.view.bare and self.view.guided else stage.meaning)
@@ -213,7 +213,7 @@ class BackpropagationCard(InspectCard):
             self.diagram.light([graph.unit(stage.unit)], links, backward=stage.backward)
             # Where badges compete for room, those nearest to the unit that is worked out come first.
             units = sorted(stage.known, key=lambda unit: abs(unit - stage.unit))
-            self.diagram.write({graph.unit(unit): notations(stage.known[unit], 3) for unit in units})
+            self.diagram.write({graph.unit(unit): _badge(walk, stage, unit) for unit in units})
 
     def _next_row(self) -> None:
         dataset = self.document.dataset
@@ -226,6 +226,15 @@ class BackpropagationCard(InspectCard):
                 "Update by hand", self.worked.walk.graph, self.worked.walk.updated, is_step=True
             )
             self.go_to(0)
+
+
+def _badge(walk: Walkthrough, stage: WorkedStage, unit: int) -> Wordings:
+    """A unit's output, or its delta after the delta's letter. The letter is the last thing to give way."""
+    full, brief = notations(stage.known[unit], 3), notations(stage.known[unit], 2)[-1]
+    if not stage.backward:
+        return full
+    letter = walk.letters.delta_letter(unit)
+    return (*(f"{letter} {number}" for number in full), f"{letter}\N{THIN SPACE}{brief}", brief)
 
 
 def _row_in_words(walk: Walkthrough) -> Wordings:
