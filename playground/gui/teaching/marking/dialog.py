@@ -219,17 +219,18 @@ class MarksDialog(QDialog):
         next_step = None if marks else self.choose_files if self._lesson else self.choose_lesson
         for button in (self.choose_lesson, self.choose_files):
             restyle(button, "kind", "primary" if button is next_step else "plain")
-        self.summary.setText(self._summary(marks) if marks else "")
+        self.summary.set_wordings(self._summary(marks) if marks else "")
         self._tell("")
         if marks:
             self.table.show_marks(marks.parts, marks.rows)
             self.table.setFocus()
             self._tell(_HINT)
 
-    def _summary(self, marks: Marks) -> str:
+    def _summary(self, marks: Marks) -> tuple[str, ...]:
         chosen = self._paths[0].name if len(self._paths) == 1 else f"{len(self._paths):,} files"
         looks = sum(bool(remarks(mark)) for mark in marks.rows)
-        return f"{chosen} · Submissions: {len(marks.rows):,} · To look at: {looks:,}"
+        counts = f"Submissions: {len(marks.rows):,} · To look at: {looks:,}"
+        return f"{chosen} · {counts}", counts, f"To look at: {looks:,}"
 
     def _tell(self, text: str) -> None:
         """The marking's warnings stay in sight, whatever else is said."""
