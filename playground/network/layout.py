@@ -104,7 +104,6 @@ class Layout:
         graph, network, layers = self.graph, self.graph.network, self._layers
         layers["start"], layers["units"] = self._starts, graph.sizes
         layers["dropout"] = [network.input_dropout, *(layer.dropout for layer in network.hidden), 0]
-        layers["function"][-1] = FUNCTIONS.index(self.output_function)
         layers["penalised"][1:] = [bool(layer.activity_penalty) for layer in network.layers]
         for name in ("l1", "l2", "elimination"):
             layers[name][1:] = [getattr(layer.activity_penalty, name) for layer in network.layers]
@@ -127,7 +126,10 @@ class Layout:
         by_layer.append([Stretch(self.output_function, 0.0, 0, graph.outputs)])
         layers["end_stretch"][1:] = list(accumulate(map(len, by_layer)))
         layers["first_stretch"][1:] = layers["end_stretch"][:-1]
-        return np.array([(FUNCTIONS.index(name), *rest) for name, *rest in chain(*by_layer)], STRETCH)
+        table = np.array([(FUNCTIONS.index(name), *rest) for name, *rest in chain(*by_layer)], STRETCH)
+        for name in ("function", "leak"):
+            layers[name][1:] = table[name][layers["first_stretch"][1:]]
+        return table
 
     def _add_norm(self, layer: int, norm: str) -> None:
         units, layers = self.graph.sizes[layer], self._layers
@@ -198,7 +200,9 @@ class Layout:
 
     @cached_property
     def suits_online(self) -> bool:
-        """Whether `kernels.online` can train it: it has only links and activations, and few outputs."""
+        """Whether `kernels.online` can train it: it has only links, one activation a layer, and few outputs."""
+        if len(self._stretches) >= len(self._layers):
+            return False
         extras = any(self._layers[name].any() for name in ("dropout", "penalised", "norm", "residual"))
         return not (extras or len(self._links) or self.class_weights) and self.graph.outputs <= LANES
 

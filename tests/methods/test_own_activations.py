@@ -58,7 +58,6 @@ def test_both_kernels_give_pytorchs_gradient(seed):
 def test_a_batch_of_one_gives_pytorchs_gradient(seed):
     graph = with_own_activations(drawn_graph(seed, widest=[6, 50][seed % 2]), seed)
     objective, w = make_objective(graph, "softmax", rows=1, seed=seed)
-    assert objective.layout.suits_online
     expected = torch_gradient(graph, objective, w / 2, training=True)[1]
     np.testing.assert_allclose(descent_gradient(objective, w / 2, np.float32), expected, rtol=1e-4, atol=1e-5)
 

@@ -30,13 +30,13 @@ _WHOLE = (
 LAYER = np.dtype(
     [
         *((name, np.int64) for name in _WHOLE.split()),
-        *((name, np.float64) for name in ("dropout", "l1", "l2", "elimination")),
+        *((name, np.float64) for name in ("leak", "dropout", "l1", "l2", "elimination")),
     ],
     align=True,
 )
 """`start` is the offset of the layer's first row. The penalties are those on its activity.
 
-Only the output layer has a `function`, which its loss needs. Units are activated stretch by stretch.
+Units are activated stretch by stretch. `function` and `leak` are those of the first stretch.
 
 Its values of normalisation are rows of `norm_stride` from `norm_start` in the weights. `residual` is the
 `start` of the layer whose outputs it adds, or 0; `adds_back` says that errors have already been sent there.

@@ -43,25 +43,11 @@ def forward_one(machine: Machine, inputs: Memory) -> None:
                     sums += outputs[block.source + row] * load(
                         weights, block.start + row * block.stride + unit
                     )
-            values, slopes = _activate_lanes(machine, layer, unit, sums)
+            values, slopes = activate(layer.function, sums, fill(weights, layer.leak))
             store(outputs, layer.start + unit, values)
             store(machine.slopes, layer.start + unit, slopes)
             unit += LANES
         outputs[layer.start + layer.units] = 1.0
-
-
-@inlined
-def _activate_lanes(machine: Machine, layer: Any, unit: int, sums: Vector) -> tuple[Vector, Vector]:
-    """The values and slopes of the units from `unit` on. A stretch takes the lanes from its first onwards."""
-    values, slopes, index = sums, sums, layer.first_stretch
-    while index < layer.end_stretch:
-        stretch = machine.stretches[index]
-        if stretch.first < unit + LANES and stretch.end > unit:
-            own_values, own_slopes = activate(stretch.function, sums, fill(sums, stretch.leak))
-            earlier = first_lanes(stretch.first - unit)
-            values, slopes = where(earlier, values, own_values), where(earlier, slopes, own_slopes)
-        index += 1
-    return values, slopes
 
 
 @inlined
