@@ -67,6 +67,7 @@ class Geometry:
         drag: Drag | None = None,
     ) -> None:
         self.graph, self.size, self._margins = graph, size, margins
+        self._in_view: dict[int | None, list[Unit]] = {}
         sizes, scale = np.array(graph.sizes), theme.scale
         edge = (16 if graph.network.skip else 6) * scale
         above = 34 * scale if graph.network.residuals else edge
@@ -294,11 +295,13 @@ class Geometry:
 
     def units_in_view(self, layer: int | None = None) -> list[Unit]:
         """Of one layer, or else of all that are not drawn as strips or grids."""
-        half, size = self.heights[self.layers] / 2, self.size
-        seen = ~self.strip[self.layers] if layer is None else self.layers == layer
-        seen &= (self.y > -half) & (self.y < size.height() + half)
-        seen &= (self.unit_x > -half) & (self.unit_x < size.width() + half)
-        return self._units(seen)
+        if layer not in self._in_view:
+            half, size = self.heights[self.layers] / 2, self.size
+            seen = ~self.strip[self.layers] if layer is None else self.layers == layer
+            seen &= (self.y > -half) & (self.y < size.height() + half)
+            seen &= (self.unit_x > -half) & (self.unit_x < size.width() + half)
+            self._in_view[layer] = self._units(seen)
+        return self._in_view[layer]
 
     def _units(self, chosen: np.ndarray) -> list[Unit]:
         layers = self.layers[chosen]
