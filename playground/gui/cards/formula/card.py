@@ -73,7 +73,7 @@ class FormulaCard(ProbedCard):
         equations = self._printed()
         QGuiApplication.clipboard().setText(aligned(equations))
         self.document.adjusted.emit(
-            "Copied the formula without its weights, which are too many. File ▸ Export has them as a table."
+            "Copied the formula without its weights, which are too many. Export them as a table."
             if equations.detail == "shapes"
             else "Copied the formula as LaTeX."
         )
