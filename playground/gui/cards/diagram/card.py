@@ -165,7 +165,8 @@ class NetworkCard(ViewCard):
             self.prune_bar.setVisible(is_pruning)
             self.prune_bar.refresh()
         self.prune.setChecked(is_pruning)
-        self.bars.setHidden(is_pruning or self.view.hides("gradient_bars"))
+        has_gradient = self.document.output_function != "step"
+        self.bars.setHidden(is_pruning or not has_gradient or self.view.hides("gradient_bars"))
 
     def _toggle_pruning(self, on: bool) -> None:
         if on and self.document.experiment.ensemble.in_rounds:
