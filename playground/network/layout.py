@@ -200,7 +200,7 @@ class Layout:
 
     @cached_property
     def suits_online(self) -> bool:
-        """Whether `kernels.online` can train it: it has only links, one activation a layer, and few outputs."""
+        """Whether `kernels.online` can train it: only links, one activation a layer, and few outputs."""
         if len(self._stretches) >= len(self._layers):
             return False
         extras = any(self._layers[name].any() for name in ("dropout", "penalised", "norm", "residual"))
