@@ -2,6 +2,9 @@
 
 import math
 
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
 
 def short_number(value: float, digits: int = 3) -> str:
     """A number to a few significant digits, with a true minus sign: 0.0123, −4.5, 12,300, 2e−7."""
@@ -24,3 +27,11 @@ def scientific(value: float, digits: int, zeros: bool = False) -> str:
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
     mantissa = mantissa if zeros else f"{float(mantissa):.{digits}g}"
     return f"{mantissa}e{int(exponent)}".replace("-", "−")
+
+
+def subscript(number: int | str) -> str:
+    return str(number).translate(_SUBSCRIPTS)
+
+
+def superscript(number: int | str) -> str:
+    return str(number).translate(_SUPERSCRIPTS)

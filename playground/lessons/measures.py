@@ -16,6 +16,7 @@ from playground.experiment import Experiment
 from playground.lessons.exercises import setting_at
 from playground.methods.readings import reading_key
 from playground.network.halting import Halt
+from playground.rounding import superscript
 from playground.training.scoring import scores
 
 STUDY = "study."
@@ -236,8 +237,4 @@ def written(name: str, value: float, classes: bool) -> str:
     )
     if not exponent:
         return (mantissa if abs(value) < 100 else f"{value:,.0f}").replace("-", "−")
-    return (
-        f"{mantissa}×10{str(int(exponent)).translate(str.maketrans('-0123456789', '⁻⁰¹²³⁴⁵⁶⁷⁸⁹'))}".replace(
-            "-", "−"
-        )
-    )
+    return f"{mantissa}×10{superscript(int(exponent))}".replace("-", "−")

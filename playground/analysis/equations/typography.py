@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Literal
 
+from playground.rounding import subscript, superscript
+
 DIGITS = 3
 
-_BELOW = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_ABOVE = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _THIN = "\u2009"
 _SIGNS = {
     "−": "-", "×": r"\times ", "·": r"\cdot ", "⊙": r"\odot ", "∗": "*", "≤": r"\le ", "≥": r"\ge ",
@@ -28,8 +28,8 @@ _ESCAPES = {
     **{sign: "\\" + sign for sign in "${}%_&#"},
     **{sign: rf"\ensuremath{{{latex.strip()}}}" for sign, latex in _SIGNS.items()},
     **{greek: rf"\ensuremath{{\{name}}}" for greek, name in _GREEK.items()},
-    **{str(digit).translate(_BELOW): rf"\textsubscript{{{digit}}}" for digit in range(10)},
-    **{str(digit).translate(_ABOVE): rf"\textsuperscript{{{digit}}}" for digit in range(10)},
+    **{subscript(digit): rf"\textsubscript{{{digit}}}" for digit in range(10)},
+    **{superscript(digit): rf"\textsuperscript{{{digit}}}" for digit in range(10)},
     "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}",
     "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "“": "``", "”": "''",
 }  # fmt: skip
@@ -63,10 +63,10 @@ class Math:
 
     def sub(self, index: int) -> "Math":
         base = f"{{{self.latex}}}" if re.search(r"_\{\d+\}$", self.latex) else self.latex
-        return Math(self.shown + str(index).translate(_BELOW), f"{base}_{{{index}}}")
+        return Math(self.shown + subscript(index), f"{base}_{{{index}}}")
 
     def power(self, exponent: int) -> "Math":
-        return Math(self.shown + str(exponent).translate(_ABOVE), f"{self.latex}^{{{exponent}}}")
+        return Math(self.shown + superscript(exponent), f"{self.latex}^{{{exponent}}}")
 
 
 Parts = list[Math]

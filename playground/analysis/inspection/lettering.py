@@ -3,8 +3,7 @@
 from playground.analysis.equations.symbols import Symbols
 from playground.analysis.inspection.notation import Notation
 from playground.network.graph import BIAS
-
-_BELOW = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+from playground.rounding import subscript
 
 
 class Lettering:
@@ -61,7 +60,6 @@ class Lettering:
         name = self.name(unit)
         if unit < self._graph.inputs or self._is_output(unit):
             stem = "ŷ" if self._is_output(unit) else "x"
-            subscript = str(self._graph.unit(unit)[1] + 1).translate(_BELOW)
-            if name in (stem, stem + subscript):
+            if name in (stem, stem + subscript(self._graph.unit(unit)[1] + 1)):
                 return letter + name.removeprefix(stem)
         return f"{letter}({name})"

@@ -4,11 +4,11 @@ import math
 
 from playground.data.dates import date_text, days, moment_of
 from playground.gui.controls import short_number
+from playground.rounding import superscript
 
 Ticks = list[tuple[float, str]]
 
 _ROUND_MINUTES = (1, 5, 15, 30, 60, 180, 360, 720, *(1440 * count for count in (1, 2, 7, 14)))
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def round_up(value: float, multiples: tuple[float, ...] = (1, 2, 5, 10)) -> float:
@@ -53,9 +53,7 @@ def log_ticks(low: float, high: float, most: int) -> Ticks:
     return [
         (
             decade,
-            short_number(10.0**decade)
-            if plain or not decade
-            else "10" + str(decade).translate(_SUPERSCRIPTS),
+            short_number(10.0**decade) if plain or not decade else "10" + superscript(decade),
         )
         for decade in shown
     ]

@@ -11,6 +11,7 @@ from playground.gui.placer import Wordings
 from playground.network.description import Link, Unit
 from playground.network.edits import weak_links
 from playground.network.graph import Graph
+from playground.rounding import subscript
 
 if TYPE_CHECKING:
     from playground.analysis.snapshot import Snapshot
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
 
 Measure = Literal["weights", "gradients"]
 
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 UNREACHABLE = "No path leads from it to an output, so it has no effect."
 DEAD = "Dead: its slope is 0 on every training row, so it cannot learn."
 SATURATED = "Saturated: its slope is nearly 0 on most rows, so it learns slowly."
@@ -206,7 +206,7 @@ class Scene:
 
     def symbol(self, unit: Unit) -> str:
         """What formulas call a hidden unit that has no name, such as h₂."""
-        return "h" + str(self.graph.number(unit) - self.graph.inputs + 1).translate(_SUBSCRIPTS)
+        return "h" + subscript(self.graph.number(unit) - self.graph.inputs + 1)
 
     def unit_name(self, unit: Unit) -> str:
         layer, place = unit
