@@ -115,6 +115,11 @@ class Scaling:
         kind = "standardize" if data.scale_targets and not dataset.classes else "none"
         return cls(features, centre, spread, *_fit(targets, kind))
 
+    @property
+    def is_scaled(self) -> np.ndarray:
+        """For each input, whether the network sees anything other than its plain value."""
+        return (self.centre != 0) | (self.spread != 1)
+
     def inputs(self, points: np.ndarray) -> np.ndarray:
         """(n, columns) points in their own units, as a new C-contiguous (n, inputs) array."""
         values = expand(np.asarray(points, dtype=np.float64), self.features)

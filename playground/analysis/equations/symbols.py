@@ -59,7 +59,7 @@ class Symbols:
         self.scaling = scaling
         graph, dataset = problem.graph, problem.dataset
         columns = [name_symbol(name) for name in dataset.input_names]
-        self.is_scaled: list[bool] = ((scaling.centre != 0) | (scaling.spread != 1)).tolist()
+        self.is_scaled: list[bool] = scaling.is_scaled.tolist()
         """For each input of the network."""
         own: dict[int, Math] = {}
         for place, key in enumerate(scaling.features):

@@ -105,9 +105,9 @@ class Captions:
 def scaling_text(scene: Scene, unit: Unit, digits: int = 3) -> str:
     """Such as "(x − 0.02) / 0.58". It is empty for an input that is not scaled."""
     scaling = scene.scaling
-    centre, spread = (scaling.centre[unit[1]], scaling.spread[unit[1]]) if scaling else (0, 1)
-    if (centre, spread) == (0, 1):
+    if scaling is None or not scaling.is_scaled[unit[1]]:
         return ""
+    centre, spread = scaling.centre[unit[1]], scaling.spread[unit[1]]
     sign = "+" if centre < 0 else "−"
     return f"(x {sign} {short_number(abs(centre), digits)}) / {short_number(spread, digits)}"
 

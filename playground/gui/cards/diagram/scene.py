@@ -11,6 +11,7 @@ from playground.gui.placer import Wordings
 from playground.network.description import Link, Unit
 from playground.network.edits import weak_links
 from playground.network.graph import Graph
+from playground.network.unit_activations import activation_names
 from playground.rounding import subscript
 
 if TYPE_CHECKING:
@@ -141,7 +142,7 @@ class Scene:
     def scaling(self) -> "Scaling | None":
         """The inputs' scaling, unless it leaves them all as they are."""
         scaling = self.snapshot.setup.scaling if self.snapshot else None
-        return scaling if scaling and (scaling.centre.any() or (scaling.spread != 1).any()) else None
+        return scaling if scaling and scaling.is_scaled.any() else None
 
     @property
     def weak(self) -> np.ndarray:
@@ -167,8 +168,8 @@ class Scene:
 
     def layer_function(self, layer: int) -> str | None:
         """The activation that all of a hidden layer's units have, unless they differ."""
-        names = set(self.graph.activations[self.graph.units(layer)])
-        return names.pop() if len(names) == 1 else None
+        names = activation_names(self.graph, layer)
+        return names[0] if len(names) == 1 else None
 
     @property
     def last(self) -> int:

@@ -1,11 +1,10 @@
 """Naming a unit where it stands."""
 
-import numpy as np
 from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
-from playground.analysis.flow import flow_at
+from playground.analysis.truth_table import is_gate, truth_table
 from playground.gui.cards.diagram.editing import drawing
 from playground.gui.cards.diagram.names import name_box
 from playground.gui.cards.diagram.scene import Scene
@@ -15,17 +14,20 @@ from playground.gui.placer import around
 from playground.gui.theme import theme
 from playground.network.description import Unit
 
-_CORNERS = ((0, 0), (0, 1), (1, 0), (1, 1))
+_CORNERS = [[0, 0], [0, 1], [1, 0], [1, 1]]
 _GATES = {"0001": "AND", "0111": "OR", "1110": "NAND", "1000": "NOR", "0110": "XOR", "1001": "XNOR"}
 """By their outputs at the corners."""
 
 
 def gate_of(scene: Scene, unit: Unit) -> str | None:
     """The logic gate that a unit computes, if the data are the four points of a gate."""
-    points, snapshot = scene.dataset.points, scene.snapshot
-    if snapshot is None or points.shape != (4, 2) or set(map(tuple, points.tolist())) != set(_CORNERS):
+    snapshot = scene.snapshot
+    if snapshot is None or not is_gate(snapshot.problem.dataset):
         return None
-    outputs = (flow_at(snapshot, np.array(point)).outputs[scene.graph.number(unit)] for point in _CORNERS)
+    table = truth_table(snapshot)
+    if table.points.tolist() != _CORNERS:
+        return None
+    outputs = table.outputs[:, scene.graph.number(unit)]
     return _GATES.get("".join("1" if output > 0.9 else "0" if output < 0.1 else "?" for output in outputs))
 
 
