@@ -19,4 +19,4 @@ def pruned(run: Run, size: float, moving: bool) -> tuple[Pruning, NetworkFit]:
     measures = run.setup.measure(parameters, run.halt, moving)
     if len(fit.members) > 1:
         measures = judge(fit, run.setup, measures, run.halt)
-    return Pruning(size, parameters, measures), fit
+    return Pruning(parameters, measures), fit

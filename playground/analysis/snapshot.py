@@ -79,9 +79,8 @@ class Picture:
 class Pruning:
     """The network as it would be without its weak links."""
 
-    size: float
     parameters: np.ndarray
-    """With 0 for each weight that is smaller than `size`."""
+    """With 0 for the weights of those links."""
     measures: Measures
 
 

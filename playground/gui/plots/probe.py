@@ -13,7 +13,7 @@ RADIUS = 15
 """Of the ring, in logical pixels."""
 
 
-def paint_ring(painter: QPainter, plot: Plot, centre: QPointF, width: float = 2.4) -> None:
+def paint_probe_ring(painter: QPainter, plot: Plot, centre: QPointF, width: float = 2.4) -> None:
     """The probe's ring, with a pale rim that sets it off from any shading."""
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -64,7 +64,7 @@ class ProbedPlot(ZoomingPlot):
         super().paint_over(painter)
         if (centre := self.probe_pixel) is None:
             return
-        paint_ring(painter, self, centre, 3.8 if self.is_probe_stressed else 2.4)
+        paint_probe_ring(painter, self, centre, 3.8 if self.is_probe_stressed else 2.4)
         side = 2 * theme.px(RADIUS + 4)
         ring = around(centre, side, side)
         colours = theme.colours

@@ -27,7 +27,7 @@ class Session(QObject):
             part.setParent(self)  # Or their connections would keep a closed window and its data in memory.
         self._dataset, self._sizes = self.document.dataset, self.document.graph.sizes
         self._experiment = experiment
-        self.moves = False
+        self.animates = False
         """Whether the user wants things animated."""
         self.document.changed.connect(self._forget)
 

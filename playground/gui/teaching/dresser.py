@@ -109,7 +109,7 @@ class Dresser(QObject):
         return drawer
 
     def set_motion(self, moves: bool) -> None:
-        self.transition.moves = self.ending.moves = self._tutor.session.moves = moves
+        self.transition.moves = self.ending.moves = self._tutor.session.animates = moves
 
     def set_browsing(self, is_browsing: bool) -> None:
         if is_browsing != self._is_browsing:

@@ -29,7 +29,7 @@ class DiagramBinding(QObject):
             diagram.follow_document()
             diagram.set_measure(chosen.measure)
             diagram.set_numbered(chosen.numbers)
-            diagram.moves = self._session.moves
+            diagram.animates = self._session.animates
             diagram.set_marks(self._session.framer.prune, not view.staged)
             diagram.set_probe(self._session.framer.probe_point if view.workspace == "train" else None)
             diagram.look_from(Viewpoint(chosen.zoom, *chosen.scroll))

@@ -69,7 +69,7 @@ class DiagramCanvas(QWidget):
         self._figures: tuple[object, Figures] | None = None
         self._captions: tuple[object, Captions] | None = None
         self._drag: Drag | None = None
-        self.moves = False
+        self.animates = False
         """Whether values are seen to travel along the links. Otherwise they are simply there."""
         self._phase = 1.0
         self._pulse = Fade(self, self._travel, _TRAVEL)
@@ -137,7 +137,7 @@ class DiagramCanvas(QWidget):
             self._lay_out()
 
     def _send_values(self) -> None:
-        if self.moves and self.isVisible() and not self._pulse.isActive():
+        if self.animates and self.isVisible() and not self._pulse.isActive():
             self._pulse.begin()
         self.update()
 

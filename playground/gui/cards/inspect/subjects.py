@@ -12,7 +12,7 @@ from playground.gui.cards.diagram import Diagram, Selection
 from playground.gui.cards.diagram.binding import DiagramBinding
 from playground.gui.cards.digits.tiles import Tile, Tiles
 from playground.gui.plots.plane import PlanePlot
-from playground.gui.plots.probe import paint_ring
+from playground.gui.plots.probe import paint_probe_ring
 from playground.gui.plots.shading import shades
 from playground.gui.session.framer import inspected_row
 from playground.gui.session.session import Session
@@ -94,7 +94,7 @@ class PickingPlot(PlanePlot):
     def paint_over(self, painter: QPainter) -> None:
         super().paint_over(painter)
         if self.dataset and self.probed_row is not None and self.probed_row < len(self.dataset.points):
-            paint_ring(painter, self, self.to_pixel(*self.places(np.array([self.probed_row]))[0]))
+            paint_probe_ring(painter, self, self.to_pixel(*self.places(np.array([self.probed_row]))[0]))
 
     def read_out(self, x: float, y: float) -> list[str]:
         return []
