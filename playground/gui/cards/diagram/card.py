@@ -232,7 +232,7 @@ class NetworkCard(ViewCard):
         elif any(scene.graph.grids[1:]):
             hint = ["Point at a unit to see its patch", "… sets a layer's maps"]
         elif present:
-            hint = [*present, "point to see why"][:2]
+            hint = [*present, "click to see why"][:2]
         elif diagram.places.viewpoint.zoom > 1:
             hint = [name_keys("Drag with Alt or the middle button to pan"), "Home fits"]
         elif diagram.drawn.reduced:
