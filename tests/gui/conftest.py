@@ -14,6 +14,7 @@ from playground.gui.theme import theme
 from playground.gui.window import Window
 from playground.homework.assigning import students_copy
 from playground.lessons.files import parse_lesson
+from tests.gui.lecturer import Lecturer
 
 sys.setswitchinterval(SWITCH_INTERVAL)  # As the program does, or other threads would crawl.
 
@@ -118,3 +119,14 @@ def start(qapp, qtbot, settle, folders, monkeypatch):
         window.deleteLater()
     qtbot.wait(1)
     theme.set_dark(False)
+
+
+@pytest.fixture
+def lecturer(open_window, settle):
+    def opened(*units, source="moons", size=(1366, 740), data=None, **network):
+        hidden = [{"units": count} for count in units]
+        settings = {"data": {"source": source, **(data or {})}, "network": {"hidden": hidden, **network}}
+        return Lecturer(open_window(size=size, **settings), settle)
+
+    yield opened
+    QApplication.clipboard().clear()

@@ -3,106 +3,14 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, QRect, Qt
-from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenu
+from PySide6.QtWidgets import QApplication, QLabel
 
-from playground.gui.cards.diagram.editing.from_unit import handle_of
-from playground.gui.placer import placer_of
-from playground.gui.session.pacer import FLAT_OUT
 from playground.lessons.files import load_lesson
 from playground.network.graph import BIAS
+from tests.gui.lecturer import Lecturer
 from tests.gui.looking import faults
-from tests.gui.user import LEFT, choose, click, double_click, drag, picture, press, type_into
-
-POINTS = np.random.default_rng(0).normal(size=(20, 2))
-
-
-class Lecturer:
-    def __init__(self, window, settle):
-        self.window, self.settle = window, lambda: settle(window)
-        self.document, self.card = window.document, window.cards["network"]
-        self.diagram = self.card.diagram
-        self.refusals = []
-        self.document.refused.connect(self.refusals.append)
-
-    @property
-    def graph(self):
-        return self.document.graph
-
-    def spot(self, across, down):
-        return QPointF(round(across * self.diagram.width()), round(down * self.diagram.height()))
-
-    def at(self, *unit):
-        return self.diagram.places.rect(unit).center()
-
-    def spots(self):
-        return self.diagram.places.centres.round().tolist()
-
-    def handle(self, *unit):
-        return handle_of(self.diagram.places, unit).center()
-
-    def drag(self, start, end):
-        drag(self.diagram, start, end)
-        self.settle()
-
-    def put(self, across, down):
-        double_click(self.diagram, self.spot(across, down))
-        self.settle()
-
-    def select(self, *units):
-        for number, unit in enumerate(units):
-            keys = Qt.KeyboardModifier.ShiftModifier if number else Qt.KeyboardModifier.NoModifier
-            QTest.mouseClick(self.diagram, LEFT, keys, self.at(*unit).toPoint())
-        self.diagram.setFocus()
-
-    def keys(self, *keys):
-        for each in keys:
-            press(self.window, each)
-            self.settle()
-
-    def push(self, text):
-        click(
-            next(b for b in self.window.findChildren(QAbstractButton) if b.text() == text and b.isVisible())
-        )
-        self.settle()
-
-    def pick(self, text):
-        """An entry of the menu that is open."""
-        menu = next(menu for menu in self.diagram.findChildren(QMenu) if menu.isVisible())
-        action = next(action for action in menu.actions() if action.text() == text)
-        click(menu, QPointF(menu.actionGeometry(action).center()))
-        self.settle()
-
-    def right_click(self, point):
-        at = point.toPoint()
-        QApplication.sendEvent(self.diagram, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, at))
-
-    def weight(self, *link):
-        return self.settle().parameters[self.graph.parameter_of(link)]
-
-    def scrub(self, link, value):
-        start = self.diagram.figures.boxes[link].center().toPoint().toPointF()
-        way = round(40 * (value - self.weight(*link)))
-        if abs(way) < 2 * QApplication.startDragDistance():  # Too short to count as a drag.
-            self.drag(start, start + QPointF(60, 0))
-            way = round(40 * (value - self.weight(*link)))
-        self.drag(start, start + QPointF(way, 0))
-
-    def texts(self):
-        picture(self.diagram)
-        return [each.block.text for each in placer_of(self.diagram).placements if each.shown]
-
-
-@pytest.fixture
-def lecturer(open_window, settle):
-    def opened(*units, source="moons", size=(1366, 740), data=None, **network):
-        hidden = [{"units": count} for count in units]
-        settings = {"data": {"source": source, **(data or {})}, "network": {"hidden": hidden, **network}}
-        return Lecturer(open_window(size=size, **settings), settle)
-
-    yield opened
-    QApplication.clipboard().clear()
+from tests.gui.user import choose, click, double_click, drag, picture
 
 
 def test_xor_is_drawn_from_an_empty_canvas_by_mouse_alone(lecturer):
@@ -323,40 +231,6 @@ def test_weights_are_typed_one_after_another(lecturer):
     assert len(user.refusals) == 1 and user.diagram.hasFocus()
 
 
-def test_pruning_shows_the_fit_that_the_cut_then_gives(lecturer):
-    user = lecturer(6, 4)
-    user.document.edit("training.steps", 30)
-    user.window.player.set_pace(FLAT_OUT)
-    user.keys("Space")
-    whole, plain = user.settle(), picture(user.diagram)
-    weak = int((np.abs(whole.parameters[user.graph.is_weight]) < 0.5).sum())
-    user.push("Prune…")
-    type_into(user.card.prune_bar.size_slider.box, "0.5")
-    preview = user.settle()
-    assert 0 < weak < 40 and user.card.prune_bar.count.text() == f"{weak} of 40 links"
-    assert not np.allclose(preview.picture.predictions, whole.picture.predictions)
-    assert picture(user.diagram) != plain and user.graph.network.cut == () and faults(user.window) == []
-    promised = user.card.prune_bar.effect.text()
-    user.push("Cut them")
-    cut = user.settle()
-    assert len(user.graph.network.cut) == weak and promised.endswith(f"{cut.measures.error['test']:.1%}")
-    assert np.allclose(cut.fit.predict(preview.picture.plane.points(9)), by_hand(preview), atol=1e-6)
-    user.keys("Ctrl+Z")
-    assert np.array_equal(user.settle().parameters, whole.parameters)
-
-
-def test_pruning_in_instant_mode_keeps_the_fit_that_it_showed(lecturer):
-    user = lecturer(4)
-    user.document.edit("training.steps", 20)
-    click(user.window.bar.instant)
-    user.window.view.edit("network.prune", 0.5)
-    preview = user.settle()
-    user.push("Cut them")
-    assert user.graph.network.cut and user.settle().measures.loss == pytest.approx(
-        preview.pruning.measures.loss
-    )
-
-
 def test_a_layer_with_a_residual_takes_no_copy(lecturer):
     user = lecturer(2, 2)
     user.document.edit("network.hidden.1.residual", 1)
@@ -364,37 +238,6 @@ def test_a_layer_with_a_residual_takes_no_copy(lecturer):
     user.select((2, 0))
     user.keys("Ctrl+D")
     assert user.graph.sizes == (2, 2, 2, 1) and "residual" in user.refusals[0]
-
-
-def by_hand(snapshot):
-    """The pruned network's predictions on a grid of 9 × 9, worked out here."""
-    graph, parameters = snapshot.graph, snapshot.pruning.parameters
-    values = snapshot.setup.scaling.inputs(snapshot.picture.plane.points(9))
-    for layer in (1, 2, 3):
-        sums = values @ graph.weights(parameters)[layer - 1, layer] + graph.biases(parameters)[layer]
-        values = np.tanh(sums)
-    second = 1 / (1 + np.exp(-sums))
-    assert second[0, 0] == pytest.approx(snapshot.picture.predictions[0, 0, 1], abs=1e-5)
-    return np.hstack([1 - second, second])
-
-
-@pytest.mark.parametrize("steps", [0, 2])
-def test_one_click_removes_the_scaling_and_keeps_the_function(lecturer, steps):
-    user = lecturer(init={"weights": {"0-1": [[5], [5]]}, "biases": {1: [3]}})
-    user.keys(*["S"] * steps)
-    user.push("Numbers")
-    before = user.settle()
-    scaling = before.setup.scaling
-    assert f"(x − {scaling.centre[0]:.3g}) / {scaling.spread[0]:.3g}  ×" in user.texts()
-    click(user.diagram, user.diagram.captions.scalings[0, 0].center())
-    after = user.settle()
-    assert user.document.experiment.data.scaling == "none" and not user.diagram.captions.scalings
-    assert after.number == steps and np.allclose(
-        after.fit.predict(POINTS), before.fit.predict(POINTS), atol=1e-5
-    )
-    assert user.weight(0, 0, 1, 0) == pytest.approx(before.parameters[0] / scaling.spread[0])
-    user.keys("Ctrl+Z")
-    assert np.array_equal(user.settle().parameters, before.parameters)
 
 
 def test_the_keyboard_alone_draws_on_the_blackboard(lecturer, qtbot):

@@ -7,8 +7,8 @@ import pytest
 from PySide6.QtCore import QPointF
 
 from playground.gui.cards.diagram import Selection
+from tests.gui.lecturer import Lecturer
 from tests.gui.looking import faults
-from tests.gui.test_blackboard import Lecturer
 from tests.network.test_sketch import experiment_of, named, weights_by_name
 
 SEEDS = range(int(os.environ.get("DRAWINGS", "3")))
