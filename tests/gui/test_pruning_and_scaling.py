@@ -73,3 +73,23 @@ def test_one_click_removes_the_scaling_and_keeps_the_function(lecturer, steps):
     assert user.weight(0, 0, 1, 0) == pytest.approx(before.parameters[0] / scaling.spread[0])
     user.keys("Ctrl+Z")
     assert np.array_equal(user.settle().parameters, before.parameters)
+
+
+def test_the_keyboard_alone_prunes(lecturer):
+    user = lecturer(6, 4)
+
+    def tab_to(widget):
+        for _ in range(80):
+            if not widget.hasFocus():
+                user.keys("Tab")
+        assert widget.hasFocus()
+
+    user.diagram.setFocus()
+    tab_to(user.card.prune)
+    user.keys("Return")
+    tab_to(user.card.prune_bar.size_slider.track)
+    user.keys(*["Right"] * 18)
+    weak = int(user.diagram.scene.weak.sum())
+    tab_to(user.card.prune_bar.cut)
+    user.keys("Return")
+    assert 0 < weak == len(user.graph.network.cut)
