@@ -229,7 +229,8 @@ def test_damaged_preferences_and_autosave_do_not_stop_the_launch(start, qtbot, f
     assert window.document.experiment.data.source.name == "spirals"
 
 
-def test_an_unexpected_error_pauses_logs_and_keeps_the_work(start, qtbot, train, folders):
+def test_an_unexpected_error_pauses_logs_and_keeps_the_work(start, qtbot, train, folders, monkeypatch):
+    monkeypatch.setattr("playground.gui.saving.autosave.INTERVAL", 10**6)  # So only the error can save.
     window = start(errors=True)
     train(window, 3)
     window.player.set_pace(1)
@@ -237,7 +238,7 @@ def test_an_unexpected_error_pauses_logs_and_keeps_the_work(start, qtbot, train,
     QTimer.singleShot(0, lambda: 1 / 0)
     told(qtbot, window, "Your work is kept")
     assert not window.player.playing and "ZeroDivisionError" in folders.log.read_text("utf-8")
-    qtbot.waitUntil(lambda: any(folders.autosave.rglob("*.playground")), timeout=1500)
+    qtbot.waitUntil(lambda: any(folders.autosave.rglob("*.playground")))
     assert read_work(next(folders.autosave.rglob("*.playground"))).record.state.number >= 3
 
 

@@ -121,8 +121,10 @@ def test_at_home_next_holds_still_from_step_to_step(open_window, settle):
     assert all((each - places[0]).manhattanLength() < 12 for each in places)
 
 
-def test_a_click_on_the_stage_sends_the_controls_away_until_the_pointer_goes_to_them(open_window, settle):
-    window = open_window()
+def test_a_click_on_the_stage_sends_the_controls_away_until_the_pointer_goes_to_them(
+    open_window, settle, monkeypatch
+):
+    window = with_patient_bar(open_window, monkeypatch)
     project(window, ONE_PLOT)
     settle(window)
     bar, handle = window.classroom.dresser.bar, window.windowHandle()
@@ -185,9 +187,15 @@ def test_moving_the_text_leaves_no_wrapper_of_a_deleted_layout_item(open_window,
     assert wrappers() - before - in_flows == set()
 
 
+def with_patient_bar(open_window, monkeypatch):
+    """A window whose controls neither go nor come back by the clock, however slowly it paints."""
+    for name in ("LINGER_MILLISECONDS", "_WORKING_MILLISECONDS"):
+        monkeypatch.setattr(controls, name, 10**6)
+    return open_window()
+
+
 def test_the_controls_come_with_the_pointer_move_nothing_and_go(open_window, settle, qtbot, monkeypatch):
-    monkeypatch.setattr(controls, "LINGER_MILLISECONDS", 50)
-    window = open_window()
+    window = with_patient_bar(open_window, monkeypatch)
     project(window, THREE_CARDS)
     settle(window)
     bar, before = window.classroom.dresser.bar, shown(window)
@@ -197,6 +205,8 @@ def test_the_controls_come_with_the_pointer_move_nothing_and_go(open_window, set
         QTest.mouseMove(window.windowHandle(), QPoint(x, 400))
     assert bar.isVisible() and bar.buttons.next.isVisible() and shown(window) == before
     bar.pace.setFocus(Qt.FocusReason.MouseFocusReason)
+    assert bar._timer.isActive()
+    bar._timer.setInterval(1)
     qtbot.waitUntil(bar.isHidden)
 
 
