@@ -8,8 +8,10 @@ from typing import Annotated, Any, Literal, Self
 import tomli_w
 from pydantic import Field, ValidationError, model_validator
 
+from playground.data.dataset import load_dataset
 from playground.data.description import Data
 from playground.data.files_read import FileKind, note_read
+from playground.data.scaling import input_keys
 from playground.data.source import Source
 from playground.ensembles import AnyEnsemble, Single
 from playground.methods import AnyMethod
@@ -17,7 +19,7 @@ from playground.methods.method import Goal
 from playground.methods.minibatch import Adam
 from playground.network.description import Network, Penalty
 from playground.network.losses import LOSSES, LossName
-from playground.network.own import resized_units, unlabelled_units
+from playground.network.own import resized_units, units_after_other_inputs, unlabelled_units
 from playground.settings import InputError, Settings, explain, read_toml, setting
 
 FORMAT = 1
@@ -140,10 +142,19 @@ class Experiment(Settings):
         return self
 
     def edit_all(self, changes: Mapping[str, Any]) -> Self:
-        """Unless they are given too, the units' own settings follow a change of the hidden layers."""
-        parts = {tuple(path.split(".")[:2]) for path in changes}
-        is_given = ("network",) in parts or ("network", "units") in parts
-        if is_given or not self.network.units or ("network", "hidden") not in parts:
+        """Unless they are given too, the units' own settings follow other hidden layers and features."""
+        new = self.edit_leaving_inputs(changes)
+        has_own_inputs = any(own.unit[0] == 0 for own in self.network.units)
+        if not has_own_inputs or new.data.features == self.data.features or _sets(changes, "units"):
+            return new
+        # The old data say which inputs there are, so that an edit alone opens no new file.
+        dataset = load_dataset(self.data, self.seed)
+        old_keys, keys = input_keys(self.data, dataset), input_keys(new.data, dataset)
+        return new.edit("network.units", units_after_other_inputs(new.network, old_keys, keys))
+
+    def edit_leaving_inputs(self, changes: Mapping[str, Any]) -> Self:
+        """Several edits, after which the caller moves the inputs' own settings, as it does their links."""
+        if _sets(changes, "units") or not self.network.units or not _sets(changes, "hidden"):
             return super().edit_all(changes)
         bare = super().edit_all({**changes, "network.units": ()})
         return bare.edit("network.units", resized_units(self.network, bare.network.hidden))
@@ -172,6 +183,11 @@ class Experiment(Settings):
         return self.method.objection(
             Goal(self.network, loss and LOSSES[loss], classes, penalised, stops_early, rows)
         )
+
+
+def _sets(changes: Mapping[str, Any], key: str) -> bool:
+    """Whether some edits by path reach a key of the network."""
+    return any(path.split(".")[:2] in (["network"], ["network", key]) for path in changes)
 
 
 def with_paths(experiment: Experiment, change: Callable[[str], str]) -> Experiment:

@@ -98,3 +98,13 @@ def resized_units(network: Network, hidden: Sequence[Hidden]) -> tuple[UnitSetti
     """The settings of the units that are left when `hidden` replaces the network's hidden layers."""
     places = ((own, place_after_resizing(own.unit, network.hidden, hidden)) for own in network.units)
     return tuple(own if place == own.unit else own.edit("unit", place) for own, place in places if place)
+
+
+def units_after_other_inputs(
+    network: Network, old_keys: Sequence[str], keys: Sequence[str]
+) -> tuple[UnitSettings, ...]:
+    """The network's `units`, with each input's settings at the new place of its key, unless it is gone."""
+    places = {(0, place): (0, keys.index(key)) for place, key in enumerate(old_keys) if key in keys}
+    inputs = (own.edit("unit", places[own.unit]) for own in network.units if own.unit in places)
+    others = (own for own in network.units if own.unit[0] > 0)
+    return tuple(sorted((*inputs, *others), key=lambda own: own.unit))

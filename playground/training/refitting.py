@@ -19,7 +19,7 @@ from playground.training.problem import Problem, resolve_output
 def edited(old: Problem, changes: Mapping[str, Any]) -> tuple[Problem, Moves | None]:
     """The problem after an edit, less the links, loss and output function that no longer fit it."""
     before = old.experiment
-    experiment, dataset = holding_files(before.edit_all(changes)), old.dataset
+    experiment, dataset = holding_files(before.edit_leaving_inputs(changes)), old.dataset
     data = experiment.data
     if (data, experiment.seed) != (before.data, before.seed):
         if data.drawn and data.drawn == before.data.drawn and data.source != before.data.source:

@@ -1,4 +1,4 @@
-"""What becomes of the units' own settings when the hidden layers are edited by path."""
+"""What becomes of the units' own settings when the hidden layers or the features are edited by path."""
 
 import pytest
 
@@ -41,6 +41,26 @@ def by_window(changes):
 )
 def test_names_stay_with_the_units_that_are_left(edit, changes, hidden_and_output):
     assert places(edit(changes)) == {"in": (0, 1), **hidden_and_output}
+
+
+@pytest.mark.parametrize("edit", [NAMED.edit_all, by_lesson, by_window])
+@pytest.mark.parametrize(
+    ("features", "place"),
+    [(["x2"], (0, 0)), (["x2", "x1*x2"], (0, 0)), (["x1", "x2", "x1^2"], (0, 1)), (["x1", "x1^2"], None)],
+)
+@pytest.mark.parametrize("others", [{}, {"network.hidden": [{"units": 6}]}])
+def test_an_inputs_name_stays_with_its_feature(edit, features, place, others):
+    found = places(edit({"data.features": features, **others}))
+    assert (found.get("in"), found["out"]) == (place, (2 if others else 3, 0))
+
+
+def test_an_inputs_name_stays_with_its_column_when_a_categorys_indicators_go():
+    rows = "\n".join(f"{'pqr'[n % 3]},{n / 7},{n % 5 / 3},{'xy'[n % 2]}" for n in range(40))
+    source = {"name": "table", "text": f"a,b,c,kind\n{rows}", "inputs": ["a", "b", "c"], "target": "kind"}
+    table = Experiment(data={"source": source})
+    last = Problem.of(table).graph.inputs - 1
+    named = table.edit("network.units", [{"unit": (0, last), "name": "c"}])
+    assert last > 2 and places(named.edit("data.features", ["x2"])) == {"c": (0, 1)}
 
 
 def test_a_sweep_keeps_the_name_of_the_output():
