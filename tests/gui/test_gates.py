@@ -54,6 +54,7 @@ def test_every_page_shows_four_rows_or_says_why_not(experiment, open_window, set
         click(tab)
         settle(window)
         assert not faults(window) and not refusals
+    window.view.edit("compare.bayesian", {"draws": 20, "sampler": {"warm_up": 20}})
     press(window, "Ctrl+3")
     for name, tab in window.stage.board.tabs["compare.page"].buttons.items():
         click(tab)

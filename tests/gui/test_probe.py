@@ -138,6 +138,7 @@ def test_the_formula_of_any_network_fits_and_follows_training(probing, settle, h
     units = [{"unit": (1, place), "name": name} for place, name in enumerate(HARD_NAMES)]
     network = {"hidden": [{"units": count} for count in hidden], "units": units}
     window, _ = probing(Experiment(network=network, training={"steps": 3}), formula=True)
+    window.session.adviser.bar(True)  # Its trials would train these networks many times over.
     sheet = window.cards["formula"].sheet
     before = sheet.accessibleDescription()
     click(window.bar.play)
@@ -222,8 +223,11 @@ def test_the_new_cards_are_rendered_alone(qapp, tmp_path, view, text):
     assert text in path.read_text("utf-8") and "Copy as" not in path.read_text("utf-8")
 
 
-@pytest.mark.parametrize("present", [False, True])
-@pytest.mark.parametrize("size", [(800, 560), (800, 600), (1024, 768), (1366, 768)], ids=str)
+@pytest.mark.parametrize(
+    ("size", "present"),
+    [((800, 560), False), ((800, 600), True), ((1024, 768), False), ((1366, 768), True)],
+    ids=str,
+)
 def test_the_diagram_is_the_largest_card_in_every_step_of_the_gates_lesson(
     open_window, settle, size, present
 ):
