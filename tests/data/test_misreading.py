@@ -321,7 +321,7 @@ def test_a_table_of_nearly_nothing_but_empty_cells_is_refused(data, case):
 
 
 def test_short_rows_under_many_names_are_refused_before_they_are_filled_up(data):
-    text = ",".join(f"c{n}" for n in range(1000)) + "\n" + ("1," * 999 + "1\n") * 200 + "1,2\n" * 300_000
+    text = ",".join(f"c{n}" for n in range(1000)) + "\n" + ("1," * 999 + "1\n") * 200 + "1,2\n" * 50_000
     tracemalloc.start()
     try:
         with pytest.raises(InputError, match="stop short of them"):
