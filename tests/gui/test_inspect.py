@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from playground import Experiment
+from playground import Experiment, load
 from playground.analysis.progress import progress_in_words
 from playground.gui.placer import placer_of
 from playground.network import edits
@@ -238,6 +238,16 @@ def test_a_delta_on_the_diagram_has_its_letter_and_an_output_has_none(inspecting
             each.block.text for each in placer_of(diagram).placements if each.shown and each.words.ground
         ]
         assert sorted(text[0] for text in badges if text[0].isalpha()) == letters
+
+
+def test_an_output_s_delta_leaves_the_unit_in_view_beside_the_classes_names(inspecting, settle):
+    window, diagram, _ = inspecting("backpropagation", load("spirals").edit("training.steps", 30))
+    window.view.edit("backpropagation.stage", 6)
+    settle(window)
+    diagram.grab()
+    boxes = [each.box for each in placer_of(diagram).placements if each.shown and "δ" in each.block.text]
+    middles = [diagram.places.rect((4, place)).center() for place in range(3)]
+    assert boxes and not any(box.contains(middle) for box in boxes for middle in middles)
 
 
 def test_the_diagram_writes_the_weights_if_train_does_or_the_network_was_drawn(inspecting, settle):

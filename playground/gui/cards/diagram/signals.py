@@ -116,6 +116,8 @@ def _add(
             x, side = (left.right(), RIGHT) if is_sum else (right.left(), LEFT)
             spots = [Place(across=side, at=QPointF(x, y)) for y in (left.center().y(), middle.y())]
             if not is_sum and unit[0] == scene.last:  # The classes' names may stand beside the outputs.
+                if scene.written:  # No sum needs the other corner.
+                    spots.append(Place(across=RIGHT, at=QPointF(left.right(), left.center().y())))
                 spots.append(Place(at=middle))
             by_layer.setdefault(unit[0], []).append(badge._replace(wordings=wordings, places=spots))
     lit = max((layer for layer, _ in scene.lit.units), default=scene.last)
