@@ -220,6 +220,18 @@ def test_a_panel_never_covers_its_unit(lecturer, size, mode):
     assert not user.card.panel.isVisible()
 
 
+def test_a_panel_makes_way_for_the_formula_that_opens_under_it(lecturer, qtbot):
+    user = lecturer(2, source="sine", units=[{"unit": (1, 1), "position": (0.6, 0.8)}])
+    user.select((1, 1))
+    qtbot.wait(50)  # A new panel places itself again once its page is laid out.
+    before = user.card.panel.geometry()
+    user.push("Formula")
+    card = user.window.cards["formula"]
+    box = QRect(card.mapTo(user.window, QPoint()), card.size())
+    assert before.intersects(box)
+    qtbot.waitUntil(lambda: not user.card.panel.geometry().intersects(box))
+
+
 def test_weights_are_typed_one_after_another(lecturer):
     user = lecturer(2)
     user.select((1, 1))

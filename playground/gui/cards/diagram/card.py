@@ -125,6 +125,7 @@ class NetworkCard(ViewCard):
         self.shape.setChecked(self.diagram.selection.all_layers)
         self.formula.setChecked(self.view.shows_formula)
         self._show_controls()
+        self.panel.make_way()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show_controls()

@@ -119,6 +119,11 @@ class SelectionPanel(Sheet):
         self.raise_()
         self._place()
 
+    def make_way(self) -> None:
+        """Place the panel again once the other cards have followed a change, since some may appear."""
+        if self.page:
+            QTimer.singleShot(0, self, self._place)
+
     def _place(self) -> None:
         """Never on the selection. It would rather cover other controls than the drawing or the fit."""
         diagram, window = self._diagram, self._card.window()
