@@ -84,7 +84,11 @@ def load_dataset(data: Data, seed: int, progress: Progress | None = None) -> Dat
     source = data.source.holding()
     key = (source.recipe(seed), source.saved_rows(seed), split_recipe(data, seed))
     dataset = _undrawn.get(key, lambda: _dataset(rows_and_split(data, seed, progress), data))
-    return _drawn.get((key, data.drawn), lambda: _redraw(dataset, data.drawn)) if data.drawn else dataset
+    return (
+        _drawn.get((key, data.drawn), lambda: _redraw(dataset, data.drawn, data.source.has_counts))
+        if data.drawn
+        else dataset
+    )
 
 
 def split_recipe(data: Data, seed: int) -> Hashable:
@@ -183,7 +187,7 @@ def _indicators(rows: Rows, train: np.ndarray) -> tuple[dict[int, tuple[int, ...
     return indicated, notes
 
 
-def _redraw(dataset: Dataset, drawn: Drawn) -> Dataset:
+def _redraw(dataset: Dataset, drawn: Drawn, has_counts: bool) -> Dataset:
     """Apply hand edits. Those made on other data, which do not fit these, are passed over."""
     count, columns = dataset.points.shape
     width = columns + len(dataset.target_names)
@@ -202,6 +206,8 @@ def _redraw(dataset: Dataset, drawn: Drawn) -> Dataset:
             points[row] = values[:columns]
             if len(values) > columns:
                 targets[row] = values[columns:]
+    if has_counts:
+        targets = targets.clip(0).round()
     for column, names in dataset.categories.items():
         points[:, column] = points[:, column].round().clip(0, len(names) - 1)
     kept = np.ones(len(points), dtype=bool)

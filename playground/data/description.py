@@ -21,14 +21,24 @@ from playground.data.sources.generated import (
 )
 from playground.data.sources.imported import File, Imported, Pasted
 from playground.data.sources.measured import Digits, Iris, Penguins
-from playground.data.sources.surfaces import Bumps, GappedCurve, RidgeSurface, Sine, StepCurve, TiltedPlane
+from playground.data.sources.surfaces import (
+    Bumps,
+    Counts,
+    Fan,
+    Fork,
+    GappedCurve,
+    RidgeSurface,
+    Sine,
+    StepCurve,
+    TiltedPlane,
+)
 from playground.data.sources.tensorflow import TensorFlow
 from playground.data.sources.typed import Typed
 from playground.settings import Settings, by_name, kinds, setting
 
 GallerySource = (
     Spirals | Blobs | Xor | Circle | Moons | Checkerboard | Ripley | EslMixture | Penguins | Digits
-) | (Sine | GappedCurve | TiltedPlane | RidgeSurface | Bumps | Blank | Gate)
+) | (Sine | GappedCurve | Fan | Fork | Counts | TiltedPlane | RidgeSurface | Bumps | Blank | Gate)
 AnySource = Annotated[
     GallerySource | Iris | StepCurve | Typed | File | Pasted | TensorFlow,
     Field(discriminator="name"),

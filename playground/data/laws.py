@@ -24,10 +24,22 @@ class Law:
 @dataclass(frozen=True, eq=False)
 class RegressionLaw(Law):
     function: Callable[[np.ndarray], np.ndarray]
+    scatter: Callable[[np.ndarray], np.ndarray]
+    """The variance of a target about `function`, without outliers."""
+    offsets: Callable[[np.ndarray], np.ndarray] | None = None
+    """If the targets lie along several branches, how far each is above `function`, as (n, branches)."""
 
     def mean(self, points: np.ndarray) -> np.ndarray:
         """The targets without noise or outliers, as an (n, 1) array."""
         return self.function(self._unstretched(points))[:, None]
+
+    def variance(self, points: np.ndarray) -> np.ndarray:
+        """The variance of the targets without outliers, as an (n, 1) array."""
+        return self.scatter(self._unstretched(points))[:, None]
+
+    def branches(self, points: np.ndarray) -> np.ndarray:
+        """The curves along which the targets lie, as (n, branches). Most data have only their mean."""
+        return self.mean(points) + (self.offsets(self._unstretched(points)) if self.offsets else 0)
 
 
 class ClassLaw(Law, ABC):

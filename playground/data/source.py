@@ -146,6 +146,8 @@ class Source(Settings):
     label: ClassVar[str]
     has_columns: ClassVar[bool] = False
     """Whether its settings choose among named columns, so that a point drawn for some may not suit others."""
+    has_counts: ClassVar[bool] = False
+    """Whether its targets are counts, so that a drawn target goes to the nearest count."""
 
     held: Annotated[Held, _AS_IT_IS] = Field(default=Held(), exclude=True, repr=False)
 

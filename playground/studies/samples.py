@@ -113,7 +113,7 @@ class _Truth:
         else:
             share = getattr(source, "outliers", 0.0)
             self._mean, self._weight = law.mean(self.points) + share * OUTLIER_HEIGHT, 1.0
-            self._noise = source.get("noise") ** 2 + share * (1 - share) * OUTLIER_HEIGHT**2
+            self._noise = float(law.variance(self.points).mean()) + share * (1 - share) * OUTLIER_HEIGHT**2
 
     def split(self, predictions: np.ndarray) -> ErrorSplit:
         """From (samples, places, classes or targets)."""

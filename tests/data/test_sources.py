@@ -89,6 +89,30 @@ def test_regression_targets_scatter_about_their_law(name):
     assert (residuals.mean(), residuals.std()) == pytest.approx((0, 0.2), abs=0.01)
 
 
+@pytest.mark.parametrize("name", ["sine", "fan", "fork", "counts"])
+def test_a_law_gives_the_mean_and_the_variance_in_each_part_of_the_range(name):
+    dataset = load(name, points=40_000, stretch=3, shift=-1)
+    law, points = dataset.law, dataset.points
+    standardised = (dataset.targets - law.mean(points)) / np.sqrt(law.variance(points))
+    for part in np.split(standardised[np.argsort(points[:, 0])], 4):
+        assert (part.mean(), part.std()) == pytest.approx((0, 1), abs=0.035)
+
+
+def test_the_fan_widens_and_the_fork_is_empty_at_its_mean():
+    assert np.sqrt(load("fan").law.variance([[-1], [1]]))[:, 0] == pytest.approx([0.06, 0.6])
+    fork = load("fork")
+    assert np.abs(fork.targets[fork.points[:, 0] > -0.4]).min() > 0.25
+    assert np.abs(fork.targets - fork.law.branches(fork.points)).min(axis=1).max() < 0.3
+
+
+def test_counts_are_whole_and_not_negative_even_where_drawn():
+    drawn = {"added": [[0.5, -0.7], [0.1, 2.6]], "moved": [[0, [0.2, 4.4]]]}
+    targets = load_dataset(Data.checked({"source": "counts", "drawn": drawn}), 0).targets[:, 0]
+    assert targets[[-2, -1, 0]].tolist() == [0, 3, 4]
+    assert np.array_equal(targets, targets.round())
+    assert np.count_nonzero(targets == 0) > 20
+
+
 def test_the_plane_has_its_share_of_outliers_and_the_gap_is_empty():
     plane = load("plane", outliers=0.1)
     assert (plane.targets - plane.law.mean(plane.points) > 4).mean() == 0.1

@@ -6,6 +6,7 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from playground.data.laws import RegressionLaw
+from playground.data.source import LARGEST_VALUE
 from playground.data.sources.generated import Generated, Sample, noise_setting, points_setting
 from playground.settings import setting
 
@@ -32,14 +33,21 @@ class RegressionSource(Generated):
     def _place(self, rng: np.random.Generator) -> np.ndarray:
         return rng.uniform(-1, 1, (self.points, self.dimensions))
 
-    def _errors(self, rng: np.random.Generator) -> np.ndarray:
-        errors = self.noise * rng.normal(size=self.points)
+    def _deviation(self, x: np.ndarray) -> np.ndarray:
+        """The standard deviation of the normal noise at each point."""
+        return np.full(len(x), self.noise)
+
+    def _errors(self, x: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        errors = self._deviation(x) * rng.normal(size=self.points)
         errors[: round(self.outliers * self.points)] += OUTLIER_HEIGHT
         return errors
 
     def _sample(self, rng: np.random.Generator) -> Sample:
         points = self._place(rng)
-        return points, (self._height(points) + self._errors(rng))[:, None], RegressionLaw(self._height)
+        return points, (self._height(points) + self._errors(points, rng))[:, None], self._law()
+
+    def _law(self) -> RegressionLaw:
+        return RegressionLaw(self._height, lambda x: self._deviation(x) ** 2)
 
 
 class Sine(RegressionSource):
@@ -74,6 +82,64 @@ class StepCurve(RegressionSource):
 
     def _height(self, x: np.ndarray) -> np.ndarray:
         return np.where(np.abs(x[:, 0]) < 0.4, 1.0, -1.0)
+
+
+class Fan(RegressionSource):
+    """A gentle curve. The noise's deviation grows in a straight line, to ten times what it is at the left."""
+
+    label = "Fan"
+    dimensions = 1
+    name: Literal["fan"] = "fan"
+    points: int = points_setting(1000)
+    noise: float = noise_setting(0.6, "a target at the right end", most=1)
+
+    def _height(self, x: np.ndarray) -> np.ndarray:
+        return 0.4 * np.sin(2 * x[:, 0])
+
+    def _deviation(self, x: np.ndarray) -> np.ndarray:
+        return self.noise * (0.55 + 0.45 * x[:, 0].clip(-1, None))
+
+
+class Fork(RegressionSource):
+    """Two equally likely branches, which part near the left end. Their mean is 0, where few targets lie."""
+
+    label = "Fork"
+    dimensions = 1
+    name: Literal["fork"] = "fork"
+    points: int = points_setting(600)
+    noise: float = noise_setting(0.08, "each target", most=1)
+
+    def _height(self, x: np.ndarray) -> np.ndarray:
+        return np.zeros(len(x))
+
+    def _half_gap(self, x: np.ndarray) -> np.ndarray:
+        return (1 + np.tanh(3 * x[:, 0] + 1.2)) / 2
+
+    def _errors(self, x: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        return super()._errors(x, rng) + rng.choice([-1, 1], self.points) * self._half_gap(x)
+
+    def _law(self) -> RegressionLaw:
+        return RegressionLaw(
+            self._height,
+            lambda x: self._half_gap(x) ** 2 + self.noise**2,
+            lambda x: np.outer(self._half_gap(x), [-1, 1]),
+        )
+
+
+class Counts(Generated):
+    """Poisson counts at the rate exp(1 + 1.5x), which is their mean and their variance."""
+
+    label = "Counts"
+    has_counts = True
+    name: Literal["counts"] = "counts"
+
+    def _rate(self, x: np.ndarray) -> np.ndarray:
+        return np.exp(np.minimum(1 + 1.5 * x[:, 0], np.log(LARGEST_VALUE)))
+
+    def _sample(self, rng: np.random.Generator) -> Sample:
+        points = rng.uniform(-1, 1, (self.points, 1))
+        counts = rng.poisson(self._rate(points)).astype(np.float64)
+        return points, counts[:, None], RegressionLaw(self._rate, self._rate)
 
 
 class TiltedPlane(RegressionSource):

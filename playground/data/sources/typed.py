@@ -44,7 +44,10 @@ class Typed(Generated):
                 f"The formula is undefined or too large at {place}. The inputs run from −1 to 1."
             )
         if not rule.is_comparison:
-            law = RegressionLaw(lambda x: np.nan_to_num(rule(x)).clip(-LARGEST_VALUE, LARGEST_VALUE))
+            law = RegressionLaw(
+                lambda x: np.nan_to_num(rule(x)).clip(-LARGEST_VALUE, LARGEST_VALUE),
+                lambda x: np.full(len(x), self.noise**2),
+            )
             return points, (values + self.noise * rng.normal(size=self.points))[:, None], law
         labels = (rule(points + self.noise * rng.normal(size=points.shape)) == 1).astype(np.int64)
         if labels.min() == labels.max():

@@ -13,12 +13,14 @@ from playground.gui.controls import set_tooltip
 from playground.gui.placer import LEFT, Place, Words, placing
 from playground.gui.theme import mix, theme
 
-_COLUMNS = 4
+_COLUMNS = 5
 _DOTS = 130
 _WORDS = {"digits": "0–9", "blank": "Blank"}
 """Sets that are named and not pictured: the digits would load scikit-learn, which is slow."""
 _WIDE = "gate"
 """It has the last row to itself, with its name beside its four points."""
+_SPANS = {"blank": 2, _WIDE: _COLUMNS}
+"""The tiles that take several columns."""
 
 
 @cache
@@ -42,7 +44,7 @@ def _paint_dots(painter: QPainter, name: str, room: QRectF) -> None:
         low, high = theme.colours.negative, theme.colours.positive
         colours = [mix(low, high, share) for share in shares.tolist()]
     painter.setPen(Qt.PenStyle.NoPen)
-    radius = (2.4 if name == _WIDE else 1.25) * theme.scale
+    radius = (2.4 if name == _WIDE else 1.1) * theme.scale
     for (x, y), colour in zip(xy[:, :2].tolist(), colours, strict=True):
         painter.setBrush(colour)
         painter.drawEllipse(
@@ -60,7 +62,7 @@ def _dots(name: str, size: QSize, zoom: float, scale: float, dark: bool) -> QIma
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        rim = theme.px(8 if name == _WIDE else 5) + 1
+        rim = theme.px(8 if name == _WIDE else 4) + 1
         _paint_dots(painter, name, QRectF(rim, rim, size.width() - 2 * rim, size.height() - 2 * rim))
     return image
 
@@ -74,7 +76,7 @@ class Thumbnail(QAbstractButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self._height = 28 if name == _WIDE else 42
+        self._height = 28 if name == _WIDE else 37
         label = getattr(SOURCES[name], "label", name)
         self.setAccessibleName(label)
         set_tooltip(self, label)
@@ -84,10 +86,10 @@ class Thumbnail(QAbstractButton):
         """The gallery checks the set that is really in use."""
 
     def sizeHint(self) -> QSize:
-        return QSize(theme.px(46), theme.px(self._height))
+        return QSize(theme.px(37), theme.px(self._height))
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(theme.px(36), theme.px(self._height))
+        return QSize(theme.px(30), theme.px(self._height))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, frame = theme.colours, QRectF(self.rect()).adjusted(1, 1, -1, -1)
@@ -126,10 +128,10 @@ class Gallery(QWidget):
         self.thumbnails = {name: Thumbnail(name) for name in GALLERY}
         self._grid = QGridLayout(self)
         theme.space(self._grid, 2)
-        for place, thumbnail in enumerate(self.thumbnails.values()):
-            self._grid.addWidget(
-                thumbnail, *divmod(place, _COLUMNS), 1, _COLUMNS if thumbnail.name == _WIDE else 1
-            )
+        place = 0
+        for name, thumbnail in self.thumbnails.items():
+            self._grid.addWidget(thumbnail, *divmod(place, _COLUMNS), 1, _SPANS.get(name, 1))
+            place += _SPANS.get(name, 1)
             thumbnail.clicked.connect(self._report)
 
     def set_current(self, name: str) -> None:
