@@ -100,7 +100,7 @@ def ranking(outcome: Ranking) -> Iterator[Row]:
     role = judged_rows(outcome.entries[0].dataset)[0]
     yield ["method", f"{role} error", f"{role} loss", "seconds"]
     for entry in outcome.entries:
-        yield [entry.label, *(entry.figures[key] for key in ("error", "loss", "seconds"))]
+        yield [entry.label, *(entry.figures.get(key, "") for key in ("error", "loss", "seconds"))]
     if "bayes_error" in outcome.figures:
         yield ["Bayes rule", outcome.figures["bayes_error"], "", ""]
 

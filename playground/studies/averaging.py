@@ -13,7 +13,7 @@ from playground.ensembles import size_setting
 from playground.experiment import Experiment
 from playground.settings import setting
 from playground.studies.study import Entry, Outcome, Study, Watch, advance_run, stages
-from playground.training.scoring import scores
+from playground.training.scoring import rank, scores
 
 if TYPE_CHECKING:
     from playground.training.run import Run
@@ -64,7 +64,7 @@ class Averaging(Study):
         median = 0
         if not moving:
             each = [scores(replace(fit, members=member[None]), dataset, watch.halt) for member in fit.members]
-            median = sorted(range(count), key=lambda n: (each[n]["error"], each[n]["loss"]))[(count - 1) // 2]
+            median = sorted(range(count), key=lambda n: rank(each[n]))[(count - 1) // 2]
         entries = {
             "member": entry("One network" if moving else "The median network", fit.members[median, None])
         }

@@ -20,17 +20,27 @@ from playground.settings import InputError
 from playground.studies.bayesian import Bayesian, sampler_for
 from playground.studies.study import Entry, Outcome, Study, Watch, alone, trained
 from playground.training.pool import as_they_finish
-from playground.training.scoring import scores
+from playground.training.scoring import rank, scores
 
 if TYPE_CHECKING:
     from playground.studies.pursuit import RidgeTerm
 
 Model = Literal[
-    "linear", "neighbours", "forest", "boosted_trees", "pursuit", "network", "bagged", "boosted", "bayesian"
+    "linear",
+    "neighbours",
+    "svm",
+    "forest",
+    "boosted_trees",
+    "pursuit",
+    "network",
+    "bagged",
+    "boosted",
+    "bayesian",
 ]
 MODELS: dict[Model, str] = {
     "linear": "Linear regression",
     "neighbours": "Nearest neighbours",
+    "svm": "Support vector machine",
     "forest": "Random forest",
     "boosted_trees": "Boosted trees",
     "pursuit": "Projection pursuit",
@@ -94,7 +104,7 @@ class Baselines(Study):
                 rival = fit_rival(model, dataset, experiment.seed, self.terms, watch.halt)
             except InputError as error:
                 return str(error)
-            fit = OtherFit(rival, experiment.training.threshold)
+            fit = OtherFit(rival, experiment.training.threshold, gives_probabilities=model != "svm")
             figures = {"seconds": perf_counter() - started} | scores(fit, dataset, watch.halt)
             ridges.extend(getattr(rival, "ridges", ()))
             shown = (
@@ -118,7 +128,7 @@ class Baselines(Study):
                         f"{models[place]}.{key}": value for key, value in entry.figures.items()
                     }
                 entries = [entry for model in models if isinstance(entry := found.get(model, ""), Entry)]
-                entries.sort(key=lambda entry: (entry.figures["error"], entry.figures["loss"]))
+                entries.sort(key=lambda entry: rank(entry.figures))
                 refused = {labels[model]: why for model, why in found.items() if isinstance(why, str)}
                 yield Ranking(
                     len(found) / len(models), figures, tuple(entries), refused=refused, ridges=tuple(ridges)

@@ -15,6 +15,7 @@ from playground.data.scaling import column_keys, expand
 from playground.network.halting import Halt
 from playground.settings import InputError, Stream
 from playground.studies.pursuit import RidgeTerm, fit_pursuit
+from playground.studies.support_vectors import fit_machine
 from playground.training.fit import Predictor
 
 MOST_VALUES = 500_000
@@ -22,6 +23,8 @@ MOST_VALUES = 500_000
 _NEIGHBOURS = (1, 3, 5, 9, 15, 25, 45)
 _FOREST_TREES, _BOOSTED_TREES, _TREES_AT_ONCE = 200, 150, 10
 _ROWS_AT_ONCE = 20_000
+_KERNEL_ROWS_AT_ONCE = 2000
+"""Fewer, since each row is compared with every support vector."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,14 +33,17 @@ class Rival:
     scaler: StandardScaler
     models: list[Any]
     """One for classes, or one for each target."""
+    rows_at_once: int = _ROWS_AT_ONCE
 
     def predict(self, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
-        return np.concatenate([self._predict(part) for part in _in_parts(points, halt)])
+        return np.concatenate([self._predict(part) for part in _in_parts(points, self.rows_at_once, halt)])
 
     def _predict(self, points: np.ndarray) -> np.ndarray:
         inputs = self.scaler.transform(points)
         if not self.dataset.classes:
             return np.column_stack([model.predict(inputs) for model in self.models])
+        if not hasattr(self.models[0], "predict_proba"):
+            return np.eye(len(self.dataset.classes))[self.models[0].predict(inputs)]
         shares = np.zeros((len(points), len(self.dataset.classes)))
         shares[:, self.models[0].classes_] = self.models[0].predict_proba(inputs)
         return shares
@@ -58,11 +64,11 @@ class WithIndicators:
         return getattr(self.fit, "ridges", ())
 
 
-def _in_parts(rows: np.ndarray, halt: Halt | None) -> Iterator[np.ndarray]:
-    for first in range(0, max(1, len(rows)), _ROWS_AT_ONCE):
+def _in_parts(rows: np.ndarray, size: int, halt: Halt | None) -> Iterator[np.ndarray]:
+    for first in range(0, max(1, len(rows)), size):
         if halt:
             halt.check()
-        yield rows[first : first + _ROWS_AT_ONCE]
+        yield rows[first : first + size]
 
 
 def fit_rival(name: str, dataset: Dataset, seed: int, terms: int, halt: Halt) -> Predictor:
@@ -90,13 +96,15 @@ def _fit_numbers(
         models = [
             _fit(name, inputs, column, classes, state, halt) for column in targets.reshape(len(points), -1).T
         ]
-    return Rival(dataset, scaler, models)
+    return Rival(dataset, scaler, models, _KERNEL_ROWS_AT_ONCE if name == "svm" else _ROWS_AT_ONCE)
 
 
 def _fit(name: str, inputs: np.ndarray, targets: np.ndarray, classes: bool, state: int, halt: Halt) -> Any:
     if name == "linear":
         model = linear_model.LogisticRegression(max_iter=1000) if classes else linear_model.LinearRegression()
         return model.fit(inputs, targets)
+    if name == "svm":
+        return fit_machine(inputs, targets, classes, state, halt)
     if name == "neighbours":
         wanted = np.eye(targets.max() + 1)[targets] if classes else targets
         count = min((misses := _neighbour_misses(inputs, wanted)), key=lambda count: misses[count])

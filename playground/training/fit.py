@@ -23,6 +23,10 @@ class Fit(Predictor, Protocol):
     def threshold(self) -> float:
         """Of two classes, the second is predicted above this probability."""
 
+    @property
+    def gives_probabilities(self) -> bool:
+        """False if, on classes, `predict` only marks the class that is chosen."""
+
 
 @dataclass(frozen=True, eq=False)
 class OtherFit:
@@ -30,6 +34,7 @@ class OtherFit:
 
     model: Predictor
     threshold: float
+    gives_probabilities: bool = True
 
     def predict(self, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
         return self.model.predict(points, halt)
@@ -48,6 +53,10 @@ class NetworkFit:
     @property
     def threshold(self) -> float:
         return self.problem.threshold
+
+    @property
+    def gives_probabilities(self) -> bool:
+        return True
 
     def outputs(self, inputs: np.ndarray, halt: Halt | None = None) -> np.ndarray:
         """f for scaled inputs, as (members, rows, outputs)."""

@@ -47,6 +47,7 @@ def scores(fit: Fit, dataset: Dataset, halt: Halt | None = None) -> dict[str, fl
     """On the judged rows, and alike for every kind of fit.
 
     `loss` is −log p of the true class, or the mean squared error. `brier` is ½ Σ (y − p)² over the classes.
+    A classifier without probabilities has neither.
     """
     rows = judged_rows(dataset)[1]
     with np.errstate(all="ignore"):
@@ -54,12 +55,19 @@ def scores(fit: Fit, dataset: Dataset, halt: Halt | None = None) -> dict[str, fl
         error = error_of(dataset, rows, predictions, fit.threshold)
         if not dataset.classes:
             return {"error": error, "loss": error * error}
+        if not fit.gives_probabilities:
+            return {"error": error}
         truth = np.eye(len(dataset.classes))[dataset.targets[rows]]
         return {
             "error": error,
             "loss": float(np.log(1 / (predictions * truth).sum(axis=1).clip(LEAST_CHANCE)).mean()),
             "brier": float(((predictions - truth) ** 2).sum(axis=1).mean() / 2),
         }
+
+
+def rank(figures: dict[str, float]) -> tuple[float, float]:
+    """A key that sorts fits by their `scores`: by error, then by loss, and those without a loss last."""
+    return figures["error"], figures.get("loss", np.inf)
 
 
 def judge(fit: NetworkFit, setup: Setup, member: Measures, halt: Halt | None) -> Measures:

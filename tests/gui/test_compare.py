@@ -150,7 +150,8 @@ def test_the_ranking_is_exported_as_it_is_shown(on_page, tmp_path):
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     window, _, page = on_page("baselines")
     shown = [page.table.item(row, 0).text() for row in range(page.table.rowCount())]
-    assert len(shown) == 10 and shown[-1] == "Bayes rule"
+    assert len(shown) == 11 and shown[-1] == "Bayes rule"
+    assert page.table.item(shown.index("Support vector machine"), 2).text() == "n/a"
     page.table.setCurrentCell(shown.index("Projection pursuit"), 0)
     assert page.ridges.isVisible()
     click(page.export)

@@ -195,11 +195,22 @@ def test_the_baselines_are_ranked_and_all_beat_the_linear_model_on_curved_data(s
     experiment = playground.Experiment(data={"source": {"name": source}}, training={"steps": 300})
     found = Baselines(sampler={"warm_up": 60, "leapfrog_steps": 20}).outcome(experiment)
     errors = [entry.figures["error"] for entry in found.entries]
-    assert len(errors) == 9 and errors == sorted(errors) and found.figures["linear.error"] == errors[-1]
+    assert len(errors) == 10 and errors == sorted(errors) and found.figures["linear.error"] == errors[-1]
     assert errors[-2] < 0.8 * errors[-1]
     assert found.figures["network.error"] == pytest.approx(
         playground.train(experiment).report["error"]["test"]
     )
+
+
+def test_the_support_vector_machine_has_no_loss_and_fits_a_large_table_with_a_rare_class():
+    found = Baselines(models=("svm",)).outcome(SHORT).figures
+    assert found["svm.error"] < 0.02 and not {"svm.loss", "svm.brier"} & found.keys()
+    data = {"source": {"name": "blobs", "points": 9000}, "drawn": {"added": [[3, 3, 1]]}, "test": 0}
+    data["drawn"]["removed"] = list(range(1, 9000, 2))
+    dataset = load_dataset(Experiment(data=data).data, 0)
+    machine = fit_rival("svm", dataset, 0, 1, Halt())
+    assert machine.models[0].shape_fit_ == (2000, 2)
+    assert machine.predict(np.array([[3, 3], [-0.7, -0.7]])).tolist() == [[0, 1], [1, 0]]
 
 
 def test_pinned_runs_are_told_apart_by_the_settings_that_differ():

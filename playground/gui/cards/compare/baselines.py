@@ -23,6 +23,7 @@ from playground.studies.baselines import MODELS, Baselines, Ranking, label_of
 from playground.studies.study import Entry
 
 _SUBSCRIPTS = "₁₂₃₄₅₆₇₈"
+_NO_LOSS = "n/a"
 
 
 class Ridges(QWidget):
@@ -122,7 +123,9 @@ class BaselinesPage(StudyPage):
                 else "the mean squared error"
             )
             hint = " Choose a row to see its fit." if self.session.view.value.invites_clicks else ""
-            self.say(f"The loss is {loss}.{hint}")
+            lacking = any("loss" not in entry.figures for entry in entries)
+            exception = f" It does not apply ({_NO_LOSS}) to a method that gives no probabilities." * lacking
+            self.say(f"The loss is {loss}.{exception}{hint}")
 
     def _fill(self, rows: list[tuple[str, str, str, str]], ranked: int, chosen: int | None) -> None:
         table = self.table
@@ -176,8 +179,9 @@ class BaselinesPage(StudyPage):
 
 
 def _cells(entry: Entry) -> tuple[str, str, str, str]:
-    error, loss, seconds = (entry.figures[key] for key in ("error", "loss", "seconds"))
-    return entry.label, error_text(error, entry.dataset), short_number(loss), duration(seconds)
+    figures = entry.figures
+    loss = short_number(figures["loss"]) if "loss" in figures else _NO_LOSS
+    return entry.label, error_text(figures["error"], entry.dataset), loss, duration(figures["seconds"])
 
 
 def _capital(text: str) -> str:
