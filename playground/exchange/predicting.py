@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from playground.data.columns.new_rows import NewRows, names_inputs, new_rows
+from playground.data.columns.new_rows import NewRows, actual_targets, names_inputs, new_rows
 from playground.data.dataset import Dataset
 from playground.data.features import is_undefined
 from playground.data.scaling import column_of
@@ -35,6 +35,8 @@ class Predicted:
     """Probabilities or targets for each row of the table; NaN for a row that was left out."""
     notes: tuple[str, ...]
     threshold: float
+    errors: dict[str, np.ndarray]
+    """By name, for each target of a regression that the table has: predicted less actual, or NaN."""
 
     @property
     def usable(self) -> np.ndarray:
@@ -61,11 +63,14 @@ class Predicted:
         dataset = self.dataset
         added = [f"predicted {name}" for name in dataset.target_names]
         added += [f"P({label})" for label in dataset.classes]
-        yield [*map(as_text, self.table.names), *added]
+        yield [*map(as_text, self.table.names), *added, *(f"error {name}" for name in self.errors)]
         written = zip(*(column.cells() for column in self.table.columns), strict=True)
-        for cells, answer, outputs in zip(written, self.answers(), self.outputs, strict=True):
+        for row, (cells, answer, outputs) in enumerate(
+            zip(written, self.answers(), self.outputs, strict=True)
+        ):
             found = [as_text(answer)] if isinstance(answer, str) else []
             found += [""] * len(added) if answer is None else outputs.tolist()
+            found += ["" if np.isnan(each[row]) else float(each[row]) for each in self.errors.values()]
             yield [*(cell if is_number(cell) else as_text(cell) for cell in cells), *found]
 
     def _of_usable(self, values: list[Any]) -> list[Any]:
@@ -104,7 +109,9 @@ def predict_table(
             progress(start / len(rows))
         part = rows[start : start + _BATCH]
         outputs[part] = fit.predict(points[part])
-    return Predicted(table, dataset, outputs, notes, fit.threshold)
+    actual = actual_targets(table, dataset, decimal, day_first)
+    errors = {dataset.target_names[place]: outputs[:, place] - values for place, values in actual.items()}
+    return Predicted(table, dataset, outputs, notes, fit.threshold, errors)
 
 
 def predict_file(fit: NetworkFit, source: File, progress: Progress | None = None) -> Predicted:

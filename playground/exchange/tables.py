@@ -48,7 +48,14 @@ def predictions(run: Run) -> Iterator[Row]:
     inert = with_inert_categories(dataset)
     predicted = [f"predicted {name}" for name in dataset.target_names]
     chances = [f"P({label})" for label in dataset.classes]
-    yield [*map(as_text, (*dataset.input_names, *dataset.target_names)), "role", *predicted, *chances]
+    errors = [] if dataset.classes else [f"error {name}" for name in dataset.target_names]
+    yield [
+        *map(as_text, (*dataset.input_names, *dataset.target_names)),
+        "role",
+        *predicted,
+        *chances,
+        *errors,
+    ]
     for start in range(0, len(roles), _BATCH):
         rows = slice(start, start + _BATCH)
         points, targets = dataset.points[rows], dataset.targets[rows]
@@ -57,7 +64,7 @@ def predictions(run: Run) -> Iterator[Row]:
             columns = (cells, labels[targets], roles[rows], labels[decide(outputs, fit.threshold)], outputs)
             yield from np.column_stack(columns).tolist()
         else:
-            yield from np.column_stack((cells, targets, roles[rows], outputs)).tolist()
+            yield from np.column_stack((cells, targets, roles[rows], outputs, outputs - targets)).tolist()
 
 
 def history(run: Run) -> Iterator[Row]:

@@ -1,5 +1,6 @@
 """Rows to predict: another table's columns, matched to the inputs of the rows that were learned."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +30,8 @@ def new_rows(
     table = table.with_missing(learned.missing_values)
     reading = Reading(table, decimal, day_first)
     points = np.empty((len(table.lines), len(learned.input_names)))
-    for place, column in enumerate(_columns(table, learned, reading.notes)):
+    columns = _columns(table, learned, reading.notes)
+    for place, column in enumerate(columns[name] for name in learned.input_names):
         if place in learned.categories:
             points[:, place] = _values(reading, column, learned, place)
         else:
@@ -39,18 +41,33 @@ def new_rows(
     return NewRows(points, reading.usable, tuple(reading.notes[:MOST_NOTES]))
 
 
+def actual_targets(
+    table: Table, learned: Dataset, decimal: Mark | None = None, day_first: bool | None = None
+) -> dict[int, np.ndarray]:
+    """By place, those targets of a regression that the table has as numbers. An unreadable cell is NaN."""
+    table = table.with_missing(learned.missing_values)
+    columns, found = _columns(table, learned, []), {}
+    for place, name in enumerate(() if learned.classes else learned.target_names):
+        if name in columns:
+            with suppress(InputError):  # A prediction needs no target, so a bad one must not stop it.
+                found[place] = Reading(table, decimal, day_first).numbers(columns[name])
+    return found
+
+
 def names_inputs(table: Table, learned: Dataset) -> bool:
     """Whether the table's first row, header or not, has the name of every input."""
     cells = table.names if table.has_header else table.preview(1)[0]
     return set(map(label_of, learned.input_names)) <= set(map(label_of, cells))
 
 
-def _columns(table: Table, learned: Dataset, notes: list[str]) -> list[Column]:
+def _columns(table: Table, learned: Dataset, notes: list[str]) -> dict[str, Column]:
+    """By their names among the learned rows: every input, and any target that the table has."""
     inputs, count = learned.input_names, len(table.columns)
     if table.has_header:
         places = [table.named(name) for name in inputs]
         if None not in places:
-            return [table.columns[place] for place in places if place is not None]
+            found = {name: table.named(name) for name in (*inputs, *learned.target_names)}
+            return {name: table.columns[place] for name, place in found.items() if place is not None}
         # Names such as x1 and p0 were made up for columns that had none.
         named = learned.has_header and not learned.image and folded(inputs[0]) != folded(PLANE[0])
         if named or set(places) != {None}:
@@ -68,7 +85,7 @@ def _columns(table: Table, learned: Dataset, notes: list[str]) -> list[Column]:
         )
     shown = [name or "unused" for name in layout]
     notes.append(f"The columns of {table.title} were matched by place, as {listed(shown, 6)}.")
-    return [table.columns[layout.index(name)] for name in inputs]
+    return dict(zip(layout, table.columns, strict=True))
 
 
 def _values(reading: Reading, column: Column, learned: Dataset, category: int) -> np.ndarray:
