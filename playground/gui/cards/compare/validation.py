@@ -52,7 +52,8 @@ class ScorePlot(Plot):
             known = np.array(
                 [score[1:] for score in scores if np.isfinite(score.standard_error)] or [(1, 0.5)]
             )
-            low, high = max(known[:, 0].min() / 2, (known[:, 0] - known[:, 1]).min()), known.sum(axis=1).max()
+            least, low, high = known[:, 0].min(), (known[:, 0] - known[:, 1]).min(), known.sum(axis=1).max()
+            low = max(low, least / 2) if least > 0 else low
             self.log_y = bool(high > 8 * low > 0)
             low, high = self._height(low), self._height(high)
             room = 0.15 * (high - low) or 1

@@ -143,6 +143,15 @@ class WallTiles(QWidget):
             event.ignore()
 
 
+def _span(losses: np.ndarray) -> tuple[float, float]:
+    """A round range that holds the losses, which may be negative, and 0."""
+    below, above = (
+        round_up(size, (1, 2, 4, 5, 8, 10)) if size > 0 else 0.0
+        for size in (-losses.min(initial=0), losses.max(initial=0))
+    )
+    return (0.0 - below, above) if below or above else (0.0, 1.0)
+
+
 class Histogram(Plot):
     def __init__(self) -> None:
         super().__init__("Histogram of the losses", grid=True)
@@ -152,9 +161,9 @@ class Histogram(Plot):
 
     def show_losses(self, losses: np.ndarray) -> None:
         losses = losses[losses < 1e300]
-        top = round_up(losses.max(), (1, 2, 4, 5, 8, 10)) if losses.any() else 1.0
-        self.counts, self.edges = np.histogram(losses, _BINS, (0, top))
-        self.set_ranges((0, top), (0, round_up(max(5, self.counts.max()), (1, 1.5, 2, 3, 5, 10))))
+        span = _span(losses)
+        self.counts, self.edges = np.histogram(losses, _BINS, span)
+        self.set_ranges(span, (0, round_up(max(5, self.counts.max()), (1, 1.5, 2, 3, 5, 10))))
         self.refresh()
 
     def paint_over(self, painter: QPainter) -> None:

@@ -23,8 +23,10 @@ class ProfilePlot(Plot):
     def show_profile(self, profile: ObjectiveCurve, x_title: Wordings, y_title: str) -> None:
         self.profile, colours, (x, y) = profile, theme.colours, profile.curve.T
         self.x_title, self.y_title = x_title, y_title
-        top = min(float(y[np.isfinite(y)].max(initial=0)), 1e300) or 1.0
-        self.x_range, self.y_range = (x[0], x[-1]), (-0.08 * top, 1.12 * top)
+        finite = y[np.isfinite(y)].clip(-1e300, 1e300)
+        low = float(finite.min(initial=0))
+        height = float(finite.max(initial=0)) - low or 1.0
+        self.x_range, self.y_range = (x[0], x[-1]), (low - 0.08 * height, low + 1.12 * height)
         self.lay_out()
         tangent = profile.path[-1] + np.outer([-1, 1], [1, profile.slope]) * np.ptp(x) / 10
         for line, points, pen in (
