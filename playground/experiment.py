@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -18,7 +19,8 @@ from playground.methods import AnyMethod
 from playground.methods.method import Goal
 from playground.methods.minibatch import Adam
 from playground.network.description import Network, Penalty
-from playground.network.losses import LOSSES, LossName
+from playground.network.losses import LOSSES, Loss, LossName
+from playground.network.mixtures import MOST_COMPONENTS
 from playground.network.own import resized_units, units_after_other_inputs, unlabelled_units
 from playground.settings import InputError, Settings, explain, read_toml, setting
 
@@ -41,9 +43,35 @@ class Training(Settings):
     loss: Literal["auto"] | LossName = setting(
         "auto",
         "Loss",
-        "Cross-entropy is −Σ y log f, squared is Σ (y − f)² and absolute is Σ |y − f|. "
-        "Auto is cross-entropy where the outputs are probabilities, and squared elsewhere.",
+        "What a wrong prediction costs. Auto is cross-entropy where the outputs are probabilities, "
+        "the perceptron loss for a step output on classes, and squared elsewhere.",
         choices={"auto": "Auto"} | {name: loss.label for name, loss in LOSSES.items()},
+    )
+    delta: float = setting(
+        1.0,
+        "Huber's δ",
+        "The residual from which the Huber loss is straight. It is in standard deviations of the target, "
+        "if that is scaled.",
+        gt=0,
+        le=1e9,
+        slider=(0.01, 10),
+        log=True,
+    )
+    quantile: float = setting(
+        0.5,
+        "Quantile τ",
+        "The share of the rows that the quantile loss puts below the curve.",
+        gt=0,
+        lt=1,
+        slider=(0.01, 0.99),
+    )
+    components: int = setting(
+        1,
+        "Components",
+        "The number of normals that the normal loss mixes. Each can follow a branch of the data.",
+        ge=1,
+        le=MOST_COMPONENTS,
+        slider=(1, MOST_COMPONENTS),
     )
     reduction: Literal["mean", "sum"] = setting(
         "mean",
@@ -82,6 +110,16 @@ class Training(Settings):
         None, "Early stopping", "Watch the validation loss, and return to the step where it was lowest."
     )
 
+    def loss_named(self, name: str) -> Loss:
+        """The record of a loss, with the parameters that are set here."""
+        kind = LOSSES[name]
+        return kind(**{field.name: getattr(self, field.name) for field in fields(kind)})
+
+    @property
+    def chosen_loss(self) -> Loss | None:
+        """None for Auto, which only the data decide."""
+        return None if self.loss == "auto" else self.loss_named(self.loss)
+
 
 class Experiment(Settings):
     """Data, network, training and method. It never changes: `edit` returns a validated copy."""
@@ -117,11 +155,11 @@ class Experiment(Settings):
     @model_validator(mode="after")
     def _check_combinations(self) -> Self:
         training, function = self.training, self.network.output.function
-        loss = None if training.loss == "auto" else training.loss
-        if loss and LOSSES[loss].needs_probabilities and function not in ("auto", "sigmoid", "softmax"):
+        loss = training.chosen_loss
+        if loss and loss.functions and function not in ("auto", *loss.functions):
             raise ValueError(
-                f"Cross-entropy needs probabilities, which the output function {function} does not give. "
-                "Use sigmoid or softmax, or the squared loss."
+                f"{loss.opening} needs the output function {' or '.join(loss.functions)}, and this is "
+                f"{function}. Set the output function to Auto, or use another loss."
             )
         # A table's split column may mark validation rows, which only its data can tell.
         if training.early_stopping and not self.data.validation and self.data.test is not None:
@@ -132,11 +170,6 @@ class Experiment(Settings):
             )
         if self.ensemble.in_rounds and self.data.growth:
             raise ValueError("Boosting fits each network to the same rows, so the sample cannot grow.")
-        if self.ensemble.in_rounds and function == "step":
-            raise ValueError(
-                "Boosting fits each network to the slope of the loss, and a step output has none. "
-                "Use another output function."
-            )
         if objection := self.objection(loss):
             raise ValueError(objection)
         return self
@@ -172,17 +205,30 @@ class Experiment(Settings):
         return "round" if self.ensemble.in_rounds else self.method.step_name
 
     def objection(
-        self, loss: LossName | None, classes: bool | None = None, rows: int | None = None
+        self, loss: Loss | None, classes: bool | None = None, rows: int | None = None
     ) -> str | None:
-        """Why the method cannot do this, if it cannot. Only the data settle the loss and the task."""
+        """Why the method or another setting does not go with this loss and task, which the data settle."""
+        if loss and loss.gives_scores and self.training.threshold != 0.5:
+            return (
+                f"A threshold is on a probability, and {loss.title} gives scores. "
+                "Leave the threshold at 0.5, or use cross-entropy."
+            )
+        if (
+            loss
+            and self.ensemble.in_rounds
+            and self.network.output.function == "step"
+            and not loss.along_sums
+        ):
+            return (
+                "Boosting fits each network to the slope of the loss, and a step output has none. "
+                "Use another output function."
+            )
         penalised = bool(self.training.penalty) or any(
             layer.weight_penalty or layer.bias_penalty or layer.activity_penalty
             for layer in self.network.layers
         )
         stops_early = self.training.early_stopping is not None
-        return self.method.objection(
-            Goal(self.network, loss and LOSSES[loss], classes, penalised, stops_early, rows)
-        )
+        return self.method.objection(Goal(self.network, loss, classes, penalised, stops_early, rows))
 
 
 def _sets(changes: Mapping[str, Any], key: str) -> bool:

@@ -8,6 +8,7 @@ from playground.network.description import Network, Penalty
 from playground.network.graph import Graph
 from playground.network.halting import Halt
 from playground.network.layout import Layout
+from playground.network.losses import LOSSES
 from playground.network.objective import Objective, Strengths
 
 FUNCTIONS = {
@@ -122,7 +123,7 @@ def make_objective(
     targets = np.eye(max(2, graph.outputs))[rng.integers(max(2, graph.outputs), size=rows), -graph.outputs :]
     strengths = Strengths.of(graph, overall or Penalty(), False)
     return Objective(
-        Layout(graph, output, loss), inputs, targets, strengths, summed, parameters, Halt()
+        Layout(graph, output, LOSSES[loss]()), inputs, targets, strengths, summed, parameters, Halt()
     ), parameters
 
 

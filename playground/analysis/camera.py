@@ -74,8 +74,9 @@ def ensemble_grid(
     side = int(np.clip(affordable, 24, 64) if moving else np.clip(5 * affordable, 24, 140))
     side = side if len(plane.axes) == 2 else _LINE_POINTS // 2
     with np.errstate(all="ignore"):
-        each = fit.each(plane.points(side), halt)
-        mean = plane.fold(fit.combine(each), side)
+        outputs = fit.outputs(fit.scaling.inputs(plane.points(side)), halt)
+        each = fit.problem.head.predictions(outputs, fit.scaling)
+        mean = plane.fold(fit.together(outputs), side)
         spread = plane.fold(each.std(axis=0), side) if fit.is_mean else None
         boundary = _fit_boundary(fit, plane, mean, classes, halt)
         some = each[:: -(-len(each) // _MOST_OTHERS)] if target is not None else each[:0]

@@ -103,7 +103,7 @@ class Scaling:
     target_spread: np.ndarray
 
     @classmethod
-    def fit(cls, data: Data, dataset: Dataset, rows: np.ndarray) -> Self:
+    def fit(cls, data: Data, dataset: Dataset, rows: np.ndarray, scales_targets: bool = True) -> Self:
         features = input_keys(data, dataset)
         scaled = np.isnan(_plan(features).values)
         values = expand(dataset.points[rows], tuple(compress(features, scaled)))
@@ -112,7 +112,7 @@ class Scaling:
             values.reshape(-1, 1) if dataset.image else values, data.scaling
         )
         targets = dataset.targets[rows].reshape(len(values), -1)
-        kind = "standardize" if data.scale_targets and not dataset.classes else "none"
+        kind = "standardize" if scales_targets and data.scale_targets and not dataset.classes else "none"
         return cls(features, centre, spread, *_fit(targets, kind))
 
     @property

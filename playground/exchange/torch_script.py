@@ -10,7 +10,6 @@ from playground.exchange import listing
 from playground.methods.minibatch import AdamW, Minibatch
 from playground.network.activations import ACTIVATIONS
 from playground.network.description import Penalty
-from playground.network.losses import LOSSES
 
 if TYPE_CHECKING:
     from playground.training.fit import NetworkFit
@@ -204,7 +203,7 @@ def _layers(problem: Problem) -> list[str]:
 def _objective(problem: Problem) -> list[str]:
     training, graph = problem.experiment.training, problem.graph
     entropy = "cross_entropy" if problem.output_function == "softmax" else "binary_cross_entropy_with_logits"
-    loss = f"({LOSSES[problem.loss].torch.format(entropy=entropy)}).sum()"
+    loss = f"({problem.loss.torch.format(entropy=entropy, **vars(problem.loss))}).sum()"
     if problem.class_weights:
         classes = "y.argmax(dim=1)" if graph.outputs > 1 else "(y[:, 0] > 0.5).long()"
         weights = f"y.new_tensor({list(problem.class_weights)})[{classes}]"

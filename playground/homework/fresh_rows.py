@@ -14,7 +14,6 @@ from playground.data.source import UNKNOWN, Rows, RowSplit
 from playground.data.sources.generated import Generated
 from playground.lessons.exercises import Goal
 from playground.lessons.measures import measure
-from playground.network.losses import LOSSES
 from playground.settings import InputError
 from playground.training.scoring import decide
 
@@ -93,8 +92,8 @@ class _RowScores:
         problem, self._targets = replace(snapshot.problem, dataset=dataset), fresh.targets
         outputs = fit.outputs(fit.scaling.inputs(fresh.points))[0]
         wanted = problem.targets(np.arange(len(outputs)), fit.scaling)
-        self._losses = LOSSES[problem.loss].terms(outputs, wanted, problem.output_function).sum(axis=1)
-        self._predictions = problem.predictions(outputs, fit.scaling)
+        self._losses = problem.head.row_losses(outputs, wanted)
+        self._predictions = problem.head.predictions(outputs, fit.scaling)
         self._decided = decide(self._predictions, fit.threshold)
 
     def measure(self, name: str, picks: np.ndarray) -> np.ndarray:

@@ -63,7 +63,7 @@ def _miss(snapshot: Snapshot, outside: bool = False) -> float:
 
 def _deviance(snapshot: Snapshot) -> float:
     """−2 × the log likelihood of the training rows' classes."""
-    if snapshot.problem.loss != "cross_entropy":
+    if snapshot.problem.loss.name != "cross_entropy":
         return math.nan
     return 2 * len(snapshot.setup.rows) * snapshot.measures.loss["train"]
 

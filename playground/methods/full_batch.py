@@ -84,7 +84,7 @@ class FullBatch(Method):
                     there, memory, readings = self.iterate(surface, here, step)
                 except OverflowError:
                     return replace(step, stopped="diverged")
-                enough = here.value * (1 - least_fall)
+                enough = here.value * (1 - math.copysign(least_fall, here.value))
                 if there.value >= enough and not _verdict(there, level):
                     # The fault may lie with the method's memory or model, and not with the place.
                     there, memory = surface.descend_along_kinks(there, here.value - enough), {}

@@ -11,7 +11,6 @@ import numpy as np
 from playground.methods.method import Goal, Method, MethodState, Shapes
 from playground.methods.mixing import FEWEST_DRAWS, effective_size, split_r_hat
 from playground.methods.one_thread import one_thread
-from playground.network.losses import LOSSES
 from playground.settings import setting
 
 if TYPE_CHECKING:
@@ -111,8 +110,10 @@ class Hmc(Method):
                 "Set every penalty to 0, and lower the prior scale for a smoother fit."
             )
         if goal.loss and not goal.loss.likelihood:
-            return f"{self.label} takes the noise to be normal, which is not the absolute loss. Use Auto."
-        if goal.loss and goal.loss.likelihood == "normal" and goal.classes:
+            return (
+                f"{self.label} needs a likelihood, and takes none from {goal.loss.title}. Use another loss."
+            )
+        if goal.loss and goal.loss.likelihood == "given_noise" and goal.classes:
             return (
                 f"{self.label} needs a likelihood, and the squared loss is none for classes. "
                 "Use cross-entropy, with a sigmoid or softmax output."
@@ -163,7 +164,7 @@ class Hmc(Method):
 
     def _precision(self, objective: Objective) -> float:
         """The factor that turns the summed loss into minus the log likelihood."""
-        return 1 / (2 * self.noise_scale**2) if LOSSES[objective.layout.loss].likelihood == "normal" else 1.0
+        return 1 / (2 * self.noise_scale**2) if objective.layout.loss.likelihood == "given_noise" else 1.0
 
     def _place(self, objective: Objective, weights: np.ndarray) -> _Place:
         loss, slope = objective.value_and_gradient(weights)

@@ -79,8 +79,8 @@ class Newton(Halving):
     def objection(self, goal: Goal) -> str | None:
         if goal.loss and not goal.loss.smooth:
             return (
-                "Newton's method divides by the curvature, and the absolute loss has none. "
-                "Use Levenberg–Marquardt or BFGS, or the squared loss."
+                f"Newton's method divides by the curvature, and {goal.loss.title} has none. "
+                "Use Levenberg–Marquardt or BFGS, or another loss."
             )
         return super().objection(goal)
 

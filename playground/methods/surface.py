@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from playground.network.activations import Activation
-from playground.network.losses import LOSSES
 from playground.network.unit_activations import by_unit
 
 if TYPE_CHECKING:
@@ -45,7 +44,7 @@ class Surface:
         self._no_l1 = not self._kinked.any()
         network, layout = objective.graph.network, objective.layout
         self.creased = (
-            not LOSSES[layout.loss].smooth
+            not layout.loss.smooth
             or layout.output_function == "relu"
             or any(layer.activity_penalty.l1 for layer in network.layers)
             or bool(by_unit(objective.graph, Activation.has_kink).any())
@@ -127,7 +126,7 @@ class Surface:
         """
         direction, sides = -here.gradient, [here.gradient]
         while self.creased and len(sides) < _MOST_SIDES and norm(direction) > 1e-9 * norm(here.gradient):
-            length = float(2 * max(fall, 1e-13 * here.value) / (direction @ direction))
+            length = float(2 * max(fall, 1e-13 * abs(here.value)) / (direction @ direction))
             ahead = self.moved(here, length * direction)
             if not math.isfinite(ahead.value):
                 break
@@ -158,7 +157,7 @@ def norm(vector: np.ndarray) -> float:
 
 def perceptible(fall: float, here: Point) -> bool:
     """Whether such a fall of the objective would show above its rounding error."""
-    return fall > _ROUNDING * here.value
+    return fall > _ROUNDING * abs(here.value)
 
 
 def falls_enough(here: Point, there: Point) -> bool:

@@ -6,19 +6,17 @@ the sum over the observations of its input times ∇s. That is about the work of
 parameter, so a matrix adds that many to `objective.evaluations`.
 """
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from playground.network.activations import ACTIVATIONS
 from playground.network.graph import GAIN, SHIFT, Links
 from playground.network.layout import Trace
-from playground.network.losses import LOSSES
+from playground.network.losses.loss import Curvature
 from playground.network.normalisation import LayerNorm
 from playground.network.objective import Objective, Strengths
 from playground.network.unit_activations import layer_curves
-
-Kind = Literal["hessian", "gauss_newton", "information"]
 
 _VALUES_AT_ONCE = 1_000_000
 """Units times rows times parameters in one chunk."""
@@ -33,8 +31,8 @@ def gauss_newton(objective: Objective, weights: np.ndarray) -> np.ndarray:
     """The Hessian without the network's own second derivatives, which has no negative eigenvalue.
 
     It is Σ 2JᵀJ for the squared loss, with J = ∂f/∂w, and Σ Jᵀ(∂²loss/∂T²)J for cross-entropy, with
-    J = ∂T/∂w. The absolute loss |r| is replaced by the parabola that touches it at ±r, of curvature 1/|r|.
-    A penalty adds its curvature where that is positive.
+    J = ∂T/∂w. A loss with straight parts is replaced by the parabola that touches it: for |r|, the one that
+    touches at ±r, of curvature 1/|r|. A penalty adds its curvature where that is positive.
     """
     return _Curvature(objective, weights, "gauss_newton").matrix()
 
@@ -42,7 +40,7 @@ def gauss_newton(objective: Objective, weights: np.ndarray) -> np.ndarray:
 def information(objective: Objective, weights: np.ndarray) -> np.ndarray:
     """The expected information: the mean of the Hessian over targets drawn from the network's own model.
 
-    It equals `gauss_newton` but for the absolute loss, whose Laplace law gives Σ JᵀJ.
+    It equals `gauss_newton` for the squared loss and cross-entropy. For |r|, Laplace's law gives Σ JᵀJ.
     """
     return _Curvature(objective, weights, "information").matrix()
 
@@ -60,7 +58,7 @@ class _Along(NamedTuple):
 
 
 class _Curvature:
-    def __init__(self, objective: Objective, weights: np.ndarray, kind: Kind) -> None:
+    def __init__(self, objective: Objective, weights: np.ndarray, kind: Curvature) -> None:
         self.objective, self.kind, self.exact = objective, kind, kind == "hessian"
         self.graph = graph = objective.graph
         self.parameters = objective.complete(weights)
@@ -102,7 +100,7 @@ class _Curvature:
         passed: dict[int, list[tuple[np.ndarray, np.ndarray]]] = {}
         for layer in range(self.last, 0, -1):
             if layer == self.last:
-                d_errors[layer] = self._output_errors(trace, targets.T, along.pop(layer).d_sum)
+                d_errors[layer] = self._output_errors(trace, targets, along.pop(layer).d_sum)
             else:
                 d_errors[layer] = self._hidden_errors(layer, trace, along.pop(layer), d_errors, passed, total)
             for unit, d_error in enumerate(d_errors[layer], graph.first[layer]):
@@ -203,45 +201,43 @@ class _Curvature:
 
     def _output_errors(self, trace: Trace, targets: np.ndarray, d_sum: np.ndarray) -> np.ndarray:
         """∇δ = (∂²objective/∂T²)·∇T."""
-        layout, units = self.objective.layout, self.graph.units(self.last)
-        f, slopes = trace.outputs[units], trace.slopes[units]
-        weight = layout.row_weights(targets.T)
-        d_loss, d2_loss = self._output_derivatives(f, targets, weight)
-        entropy = LOSSES[layout.loss].slope is None
-        if layout.output_function != "softmax":
-            second = slopes**2 * d2_loss + (weight * slopes if entropy else 0)
-            if self.exact:
-                second += ACTIVATIONS[layout.output_function].curve(trace.sums[units], 0)[2] * d_loss
-            return second[:, :, None] * d_sum
-        # Softmax ties the outputs together, so each row has a matrix: these are (rows, outputs, outputs).
-        f, d_loss, d2_loss, identity = (
-            f.T[:, :, None],
-            d_loss.T[:, :, None],
-            d2_loss.T[:, :, None],
-            np.eye(len(f)),
+        second = self._output_curvature(trace, targets)
+        if second.ndim == 2:
+            return second.T[:, :, None] * d_sum
+        return np.ascontiguousarray((second @ d_sum.swapaxes(0, 1)).swapaxes(0, 1))
+
+    def _output_curvature(self, trace: Trace, targets: np.ndarray) -> np.ndarray:
+        """As (rows, outputs). If softmax or the loss ties the outputs together, each row has a matrix."""
+        layout, units, activity = (
+            self.objective.layout,
+            self.graph.units(self.last),
+            self._activity(self.last),
         )
+        loss, function, weight = layout.loss, layout.output_function, layout.row_weights(targets)[:, None]
+        f, sums, slopes = trace.outputs[units].T, trace.sums[units].T, trace.slopes[units].T
+        own = loss.curvature(sums if loss.gives_scores else f, targets, self.kind)
+        own = own * (weight[:, :, None] if own.ndim == 3 else weight)
+        # The first and second derivatives along f, of all that goes back through the output function.
+        d_loss, d2_loss = activity.gradient(f), self._penalty_curvature(activity, f)
+        if not loss.along_sums:
+            d_loss = d_loss + weight * loss.slope(f, targets)
+        if not loss.along_sums and own.ndim == 2:
+            d2_loss, own = d2_loss + own, np.zeros_like(own)
+        identity = np.eye(f.shape[1])
+        if function != "softmax":
+            second = slopes**2 * d2_loss
+            if own.ndim == 2:
+                second += own if loss.gives_scores else own * slopes
+            if self.exact:
+                second += ACTIVATIONS[function].curve(sums, 0)[2] * d_loss
+            return second if own.ndim == 2 else own + second[:, :, None] * identity
+        f, d_loss, d2_loss, own = (each[:, :, None] for each in (f, d_loss, d2_loss, own))
         jacobian = f * (identity - f.mT)
-        second = jacobian @ (d2_loss * jacobian) + (weight[:, None, None] * jacobian if entropy else 0)
+        second = jacobian @ (d2_loss * jacobian) + own * jacobian
         if self.exact:
             error = jacobian @ d_loss
             second += error * identity - error * f.mT - f * error.mT
-        return np.ascontiguousarray((second @ d_sum.swapaxes(0, 1)).swapaxes(0, 1))
-
-    def _output_derivatives(
-        self, f: np.ndarray, targets: np.ndarray, weight: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The first and second along f, of all but cross-entropy, which is simpler along T."""
-        activity, loss = self._activity(self.last), LOSSES[self.objective.layout.loss]
-        d_loss, d2_loss = activity.gradient(f), self._penalty_curvature(activity, f)
-        if loss.slope is None:
-            return d_loss, d2_loss
-        stand_ins = {
-            "hessian": 0,
-            "information": 1,
-            "gauss_newton": 1 / np.maximum(np.abs(f - targets), 1e-9),
-        }
-        second = 2 if loss.smooth else stand_ins[self.kind]
-        return d_loss + weight * loss.slope(f, targets), d2_loss + weight * second
+        return second
 
     def _penalty_curvature(self, penalty: Strengths, x: np.ndarray) -> np.ndarray:
         return penalty.curvature(x) if self.exact else np.maximum(penalty.curvature(x), 0)

@@ -12,11 +12,12 @@ import numpy as np
 from playground.network.graph import BIAS, BORDER, Graph
 from playground.network.halting import Halt, Interrupted
 from playground.network.kernels.activations import FUNCTIONS
+from playground.network.kernels.decoding import DECODINGS
+from playground.network.kernels.losses import LOSS_CODES
 from playground.network.kernels.machine import (
     BLOCK,
     CHUNK,
     LAYER,
-    LOSS_CODES,
     NORMS,
     OWN,
     PITCH,
@@ -27,6 +28,7 @@ from playground.network.kernels.machine import (
 from playground.network.kernels.matrices import TILE_ROWS
 from playground.network.kernels.sweep import SQUARES, Findings, sweep
 from playground.network.kernels.vectors import LANES
+from playground.network.losses import Loss
 from playground.network.unit_activations import Stretch, stretches
 
 _NO_UNITS = np.empty(0, np.int64)
@@ -76,11 +78,16 @@ class Layout:
         self,
         graph: Graph,
         output_function: str,
-        loss: str,
+        loss: Loss,
         class_weights: tuple[float, ...] = (),
         threshold: float = 0.5,
     ) -> None:
+        if loss.name not in LOSS_CODES:
+            raise ValueError(f"The kernels do not have the loss {loss.name}.")
         self.graph, self.output_function, self.loss = graph, output_function, loss
+        self._target_columns = 1 if loss.decoding == "mixture" else graph.outputs
+        self._hides_scores = loss.gives_scores and output_function != "identity"
+        """Whether the loss reads sums that the outputs do not show."""
         self.class_weights, self.threshold = class_weights, threshold
         self.settings = (graph, output_function, loss, class_weights, threshold)
         sizes = graph.sizes
@@ -200,15 +207,19 @@ class Layout:
 
     @cached_property
     def suits_online(self) -> bool:
-        """Whether `kernels.online` can train it: only links, one activation a layer, and few outputs."""
-        if len(self._stretches) >= len(self._layers):
+        """Whether `kernels.online` can train it: only links, one activation a layer, few plain outputs."""
+        if (
+            len(self._stretches) >= len(self._layers)
+            or self._hides_scores
+            or self.loss.ties(self.graph.outputs)
+        ):
             return False
         extras = any(self._layers[name].any() for name in ("dropout", "penalised", "norm", "residual"))
         return not (extras or len(self._links) or self.class_weights) and self.graph.outputs <= LANES
 
     @contextmanager
     def machine(self, dtype: type, keeps_sums: bool = False) -> Iterator[Machine]:
-        """Borrow working memory. Descent has no use for the sums, and the cache has more room without."""
+        """Borrow working memory. Descent seldom needs the sums, and the cache has more room without."""
         spare = self._spare[dtype, keeps_sums]
         try:
             machine = spare.pop()
@@ -222,7 +233,7 @@ class Layout:
     def _new_machine(self, dtype: type, keeps_sums: bool) -> Machine:
         weights, gradient = aligned_rows(2, self.size, dtype)
         sums, outputs, slopes, errors, dropout_scale, d_activity = aligned_rows(6, self._state_size, dtype)
-        slopes = slopes if keeps_sums else sums
+        slopes = slopes if keeps_sums or self.loss.gives_scores else sums
         outputs[:PITCH] = -1
         outputs.reshape(-1, PITCH)[self._starts // PITCH + self.graph.sizes] = 1
         return Machine(
@@ -231,7 +242,9 @@ class Layout:
             normalised=aligned(self._state_size if self._layers["norm"].any() else LANES, dtype),
             targets=aligned(self.graph.outputs * PITCH, dtype),
             errors_transposed=aligned(CHUNK * max(map(_stride, self.graph.sizes[1:])), dtype),
-            loss=LOSS_CODES.index(self.loss), class_weights=np.array(self.class_weights, dtype),
+            loss=LOSS_CODES.index(self.loss.name), loss_parameter=self.loss.parameter,
+            along_sums=self.loss.along_sums, decoding=DECODINGS.index(self.loss.decoding),
+            class_weights=np.array(self.class_weights, dtype),
             row_weights=np.ones(PITCH, dtype), threshold=float(self.threshold),
         )  # fmt: skip
 
@@ -257,7 +270,7 @@ class Layout:
         targets = np.empty((len(inputs), 0)) if targets is None else _plain(targets)
         shapes = (members.shape[1:], inputs.shape[1:], len(targets))
         if shapes != ((self.graph.parameters,), (self.graph.inputs,), len(inputs)) or (
-            targets.shape[1] not in (0, self.graph.outputs)
+            targets.shape[1] not in (0, self._target_columns)
         ):
             raise ValueError("The parameters or the rows do not fit this network.")
         watched = _NO_UNITS
@@ -265,7 +278,7 @@ class Layout:
         if units is not None:
             watched = np.array(self.unit_offsets[units])
             traces = np.empty((len(members), quantities, len(watched), _round_up(len(inputs), LANES)), dtype)
-        totals = np.zeros((len(members), SQUARES + self.graph.outputs))
+        totals = np.zeros((len(members), SQUARES + self._target_columns))
         findings = Findings(totals, np.empty(members.shape) if gradients else _NO_GRADIENTS, watched, traces)
         with self.machine(dtype, keeps_sums=True) as machine:
             statistics, flag = OWN if as_batches else RUNNING, (halt or Halt()).flag
@@ -275,11 +288,19 @@ class Layout:
         return findings
 
     def outputs(self, members: np.ndarray, inputs: np.ndarray, halt: Halt | None = None) -> np.ndarray:
-        """f, as an array of (members, rows, outputs)."""
+        """What the loss is a function of, as an array of (members, rows, outputs): f, or scores T."""
+        return self._of_last_layer(members, inputs, int(self._hides_scores), halt)
+
+    def sums(self, members: np.ndarray, inputs: np.ndarray, halt: Halt | None = None) -> np.ndarray:
+        """T, as an array of (members, rows, outputs)."""
+        return self._of_last_layer(members, inputs, 1, halt)
+
+    def _of_last_layer(
+        self, members: np.ndarray, inputs: np.ndarray, quantity: int, halt: Halt | None
+    ) -> np.ndarray:
         last = self.graph.units(len(self.graph.sizes) - 1)
-        return (
-            self.sweep(members, inputs, units=last, halt=halt).traces[:, 0, :, : len(inputs)].swapaxes(1, 2)
-        )
+        traces = self.sweep(members, inputs, units=last, quantities=quantity + 1, halt=halt).traces
+        return traces[:, quantity, :, : len(inputs)].swapaxes(1, 2)
 
     def activity(self, parameters: np.ndarray, inputs: np.ndarray, halt: Halt | None = None) -> np.ndarray:
         """The output of every unit, as an array of (units, rows)."""
@@ -319,7 +340,7 @@ _recent_layout = lru_cache(maxsize=8)(Layout)
 
 
 def layout_of(
-    graph: Graph, output_function: str, loss: str, class_weights: tuple[float, ...], threshold: float
+    graph: Graph, output_function: str, loss: Loss, class_weights: tuple[float, ...], threshold: float
 ) -> Layout:
     """A new layout, or for a small graph a recent one, which has its working memory ready."""
     make = _recent_layout if graph.is_small else Layout

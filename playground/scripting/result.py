@@ -38,6 +38,7 @@ class Result:
     def predict(self, points: Any) -> np.ndarray:
         """From rows in the data's own units to (n, classes) probabilities or (n, targets).
 
+        The hinge and perceptron losses give 1 for the chosen class and 0 for the others.
         The columns of a DataFrame or a dict match by name. A row that cannot be used gives NaN.
         """
         return self._at(points, self._run.fit.predict)
@@ -45,6 +46,19 @@ class Result:
     def spread(self, points: Any) -> np.ndarray:
         """The standard deviation of `predict` over members or draws; 0 for one network, or boosting."""
         return self._at(points, self._run.fit.spread)
+
+    def scores(self, points: Any) -> np.ndarray:
+        """The outputs' sums T, as (n, outputs). An ensemble gives their mean, and boosting their total."""
+        return self._at(points, self._run.fit.scores)
+
+    def deviation(self, points: Any) -> np.ndarray:
+        """With the normal loss, the standard deviation of the target, in its units and as (n, 1)."""
+        return self._at(points, lambda rows: self._run.fit.distribution(rows).deviation[:, None])
+
+    def sample(self, points: Any, seed: int = 0) -> np.ndarray:
+        """With the normal loss, one draw of the target for each point, in its units and as (n, 1)."""
+        rng = np.random.default_rng(seed)
+        return self._at(points, lambda rows: self._run.fit.distribution(rows).sample(rng)[:, None])
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """As saved work, which the window, the command line and `load_result` open."""
@@ -88,8 +102,9 @@ class Result:
         points, usable, notes = predictable(fit, table_of("The table", columns), ".")
         if notes:
             warnings.warn(" ".join(notes), stacklevel=3)
-        values = np.full((len(points), len(dataset.classes or dataset.target_names)), np.nan)
-        values[usable] = function(points[usable])
+        found = function(points[usable])
+        values = np.full((len(points), found.shape[1]), np.nan)
+        values[usable] = found
         return values
 
 

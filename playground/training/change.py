@@ -83,7 +83,8 @@ def carry_over(
     parameters, moves = fresh.copy(), change.moves
     if moves is None or not moves.fits(old) or not moves.lands_in(new):
         moves = Moves.in_place(old, new)
-    if old.outputs != new.outputs:  # The units now stand for other things.
+    # The outputs now stand for other things, but that a mixture's first components stay what they were.
+    if old.outputs != new.outputs and "normal" not in (before.training.loss, change.experiment.training.loss):
         moves = replace(moves, units=(*moves.units[:-1], (-1,) * old.outputs))
     places = np.arange(old.parameters)
     if new is not old or moves != Moves.in_place(old, new):

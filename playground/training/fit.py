@@ -1,5 +1,6 @@
 """Things that predict."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Protocol, Self
 
@@ -8,6 +9,9 @@ import numpy as np
 from playground.data.scaling import Scaling
 from playground.network.halting import Halt
 from playground.network.layout import Layout
+from playground.network.mixtures import Mixture
+from playground.settings import InputError
+from playground.training.heads import Mixtures
 from playground.training.problem import Problem
 
 _VALUES_AT_ONCE = 2_000_000
@@ -15,7 +19,7 @@ _VALUES_AT_ONCE = 2_000_000
 
 class Predictor(Protocol):
     def predict(self, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
-        """From points in the data's own units to (n, classes) probabilities or (n, targets)."""
+        """From points in the data's own units to (n, targets), or to (n, classes) that add up to 1."""
 
 
 class Fit(Predictor, Protocol):
@@ -50,16 +54,25 @@ class NetworkFit:
         return self.problem.threshold
 
     def outputs(self, inputs: np.ndarray, halt: Halt | None = None) -> np.ndarray:
-        """f for scaled inputs, as (members, rows, outputs)."""
+        """What the loss reads, f or the scores T, for scaled inputs and as (members, rows, outputs)."""
         return self.layout.outputs(self.members, inputs, halt)
 
     def each(self, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
         """Every member's predictions, along the first axis."""
-        return self.problem.predictions(self.outputs(self.scaling.inputs(points), halt), self.scaling)
+        return self.problem.head.predictions(self.outputs(self.scaling.inputs(points), halt), self.scaling)
 
-    def combine(self, each: np.ndarray) -> np.ndarray:
-        """What the members make together."""
-        return each.mean(axis=0) if len(each) > 1 else each[0]
+    def pooled(self, outputs: np.ndarray) -> np.ndarray:
+        """From the members' `outputs` to those of one network that would do as they do together."""
+        return self.problem.head.pooled(outputs) if self.is_mean else outputs[-1]
+
+    def together(self, outputs: np.ndarray) -> np.ndarray:
+        """From the members' `outputs` to what they predict together."""
+        head = self.problem.head
+        return (
+            head.together(outputs, self.scaling)
+            if self.is_mean
+            else head.predictions(outputs[-1], self.scaling)
+        )
 
     @property
     def is_mean(self) -> bool:
@@ -67,7 +80,33 @@ class NetworkFit:
         return len(self.members) > 1
 
     def predict(self, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
-        return np.concatenate([self.combine(self.each(part, halt)) for part in self.parts(points)])
+        return self._in_parts(points, lambda inputs: self.together(self.outputs(inputs, halt)))
+
+    def scores(self, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
+        """The outputs' sums T, as (n, outputs). Several members give their mean."""
+        return self._in_parts(
+            points, lambda inputs: self.layout.sums(self.members, inputs, halt).mean(axis=0)
+        )
+
+    def row_losses(self, points: np.ndarray, targets: np.ndarray, halt: Halt | None = None) -> np.ndarray:
+        """Each row's loss, without class weights. `targets` are class numbers, or in their own units."""
+        head = self.problem.head
+        return head.row_losses(self._pooled_at(points, halt), head.targets(targets, self.scaling))
+
+    def distribution(self, points: np.ndarray, halt: Halt | None = None) -> Mixture:
+        """The target's at each point, in its own units. Only the normal loss gives one."""
+        head = self.problem.head
+        if not isinstance(head, Mixtures):
+            raise InputError(
+                f"Only the normal loss predicts a distribution, and this network has {head.loss.title}."
+            )
+        return head.distribution(self._pooled_at(points, halt), self.scaling)
+
+    def _pooled_at(self, points: np.ndarray, halt: Halt | None) -> np.ndarray:
+        return self._in_parts(points, lambda inputs: self.pooled(self.outputs(inputs, halt)))
+
+    def _in_parts(self, points: np.ndarray, of_inputs: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        return np.concatenate([of_inputs(self.scaling.inputs(part)) for part in self.parts(points)])
 
     def spread(self, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
         """The standard deviation of the predictions over the members of a mean, or else 0."""

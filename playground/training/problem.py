@@ -14,9 +14,10 @@ from playground.experiment import Experiment, holding_files
 from playground.network.description import Network
 from playground.network.given import given_parameters
 from playground.network.graph import Graph
-from playground.network.losses import LOSSES, LossName
+from playground.network.losses import Loss
 from playground.network.unit_activations import activation_names
 from playground.settings import InputError
+from playground.training.heads import Head, head_of, loss_objection
 from playground.training.room import check_room
 
 RANGES = {
@@ -31,23 +32,12 @@ _small_graphs: deque[Graph] = deque(maxlen=8)
 """The latest, since studies and advice set up many runs of one network."""
 
 
-def resolve_output(experiment: Experiment, dataset: Dataset) -> tuple[str, int]:
-    """The output function, with `auto` decided, and its number of units."""
-    function, classes = experiment.network.output.function, len(dataset.classes)
-    if function == "auto":
-        function = "softmax" if classes > 2 else "sigmoid" if classes else "identity"
-    if not classes:
-        return function, len(dataset.target_names)
-    return function, 1 if classes <= 2 and function != "softmax" else classes
-
-
 @dataclass(frozen=True, eq=False)
 class Problem:
     experiment: Experiment
     dataset: Dataset
     graph: Graph
-    output_function: str
-    loss: LossName
+    head: Head
     class_weights: tuple[float, ...] = ()
     """By class. It is empty if all rows count alike."""
 
@@ -66,15 +56,10 @@ class Problem:
             like and dataset is like.dataset and experiment.data.features == like.experiment.data.features
         ):
             check_features(experiment.data, dataset)
-        function, outputs = resolve_output(experiment, dataset)
-        loss = experiment.training.loss
-        if loss == "auto":
-            loss = "cross_entropy" if dataset.classes and function in ("sigmoid", "softmax") else "squared"
-        if not dataset.classes and LOSSES[loss].needs_probabilities:
-            raise InputError(
-                "Cross-entropy is for classes. For regression, use the squared or absolute loss."
-            )
-        if function == "softmax" and outputs == 1:
+        head = head_of(experiment, dataset)
+        if objection := loss_objection(head.loss, dataset):
+            raise InputError(objection)
+        if head.function == "softmax" and head.outputs == 1:
             raise InputError("Softmax of a single output is always 1. Use another output function.")
         if experiment.training.threshold != 0.5 and len(dataset.classes) != 2:
             raise InputError("A threshold chooses between two classes, which these data do not have.")
@@ -84,15 +69,24 @@ class Problem:
                 if experiment.data.validation
                 else "Early stopping watches the validation rows. Hold some out for validation."
             )
-        if objection := experiment.objection(loss, bool(dataset.classes), len(dataset.train)):
+        if objection := experiment.objection(head.loss, bool(dataset.classes), len(dataset.train)):
             raise InputError(objection)
-        graph = _graph(experiment.network, len(input_keys(experiment.data, dataset)), outputs, dataset, like)
+        inputs = len(input_keys(experiment.data, dataset))
+        graph = _graph(experiment.network, inputs, head.outputs, dataset, like)
         if objection := experiment.method.size_objection(graph):
             raise InputError(objection)
         check_room(
             experiment.method, graph, dataset, experiment.ensemble.side_by_side, experiment.ensemble.rounds
         )
-        return cls(experiment, dataset, graph, function, loss, _class_weights(experiment, dataset))
+        return cls(experiment, dataset, graph, head, _class_weights(experiment, dataset))
+
+    @property
+    def output_function(self) -> str:
+        return self.head.function
+
+    @property
+    def loss(self) -> Loss:
+        return self.head.loss
 
     @property
     def threshold(self) -> float:
@@ -113,27 +107,13 @@ class Problem:
             else np.ones(len(rows))
         )
 
-    def targets(self, rows: np.ndarray, scaling: Scaling) -> np.ndarray:
-        """What the outputs should be: 0/1 for classes (−1/+1 under tanh), or the scaled targets."""
-        targets = self.dataset.targets[rows]
-        if not self.dataset.classes:
-            return scaling.targets(targets)
-        standing_for = np.arange(self.graph.outputs) if self.graph.outputs > 1 else np.array([1])
-        return np.where(
-            targets[:, None] == standing_for, 1.0, -1.0 if self.output_function == "tanh" else 0.0
-        )
+    def scaling(self, rows: np.ndarray) -> Scaling:
+        """Fitted to these rows."""
+        return Scaling.fit(self.experiment.data, self.dataset, rows, self.head.scales_targets)
 
-    def predictions(self, outputs: np.ndarray, scaling: Scaling) -> np.ndarray:
-        """From f, along the last axis, to class probabilities or targets in their own units."""
-        if not self.dataset.classes:
-            return scaling.unscale_targets(outputs)
-        shares = (1 + outputs) / 2 if self.output_function == "tanh" else outputs.clip(0, 1)
-        if self.graph.outputs == 1:
-            return np.concatenate([1 - shares, shares], axis=-1)
-        if self.output_function == "softmax":
-            return shares
-        total = shares.sum(axis=-1, keepdims=True)
-        return np.divide(shares, total, out=np.full_like(shares, 1 / self.graph.outputs), where=total != 0)
+    def targets(self, rows: np.ndarray, scaling: Scaling) -> np.ndarray:
+        """Those of these rows, as the loss takes them."""
+        return self.head.targets(self.dataset.targets[rows], scaling)
 
     @cached_property
     def unreachable(self) -> str | None:
@@ -141,7 +121,7 @@ class Problem:
         dataset, function = self.dataset, self.output_function
         if dataset.classes:
             return None
-        targets = self.targets(dataset.train, Scaling.fit(self.experiment.data, dataset, dataset.train))
+        targets = self.targets(dataset.train, self.scaling(dataset.train))
         if function == "step":
             outside = np.mean((targets != 0) & (targets != 1))
             sentence = "A step gives only 0 and 1, so it cannot reach {share:.0%} of the targets."
@@ -196,20 +176,12 @@ def _same_rows(one: Experiment, other: Experiment) -> bool:
 
 def best_constant(problem: Problem, targets: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """The outputs that training comes to if it ignores the inputs. `targets` are those of `rows`."""
-    loss = LOSSES[problem.loss]
-    if problem.output_function == "step":  # It cannot give the mean, only the nearer of 0 and 1.
-        return np.where(np.average(targets, axis=0, weights=problem.row_weights(rows)) > 0.5, 1.0, 0.0)
-    if not problem.class_weights:
-        return loss.best_constant(targets)
-    weights = problem.row_weights(rows)
-    if loss.smooth:
-        return np.average(targets, axis=0, weights=weights)
-    return np.quantile(targets, 0.5, axis=0, weights=weights, method="inverted_cdf")
+    weights = problem.row_weights(rows) if problem.class_weights else None
+    if problem.output_function == "step" and not problem.loss.gives_scores:
+        return np.where(np.average(targets, axis=0, weights=weights) > 0.5, 1.0, 0.0)  # It has no mean.
+    return problem.loss.best_constant(targets, weights)
 
 
 def chance_loss(problem: Problem, targets: np.ndarray, rows: np.ndarray) -> float:
     """The training loss of that constant, unweighted like every loss that is reported."""
-    terms = LOSSES[problem.loss].terms(
-        best_constant(problem, targets, rows), targets, problem.output_function
-    )
-    return float(terms.sum(axis=1).mean())
+    return float(problem.head.row_losses(best_constant(problem, targets, rows), targets).mean())

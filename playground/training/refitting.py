@@ -13,7 +13,8 @@ from playground.network.edits import refit
 from playground.network.given import resized_start
 from playground.network.graph import Graph
 from playground.network.moves import Moves
-from playground.training.problem import Problem, resolve_output
+from playground.training.heads import head_of, loss_objection
+from playground.training.problem import Problem
 
 
 def edited(old: Problem, changes: Mapping[str, Any]) -> tuple[Problem, Moves | None]:
@@ -27,10 +28,13 @@ def edited(old: Problem, changes: Mapping[str, Any]) -> tuple[Problem, Moves | N
         dataset = load_dataset(experiment.data, experiment.seed)
         if bool(dataset.classes) != bool(old.dataset.classes):
             experiment = experiment.edit_all({"training.loss": "auto", "network.output.function": "auto"})
+        loss, is_same_loss = experiment.training.chosen_loss, experiment.training.loss == before.training.loss
+        if loss and is_same_loss and data.source != before.data.source and loss_objection(loss, dataset):
+            experiment = experiment.edit("training.loss", "auto")
         if dataset.classes != old.dataset.classes:
             experiment = experiment.edit_all(_for_other_classes(experiment, dataset.classes))
     keys, old_keys = input_keys(data, dataset), input_keys(before.data, old.dataset)
-    graph, outputs, moves = old.graph, resolve_output(experiment, dataset)[1], None
+    graph, outputs, moves = old.graph, head_of(experiment, dataset).outputs, None
     start, network = before.network.init, experiment.network
     if (start.weights or start.biases) and network.init == start and network.sizes != before.network.sizes:
         experiment = experiment.edit("network.init", resized_start(before.network, network.hidden))

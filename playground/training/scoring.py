@@ -9,8 +9,6 @@ import numpy as np
 
 from playground.data.dataset import Dataset
 from playground.network.halting import Halt
-from playground.network.losses import LOSSES
-from playground.training.problem import Problem
 
 if TYPE_CHECKING:
     from playground.training.fit import Fit, NetworkFit
@@ -70,13 +68,9 @@ def judge(fit: NetworkFit, setup: Setup, member: Measures, halt: Halt | None) ->
         with np.errstate(all="ignore"):
             for inputs in fit.parts(setup.samples[role].inputs):
                 each = fit.outputs(inputs, halt)
-                outputs.append(fit.combine(each))
-                predictions.append(fit.combine(problem.predictions(each, fit.scaling)))
-            loss[role] = mean_loss(problem, np.concatenate(outputs), setup.samples[role].targets)
+                outputs.append(fit.pooled(each))
+                predictions.append(fit.together(each))
+            losses = problem.head.row_losses(np.concatenate(outputs), setup.samples[role].targets)
+            loss[role] = float(losses.mean())
             error[role] = error_of(problem.dataset, rows, np.concatenate(predictions), fit.threshold)
     return replace(member, loss=loss, error=error)
-
-
-def mean_loss(problem: Problem, outputs: np.ndarray, targets: np.ndarray) -> float:
-    """The loss of outputs f that no one network gave, so that there are no sums T to take it from."""
-    return float(LOSSES[problem.loss].terms(outputs, targets, problem.output_function).sum(axis=1).mean())

@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -124,7 +124,7 @@ class Setup:
 
     def _encoding(self) -> tuple[object, ...]:
         problem = self.problem
-        return (problem.dataset, self.scaling, problem.output_function)
+        return (problem.dataset, self.scaling, type(problem.head), problem.output_function)
 
     def sample(self, rows: np.ndarray) -> Sample:
         points = self.problem.dataset.points[rows]
@@ -144,6 +144,10 @@ class Setup:
     @cached_property
     def chance(self) -> float:
         return chance_loss(self.problem, self.samples["train"].targets, self.rows)
+
+    def above_floor(self, loss: Any, role: str = "train") -> Any:
+        """A role's loss, or an array of them, on a scale from 0, on which ratios make sense."""
+        return self.problem.loss.above_floor(loss, self.samples[role].targets)
 
     @cached_property
     def plain_layout(self) -> Layout:
@@ -192,7 +196,7 @@ class Setup:
         """Measure each row of parameters, to the same bits as if it were alone."""
         found = self._measure(members, halt, np.float32 if quickly else np.float64)
         if quickly:
-            sizes = np.column_stack([found.gradient_sizes, *found.loss.values()])
+            sizes = np.abs(np.column_stack([found.gradient_sizes, *found.loss.values()]))
             beyond = ~((sizes > 1 / _FLOAT32_RANGE) & (sizes < _FLOAT32_RANGE)).all(axis=1)
             if beyond.any():
                 exact = self._measure(members[beyond], halt, np.float64)
@@ -256,11 +260,12 @@ def first_setup(problem: Problem, rows: np.ndarray) -> Setup:
     """The set-up that a run starts with. It takes what it can from a recent one on the same data."""
     data, dataset = problem.experiment.data, problem.dataset
     for like in _first_setups.copy():
-        if like.problem.dataset is dataset and like.problem.experiment.data is data:
+        same_rows = like.problem.dataset is dataset and like.problem.experiment.data is data
+        if same_rows and like.problem.head.scales_targets == problem.head.scales_targets:
             setup = like.adapted(problem, like.scaling, rows)
             break
     else:
-        setup = Setup(problem, Scaling.fit(data, dataset, dataset.arrived(0)), rows)
+        setup = Setup(problem, problem.scaling(dataset.arrived(0)), rows)
     values = len(dataset.points) * max(dataset.points.shape[1], problem.graph.inputs, problem.graph.outputs)
     if problem.graph.is_small and values <= _FEW_VALUES:
         _first_setups.appendleft(setup)

@@ -147,7 +147,8 @@ class RunUndo:
         loss = run.measures().loss["train"]
         if not len(earlier):  # The edit was made before the first step.
             earlier = run.history.curves().get("loss.train", np.array([loss]))[:1]
-        return not loss <= 2 * earlier[-1] + 0.05 * run.setup.chance
+        now, then, chance = run.setup.above_floor(np.array([loss, earlier[-1], run.setup.chance]))
+        return not now <= 2 * then + 0.05 * chance
 
 
 def _adds_nothing(first: Change, then: Change) -> bool:

@@ -9,6 +9,7 @@ from playground.network.curvature import gauss_newton, hessian
 from playground.network.description import Network, Penalty
 from playground.network.graph import GAIN, RUNNING_MEAN, RUNNING_VARIANCE, SHIFT, Graph
 from playground.network.layout import Layout
+from playground.network.losses import LOSSES
 from playground.network.minibatches import Rule, run_epochs
 from playground.network.starts import starting_parameters
 from playground.training.problem import Problem
@@ -41,7 +42,7 @@ def mixed_graph(seed, norms, activations=SMOOTH, outputs=3, **settings):
 
 def objective_of(graph, seed, output="softmax", loss="cross_entropy", class_weights=(), **more):
     objective, parameters = make_objective(graph, output, loss, seed=seed, **more)
-    objective.layout = Layout(graph, output, loss, class_weights)
+    objective.layout = Layout(graph, output, LOSSES[loss](), class_weights)
     variances = graph.parameter_links.source == RUNNING_VARIANCE
     parameters[variances] = 0.5 + parameters[variances] ** 2
     return objective, parameters

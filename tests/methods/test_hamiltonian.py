@@ -122,7 +122,7 @@ def test_halves_that_disagree_raise_r_hat_by_its_closed_form_and_leave_few_effec
         ({"training.penalty.l2": 0.1}, "prior in place of penalties"),
         ({"network.hidden.0.activity_penalty.l1": 0.1}, "prior in place of penalties"),
         ({"network.output.bias_penalty.elimination": 0.1}, "prior in place of penalties"),
-        ({"training.loss": "absolute"}, "noise to be normal"),
+        ({"training.loss": "absolute"}, "takes none from the absolute loss"),
         ({"training.loss": "squared"}, "needs a likelihood"),
         ({"network.output.function": "tanh"}, "needs a likelihood"),
         ({"data.validation": 0.2, "training.early_stopping": {}}, "no best step"),

@@ -8,6 +8,7 @@ from playground.network.description import Network, Penalty
 from playground.network.graph import Graph
 from playground.network.halting import Interrupted
 from playground.network.layout import Layout
+from playground.network.losses import LOSSES
 from tests import reference
 from tests.reference import drawn_graph, finite_differences, make_objective, seeds
 
@@ -79,7 +80,7 @@ def test_patch_layers_have_the_gradient_of_finite_differences(shared):
 
 @pytest.mark.parametrize("output", ["sigmoid", "softmax"])
 def test_cross_entropy_is_exact_for_sums_that_would_overflow(output):
-    layout = Layout(Graph(Network(hidden=()), 1, 2), output, "cross_entropy")
+    layout = Layout(Graph(Network(hidden=()), 1, 2), output, LOSSES["cross_entropy"]())
     for t in (-5000.0, -30.0, 30.0, 5000.0):
         found = layout.sweep(np.array([[t, -t, 0, 0]]), np.ones((1, 1)), np.array([[1.0, 0.0]]))
         expected = -2 * special.log_expit(t) if output == "sigmoid" else -special.log_expit(2 * t)

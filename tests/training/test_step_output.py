@@ -20,7 +20,7 @@ XOR = Experiment(
             "biases": {1: [-0.5, -1.5], 2: [-0.5]},
         },
     },
-    training={"steps": 0},
+    training={"steps": 0, "loss": "squared"},
 )
 """OR and not AND."""
 OR = XOR.edit("network.init.weights.1-2", [[1], [0]])
@@ -45,7 +45,10 @@ def test_guessing_with_a_step_means_naming_the_commoner_class():
 
 @pytest.mark.parametrize(
     ("edit", "reason"),
-    [({"training.loss": "cross_entropy"}, "needs probabilities"), ({"ensemble": "boosting"}, "step output")],
+    [
+        ({"training.loss": "cross_entropy"}, "needs the output function sigmoid or softmax"),
+        ({"ensemble": "boosting"}, "step output"),
+    ],
 )
 def test_what_a_step_cannot_do_is_refused(edit, reason):
     with pytest.raises(InputError, match=reason):

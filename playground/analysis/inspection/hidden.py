@@ -75,7 +75,7 @@ def cut_picture(
             outputs = np.exp(sums - np.logaddexp.reduce(sums, axis=1, keepdims=True))
         else:
             outputs = ACTIVATIONS[problem.output_function].curve(sums, 0)[0]
-        return problem.predictions(outputs, snapshot.setup.scaling)
+        return problem.head.predictions(outputs, snapshot.setup.scaling)
 
     with np.errstate(all="ignore"):
         shares = plane.fold(predict(plane.points(_CUT_SIDE)), _CUT_SIDE)

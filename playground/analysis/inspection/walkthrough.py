@@ -15,7 +15,6 @@ from playground.analysis.inspection.one_row import OneRowPass
 from playground.analysis.inspection.route import Route
 from playground.network.activations import ACTIVATIONS
 from playground.network.graph import BIAS
-from playground.network.losses import LOSSES
 
 if TYPE_CHECKING:
     from playground.training.setup import Setup
@@ -182,8 +181,8 @@ class Walkthrough(OneRowPass):
     def _loss(self, route: Route) -> WorkedStage:
         problem, names, write, unit = self.setup.problem, self.notation, self._write, route.units[-1]
         y, f = self.sample.targets[0], self.outputs[self.graph.units(self.last)]
-        is_deviance = LOSSES[problem.loss].needs_probabilities and problem.output_function == "softmax"
-        kind = "deviance" if is_deviance else problem.loss
+        is_deviance = problem.loss.name == "cross_entropy" and problem.output_function == "softmax"
+        kind = "deviance" if is_deviance else problem.loss.name
         pairs = list(zip(y, f, strict=True))
         terms = {
             "squared": [(f"({write.difference(a, b)})²", (a - b) ** 2) for a, b in pairs],
@@ -220,10 +219,10 @@ class Walkthrough(OneRowPass):
     def _output_delta(self, route: Route) -> WorkedStage:
         problem, write, unit = self.setup.problem, self._write, route.units[-1]
         y, f = self.sample.targets[0], self.outputs[self.graph.units(self.last)]
-        loss, softmax = LOSSES[problem.loss], problem.output_function == "softmax"
+        loss, softmax = problem.loss, problem.output_function == "softmax"
         place = unit - self.graph.first[-2]
         worked = write.difference(f[place], y[place])
-        if loss.slope:
+        if not loss.along_sums:
             worked = f"{'2×' if loss.smooth else 'sign'}({worked})"
             if softmax:
                 worked = f"{write.number(f[place])}×({worked} − {write.factor(loss.slope(f, y) @ f)})"
@@ -232,7 +231,7 @@ class Walkthrough(OneRowPass):
         worked = f"{self.letters.delta(unit)} = {write.equated(self._weighted(worked), self.errors[unit])}"
         lines = [Line(f"The delta of {self.letters.name(unit)}", worked)]
         meaning = f"An output's delta δ is how fast the loss changes with its sum {self.notation.output_sum}."
-        formulas = (self.notation.output_error(problem.loss, softmax),)
+        formulas = (self.notation.output_error(loss.name, softmax),)
         known = self._known(self.errors, self.last, self.last, route)
         return WorkedStage("Backward: outputs", formulas, meaning, lines, unit, route.links[-1:], known, True)
 

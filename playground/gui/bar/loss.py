@@ -18,6 +18,6 @@ class LossField(Field):
         assert isinstance(self.control, Choice)
         problem = self.document.problem
         auto = problem.experiment.training.loss == "auto"
-        chosen = next(option.label for option in self.control.options if option.value == problem.loss)
+        chosen = next(option.label for option in self.control.options if option.value == problem.loss.name)
         self.caption.setText("Loss (auto)" if auto else "Loss")
         self.control.show_instead(chosen if auto else None)

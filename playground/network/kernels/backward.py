@@ -5,13 +5,14 @@ from typing import Any
 from playground.network.kernels.activations import SOFTMAX
 from playground.network.kernels.compiling import inlined, kernel
 from playground.network.kernels.forward import add_rows
-from playground.network.kernels.machine import CROSS_ENTROPY, PITCH, SQUARED, Machine
+from playground.network.kernels.losses import row_losses
+from playground.network.kernels.machine import PITCH, Machine
 from playground.network.kernels.matrices import multiply, multiply_half
 from playground.network.kernels.normalisation import back_through_norm
-from playground.network.kernels.penalties import sign
 from playground.network.kernels.vectors import (
     LANES,
     Memory,
+    Vector,
     fill,
     first_lanes,
     load,
@@ -43,9 +44,7 @@ def backward(
         own = pointer(errors, layer.start)
         slopes, d_activity = pointer(machine.slopes, layer.start), pointer(machine.d_activity, layer.start)
         if number == last:
-            values, targets = pointer(outputs, layer.start), pointer(machine.targets, 0)
-            row_weights = pointer(machine.row_weights, 0)
-            _output_errors(layer, machine.loss, values, targets, row_weights, slopes, d_activity, own, count)
+            _output_errors(machine, layer, count)
         else:
             dropout_scale, dropped = (
                 pointer(machine.dropout_scale, layer.start),
@@ -101,38 +100,40 @@ def backward(
 
 
 @inlined
-def _output_errors(
-    layer: Any,
-    loss: int,
-    values: Memory,
-    targets: Memory,
-    row_weights: Memory,
-    slopes: Memory,
-    d_activity: Memory,
-    errors: Memory,
-    count: int,
-) -> None:
-    """δ = ∂loss/∂T. Cross-entropy gives f − y outright; the rest goes back through g."""
-    lane, end = 0, layer.units * PITCH
+def _output_errors(machine: Machine, layer: Any, count: int) -> None:
+    """δ = ∂loss/∂T. A slope along f, and that of an activity penalty, go back through g."""
+    lane, end, is_softmax = 0, layer.units * PITCH, layer.function == SOFTMAX
     while lane < count:
-        mean, weight, at = fill(errors, 0.0), load(row_weights, lane), lane
-        while at < end:
-            miss = load(values, at) - load(targets, at)
-            d_loss = load(d_activity, at) if layer.penalised else fill(errors, 0.0)
-            if loss != CROSS_ENTROPY:
-                d_loss += weight * (2.0 * miss if loss == SQUARED else sign(miss))
-            store(errors, at, d_loss)
-            mean += d_loss * load(values, at)
+        first, weight = layer.start + lane, load(machine.row_weights, lane)
+        values, errors = pointer(machine.outputs, first), pointer(machine.errors, first)
+        row_losses(
+            machine.loss, machine.loss_parameter, is_softmax, layer.units,
+            pointer(machine.sums, first), values, pointer(machine.targets, lane), errors,
+        )  # fmt: skip
+        mean, at = fill(errors, 0.0), 0
+        while is_softmax and at < end:
+            mean += _along_output(machine, layer, first + at, weight) * load(values, at)
             at += PITCH
-        at = lane
+        at = 0
         while at < end:
-            value, d_loss = load(values, at), load(errors, at)
-            error = value * (d_loss - mean) if layer.function == SOFTMAX else d_loss * load(slopes, at)
-            if loss == CROSS_ENTROPY:
-                error += weight * (value - load(targets, at))
+            d_loss = _along_output(machine, layer, first + at, weight)
+            error = (
+                load(values, at) * (d_loss - mean)
+                if is_softmax
+                else d_loss * load(machine.slopes, first + at)
+            )
+            if machine.along_sums:
+                error += weight * load(errors, at)
             store(errors, at, where(first_lanes(count - lane), error, 0.0))
             at += PITCH
         lane += LANES
+
+
+@inlined
+def _along_output(machine: Machine, layer: Any, at: int, weight: Vector) -> Vector:
+    """∂objective/∂f for the output at this offset, while its error is still the loss's slope."""
+    d_loss = load(machine.d_activity, at) if layer.penalised else fill(weight, 0.0)
+    return d_loss if machine.along_sums else d_loss + weight * load(machine.errors, at)
 
 
 @kernel

@@ -62,6 +62,13 @@ def exponential(x: Vector) -> tuple[Vector, Vector]:
 
 
 @inlined
+def unbounded_exponential(x: Vector) -> Vector:
+    """eˣ for any x. It overflows to infinity."""
+    e = exponential(-abs(x))[0]
+    return where(x > 0.0, 1.0 / e, e)
+
+
+@inlined
 def log1p(x: Vector) -> Vector:
     """ln(1 + x) for 0 ≤ x ≤ 12: two square roots, then ln(1 + y) = 2·atanh(y/(2 + y))."""
     x = x / (1.0 + sqrt(1.0 + x))

@@ -14,9 +14,6 @@ CHUNK = 64
 PITCH = CHUNK + 16
 """An odd number of cache lines, so that rows do not compete for the same places in the cache."""
 
-LOSS_CODES = ("cross_entropy", "squared", "absolute")
-CROSS_ENTROPY, SQUARED, ABSOLUTE = range(len(LOSS_CODES))
-
 NORMS = ("none", "layer", "batch")
 NO_NORM, BY_LAYER, BY_BATCH = range(len(NORMS))
 
@@ -81,10 +78,14 @@ class Machine(NamedTuple):
     normalised: np.ndarray
     """x̂, in the layers that normalise."""
     targets: np.ndarray
-    """The chunk's targets, a row for each output."""
+    """The chunk's targets, a row for each of their columns."""
     errors_transposed: np.ndarray
     """One layer's errors, with a row for each observation."""
     loss: int
+    loss_parameter: float
+    along_sums: bool
+    decoding: int
+    """These four are from the loss's record."""
     class_weights: np.ndarray
     """Empty if every row counts alike."""
     row_weights: np.ndarray

@@ -9,8 +9,8 @@ from typing import Any
 from playground.network.kernels.activations import SOFTMAX, activate
 from playground.network.kernels.compiling import inlined
 from playground.network.kernels.elementary import exponential
-from playground.network.kernels.machine import CROSS_ENTROPY, SQUARED, Machine
-from playground.network.kernels.penalties import sign
+from playground.network.kernels.losses import row_losses
+from playground.network.kernels.machine import Machine
 from playground.network.kernels.vectors import (
     LANES,
     Memory,
@@ -57,10 +57,7 @@ def backward_one(machine: Machine, targets: Memory) -> None:
     outputs, errors = pointer(machine.outputs, 0), pointer(machine.errors, 0)
     number = len(machine.layers) - 1
     last = machine.layers[number]
-    slopes = load(machine.slopes, last.start)
-    store(
-        errors, last.start, _output_errors(last, machine.loss, pointer(outputs, last.start), targets, slopes)
-    )
+    store(errors, last.start, _output_errors(machine, last, pointer(outputs, last.start), targets))
     while number > 0:
         layer = machine.layers[number]
         for index in range(layer.first_block, layer.end_block):
@@ -81,7 +78,7 @@ def backward_one(machine: Machine, targets: Memory) -> None:
 
 
 @inlined
-def _output_errors(layer: Any, loss: int, outputs: Memory, targets: Memory, slopes: Vector) -> Vector:
+def _output_errors(machine: Machine, layer: Any, outputs: Memory, targets: Memory) -> Vector:
     """δ = ∂loss/∂T. In a softmax layer, `outputs` still holds T."""
     values, wanted, largest = fill(outputs, 0.0), fill(outputs, 0.0), outputs[0]
     for unit in range(layer.units):
@@ -91,11 +88,18 @@ def _output_errors(layer: Any, loss: int, outputs: Memory, targets: Memory, slop
     if layer.function == SOFTMAX:
         values = where(first_lanes(layer.units), exponential(-abs(values - largest))[0], 0.0)
         values = values / total(values)
-    miss = values - wanted
-    if loss == CROSS_ENTROPY:
-        return miss
-    d_loss = 2.0 * miss if loss == SQUARED else sign(miss)
-    return values * (d_loss - total(d_loss * values)) if layer.function == SOFTMAX else d_loss * slopes
+    # The loss ties no outputs together, so their lanes can pass for those of one output's rows.
+    room = pointer(machine.targets, 0)
+    f, y, slopes = room, pointer(room, LANES), pointer(room, 2 * LANES)
+    store(f, 0, values)
+    store(y, 0, wanted)
+    row_losses(machine.loss, machine.loss_parameter, False, 1, f, f, y, slopes)
+    slope = load(slopes, 0)
+    if machine.along_sums:
+        return slope
+    if layer.function == SOFTMAX:
+        return values * (slope - total(slope * values))
+    return slope * load(machine.slopes, layer.start)
 
 
 @inlined

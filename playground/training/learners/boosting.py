@@ -14,6 +14,7 @@ from playground.network.graph import Graph
 from playground.network.halting import Halt
 from playground.network.kernels.sweep import LOSS
 from playground.network.layout import Layout
+from playground.network.losses.residuals import Squared
 from playground.network.starts import starting_parameters
 from playground.settings import Stream
 from playground.training.fit import NetworkFit
@@ -58,8 +59,8 @@ class BoostedFit(NetworkFit):
     def outputs(self, inputs: np.ndarray, halt: Halt | None = None) -> np.ndarray:
         return self.head.outputs(self.layout.outputs(self.members, inputs, halt).cumsum(axis=0))
 
-    def combine(self, each: np.ndarray) -> np.ndarray:
-        return each[-1]
+    def scores(self, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
+        return self.sums(self.scaling.inputs(points), halt)
 
     @property
     def is_mean(self) -> bool:
@@ -77,7 +78,7 @@ class Booster(SingleLearner):
     """Its state holds the rounds: the constant T₀, then each network with νρ put into its last layer."""
 
     def __init__(self, problem: Problem, halt: Halt) -> None:
-        self._head, self._linear = OutputStage(problem), Layout(problem.graph, "identity", "squared")
+        self._head, self._linear = OutputStage(problem), Layout(problem.graph, "identity", Squared())
         self._last_layer = problem.graph.parameter_layers == len(problem.graph.sizes) - 1
         super().__init__(problem, halt)
 
@@ -119,8 +120,6 @@ class Booster(SingleLearner):
 
     def take(self, count: int, points: Iterable[int] = ()) -> list[State]:
         """One round."""
-        from scipy.optimize import minimize_scalar
-
         state, started, graph = self.state, perf_counter(), self.problem.graph
         experiment, (inputs, targets), head = state.experiment, self.setup.samples["train"], self._head
         settings, method = experiment.ensemble, experiment.method
@@ -140,10 +139,7 @@ class Booster(SingleLearner):
         if step.stopped == "diverged" or not np.isfinite(direction).all():
             self.state = replace(state, stopped="diverged")
             return []
-        reach = 1 if self.problem.dataset.classes else np.sqrt(np.mean((targets - head.outputs(sums)) ** 2))
-        longest = _LONGEST_STEP * reach / (np.sqrt(np.mean(direction**2)) or 1)
-        share = minimize_scalar(lambda t: head.loss(sums + t * longest * direction, targets), bounds=(0, 1)).x
-        member[self._last_layer] *= settings.shrinkage * share * longest
+        member[self._last_layer] *= self._step_length(sums, direction, settings.shrinkage)
         number, members = state.number + 1, np.vstack([self._fit_of(state).members, member])
         state = replace(
             state,
@@ -157,6 +153,23 @@ class Booster(SingleLearner):
         )
         self.state = self._watch_validation(state, self.halt)
         return []
+
+    def _step_length(self, sums: np.ndarray, direction: np.ndarray, shrinkage: float) -> float:
+        """νρ, where ρ is the multiple of `direction` that gives the least loss."""
+        from scipy.optimize import minimize_scalar
+
+        problem, head, targets = self.problem, self._head, self.setup.samples["train"].targets
+        size = np.sqrt(np.mean(direction**2)) or 1
+        if not problem.loss.has_scale:  # The least loss would be that of never leaving 0.
+            return float(shrinkage / size)
+        are_targets = not problem.dataset.classes and problem.loss.decoding == "outputs"
+        reach = np.sqrt(np.mean((targets - head.outputs(sums)) ** 2)) if are_targets else 1
+        longest = _LONGEST_STEP * reach / size
+        with np.errstate(all="ignore"):
+            share = minimize_scalar(
+                lambda t: head.loss(sums + t * longest * direction, targets), bounds=(0, 1)
+            ).x
+        return float(shrinkage * share * longest)
 
     def _first_state(self, parameters: np.ndarray) -> State:
         """T₀ is the best constant, as nearly as a formula gives it."""

@@ -130,7 +130,11 @@ class Committee:
             return np.nan
         with np.errstate(all="ignore"):
             predictions = [
-                fit.each(dataset.points[part], halt).mean(axis=0, where=unseen[:, part, None])
+                self.problem.head.together(
+                    fit.outputs(fit.scaling.inputs(dataset.points[part]), halt),
+                    fit.scaling,
+                    unseen[:, part, None],
+                )
                 for part in fit.parts(rows)
             ]
             return error_of(dataset, rows, np.concatenate(predictions), fit.threshold)

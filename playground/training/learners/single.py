@@ -239,6 +239,9 @@ class SingleLearner:
             0 in experiment.network.residuals.values()
             and input_keys(experiment.data, dataset) == scaling.features
         )
+        if problem.head.scales_targets != old.head.scales_targets:
+            own = problem.scaling(dataset.arrived(0))
+            scaling = replace(scaling, target_centre=own.target_centre, target_spread=own.target_spread)
         if not pinned and (running or dataset is not old.dataset or experiment.data != old.experiment.data):
             fitted = Scaling.fit(experiment.data, dataset, dataset.arrived(state.number if running else 0))
             fitted = replace(fitted, target_centre=scaling.target_centre, target_spread=scaling.target_spread)

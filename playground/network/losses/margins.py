@@ -1,0 +1,86 @@
+"""The losses of a margin. Their outputs are scores, and the class of the largest is predicted.
+
+With one output y is −1 or +1, and the margin is yT. With several y is one-hot, and each wrong class k has
+the margin Tᵧ − Tₖ.
+"""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from playground.network.losses.loss import Curvature, Loss, at_kink
+
+
+@dataclass(frozen=True)
+class MarginLoss(Loss):
+    task = "classes"
+    functions = ("identity", "step")
+    decoding, along_sums, smooth = "scores", True, False
+    wanted: ClassVar[float]
+    """The margin from which a row has no loss."""
+
+    def shortfalls(self, t: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """By how much each margin falls short. The true class of several has −∞."""
+        if y.shape[-1] == 1:
+            return self.wanted - y * t
+        return np.where(y > 0.5, -np.inf, self.wanted + t - (y * t).sum(axis=-1, keepdims=True))
+
+    def pulls(self, t: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """Which of the margins have a gradient."""
+        return self.shortfalls(t, y) > 0
+
+    def terms(self, f: np.ndarray, y: np.ndarray, function: str) -> np.ndarray:
+        return np.maximum(self.shortfalls(f, y), 0)
+
+    def slope(self, f: np.ndarray, y: np.ndarray) -> np.ndarray:
+        pulls = self.pulls(f, y)
+        return -y * pulls if y.shape[-1] == 1 else pulls - y * pulls.sum(axis=-1, keepdims=True)
+
+    def curvature(self, f: np.ndarray, y: np.ndarray, kind: Curvature) -> np.ndarray:
+        each = at_kink(self.shortfalls(f, y), kind, information=1, jump=1)
+        if y.shape[-1] == 1:
+            return each
+        directions = np.eye(y.shape[-1]) - y[:, None, :]
+        return directions.mT @ (each[:, :, None] * directions)
+
+    def best_constant(self, y: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+        shares = np.average(y, axis=0, weights=weights)
+        return self.wanted * (np.sign(shares) if len(shares) == 1 else _best_levels(shares))
+
+    def ties(self, outputs: int) -> bool:
+        return outputs > 1
+
+
+def _best_levels(shares: np.ndarray) -> np.ndarray:
+    """The constant scores of least hinge loss: whole numbers that fall as the classes get rarer.
+
+    A class pays its share for each rarer class on its level, and all below a drop pay for each class above.
+    """
+    order = np.argsort(-shares, kind="stable")
+    p, best = shares[order], [(0.0, np.zeros(0))]
+    for end in range(1, len(p) + 1):
+        costs = [
+            best[first][0] + first * p[first:].sum() + p[first:end] @ np.arange(end - first)[::-1]
+            for first in range(end)
+        ]
+        first = int(np.argmin(costs))
+        best.append((costs[first], np.append(best[first][1] + 1, np.zeros(end - first))))
+    return best[-1][1][np.argsort(order)]
+
+
+@dataclass(frozen=True)
+class Hinge(MarginLoss):
+    name, label, title = "hinge", "Hinge", "the hinge loss"
+    meaning = "max(0, 1 − yT). A row costs nothing once it is on the right side by a margin of 1."
+    wanted = 1.0
+
+
+@dataclass(frozen=True)
+class Perceptron(MarginLoss):
+    name, label, title = "perceptron", "Perceptron", "the perceptron loss"
+    meaning = "max(0, −yT). Only a mistake moves the weights, and a tie counts as one."
+    wanted, has_scale = 0.0, False
+
+    def pulls(self, t: np.ndarray, y: np.ndarray) -> np.ndarray:
+        return self.shortfalls(t, y) >= 0

@@ -1,0 +1,111 @@
+"""The losses of a residual r = y − f."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.network.losses.loss import Curvature, Loss, at_kink
+
+
+@dataclass(frozen=True)
+class Squared(Loss):
+    name, label, title = "squared", "Squared", "the squared loss"
+    meaning = "(y − f)². Its best prediction is the mean."
+    likelihood = "given_noise"
+    torch = "(z[-1] - y) ** 2"
+
+    def terms(self, f: np.ndarray, y: np.ndarray, function: str) -> np.ndarray:
+        return (f - y) ** 2
+
+    def slope(self, f: np.ndarray, y: np.ndarray) -> np.ndarray:
+        return 2 * (f - y)
+
+    def curvature(self, f: np.ndarray, y: np.ndarray, kind: Curvature) -> np.ndarray:
+        return np.full_like(f, 2)
+
+    def best_constant(self, y: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+        return np.average(y, axis=0, weights=weights)
+
+
+@dataclass(frozen=True)
+class Absolute(Loss):
+    name, label, title = "absolute", "Absolute", "the absolute loss"
+    meaning = "|y − f|. Its best prediction is the median."
+    smooth = False
+    torch = "(z[-1] - y).abs()"
+
+    def terms(self, f: np.ndarray, y: np.ndarray, function: str) -> np.ndarray:
+        return np.abs(f - y)
+
+    def slope(self, f: np.ndarray, y: np.ndarray) -> np.ndarray:
+        return np.sign(f - y)
+
+    def curvature(self, f: np.ndarray, y: np.ndarray, kind: Curvature) -> np.ndarray:
+        return at_kink(f - y, kind, information=1, jump=2)
+
+    def best_constant(self, y: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+        if weights is None:
+            return np.median(y, axis=0)
+        return np.quantile(y, 0.5, axis=0, weights=weights, method="inverted_cdf")
+
+
+@dataclass(frozen=True)
+class Huber(Loss):
+    name, label, title = "huber", "Huber", "the Huber loss"
+    meaning = "Half the squared residual up to δ, and a straight line beyond, so that outliers pull less."
+    task = "regression"
+    torch = 'F.huber_loss(z[-1], y, reduction="none", delta={delta})'
+
+    delta: float = 1.0
+
+    def terms(self, f: np.ndarray, y: np.ndarray, function: str) -> np.ndarray:
+        size = np.abs(f - y)
+        inner = np.minimum(size, self.delta)
+        return inner * (size - inner / 2)
+
+    def slope(self, f: np.ndarray, y: np.ndarray) -> np.ndarray:
+        return (f - y).clip(-self.delta, self.delta)
+
+    def curvature(self, f: np.ndarray, y: np.ndarray, kind: Curvature) -> np.ndarray:
+        size, delta = np.abs(f - y), self.delta
+        if kind == "hessian":
+            return 1.0 * (size <= delta)
+        if kind == "gauss_newton":
+            return delta / np.maximum(size, delta)
+        # The chance of a residual within δ, under the law whose density is proportional to exp(−loss).
+        inner = math.sqrt(2 * math.pi) * math.erf(delta / math.sqrt(2))
+        return np.full_like(f, inner / (inner + 2 * math.exp(-(delta**2) / 2) / delta))
+
+    def best_constant(self, y: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+        low, high = y.min(axis=0), y.max(axis=0)
+        for _ in range(50):
+            middle = (low + high) / 2
+            is_above = np.average(self.slope(middle, y), axis=0, weights=weights) > 0
+            low, high = np.where(is_above, low, middle), np.where(is_above, middle, high)
+        return low
+
+
+@dataclass(frozen=True)
+class Quantile(Loss):
+    name, label, title = "quantile", "Quantile", "the quantile loss"
+    meaning = (
+        "A row above the curve costs τ times its distance, and one below 1 − τ. A share τ ends up below."
+    )
+    task = "regression"
+    smooth = False
+    torch = "torch.maximum({quantile} * (y - z[-1]), ({quantile} - 1) * (y - z[-1]))"
+
+    quantile: float = 0.5
+
+    def terms(self, f: np.ndarray, y: np.ndarray, function: str) -> np.ndarray:
+        return np.maximum(self.quantile * (y - f), (self.quantile - 1) * (y - f))
+
+    def slope(self, f: np.ndarray, y: np.ndarray) -> np.ndarray:
+        return (1 - self.quantile) * (f > y) - self.quantile * (f < y)
+
+    def curvature(self, f: np.ndarray, y: np.ndarray, kind: Curvature) -> np.ndarray:
+        return at_kink(f - y, kind, information=self.quantile * (1 - self.quantile), jump=1)
+
+    def best_constant(self, y: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+        return np.quantile(y, self.quantile, axis=0, weights=weights, method="inverted_cdf")
