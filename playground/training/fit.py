@@ -60,7 +60,7 @@ class NetworkFit:
 
     @property
     def gives_probabilities(self) -> bool:
-        return True
+        return self.problem.head.gives_probabilities
 
     def outputs(self, inputs: np.ndarray, halt: Halt | None = None) -> np.ndarray:
         """What the loss reads, f or the scores T, for scaled inputs and as (members, rows, outputs)."""

@@ -14,6 +14,7 @@ from playground.experiment import Experiment
 from playground.network.losses import Loss
 from playground.network.losses.distributions import Normal
 from playground.network.mixtures import Mixture, log_sum_exp, mixture_outputs
+from playground.rounding import subscript
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,10 @@ class Head:
     @property
     def outputs(self) -> int:
         return self.columns
+
+    def labels(self, dataset: Dataset) -> tuple[str, ...]:
+        """What each output stands for."""
+        return dataset.target_names
 
     def targets(self, y: np.ndarray, scaling: Scaling) -> np.ndarray:
         """From class numbers, or targets in their own units, to what the loss takes."""
@@ -63,6 +68,9 @@ class _OfClasses(Head):
     @property
     def outputs(self) -> int:
         return 1 if self.columns <= 2 and self.function != "softmax" else self.columns
+
+    def labels(self, dataset: Dataset) -> tuple[str, ...]:
+        return dataset.classes[-self.outputs :]
 
     @property
     def off(self) -> float:
@@ -116,6 +124,9 @@ class Rates(Head):
 
     scales_targets = False
 
+    def labels(self, dataset: Dataset) -> tuple[str, ...]:
+        return ("ln ŷ",) if self.columns == 1 else tuple(f"ln {name}" for name in dataset.target_names)
+
     def predictions(self, outputs: np.ndarray, scaling: Scaling) -> np.ndarray:
         with np.errstate(over="ignore"):
             return np.exp(outputs)
@@ -131,6 +142,10 @@ class Mixtures(Head):
     def outputs(self) -> int:
         assert isinstance(self.loss, Normal)
         return mixture_outputs(self.loss.components)
+
+    def labels(self, dataset: Dataset) -> tuple[str, ...]:
+        numbers = [subscript(number + 1) for number in range(self.outputs // 3)]
+        return tuple(name + number for number in numbers for name in ("μ", "ln σ", "a")) or ("μ", "ln σ")
 
     def distribution(self, outputs: np.ndarray, scaling: Scaling) -> Mixture:
         """In the target's own units."""

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,8 +10,10 @@ from playground import Experiment
 from playground.analysis.inspection.route import Route, address_of, drawn_links, place_of, steepest_link
 from playground.analysis.inspection.walkthrough import Walkthrough
 from playground.data.description import Data
+from playground.network.losses import Loss
 from playground.training.run import Run
 from tests import reference
+from tests.loss_cases import LOSS_CASES
 from tests.methods.test_deep_networks import mixed_graph
 from tests.reference import drawn_graph, seeds
 
@@ -30,11 +33,19 @@ def stages(walk, link):
 
 def calculated(text, leak):
     """Type a worked expression into a calculator."""
-    text = re.sub(r"\(from [\d,]+ other (links|outputs)\)", "", text)
+    text = re.sub(r"\(from [\d,]+ other(s| links| outputs)\)", "", text)
     text = re.sub(r"\|([^|]*)\|", r"abs(\1)", text)
-    for shown, typed in {"−": "-", "×": "*", "²": "**2", "′": "_slope"}.items():
+    for shown, typed in {
+        "−": "-",
+        "×": "*",
+        "²": "**2",
+        "′": "_slope",
+        "≤": "<=",
+        "[": "(",
+        "]": ")",
+    }.items():
         text = text.replace(shown, typed)
-    keys = {"ln": np.log, "exp": np.exp, "sign": np.sign, "abs": abs}
+    keys = {"ln": np.log, "exp": np.exp, "sign": np.sign, "abs": abs, "max": max, "clip": np.clip}
     for word in set(re.findall(r"([^\W\d]+?)(?:_slope)?\(", text)) - keys.keys():
         curve = reference.FUNCTIONS[NAMES.get(word, word.lower())]
         keys[word] = lambda x, curve=curve: curve(np.array(float(x)), leak)
@@ -51,7 +62,9 @@ def worked_sides(walk):
                 *sides, result = re.split(" [=≈←] ", line)
                 # A side with a symbol in it only names what the next one works out.
                 for side in (
-                    each for each in sides if not re.search(r"[₀-₉αβW]|\b([yŷRLfTzδ]|class)\b", each)
+                    each
+                    for each in sides
+                    if not re.search(r"[₀-₉αβμW]|\b([yŷRLfTzδmnu]|class)\b|σ(?![(′])", each)
                 ):
                     yield (
                         line,
@@ -99,6 +112,35 @@ def test_the_walkthrough_goes_through_residuals_normalisation_and_class_weights(
     expected = reference.finite_differences(walk.loss_at, run.parameters)
     np.testing.assert_allclose(walk.gradient, np.where(walk.graph.is_statistic, 0, expected), atol=1e-6)
     assert all(typeset_width(formula) for stage in stages(walk, 0) for formula in stage.formulas)
+
+
+@pytest.mark.parametrize("case", LOSS_CASES)
+def test_each_loss_is_worked_out_for_every_output_on_both_sides_of_its_kinks(case):
+    run, seen = Run(LOSS_CASES[case]), set()
+    graph, rng = run.problem.graph, np.random.default_rng(0)
+    for row, notation in enumerate(["esl", "matrix"] * 3):
+        parameters = rng.normal(size=graph.parameters) * 0.7
+        parameters[graph.parameter_layers == 2] *= row > 0  # Scores then tie.
+        walk = Walkthrough(run.setup, parameters, row, notation, digits=9)
+        for place in range(graph.outputs):
+            route = Route(walk, place_of(graph, (1, 0, 2, place)))
+            for stage in (walk.stage(3, route), walk.stage(4, route)):
+                seen.update(stage.formulas)
+                for _, line in stage.lines[stage.title == "The loss" :]:
+                    *_, worked, result = re.split(" [=≈] ", line)
+                    value = calculated(worked if len(_) else result, 0)
+                    assert value == pytest.approx(float(result.replace("−", "-")), rel=1e-5, abs=1e-7), line
+            assert value == pytest.approx(walk.errors[route.units[-1]], rel=1e-5, abs=1e-7)
+    assert all("$" not in formula and typeset_width(formula) for formula in seen)
+
+
+def test_a_loss_without_written_forms_is_not_written_as_another():
+    run = Run(LOSS_CASES["huber"])
+    walk = Walkthrough(run.setup, run.parameters, 0)
+    walk.head = replace(walk.head, loss=Loss())
+    for stage in (3, 4):
+        with pytest.raises(NotImplementedError):
+            walk.stage(stage, Route(walk, 0))
 
 
 def typeset_width(formula):

@@ -7,23 +7,26 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-Function = Callable[[float], float]
+Function = Callable[..., float]
 
-_KEYS = str.maketrans({"−": "-", "×": "*", "²": "**2", "′": "_slope"})
+_KEYS = str.maketrans({"−": "-", "×": "*", "²": "**2", "′": "_slope", "≤": "<=", "[": "(", "]": ")"})
 _FUNCTIONS: dict[str, Function] = {"ln": np.log, "exp": np.exp, "sign": np.sign, "abs": abs}
+_FUNCTIONS |= {"max": max, "clip": np.clip}
 _OPERATORS: dict[type, Callable[[float, float], float]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
     ast.Pow: operator.pow,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
 }
 _REMARK = re.compile(r"\(from [^)]*\)")
 _BARS = re.compile(r"\|([^|]*)\|")
 
 
 def calculate(text: str, functions: Mapping[str, Function]) -> float:
-    """The value of a text such as "0.5×(−2) + σ(1)". It is NaN if a number in it is not finite."""
+    """The value of a text such as "0.5×(−2) + σ(1) + [1 < 2]". It is NaN if a number in it is not finite."""
     if "∞" in text or "–" in text:
         return np.nan
     typed = _BARS.sub(r"abs(\1)", _REMARK.sub("", text)).translate(_KEYS)
@@ -33,10 +36,12 @@ def calculate(text: str, functions: Mapping[str, Function]) -> float:
         match node:
             case ast.BinOp(left, sign, right):
                 return _OPERATORS[type(sign)](value(left), value(right))
+            case ast.Compare(left, [sign], [right]):
+                return np.float64(_OPERATORS[type(sign)](value(left), value(right)))
             case ast.UnaryOp(ast.USub(), operand):
                 return -value(operand)
-            case ast.Call(ast.Name(name), [argument]):
-                return known[name](value(argument))
+            case ast.Call(ast.Name(name), arguments):
+                return known[name](*map(value, arguments))
         return np.float64(ast.literal_eval(node))
 
     with np.errstate(all="ignore"):

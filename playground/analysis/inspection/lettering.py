@@ -25,6 +25,9 @@ class Lettering:
                 return self._symbols.features[unit].plain
             if self._is_output(unit) and classes and graph.outputs > 1:
                 return f"class {classes[place]}"
+            problem = self._symbols.problem
+            if self._is_output(unit) and problem.loss.decoding in ("rate", "mixture"):
+                return problem.head.labels(problem.dataset)[place]
         return self._symbols.units[unit].plain
 
     def link_name(self, link: int) -> str:
@@ -56,8 +59,14 @@ class Lettering:
         return bool(unit >= self._graph.first[-2])
 
     def _of(self, letter: str, unit: int) -> str:
-        """For x₁, ŷ₁ and ŷ, the letter only takes their subscript."""
+        """For x₁ and ŷ₁, the letter only takes their subscript. For a lone output it stands alone."""
         name = self.name(unit)
+        if (
+            self._is_output(unit)
+            and self._graph.outputs == 1
+            and not self._graph.name_of(self._graph.unit(unit))
+        ):
+            return letter
         if unit < self._graph.inputs or self._is_output(unit):
             stem = "ŷ" if self._is_output(unit) else "x"
             if name in (stem, stem + subscript(self._graph.unit(unit)[1] + 1)):

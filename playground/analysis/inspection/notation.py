@@ -1,5 +1,6 @@
 """How the walk-through of backpropagation writes its numbers and formulas."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,8 +8,10 @@ from typing import Literal
 
 import numpy as np
 
+from playground.analysis.equations.typography import number
 from playground.analysis.inspection.calculator import Function, calculate
 from playground.rounding import short_number
+from playground.training.heads import Head
 
 MOST_TERMS = 2
 DIGITS = 3
@@ -16,6 +19,11 @@ _MOST_DIGITS = 15
 _LETTERS = {r"\alpha": "α", r"\beta": "β", "W": "W"}
 
 NotationName = Literal["esl", "matrix"]
+
+
+def passes_output_function(head: Head) -> bool:
+    """Whether the loss reads the outputs f, so that its slope goes back through their function."""
+    return head.loss.decoding == "outputs" and not head.loss.along_sums
 
 
 @dataclass(frozen=True)
@@ -57,15 +65,11 @@ class Notation:
     @cached_property
     def formulas(self) -> dict[str, str]:
         """Those that do not depend on the layer."""
-        f, t, r = self._f, self.output_sum, self.loss
+        f, t = self._f, self.output_sum
         return {
             "inputs": rf"{self.input}_j = ({'v' if self.input == 'x' else 'x'}_j - m_j) \, / \, d_j",
             "softmax": rf"{f}_k = e^{{{t}_k}} / \Sigma_l e^{{{t}_l}}",
             "output": f"{f}_k = g({t}_k)",
-            "squared": rf"{r} = \Sigma_k (y_k - {f}_k)^2",
-            "absolute": rf"{r} = \Sigma_k |y_k - {f}_k|",
-            "deviance": rf"{r} = -\Sigma_k y_k \ln {f}_k",
-            "cross_entropy": rf"{r} = -\Sigma_k [\, y_k \ln {f}_k + (1 - y_k) \ln(1 - {f}_k) \,]",
         }
 
     def update(self, into_output: bool, from_input: bool) -> tuple[str, ...]:
@@ -87,13 +91,24 @@ class Notation:
     def output_sums(self, first: bool) -> str:
         return f"{self.output_sum}_k = {self._sum(True, first, 'm', 'k')}"
 
-    def output_error(self, loss: str, softmax: bool) -> str:
-        f, t = self._f, self.output_sum
-        slope = {"squared": f"2({f}_k - y_k)", "absolute": rf"\mathrm{{sign}}({f}_k - y_k)"}.get(loss)
-        formula = f"{f}_k - y_k" if slope is None else rf"{slope} \, g'({t}_k)"
-        if slope and softmax:
-            formula = rf"{f}_k (r_k - \Sigma_l r_l {f}_l), \quad r_k = {slope}"
-        return rf"\delta_k = \partial {self.loss} / \partial {t}_k = {formula}"
+    def loss_formulas(self, head: Head) -> tuple[str, ...]:
+        formulas = head.loss.formulas(head.outputs, head.function)
+        return self._filled(head, f"{self.loss} = {formulas.value}", *formulas.value_where)
+
+    def output_errors(self, head: Head) -> tuple[str, ...]:
+        formulas = head.loss.formulas(head.outputs, head.function)
+        slope = formulas.slope
+        if passes_output_function(head):
+            through_softmax = rf"$f_k (r_k - \Sigma_l r_l $f_l), \quad r_k = {slope}"
+            slope = through_softmax if head.function == "softmax" else rf"{slope} \, g'($t_k)"
+        delta = rf"\delta_k = \partial {self.loss} / \partial $t_k = {slope}"
+        return self._filled(head, delta, *formulas.slope_where)
+
+    def _filled(self, head: Head, *lines: str) -> tuple[str, ...]:
+        """Lines of a loss's `Formulas`, in these letters."""
+        values = {name: number(value, 6).latex for name, value in vars(head.loss).items()}
+        values |= {"f": self._f, "t": self.output_sum}
+        return tuple(re.sub(r"\$([a-z]+)", lambda name: f"{{{values[name[1]]}}}", line) for line in lines)
 
     def hidden_errors(self, feeds_outputs: bool, norm: str, returning: bool) -> tuple[str, ...]:
         later = r"\delta" if feeds_outputs else self._s
@@ -134,6 +149,8 @@ class Arithmetic:
     def equated(self, worked: str, result: float, functions: Mapping[str, Function] | None = None) -> str:
         """The arithmetic and its result, with ≈ if the rounded numbers give other digits."""
         found, shown = calculate(worked, functions or {}), self.number(result)
+        if worked == shown:
+            return shown
         return f"{worked} {'=' if np.isnan(found) or self.number(found) == shown else '≈'} {shown}"
 
     def showing(self, value: float, change: float) -> "Arithmetic":

@@ -10,11 +10,18 @@ import numpy as np
 from playground.analysis.equations.symbols import Symbols, activation_symbol
 from playground.analysis.inspection.calculator import Function
 from playground.analysis.inspection.lettering import Lettering
-from playground.analysis.inspection.notation import DIGITS, NOTATIONS, Arithmetic, NotationName
+from playground.analysis.inspection.notation import (
+    DIGITS,
+    NOTATIONS,
+    Arithmetic,
+    NotationName,
+    passes_output_function,
+)
 from playground.analysis.inspection.one_row import OneRowPass
 from playground.analysis.inspection.route import Route
 from playground.network.activations import ACTIVATIONS
 from playground.network.graph import BIAS
+from playground.network.losses.written import Part, WorkedLoss
 
 if TYPE_CHECKING:
     from playground.training.setup import Setup
@@ -22,6 +29,13 @@ if TYPE_CHECKING:
 _FEW_UNITS = 10
 """In a larger network, only the units of the route have their values written on them."""
 _MOST_LOSS_TERMS = 4
+_LOSS_MEANINGS = {
+    "outputs": "The loss says how far the outputs {f} are from this row's targets y.",
+    "scores": "The loss reads the scores {t}. It says by how much this row's margin m falls short.",
+    "rate": "The predicted count is exp({t}). The loss is least where that equals the target y.",
+    "mixture": "The loss is −ln of the density that the outputs give to this row's target y.",
+}
+"""By the loss's decoding."""
 _NORMALISES = {
     "none": "",
     "layer": " The sum is first normalised over the layer.",
@@ -64,6 +78,8 @@ class Walkthrough(OneRowPass):
         self.notation = NOTATIONS[notation]
         self.letters = Lettering(Symbols(setup.problem, setup.scaling), self.notation)
         self._write = Arithmetic(digits)
+        self.head = setup.problem.head
+        self._reads_sums = self.head.loss.decoding != "outputs"
 
     def __len__(self) -> int:
         return 2 * self.last + 3
@@ -169,69 +185,84 @@ class Walkthrough(OneRowPass):
             )
             meaning = f"An output is a weighted sum, passed through g(x) = {ACTIVATIONS[function].formula}."
         lines = self._summing(unit, route, self.sums[unit])
-        lines.append(self._output_line(unit, worked))
-        formulas = (
-            names.output_sums(self.last == 1),
-            names.formulas["softmax" if function == "softmax" else "output"],
-        )
+        formulas = [names.output_sums(self.last == 1)]
+        if self._reads_sums and function == "identity":
+            meaning = "An output is a weighted sum, which goes to the loss as it is."
+        else:
+            lines.append(self._output_line(unit, worked))
+            formulas.append(names.formulas["softmax" if function == "softmax" else "output"])
         links = [route.into[unit]] if unit in route.into else []
         known = self._known(self.outputs, 0, self.last, route)
-        return WorkedStage("Forward: outputs", formulas, meaning, lines, unit, links, known)
+        return WorkedStage("Forward: outputs", tuple(formulas), meaning, lines, unit, links, known)
+
+    def _seen_by_loss(self) -> tuple[np.ndarray, np.ndarray]:
+        """The outputs f, or else the sums T, and the targets."""
+        values = self.sums if self._reads_sums else self.outputs
+        return values[self.graph.units(self.last)], self.sample.targets[0]
+
+    def _worked_loss(self, unit: int) -> WorkedLoss:
+        place = int(unit - self.graph.first[-2])
+        return self.head.loss.worked_row(*self._seen_by_loss(), self.head.function, place, self._write)
+
+    def _part_line(self, part: Part) -> Line:
+        return Line(part.caption, f"{part.symbol} = {self._write.equated(part.arithmetic, part.value)}")
+
+    def _given(self, unit: int) -> Line:
+        """What the loss is handed for an output."""
+        (f, y), write, place = self._seen_by_loss(), self._write, unit - self.graph.first[-2]
+        if not self._reads_sums:
+            given = f"{self.letters.output(unit)} = {write.number(f[place])},  y = {write.number(y[place])}"
+            return Line("The output, and its target", given)
+        total = f"{self.letters.sum(unit)} = {write.number(f[place])}"
+        if self.head.loss.gives_scores and len(f) > 1:
+            return Line("The score", total)
+        return Line("The sum, and the target", f"{total},  y = {write.number(y[min(place, len(y) - 1)])}")
 
     def _loss(self, route: Route) -> WorkedStage:
-        problem, names, write, unit = self.setup.problem, self.notation, self._write, route.units[-1]
-        y, f = self.sample.targets[0], self.outputs[self.graph.units(self.last)]
-        is_deviance = problem.loss.name == "cross_entropy" and problem.output_function == "softmax"
-        kind = "deviance" if is_deviance else problem.loss.name
-        pairs = list(zip(y, f, strict=True))
-        terms = {
-            "squared": [(f"({write.difference(a, b)})²", (a - b) ** 2) for a, b in pairs],
-            "absolute": [(f"|{write.difference(a, b)}|", abs(a - b)) for a, b in pairs],
-            "deviance": [(f"−ln({write.number(b)})", 0) for a, b in pairs if a],
-            "cross_entropy": [
-                (f"−ln({'' if a else '1 − '}{write.number(b)})", -np.log(b if a else 1 - b)) for a, b in pairs
-            ],
-        }[kind]
+        head, names, write, unit = self.head, self.notation, self._write, route.units[-1]
+        worked, values = self._worked_loss(unit), head.loss.terms(*self._seen_by_loss(), head.function)
+        terms = [(text, value) for text, value in zip(worked.terms, values, strict=True) if text]
         count = len(terms) if len(terms) <= _MOST_LOSS_TERMS else _MOST_LOSS_TERMS - 1
         written = [text for text, _ in terms[:count]]
         if rest := terms[count:]:
             written.append(
                 f"{write.number(sum(value for _, value in rest))} (from {len(rest):,} other outputs)"
             )
-        worked = self._weighted(" + ".join(written).replace("+ −", "− "))
-        target = write.number(y[unit - self.graph.first[-2]])
+        total = self._weighted(" + ".join(written).replace("+ −", "− "))
         lines = [
-            Line(
-                "The output, and its target",
-                f"{self.letters.output(unit)} = {write.number(self.outputs[unit])},  y = {target}",
-            ),
-            Line("The loss of this row", f"{names.loss} = {write.equated(worked, self.loss)}"),
+            self._given(unit),
+            *map(self._part_line, worked.before_terms),
+            Line("The loss of this row", f"{names.loss} = {write.equated(total, self.loss)}"),
         ]
-        meaning = f"The loss says how far the outputs {names.output} are from this row's targets y."
+        meaning = _LOSS_MEANINGS[head.loss.decoding].format(f=names.output, t=names.output_sum)
         if self.weight != 1:
             meaning += f" It is multiplied by the weight of the class, {write.number(self.weight)}."
         known = self._known(self.outputs, 0, self.last, route)
-        return WorkedStage("The loss", (names.formulas[kind],), meaning, lines, unit, route.links, known)
+        return WorkedStage("The loss", names.loss_formulas(head), meaning, lines, unit, route.links, known)
 
     def _weighted(self, worked: str) -> str:
         return worked if self.weight == 1 else f"{self._write.number(self.weight)}×({worked})"
 
     def _output_delta(self, route: Route) -> WorkedStage:
-        problem, write, unit = self.setup.problem, self._write, route.units[-1]
-        y, f = self.sample.targets[0], self.outputs[self.graph.units(self.last)]
-        loss, softmax = problem.loss, problem.output_function == "softmax"
-        place = unit - self.graph.first[-2]
-        worked = write.difference(f[place], y[place])
-        if not loss.along_sums:
-            worked = f"{'2×' if loss.smooth else 'sign'}({worked})"
-            if softmax:
-                worked = f"{write.number(f[place])}×({worked} − {write.factor(loss.slope(f, y) @ f)})"
-            else:
-                worked += f"×{write.factor(self.slopes[unit])}"
-        worked = f"{self.letters.delta(unit)} = {write.equated(self._weighted(worked), self.errors[unit])}"
-        lines = [Line(f"The delta of {self.letters.name(unit)}", worked)]
+        head, write, unit = self.head, self._write, route.units[-1]
+        worked = self._worked_loss(unit)
+        slope = worked.slope
+        if passes_output_function(head) and head.function == "softmax":
+            f, y = self._seen_by_loss()
+            slope = (
+                f"{write.number(self.outputs[unit])}×({slope} − {write.factor(head.loss.slope(f, y) @ f)})"
+            )
+        elif passes_output_function(head):
+            slope += f"×{write.factor(self.slopes[unit])}"
+        delta = f"{self.letters.delta(unit)} = {write.equated(self._weighted(slope), self.errors[unit])}"
+        lines = [
+            *map(self._part_line, worked.before_slope),
+            Line(f"The delta of {self.letters.name(unit)}", delta),
+        ]
         meaning = f"An output's delta δ is how fast the loss changes with its sum {self.notation.output_sum}."
-        formulas = (self.notation.output_error(loss.name, softmax),)
+        if any("[" in line.arithmetic for line in lines):
+            meaning += " A comparison in square brackets is 1 if it holds, and otherwise 0."
+        formulas = self.notation.output_errors(head)
         known = self._known(self.errors, self.last, self.last, route)
         return WorkedStage("Backward: outputs", formulas, meaning, lines, unit, route.links[-1:], known, True)
 

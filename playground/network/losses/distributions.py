@@ -5,10 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.network.losses.loss import Curvature, Loss
+from playground.network.losses.written import Formulas, Part, WorkedLoss, Writer
 from playground.network.mixtures import Mixture, mixture_outputs
+from playground.rounding import subscript
 
 _TINY = 1e-300
 _LEAST_RATE = _LEAST_DEVIATION = 1e-6
+_MOST_WRITTEN = 3
+"""The components of a mixture whose terms are written out one by one."""
 
 
 @dataclass(frozen=True)
@@ -18,7 +22,6 @@ class CrossEntropy(Loss):
     task = "classes"
     functions = ("sigmoid", "softmax")
     along_sums, likelihood = True, "exact"
-    torch = 'F.{entropy}(t, y, reduction="none")'
 
     def terms(self, f: np.ndarray, y: np.ndarray, function: str) -> np.ndarray:
         terms = -y * np.log(f.clip(_TINY))
@@ -33,6 +36,26 @@ class CrossEntropy(Loss):
     def best_constant(self, y: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
         return np.average(y, axis=0, weights=weights)
 
+    def formulas(self, outputs: int, function: str) -> Formulas:
+        both_sides = r"[\, y_k \ln $f_k + (1 - y_k) \ln(1 - $f_k) \,]"
+        return Formulas(
+            r"-\Sigma_k " + (r"y_k \ln $f_k" if function == "softmax" else both_sides), "$f_k - y_k"
+        )
+
+    def worked_row(
+        self, f: np.ndarray, y: np.ndarray, function: str, place: int, write: Writer
+    ) -> WorkedLoss:
+        def term(share: float, wanted: float) -> str:
+            if wanted:
+                return f"−ln({write.number(share)})"
+            return "" if function == "softmax" else f"−ln(1 − {write.number(share)})"
+
+        return WorkedLoss(list(map(term, f, y)), write.difference(f[place], y[place]))
+
+    def torch_lines(self, outputs: int, function: str) -> list[str]:
+        entropy = "cross_entropy" if function == "softmax" else "binary_cross_entropy_with_logits"
+        return [f'losses = F.{entropy}(t, y, reduction="none")']
+
 
 @dataclass(frozen=True)
 class Poisson(Loss):
@@ -42,6 +65,7 @@ class Poisson(Loss):
     functions = ("identity",)
     decoding, likelihood, can_be_negative = "rate", "exact", True
     torch = "t.exp() - y * t"
+    latex = Formulas(r"\Sigma_k (e^{$t_k} - y_k $t_k)", "e^{$t_k} - y_k")
 
     def terms(self, f: np.ndarray, y: np.ndarray, function: str) -> np.ndarray:
         return np.exp(f) - y * f
@@ -54,6 +78,10 @@ class Poisson(Loss):
 
     def best_constant(self, y: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
         return np.log(np.average(y, axis=0, weights=weights).clip(_LEAST_RATE))
+
+    def worked(self, f: float, y: float, write: Writer) -> tuple[str, str]:
+        rate = f"exp({write.number(f)}) − {write.number(y)}"
+        return f"{rate}×{write.factor(f)}", rate
 
     def above_floor(self, loss: np.ndarray, y: np.ndarray) -> np.ndarray:
         """Half the mean deviance."""
@@ -124,6 +152,62 @@ class Normal(Loss):
 
     def ties(self, outputs: int) -> bool:
         return True
+
+    def formulas(self, outputs: int, function: str) -> Formulas:
+        if self.components == 1:
+            return Formulas(
+                r"\ln \sigma + u^2/2 + \ln \sqrt{2\pi}",
+                r"-u/\sigma \;\text{ for }\; \mu",
+                (r"u = (y - \mu)/\sigma",),
+                (r"\delta_k = 1 - u^2 \;\text{ for }\; \ln \sigma",),
+            )
+        return Formulas(
+            r"-\ln \Sigma_c p_c, \quad \pi = \mathrm{softmax}(a)",
+            r"-r_c u_c/\sigma_c \;\text{ for }\; \mu_c",
+            (r"p_c = \pi_c \, e^{-u_c^2/2} / (\sigma_c \sqrt{2\pi}), \quad u_c = (y - \mu_c)/\sigma_c",),
+            (r"r_c (1 - u_c^2) \;\text{ for }\; \ln \sigma_c, \quad \pi_c - r_c \;\text{ for }\; a_c",),
+        )
+
+    def worked_row(
+        self, f: np.ndarray, y: np.ndarray, function: str, place: int, write: Writer
+    ) -> WorkedLoss:
+        mixture, (own, kind) = Mixture.of(f), divmod(place, 3)
+        c = subscript(own + 1) if self.components > 1 else ""
+        distance = mixture.standardised(y[0, ...])[own]
+        sigma, u = write.number(mixture.deviations[own]), write.factor(distance)
+        standardised = f"({write.difference(y[0], mixture.means[own])})/{sigma}"
+        log_sigma = write.number(mixture.log_deviations[own])
+        parts = [
+            Part("The standard deviation", f"σ{c}", f"exp({log_sigma})", mixture.deviations[own]),
+            Part("The target's distance from the mean, in deviations", f"u{c}", standardised, distance),
+        ]
+        if self.components == 1:
+            loss = f"{log_sigma} + {u}²/2 + {write.number(np.log(2 * np.pi) / 2)}"
+            return WorkedLoss([loss], (f"−{u}/{sigma}", f"1 − {u}²")[kind], parts, parts)
+        shares, total = mixture.responsibilities(y[0, ...]), float(mixture.density(y[0, ...]))
+        densities, weight, r = shares * total, write.number(mixture.weights[own]), write.number(shares[own])
+        density = f"{weight}×exp(−{u}²/2)/({sigma}×{write.number(np.sqrt(2 * np.pi))})"
+        parts.append(
+            Part(f"The component's density, times its weight π{c}", f"p{c}", density, densities[own])
+        )
+        written = " + ".join(map(write.number, densities))
+        if self.components > _MOST_WRITTEN:
+            rest = f"{write.number(np.delete(densities, own).sum())} (from {self.components - 1} others)"
+            written = f"{write.number(densities[own])} + {rest}"
+        share = f"{write.number(densities[own])}/{write.number(total)}"
+        responsibility = Part("The component's share of the whole density", f"r{c}", share, shares[own])
+        slope = (f"−{r}×{u}/{sigma}", f"{r}×(1 − {u}²)", f"{weight} − {r}")[kind]
+        return WorkedLoss([f"−ln({written})"], slope, parts, [parts[1], responsibility])
+
+    def torch_lines(self, outputs: int, function: str) -> list[str]:
+        lines = [
+            "means, log_deviations = t[:, 0::3], t[:, 1::3]",
+            "u = (y - means) / log_deviations.exp()",
+            "log_densities = -log_deviations - u**2 / 2 - np.log(2 * np.pi) / 2",
+        ]
+        if self.components == 1:
+            return [*lines, "losses = -log_densities"]
+        return [*lines, "losses = -torch.logsumexp(F.log_softmax(t[:, 2::3], dim=1) + log_densities, dim=1)"]
 
     def above_floor(self, loss: np.ndarray, y: np.ndarray) -> np.ndarray:
         """The variance of the one normal that would have this loss, like a mean squared error."""

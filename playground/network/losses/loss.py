@@ -5,6 +5,8 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
+from playground.network.losses.written import Formulas, WorkedLoss, Writer
+
 Decoding = Literal["outputs", "scores", "rate", "mixture"]
 """What a prediction is: the outputs f, the class of the largest sum T, eᵀ, or the mean of a mixture."""
 Curvature = Literal["hessian", "gauss_newton", "information"]
@@ -42,6 +44,7 @@ class Loss:
     """False if weights of 0 have no loss, so that its size says nothing of the fit."""
     torch: ClassVar[str]
     """The terms in an exported script, from the sums t, the outputs z[-1] and the targets y."""
+    latex: ClassVar[Formulas]
 
     def terms(self, f: np.ndarray, y: np.ndarray, function: str) -> np.ndarray:
         """Each row's loss, in parts that add up to it. `function` is the output function."""
@@ -58,6 +61,25 @@ class Loss:
     def best_constant(self, y: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
         """The f of least loss among those that ignore the inputs. `weights` are the rows'."""
         raise NotImplementedError
+
+    def worked(self, f: float, y: float, write: Writer) -> tuple[str, str]:
+        """One output's term and its slope, with the numbers put in."""
+        raise NotImplementedError
+
+    def worked_row(
+        self, f: np.ndarray, y: np.ndarray, function: str, place: int, write: Writer
+    ) -> WorkedLoss:
+        """One row's loss, and the slope of the output at `place`. Replace it if outputs are not alike."""
+        each = [self.worked(*pair, write) for pair in zip(f.tolist(), y.tolist(), strict=True)]
+        return WorkedLoss([term for term, _ in each], each[place][1])
+
+    def formulas(self, outputs: int, function: str) -> Formulas:
+        """`latex`, unless that depends on the number of outputs or on their function."""
+        return self.latex
+
+    def torch_lines(self, outputs: int, function: str) -> list[str]:
+        """The statements of an exported script that set `losses` to the terms."""
+        return [f"losses = {self.torch.format(**vars(self))}"]
 
     def ties(self, outputs: int) -> bool:
         """Whether, with this many outputs, the slope of one depends on the others."""

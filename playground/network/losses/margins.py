@@ -10,6 +10,7 @@ from typing import ClassVar
 import numpy as np
 
 from playground.network.losses.loss import Curvature, Loss, at_kink
+from playground.network.losses.written import Formulas, Part, WorkedLoss, Writer
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class MarginLoss(Loss):
     decoding, along_sums, smooth = "scores", True, False
     wanted: ClassVar[float]
     """The margin from which a row has no loss."""
+    pulls_at_tie: ClassVar[bool] = False
+    """Whether a row with exactly that margin still has a gradient."""
 
     def shortfalls(self, t: np.ndarray, y: np.ndarray) -> np.ndarray:
         """By how much each margin falls short. The true class of several has −∞."""
@@ -28,7 +31,8 @@ class MarginLoss(Loss):
 
     def pulls(self, t: np.ndarray, y: np.ndarray) -> np.ndarray:
         """Which of the margins have a gradient."""
-        return self.shortfalls(t, y) > 0
+        shortfalls = self.shortfalls(t, y)
+        return shortfalls >= 0 if self.pulls_at_tie else shortfalls > 0
 
     def terms(self, f: np.ndarray, y: np.ndarray, function: str) -> np.ndarray:
         return np.maximum(self.shortfalls(f, y), 0)
@@ -50,6 +54,48 @@ class MarginLoss(Loss):
 
     def ties(self, outputs: int) -> bool:
         return outputs > 1
+
+    def formulas(self, outputs: int, function: str) -> Formulas:
+        wanted, short = f"{self.wanted:g}", r"\le" if self.pulls_at_tie else "<"
+        less = f"{wanted} -" if self.wanted else "-"
+        if outputs == 1:
+            return Formulas(rf"\max(0, {{{less} y $t}})", rf"-y \, [y $t {short} {wanted}]")
+        return Formulas(
+            rf"\Sigma_{{k \ne y}} \max(0, {{{less} ($t_y - $t_k)}})",
+            rf"[$t_y - $t_k {short} {wanted}]",
+            slope_where=(r"\text{for } k \ne y, \quad \delta_y = -\Sigma_{k \ne y} \delta_k",),
+        )
+
+    def worked_row(
+        self, f: np.ndarray, y: np.ndarray, function: str, place: int, write: Writer
+    ) -> WorkedLoss:
+        wanted, short = write.number(self.wanted), "≤" if self.pulls_at_tie else "<"
+        true = int(y.argmax())
+        margins = y * f if len(f) == 1 else f[true] - f
+        terms = [f"max(0, {f'{wanted} − ' if self.wanted else '−'}{write.factor(each)})" for each in margins]
+        pull = f"[{write.number(margins[place])} {short} {wanted}]"
+        if len(f) == 1:
+            margin = Part("The margin", "m", f"{write.number(y[0])}×{write.factor(f[0])}", margins[0])
+            return WorkedLoss(terms, f"−{write.factor(y[0])}×{pull}", [margin], [margin])
+        terms[true] = ""
+        if place != true:
+            lead = write.difference(f[true], f[place])
+            margin = Part("The true class's lead over this one", "m", lead, margins[place])
+            return WorkedLoss(terms, pull, [margin], [margin])
+        rival = int(np.where(y > 0.5, -np.inf, f).argmax())
+        lead = write.difference(f[true], f[rival])
+        margin = Part("This class is the true one. Its least lead", "m", lead, margins[rival])
+        count = int(self.pulls(f, y).sum())
+        pulling = Part(f"The wrong classes with a lead m {short} {wanted}", "n", str(count), count)
+        return WorkedLoss(terms, write.number(-count), [margin], [margin, pulling])
+
+    def torch_lines(self, outputs: int, function: str) -> list[str]:
+        margins = "y * t" if outputs == 1 else "((y * t).sum(dim=1, keepdim=True) - t)"
+        wrong = "" if outputs == 1 else " * (1 - y)"
+        return [
+            f"shortfalls = {self.wanted} - {margins}",
+            f"losses = shortfalls * (shortfalls {'>=' if self.pulls_at_tie else '>'} 0){wrong}",
+        ]
 
 
 def _best_levels(shares: np.ndarray) -> np.ndarray:
@@ -81,6 +127,4 @@ class Perceptron(MarginLoss):
     name, label, title = "perceptron", "Perceptron", "the perceptron loss"
     meaning = "max(0, −yT). Only a mistake moves the weights, and a tie counts as one."
     wanted, has_scale = 0.0, False
-
-    def pulls(self, t: np.ndarray, y: np.ndarray) -> np.ndarray:
-        return self.shortfalls(t, y) >= 0
+    pulls_at_tie = True

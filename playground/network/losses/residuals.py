@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.network.losses.loss import Curvature, Loss, at_kink
+from playground.network.losses.written import Formulas, Writer
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,7 @@ class Squared(Loss):
     meaning = "(y − f)². Its best prediction is the mean."
     likelihood = "given_noise"
     torch = "(z[-1] - y) ** 2"
+    latex = Formulas(r"\Sigma_k (y_k - $f_k)^2", "2($f_k - y_k)")
 
     def terms(self, f: np.ndarray, y: np.ndarray, function: str) -> np.ndarray:
         return (f - y) ** 2
@@ -27,6 +29,9 @@ class Squared(Loss):
     def best_constant(self, y: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
         return np.average(y, axis=0, weights=weights)
 
+    def worked(self, f: float, y: float, write: Writer) -> tuple[str, str]:
+        return f"({write.difference(y, f)})²", f"2×({write.difference(f, y)})"
+
 
 @dataclass(frozen=True)
 class Absolute(Loss):
@@ -34,6 +39,7 @@ class Absolute(Loss):
     meaning = "|y − f|. Its best prediction is the median."
     smooth = False
     torch = "(z[-1] - y).abs()"
+    latex = Formulas(r"\Sigma_k |y_k - $f_k|", r"\mathrm{sign}($f_k - y_k)")
 
     def terms(self, f: np.ndarray, y: np.ndarray, function: str) -> np.ndarray:
         return np.abs(f - y)
@@ -49,6 +55,9 @@ class Absolute(Loss):
             return np.median(y, axis=0)
         return np.quantile(y, 0.5, axis=0, weights=weights, method="inverted_cdf")
 
+    def worked(self, f: float, y: float, write: Writer) -> tuple[str, str]:
+        return f"|{write.difference(y, f)}|", f"sign({write.difference(f, y)})"
+
 
 @dataclass(frozen=True)
 class Huber(Loss):
@@ -56,6 +65,11 @@ class Huber(Loss):
     meaning = "Half the squared residual up to δ, and a straight line beyond, so that outliers pull less."
     task = "regression"
     torch = 'F.huber_loss(z[-1], y, reduction="none", delta={delta})'
+    latex = Formulas(
+        r"\Sigma_k H(y_k - $f_k)",
+        r"\mathrm{clip}($f_k - y_k, {-$delta}, $delta)",
+        (r"H(r) = r^2/2 \;\text{ if }\; |r| \le $delta, \;\text{ else }\; $delta \, (|r| - $delta/2)",),
+    )
 
     delta: float = 1.0
 
@@ -85,6 +99,11 @@ class Huber(Loss):
             low, high = np.where(is_above, low, middle), np.where(is_above, middle, high)
         return low
 
+    def worked(self, f: float, y: float, write: Writer) -> tuple[str, str]:
+        residual, delta = write.difference(y, f), write.number(self.delta)
+        term = f"({residual})²/2" if abs(y - f) <= self.delta else f"{delta}×(|{residual}| − {delta}/2)"
+        return term, f"clip({write.difference(f, y)}, −{delta}, {delta})"
+
 
 @dataclass(frozen=True)
 class Quantile(Loss):
@@ -95,6 +114,11 @@ class Quantile(Loss):
     task = "regression"
     smooth = False
     torch = "torch.maximum({quantile} * (y - z[-1]), ({quantile} - 1) * (y - z[-1]))"
+    latex = Formulas(
+        r"\Sigma_k \max(\tau r_k, (\tau - 1) r_k)",
+        r"([y_k < $f_k] - \tau)",
+        (r"r_k = y_k - $f_k, \quad \tau = $quantile",),
+    )
 
     quantile: float = 0.5
 
@@ -109,3 +133,9 @@ class Quantile(Loss):
 
     def best_constant(self, y: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
         return np.quantile(y, self.quantile, axis=0, weights=weights, method="inverted_cdf")
+
+    def worked(self, f: float, y: float, write: Writer) -> tuple[str, str]:
+        share = write.number(self.quantile)
+        factor = f"({share} − 1)" if y < f else share
+        slope = "0" if y == f else f"([{write.number(y)} < {write.number(f)}] − {share})"
+        return f"{factor}×({write.difference(y, f)})", slope
