@@ -82,7 +82,10 @@ def table(named: Mapping[str, np.ndarray], indent: int = 0) -> str:
 
 def weights(fit: NetworkFit) -> str:
     members = "".join(f"    {table(arrays(fit.problem.graph, member), 4)},\n" for member in fit.members)
-    joined = "their output sums are added" if is_boosted(fit) else "their predictions are averaged"
+    averaged = (
+        "their scores are averaged" if fit.problem.loss.gives_scores else "their predictions are averaged"
+    )
+    joined = "their output sums are added" if is_boosted(fit) else averaged
     return (
         f"# One entry for each network; {joined}. w0_1[i, j] is the weight from\n"
         "# unit i of layer 0 (the inputs) to unit j of layer 1, or 0 if they are not linked.\n"
@@ -215,29 +218,6 @@ def _number_function(dataset: Dataset) -> str:
         lines += [_CATEGORY.format(cell=cell)]
     lines += ["    return MEDIANS[place] if gap else float(cell)" if fills else "    return float(cell)"]
     return "\n".join(lines)
-
-
-def predict_function(fit: NetworkFit, outputs: str) -> str:
-    """`outputs` is an expression for the list of each network's outputs f at x."""
-    problem = fit.problem
-    if not problem.dataset.classes:
-        meaning, steps = "the value of each of OUTPUTS", ["f = f * TARGET_SPREAD + TARGET_CENTRE"]
-    else:
-        meaning, steps = "the probability of each class in OUTPUTS", []
-        if problem.output_function not in ("softmax", "sigmoid"):
-            steps.append("f = (1 + f) / 2" if problem.output_function == "tanh" else "f = f.clip(0, 1)")
-        if problem.graph.outputs == 1:
-            steps.append("f = np.concatenate([1 - f, f], axis=-1)")
-        elif problem.output_function != "softmax":
-            steps.append("f = np.where(f.any(axis=-1, keepdims=True), f, 1)  # All zero is a tie.")
-            steps.append("f = f / f.sum(axis=-1, keepdims=True)")
-    body = [
-        f'"""For each row of INPUTS, {meaning}."""',
-        "x = inputs(points)",
-        f"f = np.array({outputs})",
-        *steps,
-    ]
-    return "\n    ".join(["def predict(points):", *body, "return f.mean(axis=0)"])
 
 
 def script(*parts: str) -> str:

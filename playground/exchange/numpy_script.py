@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from playground.exchange import listing
+from playground.exchange.decoding import predict_functions
 from playground.network.activations import ACTIVATIONS
 from playground.network.unit_activations import activation_names
 
@@ -60,7 +61,8 @@ if __name__ == "__main__":
 
 
 def numpy_script(fit: NetworkFit) -> str:
-    graph, output = fit.problem.graph, fit.problem.output_function
+    graph = fit.problem.graph
+    output = "identity" if fit.problem.loss.gives_scores else fit.problem.output_function
     hidden = range(1, len(graph.sizes) - 1)
     lines, outputs = ["def forward(z0, w):"], "[forward(x, w) for w in WEIGHTS]"
     lines += [f"z{layer} = {listing.layer_outputs(graph, layer, _call)}" for layer in hidden]
@@ -81,7 +83,7 @@ def numpy_script(fit: NetworkFit) -> str:
         *(_NORMS[norm] for norm in listing.norms(graph)),
         _PATCHES if listing.has_patches(graph) else "",
         "\n    ".join(lines),
-        listing.predict_function(fit, outputs),
+        predict_functions(fit, outputs),
         listing.weights(fit),
         _MAIN,
     )

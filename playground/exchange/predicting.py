@@ -17,7 +17,9 @@ from playground.data.sources.imported import File
 from playground.data.tables.cells import Mark, is_number, label_of
 from playground.data.tables.layout import left_out
 from playground.data.tables.table import Table
-from playground.exchange.tables import Row, as_text
+from playground.exchange.tables import Row, as_text, detail_names, details
+from playground.training.heads import Mixtures
+from playground.training.problem import Problem
 from playground.training.scoring import decide
 
 if TYPE_CHECKING:
@@ -29,14 +31,19 @@ _BATCH = 20_000
 @dataclass(frozen=True, eq=False)
 class Predicted:
     table: Table
-    dataset: Dataset
-    """What the network learned from."""
+    problem: Problem
+    """What the network learned."""
     outputs: np.ndarray
-    """Probabilities or targets for each row of the table; NaN for a row that was left out."""
+    """What `predict` gives for each row of the table; NaN for a row that was left out."""
+    details: np.ndarray
+    """Likewise, the columns of `detail_names`."""
     notes: tuple[str, ...]
-    threshold: float
     errors: dict[str, np.ndarray]
     """By name, for each target of a regression that the table has: predicted less actual, or NaN."""
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.problem.dataset
 
     @property
     def usable(self) -> np.ndarray:
@@ -46,30 +53,34 @@ class Predicted:
         """A label, a value or several values for each row; None for one that was left out."""
         classes, outputs = self.dataset.classes, self.outputs
         if classes:
-            return self._of_usable([classes[place] for place in decide(outputs, self.threshold).tolist()])
+            chosen = decide(outputs, self.problem.threshold).tolist()
+            return self._of_usable([classes[place] for place in chosen])
         return self._of_usable((outputs[:, 0] if outputs.shape[1] == 1 else outputs).tolist())
 
     def summary(self) -> dict[str, Any]:
         """What `playground predict --json` prints."""
-        classes = self.dataset.classes
-        return {
+        head, found = self.problem.head, self._of_usable(self.details.tolist())
+        summary = {
             "predictions": self.answers(),
-            "probabilities": self._of_usable(self.outputs.tolist()) if classes else None,
-            "classes": list(classes),
+            "probabilities": found if head.gives_probabilities else None,
+            "classes": list(self.dataset.classes),
         }
+        if isinstance(head, Mixtures):
+            return summary | {"deviations": self._of_usable(self.details[:, 0].tolist())}
+        return summary | {"scores": found} if head.loss.gives_scores else summary
 
     def rows(self) -> Iterator[Row]:
         """The table as it was written, with the predictions beside it."""
         dataset = self.dataset
         added = [f"predicted {name}" for name in dataset.target_names]
-        added += [f"P({label})" for label in dataset.classes]
+        added += detail_names(self.problem)
         yield [*map(as_text, self.table.names), *added, *(f"error {name}" for name in self.errors)]
         written = zip(*(column.cells() for column in self.table.columns), strict=True)
-        for row, (cells, answer, outputs) in enumerate(
-            zip(written, self.answers(), self.outputs, strict=True)
-        ):
-            found = [as_text(answer)] if isinstance(answer, str) else []
-            found += [""] * len(added) if answer is None else outputs.tolist()
+        for row, (cells, answer) in enumerate(zip(written, self.answers(), strict=True)):
+            found: list[object] = [""] * len(added)
+            if answer is not None:
+                predicted = [as_text(answer)] if dataset.classes else self.outputs[row].tolist()
+                found = [*predicted, *self.details[row].tolist()]
             found += ["" if np.isnan(each[row]) else float(each[row]) for each in self.errors.values()]
             yield [*(cell if is_number(cell) else as_text(cell) for cell in cells), *found]
 
@@ -103,15 +114,17 @@ def predict_table(
     """Columns match the inputs by name, or by place with no header."""
     dataset, (points, usable, notes) = fit.problem.dataset, predictable(fit, table, decimal, day_first)
     outputs = np.full((len(points), len(dataset.classes or dataset.target_names)), np.nan)
+    more = np.full((len(points), len(detail_names(fit.problem))), np.nan)
     rows = np.flatnonzero(usable)
     for start in range(0, len(rows), _BATCH):
         if progress:
             progress(start / len(rows))
         part = rows[start : start + _BATCH]
         outputs[part] = fit.predict(points[part])
+        more[part] = details(fit, points[part], outputs[part])
     actual = actual_targets(table, dataset, decimal, day_first)
     errors = {dataset.target_names[place]: outputs[:, place] - values for place, values in actual.items()}
-    return Predicted(table, dataset, outputs, notes, fit.threshold, errors)
+    return Predicted(table, fit.problem, outputs, more, notes, errors)
 
 
 def predict_file(fit: NetworkFit, source: File, progress: Progress | None = None) -> Predicted:

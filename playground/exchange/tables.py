@@ -17,10 +17,14 @@ import numpy as np
 from playground.data.dataset import Dataset
 from playground.exchange.writing import replacing
 from playground.network.graph import CONSTANT_SOURCES
+from playground.network.halting import Halt
+from playground.training.heads import Mixtures
 from playground.training.scoring import decide, judged_rows
 
 if TYPE_CHECKING:
     from playground.studies.baselines import Ranking
+    from playground.training.fit import NetworkFit
+    from playground.training.problem import Problem
     from playground.training.run import Run
 
 Row = Sequence[object]
@@ -40,31 +44,48 @@ def with_inert_categories(dataset: Dataset) -> Dataset:
     return replace(dataset, categories=inert)
 
 
+def detail_names(problem: Problem) -> list[str]:
+    """The columns that follow a prediction: probabilities, scores, or the deviation of the target."""
+    dataset, head = problem.dataset, problem.head
+    if head.loss.gives_scores:
+        return [f"score({label})" for label in head.labels(dataset)]
+    if isinstance(head, Mixtures):
+        return [f"deviation {name}" for name in dataset.target_names]
+    return [f"P({label})" for label in dataset.classes]
+
+
+def details(
+    fit: NetworkFit, points: np.ndarray, predicted: np.ndarray, halt: Halt | None = None
+) -> np.ndarray:
+    """The columns of `detail_names`, for points at which the fit has `predicted` this."""
+    if fit.problem.loss.gives_scores:
+        return fit.scores(points, halt)
+    if isinstance(fit.problem.head, Mixtures):
+        return fit.distribution(points, halt).deviation[:, None]
+    return predicted if fit.gives_probabilities else predicted[:, :0]
+
+
 def predictions(run: Run) -> Iterator[Row]:
     dataset, fit = run.problem.dataset, run.fit
     roles = np.full(len(dataset.points), "train", object)
     roles[dataset.validation], roles[dataset.test] = "validation", "test"
     labels = np.array([as_text(label) for label in dataset.classes], object)
     inert = with_inert_categories(dataset)
-    predicted = [f"predicted {name}" for name in dataset.target_names]
-    chances = [f"P({label})" for label in dataset.classes]
+    added = [*(f"predicted {name}" for name in dataset.target_names), *detail_names(run.problem)]
     errors = [] if dataset.classes else [f"error {name}" for name in dataset.target_names]
-    yield [
-        *map(as_text, (*dataset.input_names, *dataset.target_names)),
-        "role",
-        *predicted,
-        *chances,
-        *errors,
-    ]
+    yield [*map(as_text, (*dataset.input_names, *dataset.target_names)), "role", *added, *errors]
     for start in range(0, len(roles), _BATCH):
         rows = slice(start, start + _BATCH)
         points, targets = dataset.points[rows], dataset.targets[rows]
         outputs, cells = fit.predict(points, run.halt), inert.cells(points)
+        more = details(fit, points, outputs, run.halt)
         if dataset.classes:
-            columns = (cells, labels[targets], roles[rows], labels[decide(outputs, fit.threshold)], outputs)
+            columns = (cells, labels[targets], roles[rows], labels[decide(outputs, fit.threshold)], more)
             yield from np.column_stack(columns).tolist()
         else:
-            yield from np.column_stack((cells, targets, roles[rows], outputs, outputs - targets)).tolist()
+            yield from np.column_stack(
+                (cells, targets, roles[rows], outputs, more, outputs - targets)
+            ).tolist()
 
 
 def history(run: Run) -> Iterator[Row]:

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from playground.exchange import listing
+from playground.exchange.decoding import predict_functions
 from playground.methods.minibatch import AdamW, Minibatch
 from playground.network.activations import ACTIVATIONS
 from playground.network.description import Penalty
+from playground.training.heads import Probabilities, Scores
 
 if TYPE_CHECKING:
     from playground.training.fit import NetworkFit
@@ -149,8 +151,11 @@ def torch_script(fit: NetworkFit) -> str:
     )
     boosted = _BOOSTED.format(
         output=_call(problem.output_function, "t"),
-        loss=objective[0],
+        loss=_indented(_total_loss(problem)),
         summed=" * rows" if problem.experiment.training.reduction == "sum" else "",
+    )
+    outputs = (
+        "network.layers(torch.tensor(x))[0]" if problem.loss.gives_scores else "network(torch.tensor(x))"
     )
     each = "Network(weights).eval() for weights in WEIGHTS"
     return listing.script(
@@ -162,7 +167,7 @@ def torch_script(fit: NetworkFit) -> str:
         _PENALTY if any("penalty(" in line for line in objective) else "",
         network,
         boosted if listing.is_boosted(fit) else "",
-        listing.predict_function(fit, "[network(torch.tensor(x)).detach().numpy() for network in NETWORKS]"),
+        predict_functions(fit, f"[{outputs}.detach().numpy() for network in NETWORKS]"),
         _train(problem),
         listing.weights(fit),
         _free(problem),
@@ -200,21 +205,24 @@ def _layers(problem: Problem) -> list[str]:
     return [*lines, f"t = {listing.unit_sums(graph, last)}", f"return t, [*z, {output}]"]
 
 
+def _total_loss(problem: Problem) -> list[str]:
+    outputs, total = problem.graph.outputs, "losses.sum()"
+    if problem.class_weights:
+        classes = "y.argmax(dim=1)" if outputs > 1 else "(y[:, 0] > 0.5).long()"
+        weights = f"y.new_tensor({list(problem.class_weights)})[{classes}]"
+        total = f"losses.reshape(len(y), -1).sum(dim=1) @ {weights}  # Class weights."
+    return [*problem.loss.torch_lines(outputs, problem.output_function), f"total = {total}"]
+
+
 def _objective(problem: Problem) -> list[str]:
     training, graph = problem.experiment.training, problem.graph
-    entropy = "cross_entropy" if problem.output_function == "softmax" else "binary_cross_entropy_with_logits"
-    loss = f"({problem.loss.torch.format(entropy=entropy, **vars(problem.loss))}).sum()"
-    if problem.class_weights:
-        classes = "y.argmax(dim=1)" if graph.outputs > 1 else "(y[:, 0] > 0.5).long()"
-        weights = f"y.new_tensor({list(problem.class_weights)})[{classes}]"
-        loss = f"{loss.removesuffix('.sum()')}.reshape(len(y), -1).sum(dim=1) @ {weights}  # Class weights."
 
     def term(values: str, *penalties: Penalty) -> list[str]:
         strengths = {name: sum(getattr(each, name) for each in penalties) for name in Penalty.model_fields}
         given = ", ".join(f"{name}={strength}" for name, strength in strengths.items() if strength)
         return [f"total = total + penalty({values}, {given})"] if given else []
 
-    by_row, overall = [f"total = {loss}"], []
+    by_row, overall = _total_loss(problem), []
     on_biases = training.penalty if training.penalize_biases else Penalty()
     for number, layer in enumerate(graph.network.layers, 1):
         by_row += term(f"z[{number}]", layer.activity_penalty)
@@ -230,12 +238,11 @@ def _train(problem: Problem) -> str:
         "rows of OUTPUTS",
         "(np.reshape(targets, (len(x), -1)) - TARGET_CENTRE) / TARGET_SPREAD",
     )
-    if problem.dataset.classes:
+    if isinstance(problem.head, Probabilities | Scores):
         units = "np.arange(len(OUTPUTS))" if problem.graph.outputs > 1 else "1"
-        off = -1.0 if problem.output_function == "tanh" else 0.0
         meaning, targets = (
             "places in OUTPUTS",
-            f"np.where(np.reshape(targets, (-1, 1)) == {units}, 1.0, {off})",
+            f"np.where(np.reshape(targets, (-1, 1)) == {units}, 1.0, {problem.head.off})",
         )
     epochs = min(problem.experiment.training.steps, 100) or 100
     return _TRAIN.format(epochs=epochs, meaning=meaning, targets=targets, loop=_indented(_loop(problem)))
