@@ -22,6 +22,7 @@ from playground.exchange.latex import aligned, latex_document
 from playground.exchange.opening import open_work
 from playground.training.run import Run
 from tests import reference
+from tests.loss_cases import LOSS_CASES
 from tests.methods.test_deep_networks import mixed_graph
 
 FEATURES = ["x1", "x2^2", "x1*x2", "sin(x1)", "x1/(2+x2^2)", "-x1+1", "sqrt(abs(x2))", "x1 > x2", "2^x1"]
@@ -49,10 +50,12 @@ SKETCH = Experiment(
 )
 
 SYMBOL = (
-    r"(?:P\(\\text\{[^{}]*\}\)|\\hat\{(?:\\mathbf\{y\}|y)\}|\\(?:text|mathbf|boldsymbol)\{[^{}]*\}|[a-z])"
+    r"(?:\{\\(?:mu|pi|sigma)\}(?!\()|[PT]\(\\text\{[^{}]*\}\)|\\hat\{(?:\\mathbf\{y\}|y)\}|\\(?:text|mathbf|boldsymbol)\{[^{}]*\}|[a-zT])"
     r"(?:_\{[\d,]+\})?(?:\{\}'+)?"
 )
-TOKEN = re.compile(rf"\\operatorname\{{\w+\}}|\{{\\sigma\}}|\\(?:sqrt|times|cdot|odot)|{SYMBOL}|[\d.]+|\S")
+TOKEN = re.compile(
+    rf"\\operatorname\{{\w+\}}|\{{\\sigma\}}(?=\()|\\(?:sqrt|times|cdot|odot)|{SYMBOL}|[\d.]+|\S"
+)
 SIGNS = {
     r"\times": "*",
     r"\cdot": "*",
@@ -84,7 +87,7 @@ class Reader:
         return self.known[symbol]
 
     def function(self, name):
-        plain = {"abs": abs, "sqrt": np.sqrt, "mean": np.mean, "var": np.var, "sin": np.sin}
+        plain = {"abs": abs, "sqrt": np.sqrt, "mean": np.mean, "var": np.var, "sin": np.sin, "exp": np.exp}
         if name == "softmax":
             return lambda *sums: special.softmax(np.hstack(sums))
         if name == "norm":
@@ -183,6 +186,37 @@ def test_every_form_with_numbers_is_the_function_that_the_network_computes(seed)
     assert len({each.shown for each in symbols.units}) == len(symbols.units)
     assert_same_function(run, lambda flow: list(forms(symbols, run.parameters, flow, digits=15))[:-1])
     assert_same_function(run, lambda flow: [ByLayer(symbols, 15).equations(run.parameters, flow)])
+
+
+def with_elements(reader, count):
+    """Defines the elements t₁, t₂, … of a vector t, and each symbol of a list on the left of an equation."""
+    if r"\mathbf{t}" in reader.definitions:
+        reader.known |= {f"t_{{{n}}}": t for n, t in enumerate(reader.value(r"\mathbf{t}"), 1)}
+    for left, right, *_ in reader.lines[:count]:
+        if left.startswith("("):
+            reader.known |= zip(left[1:-1].split(", "), reader.worked(right), strict=True)
+    return reader
+
+
+@pytest.mark.parametrize("case", LOSS_CASES)
+def test_the_formula_and_its_document_give_each_loss_s_scores_counts_or_distribution(case):
+    run = Run(LOSS_CASES[case].edit("network.output.function", "auto"))
+    run.advance(2)
+    fit, point, symbols = run.fit, run.problem.dataset.points[0], Symbols(run.problem, run.setup.scaling)
+    expected = (fit.scores if run.problem.dataset.classes else fit.predict)(point[None])[0]
+    if run.problem.loss.name == "normal":
+        mixture = fit.distribution(point[None])
+        logits = fit.scores(point[None])[0, 2::3]
+        each = np.column_stack([mixture.means[0], mixture.deviations[0], *([logits] if len(logits) else [])])
+        expected = np.r_[expected, mixture.weights[0], each.ravel()] if len(logits) else each.ravel()
+    flow = flow_at(Camera().take(run, Framing()), point)
+    written = [*forms(symbols, run.parameters, flow, digits=15)][:-1]
+    written.append(ByLayer(symbols, 15).equations(run.parameters, flow))
+    texts = [(aligned(each), len(each.outputs)) for each in written]
+    for text, count in [*texts, (latex_document(run), len(written[0].outputs))]:
+        reader = with_elements(reader_for(text, point), count)
+        for side in (1, 2, 3):
+            np.testing.assert_allclose(reader.outputs(count, side)[: len(expected)], expected, atol=1e-4)
 
 
 def written(experiment, point=None):

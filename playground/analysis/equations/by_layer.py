@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from playground.analysis.equations.mixture import mixture_lines
 from playground.analysis.equations.symbols import Symbols, activation_symbol, applied
 from playground.analysis.equations.typography import (
     Equation,
@@ -25,6 +26,7 @@ from playground.analysis.equations.typography import (
 from playground.analysis.flow import Flow
 from playground.network.description import NORM_EPSILON
 from playground.network.graph import GAIN, RUNNING_MEAN, RUNNING_VARIANCE, SHIFT
+from playground.training.heads import Mixtures
 
 _MOST_LISTED = 12
 """Of a longer vector, only the length is given."""
@@ -49,7 +51,11 @@ class ByLayer:
         self._last = len(self._graph.sizes) - 1
         scaling = symbols.scaling
         self._scales_inputs = any(symbols.is_scaled)
-        self._scales_targets = not symbols.problem.dataset.classes and bool(
+        self._is_mixture = isinstance(symbols.problem.head, Mixtures)
+        self._gives_scores = (
+            symbols.problem.loss.gives_scores and symbols.problem.output_function == "identity"
+        )
+        self._scales_targets = not (symbols.problem.dataset.classes or self._is_mixture) and bool(
             scaling.target_centre.any() or (scaling.target_spread != 1).any()
         )
 
@@ -63,14 +69,17 @@ class ByLayer:
             others.append(_layer_norm())
         others += self._members()
         others += self._shapes() if parameters is None else self._values(parameters)
-        return Equations([self._output(flow)], others, "shapes" if parameters is None else "weights")
+        outputs = self._mixture(flow) if self._is_mixture else [self._output(flow)]
+        return Equations(outputs, others, "shapes" if parameters is None else "weights")
 
     def _vector(self, layer: int) -> Math:
         if layer == 0:
             return _bold("u" if self._scales_inputs else "x")
         if layer < self._last:
             return _bold("h", layer)
-        return self._symbols.units[-1] if self._graph.outputs == 1 else hat(_bold("y"))
+        if self._graph.outputs == 1:
+            return self._symbols.units[-1]
+        return _bold("t") if self._is_mixture else _bold("T") if self._gives_scores else hat(_bold("y"))
 
     def _matrix(self, source: int, layer: int) -> Math:
         """W₂ leads into layer 2 from the layer before it, and W₂,₀ from the inputs."""
@@ -113,23 +122,32 @@ class ByLayer:
         return equation(self._vector(layer), parts)
 
     def _output(self, flow: Flow | None) -> Equation:
-        problem, scaling, units = self._symbols.problem, self._symbols.scaling, self._graph.units(self._last)
+        endings, units = self._symbols.endings, self._graph.units(self._last)
 
         def finished(total: Parts) -> Parts:
-            parts = applied(problem.output_function, 0, total, self._digits)
+            parts = applied(endings[0].function, 0, total, self._digits)
             if not self._scales_targets:
                 return parts
-            is_bare = problem.output_function == "identity"
+            is_bare = endings[0].function == "identity"
             parts = enclosed(_bold("d") + " ⊙ " + "(" * is_bare, parts, ")" * is_bare)
             return [*parts, " + " + _bold("c")]
 
         sides = [finished(self._sum(self._last))]
         if flow and self._graph.outputs <= self._most_listed:
-            outputs = flow.outputs[units]
+            values = [ending.value(each) for ending, each in zip(endings, flow.outputs[units], strict=True)]
             if self._graph.outputs == 1 and not self._scales_targets:
                 sides.append(finished(self._listed(flow.sums[units])))
-            sides.append(self._listed(scaling.unscale_targets(outputs) if self._scales_targets else outputs))
+            sides.append(self._listed(np.array(values)))
         return equation(self._vector(self._last), *sides)
+
+    def _mixture(self, flow: Flow | None) -> list[Equation]:
+        """Each parameter of the normals, from its own element of the vector of sums."""
+        symbols, first = self._symbols, self._graph.first[-2]
+        lines = mixture_lines(symbols, flow, self._digits)
+        for unit, (ending, total) in enumerate(zip(symbols.endings, symbols.output_sums, strict=True), first):
+            value = [[number(ending.value(flow.outputs[unit]), self._digits)]] if flow else []
+            lines.append(equation(symbols.units[unit], ending.of([total], self._digits), *value))
+        return [*lines, equation(self._vector(self._last), self._sum(self._last))]
 
     def _listed(self, values: np.ndarray) -> Parts:
         return listed([number(value, self._digits) for value in values.tolist()])
@@ -146,9 +164,13 @@ class ByLayer:
         named = {layer for layer, place in graph.own if graph.name_of((layer, place))}
         for layer, size in enumerate(graph.sizes):
             is_labelled = layer in named or self._symbols.problem.output_function == "softmax"
+            is_labelled |= self._gives_scores or self._is_mixture
             has_names = size > 1 and is_labelled if layer == self._last else layer in named
             if has_names and size <= self._most_listed:
-                *first, final = listed(symbols.units[graph.units(layer)])
+                holds_sums = self._is_mixture and layer == self._last
+                *first, final = listed(
+                    symbols.output_sums if holds_sums else symbols.units[graph.units(layer)]
+                )
                 lines.append(Equation([*first, final + " = " + self._vector(layer)]))
             if 0 < layer < self._last and len(set(kinds := self._kinds(layer))) > 1:
                 lines.append(self._activations(layer, kinds))

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from playground.analysis.equations.mixture import mixture_lines
 from playground.analysis.equations.symbols import Symbols, activation_symbol, applied
 from playground.analysis.equations.typography import (
     Equation,
@@ -38,7 +39,8 @@ class ByUnit:
         graph, function = self._graph, self._symbols.problem.output_function
         outputs = range(graph.first[-2], graph.first[-1])
         if function != "softmax":
-            lines = [self._output(unit, flow, every_term) for unit in outputs]
+            lines = mixture_lines(self._symbols, flow, self._digits)
+            lines += [self._output(unit, flow, every_term) for unit in outputs]
             return Equations(lines, self._others, "terms" if flow and every_term else "weights")
         names, sums = self._symbols.units, self._symbols.output_sums
         sides = [enclosed(activation_symbol("softmax"), listed(sums), "")]
@@ -95,29 +97,13 @@ class ByUnit:
         return lines
 
     def _output(self, unit: int, flow: Flow | None, every_term: bool) -> Equation:
-        symbols, scaling = self._symbols, self._symbols.scaling
-        function = symbols.problem.output_function
-        centre, spread = 0.0, 1.0
-        if not symbols.problem.dataset.classes:
-            place = unit - self._graph.first[-2]
-            centre, spread = float(scaling.target_centre[place]), float(scaling.target_spread[place])
-
-        def finished(total: Parts) -> Parts:
-            parts = applied(function, 0, total, self._digits)
-            if spread != 1:
-                factor = number(spread, self._digits)
-                parts = (
-                    enclosed(factor + "(", parts, ")")
-                    if function == "identity"
-                    else enclosed(factor + "·", parts, "")
-                )
-            if centre:
-                parts = [*parts, signed_sum([Math(), centre_number(centre, spread, self._digits)])[-1]]
-            return parts
-
-        sides = [finished(self._sum(unit, symbols.units))]
+        symbols, digits = self._symbols, self._digits
+        ending = symbols.endings[unit - self._graph.first[-2]]
+        sides = [ending.of(self._sum(unit, symbols.units), digits)]
         if flow:
             total = self._numbers(flow.sums[[unit]])
-            sides.append(finished(self._sum(unit, self._numbers(flow.outputs)) if every_term else total))
-            sides.append(self._numbers(flow.outputs[[unit]] * spread + centre))
+            sides.append(
+                ending.of(self._sum(unit, self._numbers(flow.outputs)) if every_term else total, digits)
+            )
+            sides.append([number(ending.value(flow.outputs[unit]), digits)])
         return equation(symbols.units[unit], *sides)

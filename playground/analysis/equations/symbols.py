@@ -3,10 +3,14 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
 
 from playground.analysis.equations.typography import (
     Math,
     Parts,
+    centre_number,
     enclosed,
     function,
     hat,
@@ -14,12 +18,14 @@ from playground.analysis.equations.typography import (
     name_symbol,
     number,
     root,
+    signed_sum,
     signs,
     words,
 )
 from playground.data.formula import VARIABLES, Formula, parse
 from playground.data.scaling import Scaling, column_of
 from playground.network.activations import ACTIVATIONS
+from playground.training.heads import Mixtures, Rates
 from playground.training.problem import Problem
 
 _FUNCTIONS = {"relu": "ReLU", "leaky_relu": "leakyReLU", "elu": "ELU", "gelu": "GELU", "silu": "SiLU"}
@@ -51,6 +57,39 @@ def applied(name: str, leak: float, argument: Parts, digits: int) -> Parts:
     )
 
 
+class Ending(NamedTuple):
+    """From an output's sum t to what its symbol stands for: spread·function(t) + centre."""
+
+    function: str
+    spread: float = 1.0
+    centre: float = 0.0
+
+    def of(self, total: Parts, digits: int) -> Parts:
+        parts = applied(self.function, 0, total, digits)
+        if self.spread != 1:
+            is_bare = self.function == "identity"
+            parts = enclosed(number(self.spread, digits) + ("(" if is_bare else "·"), parts, ")" * is_bare)
+        if self.centre:
+            parts = [*parts, signed_sum([Math(), centre_number(self.centre, self.spread, digits)])[-1]]
+        return parts
+
+    def value(self, output: float) -> float:
+        """From the unit's output, which has been through any function but exp."""
+        with np.errstate(over="ignore"):
+            return self.spread * float(np.exp(output) if self.function == "exp" else output) + self.centre
+
+
+def _endings(problem: Problem, scaling: Scaling) -> list[Ending]:
+    head = problem.head
+    if problem.dataset.classes:
+        return [Ending(head.function)] * head.outputs
+    scales = list(zip(scaling.target_spread.tolist(), scaling.target_centre.tolist(), strict=True))
+    if isinstance(head, Mixtures):
+        component = [Ending("identity", *scales[0]), Ending("exp", scales[0][0]), Ending("identity")]
+        return [component[place % 3] for place in range(head.outputs)]
+    return [Ending("exp" if isinstance(head, Rates) else head.function, *scale) for scale in scales]
+
+
 class Symbols:
     """No two things share a symbol: where names are equal, each gets a subscript or primes."""
 
@@ -74,12 +113,18 @@ class Symbols:
             for place in range(graph.sizes[layer]):
                 own[graph.number((layer, place))] = self._unit_symbol(layer, place)
         sums = [letter("t").sub(place + 1) for place in range(graph.outputs)]
-        sums = sums if problem.output_function == "softmax" else []
-        apart = iter(_told_apart([*columns, *own.values(), *sums], kept=len(columns)))
+        is_mixture = isinstance(problem.head, Mixtures)
+        sums = sums if problem.output_function == "softmax" or is_mixture else []
+        shares = [letter("π").sub(place + 1) for place in range(graph.outputs // 3 * is_mixture)]
+        apart = iter(_told_apart([*columns, *own.values(), *shares, *sums], kept=len(columns)))
         self.columns = [next(apart) for _ in columns]
         own = {unit: next(apart) for unit in own}
+        self.shares = [next(apart) for _ in shares]
+        """The weights of a mixture's components, if it has several."""
         self.output_sums = list(apart)
-        """Only softmax needs symbols for them."""
+        """Only softmax and mixtures need symbols for them."""
+        self.endings = _endings(problem, scaling)
+        """For each output."""
         self.features = [self._feature(key) for key in scaling.features]
         """Each input before it is scaled, in terms of the columns."""
         self.units = [own.get(unit) or self.features[unit] for unit in range(graph.first[-1])]
@@ -93,6 +138,13 @@ class Symbols:
             return letter("h").sub(graph.number((layer, place)) - graph.inputs + 1)
         if dataset.classes and self.problem.output_function == "softmax":
             return letter("P") + "(" + words(str(dataset.classes[place])) + ")"
+        if self.problem.loss.gives_scores and self.problem.output_function == "identity":
+            return (
+                letter("T") + "(" + words(dataset.classes[place]) + ")" if graph.outputs > 1 else letter("T")
+            )
+        if isinstance(self.problem.head, Mixtures):
+            symbol = letter("μσa"[place % 3])
+            return symbol.sub(place // 3 + 1) if graph.outputs > 2 else symbol
         return hat(letter("y")) if graph.outputs == 1 else hat(letter("y")).sub(place + 1)
 
     def _feature(self, key: str) -> Math:
