@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from playground.advice.outcome import Cure, Reading
+from playground.advice.own_scores import scorer_for
 from playground.advice.remedies.of_training import BALANCE
 from playground.advice.remedies.remedy import Cause, Remedy
-from playground.advice.scores import Score, Scorer, margin_of
+from playground.advice.scores import Score
 from playground.advice.triage import Suspicion
 from playground.advice.trials import Plan, Terms, Trial, Trials
 from playground.analysis.result import findings
@@ -33,7 +34,7 @@ class Case:
         self.misses_a_class = self.signs[:1] == ["rare_class"] and not problem.class_weights
         is_balanced = self.misses_a_class or run.experiment.training.class_weights == "balanced"
         weighted = Problem.of(run.experiment.edit_all(BALANCE.edits), like=problem) if is_balanced else None
-        self.scorer = Scorer(margin_of(problem.dataset), weighted.class_weights if weighted else ())
+        self.scorer = scorer_for(run.setup, weighted.class_weights if weighted else ())
         self.trials = Trials(self.scorer, terms, run.halt)
         self.unchanged = Plan((), longer, Problem.of(run.experiment.edit_all(longer), like=problem))
         self.own = self.trials.judge(self.unchanged, run)

@@ -30,7 +30,7 @@ def cures_for_overfitting(case: Case) -> list[Cure]:
     )
     near = [plan for plan in ranked if scores[plan].loss <= _FAR_BEHIND * lowest]
     trials = case.trials.train(near[:MOST_CURES])
-    return [case.cure(trial, _reading(before, scores[trial.plan])) for trial in trials]
+    return [case.cure(trial, _reading(case, before, scores[trial.plan])) for trial in trials]
 
 
 def _helps(case: Case, before: Score, after: Score) -> bool:
@@ -40,8 +40,8 @@ def _helps(case: Case, before: Score, after: Score) -> bool:
     return is_lower and is_sure and gain_in_standard_errors(before.misses, after.misses) > -1
 
 
-def _reading(before: Score, after: Score) -> Reading:
+def _reading(case: Case, before: Score, after: Score) -> Reading:
     """The measure that the cures are ranked by. The error of a few dozen rows is too coarse for that."""
-    if after.is_regression:
-        return Reading("cross-validated RMSE", before.error, after.error, False)
+    if not case.run.problem.head.gives_probabilities:
+        return case.scorer.reading("cross-validated", before, after)
     return Reading("cross-validated loss", before.loss, after.loss, False)

@@ -43,7 +43,7 @@ def cures_for_poor_fit(case: Case) -> list[Cure]:
 
 def _aids(case: Case, plan: Plan) -> list[Remedy]:
     remedies, problem = aids(plan.problem), plan.problem
-    if problem.output_function == "step" and problem.experiment.method.uses_gradient:
+    if problem.output_blocks_gradient and problem.experiment.method.uses_gradient:
         # No weight can move, so any other change could do better only by the luck of its start.
         return [remedy for remedy in remedies if "network.output.function" in remedy.edits]
     if case.misses_a_class:
@@ -58,7 +58,7 @@ def _pairs(case: Case, plans: list[Plan], singles: list[Trial]) -> list[Plan]:
 
     Two faults can each hide what removing the other would do, so the second kind need not have helped.
     """
-    best = _one_for_each_subject(sorted(singles, key=lambda trial: trial.score.squares.mean()))[:2]
+    best = _one_for_each_subject(sorted(singles, key=lambda trial: trial.score.square))[:2]
     firsts = {plan.subjects: plan for plan in reversed(plans) if case.size(*plan.remedies) < TUNE}
     firsts |= {trial.plan.subjects: trial.plan for trial in best}
     pairs = [
@@ -109,16 +109,17 @@ def _confirmed(case: Case, trials: list[Trial]) -> list[_Finalist]:
 def _improvement(case: Case, trial: Trial) -> Reading | None:
     """By the error, or else by the loss if the run shows trouble that its error hides."""
     before, after = case.own.score, trial.score
-    name = "training RMSE" if after.is_regression else "training error"
-    name = "weighted training error" if case.scorer.class_weights else name
     if case.own.diverged:
-        return Reading(name, None, after.error, not after.is_regression)
+        return case.scorer.reading("training", None, after)
     if after.margins <= before.margins - case.suspicion.least_gain:
-        return Reading(name, before.error, after.error, not after.is_regression)
+        return case.scorer.reading("training", before, after)
+    gauge, loss = case.run.setup.gauge, case.run.problem.loss
+    if trial.plan.problem.loss != loss or not loss.has_scale:
+        return None
     if after.is_regression or after.margins > before.margins or not case.suspicion.shows_trouble:
         return None
     old, new = case.own.measures.loss["train"], trial.measures.loss["train"]
-    falls = new < min(old - 0.25 * case.run.setup.chance, old / 1.5)
+    falls = new < min(old - 0.25 * gauge.chance, old / 1.5)
     return Reading("training loss", old, new, False) if falls else None
 
 
@@ -128,10 +129,7 @@ def _beats_the_run(case: Case, held_out: Score) -> bool:
     If the data hold nothing to learn, a trial need only come near to guessing.
     """
     own, guessing = case.own.score, case.guessing
-    if (
-        case.neighbours > guessing.margins - _FAR_BEHIND
-        and own.squares.mean() > 1.5 * guessing.squares.mean()
-    ):
+    if case.neighbours > guessing.margins - _FAR_BEHIND and own.square > 1.5 * guessing.square:
         is_of_use = held_out.margins < guessing.margins + _FAR_BEHIND
     else:
         is_of_use = gain_in_standard_errors(guessing.squares, held_out.squares) >= _SURE

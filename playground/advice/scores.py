@@ -1,12 +1,20 @@
 """How well predictions match rows, on one scale for classes and for regression."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from playground.advice.outcome import Reading
 from playground.data.dataset import Dataset
+from playground.network.halting import Halt
 from playground.training.resampling import some_training_rows
 from playground.training.scoring import LEAST_CHANCE, decide
+
+if TYPE_CHECKING:
+    from playground.training.fit import NetworkFit
 
 _MOST_NEIGHBOUR_VALUES = 400_000
 _MOST_NEIGHBOUR_ROWS = 600
@@ -30,14 +38,12 @@ class Score:
     """The squared error of the probabilities (Brier's score), or of the targets."""
     losses: np.ndarray
     """−log p of the true class, with p at least 0.001; or the squared error."""
-    is_regression: bool
+    error: float
+    """The share misclassified, or the root mean squared error."""
+    loss: float
+    """The mean of `losses`, or the square of `error` for a regression."""
     margin: float
-
-    @property
-    def error(self) -> float:
-        """The share misclassified, or the root mean squared error."""
-        mean = float(self.misses.mean())
-        return mean**0.5 if self.is_regression else mean
+    is_regression: bool = False
 
     @property
     def margins(self) -> float:
@@ -45,8 +51,9 @@ class Score:
         return self.error / self.margin
 
     @property
-    def loss(self) -> float:
-        return float(self.losses.mean())
+    def square(self) -> float:
+        """The mean of `squares`, or the square of `error` for a regression."""
+        return self.loss if self.is_regression else float(self.squares.mean())
 
 
 def gain_in_standard_errors(before: np.ndarray, after: np.ndarray) -> float:
@@ -61,35 +68,43 @@ def gain_in_standard_errors(before: np.ndarray, after: np.ndarray) -> float:
 
 @dataclass(frozen=True)
 class Scorer:
+    """Scores classes by their mistakes, and a regression by its squared errors."""
+
     margin: float
     class_weights: tuple[float, ...] = ()
     """Empty if all rows count alike."""
+
+    def read(self, fit: NetworkFit, dataset: Dataset, rows: np.ndarray, halt: Halt) -> np.ndarray:
+        """What `score` takes of a fit: its predictions for these rows."""
+        return fit.predict(dataset.points[rows], halt)
 
     def score(self, dataset: Dataset, rows: np.ndarray, predictions: np.ndarray, threshold: float) -> Score:
         """A prediction that is not a number counts as the worst there is."""
         targets = dataset.targets[rows]
         with np.errstate(all="ignore"):
             if not dataset.classes:
-                squares = np.nan_to_num(((predictions - targets) ** 2).mean(axis=1), nan=np.inf).clip(
-                    0, 1e100
-                )
-                return Score(squares, squares, squares, True, self.margin)
+                costs = np.nan_to_num(self._costs(predictions, targets), nan=np.inf).clip(max=1e100)
+                error = self._error(float(costs.mean()))
+                return Score(costs, costs, costs, error, error * error, self.margin, is_regression=True)
             predictions = np.nan_to_num(predictions)
             own = predictions[np.arange(len(rows)), targets]
             weights = self._weights(dataset, rows)
-            return Score(
-                weights * (decide(predictions, threshold) != targets),
-                weights * ((predictions**2).sum(axis=1) - 2 * own + 1) / 2,
-                weights * -np.log(own.clip(LEAST_CHANCE)),
-                False,
-                self.margin,
-            )
+            misses = weights * (decide(predictions, threshold) != targets)
+            squares = weights * ((predictions**2).sum(axis=1) - 2 * own + 1) / 2
+            losses = weights * -np.log(own.clip(LEAST_CHANCE))
+            return Score(misses, squares, losses, float(misses.mean()), float(losses.mean()), self.margin)
+
+    def reading(self, rows: str, before: Score | None, after: Score) -> Reading:
+        """The errors as users are told them. `rows` is "training" or "cross-validated"."""
+        name = f"{rows} RMSE" if after.is_regression else f"{rows} error"
+        name = f"weighted {rows} error" if self.class_weights else name
+        return Reading(name, before.error if before else None, after.error, not after.is_regression)
 
     def of_guessing(self, dataset: Dataset) -> Score:
         """The score on the training rows of the best prediction that ignores the inputs."""
         rows = dataset.train
-        guess = np.average(_as_predictions(dataset, rows), axis=0, weights=self._weights(dataset, rows))
-        return self.score(dataset, rows, np.tile(guess, (len(rows), 1)), 0.5)
+        guess = self._centre(_as_predictions(dataset, rows)[None], self._weights(dataset, rows))
+        return self._of_centres(dataset, rows, np.tile(guess, (len(rows), 1)))
 
     def of_neighbours(self, dataset: Dataset) -> float:
         """The error, in margins, when each training row is predicted from its nearest others.
@@ -106,8 +121,22 @@ class Scorer:
         np.fill_diagonal(distances, np.inf)
         order = np.argsort(distances, axis=1)[:, : min(27, len(rows) - 1)]
         nearest = _as_predictions(dataset, rows)[order]
-        means = (nearest[:, :count].mean(axis=1) for count in (1, 3, 9, 27))
-        return min(self.score(dataset, rows, mean, 0.5).margins for mean in means)
+        centres = (self._centre(nearest[:, :count]) for count in (1, 3, 9, 27))
+        return min(self._of_centres(dataset, rows, centre).margins for centre in centres)
+
+    def _costs(self, predictions: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """Of each row of a regression."""
+        return ((predictions - targets) ** 2).mean(axis=1)
+
+    def _error(self, mean_cost: float) -> float:
+        return float(mean_cost**0.5)
+
+    def _centre(self, groups: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+        """The best prediction for each group of rows' targets."""
+        return np.average(groups, axis=1, weights=weights)
+
+    def _of_centres(self, dataset: Dataset, rows: np.ndarray, centres: np.ndarray) -> Score:
+        return self.score(dataset, rows, centres, 0.5)
 
     def _weights(self, dataset: Dataset, rows: np.ndarray) -> np.ndarray:
         if not self.class_weights or len(self.class_weights) != len(dataset.classes):

@@ -33,9 +33,14 @@ class Suspicion(NamedTuple):
         """`signs` are the names of the run's findings."""
         trouble = any(sign not in _OF_HELD_OUT_ROWS for sign in signs)
         errs = not measures.error["train"] < _CLEAR_GAIN * margin_of(setup.problem.dataset)
-        train = measures.loss["train"]
-        held_out = measures.loss.get("validation", measures.loss.get("test", train))
-        gap = is_far_above(held_out, train, setup.chance) and "unseen_labels" not in signs
+        gauge, role = (
+            setup.gauge,
+            next(role for role in ("validation", "test", "train") if role in measures.loss),
+        )
+        gap = (
+            is_far_above(gauge.now(measures, role), gauge.now(measures), gauge.chance)
+            and "unseen_labels" not in signs
+        )
         return cls(trouble, trouble or errs, "diverged" not in signs and (gap or "overfitting" in signs))
 
     @property

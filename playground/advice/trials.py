@@ -101,7 +101,7 @@ class Trials:
     def judge(self, plan: Plan, run: Run) -> Trial:
         dataset, fit, rows = run.problem.dataset, run.fit, run.setup.rows
         with np.errstate(all="ignore"):
-            predictions = fit.predict(dataset.points[rows], self._halt)
+            predictions = self._scorer.read(fit, dataset, rows, self._halt)
         diverged = any(state.stopped == "diverged" for state in (run.state, *run.state.members))
         score = self._scorer.score(dataset, rows, predictions, fit.threshold)
         return Trial(plan, fit, run.measures(), score, diverged)
@@ -131,7 +131,7 @@ class Trials:
 
         def predict(part: Dataset) -> np.ndarray:
             with np.errstate(all="ignore"):
-                return self._trained(experiment, part).fit.predict(part.points[part.test], self._halt)
+                return self._scorer.read(self._trained(experiment, part).fit, part, part.test, self._halt)
 
         predictions = np.concatenate(self._each(predict, parts))
         rows = np.concatenate([part.test for part in parts])

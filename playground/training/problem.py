@@ -100,6 +100,16 @@ class Problem:
             "step" in activation_names(self.graph, n) for n in hidden
         )
 
+    @property
+    def output_blocks_gradient(self) -> bool:
+        """Whether the output is a step that the loss has to go back through."""
+        return self.output_function == "step" and not self.loss.along_sums
+
+    @property
+    def steps_block_gradient(self) -> bool:
+        """Whether any step, hidden or output, keeps the gradient from the weights before it."""
+        return self.output_blocks_gradient or "step" in self.graph.activations
+
     def row_weights(self, rows: np.ndarray) -> np.ndarray:
         return (
             np.take(self.class_weights, self.dataset.targets[rows])
@@ -177,7 +187,7 @@ def _same_rows(one: Experiment, other: Experiment) -> bool:
 def best_constant(problem: Problem, targets: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """The outputs that training comes to if it ignores the inputs. `targets` are those of `rows`."""
     weights = problem.row_weights(rows) if problem.class_weights else None
-    if problem.output_function == "step" and not problem.loss.gives_scores:
+    if problem.output_blocks_gradient:
         return np.where(np.average(targets, axis=0, weights=weights) > 0.5, 1.0, 0.0)  # It has no mean.
     return problem.loss.best_constant(targets, weights)
 

@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from playground.network.kernels.sweep import ACTIVITY, LOSS, MISTAKES, SQUARES, 
 from playground.network.layout import Layout, Trace, layout_of
 from playground.network.minibatches import Workspace
 from playground.network.objective import Objective, Strengths
+from playground.training.gauge import Gauge
 from playground.training.history import Points, gradient_keys
 from playground.training.problem import Problem, chance_loss
 
@@ -145,9 +146,13 @@ class Setup:
     def chance(self) -> float:
         return chance_loss(self.problem, self.samples["train"].targets, self.rows)
 
-    def above_floor(self, loss: Any, role: str = "train") -> Any:
-        """A role's loss, or an array of them, on a scale from 0, on which ratios make sense."""
-        return self.problem.loss.above_floor(loss, self.samples[role].targets)
+    @cached_property
+    def gauge(self) -> Gauge:
+        loss = self.problem.loss
+        if not loss.has_scale:
+            commonest = np.bincount(self.problem.dataset.targets[self.rows]).max()
+            return Gauge(float(1 - commonest / len(self.rows)), "error")
+        return Gauge(self.chance, "loss", loss, {role: each.targets for role, each in self.samples.items()})
 
     @cached_property
     def plain_layout(self) -> Layout:

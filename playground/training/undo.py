@@ -143,12 +143,11 @@ class RunUndo:
         run, history = self.run, before.history
         if not run.survives(edit):
             return True
-        earlier = history.get("loss.train", np.empty(0))[history["step"] <= before.state.number]
-        loss = run.measures().loss["train"]
+        gauge = run.setup.gauge
+        earlier = history.get(gauge.key(), np.empty(0))[history["step"] <= before.state.number]
         if not len(earlier):  # The edit was made before the first step.
-            earlier = run.history.curves().get("loss.train", np.array([loss]))[:1]
-        now, then, chance = run.setup.above_floor(np.array([loss, earlier[-1], run.setup.chance]))
-        return not now <= 2 * then + 0.05 * chance
+            earlier = run.history.curves().get(gauge.key(), np.array([gauge.reported(run.measures())]))[:1]
+        return not gauge.now(run.measures()) <= 2 * gauge.of(earlier[-1]) + 0.05 * gauge.chance
 
 
 def _adds_nothing(first: Change, then: Change) -> bool:

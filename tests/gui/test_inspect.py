@@ -216,7 +216,7 @@ def test_a_hand_edit_that_ruins_the_fit_is_not_called_healthy(open_window, settl
     snapshot = settle(window)
     window.document.set_parameters("Zero", snapshot.graph, np.zeros_like(snapshot.parameters))
     snapshot = settle(window)
-    assert "no better than guessing" in progress_in_words(snapshot.curves, snapshot.setup.chance)
+    assert "no better than guessing" in progress_in_words(snapshot.curves, snapshot.setup.gauge)
 
 
 @pytest.mark.parametrize(("start", "arrow"), [("auto", True), ("zero", False)])

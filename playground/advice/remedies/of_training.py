@@ -7,6 +7,7 @@ from playground.data.sources.imported import Imported
 from playground.experiment import Experiment, Training
 from playground.methods.minibatch import Adam, AdamW, Minibatch, Sgd
 from playground.network.description import Penalty
+from playground.network.losses.distributions import Normal
 from playground.rounding import short_number
 from playground.training.problem import Problem
 
@@ -37,6 +38,7 @@ def training_remedies(problem: Problem) -> Iterator[Remedy]:
     yield from _dropout(experiment)
     yield from _data(problem)
     yield from _steps(experiment)
+    yield from _losses(problem)
     if isinstance(method := experiment.method, Minibatch):
         yield from _rates(method)
         yield from _updates(experiment, method)
@@ -86,7 +88,7 @@ def _data(problem: Problem) -> Iterator[Remedy]:
         cause = Cause("unscaled_inputs", "The inputs are on an unsuitable scale.")
         edits = {"data.scaling": "standardize"}
         yield Remedy("scaling", "Standardise the inputs", "with standardised inputs", edits, UNDO, cause)
-    if not dataset.classes and not data.scale_targets:
+    if not dataset.classes and problem.head.scales_targets and not data.scale_targets:
         cause = Cause("unscaled_targets", "The targets are on an unsuitable scale.")
         size = TUNE + 0.5 if 0.1 < dataset.targets[dataset.train].std() < 10 else UNDO
         yield Remedy(
@@ -126,6 +128,17 @@ def _inputs(problem: Problem) -> Iterator[Remedy]:
         cause = Cause("too_simple", "The network is too simple for these inputs.")
         label, condition = "Add squares and product", "with the inputs' squares and product"
         yield Remedy("products", label, condition, {"data.features": [*chosen, *products]}, REPLACE, cause)
+
+
+def _losses(problem: Problem) -> Iterator[Remedy]:
+    loss = problem.loss
+    if not loss.has_scale:
+        cause = Cause("unsuited_loss", "The perceptron loss has no margin, so it never settles if it errs.")
+        yield Remedy("loss", "Hinge loss", "with the hinge loss", {"training.loss": "hinge"}, REPLACE, cause)
+    if isinstance(loss, Normal):
+        more, cause = loss.components + 1, Cause("too_simple", "The mixture has too few components.")
+        words = (f"{more} components", f"with {more} components")
+        yield Remedy("components", *words, {"training.components": more}, TUNE, cause)
 
 
 def _steps(experiment: Experiment) -> Iterator[Remedy]:

@@ -11,6 +11,7 @@ from playground.analysis.units import Census
 from playground.network.graph import Graph
 from playground.network.starts import starting_parameters
 from playground.network.unit_activations import activation_names, by_unit
+from playground.training.gauge import Gauge
 from playground.training.history import Curves
 from playground.training.run import Run
 from playground.training.setup import Measures
@@ -32,11 +33,15 @@ class Evidence:
     census: Census
     curves: Curves
 
+    @property
+    def gauge(self) -> Gauge:
+        return self.run.setup.gauge
+
     @cached_property
     def learned(self) -> float:
         """The share of the chance-level loss that training has removed."""
-        chance, loss = self.run.setup.chance, self.measures.loss["train"]
-        return 1 - loss / chance if chance else 1.0
+        chance = self.gauge.chance
+        return 1 - self.gauge.now(self.measures) / chance if chance > 0 else 1.0
 
     @cached_property
     def live_sizes(self) -> dict[int, float]:
@@ -53,7 +58,7 @@ class Evidence:
     @property
     def usual_gradient(self) -> float:
         """That of a squared loss grows with the targets, which is no fault of the network."""
-        return max(1.0, self.run.setup.chance**0.5)
+        return max(1.0, abs(self.gauge.chance) ** 0.5)
 
     def since_last_edit(self, key: str) -> np.ndarray:
         """A curve up to now, over the steps that the present settings have trained."""

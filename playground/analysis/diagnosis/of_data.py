@@ -18,7 +18,8 @@ def unreachable_targets(evidence: Evidence) -> Sign | None:
 
 def unscaled_targets(evidence: Evidence) -> Sign | None:
     run, dataset = evidence.run, evidence.run.problem.dataset
-    if dataset.classes or run.experiment.data.scale_targets or evidence.learned > 0.5:
+    could_be_scaled = run.problem.head.scales_targets and not run.experiment.data.scale_targets
+    if dataset.classes or not could_be_scaled or evidence.learned > 0.5:
         return None
     targets = run.setup.samples["train"].targets
     for name, values in zip(dataset.target_names, targets.T, strict=True):

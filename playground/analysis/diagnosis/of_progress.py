@@ -17,38 +17,40 @@ def diverged(evidence: Evidence) -> Sign | None:
 
 
 def rate_too_high(evidence: Evidence) -> Sign | None:
-    rate, chance = evidence.rate, evidence.run.setup.chance
-    losses = evidence.since_last_edit("loss.train")
-    if not rate or len(losses) < 6 or not chance:
+    """The perceptron rule jumps about at any rate, since a rate only scales its weights."""
+    gauge, losses = evidence.gauge, evidence.since_last_edit("loss.train")
+    if not evidence.rate or len(losses) < 6 or gauge.kind != "loss" or not (chance := gauge.chance) > 0:
         return None
-    recent = losses[-max(6, len(losses) // 4) :]
+    reported = losses[-max(6, len(losses) // 4) :]
+    recent = gauge.of(reported)
     rises = np.diff(recent).clip(0)
     bounces = np.count_nonzero(rises > 0.08 * chance) >= max(2, len(rises) // 4)
-    if not bounces and not recent.min() > 1.5 * max(losses[0], chance):
+    if not bounces and not recent.min() > 1.5 * max(gauge.of(losses[0]), chance):
         return None
     return Sign(
-        f"Overshooting: the training loss jumps about between {short_number(recent.min())} "
-        f"and {short_number(recent.max())}."
+        f"Overshooting: the training loss jumps about between {short_number(reported.min())} "
+        f"and {short_number(reported.max())}."
     )
 
 
 def overfitting(evidence: Evidence) -> Sign | None:
-    loss, curves = evidence.measures.loss, evidence.curves
-    role = next((role for role in ("validation", "test") if role in loss), None)
+    gauge, measures, curves = evidence.gauge, evidence.measures, evidence.curves
+    role = next((role for role in ("validation", "test") if role in measures.loss), None)
     if role is None:
         return None
-    held_out, train = evidence.since_last_edit(f"loss.{role}"), evidence.since_last_edit("loss.train")
+    held_out, train = evidence.since_last_edit(gauge.key(role)), evidence.since_last_edit(gauge.key())
     if not len(held_out) or not np.isfinite(held_out).all():
         return None
     best = int(held_out.argmin())
-    risen = loss[role] > max(1.25 * held_out[best], held_out[best] + 0.15 * evidence.run.setup.chance)
-    if not (risen and loss["train"] < train[best] and loss[role] > 1.5 * loss["train"]):
+    lowest, now, fitted = gauge.of(held_out[best], role), gauge.now(measures, role), gauge.now(measures)
+    risen = now > max(1.25 * lowest, lowest + 0.15 * gauge.chance)
+    if not (risen and fitted < gauge.of(train[best]) and now > 1.5 * fitted):
         return None
     steps = curves["step"][curves["step"] <= evidence.run.number]
     when = f"{evidence.run.experiment.step_name} {int(steps[best - len(held_out)]):,}"
     return Sign(
-        f"Overfitting: the {role} loss has risen from {short_number(held_out[best])} at {when} to "
-        f"{short_number(loss[role])} while the training loss fell."
+        f"Overfitting: the {role} {gauge.kind} has risen from {gauge.written(held_out[best])} at {when} to "
+        f"{gauge.written(gauge.reported(measures, role))} while the training {gauge.kind} fell."
     )
 
 
@@ -63,7 +65,8 @@ def stuck_at_chance(evidence: Evidence) -> Sign | None:
     if evidence.learned > 0.05 or (waited < 50 and run.stopped != "converged") or run.stopped == "diverged":
         return None
     still = " The learning rate is 0, so the weights cannot move." if evidence.rate == 0 else ""
+    gauge = evidence.gauge
     return Sign(
-        f"Stuck at chance: the loss is {short_number(evidence.measures.loss['train'])}, and guessing gives "
-        f"{short_number(run.setup.chance)}.{still}"
+        f"Stuck at chance: the {gauge.kind} is {gauge.written(gauge.reported(evidence.measures))}, "
+        f"and guessing gives {gauge.written(gauge.guess)}.{still}"
     )

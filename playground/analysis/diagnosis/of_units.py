@@ -90,10 +90,10 @@ def vanishing_gradients(evidence: Evidence) -> Sign | None:
 
 def no_slope(evidence: Evidence) -> Sign | None:
     run = evidence.run
-    if not (run.problem.has_steps and run.experiment.method.uses_gradient):
+    if not (run.problem.steps_block_gradient and run.experiment.method.uses_gradient):
         return None
     symptoms = ("vanishing_gradients", "dead_units", "saturated_units", "stuck_at_chance")
-    if run.problem.output_function == "step":
+    if run.problem.output_blocks_gradient:
         return Sign(
             "No gradient: the output is a step, with slope 0 everywhere, so nothing tells the weights how "
             "to change.",

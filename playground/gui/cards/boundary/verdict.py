@@ -150,7 +150,8 @@ class Verdict(QFrame):
         if not number and snapshot.problem.has_steps:
             if snapshot.problem.dataset.classes and not snapshot.measures.error["train"]:
                 return "These weights get every training row right."
-            return "A step has no slope to train by. Set the weights by hand."
+            if snapshot.problem.steps_block_gradient:
+                return "A step has no slope to train by. Set the weights by hand."
         if not number:
             return "These are the starting weights. Press Play to train."
         if snapshot.stopped == "steps" and not self._player.playing:
@@ -159,7 +160,7 @@ class Verdict(QFrame):
             )
         dataset = snapshot.problem.dataset
         has_more = len(dataset.input_names) <= 2 and len(dataset.unused) > 1  # One alone is often an ID.
-        return progress_in_words(snapshot.curves, snapshot.setup.chance, has_more)
+        return progress_in_words(snapshot.curves, snapshot.setup.gauge, has_more)
 
 
 class TrialRequest(QWidget):

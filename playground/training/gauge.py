@@ -1,0 +1,49 @@
+"""The scale on which a run's progress is judged: 0 is a perfect fit, and ratios make sense."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from playground.network.losses import Loss
+from playground.rounding import short_number
+
+if TYPE_CHECKING:
+    from playground.training.setup import Measures
+
+
+@dataclass(frozen=True, eq=False)
+class Gauge:
+    """Most losses are on that scale already. The perceptron loss has no scale, so its error is judged."""
+
+    guess: float
+    """What the best constant prediction has on the training rows, as it is reported."""
+    kind: Literal["loss", "error"] = "loss"
+    loss: Loss | None = None
+    targets: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """By role. With `loss`, they give the floor."""
+
+    def of(self, reported: Any, role: str = "train") -> Any:
+        """A role's reported value, or an array of them, on the scale."""
+        return self.loss.above_floor(reported, self.targets[role]) if self.loss else reported
+
+    @property
+    def chance(self) -> float:
+        """Where guessing lies on the scale."""
+        return float(self.of(self.guess))
+
+    def reported(self, measures: Measures, role: str = "train") -> float:
+        return (measures.loss if self.kind == "loss" else measures.error)[role]
+
+    def now(self, measures: Measures, role: str = "train") -> float:
+        return float(self.of(self.reported(measures, role), role))
+
+    def key(self, role: str = "train") -> str:
+        """Of the curve in the history."""
+        return f"{self.kind}.{role}"
+
+    def written(self, reported: float, digits: int = 3) -> str:
+        return short_number(reported, digits) if self.kind == "loss" else f"{reported:.0%}"
