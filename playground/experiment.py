@@ -44,7 +44,7 @@ class Training(Settings):
         "auto",
         "Loss",
         "What a wrong prediction costs. Auto is cross-entropy where the outputs are probabilities, "
-        "the perceptron loss for a step output on classes, and squared elsewhere.",
+        "the perceptron loss for a step output on classes or with the perceptron rule, and squared elsewhere.",
         choices={"auto": "Auto"} | {name: loss.label for name, loss in LOSSES.items()},
     )
     delta: float = setting(
@@ -155,7 +155,7 @@ class Experiment(Settings):
     @model_validator(mode="after")
     def _check_combinations(self) -> Self:
         training, function = self.training, self.network.output.function
-        loss = training.chosen_loss
+        loss = training.chosen_loss or (training.loss_named(own) if (own := self.method.own_loss) else None)
         if loss and loss.functions and function not in ("auto", *loss.functions):
             raise ValueError(
                 f"{loss.opening} needs the output function {' or '.join(loss.functions)}, and this is "
@@ -167,6 +167,11 @@ class Experiment(Settings):
         if self.ensemble.several and self.method.name == "hmc":
             raise ValueError(
                 "Hamiltonian Monte Carlo already averages many networks. Use it with one network."
+            )
+        if self.ensemble.in_rounds and self.method.own_loss:
+            raise ValueError(
+                "Boosting fits each network by least squares, which the perceptron rule cannot do. "
+                "Use another method."
             )
         if self.ensemble.in_rounds and self.data.growth:
             raise ValueError("Boosting fits each network to the same rows, so the sample cannot grow.")

@@ -8,6 +8,7 @@ from playground.methods.hamiltonian import Hmc
 from playground.methods.line_searches import ConjugateGradient, Coordinate, LineSearch
 from playground.methods.minibatch import Adagrad, Adam, AdamW, Rmsprop, Sgd
 from playground.methods.newton import FisherScoring, LevenbergMarquardt, Newton
+from playground.methods.perceptron import PerceptronRule
 from playground.methods.populations import Annealing, Genetic, ParticleSwarm
 from playground.methods.quasi_newton import Bfgs, Lbfgs
 from playground.methods.trust_regions import DoubleDogleg, TrustRegion
@@ -18,6 +19,7 @@ AnyMethod = Annotated[
     | (LineSearch | Coordinate | ConjugateGradient | Bfgs | Lbfgs | DoubleDogleg)
     | (Newton | FisherScoring | TrustRegion | LevenbergMarquardt)
     | (Annealing | ParticleSwarm | Genetic)
+    | PerceptronRule
     | Hmc,
     Field(discriminator="name"),
     by_name("adam"),

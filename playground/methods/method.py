@@ -71,6 +71,8 @@ class Method(Settings):
     """Two plain sentences."""
     step_name: ClassVar[str] = "iteration"
     uses_gradient: ClassVar[bool] = True
+    own_loss: ClassVar[str | None] = None
+    """The only loss that it can follow, which Auto then comes to. Choosing such a method starts a new run."""
     needs: ClassVar[tuple[str, ...]] = ()
     """The parts of its memory that it cannot go on without."""
 

@@ -70,6 +70,7 @@ class Change:
         return (
             before.seed != after.seed
             or before.ensemble.model_dump(exclude={"member"}) != after.ensemble.model_dump(exclude={"member"})
+            or before.method.own_loss != after.method.own_loss
             or (after.ensemble.in_rounds and not self.leaves_training_alone(before))
             or any(value != getattr(after.data, key) for key, value in before.data if key not in live_data)
             or (self.moves is None and before.network.init != after.network.init)

@@ -150,7 +150,9 @@ def head_of(experiment: Experiment, dataset: Dataset) -> Head:
     """The head for these data, with Auto decided for the output function and for the loss."""
     function: str = experiment.network.output.function
     training, classes = experiment.training, len(dataset.classes)
-    loss = training.chosen_loss
+    loss, own = training.chosen_loss, experiment.method.own_loss
+    if own and classes:
+        loss, function = loss or training.loss_named(own), "step" if function == "auto" else function
     if function == "auto":
         function = "softmax" if classes > 2 else "sigmoid" if classes else "identity"
         if loss and loss.functions and function not in loss.functions:

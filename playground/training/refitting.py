@@ -7,9 +7,10 @@ from typing import Any
 from playground.data.dataset import load_dataset
 from playground.data.description import Drawn
 from playground.data.scaling import input_keys
+from playground.data.source import PLANE
 from playground.experiment import Experiment, holding_files
-from playground.network.description import MOST_NORMALISED_ROWS
-from playground.network.edits import refit
+from playground.network.description import MOST_NORMALISED_ROWS, Output
+from playground.network.edits import refit, set_depth
 from playground.network.given import resized_start
 from playground.network.graph import Graph
 from playground.network.moves import Moves
@@ -20,6 +21,8 @@ from playground.training.problem import Problem
 def edited(old: Problem, changes: Mapping[str, Any]) -> tuple[Problem, Moves | None]:
     """The problem after an edit, less the links, loss and output function that no longer fit it."""
     before = old.experiment
+    if changes.get("method.name") == "perceptron" != before.method.name and old.dataset.classes:
+        changes = {**_as_rosenblatt(old), **changes}
     experiment, dataset = holding_files(before.edit_leaving_inputs(changes)), old.dataset
     data = experiment.data
     if (data, experiment.seed) != (before.data, before.seed):
@@ -27,7 +30,8 @@ def edited(old: Problem, changes: Mapping[str, Any]) -> tuple[Problem, Moves | N
             experiment = experiment.edit("data.drawn", _drawn_for_new_rows(old, experiment))
         dataset = load_dataset(experiment.data, experiment.seed)
         if bool(dataset.classes) != bool(old.dataset.classes):
-            experiment = experiment.edit_all({"training.loss": "auto", "network.output.function": "auto"})
+            usual: dict[str, Any] = {"training.loss": "auto", "network.output.function": "auto"}
+            experiment = experiment.edit_all(usual | ({"method": "adam"} if before.method.own_loss else {}))
         loss, is_same_loss = experiment.training.chosen_loss, experiment.training.loss == before.training.loss
         if loss and is_same_loss and data.source != before.data.source and loss_objection(loss, dataset):
             experiment = experiment.edit("training.loss", "auto")
@@ -45,6 +49,17 @@ def edited(old: Problem, changes: Mapping[str, Any]) -> tuple[Problem, Moves | N
         network, moves = refit(graph, len(keys), outputs, dataset.image, places)
         experiment = experiment.edit("network", network)
     return Problem.of(with_small_batches(old, experiment), dataset, old), moves
+
+
+def _as_rosenblatt(old: Problem) -> dict[str, Any]:
+    """The edits that leave one threshold unit with nothing added, for the perceptron rule."""
+    network, dataset = set_depth(old.graph, 0)[0], old.dataset
+    network = network.edit_all({"output": Output(), "input_dropout": 0.0})
+    plain = {"network": network, "training.loss": "auto", "training.penalty": {}, "training.threshold": 0.5}
+    low, high = dataset.bounds
+    # Scaling would tilt the arrows against the boundary. Points that lie around 0 can do without it.
+    is_centred = dataset.input_names == PLANE and (low <= 0).all() and (high >= 0).all()
+    return plain | ({"data.scaling": "none"} if is_centred else {})
 
 
 def with_small_batches(old: Problem, experiment: Experiment) -> Experiment:

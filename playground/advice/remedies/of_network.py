@@ -37,7 +37,7 @@ def network_remedies(problem: Problem) -> Iterator[Remedy]:
     network = problem.experiment.network
     yield from _starts(network)
     yield from _links(network)
-    yield from _activations(network)
+    yield from _activations(network, problem.output_blocks_gradient)
     yield from _sizes(problem.graph)
     yield from _normalisation(network)
 
@@ -79,7 +79,7 @@ def _links(network: Network) -> Iterator[Remedy]:
         yield Remedy("links", label, condition, {"network.cut": []}, UNDO, cause)
 
 
-def _activations(network: Network) -> Iterator[Remedy]:
+def _activations(network: Network, output_blocks_gradient: bool) -> Iterator[Remedy]:
     unsuited = Cause("unsuited_activation", "The activation learns too slowly here.")
     flat = Cause("no_slope", "A step has no slope, so no gradient passes it.")
     linear = Cause("too_simple", "Without a curved activation, a layer is only linear.")
@@ -93,7 +93,7 @@ def _activations(network: Network) -> Iterator[Remedy]:
         (("relu", "leaky_relu"), "tanh", "tanh", REBUILD + 0.2, unsuited, (_DEAD,)),
     ):
         edits = replacing_activations(network, old, new)
-        if old == ("step",) and network.output.function == "step":
+        if old == ("step",) and (output_blocks_gradient or (edits and network.output.function == "step")):
             words = ("No steps", "with tanh and the usual output in place of steps")
             words = words if edits else ("The usual output", "with the usual output in place of the step")
             yield Remedy("activation", *words, edits | {"network.output.function": "auto"}, size, cause)

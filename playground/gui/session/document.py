@@ -14,7 +14,7 @@ from playground.data.scaling import input_labels
 from playground.experiment import Experiment
 from playground.gui.session.commands import RunCommand
 from playground.gui.session.location import Revision, SaveLocation
-from playground.gui.session.step_names import describe_edit
+from playground.gui.session.step_names import describe_edit, describe_side_effect
 from playground.gui.session.undo_stack import UndoStack, UndoStep
 from playground.lessons.runs import StepRun
 from playground.network.description import Link
@@ -109,12 +109,8 @@ class Document(QObject):
             self.refuse(error.reason)
             return False
         if problem.experiment != self.experiment:
-            if (
-                subject.startswith("network")
-                and "method" not in subject
-                and problem.experiment.method != self.experiment.method
-            ):
-                self.adjusted.emit("The batch size is now 32, since batch normalisation takes up to 64 rows.")
+            if sentence := describe_side_effect(self.experiment, problem.experiment, subject):
+                self.adjusted.emit(sentence)
             self._edit(problem, Change(problem.experiment, text, moves, subject=subject, **parts))
         return True
 

@@ -1,4 +1,4 @@
-"""What an edit of one setting is called, in the Undo menu and on the curves."""
+"""What an edit of one setting is called, in the Undo menu and on the curves, and what else it changes."""
 
 from typing import Any
 
@@ -26,3 +26,18 @@ def describe_edit(experiment: Experiment, path: str, value: Any) -> str:
         case int() | str():
             return f"{title}: {str(value).replace('_', ' ')}"
     return title
+
+
+def describe_side_effect(before: Experiment, after: Experiment, subject: str) -> str:
+    """What an edit of the settings named in `subject` has had to change besides, if anything."""
+    if subject.startswith("network") and "method" not in subject and after.method != before.method:
+        return "The batch size is now 32, since batch normalisation takes up to 64 rows."
+    if subject.startswith("data") and "method" not in subject and after.method != before.method:
+        return "The method is now Adam, since the perceptron rule is for classes."
+    if subject == "method.name" and after != before.model_copy(update={"method": after.method}):
+        if after.data.scaling != before.data.scaling:
+            return (
+                "This is now a plain perceptron: no hidden layer, penalty or scaling. Undo brings them back."
+            )
+        return "This is now a plain perceptron: no hidden layer or penalty. Undo brings them back."
+    return ""

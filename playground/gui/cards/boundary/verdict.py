@@ -152,6 +152,8 @@ class Verdict(QFrame):
                 return "These weights get every training row right."
             if snapshot.problem.steps_block_gradient:
                 return "A step has no slope to train by. Set the weights by hand."
+        if not number and state.experiment.method.own_loss:
+            return "These are the starting weights. Press Step for one update, or Play for all."
         if not number:
             return "These are the starting weights. Press Play to train."
         if snapshot.stopped == "steps" and not self._player.playing:

@@ -1,0 +1,83 @@
+"""What the perceptron rule has just done, in words and as arrows in the plane of the data."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from playground.analysis.plane import Plane
+from playground.analysis.snapshot import Snapshot
+from playground.data.scaling import column_of
+
+
+class Arrows(NamedTuple):
+    """Weight vectors over two inputs. Each is drawn as the point whose scaled inputs equal it."""
+
+    origin: np.ndarray
+    """The point whose scaled inputs are 0."""
+    before: np.ndarray
+    after: np.ndarray
+    """From the origin, in the data's units. They are the same until the rule has made an update."""
+    towards: int
+    """The class whose score the vector raises."""
+    old_line: np.ndarray | None
+    """Of two classes, (a, b, c) such that a·x + b·y + c = 0 was the boundary before the update."""
+
+
+def follows_rule(snapshot: Snapshot) -> bool:
+    """Whether the picture is of one network that the perceptron rule trains."""
+    experiment = snapshot.state.experiment
+    return experiment.method.name == "perceptron" and not experiment.ensemble.several
+
+
+def last_mistake(snapshot: Snapshot) -> int | None:
+    """The row of the data set that caused the update which led to these very weights."""
+    step = snapshot.state.step
+    is_latest = not snapshot.pruning and np.array_equal(snapshot.parameters, snapshot.state.parameters)
+    if "row" not in step.memory or step.stopped or not is_latest:
+        return None
+    return int(snapshot.setup.rows[int(step.memory["row"]) % len(snapshot.setup.rows)])
+
+
+def arrows_of(snapshot: Snapshot, plane: Plane) -> Arrows | None:
+    """None unless the network is one layer on the two plotted inputs, and on nothing else.
+
+    Of more than two classes, the vector is that of the mistake's true class.
+    """
+    graph, scaling, row = snapshot.graph, snapshot.setup.scaling, last_mistake(snapshot)
+    columns = [column_of(key) for key in scaling.features]
+    if graph.network.hidden or len(columns) != 2 or set(columns) != {(axis, None) for axis in plane.axes}:
+        return None
+    if graph.outputs > 1 and row is None:
+        return None
+    towards = 1 if graph.outputs == 1 else int(snapshot.problem.dataset.targets[row])
+    order, output = [columns.index((axis, None)) for axis in plane.axes], min(towards, graph.outputs - 1)
+    centre, spread = scaling.centre[order], scaling.spread[order]
+    earlier = snapshot.pictured_parameters.copy()
+    if row is not None:
+        earlier[graph.free] = snapshot.state.step.memory["before"]
+    old, new = (graph.weights(each)[0, 1][order, output] for each in (earlier, snapshot.pictured_parameters))
+    old_line = None
+    if row is not None and graph.outputs == 1:
+        old_line = np.append(old / spread, graph.biases(earlier)[1][0] - old / spread @ centre)
+    return Arrows(centre, old * spread, new * spread, towards, old_line)
+
+
+def in_words(snapshot: Snapshot) -> tuple[str, ...]:
+    """From the longest wording to the shortest."""
+    step, row, dataset = snapshot.state.step, last_mistake(snapshot), snapshot.problem.dataset
+    if step.stopped == "converged":
+        short = "A whole pass had no mistake."
+        return f"{short} Every training row is on its own side.", short, "No mistake left."
+    if row is None:
+        return ("Step goes to the next mistake.", "Step: next mistake.") if not step.stopped else ("",)
+    where = f"Pass {step.readings['pass']:,.0f}, point {row + 1:,}"
+    if snapshot.graph.network.hidden:
+        return f"{where} was wrong, so the weights follow its gradient.", f"{where} was wrong.", where
+    if snapshot.graph.outputs > 1:
+        return (
+            f"{where} was wrong, so its own class gains x and each rival loses x.",
+            f"{where} was wrong.",
+            where,
+        )
+    change = "gains" if dataset.targets[row] else "loses"
+    return f"{where} was wrong, so w {change} its inputs x.", f"{where}: w {change} x.", where
