@@ -45,7 +45,11 @@ def response_of(scene: Scene, unit: Unit) -> Response | None:
     if shown_class is not None:
         ink = theme.class_colour(shown_class)
         others = [theme.class_colour(0)] if scene.graph.outputs == 1 else []
-        return Response(values, *_RANGES.get(function, (0, 1)), lookup_table(*others, colours.card, ink), ink)
+        low, high = _RANGES.get(function, (0, 1))
+        if scene.head.loss.gives_scores and function == "identity":
+            high = float(np.abs(scene.snapshot.unit_maps[scene.graph.units(scene.last)]).max()) or 1.0
+            low = -high
+        return Response(values, low, high, lookup_table(*others, colours.card, ink), ink)
     if function in _RANGES:
         return Response(values, *_RANGES[function], _signed_table(*_RANGES[function]), colours.positive)
     # The response to one image is one number, which means something only beside the rest of its layer.

@@ -105,7 +105,8 @@ class Scene:
         # All is copied at once: a resize may come while the document is ahead of the scene.
         document = self.document
         self.graph, self.dataset = document.graph, document.dataset
-        self.input_labels, self.output_function = document.input_labels, document.output_function
+        self.input_labels, self.head = document.input_labels, document.problem.head
+        self.output_function, self._output_labels = self.head.function, self.head.labels(self.dataset)
         self.frozen = np.ones(self.graph.parameters, bool)
         self.frozen[self.graph.free] = False
         self.snapshot = None
@@ -199,8 +200,7 @@ class Scene:
         )
 
     def output_label(self, place: int) -> str:
-        dataset, number = self.dataset, self.class_of(place)
-        return str(dataset.target_names[place] if number is None else dataset.classes[number])
+        return str(self._output_labels[place])
 
     def layer_name(self, layer: int) -> str:
         return "Inputs" if layer == 0 else "Output layer" if layer == self.last else f"Layer {layer}"

@@ -323,9 +323,9 @@ class DiagramCanvas(QWidget):
             document.dataset.classes,
             document.dataset.target_names,
         )
-        if (shown, document.output_function) == self._shown:
+        if (shown, document.problem.head) == self._shown:
             return
-        self._shown = (shown, document.output_function)
+        self._shown = (shown, document.problem.head)
         self._hover(Selection())
         self.scene.follow()
         self._drag = None
