@@ -11,7 +11,7 @@ from playground.network.halting import Halt
 from playground.training.scoring import decide, judged_rows
 
 if TYPE_CHECKING:
-    from playground.training.fit import Fit
+    from playground.training.fit import NetworkFit
 
 _BINS = 10
 
@@ -46,20 +46,36 @@ class ClassReport(NamedTuple):
     role: str
     threshold: float
     scores: np.ndarray
-    """Each row's probability of that class."""
+    """Each row's value for that class, from `class_scores`."""
     is_positive: np.ndarray
     confusion: np.ndarray
     roc: Roc | None
-    calibration: Calibration
+    calibration: Calibration | None
+    """None unless the scores are probabilities."""
 
 
-def class_report(fit: Fit, dataset: Dataset, positive: int, halt: Halt | None = None) -> ClassReport:
+def class_scores(fit: NetworkFit, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
+    """How strongly each point is taken for each class, as (n, classes). The highest is predicted.
+
+    It is the class's probability, or without those, by how much its score leads all the others.
+    A lone output T gives −T and T.
+    """
+    if fit.gives_probabilities:
+        return fit.predict(points, halt)
+    sums = fit.scores(points, halt)
+    if sums.shape[1] == 1:
+        return np.hstack([-sums, sums])
+    second, best = np.sort(sums, axis=1)[:, -2:].T[:, :, None]
+    return sums - np.where(sums == best, second, best)
+
+
+def class_report(fit: NetworkFit, dataset: Dataset, positive: int, halt: Halt | None = None) -> ClassReport:
     role, rows = judged_rows(dataset)
     with np.errstate(all="ignore"):
-        probabilities = np.nan_to_num(fit.predict(dataset.points[rows], halt))
-    scores, own = probabilities[:, positive], dataset.targets[rows] == positive
-    counts = count_pairs(dataset, rows, decide(probabilities, fit.threshold))
-    curves = roc(scores, own), calibration(scores, own)
+        by_class = np.nan_to_num(class_scores(fit, dataset.points[rows], halt).clip(-1e100, 1e100))
+    scores, own = by_class[:, positive], dataset.targets[rows] == positive
+    counts = count_pairs(dataset, rows, decide(by_class, fit.threshold))
+    curves = roc(scores, own), calibration(scores, own) if fit.gives_probabilities else None
     return ClassReport(dataset.classes, positive, role, fit.threshold, scores, own, counts, *curves)
 
 

@@ -56,10 +56,15 @@ def _read_by_output(snapshot: Snapshot, layer: int) -> np.ndarray | None:
     return weights
 
 
+def reads_differences(snapshot: Snapshot) -> bool:
+    """Whether adding one number to all the outputs' sums would change no prediction."""
+    head = snapshot.problem.head
+    return head.function == "softmax" or (head.loss.gives_scores and head.outputs > 1)
+
+
 def faces_cut(snapshot: Snapshot, layer: int) -> bool:
     """Whether the layer has more than two units, and yet two directions in it decide the class."""
-    graph, softmax = snapshot.graph, snapshot.problem.output_function == "softmax"
-    few = graph.outputs - softmax <= 2 < graph.sizes[layer]
+    few = snapshot.graph.outputs - reads_differences(snapshot) <= 2 < snapshot.graph.sizes[layer]
     return few and _read_by_output(snapshot, layer) is not None
 
 
@@ -71,7 +76,9 @@ def cut_picture(
 
     def predict(points: np.ndarray) -> np.ndarray:
         sums = points @ output[:2] + output[2]
-        if problem.output_function == "softmax":
+        if problem.loss.gives_scores:
+            outputs = sums
+        elif problem.output_function == "softmax":
             outputs = np.exp(sums - np.logaddexp.reduce(sums, axis=1, keepdims=True))
         else:
             outputs = ACTIVATIONS[problem.output_function].curve(sums, 0)[0]
@@ -80,7 +87,7 @@ def cut_picture(
     with np.errstate(all="ignore"):
         shares = plane.fold(predict(plane.points(_CUT_SIDE)), _CUT_SIDE)
         cut = plane.boundary(tilted(shares, problem.threshold))
-        if problem.output_function == "step":
+        if problem.output_function == "step" or problem.loss.gives_scores:
             cut = plane.sharpened(cut, _CUT_SIDE, lambda points: decide(predict(points), problem.threshold))
     return Picture(plane, shares, cut, np.empty((0, 2)))
 
@@ -131,8 +138,7 @@ def hidden_view(
     else:
         centre, told, leading = values.mean(axis=0), directions == "cut", np.empty((size, 0))
         if told and read is not None:
-            softmax = snapshot.problem.output_function == "softmax"
-            leading = read[:, 1:] - read[:, :1] if softmax else read
+            leading = read[:, 1:] - read[:, :1] if reads_differences(snapshot) else read
         basis, variances = _components(values - centre, leading)
         basis = _upright(basis, values - centre, points)
         shares = () if told else tuple((variances[:2] / (variances.sum() or 1)).tolist())

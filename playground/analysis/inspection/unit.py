@@ -10,6 +10,7 @@ from playground.analysis.snapshot import Picture, Snapshot
 from playground.network.description import Unit
 from playground.network.graph import BIAS, Graph
 from playground.network.halting import Halt
+from playground.training.problem import Problem
 
 _MOST_ROWS = 5000
 _SIDE = 72
@@ -111,7 +112,9 @@ def unit_view(snapshot: Snapshot, unit: Unit, switched_off: bool, target: int, h
         threshold = join_lines([np.array([[at, -1e300], [at, 1e300]]) for at in crossings[:8]])
         curve = shown.predictions[0, :, -1 if classes else target]
         others = np.column_stack([plane.ticks(len(curve))[0], curve])
-        if not classes and not switched_off:
+        if not (classes or switched_off or is_sum_of_parts(snapshot.problem)):
+            others = nothing
+        elif not classes and not switched_off:
             parts = parts_of_fit(snapshot, grid, target, halt)
             others = join_lines([np.column_stack([x, part]) for part in list(parts.values())[:_MOST_PARTS]])
             own = np.column_stack([x, parts[int(watched[0])]]) if int(watched[0]) in parts else nothing
@@ -127,6 +130,13 @@ def unit_view(snapshot: Snapshot, unit: Unit, switched_off: bool, target: int, h
     return UnitResponse(
         unit, sums, loss, shown, response if len(plane.axes) == 2 else None, threshold, arrow, own
     )
+
+
+def is_sum_of_parts(problem: Problem) -> bool:
+    """Whether a regression's prediction is an output, and not its exponential or a mixture of several."""
+    decoding = problem.loss.decoding
+    is_one_normal = decoding == "mixture" and problem.graph.outputs == 2
+    return not problem.dataset.classes and (decoding == "outputs" or is_one_normal)
 
 
 def parts_of_fit(snapshot: Snapshot, inputs: np.ndarray, target: int, halt: Halt) -> dict[int, np.ndarray]:

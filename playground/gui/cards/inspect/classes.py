@@ -29,16 +29,18 @@ from playground.gui.forms import Field
 from playground.gui.plots.bars import Bars
 from playground.gui.plots.legend import Legend
 from playground.gui.plots.plot import Plot
+from playground.gui.plots.ticks import round_up
 from playground.gui.session.session import Session
 from playground.gui.theme import faded, theme
 from playground.network.halting import Halt
 
 _UNIT_RANGE = (-0.03, 1.03)
 _BINS = 25
+_NO_PROBABILITIES = "{loss} gives scores. Calibration and a threshold need probabilities."
 
 
 class _Scores(Plot):
-    """The predicted probabilities: of the class's own rows upward, and of the others downward."""
+    """The probabilities or scores: of the class's own rows upward, and of the others downward."""
 
     pressed, released, dragged = Signal(), Signal(), Signal(float)
 
@@ -47,14 +49,26 @@ class _Scores(Plot):
         self.shares = np.zeros((2, _BINS))
         self.colours = (QColor(), QColor())
         self.threshold: float | None = None
+        self.span = (0.0, 1.0)
+        self.is_movable = True
+        """Whether the threshold can be dragged."""
         self.x_range, self.y_range, self.named_y = _UNIT_RANGE, (-1.08, 1.08), [(0.0, "")]
 
+    def show_values(self, own: np.ndarray, rest: np.ndarray, are_probabilities: bool) -> None:
+        """Scores get an even number of bins, so that none straddles 0."""
+        reach = round_up(float(np.abs(np.r_[own, rest]).max()) or 1.0)
+        low, high = self.span = (0.0, 1.0) if are_probabilities else (-reach, reach)
+        bins = _BINS if are_probabilities else _BINS + 1
+        self.shares = np.array([np.histogram(part, bins, self.span)[0] for part in (own, rest)])
+        self.x_range = (low - 0.03 * (high - low), high + 0.03 * (high - low))
+        self.is_movable = are_probabilities
+        self.setAccessibleName("Predicted probabilities" if are_probabilities else "Scores")
+
     def paint_over(self, painter: QPainter) -> None:
+        edges = np.linspace(*self.span, self.shares.shape[1] + 1)
         for shares, colour, sign in zip(self.shares, self.colours, (1, -1), strict=True):
             for place, share in enumerate(shares / (shares.max() or 1)):
-                bar = QRectF(
-                    self.to_pixel(place / _BINS, 0), self.to_pixel((place + 1) / _BINS, sign * share)
-                )
+                bar = QRectF(self.to_pixel(edges[place], 0), self.to_pixel(edges[place + 1], sign * share))
                 painter.fillRect(bar.normalized().adjusted(0, 0, -1, 0), faded(colour, 0.8))
         if self.threshold is not None:
             x, radius = self.to_pixel(self.threshold, 0).x(), 5.0 * theme.scale
@@ -62,7 +76,8 @@ class _Scores(Plot):
             painter.setPen(QPen(theme.colours.text, theme.px(2)))
             painter.setBrush(theme.colours.card)
             painter.drawLine(QLineF(x, self.area.top(), x, self.area.bottom()))
-            painter.drawEllipse(QPointF(x, self.area.center().y()), radius, radius)
+            if self.is_movable:
+                painter.drawEllipse(QPointF(x, self.area.center().y()), radius, radius)
         super().paint_over(painter)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -70,7 +85,7 @@ class _Scores(Plot):
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.threshold is not None and event.buttons() & Qt.MouseButton.LeftButton:
+        if self.is_movable and self.threshold is not None and event.buttons() & Qt.MouseButton.LeftButton:
             self.dragged.emit(round(min(max(self.to_data(event.position())[0], 0.01), 0.99), 2))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -144,6 +159,9 @@ class ClassesCard(InspectCard):
             curves.addLayout(titled := column(spacing=0), 1)
             titled.addWidget(title)
             titled.addWidget(plot, 1)
+        self.uncalibrated = Label(role="caption", tone="muted", wrap=True)
+        self.uncalibrated.setAlignment(Qt.AlignmentFlag.AlignTop)
+        titled.addWidget(self.uncalibrated, 1)
         self.threshold = Field(self.document, "training.threshold")
         for widget, share in ((self.threshold, 0), (self.scores, 3), (self.legend, 0)):
             plots.addWidget(widget, share)
@@ -173,7 +191,11 @@ class ClassesCard(InspectCard):
         self.nothing.setHidden(bool(classes))
         self._plots.setVisible(bool(classes))
         self._controls.setVisible(bool(classes) and not self.view.guided)
-        self.threshold.setVisible(len(classes) == 2 and not self.view.guided)
+        has_probabilities = problem.head.gives_probabilities
+        self.threshold.setVisible(len(classes) == 2 and has_probabilities and not self.view.guided)
+        self.calibration.setVisible(has_probabilities)
+        self.uncalibrated.setHidden(has_probabilities)
+        self.uncalibrated.setText(_NO_PROBABILITIES.format(loss=problem.loss.opening))
         if (options := [Option(n, name) for n, name in enumerate(classes)]) != self.chosen.options:
             self.chosen.set_options(options)
         self.chosen.set_value(self._positive)
@@ -219,14 +241,22 @@ class ClassesCard(InspectCard):
         name, two = classes[number], len(classes) == 2
         self.set_subtitle(f"{report.confusion.sum():,} {report.role} rows")
         own, rest = report.scores[report.is_positive], report.scores[~report.is_positive]
-        scores.shares = np.array([np.histogram(part, _BINS, (0, 1))[0] for part in (own, rest)])
+        scores.show_values(own, rest, report.calibration is not None)
         scores.colours = (
             theme.class_colour(number),
             theme.class_colour(1 - number) if two else theme.colours.muted,
         )
-        scores.threshold = None if not two else report.threshold if number else 1 - report.threshold
-        scores.x_title = (f"probability of {name}", "probability")
-        scores.viewport().setCursor(Qt.CursorShape.SizeHorCursor if two else Qt.CursorShape.ArrowCursor)
+        if report.calibration:
+            scores.threshold = None if not two else report.threshold if number else 1 - report.threshold
+            scores.x_title = (f"probability of {name}", "probability")
+        else:
+            scores.threshold = 0.0
+            lead = (f"score of {name} less the best other", "lead in score")
+            scores.x_title = (f"score for {name}", "score") if two else lead
+        is_movable = two and scores.is_movable
+        scores.viewport().setCursor(
+            Qt.CursorShape.SizeHorCursor if is_movable else Qt.CursorShape.ArrowCursor
+        )
         scores.lay_out()
         self.legend.show_key((), f"up: rows of {name} · down: the others · each to its own scale")
         counts, curve, nothing = report.confusion, report.roc, np.empty((0, 2))
@@ -237,7 +267,7 @@ class ClassesCard(InspectCard):
         else:
             self.roc.show_curve(nothing, nothing)
         self.area.setText(f"ROC · area {curve.area:.3f}" if curve else "ROC")
-        places = np.column_stack(report.calibration[:2])
+        places = np.column_stack(report.calibration[:2]) if report.calibration else nothing
         self.calibration.show_curve(places, places)
         totals = counts.sum(axis=1)
         missed, present = totals - counts.diagonal(), np.flatnonzero(totals)

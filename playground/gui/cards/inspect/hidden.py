@@ -7,7 +7,14 @@ import numpy as np
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
-from playground.analysis.inspection.hidden import Directions, HiddenSpace, cut_picture, faces_cut, hidden_view
+from playground.analysis.inspection.hidden import (
+    Directions,
+    HiddenSpace,
+    cut_picture,
+    faces_cut,
+    hidden_view,
+    reads_differences,
+)
 from playground.analysis.shown import shown_rows
 from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.card import Rows
@@ -162,7 +169,7 @@ class HiddenCard(InspectCard):
         elif view.shares:
             titles = [f"component {n} ({share:.0%})" for n, share in enumerate(view.shares, 1)]
         elif self.across.value() is None:
-            two = snapshot.graph.outputs - (snapshot.problem.output_function == "softmax") == 2
+            two = snapshot.graph.outputs - reads_differences(snapshot) == 2
             titles = [
                 "what the output layer reads",
                 "its second direction" if two else "the widest other way",

@@ -10,6 +10,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QBoxLayout
 
 from playground.analysis.inspection.regions import Objection, Regions, objection, regions_of
+from playground.analysis.inspection.unit import is_sum_of_parts
 from playground.analysis.snapshot import Picture, Snapshot
 from playground.gui.cards.card import Rows
 from playground.gui.cards.diagram.curves import distances
@@ -67,9 +68,9 @@ class FoldsPlot(PlanePlot):
         if self.is_line:
             x = regions.folds[:, 0, :1]
             self._segments = np.stack(np.broadcast_arrays(x, np.array(self.y_range)), axis=2)
-            heights = _shown_network(snapshot).predict(x)[
-                :, -1 if snapshot.problem.dataset.classes else self.target
-            ]
+            fit, problem = _shown_network(snapshot), snapshot.problem
+            curves = fit.scores(x) if problem.loss.gives_scores else fit.predict(x)
+            heights = curves[:, -1 if problem.dataset.classes else self.target]
             self._joints = np.column_stack([x, heights, layers])
         while len(self._folds) < self._last:
             self._folds.append(self.line(4 - len(self._folds) / 100))
@@ -197,8 +198,10 @@ class RegionsCard(InspectCard):
         self.set_title(counted(regions.count, *_COUNTS[plot.is_line, regions.complete]))
         self.set_subtitle("in this slice" if dataset.points.shape[1] > 2 else "")
         self.key.show_layers(np.unique(graph.layer_of(regions.units)).tolist(), len(graph.sizes) - 1)
+        is_curved = not (dataset.classes or is_sum_of_parts(snapshot.problem))
         self.note.setText(
             _WHERE_COUNTED[plot.is_line]
+            + " The outputs are linear in each, but the prediction is not." * is_curved
             if regions.complete
             else "There are too many to draw, so the later units' folds are left out."
         )

@@ -8,7 +8,14 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from playground.analysis.inspection.unit import UnitResponse, UnitRidge, ridge_of, unit_view, weights_for
+from playground.analysis.inspection.unit import (
+    UnitResponse,
+    UnitRidge,
+    is_sum_of_parts,
+    ridge_of,
+    unit_view,
+    weights_for,
+)
 from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.card import Rows
 from playground.gui.cards.inspect.activations import ActivationGraphs
@@ -204,7 +211,7 @@ class UnitCard(InspectCard):
         unit, off, target = self.unit, chosen.switched_off, self.session.framer.target
         return lambda halt: (
             snapshot,
-            unit_view(snapshot, unit, off, min(target, snapshot.graph.outputs - 1), halt),
+            unit_view(snapshot, unit, off, min(target, snapshot.problem.head.columns - 1), halt),
         )
 
     def draw(self, result: tuple[Snapshot, UnitResponse]) -> None:
@@ -229,7 +236,7 @@ class UnitCard(InspectCard):
         losses = (short_number(loss) for loss in (snapshot.measures.loss["train"], view.loss_without))
         if self.view.unit.switched_off:
             shown = "The faint line is the fit with it. "
-        elif self.plot.is_line and not dataset.classes:
+        elif self.plot.is_line and is_sum_of_parts(snapshot.problem):
             shown = "The fit is a constant plus the thin curves βₘZₘ of the last hidden layer's units. "
         else:
             shown = "Along the dashed line its sum is 0. " if view.picture else ""
