@@ -8,6 +8,7 @@ import numpy as np
 
 from playground.analysis.classes import count_pairs, roc
 from playground.analysis.diagnosis import Finding, diagnose
+from playground.analysis.loss_figures import loss_figures
 from playground.analysis.units import take_census
 from playground.training.history import ROLES
 from playground.training.run import Run
@@ -47,6 +48,7 @@ def report(run: Run) -> dict[str, Any]:
         "readings": {key: _finite(value) for key, value in run.state.step.readings.items()},
         "diagnosis": [finding.name for finding in findings(run)],
         **_on_classes(run),
+        **_of_loss(run),
     }
 
 
@@ -72,6 +74,21 @@ def _on_classes(run: Run) -> dict[str, Any]:
             true: dict(zip(labels, row, strict=True)) for true, row in zip(labels, counts, strict=True)
         },
         "auc": curve and curve.area,
+    }
+
+
+def _of_loss(run: Run) -> dict[str, Any]:
+    """The figures of the hinge, the normal and the quantile loss. Each is None with any other."""
+    figures = loss_figures(run.fit, run.setup.roles)
+
+    def by_role(shares: dict[str, float]) -> dict[str, float | None] | None:
+        return {role: _finite(shares.get(role)) for role in ROLES} if shares else None
+
+    return {
+        "margin_width": _finite(figures.margin_width),
+        "support_points": None if figures.support is None else len(figures.support),
+        "inside_band": by_role(figures.inside_band),
+        "below_curve": by_role(figures.below_curve),
     }
 
 

@@ -12,6 +12,8 @@ from playground.exchange.work import Work
 from playground.exchange.writing import check_destination
 from playground.settings import read_value
 
+_SHARES = {"inside_band": "{share:.1%} inside the 90% band", "below_curve": "{share:.1%} below the curve"}
+
 
 def add_commands(commands: Commands) -> None:
     train = commands.add("train", _train, work=True, as_json=True)
@@ -48,10 +50,15 @@ def _train(options: argparse.Namespace) -> None:
     )
     for role, loss in result["loss"].items():
         if loss is not None and (error := result["error"][role]) is not None:
-            print(
-                f"{role:11}loss {loss:<11.4g}"
-                + (f"error {error:.1%}" if dataset.classes else f"RMSE {error:.4g}")
-            )
+            scores = f"error {error:.1%}" if dataset.classes else f"RMSE {error:.4g}"
+            for key, words in _SHARES.items():
+                if result[key] and result[key][role] is not None:
+                    scores = f"{scores:16}{words.format(share=result[key][role])}"
+            print(f"{role:11}loss {loss:<11.4g}{scores}")
+    if result["support_points"] is not None:
+        print(f"Support points: {result['support_points']:,}")
+    if result["margin_width"] is not None:
+        print(f"Margin width: {result['margin_width']:.4g}")
 
 
 def _diagnose(options: argparse.Namespace) -> None:

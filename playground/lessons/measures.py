@@ -10,6 +10,7 @@ from playground.analysis.classes import class_report
 from playground.analysis.inspection import regions
 from playground.analysis.inspection.landscape import curvature
 from playground.analysis.inspection.signal import signal_of
+from playground.analysis.loss_figures import LossFigures, judged_role, loss_figures
 from playground.analysis.snapshot import Snapshot
 from playground.data.laws import ClassLaw, RegressionLaw
 from playground.experiment import Experiment
@@ -21,7 +22,17 @@ from playground.training.scoring import scores
 
 STUDY = "study."
 """Before the name of one of a study's figures."""
-_SHARES = ("accuracy", "dead", "saturated", "zeros", "bayes_error", "hits", "false_alarms")
+_SHARES = (
+    "accuracy",
+    "dead",
+    "saturated",
+    "zeros",
+    "bayes_error",
+    "hits",
+    "false_alarms",
+    "inside_band",
+    "below_curve",
+)
 
 
 def _weights(snapshot: Snapshot) -> np.ndarray:
@@ -122,6 +133,25 @@ def _curvature(snapshot: Snapshot, name: str) -> float:
     return {"least": values[0], "most": values[-1]}.get(name, math.nan) if len(values) else math.nan
 
 
+def _figures(snapshot: Snapshot) -> LossFigures:
+    """Of all the members, whereas a moving snapshot's own are of only some."""
+    return loss_figures(snapshot.fit, snapshot.setup.roles)
+
+
+def _inside_band(snapshot: Snapshot, role: str = "") -> float:
+    shares = _figures(snapshot).inside_band
+    return shares.get(role or judged_role(shares), math.nan)
+
+
+def _below_curve(snapshot: Snapshot, role: str = "train") -> float:
+    return _figures(snapshot).below_curve.get(role, math.nan)
+
+
+def _support_points(snapshot: Snapshot) -> float:
+    support = _figures(snapshot).support
+    return math.nan if support is None else len(support)
+
+
 def _late(snapshot: Snapshot, key: str) -> np.ndarray:
     """A curve over the second half of the run."""
     steps = snapshot.curves["step"]
@@ -174,6 +204,10 @@ _PLAIN: dict[str, Callable[[Snapshot], float]] = {
     "spread_far": lambda s: _spread(s, far=True),
     "spread_near": lambda s: _spread(s, far=False),
     "bayes_error": lambda s: getattr(s.problem.dataset.law, "bayes_error", math.nan),
+    "margin_width": lambda s: _figures(s).margin_width,
+    "support_points": _support_points,
+    "inside_band": _inside_band,
+    "below_curve": _below_curve,
 }
 _WITH_ARGUMENT: dict[str, Callable[[Snapshot, str], float]] = {
     "loss": lambda s, role: s.measures.loss.get(role, math.nan),
@@ -181,6 +215,8 @@ _WITH_ARGUMENT: dict[str, Callable[[Snapshot, str], float]] = {
     "accuracy": lambda s, role: 1 - s.measures.error.get(role, math.nan),
     "lowest_loss": lambda s, role: _of_curve(s, f"loss.{role}", np.min),
     "lowest_at": lambda s, role: _of_curve(s, f"loss.{role}", lambda curve: s.curves["step"][curve.argmin()]),
+    "inside_band": _inside_band,
+    "below_curve": _below_curve,
     "steps_to": _steps_to,
     "signal": _signal,
     "curvature": _curvature,

@@ -1,0 +1,62 @@
+"""The margins of a classifier: by how much the score of a row's own class leads the others."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from playground.analysis.plane import Plane, join_lines
+from playground.data.scaling import column_keys
+from playground.network.halting import Halt
+from playground.training.problem import Problem
+
+if TYPE_CHECKING:
+    from playground.training.fit import NetworkFit
+
+
+def has_margin(problem: Problem) -> bool:
+    """Whether the loss asks every row for a margin of 1."""
+    return problem.loss.name == "hinge"
+
+
+def by_class(sums: np.ndarray) -> np.ndarray:
+    """A score for each class, along the last axis. One output T scores the second class, against 0."""
+    return np.concatenate([np.zeros_like(sums), sums], axis=-1) if sums.shape[-1] == 1 else sums
+
+
+def margins(scores: np.ndarray, classes: np.ndarray) -> np.ndarray:
+    """For (rows, classes) scores, the own class's less the best of the others. With one output it is yT."""
+    is_own = np.arange(scores.shape[1]) == classes[:, None]
+    return scores[is_own] - np.where(is_own, -np.inf, scores).max(axis=1)
+
+
+def margin_edges(plane: Plane, scores: np.ndarray) -> np.ndarray:
+    """Where a class leads by exactly 1, from (rows, columns, classes) scores: T = ±1 with one output."""
+    leads = (scores[..., k] - np.delete(scores, k, axis=-1).max(axis=-1) for k in range(scores.shape[-1]))
+    return join_lines([plane.contour(lead, 1.0) for lead in leads])
+
+
+def support_rows(fit: NetworkFit, training: np.ndarray, halt: Halt | None = None) -> np.ndarray:
+    """Those of the training rows whose margin is 1 or less."""
+    dataset = fit.problem.dataset
+    scores = by_class(fit.scores(dataset.points[training], halt))
+    return training[margins(scores, dataset.targets[training]) <= 1]
+
+
+def margin_width(fit: NetworkFit, halt: Halt | None = None) -> float:
+    """The distance from T = −1 to T = +1 in the data's units, 2/‖w‖.
+
+    It is NaN unless there are two classes and T is a weighted sum of columns of numbers, since only then
+    is the distance the same everywhere.
+    """
+    dataset, graph = fit.problem.dataset, fit.problem.graph
+    is_linear = len(graph.sizes) == 2 and set(fit.scaling.features) <= set(column_keys(dataset))
+    if not is_linear or len(dataset.classes) != 2 or dataset.categories:
+        return math.nan
+    low, high = dataset.bounds
+    steps = np.where(high > low, high - low, 1.0)
+    sums = fit.scores(np.vstack([low, low + np.diag(steps)]), halt)[:, 0]
+    slope = float(np.linalg.norm((sums[1:] - sums[0]) / steps))
+    return 2 / slope if slope else math.nan
