@@ -23,6 +23,7 @@ from playground.studies.wall import Wall
 
 WorkspaceName = Literal["train", "inspect", "compare"]
 Mode = Literal["free", "lesson", "present", "figure"]
+RowCard = Literal["row_losses", "predicted"]
 Inspection = Literal[
     "backpropagation", "unit", "hidden", "regions", "signal", "weights", "landscape", "classes"
 ]
@@ -35,6 +36,7 @@ CardName = Literal[
     "gradients",
     "formula",
     "truth_table",
+    RowCard,
     "compare",
     Inspection,
 ]
@@ -43,12 +45,15 @@ ComparePage = Literal[
 ]
 Shading = Literal["probability", "class", "uncertainty"]
 Against = Literal["step", "evaluations", "seconds"]
-Instrument = Literal["gradient_bars", "scores", "eigenvalues", "stages", "fits", "curves", "rings"]
+Instrument = Literal[
+    "gradient_bars", "scores", "eigenvalues", "stages", "fits", "curves", "rings", "loss_figures"
+]
 
 LONGEST_CALLOUT = 120
 LONGEST_TARGET = 200
 """Of a callout's words, and of its `at`, in characters."""
 INSPECTIONS: tuple[Inspection, ...] = get_args(Inspection)
+ROW_CARDS: tuple[RowCard, ...] = get_args(RowCard)
 PICTURES = (
     "window",
     "boundary",
@@ -59,6 +64,7 @@ PICTURES = (
     "gradients",
     "formula",
     "truth_table",
+    *ROW_CARDS,
     *INSPECTIONS,
     "inspect",
     "compare",
@@ -107,6 +113,14 @@ class BoundaryView(Settings):
     """Whether misclassified points are ringed."""
     confusion: bool = False
     population: bool = True
+    marks: Literal["none", "losses", "residuals"] = "none"
+    """What each point shows of its own row."""
+    margin: bool = True
+    """Whether the hinge loss has its margin and its support points drawn."""
+    distribution: Literal["band", "density"] | None = None
+    """Of the normal loss over one input. Without it, the band of one component or the density of several."""
+    deviation: bool = False
+    """Whether the normal loss over two inputs is shaded by its standard deviation, and not by its mean."""
     target: NonNegativeInt = 0
     """Which of a regression's targets is plotted."""
     axes: _Pair | None = None
@@ -128,6 +142,8 @@ class FormulaView(Settings):
 class LossView(Settings):
     curve: Literal["loss", "error", "objective"] = "loss"
     log_scale: bool = True
+    rows: RowCard | None = None
+    """The card that stands beside the curves in place of the gradient sizes."""
 
 
 class GradientsView(Settings):
@@ -307,7 +323,7 @@ class View(Settings):
         if not names:
             if self.workspace == "inspect":
                 return ("network", self.inspection)
-            return ("network", "formula" if self.formula.shown else "loss", "boundary")
+            return ("network", "formula" if self.formula.shown else self.loss.rows or "loss", "boundary")
         inspected = [name for name in names if name in INSPECTIONS]
         if inspected and self.inspection not in inspected and self.workspace == "inspect":
             return tuple(self.inspection if name == inspected[0] else name for name in names)
@@ -318,6 +334,15 @@ class View(Settings):
         if self.staged:
             return "formula" in self.staged_names and self.workspace != "compare" and not self.text_only
         return self.workspace == "train" and (self.formula.shown or self.enlarged == "formula")
+
+    @property
+    def row_cards(self) -> tuple[RowCard, ...]:
+        """The cards in view that have a dot for each row."""
+        if self.staged:
+            is_shown = self.workspace != "compare" and not self.text_only
+            return tuple(name for name in ROW_CARDS if is_shown and name in self.staged_names)
+        chosen = self.enlarged if self.enlarged in ROW_CARDS else self.loss.rows
+        return tuple(name for name in ROW_CARDS if self.workspace == "train" and name == chosen)
 
     def with_formula(self, shown: bool) -> Self:
         """With the Formula card or without it, also among the cards that a step or a lecturer has chosen."""

@@ -7,8 +7,11 @@ import numpy as np
 
 from playground.analysis.classes import count_pairs
 from playground.analysis.diagnosis import diagnose
+from playground.analysis.loss_figures import BAND, loss_figures
+from playground.analysis.margins import by_class, has_margin, margin_edges
 from playground.analysis.plane import Plane, join_lines
 from playground.analysis.pruning import pruned
+from playground.analysis.row_fits import fit_rows
 from playground.analysis.shown import shown_rows
 from playground.analysis.snapshot import Framing, Guesses, Picture, Snapshot
 from playground.analysis.units import Census, take_census
@@ -16,8 +19,10 @@ from playground.data.dataset import Dataset
 from playground.network.graph import Graph
 from playground.network.halting import Halt
 from playground.network.objective import Objective
+from playground.network.unit_activations import activation_names
 from playground.training.change import Change
 from playground.training.fit import Fit, NetworkFit
+from playground.training.heads import Mixtures
 from playground.training.run import Run
 from playground.training.scoring import decide, judged_rows, tilted
 
@@ -39,9 +44,40 @@ def affordable_side(graph: Graph, networks: int = 1) -> int:
 def prediction_grid(fit: Fit, plane: Plane, side: int, classes: bool, halt: Halt | None = None) -> Picture:
     side = side if len(plane.axes) == 2 else _LINE_POINTS
     with np.errstate(all="ignore"):
+        if isinstance(fit, NetworkFit) and fit.problem.loss.decoding in ("scores", "mixture"):
+            outputs = fit.outputs(fit.scaling.inputs(plane.points(side)), halt)
+            return _picture_of_outputs(fit, outputs, plane, side, classes, halt)
         predictions = plane.fold(fit.predict(plane.points(side), halt), side)
         boundary = _fit_boundary(fit, plane, predictions, classes, halt)
-    return Picture(plane, predictions, boundary, np.empty((0, 2)), threshold=fit.threshold)
+    is_choice = classes and not fit.gives_probabilities
+    return Picture(plane, predictions, boundary, np.empty((0, 2)), None, fit.threshold, is_choice)
+
+
+def _picture_of_outputs(
+    fit: NetworkFit, outputs: np.ndarray, plane: Plane, side: int, classes: bool, halt: Halt | None
+) -> Picture:
+    """From the members' outputs at `plane.points(side)`, with any scores or distribution that they give."""
+    problem, nothing, is_line = fit.problem, np.empty((0, 2)), len(plane.axes) == 1
+    picture = Picture(plane, plane.fold(fit.together(outputs), side), nothing, nothing, None, fit.threshold)
+    if isinstance(problem.head, Mixtures):
+        mixture = problem.head.distribution(fit.pooled(outputs), fit.scaling)
+        band = np.array([mixture.quantile(share) for share in BAND]) if is_line else None
+        components = problem.experiment.training.components
+        return replace(picture, distribution=mixture, components=components, band=band)
+    if not problem.loss.gives_scores:
+        return replace(picture, boundary=_fit_boundary(fit, plane, picture.predictions, classes, halt))
+    scores = plane.fold(by_class(fit.pooled(outputs)), side)
+    picture = replace(
+        picture, only_chooses=True, scores=scores, margin=nothing if has_margin(problem) else None
+    )
+    if is_line or not classes:
+        return picture
+    if any("step" in activation_names(problem.graph, n) for n in range(1, len(problem.graph.sizes) - 1)):
+        boundary = _fit_boundary(fit, plane, picture.predictions, classes, halt)
+    else:
+        boundary = plane.score_boundary(scores)
+    edges = margin_edges(plane, scores) if has_margin(problem) else None
+    return replace(picture, boundary=boundary, margin=edges)
 
 
 def _boundary(plane: Plane, predictions: np.ndarray, classes: bool, threshold: float) -> np.ndarray:
@@ -52,8 +88,9 @@ def _boundary(plane: Plane, predictions: np.ndarray, classes: bool, threshold: f
 def _fit_boundary(
     fit: Fit, plane: Plane, predictions: np.ndarray, classes: bool, halt: Halt | None
 ) -> np.ndarray:
-    """The grid alone would draw the boundary of a network with steps as a staircase."""
-    if not (classes and len(plane.axes) == 2 and isinstance(fit, NetworkFit) and fit.problem.has_steps):
+    """The grid alone would draw the boundary of predictions that jump as a staircase."""
+    jumps = not fit.gives_probabilities or (isinstance(fit, NetworkFit) and fit.problem.has_steps)
+    if not (classes and len(plane.axes) == 2 and jumps):
         return _boundary(plane, predictions, classes, fit.threshold)
     # By the predicted class, since several step outputs can tie over a whole region.
     boundary = plane.boundary(np.eye(predictions.shape[-1])[decide(predictions, fit.threshold)])
@@ -75,13 +112,27 @@ def ensemble_grid(
     side = side if len(plane.axes) == 2 else _LINE_POINTS // 2
     with np.errstate(all="ignore"):
         outputs = fit.outputs(fit.scaling.inputs(plane.points(side)), halt)
-        each = fit.problem.head.predictions(outputs, fit.scaling)
-        mean = plane.fold(fit.together(outputs), side)
-        spread = plane.fold(each.std(axis=0), side) if fit.is_mean else None
-        boundary = _fit_boundary(fit, plane, mean, classes, halt)
-        some = each[:: -(-len(each) // _MOST_OTHERS)] if target is not None else each[:0]
-        others = member_lines(some, plane, side, classes, target or 0, fit.threshold)
-        return Picture(plane, mean, boundary, others, spread, fit.threshold)
+        picture = _picture_of_outputs(fit, outputs, plane, side, classes, halt)
+        if fit.is_mean:
+            each = fit.problem.head.predictions(outputs, fit.scaling)
+            picture = replace(picture, spread=plane.fold(each.std(axis=0), side))
+        if target is None:
+            return picture
+        some = outputs[:: -(-len(outputs) // _MOST_OTHERS)]
+        return replace(picture, others=_lines_of_outputs(fit, some, plane, side, target))
+
+
+def _lines_of_outputs(
+    fit: NetworkFit, outputs: np.ndarray, plane: Plane, side: int, target: int
+) -> np.ndarray:
+    """Like `member_lines`, from the outputs. Scores are taken as they are, since their predictions jump."""
+    problem, classes = fit.problem, bool(fit.problem.dataset.classes)
+    if not problem.loss.gives_scores:
+        each = problem.head.predictions(outputs, fit.scaling)
+        return member_lines(each, plane, side, classes, target, fit.threshold)
+    if len(plane.axes) == 1:
+        return member_lines(by_class(outputs), plane, side, classes, target, fit.threshold)
+    return join_lines([plane.score_boundary(plane.fold(member, side)) for member in by_class(outputs)])
 
 
 def member_lines(
@@ -144,10 +195,9 @@ class Camera:
                 members = run.objective.complete(state.step.population[:_MOST_OTHERS])
                 side = min(shown.predictions.shape[1], 36) if len(plane.axes) == 2 else 100
                 with np.errstate(all="ignore"):
-                    each = replace(fit, members=members).each(seen.points(side), run.halt)
-                    shown = replace(
-                        shown, others=member_lines(each, seen, side, classes, framing.target, fit.threshold)
-                    )
+                    inputs = fit.scaling.inputs(seen.points(side))
+                    outputs = replace(fit, members=members).outputs(inputs, run.halt)
+                    shown = replace(shown, others=_lines_of_outputs(fit, outputs, seen, side, framing.target))
             maps = _unit_maps(run, parameters, plane, min(affordable_side(graph), 28 if moving else 64))
         census, curves = self._take_census(run, moving), run.curves(moving)
         has_rings = framing.mistakes and classes and shown is not None
@@ -170,6 +220,8 @@ class Camera:
             probed=probed,
             guesses=classify_rows(fit, problem.dataset, run.halt) if framing.guesses and classes else None,
             mistakes=find_mistakes(pictured, problem.dataset, run.halt) if has_rings else None,
+            row_fits=fit_rows(pictured, run.setup, run.halt) if framing.rows else None,
+            figures=loss_figures(pictured, run.setup.roles, run.halt),
             dead=census.dead,
             saturated=census.saturated,
             dropped=state.step.dropped if framing.dropout else None,

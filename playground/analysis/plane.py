@@ -105,7 +105,11 @@ class Plane:
     def boundary(self, probabilities: np.ndarray) -> np.ndarray:
         """Where the likeliest class changes, from (rows, columns, classes): (n, 2) with NaN between lines."""
         # Log-odds vary nearly linearly across a cell, where probabilities jump and would give a staircase.
-        scores = list(np.log(np.maximum(np.moveaxis(probabilities, 2, 0), 1e-300, order="C")))
+        return self.score_boundary(np.log(np.maximum(probabilities, 1e-300)))
+
+    def score_boundary(self, by_class: np.ndarray) -> np.ndarray:
+        """Where the class of the highest score changes, from (rows, columns, classes) scores."""
+        scores = list(np.ascontiguousarray(np.moveaxis(by_class, 2, 0)))
         leads = (
             score - reduce(np.maximum, scores[:k] + scores[k + 1 :]) for k, score in enumerate(scores[:-1])
         )

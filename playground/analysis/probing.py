@@ -1,12 +1,16 @@
 """Where the probe stands, and what the pictured fit predicts there."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from playground.analysis.plane import Plane
 from playground.analysis.snapshot import Snapshot
 from playground.data.dataset import Dataset
+
+if TYPE_CHECKING:
+    from playground.training.fit import NetworkFit
 
 Probe = tuple[float, ...]
 """A value for each plotted input, in the data's units."""
@@ -27,10 +31,12 @@ def lies_on(probe: Probe, plane: Plane) -> bool:
     )
 
 
-def pictured_predictions(snapshot: Snapshot, points: np.ndarray) -> np.ndarray:
-    """The predictions that the boundary shows, which leave out weak links while pruning is previewed."""
+def pictured_fit(snapshot: Snapshot) -> "NetworkFit":
+    """The fit that the boundary shows, which leaves out weak links while pruning is previewed."""
     fit = snapshot.fit
-    if snapshot.pruning:
-        fit = replace(fit, members=snapshot.pictured_parameters[None])
+    return replace(fit, members=snapshot.pictured_parameters[None]) if snapshot.pruning else fit
+
+
+def pictured_predictions(snapshot: Snapshot, points: np.ndarray) -> np.ndarray:
     with np.errstate(all="ignore"):
-        return fit.predict(points)
+        return pictured_fit(snapshot).predict(points)

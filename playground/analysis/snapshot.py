@@ -7,12 +7,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from playground.analysis.loss_figures import LossFigures
 from playground.analysis.plane import Plane
 
 if TYPE_CHECKING:  # The window reads snapshots, and opens before numba is imported.
     from playground.analysis.diagnosis import Finding
+    from playground.analysis.row_fits import RowFits
     from playground.methods.method import Stop
     from playground.network.graph import Graph
+    from playground.network.mixtures import Mixture
     from playground.training.fit import NetworkFit
     from playground.training.history import Curves
     from playground.training.problem import Problem
@@ -37,6 +40,8 @@ class Framing:
     dropout: bool = False
     guesses: bool = False
     mistakes: bool = False
+    rows: bool = False
+    """Whether each row's loss is in view. Like the folds, it needs whole snapshots."""
     folds: bool = False
     """Whether the linear regions are in view. They need whole snapshots, which then come more often."""
     prune: float | None = None
@@ -73,6 +78,28 @@ class Picture:
     """Like `predictions`: their standard deviation, if the fit has several members."""
     threshold: float = 0.5
     """Of two classes, the probability at which the boundary lies."""
+    only_chooses: bool = False
+    """Whether the predictions of classes are no probabilities, and only mark the class that is chosen."""
+    scores: np.ndarray | None = None
+    """Like `predictions`: each class's score, if the loss gives scores. Of two, they are 0 and T."""
+    margin: np.ndarray | None = None
+    """With the hinge loss, the lines on which a class leads by 1. It is empty over one input."""
+    distribution: Mixture | None = None
+    """With the normal loss, that of the target at each of the plane's points."""
+    components: int = 1
+    """How many normals each member adds to that distribution."""
+    band: np.ndarray | None = None
+    """(2, columns): over one input, the ends of that distribution's central 90%."""
+
+    @property
+    def has_components(self) -> bool:
+        """Whether the distribution is one network's mixture of several normals."""
+        return self.distribution is not None and 1 < self.components == self.distribution.means.shape[-1]
+
+    @property
+    def heights(self) -> np.ndarray:
+        """What is plotted over one input: the scores if there are any, or else the predictions."""
+        return self.predictions if self.scores is None else self.scores
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +136,8 @@ class Snapshot:
     guesses: Guesses | None
     mistakes: np.ndarray | None
     """For each row of the data set, whether it is drawn as a point and is misclassified."""
+    row_fits: RowFits | None
+    figures: LossFigures
     dead: np.ndarray
     saturated: np.ndarray
     dropped: np.ndarray | None

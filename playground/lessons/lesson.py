@@ -143,10 +143,11 @@ class LessonStep(Settings):
         return self.without_clues().edit_all(held_back)
 
     def without_clues(self) -> Self:
-        """The step without other runs, callouts, rings and gradient bars. Any of them can be an answer."""
+        """The step without other runs, callouts, and the marks and figures that can be an answer."""
         held_back: dict[str, Any] = {"keep": (), "pinned": False, "callouts": ()}
         held_back["show"] = tuple("boundary" if name == "compare" else name for name in self.show)
-        return self.edit_all(held_back | {"view.without": (*self.view.without, "gradient_bars", "rings")})
+        held_back["view.without"] = (*self.view.without, "gradient_bars", "rings", "loss_figures")
+        return self.edit_all(held_back)
 
     def with_texts(self, change: Callable[[str], str]) -> Self:
         """The step with a change made to every text that can hold formulas and quoted measures."""

@@ -109,7 +109,7 @@ def unit_view(snapshot: Snapshot, unit: Unit, switched_off: bool, target: int, h
         x = plane.ticks(len(grid))[0]
         crossings = x[:-1][np.diff(levels > 0)]
         threshold = join_lines([np.array([[at, -1e300], [at, 1e300]]) for at in crossings[:8]])
-        curve = shown.predictions[0, :, -1 if classes else target]
+        curve = shown.heights[0, :, -1 if classes else target]
         others = np.column_stack([plane.ticks(len(curve))[0], curve])
         if not classes and not switched_off:
             parts = parts_of_fit(snapshot, grid, target, halt)

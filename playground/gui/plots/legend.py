@@ -1,15 +1,48 @@
 """What the markers and shades of a plot stand for."""
 
+from typing import Literal, NamedTuple
+
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QResizeEvent, QTransform
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.gui.measuring import Cut, face_of, width_of
-from playground.gui.placer import LEFT, RIGHT, Place, Words, placing
-from playground.gui.theme import theme
+from playground.gui.placer import LEFT, RIGHT, Place, Words, around, placing
+from playground.gui.plots.halos import OPACITY, halo_width
+from playground.gui.theme import faded, theme
 
 RING_MEANING = "misclassified"
+_SIGN_WIDTH = 23
+_LINE_STYLES = {"line": Qt.PenStyle.SolidLine, "dashes": Qt.PenStyle.DashLine, "dots": Qt.PenStyle.DotLine}
+
+
+class Sign(NamedTuple):
+    """An entry of a legend that is no class."""
+
+    shape: Literal["ring", "halo", "dashes", "dots", "line", "patch"]
+    colour: QColor
+    meaning: str
+
+
+def _paint_sign(painter: QPainter, centre: QPointF, sign: Sign) -> None:
+    unit = theme.scale
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    if sign.shape == "ring":
+        painter.setPen(QPen(sign.colour, 1.4 * unit))
+        painter.drawEllipse(centre, 7 * unit, 7 * unit)
+    elif sign.shape == "halo":
+        painter.setPen(Qt.PenStyle.NoPen)
+        for colour, width in ((faded(sign.colour, OPACITY), halo_width(np.ones(1))[0]), (sign.colour, 1)):
+            painter.setBrush(colour)
+            painter.drawEllipse(centre, 3.3 * unit * width, 3.3 * unit * width)
+    elif sign.shape == "patch":
+        painter.fillRect(around(centre, 16 * unit, 11 * unit), sign.colour)
+    else:
+        style = _LINE_STYLES[sign.shape]
+        painter.setPen(QPen(sign.colour, 1.6 * unit, style, Qt.PenCapStyle.FlatCap))
+        painter.drawLine(QLineF(centre - QPointF(8 * unit, 0), centre + QPointF(8 * unit, 0)))
 
 
 def paint_marker(
@@ -22,13 +55,14 @@ def paint_marker(
 
 
 class Legend(QWidget):
-    """Class markers, the ring, a colour scale, then a note at the right. It wraps when they do not fit."""
+    """Class markers, the ring, other signs, a colour scale, then a note at the right. It wraps if need be."""
 
     def __init__(self) -> None:
         super().__init__()
         self.classes: tuple[str, ...] = ()
         self.note = ""
         self.has_ring = False
+        self.signs: tuple[Sign, ...] = ()
         self._scale: tuple[str, np.ndarray, str] | None = None
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setAccessibleName("Legend")
@@ -40,11 +74,14 @@ class Legend(QWidget):
         note: str = "",
         scale: tuple[str, np.ndarray, str] | None = None,
         has_ring: bool = False,
+        signs: tuple[Sign, ...] = (),
     ) -> None:
         """`scale` is the text for the low end, a lookup table, and the text for the high end."""
         self.classes, self.note, self._scale = classes, note, scale
         self.has_ring = has_ring
-        self.setAccessibleDescription(", ".join((*classes, *[f"ring: {RING_MEANING}"] * has_ring, note)))
+        self.signs = signs
+        meanings = [f"ring: {RING_MEANING}"] * has_ring + [f"{sign.shape}: {sign.meaning}" for sign in signs]
+        self.setAccessibleDescription(", ".join((*classes, *meanings, note)))
         self._fit()
         self.update()
 
@@ -58,12 +95,15 @@ class Legend(QWidget):
         self.setFixedHeight(round(max((box.bottom() for box in self._boxes(self.width())), default=0)))
 
     def _boxes(self, width: int) -> list[QRectF]:
-        """The room of each class, the ring, the scale and the note. A few classes may take a line each."""
+        """The room of each class, sign, the scale and the note. A few classes may take a line each."""
         line = theme.px(19)
         longest = max(theme.px(130), width - theme.px(17) if len(self.classes) <= 4 else 0)
         widths = [min(width_of(name, "caption"), longest) + theme.px(17) for name in self.classes]
         if self.has_ring:
             widths.append(min(width_of(RING_MEANING, "caption") + theme.px(18), width))
+        widths += [
+            min(width_of(sign.meaning, "caption") + theme.px(_SIGN_WIDTH + 1), width) for sign in self.signs
+        ]
         if self._scale:
             widths.append(sum(width_of(end, "caption") for end in self._scale[::2]) + theme.px(82))
         note = face_of("small").block(self.note, max(1, width - 1))
@@ -97,6 +137,10 @@ class Legend(QWidget):
                 painter.drawEllipse(QPointF(box.left() + theme.px(7), box.center().y()), radius, radius)
                 place = Place(box.adjusted(theme.px(17), 0, 0, 0), LEFT)
                 placer.add(Words((RING_MEANING, "wrong"), place, ink, "caption"))
+            for sign, box in zip(self.signs, boxes, strict=False):
+                _paint_sign(painter, QPointF(box.left() + theme.px(9), box.center().y()), sign)
+                place = Place(box.adjusted(theme.px(_SIGN_WIDTH), 0, 0, 0), LEFT)
+                placer.add(Words(sign.meaning, place, ink, "caption", cut=Cut.ElideRight))
             if self._scale:
                 (low, table, high), box = self._scale, next(boxes)
                 left, pixels = box.left() + width_of(low, "caption") + theme.px(6), table.tobytes()

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QHideEvent, QPainter, QPen, QShowEvent
+from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 
-from playground.analysis.plane import Plane, join_lines
+from playground.analysis.plane import Plane
 from playground.analysis.shown import shown_rows
 from playground.analysis.snapshot import Picture
 from playground.data.dataset import Dataset
@@ -15,18 +16,21 @@ from playground.data.dates import date_text
 from playground.data.laws import ClassLaw, RegressionLaw
 from playground.gui.controls import short_number
 from playground.gui.plots.axes import Axes, Range
-from playground.gui.plots.drawings import Line
+from playground.gui.plots.fit import FitDrawing, level_lines
 from playground.gui.plots.plot import Plot
-from playground.gui.plots.points import Points, scatter
+from playground.gui.plots.points import Points, paint_lit, scatter
 from playground.gui.plots.rings import Rings
-from playground.gui.plots.shading import class_shades, doubt, doubt_table, shades, value_table
-from playground.gui.plots.ticks import Ticks, linear_ticks
-from playground.gui.theme import faded, theme
-from playground.training.scoring import tilted
-from playground.view import Shading
+from playground.gui.plots.ticks import Ticks
+from playground.gui.theme import theme
+from playground.view import BoundaryView, Shading
 
+ClassAxis = Literal["probability", "score", "choice"]
+
+_CLASS_TITLES = {"probability": "probability", "score": "score T", "choice": "1 for the chosen class"}
 _NOTHING = np.empty((0, 2))
 _LAW_SIDE = 160
+_SCORES_IN_VIEW = 2.5
+"""Over one input, scores are plotted this far either side of 0."""
 
 
 class PlanePlot(Plot):
@@ -46,6 +50,10 @@ class PlanePlot(Plot):
         self.plane: Plane | None = None
         self.picture: Picture | None = None
         self.shading: Shading = "probability"
+        self.choices = BoundaryView()
+        """Of these, the plot reads how a margin and a distribution are drawn."""
+        self._class_axis: ClassAxis = "probability"
+        """What the latest picture had for each class."""
         self.target = 0
         """Which of a regression's targets is plotted."""
         self.shows_held_out, self.shows_law = True, False
@@ -57,11 +65,14 @@ class PlanePlot(Plot):
         """The rows that are drawn."""
         self.target_range: Range = (0.0, 1.0)
         self.marked_rows: Sequence[int] = ()
+        self.lit_row: int | None = None
+        """The row whose dot is pointed at in another plot."""
         self._training = self.rows
         self.image = self.grid_image()
         self.boundary = self.line(10)
-        self._others, self._law = self.line(5), self.line(8)
-        self._curves: list[Line] = []
+        self.margin = self.line(9)
+        self._law = self.line(8)
+        self._fit = FitDrawing(self)
         self._points = Points(self)
         self.rings = Rings(self)
 
@@ -108,7 +119,7 @@ class PlanePlot(Plot):
             self.zoom, self.pan = zoom, pan
             self.lay_out()
             if self.dataset:
-                self._draw_picture()
+                self._fit.draw()
 
     def set_data(self, dataset: Dataset, plane: Plane, training: np.ndarray | None = None) -> None:
         """`training` are the training rows that have arrived, if not all have."""
@@ -137,7 +148,10 @@ class PlanePlot(Plot):
             picture.plane.axes == self.plane.axes and picture.predictions.shape[-1] == outputs
         ):
             self.picture = picture
-            self._draw_picture()
+            if picture and self._class_axis != _class_axis(picture):
+                self._class_axis = _class_axis(picture)
+                self.redraw()
+            self._fit.draw()
             self.refresh()
 
     def ring(self, rows: np.ndarray) -> None:
@@ -153,7 +167,10 @@ class PlanePlot(Plot):
         if not self.is_line:
             return xy
         classes = len(self.dataset.classes)
-        return np.column_stack([xy, targets / max(1, classes - 1) if classes else targets[:, self.target]])
+        if not classes:
+            return np.column_stack([xy, targets[:, self.target]])
+        low, high = self.target_range
+        return np.column_stack([xy, low + (high - low) * targets / max(1, classes - 1)])
 
     def row_at(self, x: float, y: float, reach: float = 12) -> int | None:
         """The drawn row nearest to a place, if it is within `reach` pixels."""
@@ -176,7 +193,7 @@ class PlanePlot(Plot):
         self.target = min(self.target, len(dataset.target_names) - 1)
         self.x_title = dataset.input_names[plane.axes[0]]
         if dataset.classes:
-            self.target_range = (0.0, 1.0)
+            self.target_range = (-1.0 if self._class_axis == "score" else 0.0, 1.0)
         else:
             # Drawn points are left out, or the axis would move under the brush.
             values = dataset.targets[dataset.origins >= 0, self.target]
@@ -187,8 +204,12 @@ class PlanePlot(Plot):
             )
         if self.is_line:
             room = 0.12 * (self.target_range[1] - self.target_range[0])
-            self.y_title = "probability" if dataset.classes else dataset.target_names[self.target]
+            self.y_title = (
+                _CLASS_TITLES[self._class_axis] if dataset.classes else dataset.target_names[self.target]
+            )
             self.y_range = (self.target_range[0] - room, self.target_range[1] + room)
+            if dataset.classes and self._class_axis == "score":
+                self.y_range = (-_SCORES_IN_VIEW, _SCORES_IN_VIEW)
         else:
             self.y_title, self.y_range = dataset.input_names[plane.axes[1]], (plane.low[1], plane.high[1])
         self.x_range = (plane.low[0], plane.high[0])
@@ -199,7 +220,7 @@ class PlanePlot(Plot):
         self._to_scale, self._law_drawn = plane.in_like_units(dataset), None
         self.lay_out()
         self._draw_points()
-        self._draw_picture()
+        self._fit.draw()
         self.refresh()
 
     def restyle(self) -> None:
@@ -239,45 +260,11 @@ class PlanePlot(Plot):
             line = (
                 np.column_stack([*plane.ticks(_LAW_SIDE), mean])
                 if self.is_line
-                else self._levels(plane, plane.fold(mean, _LAW_SIDE))
+                else level_lines(plane, plane.fold(mean, _LAW_SIDE), self.target_range)
             )
         self._law.show(
             self.within_reach(line), self.pen(theme.colours.validation, None, Qt.PenStyle.DashLine)
         )
-
-    def _levels(self, plane: Plane, values: np.ndarray) -> np.ndarray:
-        return join_lines([plane.contour(values, level) for level, _ in linear_ticks(*self.target_range, 6)])
-
-    def _draw_picture(self) -> None:
-        assert self.dataset
-        picture, colours = self.picture, theme.colours
-        curves: list[tuple[np.ndarray, QColor]] = []
-        line, pen = _NOTHING, self.pen(colours.text)
-        self.image.clear()
-        if picture is not None and self.is_line:
-            x, values = picture.plane.ticks(picture.predictions.shape[1])[0], picture.predictions[0]
-            if len(self.dataset.classes) > 2:
-                curves = [(np.column_stack([x, y]), theme.class_colour(k)) for k, y in enumerate(values.T)]
-            else:
-                line = np.column_stack([x, values[:, -1 if self.dataset.classes else self.target]])
-            if picture.spread is not None:
-                self._draw_band(picture)
-        elif picture is not None:
-            line = picture.boundary
-            if not self.dataset.classes:
-                line, pen = (
-                    self._levels(picture.plane, picture.predictions[..., self.target]),
-                    self.pen(colours.muted, 1),
-                )
-            self._draw_image(picture)
-        self.boundary.show(self.within_reach(line), pen)
-        others = picture.others if picture else _NOTHING
-        self._others.show(self.within_reach(others), self.pen(faded(colours.text, 0.28), 1))
-        while len(self._curves) < len(curves):
-            self._curves.append(self.line(10))
-        for place, item in enumerate(self._curves):
-            points, colour = curves[place] if place < len(curves) else (_NOTHING, colours.text)
-            item.show(self.within_reach(points), self.pen(colour))
 
     def within_reach(self, line: np.ndarray) -> np.ndarray:
         """A curve over one input may end very far above or below the plot."""
@@ -289,53 +276,19 @@ class PlanePlot(Plot):
             else line
         )
 
-    def _draw_image(self, picture: Picture) -> None:
-        assert self.dataset
-        values = picture.predictions
-        if self.shading == "uncertainty" and picture.spread is not None:
-            spread = picture.spread.max(axis=-1) if self.dataset.classes else picture.spread[..., self.target]
-            image = shades(spread, 0, np.ptp(self.target_range) / 2.5, doubt_table())
-        elif not self.dataset.classes:
-            image = shades(values[..., self.target], *self.target_range, value_table(0.5))
-        elif self.shading == "uncertainty":
-            image = shades(doubt(values), 0, 1, doubt_table())
-        else:
-            hard = self.shading == "class"
-            image = class_shades(tilted(values, picture.threshold) if hard else values, hard)
-        self.image.show(image, *zip(picture.plane.low, picture.plane.high, strict=True))
-
-    def _draw_band(self, picture: Picture) -> None:
-        """Two standard deviations either side of the curve."""
-        assert self.dataset and picture.spread is not None
-        column = -1 if self.dataset.classes else self.target
-        heights, cell = np.linspace(*self.axes.y_range, 400, retstep=True)
-        # Finer than the picture's cells, or a steep edge would be a staircase.
-        cells = np.arange(picture.predictions.shape[1])
-        across_cells = (np.arange(4 * len(cells)) + 0.5) / 4 - 0.5
-        middle, spread = (
-            np.interp(across_cells, cells, values[0, :, column])
-            for values in (picture.predictions, picture.spread)
-        )
-        inside = (2 * spread - np.abs(heights[:, None] - middle)) / cell + 0.5
-        across = (picture.plane.low[0], picture.plane.high[0])
-        self.image.show(shades(inside.clip(0, 1), 0, 3, doubt_table()), across, self.axes.y_range)
-
     def mark_rows(self, rows: Sequence[int]) -> None:
         self.marked_rows = rows
+        self.refresh()
+
+    def light_row(self, row: int | None) -> None:
+        self.lit_row = row
         self.refresh()
 
     def paint_over(self, painter: QPainter) -> None:
         super().paint_over(painter)
         count = len(self.dataset.points) if self.dataset else 0
-        if rows := [row for row in self.marked_rows if 0 <= row < count]:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setClipRect(self.area)
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            for colour, width in ((theme.colours.card, 5), (theme.colours.text, 2.2)):
-                painter.setPen(QPen(colour, width * theme.scale))
-                for x, y in self.places(np.array(rows)).tolist():
-                    painter.drawEllipse(self.to_pixel(x, y), 8 * theme.scale, 8 * theme.scale)
-            painter.setClipping(False)
+        if rows := [row for row in (*self.marked_rows, self.lit_row) if row is not None and 0 <= row < count]:
+            paint_lit(painter, self, self.places(np.array(rows)))
         if self.cursor_at is not None and (lines := self.read_out(*self.to_data(self.cursor_at))):
             self.add_note(self.cursor_at, lines)
 
@@ -343,7 +296,7 @@ class PlanePlot(Plot):
         """The prediction at the grid point nearest to a place."""
         if self.picture is None or self.dataset is None:
             return []
-        predictions, plane = self.picture.predictions, self.picture.plane
+        predictions, plane = self.picture.heights, self.picture.plane
         ticks = plane.ticks(predictions.shape[1])
         cells = [int(np.abs(axis - value).argmin()) for axis, value in zip(ticks, (x, y), strict=False)]
         values = predictions[0 if self.is_line else cells[1], cells[0]]
@@ -352,12 +305,28 @@ class PlanePlot(Plot):
             for column, axis, cell in zip(plane.axes, ticks, cells, strict=True)
         )
         if not self.dataset.classes:
-            return [
-                f"at {place}",
-                f"{self.dataset.target_names[self.target]} = {short_number(values[self.target])}",
-            ]
+            lines = [f"{self.dataset.target_names[self.target]} = {short_number(values[self.target])}"]
+            if (mixture := self.picture.distribution) is not None:
+                cell = np.ravel_multi_index(cells[::-1], predictions.shape[self.is_line : 2])
+                with np.errstate(all="ignore"):
+                    lines.append(f"standard deviation {short_number(mixture.deviation[cell])}")
+            return [f"at {place}", *lines]
+        if self.picture.scores is not None:
+            return [f"at {place}", score_text(self.dataset, values)]
+        if self.picture.only_chooses:
+            return [f"at {place}", f"class {self.dataset.classes[int(values.argmax())]}"]
         likeliest = np.argsort(-values, kind="stable")[:3]
         return [f"at {place}", *(f"P({self.dataset.classes[k]}) = {values[k]:.3f}" for k in likeliest)]
+
+
+def _class_axis(picture: Picture) -> ClassAxis:
+    return "score" if picture.scores is not None else "choice" if picture.only_chooses else "probability"
+
+
+def score_text(dataset: Dataset, scores: np.ndarray) -> str:
+    """The class that one point's scores choose, with its T. Two classes share one."""
+    chosen = int(scores.argmax())
+    return f"class {dataset.classes[chosen]}, T = {short_number(scores[1 if len(scores) == 2 else chosen])}"
 
 
 def value_text(dataset: Dataset, column: int, value: float) -> str:

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtGui import QBrush, QColor
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
 from playground.data.dataset import Dataset
@@ -37,6 +38,18 @@ def marker_size(axes: Axes, count: int, zoom: float) -> float:
     most = 1.1 if count > 30 else 2 if count > 4 else 3
     crowding = np.clip((500 / seen) ** 0.25, 0.5, most)
     return theme.scale * float(np.clip(side / 62, 6, 11) * crowding)
+
+
+def paint_lit(painter: QPainter, plot: Plot, xy: np.ndarray) -> None:
+    """A bold ring around each of some points, with a pale rim that sets it off from any shading."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setClipRect(plot.area)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for colour, width in ((theme.colours.card, 5), (theme.colours.text, 2.2)):
+        painter.setPen(QPen(colour, width * theme.scale))
+        for x, y in xy.tolist():
+            painter.drawEllipse(plot.to_pixel(x, y), 8 * theme.scale, 8 * theme.scale)
+    painter.setClipping(False)
 
 
 class Look(NamedTuple):

@@ -35,6 +35,8 @@ def readable_range(
         usual = max(*levels or [starts[(len(starts) - 1) // 2]], min(float(y.min()) for _, y in usable))
     else:
         usual = max([*levels, *(_lasting_size(x, y) for x, y in usable)])
+    if falling and usable and values.min() < 0:  # Such a loss has no size of its own, only a fall.
+        usual = max(abs(usual), -float(values.min()), 1)
     if not log and np.abs(values).max() <= 1:
         usual = 1.0  # Shares have no spikes.
     values = values[np.abs(values) <= _HEADROOM[log] * usual] if usual > 0 else values
@@ -49,7 +51,7 @@ def readable_range(
     high = min(high * 1.02, 1 if high <= 1 else math.inf)  # A share has no room above 1.
     return (
         -round_up(-low, ROOMY_STEPS) if low < -1e-200 else 0.0,
-        round_up(high, ROOMY_STEPS) if high > 1e-200 else 1.0,
+        round_up(high, ROOMY_STEPS) if high > 1e-200 else 0.0 if high < -1e-200 else 1.0,
     )
 
 

@@ -1,4 +1,4 @@
-"""Rings around the misclassified points: bold while they are few, and faint in a crowd."""
+"""Rings around some points, such as the misclassified: bold while they are few, and faint in a crowd."""
 
 import numpy as np
 from PySide6.QtGui import QBrush
@@ -9,7 +9,7 @@ from playground.gui.plots.axes import Axes
 from playground.gui.plots.drawings import Drawing
 from playground.gui.plots.plot import Plot
 from playground.gui.plots.points import in_view, marker_size
-from playground.gui.theme import faded, theme
+from playground.gui.theme import Tone, faded, theme
 
 _DEPTH = 9
 """Under the boundary and the markers, so that rings hide neither."""
@@ -22,10 +22,13 @@ _SIZE = (1.9, 1.55)
 
 
 class Rings(Drawing):
-    def __init__(self, plot: Plot) -> None:
+    def __init__(self, plot: Plot, tone: Tone = "warning", widening: float = 1) -> None:
+        """Rings with a `widening` above 1 go around the usual ones."""
         super().__init__(pg.ScatterPlotItem(antialias=True), _DEPTH, plot.refresh)
         self.xy = np.empty((0, 2))
         self._plot = plot
+        self._tone = tone
+        self._widening = widening
         self._among = 0
         self.item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self._style = (theme.dark, theme.scale)
@@ -53,7 +56,8 @@ class Rings(Drawing):
             float(np.interp(np.log(len(xy)), np.log([_FEW, _MANY]), ends))
             for ends in (_OPACITY, _LINE_WIDTH, _SIZE)
         )
-        pen = self._on_screen(self._plot.pen(faded(theme.colours.warning, opacity), width))
+        pen = self._on_screen(self._plot.pen(faded(getattr(theme.colours, self._tone), opacity), width))
+        size *= self._widening
         item.fragmentAtlas.clear()  # Old rings in it would bleed into the edges of the new.
         item.setData(
             pos=xy, symbol=theme.class_marker(0), size=round(size * scale * 2) / 2, pen=pen, brush=QBrush()

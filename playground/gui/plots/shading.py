@@ -23,6 +23,17 @@ def class_shades(probabilities: np.ndarray, hard: bool = False, tint: float = _T
     return np.concatenate(tables).take(winner * 256 + lead, axis=0)
 
 
+def score_shades(scores: np.ndarray, has_margin: bool, hard: bool = False) -> np.ndarray:
+    """RGB bytes: the colour of the class with the highest score, fading out as its lead shrinks.
+
+    The colour is full from the edge of a margin on. Without a margin, scores have no scale of their own.
+    """
+    scores = np.nan_to_num(scores.clip(-1e100, 1e100))
+    behind = scores.max(axis=-1, keepdims=True) - scores
+    full = 1.0 if has_margin else float(np.partition(behind, 1, axis=-1)[..., 1].max()) / 2 or 1.0
+    return class_shades(1.0 * (behind == 0) if hard else (1 - behind / full).clip(0), hard)
+
+
 def doubt(probabilities: np.ndarray) -> np.ndarray:
     """The entropy of the predicted classes, from 0 (certain) to 1 (all equally likely)."""
     shares = np.nan_to_num(probabilities).clip(1e-12, 1)
@@ -31,6 +42,14 @@ def doubt(probabilities: np.ndarray) -> np.ndarray:
 
 def doubt_table() -> np.ndarray:
     return lookup_table(theme.colours.card, mix(theme.colours.card, theme.colours.muted, 0.7))
+
+
+def density_colour(share: float) -> QColor:
+    return mix(theme.colours.card, theme.colours.positive, 0.65 * share)
+
+
+def density_table() -> np.ndarray:
+    return lookup_table(theme.colours.card, density_colour(1))
 
 
 def value_table(strength: float = 1.0) -> np.ndarray:

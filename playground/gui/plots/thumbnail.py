@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.analysis.snapshot import Picture
 from playground.data.dataset import Dataset
-from playground.gui.plots.shading import class_shades, shades, value_table
+from playground.gui.plots.backgrounds import class_background
+from playground.gui.plots.shading import shades, value_table
 from playground.gui.theme import theme
 from playground.training.resampling import some_training_rows
 
@@ -45,7 +46,7 @@ class FitThumbnail(QWidget):
     def _paint_plane(self, painter: QPainter, picture: Picture, dataset: Dataset) -> None:
         values, plane, rows = picture.predictions[::-1], picture.plane, some_training_rows(dataset, _DOTS)
         if dataset.classes:
-            pixels = class_shades(values)
+            pixels = class_background(picture, "probability")[::-1]
         else:
             targets = dataset.targets[:, self._target]
             pixels = shades(values[..., self._target], targets.min(), targets.max(), value_table())
@@ -61,7 +62,7 @@ class FitThumbnail(QWidget):
             self._paint_line(painter, self._placed(picture.boundary, plane.low, plane.high))
 
     def _paint_curve(self, painter: QPainter, picture: Picture, dataset: Dataset) -> None:
-        """Over one input: the prediction of the target, or the probability of the last class."""
+        """Over one input: the prediction of the target, or how far the last class is predicted."""
         plane, rows = picture.plane, some_training_rows(dataset, _DOTS)
         heights = (
             dataset.targets == len(dataset.classes) - 1

@@ -57,6 +57,7 @@ class Framer(QObject):
             population=boundary.population,
             guesses=bool(dataset.classes) and (counted or boundary.confusion),
             mistakes=view.shows_rings,
+            rows=bool(view.row_cards) or (boundary.marks != "none" and not dataset.image),
             folds=view.workspace == "inspect" and "regions" in (view.inspection, *(view.cards or ())),
             prune=self.prune,
             probe=self._probe(dataset, view),

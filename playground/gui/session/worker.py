@@ -372,7 +372,7 @@ class Worker(QThread):
         started = perf_counter()
         slow = self.pacer.speed(self.current.number) <= _SLOW_PACE
         framing = replace(self.framing, dropout=self._stepped or slow)
-        last, interval = self._last_snapshot, _SNAPSHOT_SECONDS / (2 if framing.folds else 1)
+        last, interval = self._last_snapshot, _SNAPSHOT_SECONDS / (2 if framing.folds or framing.rows else 1)
         if self.playing and last and started < self._published_at + interval:
             self.pictures.append(self._camera.picture_like(last, self.current))
         else:

@@ -3,8 +3,8 @@
 from typing import Literal
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, Qt, QTimer
-from PySide6.QtGui import QIcon, QMouseEvent, QPainter, QPen, QPixmap
+from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QIcon, QMouseEvent, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from playground.data.description import Data, Drawn
@@ -25,10 +25,25 @@ _BRUSH_GAP = 14
 class DrawingPlot(ProbedPlot):
     """Shows the reach of the tool in hand, in place of the read-out."""
 
+    pointed = Signal(object)
+    """The row whose point is under the pointer, or None."""
     least_width = 140
     least_height = 130
     tool: Tool | None = None
     dragging = False
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        at = self.cursor_at
+        self.pointed.emit(self.row_at(*self.to_data(at)) if at is not None and self.dataset else None)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self.pointed.emit(None)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.pointed.emit(None)
 
     def paint_over(self, painter: QPainter) -> None:
         super().paint_over(painter)

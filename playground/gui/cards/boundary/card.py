@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
 
+from playground.analysis.loss_figures import gives_distribution
 from playground.analysis.plane import Plane
 from playground.analysis.shown import MOST_POINTS
 from playground.analysis.snapshot import Snapshot
@@ -12,9 +13,11 @@ from playground.data.dataset import Dataset
 from playground.data.laws import ClassLaw
 from playground.gui.cards.boundary.brush import Brush, DrawingPlot
 from playground.gui.cards.boundary.confusion import Confusion
+from playground.gui.cards.boundary.loss_marks import LossMarks, LossOptions
 from playground.gui.cards.boundary.overviews import ComponentsPage, ImportancePage
 from playground.gui.cards.boundary.probe import ProbeControl
 from playground.gui.cards.boundary.scores import Scores
+from playground.gui.cards.boundary.shadings import Shadings, has_uncertainty
 from playground.gui.cards.boundary.slices import SliceControls, describe_slice
 from playground.gui.cards.boundary.verdict import Verdict
 from playground.gui.cards.card import Rows, ViewCard
@@ -32,17 +35,12 @@ from playground.gui.controls import (
     set_tooltip,
     short_number,
 )
+from playground.gui.plots.backgrounds import largest_deviation
 from playground.gui.plots.legend import Legend
-from playground.gui.plots.shading import doubt_table, value_table
+from playground.gui.plots.shading import density_table, doubt_table, value_table
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
 
-_SHADINGS = {"probability": "Probability", "class": "Class", "uncertainty": "Uncertainty"}
-_SHADING_MEANINGS = {
-    "probability": "The likeliest class, paler where its lead over the next is small.",
-    "class": "The likeliest class alone.",
-    "uncertainty": "The entropy of the prediction. With several networks, how far they disagree.",
-}
 _OVERVIEWS = {"slice": "Slice", "components": "PCA", "importance": "Importance"}
 _OVERVIEW_MEANINGS = {
     "slice": "The prediction over two inputs, with the others held still.",
@@ -77,6 +75,7 @@ class BoundaryCard(ViewCard):
         # The probe comes after the brush, so that it hears the mouse first.
         self.probe = ProbeControl(session, self.plot, network.diagram)
         self.scores, self.verdict = Scores(self.player), Verdict(session)
+        self.marks = LossMarks(session, self.plot)
         self._build_options()
         self._build_slice_row()
         self._rule = rule = QFrame()
@@ -90,6 +89,7 @@ class BoundaryCard(ViewCard):
             self.body.addWidget(plot, 1)
         for widget in (
             self.legend,
+            self.marks.figures,
             self._slice_row,
             self.overviews,
             self.confusion,
@@ -108,7 +108,7 @@ class BoundaryCard(ViewCard):
         theme.changed.connect(self._apply_options)
 
     def _build_options(self) -> None:
-        self.shadings = Pills(_SHADINGS, _SHADING_MEANINGS)
+        self.shadings = Shadings()
         self.options = Pill("···", "What else to show")
         self.options.setAccessibleName("Boundary options")
         self.fit = SignButton("corners", "Fit the data (F)")
@@ -117,7 +117,7 @@ class BoundaryCard(ViewCard):
         self.header.addWidget(self.probe.switch)
         self.header.addWidget(self.options)
         self.popover = Popover(self.options, 280, clear_of=self)
-        self._spare_shadings = Pills(_SHADINGS, _SHADING_MEANINGS)
+        self._spare_shadings = Shadings()
         self.target = Choice("Target to plot")
         self.popover.body.addWidget(self._spare_shadings)
         self.popover.body.addWidget(self.target)
@@ -126,6 +126,8 @@ class BoundaryCard(ViewCard):
             set_tooltip(switch, _SWITCHES[key][1])
             self.bind(switch, f"boundary.{key}")
             self.popover.body.addWidget(switch)
+        self.loss_options = LossOptions(self.session)
+        self.popover.body.addWidget(self.loss_options)
         self.popover.body.addWidget(
             Label("The wheel zooms, a drag pans, and F fits.", "small", "muted", wrap=True)
         )
@@ -190,7 +192,8 @@ class BoundaryCard(ViewCard):
         self._spare_shadings.setVisible(needed and not roomy)
 
     def least_rows(self) -> Rows:
-        return [[self.options], [self.plot.least_size()], [self.legend], [self.scores], [self.verdict]]
+        under: Rows = [[self.legend], [self.marks.figures], [self.scores], [self.verdict]]
+        return [[self.options], [self.plot.least_size()], *under]
 
     def needs_title(self) -> bool:
         return bool(self.document.dataset.growth) or self.overview != "slice"
@@ -211,8 +214,11 @@ class BoundaryCard(ViewCard):
         self.fit.setVisible((chosen.zoom, chosen.pan) != (1, (0, 0)) and self.overview == "slice")
         plot.look(chosen.zoom, chosen.pan)
         self.probe.follow()
-        options = chosen.model_dump(exclude={"zoom", "pan"})
-        if (shown := (dataset, plane, options, self.view.bare, self.view.shows_rings)) == self._followed:
+        self.marks.follow(self.overview == "slice")
+        for shadings in (self.shadings, self._spare_shadings):
+            shadings.suit(self.document.problem)
+        options = (chosen.model_dump(exclude={"zoom", "pan"}), self.view.bare, self.view.hides("rings"))
+        if (shown := (dataset, plane, options, self.document.problem.loss)) == self._followed:
             return
         self._followed, old = shown, plot.dataset
         if old is None or dataset.bounds is not old.bounds:
@@ -225,6 +231,7 @@ class BoundaryCard(ViewCard):
         self.target.set_value(self.session.framer.target)
         plot.shading, plot.target = chosen.shading, self.session.framer.target
         plot.shows_held_out, plot.shows_law = chosen.held_out, chosen.law
+        plot.choices = chosen
         self._arrived = len(dataset.train)
         plot.set_data(dataset, plane)
         self.brush.take_tool(chosen.tool if chosen.drawing else None)
@@ -256,6 +263,7 @@ class BoundaryCard(ViewCard):
             switches["law"], _SWITCHES["law"][1] if dataset.law else "The law of these data is not known."
         )
         self.confusion.setVisible(classes and self.view.boundary.confusion)
+        self.loss_options.follow(plot.is_line)
         self._place_shadings()
         self._show_key(dataset)
         if self.player.snapshot:
@@ -264,10 +272,14 @@ class BoundaryCard(ViewCard):
     def _show_key(self, dataset: Dataset) -> None:
         plot, notes, scale = self.plot, [], None
         surface = not dataset.classes and not plot.is_line
-        if surface:
+        problem = self.document.problem
+        if surface and gives_distribution(problem) and plot.choices.deviation:
+            scale = ("σ = 0", density_table(), short_number(largest_deviation(plot.target_range)))
+        elif surface:
             scale = (short_number(plot.target_range[0]), value_table(), short_number(plot.target_range[1]))
-        elif plot.shading == "uncertainty" and not plot.is_line:
-            scale = ("sure", doubt_table(), "unsure")
+        elif plot.shading == "uncertainty" and not plot.is_line and has_uncertainty(problem):
+            low, high = ("agree", "disagree") if problem.loss.gives_scores else ("sure", "unsure")
+            scale = (low, doubt_table(), high)
         held_out = "held out" if len(dataset.validation) else "test"
         if plot.shows_held_out and len(dataset.train) < len(dataset.points):
             notes.append(
@@ -291,7 +303,8 @@ class BoundaryCard(ViewCard):
             and not (notes or scale)
         )
         has_rings = bool(dataset.classes) and self.view.shows_rings
-        self.legend.show_key(() if omits_classes else dataset.classes, " · ".join(notes), scale, has_rings)
+        classes = () if omits_classes else dataset.classes
+        self.legend.show_key(classes, " · ".join(notes), scale, has_rings, self.marks.signs())
 
     def _follow_run(self, snapshot: Snapshot) -> None:
         plot, dataset = self.plot, snapshot.problem.dataset
@@ -309,5 +322,8 @@ class BoundaryCard(ViewCard):
             page.follow_run(snapshot)
         mistakes = snapshot.mistakes if current and self.view.shows_rings else None
         plot.ring(plot.rows[:0] if mistakes is None else plot.rows[mistakes[plot.rows]])
+        self.marks.show(snapshot if current else None)
+        if self.marks.signs() != self.legend.signs:
+            self._show_key(plot.dataset)
         if current and (guesses := snapshot.guesses) is not None:
             self.confusion.show_counts(guesses.confusion, dataset.classes, guesses.role)

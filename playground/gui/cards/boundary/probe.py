@@ -6,11 +6,19 @@ import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
-from playground.analysis.probing import Probe, first_probe, lies_on, pictured_predictions, probe_on_row
+from playground.analysis.margins import by_class
+from playground.analysis.probing import (
+    Probe,
+    first_probe,
+    lies_on,
+    pictured_fit,
+    pictured_predictions,
+    probe_on_row,
+)
 from playground.gui.cards.boundary.brush import DrawingPlot
 from playground.gui.cards.diagram import Diagram
 from playground.gui.controls import Pill, short_number
-from playground.gui.plots.plane import value_text
+from playground.gui.plots.plane import score_text, value_text
 from playground.gui.plots.probe import RADIUS
 from playground.gui.plots.zooming import KEYS
 from playground.gui.session.session import Session
@@ -102,6 +110,9 @@ class ProbeControl(QObject):
         if not dataset.classes:
             target = self._session.framer.target
             return float(values[target]), f"{dataset.target_names[target]} = {short_number(values[target])}"
+        if snapshot.problem.loss.gives_scores:
+            scores = by_class(pictured_fit(snapshot).scores(point[None]))[0]
+            return float(scores[1] if len(scores) == 2 else scores.max()), score_text(dataset, scores)
         # Of two classes, the second is the one that a single output stands for.
         number = 1 if len(values) == 2 else int(decide(values, snapshot.fit.threshold))
         if snapshot.problem.output_function == "step" and len(snapshot.fit.members) == 1:

@@ -88,6 +88,8 @@ class Scores(QWidget):
 
 def _steady(value: float) -> str:
     """At most five characters or so, and a constant number of decimals, so that a live figure holds still."""
+    if value < 0:
+        return f"−{_steady(-value)}"
     if 1e5 <= value < 1e10:
         return scientific(value, 2, zeros=True)
     if not 0.001 <= value < 1e5:
