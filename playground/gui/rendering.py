@@ -60,6 +60,8 @@ def render(
     overview = view if view in ("components", "importance") else None
     if overview and not has_many_inputs(work.dataset):
         raise InputError(f"The view {view} is for a table with more than two inputs.")
+    if view == "predicted" and work.dataset.classes:
+        raise InputError("The view predicted is for a regression, and these data have classes.")
     if figure and view == "inspect":
         raise InputError(f"A figure is one card. Give --view one of {', '.join(INSPECTIONS)}.")
     view = "boundary" if overview or (figure and view == "window") else view

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.card import Rows, ViewCard
-from playground.gui.controls import Choice, Label, Option, Pill, Pills, Popover, short_number
+from playground.gui.controls import Choice, Label, Option, Pill, Pills, Popover, set_tooltip, short_number
 from playground.gui.measuring import text_size
 from playground.gui.plots.chart import Chart, ChartMark, Curve
 from playground.gui.session.delay import Delay
@@ -91,7 +91,11 @@ class _HistoryCard(ViewCard):
 
         chart.x_title = state.experiment.step_name if key == "step" else key
         chart.whole_x, chart.least_x = key != "seconds", 1e-4 if key == "seconds" else 10
-        chart.log_y, chart.level = self.view.get(self._group).log_scale, None
+        objection = self._log_objection(snapshot)
+        self.log_scale.setEnabled(not objection)
+        set_tooltip(self.log_scale, objection)
+        chart.log_y, chart.level = self.view.get(self._group).log_scale and not objection, None
+        self.log_scale.setChecked(chart.log_y)
         chart.marks = [ChartMark(place(step), text) for step, text in snapshot.marks]
         if state.best and state.best.number:
             chart.marks.append(
@@ -102,6 +106,10 @@ class _HistoryCard(ViewCard):
 
     def _curves(self, snapshot: Snapshot) -> list[Curve]:
         raise NotImplementedError
+
+    def _log_objection(self, snapshot: Snapshot) -> str:
+        """Why the curves cannot have a log scale, if they cannot."""
+        return ""
 
     def _rewind(self, x: float) -> None:
         if snapshot := self.player.snapshot:
@@ -126,13 +134,41 @@ class LossCard(_HistoryCard):
             ]
         )
         self.bind(self.subject, "loss.curve")
+        meaning = "Draw the loss's graph with a dot for each row, in place of the gradient sizes."
+        self.by_row = Pill("By row", meaning, checkable=True, compact=True)
+        self.header.insertWidget(0, self.by_row)
+        self.by_row.clicked.connect(self._show_rows)
+
+    def least_rows(self) -> Rows:
+        header, *body = super().least_rows()
+        return [[self.by_row, *header], *body]
+
+    def follow(self) -> None:
+        super().follow()
+        self.by_row.setHidden(self.view.staged or self.view.workspace != "train")
+        self.by_row.setChecked(self.view.loss.rows is not None)
+
+    def _show_rows(self, shown: bool) -> None:
+        self.session.view.edit_all({"loss.rows": "row_losses" if shown else None, "enlarged": None})
+
+    def _log_objection(self, snapshot: Snapshot) -> str:
+        """The curves may go back to a time when the run had another loss."""
+        subject, loss = self.view.loss.curve, snapshot.problem.loss
+        if subject == "error":
+            return ""
+        values = np.concatenate([curve.y for curve in self._role_curves(snapshot.curves, subject)])
+        if loss.can_be_negative or (values < 0).any():
+            return "This loss can be negative, and a log scale has only positive numbers."
+        if loss.gives_scores and (not loss.has_scale or (values == 0).any()):
+            return "This loss comes to exactly 0, which a log scale does not have."
+        return ""
 
     def _curves(self, snapshot: Snapshot) -> list[Curve]:
         subject, state = self.view.loss.curve, snapshot.state
         self.set_title(next(option.label for option in self.subject.options if option.value == subject))
         cost = (f"{state.evaluations:,} evaluations", duration(state.seconds))
         self.set_subtitle(*cost if state.number and state.experiment.step_name != "epoch" else ())
-        if subject == "loss" and snapshot.setup.chance:
+        if subject == "loss" and snapshot.problem.loss.has_scale and snapshot.setup.chance:
             self.chart.level = (snapshot.setup.chance, "chance")
         ghosts = self._role_curves(snapshot.ghost, subject) if snapshot.ghost else []
         ghosts = [Curve("", ghost.x, ghost.y, faded(ghost.colour, 0.25), ghost.style) for ghost in ghosts]

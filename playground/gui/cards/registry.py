@@ -24,6 +24,7 @@ class CardKind(NamedTuple):
 
 _DIAGRAM = ("inspected_network",)
 _TRAIN_DIAGRAM = ("network",)
+_DATA = ("boundary",)
 
 CARDS = {
     "network": CardKind("Network", "diagram:NetworkCard"),
@@ -33,6 +34,8 @@ CARDS = {
     "gradients": CardKind("Gradient size", "curves:GradientCard"),
     "formula": CardKind("Formula", "formula.card:FormulaCard", _TRAIN_DIAGRAM),
     "truth_table": CardKind("Truth table", "truth_table:TruthTableCard", _TRAIN_DIAGRAM),
+    "row_losses": CardKind("Row losses", "rows.losses:RowLossesCard", _DATA),
+    "predicted": CardKind("Predicted", "rows.predicted:PredictedCard", _DATA),
     "inspected_network": CardKind("Network", "inspect.subjects:InspectedNetworkCard", name="network"),
     "picker": CardKind("Data", "inspect.subjects:PickerCard", name="boundary"),
     "backpropagation": CardKind("The inputs", "inspect.backpropagation:BackpropagationCard", _DIAGRAM),

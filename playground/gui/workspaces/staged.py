@@ -10,14 +10,14 @@ from playground.analysis.truth_table import is_gate
 from playground.gui.cards.registry import name_of
 from playground.gui.workspaces.layout import Arrangement, Node, across, down, keys_in, pruned, split_names
 from playground.training.problem import Problem
-from playground.view import INSPECTIONS, CardName, View
+from playground.view import INSPECTIONS, ROW_CARDS, CardName, View
 
-_LEFT = ("network", "inspected_network", "formula", "loss", "gradients")
+_LEFT = ("network", "inspected_network", "formula", "loss", "gradients", *ROW_CARDS)
 _RIGHT = ("boundary", "digits", "picker", "truth_table")
 _ORDER = (*_LEFT, *_RIGHT, *INSPECTIONS)
 """From left to right, so that a card keeps its side from step to step."""
 _DIAGRAMS = ("network", "inspected_network")
-_ROOMY = (*_DIAGRAMS, "boundary", "picker")
+_ROOMY = (*_DIAGRAMS, "boundary", "picker", *ROW_CARDS)
 """These are poor when they are much narrower or lower than their neighbours. A chart is not."""
 _CHARTS = ("loss", "gradients")
 _FOOTNOTES = {"formula": 0.36, "truth_table": 0.42}
@@ -29,7 +29,10 @@ _SQUEEZES = (1, 0.85, 0.7, 0.55, 0.4, 0.2, 0)
 def staged_names(view: View, problem: Problem) -> tuple[CardName, ...]:
     """The view's cards. If it has chosen none, a gate also gets its truth table."""
     is_open = view.workspace == "train" and not view.enlarged and set(view.cards or ()) <= {"data"}
-    return (*view.staged_names, "truth_table") if is_open and is_gate(problem.dataset) else view.staged_names
+    names = view.staged_names
+    if is_open and problem.dataset.classes:  # They have no predicted against actual.
+        names = tuple("row_losses" if name == "predicted" else name for name in names)
+    return (*names, "truth_table") if is_open and is_gate(problem.dataset) else names
 
 
 def staged_cards(view: View, problem: Problem) -> list[str]:

@@ -85,6 +85,8 @@ def _values_shown(view: View) -> set[str]:
     shown = {"probe": view.probe is not None, "formula": view.shows_formula}
     shown["pruning"] = view.network.prune is not None
     shown["truth_table"] = "truth_table" in view.staged_names
+    shown["marks"] = view.boundary.marks != "none"
+    shown |= dict.fromkeys(view.row_cards, True)
     return {name for name, is_shown in shown.items() if is_shown}
 
 

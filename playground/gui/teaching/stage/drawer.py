@@ -17,11 +17,19 @@ from playground.gui.workspaces.board import WORKSPACES
 from playground.gui.workspaces.compare import TABS as COMPARISONS
 from playground.gui.workspaces.inspect import TABS as INSPECTION_TABS
 from playground.gui.workspaces.staged import staged_names
-from playground.view import INSPECTIONS, CardName
+from playground.view import INSPECTIONS, ROW_CARDS, CardName
 
 _PAGES = {"data": "Data", "settings": "Settings", "pictures": "Pictures"}
 _WIDTH = 250
-_OF_TRAIN: tuple[CardName, ...] = ("network", "boundary", "loss", "gradients", "formula", "truth_table")
+_OF_TRAIN: tuple[CardName, ...] = (
+    "network",
+    "boundary",
+    "loss",
+    "gradients",
+    "formula",
+    "truth_table",
+    *ROW_CARDS,
+)
 
 
 class Drawer(QWidget):
@@ -123,6 +131,6 @@ class Drawer(QWidget):
         self.advice.setVisible(view.workspace == "train")
         self._beside.setHidden(view.workspace == "compare")
         for name, switch in self.switches.items():
-            is_idle = name == "truth_table" and name not in self._shown()
-            switch.setHidden(view.workspace == "compare" or (is_idle and not is_gate(dataset)))
+            suits = {"truth_table": is_gate(dataset), "predicted": not dataset.classes}.get(name, True)
+            switch.setHidden(view.workspace == "compare" or not (suits or name in self._shown()))
             switch.setChecked(name in self._shown() and not view.text_only)
