@@ -38,6 +38,30 @@ def margin_edges(plane: Plane, scores: np.ndarray) -> np.ndarray:
     return join_lines([plane.contour(lead, 1.0) for lead in leads])
 
 
+def measuring_line(plane: Plane, sums: np.ndarray) -> np.ndarray:
+    """A line from T = −1 to T = +1 with an arrowhead at each end, given a linear T over a plane's grid.
+
+    It stands towards one end of the boundary, where there are few points. It is empty if it has no room.
+    """
+    low, size = np.array(plane.low), np.subtract(plane.high, plane.low)
+    slope = np.array([sums[0, -1] - sums[0, 0], sums[-1, 0] - sums[0, 0]]) / size
+    with np.errstate(all="ignore"):
+        half = slope / (slope @ slope)
+        normal = slope / np.linalg.norm(slope)
+        along = np.array([-normal[1], normal[0]]) * np.copysign(1, normal[0])
+        nearest = low + size / 2 - half * (sums[0, 0] + slope @ size / 2)
+        middles = nearest + np.linspace(-1, 1, 401)[:, None] * size.max() * along
+        has_room = (np.abs(middles - low - size / 2) + np.abs(half) < 0.45 * size).all(axis=1)
+    if not has_room.any():
+        return np.empty((0, 2))
+    middle, barb = middles[has_room][-1], min(size.min() / 50, float(np.linalg.norm(half)) / 2)
+    heads = [
+        middle + side * (half - barb * np.array([normal + 0.6 * along, 0 * normal, normal - 0.6 * along]))
+        for side in (-1, 1)
+    ]
+    return join_lines([np.array([middle - half, middle + half]), *heads])
+
+
 def support_rows(fit: NetworkFit, training: np.ndarray, halt: Halt | None = None) -> np.ndarray:
     """Those of the training rows whose margin is 1 or less."""
     dataset = fit.problem.dataset

@@ -55,7 +55,7 @@ class _HistoryCard(ViewCard):
         self._later = Delay(self, self.draw, round(_REDRAW_SECONDS * 1000))
         self.options.clicked.connect(self.popover.toggle)
         self.bind(self.against, "against")
-        self.bind(self.log_scale, f"{group}.log_scale")
+        self.log_scale.clicked.connect(lambda on: session.view.edit(f"{group}.log_scale", on))
         self.chart.scrubbed.connect(self._rewind)
         self.player.shown.connect(self._follow_run)
         theme.changed.connect(self.draw)

@@ -1,23 +1,20 @@
-"""Draws a fit on a plot over the inputs: its boundary or curve, and the shading behind the points."""
+"""A plot that draws a fit over the inputs: its boundary or curve, and the shading behind the points."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import Qt
 
 from playground.analysis.plane import Plane, join_lines
 from playground.analysis.snapshot import Picture
+from playground.data.dataset import Dataset
 from playground.gui.plots import backgrounds
 from playground.gui.plots.axes import Range
 from playground.gui.plots.drawings import Line
+from playground.gui.plots.plot import Plot
 from playground.gui.plots.ticks import linear_ticks
 from playground.gui.theme import faded, theme
-from playground.view import BoundaryView
-
-if TYPE_CHECKING:
-    from playground.gui.plots.plane import PlanePlot
+from playground.view import BoundaryView, Shading
 
 _NOTHING = np.empty((0, 2))
 _LEAST_WEIGHT = 0.1
@@ -33,79 +30,114 @@ def distribution_form(choices: BoundaryView, components: int) -> Literal["band",
     return choices.distribution or ("band" if components == 1 else "density")
 
 
-class FitDrawing:
-    def __init__(self, plot: PlanePlot) -> None:
-        self._plot = plot
-        self._others = plot.line(5)
+class FitPlot(Plot):
+    """`PlanePlot` adds the data to it, and chooses the axes."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.zoom, self.pan = 1.0, (0.0, 0.0)
+        """As in `BoundaryView`."""
+        self.dataset: Dataset | None = None
+        self.plane: Plane | None = None
+        self.picture: Picture | None = None
+        self.shading: Shading = "probability"
+        self.choices = BoundaryView()
+        """Of these, the plot reads how a margin and a distribution are drawn."""
+        self.target = 0
+        """Which of a regression's targets is plotted."""
+        self.target_range: Range = (0.0, 1.0)
+        self.image = self.grid_image()
+        self.boundary = self.line(10)
+        self.margin = self.line(9)
+        self._others = self.line(5)
+        self._band_edges = self.line(25)
         self._curves: list[Line] = []
 
-    def draw(self) -> None:
-        """Show the plot's picture, or nothing if it has none."""
-        plot, picture = self._plot, self._plot.picture
-        plot.image.clear()
-        for line in (plot.boundary, plot.margin, self._others, *self._curves):
+    @property
+    def is_line(self) -> bool:
+        """Whether there is one input, so that the vertical axis shows the target."""
+        return self.plane is not None and len(self.plane.axes) == 1
+
+    def within_reach(self, line: np.ndarray) -> np.ndarray:
+        """A curve over one input may end very far above or below the plot."""
+        low, high = self.y_range
+        reach = (high - low) * (3 + abs(self.pan[1])) / min(1, self.zoom)
+        return (
+            np.column_stack([line[:, 0], line[:, 1].clip(low - reach, high + reach)])
+            if self.is_line
+            else line
+        )
+
+    def _draw_picture(self) -> None:
+        """Show the picture, or nothing if there is none."""
+        picture = self.picture
+        self.image.clear()
+        for line in (self.boundary, self.margin, self._others, self._band_edges, *self._curves):
             if len(line.xy):
-                line.show(_NOTHING, plot.pen(theme.colours.text))
+                line.show(_NOTHING, self.pen(theme.colours.text))
         if picture is None:
             return
-        self._others.show(plot.within_reach(picture.others), plot.pen(faded(theme.colours.text, 0.28), 1))
-        if plot.is_line:
+        self._others.show(self.within_reach(picture.others), self.pen(faded(theme.colours.text, 0.28), 1))
+        if self.is_line:
             self._draw_over_line(picture)
         else:
             self._draw_over_plane(picture)
-        if picture.margin is not None and plot.choices.margin:
+        if picture.margin is not None and self.choices.margin:
             self._draw_margin(picture, picture.margin)
 
     def _draw_over_plane(self, picture: Picture) -> None:
-        plot, targets = self._plot, self._plot.target_range
-        assert plot.dataset
-        if plot.dataset.classes:
-            plot.boundary.show(picture.boundary, plot.pen(theme.colours.text))
-            pixels = backgrounds.class_background(picture, plot.shading)
+        targets = self.target_range
+        assert self.dataset
+        if self.dataset.classes:
+            self.boundary.show(picture.boundary, self.pen(theme.colours.text))
+            pixels = backgrounds.class_background(picture, self.shading)
         else:
-            levels = level_lines(picture.plane, picture.predictions[..., plot.target], targets)
-            plot.boundary.show(levels, plot.pen(theme.colours.muted, 1))
-            if picture.distribution is not None and plot.choices.deviation:
+            levels = level_lines(picture.plane, picture.predictions[..., self.target], targets)
+            self.boundary.show(levels, self.pen(theme.colours.muted, 1))
+            if picture.distribution is not None and self.choices.deviation:
                 pixels = backgrounds.deviation_background(picture, picture.distribution, targets)
             else:
-                pixels = backgrounds.surface_background(picture, plot.shading, plot.target, targets)
-        plot.image.show(pixels, *zip(picture.plane.low, picture.plane.high, strict=True))
+                pixels = backgrounds.surface_background(picture, self.shading, self.target, targets)
+        self.image.show(pixels, *zip(picture.plane.low, picture.plane.high, strict=True))
 
     def _draw_over_line(self, picture: Picture) -> None:
-        plot, heights = self._plot, picture.heights[0]
-        assert plot.dataset
-        x, column = picture.plane.ticks(len(heights))[0], -1 if plot.dataset.classes else plot.target
-        if len(plot.dataset.classes) > 2:
-            self._curves += [plot.line(10) for _ in range(heights.shape[1] - len(self._curves))]
+        heights = picture.heights[0]
+        assert self.dataset
+        x, column = picture.plane.ticks(len(heights))[0], -1 if self.dataset.classes else self.target
+        if len(self.dataset.classes) > 2:
+            self._curves += [self.line(10) for _ in range(heights.shape[1] - len(self._curves))]
             for number, (line, y) in enumerate(zip(self._curves, heights.T, strict=False)):
-                line.show(plot.within_reach(np.column_stack([x, y])), plot.pen(theme.class_colour(number)))
+                line.show(self.within_reach(np.column_stack([x, y])), self.pen(theme.class_colour(number)))
         else:
             curve = np.column_stack([x, heights[:, column]])
-            plot.boundary.show(plot.within_reach(curve), plot.pen(theme.colours.text))
-        across, up = (float(x[0]), float(x[-1])), plot.axes.y_range
+            self.boundary.show(self.within_reach(curve), self.pen(theme.colours.text))
+        across, up = (float(x[0]), float(x[-1])), self.axes.y_range
         if picture.distribution is not None and picture.band is not None:
-            if distribution_form(plot.choices, picture.components) == "band":
-                plot.image.show(backgrounds.band_background(picture.band, up), across, up)
+            if distribution_form(self.choices, picture.components) == "band":
+                self.image.show(backgrounds.band_background(picture.band, up), across, up)
+                # The edges lie over the points, which in a crowd would hide them.
+                edges = join_lines([np.column_stack([x, edge]) for edge in picture.band])
+                self._band_edges.show(self.within_reach(edges), self.pen(theme.colours.positive, 1.6))
             else:
-                plot.image.show(backgrounds.density_background(picture.distribution, up), across, up)
+                self.image.show(backgrounds.density_background(picture.distribution, up), across, up)
                 self._draw_components(picture, x)
         elif picture.spread is not None and picture.scores is None:
-            plot.image.show(backgrounds.spread_background(picture, column, up), across, up)
+            self.image.show(backgrounds.spread_background(picture, column, up), across, up)
 
     def _draw_components(self, picture: Picture, x: np.ndarray) -> None:
         """One network's components have their means drawn, and the mean of the whole is dotted."""
-        plot, mixture = self._plot, picture.distribution
+        mixture = picture.distribution
         if mixture is None or not picture.has_components:
             return
-        plot.boundary.show(plot.boundary.xy, plot.pen(theme.colours.muted, 1.4, Qt.PenStyle.DotLine))
+        self.boundary.show(self.boundary.xy, self.pen(theme.colours.muted, 1.4, Qt.PenStyle.DotLine))
         means = np.where(mixture.weights >= _LEAST_WEIGHT, mixture.means, np.nan)
-        self._curves = self._curves or [plot.line(10)]
+        self._curves = self._curves or [self.line(10)]
         lines = join_lines([np.column_stack([x, mean]) for mean in means.T])
-        self._curves[0].show(plot.within_reach(lines), plot.pen(theme.colours.text))
+        self._curves[0].show(self.within_reach(lines), self.pen(theme.colours.text))
 
     def _draw_margin(self, picture: Picture, edges: np.ndarray) -> None:
         """Over one input the margin of two classes lies between the heights −1 and +1."""
-        plot, plane = self._plot, picture.plane
-        if plot.is_line and picture.heights.shape[-1] == 2:
+        plane = picture.plane
+        if self.is_line and picture.heights.shape[-1] == 2:
             edges = join_lines([np.array([[plane.low[0], y], [plane.high[0], y]]) for y in (-1.0, 1.0)])
-        plot.margin.show(edges, plot.pen(theme.colours.text, 1.6, Qt.PenStyle.DashLine))
+        self.margin.show(edges, self.pen(theme.colours.text, 1.6, Qt.PenStyle.DashLine))

@@ -15,14 +15,12 @@ from playground.data.dataset import Dataset
 from playground.data.dates import date_text
 from playground.data.laws import ClassLaw, RegressionLaw
 from playground.gui.controls import short_number
-from playground.gui.plots.axes import Axes, Range
-from playground.gui.plots.fit import FitDrawing, level_lines
-from playground.gui.plots.plot import Plot
+from playground.gui.plots.axes import Axes
+from playground.gui.plots.fit import FitPlot, level_lines
 from playground.gui.plots.points import Points, paint_lit, scatter
 from playground.gui.plots.rings import Rings
 from playground.gui.plots.ticks import Ticks
 from playground.gui.theme import theme
-from playground.view import BoundaryView, Shading
 
 ClassAxis = Literal["probability", "score", "choice"]
 
@@ -33,7 +31,7 @@ _SCORES_IN_VIEW = 2.5
 """Over one input, scores are plotted this far either side of 0."""
 
 
-class PlanePlot(Plot):
+class PlanePlot(FitPlot):
     """Set the public attributes, then call `redraw`."""
 
     reframed = Signal(object)
@@ -42,20 +40,10 @@ class PlanePlot(Plot):
     def __init__(self, name: str = "Decision boundary", fills: bool = True) -> None:
         """A plot that `fills` its room shows more of the plane there. Any other keeps to its plane."""
         super().__init__(name)
-        self.zoom, self.pan = 1.0, (0.0, 0.0)
-        """As in `BoundaryView`."""
         self._fills, self._to_scale = fills, False
         self._law_drawn: object = None
-        self.dataset: Dataset | None = None
-        self.plane: Plane | None = None
-        self.picture: Picture | None = None
-        self.shading: Shading = "probability"
-        self.choices = BoundaryView()
-        """Of these, the plot reads how a margin and a distribution are drawn."""
         self._class_axis: ClassAxis = "probability"
         """What the latest picture had for each class."""
-        self.target = 0
-        """Which of a regression's targets is plotted."""
         self.shows_held_out, self.shows_law = True, False
         self.most_on_surface: int | None = None
         """How many training rows are drawn over a regression's surface, which their colours would bury."""
@@ -63,23 +51,13 @@ class PlanePlot(Plot):
         """Whether points that are far from the slice are faint."""
         self.rows = np.empty(0, int)
         """The rows that are drawn."""
-        self.target_range: Range = (0.0, 1.0)
         self.marked_rows: Sequence[int] = ()
         self.lit_row: int | None = None
         """The row whose dot is pointed at in another plot."""
         self._training = self.rows
-        self.image = self.grid_image()
-        self.boundary = self.line(10)
-        self.margin = self.line(9)
         self._law = self.line(8)
-        self._fit = FitDrawing(self)
         self._points = Points(self)
         self.rings = Rings(self)
-
-    @property
-    def is_line(self) -> bool:
-        """Whether there is one input, so that the vertical axis shows the target."""
-        return self.plane is not None and len(self.plane.axes) == 1
 
     @property
     def in_view(self) -> Plane | None:
@@ -119,7 +97,7 @@ class PlanePlot(Plot):
             self.zoom, self.pan = zoom, pan
             self.lay_out()
             if self.dataset:
-                self._fit.draw()
+                self._draw_picture()
 
     def set_data(self, dataset: Dataset, plane: Plane, training: np.ndarray | None = None) -> None:
         """`training` are the training rows that have arrived, if not all have."""
@@ -151,7 +129,7 @@ class PlanePlot(Plot):
             if picture and self._class_axis != _class_axis(picture):
                 self._class_axis = _class_axis(picture)
                 self.redraw()
-            self._fit.draw()
+            self._draw_picture()
             self.refresh()
 
     def ring(self, rows: np.ndarray) -> None:
@@ -220,7 +198,7 @@ class PlanePlot(Plot):
         self._to_scale, self._law_drawn = plane.in_like_units(dataset), None
         self.lay_out()
         self._draw_points()
-        self._fit.draw()
+        self._draw_picture()
         self.refresh()
 
     def restyle(self) -> None:
@@ -264,16 +242,6 @@ class PlanePlot(Plot):
             )
         self._law.show(
             self.within_reach(line), self.pen(theme.colours.validation, None, Qt.PenStyle.DashLine)
-        )
-
-    def within_reach(self, line: np.ndarray) -> np.ndarray:
-        """A curve over one input may end very far above or below the plot."""
-        low, high = self.y_range
-        reach = (high - low) * (3 + abs(self.pan[1])) / min(1, self.zoom)
-        return (
-            np.column_stack([line[:, 0], line[:, 1].clip(low - reach, high + reach)])
-            if self.is_line
-            else line
         )
 
     def mark_rows(self, rows: Sequence[int]) -> None:

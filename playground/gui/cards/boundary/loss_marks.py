@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from playground.analysis.loss_figures import LossFigures, gives_distribution, has_figures, judged_role
-from playground.analysis.margins import has_margin
+from playground.analysis.margins import has_margin, measuring_line
 from playground.analysis.row_fits import RowFits
 from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.card import Binding
@@ -81,6 +81,8 @@ class LossMarks:
         """For the rows whose target is below the prediction."""
         self.sticks = plot.line(4)
         self.support = Rings(plot, "text", widening=1.3)
+        self.span = plot.line(25)
+        """A measuring line across the margin."""
         self._key: tuple[Sign, ...] = ()
 
     def follow(self, is_in_view: bool) -> None:
@@ -98,6 +100,7 @@ class LossMarks:
             signs += [Sign("dashes", ink, "T = ±1" if is_pair else "leads by 1")] * (
                 is_pair or not self._plot.is_line
             )
+            signs += [Sign("line", theme.colours.accent, "width")] * bool(len(self.span.xy))
             signs += [Sign("ring", ink, "support point")] * (not view.hides("rings"))
         if gives_distribution(problem) and self._plot.is_line:
             components = problem.experiment.training.components
@@ -117,6 +120,7 @@ class LossMarks:
             self.support.show(_NOTHING, 0)
         else:
             self.support.show(plot.places(plot.rows[np.isin(plot.rows, support)]), len(plot.rows))
+        self._show_span(snapshot)
         self.figures.set_wordings(figure_wordings(snapshot.figures, snapshot.problem) if snapshot else "")
         self._key = ()
         for halos in (self.halos, self.halos_below):
@@ -130,15 +134,33 @@ class LossMarks:
             elif view.boundary.marks == "residuals" and found.predictions is not None:
                 self._show_residuals(found.rows[drawn], found.predictions[drawn, plot.target])
 
+    def _show_span(self, snapshot: Snapshot | None) -> None:
+        """Only where it is as long on the screen as the width says, and at right angles to the margin."""
+        plot, line = self._plot, _NOTHING
+        picture = snapshot.picture if snapshot and math.isfinite(snapshot.figures.margin_width) else None
+        dataset = snapshot.problem.dataset if snapshot else None
+        is_to_scale = (
+            picture and dataset and len(dataset.input_names) == 2 and picture.plane.in_like_units(dataset)
+        )
+        if picture and picture.scores is not None and is_to_scale and not self.figures.isHidden():
+            line = measuring_line(picture.plane, picture.scores[..., 1])
+        if len(line) or len(self.span.xy):
+            self.span.show(line, plot.pen(theme.colours.accent, 2.2))
+
     def _show_losses(self, problem: Problem, found: RowFits, drawn: np.ndarray) -> None:
-        """A loss that can be negative is measured from the least among the rows."""
+        """A loss that can be negative is measured from the least for its count, or else among the rows."""
         losses, loss, colour = found.losses[drawn], problem.loss, theme.colours.warning
         is_known = np.abs(losses) < 1e100
-        if loss.can_be_negative and is_known.any():
+        meaning = "loss {unit}"
+        if loss.decoding == "rate":
+            counts = problem.dataset.targets[found.rows[drawn]]
+            losses = losses - problem.head.row_losses(np.log(counts.clip(1e-300)), counts)
+            meaning = "loss {unit} above a perfect fit's"
+        elif loss.can_be_negative and is_known.any():
             losses = losses - losses[is_known].min()
+            meaning = "loss {unit} above the lowest row's"
         unit = 1.0 if problem.dataset.classes and loss.has_scale else _unit(losses[is_known])
         self.halos.show(self._plot.places(found.rows[drawn]), losses.clip(max=1e100) / unit, colour)
-        meaning = "loss {unit} above the least" if loss.can_be_negative else "loss {unit}"
         self._key = (Sign("halo", colour, meaning.format(unit=short_number(unit))),)
 
     def _show_residuals(self, rows: np.ndarray, predictions: np.ndarray) -> None:

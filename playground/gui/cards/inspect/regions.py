@@ -67,9 +67,9 @@ class FoldsPlot(PlanePlot):
         if self.is_line:
             x = regions.folds[:, 0, :1]
             self._segments = np.stack(np.broadcast_arrays(x, np.array(self.y_range)), axis=2)
-            heights = _shown_network(snapshot).predict(x)[
-                :, -1 if snapshot.problem.dataset.classes else self.target
-            ]
+            fit = _shown_network(snapshot)
+            heights = fit.scores(x) if snapshot.problem.loss.gives_scores else fit.predict(x)
+            heights = heights[:, -1 if snapshot.problem.dataset.classes else self.target]
             self._joints = np.column_stack([x, heights, layers])
         while len(self._folds) < self._last:
             self._folds.append(self.line(4 - len(self._folds) / 100))

@@ -1,10 +1,11 @@
 """The graph of the loss against the margin or the residual, with each row as a dot at its own loss."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from playground.analysis.loss_graphs import LossGraph, LossGraphs, loss_graphs
+from playground.analysis.margins import has_margin
 from playground.analysis.row_fits import RowFits
 from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.boundary.card import BoundaryCard
@@ -17,7 +18,7 @@ from playground.gui.plots.drawings import Line
 from playground.gui.plots.ranges import ROOMY_STEPS
 from playground.gui.plots.ticks import round_up
 from playground.gui.session.session import Session
-from playground.gui.theme import faded, mix, theme
+from playground.gui.theme import Role, faded, mix, theme
 
 _SAMPLES = 241
 _LARGEST = 1e100
@@ -26,6 +27,7 @@ _LEAST_MARGIN = 2
 _ROOM = 0.05
 """The share of each range that is added at its ends, so that no dot is cut."""
 _TRIED_PLACES = 24
+_COLOURS = 4
 
 
 class LossPlot(RowPlot):
@@ -36,6 +38,8 @@ class LossPlot(RowPlot):
         """Each graph with its (n, 2) points. Those of the loss in use come first."""
         self.has_sides = False
         """Whether the rows to the left of 0 are misclassified, and the others are not."""
+        self.has_margin = False
+        """Whether the margin of 1 is marked, by dashes as it is on the data."""
         self._own = 0
         self._lines: list[Line] = []
 
@@ -54,12 +58,18 @@ class LossPlot(RowPlot):
         while len(self._lines) > len(self.curves):
             self.remove(self._lines.pop())
         self._lines += [self.line() for _ in range(len(self.curves) - len(self._lines))]
-        colours = theme.colours
-        own_pen = self.pen(colours.text, None if self._own == 1 else 1.5)
-        other_pen = self.pen(mix(colours.card, colours.faint, 0.75), 1.2)
         for number, (line, (_, xy)) in enumerate(zip(self._lines, self.curves, strict=True)):
             line.item.setZValue(number < self._own)
-            line.show(xy, own_pen if number < self._own else other_pen)
+            if number < self._own:
+                line.show(xy, self.pen(theme.colours.text, None if self._own == 1 else 1.5))
+            else:
+                line.show(xy, self.pen(mix(theme.colours.card, self._ink(number), 0.4), 1.2))
+
+    def _ink(self, number: int) -> QColor:
+        """The colour of a graph's name. The other losses' graphs are paler tints of theirs."""
+        if number < self._own:
+            return theme.colours.text
+        return theme.layer_colour(2 + (number - self._own) % _COLOURS, _COLOURS + 2)
 
     def paint_under(self, painter: QPainter) -> None:
         area, zero = self.area, self.to_pixel(0, 0)
@@ -70,19 +80,27 @@ class LossPlot(RowPlot):
         painter.drawLine(QLineF(zero.x(), area.top(), zero.x(), area.bottom()))
         if area.top() < zero.y() < area.bottom():
             painter.drawLine(QLineF(area.left(), zero.y(), area.right(), zero.y()))
+        if self.has_margin:
+            edge = self.to_pixel(1, 0).x()
+            painter.setPen(QPen(theme.colours.muted, theme.px(1), Qt.PenStyle.DashLine))
+            painter.drawLine(QLineF(edge, area.top(), edge, area.bottom()))
 
     def paint_over(self, painter: QPainter) -> None:
         super().paint_over(painter)
-        colours = theme.colours
         if self.has_sides:
             self._name_sides()
+        if self.has_margin:
+            corner = QPointF(self.to_pixel(1, 0).x() + theme.px(4), self.area.top() + 1.4 * line_height())
+            place = Place(QRectF(corner, self.area.bottomRight()), LEFT, TOP)
+            self.placer.add(Words("margin 1", place, priority=Priority.SPARE))
         pixels = [self.axes.to_pixels(xy) for _, xy in self.curves]
+        dots = np.unique(np.rint(self.axes.to_pixels(self.xy) / 6) @ (6, 6j))
+        dots = np.column_stack([dots.real, dots.imag])
         for number, (graph, _) in enumerate(self.curves):
-            is_own = number < self._own
-            words = Words(graph.label, colour=colours.text if is_own else colours.muted)
-            words = words._replace(font="small_strong" if is_own else "small", priority=Priority.SPARE)
-            if places := self._places(words, pixels, number):
-                self.placer.add(words._replace(places=places, ground=faded(colours.card, 0.8), padding=2))
+            font: Role = "small_strong" if number < self._own else "small"
+            if places := self._places(width_of(graph.label, font), pixels, number, dots):
+                words = Words(graph.label, places, self._ink(number), font, Priority.SPARE, padding=2)
+                self.placer.add(words._replace(ground=faded(theme.colours.card, 0.75)))
 
     def _name_sides(self) -> None:
         room, zero, gap = self.area.adjusted(0, theme.px(2), 0, 0), self.to_pixel(0, 0).x(), theme.px(5)
@@ -90,31 +108,37 @@ class LossPlot(RowPlot):
         right = Place(QRectF(QPointF(zero + gap, room.top()), room.bottomRight()), LEFT, TOP)
         self.placer.add(
             Words("wrong", left, theme.colours.warning, priority=Priority.SPARE),
-            Words("right", right, priority=Priority.SPARE),
+            Words("right", right, priority=Priority.SPARE, ground=theme.colours.card),
         )
 
-    def _places(self, words: Words, pixels: list[np.ndarray], number: int) -> list[Place]:
-        """Boxes on one graph, first those that are clearest of the other graphs.
-
-        The only graph of the loss in use carries the dots, so its name stands beside it.
-        """
-        half = np.array([width_of(str(words.wordings), "small_strong") + theme.px(6), line_height() + 3]) / 2
-        middles = pixels[number]
-        if beside := self._own == 1 and number == 0:
-            shift = half + theme.px(5)
-            middles = np.vstack([middles + shift * (side, -1) for side in (1, -1)])
-        area = self.area
+    def _places(self, width: float, pixels: list[np.ndarray], number: int, dots: np.ndarray) -> list[Place]:
+        """Boxes for a name on or beside its graph. The first cover no dots, and no other graph."""
+        half, area = np.array([width + theme.px(6), line_height() + theme.px(3)]) / 2, self.area
         corners = np.array([area.topLeft().toTuple(), area.bottomRight().toTuple()])
+        along = pixels[number][((pixels[number] >= corners[0]) & (pixels[number] <= corners[1])).all(axis=1)]
+        along = along[:: 1 + len(along) // _TRIED_PLACES]
+        # The only graph of the loss in use carries the dots, so its name never stands on it.
+        carries = self._own == 1 and number == 0
+        shifts = np.array([(1, -1), (-1, -1)] if carries else [(0, 0), (1, -1), (-1, -1), (-1, 1), (1, 1)])
+        middles = (along + (shifts * (half + theme.px(3 * carries)))[:, None]).reshape(-1, 2)
         inner = middles.clip(corners[0] + half, np.maximum(corners[1] - half, corners[0] + half))
-        middles = inner[(np.abs(inner - middles) <= 0.8 * half).all(axis=1)]
-        middles = middles[:: 1 + len(middles) // (2 * _TRIED_PLACES)]
-        rest = np.vstack([each for other, each in enumerate(pixels) if other != number or beside])
-        rest = rest[np.isfinite(rest).all(axis=1)]
-        clearance = (np.abs(middles[:, None] - rest) / half).max(axis=2).min(axis=1, initial=3)
-        # Among places that are clear, the outer ones have the fewest dots.
+        is_near = (np.abs(inner - middles) <= 0.8 * half).all(axis=1)
+        middles, is_aside = inner[is_near], np.repeat(shifts.any(axis=1), len(along))[is_near]
+
+        def clearance(*groups: np.ndarray) -> np.ndarray:
+            """To the nearest of some pixels, in halves of the box, so that 1 just touches."""
+            x, y = np.vstack([np.empty((0, 2)), *groups]).T
+            gaps = np.maximum(np.abs(middles[:, :1] - x) / half[0], np.abs(middles[:, 1:] - y) / half[1])
+            return np.fmin.reduce(gaps, axis=1, initial=1.4)
+
+        own = [each[::2] for n, each in enumerate(pixels[: self._own]) if n != number or carries]
+        others = [each[::2] for n, each in enumerate(pixels) if n >= self._own and n != number]
         outward = np.abs(middles[:, 0] - self.to_pixel(0, 0).x()) / area.width()
-        order = np.argsort(-np.minimum(clearance, 1.6) - 0.3 * outward, kind="stable")[:_TRIED_PLACES]
-        return [Place(around(QPointF(*at), *(2 * half).tolist())) for at in middles[order].tolist()]
+        merit = (
+            4 * clearance(dots) + 2 * clearance(*own) + clearance(*others) + 0.3 * outward - 0.5 * is_aside
+        )
+        best = middles[np.argsort(-merit, kind="stable")[: 2 * _TRIED_PLACES]]
+        return [Place(around(QPointF(*at), *(2 * half).tolist())) for at in best.tolist()]
 
 
 class RowLossesCard(RowsCard):
@@ -130,10 +154,11 @@ class RowLossesCard(RowsCard):
         drawn = drawn & (np.abs(xy) < _LARGEST).all(axis=1)
         rows, xy, held_out = found.rows[drawn], xy[drawn], found.held_out[drawn]
         if dataset.classes:
-            x_range = _margin_range(xy[:, 0])
+            x_range = _margin_range(xy[:, 0], problem.loss.has_scale)
         else:
             x_range = _residual_range(xy[:, 0], float(snapshot.setup.samples["train"].targets.std()))
         plot.has_sides = bool(dataset.classes) and problem.threshold == 0.5
+        plot.has_margin = has_margin(problem)
         plot.show_graphs(graphs, _with_room(x_range), _with_room(_loss_range(xy[:, 1], graphs, x_range)))
         plot.show_dots(rows, xy, held_out, dataset.targets[rows] if dataset.classes else None)
         self.set_title("Loss of each row", "Row losses")
@@ -159,10 +184,15 @@ def _samples(span: Range) -> np.ndarray:
     return np.union1d(np.linspace(*span, _SAMPLES), kinks[(kinks > span[0]) & (kinks < span[1])])
 
 
-def _margin_range(margins: np.ndarray) -> Range:
-    """It holds every row, and a part of each side. It moves in steps, which is calmer."""
+def _margin_range(margins: np.ndarray, has_scale: bool) -> Range:
+    """It holds every row, and a part of each side. It moves in steps, which is calmer.
+
+    A loss without a scale may leave all the margins tiny, and its range then follows them.
+    """
     left, right = float(-margins.min(initial=0)), float(margins.max(initial=0))
-    left, right = max(left, right / 3, _LEAST_MARGIN), max(right, left / 3, _LEAST_MARGIN)
+    largest = max(left, right)
+    least = _LEAST_MARGIN if has_scale or largest < 1e-100 else min(_LEAST_MARGIN, largest)
+    left, right = max(left, right / 3, least), max(right, left / 3, least)
     return -round_up(left, ROOMY_STEPS), round_up(right, ROOMY_STEPS)
 
 
@@ -178,7 +208,8 @@ def _loss_range(losses: np.ndarray, graphs: LossGraphs, x_range: Range) -> Range
         heights = np.concatenate([graph.at(_samples(x_range)) for graph in graphs.own])
     heights = heights[np.abs(heights) < _LARGEST]
     low = float(min(losses.min(initial=0), heights.min(initial=0)))
-    high = max(float(losses.max(initial=0)), float(heights.max(initial=0)) if len(graphs.own) == 1 else 2)
+    least_high = float(heights.max(initial=0)) if len(graphs.own) == 1 else max(2, -low / 3)
+    high = max(float(losses.max(initial=0)), least_high)
     return -round_up(-low, ROOMY_STEPS) if low < -1e-9 else 0, round_up(max(high, 1e-100), ROOMY_STEPS)
 
 
