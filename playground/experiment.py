@@ -44,7 +44,7 @@ class Training(Settings):
         "auto",
         "Loss",
         "What a wrong prediction costs. Auto is cross-entropy where the outputs are probabilities, "
-        "the perceptron loss for a step output on classes or with the perceptron rule, and squared elsewhere.",
+        "the perceptron loss for a step output on classes, and squared elsewhere.",
         choices={"auto": "Auto"} | {name: loss.label for name, loss in LOSSES.items()},
     )
     delta: float = setting(

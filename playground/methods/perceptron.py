@@ -88,7 +88,7 @@ class PerceptronRule(Method):
 
 
 def _rows_before_mistake(objective: Objective, members: np.ndarray, first: int) -> int:
-    """How many rows are right from `first` on, going round to the start. It is all of them if none is wrong."""
+    """How many rows in a row are right from `first` on, going round to the start at the end."""
     rows = len(objective.inputs)
     for passed in range(0, rows, _ROWS_AT_ONCE):
         chosen = (first + np.arange(passed, min(rows, passed + _ROWS_AT_ONCE))) % rows

@@ -33,6 +33,11 @@ def test_a_step_output_cuts_the_hidden_space_straight():
 
 def test_a_region_in_which_step_outputs_tie_has_its_boundary():
     start = {"weights": {"0-1": [[0, 1, 1], [0, 0.6, 0.6]]}, "biases": {1: [-1, -0.2, -0.2]}}
-    run = Run(Experiment(network={"hidden": [], "output": {"function": "step"}, "init": start}))
+    run = Run(
+        Experiment(
+            network={"hidden": [], "output": {"function": "step"}, "init": start},
+            training={"loss": "squared"},
+        )
+    )
     scaling, boundary = run.setup.scaling, Camera().take(run, Framing()).picture.boundary
     assert distances((boundary - scaling.centre) / scaling.spread, (1, 0.6, -0.2)).max() < 1e-3

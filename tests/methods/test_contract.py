@@ -23,6 +23,9 @@ from tests.reference import make_objective
 
 METHODS = kinds(AnyMethod)
 every_method = pytest.mark.parametrize("name", METHODS)
+MINIMISERS = [name for name, kind in METHODS.items() if not kind.own_loss]
+"""The perceptron rule takes only its own loss, and does not lower it. See test_perceptron.py."""
+every_minimiser = pytest.mark.parametrize("name", MINIMISERS)
 DRAWN = {
     "hidden": [{"units": 3}, {"units": 2, "activation": "gelu"}],
     "cut": [(0, 0, 1, 1), (1, 2, 2, 0)],
@@ -62,7 +65,7 @@ class Fuse(Halt):
         return np.array([self.looks < 0], np.uint8)
 
 
-@every_method
+@every_minimiser
 def test_it_lowers_the_objective_and_leaves_cut_and_frozen_links_alone(name):
     before, after = (playground.train(experiment(name, steps)) for steps in (0, 40))
     assert after.report["objective"] < 0.9 * before.report["objective"]
@@ -79,7 +82,7 @@ def test_it_starts_at_the_given_weights(name):
     assert (step.number, step.stopped) == (0, None)
 
 
-@every_method
+@every_minimiser
 def test_it_repeats_under_a_seed_in_one_call_or_many(name):
     method, objective, step = begun(name)
     whole = method.advance(objective, step, 22)
@@ -113,7 +116,7 @@ def test_a_halt_ends_an_endless_call_at_the_next_look(name):
     assert objective.halt.looks == -1
 
 
-@every_method
+@every_minimiser
 def test_it_copes_with_nothing_to_train(name):
     frozen = {"hidden": [{"frozen": True}], "output": {"frozen": True}}
     before, after = (playground.train(experiment(name, steps, frozen)).report for steps in (0, 3))
@@ -121,7 +124,7 @@ def test_it_copes_with_nothing_to_train(name):
     assert after["stopped"] == ("steps" if issubclass(METHODS[name], Minibatch) else "converged")
 
 
-@every_method
+@every_minimiser
 def test_an_overflow_stops_it_at_the_last_finite_weights(name):
     objective, weights = make_objective(Graph(Network(hidden=()), 2, 1), "identity", "squared")
     objective, method = replace(objective, inputs=objective.inputs * 1e200), chosen(name)
@@ -131,7 +134,7 @@ def test_an_overflow_stops_it_at_the_last_finite_weights(name):
     np.testing.assert_allclose(step.weights, weights, rtol=1e-6)
 
 
-@every_method
+@every_minimiser
 def test_it_goes_on_after_live_edits_and_replays_them(name):
     run = Run(experiment("adam", network={"hidden": [{"units": 3}]}))
     run.advance(5)
@@ -149,7 +152,7 @@ def test_it_goes_on_after_live_edits_and_replays_them(name):
     assert_same(run.state.step, end)
 
 
-@pytest.mark.parametrize("name", [name for name in METHODS if name != "hmc"])
+@pytest.mark.parametrize("name", [name for name in MINIMISERS if name != "hmc"])
 def test_it_trains_shared_patches_under_every_penalty(name):
     penalty = Penalty(l1=0.001, l2=0.002, elimination=0.003)
     network = Network(hidden=[{"patch": {"maps": 2, "shared": True}, "activity_penalty": penalty}])

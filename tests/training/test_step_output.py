@@ -34,7 +34,7 @@ def test_steps_set_by_hand_compute_xor():
 def test_the_loss_is_the_share_of_mistakes_and_has_no_gradient():
     run = Run(OR)
     measures = run.measures()
-    assert (run.problem.loss, measures.loss["train"], measures.error["train"]) == ("squared", 0.25, 0.25)
+    assert (run.problem.loss.name, measures.loss["train"], measures.error["train"]) == ("squared", 0.25, 0.25)
     assert not measures.gradient.any()
 
 

@@ -34,7 +34,11 @@ def describe_side_effect(before: Experiment, after: Experiment, subject: str) ->
         return "The batch size is now 32, since batch normalisation takes up to 64 rows."
     if subject.startswith("data") and "method" not in subject and after.method != before.method:
         return "The method is now Adam, since the perceptron rule is for classes."
-    if subject == "method.name" and after != before.model_copy(update={"method": after.method}):
+    if (
+        subject == "method.name"
+        and after.method.own_loss
+        and after != before.model_copy(update={"method": after.method})
+    ):
         if after.data.scaling != before.data.scaling:
             return (
                 "This is now a plain perceptron: no hidden layer, penalty or scaling. Undo brings them back."
