@@ -1,0 +1,143 @@
+"""A plot that draws a fit over the inputs: its boundary or curve, and the shading behind the points."""
+
+from typing import Literal
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from playground.analysis.plane import Plane, join_lines
+from playground.analysis.snapshot import Picture
+from playground.data.dataset import Dataset
+from playground.gui.plots import backgrounds
+from playground.gui.plots.axes import Range
+from playground.gui.plots.drawings import Line
+from playground.gui.plots.plot import Plot
+from playground.gui.plots.ticks import linear_ticks
+from playground.gui.theme import faded, theme
+from playground.view import BoundaryView, Shading
+
+_NOTHING = np.empty((0, 2))
+_LEAST_WEIGHT = 0.1
+"""A component's mean is drawn where it has this much of the weight."""
+
+
+def level_lines(plane: Plane, values: np.ndarray, span: Range) -> np.ndarray:
+    """The contours of a surface at round numbers within a span."""
+    return join_lines([plane.contour(values, level) for level, _ in linear_ticks(*span, 6)])
+
+
+def distribution_form(choices: BoundaryView, components: int) -> Literal["band", "density"]:
+    return choices.distribution or ("band" if components == 1 else "density")
+
+
+class FitPlot(Plot):
+    """`PlanePlot` adds the data to it, and chooses the axes."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.zoom, self.pan = 1.0, (0.0, 0.0)
+        """As in `BoundaryView`."""
+        self.dataset: Dataset | None = None
+        self.plane: Plane | None = None
+        self.picture: Picture | None = None
+        self.shading: Shading = "probability"
+        self.choices = BoundaryView()
+        """Of these, the plot reads how a margin and a distribution are drawn."""
+        self.target = 0
+        """Which of a regression's targets is plotted."""
+        self.target_range: Range = (0.0, 1.0)
+        self.image = self.grid_image()
+        self.boundary = self.line(10)
+        self.margin = self.line(9)
+        self._others = self.line(5)
+        self._band_edges = self.line(25)
+        self._curves: list[Line] = []
+
+    @property
+    def is_line(self) -> bool:
+        """Whether there is one input, so that the vertical axis shows the target."""
+        return self.plane is not None and len(self.plane.axes) == 1
+
+    def within_reach(self, line: np.ndarray) -> np.ndarray:
+        """A curve over one input may end very far above or below the plot."""
+        low, high = self.y_range
+        reach = (high - low) * (3 + abs(self.pan[1])) / min(1, self.zoom)
+        return (
+            np.column_stack([line[:, 0], line[:, 1].clip(low - reach, high + reach)])
+            if self.is_line
+            else line
+        )
+
+    def _draw_picture(self) -> None:
+        """Show the picture, or nothing if there is none."""
+        picture = self.picture
+        self.image.clear()
+        for line in (self.boundary, self.margin, self._others, self._band_edges, *self._curves):
+            if len(line.xy):
+                line.show(_NOTHING, self.pen(theme.colours.text))
+        if picture is None:
+            return
+        self._others.show(self.within_reach(picture.others), self.pen(faded(theme.colours.text, 0.28), 1))
+        if self.is_line:
+            self._draw_over_line(picture)
+        else:
+            self._draw_over_plane(picture)
+        if picture.margin is not None and self.choices.margin:
+            self._draw_margin(picture, picture.margin)
+
+    def _draw_over_plane(self, picture: Picture) -> None:
+        targets = self.target_range
+        assert self.dataset
+        if self.dataset.classes:
+            self.boundary.show(picture.boundary, self.pen(theme.colours.text))
+            pixels = backgrounds.class_background(picture, self.shading)
+        else:
+            levels = level_lines(picture.plane, picture.predictions[..., self.target], targets)
+            self.boundary.show(levels, self.pen(theme.colours.muted, 1))
+            if picture.distribution is not None and self.choices.deviation:
+                pixels = backgrounds.deviation_background(picture, picture.distribution, targets)
+            else:
+                pixels = backgrounds.surface_background(picture, self.shading, self.target, targets)
+        self.image.show(pixels, *zip(picture.plane.low, picture.plane.high, strict=True))
+
+    def _draw_over_line(self, picture: Picture) -> None:
+        heights = picture.heights[0]
+        assert self.dataset
+        x, column = picture.plane.ticks(len(heights))[0], -1 if self.dataset.classes else self.target
+        if len(self.dataset.classes) > 2:
+            self._curves += [self.line(10) for _ in range(heights.shape[1] - len(self._curves))]
+            for number, (line, y) in enumerate(zip(self._curves, heights.T, strict=False)):
+                line.show(self.within_reach(np.column_stack([x, y])), self.pen(theme.class_colour(number)))
+        else:
+            curve = np.column_stack([x, heights[:, column]])
+            self.boundary.show(self.within_reach(curve), self.pen(theme.colours.text))
+        across, up = (float(x[0]), float(x[-1])), self.axes.y_range
+        if picture.distribution is not None and picture.band is not None:
+            if distribution_form(self.choices, picture.components) == "band":
+                self.image.show(backgrounds.band_background(picture.band, up), across, up)
+                # The edges lie over the points, which in a crowd would hide them.
+                edges = join_lines([np.column_stack([x, edge]) for edge in picture.band])
+                self._band_edges.show(self.within_reach(edges), self.pen(theme.colours.positive, 1.6))
+            else:
+                self.image.show(backgrounds.density_background(picture.distribution, up), across, up)
+                self._draw_components(picture, x)
+        elif picture.spread is not None and picture.scores is None:
+            self.image.show(backgrounds.spread_background(picture, column, up), across, up)
+
+    def _draw_components(self, picture: Picture, x: np.ndarray) -> None:
+        """One network's components have their means drawn, and the mean of the whole is dotted."""
+        mixture = picture.distribution
+        if mixture is None or not picture.has_components:
+            return
+        self.boundary.show(self.boundary.xy, self.pen(theme.colours.muted, 1.4, Qt.PenStyle.DotLine))
+        means = np.where(mixture.weights >= _LEAST_WEIGHT, mixture.means, np.nan)
+        self._curves = self._curves or [self.line(10)]
+        lines = join_lines([np.column_stack([x, mean]) for mean in means.T])
+        self._curves[0].show(self.within_reach(lines), self.pen(theme.colours.text))
+
+    def _draw_margin(self, picture: Picture, edges: np.ndarray) -> None:
+        """Over one input the margin of two classes lies between the heights −1 and +1."""
+        plane = picture.plane
+        if self.is_line and picture.heights.shape[-1] == 2:
+            edges = join_lines([np.array([[plane.low[0], y], [plane.high[0], y]]) for y in (-1.0, 1.0)])
+        self.margin.show(edges, self.pen(theme.colours.text, 1.6, Qt.PenStyle.DashLine))
