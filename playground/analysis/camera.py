@@ -5,7 +5,7 @@ from time import perf_counter
 
 import numpy as np
 
-from playground.analysis.classes import count_pairs
+from playground.analysis.classes import class_scores, count_pairs
 from playground.analysis.diagnosis import diagnose
 from playground.analysis.loss_figures import BAND, loss_figures
 from playground.analysis.margins import by_class, has_margin, margin_edges
@@ -151,10 +151,12 @@ def member_lines(
 def classify_rows(fit: Fit, dataset: Dataset, halt: Halt | None = None) -> Guesses:
     role, rows = judged_rows(dataset)
     count, read = len(dataset.classes), rows if dataset.image else slice(None)
-    probabilities = np.zeros((len(dataset.points), count))
-    probabilities[read] = fit.predict(dataset.points[read], halt)
-    classes = decide(probabilities, fit.threshold)
-    return Guesses(probabilities, classes, role, rows, count_pairs(dataset, rows, classes[rows]))
+    scores, points = np.zeros((len(dataset.points), count)), dataset.points[read]
+    scores[read] = (
+        class_scores(fit, points, halt) if isinstance(fit, NetworkFit) else fit.predict(points, halt)
+    )
+    classes = decide(scores, fit.threshold)
+    return Guesses(scores, classes, role, rows, count_pairs(dataset, rows, classes[rows]))
 
 
 def find_mistakes(fit: Fit, dataset: Dataset, halt: Halt | None = None) -> np.ndarray:
@@ -187,7 +189,7 @@ class Camera:
             probe = problem.dataset.points[problem.dataset.test[:1] if len(problem.dataset.test) else [0]]
             if framing.probe and len(framing.probe) == graph.inputs:
                 probe = np.array([framing.probe])
-            probed = fit.predict(probe)[0]
+            probed = (by_class(fit.scores(probe)) if problem.loss.gives_scores else fit.predict(probe))[0]
             maps = np.tile(_activity(run, parameters, probe)[..., None], (1, 2, 2))
         else:
             shown = ensemble_grid(fit, seen, moving, framing.target if framing.population else None, run.halt)

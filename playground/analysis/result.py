@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.analysis.classes import count_pairs, roc
+from playground.analysis.classes import class_scores, count_pairs, roc
 from playground.analysis.diagnosis import Finding, diagnose
 from playground.analysis.loss_figures import loss_figures
 from playground.analysis.units import take_census
@@ -66,9 +66,9 @@ def _on_classes(run: Run) -> dict[str, Any]:
     if not labels or not len(rows):
         return {"confusion": None, "auc": None}
     with np.errstate(all="ignore"):
-        probabilities = fit.predict(dataset.points[rows])
-    counts = count_pairs(dataset, rows, decide(probabilities, fit.threshold)).tolist()
-    curve = roc(probabilities[:, 1], dataset.targets[rows] == 1) if len(labels) == 2 else None
+        scores = class_scores(fit, dataset.points[rows])
+    counts = count_pairs(dataset, rows, decide(scores, fit.threshold)).tolist()
+    curve = roc(scores[:, 1], dataset.targets[rows] == 1) if len(labels) == 2 else None
     return {
         "confusion": {
             true: dict(zip(labels, row, strict=True)) for true, row in zip(labels, counts, strict=True)

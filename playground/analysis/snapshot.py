@@ -54,7 +54,8 @@ class Framing:
 class Guesses:
     """What a classifier makes of every row of the data set. Of images, only the counted rows are read."""
 
-    probabilities: np.ndarray
+    scores: np.ndarray
+    """As `class_scores` gives them: probabilities, if the classifier has those."""
     classes: np.ndarray
     role: str
     """Which rows are counted: "test", or "validation" or "training" if there are none."""
@@ -132,7 +133,7 @@ class Snapshot:
     unit_maps: np.ndarray | None
     """(units, rows, columns): each unit's output over the plane, or everywhere that for the probe."""
     probed: np.ndarray | None
-    """The prediction for the probe."""
+    """The prediction for the probe, or each class's score if the loss gives scores."""
     guesses: Guesses | None
     mistakes: np.ndarray | None
     """For each row of the data set, whether it is drawn as a point and is misclassified."""

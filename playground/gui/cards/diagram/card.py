@@ -166,7 +166,7 @@ class NetworkCard(ViewCard):
             self.prune_bar.setVisible(is_pruning)
             self.prune_bar.refresh()
         self.prune.setChecked(is_pruning)
-        has_gradient = self.document.output_function != "step" or self.document.problem.loss.along_sums
+        has_gradient = not self.document.problem.output_blocks_gradient
         self.bars.setHidden(is_pruning or not has_gradient or self.view.hides("gradient_bars"))
 
     def _toggle_pruning(self, on: bool) -> None:

@@ -16,7 +16,7 @@ from playground.gui.cards.boundary.confusion import Confusion
 from playground.gui.cards.boundary.scores import Scores
 from playground.gui.cards.boundary.verdict import Verdict
 from playground.gui.cards.card import Rows, ViewCard
-from playground.gui.cards.digits.pad import Pad, Probabilities
+from playground.gui.cards.digits.pad import ClassBars, Pad
 from playground.gui.cards.digits.tiles import Tile, Tiles
 from playground.gui.controls import (
     Choice,
@@ -61,13 +61,13 @@ class DigitsCard(ViewCard):
             Tiles("Predictions, the worst first", 50),
             Tiles("First-layer weights", 26),
         )
-        self.confusion, self.pad, self.probabilities = Confusion(), Pad(), Probabilities()
+        self.confusion, self.pad, self.bars = Confusion(), Pad(), ClassBars()
         self.clear, self.note = (
             Pill("Clear", "Wipe the pad. So does the right button."),
             Label(role="small", tone="muted", wrap=True),
         )
         drawing, side = QWidget(), column()
-        side.addWidget(self.probabilities, 1)
+        side.addWidget(self.bars, 1)
         side.addWidget(self.clear)
         layout = row(drawing, 10)
         layout.addWidget(self.pad, 3)
@@ -110,7 +110,7 @@ class DigitsCard(ViewCard):
         return [
             [],
             [self.tabs],
-            [self.pad.minimumSizeHint(), self.probabilities.least_size()],
+            [self.pad.minimumSizeHint(), self.bars.least_size()],
             [self.note],
             [self.scores],
             [self.verdict],
@@ -157,7 +157,8 @@ class DigitsCard(ViewCard):
             self._draw_weights(snapshot)
         elif page == "pad":
             written, shown = bool(self.pad.strokes), dataset.classes
-            self.probabilities.show_values(shown, snapshot.probed * written)
+            are_scores = snapshot.problem.loss.gives_scores
+            self.bars.show_values(shown, snapshot.probed * written, are_scores)
             reading = (
                 shown[int(decide(snapshot.probed, snapshot.fit.threshold))]
                 if shown
@@ -165,6 +166,7 @@ class DigitsCard(ViewCard):
             )
             self.note.setText(
                 (f"It reads {reading}. " if written else "")
+                + "The bars are scores. " * (written and are_scores)
                 + "The diagram shows it centred and scaled like the training images, and each map's response."
             )
         elif guesses and page == "confusion":
@@ -173,9 +175,7 @@ class DigitsCard(ViewCard):
         elif guesses:
             truth = dataset.targets[guesses.rows]
             wrong = guesses.classes[guesses.rows] != truth
-            self._rows = guesses.rows[
-                np.lexsort((guesses.probabilities[guesses.rows, truth], ~wrong))[:_MOST_TILES]
-            ]
+            self._rows = guesses.rows[np.lexsort((guesses.scores[guesses.rows, truth], ~wrong))[:_MOST_TILES]]
             tiles = [self._tile(dataset, row, guesses.classes[row]) for row in self._rows.tolist()]
             self.mistakes.show_tiles(
                 tiles, next((n for n, row in enumerate(self._rows) if row == self.view.digits.row), None)

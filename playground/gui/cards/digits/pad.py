@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from playground.gui.measuring import Cut, line_height
 from playground.gui.placer import RIGHT, Place, Priority, Words, placing
 from playground.gui.theme import theme
+from playground.rounding import short_number
 
 
 class Pad(QWidget):
@@ -67,11 +68,14 @@ class Pad(QWidget):
                 painter.drawPolyline(QPolygonF([*points, points[-1] + QPointF(0.01, 0)]))
 
 
-class Probabilities(QWidget):
+class ClassBars(QWidget):
+    """A bar for each class: its probability, or its score to either side of 0."""
+
     def __init__(self) -> None:
         super().__init__()
         self.classes: tuple[str, ...] = ()
         self.values = np.empty(0)
+        self.are_scores = False
         self.setAccessibleName("Probabilities")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
@@ -79,29 +83,32 @@ class Probabilities(QWidget):
         """A name, a bar and a share across, and every second digit down."""
         return QSize(theme.px(26 + 64 + 42), round(5 * line_height()))
 
-    def show_values(self, classes: tuple[str, ...], values: np.ndarray) -> None:
-        self.classes, self.values = classes, np.nan_to_num(values)
+    def show_values(self, classes: tuple[str, ...], values: np.ndarray, are_scores: bool) -> None:
+        self.classes, self.values = classes, np.nan_to_num(values.clip(-1e100, 1e100))
+        self.are_scores = are_scores
+        self.setAccessibleName("Scores" if are_scores else "Probabilities")
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, pitch = theme.colours, min(theme.px(30), self.height() / max(1, len(self.classes)))
         left, top = theme.px(26), (self.height() - pitch * len(self.classes)) / 2
         names, shares = [], []
+        low, high = (self.values.min(initial=0), self.values.max(initial=0)) if self.are_scores else (0, 1)
         with QPainter(self) as painter, placing(self, painter) as placer:
             for place, (name, value) in enumerate(zip(self.classes, self.values.tolist(), strict=False)):
-                y, best = top + (place + 0.5) * pitch, value == self.values.max() > 0
+                y, best = top + (place + 0.5) * pitch, bool(value == self.values.max() and self.values.any())
                 bar = QRectF(left, y - 0.3 * pitch, self.width() - left - theme.px(42), 0.6 * pitch)
                 painter.fillRect(bar, colours.well)
-                painter.fillRect(
-                    bar.adjusted(0, 0, (value - 1) * bar.width(), 0),
-                    colours.accent if best else colours.faint,
-                )
+                start, end = (np.sort([0, value]) - low) / (high - low or 1) * bar.width()
+                filled = bar.adjusted(start, 0, end - bar.width(), 0)
+                painter.fillRect(filled, colours.accent if best else colours.faint)
                 ink = colours.text if best else None
                 line = QRectF(0, y - line_height() / 2, left - theme.px(6), line_height())
                 names.append(
                     Words(name, Place(line, RIGHT), ink, "small_strong", Priority.SPARE, Cut.ElideRight)
                 )
-                share, end = f"{value:.0%}" if self.values.any() else "", QPointF(self.width(), y)
-                shares.append(Words(share, Place(across=RIGHT, at=end), ink, priority=Priority.SPARE))
+                text = short_number(value, 2) if self.are_scores else f"{value:.0%}"
+                at = Place(across=RIGHT, at=QPointF(self.width(), y))
+                shares.append(Words(text if self.values.any() else "", at, ink, priority=Priority.SPARE))
             placer.add(*names, rule="evenly")
             placer.add(*shares, rule="evenly")
