@@ -1,13 +1,14 @@
 """Rows that no student has seen, and what they say of a score on the student's own held-out rows."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from hashlib import sha256
 from typing import NamedTuple
 
 import numpy as np
 
+from playground.analysis.classes import class_scores
+from playground.analysis.loss_figures import BAND
 from playground.analysis.snapshot import Snapshot
 from playground.data.dataset import Dataset
 from playground.data.source import UNKNOWN, Rows, RowSplit
@@ -21,7 +22,8 @@ LEAST_ROWS, MOST_ROWS = 4000, 200_000
 PLENTY = 20
 """With so many fresh rows for each of the student's own, their rate is as good as exact."""
 LEAST_CHANCE = 0.01
-_OF_JUDGED_ROWS = ("brier", "auc", "hits", "false_alarms")
+_OF_JUDGED_ROWS = ("brier", "auc", "hits", "false_alarms", "inside_band")
+_WITH_ROLE = ("loss", "error", "accuracy", "inside_band", "below_curve")
 _DRAWS, _LEAST_DRAWS, _MOST_PICKS, _PICKS_AT_ONCE = 10_000, 1000, 10_000_000, 500_000
 
 
@@ -44,9 +46,9 @@ class Doubt(NamedTuple):
 def held_out_role(name: str, split: Dataset | RowSplit) -> str | None:
     """The held-out rows that a measure is of, if it is of any."""
     kind, _, role = name.partition(".")
-    if kind in _OF_JUDGED_ROWS:
+    if name in _OF_JUDGED_ROWS:
         return next((each for each in ("test", "validation") if len(getattr(split, each))), None)
-    is_held_out = kind in ("loss", "error", "accuracy") and role in ("test", "validation")
+    is_held_out = kind in _WITH_ROLE and role in ("test", "validation")
     return role if is_held_out and len(getattr(split, role)) else None
 
 
@@ -88,13 +90,19 @@ class _RowScores:
 
     def __init__(self, snapshot: Snapshot, fresh: Fresh) -> None:
         fit, self._classes = snapshot.fit, len(snapshot.problem.dataset.classes)
-        dataset = replace(snapshot.problem.dataset, points=fresh.points, targets=fresh.targets)
-        problem, self._targets = replace(snapshot.problem, dataset=dataset), fresh.targets
-        outputs = fit.outputs(fit.scaling.inputs(fresh.points))[0]
-        wanted = problem.targets(np.arange(len(outputs)), fit.scaling)
-        self._losses = problem.head.row_losses(outputs, wanted)
-        self._predictions = problem.head.predictions(outputs, fit.scaling)
+        self._fit, (self._points, self._targets) = fit, fresh
+        self._losses = fit.row_losses(*fresh)
+        self._predictions = fit.predict(fresh.points)
         self._decided = decide(self._predictions, fit.threshold)
+
+    @cached_property
+    def _last_class_scores(self) -> np.ndarray:
+        return class_scores(self._fit, self._points)[:, -1]
+
+    @cached_property
+    def _inside_band(self) -> np.ndarray:
+        below = self._fit.distribution(self._points).below(self._targets[:, 0])
+        return (below >= BAND[0]) & (below <= BAND[1])
 
     def measure(self, name: str, picks: np.ndarray) -> np.ndarray:
         """As `lessons.measures` defines it, for each sample. A row of `picks` numbers one sample's rows."""
@@ -107,6 +115,10 @@ class _RowScores:
             else:
                 errors = np.sqrt(((predictions - targets) ** 2).mean(axis=1)[picks].mean(axis=1))
             return errors if kind == "error" else 1 - errors
+        if kind == "inside_band":
+            return self._inside_band[picks].mean(axis=1)
+        if kind == "below_curve":
+            return (targets < predictions).mean(axis=1)[picks].mean(axis=1)
         if kind == "brier":
             return ((predictions - np.eye(self._classes)[targets]) ** 2).sum(axis=1)[picks].mean(axis=1) / 2
         positive = (targets == self._classes - 1)[picks]
@@ -114,7 +126,7 @@ class _RowScores:
             from scipy.stats import rankdata
 
             count = positive.sum(axis=1)
-            ranks = (rankdata(predictions[:, -1][picks], axis=1) * positive).sum(axis=1)
+            ranks = (rankdata(self._last_class_scores[picks], axis=1) * positive).sum(axis=1)
             return (ranks - count * (count + 1) / 2) / (count * (picks.shape[1] - count))
         among = positive if kind == "hits" else ~positive
         return ((self._decided == self._classes - 1)[picks] & among).sum(axis=1) / among.sum(axis=1)
@@ -148,6 +160,8 @@ def doubt(goal: Goal, snapshot: Snapshot, fresh: Callable[[], Fresh | None]) -> 
         return np.asarray(difference / (found[goal.over] if goal.over else 1))
 
     with np.errstate(all="ignore"):
+        if any(np.isnan(own[name]) for name in roles):  # Such as the band of a network that has none.
+            return None
         scores, count = _RowScores(snapshot, rows), len(rows.points)
         value = float(values(dict.fromkeys(roles.values(), np.arange(count)[None]))[0])
         if goal.allows(value) or np.isnan(value):
