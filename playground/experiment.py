@@ -72,6 +72,7 @@ class Training(Settings):
         ge=1,
         le=MOST_COMPONENTS,
         slider=(1, MOST_COMPONENTS),
+        flexibility=1,
     )
     reduction: Literal["mean", "sum"] = setting(
         "mean",

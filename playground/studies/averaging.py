@@ -54,7 +54,8 @@ class Averaging(Study):
             return Entry(label, dataset, scores(part, dataset, watch.halt), watch.picture(part, moving))
 
         boosted, count = self.kind == "boosting", len(fit.members)
-        label = f"Sum of {count - 1}" if boosted else f"Mean of {count} predictions"
+        mean = f"Mean of {count} scores" if run.problem.loss.gives_scores else f"Mean of {count} predictions"
+        label = f"Sum of {count - 1}" if boosted else mean
         whole = replace(
             entry(label, fit.members), curves=run.curves(), experiment=run.experiment, record=run.record()
         )

@@ -26,14 +26,20 @@ class Bayesian(Study):
     )
 
     def sampled(self, experiment: Experiment) -> Experiment:
-        """The same network and data, with the prior in place of penalties, dropout and early stopping."""
+        """The same network and data, with the prior in place of penalties, dropout and early stopping.
+
+        It keeps a loss that is a likelihood as it stands. Any other gives way to Auto's.
+        """
         hidden = [f"network.hidden.{layer}" for layer in range(len(experiment.network.hidden))]
         changes: dict[str, object] = {
             f"{layer}.{key}": {} for layer in (*hidden, "network.output") for key in _PENALTIES
         }
         changes |= dict.fromkeys(("network.input_dropout", *(f"{layer}.dropout" for layer in hidden)), 0)
         changes |= {"method": self.sampler, "ensemble": "single", "network.output.function": "auto"}
-        return experiment.edit_all(changes | {"training": {"steps": self.sampler.warm_up + self.draws}})
+        training: dict[str, object] = {"steps": self.sampler.warm_up + self.draws}
+        if (loss := experiment.training.chosen_loss) and loss.likelihood == "exact":
+            training |= {"loss": loss.name, **vars(loss)}
+        return experiment.edit_all(changes | {"training": training})
 
     def outcomes(self, experiment: Experiment, watch: Watch) -> Iterator[Outcome]:
         from playground.training.run import Run

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
@@ -13,6 +13,7 @@ from pydantic import Field
 from playground.data.dataset import Dataset, load_dataset
 from playground.experiment import Experiment
 from playground.network.halting import Halt
+from playground.network.losses import Loss
 from playground.settings import InputError, setting
 from playground.studies.knobs import flexibility, setting_label, varied
 from playground.studies.study import Entry, Outcome, Study, Watch, trained
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from playground.training.learners.protocol import Learner
 
 _Values = Annotated[tuple[Any, ...], Field(min_length=1, max_length=50)]
+ONE_LOSS = "Candidates are ranked by their loss, so they must all have the same one. Use a race instead."
 
 
 class Score(NamedTuple):
@@ -40,6 +42,8 @@ class Validated(Outcome):
     """For each combination of values, with the last setting changing fastest."""
     best: Score | None = None
     one_se: Score | None = None
+    by_error: bool = False
+    """Whether the scores are error rates, since the size of the loss says nothing of the fit."""
 
 
 class CrossValidation(Study):
@@ -55,7 +59,7 @@ class CrossValidation(Study):
         """The scores as they arrive. The last outcome has the two choices."""
         grid = [dict(zip(self.over, values, strict=True)) for values in product(*self.over.values())]
         candidates = [varied(experiment, values) for values in grid]
-        self._check(candidates)
+        by_error = not self._shared_loss(candidates).has_scale
         parts = folds(load_dataset(experiment.data, experiment.seed), experiment.seed, self.folds)
 
         def held_out_loss(job: tuple[Experiment, Dataset]) -> float:
@@ -67,9 +71,13 @@ class CrossValidation(Study):
             with np.errstate(invalid="ignore", over="ignore"):
                 errors = losses.std(axis=1, ddof=1) / np.sqrt(self.folds)
             found = list(map(Score, grid, losses.mean(axis=1).tolist(), errors.tolist()))
-            yield Validated(np.count_nonzero(~np.isnan(losses)) / (losses.size + 2), {}, scores=found)
+            yield Validated(
+                np.count_nonzero(~np.isnan(losses)) / (losses.size + 2), {}, scores=found, by_error=by_error
+            )
         best, one_se = choices(found, experiment)
-        yield Validated(losses.size / (losses.size + 2), {}, scores=found, best=best, one_se=one_se)
+        yield Validated(
+            losses.size / (losses.size + 2), {}, scores=found, best=best, one_se=one_se, by_error=by_error
+        )
 
     def outcomes(self, experiment: Experiment, watch: Watch) -> Iterator[Validated]:
         """At the end, both choices are fitted to all the training rows, and only then are test rows read."""
@@ -99,15 +107,17 @@ class CrossValidation(Study):
                 figures[f"{name}.{key}"] = (
                     value if isinstance(value, int | float) else values.index(value) + 1
                 )
-        yield Validated(1.0, figures, tuple(entries), scores=last.scores, best=last.best, one_se=last.one_se)
+        yield replace(last, done=1.0, figures=figures, entries=tuple(entries))
 
-    def _check(self, candidates: list[Experiment]) -> None:
+    def _shared_loss(self, candidates: list[Experiment]) -> Loss:
+        """The loss by which all the candidates can be ranked. Raises `InputError` if there is none."""
         for path in self.over:
             if changes_rows(path):
                 raise InputError(f"Every candidate must see the same rows, and {path} could change them.")
-        problems = [Problem.of(candidate) for candidate in candidates]
-        if len({(problem.loss, problem.experiment.data.scale_targets) for problem in problems}) > 1:
-            raise InputError("Candidates are ranked by their loss, so they must all have the same one.")
+        first, *others = (Problem.of(candidate).loss for candidate in candidates)
+        if not all(map(first.compares_with, others)):
+            raise InputError(ONE_LOSS)
+        return first
 
 
 def _held_out_loss(problem: Problem, halt: Halt) -> float:
@@ -122,7 +132,12 @@ def _held_out_loss(problem: Problem, halt: Halt) -> float:
 
 
 def _test_loss(learner: Learner, halt: Halt) -> float:
-    """As `Learner.measure` gives it. One network needs no pass over the training rows for that."""
+    """As `Learner.measure` gives it. One network needs no pass over the training rows for that.
+
+    Smaller weights always lower a loss that has no scale, so the error rate stands in for that.
+    """
+    if not learner.setup.problem.loss.has_scale:
+        return learner.measure(True, halt).error["test"]
     if learner.state.experiment.ensemble.several or learner.state.step.draws is not None:
         return learner.measure(True, halt).loss["test"]
     return learner.setup.unweighted_loss(learner.parameters, "test", halt)
@@ -130,6 +145,13 @@ def _test_loss(learner: Learner, halt: Halt) -> float:
 
 def changes_rows(path: str) -> bool:
     return path == "seed" or (path.split(".")[0] == "data" and path not in ("data.scaling", "data.features"))
+
+
+def changes_loss(experiment: Experiment, path: str) -> bool:
+    """Whether the values of a setting give losses that cannot be compared."""
+    loss = experiment.training.chosen_loss
+    is_parameter = loss is not None and path.removeprefix("training.") in vars(loss)
+    return path == "training.loss" or bool(loss and is_parameter and loss.likelihood != "exact")
 
 
 def choices(scores: list[Score], experiment: Experiment) -> tuple[Score, Score]:

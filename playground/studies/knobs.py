@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields
 from typing import Any, NamedTuple, get_args
 
 from pydantic.fields import FieldInfo
@@ -14,6 +15,7 @@ from playground.network.activations import ACTIVATIONS
 from playground.network.description import MOST_LAYERS, Network
 from playground.network.edits import deepened
 from playground.network.given import resized_start
+from playground.network.losses import LOSSES
 from playground.network.own import like_their_layers, resized_units
 from playground.network.residuals import wherever_possible
 from playground.rounding import short_number
@@ -21,6 +23,8 @@ from playground.settings import Control, InputError, Settings, kinds
 
 _FOR_ALL_LAYERS = {"activation": "activation", "width": "units", "dropout": "dropout", "norm": "norm"}
 _PARTS = {"weight_penalty": "weights", "bias_penalty": "biases", "activity_penalty": "activity"}
+_OF_LOSSES = {"delta": (0.03, 0.1, 0.3, 1.0), "quantile": (0.1, 0.5, 0.9), "components": (1, 2, 3, 4)}
+"""Values for the parameters of losses, in place of those that their sliders would suggest."""
 _GROUPS = {
     "method": "Method",
     "training": "Objective",
@@ -132,6 +136,14 @@ def knobs(experiment: Experiment) -> dict[str, Knob]:
         for path, label, field in _declared(experiment.get(group), group):
             if path not in found and ".hidden." not in path and (values := _suggested(field)):
                 found[path] = Knob(label, title, strengths if ".penalty." in path else values)
+    found["training.loss"] = found["training.loss"]._replace(values=tuple(LOSSES))
+    loss = experiment.training.chosen_loss
+    for key in {field.name for kind in LOSSES.values() for field in fields(kind)}:
+        path = f"training.{key}"
+        if not (loss and key in vars(loss)):
+            found.pop(path, None)
+        elif key in _OF_LOSSES:
+            found[path] = found[path]._replace(values=_OF_LOSSES[key])
     return found | {
         "network.init.draw": Knob("Start", "Chance", (0, 1, 2, 3)),
         "seed": Knob("Seed", "Chance", (0, 1, 2)),

@@ -29,7 +29,10 @@ _MOST_DRAWN = 20
 
 
 class ErrorSplit(NamedTuple):
-    """They add up to the expected squared error on a new row; for classes, to the Brier score."""
+    """They add up to the expected squared error on a new row; for classes, to the Brier score.
+
+    Where a prediction is 1 for one class and 0 for the others, that sum is the error rate.
+    """
 
     bias2: float
     variance: float

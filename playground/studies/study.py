@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from time import perf_counter, sleep
 from typing import TYPE_CHECKING
@@ -14,7 +14,9 @@ from playground.analysis.snapshot import Guesses, Picture
 from playground.data.dataset import Dataset
 from playground.experiment import Experiment
 from playground.network.halting import Halt
+from playground.network.losses import Loss
 from playground.settings import Settings
+from playground.training.heads import head_of
 from playground.training.history import Curves
 
 if TYPE_CHECKING:
@@ -72,6 +74,11 @@ class Entry:
     experiment: Experiment | None = None
     """What to open in Train, if it is a network."""
     record: Record | None = None
+
+
+def losses_of(entries: Iterable[Entry]) -> list[Loss]:
+    """The loss of each entry that is a network."""
+    return [head_of(entry.experiment, entry.dataset).loss for entry in entries if entry.experiment]
 
 
 @dataclass(frozen=True, eq=False)

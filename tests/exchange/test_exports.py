@@ -156,7 +156,13 @@ def test_the_numpy_script_runs_alone_whatever_the_columns_are_called(tmp_path):
 @pytest.mark.parametrize("source", ["moons", "spirals"])
 def test_a_script_with_a_step_output_predicts_alike(kind, source, tmp_path):
     pytest.importorskip(kind)
-    run = trained({"data": {"source": source}, "network": {"output": {"function": "step"}}})
+    run = trained(
+        {
+            "data": {"source": source},
+            "network": {"output": {"function": "step"}},
+            "training": {"loss": "squared"},
+        }
+    )
     names, points = script(run, kind, tmp_path), run.problem.dataset.points
     expected = Result(run).predict(points)
     assert len(np.unique(expected, axis=0)) > 1

@@ -93,6 +93,10 @@ class Loss:
         """Why it cannot learn a regression's targets, which are in their own units and have these names."""
         return None
 
+    def compares_with(self, other: "Loss") -> bool:
+        """Whether the lower of their values is the better fit. A likelihood's parameters do not matter."""
+        return self.name == other.name if self.likelihood == "exact" else self == other
+
     @property
     def opening(self) -> str:
         """Its title at the start of a sentence."""

@@ -87,7 +87,7 @@ class EnsemblePage(_PanelsPage):
         shown, doubt = list(map(_with_brier, outcome.entries)), _with_doubt(whole)[1:]
         shown[1] = shown[1]._replace(lines=self.chosen.members)
         self.panels.show_entries([*shown, *doubt][:3])
-        notes = [f"Scores are on the {judged_rows(whole.dataset)[0]} rows."] if whole.dataset.classes else []
+        notes = [f"Errors are on the {judged_rows(whole.dataset)[0]} rows."] if whole.dataset.classes else []
         if "out_of_bag_error" in outcome.figures:
             error = error_text(outcome.figures["out_of_bag_error"], whole.dataset)
             notes.append(f"Out of bag, by the networks that never saw each row: {error}.")
@@ -124,7 +124,9 @@ class BayesianPage(_PanelsPage):
 
     def follow(self) -> None:
         super().follow()
-        self.fields["sampler.noise_scale"].setVisible(not self.document.dataset.classes)
+        self.fields["sampler.noise_scale"].setVisible(
+            not self.document.dataset.classes and self.document.problem.loss.likelihood != "exact"
+        )
 
     def draw(self, outcome: Outcome | None) -> None:
         figures = outcome.figures if outcome else {}
@@ -138,4 +140,7 @@ class BayesianPage(_PanelsPage):
         draw, mean = outcome.entries
         self.panels.show_entries([Showing(draw), *_with_doubt(mean)])
         trusted, why = convergence(figures)
+        if not (loss := self.document.problem.loss).likelihood:
+            used = "cross-entropy" if mean.dataset.classes else "the squared loss"
+            why = f"{loss.opening} is no likelihood, so this page uses {used}. {why}"
         self.say(why, warning=not trusted and outcome.done == 1)

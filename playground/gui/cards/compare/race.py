@@ -17,15 +17,16 @@ from playground.gui.cards.compare.page import Page, StudyPage
 from playground.gui.cards.compare.panels import Panels, Showing
 from playground.gui.cards.compare.sweep import SettingPicker, suggested, typed_values, workable
 from playground.gui.cards.curves import AXES
-from playground.gui.controls import Choice, FlowLayout, Option, Pill, Pills, column
+from playground.gui.controls import Choice, FlowLayout, Label, Option, Pill, Pills, column
 from playground.gui.plots.chart import Chart, Curve
 from playground.gui.session.session import Session
 from playground.gui.session.view_state import ViewState
 from playground.gui.theme import theme
+from playground.network.losses import Loss
 from playground.settings import InputError
 from playground.studies.knobs import differences, knobs
 from playground.studies.race import MOST_ENTRIES, Race
-from playground.studies.study import Entry, Outcome
+from playground.studies.study import Entry, Outcome, losses_of
 from playground.view import View
 
 if TYPE_CHECKING:
@@ -43,6 +44,15 @@ _SUBJECTS = {
 }
 
 
+def _why_not_compared(losses: Sequence[Loss]) -> str:
+    """Why the lowest of these runs' losses need not be the best fit, if that is so."""
+    if not all(loss.compares_with(losses[0]) for loss in losses):
+        return "These runs have different losses, so only their errors can be compared."
+    if losses and not losses[0].has_scale:
+        return f"Smaller weights always lower {losses[0].title}, so only the errors can be compared."
+    return ""
+
+
 class Overlay(QWidget):
     """One curve for each entry."""
 
@@ -57,6 +67,8 @@ class Overlay(QWidget):
         head.addWidget(self.against)
         layout.addLayout(head)
         layout.addWidget(self.chart, 1)
+        self.remark = Label(role="caption", tone="muted", wrap=True)
+        layout.addWidget(self.remark)
         for pill in self.against.buttons.values():
             pill.setProperty("compact", True)
         self.chart.falling = True
@@ -65,7 +77,13 @@ class Overlay(QWidget):
 
     def show_entries(self, entries: Sequence[Entry]) -> None:
         self._entries, chart, key = entries, self.chart, self.against.value()
-        subject = self._view.value.compare.curve_among([set(each.curves) for each in entries if each.curves])
+        chosen, histories = self._view.value.compare, [set(each.curves) for each in entries if each.curves]
+        subject, losses = chosen.curve_among(histories), losses_of(entries)
+        doubt = _why_not_compared(losses)
+        if doubt and chosen.curve == "loss.held_out":
+            subject = "error.test" if all("error.test" in each for each in histories) else "error.train"
+        self.remark.setText(doubt)
+        self.remark.setVisible(bool(doubt) and not self._view.value.bare)
         self.subject.show_instead(_SUBJECTS[subject])
         is_bare = self._view.value.bare
         for control in (self.subject, self.against):
@@ -74,7 +92,10 @@ class Overlay(QWidget):
         names = {entry.experiment.step_name for entry in entries if entry.experiment}
         chart.x_title = key if key != "step" else names.pop() if len(names) == 1 else "step"
         chart.whole_x, chart.least_x = key != "seconds", 1e-4 if key == "seconds" else 10
-        chart.log_y, chart.decades = subject.startswith("loss"), 4
+        reaches_zero = any(loss.can_be_negative or loss.gives_scores for loss in losses) or any(
+            (each.curves[subject] < 0).any() for each in entries if each.curves and subject in each.curves
+        )
+        chart.log_y, chart.decades = subject.startswith("loss") and not reaches_zero, 4
         styles = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine)
         chart.show_curves(
             [

@@ -1,5 +1,7 @@
 """Bias and variance: the fits to fresh samples, and the split of the error against a setting."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
@@ -18,6 +20,7 @@ from playground.rounding import notations
 from playground.settings import InputError
 from playground.studies.knobs import Knob, knobs, setting_label
 from playground.studies.samples import ErrorSplit, Resampled, Samples
+from playground.studies.study import Entry, losses_of
 
 _PARTS = {"noise": "noise", "bias2": "bias²", "variance": "variance"}
 """From the bottom of a bar upward."""
@@ -29,6 +32,14 @@ def _colour(part: str) -> QColor:
         "bias2": theme.series_colour(2),
         "variance": theme.series_colour(1),
     }[part]
+
+
+def _total_name(entries: Sequence[Entry]) -> str:
+    """What the parts of a classifier's error add up to."""
+    kinds = {loss.gives_scores for loss in losses_of(entries)}
+    if len(kinds) > 1:
+        return "Brier score, or error rate for scores"
+    return "expected error rate" if True in kinds else "expected Brier score"
 
 
 class SplitPlot(Plot):
@@ -132,7 +143,7 @@ class SamplesPage(StudyPage):
         totals = [sum(split) if split and np.isfinite(sum(split)) else np.inf for split in splits]
         chosen = int(np.argmin(totals or [0])) if self.chosen.sampled is None else self.chosen.sampled
         self.plot.chosen = chosen = max(0, min(chosen, len(entries) - 1))
-        self.plot.y_title = "expected Brier score" if classes else "expected squared loss"
+        self.plot.y_title = _total_name(entries) if classes else "expected squared loss"
         labels = [setting_label(self.document.experiment, path, value) for value in values]
         self.plot.show_splits(splits, title, labels or [""])
         shown = []

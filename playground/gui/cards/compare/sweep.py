@@ -11,6 +11,7 @@ from playground.gui.controls import Choice, ElidingLabel, Option, column, read_n
 from playground.gui.controls.number_text import has_decimal_comma
 from playground.settings import InputError, read_value
 from playground.studies.knobs import Knob, knobs, varied
+from playground.training.problem import Problem
 
 
 def workable(experiment: Experiment, path: str, values: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -18,7 +19,9 @@ def workable(experiment: Experiment, path: str, values: tuple[Any, ...]) -> tupl
 
     def works(value: Any) -> bool:
         try:
-            varied(experiment, {path: value})
+            candidate = varied(experiment, {path: value})
+            if path == "training.loss":  # Only the data can tell which losses suit them.
+                Problem.of(candidate)
         except InputError:
             return False
         return True

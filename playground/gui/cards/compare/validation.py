@@ -19,7 +19,14 @@ from playground.gui.session.session import Session
 from playground.gui.theme import mix, theme
 from playground.rounding import notations
 from playground.settings import InputError
-from playground.studies.cross_validation import CrossValidation, Score, Validated, changes_rows
+from playground.studies.cross_validation import (
+    ONE_LOSS,
+    CrossValidation,
+    Score,
+    Validated,
+    changes_loss,
+    changes_rows,
+)
 from playground.studies.knobs import Knob, changes_of, knobs, setting_label
 from playground.studies.study import Outcome
 from playground.training.relabelling import with_later_labels
@@ -57,9 +64,17 @@ class ScorePlot(Plot):
             self.log_y = bool(high > 8 * low > 0)
             low, high = self._height(low), self._height(high)
             room = 0.15 * (high - low) or 1
-            self.y_title, self.y_range, self.named_y = "held-out loss", (low - room, high + room), None
+            self.y_title, self.y_range, self.named_y = (
+                f"held-out {self.measure}",
+                (low - room, high + room),
+                None,
+            )
             self._places = [(place, self._height(score.mean)) for place, score in enumerate(scores)]
         self.lay_out()
+
+    @property
+    def measure(self) -> str:
+        return "error" if self.outcome and self.outcome.by_error else "loss"
 
     def pixel_of(self, score: Score) -> QPointF:
         return self.to_pixel(*self._places[self._number(score)])
@@ -96,7 +111,7 @@ class ScorePlot(Plot):
                 self.placer.add(Words("diverged", Place(self.area, at=at), priority=Priority.SPARE))
         if self.cursor_at is not None and (pointed := self._score_at(self.cursor_at)):
             values = self._labels[self._number(pointed)]
-            loss = f"loss {short_number(pointed.mean)} ± {short_number(pointed.standard_error, 2)}"
+            loss = f"{self.measure} {short_number(pointed.mean)} ± {short_number(pointed.standard_error, 2)}"
             self.add_note(self.cursor_at, [values, loss, "Click to adopt"])
 
     def _paint_curve(self, painter: QPainter, outcome: Validated) -> None:
@@ -202,9 +217,13 @@ class ValidationPage(StudyPage):
     def follow(self) -> None:
         super().follow()
         self.buttons.setHidden(self.guided)
-        over = [*self.study.over.items(), (None, ())]
+        over, known = [*self.study.over.items(), (None, ())], self._knobs()
         for sweep, (path, values) in zip(self.sweeps, over, strict=False):
-            sweep.show_sweep(self._knobs(), path, values)
+            sweep.show_sweep(known, path, values)
+            for key in known:
+                sweep.setting.set_objection(
+                    key, ONE_LOSS if changes_loss(self.document.experiment, key) else None
+                )
 
     def show_outcome(self, outcome: Outcome | None) -> None:
         if outcome is None:
@@ -227,9 +246,10 @@ class ValidationPage(StudyPage):
         for button in (self.adopt_best, self.adopt_one_se):
             button.setEnabled(bool(outcome and outcome.best))
         if outcome:
-            shown = "Stronger colour is a lower loss" if self.plot.named_y else "Bars are one standard error"
+            shown = "Stronger colour is lower" if self.plot.named_y else "Bars are one standard error"
             self.say(
                 f"{shown}, over {self.study.folds} folds of the training rows. No test row is used to choose."
+                + " The error rate is used, since smaller weights always lower this loss." * outcome.by_error
             )
 
     def _knobs(self) -> dict[str, Knob]:
