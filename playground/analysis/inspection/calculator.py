@@ -10,8 +10,8 @@ import numpy as np
 Function = Callable[..., float]
 
 _KEYS = str.maketrans({"−": "-", "×": "*", "²": "**2", "′": "_slope", "≤": "<=", "[": "(", "]": ")"})
-_FUNCTIONS: dict[str, Function] = {"ln": np.log, "exp": np.exp, "sign": np.sign, "abs": abs}
-_FUNCTIONS |= {"max": max, "clip": np.clip}
+_FUNCTIONS: dict[str, Function] = {"ln": np.log, "max": max}
+"""Any other name is that of NumPy's function."""
 _OPERATORS: dict[type, Callable[[float, float], float]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -41,7 +41,7 @@ def calculate(text: str, functions: Mapping[str, Function]) -> float:
             case ast.UnaryOp(ast.USub(), operand):
                 return -value(operand)
             case ast.Call(ast.Name(name), arguments):
-                return known[name](*map(value, arguments))
+                return (known.get(name) or getattr(np, name))(*map(value, arguments))
         return np.float64(ast.literal_eval(node))
 
     with np.errstate(all="ignore"):

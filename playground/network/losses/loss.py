@@ -62,6 +62,15 @@ class Loss:
         """The f of least loss among those that ignore the inputs. `weights` are the rows'."""
         raise NotImplementedError
 
+    def level_constant(self, y: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+        """The f at which the mean slope is 0, by bisection: `best_constant` for a convex loss of f − y."""
+        low, high = y.min(axis=0), y.max(axis=0)
+        for _ in range(50):
+            middle = (low + high) / 2
+            is_above = np.average(self.slope(middle, y), axis=0, weights=weights) > 0
+            low, high = np.where(is_above, low, middle), np.where(is_above, middle, high)
+        return low
+
     def worked(self, f: float, y: float, write: Writer) -> tuple[str, str]:
         """One output's term and its slope, with the numbers put in."""
         raise NotImplementedError

@@ -92,12 +92,7 @@ class Huber(Loss):
         return np.full_like(f, inner / (inner + 2 * math.exp(-(delta**2) / 2) / delta))
 
     def best_constant(self, y: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
-        low, high = y.min(axis=0), y.max(axis=0)
-        for _ in range(50):
-            middle = (low + high) / 2
-            is_above = np.average(self.slope(middle, y), axis=0, weights=weights) > 0
-            low, high = np.where(is_above, low, middle), np.where(is_above, middle, high)
-        return low
+        return self.level_constant(y, weights)
 
     def worked(self, f: float, y: float, write: Writer) -> tuple[str, str]:
         residual, delta = write.difference(y, f), write.number(self.delta)
