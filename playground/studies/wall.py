@@ -76,7 +76,7 @@ class Wall(Study):
 def _look(learners: list[SingleLearner], watch: Watch, moving: bool) -> tuple[np.ndarray, np.ndarray | None]:
     """All the networks go through the kernel in one call."""
     from playground.analysis.camera import affordable_side
-    from playground.network.kernels.sweep import LOSS
+    from playground.network.kernels.sweep import UNWEIGHTED_LOSS
     from playground.training.change import rescale
 
     first = learners[0]
@@ -87,7 +87,9 @@ def _look(learners: list[SingleLearner], watch: Watch, moving: bool) -> tuple[np
         for learner in learners
     ]
     fit, sample = replace(first.fit(), members=np.array(members)), first.setup.samples["train"]
-    losses = fit.layout.sweep(fit.members, *sample, halt=watch.halt).totals[:, LOSS] / len(sample.inputs)
+    losses = fit.layout.sweep(fit.members, *sample, halt=watch.halt).totals[:, UNWEIGHTED_LOSS] / len(
+        sample.inputs
+    )
     losses[np.isnan(losses) | [learner.state.stopped == "diverged" for learner in learners]] = np.inf
     if watch.plane is None:
         return losses, None
