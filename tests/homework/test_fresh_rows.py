@@ -23,6 +23,13 @@ from tests.homework.tables import GOAL, noisy_table, on_table
 
 NOISY = {"data.source": {"name": "moons", "points": 300, "noise": 0.35}, "network.hidden": [{"units": 4}]}
 
+FORK = {
+    "data.source": "fork",
+    "training.loss": "normal",
+    "training.components": 2,
+    "data.scale_targets": True,
+}
+
 
 def pictured(edits, steps=60):
     run = Run(Experiment().edit_all(edits))
@@ -47,11 +54,15 @@ def rows_of(snapshot, role):
             ({"data.source": "sine", "data.scale_targets": True}, name)
             for name in ("error.test", "loss.test")
         ),
+        *((NOISY | {"training.loss": "hinge"}, name) for name in ("loss.test", "error.test", "auc")),
+        ({"data.source": "counts", "training.loss": "poisson", "data.scale_targets": True}, "error.test"),
+        ({"data.source": "fan", "training.loss": "quantile", "training.quantile": 0.8}, "below_curve.test"),
+        *((FORK, name) for name in ("loss.test", "inside_band", "inside_band.test")),
     ],
 )
 def test_a_measure_on_fresh_rows_is_the_windows_measure(edits, name):
     snapshot = pictured(edits)
-    found = doubt(Goal(says="", measure=name, below=-1), snapshot, lambda: rows_of(snapshot, "test"))
+    found = doubt(Goal(says="", measure=name, below=-100), snapshot, lambda: rows_of(snapshot, "test"))
     assert found.value == pytest.approx(measure(snapshot, name), rel=1e-6)
 
 
