@@ -128,6 +128,8 @@ def _tune(options: argparse.Namespace) -> None:
     for score in scores:
         values = " ".join(f"{key}={value}" for key, value in score.values.items())
         loss = (
-            f"loss {score.mean:.4g} ± {score.standard_error:.2g}" if math.isfinite(score.mean) else "diverged"
+            f"{'error' if last.by_error else 'loss'} {score.mean:.4g} ± {score.standard_error:.2g}"
+            if math.isfinite(score.mean)
+            else "diverged"
         )
         print(f"{values:40} {loss}" + "  best" * (score is best) + "  one-SE choice" * (score is simplest))

@@ -7,8 +7,10 @@ from playground.analysis.result import finish
 from playground.data.sources.imported import File
 from playground.exchange.predicting import predict_file
 from playground.scripting.result import Result
+from playground.training.change import Change
 from playground.training.run import Run
 from tests.exchange.test_exports import rows_of, script
+from tests.exchange.test_saved import reopened
 from tests.loss_cases import LOSS_CASES
 
 PENALTIES = {
@@ -85,3 +87,50 @@ def test_rows_have_scores_or_a_deviation_and_no_probabilities(case, columns, met
     assert [dict(zip(names, first, strict=True))[name] for name in columns] == pytest.approx(expected[0])
     assert again.summary()["probabilities"] is None
     np.testing.assert_allclose(np.reshape(again.summary()[key], expected.shape), expected)
+
+
+def assert_same_run(one, other):
+    points = one.problem.dataset.points
+    assert one.problem.head == other.problem.head
+    np.testing.assert_array_equal(one.fit.scores(points), other.fit.scores(points))
+    np.testing.assert_array_equal(one.fit.predict(points), other.fit.predict(points))
+    np.testing.assert_array_equal(one.curves()["loss.test"], other.curves()["loss.test"])
+
+
+@pytest.mark.parametrize("case", LOSS_CASES)
+def test_saved_work_trains_on_with_its_loss(case, tmp_path):
+    for ensemble in ("single", *ENSEMBLES):
+        run = Run(LOSS_CASES[case].edit("ensemble", ensemble))
+        run.advance(1)
+        copy = reopened(run, tmp_path)
+        for each in (run, copy):
+            each.advance(1)
+        assert_same_run(run, copy)
+
+
+@pytest.mark.parametrize("ensemble", ["single", ENSEMBLES[0]], ids=["single", "bagging"])
+@pytest.mark.parametrize(
+    ("case", "edits"),
+    [
+        ("poisson", [{"loss": "normal"}, {"components": 3}, {"loss": "poisson"}, {"loss": "quantile"}]),
+        ("hinge", [{"loss": "cross_entropy"}, {"loss": "perceptron"}]),
+    ],
+)
+def test_saved_work_rewinds_through_edits_that_change_the_outputs_or_the_scaling(
+    case, edits, ensemble, tmp_path
+):
+    run = Run(LOSS_CASES[case].edit_all({"ensemble": ensemble, "training.steps": 100}))
+    for edit in edits:
+        run.advance(2)
+        changed = run.experiment.edit_all({f"training.{key}": value for key, value in edit.items()})
+        run.change(Change(changed, "Loss"))
+    run.advance(2)
+    end = run.number
+    assert end == 2 * len(edits) + 2
+    run.rewind(3)
+    copy = reopened(run, tmp_path)
+    for number in (3, *range(end, 0, -1)):
+        for each in (run, copy):
+            each.rewind(number)
+        assert copy.number == number
+        assert_same_run(run, copy)

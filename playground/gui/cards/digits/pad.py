@@ -107,8 +107,8 @@ class ClassBars(QWidget):
                 names.append(
                     Words(name, Place(line, RIGHT), ink, "small_strong", Priority.SPARE, Cut.ElideRight)
                 )
-                text = short_number(value, 2) if self.are_scores else f"{value:.0%}"
-                at = Place(across=RIGHT, at=QPointF(self.width(), y))
+                text = short_number(round(value, 2), 2) if self.are_scores else f"{value:.0%}"
+                at = Place(across=RIGHT, at=QPointF(self.width() - theme.px(2), y))
                 shares.append(Words(text if self.values.any() else "", at, ink, priority=Priority.SPARE))
             placer.add(*names, rule="evenly")
             placer.add(*shares, rule="evenly")
