@@ -68,6 +68,8 @@ class Graph:
     inputs: int
     outputs: int
     image: tuple[int, int] | None = None
+    output_shifts: tuple[float, ...] = ()
+    """What is added to each output's drawn bias at the start, if anything."""
 
     def __post_init__(self) -> None:
         for name in ("cut", "skip", "frozen"):

@@ -90,6 +90,8 @@ def _draw(graph: Graph, keys: np.ndarray) -> np.ndarray:
     values = values * scale
     if start.bias is not None or start.name not in _DRAWS_BIASES:
         values[:, graph.is_bias] = start.bias or 0.0
+    if graph.output_shifts:
+        values[:, graph.is_bias & (graph.parameter_layers == len(graph.sizes) - 1)] += graph.output_shifts
     kinds, _, places = graph.norm_values
     values[:, places] = (kinds == GAIN) | (kinds == RUNNING_VARIANCE)
     return values

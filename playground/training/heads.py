@@ -16,6 +16,9 @@ from playground.network.losses.distributions import Normal
 from playground.network.mixtures import Mixture, log_sum_exp, mixture_outputs
 from playground.rounding import subscript
 
+_APART, _NARROW = 0.7, -0.7
+"""The furthest mean of a mixture's components at the start, and their ln σ."""
+
 
 @dataclass(frozen=True)
 class Head:
@@ -36,6 +39,11 @@ class Head:
     @property
     def outputs(self) -> int:
         return self.columns
+
+    @property
+    def output_shifts(self) -> tuple[float, ...]:
+        """As in `Graph`."""
+        return ()
 
     def labels(self, dataset: Dataset) -> tuple[str, ...]:
         """What each output stands for."""
@@ -146,6 +154,12 @@ class Mixtures(Head):
     def labels(self, dataset: Dataset) -> tuple[str, ...]:
         numbers = [subscript(number + 1) for number in range(self.outputs // 3)]
         return tuple(name + number for number in numbers for name in ("μ", "ln σ", "a")) or ("μ", "ln σ")
+
+    @property
+    def output_shifts(self) -> tuple[float, ...]:
+        """Components start apart and narrow. Alike, they often stay one broad normal over all branches."""
+        means = np.linspace(-_APART, _APART, self.outputs // 3).tolist()
+        return tuple(shift for mean in means for shift in (mean, _NARROW, 0.0))
 
     def distribution(self, outputs: np.ndarray, scaling: Scaling) -> Mixture:
         """In the target's own units."""

@@ -3,6 +3,7 @@
 from collections import deque
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import Self, cast
 
 import numpy as np
@@ -72,7 +73,7 @@ class Problem:
         if objection := experiment.objection(head.loss, bool(dataset.classes), len(dataset.train)):
             raise InputError(objection)
         inputs = len(input_keys(experiment.data, dataset))
-        graph = _graph(experiment.network, inputs, head.outputs, dataset, like)
+        graph = _graph(experiment.network, inputs, head, dataset, like)
         if objection := experiment.method.size_objection(graph):
             raise InputError(objection)
         check_room(
@@ -147,14 +148,17 @@ class Problem:
         )
 
 
-def _graph(network: Network, inputs: int, outputs: int, dataset: Dataset, like: Problem | None) -> Graph:
+_shape_of = attrgetter("network", "inputs", "outputs", "image", "output_shifts")
+
+
+def _graph(network: Network, inputs: int, head: Head, dataset: Dataset, like: Problem | None) -> Graph:
     """The graph of `like` or a recent one, if it is of this network, or else a new one."""
-    shape = (network, inputs, outputs, dataset.image)
-    if like and (like.graph.network, like.graph.inputs, like.graph.outputs, like.graph.image) == shape:
+    shape = (network, inputs, head.outputs, dataset.image, head.output_shifts)
+    if like and _shape_of(like.graph) == shape:
         return like.graph
     for known in _small_graphs.copy():
         # By identity, since comparing several networks would take as long as making a graph.
-        if known.network is network and (network, known.inputs, known.outputs, known.image) == shape:
+        if known.network is network and _shape_of(known) == shape:
             return known
     graph = Graph(*shape)
     given_parameters(graph)

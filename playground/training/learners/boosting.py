@@ -175,6 +175,8 @@ class Booster(SingleLearner):
         """T₀ is the best constant, as nearly as a formula gives it."""
         problem, targets = self.problem, self.setup.samples["train"].targets
         centre = best_constant(problem, targets, self.setup.rows)
+        if shifts := problem.head.output_shifts:
+            centre = centre + np.array(shifts) * np.tile([targets.std(), 1, 1], len(shifts) // 3)
         share = ((1 + centre) / 2 if problem.output_function == "tanh" else centre).clip(1e-3, 1 - 1e-3)
         odds = np.log(share / (1 - share))
         inverses = {"sigmoid": odds, "tanh": odds / 2, "softmax": np.log(share)}
