@@ -99,7 +99,7 @@ def test_a_law_gives_the_mean_and_the_variance_in_each_part_of_the_range(name):
 
 
 def test_the_fan_widens_and_the_fork_is_empty_at_its_mean():
-    assert np.sqrt(load("fan").law.variance([[-1], [1]]))[:, 0] == pytest.approx([0.06, 0.6])
+    assert np.sqrt(load("fan").law.variance([[-1], [1]]))[:, 0] == pytest.approx([0.15, 0.75])
     fork = load("fork")
     assert np.abs(fork.targets[fork.points[:, 0] > -0.4]).min() > 0.25
     assert np.abs(fork.targets - fork.law.branches(fork.points)).min(axis=1).max() < 0.3

@@ -85,19 +85,19 @@ class StepCurve(RegressionSource):
 
 
 class Fan(RegressionSource):
-    """A gentle curve. The noise's deviation grows in a straight line, to ten times what it is at the left."""
+    """A gentle curve. The noise's deviation grows in a straight line, to five times that at the left."""
 
     label = "Fan"
     dimensions = 1
     name: Literal["fan"] = "fan"
     points: int = points_setting(1000)
-    noise: float = noise_setting(0.6, "a target at the right end", most=1)
+    noise: float = noise_setting(0.75, "a target at the right end", most=1)
 
     def _height(self, x: np.ndarray) -> np.ndarray:
         return 0.4 * np.sin(2 * x[:, 0])
 
     def _deviation(self, x: np.ndarray) -> np.ndarray:
-        return self.noise * (0.55 + 0.45 * x[:, 0].clip(-1, None))
+        return self.noise * (0.6 + 0.4 * x[:, 0].clip(-1, None))
 
 
 class Fork(RegressionSource):
