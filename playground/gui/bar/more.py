@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from playground.gui.bar.loss import LossField
+from playground.gui.bar.loss import LossField, LossSettings
 from playground.gui.controls import Label, Pills, Sheet, SignButton, column, row
 from playground.gui.forms import Form, field_control
 from playground.gui.formula import FormulaLabel
@@ -47,6 +47,7 @@ def _page(*widgets: QWidget) -> QWidget:
 def _objective_page(document: Document) -> QWidget:
     return _page(
         LossField(document),
+        LossSettings(document),
         Form(
             document,
             "training",

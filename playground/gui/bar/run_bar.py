@@ -131,9 +131,10 @@ class RunBar(QFrame):
         self.new_start.clicked.connect(player.new_start)
         self.instant.clicked.connect(player.set_instant)
         self.more.clicked.connect(self.settings.toggle)
-        methods = self.fields["method.name"].control
-        assert isinstance(methods, Choice)
+        methods, losses = self.fields["method.name"].control, self.fields["training.loss"].control
+        assert isinstance(methods, Choice) and isinstance(losses, Choice)
         methods.chosen.connect(self._explain_method)
+        losses.chosen.connect(self._offer_loss_settings)
         player.changed.connect(self._follow_player)
         player.shown.connect(self._count)
         document.changed.connect(self._arrange)
@@ -175,6 +176,10 @@ class RunBar(QFrame):
 
     def _explain_method(self) -> None:
         self.settings.open_at("Method")
+
+    def _offer_loss_settings(self) -> None:
+        if vars(self._player.document.problem.loss):
+            self.settings.open_at("Objective")
 
     def _follow_player(self) -> None:
         self.instant.setChecked(self._player.instant)
