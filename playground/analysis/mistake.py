@@ -7,6 +7,7 @@ import numpy as np
 from playground.analysis.plane import Plane
 from playground.analysis.snapshot import Snapshot
 from playground.data.scaling import column_of
+from playground.experiment import Experiment
 
 
 class Arrows(NamedTuple):
@@ -17,15 +18,16 @@ class Arrows(NamedTuple):
     before: np.ndarray
     after: np.ndarray
     """From the origin, in the data's units. They are the same until the rule has made an update."""
-    towards: int
-    """The class whose score the vector raises."""
+    adds: bool
+    """Whether the update added the mistake's inputs, and did not take them away."""
+    of_class: str | None
+    """Whose vector it is, if each class has one."""
     old_line: np.ndarray | None
     """Of two classes, (a, b, c) such that a·x + b·y + c = 0 was the boundary before the update."""
 
 
-def follows_rule(snapshot: Snapshot) -> bool:
-    """Whether the picture is of one network that the perceptron rule trains."""
-    experiment = snapshot.state.experiment
+def follows_rule(experiment: Experiment) -> bool:
+    """Whether it is of one network that the perceptron rule trains."""
     return experiment.method.name == "perceptron" and not experiment.ensemble.several
 
 
@@ -49,8 +51,9 @@ def arrows_of(snapshot: Snapshot, plane: Plane) -> Arrows | None:
         return None
     if graph.outputs > 1 and row is None:
         return None
-    towards = 1 if graph.outputs == 1 else int(snapshot.problem.dataset.targets[row])
-    order, output = [columns.index((axis, None)) for axis in plane.axes], min(towards, graph.outputs - 1)
+    dataset = snapshot.problem.dataset
+    own = 0 if row is None else int(dataset.targets[row])
+    order, output = [columns.index((axis, None)) for axis in plane.axes], min(own, graph.outputs - 1)
     centre, spread = scaling.centre[order], scaling.spread[order]
     earlier = snapshot.pictured_parameters.copy()
     if row is not None:
@@ -59,7 +62,8 @@ def arrows_of(snapshot: Snapshot, plane: Plane) -> Arrows | None:
     old_line = None
     if row is not None and graph.outputs == 1:
         old_line = np.append(old / spread, graph.biases(earlier)[1][0] - old / spread @ centre)
-    return Arrows(centre, old * spread, new * spread, towards, old_line)
+    of_class = dataset.classes[own] if graph.outputs > 1 else None
+    return Arrows(centre, old * spread, new * spread, own == 1 or graph.outputs > 1, of_class, old_line)
 
 
 def in_words(snapshot: Snapshot) -> tuple[str, ...]:

@@ -160,7 +160,10 @@ class Snapshot:
     @property
     def is_plain(self) -> bool:
         """Whether its picture is of one network and nothing more."""
-        single = self.problem.experiment.ensemble.name == "single" and self.state.step.draws is None
+        experiment = self.problem.experiment
+        if experiment.method.name == "perceptron":  # Its arrows must move with its boundary.
+            return False
+        single = experiment.ensemble.name == "single" and self.state.step.draws is None
         return single and self.picture is not None and not len(self.picture.others) and not self.pruning
 
     @property

@@ -11,7 +11,10 @@ from playground.training.run import Run
 from tests.exchange.test_exports import rows_of, script
 from tests.loss_cases import LOSS_CASES
 
-PENALTIES = {"training.penalty": {"elimination": 0.01, "l2": 0.02}, "network.output.activity_penalty": {"l2": 0.03}}
+PENALTIES = {
+    "training.penalty": {"elimination": 0.01, "l2": 0.02},
+    "network.output.activity_penalty": {"l2": 0.03},
+}
 ENSEMBLES = [{"name": "bagging", "size": 3}, {"name": "boosting", "size": 2, "steps_each": 3}]
 
 

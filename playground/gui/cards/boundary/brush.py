@@ -1,5 +1,6 @@
 """Drawing, erasing and dragging data points on the plot."""
 
+from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
@@ -31,6 +32,8 @@ class DrawingPlot(ProbedPlot):
     least_height = 130
     tool: Tool | None = None
     dragging = False
+    overlay: Callable[[QPainter], None] | None = None
+    """Paints over the points."""
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
@@ -46,6 +49,8 @@ class DrawingPlot(ProbedPlot):
         self.pointed.emit(None)
 
     def paint_over(self, painter: QPainter) -> None:
+        if self.overlay:
+            self.overlay(painter)
         super().paint_over(painter)
         if self.cursor_at is not None and self.tool in _REACH:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -14,6 +14,7 @@ from playground.data.laws import ClassLaw
 from playground.gui.cards.boundary.brush import Brush, DrawingPlot
 from playground.gui.cards.boundary.confusion import Confusion
 from playground.gui.cards.boundary.loss_marks import LossMarks, LossOptions
+from playground.gui.cards.boundary.mistake import MistakeMarks
 from playground.gui.cards.boundary.overviews import ComponentsPage, ImportancePage
 from playground.gui.cards.boundary.probe import ProbeControl
 from playground.gui.cards.boundary.scores import Scores
@@ -76,6 +77,7 @@ class BoundaryCard(ViewCard):
         self.probe = ProbeControl(session, self.plot, network.diagram)
         self.scores, self.verdict = Scores(self.player), Verdict(session)
         self.marks = LossMarks(session, self.plot)
+        self.mistake = MistakeMarks(session, self.plot)
         self._build_options()
         self._build_slice_row()
         self._rule = rule = QFrame()
@@ -90,6 +92,7 @@ class BoundaryCard(ViewCard):
         for widget in (
             self.legend,
             self.marks.figures,
+            self.mistake.sentence,
             self._slice_row,
             self.overviews,
             self.confusion,
@@ -192,7 +195,13 @@ class BoundaryCard(ViewCard):
         self._spare_shadings.setVisible(needed and not roomy)
 
     def least_rows(self) -> Rows:
-        under: Rows = [[self.legend], [self.marks.figures], [self.scores], [self.verdict]]
+        under: Rows = [
+            [self.legend],
+            [self.marks.figures],
+            [self.mistake.sentence],
+            [self.scores],
+            [self.verdict],
+        ]
         return [[self.options], [self.plot.least_size()], *under]
 
     def needs_title(self) -> bool:
@@ -215,6 +224,7 @@ class BoundaryCard(ViewCard):
         plot.look(chosen.zoom, chosen.pan)
         self.probe.follow()
         self.marks.follow(self.overview == "slice")
+        self.mistake.follow(self.overview == "slice")
         for shadings in (self.shadings, self._spare_shadings):
             shadings.suit(self.document.problem)
         options = (chosen.model_dump(exclude={"zoom", "pan"}), self.view.bare, self.view.hides("rings"))
@@ -323,6 +333,7 @@ class BoundaryCard(ViewCard):
         mistakes = snapshot.mistakes if current and self.view.shows_rings else None
         plot.ring(plot.rows[:0] if mistakes is None else plot.rows[mistakes[plot.rows]])
         self.marks.show(snapshot if current else None)
+        self.mistake.show(snapshot if current else None)
         if self.marks.signs() != self.legend.signs:
             self._show_key(plot.dataset)
         if current and (guesses := snapshot.guesses) is not None:
