@@ -30,7 +30,8 @@ SUBJECTS = {
     "weights": (2, "boundary"), "approximation": (3, "boundary"), "theorem": (2, "boundary"),
     "pursuit": (3, "boundary"), "regions": (2, "regions"), "depth": (3, "boundary"),
     "softmax": (1, "boundary"), "identification": (1, "network"), "likelihood": (2, "boundary"),
-    "losses": (1, "boundary"), "slope": (5, "landscape"), "learning-rate": (3, "landscape"),
+    "losses": (1, "boundary"), "perceptron": (2, "boundary"), "margins": (2, "boundary"),
+    "distributions": (2, "boundary"), "slope": (5, "landscape"), "learning-rate": (3, "landscape"),
     "backpropagation": (5, "network"), "cross-entropy": (1, "boundary"), "batches": (2, "landscape"),
     "adam": (4, "landscape"), "curvature": (1, "landscape"), "full-batch": (3, "compare"),
     "minima": (2, "boundary"), "search": (3, "boundary"), "scaling": (3, "boundary"),
@@ -99,7 +100,7 @@ def main() -> None:
     draw_thumbnails()
     draw_advice()
     render(open_example("spirals"), ROOT / "docs" / "training.gif", "window", (1280, 720))
-    name = "32-early-stopping"
+    name = "35-early-stopping"
     render_step(load_lesson(name), 1, name, ROOT / "docs" / "stage.png", (1280, 720), True, False)
     render(open_example("xor"), ROOT / "docs" / "inspect.png", "inspect", (1280, 720))
 

@@ -26,12 +26,12 @@ from playground.gui.window import Window
 
 assert playground.__file__.startswith(sys.argv[1]), playground.__file__
 assert main(["train", "penguins", "--set", "training.steps=5"]) == 0
-assert main(["lessons", "17-backpropagation", "--check"]) == 0
+assert main(["lessons", "20-backpropagation", "--check"]) == 0
 application()
 window = Window(playground.load("spirals"))
 window.show()
 window.classroom.toggle_browser()
-window.classroom.browser.tiles["17-backpropagation"].click()
+window.classroom.browser.tiles["20-backpropagation"].click()
 settle(window)
 print(window.classroom.panel.text.plain_text(), window.font().family())
 window.close()

@@ -11,7 +11,7 @@ _SOURCE = "data.source"
 _DATA_AND_SPLIT = (_SOURCE, "data.drawn", "data.growth", "data.test", "data.validation", "data.split", "seed")
 """All that decides which rows there are, and which of them are held out."""
 _SCALE_OF_LOSS = ("training.loss", "network.output.function", "data.scale_targets")
-"""With another of these, the same predictions have another loss."""
+"""With another of these, or of the loss's parameters, the same predictions have another loss."""
 _NAMES = {
     "network.output.function": "output function",
     "data.scale_targets": "scaling of the targets",
@@ -47,7 +47,8 @@ def default_locks(
 
     paths = list(_DATA_AND_SPLIT)
     if any(name.partition(".")[0] in ("loss", "objective") for goal in goals for name in goal.references):
-        paths += _SCALE_OF_LOSS
+        loss = given.training.chosen_loss
+        paths += [*_SCALE_OF_LOSS, *(f"training.{name}" for name in (vars(loss) if loss else ()))]
     # A slider for the noise does not make every other data set available.
     if is_free(_SOURCE) and not is_free(f"{_SOURCE}.name"):
         fields = type(given.data.source).model_fields

@@ -256,7 +256,7 @@ def stalls():
         print(f"{name}: {'; '.join(figures)}", flush=True)
 
 
-def transitions(lessons=("01-reading", "02-features", "16-learning-rate", "32-early-stopping", "37-dropout")):
+def transitions(lessons=("01-reading", "02-features", "19-learning-rate", "35-early-stopping", "40-dropout")):
     """Each step of some lessons is left by the clicker's key, once it has ended."""
     window, painted, rates, gaps, delays = opened(ENDLESS), [], [], [], []
     classroom = window.classroom

@@ -35,7 +35,7 @@ def launches():
     every = [(name, size, mode) for size in SIZES for name in names for mode in ("present", "window")]
     if LAUNCHES in ("all", "quick"):
         return every
-    crashed_once = ("27-vanishing", "1024x768", "present")
+    crashed_once = ("30-vanishing", "1024x768", "present")
     return sorted({crashed_once, *random.Random(os.environ.get("LAUNCHES_SEED", "0")).sample(every, 2)})
 
 

@@ -156,7 +156,7 @@ def test_undo_takes_back_ink_and_never_ends_a_presented_lesson(start, settle):
 
 def test_a_run_loses_its_label_when_its_slider_is_moved(open_window, settle):
     window = open_window()
-    project(window, 1, lesson=load_lesson("34-weight-decay"))
+    project(window, 1, lesson=load_lesson("37-weight-decay"))
     settle(window)
     assert "λ = 0.02" in [text.text for text in paint(window).texts]
     slide(window.classroom.panel.controls.fields["training.penalty.l2"].control, 0.7, 0.3)
@@ -171,7 +171,7 @@ def test_f5_presents_the_lesson_in_the_editor_and_the_list_opens_at_the_open_les
     press(window, "F5")
     assert window.classroom.presentation.active and window.classroom.tutor.trial
     assert not window.stage.board.isAncestorOf(window.focusWidget())
-    window.classroom.open_file("16-learning-rate")
+    window.classroom.open_file("19-learning-rate")
     press(window, "Ctrl+L")
     assert window.focusWidget().listing.number == 16
 

@@ -137,7 +137,7 @@ from PySide6.QtTest import QTest
 app, seen = application(), []
 window = Window(Experiment())
 window.show()
-window.classroom.open_file("17-backpropagation")
+window.classroom.open_file("20-backpropagation")
 presentation = window.classroom.presentation
 
 def look():
@@ -259,7 +259,7 @@ def test_a_route_lists_its_lessons_leads_the_clicker_through_them_and_is_remembe
 
 
 def test_a_question_waits_beside_another_step_when_its_own_picture_is_the_answer(open_window, settle):
-    window, lesson = open_window(), load_lesson("28-starting-scale")
+    window, lesson = open_window(), load_lesson("31-starting-scale")
     window.classroom.open(lesson)
     press(window, "PgDown")
     assert settle(window).problem.experiment == lesson.experiments[0]
@@ -269,7 +269,7 @@ def test_a_question_waits_beside_another_step_when_its_own_picture_is_the_answer
 
 
 def test_the_step_beside_a_question_is_shown_trained_and_only_the_users_play_reveals(open_window, settle):
-    window, lesson = open_window(), load_lesson("16-learning-rate")
+    window, lesson = open_window(), load_lesson("19-learning-rate")
     window.classroom.tutor.open(lesson, 2)
     shown = settle(window)
     assert (shown.problem.experiment, shown.number) == (lesson.experiments[1], 20)
@@ -281,7 +281,7 @@ def test_the_step_beside_a_question_is_shown_trained_and_only_the_users_play_rev
 
 def test_a_waiting_question_hides_the_gradients_that_would_answer_it(open_window, settle):
     window = open_window()
-    window.classroom.open(load_lesson("23-minima"))
+    window.classroom.open(load_lesson("26-minima"))
     settle(window)
     assert not window.cards["network"].bars.isVisible()
     press(window, "PgDown")
@@ -290,7 +290,7 @@ def test_a_waiting_question_hides_the_gradients_that_would_answer_it(open_window
 
 def test_a_challenge_names_its_locks_in_words(open_window):
     window = open_window()
-    window.classroom.tutor.open(load_lesson("28-starting-scale"), 2)
+    window.classroom.tutor.open(load_lesson("31-starting-scale"), 2)
     said = window.classroom.panel.findChild(ChallengeBox).state.text()
     assert said == "Locked: data, seed, layers, kind of start, starting bias."
 

@@ -84,7 +84,7 @@ def test_goals_that_fresh_rows_meet_or_cannot_judge_are_not_doubted():
 
 
 def test_a_tick_on_few_rare_rows_earns_its_points_whatever_the_fresh_rows():
-    lesson = load_lesson("43-rare-classes")
+    lesson = load_lesson("46-rare-classes")
     index = next(place for place, step in enumerate(lesson.steps) if step.goals)
     run = Run(lesson.solved(index).edit("training.threshold", 0.038))
     run.advance(lesson.steps_to_solve(index))

@@ -207,7 +207,7 @@ def test_a_corrected_answer_marks_the_class_anew(five):
 
 def test_a_hand_in_for_another_lesson_earns_nothing(five):
     other_id = changed(WITH_IDS, "week-1", "week-2")
-    for lesson, given in ((other_id, parse_lesson(WITH_IDS)), (load_lesson("16-learning-rate"), LESSON)):
+    for lesson, given in ((other_id, parse_lesson(WITH_IDS)), (load_lesson("19-learning-rate"), LESSON)):
         mark = marked(lesson, handed_in(five, given, name="Student One"))
         assert not any(mark.points) and mark.problems == ["It answers another lesson."] and mark.name
 
@@ -248,7 +248,7 @@ def test_a_released_hand_in_is_marked_after_a_correction_but_not_for_another_les
     for change in (TYPOS, SETTINGS[0]):
         earned, mark = points(changed(TEXT, *change), content)
         assert (earned[0], earned[3], mark.problems) == (1, 1, []) and mark.flags
-    assert points(load_lesson("16-learning-rate"), content)[1].problems == ["It answers another lesson."]
+    assert points(load_lesson("19-learning-rate"), content)[1].problems == ["It answers another lesson."]
     swapped = as_released(handed_in(trained({"data.source": "blobs"})))
     assert points(parse_lesson(UNLOCKED), swapped)[0] == [1, 1, 0, 0]
 

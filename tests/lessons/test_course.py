@@ -79,8 +79,8 @@ def spoiled(name, rehearsal, number):
         yield lambda reference, own=own: (rehearsal if ":" in reference else own).value(reference, number)
 
 
-def test_the_course_has_44_lessons_in_order_each_with_a_picture():
-    assert [listing.number for listing in course()] == list(range(1, 45))
+def test_the_course_has_47_lessons_in_order_each_with_a_picture():
+    assert [listing.number for listing in course()] == list(range(1, 48))
     pictures = {file.name for file in (files("playground.resources") / "lessons").iterdir()}
     assert {name for name in pictures if name.endswith(".png")} == {f"{each.name}.png" for each in course()}
 
@@ -116,8 +116,8 @@ def test_a_lesson_opens_with_a_question_sets_a_task_and_ends_with_a_sentence_to_
     assert [bool(step.remember) for step in lesson.steps] == [False] * (len(lesson.steps) - 1) + [True]
     for step in lesson.steps:
         assert len(re.sub(r"\$[^$]*\$|\]\([^)]*\)", "", step.text).split()) <= 50, step.title
-        assert not step.goals or ("data" in step.locked and step.hints), step.title
-        if step.question and not step.train and not step.study and name != "17-backpropagation":
+        assert not step.goals or ({"data", "data.source"} & {*step.locked} and step.hints), step.title
+        if step.question and not step.train and not step.study and name != "20-backpropagation":
             assert step.question.beside, f"{step.title} needs no training, so its picture is the answer"
 
 

@@ -166,7 +166,7 @@ class LossCard(_HistoryCard):
     def _curves(self, snapshot: Snapshot) -> list[Curve]:
         subject, state = self.view.loss.curve, snapshot.state
         self.set_title(next(option.label for option in self.subject.options if option.value == subject))
-        cost = (f"{state.evaluations:,} evaluations", duration(state.seconds))
+        cost = (f"{state.evaluations:,} evaluation{'s' * (state.evaluations != 1)}", duration(state.seconds))
         self.set_subtitle(*cost if state.number and state.experiment.step_name != "epoch" else ())
         if subject == "loss" and snapshot.problem.loss.has_scale and snapshot.setup.chance:
             self.chart.level = (snapshot.setup.chance, "chance")

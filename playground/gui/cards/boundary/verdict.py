@@ -144,7 +144,7 @@ class Verdict(QFrame):
             )
         if snapshot.stopped == "converged":
             return (
-                f"Converged after {steps}, which took {state.evaluations:,} evaluations and "
+                f"Converged after {steps}, which took {state.evaluations:,} evaluation{'s' * (state.evaluations != 1)} and "
                 f"{duration(state.seconds)}."
             )
         if not number and snapshot.problem.has_steps:
