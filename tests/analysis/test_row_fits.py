@@ -135,7 +135,7 @@ def test_a_model_that_only_chooses_has_a_smooth_boundary():
         def predict(self, points, halt=None):
             return np.eye(2)[1 * (points[:, 1] > 0.3 * points[:, 0])]
 
-    plane = Plane((0, 1), (-1, -1), (1, 1), (0, 0))
+    plane = Plane((0, 1), (-1, -1), (1, 1), (0.0, 0.0))
     picture = prediction_grid(OtherFit(Diagonal(), 0.5, gives_probabilities=False), plane, 20, True)
     x, y = finite(picture.boundary).T
     assert picture.only_chooses and np.abs(y - 0.3 * x).max() < 1e-3

@@ -86,7 +86,10 @@ def test_the_loss_card_opens_the_rows_on_their_graph_and_pointing_lights_both_wa
     assert has_colour(pixels_at(margins[row], 1 - margins[row]), theme.class_colour(dataset.targets[row]))
     assert has_colour(pixels_at(-1.9, 2.9), theme.colours.text)
     point_at(card.plot, card.plot.to_pixel(margins[row], 1 - margins[row]))
-    assert data.lit_row == row and any(f"row {row + 1}\n" in text for text in look_at(card.plot)[0])
+    card.plot.grab()
+    assert data.lit_row == row and any(
+        f"row {row + 1}\n" in each.whole for each in card.plot.placer.placements
+    )
     point_at(card.plot, QPointF(0, 0))
     assert data.lit_row is None
     point_at(data, data.to_pixel(*dataset.points[row]))
@@ -199,7 +202,9 @@ def test_an_open_question_holds_back_the_support_points_and_the_marks(open_windo
 
 
 def test_the_cards_of_rows_are_rendered_where_the_data_suit_them(qapp, tmp_path):
-    render(Work.of(Run(experiment("counts", "poisson", steps=5))), path := tmp_path / "a.svg", "row_losses", None)
+    render(
+        Work.of(Run(experiment("counts", "poisson", steps=5))), path := tmp_path / "a.svg", "row_losses", None
+    )
     assert "each count y has its own graph" in path.read_text()
     with pytest.raises(InputError, match="for a regression"):
         render(Work.of(Run(experiment("moons", "hinge"))), path, "predicted", None)
