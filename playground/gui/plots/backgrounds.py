@@ -21,6 +21,7 @@ from playground.view import Shading
 BAND_STRENGTH = 0.4
 """How far along `density_table` the colour of a band is."""
 _HEIGHTS = 400
+_COLUMNS = 700
 _DENSITY_WORK = 400_000
 """The most values of normal densities that one picture computes."""
 
@@ -43,15 +44,13 @@ def surface_background(picture: Picture, shading: Shading, target: int, targets:
     return shades(picture.predictions[..., target], *targets, value_table(0.5))
 
 
-def largest_deviation(targets: Range) -> float:
-    """The predicted standard deviation that is shaded darkest, for targets of this range."""
-    return round_up((targets[1] - targets[0]) / 5)
-
-
-def deviation_background(picture: Picture, mixture: Mixture, targets: Range) -> np.ndarray:
+def deviation_background(picture: Picture, mixture: Mixture) -> tuple[np.ndarray, float]:
+    """The pixels, and the round standard deviation that is shaded darkest."""
     with np.errstate(all="ignore"):
         deviations = mixture.deviation.reshape(picture.predictions.shape[:2])
-    return shades(deviations, 0, largest_deviation(targets), density_table())
+    usual = deviations[(deviations > 1e-100) & (deviations < 1e100)]
+    darkest = round_up(float(np.quantile(usual, 0.9))) if len(usual) else 1.0
+    return shades(deviations, 0, darkest, density_table()), darkest
 
 
 def between_curves(low: np.ndarray, high: np.ndarray, heights: Range) -> np.ndarray:
@@ -59,7 +58,7 @@ def between_curves(low: np.ndarray, high: np.ndarray, heights: Range) -> np.ndar
     levels, cell = np.linspace(*heights, _HEIGHTS, retstep=True)
     # Finer than the picture's cells, or a steep edge would be a staircase.
     cells = np.arange(len(low))
-    finer = np.linspace(0, len(low) - 1, 4 * len(low))
+    finer = np.linspace(0, len(low) - 1, _COLUMNS)
     low, high = (np.interp(finer, cells, curve) for curve in (low, high))
     with np.errstate(all="ignore"):
         inside = np.minimum(levels[:, None] - low, high - levels[:, None]) / cell + 0.5

@@ -46,6 +46,8 @@ class FitPlot(Plot):
         self.target = 0
         """Which of a regression's targets is plotted."""
         self.target_range: Range = (0.0, 1.0)
+        self.darkest_deviation = 1.0
+        """The end of the scale, while the shading is by the predicted standard deviation."""
         self.image = self.grid_image()
         self.boundary = self.line(10)
         self.margin = self.line(9)
@@ -95,7 +97,9 @@ class FitPlot(Plot):
             levels = level_lines(picture.plane, picture.predictions[..., self.target], targets)
             self.boundary.show(levels, self.pen(theme.colours.muted, 1))
             if picture.distribution is not None and self.choices.deviation:
-                pixels = backgrounds.deviation_background(picture, picture.distribution, targets)
+                pixels, self.darkest_deviation = backgrounds.deviation_background(
+                    picture, picture.distribution
+                )
             else:
                 pixels = backgrounds.surface_background(picture, self.shading, self.target, targets)
         self.image.show(pixels, *zip(picture.plane.low, picture.plane.high, strict=True))

@@ -36,7 +36,6 @@ from playground.gui.controls import (
     set_tooltip,
     short_number,
 )
-from playground.gui.plots.backgrounds import largest_deviation
 from playground.gui.plots.legend import Legend
 from playground.gui.plots.shading import density_table, doubt_table, value_table
 from playground.gui.session.session import Session
@@ -284,7 +283,7 @@ class BoundaryCard(ViewCard):
         surface = not dataset.classes and not plot.is_line
         problem = self.document.problem
         if surface and gives_distribution(problem) and plot.choices.deviation:
-            scale = ("σ = 0", density_table(), short_number(largest_deviation(plot.target_range)))
+            scale = ("σ = 0", density_table(), short_number(plot.darkest_deviation))
         elif surface:
             scale = (short_number(plot.target_range[0]), value_table(), short_number(plot.target_range[1]))
         elif plot.shading == "uncertainty" and not plot.is_line and has_uncertainty(problem):
@@ -334,7 +333,7 @@ class BoundaryCard(ViewCard):
         plot.ring(plot.rows[:0] if mistakes is None else plot.rows[mistakes[plot.rows]])
         self.marks.show(snapshot if current else None)
         self.mistake.show(snapshot if current else None)
-        if self.marks.signs() != self.legend.signs:
+        if self.marks.signs() != self.legend.signs or plot.choices.deviation:
             self._show_key(plot.dataset)
         if current and (guesses := snapshot.guesses) is not None:
             self.confusion.show_counts(guesses.confusion, dataset.classes, guesses.role)
