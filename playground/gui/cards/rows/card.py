@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QShowEvent
 
 from playground.analysis.row_fits import RowFits
+from playground.analysis.shown import shown_rows
 from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.boundary.card import BoundaryCard
 from playground.gui.cards.card import Rows, ViewCard
@@ -20,6 +21,8 @@ from playground.gui.theme import theme
 
 _REACH = 12
 """Logical pixels within which the pointer is on a dot."""
+_MOST_MOVING = 1200
+"""More dots than this cannot be painted afresh for every frame, so the rest wait for a pause."""
 _PAGES = {"row_losses": "Loss", "predicted": "Predicted"}
 _MEANINGS = {
     "row_losses": "Each row's loss against its residual.",
@@ -108,6 +111,7 @@ class RowsCard(ViewCard):
         self.pages.chosen.connect(self._turn)
         self.dismiss.clicked.connect(partial(session.view.edit_all, {"loss.rows": None, "enlarged": None}))
         self.player.shown.connect(self.refresh)
+        self.player.changed.connect(self.refresh)
         theme.changed.connect(self.refresh)
 
     def draw(self, snapshot: Snapshot, found: RowFits, drawn: np.ndarray) -> None:
@@ -137,7 +141,10 @@ class RowsCard(ViewCard):
         snapshot = self.player.snapshot
         if self.isVisible() and snapshot and (found := snapshot.row_fits):
             self._drawn = (snapshot, found)
-            self.draw(snapshot, found, ~found.held_out | self.view.boundary.held_out)
+            drawn = ~found.held_out | self.view.boundary.held_out
+            if self.player.playing:
+                drawn &= np.isin(found.rows, shown_rows(snapshot.problem.dataset, found.rows, _MOST_MOVING))
+            self.draw(snapshot, found, drawn)
 
     def roles_note(self, snapshot: Snapshot, held_out: np.ndarray) -> str:
         role = "held out" if len(snapshot.problem.dataset.validation) else "test"
