@@ -14,6 +14,7 @@ from playground.data.laws import ClassLaw
 from playground.gui.cards.boundary.brush import Brush, DrawingPlot
 from playground.gui.cards.boundary.confusion import Confusion
 from playground.gui.cards.boundary.loss_marks import LossMarks, LossOptions
+from playground.gui.cards.boundary.mistake import MistakeMarks
 from playground.gui.cards.boundary.overviews import ComponentsPage, ImportancePage
 from playground.gui.cards.boundary.probe import ProbeControl
 from playground.gui.cards.boundary.scores import Scores
@@ -35,7 +36,6 @@ from playground.gui.controls import (
     set_tooltip,
     short_number,
 )
-from playground.gui.plots.backgrounds import largest_deviation
 from playground.gui.plots.legend import Legend
 from playground.gui.plots.shading import density_table, doubt_table, value_table
 from playground.gui.session.session import Session
@@ -76,6 +76,7 @@ class BoundaryCard(ViewCard):
         self.probe = ProbeControl(session, self.plot, network.diagram)
         self.scores, self.verdict = Scores(self.player), Verdict(session)
         self.marks = LossMarks(session, self.plot)
+        self.mistake = MistakeMarks(session, self.plot)
         self._build_options()
         self._build_slice_row()
         self._rule = rule = QFrame()
@@ -90,6 +91,7 @@ class BoundaryCard(ViewCard):
         for widget in (
             self.legend,
             self.marks.figures,
+            self.mistake.sentence,
             self._slice_row,
             self.overviews,
             self.confusion,
@@ -192,7 +194,13 @@ class BoundaryCard(ViewCard):
         self._spare_shadings.setVisible(needed and not roomy)
 
     def least_rows(self) -> Rows:
-        under: Rows = [[self.legend], [self.marks.figures], [self.scores], [self.verdict]]
+        under: Rows = [
+            [self.legend],
+            [self.marks.figures],
+            [self.mistake.sentence],
+            [self.scores],
+            [self.verdict],
+        ]
         return [[self.options], [self.plot.least_size()], *under]
 
     def needs_title(self) -> bool:
@@ -215,6 +223,7 @@ class BoundaryCard(ViewCard):
         plot.look(chosen.zoom, chosen.pan)
         self.probe.follow()
         self.marks.follow(self.overview == "slice")
+        self.mistake.follow(self.overview == "slice")
         for shadings in (self.shadings, self._spare_shadings):
             shadings.suit(self.document.problem)
         options = (chosen.model_dump(exclude={"zoom", "pan"}), self.view.bare, self.view.hides("rings"))
@@ -274,7 +283,7 @@ class BoundaryCard(ViewCard):
         surface = not dataset.classes and not plot.is_line
         problem = self.document.problem
         if surface and gives_distribution(problem) and plot.choices.deviation:
-            scale = ("σ = 0", density_table(), short_number(largest_deviation(plot.target_range)))
+            scale = ("σ = 0", density_table(), short_number(plot.darkest_deviation))
         elif surface:
             scale = (short_number(plot.target_range[0]), value_table(), short_number(plot.target_range[1]))
         elif plot.shading == "uncertainty" and not plot.is_line and has_uncertainty(problem):
@@ -323,7 +332,8 @@ class BoundaryCard(ViewCard):
         mistakes = snapshot.mistakes if current and self.view.shows_rings else None
         plot.ring(plot.rows[:0] if mistakes is None else plot.rows[mistakes[plot.rows]])
         self.marks.show(snapshot if current else None)
-        if self.marks.signs() != self.legend.signs:
+        self.mistake.show(snapshot if current else None)
+        if self.marks.signs() != self.legend.signs or plot.choices.deviation:
             self._show_key(plot.dataset)
         if current and (guesses := snapshot.guesses) is not None:
             self.confusion.show_counts(guesses.confusion, dataset.classes, guesses.role)
