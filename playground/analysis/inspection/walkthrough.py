@@ -262,6 +262,8 @@ class Walkthrough(OneRowPass):
         meaning = f"An output's delta δ is how fast the loss changes with its sum {self.notation.output_sum}."
         if any("[" in line.arithmetic for line in lines):
             meaning += " A comparison in square brackets is 1 if it holds, and otherwise 0."
+        if head.loss.gives_scores and not self.errors[self.graph.units(self.last)].any():
+            meaning += " This row's margin is wide enough, so it moves no weight. Try a misclassified one."
         formulas = self.notation.output_errors(head)
         known = self._known(self.errors, self.last, self.last, route)
         return WorkedStage("Backward: outputs", formulas, meaning, lines, unit, route.links[-1:], known, True)

@@ -165,7 +165,10 @@ class Normal(Loss):
             r"-\ln \Sigma_c p_c, \quad \pi = \mathrm{softmax}(a)",
             r"-r_c u_c/\sigma_c \;\text{ for }\; \mu_c",
             (r"p_c = \pi_c \, e^{-u_c^2/2} / (\sigma_c \sqrt{2\pi}), \quad u_c = (y - \mu_c)/\sigma_c",),
-            (r"r_c (1 - u_c^2) \;\text{ for }\; \ln \sigma_c, \quad \pi_c - r_c \;\text{ for }\; a_c",),
+            (
+                r"\delta_k = r_c (1 - u_c^2) \;\text{ for }\; \ln \sigma_c",
+                r"\delta_k = \pi_c - r_c \;\text{ for }\; a_c",
+            ),
         )
 
     def worked_row(
