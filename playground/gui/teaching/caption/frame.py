@@ -173,7 +173,9 @@ class CaptionFrame(QFrame):
         """At home its buttons have one place in every form, so that they hold still for the next click."""
         holder = self.head.layout() if self.form == "strip" else self._frame
         if holder and holder.indexOf(self.foot) < 0:
+            is_hidden = self.foot.isHidden()
             holder.addWidget(self.foot)
+            self.foot.setHidden(is_hidden)  # A new parent hides it, and the words would then take its room.
         is_fixed = self._at_home and self.form != "card"
         width = self._column_width() - theme.px(12) - theme.px(2)
         for part, is_held in ((self.foot, is_fixed), (self.head, is_fixed and self.form == "strip")):
