@@ -15,6 +15,8 @@ from playground.training.problem import Problem
 if TYPE_CHECKING:
     from playground.training.fit import NetworkFit
 
+_ON_THE_LINE = 0.01
+
 
 def has_margin(problem: Problem) -> bool:
     """Whether the loss asks every row for a margin of 1."""
@@ -63,10 +65,10 @@ def measuring_line(plane: Plane, sums: np.ndarray) -> np.ndarray:
 
 
 def support_rows(fit: NetworkFit, training: np.ndarray, halt: Halt | None = None) -> np.ndarray:
-    """Those of the training rows whose margin is 1 or less."""
+    """The training rows whose margin is 1 or less. Training leaves those on the line just beside it."""
     dataset = fit.problem.dataset
     scores = by_class(fit.scores(dataset.points[training], halt))
-    return training[margins(scores, dataset.targets[training]) <= 1]
+    return training[margins(scores, dataset.targets[training]) <= 1 + _ON_THE_LINE]
 
 
 def margin_width(fit: NetworkFit, halt: Halt | None = None) -> float:
