@@ -44,6 +44,6 @@ def test_typed_inputs_join_the_usual_ones_and_the_run_goes_on(open_window, settl
     type_on(window, settle, "; log(x1)")
     assert "undefined" in window.rail.typed_box.problem.text() and window.document.graph.inputs == 4
     click(window.rail.typed)
-    click(window.rail.features["x2"])
+    click(window.rail.features.pills["x2"])
     assert window.document.experiment.data.features == ("x1", "x1^2 + x2^2", "abs(x2)")
     assert window.rail.typed.isChecked()

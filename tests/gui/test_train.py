@@ -133,12 +133,15 @@ def test_every_gallery_set_trains_with_the_user_s_network(open_window, settle):
 
 def test_an_extra_input_joins_a_running_network_and_the_last_cannot_be_removed(trained, settle):
     before = weights_of(trained.player.snapshot)[0, 1]
-    click(trained.rail.features["x1*x2"])
-    click(trained.rail.features["x1"])
+    click(trained.rail.features.pills["x1*x2"])
+    click(trained.rail.features.pills["x1"])
     np.testing.assert_allclose(weights_of(settle(trained))[0, 1][0], before[1])
-    click(trained.rail.features["x2"])
-    click(trained.rail.features["x1*x2"])
-    assert "at least one input" in trained.notice.label.text() and trained.rail.features["x1*x2"].isChecked()
+    click(trained.rail.features.pills["x2"])
+    click(trained.rail.features.pills["x1*x2"])
+    assert (
+        "at least one input" in trained.notice.label.text()
+        and trained.rail.features.pills["x1*x2"].isChecked()
+    )
 
 
 def test_divergence_is_explained_and_a_lower_rate_starts_afresh(open_window, settle):

@@ -6,9 +6,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.data.description import SOURCES
-from playground.data.features import FEATURES
 from playground.data.formula import parse
-from playground.data.scaling import input_keys, suits
 from playground.data.sources.gates import Gate
 from playground.data.sources.typed import Typed
 from playground.data.tables.cells import listed
@@ -16,6 +14,7 @@ from playground.gui.cards.data.formula_box import FormulaBox
 from playground.gui.cards.data.gallery import Gallery
 from playground.gui.controls import Card, FlowLayout, Label, Pill, Popover, column, row, set_tooltip
 from playground.gui.controls.devices import name_keys
+from playground.gui.feature_pills import FeaturePills
 from playground.gui.forms import Field, Form
 from playground.gui.measuring import width_of
 from playground.gui.session.session import Session
@@ -58,10 +57,7 @@ class DataRail(Card):
         self.settings = Popover(self.more)
         self.source_form = Form(document, "data.source", only=_COMMON)
         self.test, self.scaling = Field(document, "data.test"), Field(document, "data.scaling")
-        self.features = {
-            key: Pill(symbol, f"Give the network {symbol} as an input", checkable=True)
-            for key, symbol in FEATURES.items()
-        }
+        self.features = FeaturePills(document)
         self.rule = FormulaBox(document, "Rule", Typed().rule, "data.source.rule", _checked)
         self.typed = Pill("f(x)…", "Give the network inputs from formulas of your own", checkable=True)
         self.typed_box = FormulaBox(
@@ -81,7 +77,7 @@ class DataRail(Card):
         inputs.addLayout(heading)
         for pill in (self.formula, self.more, self.typed):
             pill.setProperty("compact", True)
-        inputs.addLayout(_flow(*self.features.values()))
+        inputs.addWidget(self.features)
 
         layout = self.body
         for widget in (self.gallery, self.name_label, self.notes):
@@ -96,8 +92,6 @@ class DataRail(Card):
 
         self.gallery.chosen.connect(self._choose)
         self.more.clicked.connect(self._toggle_settings)
-        for pill in self.features.values():
-            pill.clicked.connect(self._choose_features)
         self.formula.clicked.connect(self._start_formula)
         self.typed.clicked.connect(self._toggle_typed)
         self.draw_points.clicked.connect(self._draw_points)
@@ -139,17 +133,11 @@ class DataRail(Card):
         self.rule.box.selectAll()
 
     def _toggle_typed(self) -> None:
-        self._before_typing = self._usual_features()
+        self._before_typing = self.features.usual()
         self._typed_popover.toggle()
         if self._typed_popover.isVisible():
             self.typed_box.setFocus()
         self._follow()
-
-    def _usual_features(self) -> list[str]:
-        return [key for key, pill in self.features.items() if pill.isChecked() and not pill.isHidden()]
-
-    def _typed_features(self) -> list[str]:
-        return [key for key in self._document.experiment.data.features or () if key not in FEATURES]
 
     def _with_typed(self, text: str) -> list[str]:
         """The usual features that were on before the typing began, and those in `text`.
@@ -157,12 +145,6 @@ class DataRail(Card):
         One that is passed on the way, such as x1^2 in x1^2 + x2, must not stay on.
         """
         return [*self._before_typing, *(_checked(part) for part in text.split(";") if part.strip())]
-
-    def _choose_features(self) -> None:
-        usual, typed = self._usual_features(), self._typed_features()
-        text = ", ".join([*map(FEATURES.__getitem__, usual), *typed])
-        self._document.edit_all({"data.features": [*usual, *typed]}, f"Inputs: {text}")
-        self._follow()
 
     def _follow(self) -> None:
         data, dataset = self._document.experiment.data, self._document.dataset
@@ -185,12 +167,8 @@ class DataRail(Card):
             not (data.source.fixes_test or (dataset.split_column and data.test is None))
         )
         self._inputs.setVisible(not dataset.image)
-        keys = {key.partition("=")[0] for key in input_keys(data, dataset)}
-        for key, pill in self.features.items():
-            pill.setChecked(key in keys)
-            pill.setVisible(suits(key, dataset))
-        self.typed.setChecked(bool(self._typed_features()))
-        self.typed_box.show_text("; ".join(self._typed_features()))
+        self.typed.setChecked(bool(self.features.typed()))
+        self.typed_box.show_text("; ".join(self.features.typed()))
         self.formula.setVisible(not isinstance(data.source, Typed))
         self.rule.setVisible(isinstance(data.source, Typed))
         self.rule.show_text(data.source.rule if isinstance(data.source, Typed) else "")

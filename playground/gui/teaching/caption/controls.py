@@ -7,8 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
 from playground.gui.controls import Label, Pill, column, row
+from playground.gui.feature_pills import FeaturePills
 from playground.gui.forms import Field, retire_forms
 from playground.gui.teaching.tutor import Tutor
+
+_FEATURES = "data.features"
 
 
 class _Retraining:
@@ -43,8 +46,10 @@ class StepControls(QWidget):
             self._content.hide()
             self._content.deleteLater()
         step, self._content = self._tutor.step, QWidget()
-        self.fields = {path: Field(_Retraining(self._tutor), path) for path in step.controls} if step else {}
-        layout = column(self._content, 6)
+        paths, layout = step.controls if step else (), column(self._content, 6)
+        self.fields = {path: Field(_Retraining(self._tutor), path) for path in paths if path != _FEATURES}
+        if _FEATURES in paths:
+            layout.addWidget(FeaturePills(self._tutor.player.document, self._tutor.retrain_at_once))
         by_layer = {path: path.split(".")[2] for path in self.fields if path.startswith("network.hidden.")}
         for path, field in self.fields.items():
             if len(set(by_layer.values())) > 1 and by_layer.get(path, "").isdecimal():
