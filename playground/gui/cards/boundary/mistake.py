@@ -17,8 +17,6 @@ from playground.gui.theme import faded, theme
 _RING, _HEAD, _EDGE = 12, 14, 14
 """In logical pixels: the mistake's radius, an arrowhead's length, and the room that a tip leaves."""
 _MOST_HALVINGS = 60
-_VEIL = 0.35
-"""How far the other points fade behind an update."""
 
 
 class MistakeMarks:
@@ -57,8 +55,6 @@ class MistakeMarks:
         painter.setClipRect(plot.area)
         if self.row is not None and self.row < len(plot.dataset.points):
             point = plot.to_pixel(*plot.places(np.array([self.row]))[0])
-        if self.arrows and point is not None:
-            painter.fillRect(plot.area, faded(theme.colours.card, _VEIL))
         if self.arrows:
             self._paint_arrows(painter, self.arrows, point)
         if point is not None and plot.area.contains(point):
@@ -100,6 +96,7 @@ class MistakeMarks:
             _paint_vector(painter, origin, before, colours.muted, 2.4)
             _paint_vector(painter, before, after, colours.warning, 3.2)
         _paint_vector(painter, origin, after, colours.text, 3.6)
+        plot.placer.reserve(*(around(tip, theme.px(8), theme.px(8)) for tip in (before, after)))
         name = "w" if arrows.of_class is None else f"w of class {arrows.of_class}"
         self._label(
             (f"{name}, at 1/{shrinking:,} size", name) if shrinking > 1 else name,

@@ -143,10 +143,8 @@ class Verdict(QFrame):
                 f"Out-of-bag error: {shown}. Each training row is judged by the networks that never saw it."
             )
         if snapshot.stopped == "converged":
-            return (
-                f"Converged after {steps}, which took {state.evaluations:,} evaluation{'s' * (state.evaluations != 1)} and "
-                f"{duration(state.seconds)}."
-            )
+            evaluations = f"{state.evaluations:,} evaluation{'' if state.evaluations == 1 else 's'}"
+            return f"Converged after {steps}, which took {evaluations} and {duration(state.seconds)}."
         if not number and snapshot.problem.has_steps:
             if snapshot.problem.dataset.classes and not snapshot.measures.error["train"]:
                 return "These weights get every training row right."
