@@ -56,7 +56,8 @@ def test_the_probe_is_dragged_anywhere_and_snaps_to_a_point_without_a_new_snapsh
     assert window.view.value.probe == pytest.approx((0.1, 0.2), abs=0.02)
     assert "the prediction is class 0" in plot.accessibleDescription()
     drag(plot.viewport(), plot.probe_pixel, plot.to_pixel(0, 1) + QPointF(4, -3))
-    assert window.view.value.probe == (0, 1) and "(0, 1)\nclass 1" in painted(plot)
+    assert window.view.value.probe == (0, 1)
+    assert any(text.startswith("(0, 1)\nclass 1, T = ") for text in painted(plot))
     assert settle(window) is snapshot and window.document.experiment.data == data
     assert window.view.value.boundary.pan == (0, 0) and faults(window) == []
 
