@@ -130,9 +130,14 @@ def _lines_of_outputs(
     if not problem.loss.gives_scores:
         each = problem.head.predictions(outputs, fit.scaling)
         return member_lines(each, plane, side, classes, target, fit.threshold)
+    return score_lines(by_class(outputs), plane, side)
+
+
+def score_lines(each: np.ndarray, plane: Plane, side: int) -> np.ndarray:
+    """Like `member_lines`, from each member's scores for the classes."""
     if len(plane.axes) == 1:
-        return member_lines(by_class(outputs), plane, side, classes, target, fit.threshold)
-    return join_lines([plane.score_boundary(plane.fold(member, side)) for member in by_class(outputs)])
+        return member_lines(each, plane, side, True, 0, 0.5)
+    return join_lines([plane.score_boundary(plane.fold(member, side)) for member in each])
 
 
 def member_lines(

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
+from playground.analysis.margins import by_class
 from playground.analysis.plane import Plane
 from playground.analysis.snapshot import Picture
 from playground.data.dataset import Dataset, load_dataset
@@ -71,7 +72,8 @@ class Samples(Study):
             with np.errstate(all="ignore"):
                 predictions = run.fit.predict(truth.points, watch.halt)
                 grid = _over_plane(run.fit, plane, watch.halt) if (plane := planes[job[0]]) else None
-            return _Refit(predictions * (np.nan if run.stopped == "diverged" else 1), grid)
+            predictions = predictions * (np.nan if run.stopped == "diverged" else 1)
+            return _Refit(predictions, grid, run.problem.loss.gives_scores)
 
         fits: list[dict[int, _Refit]] = [{} for _ in values]
         splits: list[ErrorSplit | None] = [None] * len(values)
@@ -96,6 +98,8 @@ class Samples(Study):
 class _Refit(NamedTuple):
     predictions: np.ndarray
     grid: np.ndarray | None
+    has_scores: bool
+    """Whether `grid` holds scores in place of predictions."""
 
 
 class _Truth:
@@ -131,17 +135,26 @@ def _side(plane: Plane) -> int:
 
 
 def _over_plane(fit: NetworkFit, plane: Plane, halt: Halt) -> np.ndarray:
-    return fit.predict(plane.points(_side(plane)), halt).astype(np.float32)
+    """The predictions, or the scores of a loss whose predictions would give a staircase."""
+    points, gives_scores = plane.points(_side(plane)), fit.problem.loss.gives_scores
+    return (by_class(fit.scores(points, halt)) if gives_scores else fit.predict(points, halt)).astype(
+        np.float32
+    )
 
 
 def _picture(fits: list[_Refit], plane: Plane | None, dataset: Dataset, threshold: float) -> Picture | None:
-    from playground.analysis.camera import member_lines
+    from playground.analysis.camera import member_lines, score_lines
 
     if plane is None:
         return None
     each, side, classes = np.array([fit.grid for fit in fits], float), _side(plane), bool(dataset.classes)
     with np.errstate(all="ignore"):
         mean = each.mean(axis=0)
+        if fits[0].has_scores:
+            scores, lines = plane.fold(mean, side), score_lines(each[:_MOST_DRAWN], plane, side)
+            chosen = np.eye(len(dataset.classes))[scores.argmax(axis=-1)]
+            boundary = plane.score_boundary(scores) if len(plane.axes) == 2 else lines[:0]
+            return Picture(plane, chosen, boundary, lines, only_chooses=True, scores=scores)
         lines, boundary = (
             member_lines(some, plane, side, classes, 0, threshold)
             for some in (each[:_MOST_DRAWN], mean[None])
