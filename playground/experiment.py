@@ -83,7 +83,7 @@ class Training(Settings):
     steps: int = setting(
         500,
         "Pause after",
-        "The run pauses after this many epochs, iterations, generations or draws. Play takes it further.",
+        "The run pauses after this many steps, such as epochs or iterations. Play takes it further.",
         ge=0,
         le=10**12,
         slider=(10, 100_000),
