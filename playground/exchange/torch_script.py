@@ -9,6 +9,7 @@ import numpy as np
 from playground.exchange import listing
 from playground.exchange.decoding import predict_functions
 from playground.methods.minibatch import AdamW, Minibatch
+from playground.methods.perceptron import PerceptronRule
 from playground.network.activations import ACTIVATIONS
 from playground.network.description import Penalty
 from playground.training.heads import Probabilities, Scores
@@ -250,6 +251,16 @@ def _train(problem: Problem) -> str:
 
 def _loop(problem: Problem) -> list[str]:
     method = problem.experiment.method
+    if isinstance(method, PerceptronRule):
+        return [
+            "# The perceptron rule is descent at a rate of 1, on one row at a time. An epoch is one pass.",
+            "optimiser = torch.optim.SGD(network.parameters(), lr=1)",
+            "for _ in range(epochs):",
+            "    for row in torch.arange(len(x)).split(1):",
+            "        optimiser.zero_grad()",
+            "        network.objective(x[row], y[row], 1).backward()",
+            "        optimiser.step()",
+        ]
     if not isinstance(method, Minibatch):
         return [
             f"# L-BFGS, PyTorch's one full-batch method. These weights came from: {method.label}.",

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from playground import Experiment
 from playground.analysis.result import finish
 from playground.data.sources.imported import File
 from playground.exchange.predicting import predict_file
@@ -66,6 +67,17 @@ def test_the_pytorch_script_learns_from_a_tie(case, tmp_path):
     run.advance(1)
     weights = names["NETWORKS"][0].w["w0_1"].detach().numpy()
     assert weights.all() and weights == pytest.approx(Result(run).weights[0, 1], abs=1e-6)
+
+
+def test_the_pytorch_script_of_the_perceptron_rule_ends_at_the_engine_s_weights(tmp_path):
+    pytest.importorskip("torch")
+    blobs = {"name": "blobs", "points": 40, "noise": 0.4}
+    run = Run(Experiment(data={"source": blobs}, network={"hidden": []}, method="perceptron"))
+    names = script(run, "torch", tmp_path)
+    run.advance(100)
+    assert run.stopped == "converged" and run.number > 0
+    names["train"](names["POINTS"], names["TARGETS"], int(run.state.step.readings["pass"]))
+    assert_predicts_alike(names, run)
 
 
 @pytest.mark.parametrize(
