@@ -12,6 +12,7 @@ from playground.experiment import Experiment
 from playground.network.starts import drawn_parameters
 from playground.settings import setting
 from playground.studies.study import Outcome, Study, Watch, alone, stages
+from playground.training.heads import Mixtures
 from playground.training.problem import Problem
 from playground.training.room import check_room
 
@@ -27,7 +28,11 @@ class Starts(Outcome):
     first: Experiment
     """The experiment of the first start."""
     predictions: np.ndarray | None
-    """(starts, rows, columns, classes or targets) over the plane."""
+    """(starts, rows, columns, classes or targets) over the plane.
+
+    Over one input, a mixture of several normals has its components' means in place of the target.
+    """
+    has_components: bool = False
 
     def experiment(self, start: int) -> Experiment:
         """The experiment that trains as one of the starts did."""
@@ -69,8 +74,19 @@ class Wall(Study):
             figures = {"lowest_loss": ranked[0], "median_loss": np.median(ranked), "highest_loss": ranked[-1]}
             step = max(learner.state.number for learner in learners)
             yield Starts(
-                done, figures, step=step, losses=losses, first=first.experiment, predictions=predictions
+                done,
+                figures,
+                step=step,
+                losses=losses,
+                first=first.experiment,
+                predictions=predictions,
+                has_components=_shows_components(first, watch),
             )
+
+
+def _shows_components(problem: Problem, watch: Watch) -> bool:
+    is_line = watch.plane is not None and len(watch.plane.axes) == 1
+    return is_line and isinstance(problem.head, Mixtures) and problem.graph.outputs > 2
 
 
 def _look(learners: list[SingleLearner], watch: Watch, moving: bool) -> tuple[np.ndarray, np.ndarray | None]:
@@ -97,5 +113,9 @@ def _look(learners: list[SingleLearner], watch: Watch, moving: bool) -> tuple[np
     side = int(np.clip(0.7 * affordable, 14, 40) if moving else np.clip(4 * affordable, 20, 80))
     side = side if len(watch.plane.axes) == 2 else 60
     with np.errstate(all="ignore"):
-        each = fit.each(watch.plane.points(side), watch.halt)
+        points, head = watch.plane.points(side), first.problem.head
+        if isinstance(head, Mixtures) and _shows_components(first.problem, watch):
+            each = head.distribution(fit.outputs(fit.scaling.inputs(points), watch.halt), fit.scaling).means
+        else:
+            each = fit.each(points, watch.halt)
     return losses, each.reshape(len(members), -1, side, each.shape[-1])

@@ -45,12 +45,17 @@ def scores(fit: Fit, dataset: Dataset, halt: Halt | None = None) -> dict[str, fl
     """On the judged rows, and alike for every kind of fit.
 
     `loss` is −log p of the true class, or the mean squared error. `brier` is ½ Σ (y − p)² over the classes.
-    A classifier without probabilities has neither.
+    A classifier without probabilities has neither. A network with the normal loss also has `normal_loss`.
     """
+    from playground.training.fit import NetworkFit
+
     rows = judged_rows(dataset)[1]
     with np.errstate(all="ignore"):
         predictions = fit.predict(dataset.points[rows], halt)
         error = error_of(dataset, rows, predictions, fit.threshold)
+        if isinstance(fit, NetworkFit) and fit.problem.loss.decoding == "mixture":
+            own = fit.row_losses(dataset.points[rows], dataset.targets[rows], halt)
+            return {"error": error, "loss": error * error, "normal_loss": float(own.mean())}
         if not dataset.classes:
             return {"error": error, "loss": error * error}
         if not fit.gives_probabilities:

@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 
 from playground import InputError
+from playground.analysis.camera import Camera
+from playground.analysis.snapshot import Framing
 from playground.data.dataset import load_dataset
 from playground.network.halting import Halt
 from playground.studies import Averaging, Baselines, Bayesian, CrossValidation, Race, Wall
 from playground.studies.knobs import knobs
 from playground.studies.samples import Samples
-from playground.studies.study import trained
+from playground.studies.study import Watch, trained
 from playground.training.resampling import folds
 from tests.loss_cases import LOSS_CASES
 
@@ -45,6 +47,17 @@ def test_cross_validation_finds_the_fork_s_two_branches_but_cannot_rank_quantile
     for case, path in (("quantile", "training.quantile"), ("huber", "training.delta")):
         with pytest.raises(InputError, match="the same one"):
             CrossValidation(over={path: (0.2, 0.5)}).outcome(LOSS_CASES[case])
+
+
+def test_the_wall_pictures_each_component_and_a_race_gives_the_normal_loss():
+    experiment = LOSS_CASES["mixture"]
+    run = trained(experiment, Halt())
+    plane = Camera().take(run, Framing()).plane
+    *_, wall = Wall(size=2).outcomes(experiment, Watch(plane=plane))
+    means = run.fit.distribution(plane.points(wall.predictions.shape[2])).means
+    np.testing.assert_allclose(wall.predictions[0, 0], means, atol=1e-5)
+    figures = Race(setting="training.components", values=(2,)).outcome(experiment).figures
+    assert figures["1.normal_loss"] == pytest.approx(run.measures().loss["test"])
 
 
 def test_cross_validation_judges_the_perceptron_by_its_errors():

@@ -93,7 +93,9 @@ class EnsemblePage(_PanelsPage):
             notes.append(f"Out of bag, by the networks that never saw each row: {error}.")
         if self.study.kind == "boosting" and not whole.dataset.image:
             notes.append("The faint lines are the sum after earlier rounds.")
-        elif isinstance(whole.picture, Picture) and not doubt:
+        elif isinstance(whole.picture, Picture) and not doubt and whole.picture.distribution:
+            notes.append("The shading is the mean of the members' distributions.")
+        elif isinstance(whole.picture, Picture) and not doubt and not whole.picture.only_chooses:
             notes.append("The band is two standard deviations of the members.")
         self.say(" ".join(notes))
 

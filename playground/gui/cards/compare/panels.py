@@ -91,6 +91,8 @@ class Panel(QWidget):
         error = error_text(entry.figures.get("error", np.nan), entry.dataset)
         score = "diverged" if entry.figures.get("diverged") else f"{error_name(entry.dataset)} {error}"
         caption = showing.caption or (score,)
+        if not showing.caption and np.isfinite(entry.figures.get("normal_loss", np.nan)):
+            caption += (f"normal loss {short_number(entry.figures['normal_loss'])}",)
         self.swatch.setVisible(showing.series is not None)
         if (style := f"color: {theme.series_colour(showing.series or 0).name()}") != self._style:
             self._style = style

@@ -288,6 +288,8 @@ def entry_of(label: str, snapshot: "Snapshot") -> Entry:
     dataset = snapshot.problem.dataset
     role = next(role for role in ("test", "validation", "train") if len(getattr(dataset, role)))
     figures = {"error": snapshot.measures.error[role], "diverged": snapshot.stopped == "diverged"}
+    if snapshot.problem.loss.decoding == "mixture":
+        figures["normal_loss"] = snapshot.measures.loss[role]
     return Entry(
         label,
         dataset,

@@ -56,9 +56,8 @@ class WallTiles(QWidget):
             column = -1 if dataset.classes else min(target, values.shape[-1] - 1)
             low, high = (0, 1) if dataset.classes else np.percentile(dataset.targets[:, column], (0, 100))
             if values.shape[1] == 1:
-                self._heights = np.nan_to_num((values[:, 0, :, column] - low) / (high - low or 1)).clip(
-                    -0.1, 1.1
-                )
+                curves = values[:, 0] if starts.has_components else values[:, 0][..., [column]]
+                self._heights = np.nan_to_num((curves - low) / (high - low or 1)).clip(-0.1, 1.1)
             elif dataset.classes:
                 self._pixels = class_shades(values[:, ::-1], tint=_TINT)
             else:
@@ -105,10 +104,10 @@ class WallTiles(QWidget):
             return
         painter.fillRect(box, theme.colours.well)
         if self._heights is not None:
-            y = box.bottom() - box.height() * (self._heights[start] + 0.1) / 1.2
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(theme.colours.accent, theme.scale))
-            painter.drawPath(pg.arrayToQPath(np.linspace(box.left(), box.right(), len(y)), y))
+            for y in box.bottom() - box.height() * (self._heights[start].T + 0.1) / 1.2:
+                painter.drawPath(pg.arrayToQPath(np.linspace(box.left(), box.right(), len(y)), y))
 
     def _point(self, place: int | None) -> None:
         if place != self._place:
@@ -204,6 +203,7 @@ class WallPage(StudyPage):
             low, middle, high = (short_number(loss, 2) for loss in outcome.figures.values())
             when = f"{self.document.experiment.method.step_name.capitalize()} {outcome.step:,}"
             blank = " Images have no boundary to draw." if outcome.predictions is None else ""
+            blank += " Each line is the mean of one component." * outcome.has_components
             hint = " Click one to open it." if self.session.view.value.invites_clicks else ""
             self.say(f"{when}: training losses from {low} to {high}, median {middle}.{blank}{hint}")
 
