@@ -19,7 +19,12 @@ from playground.network.description import Unit
 
 HIDDEN_FUNCTIONS = [Option(name, each.label, "", each.formula) for name, each in ACTIVATIONS.items()]
 OUTPUT_FUNCTIONS = [
-    Option("auto", "auto", "", "Sigmoid for two classes, softmax for more, and identity for regression."),
+    Option(
+        "auto",
+        "auto",
+        "",
+        "Sigmoid for two classes, softmax for more, and identity for regression or for scores.",
+    ),
     *(option for option in HIDDEN_FUNCTIONS if option.value == "sigmoid"),
     Option("softmax", "softmax", "", "eˣ/Σeˣ, so that the outputs add up to 1"),
     *(option for option in HIDDEN_FUNCTIONS if option.value in ("identity", "tanh", "relu", "step")),
