@@ -159,8 +159,8 @@ class Experiment(Settings):
         loss = training.chosen_loss or (training.loss_named(own) if (own := self.method.own_loss) else None)
         if loss and loss.functions and function not in ("auto", *loss.functions):
             raise ValueError(
-                f"{loss.opening} needs the output function {' or '.join(loss.functions)}, and this is "
-                f"{function}. Set the output function to Auto, or use another loss."
+                f"{loss.opening} needs the output function {' or '.join(loss.functions)}, and cannot have "
+                f"{function}. Leave one of the two at Auto."
             )
         # A table's split column may mark validation rows, which only its data can tell.
         if training.early_stopping and not self.data.validation and self.data.test is not None:

@@ -111,7 +111,7 @@ def test_choosing_a_kind_brings_its_own_settings(document, show):
     form, alone = show(Form(document, "method")), show(field_control(document, "method.nesterov"))
     choice = form.field("name").control
     common = [option.value for option in choice.options if option.group == choice.itemText(0)]
-    assert common == ["sgd", "rmsprop", "adam", "adamw", "lbfgs", "newton"]
+    assert common == ["sgd", "rmsprop", "adam", "adamw", "lbfgs", "newton", "perceptron"]
     assert {option.group for option in choice.options[len(common) :]} == {"More methods"}
     QTest.keyClick(choice, Qt.Key.Key_Down)
     paths = {field.path for field in form.findChildren(Field) if field.isVisible()}
@@ -147,7 +147,7 @@ def test_an_option_that_would_be_refused_is_disabled_with_the_reason(document, s
     choice.showPopup()
     choice.hidePopup()
     tanh, sigmoid = (choice.model().item(choice.findText(name)) for name in ("tanh", "sigmoid"))
-    assert sigmoid.isEnabled() and not tanh.isEnabled() and "needs probabilities" in shown(tanh.toolTip())
+    assert sigmoid.isEnabled() and not tanh.isEnabled() and "needs the output function sigmoid" in shown(tanh.toolTip())
 
 
 def test_markup_in_a_users_text_is_shown_to_the_letter(document, show):

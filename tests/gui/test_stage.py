@@ -173,7 +173,7 @@ def test_f5_presents_the_lesson_in_the_editor_and_the_list_opens_at_the_open_les
     assert not window.stage.board.isAncestorOf(window.focusWidget())
     window.classroom.open_file("19-learning-rate")
     press(window, "Ctrl+L")
-    assert window.focusWidget().listing.number == 16
+    assert window.focusWidget().listing.number == 19
 
 
 def test_moving_the_text_leaves_no_wrapper_of_a_deleted_layout_item(open_window, settle):
