@@ -59,8 +59,11 @@ class CrossValidation(Study):
         """The scores as they arrive. The last outcome has the two choices."""
         grid = [dict(zip(self.over, values, strict=True)) for values in product(*self.over.values())]
         candidates = [varied(experiment, values) for values in grid]
-        by_error = not self._shared_loss(candidates).has_scale
+        shared = self._shared_loss(candidates)
+        by_error = not shared.has_scale
         parts = folds(load_dataset(experiment.data, experiment.seed), experiment.seed, self.folds)
+        # The folds' floors differ whatever the fit, so they are no part of its standard error.
+        floors = np.array([shared.floor(part.targets[part.test]) for part in parts])
 
         def held_out_loss(job: tuple[Experiment, Dataset]) -> float:
             return _held_out_loss(Problem.of(*job), watch.halt)
@@ -69,7 +72,7 @@ class CrossValidation(Study):
         for place, loss in as_they_finish(held_out_loss, product(candidates, parts), watch.halt):
             losses.flat[place] = loss
             with np.errstate(invalid="ignore", over="ignore"):
-                errors = losses.std(axis=1, ddof=1) / np.sqrt(self.folds)
+                errors = (losses - floors).std(axis=1, ddof=1) / np.sqrt(self.folds)
             found = list(map(Score, grid, losses.mean(axis=1).tolist(), errors.tolist()))
             yield Validated(
                 np.count_nonzero(~np.isnan(losses)) / (losses.size + 2), {}, scores=found, by_error=by_error

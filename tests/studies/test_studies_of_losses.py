@@ -2,17 +2,20 @@
 
 import numpy as np
 import pytest
+from sklearn.metrics import mean_poisson_deviance
 
 from playground import InputError
 from playground.analysis.camera import Camera
+from playground.analysis.result import finish
 from playground.analysis.snapshot import Framing
 from playground.data.dataset import load_dataset
 from playground.network.halting import Halt
 from playground.studies import Averaging, Baselines, Bayesian, CrossValidation, Race, Wall
-from playground.studies.knobs import knobs
+from playground.studies.knobs import knobs, varied
 from playground.studies.samples import Samples
 from playground.studies.study import Watch, trained
 from playground.training.resampling import folds
+from playground.training.run import Run
 from tests.loss_cases import LOSS_CASES
 
 SAMPLER = {"warm_up": 10, "leapfrog_steps": 2}
@@ -82,3 +85,13 @@ def test_a_loss_s_parameter_is_offered_only_with_that_loss():
     paths = {"training.delta", "training.quantile", "training.components"}
     assert paths & knobs(LOSS_CASES["hinge"]).keys() == set()
     assert paths & knobs(LOSS_CASES["quantile"]).keys() == {"training.quantile"}
+
+
+def test_the_standard_error_of_poisson_folds_is_that_of_half_their_deviance():
+    experiment = LOSS_CASES["poisson"]
+    *_, outcome = CrossValidation(over={"width": (2,)}, folds=3).scored(experiment, Watch(Halt()))
+    halves = []
+    for part in folds(load_dataset(experiment.data, experiment.seed), experiment.seed, 3):
+        fit = finish(Run(varied(experiment, {"width": 2}), dataset=part)).fit
+        halves.append(mean_poisson_deviance(part.targets[part.test], fit.predict(part.points[part.test])) / 2)
+    assert outcome.best.standard_error == pytest.approx(np.std(halves, ddof=1) / 3**0.5)

@@ -94,9 +94,13 @@ class Loss:
         """Whether, with this many outputs, the slope of one depends on the others."""
         return False
 
+    def floor(self, y: np.ndarray) -> float:
+        """The part of the mean loss on rows with the targets y that no fit can change."""
+        return 0.0
+
     def above_floor(self, loss: np.ndarray, y: np.ndarray) -> np.ndarray:
         """Mean losses on rows with the targets y, put on a scale on which a perfect fit has 0."""
-        return loss
+        return loss - self.floor(y)
 
     def objection(self, y: np.ndarray, names: tuple[str, ...]) -> str | None:
         """Why it cannot learn a regression's targets, which are in their own units and have these names."""
