@@ -122,6 +122,9 @@ def predict_table(
         part = rows[start : start + _BATCH]
         outputs[part] = fit.predict(points[part])
         more[part] = details(fit, points[part], outputs[part])
+    if len(lost := rows[~np.isfinite(np.hstack([outputs, more])[rows]).all(axis=1)]):
+        outputs[lost] = more[lost] = np.nan
+        notes = (*notes, f"In row {table.lines[lost[0]]} the prediction overflows; {left_out(len(lost))}.")
     actual = actual_targets(table, dataset, decimal, day_first)
     errors = {dataset.target_names[place]: outputs[:, place] - values for place, values in actual.items()}
     return Predicted(table, fit.problem, outputs, more, notes, errors)

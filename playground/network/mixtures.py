@@ -50,6 +50,7 @@ class Mixture:
         return np.exp(self.log_weights)
 
     @property
+    @np.errstate(over="ignore")
     def deviations(self) -> np.ndarray:
         return np.exp(self.log_deviations)
 
@@ -58,6 +59,7 @@ class Mixture:
         return (self.weights * self.means).sum(axis=-1)
 
     @property
+    @np.errstate(over="ignore", invalid="ignore")
     def deviation(self) -> np.ndarray:
         squares = self.deviations**2 + (self.means - self.mean[..., None]) ** 2
         return np.sqrt((self.weights * squares).sum(axis=-1))

@@ -1,5 +1,7 @@
 """Scripts, tables and saved work under each loss, against the engine."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -146,3 +148,14 @@ def test_saved_work_rewinds_through_edits_that_change_the_outputs_or_the_scaling
             each.rewind(number)
         assert copy.number == number
         assert_same_run(run, copy)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("loss", "weights"), [("poisson", [[1]]), ("normal", [[1, 1]])])
+def test_a_row_whose_prediction_overflows_is_left_out_with_a_note(loss, weights, tmp_path):
+    network = {"hidden": [], "init": {"weights": {"0-1": weights}}}
+    run = Run(Experiment(data={"source": "counts"}, network=network, training={"loss": loss}))
+    (path := tmp_path / "new.csv").write_text("x₁\n0.5\n9999\n", encoding="utf-8")
+    found = predict_file(run.fit, File(path=str(path)))
+    json.dumps(found.summary(), allow_nan=False)
+    assert found.answers()[1] is None and "row 3 the prediction overflows" in found.notes[-1]
