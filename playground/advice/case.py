@@ -70,5 +70,5 @@ class Case:
             experiment=trial.plan.problem.experiment,
             fit=trial.fit,
             measures=trial.measures,
-            reading=reading,
+            reading=self.scorer.rescaled(reading) if "data.scale_targets" in trial.plan.edits else reading,
         )

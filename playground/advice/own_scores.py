@@ -31,6 +31,9 @@ class _ByLoss(Scorer):
         old = float(before.losses.mean()) if before else None
         return Reading(f"{rows} loss", old, float(after.losses.mean()), False)
 
+    def rescaled(self, reading: Reading) -> Reading:
+        return reading._replace(name=f"unscaled {reading.name}")
+
 
 @dataclass(frozen=True)
 class QuantileScorer(_ByLoss):

@@ -100,6 +100,10 @@ class Scorer:
         name = f"weighted {rows} error" if self.class_weights else name
         return Reading(name, before.error if before else None, after.error, not after.is_regression)
 
+    def rescaled(self, reading: Reading) -> Reading:
+        """The reading of a cure that scales the targets."""
+        return reading
+
     def of_guessing(self, dataset: Dataset) -> Score:
         """The score on the training rows of the best prediction that ignores the inputs."""
         rows = dataset.train

@@ -61,3 +61,14 @@ def test_trials_are_scored_by_a_loss_that_does_not_aim_at_the_mean(loss):
 def test_one_normal_on_two_branches_is_offered_a_second_component():
     cure = advise(finished("normal", "fork", **{"training.steps": 200})).cures[0]
     assert cure.edits == {"training.components": 2} and cure.reading.after < 0 < cure.reading.before
+
+
+@pytest.mark.parametrize(
+    ("loss", "counts"), [("poisson", [0] * 20), ("normal", [3] * 20), ("poisson", range(20))]
+)
+def test_neither_a_constant_target_nor_large_counts_are_a_fault(loss, counts):
+    text = "x,y\n" + "".join(f"{x},{10_000 * y}\n" for x, y in enumerate(counts))
+    source = {"name": "table", "text": text, "target": "y", "task": "regression"}
+    run = finished(loss, **{"data.source": source, "data.scale_targets": True, "training.steps": 60})
+    names = {finding.name for finding in findings(run)}
+    assert "exploding_gradients" not in names and (len(set(counts)) > 1 or "stuck_at_chance" not in names)

@@ -40,7 +40,10 @@ class Evidence:
     @cached_property
     def learned(self) -> float:
         """The share of the chance-level loss that training has removed."""
-        chance = self.gauge.chance
+        chance, problem = self.gauge.chance, self.run.problem
+        # Such a loss only comes near to a constant target, of which there is nothing to learn.
+        if problem.loss.can_be_negative and not np.ptp(self.run.setup.samples["train"].targets, axis=0).any():
+            return 1.0
         return 1 - self.gauge.now(self.measures) / chance if chance > 0 else 1.0
 
     @cached_property
@@ -57,7 +60,9 @@ class Evidence:
 
     @property
     def usual_gradient(self) -> float:
-        """That of a squared loss grows with the targets, which is no fault of the network."""
+        """That of a squared or Poisson loss grows with the targets, which is no fault of the network."""
+        if self.run.problem.loss.decoding == "rate":
+            return max(1.0, float(self.run.setup.samples["train"].targets.mean()))
         return max(1.0, abs(self.gauge.chance) ** 0.5)
 
     def since_last_edit(self, key: str) -> np.ndarray:
