@@ -57,6 +57,8 @@ class Result:
 
     def sample(self, points: Any, seed: int = 0) -> np.ndarray:
         """With the normal loss, one draw of the target for each point, in its units and as (n, 1)."""
+        if not isinstance(seed, int | np.integer) or seed < 0:
+            raise InputError(f"The seed must be a whole number from 0 up, not {seed!r}.")
         rng = np.random.default_rng(seed)
         return self._at(points, lambda rows: self._run.fit.distribution(rows).sample(rng)[:, None])
 

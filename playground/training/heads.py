@@ -197,6 +197,11 @@ def loss_objection(loss: Loss, dataset: Dataset) -> str | None:
     """Why these data cannot be learned with this loss, if they cannot."""
     if dataset.classes:
         sentence = "{title} is for regression. For classes, use cross-entropy or the hinge loss."
+        if dataset.columns and all(map(str.isdecimal, dataset.classes)):
+            sentence = (
+                "{title} is for regression, and this target is read as classes. If it holds counts or "
+                "amounts, set the task to regression: under Columns…, or with data.source.task."
+            )
         return sentence.format(title=loss.opening) if loss.task == "regression" else None
     if loss.task == "classes":
         sentence = "{title} is for classes. For regression, use the squared or absolute loss."

@@ -187,6 +187,7 @@ def test_counts_are_not_scaled_while_the_loss_is_poisson():
     assert np.array_equal(run.setup.samples["train"].targets, scaled)
 
 
+FEW_COUNTS = {"name": "table", "text": "x,y\n" + "".join(f"{x / 7},{x % 3}\n" for x in range(60))}
 TWO_TARGETS = {"name": "table", "text": "x,a,b\n1,2.5,3\n2,3.5,1\n3,1.5,2\n4,0.5,2\n", "target": ["a", "b"]}
 
 
@@ -195,6 +196,7 @@ TWO_TARGETS = {"name": "table", "text": "x,a,b\n1,2.5,3\n2,3.5,1\n3,1.5,2\n4,0.5
     [
         ("poisson", {"data.source": "sine"}, "cannot be negative, and y goes down to -"),
         ("poisson", {"data.source": "moons"}, "is for regression"),
+        ("poisson", {"data.source": FEW_COUNTS}, "set the task to regression"),
         ("hinge", {"data.source": "sine"}, "The hinge loss is for classes"),
         ("hinge", {"training.threshold": 0.3}, "gives scores"),
         ("hinge", {"network.output.function": "sigmoid"}, "identity or step"),
@@ -213,6 +215,8 @@ def test_what_cannot_be_combined_is_refused_with_the_reason(kind, edits, reason)
 def test_only_the_normal_loss_has_a_deviation():
     with pytest.raises(InputError, match="Only the normal loss"):
         playground.train(small("huber")).deviation([0.5])
+    with pytest.raises(InputError, match="The seed must be"):
+        playground.train(small("normal")).sample([0.5], seed=-1)
 
 
 def test_other_data_take_the_usual_loss_if_they_are_no_counts():
