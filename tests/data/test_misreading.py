@@ -270,7 +270,7 @@ def test_classes_at_the_end_that_nothing_explains_are_a_guess_beside_a_response(
 
 
 def test_a_wrong_choice_is_answered_with_all_the_right_ones():
-    with pytest.raises(InputError, match="'auto', 'cross_entropy', 'hinge', .* or 'normal', not 'mse'"):
+    with pytest.raises(InputError, match=r"'auto', 'cross_entropy', 'hinge', .* or 'normal', not 'mse'"):
         playground.Experiment(training={"loss": "mse"})
 
 

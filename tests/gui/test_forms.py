@@ -147,7 +147,7 @@ def test_an_option_that_would_be_refused_is_disabled_with_the_reason(document, s
     choice.showPopup()
     choice.hidePopup()
     tanh, sigmoid = (choice.model().item(choice.findText(name)) for name in ("tanh", "sigmoid"))
-    assert sigmoid.isEnabled() and not tanh.isEnabled() and "needs the output function sigmoid" in shown(tanh.toolTip())
+    assert sigmoid.isEnabled() and not tanh.isEnabled() and "or softmax" in shown(tanh.toolTip())
 
 
 def test_markup_in_a_users_text_is_shown_to_the_letter(document, show):

@@ -195,6 +195,8 @@ def figure_wordings(figures: LossFigures, problem: Problem) -> Wordings:
     """The loss's own figures in one line, from the longest wording to the shortest."""
     if figures.support is not None:
         count = f"Support points: {len(figures.support):,}"
+        if not (len(figures.support) or problem.experiment.training.penalty):
+            return f"{count}. Only weight decay would widen the margin.", count
         if not math.isfinite(figures.margin_width):
             return count
         width = short_number(figures.margin_width)

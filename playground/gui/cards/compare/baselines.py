@@ -9,7 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from playground.exchange.tables import ranking, write_table
-from playground.gui.cards.compare.page import StudyPage
+from playground.gui.cards.compare.page import StudyPage, quantile_caveat
 from playground.gui.cards.compare.panels import Panels, Showing, error_name, error_text
 from playground.gui.cards.curves import duration
 from playground.gui.controls import ElidingLabel, Pill, column, plain, row, short_number
@@ -125,7 +125,7 @@ class BaselinesPage(StudyPage):
             hint = " Choose a row to see its fit." if self.session.view.value.invites_clicks else ""
             lacking = any("loss" not in entry.figures for entry in entries)
             exception = f" It does not apply ({_NO_LOSS}) to a method that gives no probabilities." * lacking
-            self.say(f"The loss is {loss}.{exception}{hint}")
+            self.say(f"The loss is {loss}.{exception}{quantile_caveat(self.document.problem)}{hint}")
 
     def _fill(self, rows: list[tuple[str, str, str, str]], ranked: int, chosen: int | None) -> None:
         table = self.table

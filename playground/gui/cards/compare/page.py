@@ -11,8 +11,10 @@ from playground.gui.controls import FlowLayout, Label, column, row
 from playground.gui.forms import field_control
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
+from playground.network.losses.residuals import Quantile
 from playground.settings import InputError
 from playground.studies.study import Entry, Outcome, Study
+from playground.training.problem import Problem
 from playground.view import CompareView
 
 CONTROL_WIDTH = 370
@@ -161,3 +163,10 @@ class StudyPage(Page):
     def draw(self, outcome: Any) -> None:
         """None clears the page."""
         raise NotImplementedError
+
+
+def quantile_caveat(problem: Problem) -> str:
+    """A sentence to add on a page that judges fits against the mean, if the network does not aim there."""
+    if not isinstance(problem.loss, Quantile) or problem.loss.quantile == 0.5:
+        return ""
+    return f" The network aims at the {problem.loss.quantile:g} quantile, but is judged against the mean."

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from playground.experiment import Experiment
-from playground.gui.cards.compare.page import CONTROL_WIDTH, StudyPage
+from playground.gui.cards.compare.page import CONTROL_WIDTH, StudyPage, quantile_caveat
 from playground.gui.cards.compare.panels import Panels, Showing
 from playground.gui.cards.compare.sweep import SettingPicker, suggested, typed_values, workable
 from playground.gui.controls import short_number
@@ -157,7 +157,10 @@ class SamplesPage(StudyPage):
             faint = "Faint lines are fits to fresh samples. " * bool(
                 classes or self.document.dataset.points.shape[1] == 1
             )
-            self.say(f"{faint}Solid is the mean fit, and dashed the truth. The points are one sample.")
+            caveat = quantile_caveat(self.document.problem)
+            self.say(
+                f"{faint}Solid is the mean fit, and dashed the truth. The points are one sample.{caveat}"
+            )
 
     def _knobs(self) -> dict[str, Knob]:
         known = knobs(self.document.experiment)

@@ -207,7 +207,8 @@ class ValidationPage(StudyPage):
             return experiment
 
     def suited(self, study: CrossValidation | None, experiment: Experiment) -> CrossValidation:
-        study, path = study or CrossValidation(), "training.penalty.l2"
+        study = study or CrossValidation()
+        path = "training.steps" if experiment.method.own_loss else "training.penalty.l2"
         return (
             study.edit("over", {path: suggested(experiment, path)})
             if study.over == CrossValidation().over
