@@ -39,7 +39,7 @@ class Predicted:
     """Likewise, the columns of `detail_names`."""
     notes: tuple[str, ...]
     errors: dict[str, np.ndarray]
-    """By name, for each target of a regression that the table has: predicted less actual, or NaN."""
+    """By name, for each target of a regression that the table has: actual less predicted, or NaN."""
 
     @property
     def dataset(self) -> Dataset:
@@ -126,7 +126,7 @@ def predict_table(
         outputs[lost] = more[lost] = np.nan
         notes = (*notes, f"In row {table.lines[lost[0]]} the prediction overflows; {left_out(len(lost))}.")
     actual = actual_targets(table, dataset, decimal, day_first)
-    errors = {dataset.target_names[place]: outputs[:, place] - values for place, values in actual.items()}
+    errors = {dataset.target_names[place]: values - outputs[:, place] for place, values in actual.items()}
     return Predicted(table, fit.problem, outputs, more, notes, errors)
 
 

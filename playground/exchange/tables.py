@@ -84,7 +84,7 @@ def predictions(run: Run) -> Iterator[Row]:
             yield from np.column_stack(columns).tolist()
         else:
             yield from np.column_stack(
-                (cells, targets, roles[rows], outputs, more, outputs - targets)
+                (cells, targets, roles[rows], outputs, more, targets - outputs)
             ).tolist()
 
 

@@ -6,12 +6,12 @@ from playground.exchange.predicting import predict_file
 from tests.exchange.test_exports import MEASURES, rows_of, trained
 
 
-def test_a_regression_s_rows_end_with_predicted_less_actual(tmp_path):
+def test_a_regression_s_rows_end_with_actual_less_predicted(tmp_path):
     run = trained({"data": {"source": MEASURES, "scale_targets": True}})
     rows, dataset = rows_of(run, "predictions", tmp_path), run.problem.dataset
     assert list(rows[0])[-4:] == ["predicted d", "predicted e", "error d", "error e"]
     errors = np.array([[float(row["error d"]), float(row["error e"])] for row in rows])
-    np.testing.assert_allclose(errors, run.fit.predict(dataset.points) - dataset.targets)
+    np.testing.assert_allclose(errors, dataset.targets - run.fit.predict(dataset.points))
     assert np.sqrt(np.mean(errors[dataset.test] ** 2)) == pytest.approx(run.measures().error["test"])
 
 
@@ -31,5 +31,5 @@ def test_new_rows_have_an_error_where_their_target_is_known(text, actual, tmp_pa
     known, unknown = (dict(zip(names, row, strict=True)) for row in rows)
     assert [name for name in names if name.startswith("error")] == list(actual)
     for name, value in actual.items():
-        assert known[name] == pytest.approx(known[name.replace("error", "predicted")] - value)
+        assert known[name] == pytest.approx(value - known[name.replace("error", "predicted")])
         assert unknown[name] == "" and unknown["predicted d"] == known["predicted d"]
