@@ -1,4 +1,4 @@
-"""The figures by which the hinge, the normal and the quantile loss are judged."""
+"""The figures by which the hinge, normal, quantile and Poisson losses are judged."""
 
 from __future__ import annotations
 
@@ -31,6 +31,8 @@ class LossFigures:
     """By role, the share of the rows whose target lies in the central 90% of its distribution."""
     below_curve: dict[str, float] = field(default_factory=dict)
     """By role, the share of the targets that are below their prediction."""
+    deviance: dict[str, float] = field(default_factory=dict)
+    """By role, the mean Poisson deviance. Unlike the losses, those of other counts can be compared."""
 
 
 def gives_distribution(problem: Problem) -> bool:
@@ -38,7 +40,7 @@ def gives_distribution(problem: Problem) -> bool:
 
 
 def has_figures(problem: Problem) -> bool:
-    return has_margin(problem) or gives_distribution(problem) or problem.loss.name == "quantile"
+    return has_margin(problem) or gives_distribution(problem) or problem.loss.name in ("quantile", "poisson")
 
 
 @np.errstate(all="ignore")
@@ -50,6 +52,8 @@ def loss_figures(fit: NetworkFit, roles: Mapping[str, np.ndarray], halt: Halt | 
         return LossFigures(margin_width(fit, halt), support_rows(fit, roles["train"], halt))
     if gives_distribution(fit.problem):
         return LossFigures(inside_band={role: _inside(fit, rows, halt) for role, rows in roles.items()})
+    if fit.problem.loss.decoding == "rate":
+        return LossFigures(deviance={role: _deviance(fit, rows, halt) for role, rows in roles.items()})
     return LossFigures(below_curve={role: _below(fit, rows, halt) for role, rows in roles.items()})
 
 
@@ -67,6 +71,12 @@ def _inside(fit: NetworkFit, rows: np.ndarray, halt: Halt | None) -> float:
         ]
     )
     return math.nan if np.isnan(below).any() else float(np.mean((below >= BAND[0]) & (below <= BAND[1])))
+
+
+def _deviance(fit: NetworkFit, rows: np.ndarray, halt: Halt | None) -> float:
+    points, counts = fit.problem.dataset.points[rows], fit.problem.dataset.targets[rows]
+    halves = fit.row_losses(points, counts, halt) - fit.problem.loss.floors(counts)
+    return 2 * float(halves.sum()) / counts.size
 
 
 def _below(fit: NetworkFit, rows: np.ndarray, halt: Halt | None) -> float:

@@ -117,10 +117,11 @@ def _residual_graph(loss: Loss) -> LossGraph:
 
 
 def _poisson(loss: Loss, count: float, residuals: np.ndarray) -> np.ndarray:
-    """NaN where the prediction would not be positive."""
+    """Above a perfect fit's. It is NaN where the prediction would not be positive."""
     with np.errstate(all="ignore"):
         sums = np.log(count - residuals)[:, None]
-        return loss.terms(sums, np.full_like(sums, count), "identity")[:, 0]
+        counts = np.full_like(sums, count)
+        return loss.terms(sums, counts, "identity")[:, 0] - loss.floors(counts)
 
 
 def _normal(deviation: float, residuals: np.ndarray) -> np.ndarray:

@@ -63,7 +63,7 @@ class CrossValidation(Study):
         by_error = not shared.has_scale
         parts = folds(load_dataset(experiment.data, experiment.seed), experiment.seed, self.folds)
         # The folds' floors differ whatever the fit, so they are no part of its standard error.
-        floors = np.array([shared.floor(part.targets[part.test]) for part in parts])
+        floors = np.array([shared.floors(part.targets[part.test]).mean() for part in parts])
 
         def held_out_loss(job: tuple[Experiment, Dataset]) -> float:
             return _held_out_loss(Problem.of(*job), watch.halt)

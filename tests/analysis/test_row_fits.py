@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
+from scipy.special import kl_div
 from scipy.stats import norm
 
 from playground import Experiment
@@ -89,7 +90,11 @@ def test_a_count_lies_on_the_graph_of_that_count():
     assert len(graphs) > 2
     for graph in graphs:
         own = counts == float(graph.label.removeprefix("y = "))
-        assert own.any() and graph.at(found.places[own]) == pytest.approx(found.losses[own])
+        halves = kl_div(counts[own], counts[own] - found.places[own])
+        assert own.any() and graph.at(found.places[own]) == pytest.approx(halves)
+    dataset = snapshot.problem.dataset
+    halves = kl_div(dataset.targets[dataset.test], snapshot.fit.predict(dataset.points[dataset.test]))
+    assert snapshot.figures.deviance["test"] == pytest.approx(2 * halves.mean())
 
 
 def test_the_graphs_of_the_normal_loss_are_in_the_units_of_its_rows():

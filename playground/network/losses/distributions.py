@@ -83,9 +83,9 @@ class Poisson(Loss):
         rate = f"exp({write.number(f)}) − {write.number(y)}"
         return f"{rate}×{write.factor(f)}", rate
 
-    def floor(self, y: np.ndarray) -> float:
-        """What lies above it is half the mean deviance."""
-        return float(self.terms(np.log(y.clip(_TINY)), y, "identity").sum(axis=1).mean())
+    def floors(self, y: np.ndarray) -> np.ndarray:
+        """What lies above them is half the deviance."""
+        return self.terms(np.log(y.clip(_TINY)), y, "identity").sum(axis=1)
 
     def objection(self, y: np.ndarray, names: tuple[str, ...]) -> str | None:
         lowest = y.min(axis=0)

@@ -94,13 +94,13 @@ class Loss:
         """Whether, with this many outputs, the slope of one depends on the others."""
         return False
 
-    def floor(self, y: np.ndarray) -> float:
-        """The part of the mean loss on rows with the targets y that no fit can change."""
-        return 0.0
+    def floors(self, y: np.ndarray) -> np.ndarray:
+        """The part of each row's loss that no fit can change."""
+        return np.zeros(len(y))
 
     def above_floor(self, loss: np.ndarray, y: np.ndarray) -> np.ndarray:
         """Mean losses on rows with the targets y, put on a scale on which a perfect fit has 0."""
-        return loss - self.floor(y)
+        return loss - self.floors(y).mean()
 
     def objection(self, y: np.ndarray, names: tuple[str, ...]) -> str | None:
         """Why it cannot learn a regression's targets, which are in their own units and have these names."""

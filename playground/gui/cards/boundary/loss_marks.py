@@ -153,8 +153,7 @@ class LossMarks:
         is_known = np.abs(losses) < 1e100
         meaning = "loss {unit}"
         if loss.decoding == "rate":
-            counts = problem.dataset.targets[found.rows[drawn]]
-            losses = losses - problem.head.row_losses(np.log(counts.clip(1e-300)), counts)
+            losses = losses - loss.floors(problem.dataset.targets[found.rows[drawn]])
             meaning = "loss {unit} above a perfect fit's"
         elif loss.can_be_negative and is_known.any():
             losses = losses - losses[is_known].min()
@@ -202,6 +201,10 @@ def figure_wordings(figures: LossFigures, problem: Problem) -> Wordings:
         width = short_number(figures.margin_width)
         name = "Margin width over all inputs" if len(problem.dataset.input_names) > 2 else "Margin width"
         return f"{name}: {width} · {count}", f"Width: {width} · {count}", f"{name}: {width}"
+    if figures.deviance:
+        roles = dict.fromkeys(("train", judged_role(figures.deviance)))
+        both = ", ".join(f"{short_number(figures.deviance[key])} {_ROLES[key]}" for key in roles)
+        return f"Deviance for each row: {both}. Poisson noise alone gives about 1.", f"Deviance: {both}"
     shares = figures.inside_band or figures.below_curve
     if not shares or not all(map(math.isfinite, shares.values())):
         return ""

@@ -41,11 +41,12 @@ class LossPlot(RowPlot):
         self.has_margin = False
         """Whether the margin of 1 is marked, by dashes as it is on the data."""
         self._own = 0
+        self._shape: object = None
         self._lines: list[Line] = []
 
     def show_graphs(self, graphs: LossGraphs, x_range: Range, y_range: Range) -> None:
-        if (graphs.axis, x_range, y_range) != (self.x_title, self.x_range, self.y_range):
-            self.x_title = graphs.axis
+        if (shape := (graphs.axis, self.y_title, x_range, y_range)) != self._shape:
+            self._shape, self.x_title = shape, graphs.axis
             self.x_range, self.y_range = x_range, y_range
             self.lay_out()
         x, (low, high) = _samples(x_range), y_range
@@ -92,7 +93,7 @@ class LossPlot(RowPlot):
         if self.has_margin:
             corner = QPointF(self.to_pixel(1, 0).x() + theme.px(4), self.area.top() + 1.4 * line_height())
             place = Place(QRectF(corner, self.area.bottomRight()), LEFT, TOP)
-            self.placer.add(Words("margin 1", place, priority=Priority.SPARE))
+            self.placer.add(Words("no loss from 1", place, priority=Priority.SPARE))
         pixels = [self.axes.to_pixels(xy) for _, xy in self.curves]
         dots = np.unique(np.rint(self.axes.to_pixels(self.xy) / 6) @ (6, 6j))
         dots = np.column_stack([dots.real, dots.imag])
@@ -150,7 +151,7 @@ class RowLossesCard(RowsCard):
     def draw(self, snapshot: Snapshot, found: RowFits, drawn: np.ndarray) -> None:
         problem, plot = snapshot.problem, self.plot
         dataset, graphs = problem.dataset, loss_graphs(problem, snapshot.setup.scaling, found)
-        xy = np.column_stack([found.places, found.losses])
+        xy = np.column_stack([found.places, found.losses - problem.loss.floors(dataset.targets[found.rows])])
         drawn = drawn & (np.abs(xy) < _LARGEST).all(axis=1)
         rows, xy, held_out = found.rows[drawn], xy[drawn], found.held_out[drawn]
         if dataset.classes:
@@ -159,6 +160,9 @@ class RowLossesCard(RowsCard):
             x_range = _residual_range(xy[:, 0], float(snapshot.setup.samples["train"].targets.std()))
         plot.has_sides = bool(dataset.classes) and problem.threshold == 0.5
         plot.has_margin = has_margin(problem)
+        plot.y_title = (
+            ("loss above a perfect fit's", "excess loss") if problem.loss.decoding == "rate" else "loss"
+        )
         plot.show_graphs(graphs, _with_room(x_range), _with_room(_loss_range(xy[:, 1], graphs, x_range)))
         plot.show_dots(rows, xy, held_out, dataset.targets[rows] if dataset.classes else None)
         self.set_title("Loss of each row", "Row losses")
@@ -175,7 +179,10 @@ class RowLossesCard(RowsCard):
         lines = [f"{name} {short_number(found.places[place])}"]
         if found.deviations is not None:
             lines.append(f"σ = {short_number(found.deviations[place])}")
-        return [*lines, f"loss {short_number(found.losses[place])}"]
+        lines.append(f"loss {short_number(found.losses[place])}")
+        if floor := snapshot.problem.loss.floors(snapshot.problem.dataset.targets[found.rows[[place]]])[0]:
+            lines.append(f"{short_number(found.losses[place] - floor)} above a perfect fit's")
+        return lines
 
 
 def _samples(span: Range) -> np.ndarray:
