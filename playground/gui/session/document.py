@@ -109,9 +109,10 @@ class Document(QObject):
             self.refuse(error.reason)
             return False
         if problem.experiment != self.experiment:
-            if sentence := describe_side_effect(self.experiment, problem.experiment, subject):
-                self.adjusted.emit(sentence)
+            sentence = describe_side_effect(self.experiment, problem.experiment, subject)
             self._edit(problem, Change(problem.experiment, text, moves, subject=subject, **parts))
+            if sentence:  # After the edit, since other data take any notice away.
+                self.adjusted.emit(sentence)
         return True
 
     def _check(self, experiment: Experiment) -> None:

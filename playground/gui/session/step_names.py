@@ -34,6 +34,9 @@ def describe_side_effect(before: Experiment, after: Experiment, subject: str) ->
         return "The batch size is now 32, since batch normalisation takes up to 64 rows."
     if subject.startswith("data") and "method" not in subject and after.method != before.method:
         return "The method is now Adam, since the perceptron rule is for classes."
+    loss = before.training.chosen_loss
+    if loss and subject.startswith("data") and "training" not in subject and not after.training.chosen_loss:
+        return f"The loss is now Auto, since {loss.title} does not suit these data."
     if (
         subject == "method.name"
         and after.method.own_loss
