@@ -255,8 +255,10 @@ class PlanePlot(FitPlot):
     def paint_over(self, painter: QPainter) -> None:
         super().paint_over(painter)
         count = len(self.dataset.points) if self.dataset else 0
-        if rows := [row for row in (*self.marked_rows, self.lit_row) if row is not None and 0 <= row < count]:
+        if rows := [row for row in self.marked_rows if 0 <= row < count]:
             paint_lit(painter, self, self.places(np.array(rows)))
+        if self.lit_row is not None and 0 <= self.lit_row < count:
+            paint_lit(painter, self, self.places(np.array([self.lit_row])), is_pointed=True)
         if self.cursor_at is not None and (lines := self.read_out(*self.to_data(self.cursor_at))):
             self.add_note(self.cursor_at, lines)
 

@@ -40,15 +40,19 @@ def marker_size(axes: Axes, count: int, zoom: float) -> float:
     return theme.scale * float(np.clip(side / 62, 6, 11) * crowding)
 
 
-def paint_lit(painter: QPainter, plot: Plot, xy: np.ndarray) -> None:
-    """A bold ring around each of some points, with a pale rim that sets it off from any shading."""
+def paint_lit(painter: QPainter, plot: Plot, xy: np.ndarray, is_pointed: bool = False) -> None:
+    """A bold ring around each of some points, with a pale rim that sets it off from any shading.
+
+    That of a row which `is_pointed` at in another plot must stand out among any other rings.
+    """
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setClipRect(plot.area)
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    for colour, width in ((theme.colours.card, 5), (theme.colours.text, 2.2)):
+    ink, radius = (theme.colours.accent, 13) if is_pointed else (theme.colours.text, 8)
+    for colour, width in ((theme.colours.card, 5 + 3 * is_pointed), (ink, 2.2 + 1.6 * is_pointed)):
         painter.setPen(QPen(colour, width * theme.scale))
         for x, y in xy.tolist():
-            painter.drawEllipse(plot.to_pixel(x, y), 8 * theme.scale, 8 * theme.scale)
+            painter.drawEllipse(plot.to_pixel(x, y), radius * theme.scale, radius * theme.scale)
     painter.setClipping(False)
 
 

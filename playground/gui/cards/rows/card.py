@@ -85,7 +85,7 @@ class RowPlot(Plot):
         super().paint_over(painter)
         lit = self.lit_row if self._pointed is None else self._pointed
         if lit is not None:
-            paint_lit(painter, self, self.xy[self.rows == lit])
+            paint_lit(painter, self, self.xy[self.rows == lit], is_pointed=self._pointed is None)
         if self.cursor_at is not None and self._pointed is not None:
             self.add_note(self.cursor_at, self.describe(self._pointed))
 
