@@ -83,5 +83,14 @@ def in_words(snapshot: Snapshot) -> tuple[str, ...]:
             f"{where} was wrong.",
             where,
         )
-    change = "gains" if dataset.targets[row] else "loses"
-    return f"{where} was wrong, so w {change} its inputs x.", f"{where}: w {change} x.", where
+    if dataset.targets[row]:
+        return (
+            f"{where} was wrong, so its x is added to w, and the bias rises.",
+            f"{where}: w + x, bias up.",
+            where,
+        )
+    return (
+        f"{where} was wrong, so its x is taken from w, and the bias falls.",
+        f"{where}: w − x, bias down.",
+        where,
+    )

@@ -38,7 +38,9 @@ def test_one_choice_sets_the_rule_up_and_each_step_adds_a_mistake_s_arrow(open_w
             assert y * (old[:2] @ x + old[2]) <= 0 and f"point {marks.row + 1}" in marks.sentence.text()
             origin, tail, tip = (as_array(marks.tips[name]) for name in ("origin", "before", "after"))
             drawn = np.array([tail - origin, tip - tail])
-            expected = np.array([as_array(plot.to_pixel(*way)) - origin for way in (old[:2], y * x)])
+            expected = np.array(
+                [as_array(plot.to_pixel(*way) - plot.to_pixel(0, 0)) for way in (old[:2], y * x)]
+            )
             np.testing.assert_allclose(drawn, expected * np.linalg.norm(drawn) / np.linalg.norm(expected))
     assert snapshot.number > 0 and marks.row is None and "whole pass had no mistake" in marks.sentence.text()
     window.document.undo()
@@ -57,6 +59,32 @@ def test_the_mistake_is_shown_on_any_classes_and_any_network(open_window, settle
     snapshot, marks = settle(window), window.cards["boundary"].mistake
     assert marks.row in snapshot.setup.rows and faults(window) == []
     assert bool(marks.tips) == ("network.hidden" not in edits)
+
+
+def test_weights_that_reach_beyond_the_plot_move_before_they_shrink(open_window, settle):
+    start = {"weights": {"0-1": [[0], [-3]]}, "biases": {1: [0]}}
+    data = {"source": "blobs", "scaling": "none"}
+    window = quiet(
+        open_window(Experiment(data=data, network={"hidden": [], "init": start}, method="perceptron"))
+    )
+    settle(window)
+    card = window.cards["boundary"]
+    assert faults(window) == [] and not card.plot.area.contains(card.plot.to_pixel(0, -3))
+    way = card.mistake.tips["after"] - card.mistake.tips["origin"]
+    np.testing.assert_allclose(as_array(way), as_array(card.plot.to_pixel(0, -3) - card.plot.to_pixel(0, 0)))
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"data": {"source": "moons"}, "method": "perceptron"}, "The method is now Adam"),
+        ({"data": {"source": "counts"}, "training": {"loss": "poisson"}}, "The loss is now Auto"),
+    ],
+)
+def test_other_data_say_what_they_had_to_change(open_window, settings, words):
+    window = quiet(open_window(Experiment(**settings)))
+    window.rail.gallery.chosen.emit("fan")
+    assert window.notice.isVisible() and words in window.notice.label.text()
 
 
 def test_a_loss_with_a_parameter_offers_it_and_the_others_say_why_not(open_window, settle):

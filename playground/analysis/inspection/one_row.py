@@ -50,7 +50,10 @@ class OneRowPass:
         assert trace.errors is not None
         self.outputs, self.sums = trace.outputs[:, 0], trace.sums[:, 0]
         self.slopes, self.errors = trace.slopes[:, 0], trace.errors[:, 0]
-        self.rate: float = getattr(setup.problem.experiment.method, "learning_rate", DEFAULT_RATE)
+        method = setup.problem.experiment.method
+        self.rate: float = (
+            1.0 if method.name == "perceptron" else getattr(method, "learning_rate", DEFAULT_RATE)
+        )
 
     @cached_property
     def loss(self) -> float:

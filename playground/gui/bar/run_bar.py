@@ -175,7 +175,9 @@ class RunBar(QFrame):
         self._fit_counter()
 
     def _explain_method(self) -> None:
-        self.settings.open_at("Method")
+        """The perceptron rule has no settings, and explains itself on the plot."""
+        if not self._player.document.experiment.method.own_loss:
+            self.settings.open_at("Method")
 
     def _offer_loss_settings(self) -> None:
         if vars(self._player.document.problem.loss):

@@ -123,7 +123,6 @@ class _HistoryCard(ViewCard):
 class LossCard(_HistoryCard):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Loss", "loss")
-        self.chart.falling = True
         self.subject.set_options(
             [
                 Option("loss", "Loss", meaning="The mean loss, without penalty or dropout."),
@@ -144,6 +143,7 @@ class LossCard(_HistoryCard):
         return [[self.by_row, *header], *body]
 
     def follow(self) -> None:
+        self.chart.falling = self.document.problem.loss.has_scale  # The perceptron loss jumps about.
         super().follow()
         self.by_row.setHidden(self.view.staged or self.view.workspace != "train")
         self.by_row.setChecked(self.view.loss.rows is not None)

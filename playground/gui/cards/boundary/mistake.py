@@ -16,7 +16,7 @@ from playground.gui.theme import faded, theme
 
 _RING, _HEAD, _EDGE = 12, 14, 14
 """In logical pixels: the mistake's radius, an arrowhead's length, and the room that a tip leaves."""
-_MOST_HALVINGS = 60
+_MOST_SHRINKING = 1e15
 
 
 class MistakeMarks:
@@ -70,23 +70,19 @@ class MistakeMarks:
         plot, colours = self._plot, theme.colours
         if not np.isfinite([arrows.before, arrows.after]).all():
             return
-        room, zero = (
-            plot.area.adjusted(*theme.px(_EDGE) * np.array([1, 1, -1, -1])),
-            plot.to_pixel(*arrows.origin),
-        )
-        before, after = (plot.to_pixel(*(arrows.origin + w)) - zero for w in (arrows.before, arrows.after))
-        origin = zero if room.contains(zero) else room.center()
-        shrinking = next(
-            (
-                2**n
-                for n in range(_MOST_HALVINGS)
-                if all(room.contains(origin + w / float(2**n)) for w in (before, after))
-            ),
-            None,
-        )
-        if shrinking is None:
+        zero, edge = plot.to_pixel(*arrows.origin), theme.px(_EDGE)
+        ways = [plot.to_pixel(*(arrows.origin + w)) - zero for w in (arrows.before, arrows.after)]
+        corners = np.array([(0, 0), *(way.toTuple() for way in ways)])
+        room = plot.area.adjusted(edge, edge, -edge, -edge)
+        excess = float((np.ptp(corners, axis=0) / room.size().toTuple()).max())
+        if room.isEmpty() or not excess < _MOST_SHRINKING:
             return
-        before, after = origin + before / float(shrinking), origin + after / float(shrinking)
+        shrinking = 2 ** math.ceil(math.log2(max(1, excess)))
+        # The foot leaves 0 only as far as it must for the tips to be in view.
+        low = room.topLeft().toTuple() - corners.min(axis=0) / shrinking
+        high = room.bottomRight().toTuple() - corners.max(axis=0) / shrinking
+        origin = QPointF(*np.clip(zero.toTuple(), low, high).tolist())
+        before, after = (origin + way / float(shrinking) for way in ways)
         self.tips = {"origin": origin, "before": before, "after": after}
         if arrows.old_line is not None:
             self._paint_line(painter, arrows.old_line)
@@ -98,16 +94,12 @@ class MistakeMarks:
         _paint_vector(painter, origin, after, colours.text, 3.6)
         plot.placer.reserve(*(around(tip, theme.px(8), theme.px(8)) for tip in (before, after)))
         name = "w" if arrows.of_class is None else f"w of class {arrows.of_class}"
-        self._label(
-            (f"{name}, at 1/{shrinking:,} size", name) if shrinking > 1 else name,
-            after,
-            after - origin,
-            colours.text,
-        )
-        if point is not None:
-            middle = (origin + before + after) / 3
-            added, old = (before + after) / 2, (origin + before) / 2
-            self._label("+ x" if arrows.adds else "− x", added, added - middle, colours.warning)
+        wordings = (f"{name}, at 1/{shrinking:,} size", name) if shrinking > 1 else name
+        middle, added, old = (origin + before + after) / 3, (before + after) / 2, (origin + before) / 2
+        if point is not None and before != after:
+            self._label("+ x" if arrows.adds else "− x", added, added - middle, colours.warning, 8)
+        self._label(wordings, after, after - origin, colours.text, 8)
+        if point is not None and before not in (origin, after):
             self._label("old w", old, old - middle, colours.muted)
 
     def _paint_line(self, painter: QPainter, line: np.ndarray) -> None:

@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QWidget
 
+from playground.analysis.mistake import follows_rule
 from playground.analysis.progress import progress_in_words
 from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.boundary.cures import Cures
@@ -154,6 +155,8 @@ class Verdict(QFrame):
             return "These are the starting weights. Press Step for one update, or Play for all."
         if not number:
             return "These are the starting weights. Press Play to train."
+        if follows_rule(state.experiment):
+            return "Every pass has had a mistake. The rule stops only if its inputs can separate the classes."
         if snapshot.stopped == "steps" and not self._player.playing:
             return f"Paused after {steps}. " + (
                 "Any change retrains at once." if self._player.instant else "Play takes it further."
