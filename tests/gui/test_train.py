@@ -125,7 +125,8 @@ def test_every_gallery_set_trains_with_the_user_s_network(open_window, settle):
         click(window.bar.play)
         snapshot = settle(window)
         assert (snapshot.number, snapshot.state.experiment.data.source.name) == (2, name)
-        assert snapshot.graph.sizes[1:3] == (6, 4) and thumbnail.isChecked() and not window.notice.isVisible()
+        assert snapshot.graph.sizes[1:3] == (6, 4) and thumbnail.isChecked()
+        assert window.notice.isVisible() == (name == "sine")  # Cross-entropy gives way there.
         titles.add(window.cards["boundary"].title.text())
         picture(window)
     assert titles >= {"Decision boundary", "Fitted curve", "Fitted surface"}

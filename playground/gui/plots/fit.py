@@ -17,8 +17,6 @@ from playground.gui.theme import faded, theme
 from playground.view import BoundaryView, Shading
 
 _NOTHING = np.empty((0, 2))
-_CROWD = 600
-"""More points than this would hide a curve, which is then drawn over them."""
 _LEAST_WEIGHT = 0.1
 """A component's mean is drawn where it has this much of the weight."""
 
@@ -82,8 +80,8 @@ class FitPlot(Plot):
         if picture is None:
             return
         self._others.show(self.within_reach(picture.others), self.pen(faded(theme.colours.text, 0.28), 1))
-        is_crowded = self.is_line and self.dataset is not None and len(self.dataset.points) > _CROWD
-        self.boundary.item.setZValue(25 if is_crowded else 10)
+        # A distribution's mean lies over the points, like the edges of its band.
+        self.boundary.item.setZValue(25 if self.is_line and picture.distribution is not None else 10)
         if self.is_line:
             self._draw_over_line(picture)
         else:

@@ -35,7 +35,8 @@ def describe_side_effect(before: Experiment, after: Experiment, subject: str) ->
     if subject.startswith("data") and "method" not in subject and after.method != before.method:
         return "The method is now Adam, since the perceptron rule is for classes."
     loss = before.training.chosen_loss
-    if loss and subject.startswith("data") and "training" not in subject and not after.training.chosen_loss:
+    is_reset = subject.startswith("data") and "training" not in subject and not after.training.chosen_loss
+    if is_reset and loss and loss.task != "any":
         return f"The loss is now Auto, since {loss.title} does not suit these data."
     if (
         subject == "method.name"

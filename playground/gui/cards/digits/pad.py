@@ -103,7 +103,7 @@ class ClassBars(QWidget):
                 filled = bar.adjusted(start, 0, end - bar.width(), 0)
                 painter.fillRect(filled, colours.accent if best else colours.faint)
                 ink = colours.text if best else None
-                line = QRectF(0, y - line_height() / 2, left - theme.px(6), line_height())
+                line = QRectF(0, max(0, y - line_height() / 2), left - theme.px(6), line_height())
                 names.append(
                     Words(name, Place(line, RIGHT), ink, "small_strong", Priority.SPARE, Cut.ElideRight)
                 )
