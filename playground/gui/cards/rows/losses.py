@@ -165,7 +165,7 @@ class RowLossesCard(RowsCard):
         )
         plot.show_graphs(graphs, _with_room(x_range), _with_room(_loss_range(xy[:, 1], graphs, x_range)))
         plot.show_dots(rows, xy, held_out, dataset.targets[rows] if dataset.classes else None)
-        self.set_title("Loss of each row", "Row losses")
+        self.set_title("Loss of each row", "Row losses", "Rows")
         self.set_subtitle(problem.loss.label if len(graphs.own) > 1 else "")
         notes = (graphs.caveat, self.roles_note(snapshot, held_out))
         self.legend.show_key(dataset.classes if dataset.image else (), " · ".join(filter(None, notes)))

@@ -43,7 +43,7 @@ class PredictedCard(RowsCard):
 
     def draw(self, snapshot: Snapshot, found: RowFits, drawn: np.ndarray) -> None:
         dataset, plot, target = snapshot.problem.dataset, self.plot, self._target(snapshot)
-        self.set_title("Predicted against actual", "Predicted")
+        self.set_title("Predicted against actual", "Predicted", "Rows")
         plot.setVisible(found.predictions is not None)
         if found.predictions is None:
             self.legend.show_key((), "This picture is for a regression, and these data have classes.")
