@@ -19,7 +19,6 @@ from playground.data.dataset import Dataset
 from playground.network.graph import Graph
 from playground.network.halting import Halt
 from playground.network.objective import Objective
-from playground.network.unit_activations import activation_names
 from playground.training.change import Change
 from playground.training.fit import Fit, NetworkFit
 from playground.training.heads import Mixtures
@@ -72,7 +71,7 @@ def _picture_of_outputs(
     )
     if is_line or not classes:
         return picture
-    if any("step" in activation_names(problem.graph, n) for n in range(1, len(problem.graph.sizes) - 1)):
+    if problem.has_hidden_steps:
         boundary = _fit_boundary(fit, plane, picture.predictions, classes, halt)
     else:
         boundary = plane.score_boundary(scores)

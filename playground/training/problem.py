@@ -94,12 +94,13 @@ class Problem:
         return self.experiment.training.threshold
 
     @cached_property
+    def has_hidden_steps(self) -> bool:
+        return any("step" in activation_names(self.graph, n) for n in range(1, len(self.graph.sizes) - 1))
+
+    @property
     def has_steps(self) -> bool:
         """Whether any unit is a step, so that predictions jump."""
-        hidden = range(1, len(self.graph.sizes) - 1)
-        return self.output_function == "step" or any(
-            "step" in activation_names(self.graph, n) for n in hidden
-        )
+        return self.output_function == "step" or self.has_hidden_steps
 
     @property
     def output_blocks_gradient(self) -> bool:
@@ -109,7 +110,7 @@ class Problem:
     @property
     def steps_block_gradient(self) -> bool:
         """Whether any step, hidden or output, keeps the gradient from the weights before it."""
-        return self.output_blocks_gradient or "step" in self.graph.activations
+        return self.output_blocks_gradient or self.has_hidden_steps
 
     def row_weights(self, rows: np.ndarray) -> np.ndarray:
         return (
