@@ -114,12 +114,8 @@ class Scores(_OfClasses):
     def off(self) -> float:
         return -1.0 if self.outputs == 1 else 0.0
 
-    def by_class(self, outputs: np.ndarray) -> np.ndarray:
-        """A score for each class. A lone output T gives −T and T."""
-        return np.concatenate([-outputs, outputs], axis=-1) if self.outputs == 1 else outputs
-
     def predictions(self, outputs: np.ndarray, scaling: Scaling) -> np.ndarray:
-        scores = self.by_class(outputs)
+        scores = np.concatenate([-outputs, outputs], axis=-1) if self.outputs == 1 else outputs
         chosen = np.arange(scores.shape[-1]) == scores.argmax(axis=-1, keepdims=True)
         return np.where(np.isnan(scores), np.nan, chosen)
 
