@@ -57,6 +57,11 @@ def loss_figures(fit: NetworkFit, roles: Mapping[str, np.ndarray], halt: Halt | 
     return LossFigures(below_curve={role: _below(fit, rows, halt) for role, rows in roles.items()})
 
 
+def is_in_band(below: np.ndarray) -> np.ndarray:
+    """From each row's probability of a value below its target, whether that lies in the central 90%."""
+    return (below >= BAND[0]) & (below <= BAND[1])
+
+
 def judged_role(shares: Mapping[str, float]) -> str:
     """The test rows, or failing those the validation rows, or else the training rows."""
     return next((role for role in ("test", "validation") if role in shares), "train")
@@ -70,7 +75,7 @@ def _inside(fit: NetworkFit, rows: np.ndarray, halt: Halt | None) -> float:
             for part in fit.parts(rows)
         ]
     )
-    return math.nan if np.isnan(below).any() else float(np.mean((below >= BAND[0]) & (below <= BAND[1])))
+    return math.nan if np.isnan(below).any() else float(is_in_band(below).mean())
 
 
 def _deviance(fit: NetworkFit, rows: np.ndarray, halt: Halt | None) -> float:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from playground.analysis.classes import class_scores
-from playground.analysis.loss_figures import BAND
+from playground.analysis.loss_figures import is_in_band
 from playground.analysis.snapshot import Snapshot
 from playground.data.dataset import Dataset
 from playground.data.source import UNKNOWN, Rows, RowSplit
@@ -101,8 +101,7 @@ class _RowScores:
 
     @cached_property
     def _inside_band(self) -> np.ndarray:
-        below = self._fit.distribution(self._points).below(self._targets[:, 0])
-        return (below >= BAND[0]) & (below <= BAND[1])
+        return is_in_band(self._fit.distribution(self._points).below(self._targets[:, 0]))
 
     def measure(self, name: str, picks: np.ndarray) -> np.ndarray:
         """As `lessons.measures` defines it, for each sample. A row of `picks` numbers one sample's rows."""
