@@ -15,7 +15,8 @@ from playground.lessons.pointers import Pointer, pointers_in
 from playground.lessons.runs import resume_objection
 from playground.settings import InputError, Settings
 from playground.studies import AnyStudy
-from playground.view import INSPECTIONS, Callout, CardName, CompareView, Mode, View
+from playground.view import INSPECTIONS, Callout, CardName, Mode, View
+from playground.view.compare import CompareView
 
 FORMAT = 3
 MOST_STEPS = 200

@@ -16,7 +16,7 @@ from playground.gui.plots.shading import (
 from playground.gui.plots.ticks import round_up
 from playground.network.mixtures import Mixture
 from playground.training.scoring import tilted
-from playground.view import Shading
+from playground.view.train import Shading
 
 BAND_STRENGTH = 0.4
 """How far along `density_table` the colour of a band is."""

@@ -14,7 +14,7 @@ from playground.gui.plots.drawings import Line
 from playground.gui.plots.plot import Plot
 from playground.gui.plots.ticks import linear_ticks
 from playground.gui.theme import faded, theme
-from playground.view import BoundaryView, Shading
+from playground.view.train import BoundaryView, Shading
 
 _NOTHING = np.empty((0, 2))
 _LEAST_WEIGHT = 0.1

@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEve
 
 from playground.gui.controls.devices import Touchpad
 from playground.gui.plots.plane import PlanePlot
-from playground.view import FURTHEST_PAN, LEAST_ZOOM, MOST_ZOOM
+from playground.view.train import FURTHEST_PAN, LEAST_ZOOM, MOST_ZOOM
 
 ZOOM_STEP = 1.4
 KEYS = "+ and − zoom, the arrow keys pan, and Home or F fits the data."

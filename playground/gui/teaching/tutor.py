@@ -24,7 +24,7 @@ from playground.lessons.lesson import Lesson, LessonStep
 from playground.lessons.playing import Rehearsal
 from playground.lessons.pointers import Pointer, pointers_in
 from playground.lessons.runs import StepRun
-from playground.view import CompareView
+from playground.view.compare import CompareView
 
 
 class Tutor(QObject):

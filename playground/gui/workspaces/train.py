@@ -3,7 +3,8 @@
 from playground.analysis.truth_table import is_gate
 from playground.gui.workspaces.layout import Node, Workspace, across, down
 from playground.training.problem import Problem
-from playground.view import ROW_CARDS, RowCard, View
+from playground.view import ROW_CARDS, View
+from playground.view.train import RowCard
 
 _FOR_CHARTS_AND_FORMULA = 820
 _FOR_TRUTH_TABLE = 480

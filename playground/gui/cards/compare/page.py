@@ -15,7 +15,7 @@ from playground.network.losses.residuals import Quantile
 from playground.settings import InputError
 from playground.studies.study import Entry, Outcome, Study
 from playground.training.problem import Problem
-from playground.view import CompareView
+from playground.view.compare import CompareView
 
 CONTROL_WIDTH = 370
 """The logical pixels of a control for a setting and its values."""

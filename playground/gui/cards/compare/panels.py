@@ -20,7 +20,7 @@ from playground.gui.session.session import Session
 from playground.gui.theme import theme
 from playground.studies.study import Entry
 from playground.training.scoring import judged_rows
-from playground.view import Shading
+from playground.view.train import Shading
 
 SWATCH = "●"
 LEAST_SIDE = 150

@@ -6,7 +6,7 @@ from playground.gui.cards.diagram.geometry import Viewpoint
 from playground.gui.cards.diagram.scene import Selection
 from playground.gui.cards.diagram.view import Diagram
 from playground.gui.session.session import Session
-from playground.view import DiagramView
+from playground.view.train import DiagramView
 
 
 class DiagramBinding(QObject):

@@ -26,7 +26,7 @@ from playground.gui.session.session import Session
 from playground.network.description import Link, Unit
 from playground.network.halting import Halt
 from playground.rounding import notations
-from playground.view import BackpropagationView
+from playground.view.inspect import BackpropagationView
 
 STAGE_TIME = 2200
 """Milliseconds for which Play shows each stage."""

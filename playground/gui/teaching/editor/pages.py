@@ -30,7 +30,7 @@ from playground.gui.teaching.prose import Prose
 from playground.gui.theme import theme
 from playground.lessons.exercises import Claim
 from playground.lessons.lesson import MOST_KEPT, MOST_SLIDERS, STEP_VIEW, LessonStep
-from playground.view import CompareView
+from playground.view.compare import CompareView
 
 _TEXT_HELP = (
     "Write $LaTeX$ for a formula, **stars** for stress, {{error.test}} for a live number, "

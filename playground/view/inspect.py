@@ -1,0 +1,43 @@
+"""What the cards of the Inspect workspace show, apart from the landscape."""
+
+from typing import Literal
+
+from pydantic import Field, NonNegativeInt
+
+from playground.network.activations import ActivationName
+from playground.settings import Settings
+from playground.view.places import Pair
+
+
+class BackpropagationView(Settings):
+    row: NonNegativeInt | None = None
+    """Without it, the middle training row."""
+    stage: NonNegativeInt = 0
+    notation: Literal["esl", "matrix"] = "esl"
+
+
+class UnitView(Settings):
+    unit: Pair = (1, 0)
+    switched_off: bool = False
+    activations: tuple[ActivationName, ...] = Field(default=(), max_length=6)
+    """Their graphs take the unit's place."""
+
+
+class HiddenView(Settings):
+    layer: NonNegativeInt | None = None
+    """Without it, the last hidden layer."""
+    across: NonNegativeInt | Literal["components"] | None = None
+    """A unit. Without it, the directions that the output layer reads if it can, or else the components."""
+    up: NonNegativeInt = 1
+    onward: float = Field(default=0, ge=0, lt=1)
+    """How far the picture has moved toward that of the next layer."""
+
+
+class WeightsView(Settings):
+    along: Literal["run", "l1", "l2"] = "run"
+    """What the paths follow: the run, or the strength of a penalty."""
+
+
+class ClassesView(Settings):
+    positive: NonNegativeInt | None = None
+    """The class that is set against the rest. Without it, the last."""

@@ -1,0 +1,92 @@
+"""What the cards of the Train workspace show."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field, NonNegativeInt
+
+from playground.methods.readings import reading_key
+from playground.network.description import Link
+from playground.settings import Settings
+from playground.view.places import Coordinate, Pair
+
+RowCard = Literal["row_losses", "predicted"]
+Shading = Literal["probability", "class", "uncertainty"]
+
+LEAST_ZOOM, MOST_ZOOM, FURTHEST_PAN = 1 / 64, 4096, 100
+
+_Share = Annotated[float, Field(ge=0, le=1)]
+_Pan = Annotated[float, Field(ge=-FURTHEST_PAN, le=FURTHEST_PAN)]
+
+
+class DiagramView(Settings):
+    measure: Literal["weights", "gradients"] = "weights"
+    """What the links show."""
+    numbers: bool = False
+    """Whether they also show it in figures."""
+    prune: float | None = Field(default=None, ge=0, le=1e30)
+    """Links whose weights are smaller than this are faded, and the fit is pictured without them."""
+    zoom: float = Field(default=1, ge=1, le=1e6)
+    scroll: tuple[Coordinate, Coordinate] = (0, 0)
+    """In pixels."""
+    units: tuple[Pair, ...] = ()
+    links: tuple[Link, ...] = ()
+    layer: NonNegativeInt | None = None
+    all_layers: bool = False
+    """What is selected: units and links, or else a layer, or else all layers."""
+
+
+class BoundaryView(Settings):
+    overview: Literal["slice", "components", "importance"] = "slice"
+    """How more than two inputs are shown."""
+    shading: Shading = "probability"
+    held_out: bool = True
+    law: bool = False
+    rings: bool = True
+    """Whether misclassified points are ringed."""
+    confusion: bool = False
+    population: bool = True
+    marks: Literal["none", "losses", "residuals"] = "none"
+    """What each point shows of its own row."""
+    margin: bool = True
+    """Whether the hinge loss has its margin and its support points drawn."""
+    distribution: Literal["band", "density"] | None = None
+    """Of the normal loss over one input. Without it, the band of one component or the density of several."""
+    deviation: bool = False
+    """Whether the normal loss over two inputs is shaded by its standard deviation, and not by its mean."""
+    target: NonNegativeInt = 0
+    """Which of a regression's targets is plotted."""
+    axes: Pair | None = None
+    """The inputs across and up. Without it, the first two."""
+    held: tuple[tuple[NonNegativeInt, Coordinate], ...] = ()
+    """Inputs that are not plotted, each with its value. The others are held at their usual values."""
+    zoom: float = Field(default=1, ge=LEAST_ZOOM, le=MOST_ZOOM)
+    pan: tuple[_Pan, _Pan] = (0, 0)
+    """From the middle of the data, in multiples of their width and height."""
+    drawing: bool = False
+    tool: Literal["brush", "spray", "erase", "move"] = "brush"
+
+
+class FormulaView(Settings):
+    shown: bool = False
+    """Whether the Train workspace has the Formula card."""
+
+
+class LossView(Settings):
+    curve: Literal["loss", "error", "objective"] = "loss"
+    log_scale: bool = True
+    rows: RowCard | None = None
+    """The card that stands beside the curves in place of the gradient sizes."""
+
+
+class GradientsView(Settings):
+    reading: Annotated[str, AfterValidator(reading_key)] | None = None
+    """Plotted in place of the gradient sizes, whenever the method has it."""
+    log_scale: bool = True
+
+
+class DigitsView(Settings):
+    page: Literal["mistakes", "confusion", "weights", "pad"] = "mistakes"
+    row: NonNegativeInt | None = None
+    """The image whose way through the network is shown."""
+    strokes: tuple[tuple[tuple[_Share, _Share], ...], ...] = ()
+    """What is written on the pad, in shares of its side."""
