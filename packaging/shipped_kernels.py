@@ -19,6 +19,7 @@ ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))  # The bundle is made of these sources, even if another copy is installed.
 
 from playground.analysis.warming import compile_all
+from playground.network.kernels import raster
 from playground.network.kernels.compiling import COMMON_PROCESSORS, EntryPoint, Processor
 from playground.network.kernels.descent import descend
 from playground.network.kernels.sweep import sweep
@@ -61,4 +62,4 @@ def _compile(forms: bytes, folder: Path, processor: Processor) -> None:
 if __name__ == "__main__":
     os.environ["PYTHONPATH"] = str(ROOT)  # For the processes that help to compile.
     compile_all()
-    ship([descend, sweep], Path(sys.argv[1]).resolve())
+    ship([descend, sweep, *raster.KERNELS], Path(sys.argv[1]).resolve())

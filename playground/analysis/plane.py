@@ -1,6 +1,6 @@
 """The part of the input space that is plotted, and a fit's picture over it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 from typing import Self
@@ -140,10 +140,14 @@ class Plane:
         return sharp
 
     def contour(self, values: np.ndarray, level: float) -> np.ndarray:
+        return self.contours(values, [level])[0]
+
+    def contours(self, values: np.ndarray, levels: Sequence[float]) -> list[np.ndarray]:
+        """For each level, (n, 2) with NaN between lines."""
         x, y = _mesh(self, len(values))
         generator = contour_generator(x, y, values, line_type=LineType.ChunkCombinedNan)
-        lines = generator.lines(level)[0][0]
-        return np.empty((0, 2)) if lines is None else np.asarray(lines)
+        found = (generator.lines(level)[0][0] for level in levels)
+        return [np.empty((0, 2)) if lines is None else np.asarray(lines) for lines in found]
 
 
 def _likeliest_axes(dataset: Dataset) -> tuple[int, ...]:

@@ -22,15 +22,24 @@ _children: list[subprocess.Popen[bytes]] = []
 def warm_up() -> None:
     """Import numba, then compile the two kernels that every run needs, or load them from the cache."""
     from playground.network.kernels.descent import descend
-    from playground.network.kernels.sweep import sweep
 
     child = _start("descent") if descend.awaits_cache() else None
     run = _pictured_run()
     if child:
         child.wait()
     run.advance(1)
-    if descend.awaits_cache(forms=2) or sweep.awaits_cache(forms=2):
+    if _lacks_any():
         _start("rest")
+
+
+def _lacks_any() -> bool:
+    """Whether some form of a kernel is still to be compiled."""
+    from playground.network.kernels import raster
+    from playground.network.kernels.descent import descend
+    from playground.network.kernels.sweep import sweep
+
+    lacks_training = descend.awaits_cache(forms=2) or sweep.awaits_cache(forms=2)
+    return lacks_training or any(kernel.awaits_cache() for kernel in raster.KERNELS)
 
 
 def _pictured_run() -> "Run":
@@ -46,11 +55,8 @@ def _pictured_run() -> "Run":
 
 def compile_all() -> None:
     """Put every form of the kernels in the cache, and load them all."""
-    from playground.network.kernels.descent import descend
-    from playground.network.kernels.sweep import sweep
-
     parts = ("descent", "rest")
-    is_needed = descend.awaits_cache(forms=2) or sweep.awaits_cache(forms=2)
+    is_needed = _lacks_any()
     children = [_start(part) for part in parts if is_needed]
     _pictured_run()
     for child in children:
@@ -84,10 +90,12 @@ def compile_part(part: str) -> None:
 
 
 def _use(part: str) -> None:
-    """Call the usual descent, or the rest: the descent for batches of one, and the float32 sweep."""
+    """Call the usual descent, or the rest: the descent for batches of one, the float32 sweep and drawing."""
+    from playground.network.kernels import raster
     from playground.training.run import Run
 
     run = Run(Experiment(data=_SMALL, method={"name": "sgd", "batch_size": 1 if part == "rest" else 8}))
     run.experiment.method.advance(run.objective, run.state.step, 1)
     if part == "rest":
         run.setup.measure(run.parameters, quickly=True)
+        raster.load()

@@ -9,7 +9,7 @@ from playground.settings import Settings
 Pair = tuple[NonNegativeInt, NonNegativeInt]
 Coordinate = Annotated[float, Field(ge=-1e60, le=1e60)]
 
-LEAST_TILT, MOST_TILT = 0, 110
+MOST_TILT = 90
 
 
 class Pose(Settings):
@@ -18,5 +18,5 @@ class Pose(Settings):
     raised: bool = False
     turn: float = Field(default=30, ge=-180, le=180)
     """Degrees by which the plot is turned clockwise, as seen from above."""
-    tilt: float = Field(default=58, ge=LEAST_TILT, le=MOST_TILT)
+    tilt: float = Field(default=58, ge=0, le=MOST_TILT)
     """Degrees from straight above. At 90 the plot is seen from the side."""

@@ -47,7 +47,8 @@ def faults(window):
         if area.widget().width() > area.viewport().width() + 1
     ]
     for plot in widgets:
-        if isinstance(plot, Plot) and not any(place(plot, window).intersects(cover) for cover in covers):
+        is_flat_plot = isinstance(plot, Plot) and not plot.cover
+        if is_flat_plot and not any(place(plot, window).intersects(cover) for cover in covers):
             box, own = place(plot, window), [text for text in painting.texts if text.widget is plot]
             if any(
                 not place(area.viewport(), window).contains(box)
@@ -276,7 +277,7 @@ def plane_faults(plot, pixels, across, up):
         yield "some data lie outside its axes"
     on_top = np.flatnonzero(np.isin(plot.rows, dataset.train) & within(plot.area, x, y, -3))[-8:]
     # A large marker is flat inside, so the search must reach its edge.
-    radius = plot._points.item.data["size"].max(initial=0) / 2
+    radius = plot.points.item.data["size"].max(initial=0) / 2
     landed, reach = [], max(theme.px(7), round(radius))
     for place in on_top:
         if len(dataset.input_names) > 2 or not (dataset.classes or plot.is_line):

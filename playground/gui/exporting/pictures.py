@@ -99,6 +99,13 @@ def _paint_on(device: QPaintDevice, widget: QWidget) -> None:
 
 def paint_widget(painter: QPainter, widget: QWidget, seen: QRect) -> None:
     """One widget at a time, since Qt would copy a plot's cached pixels. `seen` is the part in view."""
+    if isinstance(widget, Plot) and widget.cover:
+        painter.save()
+        painter.setClipRect(seen)
+        is_pixels = isinstance(device := painter.device(), QImage)
+        widget.cover.paint(painter, device.devicePixelRatioF() if is_pixels else None)
+        painter.restore()
+        return
     if isinstance(widget, Plot):
         _paint_plot(painter, widget, seen)
     elif isinstance(painter.device(), QSvgGenerator):

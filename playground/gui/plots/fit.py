@@ -90,21 +90,23 @@ class FitPlot(Plot):
             self._draw_margin(picture, picture.margin)
 
     def _draw_over_plane(self, picture: Picture) -> None:
-        targets = self.target_range
         assert self.dataset
         if self.dataset.classes:
             self.boundary.show(picture.boundary, self.pen(theme.colours.text))
-            pixels = backgrounds.class_background(picture, self.shading)
         else:
-            levels = level_lines(picture.plane, picture.predictions[..., self.target], targets)
+            levels = level_lines(picture.plane, picture.predictions[..., self.target], self.target_range)
             self.boundary.show(levels, self.pen(theme.colours.muted, 1))
-            if picture.distribution is not None and self.choices.deviation:
-                pixels, self.darkest_deviation = backgrounds.deviation_background(
-                    picture, picture.distribution
-                )
-            else:
-                pixels = backgrounds.surface_background(picture, self.shading, self.target, targets)
-        self.image.show(pixels, *zip(picture.plane.low, picture.plane.high, strict=True))
+        self.image.show(self.background(picture), *zip(picture.plane.low, picture.plane.high, strict=True))
+
+    def background(self, picture: Picture) -> np.ndarray:
+        """The shading of a picture over two inputs, as pixels with row 0 at the bottom."""
+        assert self.dataset
+        if self.dataset.classes:
+            return backgrounds.class_background(picture, self.shading)
+        if picture.distribution is not None and self.choices.deviation:
+            pixels, self.darkest_deviation = backgrounds.deviation_background(picture, picture.distribution)
+            return pixels
+        return backgrounds.surface_background(picture, self.shading, self.target, self.target_range)
 
     def _draw_over_line(self, picture: Picture) -> None:
         heights = picture.heights[0]

@@ -15,7 +15,7 @@ from playground.data.dataset import Dataset
 from playground.data.dates import date_text
 from playground.data.laws import ClassLaw, RegressionLaw
 from playground.gui.controls import short_number
-from playground.gui.plots.axes import Axes
+from playground.gui.plots.axes import Axes, Range
 from playground.gui.plots.fit import FitPlot, level_lines
 from playground.gui.plots.points import Points, paint_lit, scatter
 from playground.gui.plots.rings import Rings
@@ -54,9 +54,9 @@ class PlanePlot(FitPlot):
         self.marked_rows: Sequence[int] = ()
         self.lit_row: int | None = None
         """The row whose dot is pointed at in another plot."""
-        self._training = self.rows
-        self._law = self.line(8)
-        self._points = Points(self)
+        self._training = self.ringed_rows = self.rows
+        self.law_line = self.line(8)
+        self.points = Points(self)
         self.rings = Rings(self)
 
     @property
@@ -66,7 +66,7 @@ class PlanePlot(FitPlot):
         low, high = zip(*(self.axes.x_range, self.axes.y_range)[: len(self.plane.axes)], strict=True)
         return replace(self.plane, low=low, high=high)
 
-    def axes_in(self, room: QRectF) -> Axes:
+    def needed_ranges(self) -> tuple[Range, Range]:
         x, y = (
             (middle - half, middle + half)
             for (low, high), pan in zip((self.x_range, self.y_range), self.pan, strict=True)
@@ -74,7 +74,10 @@ class PlanePlot(FitPlot):
             for half in [max((high - low) / 2 / self.zoom, abs(middle) * 1e-9)]
         )
         # The bands of a category stay where they are.
-        axes = Axes(room, self.x_range if self.named_x else x, self.y_range if self.named_y else y)
+        return self.x_range if self.named_x else x, self.y_range if self.named_y else y
+
+    def axes_in(self, room: QRectF) -> Axes:
+        axes = super().axes_in(room)
         return axes if not self._to_scale else axes.widened() if self._fills else axes.narrowed()
 
     def lay_out(self) -> None:
@@ -133,6 +136,7 @@ class PlanePlot(FitPlot):
             self.refresh()
 
     def ring(self, rows: np.ndarray) -> None:
+        self.ringed_rows = rows
         self.rings.show(self.places(rows), len(self.rows))
 
     def places(self, rows: np.ndarray) -> np.ndarray:
@@ -216,13 +220,13 @@ class PlanePlot(FitPlot):
         xy, hollow = self.places(rows), np.arange(len(rows)) >= len(training)
         far = self.plane.distances(dataset, rows) if self.fades else None
         if dataset.classes:
-            self._points.show(xy, hollow, classes=dataset.targets[rows], distances=far)
+            self.points.show(xy, hollow, classes=dataset.targets[rows], distances=far)
         elif self.is_line:
-            self._points.show(xy, hollow)
+            self.points.show(xy, hollow)
         else:
             low, high = self.target_range
             shares = (dataset.targets[rows, self.target] - low) / (high - low)
-            self._points.show(xy, hollow, shares=shares, distances=far)
+            self.points.show(xy, hollow, shares=shares, distances=far)
         self.rings.show(_NOTHING, 0)
 
     def _draw_law(self) -> None:
@@ -240,7 +244,7 @@ class PlanePlot(FitPlot):
                 if self.is_line
                 else level_lines(plane, plane.fold(mean, _LAW_SIDE), self.target_range)
             )
-        self._law.show(
+        self.law_line.show(
             self.within_reach(line), self.pen(theme.colours.validation, None, Qt.PenStyle.DashLine)
         )
 

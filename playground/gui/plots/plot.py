@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt
@@ -43,8 +43,12 @@ from playground.gui.placer import (
 )
 from playground.gui.plots.axes import Axes, Range
 from playground.gui.plots.drawings import Drawing, GridImage, Line
+from playground.gui.plots.notes import note_near
 from playground.gui.plots.ticks import date_ticks, round_ticks
-from playground.gui.theme import faded, theme
+from playground.gui.theme import theme
+
+if TYPE_CHECKING:
+    from playground.gui.plots.space.relief import Relief
 
 Names = Sequence[tuple[float, Wordings]]
 """Ticks, each with its value and its label."""
@@ -106,6 +110,8 @@ class Plot(pg.GraphicsView):
         self.cursor_at: QPointF | None = None
         """In pixels, while the pointer is over the plot."""
         self.axes = Axes(QRectF(0, 0, 1, 1), self.x_range, self.y_range)
+        self.cover: Relief | None = None
+        """The picture in three dimensions, while that is shown in place of this one."""
         self._grid, self._bare, self._inset = grid, False, 0.0
         self._y_ticks: Names = []
         self._tick_labels: list[list[Words]] = []
@@ -189,8 +195,12 @@ class Plot(pg.GraphicsView):
     def right_margin(self) -> float:
         return theme.px(6)
 
+    def needed_ranges(self) -> tuple[Range, Range]:
+        """What the axes must show. They may show more, to fill their room."""
+        return self.x_range, self.y_range
+
     def axes_in(self, room: QRectF) -> Axes:
-        return Axes(room, self.x_range, self.y_range)
+        return Axes(room, *self.needed_ranges())
 
     def titles_own_row(self) -> bool:
         """Whether the x title stands under the ticks, and not beside them."""
@@ -312,15 +322,7 @@ class Plot(pg.GraphicsView):
             painter.drawRect(self.area)
 
     def add_note(self, near: QPointF, lines: list[str]) -> None:
-        """A read-out to the right of a pixel, or else to its left, or else wherever it fits."""
-        gap, canvas = theme.px(12), QRectF(self.rect())
-        places = [
-            Place(canvas.adjusted(near.x() + gap, 0, 0, 0), LEFT, at=near),
-            Place(QRectF(0, 0, near.x() - gap, canvas.height()), LEFT, at=near),
-            Place(canvas, LEFT, at=near),
-        ]
-        note = Words("\n".join(lines), places, theme.colours.card, priority=Priority.FLOATING, padding=6)
-        self.placer.add(note._replace(ground=faded(theme.colours.text, 0.92), cut=Cut.ElideRight))
+        self.placer.add(note_near(near, QRectF(self.rect()), lines))
 
     def name_curves(self, names: list[tuple[float, Words]]) -> None:
         """Put labels in the right margin, each as near to its height as the others allow."""

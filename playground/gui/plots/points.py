@@ -64,13 +64,20 @@ class Look(NamedTuple):
     scale: float = 1.0
 
 
+class Style(NamedTuple):
+    looks: list[Look]
+    kinds: np.ndarray
+    """For each point, the place of its look."""
+
+
 class Points(Drawing):
     def __init__(self, plot: Plot, cached: bool = True) -> None:
         """`cached` suits points that stay still while the picture under them changes."""
         super().__init__(pg.ScatterPlotItem(antialias=True), _DEPTH, plot.refresh)
         self._plot, self._crowd = plot, 0
         self._xy, self._kinds = np.empty((0, 2)), np.empty(0, int)
-        self._looks: list[Look] = []
+        self.style = Style([], self._kinds)
+        """Of the points in the order in which they were given."""
         if cached:
             self.item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         plot.add(self)
@@ -92,21 +99,20 @@ class Points(Drawing):
             groups = np.rint(shares.clip(0, 1) * (_VALUE_LEVELS - 1)).astype(int)
         fading = np.zeros(len(xy), int) if distances is None else np.digitize(distances, _FADING_AT)
         on_top = np.lexsort((~held_out, -fading))
-        kinds, places = np.unique(
-            ((2 * groups + held_out) * len(_OPACITIES) + fading)[on_top], return_inverse=True
-        )
+        kinds, places = np.unique((2 * groups + held_out) * len(_OPACITIES) + fading, return_inverse=True)
         looks = [
             _faint(_look(kind // 2, bool(kind % 2), shares is not None), _OPACITIES[fade])
             for kind, fade in zip(*np.array(np.divmod(kinds, len(_OPACITIES))).tolist(), strict=True)
         ]
-        self._xy, self._looks, self._kinds, self._crowd = xy[on_top], looks, places, len(xy)
+        self.style = Style(looks, places)
+        self._xy, self._kinds, self._crowd = xy[on_top], places[on_top], len(xy)
         self._changed()
 
     def inked(self, axes: Axes) -> np.ndarray:
         return axes.to_pixels(self._xy)
 
     def _place(self, axes: Axes) -> None:
-        item, looks = self.item, self._looks
+        item, looks = self.item, self.style.looks
         assert isinstance(item, pg.ScatterPlotItem)
         size = marker_size(axes, self._crowd, self._plot.zoom)
         xy = axes.to_pixels(self._xy)

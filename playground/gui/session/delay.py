@@ -26,7 +26,9 @@ class Fade(Delay):
         self._duration = milliseconds
         self._clock = QElapsedTimer()
 
-    def begin(self) -> None:
+    def begin(self, milliseconds: int | None = None) -> None:
+        """With `milliseconds`, it takes that long from now on."""
+        self._duration = milliseconds or self._duration
         self._clock.start()
         self.start()
         self._report(0.0)

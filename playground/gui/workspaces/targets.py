@@ -16,6 +16,7 @@ from playground.gui.plots.chart import Chart, Curve
 from playground.gui.plots.plane import PlanePlot
 from playground.gui.plots.plot import Plot
 from playground.gui.plots.probe import RADIUS, ProbedPlot
+from playground.gui.plots.space.relief import Relief
 from playground.gui.theme import theme
 from playground.lessons.pointers import Pointer
 
@@ -27,7 +28,7 @@ _FITS = ("boundary", "digits")
 
 
 class Target(NamedTuple):
-    canvas: Plot | Diagram
+    canvas: Plot | Relief | Diagram
     tip: QPointF
     """In the canvas's pixels."""
     radius: float = 0
@@ -46,6 +47,8 @@ class Target(NamedTuple):
         canvas = self.canvas
         if isinstance(canvas, Plot):
             return canvas.inked()
+        if isinstance(canvas, Relief):
+            return canvas.picture.inked
         places, links = canvas.places, canvas.drawn.links
         half = places.heights[places.layers] / 2
         corners = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)]
@@ -87,7 +90,22 @@ def _in_diagram(diagram: Diagram, pointer: Pointer) -> Target | None:
     return None
 
 
+def _in_relief(relief: Relief, pointer: Pointer, plot: Plot) -> Target | None:
+    """A place of the flat plot is found on the surface over it."""
+    picture, tip, radius = relief.picture, None, 0
+    if pointer.kind == "place":
+        assert isinstance(pointer.where, tuple)
+        tip = picture.pixel_over(*pointer.where)
+    elif pointer.kind == "point":
+        tip, radius = picture.pixel_of_row(pointer.numbers[0] - 1), theme.px(8)
+    elif pointer.kind == "probe" and isinstance(plot, ProbedPlot) and plot.probe:
+        tip, radius = picture.pixel_over(*plot.probe), theme.px(RADIUS + 4)
+    return None if tip is None else Target(relief, tip, radius)
+
+
 def _in_plot(plot: Plot, pointer: Pointer) -> Target | None:
+    if plot.cover:
+        return _in_relief(plot.cover, pointer, plot)
     if pointer.kind == "place":
         assert isinstance(pointer.where, tuple)
         return Target(plot, _pixel(plot, *pointer.where))
@@ -136,12 +154,21 @@ def pointer_at(cards: Sequence[Card], board: QWidget, point: QPointF) -> str | N
                 item = canvas.item_at(at)
                 kind, numbers = ("unit", item.unit) if item.unit else ("link", item.link)
                 return f"{kind}:{','.join(map(str, numbers))}" if numbers else None
+            if isinstance(canvas, Plot) and canvas.cover and QRectF(canvas.rect()).contains(at):
+                return _on_relief(card, number, canvas, canvas.cover, at)
             if isinstance(canvas, Plot) and canvas.area.contains(at):
                 thing = _thing_at(canvas, at)
                 # A point or a curve may be on several plots, and its callout goes to the first.
                 target = find_target(cards, Pointer.of_callout(thing)) if thing else None
                 return thing if target and target.canvas is canvas else _place_at(card, number, canvas, at)
     return None
+
+
+def _on_relief(card: Card, number: int, plot: Plot, relief: Relief, at: QPointF) -> str | None:
+    if (row := relief.picture.row_at(at, theme.px(_REACH))) is not None:
+        return f"point:{row + 1}"
+    place = None if relief.picture.scene.floor else relief.place_at(at)
+    return None if place is None else _place_at(card, number, plot, plot.to_pixel(*place[:2].tolist()))
 
 
 def _thing_at(plot: Plot, at: QPointF) -> str | None:

@@ -1,0 +1,253 @@
+"""Turns a scene into pixels: lit sheets first, then the lines and markers that they do not hide."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QTransform
+
+from playground.gui.plots.points import Look
+from playground.gui.plots.space.projection import Box, Projection
+from playground.gui.plots.space.scene import Markers, Scene, Sheet, Stroke
+from playground.gui.theme import faded, rgb, theme
+from playground.network.kernels import raster
+
+_LIGHT = np.array([-0.5, 0.62, 0.6]) / math.hypot(-0.5, 0.62, 0.6)
+"""Towards the lamp, which stands above the viewer's left shoulder."""
+_FULL_LIGHT = 0.88
+_FAINT = 0.4
+"""The opacity of what shows through a sheet."""
+_DASH = 12.0
+"""The logical pixels from one dash to the next."""
+_PHASES = 2
+"""A marker is placed to this part of a pixel."""
+
+
+class Mesh:
+    """A sheet in shares of the box, with all that does not depend on where it is seen from."""
+
+    def __init__(self, sheet: Sheet, box: Box) -> None:
+        self.sheet = sheet
+        self.box = box
+        with np.errstate(all="ignore"):
+            sheet = sheet.cropped(box.x, box.y) if sheet.is_heights else sheet
+        self.shape = sheet.xyz.shape[:2]
+        grid = np.moveaxis(box.shares(sheet.xyz), -1, 0)
+        # A sheet that is not opaque is a flat piece, which its maker has cut to the box.
+        grid = np.ascontiguousarray(grid.clip(-0.5, 0.5) if sheet.opacity == 1 else grid, np.float32)
+        self.places = grid.reshape(3, -1)
+        up, across = np.gradient(grid, axis=(1, 2))
+        self.normals = np.nan_to_num(np.cross(across, up, axis=0).reshape(3, -1))
+        self.colours = np.ascontiguousarray(sheet.colours[..., :3].reshape(-1, 3).T, np.float32)
+
+    def corners(self, projection: Projection, lighting: float) -> np.ndarray:
+        """As `raster.fill_grid` takes them. `lighting` goes from 0, for no shadows, to 1."""
+        corners = np.empty((6, self.places.shape[1]), np.float32)
+        np.matmul(projection.matrix.astype(np.float32), self.places, out=corners[:3])
+        corners[:2] += projection.centre.astype(np.float32)[:, None]
+        card = np.array(rgb(theme.colours.card), np.float32)[:, None]
+        depth = np.float32(1 + lighting * (self.sheet.deepening - 1))
+        corners[3:] = colours = (card + depth * (self.colours - card)).clip(0, 255)
+        if lighting:
+            # A box that is stretched one way has its normals pressed that way.
+            normals = (projection.rotation / projection.sides).astype(np.float32) @ self.normals
+            lengths = np.sqrt(np.einsum("ij,ij->j", normals, normals)) + np.float32(1e-30)
+            light = _LIGHT.astype(np.float32) @ normals / np.copysign(lengths, normals[2])
+            shadow = (np.float32(_FULL_LIGHT) - light).clip(-0.1, 1) * np.float32(lighting)
+            # Shadows deepen a colour as well as darken it, or pale ones would turn grey.
+            darkening, deepening = (0.6, 0) if theme.dark else (0.27, 0.75 / 255)
+            corners[3:] *= 1 - shadow * (darkening + deepening * (255 - colours))
+            corners[3:].clip(0, 255, out=corners[3:])
+        return corners
+
+    def outline(self, corners: np.ndarray) -> np.ndarray:
+        """A line along the rim, and along each edge where the sheet turns away from the viewer."""
+        rows, columns = self.shape
+        x, y = corners[:2].reshape(2, rows, columns)
+        places = np.arange(rows * columns).reshape(rows, columns)
+        slant_x, slant_y = x[1:, :-1] - x[:-1, 1:], y[1:, :-1] - y[:-1, 1:]
+        # Whether each cell's two triangles face the viewer.
+        near = slant_x * (y[:-1, :-1] - y[:-1, 1:]) > slant_y * (x[:-1, :-1] - x[:-1, 1:])
+        far = slant_x * (y[1:, 1:] - y[:-1, 1:]) < slant_y * (x[1:, 1:] - x[:-1, 1:])
+        edges = (
+            (places[:-1, 1:][near != far], columns - 1),
+            (places[:-1, 1:-1][near[:, 1:] != far[:, :-1]], columns),
+            (places[1:-1, :-1][near[1:] != far[:-1]], 1),
+            (places[[0, -1], :-1].ravel(), 1),
+            (places[:-1, [0, -1]].ravel(), columns),
+        )
+        starts = np.concatenate([first for first, _ in edges])
+        ends = np.concatenate([first + step for first, step in edges])
+        return _segments(corners[:3, starts].T, corners[:3, ends].T)
+
+
+class Canvas:
+    """Pixels, and the depth of the nearest surface at each. Both are kept from frame to frame."""
+
+    def __init__(self, width: int, height: int, ratio: float) -> None:
+        """There are `ratio` of its pixels to one of the widget's."""
+        self.size = (width, height, ratio)
+        self.ratio = ratio
+        shape = (max(2, round(height * ratio)), max(2, round(width * ratio)))
+        self._pixels = np.empty(shape, np.uint32)
+        self._depths = np.empty(shape, np.float32)
+        self._covered = np.zeros(shape, np.int32)
+        self._lines = 0
+        self._meshes: list[Mesh] = []
+
+    @property
+    def image(self) -> QImage:
+        """It shares the pixels, so it holds only until the next `draw`."""
+        rows, columns = self._pixels.shape
+        image = QImage(self._pixels.data, columns, rows, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(self.ratio)
+        return image
+
+    def depth_at(self, x: float, y: float) -> float | None:
+        """Of what is drawn at a pixel of the widget, in the widget's pixels."""
+        row, column = int(y * self.ratio), int(x * self.ratio)
+        rows, columns = self._depths.shape
+        depth = self._depths[row, column] if 0 <= row < rows and 0 <= column < columns else np.inf
+        return float(depth) / self.ratio if np.isfinite(depth) else None
+
+    def draw(
+        self, scene: Scene, box: Box, walls: list[Stroke], projection: Projection, lift: float, size: float
+    ) -> None:
+        """`walls` lie behind all else, and are in shares of the box. `size` is that of a data point."""
+        self._pixels.fill(theme.colours.card.rgb())
+        self._depths.fill(np.inf)
+        if self._lines > 1 << 20:
+            self._covered.fill(0)
+            self._lines = 0
+        projection = projection.scaled(self.ratio)
+        for wall in walls:
+            self._line(projection.to_pixels(wall.xyz), wall.colour, wall.width)
+        kept = {mesh.sheet: mesh for mesh in self._meshes if mesh.box == box}
+        self._meshes = [kept.get(sheet) or Mesh(sheet, box) for sheet in scene.sheets]
+        for mesh in self._meshes:
+            if mesh.sheet.opacity == 1:
+                self._fill(mesh, projection, lift)
+        for stroke in scene.strokes:
+            places = projection.to_pixels(box.within(stroke.xyz))
+            if stroke.shows_through:
+                self._line(places, stroke.colour, stroke.width, _FAINT * 0.6, math.inf, stroke.dashed)
+            self._line(places, stroke.colour, stroke.width, dashed=stroke.dashed)
+        # A marker hides only the sheets that come after it, so all are sighted before any is drawn.
+        sighted = [self._sighted(markers, box, projection, size) for markers in scene.markers]
+        for markers, (places, opacities, width) in zip(scene.markers, sighted, strict=True):
+            self._stamp(markers, places, opacities, width)
+        for mesh in self._meshes:
+            if mesh.sheet.opacity < 1:
+                corners = mesh.corners(projection, 0)
+                raster.fill_grid(
+                    self._pixels, self._depths, corners, mesh.shape[1], mesh.sheet.opacity * lift
+                )
+
+    def draw_inset(self, sheet: Sheet, box: Box, projection: Projection) -> None:
+        """Over all else. It leaves no depths, since its pixels are no places of the large box."""
+        depths = self._depths
+        self._depths = np.full_like(depths, np.inf)
+        self._fill(Mesh(sheet, box), projection.scaled(self.ratio), 1)
+        self._depths = depths
+
+    def _fill(self, mesh: Mesh, projection: Projection, lighting: float) -> None:
+        corners = mesh.corners(projection, lighting)
+        raster.fill_grid(self._pixels, self._depths, corners, mesh.shape[1], 1.0)
+        # The line covers the steps of the triangles' edges.
+        self._line(mesh.outline(corners), faded(theme.colours.muted, 0.85), 1.1)
+
+    def _line(
+        self,
+        places: np.ndarray,
+        colour: QColor,
+        width: float,
+        opacity: float = 1,
+        lead: float = 1.5,
+        dashed: bool = False,
+    ) -> None:
+        self._lines += 1
+        scale = theme.scale * self.ratio
+        raster.draw_line(
+            self._pixels,
+            self._depths,
+            self._covered,
+            np.ascontiguousarray(places, np.float32),
+            self._lines,
+            colour.rgb(),
+            colour.alphaF() * opacity,
+            width * scale,
+            lead * scale,
+            _DASH * scale * dashed,
+        )
+
+    def _in_sight(self, places: np.ndarray, lead: float) -> np.ndarray:
+        """For each of (n, 3) places, whether it is less than `lead` behind a pixel around it."""
+        last = np.array(self._depths.shape[::-1]) - 2
+        column, row = np.nan_to_num(places[:, :2] - 0.5).clip(0, last).astype(int).T
+        around = [self._depths[row + down, column + across] for down in (0, 1) for across in (0, 1)]
+        return places[:, 2] - lead <= np.max(around, axis=0)
+
+    def _sighted(
+        self, markers: Markers, box: Box, projection: Projection, size: float
+    ) -> tuple[np.ndarray, np.ndarray, float]:
+        """The markers' places, their opacities and their width in pixels. Their stems are drawn meanwhile."""
+        width = self.ratio * (markers.size * theme.scale if markers.size else size)
+        places = projection.to_pixels(box.within(markers.xyz))
+        is_seen = self._in_sight(places, width / 2)
+        is_faint = np.isfinite(places[:, 2]) & markers.shows_through
+        if markers.feet is not None:
+            feet = projection.to_pixels(box.shares(markers.feet).clip(-0.5, 0.5))
+            is_faint |= np.isfinite(places[:, 2]) & self._in_sight(feet, width / 2)
+            stems, opacity = _segments(feet, places), float(np.interp(len(places), (100, 1500), (0.75, 0.3)))
+            self._line(stems, theme.colours.text, 1, opacity)
+            under = np.repeat(is_faint & ~is_seen, 3)
+            self._line(stems[under], theme.colours.text, 1, opacity * _FAINT, math.inf)
+        return places, np.where(is_seen, 1.0, _FAINT * is_faint), width
+
+    def _stamp(self, markers: Markers, places: np.ndarray, opacities: np.ndarray, width: float) -> None:
+        order = np.lexsort((-places[:, 2], opacities))
+        order = order[opacities[order] > 0]
+        if not len(order):
+            return
+        largest = width * max(look.scale for look in markers.looks)
+        side = 2 * math.ceil(0.85 * largest + 2 * theme.scale * self.ratio)
+        sprites = np.concatenate([_sprites(look, width, side, self.ratio) for look in markers.looks])
+        corners, phases = np.divmod(
+            np.rint((places[order, :2] - side / 2) * _PHASES).astype(np.int64), _PHASES
+        )
+        kinds = 0 if markers.kinds is None else markers.kinds[order]
+        chosen = (kinds * _PHASES + phases[:, 1]) * _PHASES + phases[:, 0]
+        depths = places[order, 2] - width / 2
+        raster.stamp(self._pixels, self._depths, sprites, chosen, corners, depths, opacities[order])
+
+
+def _segments(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """One line of separate segments."""
+    return np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1).reshape(-1, 3)
+
+
+def _sprites(look: Look, width: float, side: int, ratio: float) -> np.ndarray:
+    edge_width = look.edge_width * theme.scale * ratio
+    size = round(2 * width * look.scale) / 2
+    return _painted_sprites(look.marker, look.fill.rgba(), look.edge.rgba(), edge_width, size, side)
+
+
+@lru_cache(maxsize=512)
+def _painted_sprites(
+    marker: int, fill: int, edge: int, edge_width: float, size: float, side: int
+) -> np.ndarray:
+    """A marker at each of its places within a pixel, row by row."""
+    sprites = np.zeros((_PHASES**2, side, side), np.uint32)
+    shape = QTransform.fromScale(size, size).map(theme.class_marker(marker))
+    pen = QPen(QColor.fromRgba(edge), edge_width)
+    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    for phase, sprite in enumerate(sprites):
+        image = QImage(sprite.data, side, side, QImage.Format.Format_ARGB32)
+        down, across = divmod(phase, _PHASES)
+        with QPainter(image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(pen)
+            painter.setBrush(QColor.fromRgba(fill))
+            painter.drawPath(shape.translated(side / 2 + across / _PHASES, side / 2 + down / _PHASES))
+    return sprites
