@@ -7,6 +7,7 @@ import numpy as np
 
 from playground.analysis.classes import class_scores, count_pairs
 from playground.analysis.diagnosis import diagnose
+from playground.analysis.fit_surface import Height, fit_surface
 from playground.analysis.loss_figures import BAND, loss_figures
 from playground.analysis.margins import by_class, has_margin, margin_edges
 from playground.analysis.plane import Plane, join_lines
@@ -204,6 +205,9 @@ class Camera:
                     inputs = fit.scaling.inputs(seen.points(side))
                     outputs = replace(fit, members=members).outputs(inputs, run.halt)
                     shown = replace(shown, others=_lines_of_outputs(fit, outputs, seen, side, framing.target))
+            shown = _with_surface(
+                shown, fit.thinned(_MOST_MOVING) if moving else fit, framing.height, run.halt
+            )
             maps = _unit_maps(run, parameters, plane, min(affordable_side(graph), 28 if moving else 64))
         census, curves = self._take_census(run, moving), run.curves(moving)
         has_rings = framing.mistakes and classes and shown is not None
@@ -239,7 +243,9 @@ class Camera:
         """The run's present fit, framed as in a plain snapshot of it."""
         assert snapshot.picture
         side, classes = snapshot.picture.predictions.shape[1], bool(run.problem.dataset.classes)
-        return prediction_grid(run.fit, snapshot.picture.plane, side, classes, run.halt)
+        picture = prediction_grid(run.fit, snapshot.picture.plane, side, classes, run.halt)
+        surface = snapshot.picture.surface
+        return _with_surface(picture, run.fit, surface.height if surface else None, run.halt)
 
     def _take_census(self, run: Run, moving: bool) -> Census:
         started, known = perf_counter(), self._census
@@ -247,6 +253,12 @@ class Camera:
             census = take_census(run.setup, run.parameters, run.halt)
             known = self._census = (run.problem.graph, census, started + 40 * (perf_counter() - started))
         return known[1]
+
+
+def _with_surface(picture: Picture, fit: NetworkFit, height: Height | None, halt: Halt) -> Picture:
+    if height is None or len(picture.plane.axes) != 2:
+        return picture
+    return replace(picture, surface=fit_surface(fit, picture.plane, len(picture.predictions), height, halt))
 
 
 def _unit_maps(run: Run, parameters: np.ndarray, plane: Plane, side: int) -> np.ndarray:

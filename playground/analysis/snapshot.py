@@ -12,6 +12,7 @@ from playground.analysis.plane import Plane
 
 if TYPE_CHECKING:  # The window reads snapshots, and opens before numba is imported.
     from playground.analysis.diagnosis import Finding
+    from playground.analysis.fit_surface import FitSurface, Height
     from playground.analysis.row_fits import RowFits
     from playground.methods.method import Stop
     from playground.network.graph import Graph
@@ -44,6 +45,8 @@ class Framing:
     """Whether each row's loss is in view. Like the folds, it needs whole snapshots."""
     folds: bool = False
     """Whether the linear regions are in view. They need whole snapshots, which then come more often."""
+    height: Height | None = None
+    """What the fit's height shows, while it stands in three dimensions."""
     prune: float | None = None
     """The fit is pictured without the links whose weights are smaller than this."""
     probe: tuple[float, ...] | None = None
@@ -91,6 +94,8 @@ class Picture:
     """How many normals each member adds to that distribution."""
     band: np.ndarray | None = None
     """(2, columns): over one input, the ends of that distribution's central 90%."""
+    surface: FitSurface | None = None
+    """What three dimensions need besides, if the window has asked for them."""
 
     @property
     def has_components(self) -> bool:

@@ -23,13 +23,14 @@ from playground.gui.exporting.figures import StandInJob, make_figure, remove_con
 from playground.gui.exporting.film import Film, StandIn, check_frame
 from playground.gui.exporting.pictures import write_picture
 from playground.gui.handout import Handout
+from playground.gui.session.framer import surface_objection
 from playground.gui.session.pacer import FLAT_OUT
 from playground.gui.theme import theme
 from playground.gui.window import LEAST_SIZE, Window
 from playground.gui.workspaces.board import WORKSPACES
 from playground.lessons.lesson import Lesson
 from playground.settings import InputError
-from playground.view import INSPECTIONS
+from playground.view import INSPECTIONS, View
 
 _LEAST_WINDOW = (1000, 600)
 """The smallest in which every card of a workspace has room."""
@@ -64,7 +65,10 @@ def render(
         raise InputError("The view predicted is for a regression, and these data have classes.")
     if figure and view == "inspect":
         raise InputError(f"A figure is one card. Give --view one of {', '.join(INSPECTIONS)}.")
-    view = "boundary" if overview or (figure and view == "window") else view
+    is_raised = view == "surface"
+    if is_raised and (objection := surface_objection(work.dataset, View())):
+        raise InputError(objection)
+    view = "boundary" if overview or is_raised or (figure and view == "window") else view
     whole = view in ("window", *WORKSPACES) and not figure
     wanted = QSize(*(size or (_PROJECTOR if present else _WINDOW if whole else _CARD)))
     failures: list[str] = []
@@ -75,6 +79,10 @@ def render(
         window.files.open_file.adopt(work)
         if overview:
             window.view.edit("boundary.overview", overview)
+        if is_raised:
+            window.view.edit_all(
+                {"boundary.pose.raised": True, "boundary.overview": "slice", "boundary.drawing": False}
+            )
         if present:
             window.classroom.presentation.start(wanted)
         if view in INSPECTIONS:

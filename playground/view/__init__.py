@@ -53,6 +53,7 @@ ROW_CARDS: tuple[RowCard, ...] = get_args(RowCard)
 PICTURES = (
     "window",
     "boundary",
+    "surface",
     "components",
     "importance",
     "network",

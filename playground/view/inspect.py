@@ -6,7 +6,7 @@ from pydantic import Field, NonNegativeInt
 
 from playground.network.activations import ActivationName
 from playground.settings import Settings
-from playground.view.places import Pair
+from playground.view.places import Pair, Pose
 
 
 class BackpropagationView(Settings):
@@ -31,6 +31,7 @@ class HiddenView(Settings):
     up: NonNegativeInt = 1
     onward: float = Field(default=0, ge=0, lt=1)
     """How far the picture has moved toward that of the next layer."""
+    pose: Pose = Pose(tilt=68)
 
 
 class WeightsView(Settings):

@@ -4,10 +4,11 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, NonNegativeInt
 
+from playground.analysis.fit_surface import Height
 from playground.methods.readings import reading_key
 from playground.network.description import Link
 from playground.settings import Settings
-from playground.view.places import Coordinate, Pair
+from playground.view.places import Coordinate, Pair, Pose
 
 RowCard = Literal["row_losses", "predicted"]
 Shading = Literal["probability", "class", "uncertainty"]
@@ -62,6 +63,13 @@ class BoundaryView(Settings):
     zoom: float = Field(default=1, ge=LEAST_ZOOM, le=MOST_ZOOM)
     pan: tuple[_Pan, _Pan] = (0, 0)
     """From the middle of the data, in multiples of their width and height."""
+    pose: Pose = Pose()
+    height: Height = "prediction"
+    """What the height shows in three dimensions."""
+    ridges: NonNegativeInt | None = None
+    """How many of the last hidden layer's units the ridges have added. Without it, all."""
+    of_class: NonNegativeInt | None = None
+    """The class whose height is shown. Without it, the last, or of two the one that is surrounded."""
     drawing: bool = False
     tool: Literal["brush", "spray", "erase", "move"] = "brush"
 

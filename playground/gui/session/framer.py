@@ -59,6 +59,7 @@ class Framer(QObject):
             mistakes=view.shows_rings,
             rows=bool(view.row_cards) or (boundary.marks != "none" and not dataset.image),
             folds=view.workspace == "inspect" and "regions" in (view.inspection, *(view.cards or ())),
+            height=boundary.height if _shows_surface(dataset, view) else None,
             prune=self.prune,
             probe=self._probe(dataset, view),
             in_view=self._seen(),  # With the plane, or the worker might picture new data over the old axes.
@@ -102,6 +103,19 @@ def slice_of(dataset: Dataset, view: View) -> Plane:
         if column not in dataset.categories or value in range(len(dataset.categories[column]))
     }
     return replace(plane, held=tuple(chosen.get(number, usual) for number, usual in enumerate(plane.held)))
+
+
+def surface_objection(dataset: Dataset, view: View) -> str:
+    """Why the fit cannot stand in three dimensions, or nothing if it can."""
+    if dataset.image or len(dataset.input_names) < 2:
+        return "A surface stands over two inputs, and these data are not plotted over two."
+    if view.boundary.drawing:
+        return "Points are drawn on the flat picture. Finish drawing first."
+    return ""
+
+
+def _shows_surface(dataset: Dataset, view: View) -> bool:
+    return view.boundary.pose.raised and view.workspace == "train" and not surface_objection(dataset, view)
 
 
 def inspected_row(dataset: Dataset, view: View) -> int:

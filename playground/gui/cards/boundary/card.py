@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
 from playground.analysis.loss_figures import gives_distribution
 from playground.analysis.plane import Plane
 from playground.analysis.shown import MOST_POINTS
-from playground.analysis.snapshot import Snapshot
+from playground.analysis.snapshot import Picture, Snapshot
 from playground.data.dataset import Dataset
 from playground.data.laws import ClassLaw
 from playground.gui.cards.boundary.brush import Brush, DrawingPlot
@@ -20,6 +20,7 @@ from playground.gui.cards.boundary.probe import ProbeControl
 from playground.gui.cards.boundary.scores import Scores
 from playground.gui.cards.boundary.shadings import Shadings, has_uncertainty
 from playground.gui.cards.boundary.slices import SliceControls, describe_slice
+from playground.gui.cards.boundary.surface import SurfaceControl
 from playground.gui.cards.boundary.verdict import Verdict
 from playground.gui.cards.card import Rows, ViewCard
 from playground.gui.cards.diagram import NetworkCard
@@ -77,6 +78,7 @@ class BoundaryCard(ViewCard):
         self.scores, self.verdict = Scores(self.player), Verdict(session)
         self.marks = LossMarks(session, self.plot)
         self.mistake = MistakeMarks(session, self.plot)
+        self.surface = SurfaceControl(session, self.plot, network.diagram)
         self._build_options()
         self._build_slice_row()
         self._rule = rule = QFrame()
@@ -90,6 +92,7 @@ class BoundaryCard(ViewCard):
             self.body.addWidget(plot, 1)
         for widget in (
             self.legend,
+            self.surface,
             self.marks.figures,
             self.mistake.sentence,
             self._slice_row,
@@ -106,7 +109,8 @@ class BoundaryCard(ViewCard):
         self.plot.moved.connect(self._look)
         self.plot.reframed.connect(partial(session.framer.keep_in_view, "boundary"))
         self.player.shown.connect(self._follow_run)
-        self.player.glimpsed.connect(self.plot.set_picture)
+        self.player.glimpsed.connect(self._glimpse)
+        self.surface.relief.clicked.connect(self._move_probe)
         theme.changed.connect(self._apply_options)
 
     def _build_options(self) -> None:
@@ -116,6 +120,7 @@ class BoundaryCard(ViewCard):
         self.fit = SignButton("corners", "Fit the data (F)")
         self.header.addWidget(self.fit)
         self.header.addWidget(self.shadings)
+        self.header.addWidget(self.surface.relief.switch)
         self.header.addWidget(self.probe.switch)
         self.header.addWidget(self.options)
         self.popover = Popover(self.options, 280, clear_of=self)
@@ -165,6 +170,9 @@ class BoundaryCard(ViewCard):
         overview, sliced = self.overview, self.slice_controls is not None
         for widget in (self.plot, self.legend, self.probe.switch):
             widget.setVisible(overview == "slice")
+        self.surface.relief.switch.setVisible(
+            overview == "slice" and len(self.document.dataset.input_names) > 1
+        )
         self._slice_row.setVisible(overview == "slice" and sliced)
         if overview != "slice":
             self._slice_popover.hide()
@@ -189,13 +197,14 @@ class BoundaryCard(ViewCard):
         """In the header if there is room, or else among the options."""
         dataset = self.document.dataset
         needed = bool(dataset.classes) and not self.plot.is_line and self.overview == "slice"
-        roomy = self.width() >= theme.px(490)
+        roomy = self.width() >= theme.px(540)
         self.shadings.setVisible(needed and roomy)
         self._spare_shadings.setVisible(needed and not roomy)
 
     def least_rows(self) -> Rows:
         under: Rows = [
             [self.legend],
+            [self.surface],
             [self.marks.figures],
             [self.mistake.sentence],
             [self.scores],
@@ -222,11 +231,16 @@ class BoundaryCard(ViewCard):
         self.fit.setVisible((chosen.zoom, chosen.pan) != (1, (0, 0)) and self.overview == "slice")
         plot.look(chosen.zoom, chosen.pan)
         self.probe.follow()
-        self.marks.follow(self.overview == "slice")
-        self.mistake.follow(self.overview == "slice")
+        self.surface.follow()
+        is_flat = self.overview == "slice" and not self.surface.relief.is_wanted
+        self.marks.follow(is_flat)
+        self.mistake.follow(is_flat)
         for shadings in (self.shadings, self._spare_shadings):
             shadings.suit(self.document.problem)
-        options = (chosen.model_dump(exclude={"zoom", "pan"}), self.view.bare, self.view.hides("rings"))
+        choices = chosen.model_dump(
+            exclude={"zoom": True, "pan": True, "ridges": True, "pose": {"turn", "tilt"}}
+        )
+        options = (choices, self.view.bare, self.view.hides("rings"), chosen.pose.raised and self.view.probe)
         if (shown := (dataset, plane, options, self.document.problem.loss)) == self._followed:
             return
         self._followed, old = shown, plot.dataset
@@ -315,6 +329,15 @@ class BoundaryCard(ViewCard):
         classes = () if omits_classes else dataset.classes
         self.legend.show_key(classes, " · ".join(notes), scale, has_rings, self.marks.signs())
 
+    def _move_probe(self, x: float, y: float) -> None:
+        if self.plot.probe:
+            self.session.view.edit("probe", self.probe.probe_at(self.plot.to_pixel(x, y)))
+
+    def _glimpse(self, picture: Picture) -> None:
+        self.plot.set_picture(picture)
+        if picture.surface:
+            self.surface.draw()
+
     def _follow_run(self, snapshot: Snapshot) -> None:
         plot, dataset = self.plot, snapshot.problem.dataset
         if not self.isVisible() or plot.plane is None or plot.dataset is None:
@@ -333,6 +356,7 @@ class BoundaryCard(ViewCard):
         plot.ring(plot.rows[:0] if mistakes is None else plot.rows[mistakes[plot.rows]])
         self.marks.show(snapshot if current else None)
         self.mistake.show(snapshot if current else None)
+        self.surface.draw()
         if self.marks.signs() != self.legend.signs or plot.choices.deviation:
             self._show_key(plot.dataset)
         if current and (guesses := snapshot.guesses) is not None:

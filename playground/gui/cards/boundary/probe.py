@@ -124,12 +124,12 @@ class ProbeControl(QObject):
         if on and in_view:
             probe = first_probe(self._session.document.dataset, in_view)
             if not lies_on(probe, in_view):
-                probe = self._probe_at(self._plot.area.center())
+                probe = self.probe_at(self._plot.area.center())
             self._plot.setFocus()
         self._session.view.edit("probe", probe)
         self.follow()
 
-    def _probe_at(self, pixel: QPointF, snaps: bool = True) -> Probe:
+    def probe_at(self, pixel: QPointF, snaps: bool = True) -> Probe:
         """The probe for a pixel: on a data point that is near, or else rounded to what a pixel can tell."""
         plot, area = self._plot, self._plot.area
         assert plot.dataset and plot.plane
@@ -166,7 +166,7 @@ class ProbeControl(QObject):
         is_on_ring = ring is not None and QLineF(ring, at).length() <= theme.px(RADIUS + 4)
         if kind == QEvent.Type.MouseMove:
             if self._grip is not None and event.buttons():
-                self._put(self._probe_at(at + self._grip))
+                self._put(self.probe_at(at + self._grip))
                 return True
             if self._pressed_at is not None and QLineF(self._pressed_at, at).length() <= theme.px(_CLICK):
                 return True
@@ -178,7 +178,7 @@ class ProbeControl(QObject):
             return False
         elif kind == QEvent.Type.MouseButtonRelease:
             if self._pressed_at is not None:
-                self._put(self._probe_at(self._pressed_at))
+                self._put(self.probe_at(self._pressed_at))
             self._grip = self._pressed_at = None
         elif plot.area.contains(at) and not event.modifiers() & Qt.KeyboardModifier.AltModifier:
             return self._press(at, ring if is_on_ring else None)
@@ -192,7 +192,7 @@ class ProbeControl(QObject):
             self._grip = ring - at
         elif plot.row_at(*plot.to_data(at), reach=_SNAP) is not None:
             self._grip = QPointF()
-            self._put(self._probe_at(at))
+            self._put(self.probe_at(at))
         else:
             self._pressed_at = at
         return self._grip is not None
@@ -208,5 +208,5 @@ class ProbeControl(QObject):
             length = (plot.area.width(), plot.area.height())[axis] / len(names)
         ring = plot.probe_pixel
         pixel = plot.area.center() if ring is None else ring + way * length
-        probe = self._probe_at(pixel)
-        self._put(self._probe_at(pixel, snaps=False) if probe[axis] == now[axis] else probe)
+        probe = self.probe_at(pixel)
+        self._put(self.probe_at(pixel, snaps=False) if probe[axis] == now[axis] else probe)

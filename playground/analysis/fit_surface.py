@@ -1,0 +1,184 @@
+"""What a picture of the fit needs in three dimensions: the outputs' sums, the folds and the ridges."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from playground.analysis.plane import Plane
+from playground.analysis.shown import shown_rows
+from playground.data.dataset import Dataset
+from playground.network.activations import ACTIVATIONS
+from playground.network.graph import Graph
+from playground.network.halting import Halt
+from playground.network.unit_activations import by_unit
+from playground.training.problem import Problem
+
+if TYPE_CHECKING:
+    from playground.data.scaling import Scaling
+    from playground.training.fit import NetworkFit
+
+Height = Literal["prediction", "sum", "ridges"]
+
+MOST_FOLDS = 64
+"""A network with more units that fold has none of its folds drawn."""
+_SURROUNDED = 0.7
+"""A class is surrounded if it lies nearer to the middle than this share of the other's distance."""
+_RIDGE_VALUES = 2_000_000
+"""The most outputs of hidden units that one picture keeps."""
+
+
+@dataclass(frozen=True, eq=False)
+class Ridges:
+    """The terms that the units of the last hidden layer add to the outputs' sums."""
+
+    activity: np.ndarray
+    """(units, places)."""
+    weights: np.ndarray
+    """(units, outputs)."""
+    rest: np.ndarray
+    """(places, outputs): the biases, and whatever reaches the outputs past that layer."""
+
+    def sums(self, count: float) -> np.ndarray:
+        """With the first `count` units. Of a fraction of a unit, that share is added."""
+        shares = np.clip(count - np.arange(len(self.weights)), 0, 1)
+        return self.rest + self.activity.T @ (self.weights * shares[:, None])
+
+    def term(self, unit: int) -> np.ndarray:
+        return np.outer(self.activity[unit], self.weights[unit])
+
+    @cached_property
+    def extremes(self) -> np.ndarray:
+        """(2, outputs): the least and the greatest of the sums, over all places and counts."""
+        sums, found = self.rest.T.copy(), [self.rest.min(axis=0), self.rest.max(axis=0)]
+        for activity, weights in zip(self.activity, self.weights, strict=True):
+            sums += np.outer(weights, activity)
+            found += [sums.min(axis=1), sums.max(axis=1)]
+        return np.array([np.min(found, axis=0), np.max(found, axis=0)])
+
+
+@dataclass(frozen=True, eq=False)
+class FitSurface:
+    """Its places are `plane.points(side)`, followed by the `rows`."""
+
+    height: Height
+    problem: Problem
+    scaling: Scaling
+    plane: Plane
+    side: int
+    rows: np.ndarray
+    """The rows of the data set that can be drawn, in order."""
+    row_predictions: np.ndarray
+    sums: np.ndarray | None
+    """(places, outputs), unless the height is the prediction."""
+    ridges: Ridges | None
+    folds: dict[int, np.ndarray]
+    """By the number of each unit whose activation has a kink, the lines on which its sum is 0."""
+
+
+def ridges_objection(problem: Problem) -> str:
+    """Why the fit is no sum of one layer's units, or nothing if it is."""
+    if len(problem.graph.sizes) < 3:
+        return "Ridges are the terms of hidden units. Add a hidden layer."
+    if problem.experiment.ensemble.name != "single" or problem.experiment.method.name == "hmc":
+        return "Ridges are the terms of one network, and this fit combines several."
+    return ""
+
+
+def sum_is_prediction(problem: Problem) -> bool:
+    """Whether an output's sum is the predicted target itself, apart from the scaling."""
+    decodes_plainly = problem.loss.decoding == "outputs" or (
+        problem.loss.decoding == "mixture" and problem.experiment.training.components == 1
+    )
+    return decodes_plainly and problem.output_function == "identity" and not problem.dataset.classes
+
+
+def possible_height(problem: Problem, height: Height) -> Height:
+    """The height that is plotted when this one is asked for. Scores have no probability to show."""
+    if height == "ridges" and not ridges_objection(problem):
+        return height
+    if sum_is_prediction(problem):
+        return "prediction"
+    return "sum" if height != "prediction" or problem.loss.gives_scores else height
+
+
+def shown_class(dataset: Dataset, chosen: int | None) -> int:
+    """The class whose height is plotted: the chosen one, or else the last, unless that surrounds the other.
+
+    A surrounded class is then a hill. As a pit it would hide its own points.
+    """
+    last = len(dataset.classes) - 1
+    if chosen is not None:
+        return min(chosen, last)
+    rows = shown_rows(dataset, dataset.train)
+    low, high = dataset.bounds[:, :2]
+    offsets = np.abs((dataset.points[rows, :2] - low) / np.where(high > low, high - low, 1) - 0.5).max(axis=1)
+    is_first = dataset.targets[rows] == 0
+    if last != 1 or is_first.all() or not is_first.any():
+        return last
+    return 0 if offsets[is_first].mean() < _SURROUNDED * offsets[~is_first].mean() else last
+
+
+def predictions_from_sums(problem: Problem, scaling: Scaling, sums: np.ndarray) -> np.ndarray:
+    """From (n, outputs) sums of one network's output layer."""
+    if problem.loss.gives_scores:
+        outputs = sums
+    elif problem.output_function == "softmax":
+        outputs = np.exp(sums - np.logaddexp.reduce(sums, axis=1, keepdims=True))
+    else:
+        outputs = ACTIVATIONS[problem.output_function].curve(sums, 0)[0]
+    return problem.head.predictions(outputs, scaling)
+
+
+def weights_into_outputs(graph: Graph, parameters: np.ndarray, layer: int) -> np.ndarray:
+    """(units of a layer, outputs), with 0 where there is no link."""
+    source, target, parameter = graph.links
+    units, first_output = graph.units(layer), graph.first[-2]
+    into = (target >= first_output) & (source >= units.start) & (source < units.stop)
+    weights = np.zeros((graph.sizes[layer], graph.outputs))
+    places = source[into] - units.start, target[into] - first_output
+    weights[places] = np.nan_to_num(parameters[parameter[into]].clip(-1e100, 1e100))
+    return weights
+
+
+def fit_surface(fit: NetworkFit, plane: Plane, side: int, height: Height, halt: Halt | None) -> FitSurface:
+    problem, graph, dataset = fit.problem, fit.problem.graph, fit.problem.dataset
+    height, layer = possible_height(problem, height), len(graph.sizes) - 2
+    if height == "ridges":
+        side = min(side, int(np.sqrt(_RIDGE_VALUES / graph.sizes[layer])))
+    rows = shown_rows(dataset, np.arange(len(dataset.points)))
+    places = np.vstack([plane.points(side), dataset.points[rows]])
+    ridges = None
+    with np.errstate(all="ignore"):
+        predictions = fit.predict(dataset.points[rows], halt)
+        sums = None if height == "prediction" else fit.scores(places, halt)
+        if height == "ridges" and sums is not None:
+            activity = _traced(fit, places, graph.units(layer), 1, halt)
+            weights = weights_into_outputs(graph, fit.members[0], layer)
+            ridges = Ridges(activity, weights, sums - activity.T @ weights)
+    # A probability levels off, so that its folds would be drawn where it has none to see.
+    has_folds = len(fit.members) == 1 and not (height == "prediction" and dataset.classes)
+    folds = _folds(fit, plane, side, halt) if has_folds else {}
+    return FitSurface(height, problem, fit.scaling, plane, side, rows, predictions, sums, ridges, folds)
+
+
+def _traced(
+    fit: NetworkFit, points: np.ndarray, units: slice | np.ndarray, quantities: int, halt: Halt | None
+) -> np.ndarray:
+    """(units, points): with one quantity their outputs, and with two their sums."""
+    inputs = fit.scaling.inputs(points)
+    found = fit.layout.sweep(fit.members[:1], inputs, units=units, quantities=quantities, halt=halt)
+    return found.traces[0, -1, :, : len(points)]
+
+
+def _folds(fit: NetworkFit, plane: Plane, side: int, halt: Halt | None) -> dict[int, np.ndarray]:
+    units = np.flatnonzero(by_unit(fit.problem.graph, lambda activation, a: activation.has_kink(a)))
+    if not 0 < len(units) <= MOST_FOLDS:
+        return {}
+    sums = _traced(fit, plane.points(side), units, 2, halt)
+    return {
+        unit: plane.contour(plane.fold(own, side), 0) for unit, own in zip(units.tolist(), sums, strict=True)
+    }

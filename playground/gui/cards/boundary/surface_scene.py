@@ -1,0 +1,194 @@
+"""The fit as a scene in three dimensions, with the data and their residuals."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+from playground.analysis.fit_surface import FitSurface, predictions_from_sums, shown_class, sum_is_prediction
+from playground.analysis.margins import by_class
+from playground.analysis.plane import join_lines
+from playground.analysis.snapshot import Picture
+from playground.gui.controls import short_number
+from playground.gui.plots.axes import Range
+from playground.gui.plots.points import Look
+from playground.gui.plots.probe import RADIUS, ProbedPlot
+from playground.gui.plots.shading import shades
+from playground.gui.plots.space.heights import contours, round_range
+from playground.gui.plots.space.scene import Axis, Inset, Markers, Scene, Sheet, Stroke, Tag
+from playground.gui.theme import faded, mix, rgb, theme
+from playground.training.scoring import tilted
+
+_CLASS_DEEPENING, _VALUE_DEEPENING = 1.9, 1.15
+_LEVEL_OPACITY = 0.16
+_FEW_RINGS = 40
+_INSET_SIDE = 64
+_SENTENCE = "A surface of {height} over {across} and {up}, from {low} to {high}, with {count:,} points."
+
+
+class SurfaceScene:
+    """From a flat plot, whose colours, lines and points it keeps, and the picture that this shows."""
+
+    def __init__(self, plot: ProbedPlot, surface: FitSurface, of_class: int | None, count: float) -> None:
+        """`count` is how many ridges have been added."""
+        assert plot.picture
+        self._plot = plot
+        self._surface = surface
+        self._count = count
+        problem, ridges = surface.problem, surface.ridges
+        self._column = shown_class(problem.dataset, of_class) if problem.dataset.classes else plot.target
+        self._has_targets = surface.height == "prediction" or sum_is_prediction(problem)
+        self._picture = plot.picture
+        sums = ridges.sums(count) if ridges else surface.sums
+        if sums is None:
+            self._heights = plot.picture.predictions[..., self._column]
+            self._row_heights = surface.row_predictions[:, self._column]
+        else:
+            heights, cells = self._height_of(sums), surface.side**2
+            self._heights = surface.plane.fold(heights[:cells], surface.side)
+            self._row_heights = heights[cells:]
+            if ridges:
+                self._picture = self._partial_picture(sums[:cells])
+
+    @property
+    def title(self) -> str:
+        problem = self._surface.problem
+        dataset, head = problem.dataset, problem.head
+        if self._has_targets:
+            names = dataset.classes or dataset.target_names
+            return ("P({name})" if dataset.classes else "{name}").format(name=names[self._column])
+        if dataset.classes and self._is_two_classes:
+            return "sum T"
+        return f"sum T of {head.labels(dataset)[self._column]}"
+
+    @property
+    def _is_two_classes(self) -> bool:
+        return len(self._surface.problem.dataset.classes) == 2
+
+    def _height_of(self, sums: np.ndarray) -> np.ndarray:
+        """Two classes are parted by one T, which with softmax is the difference of their sums."""
+        if self._has_targets:
+            return predictions_from_sums(self._surface.problem, self._surface.scaling, sums)[:, self._column]
+        if self._is_two_classes:
+            return by_class(sums) @ (-1, 1)
+        return sums[:, self._column]
+
+    def _partial_picture(self, sums: np.ndarray) -> Picture:
+        """Of the network without the units that are still to be added."""
+        surface, picture = self._surface, self._picture
+        problem, plane = surface.problem, surface.plane
+        predictions = plane.fold(predictions_from_sums(problem, surface.scaling, sums), surface.side)
+        scores = plane.fold(by_class(sums), surface.side) if problem.loss.gives_scores else None
+        if scores is not None:
+            boundary = plane.score_boundary(scores)
+        elif problem.dataset.classes:
+            boundary = plane.boundary(tilted(predictions, problem.threshold))
+        else:
+            boundary = picture.boundary
+        return replace(picture, predictions=predictions, scores=scores, boundary=boundary, distribution=None)
+
+    def _span(self) -> Range:
+        surface, plot = self._surface, self._plot
+        if surface.height == "prediction" and surface.problem.dataset.classes:
+            return 0.0, 1.0
+        # The range holds every count of ridges, so that it stands still while they are added.
+        extremes = self._height_of(surface.ridges.extremes) if surface.ridges else ()
+        if surface.ridges and self._is_two_classes and surface.problem.graph.outputs == 2:
+            lowest, highest = surface.ridges.extremes
+            extremes = np.array([lowest[1] - highest[0], highest[1] - lowest[0]])
+        others = plot.target_range if self._has_targets else 0.0 if self._is_two_classes else ()
+        return round_range(self._heights, np.array(extremes), np.array(others), self._own_heights())
+
+    def _own_heights(self) -> np.ndarray:
+        """The fit at each drawn row. Off a slice, that differs from the surface under the row."""
+        rows = self._surface.rows
+        return self._row_heights[np.searchsorted(rows, self._plot.rows).clip(max=len(rows) - 1)]
+
+    def scene(self, unit_name: str) -> Scene:
+        """`unit_name` is that of the latest ridge."""
+        plot, plane, span = self._plot, self._surface.plane, self._span()
+        x, y = zip(plane.low, plane.high, strict=True)
+        classes = bool(self._surface.problem.dataset.classes)
+        sheet = Sheet.of_heights(x, y, self._heights, plot.background(self._picture))
+        sheet = replace(sheet, deepening=_CLASS_DEEPENING if classes else _VALUE_DEEPENING)
+        markers, tags = list(self._markers()), []
+        if plot.probe:
+            probe = sheet.draped(np.array([plot.probe]))
+            ring = Look(0, QColor(0, 0, 0, 0), theme.colours.accent, 2.4)
+            markers.append(Markers(probe, [ring], size=2 * RADIUS))
+            tags = [Tag(probe[0], plot.probe_label, theme.colours.accent)] * (not self._surface.ridges)
+        finite = self._heights[np.isfinite(self._heights)]
+        sentence = _SENTENCE.format(
+            height=self.title,
+            across=plot.x_title,
+            up=plot.y_title,
+            low=short_number(finite.min() if len(finite) else np.nan),
+            high=short_number(finite.max() if len(finite) else np.nan),
+            count=len(plot.rows),
+        )
+        return Scene(
+            Axis(span, self.title),
+            [sheet, *self._level(x, y)],
+            [contours(plane, self._heights, span), *self._strokes(sheet)],
+            markers,
+            tags=tags,
+            description=sentence,
+            inset=self._inset(span, unit_name),
+        )
+
+    def _level(self, x: Range, y: Range) -> list[Sheet]:
+        """The plane that cuts the sum of two classes along the boundary."""
+        problem = self._surface.problem
+        cuts_at_zero = problem.threshold == 0.5 and (
+            problem.loss.gives_scores or problem.output_function in ("sigmoid", "softmax", "tanh", "step")
+        )
+        if self._has_targets or not (self._is_two_classes and cuts_at_zero):
+            return []
+        x, y = self._plot.axes.x_range, self._plot.axes.y_range
+        colours = np.full((2, 2, 3), rgb(theme.colours.muted))
+        return [replace(Sheet.of_heights(x, y, np.zeros((2, 2)), colours), opacity=_LEVEL_OPACITY)]
+
+    def _strokes(self, sheet: Sheet) -> Iterator[Stroke]:
+        plot, surface, colours = self._plot, self._surface, theme.colours
+        graph = surface.problem.graph
+        end = graph.first[-3] + self._count if surface.ridges else np.inf
+        folds = join_lines([lines for unit, lines in surface.folds.items() if unit < end])
+        yield Stroke(sheet.draped(folds), mix(colours.accent, colours.text, 0.2), 1.2)
+        if not surface.ridges or self._count == len(surface.ridges.weights):
+            yield Stroke(sheet.draped(self._picture.others), faded(colours.text, 0.28))
+            yield Stroke(sheet.draped(plot.margin.xy), colours.text, 1.6, dashed=True)
+        yield Stroke(sheet.draped(plot.law_line.xy), colours.validation, 2, dashed=True)
+        yield Stroke(sheet.draped(self._picture.boundary), colours.text, 2)
+
+    def _markers(self) -> Iterator[Markers]:
+        """A point stands at its target, joined to the fit. A sum has no target, so it lies on that."""
+        plot, dataset = self._plot, self._surface.problem.dataset
+        rows, style = plot.rows, plot.points.style
+        xyz = feet = np.column_stack([plot.places(rows), self._own_heights()])
+        if self._has_targets:
+            targets = dataset.targets[rows]
+            xyz = feet.copy()
+            xyz[:, 2] = targets == self._column if dataset.classes else targets[:, self._column]
+        stems = feet if self._has_targets else None
+        yield Markers(xyz, style.looks, style.kinds, feet=stems, rows=rows)
+        is_whole = not self._surface.ridges or self._count == len(self._surface.ridges.weights)
+        if is_whole and (ringed := np.isin(rows, plot.ringed_rows)).any():
+            ink = faded(theme.colours.warning, 0.95 if ringed.sum() <= _FEW_RINGS else 0.35)
+            ring = Look(0, QColor(0, 0, 0, 0), ink, 1.3, 1.9)
+            yield Markers(xyz[ringed], [ring], feet=None if stems is None else stems[ringed])
+
+    def _inset(self, span: Range, unit_name: str) -> Inset | None:
+        """The latest ridge alone, to the scale of the sum."""
+        surface, ridges = self._surface, self._surface.ridges
+        if ridges is None or self._count <= 0:
+            return None
+        sums = ridges.term(int(np.ceil(self._count)) - 1)[: surface.side**2]
+        term = surface.plane.fold(self._height_of(sums) - self._height_of(sums[:1] * 0), surface.side)
+        picked = np.unique(np.linspace(0, surface.side - 1, _INSET_SIDE).round().astype(int))
+        term = np.nan_to_num(term[np.ix_(picked, picked)].clip(-1e100, 1e100))
+        largest, middle = float(np.abs(term).max()), (term.min() + term.max()) / 2
+        colours = shades(term, -1.6 * largest, 1.6 * largest, theme.diverging())
+        x, y = zip(surface.plane.low, surface.plane.high, strict=True)
+        sheet = Sheet.of_heights(x, y, term - middle + sum(span) / 2, colours)
+        return Inset(sheet, f"+ {unit_name}")
