@@ -95,6 +95,9 @@ def _rows_before_mistake(objective: Objective, members: np.ndarray, first: int) 
         scores = objective.layout.outputs(members, objective.inputs[chosen], objective.halt)[0]
         if not np.isfinite(scores).all():
             raise OverflowError
-        if (wrong := Perceptron().pulls(scores, objective.targets[chosen]).any(axis=1)).any():
+        wrong = Perceptron().pulls(scores, objective.targets[chosen]).any(axis=1)
+        if objective.ignored is not None:
+            wrong &= ~objective.ignored[chosen]
+        if wrong.any():
             return passed + int(wrong.argmax())
     return rows

@@ -78,10 +78,11 @@ class _Curvature:
         objective, graph, size = self.objective, self.graph, self.objective.size
         total = np.zeros((size, size))
         count = max(1, _VALUES_AT_ONCE // ((int(graph.first[-1]) - graph.inputs) * size + graph.inputs))
+        inputs, targets = objective.counted
         with np.errstate(over="ignore", invalid="ignore"):
-            for start in range(0, len(objective.inputs) if size else 0, count):
+            for start in range(0, len(inputs) if size else 0, count):
                 rows = slice(start, start + count)
-                self._add_rows(total, objective.inputs[rows], objective.targets[rows])
+                self._add_rows(total, inputs[rows], targets[rows])
             total = (total + total.T) * (objective.share / 2)
             total[np.diag_indices(size)] += self._penalty_curvature(objective.strengths, self.parameters)[
                 graph.free

@@ -76,6 +76,8 @@ class Objective:
     """Passes over the training rows so far."""
     descending: np.ndarray | None = None
     """The kernel's own weights while it runs epochs. Another thread may read them, for display only."""
+    ignored: np.ndarray | None = None
+    """For each row, whether it has weight 0. It still has its place in a batch, and counts in `share`."""
     workspaces: "list[Workspace]" = field(default_factory=list, init=False)
     """Those that no descent is using. Objectives that differ only in `held` and `halt` may share the list."""
 
@@ -91,6 +93,13 @@ class Objective:
     def share(self) -> float:
         """The factor on each row's loss."""
         return 1.0 if self.summed else 1 / len(self.inputs)
+
+    @cached_property
+    def counted(self) -> tuple[np.ndarray, np.ndarray]:
+        """The inputs and the targets of the rows that are not `ignored`."""
+        if self.ignored is None:
+            return self.inputs, self.targets
+        return self.inputs[~self.ignored], self.targets[~self.ignored]
 
     @cached_property
     def penalised(self) -> bool:
@@ -126,7 +135,10 @@ class Objective:
         return float(values[0]), gradients[0, self.graph.free]
 
     def _evaluate(self, members: np.ndarray, gradients: bool, share: float) -> tuple[np.ndarray, np.ndarray]:
-        found = self.layout.sweep(members, self.inputs, self.targets, gradients=gradients, halt=self.halt)
+        inputs, targets = self.counted
+        found = self.layout.sweep(members, inputs, targets, gradients=gradients, halt=self.halt)
+        if not len(inputs):  # The kernel has left the gradient of its last call.
+            found.gradients.fill(0)
         self.evaluations += len(members)
         values = (found.totals[:, LOSS] + found.totals[:, ACTIVITY]) * share
         slopes = found.gradients * share

@@ -41,6 +41,8 @@ class Problem:
     head: Head
     class_weights: tuple[float, ...] = ()
     """By class. It is empty if all rows count alike."""
+    left_out: int | None = None
+    """A row of the data set that has weight 0 in training. The scaling and the class weights still see it."""
 
     @classmethod
     def of(

@@ -104,6 +104,7 @@ class Setup:
         same_objective = (
             like and same_layout and like.strengths is self.strengths and like.samples is self.samples
         )
+        same_objective = same_objective and like and like.problem.left_out == problem.left_out
         self._workspaces: list[Workspace] = like._workspaces if like and same_objective else []
 
     def adapted(self, problem: Problem, scaling: Scaling, rows: np.ndarray) -> "Setup":
@@ -135,6 +136,8 @@ class Setup:
         summed = self.problem.experiment.training.reduction == "sum"
         objective = Objective(self.layout, *self.samples["train"], self.strengths, summed, parameters, halt)
         objective.workspaces = self._workspaces
+        if self.problem.left_out is not None:
+            objective.ignored = self.rows == self.problem.left_out
         return objective
 
     @cached_property

@@ -124,6 +124,7 @@ def _output_errors(machine: Machine, layer: Any, count: int) -> None:
             )
             if machine.along_sums:
                 error += weight * load(errors, at)
+            error = where(weight > 0.0, error, 0.0)  # A row of weight 0 may have an infinite slope.
             store(errors, at, where(first_lanes(count - lane), error, 0.0))
             at += PITCH
         lane += LANES

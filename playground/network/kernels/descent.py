@@ -9,6 +9,7 @@ from playground.network.kernels.backward import backward
 from playground.network.kernels.chance import mix, shuffle
 from playground.network.kernels.compiling import EntryPoint, inlined, kernel
 from playground.network.kernels.forward import forward, take_rows
+from playground.network.kernels.ignoring import heed_all_rows, ignore_gradient, ignore_rows
 from playground.network.kernels.machine import CHUNK, UPDATING, Machine
 from playground.network.kernels.online import backward_one, forward_one
 from playground.network.kernels.penalties import penalty, sign
@@ -69,6 +70,8 @@ class Descent(NamedTuple):
     l1: np.ndarray
     l2: np.ndarray
     elimination: np.ndarray
+    ignored: np.ndarray
+    """For each training row, 1 if it has weight 0. It is empty if all rows count."""
 
 
 class Halves(NamedTuple):
@@ -122,6 +125,7 @@ def descend(
     """
     mode = swap_float_mode(FLUSH_DENORMALS)
     rows, done, batch, copies = len(order), 0, 0, 0
+    ignored = descent.ignored
     leads = True if halves is None else not halves.helps
     while done < len(starts.seeds) * len(rates):
         start, epoch = done // len(rates), done % len(rates)
@@ -136,8 +140,12 @@ def descend(
             if halves is None:
                 forward_one(machine, pointer(inputs, order[row] * inputs.shape[1]))
                 backward_one(machine, pointer(targets, order[row] * targets.shape[1]))
+                if len(ignored) and ignored[order[row]]:
+                    ignore_gradient(pointer(machine.gradient, 0), len(machine.gradient))
             else:
-                _sum_batch(machine, halves, batch, inputs, targets, order, row, row + size, key, halt)
+                _sum_batch(
+                    machine, halves, batch, inputs, targets, ignored, order, row, row + size, key, halt
+                )
             if is_raised(halt):
                 swap_float_mode(mode)
                 return -1
@@ -200,7 +208,7 @@ def _copy_pair(source: Memory, target: Memory) -> None:
 @inlined
 def _sum_batch(
     machine: Machine, halves: Halves, batch: int, inputs: np.ndarray, targets: np.ndarray,
-    order: np.ndarray, first: int, end: int, key: np.uint64, halt: np.ndarray,
+    ignored: np.ndarray, order: np.ndarray, first: int, end: int, key: np.uint64, halt: np.ndarray,
 ) -> None:  # fmt: skip
     """Put the gradient of the batch's summed loss in `machine.gradient`, a chunk at a time."""
     board, gradient, middle = pointer(halves.board, 0), pointer(machine.gradient, 0), end
@@ -218,7 +226,14 @@ def _sum_batch(
         take_rows(pointer(inputs, 0), inputs.shape[1], chosen, count, first_layer)
         take_rows(pointer(targets, 0), targets.shape[1], chosen, count, pointer(machine.targets, 0))
         forward(machine, count, mix(key, row) | np.uint64(1), UPDATING)
+        if len(ignored):
+            ignore_rows(
+                pointer(ignored, 0), chosen, count, pointer(machine.row_weights, 0),
+                pointer(machine.d_activity, 0), len(machine.d_activity),
+            )  # fmt: skip
         backward(machine, gradient, count, True, UPDATING, row > first)
+        if len(ignored):
+            heed_all_rows(pointer(machine.row_weights, 0))
         row += count
     if middle < end and halves.helps:
         post(board, FINISHED, batch)

@@ -125,7 +125,9 @@ class Booster(SingleLearner):
         settings, method = experiment.ensemble, experiment.method
         assert isinstance(settings, Boosting)
         sums = self.fit(final=False).sums(inputs, self.halt)
-        slopes = head.slopes(sums, targets)
+        slopes, counted = head.slopes(sums, targets), self._counted()
+        if self.objective.ignored is not None:
+            slopes[self.objective.ignored] = 0
         # Of size 1, which suits the starting weights however small the residuals have become.
         residuals = -slopes / (np.sqrt(np.mean(slopes**2)) or 1)
         start = starting_parameters(graph, experiment.seed, state.number)
@@ -139,7 +141,9 @@ class Booster(SingleLearner):
         if step.stopped == "diverged" or not np.isfinite(direction).all():
             self.state = replace(state, stopped="diverged")
             return []
-        member[self._last_layer] *= self._step_length(sums, direction, settings.shrinkage)
+        member[self._last_layer] *= self._step_length(
+            sums[counted], direction[counted], targets[counted], settings.shrinkage
+        )
         number, members = state.number + 1, np.vstack([self._fit_of(state).members, member])
         state = replace(
             state,
@@ -154,11 +158,18 @@ class Booster(SingleLearner):
         self.state = self._watch_validation(state, self.halt)
         return []
 
-    def _step_length(self, sums: np.ndarray, direction: np.ndarray, shrinkage: float) -> float:
+    def _counted(self) -> slice | np.ndarray:
+        """Picks the training rows that have a weight, unless none has."""
+        ignored = self.objective.ignored
+        return slice(None) if ignored is None or ignored.all() else ~ignored
+
+    def _step_length(
+        self, sums: np.ndarray, direction: np.ndarray, targets: np.ndarray, shrinkage: float
+    ) -> float:
         """νρ, where ρ is the multiple of `direction` that gives the least loss."""
         from scipy.optimize import minimize_scalar
 
-        problem, head, targets = self.problem, self._head, self.setup.samples["train"].targets
+        problem, head = self.problem, self._head
         size = np.sqrt(np.mean(direction**2)) or 1
         if not problem.loss.has_scale:  # The least loss would be that of never leaving 0.
             return float(shrinkage / size)
@@ -173,8 +184,9 @@ class Booster(SingleLearner):
 
     def _first_state(self, parameters: np.ndarray) -> State:
         """T₀ is the best constant, as nearly as a formula gives it."""
-        problem, targets = self.problem, self.setup.samples["train"].targets
-        centre = best_constant(problem, targets, self.setup.rows)
+        problem, counted = self.problem, self._counted()
+        targets = self.setup.samples["train"].targets[counted]
+        centre = best_constant(problem, targets, self.setup.rows[counted])
         if shifts := problem.head.output_shifts:
             centre = centre + np.array(shifts) * np.tile([targets.std(), 1, 1], len(shifts) // 3)
         share = ((1 + centre) / 2 if problem.output_function == "tanh" else centre).clip(1e-3, 1 - 1e-3)
