@@ -157,8 +157,11 @@ def _paint_plot(painter: QPainter, plot: Plot, seen: QRect) -> None:
 def _paint_markers(painter: QPainter, item: pg.ScatterPlotItem, to_pixels: QTransform, plot: Plot) -> None:
     for spot in item.data:
         x, y = float(spot["x"]), float(spot["y"])
-        style = item.opts if spot["symbol"] is None else spot  # Rings share one style.
-        size = float(style["size"])
+        # What a marker does not have of its own, it shares with the others.
+        style = {
+            key: item.opts[key] if spot[key] is None else spot[key] for key in ("symbol", "pen", "brush")
+        }
+        size = float(item.opts["size"] if spot["size"] < 0 else spot["size"])
         shape = QTransform.fromScale(size, size).map(style["symbol"])
         painter.setPen(_logical(style["pen"], plot))
         painter.setBrush(style["brush"])
