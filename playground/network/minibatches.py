@@ -83,13 +83,14 @@ class Workspace:
         if objective.penalised:
             for laid_out, strength in zip(strengths, objective.strengths, strict=True):
                 laid_out[self.places] = strength[graph.free]
+        l1, l2, elimination = strengths
         ignored = np.array(() if objective.ignored is None else objective.ignored, np.uint8)
         self.descent = Descent(
             RULES.index(rule.name), float(rule.mean_decay), float(rule.square_decay), float(rule.epsilon),
             rule.nesterov, float(rule.weight_decay), float(rule.clip), 1 + normalises,
             size, rule.shuffles and size < rows,
             objective.share * rows if objective.summed else 1.0, objective.penalised,
-            mean, square, np.ones(2), movable, live, decays, *strengths, ignored,
+            mean, square, np.ones(2), movable, live, decays, l1, l2, elimination, ignored,
         )  # fmt: skip
         self.moments = {"mean": mean} if rule.mean_decay > 0 or rule.name == "adam" else {}
         if rule.name != "sgd":

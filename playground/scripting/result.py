@@ -3,7 +3,7 @@
 import math
 import os
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,8 @@ from playground.experiment import Experiment
 from playground.scripting.frames import named_columns
 from playground.scripting.windows import Figure
 from playground.settings import InputError
+from playground.studies.influence.replay import Replay
+from playground.studies.influence.retraining import Retrained, retrain
 from playground.training.history import Curves
 from playground.training.run import Run
 
@@ -62,15 +64,47 @@ class Result:
         rng = np.random.default_rng(seed)
         return self._at(points, lambda rows: self._run.fit.distribution(rows).sample(rng)[:, None])
 
+    def influence(self, point: Any) -> np.ndarray:
+        """How much each training row adds to `predict` at one point, as (training rows, columns).
+
+        Row i is the prediction less that of the same run in which training row i has weight 0, or NaN if
+        that run diverges. The first call trains once for each row. Later calls reuse those networks.
+        """
+
+        def changes(points: np.ndarray) -> np.ndarray:
+            return self._retrained.changes(points).swapaxes(0, 1).reshape(len(points), count * columns)
+
+        if isinstance(point, Mapping) or hasattr(point, "to_dict"):  # A dict or a Series of single values.
+            point = {name: np.ravel(np.array(value, dtype=object)) for name, value in point.items()}
+        elif np.isscalar(point):
+            point = [point]
+        with warnings.catch_warnings(action="ignore"):
+            points, columns = self.predict(point).shape
+        if points != 1:
+            raise InputError(f"Influence is at one point, and these are {points:,}. Ask for each in turn.")
+        count = len(self.training_rows)
+        return self._at(point, changes).reshape(count, columns)
+
+    @property
+    def training_rows(self) -> np.ndarray:
+        """For each row of `influence`, its place among the rows of the data, counted from 0."""
+        return np.sort(self._run.problem.dataset.train)
+
+    @cached_property
+    def _retrained(self) -> Retrained:
+        return retrain(Replay.of_run(self._run))
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """As saved work, which the window, the command line and `load_result` open."""
         check_destination(Path(path), SUFFIX, saving="work")
         for note in save_work(self.work, Path(path)).notes:
             warnings.warn(note, stacklevel=2)
 
-    def figure(self, view: str = "boundary", size: tuple[int, int] | None = None) -> Figure:
-        """Any view of `playground render`, at the step that was reached."""
-        return Figure(self.work, view, size)
+    def figure(
+        self, view: str = "boundary", size: tuple[int, int] | None = None, point: Any = None
+    ) -> Figure:
+        """Any view of `playground render`, at the step that was reached. A `point` places the probe."""
+        return Figure(self.work, view, size, point)
 
     @cached_property
     def work(self) -> Work:

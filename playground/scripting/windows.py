@@ -11,6 +11,9 @@ from functools import cached_property
 from pathlib import Path
 from threading import Thread
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from playground.exchange.saved import SUFFIX, save_whole_work
 from playground.exchange.work import Work
 from playground.exchange.writing import check_destination
@@ -23,10 +26,16 @@ _COMMAND = (sys.executable, "-m", "playground")
 class Figure:
     """A picture of trained work. It shows itself in a notebook."""
 
-    def __init__(self, work: Work, view: str, size: tuple[int, int] | None) -> None:
+    def __init__(self, work: Work, view: str, size: tuple[int, int] | None, point: ArrayLike | None) -> None:
         if view not in PICTURES:
             raise InputError(f"There is no view {view!r}. Use one of {', '.join(PICTURES)}.")
         self._work, self._view, self._size = work, view, size
+        try:
+            place = np.ravel(np.asarray(() if point is None else point, float))
+        except (TypeError, ValueError):
+            raise InputError(f"The point must be one or two numbers, not {point!r}.") from None
+        # The command line would take -1e-05 for an option.
+        self._point = [np.format_float_positional(value, trim="0") for value in place]
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """As PNG, SVG or PDF, or as a GIF of the whole run."""
@@ -38,6 +47,7 @@ class Figure:
             # Left short of its steps, work would be trained on.
             words += ["--set", f"training.steps={self._work.record.state.number}"] * self._is_paused
             words += ["--size", "x".join(map(str, self._size))] if self._size else []
+            words += ["--point", *self._point] if self._point else []
             done = subprocess.run([*_COMMAND, *words], capture_output=True, text=True, errors="replace")
         if done.returncode == 2:
             raise InputError(done.stderr.strip().rpartition("playground: ")[2])

@@ -1,0 +1,1 @@
+"""Which training rows made a prediction: the run is repeated without each row in turn."""
