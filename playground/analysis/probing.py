@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from playground.analysis.plane import Plane
+from playground.analysis.shown import shown_rows
 from playground.analysis.snapshot import Snapshot
 from playground.data.dataset import Dataset
 
@@ -23,6 +24,16 @@ def probe_on_row(dataset: Dataset, plane: Plane, row: int) -> Probe:
 def first_probe(dataset: Dataset, plane: Plane) -> Probe:
     """Where a new probe stands: on the middle training row."""
     return probe_on_row(dataset, plane, int(dataset.train[len(dataset.train) // 2]))
+
+
+def hardest_probe(snapshot: Snapshot, dataset: Dataset, plane: Plane) -> Probe:
+    """On the training row with the largest loss, or before training where a new probe stands."""
+    if snapshot.number == 0 or snapshot.problem.dataset is not dataset:
+        return first_probe(dataset, plane)
+    rows = shown_rows(dataset, dataset.train)
+    with np.errstate(all="ignore"):
+        losses = snapshot.fit.row_losses(dataset.points[rows], dataset.targets[rows])
+    return probe_on_row(dataset, plane, int(rows[losses.argmax()]))
 
 
 def lies_on(probe: Probe, plane: Plane) -> bool:

@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from playground.cli.options import Commands, named_work
@@ -21,6 +22,13 @@ def add_commands(commands: Commands) -> None:
     render.add_argument("--view", choices=PICTURES, default="window")
     render.add_argument("--step", type=int, metavar="N", help="of a lesson, this step alone, counted from 1")
     render.add_argument("--size", type=_size, metavar="WxH", help="in pixels, such as 1280x720")
+    render.add_argument(
+        "--point",
+        type=_coordinate,
+        nargs="+",
+        metavar="X",
+        help="where the probe stands, as for --view influence",
+    )
     render.add_argument("--present", action="store_true", help="as in Present mode, with large type")
     render.add_argument(
         "--figure", action="store_true", help="one card, by default the boundary, with no buttons or hints"
@@ -43,6 +51,13 @@ def _size(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
+def _coordinate(text: str) -> float:
+    with suppress(ValueError):
+        if abs(value := float(text)) <= 1e60:
+            return value
+    raise argparse.ArgumentTypeError(f"'{text}' is not a number such as -0.5")
+
+
 def _render(options: argparse.Namespace) -> None:
     """Train, then write a picture of the window or of one card. A lesson becomes a PDF handout."""
     from playground.lessons.files import is_lesson
@@ -58,11 +73,13 @@ def _render(options: argparse.Namespace) -> None:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     from playground.gui.rendering import render
 
-    render(work, options.output, options.view, options.size, options.present, options.figure)
+    render(work, options.output, options.view, options.size, options.present, options.figure, options.point)
 
 
 def _refuse_for_lesson(options: argparse.Namespace, *others: str) -> None:
-    given = [key for key in ("set", "inputs", "target", "encoding", *others) if getattr(options, key)]
+    given = [
+        key for key in ("set", "inputs", "target", "encoding", "point", *others) if getattr(options, key)
+    ]
     if given or options.view != "window":
         hint = ", or choose one step with --step" if given and given[0] in others else ""
         raise InputError(f"A lesson's steps say what is shown. Leave out --{[*given, 'view'][0]}{hint}.")

@@ -1,7 +1,7 @@
 """Pictures of a trained experiment, made without a display."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from PySide6.QtCore import (
     qInstallMessageHandler,
 )
 
+from playground.data.dataset import Dataset
 from playground.exchange.opening import has_many_inputs
 from playground.exchange.work import Work
 from playground.experiment import Experiment
@@ -31,6 +32,7 @@ from playground.gui.workspaces.board import WORKSPACES
 from playground.lessons.lesson import Lesson
 from playground.settings import InputError
 from playground.view import INSPECTIONS, View
+from playground.view.influence import NOT_FOR_IMAGES
 
 _LEAST_WINDOW = (1000, 600)
 """The smallest in which every card of a workspace has room."""
@@ -53,10 +55,11 @@ def render(
     size: tuple[int, int] | None,
     present: bool = False,
     figure: bool = False,
+    point: Sequence[float] | None = None,
 ) -> None:
     """Train to `training.steps`, then picture the window, one of its workspaces or a card.
 
-    A `figure` is a card without its buttons and hints.
+    A `figure` is a card without its buttons and hints. A `point` places the probe.
     """
     overview = view if view in ("components", "importance") else None
     if overview and not has_many_inputs(work.dataset):
@@ -68,7 +71,12 @@ def render(
     is_raised = view == "surface"
     if is_raised and (objection := surface_objection(work.dataset, View())):
         raise InputError(objection)
-    view = "boundary" if overview or is_raised or (figure and view == "window") else view
+    has_influence = view == "influence"
+    if has_influence and work.dataset.image:
+        raise InputError(NOT_FOR_IMAGES)
+    if point:
+        _check_point(work.dataset, point)
+    view = "boundary" if overview or is_raised or has_influence or (figure and view == "window") else view
     whole = view in ("window", *WORKSPACES) and not figure
     wanted = QSize(*(size or (_PROJECTOR if present else _WINDOW if whole else _CARD)))
     failures: list[str] = []
@@ -83,6 +91,8 @@ def render(
             window.view.edit_all(
                 {"boundary.pose.raised": True, "boundary.overview": "slice", "boundary.drawing": False}
             )
+        if point:
+            window.view.edit("probe", tuple(point))
         if present:
             window.classroom.presentation.start(wanted)
         if view in INSPECTIONS:
@@ -104,6 +114,8 @@ def render(
         if (snapshot := window.player.snapshot) and not snapshot.state.stopped:
             window.player.play(work.experiment.training.steps)
         settle(window)
+        if has_influence and not failures:
+            _show_influence(window)
         if failures:
             raise InputError(failures[0])
         if path.suffix.lower() == ".gif":
@@ -111,6 +123,27 @@ def render(
             _finish(Film(StandIn(window.session, part), window.player.snapshot.number, path, scale))
         else:
             write_picture(part, path, scale)
+
+
+def _check_point(dataset: Dataset, point: Sequence[float]) -> None:
+    if dataset.image:
+        raise InputError("Images are not plotted over their inputs. Leave out --point.")
+    if len(point) != min(2, len(dataset.input_names)):
+        raise InputError(
+            "These data have one input, so --point takes one number."
+            if len(dataset.input_names) == 1
+            else "--point takes two numbers, one for each input that is plotted."
+        )
+
+
+def _show_influence(window: Window) -> None:
+    """After training, so that a probe which is not yet placed can stand on the row that is fitted worst."""
+    influence, chosen = window.cards["boundary"].influence, window.view.value.influence
+    influence.turn(True)
+    window.view.edit("influence.row", chosen.row)
+    settle(window)
+    if influence.inquiry.stage == "refused":
+        raise InputError(influence.inquiry.refusal)
 
 
 def render_step(

@@ -19,6 +19,7 @@ from playground.gui.session.session import Session
 from playground.gui.teaching.classroom import Classroom
 from playground.gui.theme import theme
 from playground.gui.workspaces.board import WORKSPACES
+from playground.view.influence import NOT_FOR_IMAGES
 
 TITLE = "Network Playground"
 LEAST_SIZE = (760, 520)
@@ -86,6 +87,21 @@ class Window(QWidget):
     def _show_formula(self, shown: bool) -> None:
         self.view.assign(self.view.value.with_formula(shown))
 
+    def _add_influence_command(self) -> None:
+        def turn(on: bool) -> None:
+            if self.document.dataset.image:
+                self.notice.tell(NOT_FOR_IMAGES)
+            else:
+                self.cards["boundary"].influence.turn(on)
+            follow()
+
+        def follow() -> None:
+            command.setChecked(self.view.value.shows_influence and not self.document.dataset.image)
+
+        command = self.menus.add("View", "Which &points made this prediction?", turn, checked=False)
+        self.view.changed.connect(follow)
+        self.document.changed.connect(follow)
+
     def _fill_menus(self) -> None:
         menus, player, document = self.menus, self.player, self.document
         menus.add("File", "&Quit", self.close, "Ctrl+Q", Standard.Quit)
@@ -106,6 +122,7 @@ class Window(QWidget):
         menus.separate("View")
         formula = menus.add("View", "Fo&rmula", self._show_formula, checked=False)
         self.view.changed.connect(lambda: formula.setChecked(self.view.value.shows_formula))
+        self._add_influence_command()
         menus.add("View", "&Enlarge a card, or go back", self.stage.toggle_enlarged, "E")
         menus.add(
             "View", "&Zoom in on the boundary", partial(self._zoom, ZOOM_STEP), Standard.ZoomIn, "Ctrl+="

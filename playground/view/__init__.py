@@ -10,6 +10,7 @@ from pydantic import Field
 
 from playground.settings import Settings
 from playground.view.compare import Against, CompareView
+from playground.view.influence import InfluenceView
 from playground.view.inspect import BackpropagationView, ClassesView, HiddenView, UnitView, WeightsView
 from playground.view.landscape import LandscapeView
 from playground.view.places import Coordinate
@@ -54,6 +55,7 @@ PICTURES = (
     "window",
     "boundary",
     "surface",
+    "influence",
     "components",
     "importance",
     "network",
@@ -108,6 +110,7 @@ class View(Settings):
     network: DiagramView = DiagramView()
     formula: FormulaView = FormulaView()
     boundary: BoundaryView = BoundaryView()
+    influence: InfluenceView = InfluenceView()
     digits: DigitsView = DigitsView()
     loss: LossView = LossView()
     gradients: GradientsView = GradientsView()
@@ -186,6 +189,20 @@ class View(Settings):
             others = [name for name in self.cards if name != "formula"]
             return view.edit("cards", others + ["formula"] * shown)
         return view.in_workspace("train") if shown and not view.shows_formula else view
+
+    @property
+    def shows_influence(self) -> bool:
+        is_flat = self.boundary.overview == "slice" and not self.boundary.pose.raised
+        return self.influence.shown and is_flat and self.workspace == "train"
+
+    def with_influence(self, shown: bool) -> Self:
+        """With the rows' influence or without it. It is drawn on the flat boundary, which comes into view."""
+        view = self.edit("influence", InfluenceView(shown=shown))
+        if not shown:
+            return view
+        if self.workspace != "train" or self.text_only or "boundary" not in self.staged_names:
+            view = view.in_workspace("train")
+        return view.edit_all({"boundary.overview": "slice", "boundary.pose.raised": False})
 
     def hides(self, instrument: Instrument) -> bool:
         return instrument in self.without and self.mode != "free" and not self.everything

@@ -13,6 +13,7 @@ from playground.gui.plots.halos import OPACITY, halo_width
 from playground.gui.theme import faded, theme
 
 RING_MEANING = "misclassified"
+DISC_OPACITY = 0.55
 _SIGN_WIDTH = 23
 _LINE_STYLES = {"line": Qt.PenStyle.SolidLine, "dashes": Qt.PenStyle.DashLine, "dots": Qt.PenStyle.DotLine}
 
@@ -20,7 +21,7 @@ _LINE_STYLES = {"line": Qt.PenStyle.SolidLine, "dashes": Qt.PenStyle.DashLine, "
 class Sign(NamedTuple):
     """An entry of a legend that is no class."""
 
-    shape: Literal["ring", "halo", "dashes", "dots", "line", "patch"]
+    shape: Literal["ring", "halo", "disc", "dashes", "dots", "line", "patch"]
     colour: QColor
     meaning: str
 
@@ -37,6 +38,10 @@ def _paint_sign(painter: QPainter, centre: QPointF, sign: Sign) -> None:
         for colour, width in ((faded(sign.colour, OPACITY), halo_width(np.ones(1))[0]), (sign.colour, 1)):
             painter.setBrush(colour)
             painter.drawEllipse(centre, 3.3 * unit * width, 3.3 * unit * width)
+    elif sign.shape == "disc":
+        painter.setPen(QPen(sign.colour, 1.3 * unit))
+        painter.setBrush(faded(sign.colour, DISC_OPACITY))
+        painter.drawEllipse(centre, 7 * unit, 7 * unit)
     elif sign.shape == "patch":
         painter.fillRect(around(centre, 16 * unit, 11 * unit), sign.colour)
     else:

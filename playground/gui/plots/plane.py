@@ -27,6 +27,8 @@ ClassAxis = Literal["probability", "score", "choice"]
 _CLASS_TITLES = {"probability": "probability", "score": "score T", "choice": "1 for the chosen class"}
 _NOTHING = np.empty((0, 2))
 _LAW_SIDE = 160
+_FAINT = 0.8
+"""A distance from a slice at which a point is faint."""
 _SCORES_IN_VIEW = 2.5
 """Over one input, scores are plotted this far either side of 0."""
 
@@ -55,6 +57,7 @@ class PlanePlot(FitPlot):
         self.lit_row: int | None = None
         """The row whose dot is pointed at in another plot."""
         self._training = self.ringed_rows = self.rows
+        self._stressed: np.ndarray | None = None
         self.law_line = self.line(8)
         self.points = Points(self)
         self.rings = Rings(self)
@@ -202,6 +205,7 @@ class PlanePlot(FitPlot):
         self._to_scale, self._law_drawn = plane.in_like_units(dataset), None
         self.lay_out()
         self._draw_points()
+        self.rings.show(_NOTHING, 0)
         self._draw_picture()
         self.refresh()
 
@@ -219,15 +223,22 @@ class PlanePlot(FitPlot):
         self.rows = rows = np.concatenate([training, held_out]) if self.shows_held_out else training
         xy, hollow = self.places(rows), np.arange(len(rows)) >= len(training)
         far = self.plane.distances(dataset, rows) if self.fades else None
+        if self._stressed is not None:
+            far = np.where(np.isin(rows, self._stressed), 0, _FAINT)
         if dataset.classes:
             self.points.show(xy, hollow, classes=dataset.targets[rows], distances=far)
         elif self.is_line:
-            self.points.show(xy, hollow)
+            self.points.show(xy, hollow, distances=far)
         else:
             low, high = self.target_range
             shares = (dataset.targets[rows, self.target] - low) / (high - low)
             self.points.show(xy, hollow, shares=shares, distances=far)
-        self.rings.show(_NOTHING, 0)
+
+    def stress_rows(self, rows: np.ndarray | None) -> None:
+        """Make all other rows faint, or with None no row."""
+        if rows is not None or self._stressed is not None:
+            self._stressed = rows
+            self._draw_points()
 
     def _draw_law(self) -> None:
         assert self.dataset

@@ -1,7 +1,6 @@
 """Tells the training thread what to picture: a function of the view, the data and the plots on screen."""
 
 from collections.abc import Hashable
-from dataclasses import replace
 from functools import reduce
 
 import numpy as np
@@ -13,6 +12,7 @@ from playground.data.sources.handwriting import Hand
 from playground.gui.session.player import Player
 from playground.gui.session.view_state import ViewState
 from playground.view import View
+from playground.view.slices import slice_of
 
 
 class Framer(QObject):
@@ -91,18 +91,6 @@ class Framer(QObject):
                 self._hand.write([np.array(stroke) for stroke in view.digits.strokes if stroke]).tolist()
             )
         return None if row is None or row >= len(dataset.points) else tuple(dataset.points[row].tolist())
-
-
-def slice_of(dataset: Dataset, view: View) -> Plane:
-    """The plane around the data, over the inputs that the view chooses if the data have them."""
-    axes, inputs = view.boundary.axes, len(dataset.input_names)
-    plane = Plane.around(dataset, axes if axes and max(axes) < inputs and axes[0] != axes[1] else None)
-    chosen = {
-        column: value
-        for column, value in view.boundary.held
-        if column not in dataset.categories or value in range(len(dataset.categories[column]))
-    }
-    return replace(plane, held=tuple(chosen.get(number, usual) for number, usual in enumerate(plane.held)))
 
 
 def surface_objection(dataset: Dataset, view: View) -> str:

@@ -10,10 +10,11 @@ from playground.experiment import Experiment
 from playground.gui.session.adviser import Adviser
 from playground.gui.session.delay import Delay
 from playground.gui.session.document import Document
-from playground.gui.session.framer import Framer, slice_of
+from playground.gui.session.framer import Framer
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.player import Player
 from playground.gui.session.view_state import ViewState
+from playground.view.slices import slice_of
 
 
 class Session(QObject):
@@ -48,6 +49,8 @@ class Session(QObject):
         changes: dict[str, Any] = {}
         if new.bounds is not old.bounds:
             changes |= {"digits.row": None, "boundary.held": ()}
+        if new.bounds is not old.bounds or len(new.points) != len(old.points):
+            changes["influence.row"] = None
         if (new.title, new.input_names) != (old.title, old.input_names):
             changes |= {"boundary.zoom": 1, "boundary.pan": (0, 0), "compare.bayesian": None}
         if new.input_names != old.input_names:

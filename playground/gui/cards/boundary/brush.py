@@ -32,8 +32,11 @@ class DrawingPlot(ProbedPlot):
     least_height = 130
     tool: Tool | None = None
     dragging = False
-    overlay: Callable[[QPainter], None] | None = None
-    """Paints over the points."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.overlays: list[Callable[[QPainter], None]] = []
+        """They paint over the points."""
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
@@ -49,8 +52,8 @@ class DrawingPlot(ProbedPlot):
         self.pointed.emit(None)
 
     def paint_over(self, painter: QPainter) -> None:
-        if self.overlay:
-            self.overlay(painter)
+        for overlay in self.overlays:
+            overlay(painter)
         super().paint_over(painter)
         if self.cursor_at is not None and self.tool in _REACH:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

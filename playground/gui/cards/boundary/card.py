@@ -13,6 +13,7 @@ from playground.data.dataset import Dataset
 from playground.data.laws import ClassLaw
 from playground.gui.cards.boundary.brush import Brush, DrawingPlot
 from playground.gui.cards.boundary.confusion import Confusion
+from playground.gui.cards.boundary.influence.control import InfluenceControl
 from playground.gui.cards.boundary.loss_marks import LossMarks, LossOptions
 from playground.gui.cards.boundary.mistake import MistakeMarks
 from playground.gui.cards.boundary.overviews import ComponentsPage, ImportancePage
@@ -37,7 +38,7 @@ from playground.gui.controls import (
     set_tooltip,
     short_number,
 )
-from playground.gui.plots.legend import Legend
+from playground.gui.plots.legend import Legend, Sign
 from playground.gui.plots.shading import density_table, doubt_table, value_table
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
@@ -79,6 +80,7 @@ class BoundaryCard(ViewCard):
         self.marks = LossMarks(session, self.plot)
         self.mistake = MistakeMarks(session, self.plot)
         self.surface = SurfaceControl(session, self.plot, network.diagram)
+        self.influence = InfluenceControl(session, self.plot, self.probe)
         self._build_options()
         self._build_slice_row()
         self._rule = rule = QFrame()
@@ -93,6 +95,7 @@ class BoundaryCard(ViewCard):
         for widget in (
             self.legend,
             self.surface,
+            self.influence,
             self.marks.figures,
             self.mistake.sentence,
             self._slice_row,
@@ -109,6 +112,7 @@ class BoundaryCard(ViewCard):
         self.plot.moved.connect(self._look)
         self.plot.reframed.connect(partial(session.framer.keep_in_view, "boundary"))
         self.player.shown.connect(self._follow_run)
+        self.influence.keyed.connect(self._show_key)
         self.player.glimpsed.connect(self._glimpse)
         self.surface.relief.clicked.connect(self._move_probe)
         theme.changed.connect(self._apply_options)
@@ -133,6 +137,7 @@ class BoundaryCard(ViewCard):
             set_tooltip(switch, _SWITCHES[key][1])
             self.bind(switch, f"boundary.{key}")
             self.popover.body.addWidget(switch)
+        self.popover.body.addWidget(self.influence.switch)
         self.loss_options = LossOptions(self.session)
         self.popover.body.addWidget(self.loss_options)
         self.popover.body.addWidget(
@@ -205,6 +210,7 @@ class BoundaryCard(ViewCard):
         under: Rows = [
             [self.legend],
             [self.surface],
+            [self.influence],
             [self.marks.figures],
             [self.mistake.sentence],
             [self.scores],
@@ -235,12 +241,19 @@ class BoundaryCard(ViewCard):
         is_flat = self.overview == "slice" and not self.surface.relief.is_wanted
         self.marks.follow(is_flat)
         self.mistake.follow(is_flat)
+        self.influence.follow(is_flat)
         for shadings in (self.shadings, self._spare_shadings):
             shadings.suit(self.document.problem)
         choices = chosen.model_dump(
             exclude={"zoom": True, "pan": True, "ridges": True, "pose": {"turn", "tilt"}}
         )
-        options = (choices, self.view.bare, self.view.hides("rings"), chosen.pose.raised and self.view.probe)
+        options = (
+            choices,
+            self.view.influence.shown,
+            self.view.bare,
+            self.view.hides("rings"),
+            chosen.pose.raised and self.view.probe,
+        )
         if (shown := (dataset, plane, options, self.document.problem.loss)) == self._followed:
             return
         self._followed, old = shown, plot.dataset
@@ -288,12 +301,14 @@ class BoundaryCard(ViewCard):
         self.confusion.setVisible(classes and self.view.boundary.confusion)
         self.loss_options.follow(plot.is_line)
         self._place_shadings()
-        self._show_key(dataset)
+        self._show_key()
         if self.player.snapshot:
             self._follow_run(self.player.snapshot)
 
-    def _show_key(self, dataset: Dataset) -> None:
+    def _show_key(self) -> None:
         plot, notes, scale = self.plot, [], None
+        if (dataset := plot.dataset) is None:
+            return
         surface = not dataset.classes and not plot.is_line
         problem = self.document.problem
         if surface and gives_distribution(problem) and plot.choices.deviation:
@@ -323,11 +338,14 @@ class BoundaryCard(ViewCard):
             self.view.bare
             and self.view.has_caption
             and dataset.classes == ("0", "1")
-            and not (notes or scale)
+            and not (notes or scale or self.view.shows_influence)
         )
         has_rings = bool(dataset.classes) and self.view.shows_rings
         classes = () if omits_classes else dataset.classes
-        self.legend.show_key(classes, " · ".join(notes), scale, has_rings, self.marks.signs())
+        self.legend.show_key(classes, " · ".join(notes), scale, has_rings, self._signs())
+
+    def _signs(self) -> tuple[Sign, ...]:
+        return (*self.marks.signs(), *self.influence.marks.signs)
 
     def _move_probe(self, x: float, y: float) -> None:
         if self.plot.probe:
@@ -356,8 +374,9 @@ class BoundaryCard(ViewCard):
         plot.ring(plot.rows[:0] if mistakes is None else plot.rows[mistakes[plot.rows]])
         self.marks.show(snapshot if current else None)
         self.mistake.show(snapshot if current else None)
+        self.influence.refresh()
         self.surface.draw()
-        if self.marks.signs() != self.legend.signs or plot.choices.deviation:
-            self._show_key(plot.dataset)
+        if self._signs() != self.legend.signs or plot.choices.deviation:
+            self._show_key()
         if current and (guesses := snapshot.guesses) is not None:
             self.confusion.show_counts(guesses.confusion, dataset.classes, guesses.role)

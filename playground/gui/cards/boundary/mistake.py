@@ -28,7 +28,7 @@ class MistakeMarks:
         self.arrows: Arrows | None = None
         self.tips: dict[str, QPointF] = {}
         """The pixels of the "origin", and of the vector "before" and "after", as of the last paint."""
-        plot.overlay = self._paint
+        plot.overlays.append(self._paint)
 
     def follow(self, is_in_view: bool) -> None:
         """`is_in_view` says whether the plot is, and not an overview in its place."""

@@ -18,6 +18,7 @@ from playground.analysis.probing import (
 from playground.gui.cards.boundary.brush import DrawingPlot
 from playground.gui.cards.diagram import Diagram
 from playground.gui.controls import Pill, short_number
+from playground.gui.placer import Wordings
 from playground.gui.plots.plane import score_text, value_text
 from playground.gui.plots.probe import RADIUS
 from playground.gui.plots.zooming import KEYS
@@ -28,7 +29,7 @@ from playground.training.scoring import decide
 _SNAP = 8
 _KEY_STEP = 12
 """In logical pixels. A key's step is longer than the snap, so that it can leave a point."""
-_CLICK = 4
+CLICK = 4
 """The pointer may move this far during a click."""
 _ARROWS: dict[int, QPointF] = {
     Qt.Key.Key_Left: QPointF(-1, 0),
@@ -91,7 +92,10 @@ class ProbeControl(QObject):
         height, prediction = self._prediction(point)
         x = float(point[plane.axes[0]])
         y = float(point[plane.axes[1]]) if len(plane.axes) > 1 else height
-        plot.show_probe((x, y), (f"{place}\n{prediction}", prediction) if prediction else place)
+        label: Wordings = (f"{place}\n{prediction}", prediction) if prediction else place
+        if prediction and self._session.view.value.shows_influence:  # The rows that matter are often near.
+            label = prediction
+        plot.show_probe((x, y), label)
         plot.setAccessibleDescription(_DESCRIPTION.format(place=place, prediction=prediction or "not known"))
 
     def _prediction(self, point: np.ndarray) -> tuple[float, str]:
@@ -160,15 +164,18 @@ class ProbeControl(QObject):
                 return True
         return False
 
+    def is_on_ring(self, pixel: QPointF) -> bool:
+        ring = self._plot.probe_pixel
+        return ring is not None and QLineF(ring, pixel).length() <= theme.px(RADIUS + 4)
+
     def _take_mouse(self, event: QMouseEvent) -> bool:
         plot, kind, at = self._plot, event.type(), event.position()
-        ring = plot.probe_pixel
-        is_on_ring = ring is not None and QLineF(ring, at).length() <= theme.px(RADIUS + 4)
+        is_on_ring = self.is_on_ring(at)
         if kind == QEvent.Type.MouseMove:
             if self._grip is not None and event.buttons():
                 self._put(self.probe_at(at + self._grip))
                 return True
-            if self._pressed_at is not None and QLineF(self._pressed_at, at).length() <= theme.px(_CLICK):
+            if self._pressed_at is not None and QLineF(self._pressed_at, at).length() <= theme.px(CLICK):
                 return True
             self._pressed_at = None
             plot.viewport().setCursor(
@@ -181,7 +188,7 @@ class ProbeControl(QObject):
                 self._put(self.probe_at(self._pressed_at))
             self._grip = self._pressed_at = None
         elif plot.area.contains(at) and not event.modifiers() & Qt.KeyboardModifier.AltModifier:
-            return self._press(at, ring if is_on_ring else None)
+            return self._press(at, plot.probe_pixel if is_on_ring else None)
         return False
 
     def _press(self, at: QPointF, ring: QPointF | None) -> bool:

@@ -86,6 +86,8 @@ def _values_shown(view: View) -> set[str]:
     shown["pruning"] = view.network.prune is not None
     shown["truth_table"] = "truth_table" in view.staged_names
     shown["marks"] = view.boundary.marks != "none"
+    shown["influence"] = view.influence.shown
+    shown[f"without row {view.influence.row}"] = view.influence.shown and view.influence.row is not None
     shown |= dict.fromkeys(view.row_cards, True)
     return {name for name, is_shown in shown.items() if is_shown}
 

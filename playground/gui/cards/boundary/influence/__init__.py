@@ -1,0 +1,1 @@
+"""Which points made this prediction: the rows that matter, and the fit without one of them."""

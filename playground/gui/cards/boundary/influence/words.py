@@ -1,0 +1,81 @@
+"""What the rows' influence is on, and the sentence that sums it up."""
+
+import numpy as np
+
+from playground.gui.cards.boundary.influence.inquiry import Answer
+from playground.gui.placer import Wordings
+from playground.rounding import short_number
+from playground.training.problem import Problem
+
+_STRONGEST = {
+    (True, True): (
+        "Row {row} matters most here: it raises {what} by {size}.",
+        "Row {row} raises {what} most, by {size}.",
+    ),
+    (True, False): (
+        "Row {row} matters most here: it lowers {what} by {size}.",
+        "Row {row} lowers {what} most, by {size}.",
+    ),
+    (False, True): (
+        "Row {row} matters most at its own place: it raises {what} there by {size}.",
+        "Row {row} raises {what} most, by {size}.",
+    ),
+    (False, False): (
+        "Row {row} matters most at its own place: it lowers {what} there by {size}.",
+        "Row {row} lowers {what} most, by {size}.",
+    ),
+}
+"""By whether there is a probe, and whether the change is positive."""
+_WITHOUT = {
+    True: "Without row {row}, {what} here is {without} instead of {present}.",
+    False: "Without row {row}, {what} at its place is {without} instead of {present}.",
+}
+_BRIEFLY_WITHOUT = ("Without row {row}, {what} is {without}, not {present}.", "{present} → {without}")
+
+
+def subject_of(answer: Answer, problem: Problem) -> str:
+    """The name of the number that the rows change."""
+    dataset, column = problem.dataset, answer.reading.column
+    if column is None:
+        return "the margin" if problem.loss.gives_scores else "P(own class)"
+    if not dataset.classes:
+        return dataset.target_names[column]
+    if problem.loss.gives_scores:
+        return "T" if len(dataset.classes) == 2 else f"T({dataset.classes[column]})"
+    return f"P({dataset.classes[column]})"
+
+
+def signed(change: float) -> str:
+    return ("+" if change > 0 else "") + short_number(change, 2)
+
+
+def sentence_of(answer: Answer, problem: Problem) -> Wordings:
+    """On the row that is chosen, or else on the one that matters most. The longest wording is first."""
+    reading, what, has_probe = answer.reading, subject_of(answer, problem), answer.question.point is not None
+    if (place := reading.place_of(answer.question.row)) is not None:
+        row, present, without = reading.rows[place] + 1, reading.present[place], reading.without[place]
+        if np.isnan(reading.changes[place]):
+            return f"Without row {row}, training diverges."
+        # Enough digits to tell the two apart.
+        digits = next((n for n in range(3, 7) if short_number(present, n) != short_number(without, n)), 3)
+        numbers = {"present": short_number(present, digits), "without": short_number(without, digits)}
+        forms = (_WITHOUT[has_probe], *_BRIEFLY_WITHOUT)
+        return tuple(form.format(row=row, what=what, **numbers) for form in forms)
+    if len(diverging := reading.rows[np.isnan(reading.changes)]):
+        return (
+            f"Training diverges without any of the rows marked “!”, such as row {diverging[0] + 1}.",
+            f"Without row {diverging[0] + 1}, training diverges.",
+        )
+    row, change = reading.rows[reading.ranking[0]] + 1, float(reading.changes[reading.ranking[0]])
+    if change == 0:
+        return (f"No single row changes {what}.", "No row changes it.")
+    if reading.is_erratic:
+        usual = short_number(reading.usual_change, 2)
+        return (
+            f"Training is sensitive: half of the rows change {what} by {usual} or more. Row {row} does most.",
+            f"Half of the rows change {what} by {usual} or more.",
+            "Nearly any row changes it.",
+        )
+    forms = (*_STRONGEST[has_probe, change > 0], "Row {row}: {change}")
+    size = short_number(abs(change), 2)
+    return tuple(form.format(row=row, what=what, size=size, change=signed(change)) for form in forms)
