@@ -15,6 +15,7 @@ from playground.analysis.snapshot import Snapshot
 from playground.data.laws import ClassLaw, RegressionLaw
 from playground.experiment import Experiment
 from playground.lessons.exercises import setting_at
+from playground.lessons.influence import OF_INFLUENCE
 from playground.methods.readings import reading_key
 from playground.network.halting import Halt
 from playground.rounding import superscript
@@ -22,6 +23,8 @@ from playground.training.scoring import scores
 
 STUDY = "study."
 """Before the name of one of a study's figures."""
+INFLUENCE = "influence."
+"""Before the name of a measure that needs a training for each row, which only a rehearsal has time for."""
 _SHARES = (
     "accuracy",
     "dead",
@@ -239,7 +242,13 @@ def check_name(name: str) -> None:
     if is_setting(name):
         return
     kind, _, argument = name.partition(".")
-    if not (name in _PLAIN or (argument and kind in (*_WITH_ARGUMENT, "study"))):
+    if name.startswith(INFLUENCE):
+        if not (argument in OF_INFLUENCE or (argument.isdecimal() and int(argument))):
+            raise ValueError(
+                f"There is no measure '{name}'. After {INFLUENCE} write a row from 1, "
+                f"or one of {', '.join(OF_INFLUENCE)}."
+            )
+    elif not (name in _PLAIN or (argument and kind in (*_WITH_ARGUMENT, "study"))):
         known = [*_PLAIN, *(f"{kind}.…" for kind in (*_WITH_ARGUMENT, "study"))]
         close = get_close_matches(name, known, n=1)
         hint = f"Did you mean '{close[0]}'?" if close else "Some are error.test, loss.train and parameters."
@@ -253,6 +262,8 @@ def measure(snapshot: Snapshot, name: str) -> float:
     if is_setting(name):
         value = setting_at(snapshot.problem.experiment, name)
         return float(value) if isinstance(value, int | float) else math.nan
+    if name.startswith(INFLUENCE):
+        return math.nan
     kind, _, argument = name.partition(".")
     with np.errstate(all="ignore"):
         return float(_WITH_ARGUMENT[kind](snapshot, argument) if argument else _PLAIN[name](snapshot))

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from playground.analysis.snapshot import Framing, Snapshot
 from playground.data.dataset import load_dataset
 from playground.lessons.exercises import Claim
+from playground.lessons.influence import influence_measure
 from playground.lessons.lesson import Lesson, referred
-from playground.lessons.measures import STUDY, measure
+from playground.lessons.measures import INFLUENCE, STUDY, measure
 from playground.lessons.runs import StepRun, step_runs
 from playground.network.halting import Halt
 
@@ -63,6 +64,9 @@ class Rehearsal:
             if step not in self._figures:
                 self._figures[step] = study.outcome(self._experiments[step], halt).figures
             return float(self._figures[step].get(name.removeprefix(STUDY), math.nan))
+        if name.startswith(INFLUENCE):
+            view = self.lesson.steps[step].view
+            return influence_measure(self.snapshot(step, halt), view, name.removeprefix(INFLUENCE), halt)
         return measure(self.snapshot(step, halt), name)
 
     def verdicts(self) -> Iterator[CheckedClaim]:

@@ -12,7 +12,7 @@ from playground.gui.session.kernels import Kernels
 from playground.gui.session.player import Player
 from playground.lessons.exercises import setting_at
 from playground.lessons.lesson import Lesson, LessonStep, referred
-from playground.lessons.measures import STUDY, is_setting, measure, written
+from playground.lessons.measures import INFLUENCE, STUDY, is_setting, measure, written
 from playground.lessons.playing import Rehearsal
 from playground.network.halting import Halt
 from playground.studies.knobs import value_label
@@ -46,7 +46,7 @@ class Quotes(QObject):
         self._lesson, self._index = rehearsal.lesson, index
         self._rehearsed = {}
         self.truth = None
-        others = [name for name in step.references if ahead or referred(name, index)[0] != index]
+        others = [name for name in step.references if ahead or _needs_rehearsal(name, index)]
         asked = step.question.measure if step.question and tells_truth else None
         self._job.ask(partial(_rehearse, rehearsal, index, others, asked), urgent=True)
 
@@ -67,7 +67,7 @@ class Quotes(QObject):
                 document.experiment if step == self._index else lesson.experiments[step], name
             )
             return _UNKNOWN if setting is ... else value_label(setting)
-        if step != self._index:
+        if _needs_rehearsal(reference, self._index):
             return self.rehearsed(reference)
         if name.startswith(STUDY):
             value = (
@@ -89,6 +89,12 @@ class Quotes(QObject):
     def _take(self, found: tuple[dict[str, str], float | None]) -> None:
         self._rehearsed, self.truth = found
         self.arrived.emit()
+
+
+def _needs_rehearsal(reference: str, index: int) -> bool:
+    """Whether a number cannot be measured on the live run of the step at `index`."""
+    step, name = referred(reference, index)
+    return step != index or name.startswith(INFLUENCE)
 
 
 def _rehearse(
