@@ -16,6 +16,7 @@ from playground.network.graph import Graph
 from playground.network.halting import Halt
 from playground.network.unit_activations import by_unit
 from playground.training.problem import Problem
+from playground.training.scoring import decide
 
 if TYPE_CHECKING:
     from playground.data.scaling import Scaling
@@ -27,6 +28,7 @@ MOST_FOLDS = 64
 """A network with more units that fold has none of its folds drawn."""
 _SURROUNDED = 0.7
 """A class is surrounded if it lies nearer to the middle than this share of the other's distance."""
+_SURE_SUM = 50.0
 _RIDGE_VALUES = 2_000_000
 """The most outputs of hidden units that one picture keeps."""
 
@@ -131,6 +133,19 @@ def predictions_from_sums(problem: Problem, scaling: Scaling, sums: np.ndarray) 
     else:
         outputs = ACTIVATIONS[problem.output_function].curve(sums, 0)[0]
     return problem.head.predictions(outputs, scaling)
+
+
+def cut_level(problem: Problem, scaling: Scaling) -> float:
+    """Of two classes, the sum T above which the second is predicted. Of any other number, 0."""
+    low, high = -_SURE_SUM, _SURE_SUM
+    if len(problem.dataset.classes) != 2:
+        return 0.0
+    for _ in range(30):
+        middle = (low + high) / 2
+        sums = np.array([[0, middle]])[:, -problem.graph.outputs :]
+        is_second = decide(predictions_from_sums(problem, scaling, sums), problem.threshold)[0] == 1
+        low, high = (low, middle) if is_second else (middle, high)
+    return round(high, 6)
 
 
 def weights_into_outputs(graph: Graph, parameters: np.ndarray, layer: int) -> np.ndarray:

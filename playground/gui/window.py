@@ -13,6 +13,7 @@ from playground.gui.controls import Card
 from playground.gui.controls.keys import LooseKeys
 from playground.gui.exporting.film import StandIn
 from playground.gui.file_menu import Files
+from playground.gui.plots.space.relief import Relief
 from playground.gui.plots.zooming import ZOOM_STEP
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.session import Session
@@ -23,6 +24,7 @@ from playground.gui.workspaces.board import WORKSPACES
 TITLE = "Network Playground"
 LEAST_SIZE = (760, 520)
 Standard = QKeySequence.StandardKey
+_NOTHING_TO_TILT = "The boundary, the hidden space and the landscape tilt up, and none of them is in view."
 
 
 class Window(QWidget):
@@ -106,6 +108,7 @@ class Window(QWidget):
         menus.separate("View")
         formula = menus.add("View", "Fo&rmula", self._show_formula, checked=False)
         self.view.changed.connect(lambda: formula.setChecked(self.view.value.shows_formula))
+        menus.add("View", "Tilt up into &3-D, or lay flat", self._tilt, "T")
         menus.add("View", "&Enlarge a card, or go back", self.stage.toggle_enlarged, "E")
         menus.add(
             "View", "&Zoom in on the boundary", partial(self._zoom, ZOOM_STEP), Standard.ZoomIn, "Ctrl+="
@@ -115,6 +118,15 @@ class Window(QWidget):
             "View", "&Fit the data and the network", lambda: self.view.assign(self.view.value.fitted()), "F"
         )
         menus.add("View", "&Dark theme", theme.set_dark, "Ctrl+Shift+D", checked=theme.dark)
+
+    def _tilt(self) -> None:
+        """Raise the largest plot in view that can stand in three dimensions, or lay it flat again."""
+        shown = [relief for relief in self.stage.findChildren(Relief) if relief.plot.isVisible()]
+        shown.sort(key=lambda relief: (bool(relief.objection), -relief.plot.width() * relief.plot.height()))
+        if shown and not shown[0].objection:
+            shown[0].raise_plot(not shown[0].is_wanted)
+        else:
+            self.document.refuse(shown[0].objection if shown else _NOTHING_TO_TILT)
 
     @property
     def idle(self) -> bool:

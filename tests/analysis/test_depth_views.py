@@ -10,7 +10,7 @@ from sklearn.linear_model import Lasso, LinearRegression, Ridge
 
 from playground import Experiment, InputError
 from playground.analysis.camera import Camera
-from playground.analysis.inspection.hidden import hidden_view
+from playground.analysis.inspection.hidden import LayerView
 from playground.analysis.inspection.regions import _Mesh, objection, regions_of
 from playground.analysis.inspection.signal import signal_of
 from playground.analysis.inspection.weights import for_paths, histogram, penalty_paths, run_paths
@@ -171,12 +171,12 @@ def test_paths_along_a_run_go_back_to_the_last_change_of_wiring():
 def test_the_cut_in_the_hidden_space_parts_the_rows_as_the_network_does(source, units, directions):
     snapshot = snapshot_of([{"units": 4}, {"units": units}], source, steps=30)
     points = snapshot.problem.dataset.points
-    space = hidden_view(snapshot, np.arange(len(points)), 2, directions, None, Halt())
+    space = LayerView(snapshot, np.arange(len(points)), 2, directions, None, Halt()).flat()
     sums, shares = space.points @ space.output[:2] + space.output[2], snapshot.fit.predict(points)
     odds = sums[:, -1] - (sums[:, 0] if sums.shape[1] > 1 else 0)
     assert odds == pytest.approx(np.log(shares[:, -1] / shares[:, 0]), abs=1e-7)
     assert space.basis @ space.basis.T == pytest.approx(np.eye(2))
-    assert hidden_view(snapshot, np.arange(9), 1, "components", None, Halt()).output is None
+    assert LayerView(snapshot, np.arange(9), 1, "components", None, Halt()).flat().output is None
 
 
 def test_a_linear_fit_of_a_plane_has_no_bias_and_the_variance_of_least_squares():

@@ -4,7 +4,7 @@ from sklearn.decomposition import PCA
 
 from playground import Experiment
 from playground.analysis.camera import Camera
-from playground.analysis.inspection.hidden import hidden_view
+from playground.analysis.inspection.hidden import LayerView
 from playground.analysis.inspection.landscape import curvature, survey
 from playground.analysis.inspection.unit import UnitRidge, parts_of_fit, ridge_of, unit_view, weights_for
 from playground.analysis.plane import Plane
@@ -54,13 +54,15 @@ def test_hidden_space_is_the_layer_s_principal_components_or_two_of_its_units():
     snapshot, rows = snapshot_of(XOR), np.arange(200)
     inputs = snapshot.setup.sample(rows).inputs
     hidden = reference.forward(snapshot.graph, snapshot.parameters, inputs, "sigmoid")[1]
-    view, components = hidden_view(snapshot, rows, 1, "components", None, Halt()), PCA(2).fit(hidden)
+    view, components = LayerView(snapshot, rows, 1, "components", None, Halt()).flat(), PCA(2).fit(hidden)
     np.testing.assert_allclose(np.abs(view.points), np.abs(components.transform(hidden)), atol=1e-9)
     np.testing.assert_allclose(view.shares, components.explained_variance_ratio_)
     np.testing.assert_allclose(
-        hidden_view(snapshot, rows, 1, "components", -view.basis, Halt()).points, -view.points
+        LayerView(snapshot, rows, 1, "components", -view.basis, Halt()).flat().points, -view.points
     )
-    np.testing.assert_allclose(hidden_view(snapshot, rows, 1, (3, 0), None, Halt()).points, hidden[:, [3, 0]])
+    np.testing.assert_allclose(
+        LayerView(snapshot, rows, 1, (3, 0), None, Halt()).flat().points, hidden[:, [3, 0]]
+    )
 
 
 def test_a_moving_snapshot_of_a_large_run_measures_it_once_and_quickly(monkeypatch):

@@ -5,13 +5,13 @@ from typing import Literal
 
 import numpy as np
 
+from playground.analysis.fit_surface import predictions_from_sums, weights_into_outputs
 from playground.analysis.plane import Plane, join_lines
 from playground.analysis.snapshot import Picture, Snapshot
-from playground.network.activations import ACTIVATIONS
 from playground.network.halting import Halt
 from playground.training.scoring import decide, tilted
 
-_GRID_LINES, _POINTS_ON_A_LINE = 13, 48
+GRID_LINES, _POINTS_ON_A_LINE = 13, 48
 _CUT_SIDE = 90
 
 Directions = tuple[int, int] | Literal["components", "cut"]
@@ -26,7 +26,7 @@ class HiddenSpace:
     grid: np.ndarray
     """(n, 2), with NaN between lines."""
     basis: np.ndarray
-    """(2, units of the layer)."""
+    """(3, units of the layer), of which the first two are plotted."""
     shares: tuple[float, ...]
     """Of the variance, along each principal component. Empty for other directions."""
     output: np.ndarray | None = None
@@ -49,11 +49,7 @@ def _read_by_output(snapshot: Snapshot, layer: int) -> np.ndarray | None:
     graph, last = snapshot.graph, len(snapshot.graph.sizes) - 1
     if not snapshot.problem.dataset.classes or [a for a, b in graph.masks if b == last] != [layer]:
         return None
-    source, target, parameter = graph.links
-    into, weights = (target >= graph.first[last]) & (source >= 0), np.zeros(graph.sizes[layer:])
-    places = source[into] - graph.first[layer], target[into] - graph.first[last]
-    weights[places] = np.nan_to_num(snapshot.parameters[parameter[into]].clip(-1e100, 1e100))
-    return weights
+    return weights_into_outputs(graph, snapshot.parameters, layer)
 
 
 def reads_differences(snapshot: Snapshot) -> bool:
@@ -75,14 +71,7 @@ def cut_picture(
     plane, problem = Plane((0, 1), low, high, (0.0, 0.0)), snapshot.problem
 
     def predict(points: np.ndarray) -> np.ndarray:
-        sums = points @ output[:2] + output[2]
-        if problem.loss.gives_scores:
-            outputs = sums
-        elif problem.output_function == "softmax":
-            outputs = np.exp(sums - np.logaddexp.reduce(sums, axis=1, keepdims=True))
-        else:
-            outputs = ACTIVATIONS[problem.output_function].curve(sums, 0)[0]
-        return problem.head.predictions(outputs, snapshot.setup.scaling)
+        return predictions_from_sums(problem, snapshot.setup.scaling, points @ output[:2] + output[2])
 
     with np.errstate(all="ignore"):
         shares = plane.fold(predict(plane.points(_CUT_SIDE)), _CUT_SIDE)
@@ -93,69 +82,105 @@ def cut_picture(
 
 
 def _components(centred: np.ndarray, leading: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Two directions, and their variances: those that span `leading`, and then the principal components."""
+    """Three directions, and the variances: those that span `leading`, and then the principal components."""
     given = np.linalg.svd(leading, full_matrices=False)[0][:, :2].T if leading.size else leading.T
     rest = centred - centred @ given.T @ given
     variances, vectors = np.linalg.eigh(rest.T @ rest - given.T @ given)
-    return np.vstack([given, vectors.T[::-1]])[:2], variances[::-1].clip(0)
+    return np.vstack([given, vectors.T[::-1]])[:3], variances[::-1].clip(0)
 
 
 def _upright(basis: np.ndarray, centred: np.ndarray, points: np.ndarray) -> np.ndarray:
     """The signs under which the picture is most like that of the first two inputs."""
-    likeness = (centred @ basis.T).T @ (points - points.mean(axis=0))[:, [0, min(1, points.shape[1] - 1)]]
+    inputs = [0, min(1, points.shape[1] - 1), 0]
+    likeness = (centred @ basis.T).T @ (points - points.mean(axis=0))[:, inputs]
     return basis * np.where(likeness.diagonal() < 0, -1, 1)[:, None]
 
 
-def hidden_view(
-    snapshot: Snapshot,
-    rows: np.ndarray,
-    layer: int,
-    directions: Directions,
-    before: np.ndarray | None,
-    halt: Halt,
-) -> HiddenSpace:
-    """Directions that are not units point as did the basis `before`."""
-    setup, size = snapshot.setup, snapshot.graph.sizes[layer]
+class LayerView:
+    """Three directions in the outputs of one layer. A layer of fewer than three units has 0 for the third."""
 
-    def seen(points: np.ndarray) -> np.ndarray:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        rows: np.ndarray,
+        layer: int,
+        directions: Directions,
+        before: np.ndarray | None,
+        halt: Halt,
+    ) -> None:
+        """Directions that are not units point as did the basis `before`."""
+        self.snapshot = snapshot
+        self.rows = rows
+        self.layer = layer
+        self.directions = directions
+        self._halt = halt
+        size, points = snapshot.graph.sizes[layer], snapshot.problem.dataset.points[rows]
+        values, read = self._outputs(points), _read_by_output(snapshot, layer)
+        self.shares: tuple[float, ...] = ()
+        """Of the variance, along each principal component. Empty for other directions."""
+        self.units: tuple[int, ...] = ()
+        """The unit along each direction, if they are units."""
+        if isinstance(directions, tuple) or size == 1:
+            pair = directions if isinstance(directions, tuple) else (0, 1)
+            self.units = (*pair, *(unit for unit in range(size) if unit not in pair))[:3]
+            self._centre = np.zeros(values.shape[1])
+            self.basis = np.zeros((3, values.shape[1]))
+            self.basis[range(len(self.units)), self.units] = 1
+        else:
+            self._centre, leading = values.mean(axis=0), np.empty((size, 0))
+            if directions == "cut" and read is not None:
+                leading = read[:, 1:] - read[:, :1] if reads_differences(snapshot) else read
+            basis, variances = _components(values - self._centre, leading)
+            basis = _upright(
+                np.vstack([basis, np.zeros((3 - len(basis), size))]), values - self._centre, points
+            )
+            if directions != "cut":
+                self.shares = tuple((variances[:3] / (variances.sum() or 1)).tolist())
+            if before is not None and before.shape == basis.shape:
+                basis = basis * np.where((basis * before).sum(axis=1) < 0, -1, 1)[:, None]
+            self.basis = basis
+        self._read = read
+        self.points = (values - self._centre) @ self.basis.T
+        """(rows, 3)."""
+
+    def _outputs(self, points: np.ndarray) -> np.ndarray:
+        """A layer of one unit has its sum as a second column."""
+        setup, graph = self.snapshot.setup, self.snapshot.graph
         found = setup.layout.sweep(
-            snapshot.parameters[None],
+            self.snapshot.parameters[None],
             setup.scaling.inputs(points),
-            units=snapshot.graph.units(layer),
+            units=graph.units(self.layer),
             quantities=2,
-            halt=halt,
+            halt=self._halt,
         )
         outputs, sums = np.nan_to_num(found.traces[0, :, :, : len(points)].clip(-1e100, 1e100))
-        return (outputs if size > 1 else np.vstack([outputs, sums * (layer > 0)])).T
+        return (outputs if len(outputs) > 1 else np.vstack([outputs, sums * (self.layer > 0)])).T
 
-    points = snapshot.problem.dataset.points[rows]
-    values, read = seen(points), _read_by_output(snapshot, layer)
-    shares: tuple[float, ...] = ()
-    if isinstance(directions, tuple) or size == 1:
-        pair = directions if isinstance(directions, tuple) else (0, 1)
-        centre, basis = np.zeros(values.shape[1]), np.eye(values.shape[1])[list(pair)]
-        told = size == 1 or (size == 2 and pair[0] != pair[1])
-    else:
-        centre, told, leading = values.mean(axis=0), directions == "cut", np.empty((size, 0))
-        if told and read is not None:
-            leading = read[:, 1:] - read[:, :1] if reads_differences(snapshot) else read
-        basis, variances = _components(values - centre, leading)
-        basis = _upright(basis, values - centre, points)
-        shares = () if told else tuple((variances[:2] / (variances.sum() or 1)).tolist())
-        if before is not None and before.shape == basis.shape:
-            basis = basis * np.where((basis * before).sum(axis=1) < 0, -1, 1)[:, None]
-    output = None
-    if told and read is not None:
-        read = read if size > 1 else np.vstack([read, np.zeros_like(read)])
-        biases = np.nan_to_num(snapshot.graph.biases(snapshot.parameters)[layer + 1].clip(-1e100, 1e100))
-        output = np.vstack([basis @ read, centre @ read + biases])
-    grid = np.empty((0, 2))
-    if snapshot.picture:
-        plane = snapshot.plane
-        along, across = plane.ticks(_POINTS_ON_A_LINE), plane.ticks(_GRID_LINES)
-        lines = [along[0][:, None]]
-        if len(along) == 2:
-            lines = [np.column_stack(np.broadcast_arrays(x, along[1])) for x in across[0]]
-            lines += [np.column_stack(np.broadcast_arrays(along[0], y)) for y in across[1]]
-        grid = join_lines(np.split((seen(plane.lift(np.vstack(lines))) - centre) @ basis.T, len(lines)))
-    return HiddenSpace(rows, (values - centre) @ basis.T, grid, basis, shares, output)
+    def seen(self, points: np.ndarray) -> np.ndarray:
+        """Points in the data's units, as (n, 3) along the directions."""
+        return (self._outputs(points) - self._centre) @ self.basis.T
+
+    def output(self, count: int) -> np.ndarray | None:
+        """(count + 1, outputs): the output layer's sums are the first coordinates and a 1, times this.
+
+        There is none if that many coordinates do not decide the class.
+        """
+        graph, read, basis = self.snapshot.graph, self._read, self.basis[:count]
+        if read is None or (self.directions != "cut" and np.linalg.matrix_rank(basis) < len(read)):
+            return None
+        read = read if len(read) > 1 else np.vstack([read, np.zeros_like(read)])
+        biases = np.nan_to_num(graph.biases(self.snapshot.parameters)[self.layer + 1].clip(-1e100, 1e100))
+        return np.vstack([basis @ read, self._centre @ read + biases])
+
+    def flat(self) -> HiddenSpace:
+        """Along the first two directions."""
+        grid = np.empty((0, 2))
+        if self.snapshot.picture:
+            plane = self.snapshot.plane
+            along, across = plane.ticks(_POINTS_ON_A_LINE), plane.ticks(GRID_LINES)
+            lines = [along[0][:, None]]
+            if len(along) == 2:
+                lines = [np.column_stack(np.broadcast_arrays(x, along[1])) for x in across[0]]
+                lines += [np.column_stack(np.broadcast_arrays(along[0], y)) for y in across[1]]
+            grid = join_lines(np.split(self.seen(plane.lift(np.vstack(lines)))[:, :2], len(lines)))
+        return HiddenSpace(self.rows, self.points[:, :2], grid, self.basis, self.shares[:2], self.output(2))

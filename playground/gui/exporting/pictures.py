@@ -22,6 +22,7 @@ from playground.exchange.writing import replacing
 from playground.gui.graphing import pg
 from playground.gui.notices import Strip
 from playground.gui.plots.plot import Plot
+from playground.gui.plots.space.relief import Relief
 from playground.gui.theme import FAMILY, MATH_FAMILY, theme
 from playground.settings import InputError
 
@@ -99,15 +100,16 @@ def _paint_on(device: QPaintDevice, widget: QWidget) -> None:
 
 def paint_widget(painter: QPainter, widget: QWidget, seen: QRect) -> None:
     """One widget at a time, since Qt would copy a plot's cached pixels. `seen` is the part in view."""
-    if isinstance(widget, Plot) and widget.cover:
+    if isinstance(widget, Relief):
         painter.save()
         painter.setClipRect(seen)
-        is_pixels = isinstance(device := painter.device(), QImage)
-        widget.cover.paint(painter, device.devicePixelRatioF() if is_pixels else None)
+        widget.paint(
+            painter, device.devicePixelRatioF() if isinstance(device := painter.device(), QImage) else None
+        )
         painter.restore()
-        return
-    if isinstance(widget, Plot):
-        _paint_plot(painter, widget, seen)
+    elif isinstance(widget, Plot):
+        if not widget.cover:
+            _paint_plot(painter, widget, seen)
     elif isinstance(painter.device(), QSvgGenerator):
         # Rendered directly, a widget's clips would not move with it.
         recording = QPicture()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt
@@ -46,9 +46,6 @@ from playground.gui.plots.drawings import Drawing, GridImage, Line
 from playground.gui.plots.notes import note_near
 from playground.gui.plots.ticks import date_ticks, round_ticks
 from playground.gui.theme import theme
-
-if TYPE_CHECKING:
-    from playground.gui.plots.space.relief import Relief
 
 Names = Sequence[tuple[float, Wordings]]
 """Ticks, each with its value and its label."""
@@ -110,7 +107,7 @@ class Plot(pg.GraphicsView):
         self.cursor_at: QPointF | None = None
         """In pixels, while the pointer is over the plot."""
         self.axes = Axes(QRectF(0, 0, 1, 1), self.x_range, self.y_range)
-        self.cover: Relief | None = None
+        self.cover: QWidget | None = None
         """The picture in three dimensions, while that is shown in place of this one."""
         self._grid, self._bare, self._inset = grid, False, 0.0
         self._y_ticks: Names = []

@@ -90,9 +90,9 @@ def _in_diagram(diagram: Diagram, pointer: Pointer) -> Target | None:
     return None
 
 
-def _in_relief(relief: Relief, pointer: Pointer, plot: Plot) -> Target | None:
+def _in_relief(relief: Relief, pointer: Pointer) -> Target | None:
     """A place of the flat plot is found on the surface over it."""
-    picture, tip, radius = relief.picture, None, 0
+    picture, plot, tip, radius = relief.picture, relief.plot, None, 0
     if pointer.kind == "place":
         assert isinstance(pointer.where, tuple)
         tip = picture.pixel_over(*pointer.where)
@@ -104,8 +104,8 @@ def _in_relief(relief: Relief, pointer: Pointer, plot: Plot) -> Target | None:
 
 
 def _in_plot(plot: Plot, pointer: Pointer) -> Target | None:
-    if plot.cover:
-        return _in_relief(plot.cover, pointer, plot)
+    if isinstance(plot.cover, Relief):
+        return _in_relief(plot.cover, pointer)
     if pointer.kind == "place":
         assert isinstance(pointer.where, tuple)
         return Target(plot, _pixel(plot, *pointer.where))
@@ -154,8 +154,12 @@ def pointer_at(cards: Sequence[Card], board: QWidget, point: QPointF) -> str | N
                 item = canvas.item_at(at)
                 kind, numbers = ("unit", item.unit) if item.unit else ("link", item.link)
                 return f"{kind}:{','.join(map(str, numbers))}" if numbers else None
-            if isinstance(canvas, Plot) and canvas.cover and QRectF(canvas.rect()).contains(at):
-                return _on_relief(card, number, canvas, canvas.cover, at)
+            if (
+                isinstance(canvas, Plot)
+                and isinstance(canvas.cover, Relief)
+                and QRectF(canvas.rect()).contains(at)
+            ):
+                return _on_relief(card, number, canvas.cover, at)
             if isinstance(canvas, Plot) and canvas.area.contains(at):
                 thing = _thing_at(canvas, at)
                 # A point or a curve may be on several plots, and its callout goes to the first.
@@ -164,11 +168,15 @@ def pointer_at(cards: Sequence[Card], board: QWidget, point: QPointF) -> str | N
     return None
 
 
-def _on_relief(card: Card, number: int, plot: Plot, relief: Relief, at: QPointF) -> str | None:
+def _on_relief(card: Card, number: int, relief: Relief, at: QPointF) -> str | None:
     if (row := relief.picture.row_at(at, theme.px(_REACH))) is not None:
         return f"point:{row + 1}"
     place = None if relief.picture.scene.floor else relief.place_at(at)
-    return None if place is None else _place_at(card, number, plot, plot.to_pixel(*place[:2].tolist()))
+    return (
+        None
+        if place is None
+        else _place_at(card, number, relief.plot, relief.plot.to_pixel(*place[:2].tolist()))
+    )
 
 
 def _thing_at(plot: Plot, at: QPointF) -> str | None:

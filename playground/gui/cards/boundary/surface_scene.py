@@ -6,7 +6,13 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtGui import QColor
 
-from playground.analysis.fit_surface import FitSurface, predictions_from_sums, shown_class, sum_is_prediction
+from playground.analysis.fit_surface import (
+    FitSurface,
+    cut_level,
+    predictions_from_sums,
+    shown_class,
+    sum_is_prediction,
+)
 from playground.analysis.margins import by_class
 from playground.analysis.plane import join_lines
 from playground.analysis.snapshot import Picture
@@ -16,12 +22,11 @@ from playground.gui.plots.points import Look
 from playground.gui.plots.probe import RADIUS, ProbedPlot
 from playground.gui.plots.shading import shades
 from playground.gui.plots.space.heights import contours, round_range
-from playground.gui.plots.space.scene import Axis, Inset, Markers, Scene, Sheet, Stroke, Tag
+from playground.gui.plots.space.scene import CUT_OPACITY, Axis, Inset, Markers, Scene, Sheet, Stroke, Tag
 from playground.gui.theme import faded, mix, rgb, theme
 from playground.training.scoring import tilted
 
 _CLASS_DEEPENING, _VALUE_DEEPENING = 1.9, 1.15
-_LEVEL_OPACITY = 0.16
 _FEW_RINGS = 40
 _INSET_SIDE = 64
 _SENTENCE = "A surface of {height} over {across} and {up}, from {low} to {high}, with {count:,} points."
@@ -39,6 +44,8 @@ class SurfaceScene:
         problem, ridges = surface.problem, surface.ridges
         self._column = shown_class(problem.dataset, of_class) if problem.dataset.classes else plot.target
         self._has_targets = surface.height == "prediction" or sum_is_prediction(problem)
+        is_cut = self._is_two_classes and not self._has_targets
+        self._level = cut_level(problem, surface.scaling) if is_cut else None
         self._picture = plot.picture
         sums = ridges.sums(count) if ridges else surface.sums
         if sums is None:
@@ -97,7 +104,7 @@ class SurfaceScene:
         if surface.ridges and self._is_two_classes and surface.problem.graph.outputs == 2:
             lowest, highest = surface.ridges.extremes
             extremes = np.array([lowest[1] - highest[0], highest[1] - lowest[0]])
-        others = plot.target_range if self._has_targets else 0.0 if self._is_two_classes else ()
+        others = plot.target_range if self._has_targets else () if self._level is None else self._level
         return round_range(self._heights, np.array(extremes), np.array(others), self._own_heights())
 
     def _own_heights(self) -> np.ndarray:
@@ -129,7 +136,7 @@ class SurfaceScene:
         )
         return Scene(
             Axis(span, self.title),
-            [sheet, *self._level(x, y)],
+            [sheet, *self._cut(x, y)],
             [contours(plane, self._heights, span), *self._strokes(sheet)],
             markers,
             tags=tags,
@@ -137,17 +144,12 @@ class SurfaceScene:
             inset=self._inset(span, unit_name),
         )
 
-    def _level(self, x: Range, y: Range) -> list[Sheet]:
+    def _cut(self, x: Range, y: Range) -> list[Sheet]:
         """The plane that cuts the sum of two classes along the boundary."""
-        problem = self._surface.problem
-        cuts_at_zero = problem.threshold == 0.5 and (
-            problem.loss.gives_scores or problem.output_function in ("sigmoid", "softmax", "tanh", "step")
-        )
-        if self._has_targets or not (self._is_two_classes and cuts_at_zero):
+        if self._level is None:
             return []
-        x, y = self._plot.axes.x_range, self._plot.axes.y_range
-        colours = np.full((2, 2, 3), rgb(theme.colours.muted))
-        return [replace(Sheet.of_heights(x, y, np.zeros((2, 2)), colours), opacity=_LEVEL_OPACITY)]
+        heights, colours = np.full((2, 2), self._level), np.full((2, 2, 3), rgb(theme.colours.muted))
+        return [replace(Sheet.of_heights(x, y, heights, colours), opacity=CUT_OPACITY)]
 
     def _strokes(self, sheet: Sheet) -> Iterator[Stroke]:
         plot, surface, colours = self._plot, self._surface, theme.colours
@@ -159,7 +161,13 @@ class SurfaceScene:
             yield Stroke(sheet.draped(self._picture.others), faded(colours.text, 0.28))
             yield Stroke(sheet.draped(plot.margin.xy), colours.text, 1.6, dashed=True)
         yield Stroke(sheet.draped(plot.law_line.xy), colours.validation, 2, dashed=True)
-        yield Stroke(sheet.draped(self._picture.boundary), colours.text, 2)
+        boundary = self._picture.boundary
+        if surface.height == "prediction" and surface.problem.dataset.classes:
+            # On a cliff, the flat plot's finer line would zigzag up and down between the grid's heights.
+            boundary = surface.plane.score_boundary(
+                tilted(self._picture.predictions, self._picture.threshold)
+            )
+        yield Stroke(sheet.draped(boundary), colours.text, 2)
 
     def _markers(self) -> Iterator[Markers]:
         """A point stands at its target, joined to the fit. A sum has no target, so it lies on that."""

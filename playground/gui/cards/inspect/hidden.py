@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QSize
@@ -10,15 +11,17 @@ from PySide6.QtWidgets import QWidget
 from playground.analysis.inspection.hidden import (
     Directions,
     HiddenSpace,
+    LayerView,
     cut_picture,
     faces_cut,
-    hidden_view,
     reads_differences,
 )
+from playground.analysis.inspection.hidden_solid import HiddenSolid, hidden_solid
 from playground.analysis.shown import shown_rows
 from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.card import Rows
 from playground.gui.cards.inspect.card import InspectCard
+from playground.gui.cards.inspect.hidden_scene import hidden_scene
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
 from playground.gui.controls import Choice, Label, Option, row, set_tooltip
 from playground.gui.controls.numbers import Track
@@ -28,9 +31,11 @@ from playground.gui.plots.legend import Legend
 from playground.gui.plots.plot import Plot
 from playground.gui.plots.points import Points
 from playground.gui.plots.shading import class_shades
+from playground.gui.plots.space.relief import Relief
 from playground.gui.plots.ticks import round_up
 from playground.gui.session.session import Session
 from playground.gui.theme import mix, theme
+from playground.network.graph import Graph
 from playground.network.halting import Halt
 
 _MOST_POINTS = 1000
@@ -38,10 +43,26 @@ _STAGES = 20
 """Of the slider, from one layer to the next."""
 
 
+_TOO_FEW = "Three dimensions need a layer of three units or more."
+
+
+class Seen(NamedTuple):
+    view: LayerView
+    space: HiddenSpace
+    between: str
+    """How far the picture has moved towards the next layer's, in words. Empty if it has not."""
+    solid: HiddenSolid | None
+    onward: tuple[HiddenSolid, float] | None
+
+
 def _roomy(values: np.ndarray) -> Range:
     low, high = float(values.min()), float(values.max())
     step = round_up(max(high - low, 1e-6 * max(1, abs(high))) / 12)
     return step * np.floor(low / step - 0.4), step * np.ceil(high / step + 0.4)
+
+
+def _unit_name(graph: Graph, layer: int, place: int) -> str:
+    return graph.name_of((layer, place)) or f"unit {place + 1}"
 
 
 class HiddenCard(InspectCard):
@@ -52,6 +73,8 @@ class HiddenCard(InspectCard):
         self.plot, self.legend = Plot("Hidden space"), Legend()
         self._points, self._grid = Points(self.plot, cached=False), self.plot.line()
         self._shading, self.cut, self.journey = self.plot.grid_image(), self.plot.line(10), Track()
+        self.relief = Relief(self.plot, session, "hidden.pose")
+        self.header.addWidget(self.relief.switch)
         self.journey.setAccessibleName("From layer to layer")
         set_tooltip(self.journey, "Drag to move from one layer's picture to the next.")
         self._choices = QWidget()
@@ -93,6 +116,7 @@ class HiddenCard(InspectCard):
     def follow(self) -> None:
         self.note.setHidden(self.view.guided)
         self._choices.setHidden(self.view.bare)
+        self.relief.allow(_TOO_FEW * (max(self.document.graph.sizes) < 3))
         # With the stage to itself, the key has room beside the slider, which leaves the plot more height.
         is_beside = self.view.bare and len(self.view.staged_names) == 1
         place = self._travel_row if is_beside else self.body
@@ -113,10 +137,7 @@ class HiddenCard(InspectCard):
 
     def _offer(self, snapshot: Snapshot, layer: int, directions: Directions, onward: float) -> None:
         scene, size = self.diagram.scene, snapshot.graph.sizes[layer]
-        units = [
-            Option(place, snapshot.graph.name_of((layer, place)) or f"unit {place + 1}")
-            for place in range(size)
-        ]
+        units = [Option(place, _unit_name(snapshot.graph, layer, place)) for place in range(size)]
         overviews = [Option(None, "across the cut")] * faces_cut(snapshot, layer)
         overviews += [Option("components", "principal components")] * (size > 2)
         across, up = directions if isinstance(directions, tuple) else (0 if size == 1 else directions, 0)
@@ -138,7 +159,7 @@ class HiddenCard(InspectCard):
         self.journey.setValue(round(_STAGES * (layer + onward)))
         self.journey.blockSignals(False)
 
-    def job(self, snapshot: Snapshot) -> Callable[[Halt], tuple[Snapshot, HiddenSpace, str]]:
+    def job(self, snapshot: Snapshot) -> Callable[[Halt], Seen]:
         dataset, sizes, chosen = snapshot.problem.dataset, snapshot.graph.sizes, self.view.hidden
         layer = len(sizes) - 2 if chosen.layer is None else min(chosen.layer, len(sizes) - 1)
         onward = chosen.onward if layer < len(sizes) - 1 else 0
@@ -151,32 +172,37 @@ class HiddenCard(InspectCard):
         self.diagram.light((layer, place) for place in lit)
         names = [self.diagram.scene.layer_name(each).lower() for each in (layer, layer + 1)]
         between = f"{onward:.0%} of the way from {names[0]} to {names[1]}" if onward else ""
+        is_raised = self.relief.is_wanted
 
-        def look(halt: Halt) -> tuple[Snapshot, HiddenSpace, str]:
-            space = hidden_view(snapshot, rows, layer, own, before, halt)
-            if onward:
-                space = space.toward(hidden_view(snapshot, rows, layer + 1, next_ones, None, halt), onward)
-            return snapshot, space, between
+        def look(halt: Halt) -> Seen:
+            view = LayerView(snapshot, rows, layer, own, before, halt)
+            space, solid = view.flat(), hidden_solid(view, halt) if is_raised else None
+            if not onward:
+                return Seen(view, space, between, solid, None)
+            other = LayerView(snapshot, rows, layer + 1, next_ones, None, halt)
+            further = (hidden_solid(other, halt), onward) if is_raised else None
+            return Seen(view, space.toward(other.flat(), onward), between, solid, further)
 
         return look
 
-    def draw(self, result: tuple[Snapshot, HiddenSpace, str]) -> None:
-        snapshot, view, between = result
+    def _titles(self, view: LayerView) -> list[str]:
+        """Of the three directions."""
+        graph = view.snapshot.graph
+        if view.shares:
+            return [*(f"component {n} ({share:.0%})" for n, share in enumerate(view.shares, 1)), ""][:3]
+        if view.directions == "cut":
+            if graph.outputs - reads_differences(view.snapshot) == 2:
+                return ["what the output layer reads", "its second direction", "the widest other way"]
+            return ["what the output layer reads", "the widest other way", "the next widest"]
+        names = [_unit_name(graph, view.layer, place) for place in view.units]
+        return [names[0], "its sum", ""] if graph.sizes[view.layer] == 1 else [*names, ""][:3]
+
+    def draw(self, result: Seen) -> None:
+        snapshot, view, between = result.view.snapshot, result.space, result.between
         self.space, dataset, plot = view, snapshot.problem.dataset, self.plot
         plot.named_x = plot.named_y = [(0.0, "")] if between else None
-        if between:
-            titles = [between, ""]
-        elif view.shares:
-            titles = [f"component {n} ({share:.0%})" for n, share in enumerate(view.shares, 1)]
-        elif self.across.value() is None:
-            two = snapshot.graph.outputs - reads_differences(snapshot) == 2
-            titles = [
-                "what the output layer reads",
-                "its second direction" if two else "the widest other way",
-            ]
-        else:
-            titles = [self.across.currentText(), "its sum" if self.up.isHidden() else self.up.currentText()]
-        plot.x_title, plot.y_title = titles
+        titles = [between, "", ""] if between else self._titles(result.view)
+        plot.x_title, plot.y_title = titles[:2]
         plot.x_range, plot.y_range = _roomy(view.points[:, 0]), _roomy(view.points[:, 1])
         plot.lay_out()
         self._shading.clear()
@@ -196,9 +222,17 @@ class HiddenCard(InspectCard):
                 shares=(targets[:, 0] - targets[:, 0].min()) / (np.ptp(targets[:, 0]) or 1),
             )
         self._grid.show(view.grid, plot.pen(mix(theme.colours.card, theme.colours.muted, 0.4), 1))
+        is_cut = bool(len(cut))
+        if result.solid:
+            classes = bool(dataset.classes)
+            self.relief.show_scene(
+                hidden_scene(result.solid, titles, self._points.style, view.rows, classes, result.onward)
+            )
+            is_cut = result.solid.scores is not None and not between
+        cut_note = "grey plane: the output's cut" if result.solid else "thick: the output's cut"
         notes = [
             "thin: the input grid" if len(view.grid) else "",
-            "thick: the output's cut" if len(cut) else "",
+            cut_note if is_cut else "",
             "%: of the variance" if view.shares else "",
         ]
         self.legend.show_key(dataset.classes, " · ".join(filter(None, notes)))

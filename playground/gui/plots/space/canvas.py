@@ -16,12 +16,23 @@ from playground.network.kernels import raster
 _LIGHT = np.array([-0.5, 0.62, 0.6]) / math.hypot(-0.5, 0.62, 0.6)
 """Towards the lamp, which stands above the viewer's left shoulder."""
 _FULL_LIGHT = 0.88
-_FAINT = 0.4
+_FAINT = 0.45
 """The opacity of what shows through a sheet."""
 _DASH = 12.0
 """The logical pixels from one dash to the next."""
 _PHASES = 2
 """A marker is placed to this part of a pixel."""
+
+
+def _normals(grid: np.ndarray) -> np.ndarray:
+    """For (3, rows, columns) places, the sum of the normals of the four cells around each, by their areas."""
+    rising, falling = grid[:, 1:, 1:] - grid[:, :-1, :-1], grid[:, :-1, 1:] - grid[:, 1:, :-1]
+    cells = np.zeros((3, grid.shape[1] + 1, grid.shape[2] + 1), np.float32)
+    for axis, (second, third) in enumerate(((1, 2), (2, 0), (0, 1))):
+        cells[axis, 1:-1, 1:-1] = falling[second] * rising[third] - falling[third] * rising[second]
+    cells[np.isnan(cells)] = 0
+    pairs = cells[:, 1:] + cells[:, :-1]
+    return pairs[..., 1:] + pairs[..., :-1]
 
 
 class Mesh:
@@ -34,11 +45,10 @@ class Mesh:
             sheet = sheet.cropped(box.x, box.y) if sheet.is_heights else sheet
         self.shape = sheet.xyz.shape[:2]
         grid = np.moveaxis(box.shares(sheet.xyz), -1, 0)
-        # A sheet that is not opaque is a flat piece, which its maker has cut to the box.
-        grid = np.ascontiguousarray(grid.clip(-0.5, 0.5) if sheet.opacity == 1 else grid, np.float32)
+        reach = 0.5 if sheet.is_heights else 50
+        grid = np.ascontiguousarray(grid.clip(-reach, reach), np.float32)
         self.places = grid.reshape(3, -1)
-        up, across = np.gradient(grid, axis=(1, 2))
-        self.normals = np.nan_to_num(np.cross(across, up, axis=0).reshape(3, -1))
+        self.normals = _normals(grid).reshape(3, -1)
         self.colours = np.ascontiguousarray(sheet.colours[..., :3].reshape(-1, 3).T, np.float32)
 
     def corners(self, projection: Projection, lighting: float) -> np.ndarray:
@@ -196,14 +206,17 @@ class Canvas:
         places = projection.to_pixels(box.within(markers.xyz))
         is_seen = self._in_sight(places, width / 2)
         is_faint = np.isfinite(places[:, 2]) & markers.shows_through
+        faintness: np.ndarray | float = _FAINT
         if markers.feet is not None:
             feet = projection.to_pixels(box.shares(markers.feet).clip(-0.5, 0.5))
             is_faint |= np.isfinite(places[:, 2]) & self._in_sight(feet, width / 2)
+            # One that lies just under the surface is as good as on it.
+            faintness = np.interp(np.hypot(*(feet - places)[:, :2].T), (width, 4 * width), (1, _FAINT))
             stems, opacity = _segments(feet, places), float(np.interp(len(places), (100, 1500), (0.75, 0.3)))
             self._line(stems, theme.colours.text, 1, opacity)
             under = np.repeat(is_faint & ~is_seen, 3)
             self._line(stems[under], theme.colours.text, 1, opacity * _FAINT, math.inf)
-        return places, np.where(is_seen, 1.0, _FAINT * is_faint), width
+        return places, np.where(is_seen, 1.0, np.where(is_faint, faintness, 0)), width
 
     def _stamp(self, markers: Markers, places: np.ndarray, opacities: np.ndarray, width: float) -> None:
         order = np.lexsort((-places[:, 2], opacities))

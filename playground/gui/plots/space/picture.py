@@ -12,7 +12,7 @@ from playground.gui.plots.plot import Plot
 from playground.gui.plots.points import marker_size
 from playground.gui.plots.space.canvas import Canvas
 from playground.gui.plots.space.projection import Angles, Box, Projection
-from playground.gui.plots.space.scene import Arrow, Axis, Scene
+from playground.gui.plots.space.scene import Arrow, Axis, Scene, Ways
 from playground.gui.plots.space.walls import Walls, room_inside, ticks_of
 from playground.gui.theme import theme
 
@@ -24,17 +24,29 @@ _INSET = 0.26
 _MOST_INKED = 1000
 
 
-def _floor_of(plot: Plot, lift: float) -> tuple[tuple[Axis, Axis], float]:
-    """The axes of x and y, and the floor's final shape. It closes in on what the flat plot had to show."""
-    flat, needed = np.array([plot.axes.x_range, plot.axes.y_range]), np.array(plot.needed_ranges())
-    x, y = (tuple(ends) for ends in (flat + (needed - flat) * np.sqrt(lift)).tolist())
-    across, up = np.ptp(flat, axis=1) / (plot.area.width(), plot.area.height())
-    width, depth = np.ptp(needed, axis=1)
-    shape = float(width / depth) if abs(across / up - 1) < 0.02 else 1.0
+def _own_floor(plot: Plot) -> tuple[tuple[Axis, Axis], float]:
+    """The axes of x and y, and the floor's shape, which is square unless the flat plot is to one scale."""
+    x, y = plot.needed_ranges()
+    across, up = np.ptp([plot.axes.x_range, plot.axes.y_range], axis=1) / (
+        plot.area.width(),
+        plot.area.height(),
+    )
+    shape = float(np.ptp(x) / np.ptp(y)) if abs(across / up - 1) < 0.02 else 1.0
     return (
         Axis(x, plot.x_title, plot.named_x, plot.dates_x),
         Axis(y, plot.y_title, plot.named_y, plot.dates_y),
     ), shape
+
+
+def _rising(axes: list[Axis], plot: Plot, ways: Ways, lift: float) -> list[Axis]:
+    """The axes on their way from the flat plot's ranges to their own."""
+    axes = list(axes)
+    for way, flat in zip(ways, (plot.axes.x_range, plot.axes.y_range), strict=True):
+        number = int(np.abs(way).argmax())
+        start = np.sort(way[number] * np.array(flat))
+        low, high = (start + (axes[number].range - start) * np.sqrt(lift)).tolist()
+        axes[number] = axes[number]._replace(range=(low, high))
+    return axes
 
 
 class SpacePicture:
@@ -43,13 +55,15 @@ class SpacePicture:
         self.scene = scene
         self._lift = angles.lift
         self._rect = QRectF(plot.rect())
-        floor, shape = (scene.floor, 1.0) if scene.floor else _floor_of(plot, angles.lift)
-        axes = (*floor, scene.height)
+        floor, shape = (scene.floor, 1.0) if scene.floor else _own_floor(plot)
+        axes = [*floor, scene.height]
+        if angles.lift < 1:
+            axes = _rising(axes, plot, scene.flat_ways, angles.lift)
         self.box = Box(*(axis.range for axis in axes))
         side = min(self._rect.width(), self._rect.height())
         ticks = [ticks_of(axis, share * side) for axis, share in zip(axes, (0.7, 0.7, 0.55), strict=True)]
         room = room_inside(self._rect, ticks)
-        self.projection = Projection.fitted(room, plot.area, shape, angles, scene.flat_axes)
+        self.projection = Projection.fitted(room, plot.area, shape, angles, scene.flat_ways)
         self._walls = Walls(axes, ticks, self.projection)
         count = max((len(markers.xyz) for markers in scene.markers), default=0)
         self._point_size = marker_size(plot.axes, count, plot.zoom) * (1 - 0.15 * angles.lift)

@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from playground.gui.plots.axes import Range
+from playground.gui.plots.space.scene import Ways
 
 _LOWEST, _TALLEST = 0.5, 0.8
 """The box's height, as a share of the side of a square as large as its floor."""
@@ -33,12 +34,10 @@ class Projection:
     """Both are in pixels."""
 
     @classmethod
-    def fitted(
-        cls, room: QRectF, flat: QRectF, shape: float, angles: Angles, flat_axes: tuple[int, int] = (0, 1)
-    ) -> Self:
+    def fitted(cls, room: QRectF, flat: QRectF, shape: float, angles: Angles, flat_ways: Ways) -> Self:
         """With a floor of a `shape`, its width over its depth. It fits `room` at one size, however it turns.
 
-        Before it is lifted, the two `flat_axes` span the rectangle `flat`.
+        Before it is lifted, the two `flat_ways` span the rectangle `flat`.
         """
         floor = np.array([math.sqrt(shape), 1 / math.sqrt(shape)])
         diagonal, tilt = math.hypot(*floor), math.radians(angles.tilt)
@@ -50,9 +49,9 @@ class Projection:
         centre = np.array([room.center().x(), room.center().y()])
         if angles.lift == 1:
             return cls(rotation, sides, centre)
-        right, up = np.eye(3)[list(flat_axes)]
+        right, up = np.array(flat_ways, float)
         start, lift = np.array([right, up, np.cross(right, up)]), max(angles.lift, 1e-3)
-        flat_sides = flat.width() * right + flat.height() * up
+        flat_sides = flat.width() * np.abs(right) + flat.height() * np.abs(up)
         flat_centre = np.array([flat.center().x(), flat.center().y()])
         return cls(
             _part_of(rotation @ start.T, lift) @ start,

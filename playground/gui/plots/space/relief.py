@@ -83,10 +83,10 @@ class Relief(QWidget):
         self.read_out: Callable[[np.ndarray], list[str]] | None = None
         """Gives the lines to show beside the pointer, for the (x, y, z) under it."""
         self.scene: Scene | None = None
-        self.is_allowed = True
+        self.objection = ""
         self.angles = Angles(0, 0, 0)
         """As it is seen now, which may be on the way to the view's pose."""
-        self._plot = plot
+        self.plot = plot
         self._session = session
         self._path = path
         self._start = self._goal = self.angles
@@ -121,12 +121,12 @@ class Relief(QWidget):
     @property
     def is_wanted(self) -> bool:
         """Whether the card should give it scenes."""
-        return self.is_allowed and self.pose.raised
+        return self.pose.raised and not self.objection
 
     def allow(self, objection: str = "") -> None:
         """With an `objection`, the plot stays flat and the switch says why."""
-        self.is_allowed = not objection
-        self.switch.setEnabled(self.is_allowed)
+        self.objection = objection
+        self.switch.setEnabled(not objection)
         set_tooltip(self.switch, objection or MEANING)
         self._follow()
 
@@ -134,7 +134,7 @@ class Relief(QWidget):
         self._session.view.edit(f"{self._path}.raised", raised)
         self._shows_focus = False
         if raised and not self.switch.hasFocus():
-            self._plot.setFocus()
+            self.plot.setFocus()
 
     def show_scene(self, scene: Scene | None) -> None:
         """With None, the flat plot is shown at once."""
@@ -147,7 +147,7 @@ class Relief(QWidget):
     def picture(self) -> SpacePicture:
         from playground.gui.plots.space.picture import SpacePicture
 
-        plot = self._plot
+        plot = self.plot
         assert self.scene
         basis = (self.scene, self.angles, plot.axes, plot.size(), plot.x_title, theme.dark, theme.scale)
         if self._picture is None or self._picture[0] != basis:
@@ -169,12 +169,12 @@ class Relief(QWidget):
         self.switch.setChecked(self.is_wanted)
         if self.is_wanted and not (self._has_kernels or self._loading.busy):
             self._loading.ask(_load_kernels)
-        can_stand = self.is_allowed and self.scene is not None and self._has_kernels
+        can_stand = not self.objection and self.scene is not None and self._has_kernels
         goal = Angles(pose.turn, pose.tilt, float(pose.raised and can_stand))
         if goal == self._goal and (can_stand or not self.angles.lift):
             return
         self._goal = goal
-        is_seen = can_stand and self._session.animates and self._plot.isVisible()
+        is_seen = can_stand and self._session.animates and self.plot.isVisible()
         # A step that lowers the plot may be about other data, so it shows them at once.
         if is_seen and not self._is_own_edit and (goal.lift or (self.angles.lift and not view.guided)):
             self._start = self.angles if self.angles.lift else goal._replace(lift=0)
@@ -193,7 +193,7 @@ class Relief(QWidget):
         )
 
     def _stand(self, angles: Angles) -> None:
-        plot, is_up = self._plot, angles.lift > 0
+        plot, is_up = self.plot, angles.lift > 0
         self.angles = angles
         if is_up != (plot.cover is self):
             had_focus = plot.hasFocus()
@@ -210,7 +210,7 @@ class Relief(QWidget):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
-            self.setGeometry(self._plot.rect())
+            self.setGeometry(self.plot.rect())
         return False
 
     # Painting.
@@ -239,7 +239,7 @@ class Relief(QWidget):
                 place = self.place_at(self._pointer)
                 if place is not None and (lines := self.read_out(place)):
                     placer.add(note_near(self._pointer, QRectF(self.rect()), lines))
-        placer_of(self._plot).placements = []
+        placer_of(self.plot).placements = []
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.scene is None:
@@ -292,13 +292,8 @@ class Relief(QWidget):
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoomed.emit(_ZOOM_STEP ** (event.angleDelta().y() / 240))
 
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and _turns(event):
-            event.accept()
-        return super().event(event)
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if _turns(event):
+        if event.key() in _ARROWS and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             turn, tilt = _ARROWS[event.key()]
             self._turn_to(*_allowed(self.pose.turn + turn, self.pose.tilt + tilt))
             return
@@ -319,10 +314,6 @@ class Relief(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._pointer = self._grip = None
-
-
-def _turns(event: QKeyEvent) -> bool:
-    return event.key() in _ARROWS and not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
 
 
 def _within_a_turn(degrees: float) -> float:

@@ -12,6 +12,11 @@ from playground.gui.plots.axes import Range
 from playground.gui.plots.plot import Names
 from playground.gui.plots.points import Look
 
+CUT_OPACITY = 0.2
+"""Of a plane that cuts a surface."""
+
+Ways = tuple[tuple[float, ...], ...]
+
 
 class Axis(NamedTuple):
     range: Range
@@ -138,5 +143,5 @@ class Scene:
     """A sentence that says what it shows, for those who cannot see it."""
     floor: tuple[Axis, Axis] | None = None
     """The axes of x and y, which then span a square. Without it, those of the flat plot."""
-    flat_axes: tuple[int, int] = (0, 1)
-    """Those of x, y and z that the flat plot has across and up."""
+    flat_ways: Ways = ((1, 0, 0), (0, 1, 0))
+    """The axes that the flat plot has across and up, each as a unit vector of either sign."""

@@ -86,6 +86,7 @@ def _values_shown(view: View) -> set[str]:
     shown["pruning"] = view.network.prune is not None
     shown["truth_table"] = "truth_table" in view.staged_names
     shown["marks"] = view.boundary.marks != "none"
+    shown["sums"] = view.boundary.pose.raised and view.boundary.height != "prediction"
     shown |= dict.fromkeys(view.row_cards, True)
     return {name for name, is_shown in shown.items() if is_shown}
 
