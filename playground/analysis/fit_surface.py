@@ -35,14 +35,18 @@ _RIDGE_VALUES = 2_000_000
 
 @dataclass(frozen=True, eq=False)
 class Ridges:
-    """The terms that the units of the last hidden layer add to the outputs' sums."""
+    """The terms that the units of the last hidden layer add to the outputs' sums.
+
+    A smooth unit's mean over the picture counts as part of the rest, since such units often have large
+    constants that cancel. A unit with a kink keeps its own 0.
+    """
 
     activity: np.ndarray
     """(units, places)."""
     weights: np.ndarray
     """(units, outputs)."""
     rest: np.ndarray
-    """(places, outputs): the biases, and whatever reaches the outputs past that layer."""
+    """(places, outputs): the constants, and whatever reaches the outputs past that layer."""
 
     def sums(self, count: float) -> np.ndarray:
         """With the first `count` units. Of a fraction of a unit, that share is added."""
@@ -172,6 +176,8 @@ def fit_surface(fit: NetworkFit, plane: Plane, side: int, height: Height, halt: 
         sums = None if height == "prediction" else fit.scores(places, halt)
         if height == "ridges" and sums is not None:
             activity = _traced(fit, places, graph.units(layer), 1, halt)
+            is_smooth = ~_has_kink(graph)[graph.units(layer), None]
+            activity = activity - is_smooth * activity[:, : side**2].mean(axis=1, keepdims=True)
             weights = weights_into_outputs(graph, fit.members[0], layer)
             ridges = Ridges(activity, weights, sums - activity.T @ weights)
     # A probability levels off, so that its folds would be drawn where it has none to see.
@@ -189,8 +195,13 @@ def _traced(
     return found.traces[0, -1, :, : len(points)]
 
 
+def _has_kink(graph: Graph) -> np.ndarray:
+    """For every unit."""
+    return by_unit(graph, lambda activation, a: activation.has_kink(a)) > 0
+
+
 def _folds(fit: NetworkFit, plane: Plane, side: int, halt: Halt | None) -> dict[int, np.ndarray]:
-    units = np.flatnonzero(by_unit(fit.problem.graph, lambda activation, a: activation.has_kink(a)))
+    units = np.flatnonzero(_has_kink(fit.problem.graph))
     if not 0 < len(units) <= MOST_FOLDS:
         return {}
     sums = _traced(fit, plane.points(side), units, 2, halt)

@@ -108,7 +108,7 @@ class Window(QWidget):
         menus.separate("View")
         formula = menus.add("View", "Fo&rmula", self._show_formula, checked=False)
         self.view.changed.connect(lambda: formula.setChecked(self.view.value.shows_formula))
-        menus.add("View", "Tilt up into &3-D, or lay flat", self._tilt, "T")
+        menus.add("View", "Tilt &up into 3-D, or lay flat", self._tilt, "U")
         menus.add("View", "&Enlarge a card, or go back", self.stage.toggle_enlarged, "E")
         menus.add(
             "View", "&Zoom in on the boundary", partial(self._zoom, ZOOM_STEP), Standard.ZoomIn, "Ctrl+="

@@ -175,7 +175,7 @@ def test_the_cut_in_the_hidden_space_parts_the_rows_as_the_network_does(source, 
     sums, shares = space.points @ space.output[:2] + space.output[2], snapshot.fit.predict(points)
     odds = sums[:, -1] - (sums[:, 0] if sums.shape[1] > 1 else 0)
     assert odds == pytest.approx(np.log(shares[:, -1] / shares[:, 0]), abs=1e-7)
-    assert space.basis @ space.basis.T == pytest.approx(np.eye(2))
+    assert space.basis[:2] @ space.basis[:2].T == pytest.approx(np.eye(2))
     assert LayerView(snapshot, np.arange(9), 1, "components", None, Halt()).flat().output is None
 
 

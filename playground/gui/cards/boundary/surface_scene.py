@@ -161,6 +161,10 @@ class SurfaceScene:
             yield Stroke(sheet.draped(self._picture.others), faded(colours.text, 0.28))
             yield Stroke(sheet.draped(plot.margin.xy), colours.text, 1.6, dashed=True)
         yield Stroke(sheet.draped(plot.law_line.xy), colours.validation, 2, dashed=True)
+        if self._level is not None:
+            x, y = plot.needed_ranges()
+            rim = [(x[across], y[up], self._level) for across, up in ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))]
+            yield Stroke(np.array(rim), colours.muted, 1.2)
         boundary = self._picture.boundary
         if surface.height == "prediction" and surface.problem.dataset.classes:
             # On a cliff, the flat plot's finer line would zigzag up and down between the grid's heights.

@@ -231,7 +231,7 @@ class HiddenCard(InspectCard):
             is_cut = result.solid.scores is not None and not between
         cut_note = "grey plane: the output's cut" if result.solid else "thick: the output's cut"
         notes = [
-            "thin: the input grid" if len(view.grid) else "",
+            "thin: the input grid" if len(view.grid) and not result.solid else "",
             cut_note if is_cut else "",
             "%: of the variance" if view.shares else "",
         ]

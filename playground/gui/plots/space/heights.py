@@ -19,7 +19,7 @@ def round_range(*values: np.ndarray | float | Range) -> Range:
     low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)
     if high - low <= 1e-9 * max(1e-3, abs(high)):
         low, high = low - max(1, abs(low) / 2), high + max(1, abs(high) / 2)
-    step = round_up((high - low) / 8)
+    step = round_up((high - low) / 12)
     return float(step * np.floor(low / step)), float(step * np.ceil(high / step))
 
 

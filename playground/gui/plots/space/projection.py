@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF
 from playground.gui.plots.axes import Range
 from playground.gui.plots.space.scene import Ways
 
-_LOWEST, _TALLEST = 0.5, 0.8
+_LOWEST, _TALLEST = 0.58, 0.8
 """The box's height, as a share of the side of a square as large as its floor."""
 _USUAL_TILT = math.radians(58)
 
