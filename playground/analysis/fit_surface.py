@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -56,14 +55,11 @@ class Ridges:
     def term(self, unit: int) -> np.ndarray:
         return np.outer(self.activity[unit], self.weights[unit])
 
-    @cached_property
-    def extremes(self) -> np.ndarray:
-        """(2, outputs): the least and the greatest of the sums, over all places and counts."""
-        sums, found = self.rest.T.copy(), [self.rest.min(axis=0), self.rest.max(axis=0)]
-        for activity, weights in zip(self.activity, self.weights, strict=True):
-            sums += np.outer(weights, activity)
-            found += [sums.min(axis=1), sums.max(axis=1)]
-        return np.array([np.min(found, axis=0), np.max(found, axis=0)])
+    def extremes(self, shares: np.ndarray, places: np.ndarray) -> np.ndarray:
+        """The least and the greatest, over all counts and some places, of the sums added up by `shares`."""
+        rest = self.rest[places] @ shares
+        sums = rest + np.cumsum(self.activity[:, places] * (self.weights @ shares)[:, None], axis=0)
+        return np.array([min(rest.min(), sums.min()), max(rest.max(), sums.max())])
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,11 +81,15 @@ class FitSurface:
     """By the number of each unit whose activation has a kink, the lines on which its sum is 0."""
 
 
+def _combines(problem: Problem) -> bool:
+    return problem.experiment.ensemble.name != "single" or problem.experiment.method.name == "hmc"
+
+
 def ridges_objection(problem: Problem) -> str:
     """Why the fit is no sum of one layer's units, or nothing if it is."""
     if len(problem.graph.sizes) < 3:
         return "Ridges are the terms of hidden units. Add a hidden layer."
-    if problem.experiment.ensemble.name != "single" or problem.experiment.method.name == "hmc":
+    if _combines(problem):
         return "Ridges are the terms of one network, and this fit combines several."
     return ""
 
@@ -180,9 +180,7 @@ def fit_surface(fit: NetworkFit, plane: Plane, side: int, height: Height, halt: 
             activity = activity - is_smooth * activity[:, : side**2].mean(axis=1, keepdims=True)
             weights = weights_into_outputs(graph, fit.members[0], layer)
             ridges = Ridges(activity, weights, sums - activity.T @ weights)
-    # A probability levels off, so that its folds would be drawn where it has none to see.
-    has_folds = len(fit.members) == 1 and not (height == "prediction" and dataset.classes)
-    folds = _folds(fit, plane, side, halt) if has_folds else {}
+    folds = _folds(fit, folding_units(problem, height), plane, side, halt)
     return FitSurface(height, problem, fit.scaling, plane, side, rows, predictions, sums, ridges, folds)
 
 
@@ -200,9 +198,17 @@ def _has_kink(graph: Graph) -> np.ndarray:
     return by_unit(graph, lambda activation, a: activation.has_kink(a)) > 0
 
 
-def _folds(fit: NetworkFit, plane: Plane, side: int, halt: Halt | None) -> dict[int, np.ndarray]:
-    units = np.flatnonzero(_has_kink(fit.problem.graph))
-    if not 0 < len(units) <= MOST_FOLDS:
+def folding_units(problem: Problem, height: Height) -> np.ndarray:
+    """Those whose folds are drawn. A probability levels off, and would have folds where none can be seen."""
+    units = np.flatnonzero(_has_kink(problem.graph))
+    is_hidden = _combines(problem) or (height == "prediction" and problem.dataset.classes)
+    return units[:0] if is_hidden or len(units) > MOST_FOLDS else units
+
+
+def _folds(
+    fit: NetworkFit, units: np.ndarray, plane: Plane, side: int, halt: Halt | None
+) -> dict[int, np.ndarray]:
+    if not len(units):
         return {}
     sums = _traced(fit, plane.points(side), units, 2, halt)
     return {

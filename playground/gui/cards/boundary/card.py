@@ -312,6 +312,7 @@ class BoundaryCard(ViewCard):
             )
         if self.slice_controls:
             notes.append("faint: far from the slice")
+        notes += self.surface.notes()
         if len(dataset.points) > MOST_POINTS:
             notes.append(f"{len(plot.rows):,} of {len(dataset.points):,} drawn")
         if plot.shows_law and isinstance(dataset.law, ClassLaw):

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from playground.analysis.fit_surface import (
     Height,
+    folding_units,
     possible_height,
     ridges_objection,
     shown_class,
@@ -145,6 +146,16 @@ class SurfaceControl(QWidget):
         self.slider.setRange(0, self._units)
         self.slider.setValue(self._wanted)
         self.slider.blockSignals(False)
+
+    def notes(self) -> list[str]:
+        """For the key, unless a lesson's text says it."""
+        problem, height = self._session.document.problem, self.height_shown
+        if height is None or self._session.view.value.guided:
+            return []
+        has_stems = height == "prediction" or sum_is_prediction(problem)
+        return ["stems: residuals"] * has_stems + ["blue lines: folds"] * bool(
+            len(folding_units(problem, height))
+        )
 
     def _follow_count(self, wanted: int) -> None:
         if wanted == self._glide[1]:

@@ -99,13 +99,23 @@ class SurfaceScene:
         surface, plot = self._surface, self._plot
         if surface.height == "prediction" and surface.problem.dataset.classes:
             return 0.0, 1.0
-        # The range holds every count of ridges, so that it stands still while they are added.
-        extremes = self._height_of(surface.ridges.extremes) if surface.ridges else ()
-        if surface.ridges and self._is_two_classes and surface.problem.graph.outputs == 2:
-            lowest, highest = surface.ridges.extremes
-            extremes = np.array([lowest[1] - highest[0], highest[1] - lowest[0]])
+        # The picture may reach beyond the floor, whose edges lie up to a cell beyond the grid's places.
+        x, y = (
+            np.abs(ticks - (low + high) / 2) <= (high - low) / 2 + ticks[1] - ticks[0]
+            for ticks, (low, high) in zip(
+                surface.plane.ticks(surface.side), plot.needed_ranges(), strict=True
+            )
+        )
+        cells = np.flatnonzero(y[:, None] & x)
+        heights = self._heights.ravel()[cells]
+        if surface.ridges and len(cells):
+            # It holds every count of ridges, so that it stands still while they are added.
+            outputs = np.eye(surface.problem.graph.outputs)
+            shares = self._height_of(outputs) if not self._has_targets else outputs[self._column]
+            heights = surface.ridges.extremes(shares, cells)
+            heights = self._height_of(np.outer(heights, shares)) if self._has_targets else heights
         others = plot.target_range if self._has_targets else () if self._level is None else self._level
-        return round_range(self._heights, np.array(extremes), np.array(others), self._own_heights())
+        return round_range(heights, np.array(others), self._own_heights())
 
     def _own_heights(self) -> np.ndarray:
         """The fit at each drawn row. Off a slice, that differs from the surface under the row."""

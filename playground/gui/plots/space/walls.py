@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from playground.gui.measuring import Cut, line_height, width_of
-from playground.gui.placer import BOTTOM, CENTRE, LEFT, Place, Placer, Priority, Words, listed
+from playground.gui.placer import CENTRE, Place, Placer, Priority, Wordings, Words, listed
 from playground.gui.plots.plot import Names
 from playground.gui.plots.space.projection import Projection
 from playground.gui.plots.space.scene import Axis, Stroke
@@ -77,7 +77,10 @@ class Walls:
         ]
 
     def label(self, placer: Placer, canvas: QRectF, opacity: float) -> None:
-        colour = faded(theme.colours.muted, opacity)
+        colour, canvas = (
+            faded(theme.colours.muted, opacity),
+            canvas.adjusted(2, 0, -2, 0),
+        )  # Letters overhang.
         for along, (axis, ticks) in enumerate(zip(self._axes, self._ticks, strict=True)):
             middle = self._left.copy() if along == 2 else self._near * (1, 1, -1)
             middle[along] = 0
@@ -101,9 +104,9 @@ class Walls:
             clear = theme.px(_GAP + 3) + np.abs(outward) @ (_widest(ticks), line_height())
             if along == 2:
                 at = QPointF(centre[0] - clear - line_height() / 2, centre[1])
-                title = [Place(canvas, at=at)]
+                title = Place(canvas, at=at)
             else:
-                title = [_beside(centre, outward, clear, canvas), Place(canvas, LEFT, BOTTOM)]
+                title = _clear_of_sides(_beside(centre, outward, clear, canvas), axis.title, outward)
             placer.add(Words(axis.title, title, colour, cut=Cut.ElideRight, upright=along == 2))
 
 
@@ -117,3 +120,12 @@ def _beside(
         width = theme.px(_LONGEST_NAME)
         canvas = canvas.intersected(QRectF(x - across * width, canvas.top(), width, canvas.height()))
     return Place(canvas, across, down, QPointF(x, y))
+
+
+def _clear_of_sides(place: Place, title: Wordings, outward: np.ndarray) -> Place:
+    """A long title that the canvas's side would push back on the ticks moves down past them."""
+    assert place.at is not None and place.box is not None
+    width = width_of(listed(title)[0])
+    left = place.at.x() - place.across * width
+    pushed = max(0, place.box.left() - left, left + width - place.box.right())
+    return place._replace(at=place.at + QPointF(0, pushed * abs(outward[0]) / max(abs(outward[1]), 0.2)))
