@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -16,6 +15,7 @@ from playground.network.graph import Graph
 from playground.network.halting import Halt
 from playground.network.unit_activations import by_unit
 from playground.training.problem import Problem
+from playground.training.scoring import decide
 
 if TYPE_CHECKING:
     from playground.data.scaling import Scaling
@@ -27,20 +27,25 @@ MOST_FOLDS = 64
 """A network with more units that fold has none of its folds drawn."""
 _SURROUNDED = 0.7
 """A class is surrounded if it lies nearer to the middle than this share of the other's distance."""
+_SURE_SUM = 50.0
 _RIDGE_VALUES = 2_000_000
 """The most outputs of hidden units that one picture keeps."""
 
 
 @dataclass(frozen=True, eq=False)
 class Ridges:
-    """The terms that the units of the last hidden layer add to the outputs' sums."""
+    """The terms that the units of the last hidden layer add to the outputs' sums.
+
+    A smooth unit's mean over the picture counts as part of the rest, since such units often have large
+    constants that cancel. A unit with a kink keeps its own 0.
+    """
 
     activity: np.ndarray
     """(units, places)."""
     weights: np.ndarray
     """(units, outputs)."""
     rest: np.ndarray
-    """(places, outputs): the biases, and whatever reaches the outputs past that layer."""
+    """(places, outputs): the constants, and whatever reaches the outputs past that layer."""
 
     def sums(self, count: float) -> np.ndarray:
         """With the first `count` units. Of a fraction of a unit, that share is added."""
@@ -50,14 +55,11 @@ class Ridges:
     def term(self, unit: int) -> np.ndarray:
         return np.outer(self.activity[unit], self.weights[unit])
 
-    @cached_property
-    def extremes(self) -> np.ndarray:
-        """(2, outputs): the least and the greatest of the sums, over all places and counts."""
-        sums, found = self.rest.T.copy(), [self.rest.min(axis=0), self.rest.max(axis=0)]
-        for activity, weights in zip(self.activity, self.weights, strict=True):
-            sums += np.outer(weights, activity)
-            found += [sums.min(axis=1), sums.max(axis=1)]
-        return np.array([np.min(found, axis=0), np.max(found, axis=0)])
+    def extremes(self, shares: np.ndarray, places: np.ndarray) -> np.ndarray:
+        """The least and the greatest, over all counts and some places, of the sums added up by `shares`."""
+        rest = self.rest[places] @ shares
+        sums = rest + np.cumsum(self.activity[:, places] * (self.weights @ shares)[:, None], axis=0)
+        return np.array([min(rest.min(), sums.min()), max(rest.max(), sums.max())])
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,11 +81,15 @@ class FitSurface:
     """By the number of each unit whose activation has a kink, the lines on which its sum is 0."""
 
 
+def _combines(problem: Problem) -> bool:
+    return problem.experiment.ensemble.name != "single" or problem.experiment.method.name == "hmc"
+
+
 def ridges_objection(problem: Problem) -> str:
     """Why the fit is no sum of one layer's units, or nothing if it is."""
     if len(problem.graph.sizes) < 3:
         return "Ridges are the terms of hidden units. Add a hidden layer."
-    if problem.experiment.ensemble.name != "single" or problem.experiment.method.name == "hmc":
+    if _combines(problem):
         return "Ridges are the terms of one network, and this fit combines several."
     return ""
 
@@ -133,6 +139,19 @@ def predictions_from_sums(problem: Problem, scaling: Scaling, sums: np.ndarray) 
     return problem.head.predictions(outputs, scaling)
 
 
+def cut_level(problem: Problem, scaling: Scaling) -> float:
+    """Of two classes, the sum T above which the second is predicted. Of any other number, 0."""
+    low, high = -_SURE_SUM, _SURE_SUM
+    if len(problem.dataset.classes) != 2:
+        return 0.0
+    for _ in range(30):
+        middle = (low + high) / 2
+        sums = np.array([[0, middle]])[:, -problem.graph.outputs :]
+        is_second = decide(predictions_from_sums(problem, scaling, sums), problem.threshold)[0] == 1
+        low, high = (low, middle) if is_second else (middle, high)
+    return round(high, 6)
+
+
 def weights_into_outputs(graph: Graph, parameters: np.ndarray, layer: int) -> np.ndarray:
     """(units of a layer, outputs), with 0 where there is no link."""
     source, target, parameter = graph.links
@@ -157,11 +176,11 @@ def fit_surface(fit: NetworkFit, plane: Plane, side: int, height: Height, halt: 
         sums = None if height == "prediction" else fit.scores(places, halt)
         if height == "ridges" and sums is not None:
             activity = _traced(fit, places, graph.units(layer), 1, halt)
+            is_smooth = ~_has_kink(graph)[graph.units(layer), None]
+            activity = activity - is_smooth * activity[:, : side**2].mean(axis=1, keepdims=True)
             weights = weights_into_outputs(graph, fit.members[0], layer)
             ridges = Ridges(activity, weights, sums - activity.T @ weights)
-    # A probability levels off, so that its folds would be drawn where it has none to see.
-    has_folds = len(fit.members) == 1 and not (height == "prediction" and dataset.classes)
-    folds = _folds(fit, plane, side, halt) if has_folds else {}
+    folds = _folds(fit, folding_units(problem, height), plane, side, halt)
     return FitSurface(height, problem, fit.scaling, plane, side, rows, predictions, sums, ridges, folds)
 
 
@@ -174,9 +193,22 @@ def _traced(
     return found.traces[0, -1, :, : len(points)]
 
 
-def _folds(fit: NetworkFit, plane: Plane, side: int, halt: Halt | None) -> dict[int, np.ndarray]:
-    units = np.flatnonzero(by_unit(fit.problem.graph, lambda activation, a: activation.has_kink(a)))
-    if not 0 < len(units) <= MOST_FOLDS:
+def _has_kink(graph: Graph) -> np.ndarray:
+    """For every unit."""
+    return by_unit(graph, lambda activation, a: activation.has_kink(a)) > 0
+
+
+def folding_units(problem: Problem, height: Height) -> np.ndarray:
+    """Those whose folds are drawn. A probability levels off, and would have folds where none can be seen."""
+    units = np.flatnonzero(_has_kink(problem.graph))
+    is_hidden = _combines(problem) or (height == "prediction" and problem.dataset.classes)
+    return units[:0] if is_hidden or len(units) > MOST_FOLDS else units
+
+
+def _folds(
+    fit: NetworkFit, units: np.ndarray, plane: Plane, side: int, halt: Halt | None
+) -> dict[int, np.ndarray]:
+    if not len(units):
         return {}
     sums = _traced(fit, plane.points(side), units, 2, halt)
     return {
