@@ -57,7 +57,8 @@ class PlanePlot(FitPlot):
         self.lit_row: int | None = None
         """The row whose dot is pointed at in another plot."""
         self._training = self.ringed_rows = self.rows
-        self._stressed: np.ndarray | None = None
+        self.stressed: np.ndarray | None = None
+        """The rows that stand out, while all others are faint."""
         self.law_line = self.line(8)
         self.points = Points(self)
         self.rings = Rings(self)
@@ -223,8 +224,8 @@ class PlanePlot(FitPlot):
         self.rows = rows = np.concatenate([training, held_out]) if self.shows_held_out else training
         xy, hollow = self.places(rows), np.arange(len(rows)) >= len(training)
         far = self.plane.distances(dataset, rows) if self.fades else None
-        if self._stressed is not None:
-            far = np.where(np.isin(rows, self._stressed), 0, _FAINT)
+        if self.stressed is not None:
+            far = np.where(np.isin(rows, self.stressed), 0, _FAINT)
         if dataset.classes:
             self.points.show(xy, hollow, classes=dataset.targets[rows], distances=far)
         elif self.is_line:
@@ -236,8 +237,8 @@ class PlanePlot(FitPlot):
 
     def stress_rows(self, rows: np.ndarray | None) -> None:
         """Make all other rows faint, or with None no row."""
-        if rows is not None or self._stressed is not None:
-            self._stressed = rows
+        if rows is not None or self.stressed is not None:
+            self.stressed = rows
             self._draw_points()
 
     def _draw_law(self) -> None:

@@ -112,7 +112,6 @@ class BoundaryCard(ViewCard):
         self.plot.moved.connect(self._look)
         self.plot.reframed.connect(partial(session.framer.keep_in_view, "boundary"))
         self.player.shown.connect(self._follow_run)
-        self.influence.keyed.connect(self._show_key)
         self.player.glimpsed.connect(self._glimpse)
         self.surface.relief.clicked.connect(self._move_probe)
         theme.changed.connect(self._apply_options)
@@ -249,7 +248,7 @@ class BoundaryCard(ViewCard):
         )
         options = (
             choices,
-            self.view.influence.shown,
+            self.influence.signs(),
             self.view.bare,
             self.view.hides("rings"),
             chosen.pose.raised and self.view.probe,
@@ -346,7 +345,7 @@ class BoundaryCard(ViewCard):
         self.legend.show_key(classes, " · ".join(notes), scale, has_rings, self._signs())
 
     def _signs(self) -> tuple[Sign, ...]:
-        return (*self.marks.signs(), *self.influence.marks.signs)
+        return (*self.marks.signs(), *self.influence.signs())
 
     def _move_probe(self, x: float, y: float) -> None:
         if self.plot.probe:

@@ -1,7 +1,7 @@
 """The switch for influence, the sentence under the plot, and choosing a row by mouse or keyboard."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, QSize, Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QProgressBar, QWidget
 
@@ -13,6 +13,7 @@ from playground.gui.cards.boundary.influence.words import sentence_of
 from playground.gui.cards.boundary.probe import CLICK, ProbeControl
 from playground.gui.controls import ElidingLabel, Label, Pill, column, row, set_tooltip
 from playground.gui.placer import Priority, Wordings
+from playground.gui.plots.legend import Sign
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
 
@@ -29,9 +30,6 @@ _DESCRIPTION = (
 class InfluenceControl(QWidget):
     """It shows nothing of a step but the one in view, so it waits while the run plays."""
 
-    keyed = Signal()
-    """The marks need other signs in the legend."""
-
     def __init__(self, session: Session, plot: DrawingPlot, probe: ProbeControl) -> None:
         super().__init__()
         self._session = session
@@ -43,13 +41,16 @@ class InfluenceControl(QWidget):
         set_tooltip(self.switch, MEANING)
         self._is_on = False
         self._shown: Answer | None = None
+        self._look: object = None
+        """All else that the marks were drawn from."""
         self._pressed_at: QPointF | None = None
         self._pressed_row: int | None = None
         self._build()
         self.switch.clicked.connect(self.turn)
         self.inquiry.changed.connect(self.refresh)
         session.player.changed.connect(self.refresh)
-        theme.changed.connect(self._restyle)
+        plot.reframed.connect(self.refresh)
+        theme.changed.connect(self.refresh)
         plot.installEventFilter(self)
         plot.viewport().installEventFilter(self)
         self.hide()
@@ -109,6 +110,11 @@ class InfluenceControl(QWidget):
         self._choosing.setVisible(view.invites_clicks)
         self.refresh()
 
+    def signs(self) -> tuple[Sign, ...]:
+        """What the legend must explain."""
+        view = self._session.view.value
+        return self.marks.signs(view.invites_clicks or view.influence.row is not None) if self._is_on else ()
+
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
@@ -160,15 +166,12 @@ class InfluenceControl(QWidget):
         return Question(point, framer.target, chosen, None if chosen is None else self._plot.in_view)
 
     def _show(self, answer: Answer | None) -> None:
-        if answer is not self._shown:
-            signs, self._shown = self.marks.signs, answer
+        plot = self._plot
+        look = (plot.plane, plot.target_range, len(plot.rows), theme.dark, theme.scale) if answer else None
+        if answer is not self._shown or look != self._look:
+            self._shown = answer
+            self._look = look
             self.marks.show(answer, self._session.document.problem)
-            if self.marks.signs != signs:
-                self.keyed.emit()
-
-    def _restyle(self) -> None:
-        self._show(None)
-        self.refresh()
 
     def _tell(self, sentence: Wordings, action: str = "", refusal: str = "") -> None:
         self.sentence.set_wordings(sentence)
@@ -180,6 +183,7 @@ class InfluenceControl(QWidget):
         )  # Or the plot would move with the button.
         self.action.setText(action)
         self.action.setVisible(bool(action))
+        self.progress.setFixedHeight(theme.px(8))
         self.progress.setVisible(action != "" and self.inquiry.stage != "cancelled")
         self.next.setEnabled(self._shown is not None)
         for button in (self.back, self.all):

@@ -8,7 +8,7 @@ from playground.analysis.plane import join_lines
 from playground.analysis.snapshot import Picture
 from playground.gui.cards.boundary.brush import DrawingPlot
 from playground.gui.cards.boundary.influence.inquiry import Answer
-from playground.gui.cards.boundary.influence.words import signed, subject_of
+from playground.gui.cards.boundary.influence.words import signed
 from playground.gui.graphing import pg
 from playground.gui.placer import BOTTOM, CENTRE, LEFT, RIGHT, TOP, Place, Priority, Words, around
 from playground.gui.plots.axes import Axes
@@ -78,7 +78,6 @@ class InfluenceMarks:
         """The boundary, the curve or the contours without the chosen row."""
         self.lit = np.empty(0, int)
         """The rows that have a disc, from the one that matters most."""
-        self.signs: tuple[Sign, ...] = ()
         self._answer: Answer | None = None
         self._changes = np.empty(0)
         plot.overlays.append(self._paint)
@@ -87,12 +86,11 @@ class InfluenceMarks:
         plot, self._answer = self._plot, answer
         if answer is None:
             self.lit = self.lit[:0]
-            self.signs = ()
             self.discs.show(_NOTHING, np.empty(0))
             self._show_line(None)
             plot.stress_rows(None)
             return
-        reading, what = answer.reading, subject_of(answer, problem)
+        reading = answer.reading
         changes = np.nan_to_num(reading.changes[reading.ranking])
         shares = changes / max(abs(changes[0]), self._least_change(problem))
         count = min(_MOST_LIT, np.count_nonzero(np.abs(shares) >= _LEAST_LIT))
@@ -102,10 +100,13 @@ class InfluenceMarks:
         self._show_line(answer.picture)
         if len(problem.dataset.input_names) <= 2:  # On a slice, a faint row is one that is far from it.
             plot.stress_rows(self._clickable())
-        self.signs = (
-            Sign("disc", _colour(plot, 1), f"raises {what}"),
-            Sign("disc", _colour(plot, -1), f"lowers {what}"),
-            *[Sign("dashes", theme.colours.accent, "without the row")] * (answer.picture is not None),
+
+    def signs(self, has_line: bool) -> tuple[Sign, ...]:
+        """They do not depend on the answer, or a legend that wraps would move the plot under the pointer."""
+        return (
+            Sign("disc", _colour(self._plot, 1), "raises the prediction"),
+            Sign("disc", _colour(self._plot, -1), "lowers it"),
+            *[Sign("dashes", theme.colours.accent, "without the row")] * has_line,
         )
 
     def row_at(self, pixel: QPointF) -> int | None:
