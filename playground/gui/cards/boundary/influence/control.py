@@ -63,9 +63,8 @@ class InfluenceControl(QWidget):
         self.progress.setAccessibleName("Rows trained without")
         self.action = Pill("Cancel", compact=True)
         self.action.clicked.connect(self._cancel_or_start)
-        hint = ElidingLabel("", "small", "muted")
-        hint.priority = Priority.SPARE
-        hint.set_wordings(_HINT)
+        self._hint = ElidingLabel("", "small", "muted")
+        self._hint.priority = Priority.SPARE
         self.back = Pill(
             "Back", "Leave out the row before, in order of influence (Shift+Enter).", compact=True
         )
@@ -79,7 +78,7 @@ class InfluenceControl(QWidget):
         status.addWidget(self.sentence, 3)
         status.addWidget(self.progress, 1)
         status.addWidget(self.action)
-        choosing.addWidget(hint, 1)
+        choosing.addWidget(self._hint, 1)
         for button in (self.back, self.next, self.all):
             choosing.addWidget(button)
         for part in (self._status, self.refusal, self._choosing):
@@ -107,6 +106,7 @@ class InfluenceControl(QWidget):
         self._is_on = is_in_view and view.influence.shown
         self.switch.setChecked(self._is_on)
         self.setVisible(self._is_on)
+        self._hint.set_wordings("" if view.boundary.drawing else _HINT)  # A drawing tool keeps the mouse.
         self._choosing.setVisible(view.invites_clicks)
         self.refresh()
 
