@@ -41,7 +41,7 @@ SUBJECTS = {
     "penalties": (2, "weights"), "where-penalties-go": (1, "weights"), "dropout": (1, "boundary"),
     "double-descent": (2, "compare"), "averaging": (1, "compare"), "bayes": (2, "boundary"),
     "trees": (1, "compare"), "table": (1, "boundary"), "rare-classes": (2, "boundary"),
-    "influence": (4, "boundary"), "digits": (4, "digits"),
+    "influence": (1, "boundary"), "digits": (4, "digits"),
 }  # fmt: skip
 
 
