@@ -242,10 +242,7 @@ class Camera:
     def picture_like(self, snapshot: Snapshot, run: Run) -> Picture:
         """The run's present fit, framed as in a plain snapshot of it."""
         assert snapshot.picture
-        side, classes = snapshot.picture.predictions.shape[1], bool(run.problem.dataset.classes)
-        picture = prediction_grid(run.fit, snapshot.picture.plane, side, classes, run.halt)
-        surface = snapshot.picture.surface
-        return _with_surface(picture, run.fit, surface.height if surface else None, run.halt)
+        return _pictured_like(snapshot.picture, run.fit, run.halt)
 
     def _take_census(self, run: Run, moving: bool) -> Census:
         started, known = perf_counter(), self._census
@@ -255,10 +252,17 @@ class Camera:
         return known[1]
 
 
-def _with_surface(picture: Picture, fit: NetworkFit, height: Height | None, halt: Halt) -> Picture:
+def _with_surface(picture: Picture, fit: NetworkFit, height: Height | None, halt: Halt | None) -> Picture:
     if height is None or len(picture.plane.axes) != 2:
         return picture
     return replace(picture, surface=fit_surface(fit, picture.plane, len(picture.predictions), height, halt))
+
+
+def _pictured_like(old: Picture, fit: NetworkFit, halt: Halt | None) -> Picture:
+    picture = prediction_grid(
+        fit, old.plane, old.predictions.shape[1], bool(fit.problem.dataset.classes), halt
+    )
+    return _with_surface(picture, fit, old.surface.height if old.surface else None, halt)
 
 
 def _unit_maps(run: Run, parameters: np.ndarray, plane: Plane, side: int) -> np.ndarray:
@@ -299,8 +303,4 @@ def mid_epoch_grid(snapshot: Snapshot, objective: Objective) -> Picture | None:
     fit = NetworkFit(setup.problem, setup.layout, setup.scaling, weights[setup.layout.places][None])
     side = snapshot.picture.predictions.shape[1]
     affordable = side**2 * len(snapshot.graph.links.source) <= 2 * _GRID_WORK
-    return (
-        prediction_grid(fit, snapshot.picture.plane, side, bool(setup.problem.dataset.classes))
-        if affordable
-        else None
-    )
+    return _pictured_like(snapshot.picture, fit, None) if affordable else None

@@ -144,12 +144,12 @@ def cut_level(problem: Problem, scaling: Scaling) -> float:
     low, high = -_SURE_SUM, _SURE_SUM
     if len(problem.dataset.classes) != 2:
         return 0.0
-    for _ in range(30):
-        middle = (low + high) / 2
-        sums = np.array([[0, middle]])[:, -problem.graph.outputs :]
-        is_second = decide(predictions_from_sums(problem, scaling, sums), problem.threshold)[0] == 1
-        low, high = (low, middle) if is_second else (middle, high)
-    return round(high, 6)
+    for _ in range(4):  # Each round finds the level a hundred times more exactly.
+        tried = np.linspace(low, high, 101)
+        sums = np.column_stack([0 * tried, tried])[:, -problem.graph.outputs :]
+        first = int(decide(predictions_from_sums(problem, scaling, sums), problem.threshold).argmax())
+        low, high = float(tried[max(first - 1, 0)]), float(tried[first])
+    return round(high, 5)
 
 
 def weights_into_outputs(graph: Graph, parameters: np.ndarray, layer: int) -> np.ndarray:
@@ -200,7 +200,7 @@ def _has_kink(graph: Graph) -> np.ndarray:
 
 def folding_units(problem: Problem, height: Height) -> np.ndarray:
     """Those whose folds are drawn. A probability levels off, and would have folds where none can be seen."""
-    units = np.flatnonzero(_has_kink(problem.graph))
+    units = np.flatnonzero(_has_kink(problem.graph) & (np.array(problem.graph.activations) != "step"))
     is_hidden = _combines(problem) or (height == "prediction" and problem.dataset.classes)
     return units[:0] if is_hidden or len(units) > MOST_FOLDS else units
 
@@ -210,7 +210,5 @@ def _folds(
 ) -> dict[int, np.ndarray]:
     if not len(units):
         return {}
-    sums = _traced(fit, plane.points(side), units, 2, halt)
-    return {
-        unit: plane.contour(plane.fold(own, side), 0) for unit, own in zip(units.tolist(), sums, strict=True)
-    }
+    sums = _traced(fit, plane.points(side), units, 2, halt).reshape(-1, side, side)
+    return dict(zip(units.tolist(), plane.zero_lines(sums), strict=True))

@@ -149,6 +149,20 @@ class Plane:
         found = (generator.lines(level)[0][0] for level in levels)
         return [np.empty((0, 2)) if lines is None else np.asarray(lines) for lines in found]
 
+    def zero_lines(self, grids: np.ndarray) -> list[np.ndarray]:
+        """The contour at 0 of each of (n, side, side) grids. One call for all is far quicker than n."""
+        count, side, _ = grids.shape
+        stacked = np.full((count, side + 1, side), np.nan)
+        stacked[:, :side] = grids
+        generator = contour_generator(z=stacked.reshape(-1, side), line_type=LineType.ChunkCombinedNan)
+        lines = generator.lines(0)[0][0]
+        cells = np.empty((0, 2)) if lines is None else np.asarray(lines)
+        owners, cells[:, 1] = np.divmod(cells[:, 1] + 0.5, side + 1)
+        xy = self.low + (cells - (0, 0.5)) * np.subtract(self.high, self.low) / (side - 1)
+        # The gap after a line goes with that line.
+        owners = np.where(np.isnan(owners), np.roll(owners, 1), owners)
+        return [xy[owners == number] for number in range(count)]
+
 
 def _likeliest_axes(dataset: Dataset) -> tuple[int, ...]:
     columns = sorted(range(len(dataset.input_names)), key=lambda column: column in dataset.categories)

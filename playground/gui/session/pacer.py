@@ -9,7 +9,8 @@ FRAME = 1 / 60
 FLAT_OUT = math.inf
 INSTANT_PATIENCE = 0.15
 """A hurried run that is over within this time is shown whole. A longer one shows its progress."""
-_TRAINING_SHARE = 0.77
+_TRAINING_SHARE, _SHARE_BESIDE_SURFACE = 0.77, 0.45
+"""The least share of its thread's time that training gets. A surface costs more to picture, and must flow."""
 
 
 class FrameTimes(NamedTuple):
@@ -65,14 +66,15 @@ class Pacer:
             return self.held_until - now
         return 0 if speed == FLAT_OUT else self._last_frame + max(FRAME, (1 - self._owed) / speed) - now
 
-    def start_frame(self, number: int, now: float) -> FrameTimes:
+    def start_frame(self, number: int, now: float, has_surface: bool = False) -> FrameTimes:
         speed, owed = self.speed(number), min(self._owed, 1.0)
         self._owed = (
             speed if speed == FLAT_OUT else min(owed + speed * (now - self._last_frame), 1 + speed / 10)
         )
         self._last_frame, cost = now, self._snapshot_cost
         patient_until = now if self._hurried_since is None else self._hurried_since + INSTANT_PATIENCE
-        end = max(patient_until, now + max(FRAME - cost, cost * _TRAINING_SHARE / (1 - _TRAINING_SHARE)))
+        share = _SHARE_BESIDE_SURFACE if has_surface else _TRAINING_SHARE
+        end = max(patient_until, now + max(FRAME - cost, cost * share / (1 - share)))
         return FrameTimes(end, max(patient_until, (now + end) / 2), patient_until)
 
     def steps(self, frame: FrameTimes, room: float, now: float) -> int:

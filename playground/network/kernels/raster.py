@@ -9,14 +9,22 @@ from typing import Any
 
 import numpy as np
 
-from playground.network.kernels.compiling import EntryPoint, inlined, kernel
+from playground.network.kernels.compiling import EntryPoint, inlined
 
 _OPAQUE = 0xFF000000
+_HALF = np.float32(0.5)
+_LEAST_AREA = 1e-4
+"""Of a triangle that is drawn, in pixels. In a thinner one, rounding would decide the slopes."""
+
+
+@inlined
+def _byte(value: float) -> Any:
+    return min(max(np.int32(value), 0), 255)
 
 
 @inlined
 def _packed(red: float, green: float, blue: float) -> Any:
-    return _OPAQUE | (np.int32(red) << 16) | (np.int32(green) << 8) | np.int32(blue)
+    return _OPAQUE | (_byte(red) << 16) | (_byte(green) << 8) | _byte(blue)
 
 
 @inlined
@@ -30,66 +38,68 @@ def _blended(under: Any, over: Any, share: float) -> Any:
 
 @inlined
 def _first_pixel(edge: float, count: int) -> Any:
-    """The first of `count` pixels whose centre is at or beyond an edge."""
-    return np.int64(np.ceil(min(max(edge - 0.5, 0.0), np.float64(count))))
+    """The first of `count` pixels whose centre is at or beyond an edge. Unsigned, it indexes faster."""
+    return np.uint64(np.ceil(min(max(np.float32(edge) - _HALF, np.float32(0)), np.float32(count))))
 
 
 @inlined
-def _along(corners: np.ndarray, start: int, end: int, y: Any) -> tuple[float, ...]:
-    """x, depth, red, green and blue where the edge from one corner down to another has the height y."""
-    share = (y - corners[1, start]) / (corners[1, end] - corners[1, start])
-    return (
-        corners[0, start] + share * (corners[0, end] - corners[0, start]),
-        corners[2, start] + share * (corners[2, end] - corners[2, start]),
-        corners[3, start] + share * (corners[3, end] - corners[3, start]),
-        corners[4, start] + share * (corners[4, end] - corners[4, start]),
-        corners[5, start] + share * (corners[5, end] - corners[5, start]),
-    )
+def _linear(corners: np.ndarray, quantity: int, first: Any, second: Any, third: Any, scale: Any) -> Any:
+    """A quantity at a triangle's first corner, and its two slopes. `scale` is 1 / twice the area."""
+    x, y, value = corners[0, first], corners[1, first], corners[quantity, first]
+    to_second, to_third = corners[quantity, second] - value, corners[quantity, third] - value
+    across = to_second * (corners[1, third] - y) - to_third * (corners[1, second] - y)
+    down = to_third * (corners[0, second] - x) - to_second * (corners[0, third] - x)
+    return value, across * scale, down * scale
 
 
-@kernel
+@inlined
+def _at(linear: Any, across: Any, down: Any) -> Any:
+    return linear[0] + linear[2] * down + linear[1] * across
+
+
+@inlined
 def _triangle(
     pixels: np.ndarray,
     depths: np.ndarray,
     corners: np.ndarray,
-    top: int,
-    middle: int,
-    bottom: int,
+    top: Any,
+    middle: Any,
+    bottom: Any,
     opacity: float,
 ) -> None:
     """Fills the pixels whose centres it holds, so that neighbours neither overlap nor leave a gap."""
-    if math.isnan(corners[2, top] + corners[2, middle] + corners[2, bottom]):
-        return
     if corners[1, top] > corners[1, middle]:
         top, middle = middle, top
     if corners[1, middle] > corners[1, bottom]:
         middle, bottom = bottom, middle
     if corners[1, top] > corners[1, middle]:
         top, middle = middle, top
+    x0, x1, x2 = corners[0, top], corners[0, middle], corners[0, bottom]
+    y0, y1, y2 = corners[1, top], corners[1, middle], corners[1, bottom]
+    area = (x1 - x0) * (y2 - y0) - (x2 - x0) * (y1 - y0)
+    if not abs(area) > _LEAST_AREA:
+        return
+    scale = np.float32(1) / area
+    depth = _linear(corners, 2, top, middle, bottom, scale)
+    red = _linear(corners, 3, top, middle, bottom, scale)
+    green = _linear(corners, 4, top, middle, bottom, scale)
+    blue = _linear(corners, 5, top, middle, bottom, scale)
+    long, upper, lower = (x2 - x0) / (y2 - y0), (x1 - x0) / (y1 - y0), (x2 - x1) / (y2 - y1)
     rows, columns = pixels.shape
-    for row in range(_first_pixel(corners[1, top], rows), _first_pixel(corners[1, bottom], rows)):
-        y = np.float32(row + 0.5)
-        left = _along(corners, top, bottom, y)
-        right = (
-            _along(corners, top, middle, y) if y < corners[1, middle] else _along(corners, middle, bottom, y)
-        )
-        if left[0] > right[0]:
-            left, right = right, left
-        per_pixel = np.float32(1) / (right[0] - left[0])
-        for column in range(_first_pixel(left[0], columns), _first_pixel(right[0], columns)):
-            share = (np.float32(column + 0.5) - left[0]) * per_pixel
-            depth = left[1] + share * (right[1] - left[1])
-            if depth < depths[row, column]:
-                colour = _packed(
-                    left[2] + share * (right[2] - left[2]),
-                    left[3] + share * (right[3] - left[3]),
-                    left[4] + share * (right[4] - left[4]),
-                )
+    for row in range(_first_pixel(y0, rows), _first_pixel(y2, rows)):
+        y = np.float32(row) + _HALF
+        one = x0 + (y - y0) * long
+        other = x0 + (y - y0) * upper if y < y1 else x1 + (y - y1) * lower
+        for column in range(_first_pixel(min(one, other), columns), _first_pixel(max(one, other), columns)):
+            across, down = np.float32(column) + _HALF - x0, y - y0
+            here = _at(depth, across, down)
+            if here < depths[row, column]:
+                colour = _packed(_at(red, across, down), _at(green, across, down), _at(blue, across, down))
                 if opacity < 1:
                     pixels[row, column] = _blended(pixels[row, column], colour, opacity)
                 else:
                     pixels[row, column] = colour
-                    depths[row, column] = depth
+                    depths[row, column] = here
 
 
 @EntryPoint
@@ -98,12 +108,13 @@ def fill_grid(
 ) -> None:
     """Two triangles for each cell of a grid. One that is not opaque leaves the depths as they are.
 
-    `corners` is (6, places), row by row: x, y, depth, red, green and blue. A depth of NaN leaves a hole.
+    `corners` is (6, places), row by row: x, y, depth, red, green and blue. A place of NaN leaves a hole.
     """
     for row in range(corners.shape[1] // columns - 1):
         for first in range(row * columns, (row + 1) * columns - 1):
-            _triangle(pixels, depths, corners, first, first + 1, first + columns, opacity)
-            _triangle(pixels, depths, corners, first + 1, first + columns + 1, first + columns, opacity)
+            for third in (first, first + columns + 1):
+                one, other = np.uint64(first + 1), np.uint64(first + columns)
+                _triangle(pixels, depths, corners, one, other, np.uint64(third), opacity)
 
 
 @inlined
@@ -111,8 +122,8 @@ def _is_hidden(depths: np.ndarray, x: float, y: float, depth: float) -> bool:
     """Whether a place lies behind all four pixels around it. One on a surface is behind only some."""
     rows, columns = depths.shape
     row, column = _first_pixel(y - 1, rows - 2), _first_pixel(x - 1, columns - 2)
-    above = max(depths[row, column], depths[row, column + 1])
-    return depth > max(above, max(depths[row + 1, column], depths[row + 1, column + 1]))
+    below, right = row + np.uint64(1), column + np.uint64(1)
+    return depth > max(depths[row, column], depths[row, right], depths[below, column], depths[below, right])
 
 
 @EntryPoint
@@ -141,8 +152,8 @@ def draw_line(
         across, down, away = places[end, 0] - x, places[end, 1] - y, places[end, 2] - depth
         if not math.isfinite(across + down + away):
             continue
-        squared = across * across + down * down + 1e-12
-        length = math.sqrt(squared)
+        length = math.sqrt(across * across + down * down + 1e-12)
+        per_square = 1 / (length * length)
         travelled += length
         # A slanting segment reaches only a part of each row of its box.
         slope = across / down if abs(down) > 1 else 0.0
@@ -155,11 +166,12 @@ def draw_line(
             first = _first_pixel(max(left, middle - half), columns)
             for column in range(first, _first_pixel(min(right, middle + half), columns)):
                 to_x = column + 0.5 - x
-                along = min(max((to_x * across + to_y * down) / squared, 0.0), 1.0)
-                distance = math.sqrt((to_x - along * across) ** 2 + (to_y - along * down) ** 2)
-                if dash > 0 and (travelled + (along - 1) * length) % dash > 0.6 * dash:
+                along = min(max((to_x * across + to_y * down) * per_square, 0.0), 1.0)
+                squared = (to_x - along * across) ** 2 + (to_y - along * down) ** 2
+                is_gap = dash > 0 and (travelled + (along - 1) * length) % dash > 0.6 * dash
+                if squared >= reach * reach or is_gap:
                     continue
-                share = np.int64(255 * min(reach - distance, min(width, 1.0)))
+                share = np.int64(255 * min(reach - math.sqrt(squared), min(width, 1.0)))
                 before = max(covered[row, column] - 256 * number, 0)
                 if share > before and not _is_hidden(
                     depths, x + along * across, y + along * down, depth + along * away - lead

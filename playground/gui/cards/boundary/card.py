@@ -78,7 +78,7 @@ class BoundaryCard(ViewCard):
         self.scores, self.verdict = Scores(self.player), Verdict(session)
         self.marks = LossMarks(session, self.plot)
         self.mistake = MistakeMarks(session, self.plot)
-        self.surface = SurfaceControl(session, self.plot, network.diagram)
+        self.surface = SurfaceControl(session, self.plot, network.diagram, self.marks)
         self._build_options()
         self._build_slice_row()
         self._rule = rule = QFrame()

@@ -81,12 +81,15 @@ class LossMarks:
         """For the rows whose target is below the prediction."""
         self.sticks = plot.line(4)
         self.support = Rings(plot, "text", widening=1.3)
+        self.support_rows = np.empty(0, int)
+        self._is_in_view = True
         self.span = plot.line(25)
         """A measuring line across the margin."""
         self._key: tuple[Sign, ...] = ()
 
     def follow(self, is_in_view: bool) -> None:
-        """`is_in_view` says whether the plot is, and not an overview in its place."""
+        """`is_in_view` says whether the flat plot is, and not an overview or a surface in its place."""
+        self._is_in_view = is_in_view
         problem, view = self._session.document.problem, self._session.view.value
         is_wanted = has_figures(problem) and (view.boundary.margin or not has_margin(problem))
         self.figures.setVisible(is_in_view and is_wanted and not view.hides("loss_figures"))
@@ -117,9 +120,9 @@ class LossMarks:
         plot, view = self._plot, self._session.view.value
         support = snapshot.figures.support if snapshot else None
         if support is None or not view.boundary.margin or view.hides("rings"):
-            self.support.show(_NOTHING, 0)
-        else:
-            self.support.show(plot.places(plot.rows[np.isin(plot.rows, support)]), len(plot.rows))
+            support = plot.rows[:0]
+        self.support_rows = plot.rows[np.isin(plot.rows, support)]
+        self.support.show(plot.places(self.support_rows), len(plot.rows))
         self._show_span(snapshot)
         self.figures.set_wordings(figure_wordings(snapshot.figures, snapshot.problem) if snapshot else "")
         self._key = ()
@@ -127,7 +130,7 @@ class LossMarks:
             halos.show(_NOTHING, np.empty(0), theme.colours.warning)
         if len(self.sticks.xy):
             self.sticks.show(_NOTHING, plot.pen(theme.colours.warning))
-        if snapshot and (found := snapshot.row_fits):
+        if snapshot and self._is_in_view and (found := snapshot.row_fits):
             drawn = np.isin(found.rows, plot.rows)
             if view.boundary.marks == "losses":
                 self._show_losses(snapshot.problem, found, drawn)

@@ -14,6 +14,7 @@ from playground.analysis.fit_surface import (
     sum_is_prediction,
 )
 from playground.gui.cards.boundary.brush import DrawingPlot
+from playground.gui.cards.boundary.loss_marks import LossMarks
 from playground.gui.cards.diagram import Diagram
 from playground.gui.controls import (
     Choice,
@@ -46,11 +47,12 @@ _MOST_MILLISECONDS = 9000
 
 
 class SurfaceControl(QWidget):
-    def __init__(self, session: Session, plot: DrawingPlot, diagram: Diagram) -> None:
+    def __init__(self, session: Session, plot: DrawingPlot, diagram: Diagram, marks: LossMarks) -> None:
         super().__init__()
         self._session = session
         self._plot = plot
         self._diagram = diagram
+        self._marks = marks
         self.relief = Relief(plot, session, "boundary.pose")
         self.heights = Pills({"prediction": "Probability", "sum": "Sum", "ridges": "Ridges"})
         self.of_class = Choice("Class whose height is shown")
@@ -201,7 +203,7 @@ class SurfaceControl(QWidget):
             with np.errstate(all="ignore"):
                 scene = SurfaceScene(plot, surface, self._session.view.value.boundary.of_class, count)
                 self._title = scene.title
-                self.relief.show_scene(scene.scene(name))
+                self.relief.show_scene(scene.scene(name, self._marks.support_rows))
         if unit or self._is_lighting:
             self._is_lighting = unit is not None
             self._diagram.light([unit] if unit else [])

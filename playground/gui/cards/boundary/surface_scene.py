@@ -16,6 +16,7 @@ from playground.analysis.fit_surface import (
 from playground.analysis.margins import by_class
 from playground.analysis.plane import join_lines
 from playground.analysis.snapshot import Picture
+from playground.data.laws import RegressionLaw
 from playground.gui.controls import short_number
 from playground.gui.plots.axes import Range
 from playground.gui.plots.points import Look
@@ -27,6 +28,7 @@ from playground.gui.theme import faded, mix, rgb, theme
 from playground.training.scoring import tilted
 
 _CLASS_DEEPENING, _VALUE_DEEPENING = 1.9, 1.15
+_CLEAR = QColor(0, 0, 0, 0)
 _FEW_RINGS = 40
 _INSET_SIDE = 64
 _SENTENCE = "A surface of {height} over {across} and {up}, from {low} to {high}, with {count:,} points."
@@ -72,6 +74,11 @@ class SurfaceScene:
     @property
     def _is_two_classes(self) -> bool:
         return len(self._surface.problem.dataset.classes) == 2
+
+    @property
+    def _is_whole(self) -> bool:
+        """Whether no ridge is left out, so that the surface is the fit."""
+        return self._surface.ridges is None or self._count == len(self._surface.ridges.weights)
 
     def _height_of(self, sums: np.ndarray) -> np.ndarray:
         """Two classes are parted by one T, which with softmax is the difference of their sums."""
@@ -122,17 +129,17 @@ class SurfaceScene:
         rows = self._surface.rows
         return self._row_heights[np.searchsorted(rows, self._plot.rows).clip(max=len(rows) - 1)]
 
-    def scene(self, unit_name: str) -> Scene:
+    def scene(self, unit_name: str, support_rows: np.ndarray) -> Scene:
         """`unit_name` is that of the latest ridge."""
         plot, plane, span = self._plot, self._surface.plane, self._span()
         x, y = zip(plane.low, plane.high, strict=True)
         classes = bool(self._surface.problem.dataset.classes)
         sheet = Sheet.of_heights(x, y, self._heights, plot.background(self._picture))
         sheet = replace(sheet, deepening=_CLASS_DEEPENING if classes else _VALUE_DEEPENING)
-        markers, tags = list(self._markers()), []
+        markers, tags = list(self._markers(support_rows)), []
         if plot.probe:
             probe = sheet.draped(np.array([plot.probe]))
-            ring = Look(0, QColor(0, 0, 0, 0), theme.colours.accent, 2.4)
+            ring = Look(0, _CLEAR, theme.colours.accent, 2.4)
             markers.append(Markers(probe, [ring], size=2 * RADIUS))
             tags = [Tag(probe[0], plot.probe_label, theme.colours.accent)] * (not self._surface.ridges)
         finite = self._heights[np.isfinite(self._heights)]
@@ -167,23 +174,29 @@ class SurfaceScene:
         end = graph.first[-3] + self._count if surface.ridges else np.inf
         folds = join_lines([lines for unit, lines in surface.folds.items() if unit < end])
         yield Stroke(sheet.draped(folds), mix(colours.accent, colours.text, 0.2), 1.2)
-        if not surface.ridges or self._count == len(surface.ridges.weights):
+        if self._is_whole:
             yield Stroke(sheet.draped(self._picture.others), faded(colours.text, 0.28))
             yield Stroke(sheet.draped(plot.margin.xy), colours.text, 1.6, dashed=True)
-        yield Stroke(sheet.draped(plot.law_line.xy), colours.validation, 2, dashed=True)
+        truth, law = sheet.draped(plot.law_line.xy), surface.problem.dataset.law
+        if isinstance(law, RegressionLaw) and self._has_targets:  # Its contours have heights of their own.
+            truth[:, 2] = law.mean(surface.plane.lift(np.nan_to_num(truth[:, :2])))[:, 0]
+        yield Stroke(truth, colours.validation, 2, dashed=True)
         if self._level is not None:
             x, y = plot.needed_ranges()
             rim = [(x[across], y[up], self._level) for across, up in ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))]
             yield Stroke(np.array(rim), colours.muted, 1.2)
-        boundary = self._picture.boundary
-        if surface.height == "prediction" and surface.problem.dataset.classes:
-            # On a cliff, the flat plot's finer line would zigzag up and down between the grid's heights.
-            boundary = surface.plane.score_boundary(
-                tilted(self._picture.predictions, self._picture.threshold)
-            )
-        yield Stroke(sheet.draped(boundary), colours.text, 2)
+        yield Stroke(sheet.draped(self._boundary()), colours.text, 2)
 
-    def _markers(self) -> Iterator[Markers]:
+    def _boundary(self) -> np.ndarray:
+        """On a cliff, the flat plot's finer line would zigzag up and down between the grid's heights."""
+        surface, picture = self._surface, self._picture
+        if self._level is not None:
+            return surface.plane.contour(self._heights, self._level)
+        if surface.problem.dataset.classes and (self._has_targets or surface.problem.has_steps):
+            return surface.plane.score_boundary(tilted(picture.predictions, picture.threshold))
+        return picture.boundary
+
+    def _markers(self, support_rows: np.ndarray) -> Iterator[Markers]:
         """A point stands at its target, joined to the fit. A sum has no target, so it lies on that."""
         plot, dataset = self._plot, self._surface.problem.dataset
         rows, style = plot.rows, plot.points.style
@@ -194,11 +207,13 @@ class SurfaceScene:
             xyz[:, 2] = targets == self._column if dataset.classes else targets[:, self._column]
         stems = feet if self._has_targets else None
         yield Markers(xyz, style.looks, style.kinds, feet=stems, rows=rows)
-        is_whole = not self._surface.ridges or self._count == len(self._surface.ridges.weights)
-        if is_whole and (ringed := np.isin(rows, plot.ringed_rows)).any():
-            ink = faded(theme.colours.warning, 0.95 if ringed.sum() <= _FEW_RINGS else 0.35)
-            ring = Look(0, QColor(0, 0, 0, 0), ink, 1.3, 1.9)
-            yield Markers(xyz[ringed], [ring], feet=None if stems is None else stems[ringed])
+        for which, ink, scale in (
+            (plot.ringed_rows, theme.colours.warning, 1.9),
+            (support_rows, theme.colours.text, 2.5),
+        ):
+            if self._is_whole and (ringed := np.isin(rows, which)).any():
+                ring = Look(0, _CLEAR, faded(ink, 0.95 if ringed.sum() <= _FEW_RINGS else 0.35), 1.3, scale)
+                yield Markers(xyz[ringed], [ring], feet=None if stems is None else stems[ringed])
 
     def _inset(self, span: Range, unit_name: str) -> Inset | None:
         """The latest ridge alone, to the scale of the sum."""

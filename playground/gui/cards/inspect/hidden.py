@@ -117,6 +117,7 @@ class HiddenCard(InspectCard):
         self.note.setHidden(self.view.guided)
         self._choices.setHidden(self.view.bare)
         self.relief.allow(_TOO_FEW * (max(self.document.graph.sizes) < 3))
+        self.rest = 0 if self.relief.is_wanted else InspectCard.rest
         # With the stage to itself, the key has room beside the slider, which leaves the plot more height.
         is_beside = self.view.bare and len(self.view.staged_names) == 1
         place = self._travel_row if is_beside else self.body
