@@ -98,8 +98,7 @@ def size_objection(replay: Replay) -> str | None:
             f"Influence trains once for each training row. The limit is {MOST_ROWS:,} rows, "
             f"and these data have {rows:,}."
         )
-    is_one_call = isinstance(state.experiment.method, Minibatch) and not replay.dataset.growth
-    work = rows * state.evaluations * (replay.work + _WORK_OF_A_CALL * (not is_one_call))
+    work = rows * state.evaluations * (replay.work + _WORK_OF_A_CALL * _calls_for_each_pass(replay))
     if work > MOST_WORK:
         return (
             f"Training this run {rows:,} times is {np.ceil(10 * work / MOST_WORK) / 10:,g} times the limit "
@@ -108,10 +107,15 @@ def size_objection(replay: Replay) -> str | None:
     return None
 
 
+def _calls_for_each_pass(replay: Replay) -> bool:
+    """Whether each pass over the rows is a call of a kernel. A minibatch method runs many in one."""
+    return not isinstance(replay.state.experiment.method, Minibatch) or replay.dataset.growth is not None
+
+
 def retrain(
     replay: Replay, halt: Halt | None = None, progress: Callable[[int], object] | None = None
 ) -> Retrained:
-    """Repeat the run for each training row, on all cores. `progress` is told how many are done."""
+    """Repeat the run for each training row. `progress` is told how many are done."""
     if reason := objection(replay):
         raise InputError(reason)
     flag, rows, done = halt or Halt(), np.sort(replay.dataset.train), []
@@ -125,7 +129,9 @@ def retrain(
             progress(len(done))
         return fit
 
-    return Retrained(rows, whole, on_all_cores(without, rows.tolist(), flag))
+    # Threads that spend their time in Python only wait for each other.
+    is_mostly_python = _calls_for_each_pass(replay) and replay.work < _WORK_OF_A_CALL
+    return Retrained(rows, whole, on_all_cores(without, rows.tolist(), flag, 1 if is_mostly_python else None))
 
 
 def _repeated(replay: Replay, halt: Halt) -> NetworkFit:
