@@ -281,7 +281,7 @@ def plane_faults(plot, pixels, across, up):
     landed, reach = [], max(theme.px(7), round(radius))
     for place in on_top:
         if len(dataset.input_names) > 2 or not (dataset.classes or plot.is_line) or plot.stressed is not None:
-            # Its colour tells of its value, its influence or its distance from the slice, so any marker will do.
+            # Its colour tells of its value, influence or distance from the slice, so any marker will do.
             landed.append(np.ptp(near(pixels, x[place], y[place], reach), axis=0).max() > 16)
         else:
             colour = theme.class_colour(dataset.targets[plot.rows[place]] if dataset.classes else 0)
