@@ -291,6 +291,7 @@ class Theme(QObject):
         if self._app:
             self._app.setFont(self.font())
             self._app.setPalette(self._palette())
+            self._app.setStyleSheet("")  # To replace a sheet in one step takes Qt three times as long.
             self._app.setStyleSheet(self._style_sheet())
             # The first style sheet brings back the system's fonts for menus, tooltips and lists.
             self._app.setFont(self.font())
