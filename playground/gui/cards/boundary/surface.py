@@ -76,7 +76,7 @@ class SurfaceControl(QWidget):
         self.count = 0.0
         """Of the ridges that are shown. It follows the view's count smoothly."""
         self._glide = (0.0, 0)
-        self._is_own_edit = self._is_lighting = False
+        self._is_own_edit = self._is_own_glide = self._is_lighting = False
         self._growth = Fade(self, self._grow, _UNIT_MILLISECONDS)
         self._title = ""
         self.heights.chosen.connect(self._choose_height)
@@ -144,9 +144,17 @@ class SurfaceControl(QWidget):
             if options != self.of_class.options:
                 self.of_class.set_options(options)
             self.of_class.set_value(shown_class(problem.dataset, view.boundary.of_class))
+        self._show_count()
+
+    def _show_count(self) -> None:
+        """A slider in the user's hand stays where it is, and any other moves as the ridges grow."""
+        count = (
+            int(np.ceil(self.count)) if self._growth.isActive() and not self._is_own_glide else self._wanted
+        )
+        self.counted.setText(f"{count} of {self._units}")
         self.slider.blockSignals(True)
         self.slider.setRange(0, self._units)
-        self.slider.setValue(self._wanted)
+        self.slider.setValue(count)
         self.slider.blockSignals(False)
 
     def notes(self) -> list[str]:
@@ -154,15 +162,18 @@ class SurfaceControl(QWidget):
         problem, height = self._session.document.problem, self.height_shown
         if height is None or self._session.view.value.guided:
             return []
-        has_stems = height == "prediction" or sum_is_prediction(problem)
-        return ["stems: residuals"] * has_stems + ["blue lines: folds"] * bool(
-            len(folding_units(problem, height))
-        )
+        notes = {
+            "stems: residuals": height == "prediction" or sum_is_prediction(problem),
+            "blue lines: folds": len(folding_units(problem, height)) > 0,
+            "errors: with all ridges": height == "ridges",
+        }
+        return [note for note, is_needed in notes.items() if is_needed]
 
     def _follow_count(self, wanted: int) -> None:
         if wanted == self._glide[1]:
             return
         self._glide = (min(self.count, self._units), wanted)
+        self._is_own_glide = self._is_own_edit
         session, added = self._session, wanted - self.count
         if session.animates and self._plot.isVisible() and added > 0:
             milliseconds = _UNIT_MILLISECONDS * (1 if self._is_own_edit else 3 * added)
@@ -177,6 +188,7 @@ class SurfaceControl(QWidget):
         whole, part = divmod(start + share * (end - start), 1)
         part = min(1, part / 0.7)
         self.count = max(min(start, end), whole + part * part * (3 - 2 * part))
+        self._show_count()
         self.draw()
 
     def draw(self) -> None:
@@ -199,7 +211,6 @@ class SurfaceControl(QWidget):
             if surface.ridges and count > 0:
                 unit = (len(graph.sizes) - 2, int(np.ceil(count)) - 1)
                 name = graph.name_of(unit) or f"unit {unit[1] + 1}"
-            self.counted.setText(f"{int(np.ceil(count))} of {graph.sizes[-2]}")
             with np.errstate(all="ignore"):
                 scene = SurfaceScene(plot, surface, self._session.view.value.boundary.of_class, count)
                 self._title = scene.title

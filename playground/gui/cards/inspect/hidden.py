@@ -83,7 +83,8 @@ class HiddenCard(InspectCard):
             choices.addWidget(choice, 1)
         self.body.addWidget(self._choices)
         self._travel_row = travel = row()
-        travel.addWidget(Label("inputs", "caption", "muted"))
+        self._first_end = Label("inputs", "caption", "muted")
+        travel.addWidget(self._first_end)
         travel.addWidget(self.journey, 1)
         travel.addWidget(Label("outputs", "caption", "muted"))
         self.body.addWidget(self.plot, 1)
@@ -121,6 +122,7 @@ class HiddenCard(InspectCard):
         # With the stage to itself, the key has room beside the slider, which leaves the plot more height.
         is_beside = self.view.bare and len(self.view.staged_names) == 1
         place = self._travel_row if is_beside else self.body
+        self._first_end.setIndent(theme.px(24) * is_beside)
         if place.indexOf(self.legend) < 0:
             place.insertWidget(0 if is_beside else 2, self.legend, 3 * is_beside)
         super().follow()
