@@ -9,11 +9,13 @@ from scipy.special import expit
 import playground
 from playground import Experiment, InputError
 from playground.data.drawing import add_points, move_point, remove_points
+from playground.lessons.measures import check_name
 from playground.methods import AnyMethod
 from playground.network.halting import Halt, Interrupted
 from playground.scripting.result import Result
 from playground.settings import kinds
 from playground.studies.influence import retraining
+from playground.studies.influence.reading import Reading
 from playground.studies.influence.replay import Replay
 from playground.training.change import Change
 from playground.training.run import Run
@@ -240,3 +242,16 @@ def test_what_cannot_be_repeated_is_refused(monkeypatch):
     monkeypatch.setattr(retraining, "MOST_WEIGHTS", 100)
     with pytest.raises(InputError, match="182 weights here"):
         result.influence([0, 1])
+
+
+def test_a_run_is_erratic_only_if_no_row_stands_out():
+    noise, rows = np.random.default_rng(0).uniform(-0.1, 0.1, 60), np.arange(60)
+    assert Reading(rows, 0, noise, 0 * noise).is_erratic
+    assert not Reading(rows, 0, noise + (rows == 7), 0 * noise).is_erratic
+
+
+def test_a_lesson_names_a_row_from_1_or_a_known_measure_of_influence():
+    check_name("influence.1")
+    for name in ("influence.0", "influence.most"):
+        with pytest.raises(ValueError, match="write a row from 1"):
+            check_name(name)
