@@ -89,10 +89,10 @@ def test_the_switch_has_room_beside_the_shadings_in_the_narrowest_header(probing
     window, plot = probing(size=(1600, 900))
     card = window.cards["boundary"]
     plot.zoom_by(2)
-    rest = window.stage.board.width() - 10 - 490
-    window.view.edit("shares", {"train": [rest, 490]})
+    rest = window.stage.board.width() - 10 - 540
+    window.view.edit("shares", {"train": [rest, 540]})
     settle(window)
-    assert card.width() == 490 and card.shadings.isVisible() and card.fit.isVisible()
+    assert card.width() == 540 and card.shadings.isVisible() and card.fit.isVisible()
     assert faults(window) == []
 
 

@@ -81,7 +81,7 @@ def test_a_circle_is_round_in_compare_and_stretched_inputs_fill_the_plot(trained
 def test_another_window_given_the_work_and_the_view_paints_the_same(trained, open_window, settle, qtbot):
     board, network = trained.stage.board, trained.cards["network"]
     gap = QPointF(network.geometry().right() + 5, 100)
-    drag(board, gap, gap - QPointF(80, 0))
+    drag(board, gap, gap - QPointF(120, 0))
     click(trained.cards["boundary"].shadings.buttons["class"])
     click(network.measure.buttons["gradients"])
     turn(network.diagram, QPointF(100, 100), 3)

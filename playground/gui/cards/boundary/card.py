@@ -5,23 +5,21 @@ from functools import partial
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
 
-from playground.analysis.loss_figures import gives_distribution
 from playground.analysis.plane import Plane
-from playground.analysis.shown import MOST_POINTS
 from playground.analysis.snapshot import Picture, Snapshot
 from playground.data.dataset import Dataset
-from playground.data.laws import ClassLaw
 from playground.gui.cards.boundary.brush import Brush, DrawingPlot
 from playground.gui.cards.boundary.confusion import Confusion
 from playground.gui.cards.boundary.influence.control import InfluenceControl
+from playground.gui.cards.boundary.key import explain
 from playground.gui.cards.boundary.loss_marks import LossMarks, LossOptions
 from playground.gui.cards.boundary.mistake import MistakeMarks
 from playground.gui.cards.boundary.overviews import ComponentsPage, ImportancePage
 from playground.gui.cards.boundary.probe import ProbeControl
 from playground.gui.cards.boundary.scores import Scores
-from playground.gui.cards.boundary.shadings import Shadings, has_uncertainty
+from playground.gui.cards.boundary.shadings import Shadings
 from playground.gui.cards.boundary.slices import SliceControls, describe_slice
-from playground.gui.cards.boundary.surface import SurfaceControl
+from playground.gui.cards.boundary.surface.control import SurfaceControl
 from playground.gui.cards.boundary.verdict import Verdict
 from playground.gui.cards.card import Rows, ViewCard
 from playground.gui.cards.diagram import NetworkCard
@@ -36,10 +34,8 @@ from playground.gui.controls import (
     SignButton,
     row,
     set_tooltip,
-    short_number,
 )
 from playground.gui.plots.legend import Legend, Sign
-from playground.gui.plots.shading import density_table, doubt_table, value_table
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
 
@@ -174,9 +170,6 @@ class BoundaryCard(ViewCard):
         overview, sliced = self.overview, self.slice_controls is not None
         for widget in (self.plot, self.legend, self.probe.switch):
             widget.setVisible(overview == "slice")
-        self.surface.relief.switch.setVisible(
-            overview == "slice" and len(self.document.dataset.input_names) > 1
-        )
         self._slice_row.setVisible(overview == "slice" and sliced)
         if overview != "slice":
             self._slice_popover.hide()
@@ -191,17 +184,19 @@ class BoundaryCard(ViewCard):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.verdict.set_card_height(self.height())
-        self._place_shadings()
+        self._fit_header()
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.player.snapshot:
             self._follow_run(self.player.snapshot)
 
-    def _place_shadings(self) -> None:
-        """In the header if there is room, or else among the options."""
+    def _fit_header(self) -> None:
+        """Without room there, the shadings go among the options, and 3-D is left to the View menu."""
         dataset = self.document.dataset
         needed = bool(dataset.classes) and not self.plot.is_line and self.overview == "slice"
         roomy = self.width() >= theme.px(540)
+        has_surface = self.overview == "slice" and len(dataset.input_names) > 1
+        self.surface.relief.switch.setVisible(has_surface and self.width() >= theme.px(300))
         self.shadings.setVisible(needed and roomy)
         self._spare_shadings.setVisible(needed and not roomy)
 
@@ -299,50 +294,16 @@ class BoundaryCard(ViewCard):
         )
         self.confusion.setVisible(classes and self.view.boundary.confusion)
         self.loss_options.follow(plot.is_line)
-        self._place_shadings()
+        self._fit_header()
         self._show_key()
         if self.player.snapshot:
             self._follow_run(self.player.snapshot)
 
     def _show_key(self) -> None:
-        plot, notes, scale = self.plot, [], None
-        if (dataset := plot.dataset) is None:
-            return
-        surface = not dataset.classes and not plot.is_line
-        problem = self.document.problem
-        if surface and gives_distribution(problem) and plot.choices.deviation:
-            scale = ("σ = 0", density_table(), short_number(plot.darkest_deviation))
-        elif surface:
-            scale = (short_number(plot.target_range[0]), value_table(), short_number(plot.target_range[1]))
-        elif plot.shading == "uncertainty" and not plot.is_line and has_uncertainty(problem):
-            low, high = ("agree", "disagree") if problem.loss.gives_scores else ("sure", "unsure")
-            scale = (low, doubt_table(), high)
-        held_out = "held out" if len(dataset.validation) else "test"
-        if plot.shows_held_out and len(dataset.train) < len(dataset.points):
-            notes.append(
-                f"round: training · diamond: {held_out}"
-                if surface
-                else f"filled: training · hollow: {held_out}"
+        if self.plot.dataset:
+            explain(
+                self.legend, self.plot, self.document.problem, self.view, self.surface.notes(), self._signs()
             )
-        if self.slice_controls:
-            notes.append("faint: far from the slice")
-        notes += self.surface.notes()
-        if len(dataset.points) > MOST_POINTS:
-            notes.append(f"{len(plot.rows):,} of {len(dataset.points):,} drawn")
-        if plot.shows_law and isinstance(dataset.law, ClassLaw):
-            notes.append(f"dashed: Bayes, error {dataset.law.bayes_error:.1%}")
-        elif plot.shows_law and dataset.law:
-            notes.append("dashed: truth")
-        # That two classes are called 0 and 1 tells an audience nothing.
-        omits_classes = (
-            self.view.bare
-            and self.view.has_caption
-            and dataset.classes == ("0", "1")
-            and not (notes or scale or self.view.shows_influence)
-        )
-        has_rings = bool(dataset.classes) and self.view.shows_rings
-        classes = () if omits_classes else dataset.classes
-        self.legend.show_key(classes, " · ".join(notes), scale, has_rings, self._signs())
 
     def _signs(self) -> tuple[Sign, ...]:
         return (*self.marks.signs(), *self.influence.signs())

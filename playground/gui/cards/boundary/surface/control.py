@@ -204,7 +204,7 @@ class SurfaceControl(QWidget):
             and plot.dataset
             and len(surface.problem.dataset.points) == len(plot.dataset.points)
         ):
-            from playground.gui.cards.boundary.surface_scene import SurfaceScene
+            from playground.gui.cards.boundary.surface.scene import SurfaceScene
 
             graph, name = surface.problem.graph, ""
             count = min(self.count, graph.sizes[-2])

@@ -1,0 +1,57 @@
+"""What the legend under the boundary says."""
+
+from playground.analysis.loss_figures import gives_distribution
+from playground.analysis.shown import MOST_POINTS
+from playground.data.laws import ClassLaw
+from playground.gui.cards.boundary.shadings import has_uncertainty
+from playground.gui.controls import short_number
+from playground.gui.plots.legend import Legend, Sign
+from playground.gui.plots.plane import PlanePlot
+from playground.gui.plots.shading import density_table, doubt_table, value_table
+from playground.training.problem import Problem
+from playground.view import View
+
+
+def explain(
+    legend: Legend,
+    plot: PlanePlot,
+    problem: Problem,
+    view: View,
+    more_notes: list[str],
+    signs: tuple[Sign, ...],
+) -> None:
+    """Show the key to a plot, with the notes and the signs of whatever else is drawn on it."""
+    dataset, notes, scale = plot.dataset, [], None
+    assert dataset
+    surface = not dataset.classes and not plot.is_line
+    if surface and gives_distribution(problem) and plot.choices.deviation:
+        scale = ("σ = 0", density_table(), short_number(plot.darkest_deviation))
+    elif surface:
+        scale = (short_number(plot.target_range[0]), value_table(), short_number(plot.target_range[1]))
+    elif plot.shading == "uncertainty" and not plot.is_line and has_uncertainty(problem):
+        low, high = ("agree", "disagree") if problem.loss.gives_scores else ("sure", "unsure")
+        scale = (low, doubt_table(), high)
+    held_out = "held out" if len(dataset.validation) else "test"
+    if plot.shows_held_out and len(dataset.train) < len(dataset.points):
+        notes.append(
+            f"round: training · diamond: {held_out}" if surface else f"filled: training · hollow: {held_out}"
+        )
+    if len(dataset.input_names) > 2:
+        notes.append("faint: far from the slice")
+    notes += more_notes
+    if len(dataset.points) > MOST_POINTS:
+        notes.append(f"{len(plot.rows):,} of {len(dataset.points):,} drawn")
+    if plot.shows_law and isinstance(dataset.law, ClassLaw):
+        notes.append(f"dashed: Bayes, error {dataset.law.bayes_error:.1%}")
+    elif plot.shows_law and dataset.law:
+        notes.append("dashed: truth")
+    # That two classes are called 0 and 1 tells an audience nothing.
+    omits_classes = (
+        view.bare
+        and view.has_caption
+        and dataset.classes == ("0", "1")
+        and not (notes or scale or view.shows_influence)
+    )
+    has_rings = bool(dataset.classes) and view.shows_rings
+    classes = () if omits_classes else dataset.classes
+    legend.show_key(classes, " · ".join(notes), scale, has_rings, signs)

@@ -1,0 +1,1 @@
+"""The fit in three dimensions."""
