@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPolygonF
 
 from playground.gui.measuring import Cut, line_height
-from playground.gui.placer import BOTTOM, CENTRE, LEFT, RIGHT, TOP, Place, Placer, Words
+from playground.gui.placer import BOTTOM, CENTRE, LEFT, RIGHT, TOP, Place, Placer, Priority, Words
 from playground.gui.plots.plot import Plot
 from playground.gui.plots.points import marker_size
 from playground.gui.plots.space.canvas import Canvas
@@ -134,7 +134,7 @@ class SpacePicture:
         for arrow in self.scene.arrows:
             self._paint_arrow(painter, arrow)
         gap = theme.px(_TAG_GAP)
-        for xyz, wordings, colour in self.scene.tags:
+        for xyz, wordings, colour, is_spare, away_from in self.scene.tags:
             if (at := self.pixel(xyz)) is not None:
                 places = [
                     Place(self._rect, CENTRE, BOTTOM, at - QPointF(0, gap)),
@@ -142,7 +142,11 @@ class SpacePicture:
                     Place(self._rect, RIGHT, CENTRE, at - QPointF(gap, 0)),
                     Place(self._rect, CENTRE, TOP, at + QPointF(0, gap)),
                 ]
-                placer.add(Words(wordings, places, colour, "small_strong", halo=theme.colours.card))
+                if away_from is not None and (other := self.pixel(away_from)) is not None:
+                    x, y = at.x() - other.x(), at.y() - other.y()
+                    places = [places[side] for side in np.argsort([y, -x, x, -y], kind="stable")]
+                priority = Priority.SPARE if is_spare else Priority.NEEDED
+                placer.add(Words(wordings, places, colour, "small_strong", priority, halo=theme.colours.card))
         if self.scene.inset and self._lift == 1:
             over = Place(self._rect, CENTRE, TOP, QPointF(self._inset_projection.centre[0], 0))
             placer.add(

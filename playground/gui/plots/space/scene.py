@@ -120,6 +120,10 @@ class Tag(NamedTuple):
     xyz: np.ndarray
     wordings: Wordings
     colour: QColor
+    is_spare: bool = False
+    """Whether it is left out where it has no room."""
+    away_from: np.ndarray | None = None
+    """A place from which the words keep to the other side, if they can."""
 
 
 class Inset(NamedTuple):
