@@ -44,7 +44,7 @@ class Framing:
     rows: bool = False
     """Whether each row's loss is in view. Like the folds, it needs whole snapshots."""
     folds: bool = False
-    """Whether the linear regions are in view. They need whole snapshots, which then come more often."""
+    """Whether the linear regions or the landscape are in view. Whole snapshots then come more often."""
     height: Height | None = None
     """What the fit's height shows, while it stands in three dimensions."""
     prune: float | None = None

@@ -141,6 +141,7 @@ class LessonStep(Settings):
     def untrained(self) -> Self:
         """The step at its own starting weights, with nothing that would tell of a result."""
         held_back: dict[str, Any] = {"resume": False, "train": 0, "study": None, "view.diagnosis": False}
+        held_back["view.landscape.ends"] = "none"
         return self.without_clues().edit_all(held_back)
 
     def without_clues(self) -> Self:

@@ -1,6 +1,7 @@
 """The numbers that a lesson can quote and make claims about."""
 
 import math
+import re
 from collections.abc import Callable
 from difflib import get_close_matches
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from playground.analysis.classes import class_report
 from playground.analysis.inspection import regions
-from playground.analysis.inspection.landscape import curvature
+from playground.analysis.inspection.landscape.curvature import curvature
 from playground.analysis.inspection.signal import signal_of
 from playground.analysis.loss_figures import LossFigures, judged_role, loss_figures
 from playground.analysis.snapshot import Snapshot
@@ -25,6 +26,10 @@ STUDY = "study."
 """Before the name of one of a study's figures."""
 INFLUENCE = "influence."
 """Before the name of a measure that needs a training for each row, which only a rehearsal has time for."""
+_OF_LANDSCAPE = re.compile(
+    r"race\.[1-6]\.(objective|steps_to\.-?[0-9]+(\.[0-9]+)?)"
+    r"|ends\.(minima|lowest|highest|to_lowest|unfinished|diverged)"
+)
 _SHARES = (
     "accuracy",
     "dead",
@@ -233,13 +238,20 @@ def is_setting(name: str) -> bool:
     return name.partition(".")[0] in Experiment.model_fields
 
 
+def is_of_landscape(name: str) -> bool:
+    """Whether it measures the race or the map of a step's view. Only a rehearsal can give those."""
+    return bool(_OF_LANDSCAPE.fullmatch(name))
+
+
 def is_share(name: str, classes: bool) -> bool:
     parts = name.split(".")
+    if parts[0] == "ends":
+        return parts[-1] in ("to_lowest", "unfinished", "diverged")
     return parts[0] in _SHARES or (classes and any(part.endswith("error") for part in parts))
 
 
 def check_name(name: str) -> None:
-    if is_setting(name):
+    if is_setting(name) or is_of_landscape(name):
         return
     kind, _, argument = name.partition(".")
     if name.startswith(INFLUENCE):
@@ -262,7 +274,7 @@ def measure(snapshot: Snapshot, name: str) -> float:
     if is_setting(name):
         value = setting_at(snapshot.problem.experiment, name)
         return float(value) if isinstance(value, int | float) else math.nan
-    if name.startswith(INFLUENCE):
+    if name.startswith(INFLUENCE) or is_of_landscape(name):
         return math.nan
     kind, _, argument = name.partition(".")
     with np.errstate(all="ignore"):

@@ -10,7 +10,7 @@ from playground.data.dataset import load_dataset
 from playground.lessons.exercises import Claim
 from playground.lessons.influence import influence_measure
 from playground.lessons.lesson import Lesson, referred
-from playground.lessons.measures import INFLUENCE, STUDY, measure
+from playground.lessons.measures import INFLUENCE, STUDY, is_of_landscape, measure
 from playground.lessons.runs import StepRun, step_runs
 from playground.network.halting import Halt
 
@@ -48,6 +48,7 @@ class Rehearsal:
         self.runs = step_runs(lesson.steps, self._experiments)
         self._snapshots: dict[int, Snapshot] = {}
         self._figures: dict[int, dict[str, float]] = {}
+        self._of_landscapes: dict[int, dict[str, float]] = {}
 
     def snapshot(self, step: int, halt: Halt | None = None) -> Snapshot:
         if step not in self._snapshots:
@@ -67,6 +68,14 @@ class Rehearsal:
         if name.startswith(INFLUENCE):
             view = self.lesson.steps[step].view
             return influence_measure(self.snapshot(step, halt), view, name.removeprefix(INFLUENCE), halt)
+        if is_of_landscape(name):
+            from playground.lessons.landscape_measures import landscape_measure
+
+            known, own = self._of_landscapes.setdefault(step, {}), self.lesson.steps[step]
+            if name not in known:
+                experiment, chosen = self._experiments[step], own.view.landscape
+                known[name] = landscape_measure(experiment, own.train, chosen, name, halt or Halt())
+            return known[name]
         return measure(self.snapshot(step, halt), name)
 
     def verdicts(self) -> Iterator[CheckedClaim]:

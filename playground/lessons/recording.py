@@ -11,7 +11,14 @@ from playground.lessons.lesson import STEP_VIEW, LessonStep
 from playground.settings import InputError
 
 MOST_CELLS = 500_000
-_NOT_IN_THE_WINDOW = ("without", "diagnosis", "landscape.frame", "unit.activations")
+_NOT_IN_THE_WINDOW = (
+    "without",
+    "diagnosis",
+    "landscape.frame",
+    "landscape.names",
+    "landscape.square",
+    "unit.activations",
+)
 """The settings of a step's view that free play has no control for."""
 
 

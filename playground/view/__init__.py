@@ -228,8 +228,9 @@ class View(Settings):
         return self.edit_all({"mode": "figure", "cards": cards, "boundary.drawing": False})
 
     def fitted(self) -> Self:
-        """With the boundary and the diagrams zoomed to fit."""
+        """With the boundary, the landscape and the diagrams zoomed to fit."""
         changes: dict[str, object] = {"boundary.zoom": 1, "boundary.pan": (0, 0)}
+        changes |= {"landscape.reach": 1, "landscape.pan": (0, 0)}
         for diagram in ("network", "inspected_network"):
             changes |= {f"{diagram}.zoom": 1, f"{diagram}.scroll": (0, 0)}
         return self.edit_all(changes)
@@ -238,4 +239,6 @@ class View(Settings):
         """What is saved with work: all but what belongs to a lesson or a presentation."""
         passing: dict[str, object] = {"mode": "free", "cards": None, "everything": False, "pointed": None}
         passing |= {"text_only": False, "callouts": (), "diagnosis": False, "without": (), "drawer": "data"}
-        return self.edit_all(passing | {"landscape.frame": None, "unit.activations": ()})
+        return self.edit_all(
+            passing | {"landscape.frame": None, "landscape.names": (), "unit.activations": ()}
+        )

@@ -1,19 +1,81 @@
 """What the Landscape card shows."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from playground.settings import Settings
+from playground.experiment import Experiment
+from playground.settings import InputError, Settings
+from playground.studies.knobs import knobs, setting_label, varied
+from playground.studies.race import MOST_ENTRIES
 from playground.view.places import Coordinate, Pair, Pose
+
+LEAST_REACH, MOST_REACH = 1 / 1024, 64
+FURTHEST_PAN = 1000
+Detail = Literal[8, 16, 32, 64, 128, 256]
+_Name = Annotated[str, Field(min_length=1, max_length=40)]
+_Pan = Annotated[float, Field(ge=-FURTHEST_PAN, le=FURTHEST_PAN)]
+
+
+class Racers(Settings):
+    """The runs of a race on the landscape. They differ only in their method, and so share one objective."""
+
+    setting: str = Field(default="method.name", pattern=r"^method(\..+)?$")
+    """With "method", each value is a whole method."""
+    values: tuple[Any, ...] = Field(default=("sgd", "rmsprop", "adam"), min_length=1, max_length=MOST_ENTRIES)
+    with_own: bool = False
+    """Whether the experiment's own method comes after them, so that a slider changes that racer."""
+    labels: tuple[_Name, ...] = Field(default=(), max_length=MOST_ENTRIES)
+    """The racers' names, in place of their values."""
+
+    @model_validator(mode="after")
+    def _check_count(self) -> Self:
+        if self.count > MOST_ENTRIES:
+            raise ValueError(f"A race takes from 1 to {MOST_ENTRIES} values.")
+        return self
+
+    @property
+    def count(self) -> int:
+        return len(self.values) + self.with_own
+
+    def entries(self, experiment: Experiment) -> tuple[tuple[str, Experiment], ...]:
+        """Each racer's name and experiment. Raises `InputError` if they cannot race on its landscape."""
+        if experiment.ensemble.name != "single":
+            raise InputError("A race is of single networks. Turn the ensemble off.")
+        entries = [varied(experiment, {self.setting: value}) for value in self.values]
+        entries += [experiment] * self.with_own
+        if any(entry.method.own_loss != experiment.method.own_loss for entry in entries):
+            raise InputError("The perceptron follows a loss of its own, so it shares no landscape.")
+        names = [*self.labels, *(self._name(entry) for entry in entries[len(self.labels) :])]
+        return tuple(zip(names, entries, strict=False))
+
+    def _name(self, entry: Experiment) -> str:
+        if self.setting in ("method", "method.name"):
+            return entry.method.label
+        knob, value = knobs(entry).get(self.setting), entry.get(self.setting)
+        label = setting_label(entry, self.setting, value)
+        return f"{knob.label} {label}" if knob else label
 
 
 class LandscapeView(Settings):
     plane: Literal["path", "pair", "line"] = "path"
     """A line is along the first of the pair."""
     pair: Pair = (0, 1)
-    reach: float = Field(default=1, ge=1 / 16, le=64)
+    names: tuple[_Name, ...] = Field(default=(), max_length=2)
+    """What a lesson's text calls the pair, for the axes."""
+    reach: float = Field(default=1, ge=LEAST_REACH, le=MOST_REACH)
     """How many times further than the path the landscape extends."""
+    pan: tuple[_Pan, _Pan] = (0, 0)
+    """How far the picture is moved from the path or the frame, in halves of that square's side."""
     frame: tuple[Coordinate, Coordinate, Annotated[float, Field(ge=1e-6, le=1e6)]] | None = None
     """The middle and half the side of a square that takes the path's place, so that runs share their axes."""
+    square: bool = False
+    """Whether it stays square on a stage, where it would otherwise be extended to fill its card."""
     pose: Pose = Pose()
+    race: Racers | None = None
+    arrows: int = Field(default=0, ge=0, le=MOST_ENTRIES)
+    """The racer, counted from 1, that shows its gradient and its momentum. Without a race, 1 is the run."""
+    ends: Literal["none", "minimum", "loss"] = "none"
+    """What colours each start of the pair, by where training from there ends."""
+    detail: Detail = 64
+    """About how many starts lie along the shorter side of that map."""

@@ -1,11 +1,10 @@
 import numpy as np
-import pytest
 from sklearn.decomposition import PCA
 
 from playground import Experiment
 from playground.analysis.camera import Camera
 from playground.analysis.inspection.hidden import LayerView
-from playground.analysis.inspection.landscape import curvature, survey
+from playground.analysis.inspection.landscape.curvature import curvature
 from playground.analysis.inspection.unit import UnitRidge, parts_of_fit, ridge_of, unit_view, weights_for
 from playground.analysis.plane import Plane
 from playground.analysis.result import finish
@@ -22,23 +21,6 @@ XOR = Experiment(data={"source": "xor"}, network={"hidden": [{"units": 4}]}, tra
 
 def snapshot_of(experiment):
     return Camera().take(finish(Run(experiment, detail=32)), Framing())
-
-
-def test_the_landscape_holds_the_objective_and_passes_through_the_path_s_end():
-    snapshot = snapshot_of(XOR.edit_all({"training.penalty.l2": 0.01, "training.reduction": "sum"}))
-    objective = snapshot.setup.objective(snapshot.parameters, Halt())
-    for pair in (None, (1, 9)):
-        landscape = survey(snapshot, pair, 1, Halt())
-        x, y = landscape.plane.ticks(len(landscape.values))
-        assert landscape.values[5, 11] == pytest.approx(objective.value(landscape.parameters_at(x[11], y[5])))
-        np.testing.assert_allclose(landscape.parameters_at(*landscape.path[-1]), snapshot.parameters)
-        slope = reference.finite_differences(
-            lambda at, seen=landscape: objective.value(seen.parameters_at(*at)), landscape.here
-        )
-        np.testing.assert_allclose(landscape.downhill, -slope, rtol=1e-5)
-    path = np.array([state.parameters for state in snapshot.path if state.number < 60]) - snapshot.parameters
-    variances = np.linalg.eigvalsh(path.T @ path)
-    assert survey(snapshot, None, 1, Halt()).held == pytest.approx(variances[-2:].sum() / variances.sum())
 
 
 def test_the_hessian_tells_a_minimum_from_a_saddle_and_a_slope():

@@ -220,12 +220,12 @@ def test_a_hand_edit_that_ruins_the_fit_is_not_called_healthy(open_window, settl
 
 
 @pytest.mark.parametrize(("start", "arrow"), [("auto", True), ("zero", False)])
-def test_the_landscape_s_note_names_the_arrow_only_on_a_slope(start, arrow, inspecting, settle):
+def test_the_landscape_has_an_arrow_only_on_a_slope(start, arrow, inspecting, settle):
     edits = {"network": {"hidden": [{"units": 3}], "init": start}, "training.steps": 1}
     window, _, card = inspecting("landscape", SMALL.edit_all(edits))
     click(card.mode.buttons["pair"])
     settle(window)
-    assert ("arrow" in card.note.text()) == arrow
+    assert bool(card.plot.sketch.arrows) == arrow
 
 
 def test_a_delta_on_the_diagram_has_its_letter_and_an_output_has_none(inspecting, settle):

@@ -1,11 +1,13 @@
 """The weights together: their histogram, and their paths along a run or along a penalty."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
 
+from playground.analysis.inspection.landscape.tracks import has_same_weights, may_jump
 from playground.analysis.snapshot import Snapshot
 from playground.experiment import Experiment
 from playground.network.graph import Graph
@@ -38,6 +40,8 @@ class Paths:
     """The weights in all. Of too many, some are shown, from the largest evenly down to the smallest."""
     nonzero: np.ndarray
     """How many of them all are not 0, at each point."""
+    jumps: tuple[int, ...] = ()
+    """The points that an edit, and not training, led to. No line joins them to the point before."""
 
 
 def histogram(snapshot: Snapshot) -> Histogram:
@@ -60,13 +64,14 @@ def run_paths(snapshot: Snapshot) -> Paths:
     kept.reverse()
     steps = [*(state.number for state in kept), snapshot.number]
     weights = [*(state.parameters for state in kept), snapshot.parameters]
-    return _paths(graph, np.array(steps, float), weights)
+    jumps = [n for n, pair in enumerate(pairwise([*kept, snapshot.state]), 1) if may_jump(snapshot, *pair)]
+    return replace(_paths(graph, np.array(steps, float), weights), jumps=tuple(jumps))
 
 
 def _alike(snapshot: Snapshot, experiment: Experiment, parameters: int) -> bool:
-    own, graph = snapshot.problem.experiment, snapshot.graph
-    same_inputs = experiment.data.features == own.data.features and parameters == graph.parameters
-    return same_inputs and experiment.network.wiring == own.network.wiring
+    return parameters == snapshot.graph.parameters and has_same_weights(
+        experiment, snapshot.problem.experiment
+    )
 
 
 def for_paths(experiment: Experiment) -> Experiment:

@@ -44,7 +44,7 @@ CARDS = {
     "regions": CardKind("Linear regions", "inspect.regions:RegionsCard", _DIAGRAM),
     "signal": CardKind("Signal through depth", "inspect.signal:SignalCard", _DIAGRAM),
     "weights": CardKind("Weights", "inspect.weights:WeightsCard", _DIAGRAM),
-    "landscape": CardKind("Landscape", "inspect.landscape:LandscapeCard", _DIAGRAM),
+    "landscape": CardKind("Landscape", "inspect.landscape.card:LandscapeCard", _DIAGRAM),
     "classes": CardKind("Classes", "inspect.classes:ClassesCard", _DIAGRAM),
     "compare": CardKind("Compare", "compare.card:CompareCard"),
 }

@@ -58,7 +58,8 @@ class Framer(QObject):
             guesses=bool(dataset.classes) and (counted or boundary.confusion),
             mistakes=view.shows_rings,
             rows=bool(view.row_cards) or (boundary.marks != "none" and not dataset.image),
-            folds=view.workspace == "inspect" and "regions" in (view.inspection, *(view.cards or ())),
+            folds=view.workspace == "inspect"
+            and not {"regions", "landscape"}.isdisjoint((view.inspection, *(view.cards or ()))),
             height=boundary.height if _shows_surface(dataset, view) else None,
             prune=self.prune,
             probe=self._probe(dataset, view),

@@ -60,6 +60,8 @@ class Player(QObject):
         self.playing = False
         self.guard: Callable[[bool], bool] | None = None
         """Says whether the run may be trained. It is told whether that would be from the start."""
+        self.most_steps: float = math.inf
+        """The step that no run is trained beyond, in a challenge that limits training."""
         self.compiling = Kernels.is_busy()
         self._commands, self._commands_shown, self._pictured_at, self._shown_at = 0, 0, 0.0, 0.0
         self._run_commands = 0
@@ -220,7 +222,8 @@ class Player(QObject):
 
     def limit_steps(self, most: int | None) -> None:
         """From the next command on, no run is trained beyond this step."""
-        self._worker.submit(partial(setattr, self._worker, "most", math.inf if most is None else most))
+        self.most_steps = math.inf if most is None else most
+        self._worker.submit(partial(setattr, self._worker, "most", self.most_steps))
 
     def _may_train(self, from_start: bool = False) -> bool:
         return self.guard is None or self.guard(from_start)

@@ -66,7 +66,7 @@ class Session(QObject):
         if len(sizes) != len(self._sizes):
             changes |= {"hidden.layer": None, "hidden.onward": 0}
         if sizes != self._sizes:
-            changes["landscape.pair"] = (0, 1)
+            changes |= {"landscape.pair": (0, 1), "landscape.names": (), "landscape.pan": (0, 0)}
             for diagram in ("network", "inspected_network"):  # Their units have been renumbered.
                 changes |= {f"{diagram}.units": (), f"{diagram}.links": ()}
                 changes |= {f"{diagram}.layer": None} if len(sizes) != len(self._sizes) else {}

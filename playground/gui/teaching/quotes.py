@@ -12,7 +12,7 @@ from playground.gui.session.kernels import Kernels
 from playground.gui.session.player import Player
 from playground.lessons.exercises import setting_at
 from playground.lessons.lesson import Lesson, LessonStep, referred
-from playground.lessons.measures import INFLUENCE, STUDY, is_setting, measure, written
+from playground.lessons.measures import INFLUENCE, STUDY, is_of_landscape, is_setting, measure, written
 from playground.lessons.playing import Rehearsal
 from playground.network.halting import Halt
 from playground.studies.knobs import value_label
@@ -94,7 +94,7 @@ class Quotes(QObject):
 def _needs_rehearsal(reference: str, index: int) -> bool:
     """Whether a number cannot be measured on the live run of the step at `index`."""
     step, name = referred(reference, index)
-    return step != index or name.startswith(INFLUENCE)
+    return step != index or name.startswith(INFLUENCE) or is_of_landscape(name)
 
 
 def _rehearse(

@@ -72,7 +72,7 @@ class InspectedNetworkCard(ViewCard):
         elif selection.link and self.view.inspection == "landscape":
             pair = (self.view.landscape.pair[1], scene.graph.parameter_of(selection.link))
             if pair[1] not in (None, pair[0]):
-                view.edit_all({"landscape.plane": "pair", "landscape.pair": pair})
+                view.edit_all({"landscape.plane": "pair", "landscape.pair": pair, "landscape.names": ()})
 
 
 class PickingPlot(PlanePlot):

@@ -90,7 +90,7 @@ class PathsPlot(Plot):
             _, reach = readable_range([(x, 1.13 * largest)], log=False, decades=0)
             self.x_range, self.y_range = (x[0] if self.log_x else 0, right), (-reach, reach)
             for layer, values in zip(paths.layers.tolist(), paths.values.T, strict=True):
-                lines.setdefault(layer, []).append(np.column_stack([x, values]))
+                lines.setdefault(layer, []).extend(np.split(np.column_stack([x, values]), paths.jumps))
         for layer, line in enumerate(self._lines, 1):
             pen = self.pen(
                 theme.layer_colour(min(layer, last), last), 1 if paths and paths.total > 40 else 1.6

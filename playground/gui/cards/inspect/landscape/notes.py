@@ -1,0 +1,69 @@
+"""The sentences under the landscape, which say what it shows and what it leaves out."""
+
+from playground.analysis.inspection.landscape.figure import Figure
+from playground.gui.cards.inspect.landscape.following import Followed
+
+_PROJECTED = {
+    (False, False): "A slice of {count:,} dimensions: the path is only projected onto it.",
+    (True, False): "A slice of {count:,} dimensions: the paths are only projected onto it.",
+    (
+        False,
+        True,
+    ): "A slice of {count:,} dimensions: the path is projected onto it, "
+    "which keeps {share:.0%} of its movement.",
+    (
+        True,
+        True,
+    ): "A slice of {count:,} dimensions: the paths are projected onto it, "
+    "which keeps {share:.0%} of their movement.",
+}
+"""By whether there is a race, and whether the share that lies in the plane is given."""
+
+
+def notes_on(followed: Followed, figure: Figure, is_bare: bool) -> list[str]:
+    """An audience gets only those without which the picture would mislead."""
+    snapshot, wanted, terrain = followed.snapshot, followed.wanted, figure.terrain
+    experiment, rows = snapshot.problem.experiment, len(snapshot.setup.rows)
+    step, notes = experiment.step_name, []
+    if wanted.is_mapped:
+        notes.append(f"Each pixel is a start, coloured by where it is at {step} {wanted.steps:,}.")
+    share, count = None if is_bare else terrain.slice.held, len(snapshot.graph.free)
+    if figure.is_projected:
+        count = count if count > terrain.slice.dimensions else snapshot.graph.parameters
+        notes.append(_PROJECTED[bool(wanted.racers), share is not None].format(count=count, share=share))
+    elif count > terrain.slice.dimensions and not is_bare:
+        notes.append(f"A slice of {count:,} dimensions.")
+    if terrain.slice.dimensions == 1 and figure.chosen is not None:
+        notes.append("The dashed line is the slope.")
+    # The plot says so too, but may have no room to.
+    if diverged := [ball.label for ball in figure.balls if ball.label and ball.has_diverged]:
+        notes.append(f"Diverged: {', '.join(diverged)}.")
+    running = (ball for ball in figure.balls if ball.label and not ball.has_diverged)
+    if outside := [ball.label for ball in running if ball.last_seen is not None]:
+        notes.append(f"Out of view: {', '.join(outside)}.")
+    if wanted.racers and snapshot.state.stopped:
+        notes.append(
+            f"The run itself stopped at {step} {snapshot.number:,}, so the race is shown at its end."
+        )
+    if not is_bare:
+        trail = max((track.trails[-1] for track in followed.tracks), key=lambda each: len(each.numbers))
+        step = "step" if wanted.racers else step
+        if trail.unbroken == len(trail.numbers):
+            notes.append(f"A dot marks each {step}.")
+        elif trail.unbroken > 1:
+            notes.append(f"A dot marks each {step} up to {trail.numbers[trail.unbroken - 1]:,}.")
+    if experiment.ensemble.name != "single":
+        notes.append("It is that of the diagram's network alone, and not of the ensemble.")
+    if terrain.rows < rows:
+        notes.append(f"The ground is from {terrain.rows:,} of the {rows:,} rows.")
+    return notes
+
+
+def description_of(followed: Followed, subject: str, axes: list[str]) -> str:
+    """For those who cannot see the picture."""
+    over = (
+        f"The {subject} over {axes[0]}." if len(axes) == 1 else f"The {subject} over {axes[0]} and {axes[1]}."
+    )
+    if racers := followed.wanted.racers:
+        return f"{over} These race from one start: {', '.join(label for label, _ in racers)}."
+    return f"{over} A ball shows the run, and a trail its steps."

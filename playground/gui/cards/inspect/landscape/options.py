@@ -1,0 +1,114 @@
+"""The controls for a race and for the map of ends."""
+
+from typing import get_args
+
+from PySide6.QtCore import QObject
+
+from playground.gui.cards.card import Binding
+from playground.gui.cards.compare.sweep import SettingPicker, suggested, typed_values
+from playground.gui.controls import Choice, Label, Option, Pill, Popover, SignButton, set_tooltip
+from playground.gui.session.session import Session
+from playground.settings import InputError
+from playground.studies.knobs import knobs
+from playground.studies.race import MOST_ENTRIES
+from playground.view.landscape import Detail, Racers
+
+_RACE = "Several methods, or values of one setting, leave one start together. A click moves that start."
+_MAP = "Train from every pixel, and colour it by where that run ends. A click plays the run."
+_COLOURINGS = {
+    "none": "Its height",
+    "minimum": "The minimum that it reaches",
+    "loss": "The loss that it reaches",
+}
+
+
+class LandscapeOptions(QObject):
+    """Two switches, and a button for the popover that has their settings."""
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._view = session.view
+        self._document = session.document
+        self._shown: object = None
+        self.race, self.map = Pill("Race", checkable=True), Pill("Map of ends", checkable=True)
+        self.more = SignButton("dots", "Racers, arrows and the map")
+        self.popover = Popover(self.more, 330)
+        self.picker, self.arrows = SettingPicker("Race over"), Choice("Arrows")
+        self.ends = Choice("Colour each start by", [Option(*each) for each in _COLOURINGS.items()])
+        sizes = [Option(side, f"{side} × {side} starts") for side in get_args(Detail)]
+        self.detail = Choice("Detail of the map", sizes)
+        self.popover.body.addWidget(self.picker)
+        for choice in (self.arrows, self.ends, self.detail):
+            self.popover.body.addWidget(Label(choice.accessibleName(), "caption", "muted"))
+            self.popover.body.addWidget(choice)
+        Binding(self._view, self.detail, "landscape.detail")
+        self.arrows.chosen.connect(lambda racer: self._view.edit("landscape.arrows", racer))
+        self.ends.chosen.connect(self._colour_by)
+        self.map.clicked.connect(lambda on: self._colour_by("minimum" if on else "none"))
+        self.race.clicked.connect(self._switch_race)
+        self.picker.edited.connect(self._vary)
+        self.more.clicked.connect(self.popover.toggle)
+
+    def follow(self, racers: tuple[str, ...], is_mapped: bool, no_race: str, no_map: str) -> None:
+        """With the racers' names, and the reasons why there can be no race and no map."""
+        chosen, experiment = self._view.value.landscape, self._document.experiment
+        for switch, is_on, reason, meaning in (
+            (self.race, bool(racers), no_race, _RACE),
+            (self.map, is_mapped, no_map, _MAP),
+        ):
+            switch.setChecked(is_on)
+            switch.setEnabled(not reason)
+            set_tooltip(switch, reason or meaning)
+        shown = (
+            racers,
+            is_mapped,
+            no_race,
+            no_map,
+            chosen.race,
+            chosen.arrows,
+            chosen.ends,
+            experiment.method.name,
+        )
+        if shown == self._shown:
+            return
+        self._shown = shown
+        known = {path: knob for path, knob in knobs(experiment).items() if path.startswith("method.")}
+        race = chosen.race or Racers()
+        is_whole = race.setting == "method"  # As a lesson may give them. They are listed by name.
+        values = tuple(each.get("name", "") if isinstance(each, dict) else each for each in race.values)
+        self.picker.show_sweep(known, "method.name" if is_whole else race.setting, values)
+        self.picker.setEnabled(not no_race)
+        with_arrows = [f"Gradient and momentum: {name}" for name in racers] or ["Gradient and momentum"]
+        without = "None" if racers or is_mapped else "Gradient"
+        self.arrows.set_options([Option(*each) for each in enumerate([without, *with_arrows])])
+        self.arrows.set_value(chosen.arrows if chosen.arrows <= len(with_arrows) else int(not racers))
+        self.ends.set_value(chosen.ends if is_mapped else "none")
+        for colouring in ("minimum", "loss"):
+            self.ends.set_objection(colouring, no_map or None)
+
+    def _colour_by(self, colouring: str) -> None:
+        changes: dict[str, object] = {"landscape.ends": colouring}
+        if colouring != "none":
+            changes["landscape.plane"] = "pair"
+        self._view.edit_all(changes)
+
+    def _switch_race(self, is_on: bool) -> None:
+        if is_on:
+            self._vary("method.name", None)
+        else:
+            self._view.edit("landscape.race", None)
+
+    def _vary(self, path: str, words: list[str] | None) -> None:
+        experiment = self._document.experiment
+        try:
+            values = suggested(experiment, path) if words is None else typed_values(words)
+            if not 0 < len(values) <= MOST_ENTRIES:
+                raise InputError(f"A race takes from 1 to {MOST_ENTRIES} values.")
+            race = Racers(setting=path, values=values)
+            race.entries(experiment)
+        except InputError as error:
+            self._shown = None
+            self._document.refuse(str(error))
+            self._view.changed.emit()  # The controls spring back.
+        else:
+            self._view.edit("landscape.race", race)

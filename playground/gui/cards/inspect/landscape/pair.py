@@ -1,0 +1,64 @@
+"""The lists from which the landscape's two parameters are chosen, and their names on the axes."""
+
+import numpy as np
+
+from playground.gui.cards.diagram import Diagram
+from playground.gui.controls import Choice, Option
+from playground.gui.session.session import Session
+from playground.network.graph import CONSTANT_SOURCES, Graph
+
+_MOST_LISTED = 600
+
+Titles = tuple[tuple[str, ...], ...]
+"""For each axis, its title and then shorter ones."""
+
+
+class PairChoices:
+    def __init__(self, session: Session, diagram: Diagram) -> None:
+        self._view = session.view
+        self._diagram = diagram
+        self._listed: object = None
+        self.choices = [Choice("Parameter across"), Choice("Parameter up")]
+        for choice in self.choices:
+            choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+            choice.chosen.connect(lambda _: self._choose())
+
+    def follow(self, graph: Graph) -> tuple[int, ...]:
+        """Show the two parameters of the graph that are nearest to the view's, and return them."""
+        view, plane = self._view.value, self._view.value.landscape.plane
+        first, second = (min(parameter, graph.parameters - 1) for parameter in view.landscape.pair)
+        pair = (first, (first + 1) % graph.parameters if first == second else second)
+        self._list(graph, pair)
+        for choice, is_used in zip(self.choices, (plane != "path", plane == "pair"), strict=True):
+            choice.setVisible(is_used and not (view.guided or view.bare))
+        links = graph.addresses(graph.parameter_links.take(np.array(pair if plane != "path" else (), int)))
+        self._diagram.light(links=(tuple(link) for link in links.tolist() if link[0] >= 0))
+        return pair
+
+    def titles(self, pair: tuple[int, ...]) -> Titles:
+        if not pair:
+            return (("main direction", "main"), ("second direction", "second"))
+        names = [choice.currentText() for choice in self.choices[: len(pair)]]
+        own = [(f"weight {name}", name, f"weight {n}") for n, name in enumerate(names, 1)]
+        given = [(name,) for name in self._view.value.landscape.names]
+        return (*given, *own[len(given) :])[: len(pair)]
+
+    def _choose(self) -> None:
+        pair = [choice.value() for choice in self.choices]
+        self._view.edit_all({"landscape.pair": pair, "landscape.names": ()})
+
+    def _option(self, graph: Graph, parameter: int) -> Option:
+        scene = self._diagram.scene
+        a, i, b, j = graph.addresses(graph.parameter_links.take(np.array([parameter])))[0].tolist()
+        source = CONSTANT_SOURCES[a].capitalize() if a < 0 else scene.unit_name((a, i))
+        return Option(parameter, f"{source} → {scene.unit_name((b, j))}")
+
+    def _list(self, graph: Graph, chosen: tuple[int, ...]) -> None:
+        if (listed := (graph, chosen, self._diagram.scene.input_labels)) == self._listed:
+            return
+        self._listed = listed
+        parameters = sorted({*range(min(graph.parameters, _MOST_LISTED)), *chosen})
+        options = [self._option(graph, parameter) for parameter in parameters]
+        for choice, parameter in zip(self.choices, chosen, strict=True):
+            choice.set_options(options)
+            choice.set_value(parameter)

@@ -1,0 +1,147 @@
+"""The lines, dots, arrows and words on a landscape, which the flat plots and the raised one draw alike."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+from playground.analysis.inspection.landscape.ends import EndMap
+from playground.analysis.inspection.landscape.figure import Ball, Figure
+from playground.gui.cards.inspect.landscape.plots.colours import minimum_name, racer_colour
+from playground.gui.placer import Wordings
+from playground.gui.theme import mix, theme
+
+CIRCLE, CROSS = 0, 7
+"""Among the theme's markers."""
+_TRAIL, _EARLIER_TRAIL, _STEP, _BALL = 2.2, 1.4, 5.2, 14
+"""Widths in logical pixels."""
+_CLOSEST_STEPS = 0.004
+"""Of the picture's width. Steps that lie closer would only be drawn over one another."""
+
+
+class Trace(NamedTuple):
+    places: np.ndarray
+    colour: QColor
+    width: float
+    is_faint: bool
+
+
+class Dots(NamedTuple):
+    places: np.ndarray
+    fill: QColor
+    size: float
+    edge: QColor | None = None
+    marker: int = CIRCLE
+
+
+class Pointer(NamedTuple):
+    foot: np.ndarray
+    tip: np.ndarray
+    colour: QColor
+
+
+class Remark(NamedTuple):
+    place: np.ndarray
+    wordings: Wordings
+    colour: QColor
+    is_spare: bool = False
+    away_from: np.ndarray | None = None
+    """Where its arrow or its trail lies. The words keep to the other side if they can."""
+
+
+class Sketch(NamedTuple):
+    """Each list is in the order of painting, and the remarks in that of their importance."""
+
+    traces: list[Trace]
+    dots: list[Dots]
+    arrows: list[Pointer]
+    remarks: list[Remark]
+
+
+def sketch_of(figure: Figure, ends: EndMap | None) -> Sketch:
+    colours, terrain = theme.colours, figure.terrain
+    sketch = Sketch([], [], [], [])
+    for path in figure.paths:
+        colour = racer_colour(path.series)
+        colour = mix(colours.card, colour, 0.42) if path.is_earlier else colour
+        width = _EARLIER_TRAIL if path.is_earlier else _TRAIL
+        sketch.traces.append(Trace(path.places, colour, width, path.is_earlier))
+        sketch.dots.append(Dots(_apart(figure, path.places[: path.marked]), colour, _STEP * width / _TRAIL))
+    minima = terrain.minima if ends is None else np.reshape([each.place for each in ends.minima], (-1, 2))
+    if terrain.slice.dimensions == 1:
+        minima = np.add(minima, (0, terrain.scale.lowest))
+    sketch.dots.append(Dots(minima, colours.card, 13, colours.text, CROSS))
+    present = figure.paths[-1].places
+    if has_left := any(len(path.places) > 1 for path in figure.paths if not path.is_earlier):
+        sketch.dots.append(Dots(present[:1], colours.card, 9, colours.text))
+    for series, ball in enumerate(figure.balls):
+        colour = racer_colour(series)
+        # Each is a little smaller than the one before, so that none hides another at the same place.
+        size = _BALL + 2.5 * sum(_touch(figure, ball, later) for later in figure.balls[series + 1 :])
+        sketch.dots.append(Dots(ball.place[None], colour, size, colours.card))
+        if fate := _fate(ball):
+            sketch.remarks.append(
+                Remark(ball.place if ball.last_seen is None else ball.last_seen, fate, colour, True)
+            )
+    for foot, tip, is_momentum in figure.pulls:
+        colour = mix(colours.accent, colours.text, 0.35) if is_momentum else colours.warning
+        sketch.arrows.append(Pointer(foot, tip, colour))
+        sketch.remarks.append(Remark(tip, "momentum" if is_momentum else "−gradient", colour, True, foot))
+    lowest: Wordings = ("lowest in this slice", "lowest") if figure.is_projected else "minimum"
+    for number, place in enumerate(minima):
+        name = minimum_name(number) if ends else lowest
+        sketch.remarks.append(Remark(place, name, colours.text, ends is None, present[0]))
+    if has_left:
+        sketch.remarks.append(
+            Remark(present[0], "start", colours.text, True, present[min(1, len(present) - 1)])
+        )
+    return sketch
+
+
+def _fate(ball: Ball) -> Wordings:
+    if ball.has_diverged:
+        return (f"{ball.label} diverged", "diverged") if ball.label else "diverged"
+    if ball.last_seen is not None:
+        return (f"{ball.label} is out of view", "out of view") if ball.label else "out of view"
+    return ""
+
+
+def _sides(figure: Figure) -> np.ndarray:
+    terrain = figure.terrain
+    sides = np.subtract(terrain.plane.high, terrain.plane.low)
+    return sides if terrain.slice.dimensions == 2 else np.array([sides[0], np.inf])
+
+
+def _touch(figure: Figure, ball: Ball, other: Ball) -> bool:
+    return bool(np.abs((ball.place - other.place) / _sides(figure)).max() < 0.008)
+
+
+def _apart(figure: Figure, steps: np.ndarray) -> np.ndarray:
+    """The steps in view, with only the first of those that share a spot."""
+    steps = steps[figure.terrain.contains(steps)]
+    spots = np.floor(steps / _sides(figure) / _CLOSEST_STEPS)
+    return steps[np.sort(np.unique(spots @ (1, 1j), return_index=True)[1])]
+
+
+def cut_to(places: np.ndarray, low: np.ndarray, high: np.ndarray, longest: float = np.inf) -> np.ndarray:
+    """The parts of a line within a rectangle, with NaN between them, in pieces no longer than `longest`."""
+    starts, steps = places[:-1], np.diff(places, axis=0)
+    # A step that comes from far away is measured from its near end, or rounding would lose that end.
+    is_back = np.abs(starts).max(axis=1, initial=0) > np.abs(places[1:]).max(axis=1, initial=0)
+    near = np.where(is_back[:, None], places[1:], starts)
+    steps = np.where(steps == 0, 1e-200, steps)
+    with np.errstate(all="ignore"):
+        crossings = np.sort([(low - near) / steps, (high - near) / steps], axis=0)
+    enters = np.maximum(crossings[0].max(axis=1, initial=-np.inf), -1.0 * is_back)
+    leaves = np.minimum(crossings[1].min(axis=1, initial=np.inf), 1.0 - is_back)
+    seen = enters < leaves
+    firsts, lasts = (near[seen] + share[seen, None] * steps[seen] for share in (enters, leaves))
+    if not len(firsts):
+        return np.empty((0, 2))
+    pieces = np.maximum(1, np.ceil(np.hypot(*(lasts - firsts).T) / longest)).astype(int)
+    is_joined = np.append((np.diff(np.flatnonzero(seen)) == 1) & (leaves == 1.0 - is_back)[seen][:-1], False)
+    counts = pieces + 2 * ~is_joined  # A line that breaks off needs its end, and then a NaN.
+    segment = np.repeat(np.arange(len(firsts)), counts)
+    shares = (np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)) / pieces[segment]
+    shares[shares > 1] = np.nan
+    return (firsts[segment] + shares[:, None] * (lasts - firsts)[segment]).clip(low, high)
