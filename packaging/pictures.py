@@ -33,7 +33,7 @@ SUBJECTS = {
     "losses": (1, "boundary"), "perceptron": (2, "boundary"), "margins": (2, "boundary"),
     "distributions": (2, "boundary"), "slope": (5, "landscape"), "learning-rate": (3, "landscape"),
     "backpropagation": (5, "network"), "cross-entropy": (1, "boundary"), "batches": (2, "landscape"),
-    "adam": (4, "landscape"), "curvature": (1, "landscape"), "full-batch": (3, "compare"),
+    "adam": (5, "landscape"), "curvature": (1, "landscape"), "full-batch": (3, "compare"),
     "minima": (2, "boundary"), "search": (3, "boundary"), "scaling": (3, "boundary"),
     "growing": (3, "boundary"), "vanishing": (3, "gradients"), "starting-scale": (1, "signal"),
     "dying-relu": (2, "network"), "normalisation": (2, "boundary"), "residuals": (3, "signal"),

@@ -29,6 +29,10 @@ SPOILERS = {
     ("learning-rate", 3): [{"data.source.stretch": 1}],
     ("backpropagation", 6): [{"network.hidden.0.activation": "relu", "network.init.biases": {1: [-1, 0]}}],
     ("cross-entropy", 4): [{"training.loss": "cross_entropy"}],
+    ("adam", 5): [
+        {"network.init.weights": {"0-1": [[1.2]], "1-2": [[1]]}, "network.init.biases": {1: [0.6], 2: [0]}}
+    ],
+    ("minima", 3): [{"network.init.biases": {1: [0], 2: [3]}}],
     ("scaling", 2): [
         {
             "data.scaling": "standardize",
