@@ -44,7 +44,9 @@ class Framing:
     rows: bool = False
     """Whether each row's loss is in view. Like the folds, it needs whole snapshots."""
     folds: bool = False
-    """Whether the linear regions or the landscape are in view. Whole snapshots then come more often."""
+    """Whether the linear regions are in view. They need whole snapshots, which then come more often."""
+    every_frame: bool = False
+    """Whether a landscape or a raised hidden space is in view. These need a whole snapshot for each frame."""
     height: Height | None = None
     """What the fit's height shows, while it stands in three dimensions."""
     prune: float | None = None

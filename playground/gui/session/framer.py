@@ -51,6 +51,7 @@ class Framer(QObject):
             self._hand = Hand.of(dataset) if dataset.image else None
         self.target = min(boundary.target, len(dataset.target_names) - 1)
         counted = view.digits.page in ("mistakes", "confusion") if dataset.image else False
+        inspected = (view.inspection, *(view.cards or ())) if view.workspace == "inspect" else ()
         self._player.frame(
             plane=self.plane.to_scale(dataset),
             target=self.target,
@@ -58,8 +59,8 @@ class Framer(QObject):
             guesses=bool(dataset.classes) and (counted or boundary.confusion),
             mistakes=view.shows_rings,
             rows=bool(view.row_cards) or (boundary.marks != "none" and not dataset.image),
-            folds=view.workspace == "inspect"
-            and not {"regions", "landscape"}.isdisjoint((view.inspection, *(view.cards or ()))),
+            folds="regions" in inspected,
+            every_frame="landscape" in inspected or ("hidden" in inspected and view.hidden.pose.raised),
             height=boundary.height if _shows_surface(dataset, view) else None,
             prune=self.prune,
             probe=self._probe(dataset, view),

@@ -344,7 +344,7 @@ class Worker(QThread):
     def _play(self) -> None:
         """Train for one frame."""
         run, pacer, now = self.current, self.pacer, perf_counter()
-        frame = pacer.start_frame(run.number, now, bool(self.framing.height) or self.framing.folds)
+        frame = pacer.start_frame(run.number, now, bool(self.framing.height) or self.framing.every_frame)
         self._stale = True
         while count := pacer.steps(frame, self._room(), now):
             if run.rewound and self._has_future:
@@ -374,7 +374,7 @@ class Worker(QThread):
         slow = self.pacer.speed(self.current.number) <= _SLOW_PACE
         framing = replace(self.framing, dropout=self._stepped or slow)
         last, interval = self._last_snapshot, _SNAPSHOT_SECONDS / (2 if framing.folds or framing.rows else 1)
-        if self.playing and last and started < self._published_at + interval:
+        if self.playing and last and not framing.every_frame and started < self._published_at + interval:
             self.pictures.append(self._camera.picture_like(last, self.current))
         else:
             snapshot = self._camera.take(self.current, framing, moving)
