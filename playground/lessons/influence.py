@@ -15,14 +15,14 @@ from playground.view import View
 from playground.view.slices import slice_of
 
 if TYPE_CHECKING:  # It imports numba, which takes longer than opening the window.
-    from playground.studies.influence.reading import Reading
+    from playground.studies.influence.reading import RowInfluences
 
 
-def _size_at(reading: Reading, rank: int) -> float:
+def _size_at(reading: RowInfluences, rank: int) -> float:
     return abs(reading.changes[reading.ranking[rank]]) if rank < len(reading.rows) else math.nan
 
 
-OF_INFLUENCE: dict[str, Callable[[Reading], float]] = {
+OF_INFLUENCE: dict[str, Callable[[RowInfluences], float]] = {
     "row": lambda reading: reading.rows[reading.ranking[0]] + 1,
     "largest": lambda reading: _size_at(reading, 0),
     "second": lambda reading: _size_at(reading, 1),

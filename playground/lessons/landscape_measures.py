@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from playground.analysis.inspection.landscape import ends
-from playground.analysis.inspection.landscape.racing import Race
+from playground.analysis.inspection.landscape.racing import RacerGroup
 from playground.analysis.inspection.landscape.slices import in_view
 from playground.analysis.inspection.landscape.starts import StartTrainer, objection
 from playground.experiment import Experiment
@@ -34,7 +34,7 @@ def _of_race(problem: Problem, steps: int, view: LandscapeView, name: str, halt:
     if not entries:
         return math.nan
     start = starting_parameters(problem.graph, problem.experiment.seed)
-    (racer,) = Race(entries, problem, start, steps, halt).racers
+    (racer,) = RacerGroup(entries, problem, start, steps, halt).racers
     track = racer.track(steps, halt)
     if what == "objective":
         return math.inf if track.state.stopped == "diverged" else racer.objectives(track.parameters[None])[0]

@@ -5,7 +5,7 @@ from playground import Experiment
 from playground.analysis.camera import Camera
 from playground.analysis.inspection.landscape import ends
 from playground.analysis.inspection.landscape.figure import figure_on
-from playground.analysis.inspection.landscape.racing import Race
+from playground.analysis.inspection.landscape.racing import RacerGroup
 from playground.analysis.inspection.landscape.slices import Slice, in_view
 from playground.analysis.inspection.landscape.starts import StartTrainer, objection
 from playground.analysis.inspection.landscape.terrain import survey
@@ -134,7 +134,7 @@ def test_two_free_parameters_are_not_projected_however_many_are_frozen():
 
 def race_of(experiment, **racers):
     entries = Racers(**racers).entries(experiment)
-    return entries, Race(entries, Problem.of(experiment), Run(experiment).parameters, 30, Halt())
+    return entries, RacerGroup(entries, Problem.of(experiment), Run(experiment).parameters, 30, Halt())
 
 
 def test_each_racer_is_the_run_that_its_method_makes_alone_at_any_step_in_any_order():

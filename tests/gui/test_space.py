@@ -13,7 +13,7 @@ from playground.gui.plots.points import Look
 from playground.gui.plots.space.canvas import Canvas
 from playground.gui.plots.space.picture import SpacePicture
 from playground.gui.plots.space.projection import Angles
-from playground.gui.plots.space.scene import Axis, Markers, Scene, Sheet, Stroke
+from playground.gui.plots.space.scene import Axis, Markers, SpaceScene, SpaceSheet, Stroke
 from playground.gui.theme import theme
 from tests.gui.looking import number
 from tests.gui.painting import rgb
@@ -30,7 +30,7 @@ def hill(x, y):
 
 def hill_sheet():
     heights = hill(np.linspace(*X, 120), np.linspace(*Y, 100)[:, None])
-    return Sheet.of_heights(X, Y, heights, np.full((100, 120, 3), GREY))
+    return SpaceSheet.of_heights(X, Y, heights, np.full((100, 120, 3), GREY))
 
 
 def dots(*xyz, **more):
@@ -53,7 +53,7 @@ def seen(plot):
     canvas = Canvas(plot.width(), plot.height(), 1)
 
     def drawn(angles, **parts):
-        drawn.picture = SpacePicture(Scene(Axis(Z, "height"), **parts), plot, Angles(*angles))
+        drawn.picture = SpacePicture(SpaceScene(Axis(Z, "height"), **parts), plot, Angles(*angles))
         drawn.picture.draw(canvas)
         return rgb(canvas.image).astype(int)
 
@@ -176,7 +176,7 @@ def test_the_hill_is_lit_from_the_left_and_has_no_gaps(seen):
 def test_the_rim_of_a_sheet_is_smooth(seen):
     """The ink in each column across a slanting rim then changes evenly, and not in whole pixels."""
     origin, edges = geometry(seen, (10, 50))
-    level = Sheet.of_heights(X, Y, np.full((2, 2), 2.9), np.zeros((2, 2, 3)))
+    level = SpaceSheet.of_heights(X, Y, np.full((2, 2), 2.9), np.zeros((2, 2, 3)))
     ink = 255 - seen((10, 50), sheets=[level])[..., 0]
     start = origin + edges[1] + 0.975 * edges[2]
     left, top = (start + 0.2 * edges[0]).astype(int)
@@ -187,7 +187,7 @@ def test_the_rim_of_a_sheet_is_smooth(seen):
 
 def test_a_clear_sheet_tints_evenly_and_only_what_lies_behind_it(seen):
     colours = np.full((9, 9, 3), (255, 0, 0))
-    pane = Sheet(Sheet.of_heights(X, Y, np.full((9, 9), 1.0), colours).xyz, colours, opacity=0.25)
+    pane = SpaceSheet(SpaceSheet.of_heights(X, Y, np.full((9, 9), 1.0), colours).xyz, colours, opacity=0.25)
     origin, edges = geometry(seen, (0, 0))
     red = redness(seen((0, 0), sheets=[hill_sheet(), pane]))
     x, y = np.random.default_rng(1).uniform((0.1, 11), (3.9, 29), (3000, 2)).T
@@ -215,7 +215,7 @@ def test_heights_that_have_overflowed_leave_the_rest_of_the_sheet(seen, value):
 
 
 def test_a_cropped_sheet_keeps_its_heights():
-    sheet = Sheet.of_heights(
+    sheet = SpaceSheet.of_heights(
         X, Y, np.add.outer(np.linspace(*Y, 7), 2 * np.linspace(*X, 9)), np.zeros((7, 9, 3))
     )
     x, y, z = np.moveaxis(sheet.cropped((0.3, 3.1), (-5, 22)).xyz, -1, 0)

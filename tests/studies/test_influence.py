@@ -15,7 +15,7 @@ from playground.network.halting import Halt, Interrupted
 from playground.scripting.result import Result
 from playground.settings import kinds
 from playground.studies.influence import retraining
-from playground.studies.influence.reading import Reading
+from playground.studies.influence.reading import RowInfluences
 from playground.studies.influence.replay import Replay
 from playground.training.change import Change
 from playground.training.run import Run
@@ -246,8 +246,8 @@ def test_what_cannot_be_repeated_is_refused(monkeypatch):
 
 def test_a_run_is_erratic_only_if_no_row_stands_out():
     noise, rows = np.random.default_rng(0).uniform(-0.1, 0.1, 60), np.arange(60)
-    assert Reading(rows, 0, noise, 0 * noise).is_erratic
-    assert not Reading(rows, 0, noise + (rows == 7), 0 * noise).is_erratic
+    assert RowInfluences(rows, 0, noise, 0 * noise).is_erratic
+    assert not RowInfluences(rows, 0, noise + (rows == 7), 0 * noise).is_erratic
 
 
 def test_a_lesson_names_a_row_from_1_or_a_known_measure_of_influence():

@@ -14,7 +14,7 @@ _MANY_ROWS, _ERRATIC = 50, 0.25
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class RowInfluences:
     """The number is a class's probability, or its score if the loss gives scores, or a target."""
 
     rows: np.ndarray
@@ -55,7 +55,7 @@ class Reading:
 
 def read_influence(
     retrained: Retrained, point: np.ndarray | None, target: int = 0, halt: Halt | None = None
-) -> Reading:
+) -> RowInfluences:
     """At a point, or without one at each row's own place."""
     if point is None:
         return _at_own_places(retrained, target, halt)
@@ -64,13 +64,13 @@ def read_influence(
     values = retrained.values(point[None], scores, halt)[:, 0]
     # Of two classes, the second is the one that a single output stands for, as on the probe's label.
     column = 1 if len(classes) == 2 else int(decide(values[0], fit.threshold)) if classes else target
-    return Reading(
+    return RowInfluences(
         retrained.rows, column, np.full(len(retrained.rows), values[0, column]), values[1:, column]
     )
 
 
 @np.errstate(all="ignore")
-def _at_own_places(retrained: Retrained, target: int, halt: Halt | None) -> Reading:
+def _at_own_places(retrained: Retrained, target: int, halt: Halt | None) -> RowInfluences:
     rows, problem = retrained.rows, retrained.fit.problem
     dataset, scores = problem.dataset, problem.loss.gives_scores
     present = values_of(retrained.fit, dataset.points[rows], scores, halt)
@@ -79,9 +79,9 @@ def _at_own_places(retrained: Retrained, target: int, halt: Halt | None) -> Read
         if fit:
             without[place] = values_of(fit, dataset.points[[row]], scores, halt)[0]
     if not dataset.classes:
-        return Reading(rows, target, present[:, target], without[:, target])
+        return RowInfluences(rows, target, present[:, target], without[:, target])
     own = dataset.targets[rows]
     if scores:
-        return Reading(rows, None, margins(present, own), margins(without, own))
+        return RowInfluences(rows, None, margins(present, own), margins(without, own))
     places = np.arange(len(rows))
-    return Reading(rows, None, present[places, own], without[places, own])
+    return RowInfluences(rows, None, present[places, own], without[places, own])

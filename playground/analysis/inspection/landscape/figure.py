@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from playground.analysis.inspection.landscape.terrain import Terrain, objective_over
-from playground.analysis.inspection.landscape.tracks import Track
+from playground.analysis.inspection.landscape.tracks import RunTrack
 from playground.analysis.snapshot import Snapshot
 from playground.methods.minibatch import Minibatch
 from playground.network.halting import Halt
@@ -20,7 +20,7 @@ _LONGEST_ARROW = 0.15
 _MOST_EARLIER = 12
 
 
-class Path(NamedTuple):
+class PlacedTrail(NamedTuple):
     places: np.ndarray
     """(n, 2). Along one parameter, the second column is the objective."""
     marked: int
@@ -47,9 +47,9 @@ class Pull(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Figure:
+class LandscapeFigure:
     terrain: Terrain
-    paths: list[Path]
+    paths: list[PlacedTrail]
     balls: list[Ball]
     pulls: list[Pull]
     slope: float
@@ -63,11 +63,11 @@ class Figure:
 def figure_on(
     terrain: Terrain,
     snapshot: Snapshot,
-    tracks: Sequence[Track],
+    tracks: Sequence[RunTrack],
     chosen: int | None,
     momentum: bool,
     halt: Halt,
-) -> Figure:
+) -> LandscapeFigure:
     """The `chosen` track gets the arrow of its gradient, and with `momentum` that of its momentum too."""
     over = terrain.slice
 
@@ -81,7 +81,7 @@ def figure_on(
     for series, track in enumerate(tracks):
         for trail in track.trails[-1 - _MOST_EARLIER :]:
             paths.append(
-                Path(placed(trail.parameters), trail.unbroken, series, trail is not track.trails[-1])
+                PlacedTrail(placed(trail.parameters), trail.unbroken, series, trail is not track.trails[-1])
             )
             is_projected |= len(trail.numbers) > 1 and over.misses(trail.parameters)
         is_projected |= len(track.trails) == 1 and over.misses(track.to_frame)
@@ -103,7 +103,7 @@ def figure_on(
         slope = float(seen[0, 0])
         if balls[chosen].last_seen is None and over.dimensions == 2:
             pulls = _pulls(terrain, balls[chosen].place, -seen)
-    return Figure(terrain, paths, balls, pulls, slope, chosen, is_projected)
+    return LandscapeFigure(terrain, paths, balls, pulls, slope, chosen, is_projected)
 
 
 def gradient_at(snapshot: Snapshot, parameters: np.ndarray, halt: Halt) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 
 from playground.analysis.inspection.landscape.tracks import (
     SPARE_WORK,
-    Track,
+    RunTrack,
     Trail,
     every_step,
     is_fully_known,
@@ -46,7 +46,7 @@ class Racer:
         first, final = self.objectives(np.array([start, self._ahead[-1].parameters]))
         self._runs_away = self._ahead[-1].stopped == "diverged" or not final <= first + abs(first)
 
-    def track(self, number: int, halt: Halt) -> Track:
+    def track(self, number: int, halt: Halt) -> RunTrack:
         """At that step, or at its last if it stops before."""
         while self.states[-1].number < number and not self.states[-1].stopped:
             self._extend(halt)
@@ -60,7 +60,7 @@ class Racer:
         framed = passed[:1] if self._runs_away else max(passed, self._ahead, key=len)
         state = passed[-1]
         ball = state.result if state.stopped else state.parameters
-        return Track((Trail.through(passed),), state, ball, Trail.through(framed).parameters, self.label)
+        return RunTrack((Trail.through(passed),), state, ball, Trail.through(framed).parameters, self.label)
 
     def objectives(self, parameters: np.ndarray) -> np.ndarray:
         """At each row."""
@@ -85,7 +85,7 @@ class Racer:
             self.states.append(learner.state)
 
 
-class Race:
+class RacerGroup:
     """Racers that leave one place together."""
 
     def __init__(self, entries: Entries, like: Problem, start: np.ndarray, steps: int, halt: Halt) -> None:
@@ -94,7 +94,7 @@ class Race:
 
         self.racers = on_all_cores(enter, entries, halt)
 
-    def tracks(self, number: int, halt: Halt) -> list[Track]:
+    def tracks(self, number: int, halt: Halt) -> list[RunTrack]:
         return [racer.track(number, halt) for racer in self.racers]
 
     def share(self, number: int) -> float:

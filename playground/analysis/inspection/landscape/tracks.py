@@ -48,7 +48,7 @@ class Trail(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Track:
+class RunTrack:
     """A run up to the step that is shown."""
 
     trails: tuple[Trail, ...]
@@ -89,10 +89,10 @@ class Retracer:
     def __init__(self) -> None:
         self._between: dict[tuple[State, State], list[State]] = {}
 
-    def track(self, snapshot: Snapshot, halt: Halt) -> Track:
+    def track(self, snapshot: Snapshot, halt: Halt) -> RunTrack:
         trails = tuple(map(Trail.through, self.stretches(snapshot, halt)))
         passed = np.vstack([*(trail.parameters for trail in trails), snapshot.parameters])
-        return Track(trails, snapshot.state, snapshot.parameters, passed)
+        return RunTrack(trails, snapshot.state, snapshot.parameters, passed)
 
     def stretches(self, snapshot: Snapshot, halt: Halt) -> list[list[State]]:
         """The run's states, split at each jump, back to the last edit that numbered the weights otherwise."""

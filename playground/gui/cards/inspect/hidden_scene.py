@@ -10,7 +10,7 @@ from playground.gui.plots import backgrounds
 from playground.gui.plots.points import Style
 from playground.gui.plots.space.heights import round_range
 from playground.gui.plots.space.projection import Box
-from playground.gui.plots.space.scene import CUT_OPACITY, Axis, Markers, Scene, Sheet, Stroke
+from playground.gui.plots.space.scene import CUT_OPACITY, Axis, Markers, SpaceScene, SpaceSheet, Stroke
 from playground.gui.theme import faded, rgb, theme
 
 _MOST_CUTS = 6
@@ -43,7 +43,7 @@ def hidden_scene(
     rows: np.ndarray,
     classes: bool,
     onward: tuple[HiddenSolid, float] | None,
-) -> Scene:
+) -> SpaceScene:
     """`titles` name the layer view's directions. `onward` is the next layer, and the share of the way."""
     colours, box = theme.colours, _box_of(solid)
     along = np.abs(solid.turning).argmax(axis=0).tolist()
@@ -59,7 +59,7 @@ def hidden_scene(
             if classes
             else backgrounds.surface_background(picture, "probability", 0, round_range(heights))
         )
-        sheets.append(Sheet(grid, shades, deepening=1.5 if classes else 1))
+        sheets.append(SpaceSheet(grid, shades, deepening=1.5 if classes else 1))
     lines = [*grid[::CELLS_BETWEEN_LINES], *(grid.swapaxes(0, 1)[::CELLS_BETWEEN_LINES] if sheets else ())]
     strokes = [
         Stroke(_joined(lines), faded(colours.text, 0.2 if sheets else 0.6), 0.8 if sheets else 1.4),
@@ -69,10 +69,10 @@ def hidden_scene(
         for corners in cuts(solid.scores, *np.array(box).T):
             rim = np.vstack([corners, corners[:1]])
             fan = np.stack(np.broadcast_arrays(corners.mean(axis=0), rim))
-            sheets.append(Sheet(fan, np.full(fan.shape, rgb(colours.muted)), CUT_OPACITY))
+            sheets.append(SpaceSheet(fan, np.full(fan.shape, rgb(colours.muted)), CUT_OPACITY))
             strokes.append(Stroke(rim, colours.muted, 1.2))
     sentence = "{count:,} points in three dimensions, along {titles}."
-    return Scene(
+    return SpaceScene(
         z,
         sheets,
         strokes,

@@ -1,1 +1,1 @@
-"""The plot in three dimensions. A card describes a `Scene`, and a `Relief` shows it over the flat plot."""
+"""The plot in three dimensions. A card describes a scene, and a `Relief` shows it over the flat plot."""

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen, QTransform
 
 from playground.gui.plots.points import Look
 from playground.gui.plots.space.projection import Box, Projection
-from playground.gui.plots.space.scene import Markers, Scene, Sheet, Stroke
+from playground.gui.plots.space.scene import Markers, SpaceScene, SpaceSheet, Stroke
 from playground.gui.theme import faded, rgb, theme
 from playground.network.kernels import raster
 
@@ -38,7 +38,7 @@ def _normals(grid: np.ndarray) -> np.ndarray:
 class Mesh:
     """A sheet in shares of the box, with all that does not depend on where it is seen from."""
 
-    def __init__(self, sheet: Sheet, box: Box) -> None:
+    def __init__(self, sheet: SpaceSheet, box: Box) -> None:
         self.sheet = sheet
         self.box = box
         with np.errstate(all="ignore"):
@@ -122,7 +122,13 @@ class Canvas:
         return float(depth) / self.ratio if np.isfinite(depth) else None
 
     def draw(
-        self, scene: Scene, box: Box, walls: list[Stroke], projection: Projection, lift: float, size: float
+        self,
+        scene: SpaceScene,
+        box: Box,
+        walls: list[Stroke],
+        projection: Projection,
+        lift: float,
+        size: float,
     ) -> None:
         """`walls` lie behind all else, and are in shares of the box. `size` is that of a data point."""
         self._pixels.fill(theme.colours.card.rgb())
@@ -154,7 +160,7 @@ class Canvas:
                     self._pixels, self._depths, corners, mesh.shape[1], mesh.sheet.opacity * lift
                 )
 
-    def draw_inset(self, sheet: Sheet, box: Box, projection: Projection) -> None:
+    def draw_inset(self, sheet: SpaceSheet, box: Box, projection: Projection) -> None:
         """Over all else. It leaves no depths, since its pixels are no places of the large box."""
         depths = self._depths
         self._depths = np.full_like(depths, np.inf)

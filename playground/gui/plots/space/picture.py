@@ -12,7 +12,7 @@ from playground.gui.plots.plot import Plot
 from playground.gui.plots.points import marker_size
 from playground.gui.plots.space.canvas import Canvas
 from playground.gui.plots.space.projection import Angles, Box, Projection
-from playground.gui.plots.space.scene import Arrow, Axis, Scene, Ways
+from playground.gui.plots.space.scene import Arrow, Axis, SpaceScene, Ways
 from playground.gui.plots.space.walls import Walls, room_inside, ticks_of
 from playground.gui.theme import theme
 
@@ -50,7 +50,7 @@ def _rising(axes: list[Axis], plot: Plot, ways: Ways, lift: float) -> list[Axis]
 
 
 class SpacePicture:
-    def __init__(self, scene: Scene, plot: Plot, angles: Angles) -> None:
+    def __init__(self, scene: SpaceScene, plot: Plot, angles: Angles) -> None:
         """It fills the flat `plot`, from whose axes it rises."""
         self.scene = scene
         self._lift = angles.lift

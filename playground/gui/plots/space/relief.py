@@ -24,7 +24,7 @@ from playground.gui.placer import placer_of, placing
 from playground.gui.plots.notes import note_near
 from playground.gui.plots.plot import Plot
 from playground.gui.plots.space.projection import Angles
-from playground.gui.plots.space.scene import Scene
+from playground.gui.plots.space.scene import SpaceScene
 from playground.gui.session.delay import Fade
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.kernels import Kernels
@@ -82,7 +82,7 @@ class Relief(QWidget):
         self.switch.setAccessibleName("Three dimensions")
         self.read_out: Callable[[np.ndarray], list[str]] | None = None
         """Gives the lines to show beside the pointer, for the (x, y, z) under it."""
-        self.scene: Scene | None = None
+        self.scene: SpaceScene | None = None
         self.objection = ""
         self.angles = Angles(0, 0, 0)
         """As it is seen now, which may be on the way to the view's pose."""
@@ -136,7 +136,7 @@ class Relief(QWidget):
         if raised and not self.switch.hasFocus():
             self.plot.setFocus()
 
-    def show_scene(self, scene: Scene | None) -> None:
+    def show_scene(self, scene: SpaceScene | None) -> None:
         """With None, the flat plot is shown at once."""
         self.scene = scene
         self.setAccessibleDescription(f"{scene.description} {KEYS}" if scene else "")

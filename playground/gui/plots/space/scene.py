@@ -27,7 +27,7 @@ class Axis(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class SpaceSheet:
     """A surface through a grid of places."""
 
     xyz: np.ndarray
@@ -129,14 +129,14 @@ class Tag(NamedTuple):
 class Inset(NamedTuple):
     """A small sheet in a corner, which turns with the large one and has the same box."""
 
-    sheet: Sheet
+    sheet: SpaceSheet
     wordings: Wordings
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class SpaceScene:
     height: Axis
-    sheets: Sequence[Sheet] = ()
+    sheets: Sequence[SpaceSheet] = ()
     """Callouts stand on the first."""
     strokes: Sequence[Stroke] = ()
     markers: Sequence[Markers] = ()

@@ -15,7 +15,7 @@ from playground.gui.session.jobs import BackgroundJob
 from playground.network.halting import Halt
 
 if TYPE_CHECKING:  # They import numba, which takes longer than opening the window.
-    from playground.studies.influence.reading import Reading
+    from playground.studies.influence.reading import RowInfluences
     from playground.studies.influence.replay import Replay
     from playground.studies.influence.retraining import Retrained
 
@@ -37,7 +37,7 @@ class Question(NamedTuple):
 
 class Answer(NamedTuple):
     question: Question
-    reading: Reading
+    reading: RowInfluences
     picture: Picture | None
 
 

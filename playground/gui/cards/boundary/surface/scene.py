@@ -23,7 +23,16 @@ from playground.gui.plots.points import Look
 from playground.gui.plots.probe import RADIUS, ProbedPlot
 from playground.gui.plots.shading import shades
 from playground.gui.plots.space.heights import contours, round_range
-from playground.gui.plots.space.scene import CUT_OPACITY, Axis, Inset, Markers, Scene, Sheet, Stroke, Tag
+from playground.gui.plots.space.scene import (
+    CUT_OPACITY,
+    Axis,
+    Inset,
+    Markers,
+    SpaceScene,
+    SpaceSheet,
+    Stroke,
+    Tag,
+)
 from playground.gui.theme import faded, mix, rgb, theme
 from playground.training.scoring import tilted
 
@@ -129,12 +138,12 @@ class SurfaceScene:
         rows = self._surface.rows
         return self._row_heights[np.searchsorted(rows, self._plot.rows).clip(max=len(rows) - 1)]
 
-    def scene(self, unit_name: str, support_rows: np.ndarray) -> Scene:
+    def scene(self, unit_name: str, support_rows: np.ndarray) -> SpaceScene:
         """`unit_name` is that of the latest ridge."""
         plot, plane, span = self._plot, self._surface.plane, self._span()
         x, y = zip(plane.low, plane.high, strict=True)
         classes = bool(self._surface.problem.dataset.classes)
-        sheet = Sheet.of_heights(x, y, self._heights, plot.background(self._picture))
+        sheet = SpaceSheet.of_heights(x, y, self._heights, plot.background(self._picture))
         sheet = replace(sheet, deepening=_CLASS_DEEPENING if classes else _VALUE_DEEPENING)
         markers, tags = list(self._markers(support_rows)), []
         if plot.probe:
@@ -151,7 +160,7 @@ class SurfaceScene:
             high=short_number(finite.max() if len(finite) else np.nan),
             count=len(plot.rows),
         )
-        return Scene(
+        return SpaceScene(
             Axis(span, self.title),
             [sheet, *self._cut(x, y)],
             [contours(plane, self._heights, span), *self._strokes(sheet)],
@@ -161,14 +170,14 @@ class SurfaceScene:
             inset=self._inset(span, unit_name),
         )
 
-    def _cut(self, x: Range, y: Range) -> list[Sheet]:
+    def _cut(self, x: Range, y: Range) -> list[SpaceSheet]:
         """The plane that cuts the sum of two classes along the boundary."""
         if self._level is None:
             return []
         heights, colours = np.full((2, 2), self._level), np.full((2, 2, 3), rgb(theme.colours.muted))
-        return [replace(Sheet.of_heights(x, y, heights, colours), opacity=CUT_OPACITY)]
+        return [replace(SpaceSheet.of_heights(x, y, heights, colours), opacity=CUT_OPACITY)]
 
-    def _strokes(self, sheet: Sheet) -> Iterator[Stroke]:
+    def _strokes(self, sheet: SpaceSheet) -> Iterator[Stroke]:
         plot, surface, colours = self._plot, self._surface, theme.colours
         graph = surface.problem.graph
         end = graph.first[-3] + self._count if surface.ridges else np.inf
@@ -227,5 +236,5 @@ class SurfaceScene:
         largest, middle = float(np.abs(term).max()), (term.min() + term.max()) / 2
         colours = shades(term, -1.6 * largest, 1.6 * largest, theme.diverging())
         x, y = zip(surface.plane.low, surface.plane.high, strict=True)
-        sheet = Sheet.of_heights(x, y, term - middle + sum(span) / 2, colours)
+        sheet = SpaceSheet.of_heights(x, y, term - middle + sum(span) / 2, colours)
         return Inset(sheet, f"+ {unit_name}")

@@ -6,11 +6,11 @@ import numpy as np
 
 from playground.analysis.inspection.landscape.curvature import Curvature, curvature
 from playground.analysis.inspection.landscape.ends import USUAL_SQUARE
-from playground.analysis.inspection.landscape.figure import Figure, figure_on, gradient_at
-from playground.analysis.inspection.landscape.racing import Entries, Race
+from playground.analysis.inspection.landscape.figure import LandscapeFigure, figure_on, gradient_at
+from playground.analysis.inspection.landscape.racing import Entries, RacerGroup
 from playground.analysis.inspection.landscape.slices import Slice, Square, in_view, square_around
 from playground.analysis.inspection.landscape.terrain import Terrain, basis_of, survey
-from playground.analysis.inspection.landscape.tracks import Retracer, Track
+from playground.analysis.inspection.landscape.tracks import Retracer, RunTrack
 from playground.analysis.snapshot import Snapshot
 from playground.network.halting import Halt
 from playground.network.starts import starting_parameters
@@ -36,10 +36,10 @@ class Wanted(NamedTuple):
 class Followed(NamedTuple):
     snapshot: Snapshot
     wanted: Wanted
-    tracks: list[Track]
+    tracks: list[RunTrack]
     through: np.ndarray
     """The parameters that the slice is to pass through."""
-    figure: Figure | None
+    figure: LandscapeFigure | None
     """It is missing until there is ground to draw on."""
 
 
@@ -67,7 +67,7 @@ class Follower:
 
     def __init__(self) -> None:
         self._retracer = Retracer()
-        self._race: tuple[object, Race] | None = None
+        self._race: tuple[object, RacerGroup] | None = None
         self._number = 0
 
     @property
@@ -91,7 +91,7 @@ class Follower:
         figure = figure_on(terrain, snapshot, tracks, chosen, wanted.arrows > 0, halt) if terrain else None
         return Followed(snapshot, wanted, tracks, through, figure)
 
-    def _racers(self, snapshot: Snapshot, wanted: Wanted, halt: Halt) -> tuple[list[Track], np.ndarray]:
+    def _racers(self, snapshot: Snapshot, wanted: Wanted, halt: Halt) -> tuple[list[RunTrack], np.ndarray]:
         """They leave from the start of the run's present trail, and have taken as many steps as it has."""
         problem, first = snapshot.problem, self._retracer.stretches(snapshot, halt)[-1][0]
         start = first.parameters
@@ -103,7 +103,7 @@ class Follower:
         key = (wanted.racers, wanted.steps, start.tobytes())
         if self._race is None or self._race[0] != key:
             self._race = None
-            self._race = (key, Race(wanted.racers, problem, start, wanted.steps, halt))
+            self._race = (key, RacerGroup(wanted.racers, problem, start, wanted.steps, halt))
         return self._race[1].tracks(self._number, halt), start
 
 

@@ -1,6 +1,6 @@
 """The sentences under the landscape, which say what it shows and what it leaves out."""
 
-from playground.analysis.inspection.landscape.figure import Figure
+from playground.analysis.inspection.landscape.figure import LandscapeFigure
 from playground.gui.cards.inspect.landscape.following import Followed
 
 _PROJECTED = {
@@ -20,7 +20,7 @@ _PROJECTED = {
 """By whether there is a race, and whether the share that lies in the plane is given."""
 
 
-def notes_on(followed: Followed, figure: Figure, is_bare: bool) -> list[str]:
+def notes_on(followed: Followed, figure: LandscapeFigure, is_bare: bool) -> list[str]:
     """An audience gets only those without which the picture would mislead."""
     snapshot, wanted, terrain = followed.snapshot, followed.wanted, figure.terrain
     experiment, rows = snapshot.problem.experiment, len(snapshot.setup.rows)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from playground.analysis.inspection.landscape.ends import EndMap
-from playground.analysis.inspection.landscape.figure import Figure
+from playground.analysis.inspection.landscape.figure import LandscapeFigure
 from playground.gui.cards.inspect.landscape.following import Followed
 from playground.gui.cards.inspect.landscape.notes import description_of, notes_on
 from playground.gui.cards.inspect.landscape.pair import Titles
@@ -50,7 +50,7 @@ class LandscapePicture:
             self.key.show_names(())
             self.note.setText("A landscape needs two parameters. Link an input to the output.")
 
-    def show(self, followed: Followed, figure: Figure, ends: EndMap | None, titles: Titles) -> None:
+    def show(self, followed: Followed, figure: LandscapeFigure, ends: EndMap | None, titles: Titles) -> None:
         view, snapshot, terrain = self._view.value, followed.snapshot, figure.terrain
         measures = snapshot.measures
         is_loss = np.isclose(measures.objective, measures.loss["train"], equal_nan=True)

@@ -7,7 +7,14 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPolygonF, QTransform
 
 from playground.gui.cards.inspect.landscape.plots.colours import Ground
-from playground.gui.cards.inspect.landscape.plots.sketch import CIRCLE, Dots, Pointer, Remark, Sketch, cut_to
+from playground.gui.cards.inspect.landscape.plots.sketch import (
+    CIRCLE,
+    Dots,
+    LandscapeSketch,
+    Remark,
+    SketchArrow,
+    cut_to,
+)
 from playground.gui.cards.inspect.landscape.plots.steering import SteeredPlot
 from playground.gui.placer import BOTTOM, CENTRE, LEFT, RIGHT, TOP, Place, Priority, Words, around
 from playground.gui.plots.axes import Axes
@@ -23,11 +30,11 @@ _GAP, _ARROWHEAD = 11, 11
 class SketchedPlot(SteeredPlot):
     def __init__(self, name: str, grid: bool = False) -> None:
         super().__init__(name, grid)
-        self.sketch = Sketch([], [], [], [])
+        self.sketch = LandscapeSketch([], [], [], [])
         self.read_out: Callable[[float, float], list[str]] | None = None
         self.trails: list[Line] = []
 
-    def show_sketch(self, sketch: Sketch) -> None:
+    def show_sketch(self, sketch: LandscapeSketch) -> None:
         self.sketch = sketch
         low, high = np.transpose([self.x_range, self.y_range])
         while len(self.trails) < len(sketch.traces):
@@ -73,7 +80,7 @@ class SketchedPlot(SteeredPlot):
                 QTransform(size, 0, 0, size, centre.x(), centre.y()).map(theme.class_marker(dots.marker))
             )
 
-    def _paint_arrow(self, painter: QPainter, arrow: Pointer) -> None:
+    def _paint_arrow(self, painter: QPainter, arrow: SketchArrow) -> None:
         foot, tip = self.to_pixel(*arrow.foot), self.to_pixel(*arrow.tip)
         length = QLineF(foot, tip).length() or 1
         head = (tip - foot) * (min(theme.px(_ARROWHEAD), length) / length)

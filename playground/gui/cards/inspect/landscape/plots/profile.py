@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
-from playground.analysis.inspection.landscape.figure import Figure
+from playground.analysis.inspection.landscape.figure import LandscapeFigure
 from playground.gui.cards.inspect.landscape.plots.colours import Ground
 from playground.gui.cards.inspect.landscape.plots.flat import SketchedPlot
 from playground.gui.cards.inspect.landscape.plots.sketch import cut_to
@@ -34,7 +34,7 @@ class ProfilePlot(SketchedPlot):
         curve = np.column_stack([x, values.clip(max=low + 20 * height)])
         self.curve.show(curve, self.pen(theme.colours.accent, 2.5))
 
-    def show_slope(self, figure: Figure) -> None:
+    def show_slope(self, figure: LandscapeFigure) -> None:
         """At the ball that has the arrows, if any has."""
         self.slope = figure.slope if figure.chosen is not None and abs(figure.slope) < 1e100 else None
         low, high = np.transpose([self.x_range, self.y_range])

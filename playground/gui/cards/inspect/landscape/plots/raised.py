@@ -4,10 +4,10 @@ import numpy as np
 
 from playground.analysis.inspection.landscape.terrain import SIDE, HeightScale
 from playground.gui.cards.inspect.landscape.plots.colours import Ground
-from playground.gui.cards.inspect.landscape.plots.sketch import Remark, Sketch, cut_to
+from playground.gui.cards.inspect.landscape.plots.sketch import LandscapeSketch, Remark, cut_to
 from playground.gui.plots.plot import Names
 from playground.gui.plots.points import Look
-from playground.gui.plots.space.scene import Arrow, Axis, Markers, Scene, Sheet, Stroke, Tag
+from playground.gui.plots.space.scene import Arrow, Axis, Markers, SpaceScene, SpaceSheet, Stroke, Tag
 from playground.gui.plots.ticks import round_up
 from playground.gui.theme import faded, theme
 from playground.rounding import short_number
@@ -38,11 +38,11 @@ class RaisedGround:
         terrain = ground.terrain
         self._low, self._high = np.array(terrain.plane.low), np.array(terrain.plane.high)
         x, y = zip(terrain.plane.low, terrain.plane.high, strict=True)
-        self.sheet = Sheet.of_heights(x, y, terrain.heights, ground.colours(SIDE))
+        self.sheet = SpaceSheet.of_heights(x, y, terrain.heights, ground.colours(SIDE))
         self._contours = Stroke(self.sheet.draped(terrain.contours), faded(theme.colours.text, 0.22), 0.7)
         self._ticks = height_ticks(terrain.scale)
 
-    def scene(self, sketch: Sketch, subject: str, description: str) -> Scene:
+    def scene(self, sketch: LandscapeSketch, subject: str, description: str) -> SpaceScene:
         """A step is a straight line in the weights. Laid on the ground, it climbs any hill on its way."""
         draped, strokes = self.sheet.draped, [self._contours]
         for trace in sketch.traces:
@@ -59,7 +59,7 @@ class RaisedGround:
         ]
         arrows = [Arrow(*self._raised(foot, tip), colour) for foot, tip, colour in sketch.arrows]
         tags = [self._tag(remark) for remark in sketch.remarks]
-        return Scene(
+        return SpaceScene(
             Axis((0, 1), subject, self._ticks),
             [self.sheet],
             strokes,

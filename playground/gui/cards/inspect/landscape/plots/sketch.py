@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from playground.analysis.inspection.landscape.ends import EndMap
-from playground.analysis.inspection.landscape.figure import Ball, Figure
+from playground.analysis.inspection.landscape.figure import Ball, LandscapeFigure
 from playground.gui.cards.inspect.landscape.plots.colours import minimum_name, racer_colour
 from playground.gui.placer import Wordings
 from playground.gui.theme import mix, theme
@@ -19,7 +19,7 @@ _CLOSEST_STEPS = 0.004
 """Of the picture's width. Steps that lie closer would only be drawn over one another."""
 
 
-class Trace(NamedTuple):
+class SketchLine(NamedTuple):
     places: np.ndarray
     colour: QColor
     width: float
@@ -34,7 +34,7 @@ class Dots(NamedTuple):
     marker: int = CIRCLE
 
 
-class Pointer(NamedTuple):
+class SketchArrow(NamedTuple):
     foot: np.ndarray
     tip: np.ndarray
     colour: QColor
@@ -49,23 +49,23 @@ class Remark(NamedTuple):
     """Where its arrow or its trail lies. The words keep to the other side if they can."""
 
 
-class Sketch(NamedTuple):
+class LandscapeSketch(NamedTuple):
     """Each list is in the order of painting, and the remarks in that of their importance."""
 
-    traces: list[Trace]
+    traces: list[SketchLine]
     dots: list[Dots]
-    arrows: list[Pointer]
+    arrows: list[SketchArrow]
     remarks: list[Remark]
 
 
-def sketch_of(figure: Figure, ends: EndMap | None) -> Sketch:
+def sketch_of(figure: LandscapeFigure, ends: EndMap | None) -> LandscapeSketch:
     colours, terrain = theme.colours, figure.terrain
-    sketch = Sketch([], [], [], [])
+    sketch = LandscapeSketch([], [], [], [])
     for path in figure.paths:
         colour = racer_colour(path.series)
         colour = mix(colours.card, colour, 0.42) if path.is_earlier else colour
         width = _EARLIER_TRAIL if path.is_earlier else _TRAIL
-        sketch.traces.append(Trace(path.places, colour, width, path.is_earlier))
+        sketch.traces.append(SketchLine(path.places, colour, width, path.is_earlier))
         sketch.dots.append(Dots(_apart(figure, path.places[: path.marked]), colour, _STEP * width / _TRAIL))
     minima = terrain.minima if ends is None else np.reshape([each.place for each in ends.minima], (-1, 2))
     if terrain.slice.dimensions == 1:
@@ -85,7 +85,7 @@ def sketch_of(figure: Figure, ends: EndMap | None) -> Sketch:
             )
     for foot, tip, is_momentum in figure.pulls:
         colour = mix(colours.accent, colours.text, 0.35) if is_momentum else colours.warning
-        sketch.arrows.append(Pointer(foot, tip, colour))
+        sketch.arrows.append(SketchArrow(foot, tip, colour))
         sketch.remarks.append(Remark(tip, "momentum" if is_momentum else "−gradient", colour, True, foot))
     lowest: Wordings = ("lowest in this slice", "lowest") if figure.is_projected else "minimum"
     for number, place in enumerate(minima):
@@ -106,17 +106,17 @@ def _fate(ball: Ball) -> Wordings:
     return ""
 
 
-def _sides(figure: Figure) -> np.ndarray:
+def _sides(figure: LandscapeFigure) -> np.ndarray:
     terrain = figure.terrain
     sides = np.subtract(terrain.plane.high, terrain.plane.low)
     return sides if terrain.slice.dimensions == 2 else np.array([sides[0], np.inf])
 
 
-def _touch(figure: Figure, ball: Ball, other: Ball) -> bool:
+def _touch(figure: LandscapeFigure, ball: Ball, other: Ball) -> bool:
     return bool(np.abs((ball.place - other.place) / _sides(figure)).max() < 0.008)
 
 
-def _apart(figure: Figure, steps: np.ndarray) -> np.ndarray:
+def _apart(figure: LandscapeFigure, steps: np.ndarray) -> np.ndarray:
     """The steps in view, with only the first of those that share a spot."""
     steps = steps[figure.terrain.contains(steps)]
     spots = np.floor(steps / _sides(figure) / _CLOSEST_STEPS)
