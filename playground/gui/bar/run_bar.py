@@ -40,7 +40,7 @@ class PlayButton(QAbstractButton):
         self._follow()
 
     def _follow(self) -> None:
-        self.playing = playing = self._player.playing and not self._player.instant
+        self.playing = playing = self._player.playing and not self._player.is_retraining
         self.setAccessibleName("Pause" if playing else "Play")
         set_tooltip(self, f"{self.accessibleName()} (Space)")
         self.update()

@@ -65,6 +65,7 @@ class Player(QObject):
         self.compiling = Kernels.is_busy()
         self._commands, self._commands_shown, self._pictured_at, self._shown_at = 0, 0, 0.0, 0.0
         self._run_commands = 0
+        self._play_asked_at: int | None = None
         """The count of commands up to the latest that did more than rename units or move them."""
         self._worker = Worker()
         self._timed: StepRun | None = None
@@ -135,7 +136,13 @@ class Player(QObject):
         self.document.end_rewinding()
         if self.is_current_but_for_labels and self.snapshot and self.snapshot.state.stopped:
             self.document.restart()
+        self._play_asked_at = self._run_commands
         self._ask(partial(self._worker.play, until), playing=True)
+
+    @property
+    def is_retraining(self) -> bool:
+        """Whether any training is Instant mode's answer to a change, and was not asked for with Play."""
+        return self.instant and self._play_asked_at != self._run_commands
 
     def open_step(
         self,
