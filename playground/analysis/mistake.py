@@ -74,7 +74,7 @@ def in_words(snapshot: Snapshot) -> tuple[str, ...]:
         return f"{short} Every training row is on its own side.", short, "No mistake left."
     if row is None:
         return ("Step goes to the next mistake.", "Step: next mistake.") if not step.stopped else ("",)
-    where = f"Pass {step.readings['pass']:,.0f}, point {row + 1:,}"
+    where = f"Pass {step.readings['pass']:,.0f}, point {dataset.row_number(row):,}"
     if snapshot.graph.network.hidden:
         return f"{where} was wrong, so the weights follow its gradient.", f"{where} was wrong.", where
     if snapshot.graph.outputs > 1:

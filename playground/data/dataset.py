@@ -25,6 +25,8 @@ class Dataset(Rows):
     """(2, d): the corners of the region to show. Hand edits leave them alone, so a plot holds still."""
     origins: np.ndarray
     """Each row's number in the source, or −1 − i for the added point i."""
+    source_rows: int
+    """How many rows the source has, before any are drawn or erased."""
     arrivals: np.ndarray
     """The training rows in the order in which they arrive."""
     growth: Growth | None
@@ -51,6 +53,20 @@ class Dataset(Rows):
         # Without the nudge, 0.29 rows a step would give 28 after 100 steps.
         count = added + self.growth.start + int(self.growth.per_step * step + 1e-9)
         return self.train if count >= len(self.train) else np.sort(self.arrivals[:count])
+
+    def table_places(self, rows: np.ndarray) -> np.ndarray:
+        """Of some rows, from 0, with unusable and erased rows counted too. Drawn points come after all."""
+        origins = self.origins[rows]
+        own = origins if self.places is None else self.places[origins.clip(0)]
+        end = self.source_rows if self.places is None else int(self.places[-1]) + 1
+        return np.where(origins < 0, end - 1 - origins, own)
+
+    def row_number(self, row: int) -> int:
+        """What a row is called: its number in the file's spreadsheet, or else its place from 1."""
+        origin = int(self.origins[row])
+        if self.lines is None:
+            return int(self.table_places(np.array([row]))[0]) + 1
+        return int(self.lines[origin] if origin >= 0 else self.lines.max() - origin)
 
     def filled(self, points: np.ndarray) -> np.ndarray:
         """New points with their gaps filled as these were."""
@@ -152,6 +168,7 @@ def _dataset(found: SavedRows, data: Data) -> Dataset:
         test=split.test,
         bounds=data.source.bounds(rows.points),
         origins=np.arange(len(rows.points)),
+        source_rows=len(rows.points),
         arrivals=split.arrivals,
         growth=data.growth,
     )

@@ -73,6 +73,10 @@ class Rows:
     """Those of `notes` that may quote any cell of the table, and so are not handed on."""
     usable: tuple[np.ndarray, ...] = ()
     """For the table and any test file, which of its rows these are. It is not saved."""
+    places: np.ndarray | None = None
+    """Each row's place among all the rows of its table, from 0, if some of those could not be used."""
+    lines: np.ndarray | None = None
+    """Each row's number in an editor or a spreadsheet, if the table is a file."""
     one_hot: bool = False
     """Whether each class is a column of the table, and named after it."""
     dates: tuple[int, ...] = ()

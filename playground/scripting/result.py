@@ -79,16 +79,19 @@ class Result:
         elif np.isscalar(point):
             point = [point]
         with warnings.catch_warnings(action="ignore"):
-            points, columns = self.predict(point).shape
+            points, columns = (predicted := self.predict(point)).shape
         if points != 1:
             raise InputError(f"Influence is at one point, and these are {points:,}. Ask for each in turn.")
+        if np.isnan(predicted).any():
+            raise InputError("There is no prediction at this point to explain. Give a number for each input.")
         count = len(self.training_rows)
         return self._at(point, changes).reshape(count, columns)
 
     @property
     def training_rows(self) -> np.ndarray:
-        """For each row of `influence`, its place among the rows of the data, counted from 0."""
-        return np.sort(self._run.problem.dataset.train)
+        """For each row of `influence`, its place in the table from 0. Rows that were left out count too."""
+        dataset = self._run.problem.dataset
+        return dataset.table_places(np.sort(dataset.train))
 
     @cached_property
     def _retrained(self) -> Retrained:

@@ -117,6 +117,8 @@ def observe(
         reasons=choice.reasons,
         private_notes=tuple(note for note in notes if note.endswith(tuple(about_files))),
         usable=tuple(reading.usable for reading in readings),
+        places=None if usable.all() else np.flatnonzero(usable),
+        lines=np.concatenate([each.lines for each in tables])[usable],
         one_hot=one_hot,
         dates=tuple(
             place

@@ -203,7 +203,8 @@ class Imported(Source):
         test = self.table(_stage(progress, middle, 0.6), 1) if self.fixes_test else None
         choice, fill = self.choose(table), self.missing == "fill"
         rows = observe(table, test, choice, self.decimal, self.day_first, fill, _stage(progress, 0.6, 1))
-        rows = with_overlap_told(replace(rows, missing_values=self.missing_values))
+        lines = rows.lines if isinstance(self, File) else None
+        rows = with_overlap_told(replace(rows, missing_values=self.missing_values, lines=lines))
         grouped = self.group_copies
         if grouped is None:
             grouped = has_copies(table) and has_measurements(rows.points, set(rows.categories))

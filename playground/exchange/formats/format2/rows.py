@@ -40,6 +40,7 @@ def row_members(rows: Rows, split: RowSplit) -> Members:
     }
     arrays = {"points": rows.points, "targets": rows.targets, **dict(zip(_ROLES, split[:4], strict=True))}
     optional = {"drifted": split.drifted, "marks": rows.marks, "copies": rows.copies}
+    optional |= {"places": rows.places, "lines": rows.lines}
     arrays |= {name: array for name, array in optional.items() if array is not None}
     members = {f"rows/{name}.npy": array_bytes(_compact(array)) for name, array in arrays.items()}
     return {"rows/rows.json": json_bytes(described), **members}
@@ -84,6 +85,8 @@ def with_saved_rows(archive: Archive, experiment: Experiment) -> Experiment:
         split_column=described.get("split_column"),
         marks=optional("marks", np.int64),
         copies=optional("copies", np.int64),
+        places=optional("places", np.int64),
+        lines=optional("lines", np.int64),
     )
     train, validation, test, arrivals = (array(role, np.int64) for role in _ROLES)
     split = RowSplit(train, validation, test, arrivals, optional("drifted", np.float64))
@@ -120,7 +123,7 @@ def _check(rows: Rows, split: RowSplit) -> None:
         and set(rows.dates) <= set(range(len(rows.input_names)))
         and all(isinstance(value, str | int | float) for value in rows.missing_values or ())
         and (rows.marks is None or (rows.marks.shape == (count,) and np.isin(rows.marks, range(3)).all()))
-        and (rows.copies is None or rows.copies.shape == (count,))
+        and all(each is None or each.shape == (count,) for each in (rows.copies, rows.places, rows.lines))
         and len(split.train)
         and np.array_equal(np.sort(np.concatenate(split[:3])), np.arange(count))
         and np.array_equal(np.sort(split.arrivals), split.train)

@@ -242,6 +242,6 @@ def _row_in_words(walk: Walkthrough) -> Wordings:
     target = dataset.targets[walk.row]
     truth = f"class {dataset.classes[target]}" if dataset.classes else f"target {short_number(target[0])}"
     place = ", ".join(value_text(dataset, *cell) for cell in enumerate(dataset.points[walk.row, :4]))
-    name = f"Row {walk.row + 1}"
+    name = f"Row {dataset.row_number(walk.row)}"
     brief = (f"{name}, {truth}", name)
     return brief if dataset.image else (f"{name} at ({place}), {truth}", *brief)

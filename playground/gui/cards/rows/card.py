@@ -157,4 +157,5 @@ class RowsCard(ViewCard):
     def _describe(self, row: int) -> list[str]:
         assert self._drawn
         snapshot, found = self._drawn
-        return [f"row {row + 1:,}", *self.describe(snapshot, found, int((found.rows == row).argmax()))]
+        number = snapshot.problem.dataset.row_number(row)
+        return [f"row {number:,}", *self.describe(snapshot, found, int((found.rows == row).argmax()))]

@@ -9,7 +9,7 @@ from playground.analysis.probing import hardest_probe, lies_on
 from playground.gui.cards.boundary.brush import DrawingPlot
 from playground.gui.cards.boundary.influence.inquiry import Answer, Inquiry, Question
 from playground.gui.cards.boundary.influence.marks import InfluenceMarks
-from playground.gui.cards.boundary.influence.words import sentence_of
+from playground.gui.cards.boundary.influence.words import sentence_of, with_warning
 from playground.gui.cards.boundary.probe import CLICK, ProbeControl
 from playground.gui.controls import ElidingLabel, Label, Pill, column, row, set_tooltip
 from playground.gui.placer import Priority, Wordings
@@ -136,7 +136,9 @@ class InfluenceControl(QWidget):
         inquiry.ask(snapshot, self._question())
         self._show(inquiry.answer)
         if inquiry.answer:
-            self._tell(sentence_of(inquiry.answer, snapshot.problem))
+            is_probe_unseen = bool(self._plot.probe) and self._plot.probe_pixel is None
+            sentence = sentence_of(inquiry.answer, snapshot.problem)
+            self._tell(with_warning(sentence, is_probe_unseen, self.marks.is_row_unseen))
         elif inquiry.stage == "refused":
             self._tell("", refusal=inquiry.refusal)
         elif inquiry.stage == "cancelled":

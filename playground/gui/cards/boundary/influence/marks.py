@@ -117,6 +117,13 @@ class InfluenceMarks:
         distances = np.hypot(*(plot.axes.to_pixels(plot.places(rows)) - pixel.toTuple()).T)
         return int(rows[distances.argmin()]) if distances.min() <= theme.px(9) else None
 
+    @property
+    def is_row_unseen(self) -> bool:
+        """Whether the chosen row, or else the one that matters most, lies beyond the plot's edge."""
+        chosen = self._chosen()
+        rows = self.lit[:1].tolist() if chosen is None else [chosen]
+        return any(not self._plot.area.contains(self._pixel_of(row)) for row in rows)
+
     def _clickable(self) -> np.ndarray:
         chosen = self._chosen()
         return self.lit if chosen is None else np.append(self.lit, chosen)
@@ -140,15 +147,20 @@ class InfluenceMarks:
         return answer.question.row if answer and is_known else None
 
     def _paint(self, painter: QPainter) -> None:
-        if self._answer is None:
+        plot = self._plot
+        if self._answer is None or plot.dataset is None:
             return
-        plot, reading, chosen = self._plot, self._answer.reading, self._chosen()
+        reading, chosen = self._answer.reading, self._chosen()
         radii = dict(zip(self.lit.tolist(), (self.discs.widths(plot.axes) / 2).tolist(), strict=True))
         if (ring := plot.probe_pixel) is not None:
             plot.placer.reserve(around(ring, 2 * theme.px(RADIUS), 2 * theme.px(RADIUS)))
+        for row in self.lit[:_MOST_LABELLED].tolist():  # The probe's label must not hide these.
+            plot.placer.reserve(around(self._pixel_of(row), theme.px(16), theme.px(16)))
         if chosen is not None:
             self._cross_out(painter, chosen)
-            self._label(chosen, f"row {chosen + 1}", radii.get(chosen, 0), theme.colours.accent)
+            self._label(
+                chosen, f"row {plot.dataset.row_number(chosen)}", radii.get(chosen, 0), theme.colours.accent
+            )
         for row in reading.rows[np.isnan(reading.changes)][:_MOST_LIT].tolist():
             self._label(row, "!", 0, theme.colours.warning)
         labelled = min(_MOST_LABELLED, np.count_nonzero(np.abs(self.discs.shares) >= _LEAST_LABELLED))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from playground.gui.cards.boundary.influence.inquiry import Answer
-from playground.gui.placer import Wordings
+from playground.gui.placer import Wordings, listed
 from playground.rounding import short_number
 from playground.training.problem import Problem
 
@@ -49,11 +49,20 @@ def signed(change: float) -> str:
     return ("+" if change > 0 else "") + short_number(change, 2)
 
 
+def with_warning(sentence: Wordings, is_probe_unseen: bool, is_row_unseen: bool) -> Wordings:
+    """A sentence on what lies beyond the plot's edge says so."""
+    if not (is_probe_unseen or is_row_unseen):
+        return sentence
+    warning = "The probe is out of view." if is_probe_unseen else "That row is out of view."
+    return (*(f"{wording} {warning}" for wording in listed(sentence)), warning)
+
+
 def sentence_of(answer: Answer, problem: Problem) -> Wordings:
     """On the row that is chosen, or else on the one that matters most. The longest wording is first."""
     reading, what, has_probe = answer.reading, subject_of(answer, problem), answer.question.point is not None
+    number = problem.dataset.row_number
     if (place := reading.place_of(answer.question.row)) is not None:
-        row, present, without = reading.rows[place] + 1, reading.present[place], reading.without[place]
+        row, present, without = number(reading.rows[place]), reading.present[place], reading.without[place]
         if np.isnan(reading.changes[place]):
             return f"Without row {row}, training diverges."
         # Enough digits to tell the two apart.
@@ -63,10 +72,10 @@ def sentence_of(answer: Answer, problem: Problem) -> Wordings:
         return tuple(form.format(row=row, what=what, **numbers) for form in forms)
     if len(diverging := reading.rows[np.isnan(reading.changes)]):
         return (
-            f"Training diverges without any of the rows marked “!”, such as row {diverging[0] + 1}.",
-            f"Without row {diverging[0] + 1}, training diverges.",
+            f"Training diverges without any of the rows marked “!”, such as row {number(diverging[0])}.",
+            f"Without row {number(diverging[0])}, training diverges.",
         )
-    row, change = reading.rows[reading.ranking[0]] + 1, float(reading.changes[reading.ranking[0]])
+    row, change = number(reading.rows[reading.ranking[0]]), float(reading.changes[reading.ranking[0]])
     if change == 0:
         return (f"No single row changes {what}.", "No row changes it.")
     if reading.is_erratic:
