@@ -67,8 +67,7 @@ class FitSurface:
     """Its places are `plane.points(side)`, followed by the `rows`."""
 
     height: Height
-    problem: Problem
-    scaling: Scaling
+    fit: NetworkFit
     plane: Plane
     side: int
     rows: np.ndarray
@@ -79,6 +78,10 @@ class FitSurface:
     ridges: Ridges | None
     folds: dict[int, np.ndarray]
     """By the number of each unit whose activation has a kink, the lines on which its sum is 0."""
+
+    @property
+    def problem(self) -> Problem:
+        return self.fit.problem
 
 
 def _combines(problem: Problem) -> bool:
@@ -181,7 +184,7 @@ def fit_surface(fit: NetworkFit, plane: Plane, side: int, height: Height, halt: 
             weights = weights_into_outputs(graph, fit.members[0], layer)
             ridges = Ridges(activity, weights, sums - activity.T @ weights)
     folds = _folds(fit, folding_units(problem, height), plane, side, halt)
-    return FitSurface(height, problem, fit.scaling, plane, side, rows, predictions, sums, ridges, folds)
+    return FitSurface(height, fit, plane, side, rows, predictions, sums, ridges, folds)
 
 
 def _traced(

@@ -1,5 +1,6 @@
 """The data over a plane, with a fit's decision boundary, surface or curve."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
@@ -321,7 +322,12 @@ def value_text(dataset: Dataset, column: int, value: float) -> str:
         # A long span is shown by the day, and a short one to the minute.
         return date_text(value)[: 10 if np.ptp(dataset.bounds[:, column]) > 10 else 16]
     names = dataset.categories.get(column)
-    return names[min(max(0, round(value)), len(names) - 1)] if names else short_number(value)
+    if names:
+        return names[min(max(0, round(value)), len(names) - 1)]
+    # Years, for one, differ only in their later digits.
+    extent = float(np.ptp(dataset.bounds[:, column]))
+    more = math.ceil(math.log10(abs(value) / extent)) if 0 < 3 * extent < abs(value) < math.inf else 0
+    return short_number(value, min(3 + more, 12))
 
 
 def _value_ticks(dataset: Dataset, column: int) -> Ticks | None:

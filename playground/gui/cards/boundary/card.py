@@ -136,7 +136,7 @@ class BoundaryCard(ViewCard):
         self.loss_options = LossOptions(self.session)
         self.popover.body.addWidget(self.loss_options)
         self.popover.body.addWidget(
-            Label("The wheel zooms, a drag pans, and F fits.", "small", "muted", wrap=True)
+            Label("The wheel zooms, a drag pans the flat picture, and F fits.", "small", "muted", wrap=True)
         )
         self.options.clicked.connect(self.popover.toggle)
         self.fit.clicked.connect(lambda: self._look(1, (0, 0)))
@@ -196,7 +196,7 @@ class BoundaryCard(ViewCard):
         needed = bool(dataset.classes) and not self.plot.is_line and self.overview == "slice"
         roomy = self.width() >= theme.px(540)
         has_surface = self.overview == "slice" and len(dataset.input_names) > 1
-        self.surface.relief.switch.setVisible(has_surface and self.width() >= theme.px(300))
+        self.surface.relief.switch.setVisible(has_surface and self.width() >= theme.px(270))
         self.shadings.setVisible(needed and roomy)
         self._spare_shadings.setVisible(needed and not roomy)
 

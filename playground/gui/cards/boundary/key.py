@@ -50,7 +50,7 @@ def explain(
         view.bare
         and view.has_caption
         and dataset.classes == ("0", "1")
-        and not (notes or scale or view.shows_influence)
+        and not (notes or scale or view.shows_influence or view.boundary.pose.raised)
     )
     has_rings = bool(dataset.classes) and view.shows_rings
     classes = () if omits_classes else dataset.classes

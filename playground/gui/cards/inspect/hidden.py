@@ -196,7 +196,7 @@ class HiddenCard(InspectCard):
         if view.directions == "cut":
             if graph.outputs - reads_differences(view.snapshot) == 2:
                 return ["what the output layer reads", "its second direction", "the widest other way"]
-            return ["what the output layer reads", "the widest other way", "the next widest"]
+            return ["what the output layer reads", "the widest other way", "a third direction"]
         names = [_unit_name(graph, view.layer, place) for place in view.units]
         return [names[0], "its sum", ""] if graph.sizes[view.layer] == 1 else [*names, ""][:3]
 

@@ -47,7 +47,10 @@ def hidden_scene(
     """`titles` name the layer view's directions. `onward` is the next layer, and the share of the way."""
     colours, box = theme.colours, _box_of(solid)
     along = np.abs(solid.turning).argmax(axis=0).tolist()
-    x, y, z = (Axis(span, titles[direction]) for span, direction in zip(box, along, strict=True))
+    x, y, z = (
+        Axis(span, titles[direction], None if titles[direction] else [(span[0], "")])
+        for span, direction in zip(box, along, strict=True)
+    )
     if onward:
         solid = _between(solid, *onward)
         x, y, z = (Axis((-0.5, 0.5), title, [(0.0, "")]) for title in (titles[0], "", ""))

@@ -14,7 +14,7 @@ from playground.gui.plots.space.canvas import Canvas
 from playground.gui.plots.space.projection import Angles, Box, Projection
 from playground.gui.plots.space.scene import Arrow, Axis, SpaceScene, Ways
 from playground.gui.plots.space.walls import Walls, room_inside, ticks_of
-from playground.gui.theme import theme
+from playground.gui.theme import faded, theme
 
 _TAG_GAP = 11
 _ARROWHEAD = 11
@@ -134,7 +134,7 @@ class SpacePicture:
         for arrow in self.scene.arrows:
             self._paint_arrow(painter, arrow)
         gap = theme.px(_TAG_GAP)
-        for xyz, wordings, colour, is_spare, away_from in self.scene.tags:
+        for xyz, wordings, colour, is_spare, away_from, has_ground in self.scene.tags:
             if (at := self.pixel(xyz)) is not None:
                 places = [
                     Place(self._rect, CENTRE, BOTTOM, at - QPointF(0, gap)),
@@ -146,7 +146,12 @@ class SpacePicture:
                     x, y = at.x() - other.x(), at.y() - other.y()
                     places = [places[side] for side in np.argsort([y, -x, x, -y], kind="stable")]
                 priority = Priority.SPARE if is_spare else Priority.NEEDED
-                placer.add(Words(wordings, places, colour, "small_strong", priority, halo=theme.colours.card))
+                words, card = Words(wordings, places, colour, "small_strong", priority), theme.colours.card
+                placer.add(
+                    words._replace(ground=faded(card, 0.86), padding=4)
+                    if has_ground
+                    else words._replace(halo=card)
+                )
         if self.scene.inset and self._lift == 1:
             over = Place(self._rect, CENTRE, TOP, QPointF(self._inset_projection.centre[0], 0))
             placer.add(

@@ -124,6 +124,8 @@ class Tag(NamedTuple):
     """Whether it is left out where it has no room."""
     away_from: np.ndarray | None = None
     """A place from which the words keep to the other side, if they can."""
+    has_ground: bool = False
+    """Whether it stands on a plate, as it must among many points."""
 
 
 class Inset(NamedTuple):

@@ -66,7 +66,10 @@ class SurfaceControl(QWidget):
         choices, adding, rows = FlowLayout(self._choices), row(self._adding), column(self, 4)
         for pill in self.heights.buttons.values():
             pill.setProperty("compact", True)
-        choices.addWidget(self.heights)
+        named = row(holder := QWidget())
+        named.addWidget(Label("Height", "small", "muted"))
+        named.addWidget(self.heights)
+        choices.addWidget(holder)
         choices.addWidget(self.of_class)
         adding.addWidget(self.add_one)
         adding.addWidget(self.slider, 1)

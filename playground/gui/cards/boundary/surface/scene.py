@@ -56,7 +56,7 @@ class SurfaceScene:
         self._column = shown_class(problem.dataset, of_class) if problem.dataset.classes else plot.target
         self._has_targets = surface.height == "prediction" or sum_is_prediction(problem)
         is_cut = self._is_two_classes and not self._has_targets
-        self._level = cut_level(problem, surface.scaling) if is_cut else None
+        self._level = cut_level(problem, surface.fit.scaling) if is_cut else None
         self._picture = plot.picture
         sums = ridges.sums(count) if ridges else surface.sums
         if sums is None:
@@ -92,7 +92,9 @@ class SurfaceScene:
     def _height_of(self, sums: np.ndarray) -> np.ndarray:
         """Two classes are parted by one T, which with softmax is the difference of their sums."""
         if self._has_targets:
-            return predictions_from_sums(self._surface.problem, self._surface.scaling, sums)[:, self._column]
+            return predictions_from_sums(self._surface.problem, self._surface.fit.scaling, sums)[
+                :, self._column
+            ]
         if self._is_two_classes:
             return by_class(sums) @ (-1, 1)
         return sums[:, self._column]
@@ -101,7 +103,7 @@ class SurfaceScene:
         """Of the network without the units that are still to be added."""
         surface, picture = self._surface, self._picture
         problem, plane = surface.problem, surface.plane
-        predictions = plane.fold(predictions_from_sums(problem, surface.scaling, sums), surface.side)
+        predictions = plane.fold(predictions_from_sums(problem, surface.fit.scaling, sums), surface.side)
         scores = plane.fold(by_class(sums), surface.side) if problem.loss.gives_scores else None
         if scores is not None:
             boundary = plane.score_boundary(scores)
@@ -150,7 +152,14 @@ class SurfaceScene:
             probe = sheet.draped(np.array([plot.probe]))
             ring = Look(0, _CLEAR, theme.colours.accent, 2.4)
             markers.append(Markers(probe, [ring], size=2 * RADIUS))
-            tags = [Tag(probe[0], plot.probe_label, theme.colours.accent)] * (not self._surface.ridges)
+            tags = [
+                Tag(
+                    probe[0],
+                    f"{self.title} = {short_number(self._height_at(probe))}",
+                    theme.colours.accent,
+                    has_ground=True,
+                )
+            ]
         finite = self._heights[np.isfinite(self._heights)]
         sentence = _SENTENCE.format(
             height=self.title,
@@ -169,6 +178,16 @@ class SurfaceScene:
             description=sentence,
             inset=self._inset(span, unit_name),
         )
+
+    def _height_at(self, probe: np.ndarray) -> float:
+        """The fit's own, where the grid would only come near it."""
+        surface = self._surface
+        if surface.ridges and not self._is_whole:
+            return float(probe[0, 2])
+        point = surface.plane.lift(probe[:, :2])
+        if surface.height == "prediction":
+            return float(surface.fit.predict(point)[0, self._column])
+        return float(self._height_of(surface.fit.scores(point))[0])
 
     def _cut(self, x: Range, y: Range) -> list[SpaceSheet]:
         """The plane that cuts the sum of two classes along the boundary."""
