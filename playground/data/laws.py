@@ -23,6 +23,8 @@ class Law:
 
 @dataclass(frozen=True, eq=False)
 class RegressionLaw(Law):
+    """It holds no lambda, since it is pickled with saved rows for the lesson editor's preview."""
+
     function: Callable[[np.ndarray], np.ndarray]
     scatter: Callable[[np.ndarray], np.ndarray]
     """The variance of a target about `function`, without outliers."""

@@ -1,5 +1,6 @@
 import json
 import math
+import pickle
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -170,3 +171,15 @@ def test_tensorflow_links_give_the_starting_losses_that_the_site_shows(public_da
         )
         losses = [np.mean(errors[rows] ** 2) / 2 for rows in (dataset.train, dataset.test)]
         assert losses == pytest.approx(case["epoch_0"], abs=6e-4), case["link"]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [*GALLERY, *({"name": "formula", "rule": rule} for rule in ("sin(3*x1) + x2", "x1^2 > x2"))],
+)
+def test_a_law_can_be_sent_to_another_process(source):
+    dataset = load_dataset(Data.checked({"source": source}), 0)
+    sent = pickle.loads(pickle.dumps(dataset.law))
+    name = "probabilities" if dataset.classes else "variance"
+    if dataset.law:
+        assert np.array_equal(getattr(sent, name)(dataset.points), getattr(dataset.law, name)(dataset.points))

@@ -46,8 +46,11 @@ class RegressionSource(Generated):
         points = self._place(rng)
         return points, (self._height(points) + self._errors(points, rng))[:, None], self._law()
 
+    def _variance(self, x: np.ndarray) -> np.ndarray:
+        return self._deviation(x) ** 2
+
     def _law(self) -> RegressionLaw:
-        return RegressionLaw(self._height, lambda x: self._deviation(x) ** 2)
+        return RegressionLaw(self._height, self._variance)
 
 
 class Sine(RegressionSource):
@@ -118,12 +121,14 @@ class Fork(RegressionSource):
     def _errors(self, x: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         return super()._errors(x, rng) + rng.choice([-1, 1], self.points) * self._half_gap(x)
 
+    def _variance(self, x: np.ndarray) -> np.ndarray:
+        return self._half_gap(x) ** 2 + self.noise**2
+
+    def _branches(self, x: np.ndarray) -> np.ndarray:
+        return np.outer(self._half_gap(x), [-1, 1])
+
     def _law(self) -> RegressionLaw:
-        return RegressionLaw(
-            self._height,
-            lambda x: self._half_gap(x) ** 2 + self.noise**2,
-            lambda x: np.outer(self._half_gap(x), [-1, 1]),
-        )
+        return RegressionLaw(self._height, self._variance, self._branches)
 
 
 class Counts(Generated):

@@ -31,6 +31,12 @@ class Typed(Generated):
         parse(rule)
         return rule
 
+    def _height(self, x: np.ndarray) -> np.ndarray:
+        return np.nan_to_num(parse(self.rule)(x)).clip(-LARGEST_VALUE, LARGEST_VALUE)
+
+    def _variance(self, x: np.ndarray) -> np.ndarray:
+        return np.full(len(x), self.noise**2)
+
     def _sample(self, rng: np.random.Generator) -> Sample:
         rule = parse(self.rule)
         is_curve = self.curve and rule.columns == {0} and not rule.is_comparison
@@ -44,10 +50,7 @@ class Typed(Generated):
                 f"The formula is undefined or too large at {place}. The inputs run from −1 to 1."
             )
         if not rule.is_comparison:
-            law = RegressionLaw(
-                lambda x: np.nan_to_num(rule(x)).clip(-LARGEST_VALUE, LARGEST_VALUE),
-                lambda x: np.full(len(x), self.noise**2),
-            )
+            law = RegressionLaw(self._height, self._variance)
             return points, (values + self.noise * rng.normal(size=self.points))[:, None], law
         labels = (rule(points + self.noise * rng.normal(size=points.shape)) == 1).astype(np.int64)
         if labels.min() == labels.max():
