@@ -138,12 +138,12 @@ class Window(QWidget):
 
     def _tilt(self) -> None:
         """Raise the largest plot in view that can stand in three dimensions, or lay it flat again."""
-        shown = [relief for relief in self.stage.findChildren(Relief) if relief.plot.isVisible()]
+        shown = [relief for relief in self.stage.findChildren(Relief) if relief.is_in_view]
         shown.sort(key=lambda relief: (bool(relief.objection), -relief.plot.width() * relief.plot.height()))
-        if shown and not shown[0].objection:
+        if shown and not shown[0].objection and shown[0].plot.isVisible():
             shown[0].raise_plot(not shown[0].is_wanted)
         else:
-            self.document.refuse(shown[0].objection if shown else _NOTHING_TO_TILT)
+            self.document.refuse((shown and shown[0].objection) or _NOTHING_TO_TILT)
 
     @property
     def idle(self) -> bool:

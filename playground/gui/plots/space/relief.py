@@ -123,6 +123,12 @@ class Relief(QWidget):
         """Whether the card should give it scenes."""
         return self.pose.raised and not self.objection
 
+    @property
+    def is_in_view(self) -> bool:
+        """Whether its card is. That may show something else in place of the plot."""
+        card = self.plot.parentWidget()
+        return bool(card and card.isVisible())
+
     def allow(self, objection: str = "") -> None:
         """With an `objection`, the plot stays flat and the switch says why."""
         self.objection = objection
