@@ -4,9 +4,13 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
+from playground.data.dataset import load_dataset
+from playground.data.description import Data
 from playground.gui.exporting.pictures import image_of, write_picture
+from playground.gui.plots.plane import value_text
 from playground.gui.workspaces.targets import find_target, pointer_at
 from playground.lessons.pointers import Pointer
+from playground.rounding import short_number
 from playground.view.places import Pose
 from tests.gui.looking import faults
 from tests.gui.painting import pixels_of, rgb
@@ -44,7 +48,11 @@ def test_the_boundary_rises_to_the_probability_the_sum_and_the_ridges(trained, s
     assert "P(1) over x₁ and x₂" in relief.accessibleDescription() and faults(window) == []
 
     click(surface.heights.buttons["sum"])
+    window.view.edit("probe", (0.5, 0.25))
     settle(window)
+    assert (
+        relief.scene.tags[0].wordings == f"sum T = {short_number(fit.scores(np.array([[0.5, 0.25]]))[0, 0])}"
+    )
     points, heights = on_sheet(relief)
     assert heights == pytest.approx(fit.scores(points)[:, 0])
 
@@ -142,3 +150,12 @@ def test_the_hidden_space_rises_with_its_cut_and_flattens_towards_the_inputs(tra
         settle(window)
         spreads.append(np.ptp(card.relief.scene.markers[0].xyz[:, 2]))
     assert spreads[0] > 0.1 and spreads[1] == 0 and faults(window) == []
+
+
+def test_a_place_is_read_out_with_the_digits_that_its_axis_needs():
+    text = "year,rate,y\n" + "\n".join(f"{2000 + n},{n % 7 / 1000},{n % 5 + 0.5}" for n in range(20))
+    dataset = load_dataset(
+        Data.checked({"source": {"name": "table", "text": text, "inputs": ["year", "rate"], "target": "y"}}),
+        0,
+    )
+    assert [value_text(dataset, 0, 2014), value_text(dataset, 1, 0.0058512)] == ["2,014", "0.00585"]

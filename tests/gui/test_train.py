@@ -177,6 +177,10 @@ def test_instant_mode_shows_the_finished_result_of_the_newest_change(open_window
     np.testing.assert_array_equal(
         weights_of(settle(window))[0, 1], playground.train(experiment).weights[0, 1]
     )
+    click(window.bar.play)  # From the end it trains on, and the button must offer to stop that.
+    assert window.bar.play.accessibleName() == "Pause"
+    click(window.bar.play)
+    assert window.bar.play.accessibleName() == "Play"
 
 
 @pytest.mark.parametrize(

@@ -255,3 +255,19 @@ def test_a_lesson_names_a_row_from_1_or_a_known_measure_of_influence():
     for name in ("influence.0", "influence.most"):
         with pytest.raises(ValueError, match="write a row from 1"):
             check_name(name)
+
+
+def test_rows_are_named_by_their_place_in_the_table_whatever_was_left_out_or_erased(tmp_path):
+    cells = [f"{'' if x in (2, 7) else x},{x + 100 * (x == 15)}" for x in range(20)]
+    (path := tmp_path / "gaps.csv").write_text("\n".join(["x,y", *cells]))
+    source = {"name": "file", "path": str(path), "target": "y", "task": "regression"}
+    data = {"source": source, "test": 0, "drawn": {"removed": [0], "added": [[3, 3]]}}
+    result = playground.train(Experiment(data=data, network={"hidden": []}, method="lbfgs"))
+    result.save(tmp_path / "gaps.playground")
+    path.unlink()
+    for each in (result, playground.load_result(tmp_path / "gaps.playground")):
+        strongest, dataset = abs(each.influence([15])[:, 0]).argmax(), each._run.problem.dataset
+        assert each.training_rows[strongest] == 15 and each.training_rows[-1] == 20
+        assert dataset.row_number(strongest) == 17  # As in a spreadsheet, under the header.
+    with pytest.raises(InputError, match="no prediction"):
+        result.influence([np.nan])
