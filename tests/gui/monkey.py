@@ -171,7 +171,7 @@ class Monkey:
 
     def scribble(self):
         if surface := self.any(Diagram, Plot, Pad, Tiles, Wall, Prose, Overlay):
-            target = surface.viewport() if isinstance(surface, Plot) else surface
+            target = (surface.cover or surface.viewport()) if isinstance(surface, Plot) else surface
             start, end = self.place(surface), self.place(surface)
             self.random.choice(
                 [
