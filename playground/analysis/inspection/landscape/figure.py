@@ -18,6 +18,8 @@ _LEVEL, _STEEP = 1e-2, 0.3
 _LONGEST_ARROW = 0.15
 """As a share of the picture's shorter side."""
 _MOST_EARLIER = 12
+_FAR = 100
+"""A trail has run away once it stays this many times further from 0 than the picture and its own start."""
 
 
 class PlacedTrail(NamedTuple):
@@ -80,9 +82,8 @@ def figure_on(
     paths, balls, is_projected = [], [], False
     for series, track in enumerate(tracks):
         for trail in track.trails[-1 - _MOST_EARLIER :]:
-            paths.append(
-                PlacedTrail(placed(trail.parameters), trail.unbroken, series, trail is not track.trails[-1])
-            )
+            places = _until_gone(terrain, placed(trail.parameters))
+            paths.append(PlacedTrail(places, trail.unbroken, series, trail is not track.trails[-1]))
             is_projected |= len(trail.numbers) > 1 and over.misses(trail.parameters)
         is_projected |= len(track.trails) == 1 and over.misses(track.to_frame)
         place = placed(track.parameters[None])[0]
@@ -150,6 +151,13 @@ def _on_curve(terrain: Terrain, snapshot: Snapshot, places: np.ndarray, halt: Ha
         function = objective_over(snapshot, terrain.slice, terrain.rows, halt)
         values[is_outside] = function(places[is_outside, :1])
     return np.nan_to_num(values).clip(-1e100, 1e100)
+
+
+def _until_gone(terrain: Terrain, places: np.ndarray) -> np.ndarray:
+    """Up to the step that runs away for good. Rounding would scatter the later ones across the picture."""
+    sizes = np.abs(places[:, : terrain.slice.dimensions]).max(axis=1)
+    near = _FAR * max(1, sizes[0], np.abs([terrain.plane.low, terrain.plane.high]).max())
+    return places[: np.flatnonzero(sizes <= near)[-1] + 2]
 
 
 def _exit(terrain: Terrain, places: np.ndarray) -> np.ndarray:
