@@ -26,6 +26,12 @@ _TOLERANCE = 0.01
 """Objectives count as equal within this share of the fall from the median start to the lowest end."""
 _BLOWN_UP = 1e3
 """A run has diverged if it ends this many such falls above its start."""
+_SAME = 0.1
+"""Minima are called equally low within this share of that tolerance."""
+_STEADY = 1e-3
+"""A run that is not tried is at rest only if its objective lately changed by less than this share of itself."""
+_FURTHER, _LOWER = 0.1, 0.9
+"""A run is still falling if L-BFGS goes this far from its end, and to this share of its objective."""
 _MOST_TRIED = 24
 _BETWEEN = (0.29, 0.5, 0.77)
 """Where the line between two ends is searched for a hill."""
@@ -35,6 +41,8 @@ class Minimum(NamedTuple):
     place: np.ndarray
     """The (x, y) of the lowest end that belongs to it."""
     objective: float
+    level: int
+    """The place of the first minimum that is as low. It is its own, if none comes before it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,8 +83,7 @@ def map_ends(
     neighbours = np.vstack([lattice.neighbours, count + overview.neighbours])
     fall = _fall(ends, count)
     with np.errstate(all="ignore"):
-        kinds, lowest = _sorted(objective, ends, neighbours, fall, places)
-    minima = [Minimum(places[run], float(ends.last[run])) for run in lowest]
+        kinds, minima = _sorted(objective, ends, neighbours, fall, places)
     return EndMap(
         lattice, plane, detail, _TOLERANCE * fall, ends.last[:count], places[:count], kinds[:count], minima
     )
@@ -93,8 +100,8 @@ def _fall(ends: Ends, first: int) -> float:
 
 def _sorted(
     objective: Objective, ends: Ends, neighbours: np.ndarray, fall: float, places: np.ndarray
-) -> tuple[np.ndarray, list[int]]:
-    """The kind of each run, and the lowest run of each minimum.
+) -> tuple[np.ndarray, list[Minimum]]:
+    """The kind of each run, and the minima.
 
     Two ends share a minimum if they are equally low with no hill between them, or are joined by a chain of
     neighbours that are, as along a curved valley. It is a minimum only if L-BFGS cannot get lower from there.
@@ -112,23 +119,24 @@ def _sorted(
         is_free = (kinds == UNFINISHED) & (ends.last >= ends.last[best] - tolerance)
         members = _joined(objective, ends, neighbours, best, is_free, tolerance)
         waiting &= ~members
-        if _floor(objective, ends.weights[best]) >= ends.last[best] - tolerance:
+        if _is_minimum(objective, ends.weights[best], ends.last[best], tolerance):
             kinds[members] = ELSEWHERE
             groups.append((best, members))
     groups.sort(key=lambda group: -np.count_nonzero(group[1]))
-    lowest = min((ends.last[best] for best, _ in groups), default=0)
-
-    def rank(group: tuple[int, np.ndarray]) -> tuple[float, ...]:
-        return (
-            np.rint((ends.last[group[0]] - lowest) / tolerance),
-            *np.median(places[group[1]], axis=0).round(1),
-        )
-
-    shown = sorted(groups[:MOST_MINIMA], key=rank)
+    shown = sorted(groups[:MOST_MINIMA], key=lambda group: ends.last[group[0]])
+    levels: dict[int, int] = {}
+    first = 0
+    for number, (best, _) in enumerate(shown):
+        if ends.last[best] > ends.last[shown[first][0]] + _SAME * tolerance:
+            first = number
+        levels[best] = first
+    # Equally low minima are in the order of their places, so that rounding does not swap their letters.
+    shown.sort(key=lambda group: (levels[group[0]], *np.median(places[group[1]], axis=0).round(1)))
     for number, (_, members) in enumerate(shown):
         kinds[members] = number
-    kinds[waiting] = ELSEWHERE
-    return kinds, [best for best, _ in shown]
+    change = np.abs(ends.late - ends.last)
+    kinds[waiting & (change <= _STEADY * np.abs(ends.last) + 1e-9 * fall)] = ELSEWHERE
+    return kinds, [Minimum(places[best], float(ends.last[best]), levels[best]) for best, _ in shown]
 
 
 def _joined(
@@ -158,12 +166,19 @@ def _joined(
     return parts == parts[best]
 
 
-def _floor(objective: Objective, weights: np.ndarray) -> float:
-    """How low L-BFGS gets from beside these weights. From exactly on a saddle it would not move."""
+def _is_minimum(objective: Objective, weights: np.ndarray, value: float, tolerance: float) -> bool:
+    """Whether L-BFGS finds no lower ground from these weights, whose objective is `value`."""
     from scipy.optimize import minimize
 
+    def descend(start: np.ndarray) -> tuple[float, np.ndarray]:
+        options = {"maxiter": 40, "maxfun": 80, "gtol": 0, "ftol": 0}
+        found = minimize(objective.value_and_gradient, start, jac=True, method="L-BFGS-B", options=options)
+        return float(found.fun), found.x
+
+    # A loss that is on its way to 0 has less than the tolerance left to fall, but a long way to go.
+    floor, place = descend(weights)
+    if floor < value - (1 - _LOWER) * abs(value) and np.linalg.norm(place - weights) > _FURTHER:
+        return False
+    # From exactly on a saddle it would not move.
     nudged = weights + 1e-2 * np.random.default_rng(0).normal(size=len(weights))
-    options = {"maxiter": 40, "maxfun": 80}
-    return float(
-        minimize(objective.value_and_gradient, nudged, jac=True, method="L-BFGS-B", options=options).fun
-    )
+    return min(floor, descend(nudged)[0]) >= value - tolerance

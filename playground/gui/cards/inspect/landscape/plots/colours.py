@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtGui import QColor
 
-from playground.analysis.inspection.landscape.ends import DIVERGED, ELSEWHERE, UNFINISHED, EndMap
+from playground.analysis.inspection.landscape.ends import DIVERGED, ELSEWHERE, UNFINISHED, EndMap, Minimum
 from playground.analysis.inspection.landscape.terrain import HeightScale, Terrain
 from playground.gui.plots.legend import Sign
 from playground.gui.plots.shading import shades
@@ -29,6 +29,20 @@ def minimum_name(place: int) -> str:
     return ascii_uppercase[place]
 
 
+def minimum_keys(minima: list[Minimum], subject: str) -> list[str]:
+    """Their entries in the key, with as many digits as tell them apart."""
+    values = [each.objective for place, each in enumerate(minima) if each.level == place]
+    digits = next((n for n in range(2, 9) if len({short_number(v, n) for v in values}) == len(values)), 9)
+    keys = []
+    for place, (_, value, level) in enumerate(minima):
+        name, number = minimum_name(place), short_number(value, digits)
+        if level != place:
+            keys.append(f"{name}: same as {minimum_name(level)}")
+        else:
+            keys.append(f"{name}: {number}" if place else f"{name}: {subject} {number}")
+    return keys
+
+
 def _height_table() -> np.ndarray:
     card, accent = theme.colours.card, theme.colours.accent
     return lookup_table(mix(card, accent, 0.64), mix(card, accent, 0.26), mix(card, accent, 0.02))
@@ -44,8 +58,8 @@ def _kind_colour(kind: int) -> QColor:
     if kind >= 0:
         return mix(colours.card, theme.class_colour(_MINIMA[kind]), 0.6)
     if kind == DIVERGED:
-        return mix(colours.card, colours.text, 0.62)
-    return mix(colours.card, colours.muted, 0.08 if kind == UNFINISHED else 0.36)
+        return mix(colours.card, colours.text, 0.8)
+    return mix(colours.card, colours.muted, (0.3 if theme.dark else 0.16) if kind == UNFINISHED else 0.62)
 
 
 class Ground(NamedTuple):
@@ -93,10 +107,8 @@ class Ground(NamedTuple):
         others = [Sign("patch", _kind_colour(kind), _OTHERS[kind]) for kind in shown if ends.share(kind)]
         if self.by_loss:
             return tuple(others), _scale_key(f"final {subject}", self._end_scale(), _end_table())
-        minima = [
-            Sign("patch", _kind_colour(place), f"{minimum_name(place)}: {subject} {short_number(value, 2)}")
-            for place, (_, value) in enumerate(ends.minima)
-        ]
+        names = minimum_keys(ends.minima, subject)
+        minima = [Sign("patch", _kind_colour(place), name) for place, name in enumerate(names)]
         return (*minima, *others), None
 
     def read_out(self, x: float, y: float, subject: str) -> list[str]:
