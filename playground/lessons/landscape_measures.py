@@ -37,7 +37,7 @@ def _of_race(problem: Problem, steps: int, view: LandscapeView, name: str, halt:
     (racer,) = RacerGroup(entries, problem, start, steps, halt).racers
     track = racer.track(steps, halt)
     if what == "objective":
-        return math.inf if track.state.stopped == "diverged" else racer.objectives(track.parameters[None])[0]
+        return track.objective
     (trail,) = track.trails
     reached = trail.numbers[racer.objectives(trail.parameters) <= float(level[0])]
     return float(reached[0]) if len(reached) else math.inf

@@ -73,6 +73,10 @@ class LandscapeView(Settings):
     """Whether it stays square on a stage, where it would otherwise be extended to fill its card."""
     pose: Pose = Pose()
     race: Racers | None = None
+    colours: tuple[Annotated[int, Field(ge=1, le=MOST_ENTRIES)], ...] = Field(
+        default=(), max_length=MOST_ENTRIES
+    )
+    """Of the racers or the run, as places among the colours of runs that are compared, counted from 1."""
     arrows: int = Field(default=0, ge=0, le=MOST_ENTRIES)
     """The racer, counted from 1, that shows its gradient and its momentum. Without a race, 1 is the run."""
     ends: Literal["none", "minimum", "loss"] = "none"

@@ -60,7 +60,11 @@ class Racer:
         framed = passed[:1] if self._runs_away else max(passed, self._ahead, key=len)
         state = passed[-1]
         ball = state.result if state.stopped else state.parameters
-        return RunTrack((Trail.through(passed),), state, ball, Trail.through(framed).parameters, self.label)
+        self._learner.objective.halt = halt
+        now, final = self.objectives(np.array([ball, framed[-1].parameters])).tolist()
+        now = np.inf if state.stopped == "diverged" else now
+        to_frame = Trail.through(framed).parameters
+        return RunTrack((Trail.through(passed),), state, ball, to_frame, self.label, now, final)
 
     def objectives(self, parameters: np.ndarray) -> np.ndarray:
         """At each row."""
@@ -83,6 +87,13 @@ class Racer:
             detail = min(max(_KEPT_BYTES // end.size, 1), 64)
             learner.advance(end.number + (end.number // detail | 1))  # An odd gap shows a bounce.
             self.states.append(learner.state)
+
+
+def best_ends(tracks: list[RunTrack]) -> np.ndarray:
+    """Rows of parameters: where the two racers that get lowest are bound."""
+    moved = [track for track in tracks if len(track.to_frame) > 1 and np.isfinite(track.final)]
+    ends = [track.to_frame[-1] for track in sorted(moved, key=lambda track: track.final)[:2]]
+    return np.reshape(ends, (-1, len(tracks[0].parameters)))
 
 
 class RacerGroup:

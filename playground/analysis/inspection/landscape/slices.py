@@ -10,6 +10,8 @@ from playground.analysis.plane import Plane
 Square = tuple[float, float, float]
 """The x and y of the middle, and half a side."""
 _MOST_FITTED = 200
+_BESIDE_ENDS = 3e-3
+"""How much the paths count beside their ends: enough to turn the plane only if those lie in one line."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,8 +22,6 @@ class Slice:
     """(2, parameters), orthonormal. Along one parameter, the second is 0."""
     pair: tuple[int, ...]
     """The parameters along its axes. It has none if it was fitted to paths."""
-    held: float | None = None
-    """The share of the paths' movement that lies in the plane, if it was fitted to them."""
 
     @classmethod
     def along(cls, pair: Sequence[int], through: np.ndarray) -> "Slice":
@@ -32,13 +32,18 @@ class Slice:
         return cls(origin, directions, tuple(pair))
 
     @classmethod
-    def fitted(cls, passed: np.ndarray, through: np.ndarray, slope: np.ndarray, free: np.ndarray) -> "Slice":
-        """The plane through a place that best holds the rows of `passed`."""
+    def fitted(
+        cls, passed: np.ndarray, through: np.ndarray, slope: np.ndarray, free: np.ndarray,
+        ends: np.ndarray | None = None,
+    ) -> "Slice":  # fmt: skip
+        """The plane through a place, and through up to two `ends`, that best holds the rows of `passed`."""
         moves = np.nan_to_num(passed - through).clip(-1e100, 1e100)
-        stride = 1 + len(moves) * max(1, len(through) // 10_000) // _MOST_FITTED
-        directions = _main_directions(moves[::stride], slope, free)
-        held = float(((moves @ directions.T) ** 2).sum() / (moves**2).sum()) if (moves**2).any() else None
-        return cls(through, directions, (), held)
+        moves = moves[:: 1 + len(moves) * max(1, len(through) // 10_000) // _MOST_FITTED]
+        if ends is not None and len(ends):
+            ways = np.nan_to_num(ends - through).clip(-1e100, 1e100)
+            ways /= np.linalg.norm(ways, axis=1, keepdims=True).clip(min=1e-300)
+            moves = np.vstack([_BESIDE_ENDS * moves / (np.linalg.norm(moves) or 1.0), ways])
+        return cls(through, _main_directions(moves, slope, free), ())
 
     @property
     def dimensions(self) -> int:

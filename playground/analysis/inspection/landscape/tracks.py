@@ -59,6 +59,10 @@ class RunTrack:
     to_frame: np.ndarray
     """Rows of parameters that the picture should hold. Those of a racer include its steps to come."""
     label: str = ""
+    objective: float = np.nan
+    """Of a racer, at its ball."""
+    final: float = np.nan
+    """Of a racer, at the last row of `to_frame`."""
 
 
 def is_fully_known(state: State, work: int) -> bool:

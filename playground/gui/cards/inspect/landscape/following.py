@@ -7,7 +7,7 @@ import numpy as np
 from playground.analysis.inspection.landscape.curvature import Curvature, curvature
 from playground.analysis.inspection.landscape.ends import USUAL_SQUARE
 from playground.analysis.inspection.landscape.figure import LandscapeFigure, figure_on, gradient_at
-from playground.analysis.inspection.landscape.racing import Entries, RacerGroup
+from playground.analysis.inspection.landscape.racing import Entries, RacerGroup, best_ends
 from playground.analysis.inspection.landscape.slices import Slice, Square, in_view, square_around
 from playground.analysis.inspection.landscape.terrain import Terrain, basis_of, survey
 from playground.analysis.inspection.landscape.tracks import Retracer, RunTrack
@@ -115,7 +115,9 @@ def surveyed(followed: Followed, known: Terrain | None, halt: Halt) -> Surveyed:
         over = Slice.along(wanted.pair, through)
     else:
         slope = gradient_at(snapshot, through, halt)
-        over = Slice.fitted(passed, through, np.nan_to_num(slope).clip(-1e100, 1e100), free)
+        over = Slice.fitted(
+            passed, through, np.nan_to_num(slope).clip(-1e100, 1e100), free, best_ends(tracks)
+        )
     square = wanted.frame or (USUAL_SQUARE if wanted.is_mapped else square_around(over.places(passed)))
     plane = in_view(square, wanted.reach, wanted.pan, wanted.shape)
     is_moving = not (wanted.racers or wanted.is_mapped) and (not wanted.pair or over.misses(passed))

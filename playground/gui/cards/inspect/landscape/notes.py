@@ -1,36 +1,28 @@
 """The sentences under the landscape, which say what it shows and what it leaves out."""
 
+from playground.analysis.inspection.landscape.ends import UNFINISHED
 from playground.analysis.inspection.landscape.figure import LandscapeFigure
 from playground.gui.cards.inspect.landscape.following import Followed
+from playground.gui.cards.inspect.landscape.plots.colours import Ground
 
-_PROJECTED = {
-    (False, False): "A slice of {count:,} dimensions: the path is only projected onto it.",
-    (True, False): "A slice of {count:,} dimensions: the paths are only projected onto it.",
-    (
-        False,
-        True,
-    ): "A slice of {count:,} dimensions: the path is projected onto it, "
-    "which keeps {share:.0%} of its movement.",
-    (
-        True,
-        True,
-    ): "A slice of {count:,} dimensions: the paths are projected onto it, "
-    "which keeps {share:.0%} of their movement.",
-}
-"""By whether there is a race, and whether the share that lies in the plane is given."""
+_PROJECTED = "A slice of {count:,} dimensions: the ground under a ball is not its {subject}."
 
 
-def notes_on(followed: Followed, figure: LandscapeFigure, is_bare: bool) -> list[str]:
+def notes_on(
+    followed: Followed, figure: LandscapeFigure, ground: Ground, subject: str, is_bare: bool
+) -> list[str]:
     """An audience gets only those without which the picture would mislead."""
     snapshot, wanted, terrain = followed.snapshot, followed.wanted, figure.terrain
     experiment, rows = snapshot.problem.experiment, len(snapshot.setup.rows)
     step, notes = experiment.step_name, []
     if wanted.is_mapped:
-        notes.append(f"Each pixel is a start, coloured by where it is at {step} {wanted.steps:,}.")
-    share, count = None if is_bare else terrain.slice.held, len(snapshot.graph.free)
+        notes.append(f"Each pixel is a start, trained to {step} {wanted.steps:,}.")
+        if ground.ends and not ground.by_loss and ground.ends.share(UNFINISHED) > 0.9:
+            notes.append("Train for longer, or colour by the loss.")
+    count = len(snapshot.graph.free)
     if figure.is_projected:
         count = count if count > terrain.slice.dimensions else snapshot.graph.parameters
-        notes.append(_PROJECTED[bool(wanted.racers), share is not None].format(count=count, share=share))
+        notes.append(_PROJECTED.format(count=count, subject=subject))
     elif count > terrain.slice.dimensions and not is_bare:
         notes.append(f"A slice of {count:,} dimensions.")
     if terrain.slice.dimensions == 1 and figure.chosen is not None:
@@ -45,7 +37,7 @@ def notes_on(followed: Followed, figure: LandscapeFigure, is_bare: bool) -> list
         notes.append(
             f"The run itself stopped at {step} {snapshot.number:,}, so the race is shown at its end."
         )
-    if not is_bare:
+    if not (is_bare or wanted.is_mapped or (wanted.racers and notes)):
         trail = max((track.trails[-1] for track in followed.tracks), key=lambda each: len(each.numbers))
         step = "step" if wanted.racers else step
         if trail.unbroken == len(trail.numbers):

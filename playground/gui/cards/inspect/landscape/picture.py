@@ -4,12 +4,13 @@ import numpy as np
 
 from playground.analysis.inspection.landscape.ends import EndMap
 from playground.analysis.inspection.landscape.figure import LandscapeFigure
+from playground.experiment import Experiment
 from playground.gui.cards.inspect.landscape.following import Followed
 from playground.gui.cards.inspect.landscape.notes import description_of, notes_on
 from playground.gui.cards.inspect.landscape.pair import Titles
-from playground.gui.cards.inspect.landscape.plots.colours import Ground
+from playground.gui.cards.inspect.landscape.plots.colours import Ground, racer_colours
 from playground.gui.cards.inspect.landscape.plots.flat import LandscapePlot
-from playground.gui.cards.inspect.landscape.plots.key import RaceKey
+from playground.gui.cards.inspect.landscape.plots.key import KeyEntry, RaceKey
 from playground.gui.cards.inspect.landscape.plots.profile import ProfilePlot
 from playground.gui.cards.inspect.landscape.plots.raised import RaisedGround
 from playground.gui.cards.inspect.landscape.plots.sketch import Dots, sketch_of
@@ -19,9 +20,15 @@ from playground.gui.plots.legend import Legend
 from playground.gui.plots.space.relief import Relief
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
+from playground.rounding import short_number
 
 _SIGHT = 5
 """Among the theme's markers, an upright cross."""
+
+
+def _rate(name: str, experiment: Experiment) -> str:
+    rate = getattr(experiment.method, "learning_rate", None)
+    return f"{name}: no learning rate" if rate is None else f"{name}: learning rate {short_number(rate, 6)}"
 
 
 class LandscapePicture:
@@ -47,7 +54,7 @@ class LandscapePicture:
             self._is_line = is_line
             self.relief.allow("" if is_line is False else "A surface stands over two parameters.")
         if is_line is None:
-            self.key.show_names(())
+            self.key.show_racers([])
             self.note.setText("A landscape needs two parameters. Link an input to the output.")
 
     def show(self, followed: Followed, figure: LandscapeFigure, ends: EndMap | None, titles: Titles) -> None:
@@ -66,7 +73,8 @@ class LandscapePicture:
                 self.legend.show_key((), scale=scale, signs=signs)
                 plot.read_out = lambda x, y: ground.read_out(x, y, subject)
                 self.relief.read_out = lambda place: ground.read_out(place[0], place[1], subject)
-        sketch = sketch_of(figure, ends)
+        inks = racer_colours(view.landscape.colours)
+        sketch = sketch_of(figure, ground, inks)
         ball = figure.paths[-1].places[0] if followed.wanted.racers else figure.balls[0].place
         plot.ball = ball if terrain.contains(ball) else np.add(terrain.plane.low, terrain.plane.high) / 2
         if plot.sight is not None:
@@ -75,8 +83,12 @@ class LandscapePicture:
         plot.show_sketch(sketch)
         if plot is self.profile:
             self.profile.show_slope(figure)
-        self.key.show_names(tuple(label for label, _ in followed.wanted.racers))
-        notes = " ".join(filter(None, [self.excuse, *notes_on(followed, figure, view.bare)]))
+        racers = zip(followed.wanted.racers, followed.tracks, inks, strict=False)
+        entries = [
+            KeyEntry(name, ink, track.objective, _rate(name, own)) for (name, own), track, ink in racers
+        ]
+        self.key.show_racers(entries, subject, view.staged)
+        notes = " ".join(filter(None, [self.excuse, *notes_on(followed, figure, ground, subject, view.bare)]))
         self.note.setText(notes)
         self.note.setVisible(bool(notes))
         description = description_of(followed, subject, [title[0] for title in titles])

@@ -21,8 +21,10 @@ _OTHERS = {ELSEWHERE: "elsewhere", UNFINISHED: "unfinished", DIVERGED: "diverged
 _SHADOW = 0.1
 
 
-def racer_colour(place: int) -> QColor:
-    return theme.series_colour(_SERIES[place])
+def racer_colours(chosen: tuple[int, ...]) -> list[QColor]:
+    """One for each racer: those that are chosen, counted from 1, and then the others."""
+    first = [number - 1 for number in chosen]
+    return [theme.series_colour(number) for number in (*first, *(n for n in _SERIES if n not in first))]
 
 
 def minimum_name(place: int) -> str:

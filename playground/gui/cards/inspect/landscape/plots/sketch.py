@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from playground.analysis.inspection.landscape.ends import EndMap
-from playground.analysis.inspection.landscape.figure import Ball, LandscapeFigure
-from playground.gui.cards.inspect.landscape.plots.colours import minimum_name, racer_colour
+from playground.analysis.inspection.landscape.figure import Ball, LandscapeFigure, PlacedTrail
+from playground.gui.cards.inspect.landscape.plots.colours import Ground, minimum_name
 from playground.gui.placer import Wordings
 from playground.gui.theme import mix, theme
 
@@ -15,6 +15,8 @@ CIRCLE, CROSS = 0, 7
 """Among the theme's markers."""
 _TRAIL, _EARLIER_TRAIL, _STEP, _BALL = 2.2, 1.4, 5.2, 14
 """Widths in logical pixels."""
+_RIM = 2.0
+"""A trail is this much wider for each later one that would hide it."""
 _CLOSEST_STEPS = 0.004
 """Of the picture's width. Steps that lie closer would only be drawn over one another."""
 
@@ -58,15 +60,18 @@ class LandscapeSketch(NamedTuple):
     remarks: list[Remark]
 
 
-def sketch_of(figure: LandscapeFigure, ends: EndMap | None) -> LandscapeSketch:
-    colours, terrain = theme.colours, figure.terrain
+def sketch_of(figure: LandscapeFigure, ground: Ground, inks: list[QColor]) -> LandscapeSketch:
+    """With one of the `inks` for each ball."""
+    colours, terrain, ends = theme.colours, figure.terrain, ground.ends
     sketch = LandscapeSketch([], [], [], [])
     for path in figure.paths:
-        colour = racer_colour(path.series)
+        colour = inks[path.series]
         colour = mix(colours.card, colour, 0.42) if path.is_earlier else colour
         width = _EARLIER_TRAIL if path.is_earlier else _TRAIL
-        sketch.traces.append(SketchLine(path.places, colour, width, path.is_earlier))
-        sketch.dots.append(Dots(_apart(figure, path.places[: path.marked]), colour, _STEP * width / _TRAIL))
+        rim = _RIM * sum(_covers(figure, other, path) for other in figure.paths if other.series > path.series)
+        sketch.traces.append(SketchLine(path.places, colour, width + rim, path.is_earlier))
+        steps = _apart(figure, path.places[: path.marked])
+        sketch.dots.append(Dots(steps, colour, _STEP * width / _TRAIL + rim))
     minima = terrain.minima if ends is None else np.reshape([each.place for each in ends.minima], (-1, 2))
     if terrain.slice.dimensions == 1:
         minima = np.add(minima, (0, terrain.scale.lowest))
@@ -75,7 +80,7 @@ def sketch_of(figure: LandscapeFigure, ends: EndMap | None) -> LandscapeSketch:
     if has_left := any(len(path.places) > 1 for path in figure.paths if not path.is_earlier):
         sketch.dots.append(Dots(present[:1], colours.card, 9, colours.text))
     for series, ball in enumerate(figure.balls):
-        colour = racer_colour(series)
+        colour = inks[series]
         # Each is a little smaller than the one before, so that none hides another at the same place.
         size = _BALL + 2.5 * sum(_touch(figure, ball, later) for later in figure.balls[series + 1 :])
         sketch.dots.append(Dots(ball.place[None], colour, size, colours.card))
@@ -89,13 +94,39 @@ def sketch_of(figure: LandscapeFigure, ends: EndMap | None) -> LandscapeSketch:
         sketch.remarks.append(Remark(tip, "momentum" if is_momentum else "−gradient", colour, True, foot))
     lowest: Wordings = ("lowest in this slice", "lowest") if figure.is_projected else "minimum"
     for number, place in enumerate(minima):
-        name = minimum_name(number) if ends else lowest
-        sketch.remarks.append(Remark(place, name, colours.text, ends is None, present[0]))
+        if ends is None:
+            sketch.remarks.append(Remark(place, lowest, colours.text, True, present[0]))
+        elif not ground.by_loss:
+            at = place if terrain.contains(place) else _heart(ends, number)
+            sketch.remarks.append(Remark(at, minimum_name(number), colours.text, False, present[0]))
     if has_left:
         sketch.remarks.append(
             Remark(present[0], "start", colours.text, True, present[min(1, len(present) - 1)])
         )
     return sketch
+
+
+def _heart(ends: EndMap, kind: int) -> np.ndarray:
+    """The start that lies deepest in a minimum's region, or the minimum itself if the map has none."""
+    from scipy.ndimage import distance_transform_edt
+
+    is_own = (ends.kinds == kind).reshape(ends.lattice.shape)
+    if not is_own.any():
+        return ends.minima[kind].place
+    depths = distance_transform_edt(np.pad(is_own, 1))[1:-1, 1:-1]
+    return ends.lattice.places[depths.argmax()].clip(ends.plane.low, ends.plane.high)
+
+
+def _covers(figure: LandscapeFigure, upper: PlacedTrail, lower: PlacedTrail) -> bool:
+    """Whether the first steps of one trail all lie on another."""
+    side = np.subtract(figure.terrain.plane.high, figure.terrain.plane.low)[0]
+    line, points = upper.places[:200] @ (1, 1j), lower.places[:20, None] @ (1, 1j)
+    if min(len(line), len(points)) < 2 or figure.terrain.slice.dimensions == 1:
+        return False
+    with np.errstate(all="ignore"):
+        shares = np.nan_to_num(((points - line[:-1]) / np.diff(line)).real).clip(0, 1)
+        gaps = np.abs(line[:-1] + shares * np.diff(line) - points).min(axis=1)
+    return bool(gaps.max() < _CLOSEST_STEPS * side)
 
 
 def _fate(ball: Ball) -> Wordings:
