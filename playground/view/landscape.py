@@ -15,6 +15,9 @@ FURTHEST_PAN = 1000
 Detail = Literal[8, 16, 32, 64, 128, 256]
 _Name = Annotated[str, Field(min_length=1, max_length=40)]
 _Pan = Annotated[float, Field(ge=-FURTHEST_PAN, le=FURTHEST_PAN)]
+DESCENTS = {"plain": "Plain descent", "momentum": "Momentum"}
+"""Gradient descent without momentum and with it, which race under these names beside those of the methods."""
+_USUAL_MOMENTUM = 0.9
 
 
 class Racers(Settings):
@@ -42,14 +45,30 @@ class Racers(Settings):
         """Each racer's name and experiment. Raises `InputError` if they cannot race on its landscape."""
         if experiment.ensemble.name != "single":
             raise InputError("A race is of single networks. Turn the ensemble off.")
-        entries = [varied(experiment, {self.setting: value}) for value in self.values]
+        key = [*self.setting.split("."), "name"][1]
+        if key not in type(experiment.method).model_fields:
+            raise InputError(f"{experiment.method.label} has no {key.replace('_', ' ')}.")
+        entries = [self._entry(experiment, value) for value in self.values]
         entries += [experiment] * self.with_own
         if any(entry.method.own_loss != experiment.method.own_loss for entry in entries):
             raise InputError("The perceptron follows a loss of its own, so it shares no landscape.")
-        names = [*self.labels, *(self._name(entry) for entry in entries[len(self.labels) :])]
-        return tuple(zip(names, entries, strict=False))
+        own = [self._name(entry, value) for entry, value in zip(entries, (*self.values, None), strict=False)]
+        return tuple(zip([*self.labels, *own[len(self.labels) :]], entries, strict=False))
 
-    def _name(self, entry: Experiment) -> str:
+    def _is_descent(self, value: object) -> bool:
+        return self.setting == "method.name" and isinstance(value, str) and value in DESCENTS
+
+    def _entry(self, experiment: Experiment, value: object) -> Experiment:
+        if not self._is_descent(value):
+            return varied(experiment, {self.setting: value})
+        descent = experiment.edit("method.name", "sgd")
+        if value == "plain":
+            return descent.edit_all({"method.momentum": 0.0, "method.nesterov": False})
+        return descent.edit("method.momentum", descent.get("method.momentum") or _USUAL_MOMENTUM)
+
+    def _name(self, entry: Experiment, given: Any) -> str:
+        if self._is_descent(given):
+            return DESCENTS[given]
         if self.setting in ("method", "method.name"):
             return entry.method.label
         knob, value = knobs(entry).get(self.setting), entry.get(self.setting)

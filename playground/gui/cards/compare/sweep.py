@@ -48,9 +48,11 @@ class SettingPicker(QWidget):
         self.values.setAccessibleName(f"{caption}: values")
         set_tooltip(self.values, "Numbers or names, with a comma and a space between them.")
         layout = row(self, 6)
+        self._captions: list[QWidget] = []
         for text, control, stretch in ((caption, self.setting, 1), ("Values", self.values, 1)):
             part = column(spacing=3)
-            part.addWidget(ElidingLabel(text, "caption", "muted"))
+            self._captions.append(ElidingLabel(text, "caption", "muted"))
+            part.addWidget(self._captions[-1])
             part.addWidget(control)
             layout.addLayout(part, stretch)
         self.setting.chosen.connect(lambda path: self.edited.emit(path, None))
@@ -66,6 +68,11 @@ class SettingPicker(QWidget):
         self.values.setEnabled(path is not None)
         self.values.setText(", ".join(f"{v:g}" if isinstance(v, float) else str(v).lower() for v in values))
         self.values.setCursorPosition(0)
+
+    def hide_values(self, is_hidden: bool) -> None:
+        """For a setting whose values are chosen in another way."""
+        for part in (self._captions[-1], self.values):
+            part.setHidden(is_hidden)
 
     def _read(self) -> None:
         if self.values.isModified():

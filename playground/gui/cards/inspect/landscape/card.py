@@ -155,7 +155,8 @@ class LandscapeCard(InspectCard):
         no_map = _RESUMED if self.document.origin else starts.objection(snapshot.problem, pair)
         no_map = no_map if self.player.most_steps else _BY_HAND
         is_mapped = chosen.ends != "none" and chosen.plane == "pair" and not no_map
-        self.options.follow(tuple(label for label, _ in racers), is_mapped, no_race, no_map)
+        names = tuple(label for label, _ in racers)
+        self.options.follow(names, is_mapped, no_race, no_map, len(snapshot.graph.free))
         pair = pair[: {"path": 0, "line": 1, "pair": 2}[chosen.plane]]
         wanted = Wanted(
             pair,

@@ -1,22 +1,26 @@
 """The controls for a race and for the map of ends."""
 
+from contextlib import suppress
 from typing import get_args
 
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
 
 from playground.gui.cards.card import Binding
 from playground.gui.cards.compare.sweep import SettingPicker, suggested, typed_values
-from playground.gui.controls import Choice, Label, Option, Pill, Popover, SignButton, set_tooltip
+from playground.gui.controls import Choice, FlowLayout, Label, Option, Pill, Popover, SignButton, set_tooltip
 from playground.gui.session.session import Session
-from playground.settings import InputError
-from playground.studies.knobs import knobs
+from playground.methods import AnyMethod
+from playground.settings import InputError, kinds
+from playground.studies.knobs import knobs, value_label
 from playground.studies.race import MOST_ENTRIES
-from playground.view.landscape import Detail, Racers
+from playground.view.landscape import DESCENTS, Detail, Racers
 
 _RACE = "Several methods, or values of one setting, leave one start together. A click moves that start."
 _MAP = "Train from every pixel, and colour it by where that run ends. A click plays the run."
+_USUAL_RACE = ["plain", "momentum", "rmsprop", "adam"]
 _COLOURINGS = {
-    "none": "Its height",
+    "none": "Nothing: the map is off",
     "minimum": "The minimum that it reaches",
     "loss": "The loss that it reaches",
 }
@@ -37,20 +41,32 @@ class LandscapeOptions(QObject):
         self.ends = Choice("Colour each start by", [Option(*each) for each in _COLOURINGS.items()])
         sizes = [Option(side, f"{side} × {side} starts") for side in get_args(Detail)]
         self.detail = Choice("Detail of the map", sizes)
+        self._has_many = False
+        self._methods = QWidget()
+        others = {name: value_label(name) for name in kinds(AnyMethod) if name not in ("sgd", "perceptron")}
+        self.ticks = {
+            name: Pill(label, checkable=True, compact=True) for name, label in (DESCENTS | others).items()
+        }
+        flow = FlowLayout(self._methods, 4)
+        for name, tick in self.ticks.items():
+            flow.addWidget(tick)
+            tick.clicked.connect(lambda on, name=name: self._tick(name, on))
         self.popover.body.addWidget(self.picker)
+        self.popover.body.addWidget(self._methods)
         for choice in (self.arrows, self.ends, self.detail):
             self.popover.body.addWidget(Label(choice.accessibleName(), "caption", "muted"))
             self.popover.body.addWidget(choice)
         Binding(self._view, self.detail, "landscape.detail")
         self.arrows.chosen.connect(lambda racer: self._view.edit("landscape.arrows", racer))
         self.ends.chosen.connect(self._colour_by)
-        self.map.clicked.connect(lambda on: self._colour_by("minimum" if on else "none"))
+        self.map.clicked.connect(self._switch_map)
         self.race.clicked.connect(self._switch_race)
         self.picker.edited.connect(self._vary)
         self.more.clicked.connect(self.popover.toggle)
 
-    def follow(self, racers: tuple[str, ...], is_mapped: bool, no_race: str, no_map: str) -> None:
-        """With the racers' names, and the reasons why there can be no race and no map."""
+    def follow(self, racers: tuple[str, ...], is_mapped: bool, no_race: str, no_map: str, free: int) -> None:
+        """With the racers' names, the reasons against a race and a map, and the number of free parameters."""
+        self._has_many = free > 2
         chosen, experiment = self._view.value.landscape, self._document.experiment
         for switch, is_on, reason, meaning in (
             (self.race, bool(racers), no_race, _RACE),
@@ -77,7 +93,13 @@ class LandscapeOptions(QObject):
         is_whole = race.setting == "method"  # As a lesson may give them. They are listed by name.
         values = tuple(each.get("name", "") if isinstance(each, dict) else each for each in race.values)
         self.picker.show_sweep(known, "method.name" if is_whole else race.setting, values)
-        self.picker.setEnabled(not no_race)
+        is_of_methods = is_whole or race.setting == "method.name"
+        self.picker.hide_values(is_of_methods)
+        self._methods.setVisible(is_of_methods)
+        for name, tick in self.ticks.items():
+            tick.setChecked(name in self._ticked())
+        for part in (self.picker, self._methods):
+            part.setEnabled(not no_race)
         with_arrows = [f"Gradient and momentum: {name}" for name in racers] or ["Gradient and momentum"]
         without = "None" if racers or is_mapped else "Gradient"
         self.arrows.set_options([Option(*each) for each in enumerate([without, *with_arrows])])
@@ -85,6 +107,26 @@ class LandscapeOptions(QObject):
         self.ends.set_value(chosen.ends if is_mapped else "none")
         for colouring in ("minimum", "loss"):
             self.ends.set_objection(colouring, no_map or None)
+
+    def _ticked(self) -> list[str]:
+        """The methods in the race, in its order."""
+        race, names = self._view.value.landscape.race, []
+        if race and race.setting in ("method", "method.name"):
+            with suppress(InputError):
+                for _, entry in race.entries(self._document.experiment):
+                    descent = "momentum" if getattr(entry.method, "momentum", 0) else "plain"
+                    names.append(descent if entry.method.name == "sgd" else entry.method.name)
+        return list(dict.fromkeys(names))
+
+    def _tick(self, name: str, is_on: bool) -> None:
+        if names := [each for each in self._ticked() if each != name] + [name] * is_on:
+            self._vary("method.name", names)
+        else:
+            self._switch_race(False)
+
+    def _switch_map(self, is_on: bool) -> None:
+        """With more than two free parameters, runs seldom share a minimum."""
+        self._colour_by("none" if not is_on else "loss" if self._has_many else "minimum")
 
     def _colour_by(self, colouring: str) -> None:
         changes: dict[str, object] = {"landscape.ends": colouring}
@@ -100,6 +142,8 @@ class LandscapeOptions(QObject):
 
     def _vary(self, path: str, words: list[str] | None) -> None:
         experiment = self._document.experiment
+        if words is None and path == "method.name":
+            words = _USUAL_RACE
         try:
             values = suggested(experiment, path) if words is None else typed_values(words)
             if not 0 < len(values) <= MOST_ENTRIES:
