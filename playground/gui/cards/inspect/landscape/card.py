@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtGui import QHideEvent, QResizeEvent
-from PySide6.QtWidgets import QWidget
 
 from playground.analysis.inspection.landscape import starts
 from playground.analysis.inspection.landscape.ends import COARSEST
@@ -20,7 +19,7 @@ from playground.gui.cards.inspect.landscape.picture import LandscapePicture
 from playground.gui.cards.inspect.landscape.plots.spectrum import Spectrum
 from playground.gui.cards.inspect.landscape.waiting import Waiting
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
-from playground.gui.controls import FlowLayout, Label, Pills, SignButton
+from playground.gui.controls import Label, Pills, SignButton, row
 from playground.gui.session.delay import Delay
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.session import Session
@@ -32,7 +31,10 @@ from playground.view.landscape import FURTHEST_PAN, LEAST_REACH, MOST_REACH
 
 _SURVEY_REST = 350
 """Milliseconds between surveys of the ground while the run plays. The balls move at every snapshot."""
+_LEAST_FOR_CURVATURE = 470
+"""The card's height in logical pixels, below which the plot needs the room of the eigenvalues."""
 _MOVED = "Moved on the landscape"
+_STOPPED = "The map was stopped at {side} × {side} starts. To go on, choose more detail in the card's menu."
 _BY_HAND = "This challenge is solved by hand, without training."
 _RESUMED = "This step goes on from earlier weights, so it has no start to map."
 
@@ -88,7 +90,7 @@ class LandscapeCard(InspectCard):
         picture.relief.zoomed.connect(lambda factor: self.zoom(1 / factor))
 
     def _lay_out(self) -> None:
-        picture, choices = self.picture, FlowLayout()
+        picture, choices = self.picture, row()
         self.header.addWidget(picture.relief.switch)
         for sign, name, factor in (("minus", "Zoom out", 2), ("plus", "Zoom in", 0.5)):
             button = SignButton(sign, name)  # type: ignore[arg-type]
@@ -99,7 +101,7 @@ class LandscapeCard(InspectCard):
         for control in (self.options.race, self.options.map, self.options.more):
             modes.addWidget(control)  # A row of their own would take much of a small plot's height.
         for choice in self.pair.choices:
-            choices.addWidget(choice)
+            choices.addWidget(choice, 1)
         self.body.addWidget(self.mode)
         self.body.addLayout(choices)
         self.body.addWidget(picture.key)
@@ -112,14 +114,21 @@ class LandscapeCard(InspectCard):
         return False
 
     def least_rows(self) -> Rows:
-        return [[], [self.mode], [self.plot.least_size()], [self.note.least_size()], [self.verdict]]
+        return [[], [self.mode], [self.plot.least_size()], [self.note.least_size()]]
 
     def follow(self) -> None:
         self.mode.setHidden(self.view.guided or self.view.bare)
-        self.verdict.setHidden(self.view.guided)
+        self._fold()
         if self.options.race.isChecked() != bool(self._entries[1]) or self.options.map.isChecked():
             self.refresh()  # A switch that was refused springs back.
         super().follow()
+
+    def _fold(self) -> None:
+        """Show the eigenvalues and the verdict, if there are any and the plot can spare their room."""
+        has_room = self.view.staged or self.height() >= theme.px(_LEAST_FOR_CURVATURE)
+        has_bars = len(self.spectrum.values) > 0 and not self.view.hides("eigenvalues")
+        self.spectrum.setVisible(has_room and has_bars)
+        self.verdict.setVisible(has_room and bool(self.verdict.text()) and not self.view.guided)
 
     def _shape(self) -> float:
         """The width over the height. On a stage the landscape fills its card, less the ticks and notes."""
@@ -130,6 +139,7 @@ class LandscapeCard(InspectCard):
         return min(max(shape, 0.7), 2)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fold()
         if self.view.staged:
             self.refresh()
 
@@ -148,7 +158,9 @@ class LandscapeCard(InspectCard):
         self.picture.choose(None if is_small else chosen.plane == "line")
         if is_small:
             self.verdict.clear()
-            self.spectrum.hide()
+            self.spectrum.values = np.empty(0)
+            self._fold()
+            self.pair.hide()
             return None
         pair = self.pair.follow(snapshot.graph)
         racers, no_race = self._racers(snapshot)
@@ -211,9 +223,9 @@ class LandscapeCard(InspectCard):
     def _take_ground(self, ground: Surveyed) -> None:
         self.surveyed, (eigenvalues, verdict) = ground, ground.curvature
         self.spectrum.values = eigenvalues
-        self.spectrum.setVisible(len(eigenvalues) > 0 and not self.view.hides("eigenvalues"))
         self.spectrum.update()
         self.verdict.setText(verdict)
+        self._fold()
         self.mapper.follow(ground, self.view.landscape.detail)
         if not (self.followed and self.followed.figure and self.followed.figure.terrain is ground.terrain):
             self.refresh()
@@ -226,15 +238,14 @@ class LandscapeCard(InspectCard):
             self.picture.show(followed, followed.figure, ends, self.pair.titles(followed.wanted.pair))
         self.waiting.watch()
 
-    def _doing(self) -> tuple[str, QWidget] | None:
-        plot = self.profile if self.profile.isVisible() else self.plot
+    def _doing(self) -> str | None:
         if not self.isVisible():
             return None
         if self.mapper.job.busy and self._asked and self._asked.is_mapped:
-            return f"Training every start… {self.mapper.share:.0%}", plot
+            return f"Training every start… {self.mapper.share:.0%}"
         is_new = not self.player.playing or not (self.followed and self.followed.wanted.racers)
         if self.background.busy and self._asked and self._asked.racers and is_new:
-            return f"Training the racers… {self._follower.share:.0%}", plot
+            return f"Training the racers… {self._follower.share:.0%}"
         return None
 
     def _cancel(self) -> None:
@@ -242,7 +253,9 @@ class LandscapeCard(InspectCard):
         if not self.mapper.job.busy:
             self.session.view.edit("landscape.race", None)
         elif self.mapper.map and self.mapper.is_in_view:
-            self.session.view.edit("landscape.detail", max(COARSEST, self.mapper.map.detail))
+            side = max(COARSEST, self.mapper.map.detail)
+            self.session.view.edit("landscape.detail", side)
+            self.document.refuse(_STOPPED.format(side=side))
         else:
             self.session.view.edit("landscape.ends", "none")
 

@@ -18,9 +18,9 @@ class PairChoices:
         self._view = session.view
         self._diagram = diagram
         self._listed: object = None
-        self.choices = [Choice("Parameter across"), Choice("Parameter up")]
+        self._titles: dict[int, tuple[str, ...]] = {}
+        self.choices = [Choice("Parameter across", narrow=True), Choice("Parameter up", narrow=True)]
         for choice in self.choices:
-            choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
             choice.chosen.connect(lambda _: self._choose())
 
     def follow(self, graph: Graph) -> tuple[int, ...]:
@@ -35,11 +35,15 @@ class PairChoices:
         self._diagram.light(links=(tuple(link) for link in links.tolist() if link[0] >= 0))
         return pair
 
+    def hide(self) -> None:
+        """For a network that has no two parameters to choose."""
+        for choice in self.choices:
+            choice.hide()
+
     def titles(self, pair: tuple[int, ...]) -> Titles:
         if not pair:
             return (("main direction", "main"), ("second direction", "second"))
-        names = [choice.currentText() for choice in self.choices[: len(pair)]]
-        own = [(f"weight {name}", name, f"weight {n}") for n, name in enumerate(names, 1)]
+        own = [self._titles.get(parameter, ("weight",)) for parameter in pair]
         given = [(name,) for name in self._view.value.landscape.names]
         return (*given, *own[len(given) :])[: len(pair)]
 
@@ -53,10 +57,18 @@ class PairChoices:
         source = CONSTANT_SOURCES[a].capitalize() if a < 0 else scene.unit_name((a, i))
         return Option(parameter, f"{source} → {scene.unit_name((b, j))}")
 
+    def _title(self, graph: Graph, parameter: int, axis: int) -> tuple[str, ...]:
+        a, _, b, j = graph.addresses(graph.parameter_links.take(np.array([parameter])))[0].tolist()
+        if a < 0:
+            return (f"{CONSTANT_SOURCES[a]} of {self._diagram.scene.unit_name((b, j))}", CONSTANT_SOURCES[a])
+        name = self._option(graph, parameter).label
+        return (f"weight {name}", name, f"weight {axis}")
+
     def _list(self, graph: Graph, chosen: tuple[int, ...]) -> None:
         if (listed := (graph, chosen, self._diagram.scene.input_labels)) == self._listed:
             return
         self._listed = listed
+        self._titles = {each: self._title(graph, each, axis) for axis, each in enumerate(chosen, 1)}
         parameters = sorted({*range(min(graph.parameters, _MOST_LISTED)), *chosen})
         options = [self._option(graph, parameter) for parameter in parameters]
         for choice, parameter in zip(self.choices, chosen, strict=True):

@@ -1,11 +1,11 @@
-"""A strip over the plot that says how far a long job is, and lets it be cancelled."""
+"""A strip that says how far a long job is, and lets it be cancelled."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QPoint, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from playground.gui.controls import Label, Pill, row
+from playground.gui.controls import Card, Label, Pill, row
 from playground.gui.progress import PATIENCE
 from playground.gui.theme import theme
 
@@ -15,12 +15,13 @@ class Waiting(QWidget):
 
     cancelled = Signal()
 
-    def __init__(self, parent: QWidget, doing: Callable[[], tuple[str, QWidget] | None]) -> None:
-        """`doing` gives the words for a job that is under way, and the plot that they are to stand on."""
-        super().__init__(parent)
+    def __init__(self, card: Card, doing: Callable[[], str | None]) -> None:
+        """`doing` gives the words for a job that is under way."""
+        super().__init__(card)
+        self._card = card
         self._doing = doing
         self.label, self.cancel = Label(role="caption"), Pill("Cancel", compact=True)
-        layout = row(self, 8, (8, 4, 4, 4))
+        layout = row(self, 8, (8, 2, 4, 2))
         layout.addWidget(self.label)
         layout.addWidget(self.cancel)
         self.setAutoFillBackground(True)
@@ -39,10 +40,15 @@ class Waiting(QWidget):
 
     def tell(self) -> None:
         self.watch()
-        if (doing := self._doing()) and (parent := self.parentWidget()):
-            text, plot = doing
+        if text := self._doing():
             self.label.setText(text)
             self.adjustSize()
-            self.move(plot.mapTo(parent, QPoint(max(0, (plot.width() - self.width()) // 2), theme.px(14))))
+            card = self._card
+            if card.head.isHidden():  # It keeps off the picture: beside the title, or else over the note.
+                self.move(max(0, card.width() - self.width()), card.height() - self.height())
+            else:
+                head = card.head.geometry()
+                right = head.right() - card.tools.width() * card.tools.isVisible() - theme.px(18)
+                self.move(max(0, right - self.width()), max(0, head.center().y() - self.height() // 2))
             self.show()
             self.raise_()
