@@ -255,7 +255,7 @@ class LandscapeCard(InspectCard):
         elif self.mapper.map and self.mapper.is_in_view:
             side = max(COARSEST, self.mapper.map.detail)
             self.session.view.edit("landscape.detail", side)
-            self.document.refuse(_STOPPED.format(side=side))
+            self.document.adjusted.emit(_STOPPED.format(side=side))
         else:
             self.session.view.edit("landscape.ends", "none")
 

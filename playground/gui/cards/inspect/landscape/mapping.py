@@ -56,6 +56,9 @@ class Mapper(QObject):
         if runs is None or (is_same_part and detail == old_detail):
             return
         self._asked = (ground, detail)
+        if is_same_part and self.map and self.is_in_view and self.map.detail == detail:
+            self.job.cancel()  # The finer map that is under way is no longer wanted.
+            return
         self._began = perf_counter()
         known = self.map.detail if self.map and (is_same_part or self._is_quick) else COARSEST
         self._ask(min(known, detail))
