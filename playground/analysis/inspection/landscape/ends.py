@@ -29,7 +29,7 @@ _BLOWN_UP = 1e3
 _SAME = 0.1
 """Minima are called equally low within this share of that tolerance."""
 _STEADY = 1e-3
-"""A run that is not tried is at rest only if its objective lately changed by less than this share of itself."""
+"""A run that is not tried is at rest only if its objective lately changed by less than this share."""
 _FURTHER, _LOWER = 0.1, 0.9
 """A run is still falling if L-BFGS goes this far from its end, and to this share of its objective."""
 _MOST_TRIED = 24

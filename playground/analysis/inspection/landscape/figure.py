@@ -18,6 +18,11 @@ _LEVEL, _STEEP = 1e-2, 0.3
 _LONGEST_ARROW = 0.15
 """As a share of the picture's shorter side."""
 _MOST_EARLIER = 12
+_FEW_OTHERS, _NEGLIGIBLE = 2, 0.01
+"""So few free parameters off the axes are ignored, while they change the objective by less than this share
+of the fall from the picture's middle height to its lowest."""
+_SAMPLED = np.unique(np.geomspace(1, 2**20, 41).astype(int)) - 1
+"""The places on a trail at which that is checked. They stay the same as it grows."""
 _FAR = 100
 """A trail has run away once it stays this many times further from 0 than the picture and its own start."""
 
@@ -59,7 +64,7 @@ class LandscapeFigure:
     chosen: int | None
     """The place of that ball."""
     is_projected: bool
-    """Whether any of the paths lies off the slice, or is about to."""
+    """Whether any of the paths lies off the slice, or is about to, by enough to matter."""
 
 
 def figure_on(
@@ -91,6 +96,8 @@ def figure_on(
         balls.append(Ball(place, track.label, track.state.stopped == "diverged", last_seen))
     if not over.holds_all(snapshot.graph.free):
         is_projected = is_projected or not over.pair or _leaves(terrain, snapshot, tracks[0].parameters, halt)
+        if is_projected and over.pair and len(np.setdiff1d(snapshot.graph.free, over.pair)) <= _FEW_OTHERS:
+            is_projected = _ground_misleads(terrain, snapshot, tracks, halt)
     pulls, slope = [], 0.0
     if chosen is not None:
         track = tracks[chosen]
@@ -118,6 +125,25 @@ def _leaves(terrain: Terrain, snapshot: Snapshot, parameters: np.ndarray, halt: 
     """Whether a step from here would leave the slice. Symmetric data can keep a free bias where it is."""
     gradient = gradient_at(snapshot, parameters, halt)
     return terrain.slice.misses(terrain.slice.origin + gradient)
+
+
+def _ground_misleads(terrain: Terrain, snapshot: Snapshot, tracks: Sequence[RunTrack], halt: Halt) -> bool:
+    """Whether the objective along the paths in view differs from the ground under them, or is about to."""
+    over, ball = terrain.slice, tracks[0].parameters
+    aside = gradient_at(snapshot, ball, halt)
+    aside[list(over.pair)] = 0
+    paths = [trail.parameters for track in tracks for trail in track.trails[-1 - _MOST_EARLIER :]]
+    paths += [track.to_frame for track in tracks if track.label]
+    sampled = [path[_SAMPLED[: np.searchsorted(_SAMPLED, len(path))]] for path in paths]
+    passed = np.unique(np.vstack([*sampled, *(track.parameters for track in tracks), ball - aside]), axis=0)
+    passed = passed[terrain.contains(over.places(passed))]
+    if not len(passed):
+        return True
+    objective = snapshot.setup.objective(snapshot.parameters, halt)
+    both = np.vstack([passed, over.parameters_at(over.places(passed))])
+    own, ground = objective.values_of_all(both, objective.share).reshape(2, -1)
+    allowed = _NEGLIGIBLE * (terrain.scale.value(0.5) - terrain.scale.lowest)
+    return not np.isclose(own, ground, rtol=_NEGLIGIBLE, atol=allowed).all()
 
 
 def momentum_of(state: State) -> np.ndarray | None:

@@ -14,7 +14,7 @@ from playground.rounding import scientific, short_number
 
 _LINE, _SMALL_LINE, _BALL, _INDENT, _GAP = 24, 18, 14, 19, 10
 """In logical pixels."""
-_WIDEST = " 0.0000"
+_WIDEST = ": 0.0000"
 """Every loss has the room of this one, so that the key holds still."""
 
 
@@ -49,7 +49,7 @@ class RaceKey(QWidget):
         """`subject` is "loss" or "objective"."""
         before = (self.names, self._heading, self._is_large)
         self.entries = entries
-        self._heading = f"{subject}:"
+        self._heading = f"{subject.capitalize()} of"
         self._is_large = is_large
         set_tooltip(self, "\n".join(entry.setting for entry in entries))
         self.setAccessibleDescription(", ".join(f"{e.name}: {subject} {_brief(e.loss)}" for e in entries))
@@ -98,4 +98,4 @@ class RaceKey(QWidget):
                 painter.setBrush(colour)
                 painter.drawEllipse(QPointF(box.left() + radius + 1, box.center().y()), radius, radius)
                 room = Place(box.adjusted(theme.px(_INDENT), 0, 0, 0), LEFT)
-                placer.add(Words((f"{name} {_brief(loss)}", name), room, colour, font, cut=Cut.ElideRight))
+                placer.add(Words((f"{name}: {_brief(loss)}", name), room, colour, font, cut=Cut.ElideRight))
