@@ -5,7 +5,7 @@ from playground import Experiment
 from playground.analysis.camera import Camera
 from playground.analysis.inspection.landscape import ends
 from playground.analysis.inspection.landscape.figure import figure_on
-from playground.analysis.inspection.landscape.racing import RacerGroup
+from playground.analysis.inspection.landscape.racing import RacerGroup, best_ends
 from playground.analysis.inspection.landscape.slices import Slice, in_view
 from playground.analysis.inspection.landscape.starts import StartTrainer, objection
 from playground.analysis.inspection.landscape.terrain import survey
@@ -13,6 +13,8 @@ from playground.analysis.inspection.landscape.tracks import Retracer
 from playground.analysis.inspection.weights import run_paths
 from playground.analysis.result import finish
 from playground.analysis.snapshot import Framing
+from playground.gui.cards.inspect.landscape.plots.colours import Ground, minimum_keys, racer_colours
+from playground.gui.cards.inspect.landscape.plots.sketch import cut_to, sketch_of
 from playground.network.halting import Halt, Interrupted
 from playground.settings import InputError
 from playground.training.change import WEIGHTS, Change
@@ -49,7 +51,7 @@ def descent(start, steps, rate=0.1):
 # The ground
 
 
-def test_a_fitted_slice_holds_the_objective_and_says_how_much_of_the_path_it_keeps():
+def test_a_fitted_slice_holds_the_objective_and_the_most_of_the_path():
     experiment = XOR.edit_all({"training.penalty.l2": 0.01, "training.reduction": "sum"})
     snapshot = snapshot_of(finish(Run(experiment, detail=32)))
     track, objective = (
@@ -64,7 +66,7 @@ def test_a_fitted_slice_holds_the_objective_and_says_how_much_of_the_path_it_kee
     )
     moves = track.to_frame - snapshot.parameters
     variances = np.linalg.eigvalsh(moves.T @ moves)
-    assert over.held == pytest.approx(variances[-2:].sum() / variances.sum())
+    assert (over.places(track.to_frame) ** 2).sum() == pytest.approx(variances[-2:].sum(), rel=1e-4)
     figure = figure_on(terrain, snapshot, [track], 0, False, Halt())
     slope = reference.finite_differences(lambda at: objective.value(over.parameters_at(at)), np.zeros(2))
     assert figure.is_projected and figure.slope == pytest.approx(slope[0], rel=1e-5)
@@ -129,6 +131,19 @@ def test_two_free_parameters_are_not_projected_however_many_are_frozen():
         assert figure_on(terrain, snapshot, tracks, 0, False, Halt()).is_projected == is_projected
 
 
+@pytest.mark.parametrize(("bias", "is_projected"), [(0.0, False), (1.0, True)])
+def test_a_free_bias_makes_a_projection_only_if_it_changes_the_loss(bias, is_projected):
+    experiment = Experiment(
+        data={"source": {"name": "plane", "points": 400, "noise": 0.2}, "test": 0, "scaling": "none"},
+        network={"hidden": [], "init": {"weights": {"0-1": [[-1], [2]]}, "biases": {1: [bias]}}},
+        method={"name": "sgd", "learning_rate": 0.1, "batch_size": "all"},
+    )
+    _, race = race_of(experiment, values=("sgd",))
+    terrain, tracks = surveyed(experiment, (0, 0, 3)), race.tracks(30, Halt())
+    figure = figure_on(terrain, snapshot_of(Run(experiment)), tracks, None, False, Halt())
+    assert terrain.slice.misses(tracks[0].parameters) and figure.is_projected == is_projected
+
+
 # Races
 
 
@@ -158,6 +173,42 @@ def test_a_racer_that_runs_away_is_known_to_and_does_not_widen_the_frame():
     ).balls
     assert not calm.has_diverged and calm.last_seen is None and len(tracks[1].to_frame) == 1
     assert wild.has_diverged and np.abs(wild.last_seen).max() == pytest.approx(4)
+
+
+def test_the_two_best_racers_end_on_ground_that_is_their_own_loss():
+    _, race = race_of(XOR, values=("plain", "lbfgs", "momentum", "adam"))
+    tracks, snapshot = race.tracks(30, Halt()), snapshot_of(Run(XOR))
+    passed = np.vstack([track.to_frame for track in tracks])
+    over = Slice.fitted(passed, snapshot.parameters, passed[0], snapshot.graph.free, best_ends(tracks))
+    objective = snapshot.setup.objective(snapshot.parameters, Halt())
+    for track in sorted(tracks, key=lambda track: track.objective)[:2]:
+        ground = objective.value(over.parameters_at(over.places(track.parameters)))
+        assert ground == pytest.approx(track.objective, abs=1e-3)
+
+
+def test_plain_descent_and_momentum_race_whatever_the_run_s_own_method():
+    for own, kept in (({"name": "adam"}, 0.9), ({"name": "sgd", "momentum": 0.5, "nesterov": True}, 0.5)):
+        entries = Racers(values=("plain", "momentum")).entries(wave(learning_rate=0.3, **own))
+        found = [(name, each.method.momentum, each.method.learning_rate) for name, each in entries]
+        assert found == [("Plain descent", 0, 0.3), ("Momentum", kept, 0.3)]
+    with pytest.raises(InputError, match="L-BFGS has no learning rate"):
+        Racers(setting="method.learning_rate", values=(0.1,)).entries(wave(name="lbfgs"))
+
+
+def test_in_a_round_bowl_a_runaway_draws_one_line_and_hides_no_other_trail(qapp):
+    table = {"name": "table", "task": "regression", "text": "x,y\n-1,-0.3\n1,0.3"}
+    experiment = Experiment(
+        data={"source": table, "test": 0, "scaling": "none"},
+        network={"hidden": [], "init": {"weights": {"0-1": [[-1.3]]}, "biases": {1: [0.9]}}},
+        method={"name": "sgd", "batch_size": "all"},
+    )
+    _, race = race_of(experiment, setting="method.learning_rate", values=(0.1, 1.1, 5))
+    terrain, tracks = surveyed(experiment, (0, 0, 3)), race.tracks(150, Halt())
+    figure = figure_on(terrain, snapshot_of(Run(experiment)), tracks, None, False, Halt())
+    calm, *wild = sketch_of(figure, Ground(terrain, None, False, False), racer_colours(())).traces
+    for trace in wild:
+        w, b = cut_to(trace.places, np.full(2, -3), np.full(2, 3)).T
+        assert np.nanmax(np.abs(b + (w - 0.3) * 0.9 / 1.6)) < 0.01 and calm.width > trace.width + 1
 
 
 def test_the_arrows_add_up_to_the_next_step():
@@ -210,6 +261,32 @@ def test_the_minima_of_a_map_are_true_ones_and_each_run_is_at_its_own():
         assert np.abs(found.places[found.kinds == kind] - minimum.place).max(initial=0) < 0.5
     _, hurried = mapped(wave(steps=3, name="sgd", learning_rate=1e-4), (2.4, 1.3, 2.2), detail=8)
     assert hurried.share(ends.UNFINISHED) + hurried.share(ends.ELSEWHERE) > 0.9
+
+
+def test_a_loss_that_is_on_its_way_to_0_is_at_no_minimum():
+    table = {"name": "table", "task": "classification", "text": "x,y\n-2,a\n-1,a\n1,b\n2,b"}
+    experiment = Experiment(
+        data={"source": table, "test": 0},
+        network={"hidden": []},
+        method={"name": "adam", "learning_rate": 0.3, "batch_size": "all"},
+        training={"steps": 300},
+    )
+    _, found = mapped(experiment, (0, 0, 4), detail=8)
+    assert found.objectives.max() < 0.01 and not found.minima and found.share(ends.UNFINISHED) == 1
+
+
+def test_the_key_tells_minima_apart_and_each_has_its_letter_in_view(qapp):
+    given = [(0.2311, 0), (0.2334, 1), (0.2334, 1)]
+    minima = [ends.Minimum(np.zeros(2), value, level) for value, level in given]
+    assert minimum_keys(minima, "loss") == ["A: loss 0.231", "B: 0.233", "C: same as B"]
+    experiment, square = wave(steps=200), (2.6, 1.3, 2.5)
+    (_, found), terrain = mapped(experiment, square), surveyed(experiment, square)
+    snapshot = snapshot_of(Run(experiment))
+    figure = figure_on(terrain, snapshot, [Retracer().track(snapshot, Halt())], None, False, Halt())
+    letters = sketch_of(figure, Ground(terrain, found, False, False), racer_colours(())).remarks
+    away = [kind for kind, each in enumerate(found.minima) if not terrain.contains(each.place)]
+    assert away and all(terrain.contains(letter.place) for letter in letters)
+    assert [found.kinds[found.lattice.nearest(letters[kind].place[None])[0]] for kind in away] == away
 
 
 def test_a_curved_valley_is_one_minimum_and_diverged_starts_do_not_spoil_the_others():

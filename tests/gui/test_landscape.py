@@ -64,25 +64,32 @@ def test_racers_move_with_the_run_on_ground_that_stays_and_start_again_at_a_clic
     click(card.plot.viewport(), card.plot.to_pixel(2.2, 1.0))
     snapshot = settle(window)
     assert snapshot.number == 40 and card.surveyed.terrain is ground
-    assert card.picture.key.names == ("Gradient descent", "RMSProp", "Adam", "L-BFGS")
+    assert card.picture.key.names == ("Plain descent", "Momentum", "RMSProp", "Adam")
     assert np.array_equal(card.followed.tracks[0].parameters, snapshot.parameters)
+    for entry, track in zip(card.picture.key.entries, card.followed.tracks, strict=True):
+        assert entry.loss == pytest.approx(wave_loss(*track.parameters[:2]), abs=1e-9)
+    assert "Momentum: learning rate 0.1" in card.picture.key.toolTip()
     window.player.rewind(3)
     settle(window)
     for trace in card.plot.sketch.traces:
         assert len(trace.places) == 4 and trace.places[0] == pytest.approx((2.2, 1.0), abs=0.03)
     assert has_ink(card.plot, card.plot.to_pixel(*trace.places[-1]), trace.colour)
     assert {"w", "b", "minimum"} <= set(words_on(card.plot)) and faults(window) == []
+    for name in ("rmsprop", "lbfgs"):
+        card.options.ticks[name].click()
+        settle(window)
+    assert card.picture.key.names == ("Plain descent", "Momentum", "Adam", "L-BFGS")
 
 
 def test_a_racer_that_diverges_is_said_to_and_a_projection_is_on_the_stage_too(landscape, settle):
-    experiment = chain(steps=20).edit("network.init", {"weights": {"0-1": [[1]], "1-2": [[3]]}})
+    experiment = chain(steps=20).edit("network.init", {"weights": {"0-1": [[3]], "1-2": [[1.5]]}})
     race = {"setting": "method.learning_rate", "values": (0.05, 3), "labels": ("Slow", "Fast")}
     window, card = landscape(experiment, plane="pair", race=race)
     click(window.bar.play)
     window.view.edit_all({"mode": "figure", "cards": ("landscape",)})
     settle(window)
     assert "Fast diverged" in words_on(card.plot) and "Diverged: Fast." in card.note.text()
-    assert card.note.isVisible() and "only projected" in card.note.text() and faults(window) == []
+    assert card.note.isVisible() and "is not its loss" in card.note.text() and faults(window) == []
 
 
 def test_a_click_on_the_map_plays_the_run_that_its_pixel_stands_for(landscape, settle):
@@ -161,7 +168,7 @@ def test_a_map_gives_no_answer_away_and_trains_no_longer_than_a_challenge_allows
     assert card.plot.ground.ends is None
     window.classroom.tutor.open(lesson, 1, "ends")
     settle(window)
-    assert card.plot.ground.ends and "at epoch 3." in card.note.text()
+    assert card.plot.ground.ends and "to epoch 3." in card.note.text()
 
 
 def test_a_line_is_cut_to_the_picture_however_far_its_steps_go():
