@@ -241,7 +241,7 @@ class LandscapeCard(InspectCard):
     def _doing(self) -> str | None:
         if not self.isVisible():
             return None
-        if self.mapper.job.busy and self._asked and self._asked.is_mapped:
+        if self.mapper.is_training and self._asked and self._asked.is_mapped:
             return f"Training every start… {self.mapper.share:.0%}"
         is_new = not self.player.playing or not (self.followed and self.followed.wanted.racers)
         if self.background.busy and self._asked and self._asked.racers and is_new:

@@ -36,6 +36,12 @@ class Mapper(QObject):
         """Whether the map is of the part of the plane that was last asked for."""
         return bool(self.map and self._asked and self.map.plane == self._asked[0].terrain.plane)
 
+    @property
+    def is_training(self) -> bool:
+        """Whether a map is on its way. A job that was cancelled stays busy for a moment."""
+        is_finished = self.map and self._asked and self.is_in_view and self.map.detail == self._asked[1]
+        return self.job.busy and not is_finished
+
     def stop(self) -> None:
         self.job.cancel()
         self._asked = None
@@ -58,6 +64,7 @@ class Mapper(QObject):
         self._asked = (ground, detail)
         if is_same_part and self.map and self.is_in_view and self.map.detail == detail:
             self.job.cancel()  # The finer map that is under way is no longer wanted.
+            self.changed.emit()
             return
         self._began = perf_counter()
         known = self.map.detail if self.map and (is_same_part or self._is_quick) else COARSEST
