@@ -19,7 +19,7 @@ from playground.gui.cards.inspect.landscape.picture import LandscapePicture
 from playground.gui.cards.inspect.landscape.plots.spectrum import Spectrum
 from playground.gui.cards.inspect.landscape.waiting import Waiting
 from playground.gui.cards.inspect.subjects import InspectedNetworkCard
-from playground.gui.controls import Label, Pills, SignButton, row
+from playground.gui.controls import FlowLayout, Label, Pills, SignButton
 from playground.gui.session.delay import Delay
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.session import Session
@@ -90,7 +90,7 @@ class LandscapeCard(InspectCard):
         picture.relief.zoomed.connect(lambda factor: self.zoom(1 / factor))
 
     def _lay_out(self) -> None:
-        picture, choices = self.picture, row()
+        picture, choices = self.picture, FlowLayout()
         self.header.addWidget(picture.relief.switch)
         for sign, name, factor in (("minus", "Zoom out", 2), ("plus", "Zoom in", 0.5)):
             button = SignButton(sign, name)  # type: ignore[arg-type]
@@ -101,7 +101,7 @@ class LandscapeCard(InspectCard):
         for control in (self.options.race, self.options.map, self.options.more):
             modes.addWidget(control)  # A row of their own would take much of a small plot's height.
         for choice in self.pair.choices:
-            choices.addWidget(choice, 1)
+            choices.addWidget(choice)
         self.body.addWidget(self.mode)
         self.body.addLayout(choices)
         self.body.addWidget(picture.key)

@@ -1,10 +1,13 @@
 """The lists from which the landscape's two parameters are chosen, and their names on the axes."""
 
 import numpy as np
+from PySide6.QtCore import QSize
 
 from playground.gui.cards.diagram import Diagram
 from playground.gui.controls import Choice, Option
+from playground.gui.measuring import width_of
 from playground.gui.session.session import Session
+from playground.gui.theme import theme
 from playground.network.graph import CONSTANT_SOURCES, Graph
 
 _MOST_LISTED = 600
@@ -13,13 +16,24 @@ Titles = tuple[tuple[str, ...], ...]
 """For each axis, its title and then shorter ones."""
 
 
+class _SnugChoice(Choice):
+    """As wide as the chosen name and not the longest, so that two usually share a line."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, narrow=True)
+        self.currentIndexChanged.connect(self.updateGeometry)
+
+    def sizeHint(self) -> QSize:
+        return QSize(round(width_of(self.currentText(), "body")) + theme.px(52), super().sizeHint().height())
+
+
 class PairChoices:
     def __init__(self, session: Session, diagram: Diagram) -> None:
         self._view = session.view
         self._diagram = diagram
         self._listed: object = None
         self._titles: dict[int, tuple[str, ...]] = {}
-        self.choices = [Choice("Parameter across", narrow=True), Choice("Parameter up", narrow=True)]
+        self.choices = [_SnugChoice("Parameter across"), _SnugChoice("Parameter up")]
         for choice in self.choices:
             choice.chosen.connect(lambda _: self._choose())
 
