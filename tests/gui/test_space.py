@@ -130,6 +130,16 @@ def test_a_line_is_hidden_only_where_it_passes_behind_the_hill(seen):
     assert (depths < -0.02).sum() > 30 and red[rows, columns][depths < -0.02].min() > 0.95
 
 
+def test_a_ground_that_is_kept_between_frames_looks_as_when_it_is_drawn_afresh(seen):
+    sheet = hill_sheet()
+    ground = {"sheets": [sheet], "contours": Stroke(sheet.xyz[30], RED)}
+    first = seen((30, 58), **ground, markers=[dots((1, 14, 0))])
+    for x in (2, 3, 1):
+        last = seen((30, 58), **ground, markers=[dots((x, 14, 0))])
+    assert np.array_equal(last, first)
+    assert not np.array_equal(seen((40, 58), **ground, markers=[dots((1, 14, 0))]), first)
+
+
 def test_a_point_under_the_surface_shows_faintly_unless_its_foot_is_hidden_too(seen):
     def red_at(x, y):
         marker = dots((x, y, -0.5), feet=np.array([[x, y, hill(x, y)]]))

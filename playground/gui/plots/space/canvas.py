@@ -105,6 +105,9 @@ class Canvas:
         self._covered = np.zeros(shape, np.int32)
         self._lines = 0
         self._meshes: list[Mesh] = []
+        self._ground_basis: object = None
+        self._contours: Stroke | None = None
+        self._ground: tuple[np.ndarray, np.ndarray] | None = None
 
     @property
     def image(self) -> QImage:
@@ -131,24 +134,15 @@ class Canvas:
         size: float,
     ) -> None:
         """`walls` lie behind all else, and are in shares of the box. `size` is that of a data point."""
-        self._pixels.fill(theme.colours.card.rgb())
-        self._depths.fill(np.inf)
         if self._lines > 1 << 20:
             self._covered.fill(0)
             self._lines = 0
         projection = projection.scaled(self.ratio)
-        for wall in walls:
-            self._line(projection.to_pixels(wall.xyz), wall.colour, wall.width)
         kept = {mesh.sheet: mesh for mesh in self._meshes if mesh.box == box}
         self._meshes = [kept.get(sheet) or Mesh(sheet, box) for sheet in scene.sheets]
-        for mesh in self._meshes:
-            if mesh.sheet.opacity == 1:
-                self._fill(mesh, projection, lift)
+        self._draw_ground(scene.contours, box, walls, projection, lift)
         for stroke in scene.strokes:
-            places = projection.to_pixels(box.within(stroke.xyz))
-            if stroke.shows_through:
-                self._line(places, stroke.colour, stroke.width, _FAINT * 0.6, math.inf, stroke.dashed)
-            self._line(places, stroke.colour, stroke.width, dashed=stroke.dashed)
+            self._stroke(stroke, box, projection)
         # A marker hides only the sheets that come after it, so all are sighted before any is drawn.
         sighted = [self._sighted(markers, box, projection, size) for markers in scene.markers]
         for markers, (places, opacities, width) in zip(scene.markers, sighted, strict=True):
@@ -159,6 +153,35 @@ class Canvas:
                 raster.fill_grid(
                     self._pixels, self._depths, corners, mesh.shape[1], mesh.sheet.opacity * lift
                 )
+
+    def _draw_ground(
+        self, contours: Stroke | None, box: Box, walls: list[Stroke], projection: Projection, lift: float
+    ) -> None:
+        """The walls, the opaque sheets and the contours. They are kept once two frames have had the same."""
+        solid = [mesh for mesh in self._meshes if mesh.sheet.opacity == 1]
+        places = [projection.matrix, projection.centre, *(wall.xyz for wall in walls)]
+        basis = (solid, [each.tobytes() for each in places], lift, theme.dark, theme.scale)
+        is_same = basis == self._ground_basis and contours is self._contours
+        self._ground_basis, self._contours = basis, contours
+        if is_same and self._ground:
+            np.copyto(self._pixels, self._ground[0])
+            np.copyto(self._depths, self._ground[1])
+            return
+        self._pixels.fill(theme.colours.card.rgb())
+        self._depths.fill(np.inf)
+        for wall in walls:
+            self._line(projection.to_pixels(wall.xyz), wall.colour, wall.width)
+        for mesh in solid:
+            self._fill(mesh, projection, lift)
+        if contours:
+            self._stroke(contours, box, projection)
+        self._ground = (self._pixels.copy(), self._depths.copy()) if is_same and solid else None
+
+    def _stroke(self, stroke: Stroke, box: Box, projection: Projection) -> None:
+        places = projection.to_pixels(box.within(stroke.xyz))
+        if stroke.shows_through:
+            self._line(places, stroke.colour, stroke.width, _FAINT * 0.6, math.inf, stroke.dashed)
+        self._line(places, stroke.colour, stroke.width, dashed=stroke.dashed)
 
     def draw_inset(self, sheet: SpaceSheet, box: Box, projection: Projection) -> None:
         """Over all else. It leaves no depths, since its pixels are no places of the large box."""

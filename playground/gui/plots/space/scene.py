@@ -144,6 +144,8 @@ class SpaceScene:
     markers: Sequence[Markers] = ()
     arrows: Sequence[Arrow] = ()
     tags: Sequence[Tag] = ()
+    contours: Stroke | None = None
+    """While these and the sheets are the very same from scene to scene, they are not drawn again."""
     inset: Inset | None = None
     description: str = ""
     """A sentence that says what it shows, for those who cannot see it."""

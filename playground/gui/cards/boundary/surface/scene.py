@@ -172,9 +172,10 @@ class SurfaceScene:
         return SpaceScene(
             Axis(span, self.title),
             [sheet, *self._cut(x, y)],
-            [contours(plane, self._heights, span), *self._strokes(sheet)],
+            list(self._strokes(sheet)),
             markers,
             tags=tags,
+            contours=contours(plane, self._heights, span),
             description=sentence,
             inset=self._inset(span, unit_name),
         )

@@ -44,7 +44,7 @@ class RaisedGround:
 
     def scene(self, sketch: LandscapeSketch, subject: str, description: str) -> SpaceScene:
         """A step is a straight line in the weights. Laid on the ground, it climbs any hill on its way."""
-        draped, strokes = self.sheet.draped, [self._contours]
+        draped, strokes = self.sheet.draped, []
         for trace in sketch.traces:
             seen = cut_to(trace.places, self._low, self._high)
             length = np.nansum(np.hypot(*np.diff(seen, axis=0).T))
@@ -66,6 +66,7 @@ class RaisedGround:
             markers,
             arrows,
             tags,
+            contours=self._contours,
             description=description,
         )
 
