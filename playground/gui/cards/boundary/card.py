@@ -168,7 +168,7 @@ class BoundaryCard(ViewCard):
 
     def _show_overview(self) -> None:
         overview, sliced = self.overview, self.slice_controls is not None
-        for widget in (self.plot, self.legend, self.probe.switch):
+        for widget in (self.plot, self.legend):
             widget.setVisible(overview == "slice")
         self._slice_row.setVisible(overview == "slice" and sliced)
         if overview != "slice":
@@ -191,12 +191,14 @@ class BoundaryCard(ViewCard):
             self._follow_run(self.player.snapshot)
 
     def _fit_header(self) -> None:
-        """Without room there, the shadings go among the options, and 3-D is left to the View menu."""
+        """Without room there, the shadings go among the options, and 3-D or Probe gives way."""
         dataset = self.document.dataset
         needed = bool(dataset.classes) and not self.plot.is_line and self.overview == "slice"
         roomy = self.width() >= theme.px(540)
         has_surface = self.overview == "slice" and len(dataset.input_names) > 1
-        self.surface.relief.switch.setVisible(has_surface and self.width() >= theme.px(270))
+        has_both, is_raised = self.width() >= theme.px(300), self.surface.relief.is_wanted
+        self.surface.relief.switch.setVisible(has_surface and (has_both or is_raised))
+        self.probe.switch.setVisible(self.overview == "slice" and (has_both or not is_raised))
         self.shadings.setVisible(needed and roomy)
         self._spare_shadings.setVisible(needed and not roomy)
 
