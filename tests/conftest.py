@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -5,9 +6,18 @@ import pytest
 from hypothesis import settings
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+# As in the program, idle threads of the numerical libraries must sleep. Spinning, they slow the other tests.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """The tests and the libraries live to the end. Searching them for garbage took a twelfth of the time."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")
