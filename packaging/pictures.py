@@ -57,7 +57,9 @@ def thumbnail(card: QWidget) -> QImage:
     if isinstance(part, Plot) and not (isinstance(part, PlanePlot) or part.centred):
         part.resize(SIZE + part.size() - part.area.size().toSize())  # A chart is shown whole.
     image = part.grab(
-        part.area.toRect().adjusted(2, 2, -2, -2) if isinstance(part, Plot) else part.rect()
+        part.area.toRect().adjusted(2, 2, -2, -2)
+        if isinstance(part, Plot) and not part.cover
+        else part.rect()
     ).toImage()
     image = image.scaled(
         SIZE, Qt.AspectRatioMode.KeepAspectRatioByExpanding, Qt.TransformationMode.SmoothTransformation
