@@ -175,7 +175,7 @@ def test_a_click_on_the_landscape_moves_the_weights_there(inspecting, settle):
     window, _, card = inspecting("landscape")
     click(card.mode.buttons["pair"])
     before = settle(window).parameters
-    assert "slice" in card.note.text() and "eigenvalues" in card.verdict.text()
+    assert "only projected" in card.note.text() and "eigenvalues" in card.verdict.text()
     assert card.plot.area.width() == pytest.approx(card.plot.area.height(), abs=1)
     target = card.plot.area.center()
     wanted = card.plot.to_data(target)

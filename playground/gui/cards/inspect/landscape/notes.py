@@ -5,7 +5,11 @@ from playground.analysis.inspection.landscape.figure import LandscapeFigure
 from playground.gui.cards.inspect.landscape.following import Followed
 from playground.gui.cards.inspect.landscape.plots.colours import Ground
 
-_PROJECTED = "A slice of {count:,} dimensions: the ground under a ball is not its {subject}."
+_PROJECTED = {
+    False: "The path is only projected, from {count:,} dimensions.",
+    True: "Only projected, from {count:,} dimensions: the ground under a ball is not its {subject}.",
+}
+"""By whether there is a race."""
 
 
 def notes_on(
@@ -22,7 +26,7 @@ def notes_on(
     count = len(snapshot.graph.free)
     if figure.is_projected:
         count = count if count > terrain.slice.dimensions else snapshot.graph.parameters
-        notes.append(_PROJECTED.format(count=count, subject=subject))
+        notes.append(_PROJECTED[bool(wanted.racers)].format(count=count, subject=subject))
     elif count > terrain.slice.dimensions and not is_bare:
         notes.append(f"A slice of {count:,} dimensions.")
     if terrain.slice.dimensions == 1 and figure.chosen is not None:
