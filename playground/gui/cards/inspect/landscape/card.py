@@ -134,7 +134,8 @@ class LandscapeCard(InspectCard):
         """The width over the height. On a stage the landscape fills its card, less the ticks and notes."""
         if not self.view.guided and not self.view.bare:
             return 1
-        around = (86 if self.head.isHidden() else 112) + 26 * bool(self.view.landscape.race)
+        has_two_keys = bool(self.view.landscape.race) and not self.view.bare
+        around = (86 if self.head.isHidden() else 112) + 26 * has_two_keys
         shape = (self.width() - theme.px(60)) / max(1, self.height() - theme.px(around))
         return min(max(shape, 0.7), 2)
 

@@ -49,7 +49,10 @@ class LandscapePicture:
         """Show the curve or the plane. With None there is neither."""
         self.plot.setVisible(is_line is False)
         self.profile.setVisible(is_line is True)
-        self.legend.setVisible(is_line is False)
+        view = self._view.value
+        # An audience reads the losses from the race's key, so the scale leaves its room to the plot.
+        has_key = view.bare and view.landscape.race is not None and view.landscape.ends == "none"
+        self.legend.setVisible(is_line is False and not has_key)
         if is_line != self._is_line:
             self._is_line = is_line
             self.relief.allow("" if is_line is False else "A surface stands over two parameters.")
