@@ -26,6 +26,8 @@ from playground.studies.influence.retraining import Retrained, retrain
 from playground.training.history import Curves
 from playground.training.run import Run
 
+_ROWS_AT_ONCE = 4096
+
 
 class Result:
     """A trained experiment."""
@@ -63,6 +65,22 @@ class Result:
             raise InputError(f"The seed must be a whole number from 0 up, not {seed!r}.")
         rng = np.random.default_rng(seed)
         return self._at(points, lambda rows: self._run.fit.distribution(rows).sample(rng)[:, None])
+
+    def hidden(self, points: Any, layer: int) -> np.ndarray:
+        """The outputs of one layer, as (n, units). Layer 0 is the scaled inputs, and 1 the first hidden one.
+
+        Of an ensemble, they are those of the member that `weights` has.
+        """
+        run, last = self._run, len(self._run.problem.graph.sizes) - 1
+        if not isinstance(layer, int | np.integer) or not 0 <= layer <= last:
+            raise InputError(f"The layer must be a whole number from 0 to {last}, not {layer!r}.")
+
+        def outputs(rows: np.ndarray) -> np.ndarray:
+            parts = np.array_split(run.fit.scaling.inputs(rows), 1 + len(rows) // _ROWS_AT_ONCE)
+            units = run.problem.graph.units(int(layer))
+            return np.vstack([run.setup.layout.activity(run.parameters, part)[units].T for part in parts])
+
+        return self._at(points, outputs)
 
     def influence(self, point: Any) -> np.ndarray:
         """How much each training row adds to `predict` at one point, as (training rows, columns).
