@@ -17,7 +17,7 @@ from playground.data.source import Source
 from playground.ensembles import AnyEnsemble, Single
 from playground.methods import AnyMethod
 from playground.methods.method import Goal
-from playground.methods.minibatch import Adam
+from playground.methods.minibatch import Adam, Minibatch
 from playground.network.description import Network, Penalty
 from playground.network.losses import LOSSES, Loss, LossName
 from playground.network.mixtures import MOST_COMPONENTS
@@ -176,9 +176,27 @@ class Experiment(Settings):
             )
         if self.ensemble.in_rounds and self.data.growth:
             raise ValueError("Boosting fits each network to the same rows, so the sample cannot grow.")
-        if objection := self.objection(loss):
+        if objection := (self.data.learn == "distribution" and self._flow_objection()) or self.objection(
+            loss
+        ):
             raise ValueError(objection)
         return self
+
+    def _flow_objection(self) -> str | None:
+        if not isinstance(self.method, Minibatch):
+            return (
+                "A flow draws fresh noise in each epoch, and this method needs a loss that stays the same. "
+                "Use a minibatch method, such as Adam."
+            )
+        if self.training.loss not in ("auto", "squared"):
+            return "A flow needs the mean velocity at each place, which only the squared loss learns."
+        if self.network.output.function not in ("auto", "identity"):
+            return "A velocity can be any number, so a flow's output function is the identity."
+        if self.ensemble.in_rounds:
+            return "Boosting fits each network to the same rows, and a flow draws fresh noise in each epoch."
+        if self.data.growth:
+            return "A flow's noise is fitted to all the training rows, so the sample cannot grow."
+        return None
 
     def edit_all(self, changes: Mapping[str, Any]) -> Self:
         """Unless they are given too, the units' own settings follow other hidden layers and features."""

@@ -42,7 +42,7 @@ def add_commands(commands: Commands) -> None:
 def _data(options: argparse.Namespace) -> None:
     """Say what is read from a data file."""
     work = named_work(options)
-    dataset = work.dataset
+    dataset = work.dataset.given
     warn(*dataset.notes)
     found = summary(dataset)
     if options.json:

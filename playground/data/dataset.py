@@ -2,11 +2,14 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 
-from playground.data.description import Data, Drawn, Growth
+from playground.data.description import Data, Drawn, Growth, Learn
+from playground.data.learning import to_learn
+from playground.data.pairs import Pairs
 from playground.data.recent import Recent
 from playground.data.source import MOST_INPUTS, MOST_VALUES, UNKNOWN, Progress, Rows, RowSplit, SavedRows
 from playground.data.splitting import split_notes, split_rows
@@ -39,6 +42,16 @@ class Dataset(Rows):
 
     They are those of the training rows, or of two values only the second.
     """
+    learn: Learn = "target"
+    original: "Dataset | None" = None
+    """The data set that this one was made of, if something other than its target is learned."""
+    pairs: Pairs | None = None
+    """If the distribution is learned, how each row here is made of a row of `original` and of noise."""
+
+    @property
+    def given(self) -> "Dataset":
+        """The data as the user knows them, with their classes. Points are drawn into these."""
+        return self.original or self
 
     def __post_init__(self) -> None:
         for value in vars(self).values():
@@ -93,6 +106,7 @@ _sources: Recent[Rows] = Recent(3)
 _splits: Recent[RowSplit] = Recent(3)
 _undrawn: Recent[Dataset] = Recent(3)
 _drawn: Recent[Dataset] = Recent(3)
+_learned: Recent[Dataset] = Recent(3)
 
 
 def load_dataset(data: Data, seed: int, progress: Progress | None = None) -> Dataset:
@@ -100,11 +114,11 @@ def load_dataset(data: Data, seed: int, progress: Progress | None = None) -> Dat
     source = data.source.holding()
     key = (source.recipe(seed), source.saved_rows(seed), split_recipe(data, seed))
     dataset = _undrawn.get(key, lambda: _dataset(rows_and_split(data, seed, progress), data))
-    return (
-        _drawn.get((key, data.drawn), lambda: _redraw(dataset, data.drawn, data.source.has_counts))
-        if data.drawn
-        else dataset
-    )
+    if data.drawn:
+        dataset = _drawn.get((key, data.drawn), partial(_redraw, dataset, data.drawn, data.source.has_counts))
+    if data.learn == "target":
+        return dataset
+    return _learned.get((dataset, data.learn, data.scaling == "none"), lambda: to_learn(dataset, data, seed))
 
 
 def split_recipe(data: Data, seed: int) -> Hashable:
@@ -126,6 +140,7 @@ def rows_and_split(data: Data, seed: int, progress: Progress | None = None) -> S
 
 def summary(dataset: Dataset) -> dict[str, Any]:
     """What `playground data --json` prints."""
+    dataset = dataset.given
     counts = np.bincount(dataset.targets, minlength=len(dataset.classes)).tolist() if dataset.classes else []
     targets = dataset.target_columns
     return {

@@ -45,6 +45,8 @@ AnySource = Annotated[
     by_name("spirals"),
 ]
 
+Learn = Literal["target", "inputs", "distribution"]
+
 SOURCES = kinds(AnySource)
 GALLERY = tuple(kinds(GallerySource))
 
@@ -103,6 +105,13 @@ def _share(default: float | None, label: str, meaning: str) -> Any:
 
 class Data(Settings):
     source: AnySource = Spirals()
+    learn: Learn = setting(
+        "target",
+        "Learn to",
+        "Predict each row's target, compress the row and rebuild it (an autoencoder), "
+        "or generate new points like these (flow matching).",
+        choices={"target": "predict", "inputs": "compress", "distribution": "generate"},
+    )
     validation: float = _share(0.0, "Validation", "The share of rows held out to steer early stopping.")
     test: float | None = _share(
         None, "Test", "The share of rows held out to judge the result. They steer nothing."

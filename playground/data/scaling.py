@@ -111,6 +111,8 @@ class Scaling:
         centre[scaled], spread[scaled] = _fit(
             values.reshape(-1, 1) if dataset.image else values, data.scaling
         )
+        if dataset.pairs:
+            return cls(features, centre, spread, np.zeros(2), dataset.pairs.spread)
         targets = dataset.targets[rows].reshape(len(values), -1)
         kind = "standardize" if scales_targets and data.scale_targets and not dataset.classes else "none"
         return cls(features, centre, spread, *_fit(targets, kind))

@@ -152,7 +152,11 @@ def run_epochs(
     are at the end. Returns None if the very first epoch diverges, or any epoch of one of several starts.
     """
     space, layout, epochs = _borrow_workspace(objective, rule, dtype), objective.layout, len(rates)
-    stacked = space.stacked(starts)
+    stacked, rows = space.stacked(starts), (space.inputs, space.targets)
+    if objective.fresh:
+        inputs, targets = objective.fresh(first_epoch, epochs)
+        with np.errstate(over="ignore"):
+            rows = (np.array(inputs, dtype, order="C"), np.array(targets, dtype, order="C"))
     with layout.machine(dtype) as machine:
         while epochs:
             if objective.size < len(objective.held):
@@ -161,7 +165,7 @@ def run_epochs(
             kept = [*copies[: bisect_left(copies, epochs)], epochs]
             trail = space.empty_trail(kept, len(starts))
             objective.descending = machine.weights
-            done = _descend(objective, machine, space, (stacked, trail), (rates[:epochs], first_epoch))
+            done = _descend(objective, machine, space, (stacked, trail), rows, (rates[:epochs], first_epoch))
             objective.descending = None
             if done < 0:
                 raise Interrupted
@@ -191,10 +195,10 @@ def _borrow_workspace(objective: Objective, rule: Rule, dtype: type) -> Workspac
 
 def _descend(
     objective: Objective, machine: Machine, space: Workspace, copies: tuple[Starts, Trail],
-    epochs: tuple[np.ndarray, int],
+    rows: tuple[np.ndarray, np.ndarray], epochs: tuple[np.ndarray, int],
 ) -> int:  # fmt: skip
     """Call the kernel, on two threads if batches are halved and a core is spare."""
-    descent, halves, rows = space.descent, space.halves, (space.inputs, space.targets)
+    descent, halves = space.descent, space.halves
     arguments = (machine, descent, halves, *copies, *rows, space.order, *epochs, objective.halt.flag)
     if halves is None or not space.halved:
         return int(descend(*arguments))

@@ -1,5 +1,6 @@
 """What training minimises: the reduced loss plus the penalties, as a function of the free parameters."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -78,6 +79,8 @@ class Objective:
     """The kernel's own weights while it runs epochs. Another thread may read them, for display only."""
     ignored: np.ndarray | None = None
     """For each row, whether it has weight 0. It still has its place in a batch, and counts in `share`."""
+    fresh: Callable[[int, int], tuple[np.ndarray, np.ndarray]] | None = None
+    """If each epoch has rows of its own: from a first epoch and a count, their inputs and targets in turn."""
     workspaces: "list[Workspace]" = field(default_factory=list, init=False)
     """Those that no descent is using. Objectives that differ only in `held` and `halt` may share the list."""
 

@@ -6,9 +6,11 @@ from typing import Any
 
 from playground.data.dataset import load_dataset
 from playground.data.description import Drawn
+from playground.data.learning import Unlearnable
 from playground.data.scaling import input_keys
 from playground.data.source import PLANE
 from playground.experiment import Experiment, holding_files
+from playground.methods.minibatch import Minibatch
 from playground.network.description import MOST_NORMALISED_ROWS, Output
 from playground.network.edits import refit, set_depth
 from playground.network.given import resized_start
@@ -23,12 +25,19 @@ def edited(old: Problem, changes: Mapping[str, Any]) -> tuple[Problem, Moves | N
     before = old.experiment
     if changes.get("method.name") == "perceptron" != before.method.name and old.dataset.classes:
         changes = {**_as_rosenblatt(old), **changes}
+    if changes.get("data.learn", before.data.learn) != before.data.learn:
+        changes = {**_for_other_learning(before, changes["data.learn"]), **changes}
     experiment, dataset = holding_files(before.edit_leaving_inputs(changes)), old.dataset
     data = experiment.data
     if (data, experiment.seed) != (before.data, before.seed):
         if data.drawn and data.drawn == before.data.drawn and data.source != before.data.source:
             experiment = experiment.edit("data.drawn", _drawn_for_new_rows(old, experiment))
-        dataset = load_dataset(experiment.data, experiment.seed)
+        try:
+            dataset = load_dataset(experiment.data, experiment.seed)
+        except Unlearnable:
+            if "data.learn" in changes:
+                raise
+            return edited(old, {**changes, "data.learn": "target"})
         if bool(dataset.classes) != bool(old.dataset.classes):
             usual: dict[str, Any] = {"training.loss": "auto", "network.output.function": "auto"}
             experiment = experiment.edit_all(usual | ({"method": "adam"} if before.method.own_loss else {}))
@@ -49,6 +58,18 @@ def edited(old: Problem, changes: Mapping[str, Any]) -> tuple[Problem, Moves | N
         network, moves = refit(graph, len(keys), outputs, dataset.image, places)
         experiment = experiment.edit("network", network)
     return Problem.of(with_small_batches(old, experiment), dataset, old), moves
+
+
+def _for_other_learning(before: Experiment, learn: str) -> dict[str, Any]:
+    """The edits that drop what was chosen for other targets, and what a flow cannot take."""
+    changes: dict[str, Any] = {"training.loss": "auto", "network.output.function": "auto"}
+    if learn == "distribution":
+        changes["data.growth"] = None
+        if not isinstance(before.method, Minibatch):
+            changes["method"] = "adam"
+        if before.ensemble.in_rounds:
+            changes["ensemble"] = "single"
+    return changes
 
 
 def _as_rosenblatt(old: Problem) -> dict[str, Any]:
@@ -84,8 +105,8 @@ def _drawn_for_new_rows(old: Problem, after: Experiment) -> Drawn:
     if type(source) is not type(old.experiment.data.source):
         return Drawn()
     if source.has_columns:
-        new = load_dataset(after.data.edit("drawn", Drawn()), after.seed)
+        new = load_dataset(after.data.edit_all({"drawn": Drawn(), "learn": "target"}), after.seed)
         columns = attrgetter("title", "input_names", "target_names", "classes")
-        if columns(new) != columns(old.dataset):
+        if columns(new) != columns(old.dataset.given):
             return Drawn()
     return Drawn(added=after.data.drawn.added)

@@ -138,7 +138,15 @@ class Setup:
         objective.workspaces = self._workspaces
         if self.problem.left_out is not None:
             objective.ignored = self.rows == self.problem.left_out
+        if self.problem.dataset.pairs:
+            objective.fresh = self._fresh_pairs
         return objective
+
+    def _fresh_pairs(self, first: int, epochs: int) -> Sample:
+        pairs = self.problem.dataset.pairs
+        assert pairs
+        points, velocities = pairs.fresh(self.problem.experiment.seed, self.rows, first, epochs)
+        return Sample(self.scaling.inputs(points), self.scaling.targets(velocities))
 
     @cached_property
     def work(self) -> int:

@@ -6,6 +6,11 @@ from playground.experiment import Experiment
 from playground.rounding import short_number
 from playground.settings import Settings, kinds
 
+_CANNOT_LEARN = {
+    "inputs": "The network now predicts the target, since these data cannot be compressed.",
+    "distribution": "The network now predicts the target, since only points in a plane can be generated.",
+}
+
 
 def describe_edit(experiment: Experiment, path: str, value: Any) -> str:
     """Such as "Learning rate: 0.1"."""
@@ -18,6 +23,8 @@ def describe_edit(experiment: Experiment, path: str, value: Any) -> str:
     title = field.title if field and field.title else key.replace("_", " ").capitalize()
     if isinstance(value, str) and field and (kind := kinds(field.annotation).get(value)):
         value = getattr(kind, "label", value)
+    if path == "data.learn":
+        return "Learn something else"
     match value:
         case bool() | None | dict():
             return f"{title}: {'off' if value is None or value is False else 'on'}"
@@ -32,7 +39,11 @@ def describe_side_effect(before: Experiment, after: Experiment, subject: str) ->
     """What an edit of the settings named in `subject` has had to change besides, if anything."""
     if subject.startswith("network") and "method" not in subject and after.method != before.method:
         return "The batch size is now 32, since batch normalisation takes up to 64 rows."
+    if subject.startswith("data") and "learn" not in subject and after.data.learn != before.data.learn:
+        return _CANNOT_LEARN[before.data.learn]
     if subject.startswith("data") and "method" not in subject and after.method != before.method:
+        if not before.method.own_loss:
+            return "The method is now Adam, since a flow needs a minibatch method."
         return "The method is now Adam, since the perceptron rule is for classes."
     loss = before.training.chosen_loss
     is_reset = subject.startswith("data") and "training" not in subject and not after.training.chosen_loss

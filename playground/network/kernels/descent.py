@@ -121,6 +121,7 @@ def descend(
     """From each of `starts` in turn, run an epoch at each of `rates`, until one ends with infinite weights.
 
     Return how many epochs were run before that, or −1 if halted.
+    If there are more inputs than rows in `order`, each epoch has a stretch of its own.
     Without `halves` it is compiled apart, for batches of one: see `online`.
     """
     mode = swap_float_mode(FLUSH_DENORMALS)
@@ -134,17 +135,17 @@ def descend(
         key = mix(np.uint64(starts.seeds[start]), first_epoch + epoch)
         if descent.shuffles:
             shuffle(order, mix(key, rows))
-        row = 0
+        row, base = 0, epoch * rows if len(inputs) > rows else 0
         while row + descent.least_batch <= rows:
             size, batch = min(descent.batch_size, rows - row), batch + 1
             if halves is None:
-                forward_one(machine, pointer(inputs, order[row] * inputs.shape[1]))
-                backward_one(machine, pointer(targets, order[row] * targets.shape[1]))
+                forward_one(machine, pointer(inputs, (base + order[row]) * inputs.shape[1]))
+                backward_one(machine, pointer(targets, (base + order[row]) * targets.shape[1]))
                 if len(ignored) and ignored[order[row]]:
                     ignore_gradient(pointer(machine.gradient, 0), len(machine.gradient))
             else:
                 _sum_batch(
-                    machine, halves, batch, inputs, targets, ignored, order, row, row + size, key, halt
+                    machine, halves, batch, inputs, targets, base, ignored, order, row, row + size, key, halt
                 )
             if is_raised(halt):
                 swap_float_mode(mode)
@@ -207,7 +208,7 @@ def _copy_pair(source: Memory, target: Memory) -> None:
 
 @inlined
 def _sum_batch(
-    machine: Machine, halves: Halves, batch: int, inputs: np.ndarray, targets: np.ndarray,
+    machine: Machine, halves: Halves, batch: int, inputs: np.ndarray, targets: np.ndarray, base: int,
     ignored: np.ndarray, order: np.ndarray, first: int, end: int, key: np.uint64, halt: np.ndarray,
 ) -> None:  # fmt: skip
     """Put the gradient of the batch's summed loss in `machine.gradient`, a chunk at a time."""
@@ -223,8 +224,14 @@ def _sum_batch(
                 break
             first, gradient = middle, pointer(halves.gradient, 0)
         count, chosen = min(CHUNK, end - row), pointer(order, row)
-        take_rows(pointer(inputs, 0), inputs.shape[1], chosen, count, first_layer)
-        take_rows(pointer(targets, 0), targets.shape[1], chosen, count, pointer(machine.targets, 0))
+        take_rows(pointer(inputs, base * inputs.shape[1]), inputs.shape[1], chosen, count, first_layer)
+        take_rows(
+            pointer(targets, base * targets.shape[1]),
+            targets.shape[1],
+            chosen,
+            count,
+            pointer(machine.targets, 0),
+        )
         forward(machine, count, mix(key, row) | np.uint64(1), UPDATING)
         if len(ignored):
             ignore_rows(

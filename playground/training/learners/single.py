@@ -28,6 +28,8 @@ WORK_PER_CALL = 10**9
 """Links times rows in one compiled call: a few hundredths of a second, so that Ctrl+C is heard."""
 COPIED_PARAMETERS = 200_000
 """The most parameters in all the copies that one compiled call leaves, unless one copy has more."""
+_FRESH_ROWS = 50_000
+"""The most that are drawn for one compiled call, if each epoch has its own."""
 
 
 class SingleLearner:
@@ -102,6 +104,8 @@ class SingleLearner:
         """At least one step and at most `count`, in one call of the method. See `Learner.take`."""
         state, growing = self.state, self.is_growing
         count = min(count, max(1, WORK_PER_CALL // self.work))
+        if self.objective.fresh:
+            count = min(count, max(1, _FRESH_ROWS // len(self.setup.rows)))
         if isinstance(state.experiment.method, Minibatch) and not growing:
             return self._take_epochs(state.experiment.method, count, points)
         self._take_steps(1 if growing or state.best else steps_to_first(points, state.number, count), growing)

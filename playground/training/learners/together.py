@@ -42,7 +42,8 @@ def _kind(learner: SingleLearner) -> Hashable:
     """What learners must have in common to share a call. One that can share none is its own kind."""
     state, objective = learner.state, learner.objective
     has_frozen = objective.size < len(objective.held)
-    if state.best or has_frozen or learner.is_growing or not isinstance(state.experiment.method, Minibatch):
+    has_other_rows = learner.is_growing or objective.fresh
+    if state.best or has_frozen or has_other_rows or not isinstance(state.experiment.method, Minibatch):
         return learner
     counts = (state.number, state.step.number)
     return (id(objective.workspaces), id(state.experiment.method), *counts, *state.step.memory)

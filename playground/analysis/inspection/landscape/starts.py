@@ -133,7 +133,7 @@ class StartTrainer:
     @property
     def _shares_calls(self) -> bool:
         first = self.first
-        is_plain = not (first.state.best or first.is_growing)
+        is_plain = not (first.state.best or first.is_growing or first.objective.fresh)
         return isinstance(self.problem.experiment.method, Minibatch) and is_plain and self.steps > 0
 
     def _train(self, places: np.ndarray, halt: Halt) -> np.ndarray:

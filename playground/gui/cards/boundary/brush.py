@@ -107,7 +107,7 @@ class Brush(QWidget):
         self._plot.viewport().setCursor(Qt.CursorShape.CrossCursor if drawing else Qt.CursorShape.ArrowCursor)
 
     def _follow(self) -> None:
-        dataset = self._document.dataset
+        dataset = self._document.dataset.given
         if dataset.classes != self._labels:
             self._labels = dataset.classes
             self.classes.set_options(Option(number, name[:24]) for number, name in enumerate(dataset.classes))
@@ -132,7 +132,7 @@ class Brush(QWidget):
         self._document.edit_all({"data.drawn": Drawn()}, "Reset the drawing")
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not isinstance(event, QMouseEvent) or self._plot.dataset is not self._document.dataset:
+        if not isinstance(event, QMouseEvent) or self._plot.dataset is not self._document.dataset.given:
             return False
         kind, at, plot = event.type(), event.position(), self._plot
         pressed = kind in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
@@ -165,7 +165,7 @@ class Brush(QWidget):
 
     def _apply(self, at: QPointF) -> None:
         plot, document = self._plot, self._document
-        data, dataset = document.experiment.data, document.dataset
+        data, dataset = document.experiment.data, document.dataset.given
         try:
             if plot.tool == "erase":
                 rows = plot.rows[plot.distances(*plot.to_data(at)) <= theme.px(_REACH["erase"])]
@@ -188,7 +188,7 @@ class Brush(QWidget):
         document.edit_all({"data": data}, text)
 
     def _add(self, places: np.ndarray) -> Data:
-        plot, dataset = self._plot, self._document.dataset
+        plot, dataset = self._plot, self._document.dataset.given
         assert plot.plane
         targets: np.ndarray = np.array(self.classes.value())
         if not dataset.classes:
@@ -201,7 +201,7 @@ class Brush(QWidget):
         plot, data, dataset, row = (
             self._plot,
             self._document.experiment.data,
-            self._document.dataset,
+            self._document.dataset.given,
             self._row,
         )
         if row is None or row >= len(dataset.points) or plot.plane is None:

@@ -1,0 +1,114 @@
+"""Turns a data set into the regression that an autoencoder or a flow learns."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from playground.data.description import Data, Learn
+from playground.data.pairs import LEAST_PAIRS, Pairs
+from playground.data.tables.cells import quoted
+from playground.settings import InputError
+
+if TYPE_CHECKING:
+    from playground.data.dataset import Dataset
+
+_MARGIN = 0.1
+"""Of the data's extent, on each side, for the noise."""
+
+
+class Unlearnable(InputError):
+    """The data do not suit `data.learn`."""
+
+
+def learning_objection(learn: Learn, dataset: Dataset) -> str | None:
+    """Why a network cannot learn this of a data set as it was given, if it cannot."""
+    if learn == "target":
+        return None
+    if dataset.categories:
+        name = quoted(dataset.input_names[min(dataset.categories)])
+        return f"The network would have to give a number for {name}, which is a category. Leave it out."
+    columns = 2 if _is_curve(dataset) else len(dataset.input_names)
+    if columns == 1:
+        return "These data have one column of numbers. Compressing and generating need two or more."
+    if learn == "distribution" and columns > 2:
+        return f"Points are generated in two dimensions, and these data have {columns:,} inputs."
+    return None
+
+
+def to_learn(given: Dataset, data: Data, seed: int) -> Dataset:
+    """The regression that `data.learn` asks for, which has `given` as its `original`."""
+    if objection := learning_objection(data.learn, given):
+        raise Unlearnable(objection)
+    cloud = _with_target_as_input(given) if _is_curve(given) else given
+    learned = replace(
+        cloud,
+        targets=cloud.points,
+        target_names=cloud.input_names,
+        classes=(),
+        one_hot=False,
+        law=None,
+        learn=data.learn,
+        original=given,
+    )
+    return learned if data.learn == "inputs" else _of_pairs(learned, data.scaling != "none", seed)
+
+
+def _is_curve(dataset: Dataset) -> bool:
+    """Whether the data are plotted as (x, y), with one input and one target."""
+    return len(dataset.input_names) == len(dataset.target_names) == 1 and not dataset.classes
+
+
+def _with_target_as_input(curve: Dataset) -> Dataset:
+    is_own = curve.origins >= 0  # Drawn points must not move the axes.
+    heights = curve.targets[is_own] if is_own.any() else curve.targets
+    return replace(
+        curve,
+        points=np.hstack([curve.points, curve.targets]),
+        input_names=curve.input_names + curve.target_names,
+        bounds=np.hstack([curve.bounds, [[heights.min()], [heights.max()]]]),
+        gaps=None,
+        medians=None,
+    )
+
+
+def _of_pairs(cloud: Dataset, scaled: bool, seed: int) -> Dataset:
+    """A row for each pair. If the data are `scaled`, the noise has the training rows' mean and deviation."""
+    training, each = cloud.points[cloud.train], -(-LEAST_PAIRS // len(cloud.train))
+    centre, spread = np.zeros(2), np.ones(2)
+    if scaled:
+        extent = np.ptp(cloud.bounds, axis=0)
+        centre = training.mean(axis=0)
+        spread = np.where(
+            np.ptp(training, axis=0) > 0, training.std(axis=0), np.where(extent > 0, extent / 4, 1)
+        )
+    made_from = np.repeat(np.arange(len(cloud.points)), each)
+    pairs = Pairs(cloud.points[made_from], each, centre, spread)
+    points, targets = pairs.measured(seed)
+    room = _MARGIN * np.ptp(cloud.bounds, axis=0) * [[-1], [1]]
+
+    def of_rows(rows: np.ndarray) -> np.ndarray:
+        return (rows[:, None] * each + np.arange(each)).ravel()
+
+    return replace(
+        cloud,
+        points=points,
+        targets=targets,
+        input_names=(*cloud.input_names, "t"),
+        target_names=tuple(f"d{name}/dt" for name in cloud.input_names),
+        bounds=np.hstack([cloud.bounds + room, [[0], [1]]]),
+        train=of_rows(cloud.train),
+        validation=of_rows(cloud.validation),
+        test=of_rows(cloud.test),
+        arrivals=of_rows(cloud.train),
+        origins=cloud.origins[made_from],
+        copies=each * (made_from if cloud.copies is None else cloud.copies[made_from]),
+        marks=None,
+        gaps=None,
+        medians=None,
+        fills=False,
+        image=None,
+        pairs=pairs,
+    )
