@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from playground.analysis.suitability import check_suited
 from playground.data.source import Progress
 from playground.exchange.latex import latex_document
 from playground.exchange.numpy_script import numpy_script
@@ -25,6 +26,7 @@ EXPORTS = {**dict.fromkeys(_SCRIPTS, ".py"), **dict.fromkeys(TABLES, ".csv"), "f
 
 
 def export(run: Run, kind: str, path: Path, progress: Progress = lambda share: None) -> None:
+    check_suited(kind, run.problem.dataset)
     if kind not in TABLES:
         if run.stopped == "diverged" or not np.isfinite(run.fit.members).all():
             raise InputError(

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from playground.analysis.suitability import why_unsuited
 from playground.exchange.file_names import portable
 from playground.exchange.opening import examples
 from playground.exchange.saved import SUFFIX, save_experiment
@@ -145,7 +146,8 @@ class Files(QObject):
         self.reopen.setEnabled(False)
         add("Paste a ta&ble or link", opener.paste, Standard.Paste)
         add("Read the &data file again", self.data_watch.read_again)
-        add("Predict a &new table…", self.predictor.ask)
+        self._optional = {"new_table": add("Predict a &new table…", self.predictor.ask)}
+        """The commands that some kinds of learning have no use for."""
         menus.separate("File")
         add("&Save", self.save, "Ctrl+S")
         add("Save &as…", self.save_as, "Ctrl+Shift+S")
@@ -155,9 +157,18 @@ class Files(QObject):
         add("&Copy a picture", exporter.copy, "Ctrl+Shift+C")
         self.exports = menu.addMenu("&Export")
         for kind, text in _EXPORTS.items():
-            self.exports.addAction(text, partial(exporter.ask_for_text, kind))
+            self._optional[kind] = self.exports.addAction(text, partial(exporter.ask_for_text, kind))
+        for each in (menu, self.exports):
+            each.setToolTipsVisible(True)
+            each.aboutToShow.connect(self._disable_unsuited)
         menus.separate("File")
         menus.add("Teach", "E&xport a handout…", self._ask_for_handout)
+
+    def _disable_unsuited(self) -> None:
+        for name, command in self._optional.items():
+            reason = why_unsuited(name, self._document.dataset)
+            command.setEnabled(not reason)
+            command.setToolTip(reason)
 
     def _ask_for_handout(self) -> None:
         """Of the lesson in the editor while that is open, and otherwise of the one that is played."""

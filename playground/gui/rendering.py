@@ -15,6 +15,7 @@ from PySide6.QtCore import (
     qInstallMessageHandler,
 )
 
+from playground.analysis.suitability import check_suited
 from playground.data.dataset import Dataset
 from playground.exchange.opening import has_many_inputs
 from playground.exchange.work import Work
@@ -31,8 +32,8 @@ from playground.gui.window import LEAST_SIZE, Window
 from playground.gui.workspaces.board import WORKSPACES
 from playground.lessons.lesson import Lesson
 from playground.settings import InputError
-from playground.view import INSPECTIONS, View
-from playground.view.influence import NOT_FOR_IMAGES
+from playground.view import FITS, INSPECTIONS, View, fit_card
+from playground.view.influence import influence_objection
 
 _LEAST_WINDOW = (1000, 600)
 """The smallest in which every card of a workspace has room."""
@@ -61,6 +62,7 @@ def render(
 
     A `figure` is a card without its buttons and hints. A `point` places the probe.
     """
+    check_suited(view, work.dataset)
     overview = view if view in ("components", "importance") else None
     if overview and not has_many_inputs(work.dataset):
         raise InputError(f"The view {view} is for a table with more than two inputs.")
@@ -72,11 +74,12 @@ def render(
     if is_raised and (objection := surface_objection(work.dataset, View())):
         raise InputError(objection)
     has_influence = view == "influence"
-    if has_influence and work.dataset.image:
-        raise InputError(NOT_FOR_IMAGES)
+    if has_influence and (objection := influence_objection(work.dataset)):
+        raise InputError(objection)
     if point:
         _check_point(work.dataset, point)
     view = "boundary" if overview or is_raised or has_influence or (figure and view == "window") else view
+    view = fit_card(work.dataset) if view in FITS else view
     whole = view in ("window", *WORKSPACES) and not figure
     wanted = QSize(*(size or (_PROJECTOR if present else _WINDOW if whole else _CARD)))
     failures: list[str] = []
@@ -126,6 +129,7 @@ def render(
 
 
 def _check_point(dataset: Dataset, point: Sequence[float]) -> None:
+    check_suited("probe", dataset)
     if dataset.image:
         raise InputError("Images are not plotted over their inputs. Leave out --point.")
     if len(point) != min(2, len(dataset.input_names)):

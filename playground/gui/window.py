@@ -20,7 +20,7 @@ from playground.gui.session.session import Session
 from playground.gui.teaching.classroom import Classroom
 from playground.gui.theme import theme
 from playground.gui.workspaces.board import WORKSPACES
-from playground.view.influence import NOT_FOR_IMAGES
+from playground.view.influence import influence_objection
 
 TITLE = "Network Playground"
 LEAST_SIZE = (760, 520)
@@ -91,14 +91,16 @@ class Window(QWidget):
 
     def _add_influence_command(self) -> None:
         def turn(on: bool) -> None:
-            if self.document.dataset.image:
-                self.notice.tell(NOT_FOR_IMAGES)
+            if reason := influence_objection(self.document.dataset):
+                self.notice.tell(reason)
             else:
                 self.cards["boundary"].influence.turn(on)
             follow()
 
         def follow() -> None:
-            command.setChecked(self.view.value.shows_influence and not self.document.dataset.image)
+            command.setChecked(
+                self.view.value.shows_influence and not influence_objection(self.document.dataset)
+            )
 
         command = self.menus.add("View", "Which &points made this prediction?", turn, checked=False)
         self.view.changed.connect(follow)

@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field
 
+from playground.data.dataset import Dataset
 from playground.settings import Settings
 from playground.view.compare import Against, CompareView
 from playground.view.influence import InfluenceView
@@ -50,6 +51,8 @@ LONGEST_CALLOUT = 120
 LONGEST_TARGET = 200
 """Of a callout's words, and of its `at`, in characters."""
 INSPECTIONS: tuple[Inspection, ...] = get_args(Inspection)
+FITS: tuple[CardName, ...] = ("boundary", "digits")
+"""The cards that picture the fit. The data decide which one is shown, so each name means that one."""
 ROW_CARDS: tuple[RowCard, ...] = get_args(RowCard)
 PICTURES = (
     "window",
@@ -69,6 +72,11 @@ PICTURES = (
     "compare",
 )
 """What can be rendered: the window, a card, an overview of many inputs, or a workspace."""
+
+
+def fit_card(dataset: Dataset) -> CardName:
+    """The one of `FITS` that suits these data."""
+    return "digits" if dataset.image else "boundary"
 
 
 class Callout(Settings):

@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QWidget
 
+from playground.analysis.suitability import why_unsuited
 from playground.gui.cards.card import ViewCard
 from playground.gui.session.session import Session
+from playground.training.problem import Problem
 
 
 class CardKind(NamedTuple):
@@ -47,11 +49,17 @@ CARDS = {
     "landscape": CardKind("Landscape", "inspect.landscape.card:LandscapeCard", _DIAGRAM),
     "classes": CardKind("Classes", "inspect.classes:ClassesCard", _DIAGRAM),
     "compare": CardKind("Compare", "compare.card:CompareCard"),
+    "unsuited": CardKind("Not for this network", "unsuited:UnsuitedCard"),
 }
 
 
 def name_of(key: str) -> str:
     return CARDS[key].name or key
+
+
+def suited(key: str, problem: Problem, page: str = "") -> str:
+    """A card's key, or that of the card which says why it or its `page` makes no sense for this problem."""
+    return "unsuited" if why_unsuited(page or key, problem.dataset) else key
 
 
 class Cards(QObject):

@@ -1,6 +1,6 @@
 """Rounded buttons, alone and in groups."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
@@ -88,8 +88,9 @@ class Pills(QWidget):
         self, labels: Mapping[Any, str], tooltips: Mapping[Any, str] | None = None, wraps: bool = False
     ) -> None:
         super().__init__()
+        self._tooltips = tooltips or {}
         self.buttons = {
-            value: Pill(label, (tooltips or {}).get(value, ""), checkable=True)
+            value: Pill(label, self._tooltips.get(value, ""), checkable=True)
             for value, label in labels.items()
         }
         self._group = QButtonGroup(self)
@@ -107,6 +108,13 @@ class Pills(QWidget):
 
     def set_value(self, value: Any) -> None:
         self.buttons[value].setChecked(True)
+
+    def disable(self, why: Callable[[Any], str]) -> None:
+        """Disable each pill for whose value there is a reason, which becomes its tooltip."""
+        for value, button in self.buttons.items():
+            if (reason := why(value)) or not button.isEnabled():
+                button.setEnabled(not reason)
+                set_tooltip(button, reason or self._tooltips.get(value, ""))
 
     def _report(self) -> None:
         self.chosen.emit(self.value())

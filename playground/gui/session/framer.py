@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QObject
 
 from playground.analysis.plane import Plane
+from playground.analysis.suitability import why_unsuited
 from playground.data.dataset import Dataset
 from playground.data.sources.handwriting import Hand
 from playground.gui.session.player import Player
@@ -97,6 +98,8 @@ class Framer(QObject):
 
 def surface_objection(dataset: Dataset, view: View) -> str:
     """Why the fit cannot stand in three dimensions, or nothing if it can."""
+    if reason := why_unsuited("surface", dataset):
+        return reason
     if dataset.image or len(dataset.input_names) < 2:
         return "A surface stands over two inputs, and these data are not plotted over two."
     if view.boundary.drawing:

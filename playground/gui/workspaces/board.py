@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from playground.analysis.suitability import why_unsuited
 from playground.gui.cards.registry import Cards, name_of
 from playground.gui.controls import Pills
 from playground.gui.session.session import Session
@@ -18,15 +19,13 @@ from playground.gui.workspaces.layout import Arrangement, Gap, Node, Tabs, Works
 from playground.gui.workspaces.staged import arrange_stage, staged_cards
 from playground.gui.workspaces.train import train
 from playground.training.problem import Problem
-from playground.view import View, WorkspaceName
+from playground.view import FITS, View, WorkspaceName
 
 WORKSPACES: dict[WorkspaceName, Callable[[View, Problem], Workspace]] = {
     "train": train,
     "inspect": inspect,
     "compare": compare,
 }
-_FITS = {"boundary", "digits"}
-"""The data decide which of the two is shown, so either name means that one."""
 
 
 class Board(QWidget):
@@ -63,6 +62,7 @@ class Board(QWidget):
         for node, rect in places.tabs:
             self.tabs[node.setting].setGeometry(rect)
             self.tabs[node.setting].set_value(node.chosen)
+            self.tabs[node.setting].disable(partial(why_unsuited, dataset=problem.dataset))
         for key, rect in places.cards.items():
             card = self.cards[key]
             card.setGeometry(rect)
@@ -73,7 +73,7 @@ class Board(QWidget):
         """The workspace, less the cards that have no room. An enlarged card stands alone."""
         view = self._session.view.value
         keys, tabs = keys_in(workspace.root), view.mode != "figure"
-        enlarged = _FITS if view.enlarged in _FITS else {view.enlarged}
+        enlarged = FITS if view.enlarged in FITS else (view.enlarged,)
         crowding = {key for key, height in workspace.needing_height if self.height() < theme.px(height)}
         alone = [key for key in keys if name_of(key) in enlarged]
         keys = alone or [key for key in keys if key not in crowding]

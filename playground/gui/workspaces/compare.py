@@ -1,5 +1,6 @@
 """The Compare workspace is one card, with a tab for each of its pages."""
 
+from playground.gui.cards.registry import suited
 from playground.gui.workspaces.layout import Tabs, Workspace
 from playground.training.problem import Problem
 from playground.view import View
@@ -17,4 +18,5 @@ TABS = {
 
 
 def compare(view: View, problem: Problem) -> Workspace:
-    return Workspace(Tabs("compare.page", TABS, view.compare.page_for(problem.experiment), "compare"))
+    page = view.compare.page_for(problem.experiment)
+    return Workspace(Tabs("compare.page", TABS, page, suited("compare", problem, page)))

@@ -7,17 +7,17 @@ from itertools import chain, product
 from PySide6.QtCore import QRect
 
 from playground.analysis.truth_table import is_gate
-from playground.gui.cards.registry import name_of
+from playground.gui.cards.registry import name_of, suited
 from playground.gui.workspaces.layout import Arrangement, Node, across, down, keys_in, pruned, split_names
 from playground.training.problem import Problem
-from playground.view import INSPECTIONS, ROW_CARDS, CardName, View
+from playground.view import FITS, INSPECTIONS, ROW_CARDS, CardName, View, fit_card
 
 _LEFT = ("network", "inspected_network", "formula", "loss", "gradients", *ROW_CARDS)
-_RIGHT = ("boundary", "digits", "picker", "truth_table")
+_RIGHT = (*FITS, "picker", "truth_table")
 _ORDER = (*_LEFT, *_RIGHT, *INSPECTIONS)
 """From left to right, so that a card keeps its side from step to step."""
 _DIAGRAMS = ("network", "inspected_network")
-_ROOMY = (*_DIAGRAMS, "boundary", "picker", *ROW_CARDS)
+_ROOMY = (*_DIAGRAMS, *(name for name in FITS if name != "digits"), "picker", *ROW_CARDS)
 """These are poor when they are much narrower or lower than their neighbours. A chart is not."""
 _CHARTS = ("loss", "gradients")
 _FOOTNOTES = {"formula": 0.36, "truth_table": 0.42}
@@ -40,15 +40,12 @@ def staged_cards(view: View, problem: Problem) -> list[str]:
     if view.text_only:
         return []
     if view.workspace == "compare":
-        return ["compare"]
-    keys: dict[str, str] = dict.fromkeys(
-        ("boundary", "digits"), "digits" if problem.dataset.image else "boundary"
-    )
+        return [suited("compare", problem, view.compare.page_for(problem.experiment))]
+    keys: dict[str, str] = dict.fromkeys(FITS, fit_card(problem.dataset))
     if view.workspace == "inspect":
-        keys = {"network": "inspected_network", "boundary": "picker", "digits": "picker"}
-    return sorted(
-        {keys.get(name, name) for name in staged_names(view, problem)}, key=(*_ORDER, "compare").index
-    )
+        keys = {"network": "inspected_network", **dict.fromkeys(FITS, "picker")}
+    chosen = {suited(keys.get(name, name), problem) for name in staged_names(view, problem)}
+    return sorted(chosen, key=(*_ORDER, "unsuited", "compare").index)
 
 
 def arrange_stage(
@@ -58,7 +55,7 @@ def arrange_stage(
 
     `recorded` is the workspace's own arrangement. It comes first if its cards were dragged to other sizes.
     """
-    names = {view.pointed, *({"boundary", "digits"} if view.pointed in ("boundary", "digits") else ())}
+    names = {view.pointed, *(FITS if view.pointed in FITS else ())}
     watched = next((key for key in keys if name_of(key) in names), None)
     main = watched or _main_over_footnotes(keys)
     preferred = list(_with_footnotes(keys))

@@ -19,12 +19,12 @@ from playground.gui.plots.probe import RADIUS, ProbedPlot
 from playground.gui.plots.space.relief import Relief
 from playground.gui.theme import theme
 from playground.lessons.pointers import Pointer
+from playground.view import FITS
 
 _ALONG_CURVE = 0.6
 """How far along a curve the arrow ends, unless the callout says where."""
 _REACH = 9
 """Logical pixels within which a click is on a point or a curve."""
-_FITS = ("boundary", "digits")
 
 
 class Target(NamedTuple):
@@ -68,7 +68,7 @@ def find_target(cards: Sequence[Card], pointer: Pointer) -> Target | None:
     for card in cards:
         canvases = _canvases(card)
         if pointer.kind == "place":
-            is_named = card.name == pointer.name or (card.name in _FITS and pointer.name in _FITS)
+            is_named = card.name == pointer.name or (card.name in FITS and pointer.name in FITS)
             canvases = canvases[pointer.numbers[0] - 1 : pointer.numbers[0]] if is_named else []
         for canvas in canvases:
             target = (

@@ -1,9 +1,10 @@
 """Where the cards of the Train workspace stand."""
 
 from playground.analysis.truth_table import is_gate
+from playground.gui.cards.registry import suited
 from playground.gui.workspaces.layout import Node, Workspace, across, down
 from playground.training.problem import Problem
-from playground.view import ROW_CARDS, View
+from playground.view import ROW_CARDS, View, fit_card
 from playground.view.train import RowCard
 
 _FOR_CHARTS_AND_FORMULA = 820
@@ -19,7 +20,7 @@ def row_card(view: View, problem: Problem) -> RowCard | None:
 
 
 def train(view: View, problem: Problem) -> Workspace:
-    fit: Node = "digits" if problem.dataset.image else "boundary"
+    fit: Node = fit_card(problem.dataset)
     curves = across("train.curves", ("loss", 1), ("gradients", 1))
     left = down("train.left", ("network", 68), (curves, 32))
     needing_height = [("truth_table", _FOR_TRUTH_TABLE)]
@@ -28,7 +29,7 @@ def train(view: View, problem: Problem) -> Workspace:
         needing_height += [(chart, _FOR_CHARTS_AND_FORMULA) for chart in ("loss", "gradients")]
     rows = row_card(view, problem)
     if rows:
-        beside = across("train.rows", ("loss", 34), (rows, 66))
+        beside = across("train.rows", ("loss", 34), (suited(rows, problem), 66))
         left = down("train.with_rows", ("network", 45), (beside, 55))
         if view.shows_formula:
             left = down("train.formula_rows", ("network", 40), ("formula", 18), (beside, 42))

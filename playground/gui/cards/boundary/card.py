@@ -38,6 +38,7 @@ from playground.gui.controls import (
 from playground.gui.plots.legend import Legend, Sign
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
+from playground.view import fit_card
 
 _OVERVIEWS = {"slice": "Slice", "components": "PCA", "importance": "Importance"}
 _OVERVIEW_MEANINGS = {
@@ -227,7 +228,7 @@ class BoundaryCard(ViewCard):
             self.view.boundary,
             self.plot,
         )
-        if dataset.image:
+        if fit_card(dataset) != "boundary":
             return
         self.verdict.setVisible(self.view.shows_diagnosis)
         self.fit.setVisible((chosen.zoom, chosen.pan) != (1, (0, 0)) and self.overview == "slice")

@@ -8,6 +8,7 @@ from playground.gui.controls import Figure
 from playground.gui.teaching.tutor import Tutor
 from playground.lessons.endings import quoted_scores, start_of_ending
 from playground.lessons.measures import written
+from playground.view import FITS
 
 _MOST = 3
 
@@ -42,7 +43,7 @@ class Readings(Scores):
             return []  # Those of the untrained network would pass for the result.
         if quoted := [score for score in quoted_scores(step, tutor.pictured) if score[1] in roles]:
             return quoted[:_MOST]
-        shows_fit = view.workspace == "train" and {"boundary", "digits"} & {*view.staged_names}
+        shows_fit = view.workspace == "train" and {*FITS} & {*view.staged_names}
         has_own_numbers = step.goals or start_of_ending(step.text, tutor.pictured) is not None
         return (
             [("error", role) for role in roles]

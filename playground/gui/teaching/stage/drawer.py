@@ -17,7 +17,7 @@ from playground.gui.workspaces.board import WORKSPACES
 from playground.gui.workspaces.compare import TABS as COMPARISONS
 from playground.gui.workspaces.inspect import TABS as INSPECTION_TABS
 from playground.gui.workspaces.staged import staged_names
-from playground.view import INSPECTIONS, ROW_CARDS, CardName
+from playground.view import FITS, INSPECTIONS, ROW_CARDS, CardName
 
 _PAGES = {"data": "Data", "settings": "Settings", "pictures": "Pictures"}
 _WIDTH = 250
@@ -99,9 +99,9 @@ class Drawer(QWidget):
         return QSize(theme.px(_WIDTH), self.tabs.sizeHint().height())
 
     def _shown(self) -> list[CardName]:
-        """The data decide whether the fit is a boundary or images, so one switch serves for both."""
+        """The data decide which card pictures the fit, so one switch serves for them all."""
         names = staged_names(self._session.view.value, self._session.document.problem)
-        return ["boundary" if name == "digits" else name for name in names]
+        return ["boundary" if name in FITS else name for name in names]
 
     def _switch_card(self, name: CardName) -> None:
         shown = self._shown()

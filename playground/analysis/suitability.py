@@ -1,0 +1,33 @@
+"""The views, studies and exports that make no sense for some kinds of learning, each with its reason."""
+
+from playground.data.dataset import Dataset
+from playground.settings import InputError
+
+_FLAT_ONLY = "It is drawn over the boundary, and these data have another picture in its place."
+_OF_BOUNDARY = dict.fromkeys(("surface", "influence", "components", "importance", "probe"), _FLAT_ONLY)
+
+_UNSUITED: dict[str, dict[str, str]] = {
+    "inputs": {
+        **_OF_BOUNDARY,
+        "classes": "An autoencoder predicts no class. Any classes only colour the points.",
+    },
+    "distribution": {
+        **_OF_BOUNDARY,
+        "classes": "A flow predicts no class. It learns where the points of all classes lie.",
+        "samples": "Bias and variance are measured against a true function, and a flow's is not known.",
+        "bayesian": "Sampling weights needs one fixed loss, and a flow draws fresh noise in each epoch.",
+        "new_table": "A flow makes new points, and predicts nothing about a table's rows.",
+        "baselines": "The other models would fit one fixed draw of the noise, and generate nothing.",
+    },
+}
+"""By kind of learning, and then by the name of a view, of a page of Compare or of an export."""
+
+
+def why_unsuited(name: str, dataset: Dataset) -> str:
+    """The reason, or nothing if `name` suits what is learned from these data."""
+    return _UNSUITED.get(dataset.learn, {}).get(name, "")
+
+
+def check_suited(name: str, dataset: Dataset) -> None:
+    if reason := why_unsuited(name, dataset):
+        raise InputError(reason)
