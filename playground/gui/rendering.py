@@ -15,6 +15,7 @@ from PySide6.QtCore import (
     qInstallMessageHandler,
 )
 
+from playground.analysis.fooling import fooling_objection
 from playground.analysis.suitability import check_suited
 from playground.data.dataset import Dataset
 from playground.exchange.opening import has_many_inputs
@@ -76,6 +77,10 @@ def render(
     has_influence = view == "influence"
     if has_influence and (objection := influence_objection(work.dataset)):
         raise InputError(objection)
+    is_fooled = view == "fooling"
+    if is_fooled and (objection := fooling_objection(work.dataset)):
+        raise InputError(objection)
+    view = "digits" if is_fooled else view
     if point:
         _check_point(work.dataset, point)
     view = "boundary" if overview or is_raised or has_influence or (figure and view == "window") else view
@@ -90,6 +95,8 @@ def render(
         window.files.open_file.adopt(work)
         if overview:
             window.view.edit("boundary.overview", overview)
+        if is_fooled:
+            window.view.edit("digits.page", "fool")
         if is_raised:
             window.view.edit_all(
                 {"boundary.pose.raised": True, "boundary.overview": "slice", "boundary.drawing": False}

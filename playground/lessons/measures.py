@@ -16,6 +16,7 @@ from playground.analysis.snapshot import Snapshot
 from playground.data.laws import ClassLaw, RegressionLaw
 from playground.experiment import Experiment
 from playground.lessons.exercises import setting_at
+from playground.lessons.fooling import OF_FOOLING
 from playground.lessons.influence import OF_INFLUENCE
 from playground.methods.readings import reading_key
 from playground.network.halting import Halt
@@ -38,6 +39,7 @@ _SHARES = (
     "bayes_error",
     "hits",
     "false_alarms",
+    *OF_FOOLING,
     "inside_band",
     "below_curve",
 )
@@ -226,6 +228,7 @@ _WITH_ARGUMENT: dict[str, Callable[[Snapshot, str], float]] = {
     "inside_band": _inside_band,
     "below_curve": _below_curve,
     "steps_to": _steps_to,
+    **OF_FOOLING,
     "signal": _signal,
     "curvature": _curvature,
     "diagnosis": lambda s, name: any(finding.name == name for finding in s.findings),
@@ -265,7 +268,7 @@ def check_name(name: str) -> None:
         close = get_close_matches(name, known, n=1)
         hint = f"Did you mean '{close[0]}'?" if close else "Some are error.test, loss.train and parameters."
         raise ValueError(f"There is no measure '{name}'. {hint}")
-    if kind == "steps_to":
+    if kind == "steps_to" or kind in OF_FOOLING:
         float(argument)
 
 

@@ -18,6 +18,7 @@ from playground.exchange.saved import SUFFIX, save_work
 from playground.exchange.work import Work
 from playground.exchange.writing import check_destination
 from playground.experiment import Experiment
+from playground.scripting.fooling import fooled_images
 from playground.scripting.frames import named_columns
 from playground.scripting.windows import Figure
 from playground.settings import InputError
@@ -81,6 +82,14 @@ class Result:
             return np.vstack([run.setup.layout.activity(run.parameters, part)[units].T for part in parts])
 
         return self._at(points, outputs)
+
+    def fool(self, images: Any, size: float = 0.1, labels: Any = None, noise: bool = False) -> np.ndarray:
+        """The images with every pixel moved the way that raises the loss, as (n, pixels).
+
+        `size` is a share of the range from paper to ink, and pixels stay in that range. `labels` are the
+        true classes, as in `classes`; without them, what the network reads. With `noise` the ways are random.
+        """
+        return self._at(images, lambda rows: fooled_images(self._run.fit, rows, size, labels, noise))
 
     def influence(self, point: Any) -> np.ndarray:
         """How much each training row adds to `predict` at one point, as (training rows, columns).

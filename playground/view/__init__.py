@@ -61,6 +61,7 @@ PICTURES = (
     "influence",
     "components",
     "importance",
+    "fooling",
     "network",
     "loss",
     "gradients",

@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field, NonNegativeInt
 
 from playground.analysis.fit_surface import Height
+from playground.analysis.fooling import LARGEST_SIZE
+from playground.data.dataset import Dataset
 from playground.methods.readings import reading_key
 from playground.network.description import Link
 from playground.settings import Settings
@@ -93,8 +95,23 @@ class GradientsView(Settings):
 
 
 class DigitsView(Settings):
-    page: Literal["mistakes", "confusion", "weights", "pad"] = "mistakes"
+    page: Literal["mistakes", "confusion", "weights", "pad", "fool"] = "mistakes"
     row: NonNegativeInt | None = None
     """The image whose way through the network is shown."""
     strokes: tuple[tuple[tuple[_Share, _Share], ...], ...] = ()
     """What is written on the pad, in shares of its side."""
+    size: float = Field(default=0.1, ge=0, le=LARGEST_SIZE)
+    """How far each pixel is moved to fool the network, as a share of the range from paper to ink."""
+    gradient: bool = True
+    """Whether the gradient's sign is tried, and not only the noise."""
+
+    @property
+    def shows_writing(self) -> bool:
+        """Whether the network is given what is on the pad, and not a row of the data."""
+        return self.page == "pad" or (self.page == "fool" and any(self.strokes))
+
+    def shown_row(self, dataset: Dataset) -> int:
+        """`row` if the data have it, or else the first test row."""
+        if self.row is not None and self.row < len(dataset.points):
+            return self.row
+        return int(dataset.test[0]) if len(dataset.test) else 0

@@ -89,7 +89,7 @@ class Framer(QObject):
             return None
         if view.workspace == "inspect":
             row = inspected_row(dataset, view)
-        elif view.digits.page == "pad":
+        elif dataset.learn == "target" and view.digits.shows_writing:
             return tuple(
                 self._hand.write([np.array(stroke) for stroke in view.digits.strokes if stroke]).tolist()
             )

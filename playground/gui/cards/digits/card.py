@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedLayout, QWidget
 
+from playground.analysis.fooling import fooling_objection
 from playground.analysis.inspection.features import weight_pictures
 from playground.analysis.snapshot import Snapshot
 from playground.data.dataset import Dataset
@@ -16,6 +17,7 @@ from playground.gui.cards.boundary.confusion import Confusion
 from playground.gui.cards.boundary.scores import Scores
 from playground.gui.cards.boundary.verdict import Verdict
 from playground.gui.cards.card import Rows, ViewCard
+from playground.gui.cards.digits.fooling import FoolingPage
 from playground.gui.cards.digits.pad import ClassBars, Pad
 from playground.gui.cards.digits.tiles import Tile, Tiles
 from playground.gui.controls import (
@@ -33,9 +35,18 @@ from playground.gui.plots.shading import shades
 from playground.gui.session.session import Session
 from playground.gui.theme import lookup_table, theme
 from playground.training.scoring import decide
+from playground.view import fit_card
 
-_PAGES = {"mistakes": "Worst first", "confusion": "Confusion", "weights": "Weights", "pad": "Draw"}
+_PAGES = {
+    "mistakes": "Worst first",
+    "confusion": "Confusion",
+    "weights": "Weights",
+    "pad": "Draw",
+    "fool": "Fool it",
+}
 _MOST_TILES = 120
+_OF_FOOLING = "Purple adds ink, and grey takes it away."
+_WRITE_OVER = " Write over the first picture to try your own; the right button wipes it."
 _NETWORKS = {
     1: "Net 1: no hidden layer",
     2: "Net 2: 12 hidden units",
@@ -72,11 +83,15 @@ class DigitsCard(ViewCard):
         layout = row(drawing, 10)
         layout.addWidget(self.pad, 3)
         layout.addLayout(side, 2)
+        self.fooling = FoolingPage(session)
         self._rule = rule = QFrame()
         rule.setProperty("surface", "rule")
         self.scores, self.verdict = Scores(self.player), Verdict(session)
         self.body.addWidget(self.tabs)
-        self.body.addLayout(self._pages, 1)
+        self._stack = QWidget()
+        self._stack.setLayout(self._pages)
+        self.body.addWidget(self._stack, 1)
+        self.body.addWidget(self.fooling, 1)  # A stack would ask its height of the other pages too.
         for page in (self.mistakes, self.confusion, self.weights, drawing):
             self._pages.addWidget(page)
         for widget in (self.note, rule, self.scores, self.verdict):
@@ -110,7 +125,9 @@ class DigitsCard(ViewCard):
         return [
             [],
             [self.tabs],
-            [self.pad.minimumSizeHint(), self.bars.least_size()],
+            [self.fooling]
+            if self.tabs.value() == "fool"
+            else [self.pad.minimumSizeHint(), self.bars.least_size()],
             [self.note],
             [self.scores],
             [self.verdict],
@@ -122,7 +139,8 @@ class DigitsCard(ViewCard):
         self.tabs.setHidden(self.view.bare)
         for part in (self._rule, self.scores):
             part.setHidden(self.view.hides("scores") or self.view.has_caption)
-        if not dataset.image:
+        self.fooling.another.setVisible(self.view.invites_clicks)
+        if fit_card(dataset) != "digits":
             self._dataset = None
         elif dataset is not self._dataset or chosen != self._followed:
             if dataset is not self._dataset:
@@ -131,9 +149,14 @@ class DigitsCard(ViewCard):
             self._offer_networks()
             for name in ("confusion", "mistakes"):
                 self.tabs.buttons[name].setVisible(bool(dataset.classes))
+            objection = fooling_objection(dataset)
+            self.tabs.disable(lambda name: objection if name == "fool" else "")
             page = chosen.page if dataset.classes or chosen.page == "pad" else "weights"
+            page = "weights" if page == "fool" and objection else page
             self.tabs.set_value(page)
             self._pages.setCurrentIndex(list(_PAGES).index(page))
+            self._stack.setHidden(page == "fool")
+            self.fooling.setVisible(page == "fool")
             self._followed, self.pad.strokes = chosen, chosen.strokes
             self.pad.update()
             self._draw()
@@ -155,6 +178,9 @@ class DigitsCard(ViewCard):
         dataset, guesses = snapshot.problem.dataset, snapshot.guesses
         if page == "weights":
             self._draw_weights(snapshot)
+        elif page == "fool":
+            self.fooling.follow(snapshot, self._hand)
+            self.note.setText(_OF_FOOLING + _WRITE_OVER * self.view.invites_clicks)
         elif page == "pad":
             written, shown = bool(self.pad.strokes), dataset.classes
             are_scores = snapshot.problem.loss.gives_scores

@@ -15,10 +15,12 @@ class Pad(QWidget):
     written = Signal(object)
     """The strokes that there are to be."""
 
-    def __init__(self) -> None:
+    def __init__(self, lies_on_picture: bool = False) -> None:
+        """One that `lies_on_picture` lets that show until something is written."""
         super().__init__()
         self.strokes: tuple[tuple[tuple[float, float], ...], ...] = ()
         """In shares of the pad's side."""
+        self._lies_on_picture = lies_on_picture
         self.setAccessibleName("Drawing pad")
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -51,6 +53,10 @@ class Pad(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         square, colours = self.square, theme.colours
         with QPainter(self) as painter, placing(self, painter) as placer:
+            if self._lies_on_picture:
+                if not self.strokes:
+                    return
+                painter.fillRect(self.rect(), colours.card)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(colours.border)
             painter.setBrush(colours.well)

@@ -89,6 +89,8 @@ def _values_shown(view: View) -> set[str]:
     shown["influence"] = view.influence.shown
     shown[f"without row {view.influence.row}"] = view.influence.shown and view.influence.row is not None
     shown["sums"] = view.boundary.pose.raised and view.boundary.height != "prediction"
+    digits = view.digits
+    shown[f"fooling {digits.size, digits.gradient, digits.row, digits.strokes}"] = digits.page == "fool"
     shown["ends"] = view.landscape.ends != "none"
     shown |= dict.fromkeys(view.row_cards, True)
     return {name for name, is_shown in shown.items() if is_shown}
