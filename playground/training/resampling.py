@@ -37,5 +37,5 @@ def folds(dataset: Dataset, seed: int, count: int) -> list[Dataset]:
         queue = queue[np.argsort(dataset.targets[queue], kind="stable")]
     train = np.sort(dataset.train)
     held_out = [train[np.isin(equals[train], equals[queue[fold::count]])] for fold in range(count)]
-    kept = [np.setdiff1d(queue, rows) for rows in held_out]
+    kept = [np.setdiff1d(train, rows) for rows in held_out]
     return [dataset.trained_on(train, test) for train, test in zip(kept, held_out, strict=True)]
