@@ -73,8 +73,23 @@ class DensityScorer(_ByLoss):
         return self.score(dataset, rows, -(squares / variance + math.log(2 * math.pi * variance)) / 2, 0.5)
 
 
+@dataclass(frozen=True)
+class FlowScorer(_ByLoss):
+    """Its error is the distance from the best velocities, since most of a flow's loss cannot be removed."""
+
+    floor: float = field(kw_only=True)
+
+    def _costs(self, predictions: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        return (((predictions - targets) / self.spread) ** 2).sum(axis=1)
+
+    def _error(self, mean_cost: float) -> float:
+        return math.sqrt(max(0, mean_cost - self.floor))
+
+
 def scorer_for(setup: Setup, class_weights: tuple[float, ...]) -> Scorer:
     loss, margin, spread = setup.problem.loss, margin_of(setup.problem.dataset), setup.scaling.target_spread
+    if setup.problem.dataset.pairs:
+        return FlowScorer(0.1 * math.sqrt(setup.gauge.chance or 1), spread=spread, floor=setup.gauge.floor)
     if isinstance(loss, Quantile):
         return QuantileScorer(margin, spread=spread, loss=loss)
     return DensityScorer(margin, spread=spread) if isinstance(loss, Normal) else Scorer(margin, class_weights)

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from playground.training.state import State
 
 _CLEAR_GAIN = 1.5
+_POOR_FLOW = 0.3
+"""The share of the way from a flow's least loss to chance, from which its loss is suspect."""
 _RUNS_IN_A_SEARCH = 50
 """Some thirty changes, a few of them larger or longer, and cross-validation of the best."""
 _SECONDS_PER_MULTIPLICATION = 2e-10
@@ -37,6 +39,8 @@ class Suspicion(NamedTuple):
             setup.gauge,
             next(role for role in ("validation", "test", "train") if role in measures.loss),
         )
+        if gauge.floor:
+            errs = not gauge.now(measures) < _POOR_FLOW * gauge.chance
         gap = (
             is_far_above(gauge.now(measures, role), gauge.now(measures), gauge.chance)
             and "unseen_labels" not in signs

@@ -8,6 +8,7 @@ import numpy as np
 from playground.analysis.classes import class_scores, count_pairs
 from playground.analysis.diagnosis import diagnose
 from playground.analysis.fit_surface import Height, fit_surface
+from playground.analysis.generating import Generated, generated
 from playground.analysis.loss_figures import BAND, loss_figures
 from playground.analysis.margins import by_class, has_margin, margin_edges
 from playground.analysis.plane import Plane, join_lines
@@ -177,6 +178,7 @@ def find_mistakes(fit: Fit, dataset: Dataset, halt: Halt | None = None) -> np.nd
 class Camera:
     def __init__(self) -> None:
         self._census: tuple[object, Census, float] | None = None
+        self._generated: tuple[object, Generated] | None = None
 
     def take(self, run: Run, framing: Framing, moving: bool = False) -> Snapshot:
         """A `moving` run is pictured more coarsely, and its census may be a moment old."""
@@ -196,6 +198,8 @@ class Camera:
                 probe = np.array([framing.probe])
             probed = (by_class(fit.scores(probe)) if problem.loss.gives_scores else fit.predict(probe))[0]
             maps = np.tile(_activity(run, parameters, probe)[..., None], (1, 2, 2))
+        elif problem.dataset.pairs and framing.flow_steps:
+            maps = _unit_maps(run, parameters, plane, min(affordable_side(graph), 20 if moving else 64))
         else:
             shown = ensemble_grid(fit, seen, moving, framing.target if framing.population else None, run.halt)
             if framing.population and state.step.population is not None and len(fit.members) == 1:
@@ -237,12 +241,22 @@ class Camera:
             dropped=state.step.dropped if framing.dropout else None,
             findings=tuple(diagnose(run, census, curves, moving)),
             pruning=pruning,
+            generated=self._generate(pictured, framing.flow_steps, moving, run.halt),
         )
 
     def picture_like(self, snapshot: Snapshot, run: Run) -> Picture:
         """The run's present fit, framed as in a plain snapshot of it."""
         assert snapshot.picture
         return _pictured_like(snapshot.picture, run.fit, run.halt)
+
+    def _generate(self, fit: NetworkFit, steps: int | None, moving: bool, halt: Halt) -> Generated | None:
+        """A drag through time asks for snapshots of the same network, which need not generate again."""
+        if not (steps and fit.problem.dataset.pairs):
+            return None
+        subject, known = (fit.layout, fit.scaling, fit.problem.dataset, steps, moving), self._generated
+        if not (known and known[0] == subject and np.array_equal(known[1].fit.members, fit.members)):
+            known = self._generated = (subject, generated(fit, steps, moving, halt))
+        return known[1]
 
     def _take_census(self, run: Run, moving: bool) -> Census:
         started, known = perf_counter(), self._census

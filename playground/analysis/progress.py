@@ -36,6 +36,12 @@ def progress_in_words(curves: Curves, gauge: Gauge, has_more_columns: bool = Fal
     if role and is_far_above(held_out[-1], train[-1], chance):
         high, low = (gauge.written(curves[gauge.key(each)][-1], 2) for each in (role, "train"))
         return f"The {role} {kind}, at {high}, is far above the training {kind}, at {low}."
+    if gauge.floor:
+        sentence = (
+            "The loss is {now}. It never nears 0, since paths to many rows cross at each place. "
+            "The least possible is {least}."
+        )
+        return sentence.format(now=gauge.written(reported[-1]), least=gauge.written(gauge.floor))
     state = "is falling" if train[-1] < 0.97 * train[-min(len(train), 3)] else "is nearly level"
     if not role:
         return f"The training {kind} {state}. Without test rows, overfitting would not show."

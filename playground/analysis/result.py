@@ -8,6 +8,7 @@ import numpy as np
 
 from playground.analysis.classes import class_scores, count_pairs, roc
 from playground.analysis.diagnosis import Finding, diagnose
+from playground.analysis.generating import generated
 from playground.analysis.loss_figures import loss_figures
 from playground.analysis.units import take_census
 from playground.training.history import ROLES
@@ -49,6 +50,7 @@ def report(run: Run) -> dict[str, Any]:
         "diagnosis": [finding.name for finding in findings(run)],
         **_on_classes(run),
         **_of_loss(run),
+        **_of_flow(run),
     }
 
 
@@ -90,6 +92,13 @@ def _of_loss(run: Run) -> dict[str, Any]:
         "inside_band": by_role(figures.inside_band),
         "below_curve": by_role(figures.below_curve),
     }
+
+
+def _of_flow(run: Run) -> dict[str, Any]:
+    if not run.problem.dataset.pairs:
+        return {"least_loss": None, "generated": None}
+    figures = generated(run.fit).figures
+    return {"least_loss": run.setup.gauge.floor, "generated": {key: _finite(figures[key]) for key in figures}}
 
 
 def _finite(value: float | None) -> float | None:

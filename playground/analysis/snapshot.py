@@ -13,6 +13,7 @@ from playground.analysis.plane import Plane
 if TYPE_CHECKING:  # The window reads snapshots, and opens before numba is imported.
     from playground.analysis.diagnosis import Finding
     from playground.analysis.fit_surface import FitSurface, Height
+    from playground.analysis.generating import Generated
     from playground.analysis.row_fits import RowFits
     from playground.methods.method import Stop
     from playground.network.graph import Graph
@@ -53,6 +54,8 @@ class Framing:
     """The fit is pictured without the links whose weights are smaller than this."""
     probe: tuple[float, ...] | None = None
     """For image data: the image whose way through the network is shown. Without it, a test image."""
+    flow_steps: int | None = None
+    """For a flow whose generated points are in view, the steps that they take."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,6 +155,7 @@ class Snapshot:
     findings: tuple[Finding, ...]
     pruning: Pruning | None = None
     """While it is there, the pictures are of the pruned network. `measures` and the curves are not."""
+    generated: Generated | None = None
 
     @property
     def pictured_parameters(self) -> np.ndarray:
@@ -169,6 +173,8 @@ class Snapshot:
     def is_plain(self) -> bool:
         """Whether its picture is of one network and nothing more."""
         experiment = self.problem.experiment
+        if self.generated:  # Its points must move with every frame.
+            return False
         if experiment.method.name == "perceptron":  # Its arrows must move with its boundary.
             return False
         single = experiment.ensemble.name == "single" and self.state.step.draws is None

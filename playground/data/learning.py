@@ -42,7 +42,7 @@ def to_learn(given: Dataset, data: Data, seed: int) -> Dataset:
     """The regression that `data.learn` asks for, which has `given` as its `original`."""
     if objection := learning_objection(data.learn, given):
         raise Unlearnable(objection)
-    cloud = _with_target_as_input(given) if _is_curve(given) else given
+    cloud = as_cloud(given)
     learned = replace(
         cloud,
         targets=cloud.points,
@@ -61,7 +61,10 @@ def _is_curve(dataset: Dataset) -> bool:
     return len(dataset.input_names) == len(dataset.target_names) == 1 and not dataset.classes
 
 
-def _with_target_as_input(curve: Dataset) -> Dataset:
+def as_cloud(curve: Dataset) -> Dataset:
+    """The data set with the target of a curve as a second input. Other data are clouds of points already."""
+    if not _is_curve(curve):
+        return curve
     is_own = curve.origins >= 0  # Drawn points must not move the axes.
     heights = curve.targets[is_own] if is_own.any() else curve.targets
     return replace(
@@ -76,7 +79,7 @@ def _with_target_as_input(curve: Dataset) -> Dataset:
 
 def _of_pairs(cloud: Dataset, scaled: bool, seed: int) -> Dataset:
     """A row for each pair. If the data are `scaled`, the noise has the training rows' mean and deviation."""
-    training, each = cloud.points[cloud.train], -(-LEAST_PAIRS // len(cloud.train))
+    training = cloud.points[cloud.train]
     centre, spread = np.zeros(2), np.ones(2)
     if scaled:
         extent = np.ptp(cloud.bounds, axis=0)
@@ -84,14 +87,15 @@ def _of_pairs(cloud: Dataset, scaled: bool, seed: int) -> Dataset:
         spread = np.where(
             np.ptp(training, axis=0) > 0, training.std(axis=0), np.where(extent > 0, extent / 4, 1)
         )
-    made_from = np.repeat(np.arange(len(cloud.points)), each)
-    pairs = Pairs(cloud.points[made_from], each, centre, spread)
-    points, targets = pairs.measured(seed)
+    roles = (cloud.train, cloud.validation, cloud.test)
+    parts = [np.repeat(rows, -(-LEAST_PAIRS // max(1, len(rows)))) for rows in roles]
+    made_from = np.concatenate(parts)
+    train, validation, test = np.split(np.arange(len(made_from)), np.cumsum([len(p) for p in parts[:2]]))
+    pairs = Pairs(cloud.points[made_from], train, centre, spread, seed)
+    points, targets = pairs.measured
     room = _MARGIN * np.ptp(cloud.bounds, axis=0) * [[-1], [1]]
-
-    def of_rows(rows: np.ndarray) -> np.ndarray:
-        return (rows[:, None] * each + np.arange(each)).ravel()
-
+    equals = made_from if cloud.copies is None else cloud.copies[made_from]
+    _, firsts, groups = np.unique(equals, return_index=True, return_inverse=True)
     return replace(
         cloud,
         points=points,
@@ -99,12 +103,12 @@ def _of_pairs(cloud: Dataset, scaled: bool, seed: int) -> Dataset:
         input_names=(*cloud.input_names, "t"),
         target_names=tuple(f"d{name}/dt" for name in cloud.input_names),
         bounds=np.hstack([cloud.bounds + room, [[0], [1]]]),
-        train=of_rows(cloud.train),
-        validation=of_rows(cloud.validation),
-        test=of_rows(cloud.test),
-        arrivals=of_rows(cloud.train),
+        train=train,
+        validation=validation,
+        test=test,
+        arrivals=train,
         origins=cloud.origins[made_from],
-        copies=each * (made_from if cloud.copies is None else cloud.copies[made_from]),
+        copies=firsts[groups],
         marks=None,
         gaps=None,
         medians=None,

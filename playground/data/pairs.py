@@ -4,16 +4,21 @@ For a row x, noise z and a time t, the network sees (1 − t)z + tx and t, and i
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from playground.settings import Stream
 
 LEAST_PAIRS = 1024
-"""In an epoch. Few rows each make several pairs, or else the loss would be mostly chance."""
+"""Of each role. Few rows each make several pairs, or else the loss would be mostly chance."""
 TIME = 2
 """The place of t among the inputs."""
 _MEASURED, _FRESH, _GENERATED = range(3)
+_STRIDES = 1.2207440846057596 ** -np.arange(1, 4)
+"""Their multiples, less the whole numbers, fill a cube evenly. The base is the root of x⁴ = x + 1."""
+_MOST_COMPARED = 1500
+"""Rows, and pairs, from which the least loss is found."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,24 +27,43 @@ class Pairs:
 
     ends: np.ndarray
     """(pairs, 2): the x of each."""
-    each: int
-    """How many pairs a row of the data makes. They follow one another."""
+    train: np.ndarray
+    """The pairs that are made of training rows."""
     centre: np.ndarray
     spread: np.ndarray
     """The noise's mean and standard deviation, by column."""
 
-    def measured(self, seed: int) -> tuple[np.ndarray, np.ndarray]:
-        """The points and targets on which the loss is measured. A row's times are spread evenly."""
-        chances = Stream.NOISE.generator(seed, _MEASURED).random((len(self.ends), 3))
-        chances[:, TIME] = (np.arange(len(chances)) % self.each + chances[:, TIME]) / self.each
-        return self._joined(self.ends, chances)
+    seed: int
 
-    def fresh(self, seed: int, rows: np.ndarray, first: int, epochs: int) -> tuple[np.ndarray, np.ndarray]:
+    @cached_property
+    def measured(self) -> tuple[np.ndarray, np.ndarray]:
+        """The points and targets on which the loss is measured. Noise and times are spread evenly."""
+        shift = Stream.NOISE.generator(self.seed, _MEASURED).random(3)
+        return self._joined(self.ends, (shift + np.arange(len(self.ends))[:, None] * _STRIDES) % 1)
+
+    @cached_property
+    def least_loss(self) -> float:
+        """The training loss of the best velocities that there are, which copy the training rows.
+
+        At a place p and time t, those lead to the mean of the rows x, weighted by exp(−|p − tx|² / 2(1 − t)²).
+        """
+        chosen = self.train[:: -(-len(self.train) // _MOST_COMPARED)]
+        ends = (self.ends[chosen] - self.centre) / self.spread
+        rows, counts = np.unique(ends, axis=0, return_counts=True)
+        points = self.measured[0][chosen]
+        places, times = (points[:, :TIME] - self.centre) / self.spread, points[:, TIME:]
+        exponents = times * (places @ rows.T - times * (rows**2).sum(axis=1) / 2) / (1 - times) ** 2
+        exponents -= exponents.max(axis=1, keepdims=True)
+        weights = np.exp(exponents.clip(-60)) * counts
+        misses = (weights @ rows / weights.sum(axis=1, keepdims=True) - ends) / (1 - times)
+        return float((misses**2).sum(axis=1).mean())
+
+    def fresh(self, rows: np.ndarray, first: int, epochs: int) -> tuple[np.ndarray, np.ndarray]:
         """The points and targets of some pairs in one epoch after another, from epoch `first` on.
 
         An epoch gets the same ones however many are drawn with it.
         """
-        bits = np.random.PCG64(Stream.NOISE.key(seed, _FRESH)).advance(3 * len(rows) * first)
+        bits = np.random.PCG64(Stream.NOISE.key(self.seed, _FRESH)).advance(3 * len(rows) * first)
         chances = np.random.Generator(bits).random((epochs * len(rows), 3))
         return self._joined(np.tile(self.ends[rows], (epochs, 1)), chances)
 

@@ -4,10 +4,12 @@ import math
 import re
 from collections.abc import Callable
 from difflib import get_close_matches
+from functools import partial
 
 import numpy as np
 
 from playground.analysis.classes import class_report
+from playground.analysis.generating import FIGURES, MOST_SHOWN_STEPS, USUAL_STEPS, generated
 from playground.analysis.inspection import regions
 from playground.analysis.inspection.landscape.curvature import curvature
 from playground.analysis.inspection.signal import signal_of
@@ -40,6 +42,7 @@ _SHARES = (
     "false_alarms",
     "inside_band",
     "below_curve",
+    *FIGURES,
 )
 
 
@@ -160,6 +163,15 @@ def _support_points(snapshot: Snapshot) -> float:
     return math.nan if support is None else len(support)
 
 
+def _of_generated(name: str, snapshot: Snapshot, steps: str | int = USUAL_STEPS) -> float:
+    """One of the figures of a flow's points, after so many steps."""
+    if not snapshot.problem.dataset.pairs:
+        return math.nan
+    shown = snapshot.generated
+    is_known = shown and shown.steps == int(steps) and shown.is_whole and not snapshot.pruning
+    return (shown if shown and is_known else generated(snapshot.fit, int(steps))).figures[name]
+
+
 def _late(snapshot: Snapshot, key: str) -> np.ndarray:
     """A curve over the second half of the run."""
     steps = snapshot.curves["step"]
@@ -216,6 +228,8 @@ _PLAIN: dict[str, Callable[[Snapshot], float]] = {
     "support_points": _support_points,
     "inside_band": _inside_band,
     "below_curve": _below_curve,
+    "least_loss": lambda s: s.setup.gauge.floor or math.nan,
+    **{name: partial(_of_generated, name) for name in FIGURES},
 }
 _WITH_ARGUMENT: dict[str, Callable[[Snapshot, str], float]] = {
     "loss": lambda s, role: s.measures.loss.get(role, math.nan),
@@ -226,6 +240,7 @@ _WITH_ARGUMENT: dict[str, Callable[[Snapshot, str], float]] = {
     "inside_band": _inside_band,
     "below_curve": _below_curve,
     "steps_to": _steps_to,
+    **{name: partial(_of_generated, name) for name in FIGURES},
     "signal": _signal,
     "curvature": _curvature,
     "diagnosis": lambda s, name: any(finding.name == name for finding in s.findings),
@@ -265,6 +280,8 @@ def check_name(name: str) -> None:
         close = get_close_matches(name, known, n=1)
         hint = f"Did you mean '{close[0]}'?" if close else "Some are error.test, loss.train and parameters."
         raise ValueError(f"There is no measure '{name}'. {hint}")
+    if kind in FIGURES and argument and not (argument.isdecimal() and 0 < int(argument) <= MOST_SHOWN_STEPS):
+        raise ValueError(f"After {kind}. write a number of steps from 1 to {MOST_SHOWN_STEPS}.")
     if kind == "steps_to":
         float(argument)
 

@@ -3,6 +3,7 @@
 import math
 import os
 import warnings
+from collections import deque
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from playground.analysis.generating import USUAL_STEPS, flowing
 from playground.analysis.result import report
+from playground.data.source import MOST_ROWS
 from playground.data.tables.arrays import table_of
 from playground.data.tables.cells import folded
 from playground.exchange.predicting import predictable
@@ -27,6 +30,7 @@ from playground.training.history import Curves
 from playground.training.run import Run
 
 _ROWS_AT_ONCE = 4096
+_MOST_STEPS = 10_000
 
 
 class Result:
@@ -61,10 +65,16 @@ class Result:
 
     def sample(self, points: Any, seed: int = 0) -> np.ndarray:
         """With the normal loss, one draw of the target for each point, in its units and as (n, 1)."""
-        if not isinstance(seed, int | np.integer) or seed < 0:
-            raise InputError(f"The seed must be a whole number from 0 up, not {seed!r}.")
-        rng = np.random.default_rng(seed)
+        rng = np.random.default_rng(_whole_number("seed", seed))
         return self._at(points, lambda rows: self._run.fit.distribution(rows).sample(rng)[:, None])
+
+    def generate(self, n: int, seed: int = 0, steps: int = USUAL_STEPS) -> np.ndarray:
+        """With learn = "distribution", (n, 2) new points in the data's units, after `steps` Euler steps."""
+        if (pairs := self._run.problem.dataset.pairs) is None:
+            raise InputError('Only a flow generates points. Train with data.learn = "distribution".')
+        noise = pairs.noise(_whole_number("number of points", n, 0, MOST_ROWS), _whole_number("seed", seed))
+        steps = _whole_number("number of steps", steps, 1, _MOST_STEPS)
+        return deque(flowing(self._run.fit, noise, steps), maxlen=1)[0]
 
     def hidden(self, points: Any, layer: int) -> np.ndarray:
         """The outputs of one layer, as (n, units). Layer 0 is the scaled inputs, and 1 the first hidden one.
@@ -72,12 +82,10 @@ class Result:
         Of an ensemble, they are those of the member that `weights` has.
         """
         run, last = self._run, len(self._run.problem.graph.sizes) - 1
-        if not isinstance(layer, int | np.integer) or not 0 <= layer <= last:
-            raise InputError(f"The layer must be a whole number from 0 to {last}, not {layer!r}.")
+        units = run.problem.graph.units(_whole_number("layer", layer, 0, last))
 
         def outputs(rows: np.ndarray) -> np.ndarray:
             parts = np.array_split(run.fit.scaling.inputs(rows), 1 + len(rows) // _ROWS_AT_ONCE)
-            units = run.problem.graph.units(int(layer))
             return np.vstack([run.setup.layout.activity(run.parameters, part)[units].T for part in parts])
 
         return self._at(points, outputs)
@@ -163,6 +171,13 @@ class Result:
         values = np.full((len(points), found.shape[1]), np.nan)
         values[usable] = found
         return values
+
+
+def _whole_number(name: str, value: Any, least: int = 0, most: float = math.inf) -> int:
+    if not isinstance(value, int | np.integer) or not least <= value <= most:
+        span = f"from {least} up" if most == math.inf else f"from {least} to {most:,}"
+        raise InputError(f"The {name} must be a whole number {span}, not {value!r}.")
+    return int(value)
 
 
 def _cells(rows: Any, columns: int, kind: type) -> np.ndarray:

@@ -25,10 +25,14 @@ class Gauge:
     loss: Loss | None = None
     targets: Mapping[str, np.ndarray] = field(default_factory=dict)
     """By role. With `loss`, they give the floor."""
+    floor: float = 0.0
+    """Without `loss`, the least that can be reported. A flow's is far above 0."""
 
     def of(self, reported: Any, role: str = "train") -> Any:
         """A role's reported value, or an array of them, on the scale."""
-        return self.loss.above_floor(reported, self.targets[role]) if self.loss else reported
+        if self.loss:
+            return self.loss.above_floor(reported, self.targets[role])
+        return np.maximum(reported - self.floor, 0)
 
     @property
     def chance(self) -> float:

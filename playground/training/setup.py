@@ -145,7 +145,7 @@ class Setup:
     def _fresh_pairs(self, first: int, epochs: int) -> Sample:
         pairs = self.problem.dataset.pairs
         assert pairs
-        points, velocities = pairs.fresh(self.problem.experiment.seed, self.rows, first, epochs)
+        points, velocities = pairs.fresh(self.rows, first, epochs)
         return Sample(self.scaling.inputs(points), self.scaling.targets(velocities))
 
     @cached_property
@@ -163,6 +163,10 @@ class Setup:
         if not loss.has_scale:
             commonest = np.bincount(self.problem.dataset.targets[self.rows]).max()
             return Gauge(float(1 - commonest / len(self.rows)), "error")
+        if pairs := self.problem.dataset.pairs:
+            # Points that are drawn in the middle of a run change the noise, but not the targets' scale.
+            rescaled = float(np.mean((pairs.spread / self.scaling.target_spread) ** 2))
+            return Gauge(self.chance, floor=pairs.least_loss * rescaled)
         return Gauge(self.chance, "loss", loss, {role: each.targets for role, each in self.samples.items()})
 
     @cached_property

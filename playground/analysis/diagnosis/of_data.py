@@ -19,7 +19,7 @@ def unreachable_targets(evidence: Evidence) -> Sign | None:
 def unscaled_targets(evidence: Evidence) -> Sign | None:
     run, dataset = evidence.run, evidence.run.problem.dataset
     could_be_scaled = run.problem.head.scales_targets and not run.experiment.data.scale_targets
-    if dataset.classes or not could_be_scaled or evidence.learned > 0.5:
+    if dataset.classes or dataset.pairs or not could_be_scaled or evidence.learned > 0.5:
         return None
     targets = run.setup.samples["train"].targets
     for name, values in zip(dataset.target_names, targets.T, strict=True):
