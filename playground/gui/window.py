@@ -14,12 +14,13 @@ from playground.gui.controls.keys import LooseKeys
 from playground.gui.exporting.film import StandIn
 from playground.gui.file_menu import Files
 from playground.gui.plots.space.relief import Relief
-from playground.gui.plots.zooming import ZOOM_STEP
+from playground.gui.plots.zooming import ZOOM_STEP, ZoomingPlot
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.session import Session
 from playground.gui.teaching.classroom import Classroom
 from playground.gui.theme import theme
 from playground.gui.workspaces.board import WORKSPACES
+from playground.view import fit_card
 from playground.view.influence import influence_objection
 
 TITLE = "Network Playground"
@@ -83,8 +84,9 @@ class Window(QWidget):
             self.notice.tell("Pinned. Change something, and see both runs in Compare.")
 
     def _zoom(self, factor: float) -> None:
-        if self.cards["boundary"].isVisible():
-            self.cards["boundary"].plot.zoom_by(factor)
+        for plot in self.cards[fit_card(self.document.dataset)].findChildren(ZoomingPlot):
+            if plot.isVisible():
+                plot.zoom_by(factor)
 
     def _show_formula(self, shown: bool) -> None:
         self.view.assign(self.view.value.with_formula(shown))

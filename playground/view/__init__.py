@@ -11,6 +11,7 @@ from pydantic import Field
 from playground.data.dataset import Dataset
 from playground.settings import Settings
 from playground.view.compare import Against, CompareView
+from playground.view.flow import FlowView
 from playground.view.influence import InfluenceView
 from playground.view.inspect import BackpropagationView, ClassesView, HiddenView, UnitView, WeightsView
 from playground.view.landscape import LandscapeView
@@ -35,6 +36,7 @@ CardName = Literal[
     "network",
     "boundary",
     "digits",
+    "flow",
     "loss",
     "gradients",
     "formula",
@@ -51,7 +53,7 @@ LONGEST_CALLOUT = 120
 LONGEST_TARGET = 200
 """Of a callout's words, and of its `at`, in characters."""
 INSPECTIONS: tuple[Inspection, ...] = get_args(Inspection)
-FITS: tuple[CardName, ...] = ("boundary", "digits")
+FITS: tuple[CardName, ...] = ("boundary", "digits", "flow")
 """The cards that picture the fit. The data decide which one is shown, so each name means that one."""
 ROW_CARDS: tuple[RowCard, ...] = get_args(RowCard)
 PICTURES = (
@@ -61,6 +63,7 @@ PICTURES = (
     "influence",
     "components",
     "importance",
+    "flow",
     "network",
     "loss",
     "gradients",
@@ -76,6 +79,8 @@ PICTURES = (
 
 def fit_card(dataset: Dataset) -> CardName:
     """The one of `FITS` that suits these data."""
+    if dataset.pairs:
+        return "flow"
     return "digits" if dataset.image else "boundary"
 
 
@@ -98,6 +103,8 @@ class View(Settings):
     """Brings back the cards and controls that a lesson or Present mode leaves out."""
     drawer: Literal["data", "settings", "pictures"] = "data"
     """The page of controls that `everything` shows in Present mode."""
+    gallery: Literal["data", "making"] = "data"
+    """The page of the data rail's gallery."""
     enlarged: CardName | None = None
     pointed: CardName | None = None
     """The card to watch, which is the largest."""
@@ -120,6 +127,7 @@ class View(Settings):
     boundary: BoundaryView = BoundaryView()
     influence: InfluenceView = InfluenceView()
     digits: DigitsView = DigitsView()
+    flow: FlowView = FlowView()
     loss: LossView = LossView()
     gradients: GradientsView = GradientsView()
     inspected_network: DiagramView = DiagramView()

@@ -108,6 +108,14 @@ class Points(Drawing):
         self._xy, self._kinds, self._crowd = xy[on_top], places[on_top], len(xy)
         self._changed()
 
+    def recolour(self, filled: Look, hollow: Look, held_out: np.ndarray) -> None:
+        """Give the points that were last shown one look, or another if they are held out."""
+        looks = list(self.style.looks)
+        for kind, is_hollow in set(zip(self.style.kinds.tolist(), held_out.tolist(), strict=True)):
+            looks[kind] = hollow if is_hollow else filled
+        self.style = Style(looks, self.style.kinds)
+        self._changed()
+
     def inked(self, axes: Axes) -> np.ndarray:
         return axes.to_pixels(self._xy)
 

@@ -21,6 +21,7 @@ from playground.network.cores import core_count
 from playground.network.halting import Halt
 from playground.training.record import Record
 from playground.training.relabelling import with_later_labels
+from playground.view import fit_card
 
 FEW_SECONDS = 4.0
 """Trials that would take longer wait until the user asks for them."""
@@ -38,7 +39,7 @@ Stage = Literal["none", "needs_pause", "needs_asking", "trying", "done"]
 class Tried:
     advice: Advice
     pictures: tuple[Picture | None, ...]
-    """Of each cure's fit. Images have none."""
+    """Of each cure's fit. Only a boundary, a curve or a surface is pictured."""
     last_step: int
     """Where the run ends if it is left alone. The advice is on that end."""
     experiment: Experiment
@@ -179,7 +180,7 @@ class Adviser(QObject):
 
         def picture(cure: Cure) -> Picture | None:
             dataset = cure.fit.problem.dataset
-            if dataset.image:
+            if fit_card(dataset) != "boundary":
                 return None
             around = plane.suited_to(dataset).to_scale(dataset)
             return prediction_grid(cure.fit, around, _THUMBNAIL_SIDE, bool(dataset.classes), halt)

@@ -47,7 +47,9 @@ class Framer(QObject):
     def _follow(self) -> None:
         dataset, view = self._player.document.dataset, self._view.value
         boundary = view.boundary
-        if (basis := (dataset, boundary.axes, boundary.held)) != self._basis:
+        if (
+            basis := (dataset, boundary.axes, boundary.held, dataset.pairs and view.flow.time)
+        ) != self._basis:
             self._basis, self.plane = basis, slice_of(dataset, view)
             self._hand = Hand.of(dataset) if dataset.image else None
         self.target = min(boundary.target, len(dataset.target_names) - 1)
@@ -61,8 +63,11 @@ class Framer(QObject):
             mistakes=view.shows_rings,
             rows=bool(view.row_cards) or (boundary.marks != "none" and not dataset.image),
             folds="regions" in inspected,
-            every_frame="landscape" in inspected or ("hidden" in inspected and view.hidden.pose.raised),
+            every_frame=bool(dataset.pairs)
+            or "landscape" in inspected
+            or ("hidden" in inspected and view.hidden.pose.raised),
             height=boundary.height if _shows_surface(dataset, view) else None,
+            flow_steps=view.flow.steps if dataset.pairs and view.workspace == "train" else None,
             prune=self.prune,
             probe=self._probe(dataset, view),
             in_view=self._seen(),  # With the plane, or the worker might picture new data over the old axes.

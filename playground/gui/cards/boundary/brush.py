@@ -68,9 +68,11 @@ class DrawingPlot(ProbedPlot):
 class Brush(QWidget):
     """The row of drawing tools. While it is hidden, points can still be dragged."""
 
-    def __init__(self, document: Document, plot: DrawingPlot) -> None:
+    def __init__(self, document: Document, plot: DrawingPlot, has_targets: bool = True) -> None:
+        """Where the network does not learn the targets, the brush need not offer a choice of them."""
         super().__init__()
         self._document, self._plot = document, plot
+        self._has_targets = has_targets
         self.tools = Pills(
             {"brush": "Brush", "spray": "Spray", "erase": "Erase", "move": "Move"},
             {
@@ -113,8 +115,8 @@ class Brush(QWidget):
             self.classes.set_options(Option(number, name[:24]) for number, name in enumerate(dataset.classes))
             for number in range(len(dataset.classes)):
                 self.classes.setItemIcon(number, _marker_icon(number))
-        self.classes.setVisible(bool(dataset.classes))
-        self.value.setVisible(not dataset.classes and len(dataset.input_names) > 1)
+        self.classes.setVisible(self._has_targets and bool(dataset.classes))
+        self.value.setVisible(self._has_targets and not dataset.classes and len(dataset.input_names) > 1)
         self.value.show_text(short_number(self._surface_target()))
         self.reset.setEnabled(bool(self._document.experiment.data.drawn))
 

@@ -136,6 +136,8 @@ class Verdict(QFrame):
                 f"{why} after {steps}, and went back to {step} {state.best.number:,}, where the "
                 "validation loss was lowest."
             )
+        if snapshot.generated and snapshot.generated.figures["copies"] > 0.5:
+            return "Memorising: most of the generated points are copies of training rows."
         if state.stopped == "steps":
             return f"All {number:,} networks are fitted and added up. Set a larger ensemble for more."
         if (out_of_bag := snapshot.measures.error.get("out_of_bag")) is not None and number:
@@ -157,7 +159,7 @@ class Verdict(QFrame):
             return "These are the starting weights. Press Play to train."
         if follows_rule(state.experiment):
             return "Every pass has had a mistake. The rule stops only if its inputs can separate the classes."
-        if snapshot.stopped == "steps" and not self._player.playing:
+        if snapshot.stopped == "steps" and not self._player.playing and not snapshot.generated:
             return f"Paused after {steps}. " + (
                 "Any change retrains at once." if self._player.instant else "Play takes it further."
             )

@@ -37,8 +37,10 @@ class Readings(Scores):
         tutor, view = self._tutor, self._tutor.session.view.value
         if not view.has_caption or view.text_only or view.hides("scores") or view.workspace == "compare":
             return []
+        # The error of a flow's velocities says no more than its loss.
+        kinds = ("loss",) if tutor.session.document.dataset.pairs else ("error", "loss")
         if (step := tutor.pictured_step) is None:
-            return [(kind, role) for kind in ("error", "loss") for role in roles]
+            return [(kind, role) for kind in kinds for role in roles]
         if tutor.waiting and tutor.pictured == tutor.index and not step.resume:
             return []  # Those of the untrained network would pass for the result.
         if quoted := [score for score in quoted_scores(step, tutor.pictured) if score[1] in roles]:
@@ -47,7 +49,7 @@ class Readings(Scores):
         has_own_numbers = step.goals or start_of_ending(step.text, tutor.pictured) is not None
         return (
             [("error", role) for role in roles]
-            if shows_fit and (tutor.waiting or not has_own_numbers)
+            if shows_fit and "error" in kinds and (tutor.waiting or not has_own_numbers)
             else []
         )
 

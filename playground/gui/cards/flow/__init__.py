@@ -1,0 +1,1 @@
+"""The card in which noise flows into new points."""
