@@ -27,11 +27,20 @@ from playground.experiment import (
 )
 from playground.methods.hamiltonian import Hmc
 from playground.settings import InputError
+from playground.view import View
 
 _ROWS_SEEN = 10_000_000
 """A large table is learned in fewer epochs: about this many rows in all."""
 _PRIOR, _MOST_DECAY = 5, 0.07
 """With more decay than this, a few rows could not teach even a rule that they all follow."""
+_MAKING: dict[str, dict[str, Any]] = {
+    "painting": {},
+    "autoencoder": {},
+    "autoencoder-curve": {},
+    "flow": {},
+    "fooling": {},
+}
+"""The examples on the gallery's second page, each with what it sets of the view."""
 
 
 class FileWanted(InputError):
@@ -91,7 +100,8 @@ def open_example(
             f"The example {name} learns from a file of your own, with a label and the pixels of one image in "
             f"each row. Name it with --set data.source.path={example.get('data.source.path')}"
         )
-    return _loaded(example.edit_all(changes), progress)
+    view = View.checked({"gallery": "making", **_MAKING[name]}) if name in _MAKING else None
+    return replace(_loaded(example.edit_all(changes), progress), view=view)
 
 
 def wants_file(example: str) -> bool:

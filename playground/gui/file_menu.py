@@ -60,6 +60,7 @@ class Files(QObject):
         chrome.stage.rail.open_file.clicked.connect(self.opener.ask)
         chrome.stage.rail.columns.clicked.connect(self.opener.choose_columns)
         chrome.stage.rail.all_columns.clicked.connect(self.opener.take_all_columns)
+        chrome.stage.rail.gallery.example_chosen.connect(self.opener.open_example)
         self.opener.lesson_chosen.connect(classroom.open_file)
         classroom.author.saved.connect(self._tell_saved)
         self.open_file.opened.connect(classroom.leave)

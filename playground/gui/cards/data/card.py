@@ -1,5 +1,6 @@
 """Which data are used, and how they are split, scaled and fed to the network."""
 
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSize
@@ -19,6 +20,7 @@ from playground.gui.forms import Field, Form
 from playground.gui.measuring import width_of
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
+from playground.view import FITS
 
 _COMMON = ("points", "noise", "classes", "gate")
 _WHOLE_AND_UNSCALED = {
@@ -55,6 +57,7 @@ class DataRail(Card):
         self.header.addWidget(self.formula)
         self.header.addWidget(self.more)
         self.settings = Popover(self.more)
+        self.learn = Field(document, "data.learn")
         self.source_form = Form(document, "data.source", only=_COMMON)
         self.test, self.scaling = Field(document, "data.test"), Field(document, "data.scaling")
         self.features = FeaturePills(document)
@@ -85,12 +88,13 @@ class DataRail(Card):
         layout.addLayout(_flow(self.open_file, self.draw_points, self.columns, self.all_columns))
         self._test_slot = QWidget()
         column(self._test_slot).addWidget(self.test)
-        for control in (self.rule, self.source_form, self._test_slot, self.scaling, self._inputs):
+        for control in (self.learn, self.rule, self.source_form, self._test_slot, self.scaling, self._inputs):
             layout.addWidget(control)
         layout.addStretch()
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
 
         self.gallery.chosen.connect(self._choose)
+        self.gallery.turned.connect(partial(self._view.edit, "gallery"))
         self.more.clicked.connect(self._toggle_settings)
         self.formula.clicked.connect(self._start_formula)
         self.typed.clicked.connect(self._toggle_typed)
@@ -105,17 +109,20 @@ class DataRail(Card):
 
     def _draw_points(self, drawing: bool) -> None:
         view = self._view.value
-        hidden = drawing and (view.workspace != "train" or view.enlarged not in (None, "boundary"))
+        hidden = drawing and (view.workspace != "train" or view.enlarged not in (None, *FITS))
         self._view.assign((view.in_workspace("train") if hidden else view).edit("boundary.drawing", drawing))
 
     def _follow_view(self) -> None:
-        self.draw_points.setChecked(self._view.value.boundary.drawing)
+        view = self._view.value
+        self.draw_points.setChecked(view.boundary.drawing)
+        self.gallery.show_page(view.gallery)
+        self.learn.setVisible(view.gallery == "making" or self._document.dataset.learn != "target")
 
     def _toggle_settings(self) -> None:
         if not self.settings.body.count():
             self.settings.body.addWidget(Form(self._document, "data.source", without=("name", *_COMMON)))
             self.settings.body.addWidget(
-                Form(self._document, "data", only=("validation", "split", "scale_targets", "growth"))
+                Form(self._document, "data", only=("learn", "validation", "split", "scale_targets", "growth"))
             )
         self.settings.toggle()
 
@@ -147,9 +154,10 @@ class DataRail(Card):
         return [*self._before_typing, *(_checked(part) for part in text.split(";") if part.strip())]
 
     def _follow(self) -> None:
-        data, dataset = self._document.experiment.data, self._document.dataset
+        data, dataset = self._document.experiment.data, self._document.dataset.given
         built_in = data.source.name in self.gallery.thumbnails
-        self.gallery.set_current(data.source.name)
+        self.gallery.set_current(data.source.name, self._document.dataset)
+        self._follow_view()
         classes = f", {len(dataset.classes)} classes" if len(dataset.classes) > 2 else ""
         self.name_label.setText(dataset.title + classes)
         set_tooltip(self.name_label, dataset.credit)

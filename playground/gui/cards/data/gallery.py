@@ -1,16 +1,20 @@
 """The built-in data sets, as thumbnails."""
 
-from functools import cache, lru_cache
+from functools import cache
+from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QWidget
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGridLayout, QWidget
 
+from playground.data.dataset import Dataset
 from playground.data.description import GALLERY, SOURCES, Data
 from playground.data.source import Rows
-from playground.gui.controls import set_tooltip
-from playground.gui.placer import LEFT, Place, Words, placing
+from playground.gui.cards.data.making import MAKING, making_in_use
+from playground.gui.cards.data.tiles import Tile
+from playground.gui.controls import column, set_tooltip
+from playground.gui.placer import Wordings
 from playground.gui.theme import mix, theme
 
 _COLUMNS = 5
@@ -18,8 +22,9 @@ _DOTS = 130
 _WORDS = {"digits": "0–9", "blank": "Blank"}
 """Sets that are named and not pictured: the digits would load scikit-learn, which is slow."""
 _WIDE = "gate"
-"""It has the last row to itself, with its name beside its four points."""
-_SPANS = {"blank": 2, _WIDE: _COLUMNS}
+"""It stands in the last row, with its name beside its four points."""
+_LOW = 28
+_SPANS = {"blank": 2, _WIDE: 3, "making": 2}
 """The tiles that take several columns."""
 
 
@@ -30,6 +35,8 @@ def _sample(name: str) -> Rows:
 
 def _paint_dots(painter: QPainter, name: str, room: QRectF) -> None:
     rows = _sample(name)
+    if name == _WIDE:
+        room = room.adjusted(*(theme.px(4) * np.array([1, 1, -1, -1])).tolist())
     chosen = np.random.default_rng(0).permutation(len(rows.points))[: _DOTS * (1 + len(rows.points) // 700)]
     points, targets = rows.points[chosen], rows.targets[chosen]
     xy = np.column_stack([points, targets]) if points.shape[1] == 1 else points
@@ -54,91 +61,87 @@ def _paint_dots(painter: QPainter, name: str, room: QRectF) -> None:
         )
 
 
-@lru_cache(maxsize=64)
-def _dots(name: str, size: QSize, zoom: float, scale: float, dark: bool) -> QImage:
-    """Painting them one by one would be a fifth of the work of painting the window."""
-    image = QImage(size * zoom, QImage.Format.Format_ARGB32_Premultiplied)
-    image.setDevicePixelRatio(zoom)
-    image.fill(Qt.GlobalColor.transparent)
-    with QPainter(image) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        rim = theme.px(8 if name == _WIDE else 4) + 1
-        _paint_dots(painter, name, QRectF(rim, rim, size.width() - 2 * rim, size.height() - 2 * rim))
-    return image
+def _tile(name: str) -> Tile:
+    label = getattr(SOURCES[name], "label", name)
+    if name in _WORDS:
+        return Tile(name, label, words=_WORDS[name])
+    return (
+        Tile(name, label, _paint_dots, (label, "Gates"), _LOW)
+        if name == _WIDE
+        else Tile(name, label, _paint_dots)
+    )
 
 
-class Thumbnail(QAbstractButton):
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self.name = name
-        self.setCheckable(True)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self._height = 28 if name == _WIDE else 37
-        label = getattr(SOURCES[name], "label", name)
-        self.setAccessibleName(label)
-        set_tooltip(self, label)
-        theme.changed.connect(self.updateGeometry)
-
-    def nextCheckState(self) -> None:
-        """The gallery checks the set that is really in use."""
-
-    def sizeHint(self) -> QSize:
-        return QSize(theme.px(37), theme.px(self._height))
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(theme.px(30), theme.px(self._height))
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colours, frame = theme.colours, QRectF(self.rect()).adjusted(1, 1, -1, -1)
-        edge = colours.accent if self.isChecked() else colours.faint if self.underMouse() else colours.border
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(
-                QPen(
-                    colours.text if self.hasFocus() else edge, 2 if self.isChecked() or self.hasFocus() else 1
-                )
-            )
-            painter.drawRoundedRect(frame, theme.px(6), theme.px(6))
-            if self.name in _WORDS:
-                with placing(self, painter) as placer:
-                    placer.add(Words(_WORDS[self.name]))
-            elif self.name == _WIDE:
-                self._paint_sample(painter, theme.px(9), QSize(self.height(), self.height()))
-                with placing(self, painter) as placer:
-                    placer.add(
-                        Words(self.accessibleName(), Place(frame.adjusted(theme.px(44), 0, 0, 0), LEFT))
-                    )
-            else:
-                self._paint_sample(painter, 0, self.size())
-
-    def _paint_sample(self, painter: QPainter, left: int, size: QSize) -> None:
-        on_pixels = painter.paintEngine().type() == QPaintEngine.Type.Raster
-        zoom = painter.deviceTransform().m11() if on_pixels else 4
-        painter.drawImage(left, 0, _dots(self.name, size, zoom, theme.scale, theme.dark))
+def _link(page: str, label: str, words: Wordings) -> Tile:
+    tile = Tile(page, label, words=words, height=_LOW)
+    tile.is_link = True
+    tile.setCheckable(False)
+    return tile
 
 
 class Gallery(QWidget):
+    """Its first page has the data sets, and its second the examples that make things."""
+
     chosen = Signal(str)
+    example_chosen = Signal(str)
+    turned = Signal(str)
+    """The page that is asked for."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.thumbnails = {name: Thumbnail(name) for name in GALLERY}
-        self._grid = QGridLayout(self)
-        theme.space(self._grid, 2)
+        self.thumbnails = {name: _tile(name) for name in GALLERY}
+        self.examples: dict[str, Tile] = {}
+        """Empty until the second page is first shown."""
+        self.links = {
+            "making": _link("making", "Networks that paint, compress and generate", "Make ›"),
+            "data": _link("data", "Back to the data sets", "‹ Data sets"),
+        }
+        self._dataset: Dataset | None = None
+        self._sets, self._making = QWidget(), QWidget()
+        pages, grid = column(self, 0), QGridLayout(self._sets)
+        self._list = column(self._making, 2)
+        self._list.addWidget(self.links["data"])
+        pages.addWidget(self._sets)
+        pages.addWidget(self._making)
+        self._making.hide()
+        theme.space(grid, 2)
         place = 0
-        for name, thumbnail in self.thumbnails.items():
-            self._grid.addWidget(thumbnail, *divmod(place, _COLUMNS), 1, _SPANS.get(name, 1))
-            place += _SPANS.get(name, 1)
-            thumbnail.clicked.connect(self._report)
+        for tile in (*self.thumbnails.values(), self.links["making"]):
+            grid.addWidget(tile, *divmod(place, _COLUMNS), 1, _SPANS.get(tile.name, 1))
+            place += _SPANS.get(tile.name, 1)
+        for tile in (*self.thumbnails.values(), *self.links.values()):
+            tile.clicked.connect(self._report)
 
-    def set_current(self, name: str) -> None:
+    def show_page(self, page: str) -> None:
+        if page == "making" and not self.examples:
+            for name, making in MAKING.items():
+                tile = self.examples[name] = Tile(name, making.label, making.sketcher, making.label, _LOW + 1)
+                set_tooltip(tile, making.meaning)
+                tile.clicked.connect(self._report)
+                self._list.insertWidget(self._list.count() - 1, tile)
+            for before, after in pairwise(
+                (self.links["making"], *self.examples.values(), self.links["data"])
+            ):
+                self.setTabOrder(before, after)
+            self._check_example()
+        had_focus = self.links[page].hasFocus()
+        self._sets.setVisible(page == "data")
+        self._making.setVisible(page == "making")
+        if had_focus:
+            self.links["data" if page == "making" else "making"].setFocus()
+
+    def set_current(self, name: str, dataset: Dataset) -> None:
         for thumbnail in self.thumbnails.values():
             thumbnail.setChecked(thumbnail.name == name)
+        self._dataset = dataset
+        self._check_example()
+
+    def _check_example(self) -> None:
+        for name, tile in self.examples.items():
+            tile.setChecked(self._dataset is not None and name == making_in_use(self._dataset))
 
     def _report(self) -> None:
-        thumbnail = self.sender()
-        assert isinstance(thumbnail, Thumbnail)
-        self.chosen.emit(thumbnail.name)
+        tile = self.sender()
+        assert isinstance(tile, Tile)
+        signal = self.turned if tile.is_link else self.example_chosen if tile.name in MAKING else self.chosen
+        signal.emit(tile.name)
