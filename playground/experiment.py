@@ -184,7 +184,7 @@ class Experiment(Settings):
         """Unless they are given too, the units' own settings follow other hidden layers and features."""
         new = self.edit_leaving_inputs(changes)
         has_own_inputs = any(own.unit[0] == 0 for own in self.network.units)
-        if not has_own_inputs or new.data.features == self.data.features or _sets(changes, "units"):
+        if not has_own_inputs or new.data.input_choice == self.data.input_choice or _sets(changes, "units"):
             return new
         # The old data say which inputs there are, so that an edit alone opens no new file.
         dataset = load_dataset(self.data, self.seed)

@@ -45,6 +45,7 @@ class Stream(IntEnum):
     METHOD = 3
     RESAMPLING = 4
     ARRIVALS = 5
+    FOURIER = 7
 
     def generator(self, seed: int, *branch: int) -> np.random.Generator:
         return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(self, *branch)))

@@ -30,6 +30,8 @@ class Dataset(Rows):
     arrivals: np.ndarray
     """The training rows in the order in which they arrive."""
     growth: Growth | None
+    seed: int = 0
+    """The experiment's, from which the frequencies of any Fourier features are drawn."""
     gaps: np.ndarray | None
     """(n, d): which of `points` were filled in, if any were."""
     medians: np.ndarray | None
@@ -99,7 +101,7 @@ def load_dataset(data: Data, seed: int, progress: Progress | None = None) -> Dat
     """The rows that `data` describes. Each stage is kept, so a small change redoes little."""
     source = data.source.holding()
     key = (source.recipe(seed), source.saved_rows(seed), split_recipe(data, seed))
-    dataset = _undrawn.get(key, lambda: _dataset(rows_and_split(data, seed, progress), data))
+    dataset = _undrawn.get(key, lambda: _dataset(rows_and_split(data, seed, progress), data, seed))
     return (
         _drawn.get((key, data.drawn), lambda: _redraw(dataset, data.drawn, data.source.has_counts))
         if data.drawn
@@ -148,7 +150,7 @@ def summary(dataset: Dataset) -> dict[str, Any]:
     }
 
 
-def _dataset(found: SavedRows, data: Data) -> Dataset:
+def _dataset(found: SavedRows, data: Data, seed: int) -> Dataset:
     rows, split = found.rows, found.split
     if split.drifted is not None:
         rows = replace(rows, points=split.drifted, law=None)
@@ -171,6 +173,7 @@ def _dataset(found: SavedRows, data: Data) -> Dataset:
         source_rows=len(rows.points),
         arrivals=split.arrivals,
         growth=data.growth,
+        seed=seed,
     )
 
 

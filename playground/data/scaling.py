@@ -12,6 +12,8 @@ from playground.data.dataset import Dataset
 from playground.data.description import Data
 from playground.data.features import FEATURES, feature_label, feature_values, is_computed, is_undefined
 from playground.data.formula import parse
+from playground.data.fourier import MOST_FREQUENCIES, Waves, wave_keys, wave_of
+from playground.data.source import MOST_INPUTS, MOST_VALUES
 from playground.settings import InputError
 
 _COLUMN = re.compile(r"x([1-9]\d*)(?:=(\d+))?")
@@ -21,9 +23,28 @@ def input_keys(data: Data, dataset: Dataset) -> tuple[str, ...]:
     """A lasting name for each input of the network: a feature, or "x3", "x4", … for further columns.
 
     "x3=2" is the indicator of the value 2, counted from 0, of a category in the third column.
+    Fourier features come last. They replace the columns of numbers, unless `features` asks for those too.
     """
     # Patch layers need the whole grid of pixels and nothing else.
-    if data.features is None or dataset.image:
+    if dataset.image:
+        return column_keys(dataset)
+    columns = wave_columns(dataset)
+    if not (data.fourier and columns):
+        return _plain_keys(data, dataset)
+    waves = wave_keys(data.fourier, columns, dataset.seed)
+    if data.features is None:
+        return (*(key for key in column_keys(dataset) if "=" in key), *waves)
+    return (*_plain_keys(data, dataset), *waves)
+
+
+def wave_columns(dataset: Dataset) -> tuple[int, ...]:
+    """The columns that Fourier features are made of: all those of numbers, unless they are an image's."""
+    columns = () if dataset.image else range(len(dataset.input_names))
+    return tuple(column for column in columns if column not in dataset.categories)
+
+
+def _plain_keys(data: Data, dataset: Dataset) -> tuple[str, ...]:
+    if data.features is None:
         return column_keys(dataset)
     keys = [feature for feature in data.features if suits(feature, dataset)]
     keys += [f"x{column + 1}" for column in range(2, len(dataset.input_names))]
@@ -45,6 +66,13 @@ def suits(feature: str, dataset: Dataset) -> bool:
 
 def check_features(data: Data, dataset: Dataset) -> None:
     """A typed formula must have a value at every row. The usual features always do, where they are used."""
+    if data.fourier and (columns := len(wave_columns(dataset))):
+        room = min(MOST_INPUTS, MOST_VALUES // len(dataset.points)) // 2
+        if data.fourier.count > (most := min(room, MOST_FREQUENCIES // columns)):
+            raise InputError(
+                f"With {len(dataset.points):,} rows of {columns:,} columns, there is room for {most:,} waves "
+                "of Fourier features. Use fewer."
+            )
     for feature in data.features or ():
         if feature in FEATURES or dataset.image:
             continue
@@ -86,7 +114,7 @@ def input_labels(data: Data, dataset: Dataset) -> tuple[str, ...]:
             return (
                 names[column] if value is None else f"{names[column]} = {dataset.categories[column][value]}"
             )
-        return feature_label(key, names)
+        return wave.label if (wave := wave_of(key)) else feature_label(key, names)
 
     return tuple(map(label, input_keys(data, dataset)))
 
@@ -141,6 +169,7 @@ class _Plan(NamedTuple):
     """What each indicator stands for; NaN for the other inputs."""
     derived: list[int]
     indicators: list[int]
+    waves: Waves | None
 
 
 @lru_cache(maxsize=16)
@@ -149,8 +178,9 @@ def _plan(keys: tuple[str, ...]) -> _Plan:
     return _Plan(
         np.array([each[0] if each else 0 for each in found], np.int64),
         np.array([each[1] if each else None for each in found], np.float64),
-        [place for place, each in enumerate(found) if not each],
+        [place for place, each in enumerate(found) if not (each or wave_of(keys[place]))],
         [place for place, each in enumerate(found) if each and each[1] is not None],
+        Waves.among(keys),
     )
 
 
@@ -162,6 +192,8 @@ def expand(points: np.ndarray, keys: tuple[str, ...]) -> np.ndarray:
         values[:, place] = feature_values(keys[place], points)
     for place in plan.indicators:
         values[:, place] = values[:, place].round() == plan.values[place]
+    if plan.waves:
+        plan.waves.write(points, values)
     return values
 
 

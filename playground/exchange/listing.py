@@ -14,6 +14,7 @@ import numpy as np
 from playground.data.dataset import Dataset
 from playground.data.features import FEATURES
 from playground.data.formula import parse
+from playground.data.fourier import Waves
 from playground.data.scaling import column_of
 from playground.data.tables.cells import GAP
 from playground.network.graph import GAIN, RUNNING_MEAN, RUNNING_VARIANCE, SHIFT, Graph
@@ -154,6 +155,8 @@ def constants(fit: NetworkFit) -> str:
     numbers = {"CENTRE": scaling.centre[scaled], "SPREAD": scaling.spread[scaled]}
     if not dataset.classes:
         numbers |= {"TARGET_CENTRE": scaling.target_centre, "TARGET_SPREAD": scaling.target_spread}
+    if waves := Waves.among(scaling.features):
+        numbers["FREQUENCIES"] = waves.frequencies
     if dataset.medians is not None:
         numbers["MEDIANS"] = dataset.medians
     lines = [names, f"OUTPUTS = {list(dataset.classes or dataset.target_names)!r}"]
@@ -187,8 +190,15 @@ def inputs_function(fit: NetworkFit) -> str:
         ]
     else:
         lines.append("    x = np.asarray(points, dtype=float).reshape(-1, len(INPUTS))")
-    if features != tuple(f"x{n}" for n in range(1, len(dataset.input_names) + 1)):
-        columns = [_input(key) for key in features]
+    if waves := Waves.among(features):
+        features = features[: waves.first]
+        numbers = "x" if len(waves.columns) == len(dataset.input_names) else f"x[:, {list(waves.columns)}]"
+        lines += [
+            f"    angles = np.pi * {numbers} @ FREQUENCIES.T  # For the Fourier features.",
+            "    waves = np.dstack([np.sin(angles), np.cos(angles)]).reshape(len(x), 2 * len(FREQUENCIES))",
+        ]
+    if waves or features != tuple(f"x{n}" for n in range(1, len(dataset.input_names) + 1)):
+        columns = [*map(_input, features), *["waves"] * bool(waves)]
         if len(joined := ", ".join(columns)) > _WIDTH - 30:
             joined = "".join(f"\n        {column}," for column in columns) + "\n    "
         lines.append(f"    x = np.column_stack([{joined}])")

@@ -11,6 +11,7 @@ import numpy as np
 from playground.data.columns.new_rows import NewRows, actual_targets, names_inputs, new_rows
 from playground.data.dataset import Dataset
 from playground.data.features import is_undefined
+from playground.data.fourier import wave_of
 from playground.data.scaling import column_of
 from playground.data.source import Progress
 from playground.data.sources.imported import File
@@ -95,7 +96,7 @@ def predictable(
     dataset = fit.problem.dataset
     found = new_rows(table, dataset, decimal, day_first)
     points, usable, notes = dataset.filled(found.points), found.usable.copy(), list(found.notes)
-    for feature in (key for key in fit.scaling.features if not column_of(key)):
+    for feature in (key for key in fit.scaling.features if not (column_of(key) or wave_of(key))):
         if len(rows := np.flatnonzero(is_undefined(feature, points) & usable)):
             notes.append(
                 f"In row {table.lines[rows[0]]} the input {feature} is undefined; {left_out(len(rows))}."

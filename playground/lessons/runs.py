@@ -199,7 +199,7 @@ def _go_on(run: Run, experiment: Experiment, number: int) -> None:
 
 def _moves(old: Problem, experiment: Experiment) -> Moves | None:
     """Where the units go if features are added or removed. Otherwise they keep their places."""
-    if experiment.data.features == old.experiment.data.features:
+    if experiment.data.input_choice == old.experiment.data.input_choice:
         return None
     new = Problem.of(experiment, like=old)
     was, now = (input_keys(problem.experiment.data, problem.dataset) for problem in (old, new))

@@ -147,7 +147,9 @@ def _test_loss(learner: Learner, halt: Halt) -> float:
 
 
 def changes_rows(path: str) -> bool:
-    return path == "seed" or (path.split(".")[0] == "data" and path not in ("data.scaling", "data.features"))
+    group, _, rest = path.partition(".")
+    is_of_inputs = rest.partition(".")[0] in ("scaling", "features", "fourier")
+    return path == "seed" or (group == "data" and not is_of_inputs)
 
 
 def changes_loss(experiment: Experiment, path: str) -> bool:

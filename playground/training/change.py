@@ -9,7 +9,7 @@ from playground.experiment import Experiment
 from playground.network.graph import BIAS, BORDER, Graph
 from playground.network.moves import Moves
 
-LIVE_DATA = ("features", "drawn")
+LIVE_DATA = ("features", "fourier", "drawn")
 """The settings of the data that can change while a run goes on."""
 WEIGHTS = "weights"
 """The subject of an edit that is about the present weights, such as typing one or pruning."""

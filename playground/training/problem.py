@@ -55,9 +55,8 @@ class Problem:
         if like and _same_rows(like.experiment, experiment):
             dataset = dataset or like.dataset
         dataset = dataset or load_dataset(experiment.data, experiment.seed)
-        if not (
-            like and dataset is like.dataset and experiment.data.features == like.experiment.data.features
-        ):
+        same_inputs = like and experiment.data.input_choice == like.experiment.data.input_choice
+        if not (like and same_inputs and dataset is like.dataset):
             check_features(experiment.data, dataset)
         head = head_of(experiment, dataset)
         if objection := loss_objection(head.loss, dataset):

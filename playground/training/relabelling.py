@@ -82,7 +82,7 @@ def _across(labels: Labels, before: Experiment, change: Change, forward: bool) -
 def _in_place(unit: Unit, here: Experiment, there: Experiment) -> Unit | None:
     """Other features are other inputs, and another output function may have fewer outputs."""
     old, new = here.network, there.network
-    if unit[0] == 0 and here.data.features != there.data.features:
+    if unit[0] == 0 and here.data.input_choice != there.data.input_choice:
         return None
     if unit[0] > len(old.hidden) and unit[1] > 0 and old.output.function != new.output.function:
         return None

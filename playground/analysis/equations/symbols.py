@@ -23,6 +23,7 @@ from playground.analysis.equations.typography import (
     words,
 )
 from playground.data.formula import VARIABLES, Formula, parse
+from playground.data.fourier import Wave, wave_of
 from playground.data.scaling import Scaling, column_of
 from playground.network.activations import ACTIVATIONS
 from playground.training.heads import Mixtures, Rates
@@ -107,7 +108,7 @@ class Symbols:
             is_own_name = found is not None and name == dataset.input_names[found[0]]
             if name and (self.is_scaled[place] or not is_own_name):
                 own[place] = name_symbol(name)
-            elif self.is_scaled[place] or not (found or _is_factor(parse(key))):
+            elif self.is_scaled[place] or wave_of(key) or not (found or _is_factor(parse(key))):
                 own[place] = letter("u").sub(place + 1)
         for layer in range(1, len(graph.sizes)):
             for place in range(graph.sizes[layer]):
@@ -148,6 +149,8 @@ class Symbols:
         return hat(letter("y")) if graph.outputs == 1 else hat(letter("y")).sub(place + 1)
 
     def _feature(self, key: str) -> Math:
+        if wave := wave_of(key):
+            return _written_wave(wave, self.columns)
         if (found := column_of(key)) is None:
             return _written(parse(key), self.columns)
         column, value = found
@@ -174,6 +177,15 @@ def _told_apart(symbols: list[Math], kept: int) -> list[Math]:
         taken.add(unicodedata.normalize("NFKC", unique.shown))
         result.append(unique)
     return result
+
+
+def _written_wave(wave: Wave, columns: Sequence[Math]) -> Math:
+    """Such as sin(π(2.1x₁ − 0.4x₂)), with all the digits that its frequencies have."""
+    total = Math()
+    for place, (column, frequency) in enumerate(zip(wave.columns, wave.frequencies, strict=True)):
+        sign = signs(" − " if frequency < 0 else " + ") if place else signs("−" * (frequency < 0))
+        total = total + sign + number(abs(frequency), 6) + "·" + columns[column]
+    return function(wave.function) + "(" + letter("π") + "(" + total + "))"
 
 
 def _is_factor(formula: Formula) -> bool:

@@ -83,7 +83,8 @@ def every_step(learner: SingleLearner, end: int) -> list[State]:
 def has_same_weights(experiment: Experiment, other: Experiment) -> bool:
     """Whether each parameter of one stands for the same link in the other."""
     return experiment is other or (
-        experiment.data.features == other.data.features and experiment.network.wiring == other.network.wiring
+        experiment.data.input_choice == other.data.input_choice
+        and experiment.network.wiring == other.network.wiring
     )
 
 
