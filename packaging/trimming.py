@@ -13,7 +13,7 @@ UNUSED_MODULES = [
     *("IPython", "hypothesis", "jax", "matplotlib", "mypy", "pandas", "psutil", "pytest", "rich", "torch"),
     *("setuptools", "tkinter", "tornado", "PySide6.QtDBus", "PySide6.QtNetwork", "PySide6.QtTest"),
     # Pillow only writes GIFs.
-    *(f"PIL.{name}" for name in ("_avif", "_imagingcms", "_imagingft", "_imagingtk", "_webp")),
+    *(f"PIL.{name}" for name in ("_avif", "_imagingft", "_imagingtk", "_webp")),
     "readline",  # It is under the GPL.
 ]
 _UNUSED_FILES = (

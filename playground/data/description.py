@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, NonNegativeInt, field_validator, model_validator
 
 from playground.data.features import MOST_FEATURES, in_order
+from playground.data.fourier import Fourier
 from playground.data.point_list import PointList, Values
 from playground.data.source import MOST_ROWS
 from playground.data.sources.gates import Gate
@@ -21,6 +22,7 @@ from playground.data.sources.generated import (
 )
 from playground.data.sources.imported import File, Imported, Pasted
 from playground.data.sources.measured import Digits, Iris, Penguins
+from playground.data.sources.picture import Picture
 from playground.data.sources.surfaces import (
     Bumps,
     Counts,
@@ -40,7 +42,7 @@ GallerySource = (
     Spirals | Blobs | Xor | Circle | Moons | Checkerboard | Ripley | EslMixture | Penguins | Digits
 ) | (Sine | GappedCurve | Fan | Fork | Counts | TiltedPlane | RidgeSurface | Bumps | Blank | Gate)
 AnySource = Annotated[
-    GallerySource | Iris | StepCurve | Typed | File | Pasted | TensorFlow,
+    GallerySource | Iris | StepCurve | Typed | File | Pasted | Picture | TensorFlow,
     Field(discriminator="name"),
     by_name("spirals"),
 ]
@@ -127,6 +129,12 @@ class Data(Settings):
     )
     features: Annotated[tuple[str, ...], Field(max_length=MOST_FEATURES)] | None = None
     """Formulas of the first two columns, which the network sees ahead of any others. None is every column."""
+    fourier: Fourier | None = setting(
+        None,
+        "Fourier features",
+        "Give the network sines and cosines of random frequencies in place of the columns of numbers. "
+        "It then learns fine detail far sooner.",
+    )
     drawn: Drawn = Drawn()
     growth: Growth | None = None
 
@@ -136,6 +144,11 @@ class Data(Settings):
         if chosen == ():
             raise ValueError("The network needs at least one input.")
         return chosen and in_order(chosen)
+
+    @property
+    def input_choice(self) -> tuple[object, ...]:
+        """The settings that decide which inputs the network makes of the columns."""
+        return self.features, self.fourier
 
     @property
     def has_usual_test(self) -> bool:

@@ -52,6 +52,8 @@ class Rows:
     """Whether rows with gaps in their inputs are kept."""
     image: tuple[int, int] | None = None
     """Height and width, if the inputs are pixels, row by row."""
+    photograph: tuple[int, int] | None = None
+    """Height and width, if the rows are the pixels of a picture, row by row from the top."""
     title: str
     credit: str = ""
     notes: tuple[str, ...] = ()

@@ -19,6 +19,7 @@ from playground.data.description import Data
 from playground.data.file_copy import FileCopy
 from playground.data.source import Rows
 from playground.data.sources.imported import File, Imported, Pasted
+from playground.data.sources.picture import Picture
 from playground.data.tables.cells import GAP
 from playground.data.tables.excerpt import Identity
 from playground.data.tables.layout import distinct_names
@@ -29,11 +30,17 @@ _ROLE_NAMES = np.array(["train", "validation", "test"], object)
 AnyImported = TypeVar("AnyImported", bound=Imported)
 
 
+def with_only_pixels(experiment: Experiment) -> Experiment:
+    """The experiment with the reduced pixels of any picture, and without that file's name or metadata."""
+    source = experiment.data.source
+    return with_source(experiment, source.with_only_pixels()) if isinstance(source, Picture) else experiment
+
+
 def for_handing_on(experiment: Experiment) -> Experiment:
-    """The experiment with only the columns that it uses. It gives the same rows and split."""
+    """The experiment with only the columns or the pixels that it uses. It gives the same rows and split."""
     source = experiment.data.source
     if not isinstance(source, Imported):
-        return experiment
+        return with_only_pixels(experiment)
     try:
         return with_source(experiment, with_only(source, (source,)))
     except InputError:

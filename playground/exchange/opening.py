@@ -10,8 +10,10 @@ from typing import Any
 
 from playground.data.columns.choice import NOT_CHOSEN
 from playground.data.dataset import Dataset, load_dataset
+from playground.data.photographs import is_picture
 from playground.data.source import Progress
 from playground.data.sources.imported import Imported
+from playground.data.sources.picture import Picture
 from playground.data.tables.cells import listed, with_reasons
 from playground.exchange.links import is_link, read_link
 from playground.exchange.saved import SUFFIX, read_work
@@ -57,10 +59,9 @@ def load(file: str | os.PathLike[str]) -> Experiment:
 
 
 def is_table(name: str) -> bool:
-    """Whether `name` is a file to be read as data."""
-    return (
-        os.path.exists(name) and not _is_example(name) and Path(name).suffix.lower() not in (".toml", SUFFIX)
-    )
+    """Whether `name` is a file to be read as a table."""
+    is_ours = Path(name).suffix.lower() in (".toml", SUFFIX)
+    return os.path.exists(name) and not (_is_example(name) or is_ours or is_picture(name))
 
 
 def open_work(name: str, changes: Mapping[str, Any] | None = None, progress: Progress | None = None) -> Work:
@@ -75,6 +76,8 @@ def open_work(name: str, changes: Mapping[str, Any] | None = None, progress: Pro
             f"There is no file or example named '{name}'. `playground examples` lists the examples."
         )
     path = Path(name)
+    if is_picture(name):
+        return open_picture(Picture(path=os.path.abspath(name)), changes, progress)
     if is_table(name):
         return _for_table(path, changes, progress)
     if path.suffix.lower() == SUFFIX:
@@ -92,6 +95,14 @@ def open_example(
             f"each row. Name it with --set data.source.path={example.get('data.source.path')}"
         )
     return _loaded(example.edit_all(changes), progress)
+
+
+def open_picture(
+    source: Picture, changes: Mapping[str, Any] | None = None, progress: Progress | None = None
+) -> Work:
+    """A picture of the user's own, with the network and the method of the example that paints one."""
+    experiment = with_source(parse_experiment(examples()["painting"]), source)
+    return _loaded(experiment.edit_all(changes or {}), progress)
 
 
 def wants_file(example: str) -> bool:

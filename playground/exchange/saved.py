@@ -13,6 +13,7 @@ from playground.data.files_read import note_read, read_as
 from playground.data.originals import OriginalWanted
 from playground.data.source import Progress
 from playground.data.sources.imported import File, Imported, Pasted
+from playground.data.sources.picture import Picture
 from playground.exchange.formats.archive import FAULTS, Archive, read_experiment_member, write_archive
 from playground.exchange.formats.format2 import work as format2
 from playground.exchange.handing_on import for_handing_on
@@ -123,7 +124,7 @@ def save_experiment(work: Work, path: Path) -> Saved:
     if isinstance(source, File) and any(source.excerpts):
         with suppress(OriginalWanted):
             experiment = with_source(experiment, source := source.whole([str(folder)]))
-    if isinstance(source, Pasted) or not all(map(_is_on_disk, source.held.files)):
+    if isinstance(source, Pasted | Picture) or not all(map(_is_on_disk, source.held.files)):
         experiment = for_handing_on(experiment)
     is_its_own = bool(read_as(path))
     with suppress(InputError):

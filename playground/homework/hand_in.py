@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import Field, ValidationError, model_validator
 
 from playground.data.sources.imported import Pasted
-from playground.exchange.handing_on import for_handing_on, has_same_rows
+from playground.data.sources.picture import Picture
+from playground.exchange.handing_on import for_handing_on, has_same_rows, with_only_pixels
 from playground.exchange.writing import write_text
 from playground.experiment import Experiment
 from playground.lessons.lesson import MOST_GOALS, MOST_STEPS, Lesson
@@ -91,11 +92,15 @@ def _own_source(experiment: Experiment, given: Experiment) -> dict[str, Any] | N
     """What a hand-in says of data other than the step's. Of a student's table it has the columns in use."""
     source, step = experiment.data.source, given.data.source
     # Saved work has only an excerpt of the step's table, with its choice of columns written out.
-    if source == step or (isinstance(step, Pasted) and has_same_rows(experiment, step)):
+    if with_only_pixels(experiment).data.source == step or source == step:
+        return None
+    if isinstance(step, Pasted) and has_same_rows(experiment, step):
         return None
     if isinstance(source, Pasted) and isinstance(step, Pasted) and source.text == step.text:
         return source.model_dump(mode="json", exclude={"text"})
-    if source.paths:  # The marker refuses a file, and has no need to know where it lay.
+    if source.paths and not isinstance(
+        source, Picture
+    ):  # The marker refuses a file, and has no need to know where it lay.
         return {"name": source.get("name")} | {key: Path(path).name for key, path in source.paths.items()}
     return for_handing_on(experiment).data.source.model_dump(mode="json")
 

@@ -93,6 +93,11 @@ def lesson_from(values: dict[str, Any]) -> Lesson:
     lesson = Lesson.checked(with_views(values) | {"sheet": ""})
     if any(experiment.data.source.name == "file" for experiment in lesson.experiments):
         raise InputError("A lesson holds its own data and reads no other file. Use a source named 'table'.")
+    if any(experiment.data.source.paths for experiment in lesson.experiments):
+        raise InputError(
+            "A lesson holds its own data and reads no other file. Open the picture in the window and add "
+            "the step there, or leave out its path to use a sample."
+        )
     # A lesson that names no format is of the last one in which the manual showed none.
     if (written := values.get("format", 2)) == 1:
         lesson = with_experiments(lesson, _with_first_columns)

@@ -5,7 +5,7 @@ from typing import Any
 from playground.analysis.snapshot import Snapshot
 from playground.data.dataset import rows_and_split
 from playground.data.sources.imported import File, Pasted
-from playground.exchange.handing_on import for_handing_on, has_same_rows, table_of_rows
+from playground.exchange.handing_on import for_handing_on, has_same_rows, table_of_rows, with_only_pixels
 from playground.experiment import Experiment, with_source
 from playground.lessons.lesson import STEP_VIEW, LessonStep
 from playground.settings import InputError
@@ -81,10 +81,10 @@ def recorded(snapshot: Snapshot) -> tuple[Experiment, int]:
 
 
 def with_own_data(experiment: Experiment) -> Experiment:
-    """A file's columns in use, as a table inside the experiment."""
+    """A file's columns in use, as a table inside the experiment. Likewise a picture's reduced pixels."""
     source = experiment.data.source
     if source.name != "file":
-        return experiment
+        return with_only_pixels(experiment)
     if source.fixes_test:
         raise InputError(
             "A lesson holds one table. Open the data without a separate test file, then add the step."

@@ -20,6 +20,7 @@ from playground.data.files_read import note_read
 from playground.data.source import Held, Rows, RowSplit, SavedRows
 from playground.data.sources.imported import Imported
 from playground.data.splitting import split_rows
+from playground.exchange.handing_on import with_only_pixels
 from playground.exchange.whole_tables import follow_routes, looking_in, routes_to_originals
 from playground.exchange.writing import replacing
 from playground.experiment import Experiment, experiment_text, parse_experiment
@@ -109,6 +110,7 @@ def array_bytes(array: np.ndarray) -> bytes:
 
 def experiment_members(experiment: Experiment, folder: Path) -> Members:
     """For work in `folder`. Other data start a new run, so a run's whole log shares these files."""
+    experiment = with_only_pixels(experiment)
     source, members, inside = experiment.data.source.holding(), {}, {}
     for key, file in zip(source.paths, source.held.files, strict=True):
         name = file.name.replace("\\", "_").encode(errors="replace").decode()

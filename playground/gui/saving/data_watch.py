@@ -91,7 +91,6 @@ def _changed(seen: dict[FileCopy, Stamp], halt: Halt) -> list[FileCopy]:
 def _read_again(experiment: Experiment, progress: Progress) -> Source:
     """With the columns that are in use, whatever would be guessed of the new file."""
     source = experiment.data.source
-    assert isinstance(source, File)
-    source = source.with_columns().released().holding()
+    source = (source.with_columns() if isinstance(source, File) else source).released().holding()
     load_dataset(experiment.data.edit_all({"source": source, "drawn": Drawn()}), experiment.seed, progress)
     return source

@@ -23,6 +23,7 @@ def row_members(rows: Rows, split: RowSplit) -> Members:
         "categories": [rows.categories.get(column) for column in range(len(rows.input_names))],
         "gaps_are_filled": rows.fills,
         "image": rows.image,
+        "photograph": rows.photograph,
         "columns": rows.columns,
         "header": rows.has_header,
         "other_targets": rows.other_targets,
@@ -70,6 +71,7 @@ def with_saved_rows(archive: Archive, experiment: Experiment) -> Experiment:
         has_header=bool(described["header"]),
         other_targets=tuple(map(str, described["other_targets"])),
         image=described["image"] and tuple(described["image"]),
+        photograph=described.get("photograph") and tuple(map(int, described["photograph"])),
         title=str(described["title"]),
         credit=str(described["credit"]),
         notes=tuple(map(str, described["notes"])),
@@ -119,6 +121,7 @@ def _check(rows: Rows, split: RowSplit) -> None:
             for column, names in rows.categories.items()
         )
         and (rows.image is None or np.prod(rows.image) == len(rows.input_names))
+        and (rows.photograph is None or _is_photograph(rows, *rows.photograph))
         and (split.drifted is None or split.drifted.shape == rows.points.shape)
         and set(rows.dates) <= set(range(len(rows.input_names)))
         and all(isinstance(value, str | int | float) for value in rows.missing_values or ())
@@ -129,6 +132,10 @@ def _check(rows: Rows, split: RowSplit) -> None:
         and np.array_equal(np.sort(split.arrivals), split.train)
     ):
         raise ValueError("the rows and their split disagree")
+
+
+def _is_photograph(rows: Rows, height: int, width: int) -> bool:
+    return height > 0 and rows.points.shape == (height * width, 2) and rows.targets.shape[1:] == (3,)
 
 
 def _compact(array: np.ndarray) -> np.ndarray:
