@@ -12,7 +12,7 @@ Entry = tuple[str, str, str]
 UNUSED_MODULES = [
     *("IPython", "hypothesis", "jax", "matplotlib", "mypy", "pandas", "psutil", "pytest", "rich", "torch"),
     *("setuptools", "tkinter", "tornado", "PySide6.QtDBus", "PySide6.QtNetwork", "PySide6.QtTest"),
-    # Pillow only writes GIFs.
+    # Pillow only writes GIFs, and reads PNG and JPEG with their colour profiles.
     *(f"PIL.{name}" for name in ("_avif", "_imagingft", "_imagingtk", "_webp")),
     "readline",  # It is under the GPL.
 ]

@@ -28,8 +28,8 @@ class Fourier(Settings):
     scale: float = setting(
         3.0,
         "Wave scale",
-        "The standard deviation of the frequencies. Small ones give smooth fits. Large ones give fine detail, "
-        "and noise between the rows.",
+        "The standard deviation of the frequencies. Small ones give smooth fits. Large ones give fine "
+        "detail, and noise between the rows.",
         gt=0,
         le=1e9,
         slider=(0.1, 100),

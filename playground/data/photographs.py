@@ -111,7 +111,8 @@ def _opened(stream: BinaryIO, name: str) -> Iterator[Image]:
     from PIL import Image as pillow
 
     too_many = InputError(
-        f"{name} has more than {MOST_PIXELS // 10**6} million pixels, which is the limit. Save a smaller copy."
+        f"{name} has more than {MOST_PIXELS // 10**6} million pixels, which is the limit. "
+        "Save a smaller copy."
     )
     if not stream.read(8).startswith(_SIGNATURES):
         raise InputError(f"{name} is not a PNG or JPEG picture. Save it in one of those formats.")
