@@ -46,6 +46,7 @@ class Stream(IntEnum):
     RESAMPLING = 4
     ARRIVALS = 5
     NOISE = 6
+    FOURIER = 7
 
     def generator(self, seed: int, *branch: int) -> np.random.Generator:
         return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(self, *branch)))

@@ -16,6 +16,7 @@ _MARKABLE = {
     "gradient_first", "gradient_last", "gradient_ratio", "rows", "largest_input", "auc", "hits",
     "false_alarms", "margin_width", "support_points", "inside_band", "below_curve",
     "fooled", "fooled_by_noise",
+    "least_loss", "on_data", "covered", "copies",
 }  # fmt: skip
 """The kinds of measure that follow from the weights, settings and data alone."""
 
