@@ -6,7 +6,7 @@ from playground.lessons.lesson import PIECE, LessonStep, referred
 from playground.lessons.measures import is_setting
 from playground.lessons.pointers import POINTER
 
-_KNOWN_AT_START = {"parameters", "rows", "chance", "bayes_error"}
+_KNOWN_AT_START = {"parameters", "rows", "chance", "bayes_error", "code_units"}
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?![a-z])|\n\s*\n")
 _SCORE = re.compile(r"(error|loss)\.(train|validation|test)")
 

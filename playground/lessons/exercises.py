@@ -15,7 +15,7 @@ _MARKABLE = {
     "regions", "parameters", "links", "zeros", "weight_size", "largest_weight", "dead", "saturated", "signal",
     "gradient_first", "gradient_last", "gradient_ratio", "rows", "largest_input", "auc", "hits",
     "false_alarms", "margin_width", "support_points", "inside_band", "below_curve",
-    "fooled", "fooled_by_noise",
+    "fooled", "fooled_by_noise", "code_units", "components_rmse", "against_components",
     "least_loss", "on_data", "covered", "copies",
 }  # fmt: skip
 """The kinds of measure that follow from the weights, settings and data alone."""

@@ -17,6 +17,7 @@ from playground.analysis.loss_figures import LossFigures, judged_role, loss_figu
 from playground.analysis.snapshot import Snapshot
 from playground.data.laws import ClassLaw, RegressionLaw
 from playground.experiment import Experiment
+from playground.lessons.compressing import OF_COMPRESSING, code_size
 from playground.lessons.exercises import setting_at
 from playground.lessons.fooling import OF_FOOLING
 from playground.lessons.influence import OF_INFLUENCE
@@ -199,6 +200,7 @@ _PLAIN: dict[str, Callable[[Snapshot], float]] = {
     "best_step": lambda s: s.state.best.number if s.state.best else math.nan,
     "rows": lambda s: len(s.setup.rows),
     "parameters": lambda s: s.graph.parameter_count,
+    "code_units": code_size,
     "links": lambda s: len(s.graph.links.source),
     "objective": lambda s: s.measures.objective,
     "chance": lambda s: s.setup.chance,
@@ -243,6 +245,7 @@ _WITH_ARGUMENT: dict[str, Callable[[Snapshot, str], float]] = {
     "below_curve": _below_curve,
     "steps_to": _steps_to,
     **OF_FOOLING,
+    **OF_COMPRESSING,
     **{name: partial(_of_generated, name) for name in FIGURES},
     "signal": _signal,
     "curvature": _curvature,

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from playground.analysis.autoencoder.coding import Decoder, code_layer, decoding_objection
 from playground.analysis.generating import USUAL_STEPS, flowing
 from playground.analysis.result import report
 from playground.data.source import MOST_ROWS
@@ -90,6 +91,19 @@ class Result:
             return np.vstack([run.setup.layout.activity(run.parameters, part)[units].T for part in parts])
 
         return self._at(points, outputs)
+
+    def encode(self, points: Any) -> np.ndarray:
+        """An autoencoder's codes, as (n, units): `hidden` of its narrowest hidden layer."""
+        problem = self._run.problem
+        layer = code_layer(problem.graph)
+        if layer is None or problem.dataset.learn != "inputs":
+            raise InputError(decoding_objection(problem))
+        return self.hidden(points, layer)
+
+    def decode(self, codes: Any) -> np.ndarray:
+        """From an autoencoder's (n, units) codes to rows in the data's own units."""
+        decoder = Decoder(self._run.setup, self._run.parameters)
+        return decoder(_cells(codes, decoder.units, np.float64))
 
     def fool(self, images: Any, size: float = 0.1, labels: Any = None, noise: bool = False) -> np.ndarray:
         """The images with every pixel moved the way that raises the loss, as (n, pixels).

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from playground.data.dataset import Dataset
 from playground.settings import Settings
+from playground.view.code import CodeView
 from playground.view.compare import Against, CompareView
 from playground.view.flow import FlowView
 from playground.view.influence import InfluenceView
@@ -36,6 +37,7 @@ CardName = Literal[
     "network",
     "boundary",
     "digits",
+    "code",
     "flow",
     "loss",
     "gradients",
@@ -53,7 +55,7 @@ LONGEST_CALLOUT = 120
 LONGEST_TARGET = 200
 """Of a callout's words, and of its `at`, in characters."""
 INSPECTIONS: tuple[Inspection, ...] = get_args(Inspection)
-FITS: tuple[CardName, ...] = ("boundary", "digits", "flow")
+FITS: tuple[CardName, ...] = ("boundary", "digits", "code", "flow")
 """The cards that picture the fit. The data decide which one is shown, so each name means that one."""
 ROW_CARDS: tuple[RowCard, ...] = get_args(RowCard)
 PICTURES = (
@@ -64,6 +66,7 @@ PICTURES = (
     "components",
     "importance",
     "fooling",
+    "code",
     "flow",
     "network",
     "loss",
@@ -82,6 +85,8 @@ def fit_card(dataset: Dataset) -> CardName:
     """The one of `FITS` that suits these data."""
     if dataset.pairs:
         return "flow"
+    if dataset.learn == "inputs":
+        return "code"
     return "digits" if dataset.image else "boundary"
 
 
@@ -128,6 +133,7 @@ class View(Settings):
     boundary: BoundaryView = BoundaryView()
     influence: InfluenceView = InfluenceView()
     digits: DigitsView = DigitsView()
+    code: CodeView = CodeView()
     flow: FlowView = FlowView()
     loss: LossView = LossView()
     gradients: GradientsView = GradientsView()

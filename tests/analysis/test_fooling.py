@@ -81,7 +81,7 @@ def test_a_digit_beyond_the_hinge_s_margin_is_still_fooled():
 
 def test_the_words_are_true_of_noise_that_fools_of_a_misread_digit_and_of_steps(trained):
     def said(result, place, label=None):
-        fit, (images, labels) = result._run.fit, digits_of(result)
+        fit, images = result._run.fit, digits_of(result)[0]
         found = fool(fit, Hand.of(fit.problem.dataset), images[place], label, 0.1)
         return summary(found, result.classes, True, fit.problem.has_steps)
 

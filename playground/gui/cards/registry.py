@@ -32,6 +32,7 @@ CARDS = {
     "network": CardKind("Network", "diagram:NetworkCard"),
     "boundary": CardKind("Decision boundary", "boundary.card:BoundaryCard", _TRAIN_DIAGRAM),
     "digits": CardKind("Images", "digits.card:DigitsCard"),
+    "code": CardKind("Code", "code.card:CodeCard"),
     "flow": CardKind("Generated points", "flow.card:FlowCard"),
     "loss": CardKind("Loss", "curves:LossCard"),
     "gradients": CardKind("Gradient size", "curves:GradientCard"),

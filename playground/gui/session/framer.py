@@ -63,7 +63,7 @@ class Framer(QObject):
             mistakes=view.shows_rings,
             rows=bool(view.row_cards) or (boundary.marks != "none" and not dataset.image),
             folds="regions" in inspected,
-            every_frame=bool(dataset.pairs)
+            every_frame=dataset.learn != "target"
             or "landscape" in inspected
             or ("hidden" in inspected and view.hidden.pose.raised),
             height=boundary.height if _shows_surface(dataset, view) else None,

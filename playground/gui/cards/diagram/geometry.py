@@ -11,7 +11,7 @@ from playground.gui.cards.diagram.curves import routed, with_detours
 from playground.gui.cards.diagram.spots import closest, nearest_free, spread_out
 from playground.gui.theme import theme
 from playground.network.description import Position, Unit
-from playground.network.graph import Graph
+from playground.network.graph import Graph, Grid
 
 PITCH, LOOSEST_PITCH = 1.24, 2.4
 """From one unit to the next, in sides of a unit."""
@@ -65,7 +65,10 @@ class Geometry:
         numbered: bool = False,
         writes_scaling: bool = False,
         drag: Drag | None = None,
+        grids: tuple[Grid | None, ...] = (),
     ) -> None:
+        self.grids = grids or graph.grids
+        """The shape of each layer that is drawn as an image."""
         self.graph, self.size, self._margins = graph, size, margins
         self._in_view: dict[int | None, list[Unit]] = {}
         sizes, scale = np.array(graph.sizes), theme.scale
@@ -99,9 +102,9 @@ class Geometry:
             fitting = np.full(len(sizes), max(largest, 14 * scale))
         common = min(largest, max(fitting[sizes <= FEW_UNITS].min(initial=largest), 28 * scale))
         sides = np.minimum(fitting, common)
-        grids = np.array([grid is not None for grid in graph.grids])
+        is_grid = np.array([grid is not None for grid in self.grids])
         crowded = sizes.sum() * min(1, size.width() / wide) > MOST_MAPS
-        self.strip = grids | (sides < (14 if crowded else 7) * scale)
+        self.strip = is_grid | (sides < (14 if crowded else 7) * scale)
         """By layer: drawn as one bar with a row for each unit, or as grids."""
         self.widths = np.where(self.strip, min(common, 20 * scale), sides)
         loose = min(room / sizes[sizes <= FEW_UNITS].max(initial=1), 20 * scale)
@@ -121,13 +124,13 @@ class Geometry:
         self.heights = np.where(self.strip, self.pitches, sides)
         spans = self.pitches * (sizes - 1) + self.heights
         offsets = {}
-        for layer, grid in enumerate(graph.grids):
+        for layer, grid in enumerate(self.grids):
             if grid:
                 stack, rows, columns = np.indices(grid).reshape(3, -1)
                 lines = grid[0] * (grid[1] + MAP_GAP) - MAP_GAP
                 cell = min(
                     room / lines,
-                    (0.85 if layer == 0 else 0.6) * wide / len(sizes) / grid[2],
+                    (0.85 if layer in (0, len(sizes) - 1) else 0.6) * wide / len(sizes) / grid[2],
                     16 * scale * zoom,
                 )
                 self.widths[layer], spans[layer] = cell * grid[2], cell * lines
@@ -149,7 +152,7 @@ class Geometry:
         y = min(max(viewpoint.y, 0), max(self.extent[1] - size.height(), 0))
         self.viewpoint = Viewpoint(float(zoom), float(x), float(y))
         lead = max(common, self.widths[0])
-        self.spacing = (wide - (lead + common) / 2) / (len(sizes) - 1)
+        self.spacing = (wide - (lead + (self.widths[-1] if is_grid[-1] else common)) / 2) / (len(sizes) - 1)
         self.x = margins[0] + lead / 2 + self.spacing * np.arange(len(sizes)) - x
         self.middle = (self.extent[1] + above - below) / 2 - y
         self.tops = self.middle - spans / 2
@@ -225,7 +228,7 @@ class Geometry:
 
     @property
     def _halves(self) -> np.ndarray:
-        widths = np.where([grid is not None for grid in self.graph.grids], self.heights, self.widths)
+        widths = np.where([grid is not None for grid in self.grids], self.heights, self.widths)
         return np.column_stack([widths, self.heights])[self.layers] / 2
 
     @property
@@ -284,7 +287,7 @@ class Geometry:
     def rect(self, unit: Unit) -> QRectF:
         layer, number = unit[0], self.graph.number(unit)
         height = self.heights[layer]
-        width = height if self.graph.grids[layer] else self.widths[layer]
+        width = height if self.grids[layer] else self.widths[layer]
         return QRectF(self.unit_x[number] - width / 2, self.y[number] - height / 2, width, height)
 
     def column(self, layer: int) -> QRectF:

@@ -38,7 +38,7 @@ class Loupe(QWidget):
         width, height = theme.px(SIDE + 2 * PADDING), theme.px(LINE + picture + 2 * PADDING)
         height += round(words.height) if self.words() else -theme.px(4)
         near = beside.toRect().translated(self._diagram.mapTo(window, QPoint(0, 0)))
-        if self._scene.graph.grids[unit[0]]:
+        if self._scene.grids[unit[0]]:
             gap *= 4  # Clear of the map, and never over the patch on its left.
         x = near.right() + gap if near.right() + gap + width <= window.width() else near.left() - gap - width
         y = min(near.center().y() - height // 2, window.height() - height)

@@ -12,7 +12,7 @@ from playground.network.description import Unit
 
 
 def paint_maps(painter: QPainter, scene: Scene, geometry: Geometry, layer: int) -> None:
-    grid, colours = scene.graph.grids[layer], theme.colours
+    grid, colours = geometry.grids[layer], theme.colours
     assert grid
     painter.save()
     painter.setRenderHints(

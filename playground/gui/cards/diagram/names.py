@@ -23,7 +23,7 @@ def label_margins(scene: Scene, width: int) -> tuple[float, float]:
     """The room for names, left of the inputs and right of the outputs."""
     graph = scene.graph
     inputs = [] if graph.image else [scene.input_label(place) for place in range(min(graph.inputs, 64))]
-    outputs = [scene.output_label(place) for place in range(min(graph.outputs, 64))]
+    outputs = [scene.output_label(place) for place in range(0 if scene.grids[-1] else min(graph.outputs, 64))]
     left, right = (
         max((width_of(name, "caption") for name in names), default=0) for names in (inputs, outputs)
     )
@@ -32,7 +32,9 @@ def label_margins(scene: Scene, width: int) -> tuple[float, float]:
     # Names are shortened only when the layers can stand no closer.
     room = max(width * 0.32, width - marker - theme.px(_LEAST_SPACING) * (len(graph.sizes) - 0.5))
     right = min(right, max(room * 3 / 8, room - left))
-    return max(min(left, room - right), theme.px(16)), max(right + marker, theme.px(34))
+    return max(min(left, room - right), theme.px(16)), max(
+        right + marker, theme.px(16 if scene.grids[-1] else 34)
+    )
 
 
 def name_role(geometry: Geometry) -> Role:

@@ -16,7 +16,9 @@ from PySide6.QtGui import (
     QTransform,
 )
 
+from playground.analysis.snapshot import Snapshot
 from playground.gui.cards.diagram.scene import Scene
+from playground.gui.plots.shading import shades
 from playground.gui.theme import lookup_table, mix, theme
 from playground.network.description import Unit
 
@@ -119,12 +121,24 @@ def layer_pixels(scene: Scene, layer: int) -> np.ndarray:
         values = scene.snapshot.unit_maps[units, 0, 0]
         shares = (values - values.min()) / (np.ptp(values) or 1)
         pixels = lookup_table(colours.card, colours.text)[(255 * shares).astype(np.uint8)]
+    elif layer == scene.last and scene.grids[layer]:
+        pixels = _reconstructed(scene.snapshot)
     else:
         means = scene.snapshot.unit_maps[units].mean(axis=(1, 2), dtype=float)
         pixels = theme.diverging()[(127.5 + 127.5 * means / (np.abs(means).max() or 1)).astype(np.uint8)]
     pixels[scene.flagged("dead")[units]] = lookup_table(mix(colours.card, colours.warning, 0.6))[0]
     pixels[idle_units(scene, layer)] = lookup_table(colours.card)[0]
     return pixels
+
+
+def _reconstructed(snapshot: Snapshot) -> np.ndarray:
+    """An autoencoder's outputs, in the greys of the image that it was given."""
+    scaling, graph, maps = snapshot.setup.scaling, snapshot.graph, snapshot.unit_maps
+    assert maps is not None
+    given = maps[graph.units(0), 0, 0] * scaling.spread + scaling.centre
+    with np.errstate(all="ignore"):
+        rebuilt = snapshot.problem.head.predictions(maps[graph.first[-2] :, 0, 0], scaling)
+        return shades(rebuilt, given.min(), given.max(), lookup_table(theme.colours.card, theme.colours.text))
 
 
 def idle_units(scene: Scene, layer: int) -> np.ndarray:

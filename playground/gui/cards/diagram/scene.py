@@ -10,7 +10,7 @@ from playground.gui.cards.diagram.geometry import FEW_IN_ALL
 from playground.gui.placer import Wordings
 from playground.network.description import Link, Unit
 from playground.network.edits import weak_links
-from playground.network.graph import Graph
+from playground.network.graph import Graph, Grid
 from playground.network.unit_activations import activation_names
 from playground.rounding import subscript
 
@@ -160,6 +160,12 @@ class Scene:
     @property
     def is_drawn_by_hand(self) -> bool:
         return any(own.position for own in self.graph.network.units)
+
+    @property
+    def grids(self) -> tuple[Grid | None, ...]:
+        """The graph's, with an image for the outputs if they reconstruct one."""
+        grids = self.graph.grids
+        return (*grids[:-1], grids[0]) if self.dataset.learn == "inputs" else grids
 
     def function_of(self, unit: Unit) -> str:
         """The name of a unit's activation, or of the output function."""

@@ -349,7 +349,9 @@ class DiagramCanvas(QWidget):
     def _geometry(self, viewpoint: Viewpoint) -> Geometry:
         margins = label_margins(self.scene, self.width())
         dress = self._numbered, self._writes_scaling
-        return Geometry(self.scene.graph, self.size(), margins, viewpoint, *dress, self._drag)
+        return Geometry(
+            self.scene.graph, self.size(), margins, viewpoint, *dress, self._drag, self.scene.grids
+        )
 
     def look_from(self, viewpoint: Viewpoint) -> None:
         if viewpoint != self._viewpoint:

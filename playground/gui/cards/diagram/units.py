@@ -22,7 +22,7 @@ _STRIP_COLUMNS = 7
 
 def paint_units(painter: QPainter, scene: Scene, geometry: Geometry) -> None:
     for layer in np.flatnonzero(geometry.visible & geometry.strip).tolist():
-        (paint_maps if scene.graph.grids[layer] else _paint_strip)(painter, scene, geometry, layer)
+        (paint_maps if geometry.grids[layer] else _paint_strip)(painter, scene, geometry, layer)
     for unit in geometry.units_in_view():
         _paint_unit(painter, scene, geometry.rect(unit), unit)
 

@@ -136,11 +136,10 @@ class FoolingPage(QWidget):
 
         rows = [of_change(found.gradient, _GRADIENT)] * shows_gradient + [of_change(found.noise, _NOISE)]
         self.sums.show_rows(rows)
+        self.sentence.setMinimumHeight(self.sentence.least_size().height())  # So that the pad holds still.
         self.sentence.setText(summary(found, classes, shows_gradient, snapshot.problem.has_steps))
         spoken = (
-            "With {pattern}: {reading}.".format(pattern=pattern.caption[0], reading=total.caption[0])
-            for _, pattern, total in rows
-            if total.caption
+            f"With {pattern.caption[0]}: {total.caption[0]}." for _, pattern, total in rows if total.caption
         )
         self.sums.setAccessibleDescription(" ".join([*spoken, self.sentence.text()]))
         least = found.gradient.least if shows_gradient else None

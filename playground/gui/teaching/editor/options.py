@@ -11,6 +11,7 @@ CARD_NAMES: dict[CardName, str] = {
     "network": "Network",
     "boundary": "Boundary or fit",
     "digits": "Images",
+    "code": "An autoencoder's code",
     "flow": "Generated points",
     "loss": "Loss",
     "gradients": "Gradient size",

@@ -91,6 +91,9 @@ def _values_shown(view: View) -> set[str]:
     shown["sums"] = view.boundary.pose.raised and view.boundary.height != "prediction"
     digits = view.digits
     shown[f"fooling {digits.size, digits.gradient, digits.row, digits.strokes}"] = digits.page == "fool"
+    shown["components"] = view.code.components
+    shown["decoded"] = view.code.plane == "decoded"
+    shown[f"decoded at {view.code.place}"] = view.code.place is not None
     shown["ends"] = view.landscape.ends != "none"
     shown |= dict.fromkeys(view.row_cards, True)
     return {name for name, is_shown in shown.items() if is_shown}

@@ -1,0 +1,118 @@
+"""All that the card of an autoencoder shows of one snapshot."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from playground.analysis.autoencoder.coding import Decoder, code_units, decoding_objection, encode
+from playground.analysis.autoencoder.components import Components, principal_components, squared_error
+from playground.analysis.shown import shown_rows
+from playground.analysis.snapshot import Snapshot
+from playground.data.dataset import Dataset
+from playground.network.halting import Halt
+
+if TYPE_CHECKING:  # The window opens before numba is imported.
+    from playground.training.fit import NetworkFit
+
+MOST_CODES = 2500
+MOST_LINES = 300
+"""From points to their reconstructions."""
+_MOST_JUDGED = 5000
+_MOST_EXAMPLES = 24
+_CURVE_POINTS = 150
+
+
+@dataclass(frozen=True, eq=False)
+class Compression:
+    snapshot: Snapshot
+    fit: NetworkFit
+    """The snapshot's, without any links that are being pruned."""
+    rows: np.ndarray
+    codes: np.ndarray
+    """(rows, units)."""
+    decoder: Decoder | None
+    """None if a code alone cannot be decoded."""
+    components: Components | None
+    """As many as the code has units. None without a code."""
+    examples: np.ndarray
+    """The rows whose reconstructions are shown."""
+    example_codes: np.ndarray
+    reconstructions: np.ndarray
+    role: str
+    """The rows that the errors are of: "test", "validation" or "training"."""
+    error: float
+    components_error: float
+    """Root mean squared errors, in the units of the loss."""
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.snapshot.problem.dataset
+
+    @property
+    def units(self) -> int:
+        return self.codes.shape[1]
+
+    def curve(self) -> np.ndarray:
+        """What a code of one unit decodes to, from its least value among the rows to its greatest."""
+        if self.decoder is None or self.units != 1:
+            return np.empty((0, self.dataset.points.shape[1]))
+        ordered = np.sort(self.codes[:, 0])
+        even = np.linspace(ordered[0], ordered[-1], _CURVE_POINTS)
+        return self.decoder(np.sort(np.r_[even, ordered[:: 1 + len(ordered) // _CURVE_POINTS]])[:, None])
+
+
+def is_cloud(dataset: Dataset) -> bool:
+    """Whether the rows are points of a plane, so that their reconstructions can be drawn among them."""
+    return dataset.points.shape[1] == 2 and not dataset.image
+
+
+def compress(snapshot: Snapshot, chosen: int | None = None, halt: Halt | None = None) -> Compression:
+    """The `chosen` row is among the examples. An ensemble's codes are those of the member that is shown."""
+    from playground.training.scoring import judged_rows
+
+    setup, parameters, dataset = snapshot.setup, snapshot.pictured_parameters, snapshot.problem.dataset
+    fit = replace(snapshot.fit, members=parameters[None]) if snapshot.pruning else snapshot.fit
+    role, judged = judged_rows(dataset)
+    units = code_units(snapshot.graph)
+    components = principal_components(setup, units) if units else None
+    rows = _some(dataset, np.sort(np.r_[setup.rows, dataset.validation, dataset.test]), MOST_CODES)
+    examples = (
+        _some(dataset, setup.rows, MOST_LINES) if is_cloud(dataset) else _examples(dataset, judged, chosen)
+    )
+    points = dataset.points[judged[:: -(-len(judged) // _MOST_JUDGED)]]
+    with np.errstate(all="ignore"):
+        rival = components.reconstruct(points) if components else np.nan * points
+        return Compression(
+            snapshot,
+            fit,
+            rows,
+            np.nan_to_num(encode(setup, parameters, dataset.points[rows], halt)).clip(-1e30, 1e30),
+            None if decoding_objection(snapshot.problem) else Decoder(setup, parameters),
+            components,
+            examples,
+            np.nan_to_num(encode(setup, parameters, dataset.points[examples], halt)).clip(-1e30, 1e30),
+            fit.predict(dataset.points[examples], halt),
+            role,
+            squared_error(setup.scaling, points, fit.predict(points, halt)) ** 0.5,
+            squared_error(setup.scaling, points, rival) ** 0.5,
+        )
+
+
+def _some(dataset: Dataset, rows: np.ndarray, most: int) -> np.ndarray:
+    """About `most` of the rows, or all if they are few, and at least one."""
+    some = shown_rows(dataset, rows, most * len(dataset.points) // len(rows))
+    return some if len(some) else rows[:1]
+
+
+def _examples(dataset: Dataset, rows: np.ndarray, chosen: int | None) -> np.ndarray:
+    """The first row of each class, then the second of each, and so on. Any other that is chosen leads."""
+    if dataset.given.classes:
+        classes = dataset.given.targets[rows]
+        by_class = np.argsort(classes, kind="stable")
+        ranks = np.arange(len(rows)) - np.searchsorted(classes[by_class], classes[by_class])
+        rows = rows[by_class[np.argsort(ranks, kind="stable")]]
+    rows = rows[:_MOST_EXAMPLES]
+    return rows if chosen is None or chosen in rows or chosen >= len(dataset.points) else np.r_[chosen, rows]

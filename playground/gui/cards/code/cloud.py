@@ -1,0 +1,40 @@
+"""Points of a plane, with lines to their reconstructions and the curve that a code of one unit draws."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from playground.analysis.autoencoder.compression import Compression
+from playground.analysis.plane import Plane
+from playground.data.dataset import Dataset
+from playground.gui.cards.boundary.brush import DrawingPlot
+from playground.gui.theme import faded, theme
+
+_NOTHING = np.empty((0, 2))
+
+
+class CloudPlot(DrawingPlot):
+    """It holds the data as they were given, so the brush draws into it as into the boundary."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("The points and their reconstructions")
+        self.misses = self.line(9)
+        self.component = self.line(24)
+        self.curve = self.line(25)
+
+    def show_data(self, given: Dataset) -> None:
+        self.follow(given, Plane.around(given, (0, 1)[: len(given.input_names)]))
+
+    def show_compression(self, found: Compression | None, has_components: bool) -> None:
+        misses = component = curve = _NOTHING
+        if found:
+            points = found.dataset.points[found.examples]
+            misses = np.stack([points, found.reconstructions, np.nan * points], axis=1).reshape(-1, 2)
+            curve = found.curve()
+            if has_components and found.components and found.units == 1:
+                scores = found.components.scores(found.dataset.points[found.rows])
+                component = found.components.decode(np.array([[scores.min()], [scores.max()]]))
+        colours = theme.colours
+        self.misses.show(misses, self.pen(faded(colours.muted, 0.55), 1))
+        self.component.show(component, self.pen(colours.validation, None, Qt.PenStyle.DashLine))
+        self.curve.show(curve, self.pen(colours.text, 2.6))

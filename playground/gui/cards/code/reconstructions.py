@@ -1,0 +1,114 @@
+"""Originals over their reconstructions: several images side by side, or the columns of one row."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from playground.gui.cards.diagram.responses import image_of
+from playground.gui.measuring import Cut, line_height
+from playground.gui.placer import LEFT, Place, Placer, Priority, Wordings, Words, placing
+from playground.gui.theme import theme
+
+_NAMES = 96
+_NUMBER = 84
+"""The logical pixels across for the names of the lines, and for each column of numbers."""
+
+
+class Line(NamedTuple):
+    name: Wordings
+    error: Wordings
+    cells: np.ndarray | Sequence[str]
+    """Images as (n, down, across, RGBA) bytes, or the text of each column."""
+
+
+class Reconstructions(QWidget):
+    chosen = Signal(int)
+    """The place of an image in its line."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[Line] = []
+        self.marked: int | None = None
+        self._headings: Sequence[str] = ()
+        self.setAccessibleName("Originals and their reconstructions")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        theme.changed.connect(self.updateGeometry)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.px(_NAMES + _NUMBER), round(6.4 * line_height()))
+
+    def show_lines(self, lines: list[Line], marked: int | None, headings: Sequence[str] = ()) -> None:
+        """Columns of numbers have `headings`."""
+        self.lines = lines
+        self.marked = marked
+        self._headings = headings
+        self.update()
+
+    def boxes(self) -> list[list[QRectF]]:
+        """By line, the cells that fit."""
+        if not self.lines:
+            return []
+        cells, left, gap = self.lines[0].cells, theme.px(_NAMES), theme.px(2)
+        top = line_height() if self._headings else 1
+        room, height = self.width() - left - 1, (self.height() - top) / len(self.lines)
+        if isinstance(cells, np.ndarray):
+            tall = cells.shape[1] / cells.shape[2]
+            # Ten images, one of each digit, are worth some height.
+            width = min((height - gap) / tall + gap, max(room / 10, 2.1 * line_height()))
+            count = max(1, min(len(cells), int(room / width + 1e-6)))
+            height = min(height, max((width - gap) * tall + gap, 2.1 * line_height()))
+            size = (width - gap, (width - gap) * tall)
+            top = (self.height() - height * len(self.lines) + gap) / 2
+        else:
+            count = max(1, min(len(cells), room // theme.px(_NUMBER)))
+            width, height = room / count, min(height, 2.6 * line_height())
+            size = (width - gap, height - gap)
+        return [
+            [QRectF(int(left + j * width), int(top + i * height), *map(int, size)) for j in range(count)]
+            for i in range(len(self.lines))
+        ]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, boxes = theme.colours, self.boxes()
+        with QPainter(self) as painter, placing(self, painter) as placer:
+            for line, own in zip(self.lines, boxes, strict=True):
+                self._name(placer, line, own[0].center().y())
+                for cell, box in zip(line.cells, own, strict=False):
+                    if isinstance(cell, str):
+                        painter.fillRect(box, colours.well)
+                        placer.add(Words(cell, Place(box), colours.text, "body", Priority.SPARE))
+                    else:
+                        painter.drawImage(box, image_of(cell))
+                        painter.setPen(QPen(colours.border, 1))
+                        painter.drawRect(box)
+            for heading, box in zip(self._headings, boxes[0] if boxes else (), strict=False):
+                over = Place(QRectF(box.left(), 0, box.width(), box.top()))
+                placer.add(Words(heading, over, priority=Priority.SPARE, cut=Cut.ElideMiddle))
+            if boxes and self.marked is not None and self.marked < len(boxes[0]):
+                painter.setPen(QPen(colours.accent, theme.px(3 if self.hasFocus() else 2)))
+                painter.drawRect(boxes[0][self.marked].united(boxes[-1][self.marked]))
+
+    def _name(self, placer: Placer, line: Line, y: float) -> None:
+        height = line_height()
+        box = QRectF(0, y - height * (1 if line.error else 0.5), theme.px(_NAMES - 4), height)
+        placer.add(Words(line.name, Place(box, LEFT), theme.colours.text, "small_strong"))
+        placer.add(Words(line.error, Place(box.translated(0, height), LEFT)))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        for boxes in self.boxes() if not self._headings else ():
+            for place, box in enumerate(boxes):
+                if box.contains(event.position()):
+                    self.chosen.emit(place)
+                    return
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        move = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
+        if move and self.lines and not self._headings:
+            self.chosen.emit((0 if self.marked is None else self.marked + move) % len(self.boxes()[0]))
+        else:
+            event.ignore()

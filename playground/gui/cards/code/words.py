@@ -1,0 +1,59 @@
+"""What the card of an autoencoder says."""
+
+from playground.analysis.autoencoder.coding import decoding_objection
+from playground.analysis.autoencoder.compression import Compression, is_cloud
+from playground.rounding import short_number
+
+
+def _number(value: float) -> str:
+    """Rounding leaves a perfect reconstruction a tiny error."""
+    return short_number(value if value > 1e-12 or value != value else 0.0, 3)
+
+
+def error(found: Compression, value: float) -> tuple[str, str]:
+    """A root mean squared error, at length and in short."""
+    name = "scaled RMSE" if found.snapshot.problem.experiment.data.scale_targets else "RMSE"
+    return f"{name} {_number(value)}", _number(value)
+
+
+def keyed(name: str, found: Compression, value: float) -> str:
+    return f"{name}: {error(found, value)[0]}"
+
+
+def components(found: Compression) -> tuple[str, str]:
+    count = len(found.components.basis) if found.components else 0
+    return "1 component" if count == 1 else f"{count} components", "PCA"
+
+
+def note(found: Compression, invites_clicks: bool) -> str:
+    """What must be known to read the pictures."""
+    dataset, snapshot = found.dataset, found.snapshot
+    sentences = [decoding_objection(snapshot.problem)]
+    if is_cloud(dataset):
+        sentences.append("Thin lines join training points to their reconstructions.")
+    elif found.decoder:
+        if invites_clicks:
+            sentences.append("Drag the ring to decode any code.")
+        if found.units > 2:
+            sentences.append("A dragged ring holds the code's other units at their means.")
+        if not dataset.image:
+            sentences.append("The table has the row nearest to the ring.")
+    if found.units >= dataset.points.shape[1]:
+        sentences.append("The code is as wide as the data, so nothing has to be left out.")
+    if snapshot.fit.is_mean and found.units:
+        sentences.append("The code is one member's, and the reconstructions are the mean of all.")
+    sentences.append(f"Errors are of the {found.role} rows.")
+    return " ".join(filter(None, sentences))
+
+
+def description(found: Compression, has_components: bool) -> str:
+    """For a screen reader."""
+    sentences = [
+        f"Rows of {found.dataset.points.shape[1]:,} numbers pass through a code of {found.units:,}."
+        if found.units
+        else "The network has no code.",
+        f"The network rebuilds the {found.role} rows with an RMSE of {_number(found.error)}.",
+    ]
+    if has_components and found.components:
+        sentences.append(f"As many principal components have {_number(found.components_error)}.")
+    return " ".join(sentences)

@@ -1,0 +1,24 @@
+"""What the card of an autoencoder shows."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from playground.settings import Settings
+from playground.view.places import Pair
+
+_Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class CodeView(Settings):
+    place: tuple[_Share, _Share] | None = None
+    """Of the code that is decoded, in shares of the plot's width and height, since training moves the codes.
+
+    Without it, that is the code of the row `digits.row`, or of the first example.
+    """
+    axes: Pair = (0, 1)
+    """The code's units that are plotted across and up, if it has more than two."""
+    plane: Literal["rows", "decoded"] = "rows"
+    """What fills the plane of the codes: a dot for each row, or the image that each place decodes to."""
+    components: bool = True
+    """Whether principal components are shown for comparison."""
