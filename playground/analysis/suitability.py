@@ -14,6 +14,8 @@ _UNSUITED: dict[str, dict[str, str]] = {
     "distribution": {
         **_OF_BOUNDARY,
         "classes": "A flow predicts no class. It learns where the points of all classes lie.",
+        "wall": "The wall sorts boundaries and curves. To see several starts of a flow, race over the seed.",
+        "averaging": "This page shows where boundaries and curves disagree, and a flow has neither.",
         "samples": "Bias and variance are measured against a true function, and a flow's is not known.",
         "bayesian": "Sampling weights needs one fixed loss, and a flow draws fresh noise in each epoch.",
         "new_table": "A flow makes new points, and predicts nothing about a table's rows.",

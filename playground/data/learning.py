@@ -15,7 +15,7 @@ from playground.settings import InputError
 if TYPE_CHECKING:
     from playground.data.dataset import Dataset
 
-_MARGIN = 0.1
+_MARGIN = 0.03
 """Of the data's extent, on each side, for the noise."""
 
 

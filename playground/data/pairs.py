@@ -45,7 +45,7 @@ class Pairs:
     def least_loss(self) -> float:
         """The training loss of the best velocities that there are, which copy the training rows.
 
-        At a place p and time t, those lead to the mean of the rows x, weighted by exp(−|p − tx|² / 2(1 − t)²).
+        At a place p and time t they lead to the mean of the rows x, weighted by exp(−|p − tx|² / 2(1 − t)²).
         """
         chosen = self.train[:: -(-len(self.train) // _MOST_COMPARED)]
         ends = (self.ends[chosen] - self.centre) / self.spread

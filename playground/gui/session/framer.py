@@ -67,7 +67,7 @@ class Framer(QObject):
             or "landscape" in inspected
             or ("hidden" in inspected and view.hidden.pose.raised),
             height=boundary.height if _shows_surface(dataset, view) else None,
-            flow_steps=view.flow.steps if dataset.pairs and view.workspace == "train" else None,
+            flow_steps=view.flow.steps if dataset.pairs and view.workspace != "inspect" else None,
             prune=self.prune,
             probe=self._probe(dataset, view),
             in_view=self._seen(),  # With the plane, or the worker might picture new data over the old axes.

@@ -5,14 +5,16 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
+from playground.analysis.generating import Generated
 from playground.analysis.plane import Plane
 from playground.analysis.snapshot import Guesses, Picture
 from playground.data.dataset import Dataset
 from playground.gui.cards.boundary.confusion import Confusion
+from playground.gui.cards.flow.plot import FlowPlot
 from playground.gui.controls import ElidingLabel, Label, Pill, SignButton, column, restyle, row, short_number
 from playground.gui.placer import leading_parts
 from playground.gui.plots.plane import PlanePlot
@@ -20,6 +22,7 @@ from playground.gui.session.session import Session
 from playground.gui.theme import theme
 from playground.studies.study import Entry
 from playground.training.scoring import judged_rows
+from playground.view.flow import FlowView
 from playground.view.train import Shading
 
 SWATCH = "●"
@@ -33,6 +36,13 @@ def error_text(error: float, dataset: Dataset) -> str:
 
 def error_name(dataset: Dataset) -> str:
     return f"{judged_rows(dataset)[0]} {'error' if dataset.classes else 'RMSE'}"
+
+
+def _generated_caption(generated: Generated, entry: Entry) -> tuple[str, ...]:
+    if entry.figures.get("diverged") or np.isnan(generated.figures["on_data"]):
+        return ("diverged",)
+    parts = ("{on_data:.0%} on the data", "{covered:.0%} covered", "{copies:.0%} copies")
+    return tuple(part.format(**generated.figures) for part in parts)
 
 
 class Showing(NamedTuple):
@@ -79,6 +89,20 @@ class Panel(QWidget):
         layout.addWidget(self.plot, 1)
         layout.addWidget(self.confusion, 1)
         self._style = ""
+        self._layout = layout
+        self.flow: FlowPlot | None = None
+
+    def _show_generated(self, generated: Generated, entry: Entry) -> None:
+        if self.flow is None:
+            self.flow = FlowPlot(fills=False)
+            self.flow.least_for_axes = self.plot.least_for_axes
+            self.flow.shows_held_out = self.flow.shows_time = False
+            self.flow.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            self._layout.addWidget(self.flow, 1)
+        if self.flow.dataset is not entry.dataset.given:
+            self.flow.show_data(entry.dataset.given, Plane.around(entry.dataset))
+        self.flow.setAccessibleName(entry.label)
+        self.flow.show_flow((generated, FlowView(arrows=False, paths=False)))
 
     def show_entry(self, showing: Showing, target: int, bare: bool) -> None:
         entry, picture = showing.entry, showing.entry.picture
@@ -101,7 +125,12 @@ class Panel(QWidget):
         self.remove.setVisible(showing.removable)
         self.plot.setVisible(isinstance(picture, Picture))
         self.confusion.setVisible(isinstance(picture, Guesses))
-        if isinstance(picture, Guesses):
+        if self.flow:
+            self.flow.setVisible(isinstance(picture, Generated))
+        if isinstance(picture, Generated):
+            self._show_generated(picture, entry)
+            caption = showing.caption or _generated_caption(picture, entry)
+        elif isinstance(picture, Guesses):
             self.confusion.show_counts(picture.confusion, entry.dataset.classes, picture.role)
         elif picture:
             self.plot.shading, self.plot.shows_law = showing.shading, showing.law

@@ -294,7 +294,7 @@ def entry_of(label: str, snapshot: "Snapshot") -> Entry:
         label,
         dataset,
         figures,
-        snapshot.picture or snapshot.guesses,
+        snapshot.generated or snapshot.picture or snapshot.guesses,
         snapshot.curves,
         snapshot.problem.experiment,
     )

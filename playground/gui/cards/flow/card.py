@@ -76,7 +76,7 @@ class FlowCard(ViewCard):
         theme.changed.connect(self._show_key)
 
     def least_rows(self) -> Rows:
-        scores = QSize(3 * least_figure_width("100%"), round(line_height("caption") + line_height("figure")))
+        scores = QSize(3 * least_figure_width("88.8%"), round(line_height("caption") + line_height("figure")))
         return [
             list(self.switches.values()),
             [self.plot.least_size()],
@@ -122,9 +122,10 @@ class FlowCard(ViewCard):
 
     def _show_key(self) -> None:
         colours, chosen, dataset = theme.colours, self.view.flow, self.document.dataset
+        moving = "noise" if not chosen.time else "on its way to a row" if chosen.pairs else "generated"
         signs = [
             Sign("disc", colours.faint, "data"),
-            Sign("disc", colours.accent, "on its way to a row" if chosen.pairs else "generated"),
+            Sign("disc", colours.accent, moving),
         ]
         if chosen.pairs or chosen.paths:
             signs.append(Sign("line", colours.text, "pair" if chosen.pairs else "path"))
@@ -143,7 +144,7 @@ class FlowCard(ViewCard):
             self.plot.show_flow((generated, chosen))
         for key, figure in self.figures.items():
             value = generated.figures[key] if generated else math.nan
-            figure.set_value("–" if math.isnan(value) else f"{value:.0%}")
+            figure.set_value("–" if math.isnan(value) else f"{value:.1%}".replace("100.0", "100"))
         shares = ", ".join(f"{each.accessibleName()} {each.value.text()}" for each in self.figures.values())
         self.plot.setAccessibleDescription(
             f"Points that flow from noise toward the data, at time {self.clock.time:.2f}. {shares}."

@@ -6,6 +6,7 @@ from PySide6.QtGui import QPainter
 from playground.analysis.generating import Generated, velocities
 from playground.analysis.plane import Plane, join_lines
 from playground.data.dataset import Dataset
+from playground.data.sources.generated import on_circle
 from playground.gui.cards.boundary.brush import DrawingPlot
 from playground.gui.placer import LEFT, TOP, Place, Words
 from playground.gui.plots.points import Look, Points
@@ -15,6 +16,9 @@ from playground.view.flow import FlowView
 
 _NOTHING = np.empty((0, 2))
 _PATHS = 10
+_RIM = 2.0
+"""In deviations of the noise."""
+_CANDIDATES = 250
 _MOST_MARKED_STEPS = 12
 _ARROW_PITCH = 34
 """Logical pixels between arrows."""
@@ -26,8 +30,11 @@ _FEW_ROWS = 60
 
 
 class FlowPlot(DrawingPlot):
-    def __init__(self) -> None:
+    shows_time = True
+
+    def __init__(self, fills: bool = True) -> None:
         super().__init__()
+        self._fills = fills
         self.setAccessibleName("Generated points")
         self.arrows, self.paths = self.line(15), self.line(32)
         self.samples, self.corners = Points(self, cached=False), Points(self, cached=False)
@@ -42,7 +49,7 @@ class FlowPlot(DrawingPlot):
 
     def _draw_points(self) -> None:
         super()._draw_points()
-        colours, scale = theme.colours, 1.15 if len(self.rows) <= _FEW_ROWS else 0.9
+        colours, scale = theme.colours, 1.9 if len(self.rows) <= _FEW_ROWS else 0.9
         grey = mix(colours.faint, colours.card, 0.35)
         filled, hollow = (
             Look(0, grey, colours.faint, 0.9, scale),
@@ -81,7 +88,7 @@ class FlowPlot(DrawingPlot):
         self.arrows.show(arrows, self.pen(colours.muted, 1))
         self.paths.show(lines, self.pen(colours.text, 1.6))
         _show_dots(self.samples, places, Look(0, faded(colours.accent, 0.8), colours.accent, 0.3, 0.62))
-        _show_dots(self.corners, corners, Look(0, colours.card, colours.text, 1.4, 0.62))
+        _show_dots(self.corners, corners, Look(0, colours.text, colours.card, 0.8, 0.8))
 
     def _arrows(self, fit: NetworkFit, time: float) -> np.ndarray:
         """The velocities on a grid over the plot. A longer arrow is faster, up to the grid's pitch."""
@@ -109,17 +116,27 @@ class FlowPlot(DrawingPlot):
 
     def paint_over(self, painter: QPainter) -> None:
         super().paint_over(painter)
-        if self._shown:
+        if self._shown and self.shows_time:
             margin = theme.px(6)
             corner = Place(self.area.adjusted(margin, margin, -margin, -margin), LEFT, TOP)
             words = Words(f"t = {self._shown[1].time:.2f}", corner, theme.colours.text, "strong")
             self.placer.add(words._replace(ground=faded(theme.colours.card, 0.86), padding=4))
 
 
+def _followed(generated: Generated) -> np.ndarray:
+    """The points whose ways are drawn. They start all around the noise's rim, so the ways are long."""
+    pairs = generated.fit.problem.dataset.pairs
+    assert pairs
+    noise = (generated.paths[0, :_CANDIDATES] - pairs.centre) / pairs.spread
+    rim = _RIM * on_circle(np.linspace(0, 2 * np.pi, _PATHS, endpoint=False))
+    return np.unique(np.linalg.norm(noise - rim[:, None], axis=2).argmin(axis=1))
+
+
 def _paths(generated: Generated, time: float) -> tuple[np.ndarray, np.ndarray]:
-    """The first few paths up to a time, and where they start. Few steps have all their corners marked."""
-    passed = generated.paths[: int(time * generated.steps + 1e-9) + 1, :_PATHS]
-    lines = np.concatenate([passed, generated.at(time)[None, :_PATHS]]).swapaxes(0, 1)
+    """A few paths up to a time, and where they start. Few steps have all their corners marked."""
+    chosen = _followed(generated)
+    passed = generated.paths[: int(time * generated.steps + 1e-9) + 1, chosen]
+    lines = np.concatenate([passed, generated.at(time)[None, chosen]]).swapaxes(0, 1)
     corners = passed[: generated.steps if generated.steps <= _MOST_MARKED_STEPS else 1]
     return join_lines(list(np.where(np.isfinite(lines), lines, np.nan))), corners.reshape(-1, 2)
 
@@ -129,8 +146,8 @@ def _pairs(generated: Generated, time: float) -> tuple[np.ndarray, np.ndarray, n
     pairs, noise = generated.fit.problem.dataset.pairs, generated.paths[0]
     assert pairs
     ends = pairs.ends[np.random.default_rng(0).choice(pairs.train, len(noise))]
-    lines = np.stack([noise, ends], axis=1)[:_PATHS]
-    return (1 - time) * noise + time * ends, join_lines(list(lines)), noise[:_PATHS]
+    lines = np.stack([noise, ends], axis=1)[_followed(generated)]
+    return (1 - time) * noise + time * ends, join_lines(list(lines)), lines[:, 0]
 
 
 def _show_dots(dots: Points, places: np.ndarray, look: Look) -> None:

@@ -128,7 +128,8 @@ class PickerCard(ViewCard):
         if view.workspace != "inspect":
             return
         row = inspected_row(dataset, view)
-        self.set_subtitle("" if view.guided else "click an image" if dataset.image else "click a point")
+        hint = "click an image" if dataset.image else "click a pair" if dataset.pairs else "click a point"
+        self.set_subtitle("" if view.guided else hint)
         self.plot.setHidden(bool(dataset.image))
         self.images.setVisible(bool(dataset.image))
         if not dataset.image:
