@@ -170,7 +170,9 @@ class LossCard(_HistoryCard):
         self.set_subtitle(*cost if state.number and state.experiment.step_name != "epoch" else ())
         if subject == "loss" and snapshot.problem.loss.has_scale and snapshot.setup.chance:
             self.chart.level = (snapshot.setup.chance, "chance")
-            if floor := snapshot.setup.gauge.floor:
+            floor = snapshot.setup.gauge.floor
+            self.chart.level_is_floor = floor > 0
+            if floor:
                 self.chart.level = (floor, "least")
         ghosts = self._role_curves(snapshot.ghost, subject) if snapshot.ghost else []
         ghosts = [Curve("", ghost.x, ghost.y, faded(ghost.colour, 0.25), ghost.style) for ghost in ghosts]

@@ -13,7 +13,7 @@ from playground.gui.measuring import line_height, width_of
 from playground.gui.placer import LEFT, RIGHT, Place, Priority, Words
 from playground.gui.plots.drawings import Line
 from playground.gui.plots.plot import Plot, paint_arrowhead
-from playground.gui.plots.ranges import ROOMY_STEPS, readable_range
+from playground.gui.plots.ranges import ROOMY_STEPS, range_over_floor, readable_range
 from playground.gui.plots.ticks import round_up
 from playground.gui.theme import faded, theme
 
@@ -49,6 +49,8 @@ class Chart(Plot):
         self.curves: Sequence[Curve] = ()
         self.level: tuple[float, str] | None = None
         """A horizontal line of reference, and its label."""
+        self.level_is_floor = False
+        """Whether that line is the least that the curves can come to."""
         self.marks: Sequence[ChartMark] = ()
         self.now: float | None = None
         """Where the run stands, if that is before the end of the curves."""
@@ -77,7 +79,10 @@ class Chart(Plot):
         right = max((float(curve.x[-1]) for curve in curves if len(curve.x)), default=0.0)
         x_range = (0.0, round_up(max(right, self.least_x), ROOMY_STEPS))
         level = self.level[0] if self.level else None
-        low, high = y_range = readable_range(named, self.log_y, self.decades, self.falling, level)
+        y_range = readable_range(named, self.log_y, self.decades, self.falling, level)
+        if level and self.level_is_floor and self.log_y and all(y[-1] < 3 * level for _, y in named):
+            y_range = range_over_floor([y for _, y in named], level)
+        low, high = y_range
         for item, curve in zip(self._items, curves, strict=True):
             # Qt takes very long over a line that ends far outside the plot.
             y = self._scaled(curve.y).clip(low - (high - low), high + (high - low))

@@ -55,6 +55,14 @@ def readable_range(
     )
 
 
+def range_over_floor(curves: Sequence[np.ndarray], floor: float) -> Range:
+    """In logarithms, for losses that soon come near to a floor. Their untrained starts leave by the edge."""
+    values = np.concatenate([[floor], *(y[len(y) > 1 :] for y in curves)])
+    values = values[(values > 1e-250) & (values < _HEADROOM[False] * floor)]
+    low, high = float(values.min()), max(float(values.max()), 1.2 * floor)
+    return math.floor(20 * math.log10(low) - 0.2) / 20, math.ceil(20 * math.log10(high) + 0.2) / 20
+
+
 def _plottable(y: np.ndarray, log: bool) -> np.ndarray:
     return (np.abs(y) < 1e250) & (y > 1e-250 if log else True)
 
