@@ -18,6 +18,7 @@ _UNSUITED: dict[str, dict[str, str]] = {
         "averaging": "This page shows where boundaries and curves disagree, and a flow has neither.",
         "samples": "Bias and variance are measured against a true function, and a flow's is not known.",
         "bayesian": "Sampling weights needs one fixed loss, and a flow draws fresh noise in each epoch.",
+        "predictions": "A flow predicts nothing about the rows. Export its generated points.",
         "new_table": "A flow makes new points, and predicts nothing about a table's rows.",
         "baselines": "The other models would fit one fixed draw of the noise, and generate nothing.",
     },
@@ -27,6 +28,8 @@ _UNSUITED: dict[str, dict[str, str]] = {
 
 def why_unsuited(name: str, dataset: Dataset) -> str:
     """The reason, or nothing if `name` suits what is learned from these data."""
+    if name in ("flow", "generated") and not dataset.pairs:
+        return "Only a network that learns to generate makes new points."
     return _UNSUITED.get(dataset.learn, {}).get(name, "")
 
 

@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from playground.analysis.suitability import check_suited, why_unsuited
 from playground.cli.options import Commands, named_work
 from playground.cli.reporting import trained, warn
 from playground.exchange.exports import EXPORTS, export
@@ -38,7 +39,7 @@ def add_commands(commands: Commands) -> None:
     out.add_argument(
         "-o", "--output", required=True, type=Path, metavar="OUT", help="a .py, .csv or .tex file"
     )
-    meaning = "by default numpy for a .py file, and predictions for a .csv file"
+    meaning = "by default numpy for a .py file, and for a .csv file predictions, or generated for a flow"
     out.add_argument("--as", dest="kind", choices=EXPORTS, help=meaning)
 
 
@@ -121,7 +122,9 @@ def _render_handout(options: argparse.Namespace) -> None:
 def _export(options: argparse.Namespace) -> None:
     """Train, then write the network as a script or a formula, or a table as CSV."""
     work = named_work(options)
-    kinds = [options.kind] if options.kind else EXPORTS
+    kinds = [options.kind] if options.kind else list(EXPORTS)
     check_destination(options.output, *dict.fromkeys(EXPORTS[kind] for kind in kinds))
-    kind = next(kind for kind in kinds if EXPORTS[kind] == options.output.suffix.lower())
+    kinds = [kind for kind in kinds if EXPORTS[kind] == options.output.suffix.lower()]
+    kind = next((kind for kind in kinds if not why_unsuited(kind, work.dataset)), kinds[0])
+    check_suited(kind, work.dataset)
     export(trained(work), kind, options.output)

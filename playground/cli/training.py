@@ -12,6 +12,7 @@ from playground.exchange.work import Work
 from playground.exchange.writing import check_destination
 from playground.settings import read_value
 
+_GENERATED = "Generated points: {on_data:.1%} on the data, {covered:.1%} of it covered, {copies:.1%} copies"
 _SHARES = {"inside_band": "{share:.1%} inside the 90% band", "below_curve": "{share:.1%} below the curve"}
 
 
@@ -55,6 +56,10 @@ def _train(options: argparse.Namespace) -> None:
                 if result[key] and result[key][role] is not None:
                     scores = f"{scores:16}{words.format(share=result[key][role])}"
             print(f"{role:11}loss {loss:<11.4g}{scores}")
+    if shares := result["generated"]:
+        print(f"The least possible loss is {result['least_loss']:.4g}.")
+        if None not in shares.values():
+            print(_GENERATED.format(**shares))
     if result["support_points"] is not None:
         print(f"Support points: {result['support_points']:,}")
     if result["margin_width"] is not None:

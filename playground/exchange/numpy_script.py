@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from playground.exchange import listing
 from playground.exchange.decoding import predict_functions
+from playground.exchange.flow_script import generate_function
 from playground.network.activations import ACTIVATIONS
 from playground.network.unit_activations import activation_names
 
@@ -84,6 +85,7 @@ def numpy_script(fit: NetworkFit) -> str:
         _PATCHES if listing.has_patches(graph) else "",
         "\n    ".join(lines),
         predict_functions(fit, outputs),
+        generate_function(fit.problem.dataset),
         listing.weights(fit),
         _MAIN,
     )

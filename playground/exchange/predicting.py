@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from playground.analysis.suitability import check_suited
 from playground.data.columns.new_rows import NewRows, actual_targets, names_inputs, new_rows
 from playground.data.dataset import Dataset
 from playground.data.features import is_undefined
@@ -132,6 +133,7 @@ def predict_table(
 
 
 def predict_file(fit: NetworkFit, source: File, progress: Progress | None = None) -> Predicted:
+    check_suited("new_table", fit.problem.dataset)
     table, dataset = source.table(progress), fit.problem.dataset
     if source.header is None:
         # In a short table of words, only the inputs can tell whether the first row is a header.

@@ -6,6 +6,7 @@ import csv
 import io
 import math
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -14,7 +15,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from playground.analysis.generating import USUAL_STEPS, flowing
 from playground.data.dataset import Dataset
+from playground.data.pairs import TIME
 from playground.exchange.writing import replacing
 from playground.network.graph import CONSTANT_SOURCES
 from playground.network.halting import Halt
@@ -29,6 +32,7 @@ if TYPE_CHECKING:
 
 Row = Sequence[object]
 _BATCH = 2000
+_GENERATED = 2000
 
 
 def as_text(label: str) -> str:
@@ -88,6 +92,15 @@ def predictions(run: Run) -> Iterator[Row]:
             ).tolist()
 
 
+def generated_points(run: Run) -> Iterator[Row]:
+    pairs, names = run.problem.dataset.pairs, run.problem.dataset.input_names[:TIME]
+    assert pairs
+    yield list(map(as_text, names))
+    yield from deque(flowing(run.fit, pairs.noise(_GENERATED, 0), USUAL_STEPS, run.halt), maxlen=1)[
+        0
+    ].tolist()
+
+
 def history(run: Run) -> Iterator[Row]:
     curves = run.curves()
     names = ["step", *sorted(curves.keys() - {"step"})]
@@ -118,6 +131,7 @@ def weights(run: Run) -> Iterator[Row]:
 
 TABLES: dict[str, Callable[[Run], Iterator[Row]]] = {
     "predictions": predictions,
+    "generated": generated_points,
     "history": history,
     "weights": weights,
 }

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from playground.data.learning import as_cloud
 from playground.exchange import listing
 from playground.exchange.decoding import predict_functions
+from playground.exchange.flow_script import PAIRS, generate_function
 from playground.methods.minibatch import AdamW, Minibatch
 from playground.methods.perceptron import PerceptronRule
 from playground.network.activations import ACTIVATIONS
@@ -23,7 +25,7 @@ MOST_VALUES = 50_000
 
 _OPENING = '''"""A network trained in Network Playground, for PyTorch.
 
-Import it and call predict(points) or train(points, targets, epochs). Run alone, it trains on from these
+Import it and call predict(points) or train({given}, epochs). Run alone, it trains on from these
 weights with the rows at the end of this file.
 """
 
@@ -122,10 +124,9 @@ class Boosted(torch.nn.Module):
 '''
 
 _TRAIN = '''
-def train(points, targets, epochs={epochs}):
-    """Targets are {meaning}. Returns the mean objective afterwards."""
-    x = torch.tensor(inputs(points))
-    y = torch.tensor({targets})
+def train({rows}, epochs={epochs}):
+    """{meaning}. Returns the mean objective afterwards."""
+    {tensors}
     for network in NETWORKS:
         network.train()
         {loop}
@@ -134,11 +135,11 @@ def train(points, targets, epochs={epochs}):
 '''
 
 _MAIN = """
-NETWORKS = [{}]
+NETWORKS = [{0}]
 
 if __name__ == "__main__":
-    print("Objective before:", train(POINTS, TARGETS, epochs=0))
-    print("Objective after: ", train(POINTS, TARGETS))
+    print("Objective before:", train({1}, epochs=0))
+    print("Objective after: ", train({1}))
 """
 
 
@@ -160,7 +161,7 @@ def torch_script(fit: NetworkFit) -> str:
     )
     each = "Network(weights).eval() for weights in WEIGHTS"
     return listing.script(
-        _OPENING.format(constants=listing.constants(fit)),
+        _OPENING.format(constants=listing.constants(fit), given=_given(problem)),
         listing.inputs_function(fit),
         _PATCHES if listing.has_patches(problem.graph) else "",
         *(_NORMS[norm] for norm in listing.norms(problem.graph)),
@@ -169,11 +170,13 @@ def torch_script(fit: NetworkFit) -> str:
         network,
         boosted if listing.is_boosted(fit) else "",
         predict_functions(fit, f"[{outputs}.detach().numpy() for network in NETWORKS]"),
+        generate_function(problem.dataset),
+        PAIRS if problem.dataset.pairs else "",
         _train(problem),
         listing.weights(fit),
         _free(problem),
         _rows(problem),
-        _MAIN.format("Boosted(WEIGHTS).eval()" if listing.is_boosted(fit) else each),
+        _MAIN.format("Boosted(WEIGHTS).eval()" if listing.is_boosted(fit) else each, _given(problem).upper()),
     )
 
 
@@ -246,7 +249,17 @@ def _train(problem: Problem) -> str:
             f"np.where(np.reshape(targets, (-1, 1)) == {units}, 1.0, {problem.head.off})",
         )
     epochs = min(problem.experiment.training.steps, 100) or 100
-    return _TRAIN.format(epochs=epochs, meaning=meaning, targets=targets, loop=_indented(_loop(problem)))
+    meaning = f"Targets are {meaning}"
+    tensors = f"x = torch.tensor(inputs(points))\n    y = torch.tensor({targets})"
+    if problem.dataset.pairs:
+        meaning, tensors = "Learn to generate these points", "x, y = pairs(points)"
+    loop = _indented(_loop(problem))
+    return _TRAIN.format(rows=_given(problem), epochs=epochs, meaning=meaning, tensors=tensors, loop=loop)
+
+
+def _given(problem: Problem) -> str:
+    """The arguments of the script's `train` that hold the data."""
+    return "points" if problem.dataset.pairs else "points, targets"
 
 
 def _loop(problem: Problem) -> list[str]:
@@ -289,6 +302,7 @@ def _loop(problem: Problem) -> list[str]:
         "optimiser = torch.optim." + _OPTIMISERS[method.name].format(m=method, nesterov=nesterov),
         *([f"schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda t: {factor})"] if factor else []),
         "for _ in range(epochs):",
+        *(["    x, y = pairs(points)"] if problem.dataset.pairs else []),
         f"    for batch in {order}(len(x)).split({size}):",
         *(
             ["        if len(batch) == 1:  # One row has no variance.", "            continue"]
@@ -331,14 +345,13 @@ def _free(problem: Problem) -> str:
 
 
 def _rows(problem: Problem) -> str:
-    dataset = problem.dataset
+    dataset = as_cloud(problem.dataset.given) if problem.dataset.pairs else problem.dataset
     rows, most = dataset.train, max(100, MOST_VALUES // len(dataset.input_names))
     comment = "# The training rows."
     if len(rows) > most:
         comment = f"# {most:,} of the {len(rows):,} training rows. Give train() your own to use them all."
         rows = rows[np.linspace(0, len(rows) - 1, most).astype(int)]
-    points, targets = (
-        listing.literal(dataset.cells(dataset.points[rows])),
-        listing.literal(dataset.targets[rows]),
+    points = f"{comment}\nPOINTS = {listing.literal(dataset.cells(dataset.points[rows]))}"
+    return (
+        points if problem.dataset.pairs else f"{points}\nTARGETS = {listing.literal(dataset.targets[rows])}"
     )
-    return f"{comment}\nPOINTS = {points}\nTARGETS = {targets}"

@@ -32,6 +32,7 @@ from playground.settings import InputError
 Standard = QKeySequence.StandardKey
 _EXPORTS = {
     "predictions": "&Data with predictions (CSV)…",
+    "generated": "&Generated points (CSV)…",
     "history": "&History (CSV)…",
     "weights": "&Weights (CSV)…",
     "numpy": "&NumPy script…",

@@ -100,6 +100,10 @@ class Result:
         def changes(points: np.ndarray) -> np.ndarray:
             return self._retrained.changes(points).swapaxes(0, 1).reshape(len(points), count * columns)
 
+        if self._run.problem.dataset.pairs:
+            raise InputError(
+                "Influence is of a row on a prediction, and a flow predicts nothing about the rows."
+            )
         if isinstance(point, Mapping) or hasattr(point, "to_dict"):  # A dict or a Series of single values.
             point = {name: np.ravel(np.array(value, dtype=object)) for name, value in point.items()}
         elif np.isscalar(point):
