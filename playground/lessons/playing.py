@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from playground.analysis.snapshot import Framing, Snapshot
+from playground.analysis.suitability import check_suited
 from playground.data.dataset import load_dataset
 from playground.lessons.exercises import Claim
 from playground.lessons.influence import influence_measure
@@ -63,7 +64,9 @@ class Rehearsal:
         step, name = referred(reference, step)
         if name.startswith(STUDY) and (study := self.lesson.steps[step].study):
             if step not in self._figures:
-                self._figures[step] = study.outcome(self._experiments[step], halt).figures
+                experiment = self._experiments[step]
+                check_suited(study.name, load_dataset(experiment.data, experiment.seed))
+                self._figures[step] = study.outcome(experiment, halt).figures
             return float(self._figures[step].get(name.removeprefix(STUDY), math.nan))
         if name.startswith(INFLUENCE):
             view = self.lesson.steps[step].view
