@@ -56,6 +56,14 @@ def to_learn(given: Dataset, data: Data, seed: int) -> Dataset:
     return learned if data.learn == "inputs" else _of_pairs(learned, data.scaling != "none", seed)
 
 
+def learned_rows(dataset: Dataset, points: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Further rows like those that `dataset` was made of, as its own points and targets."""
+    if dataset.learn == "target":
+        return points, targets
+    cloud = np.hstack([points, targets]) if _is_curve(dataset.given) else points
+    return replace(dataset.pairs, ends=cloud).measured if dataset.pairs else (cloud, cloud)
+
+
 def _is_curve(dataset: Dataset) -> bool:
     """Whether the data are plotted as (x, y), with one input and one target."""
     return len(dataset.input_names) == len(dataset.target_names) == 1 and not dataset.classes

@@ -9,8 +9,9 @@ from itertools import compress
 import numpy as np
 
 from playground.analysis.snapshot import Snapshot
-from playground.data.dataset import rows_and_split
+from playground.data.dataset import Dataset, rows_and_split
 from playground.data.description import Data
+from playground.data.learning import learned_rows
 from playground.data.source import Rows
 from playground.data.sources.generated import Generated
 from playground.data.sources.imported import Pasted
@@ -53,7 +54,13 @@ class Withheld:
 
 def fresh_for(own: Experiment, network: Snapshot, seed: int, withheld: Withheld | None) -> Fresh | None:
     """The unseen rows for a student's experiment: new draws, or the rows that the copy left out."""
-    source, dataset = own.data.source, network.problem.dataset
+    dataset = network.problem.dataset
+    rows = _unseen(own, dataset.given, seed, withheld)
+    return rows and Fresh(*learned_rows(dataset, *rows))
+
+
+def _unseen(own: Experiment, dataset: Dataset, seed: int, withheld: Withheld | None) -> Fresh | None:
+    source = own.data.source
     if isinstance(source, Generated):
         drifts = own.data.growth and own.data.growth.drift
         return None if drifts else generated(source, seed, max(len(dataset.test), len(dataset.validation)))
