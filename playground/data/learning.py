@@ -27,6 +27,8 @@ def learning_objection(learn: Learn, dataset: Dataset) -> str | None:
     """Why a network cannot learn this of a data set as it was given, if it cannot."""
     if learn == "target":
         return None
+    if dataset.photograph:
+        return "The rows of a photograph are the places of its pixels, and those are only a grid."
     if dataset.categories:
         name = quoted(dataset.input_names[min(dataset.categories)])
         return f"The network would have to give a number for {name}, which is a category. Leave it out."
