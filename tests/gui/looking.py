@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QCheckBox, QLabel, QPushButton, QScrollArea, QWidg
 from playground.gui.cards.diagram import Diagram, NetworkCard
 from playground.gui.cards.diagram.loupe import Loupe
 from playground.gui.cards.diagram.panel.sheet import SelectionPanel
+from playground.gui.cards.flow.plot import FlowPlot
 from playground.gui.controls import Card, ElidingLabel, Popover
 from playground.gui.plots.chart import Chart
 from playground.gui.plots.plane import PlanePlot
@@ -280,7 +281,8 @@ def plane_faults(plot, pixels, across, up):
     radius = plot.points.item.data["size"].max(initial=0) / 2
     landed, reach = [], max(theme.px(7), round(radius))
     for place in on_top:
-        if len(dataset.input_names) > 2 or not (dataset.classes or plot.is_line) or plot.stressed is not None:
+        is_plain = (dataset.classes or plot.is_line) and not isinstance(plot, FlowPlot)
+        if len(dataset.input_names) > 2 or not is_plain or plot.stressed is not None:
             # Its colour tells of its value, influence or distance from the slice, so any marker will do.
             landed.append(np.ptp(near(pixels, x[place], y[place], reach), axis=0).max() > 16)
         else:
