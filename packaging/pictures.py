@@ -42,6 +42,7 @@ SUBJECTS = {
     "double-descent": (2, "compare"), "averaging": (1, "compare"), "bayes": (2, "boundary"),
     "trees": (1, "compare"), "table": (1, "boundary"), "rare-classes": (2, "boundary"),
     "influence": (1, "boundary"), "digits": (4, "digits"),
+    "fooling": (2, "digits"), "autoencoder": (3, "code"),
     "flow": (3, "flow"),
 }  # fmt: skip
 

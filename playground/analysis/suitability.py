@@ -30,6 +30,8 @@ def why_unsuited(name: str, dataset: Dataset) -> str:
     """The reason, or nothing if `name` suits what is learned from these data."""
     if name in ("flow", "generated") and not dataset.pairs:
         return "Only a network that learns to generate makes new points."
+    if name == "code" and dataset.learn != "inputs":
+        return "Only a network that learns to compress has a code."
     return _UNSUITED.get(dataset.learn, {}).get(name, "")
 
 

@@ -1,4 +1,5 @@
 import playground
+from playground.gui.session.pacer import FLAT_OUT
 from tests.gui.looking import faults
 from tests.gui.test_digits import STROKES, write_on
 from tests.gui.user import click, slide
@@ -10,6 +11,7 @@ def test_the_slider_fools_a_row_of_the_data_and_a_written_digit(open_window, set
     card = window.cards["digits"]
     page = card.fooling
     click(card.tabs.buttons["fool"])
+    window.player.set_pace(FLAT_OUT)
     click(window.bar.play)
 
     def readings():
@@ -22,7 +24,7 @@ def test_the_slider_fools_a_row_of_the_data_and_a_written_digit(open_window, set
     (by_gradient, by_noise) = readings()
     assert by_gradient[0] != "4" and by_gradient[1] and by_noise == ("4", False)
     assert faults(window) == []
-    write_on(page.sums.pad, STROKES["0"], 1, 0)
+    write_on(page.sums.pad, [STROKES["0"][0][::2]], 1, 0)
     slide(page.slider, 0.1, 0.5)
     assert [warns for _, warns in readings()] == [True, False] and page.found.label == 0
     click(page.another)

@@ -56,6 +56,9 @@ SPOILERS = {
     ("bayes", 2): [{"method.noise_scale": 100}],
     ("bayes", 4): [{"data.scaling": "none", "data.source.stretch": 100}],
     ("trees", 2): [{"data.source.noise": 0}],
+    ("fooling", 2): [{"network.hidden.0.activation": "step"}],
+    ("fooling", 3): [{"network.hidden.0.activation": "step"}],
+    ("fooling", 4): [{"network.hidden": [{"units": 32, "activation": "step"}], "training.steps": 5}],
     ("rare-classes", 4): [{"data.features": ["x1"]}],
 }
 """By lesson and step, edits under which the step's lesson is false, where no other step supplies them."""

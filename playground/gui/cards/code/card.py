@@ -46,7 +46,7 @@ class CodeCard(ViewCard):
         self._dataset: Dataset | None = None
         self._hand: Hand | None = None
         self.plot = CloudPlot()
-        self.brush = Brush(self.document, self.plot)
+        self.brush = Brush(self.document, self.plot, has_targets=False)
         self.legend = Legend()
         self.plane = CodePlane()
         self.decoded = Decoded()
@@ -58,7 +58,7 @@ class CodeCard(ViewCard):
         self._rule.setProperty("surface", "rule")
         self._build_options()
         self._codes = QWidget()
-        beside = row(self._codes, 8)
+        self._beside = beside = row(self._codes, 8)
         beside.addWidget(self.plane, 5)
         beside.addWidget(self.decoded, 2)
         self.body.addWidget(self.brush)
@@ -131,7 +131,7 @@ class CodeCard(ViewCard):
             self._dataset = dataset
             self._hand = Hand.of(dataset) if dataset.image else None
         cloud, units, objection = is_cloud(dataset), code_units(problem.graph), decoding_objection(problem)
-        self.set_title(*(("Reconstructions", "Rebuilt") if cloud or not units else ("Code",)))
+        self.set_title(*(("Reconstructions", "Rebuilt") if cloud or not units else ("The code", "Code")))
         for part in (self._rule, self.scores):
             part.setHidden(view.hides("scores") or view.has_caption)
         self.verdict.setVisible(view.shows_diagnosis)
@@ -141,12 +141,13 @@ class CodeCard(ViewCard):
         self.decoded.setVisible(not objection)
         self.reconstructions.setVisible(not cloud)
         self.body.setStretchFactor(self.reconstructions, 3 if dataset.image else 0)
+        self._beside.setStretchFactor(self.decoded, 2 if dataset.image else 4)
         self._axes_row.setVisible(not cloud and units > 2 and view.invites_clicks)
         self._offer_planes()
         self.planes.disable(lambda name: objection if name == "decoded" else "")
         self.fit.setVisible(cloud and (view.boundary.zoom, view.boundary.pan) != (1, (0, 0)))
         if cloud:
-            self.plot.show_data(dataset.given)
+            self.plot.show_data(dataset)
             self.plot.look(view.boundary.zoom, view.boundary.pan)
         self.brush.take_tool(view.boundary.tool if cloud and view.boundary.drawing else None)
         self._ask()
@@ -169,10 +170,10 @@ class CodeCard(ViewCard):
 
     def _ask(self) -> None:
         snapshot, chosen = self.player.snapshot, self.view.digits.row
-        if self.isVisible() and snapshot and snapshot.problem.dataset.learn == "inputs":
-            if (snapshot, chosen) != self._asked:
-                self._asked = (snapshot, chosen)
-                self._job.ask(partial(compress, snapshot, chosen))
+        is_new = (snapshot, chosen) != self._asked
+        if self.isVisible() and is_new and snapshot and snapshot.problem.dataset.learn == "inputs":
+            self._asked = (snapshot, chosen)
+            self._job.ask(partial(compress, snapshot, chosen))
 
     def _take(self, found: Compression) -> None:
         self.found = found

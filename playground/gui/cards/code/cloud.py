@@ -1,12 +1,13 @@
 """Points of a plane, with lines to their reconstructions and the curve that a code of one unit draws."""
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 
 from playground.analysis.autoencoder.compression import Compression
 from playground.analysis.plane import Plane
 from playground.data.dataset import Dataset
 from playground.gui.cards.boundary.brush import DrawingPlot
+from playground.gui.plots.axes import Axes
 from playground.gui.theme import faded, theme
 
 _NOTHING = np.empty((0, 2))
@@ -15,6 +16,8 @@ _NOTHING = np.empty((0, 2))
 class CloudPlot(DrawingPlot):
     """It holds the data as they were given, so the brush draws into it as into the boundary."""
 
+    _is_to_scale = False
+
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("The points and their reconstructions")
@@ -22,8 +25,15 @@ class CloudPlot(DrawingPlot):
         self.component = self.line(24)
         self.curve = self.line(25)
 
-    def show_data(self, given: Dataset) -> None:
+    def show_data(self, dataset: Dataset) -> None:
+        given = dataset.given
+        # A curve's x and y count alike here, and the shortest way to a line must look square to it.
+        self._is_to_scale = Plane.around(dataset).in_like_units(dataset)
         self.follow(given, Plane.around(given, (0, 1)[: len(given.input_names)]))
+
+    def axes_in(self, room: QRectF) -> Axes:
+        axes = super().axes_in(room)
+        return axes.widened() if self._is_to_scale else axes
 
     def show_compression(self, found: Compression | None, has_components: bool) -> None:
         misses = component = curve = _NOTHING
@@ -35,6 +45,6 @@ class CloudPlot(DrawingPlot):
                 scores = found.components.scores(found.dataset.points[found.rows])
                 component = found.components.decode(np.array([[scores.min()], [scores.max()]]))
         colours = theme.colours
-        self.misses.show(misses, self.pen(faded(colours.muted, 0.55), 1))
+        self.misses.show(misses, self.pen(faded(colours.muted, 0.7), 1))
         self.component.show(component, self.pen(colours.validation, None, Qt.PenStyle.DashLine))
         self.curve.show(curve, self.pen(colours.text, 2.6))

@@ -14,7 +14,7 @@ from playground.gui.placer import Place, Priority, Words, around
 from playground.gui.plots.plot import Plot
 from playground.gui.plots.points import Points, marker_size, scatter
 from playground.gui.plots.probe import RADIUS, paint_probe_ring
-from playground.gui.theme import Role, faded, theme
+from playground.gui.theme import faded, theme
 from playground.view.code import CodeView
 
 _MARGIN = 0.06
@@ -125,14 +125,17 @@ class CodePlane(Plot):
     def _paint_decoded(self, painter: QPainter, hand: Hand) -> None:
         assert self.found and self.found.decoder
         area, (down, across) = self.area, hand.shape
+        rim = 1 + down // 20
         side = max(theme.px(_TILE), area.width() / 14)
         columns = max(1, int(area.width() / side))
         rows = min(max(1, round(area.height() * columns / area.width() * across / down)), 14)
         y, x = (np.indices((rows, columns)).reshape(2, -1) + 0.5) / [[rows], [columns]]
         images = inked(hand, self.found.decoder(self.codes_at(np.column_stack([x, 1 - y]))))
-        sheet = images.reshape(rows, columns, down, across, 4).swapaxes(1, 2)
+        framed = np.zeros((rows, columns, down + 2 * rim, across + 2 * rim, 4), np.uint8)
+        framed[:, :, rim:-rim, rim:-rim] = images.reshape(rows, columns, down, across, 4)
+        sheet = framed.swapaxes(1, 2).reshape(rows * (down + 2 * rim), -1, 4)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.drawImage(area, image_of(sheet.reshape(rows * down, columns * across, 4)))
+        painter.drawImage(area, image_of(sheet))
 
     def paint_over(self, painter: QPainter) -> None:
         super().paint_over(painter)
@@ -146,6 +149,9 @@ class CodePlane(Plot):
 
     def _name_classes(self, names: tuple[str, ...], ring: QRectF) -> None:
         """Each name stands at the median of its class, or as near as the others and the ring allow."""
+        is_large = min(self.area.width(), self.area.height()) >= theme.px(280)
+        numerals = theme.font("title")
+        numerals.setPixelSize(theme.px(22 if is_large else 15))
         step = theme.px(15)
         self.placer.reserve(ring)
         shifts = sorted(((x, y) for x in range(-2, 3) for y in range(-2, 3)), key=lambda at: np.hypot(*at))
@@ -153,9 +159,9 @@ class CodePlane(Plot):
             if len(own := self.xy[self._classes == number]):
                 middle = self.to_pixel(*np.median(own, axis=0).tolist())
                 places = [Place(self.area, at=middle + QPointF(*shift) * step) for shift in shifts]
-                font: Role = "title" if len(name) < 3 else "small_strong"
+                font = numerals if len(name) < 3 else theme.font("small_strong")
                 words = Words(name, places, theme.class_outline(number), font, Priority.SPARE, Cut.ElideRight)
-                self.placer.add(words._replace(ground=faded(theme.colours.card, 0.85), padding=2))
+                self.placer.add(words._replace(ground=faded(theme.colours.card, 0.92), padding=3))
 
     def _ask_for(self, x: float, y: float) -> None:
         self.moved.emit((round(min(max(x, 0), 1), 4), round(min(max(y, 0), 1), 4)))

@@ -14,7 +14,7 @@ from playground.gui.placer import LEFT, Place, Placer, Priority, Wordings, Words
 from playground.gui.theme import theme
 
 _NAMES = 96
-_NUMBER = 84
+_NUMBER = 80
 """The logical pixels across for the names of the lines, and for each column of numbers."""
 
 
@@ -40,7 +40,7 @@ class Reconstructions(QWidget):
         theme.changed.connect(self.updateGeometry)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(theme.px(_NAMES + _NUMBER), round(6.4 * line_height()))
+        return QSize(theme.px(_NAMES + _NUMBER), round(7.3 * line_height()))
 
     def show_lines(self, lines: list[Line], marked: int | None, headings: Sequence[str] = ()) -> None:
         """Columns of numbers have `headings`."""

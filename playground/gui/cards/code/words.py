@@ -12,8 +12,7 @@ def _number(value: float) -> str:
 
 def error(found: Compression, value: float) -> tuple[str, str]:
     """A root mean squared error, at length and in short."""
-    name = "scaled RMSE" if found.snapshot.problem.experiment.data.scale_targets else "RMSE"
-    return f"{name} {_number(value)}", _number(value)
+    return f"RMSE {_number(value)}", _number(value)
 
 
 def keyed(name: str, found: Compression, value: float) -> str:
@@ -42,7 +41,10 @@ def note(found: Compression, invites_clicks: bool) -> str:
         sentences.append("The code is as wide as the data, so nothing has to be left out.")
     if snapshot.fit.is_mean and found.units:
         sentences.append("The code is one member's, and the reconstructions are the mean of all.")
-    sentences.append(f"Errors are of the {found.role} rows.")
+    if snapshot.problem.experiment.data.scale_targets and snapshot.problem.head.scales_targets:
+        sentences.append(f"These errors are of the {found.role} rows, in standard deviations.")
+    else:
+        sentences.append(f"These errors are of the {found.role} rows.")
     return " ".join(filter(None, sentences))
 
 

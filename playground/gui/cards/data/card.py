@@ -170,7 +170,8 @@ class DataRail(Card):
         self.all_columns.setVisible(
             len(dataset.input_names) <= 2 and bool(dataset.unused or "" in dataset.columns)
         )
-        self.draw_points.setVisible(not dataset.image)
+        has_codes = data.learn == "inputs" and len(dataset.input_names) > 2  # They cannot be drawn into.
+        self.draw_points.setVisible(not (dataset.image or has_codes))
         self._test_slot.setVisible(
             not (data.source.fixes_test or (dataset.split_column and data.test is None))
         )

@@ -1,0 +1,60 @@
+import numpy as np
+from PySide6.QtCore import QPointF
+
+import playground
+from playground.gui.session.pacer import FLAT_OUT
+from tests.gui.looking import faults
+from tests.gui.user import click, drag, press
+
+
+def opened(open_window, settle, name, steps):
+    experiment = playground.load(name).edit("training.steps", steps)
+    window = open_window(experiment)
+    window.session.adviser.bar(True)
+    window.player.set_pace(FLAT_OUT)
+    click(window.bar.play)
+    settle(window)
+    return window, window.cards["code"], playground.train(experiment)
+
+
+def test_a_drag_and_the_arrow_keys_decode_the_code_under_the_ring(open_window, settle):
+    window, card, result = opened(open_window, settle, "autoencoder", 1)
+    plane, points = card.plane, window.document.dataset.points
+    np.testing.assert_allclose(plane.xy, result.encode(points))
+    end = QPointF((plane.area.center() + QPointF(30, -20)).toPoint())
+    drag(plane.viewport(), plane.area.center(), end)
+    np.testing.assert_allclose(card.decoded.row, result.decode(plane.to_data(end))[0], atol=1e-3)
+    plane.setFocus()
+    press(window, "Right")
+    assert card.decoded.code[0] > plane.to_data(end + QPointF(2, 0))[0]
+    click(card.reconstructions, card.reconstructions.boxes()[1][3].center())
+    settle(window)
+    row = window.view.value.digits.row
+    assert window.document.dataset.given.targets[row] == 3
+    np.testing.assert_allclose(card.decoded.row, result.predict(points[row])[0])
+    outputs = window.cards["network"].diagram.places.column(4)
+    assert abs(outputs.width() - outputs.height()) < 2 and faults(window) == []
+
+    window.document.edit("network.skip", [[1, 0, 3, 0]])
+    settle(window)
+    assert "skip the code" in card.note.text() and plane.isVisible() and not card.decoded.isVisible()
+    window.document.edit_all({"network.skip": [], "network.hidden": []}, "No layers")
+    settle(window)
+    assert "no code" in card.note.text() and len(card.reconstructions.lines) == 2 and not plane.isVisible()
+
+
+def test_one_unit_draws_a_curve_through_points_that_can_be_drawn(open_window, settle):
+    window, card, result = opened(open_window, settle, "autoencoder-curve", 30)
+    plot, dataset = card.plot, window.document.dataset
+    points, rebuilt, _ = plot.misses.xy.reshape(-1, 3, 2).swapaxes(0, 1)
+    np.testing.assert_allclose(rebuilt, result.predict(points))
+    assert np.linalg.norm(rebuilt[:, None] - plot.curve.xy, axis=2).min(axis=1).max() < 0.03
+    along = np.diff(plot.component.xy, axis=0)[0]
+    direction = np.linalg.svd(points - points.mean(axis=0))[2][0]
+    assert abs(along @ direction) / np.linalg.norm(along) > 0.9999 and faults(window) == []
+    window.view.edit("boundary.drawing", True)
+    settle(window)
+    click(plot.viewport(), plot.to_pixel(-0.4, 0.6))
+    settle(window)
+    assert len(window.document.dataset.points) == len(dataset.points) + 1
+    np.testing.assert_allclose(plot.misses.xy[-3], (-0.4, 0.6), atol=0.02)
