@@ -10,6 +10,11 @@ _UNSUITED: dict[str, dict[str, str]] = {
     "inputs": {
         **_OF_BOUNDARY,
         "classes": "An autoencoder predicts no class. Any classes only colour the points.",
+        "wall": "The wall sorts boundaries and curves. To see several autoencoders, race over the seed.",
+        "averaging": "This page shows where predictions of a target disagree, and an autoencoder has none.",
+        "samples": "Bias and variance are measured against a true function, and an autoencoder has none.",
+        "bayesian": "This page shows how unsure a target's prediction is, and an autoencoder has no target.",
+        "baselines": "The other models have no narrow code, so they would simply copy their inputs.",
     },
     "distribution": {
         **_OF_BOUNDARY,
@@ -32,6 +37,8 @@ def why_unsuited(name: str, dataset: Dataset) -> str:
         return "Only a network that learns to generate makes new points."
     if name == "code" and dataset.learn != "inputs":
         return "Only a network that learns to compress has a code."
+    if name == "predicted" and dataset.learn == "inputs" and dataset.image:
+        return "It plots one target, and an autoencoder of images has one for each pixel."
     return _UNSUITED.get(dataset.learn, {}).get(name, "")
 
 

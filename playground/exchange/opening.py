@@ -40,7 +40,7 @@ _MAKING: dict[str, dict[str, Any]] = {
     "autoencoder": {},
     "autoencoder-curve": {},
     "flow": {},
-    "fooling": {},
+    "fooling": {"digits": {"page": "fool"}},
 }
 """The examples on the gallery's second page, each with what it sets of the view."""
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from time import perf_counter, sleep
 from typing import TYPE_CHECKING
 
+from playground.analysis.autoencoder.compression import Rebuilt, rebuild
 from playground.analysis.generating import Generated, generated
 from playground.analysis.plane import Plane
 from playground.analysis.snapshot import Guesses, Picture
@@ -44,11 +45,13 @@ class Watch:
         """The one that all fits share, unless the setting that is varied has moved these data out of it."""
         return self.plane and self.plane.suited_to(dataset)
 
-    def picture(self, fit: NetworkFit, moving: bool) -> Picture | Guesses | Generated | None:
+    def picture(self, fit: NetworkFit, moving: bool) -> Picture | Guesses | Generated | Rebuilt | None:
         from playground.analysis.camera import ensemble_grid
 
         if self.live and fit.problem.dataset.pairs:
             return generated(fit, moving=moving, halt=self.halt)
+        if self.live and fit.problem.dataset.learn == "inputs":
+            return rebuild(fit, self.halt)
         if (plane := self.plane_for(fit.problem.dataset)) is None:
             return self.guesses(fit, fit.problem.dataset)
         return ensemble_grid(fit, plane, moving, self.target, self.halt)
@@ -72,7 +75,7 @@ class Entry:
     dataset: Dataset
     figures: dict[str, float]
     """With `error` and `loss` on the judged rows."""
-    picture: Picture | Guesses | Generated | None = None
+    picture: Picture | Guesses | Generated | Rebuilt | None = None
     curves: Curves | None = None
     experiment: Experiment | None = None
     """What to open in Train, if it is a network."""

@@ -58,3 +58,7 @@ def test_one_unit_draws_a_curve_through_points_that_can_be_drawn(open_window, se
     settle(window)
     assert len(window.document.dataset.points) == len(dataset.points) + 1
     np.testing.assert_allclose(plot.misses.xy[-3], (-0.4, 0.6), atol=0.02)
+    press(window, "Ctrl+3")
+    settle(window)
+    compared = window.cards["compare"].page().panels.panels[0].rebuilt.plot
+    np.testing.assert_allclose(compared.misses.xy, plot.misses.xy)

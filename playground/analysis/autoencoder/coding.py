@@ -16,6 +16,7 @@ from playground.settings import InputError
 from playground.training.problem import Problem
 
 if TYPE_CHECKING:  # The window opens before numba is imported.
+    from playground.training.fit import NetworkFit
     from playground.training.setup import Setup
 
 
@@ -51,7 +52,9 @@ def decoding_objection(problem: Problem) -> str:
     return ""
 
 
-def encode(setup: Setup, parameters: np.ndarray, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
+def encode(
+    setup: Setup | NetworkFit, parameters: np.ndarray, points: np.ndarray, halt: Halt | None = None
+) -> np.ndarray:
     """The codes of rows, as (n, units). Without a hidden layer there are no columns."""
     graph = setup.problem.graph
     layer = code_layer(graph)
@@ -66,7 +69,7 @@ def encode(setup: Setup, parameters: np.ndarray, points: np.ndarray, halt: Halt 
 class Decoder:
     """The layers after the code, in NumPy, since the kernels can only start from the inputs."""
 
-    def __init__(self, setup: Setup, parameters: np.ndarray) -> None:
+    def __init__(self, setup: Setup | NetworkFit, parameters: np.ndarray) -> None:
         if objection := decoding_objection(setup.problem):
             raise InputError(objection)
         self._setup = setup

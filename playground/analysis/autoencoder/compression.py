@@ -26,6 +26,16 @@ _CURVE_POINTS = 150
 
 
 @dataclass(frozen=True, eq=False)
+class Rebuilt:
+    """Some rows, and what an autoencoder makes of them."""
+
+    points: np.ndarray
+    reconstructions: np.ndarray
+    curve: np.ndarray
+    """What a code of one unit decodes to, from its least value among the rows to its greatest."""
+
+
+@dataclass(frozen=True, eq=False)
 class Compression:
     snapshot: Snapshot
     fit: NetworkFit
@@ -55,13 +65,28 @@ class Compression:
     def units(self) -> int:
         return self.codes.shape[1]
 
-    def curve(self) -> np.ndarray:
-        """What a code of one unit decodes to, from its least value among the rows to its greatest."""
-        if self.decoder is None or self.units != 1:
-            return np.empty((0, self.dataset.points.shape[1]))
-        ordered = np.sort(self.codes[:, 0])
-        even = np.linspace(ordered[0], ordered[-1], _CURVE_POINTS)
-        return self.decoder(np.sort(np.r_[even, ordered[:: 1 + len(ordered) // _CURVE_POINTS]])[:, None])
+    @property
+    def rebuilt(self) -> Rebuilt:
+        curve = _curve(self.decoder, self.codes)
+        return Rebuilt(self.dataset.points[self.examples], self.reconstructions, curve)
+
+
+def rebuild(fit: NetworkFit, halt: Halt | None = None) -> Rebuilt:
+    """For a comparison of several autoencoders. An ensemble has no one curve."""
+    dataset, parameters = fit.problem.dataset, fit.members[-1]
+    points = dataset.points[_examples(dataset, dataset.train, None)]
+    has_curve = is_cloud(dataset) and len(fit.members) == 1 and not decoding_objection(fit.problem)
+    with np.errstate(all="ignore"):
+        curve = _curve(Decoder(fit, parameters) if has_curve else None, encode(fit, parameters, points, halt))
+        return Rebuilt(points, fit.predict(points, halt), curve)
+
+
+def _curve(decoder: Decoder | None, codes: np.ndarray) -> np.ndarray:
+    if decoder is None or decoder.units != 1:
+        return np.empty((0, 2))
+    ordered = np.sort(codes[:, 0])
+    even = np.linspace(ordered[0], ordered[-1], _CURVE_POINTS)
+    return decoder(np.sort(np.r_[even, ordered[:: 1 + len(ordered) // _CURVE_POINTS]])[:, None])
 
 
 def is_cloud(dataset: Dataset) -> bool:
@@ -79,9 +104,7 @@ def compress(snapshot: Snapshot, chosen: int | None = None, halt: Halt | None = 
     units = code_units(snapshot.graph)
     components = principal_components(setup, units) if units else None
     rows = _some(dataset, np.sort(np.r_[setup.rows, dataset.validation, dataset.test]), MOST_CODES)
-    examples = (
-        _some(dataset, setup.rows, MOST_LINES) if is_cloud(dataset) else _examples(dataset, judged, chosen)
-    )
+    examples = _examples(dataset, setup.rows, chosen)
     points = dataset.points[judged[:: -(-len(judged) // _MOST_JUDGED)]]
     with np.errstate(all="ignore"):
         rival = components.reconstruct(points) if components else np.nan * points
@@ -107,8 +130,16 @@ def _some(dataset: Dataset, rows: np.ndarray, most: int) -> np.ndarray:
     return some if len(some) else rows[:1]
 
 
-def _examples(dataset: Dataset, rows: np.ndarray, chosen: int | None) -> np.ndarray:
-    """The first row of each class, then the second of each, and so on. Any other that is chosen leads."""
+def _examples(dataset: Dataset, training: np.ndarray, chosen: int | None) -> np.ndarray:
+    """Of a cloud, training rows. Otherwise the first judged row of each class, then the second, and so on.
+
+    A chosen row that is not among those comes first.
+    """
+    from playground.training.scoring import judged_rows
+
+    if is_cloud(dataset):
+        return _some(dataset, training, MOST_LINES)
+    rows = judged_rows(dataset)[1]
     if dataset.given.classes:
         classes = dataset.given.targets[rows]
         by_class = np.argsort(classes, kind="stable")

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 
-from playground.analysis.autoencoder.compression import Compression
+from playground.analysis.autoencoder.compression import Compression, Rebuilt
 from playground.analysis.plane import Plane
 from playground.data.dataset import Dataset
 from playground.gui.cards.boundary.brush import DrawingPlot
@@ -35,16 +35,19 @@ class CloudPlot(DrawingPlot):
         axes = super().axes_in(room)
         return axes.widened() if self._is_to_scale else axes
 
-    def show_compression(self, found: Compression | None, has_components: bool) -> None:
-        misses = component = curve = _NOTHING
-        if found:
-            points = found.dataset.points[found.examples]
-            misses = np.stack([points, found.reconstructions, np.nan * points], axis=1).reshape(-1, 2)
-            curve = found.curve()
-            if has_components and found.components and found.units == 1:
-                scores = found.components.scores(found.dataset.points[found.rows])
-                component = found.components.decode(np.array([[scores.min()], [scores.max()]]))
-        colours = theme.colours
+    def show_lines(self, rebuilt: Rebuilt | None, component: np.ndarray = _NOTHING) -> None:
+        """`component` has the ends of the first principal component's line."""
+        misses, colours = _NOTHING, theme.colours
+        if rebuilt:
+            ends = [rebuilt.points, rebuilt.reconstructions, np.nan * rebuilt.points]
+            misses = np.stack(ends, axis=1).reshape(-1, 2)
         self.misses.show(misses, self.pen(faded(colours.muted, 0.7), 1))
         self.component.show(component, self.pen(colours.validation, None, Qt.PenStyle.DashLine))
-        self.curve.show(curve, self.pen(colours.text, 2.6))
+        self.curve.show(rebuilt.curve if rebuilt else _NOTHING, self.pen(colours.text, 2.6))
+
+    def show_compression(self, found: Compression | None, has_components: bool) -> None:
+        component = _NOTHING
+        if has_components and found and found.components and found.units == 1:
+            scores = found.components.scores(found.dataset.points[found.rows])
+            component = found.components.decode(np.array([[scores.min()], [scores.max()]]))
+        self.show_lines(found.rebuilt if found else None, component)

@@ -9,11 +9,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
+from playground.analysis.autoencoder.compression import Rebuilt
 from playground.analysis.generating import Generated
 from playground.analysis.plane import Plane
 from playground.analysis.snapshot import Guesses, Picture
 from playground.data.dataset import Dataset
 from playground.gui.cards.boundary.confusion import Confusion
+from playground.gui.cards.code.sample import RebuiltSample
 from playground.gui.cards.flow.plot import FlowPlot
 from playground.gui.controls import ElidingLabel, Label, Pill, SignButton, column, restyle, row, short_number
 from playground.gui.placer import leading_parts
@@ -91,6 +93,13 @@ class Panel(QWidget):
         self._style = ""
         self._layout = layout
         self.flow: FlowPlot | None = None
+        self.rebuilt: RebuiltSample | None = None
+
+    def _show_rebuilt(self, rebuilt: Rebuilt, entry: Entry) -> None:
+        if self.rebuilt is None:
+            self.rebuilt = RebuiltSample()
+            self._layout.addWidget(self.rebuilt, 1)
+        self.rebuilt.show_rebuilt(entry.dataset, rebuilt)
 
     def _show_generated(self, generated: Generated, entry: Entry) -> None:
         if self.flow is None:
@@ -127,7 +136,11 @@ class Panel(QWidget):
         self.confusion.setVisible(isinstance(picture, Guesses))
         if self.flow:
             self.flow.setVisible(isinstance(picture, Generated))
-        if isinstance(picture, Generated):
+        if self.rebuilt:
+            self.rebuilt.setVisible(isinstance(picture, Rebuilt))
+        if isinstance(picture, Rebuilt):
+            self._show_rebuilt(picture, entry)
+        elif isinstance(picture, Generated):
             self._show_generated(picture, entry)
             caption = showing.caption or _generated_caption(picture, entry)
         elif isinstance(picture, Guesses):

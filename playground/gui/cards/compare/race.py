@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from playground.analysis.autoencoder.compression import rebuild
 from playground.analysis.plane import Plane
 from playground.analysis.snapshot import Picture
 from playground.experiment import Experiment
@@ -294,7 +295,9 @@ def entry_of(label: str, snapshot: "Snapshot") -> Entry:
         label,
         dataset,
         figures,
-        snapshot.generated or snapshot.picture or snapshot.guesses,
+        rebuild(snapshot.fit)
+        if snapshot.problem.dataset.learn == "inputs"
+        else snapshot.generated or snapshot.picture or snapshot.guesses,
         snapshot.curves,
         snapshot.problem.experiment,
     )

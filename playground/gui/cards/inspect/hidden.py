@@ -216,8 +216,9 @@ class HiddenCard(InspectCard):
             cut = picture.boundary
         self.cut.show(cut, plot.pen(theme.colours.text))
         held_out, targets = ~np.isin(view.rows, dataset.train), dataset.targets[view.rows]
-        if dataset.classes:
-            self._points.show(view.points, held_out, classes=targets)
+        labelled = dataset.given if dataset.learn == "inputs" else dataset
+        if labelled.classes:
+            self._points.show(view.points, held_out, classes=labelled.targets[view.rows])
         else:
             self._points.show(
                 view.points,
@@ -238,4 +239,4 @@ class HiddenCard(InspectCard):
             cut_note if is_cut else "",
             "%: of the variance" if view.shares else "",
         ]
-        self.legend.show_key(dataset.classes, " · ".join(filter(None, notes)))
+        self.legend.show_key(labelled.classes, " · ".join(filter(None, notes)))
