@@ -2,17 +2,17 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 
 from playground.analysis.autoencoder.compression import Compression
 from playground.data.sources.handwriting import Hand
+from playground.gui.cards.code.dots import MovingPoints
 from playground.gui.cards.code.images import inked
 from playground.gui.cards.diagram.responses import image_of
-from playground.gui.graphing import pg
 from playground.gui.measuring import Cut
 from playground.gui.placer import Place, Priority, Words, around
 from playground.gui.plots.plot import Plot
-from playground.gui.plots.points import Points, marker_size, scatter
+from playground.gui.plots.points import scatter
 from playground.gui.plots.probe import RADIUS, paint_probe_ring
 from playground.gui.theme import faded, theme
 from playground.view.code import CodeView
@@ -20,8 +20,8 @@ from playground.view.code import CodeView
 _MARGIN = 0.06
 _TILE = 34
 """The least width of a decoded image on the plane, in logical pixels."""
-_MOST_MARKERS = 600
-"""More rows are plain dots, which are many times quicker to paint."""
+_SHIFTS = ((0, 0), (1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
+"""The places that a class's name may take around its middle."""
 _ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -49,8 +49,7 @@ class CodePlane(Plot):
         self._classes = np.empty(0, int)
         self._hand: Hand | None = None
         """It is set while the plane is filled with decoded images."""
-        self._points = Points(self, cached=False)
-        self._has_markers = False
+        self._points = MovingPoints(self)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
@@ -101,26 +100,18 @@ class CodePlane(Plot):
         self.x_title = titles[0]
         self.y_title = titles[1] if found.units > 1 else ""
         self.named_y = None if found.units > 1 else [(0, "")]
-        self._has_markers = len(xy) <= _MOST_MARKERS and not self._hand
-        count = len(xy) * self._has_markers
-        self._points.show(xy[:count], ~np.isin(found.rows[:count], given.train), self._classes[:count])
+        count = 0 if self._hand else len(xy)
+        self._points.move(xy[:count], self._classes[:count])
         self.lay_out()
 
-    def inked(self) -> np.ndarray:
-        return self.axes.to_pixels(self.xy)
+    def restyle(self) -> None:
+        super().restyle()
+        if self.found:
+            self._plot_rows(self.found)
 
     def paint_under(self, painter: QPainter) -> None:
-        if self.found is None or self._has_markers:
-            return
         if self._hand:
             self._paint_decoded(painter, self._hand)
-            return
-        pixels = self.axes.to_pixels(self.xy)
-        size = 0.8 * marker_size(self.axes, len(pixels), 1)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for number in np.flatnonzero(np.bincount(self._classes)).tolist():
-            painter.setPen(QPen(faded(theme.class_colour(number), 0.85), size, c=Qt.PenCapStyle.RoundCap))
-            painter.drawPoints(pg.functions.arrayToQPolygonF(*pixels[self._classes == number].T))
 
     def _paint_decoded(self, painter: QPainter, hand: Hand) -> None:
         assert self.found and self.found.decoder
@@ -152,13 +143,12 @@ class CodePlane(Plot):
         is_large = min(self.area.width(), self.area.height()) >= theme.px(280)
         numerals = theme.font("title")
         numerals.setPixelSize(theme.px(22 if is_large else 15))
-        step = theme.px(15)
+        step = 1.45 * numerals.pixelSize()
         self.placer.reserve(ring)
-        shifts = sorted(((x, y) for x in range(-2, 3) for y in range(-2, 3)), key=lambda at: np.hypot(*at))
         for number, name in enumerate(names):
             if len(own := self.xy[self._classes == number]):
                 middle = self.to_pixel(*np.median(own, axis=0).tolist())
-                places = [Place(self.area, at=middle + QPointF(*shift) * step) for shift in shifts]
+                places = [Place(self.area, at=middle + QPointF(*shift) * step) for shift in _SHIFTS]
                 font = numerals if len(name) < 3 else theme.font("small_strong")
                 words = Words(name, places, theme.class_outline(number), font, Priority.SPARE, Cut.ElideRight)
                 self.placer.add(words._replace(ground=faded(theme.colours.card, 0.92), padding=3))

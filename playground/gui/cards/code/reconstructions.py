@@ -9,13 +9,13 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.gui.cards.diagram.responses import image_of
-from playground.gui.measuring import Cut, line_height
+from playground.gui.measuring import Cut, line_height, width_of
 from playground.gui.placer import LEFT, Place, Placer, Priority, Wordings, Words, placing
 from playground.gui.theme import theme
 
 _NAMES = 96
-_NUMBER = 80
-"""The logical pixels across for the names of the lines, and for each column of numbers."""
+_NUMBER = 64
+"""The logical pixels across for the names of the lines, and at least for each column of numbers."""
 
 
 class Line(NamedTuple):
@@ -58,18 +58,24 @@ class Reconstructions(QWidget):
         room, height = self.width() - left - 1, (self.height() - top) / len(self.lines)
         if isinstance(cells, np.ndarray):
             tall = cells.shape[1] / cells.shape[2]
-            # Ten images, one of each digit, are worth some height.
-            width = min((height - gap) / tall + gap, max(room / 10, 2.1 * line_height()))
+            # Ten images, one of each digit, are worth some height, but not most of it.
+            least = 10 if height < room / 4 else 5
+            width = min((height - gap) / tall + gap, max(room / least, 2.1 * line_height()))
             count = max(1, min(len(cells), int(room / width + 1e-6)))
             height = min(height, max((width - gap) * tall + gap, 2.1 * line_height()))
-            size = (width - gap, (width - gap) * tall)
+            widths, depth = np.full(count, width), (width - gap) * tall
             top = (self.height() - height * len(self.lines) + gap) / 2
         else:
-            count = max(1, min(len(cells), room // theme.px(_NUMBER)))
-            width, height = room / count, min(height, 2.6 * line_height())
-            size = (width - gap, height - gap)
+            # A heading's type may shrink a little.
+            needed = [0.8 * width_of(heading) + theme.px(8) for heading in self._headings[: len(cells)]]
+            widths = np.clip(needed, theme.px(_NUMBER), theme.px(2.5 * _NUMBER))
+            widths = widths[: max(1, np.count_nonzero(widths.cumsum() <= room))]
+            widths *= room / widths.sum()
+            height = min(height, 2.6 * line_height())
+            depth = height - gap
+        columns = list(zip((left + widths.cumsum() - widths).tolist(), (widths - gap).tolist(), strict=True))
         return [
-            [QRectF(int(left + j * width), int(top + i * height), *map(int, size)) for j in range(count)]
+            [QRectF(int(x), int(top + i * height), int(across), int(depth)) for x, across in columns]
             for i in range(len(self.lines))
         ]
 
@@ -88,7 +94,7 @@ class Reconstructions(QWidget):
                         painter.drawRect(box)
             for heading, box in zip(self._headings, boxes[0] if boxes else (), strict=False):
                 over = Place(QRectF(box.left(), 0, box.width(), box.top()))
-                placer.add(Words(heading, over, priority=Priority.SPARE, cut=Cut.ElideMiddle))
+                placer.add(Words(heading, over, cut=Cut.ElideMiddle))
             if boxes and self.marked is not None and self.marked < len(boxes[0]):
                 painter.setPen(QPen(colours.accent, theme.px(3 if self.hasFocus() else 2)))
                 painter.drawRect(boxes[0][self.marked].united(boxes[-1][self.marked]))

@@ -96,7 +96,7 @@ def paint_names(
             marker = QTransform(size, 0, 0, size, left + theme.px(6), y).map(theme.class_marker(number))
             painter.fillPath(marker, theme.class_colour(number))
             left = rect.right() + theme.px(MARKER_ROOM)
-        if pitch >= 0.85 * line:
+        if pitch >= 0.85 * line and not geometry.grids[-1]:
             outputs.append(
                 (scene.output_label(place), QRectF(left, y - line / 2, edge - left, line), colours.text)
             )

@@ -10,6 +10,7 @@ def percent(size: float) -> str:
 
 def caption(reading: Reading, classes: tuple[str, ...], has_probabilities: bool) -> tuple[str, ...]:
     """What an image is read as and how surely, from the longest wording to the shortest."""
+    wordings: tuple[str, ...]
     if has_probabilities:
         sureness = ">99%" if reading.sureness >= 0.995 else f"{reading.sureness:.0%}"
         wordings = ("Reads {label} ({sureness})", "{label} ({sureness})")
