@@ -22,7 +22,12 @@ def unscaled_targets(evidence: Evidence) -> Sign | None:
     if dataset.classes or dataset.pairs or not could_be_scaled or evidence.learned > 0.5:
         return None
     targets = run.setup.samples["train"].targets
-    for name, values in zip(dataset.target_names, targets.T, strict=True):
+    columns = zip(dataset.target_names, targets.T, strict=True)
+    if (
+        dataset.image and dataset.learn == "inputs"
+    ):  # Pixels share one scale, and those at the edge are blank.
+        columns = zip(["the ink"], [targets.ravel()], strict=True)
+    for name, values in columns:
         if np.sqrt((values**2).mean()) > 10 or 0 < values.std() < 0.01:
             return Sign(
                 f"Unscaled target: {name} runs from {short_number(values.min(), 6)} to "

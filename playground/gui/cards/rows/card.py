@@ -10,6 +10,7 @@ from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QShowEvent
 from playground.analysis.row_fits import RowFits
 from playground.analysis.shown import shown_rows
 from playground.analysis.snapshot import Snapshot
+from playground.analysis.suitability import why_unsuited
 from playground.gui.cards.boundary.card import BoundaryCard
 from playground.gui.cards.card import Rows, ViewCard
 from playground.gui.controls import Pills, SignButton
@@ -129,6 +130,7 @@ class RowsCard(ViewCard):
         view = self.view
         self.pages.setHidden(view.staged or bool(self.document.dataset.classes))
         self.pages.set_value(self.name)
+        self.pages.disable(lambda name: why_unsuited(name, self.document.dataset))
         self.dismiss.setHidden(view.staged)
         if (chosen := (view.boundary.held_out, self.session.framer.target)) != self._followed:
             self._followed = chosen
