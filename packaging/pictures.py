@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 from playground import Experiment
 from playground.exchange.opening import open_example
 from playground.gui.application import application
+from playground.gui.cards.digits.sums import Sums
 from playground.gui.cards.digits.tiles import Tiles
 from playground.gui.plots.plane import PlanePlot
 from playground.gui.plots.plot import Plot
@@ -52,12 +53,15 @@ def thumbnail(card: QWidget) -> QImage:
     parts: list[QWidget] = [*card.findChildren(Plot), *card.findChildren(Tiles)] or [
         *card.findChildren(QWidget)
     ]
+    parts += card.findChildren(Sums)
     part = max(
         (part for part in parts if part.isVisible()),
         key=lambda part: (isinstance(part, PlanePlot), part.width() * part.height()),
     )
     if isinstance(part, Plot) and not (isinstance(part, PlanePlot) or part.centred):
         part.resize(SIZE + part.size() - part.area.size().toSize())  # A chart is shown whole.
+    if isinstance(part, Sums):
+        part.resize(SIZE * 1.6)
     image = part.grab(
         part.area.toRect().adjusted(2, 2, -2, -2)
         if isinstance(part, Plot) and not part.cover
