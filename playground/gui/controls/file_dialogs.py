@@ -12,6 +12,7 @@ TABLES = (
     "*.csv *.tsv *.tab *.txt *.dat *.data *.gz *.zip *.xlsx *.xls *.ods *.arff "
     "*.json *.parquet *.mat *.npy *.npz"
 )
+PICTURES = "*.png *.jpg *.jpeg"
 
 
 def dialog_parent(widget: QWidget) -> QWidget:

@@ -7,13 +7,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QMimeData, QObject, QTimer, Signal
-from PySide6.QtGui import QDropEvent, QGuiApplication
+from PySide6.QtCore import QBuffer, QEvent, QMimeData, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QDropEvent, QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from playground.data.originals import OriginalWanted
 from playground.data.source import Progress
 from playground.data.sources.imported import File, Imported, Pasted
+from playground.data.sources.picture import Picture
 from playground.exchange.links import is_link
 from playground.exchange.opening import (
     columns_in_words,
@@ -21,13 +22,14 @@ from playground.exchange.opening import (
     has_many_inputs,
     is_table,
     open_example,
+    open_picture,
     open_work,
     unused_in_words,
     wants_file,
 )
 from playground.exchange.saved import SUFFIX
 from playground.exchange.work import Work
-from playground.gui.controls.file_dialogs import TABLES, ask_to_open
+from playground.gui.controls.file_dialogs import PICTURES, TABLES, ask_to_open
 from playground.gui.importing.reading import ImportAttempt, read_all_columns, suited_network
 from playground.gui.notices import Notice
 from playground.gui.progress import NoticeJob, ProgressJob
@@ -37,6 +39,8 @@ from playground.lessons import files as lessons
 
 if TYPE_CHECKING:
     from playground.gui.importing.dialog import ImportDialog
+
+_PASTED_SIDE = 1024
 
 
 class Opener(QObject):
@@ -56,7 +60,8 @@ class Opener(QObject):
 
     def ask(self) -> None:
         kinds = (
-            f"Tables ({TABLES});;Saved work and experiments (*{SUFFIX} *.toml);;Lessons (*{lessons.SUFFIX})"
+            f"Tables ({TABLES});;Pictures ({PICTURES});;Saved work and experiments (*{SUFFIX} *.toml);;"
+            f"Lessons (*{lessons.SUFFIX})"
         )
         ask_to_open(self._window, "Open", self.folder, kinds, self.open)
 
@@ -138,14 +143,14 @@ class Opener(QObject):
     def paste(self) -> None:
         if not self._take(QGuiApplication.clipboard().mimeData()):
             self._notice.tell(
-                "Copy some rows of a spreadsheet, a file or a TensorFlow Playground link first."
+                "Copy some rows of a spreadsheet, a picture, a file or a TensorFlow Playground link first."
             )
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QDropEvent):  # Entering and moving are kinds of drop.
             return False
         content = event.mimeData()
-        if event.source() is None and (content.hasUrls() or content.hasText()):
+        if event.source() is None and (content.hasUrls() or content.hasText() or content.hasImage()):
             event.acceptProposedAction()
             if event.type() == QEvent.Type.Drop:
                 self._take(content)
@@ -155,7 +160,14 @@ class Opener(QObject):
         if content is None:
             return False
         text, urls = content.text(), content.urls()
-        if urls:
+        is_file = bool(urls) and urls[0].isLocalFile()
+        # A spreadsheet copies a picture of its cells too, and a browser gives a picture's address with it.
+        if content.hasImage() and not (is_file or re.search(r"[\r\n]", text.strip())):
+            image = QImage(content.imageData())
+            self._job.start(
+                "Opening the picture", partial(_open_image, image), partial(self._show, "Picture")
+            )
+        elif urls:
             self.open(urls[0].toLocalFile() or urls[0].toString())
             if len(urls) > 1:
                 self._notice.tell(f"Only the first of these {len(urls)} was opened. Open one at a time.")
@@ -221,6 +233,16 @@ def _whole(source: Imported, folders: list[str], progress: Progress) -> Imported
     with suppress(OriginalWanted):
         return source.whole(folders)
     return source
+
+
+def _open_image(image: QImage, progress: Progress) -> Work:
+    """A picture that was pasted, or dragged out of another program."""
+    if max(image.width(), image.height()) > _PASTED_SIDE:
+        keep, smooth = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+        image = image.scaled(_PASTED_SIDE, _PASTED_SIDE, keep, smooth)
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return open_picture(Picture.of_content(bytes(buffer.data().data()), "What was pasted"), None, progress)
 
 
 def _title(name: str) -> str:
