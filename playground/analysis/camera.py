@@ -5,6 +5,7 @@ from time import perf_counter
 
 import numpy as np
 
+from playground.analysis import painting
 from playground.analysis.classes import class_scores, count_pairs
 from playground.analysis.diagnosis import diagnose
 from playground.analysis.fit_surface import Height, fit_surface
@@ -44,6 +45,8 @@ def affordable_side(graph: Graph, networks: int = 1) -> int:
 def prediction_grid(fit: Fit, plane: Plane, side: int, classes: bool, halt: Halt | None = None) -> Picture:
     side = side if len(plane.axes) == 2 else _LINE_POINTS
     with np.errstate(all="ignore"):
+        if isinstance(fit, NetworkFit) and painting.is_painted(fit.problem.dataset):
+            return Picture(plane, painting.colours_over(fit, plane, side, halt), *np.empty((2, 0, 2)))
         if isinstance(fit, NetworkFit) and fit.problem.loss.decoding in ("scores", "mixture"):
             outputs = fit.outputs(fit.scaling.inputs(plane.points(side)), halt)
             return _picture_of_outputs(fit, outputs, plane, side, classes, halt)
@@ -104,6 +107,8 @@ def ensemble_grid(
 ) -> Picture:
     """As fine as time allows. Several networks get their spread, and lines unless `target` is None."""
     fit, classes = fit.thinned(_MOST_MOVING) if moving else fit, bool(fit.problem.dataset.classes)
+    if painting.is_painted(fit.problem.dataset):  # At rest its card paints sharply, off this thread.
+        return prediction_grid(fit, plane, painting.affordable_side(fit, moving=True), classes, halt)
     affordable = affordable_side(fit.problem.graph, len(fit.members))
     if len(fit.members) == 1:
         side = int(np.clip(affordable, 24, 80) if moving else np.clip(4 * affordable, 32, 200))

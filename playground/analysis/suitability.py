@@ -1,5 +1,6 @@
 """The views, studies and exports that make no sense for some kinds of learning, each with its reason."""
 
+from playground.analysis.painting import is_painted
 from playground.data.dataset import Dataset
 from playground.settings import InputError
 
@@ -7,6 +8,10 @@ _FLAT_ONLY = "It is drawn over the boundary, and these data have another picture
 _OF_BOUNDARY = dict.fromkeys(("surface", "influence", "components", "importance", "probe"), _FLAT_ONLY)
 
 _UNSUITED: dict[str, dict[str, str]] = {
+    "painting": {
+        **_OF_BOUNDARY,
+        "samples": "Bias and variance need fresh samples, and a photograph has only its own pixels.",
+    },
     "inputs": {
         **_OF_BOUNDARY,
         "classes": "An autoencoder predicts no class. Any classes only colour the points.",
@@ -25,7 +30,7 @@ _UNSUITED: dict[str, dict[str, str]] = {
 
 def why_unsuited(name: str, dataset: Dataset) -> str:
     """The reason, or nothing if `name` suits what is learned from these data."""
-    return _UNSUITED.get(dataset.learn, {}).get(name, "")
+    return _UNSUITED.get("painting" if is_painted(dataset) else dataset.learn, {}).get(name, "")
 
 
 def check_suited(name: str, dataset: Dataset) -> None:

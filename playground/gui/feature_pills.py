@@ -36,7 +36,10 @@ class FeaturePills(QWidget):
     def _choose(self) -> None:
         usual, typed = self.usual(), self.typed()
         text = ", ".join([*map(FEATURES.__getitem__, usual), *typed])
-        if self._document.edit_all({"data.features": [*usual, *typed]}, f"Inputs: {text}"):
+        features: list[str] | None = [*usual, *typed]
+        if not features and self._document.experiment.data.fourier:
+            features, text = None, "only the waves"
+        if self._document.edit_all({"data.features": features}, f"Inputs: {text}"):
             self._after_edit()
         self._follow()
 

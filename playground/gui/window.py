@@ -83,8 +83,9 @@ class Window(QWidget):
             self.notice.tell("Pinned. Change something, and see both runs in Compare.")
 
     def _zoom(self, factor: float) -> None:
-        if self.cards["boundary"].isVisible():
-            self.cards["boundary"].plot.zoom_by(factor)
+        for name in ("boundary", "painting"):
+            if name in self.cards.made and self.cards[name].isVisible():
+                self.cards[name].plot.zoom_by(factor)
 
     def _show_formula(self, shown: bool) -> None:
         self.view.assign(self.view.value.with_formula(shown))

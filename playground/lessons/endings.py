@@ -8,7 +8,7 @@ from playground.lessons.pointers import POINTER
 
 _KNOWN_AT_START = {"parameters", "rows", "chance", "bayes_error"}
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?![a-z])|\n\s*\n")
-_SCORE = re.compile(r"(error|loss)\.(train|validation|test)")
+_SCORE = re.compile(r"(error|loss|psnr)\.(train|validation|test)")
 
 
 def _own_measures(text: str, index: int) -> list[tuple[int, str]]:

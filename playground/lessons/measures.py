@@ -12,6 +12,7 @@ from playground.analysis.inspection import regions
 from playground.analysis.inspection.landscape.curvature import curvature
 from playground.analysis.inspection.signal import signal_of
 from playground.analysis.loss_figures import LossFigures, judged_role, loss_figures
+from playground.analysis.painting import decibels, decibels_text, is_painted
 from playground.analysis.snapshot import Snapshot
 from playground.data.laws import ClassLaw, RegressionLaw
 from playground.experiment import Experiment
@@ -160,6 +161,11 @@ def _support_points(snapshot: Snapshot) -> float:
     return math.nan if support is None else len(support)
 
 
+def _psnr(snapshot: Snapshot, role: str) -> float:
+    is_defined = is_painted(snapshot.problem.dataset) and role in snapshot.measures.error
+    return decibels(snapshot.measures.error[role]) if is_defined else math.nan
+
+
 def _late(snapshot: Snapshot, key: str) -> np.ndarray:
     """A curve over the second half of the run."""
     steps = snapshot.curves["step"]
@@ -220,6 +226,7 @@ _PLAIN: dict[str, Callable[[Snapshot], float]] = {
 _WITH_ARGUMENT: dict[str, Callable[[Snapshot, str], float]] = {
     "loss": lambda s, role: s.measures.loss.get(role, math.nan),
     "error": lambda s, role: s.measures.error.get(role, math.nan),
+    "psnr": _psnr,
     "accuracy": lambda s, role: 1 - s.measures.error.get(role, math.nan),
     "lowest_loss": lambda s, role: _of_curve(s, f"loss.{role}", np.min),
     "lowest_at": lambda s, role: _of_curve(s, f"loss.{role}", lambda curve: s.curves["step"][curve.argmin()]),
@@ -287,6 +294,8 @@ def written(name: str, value: float, classes: bool) -> str:
         return "…"
     if math.isinf(value):
         return "(not reached)"
+    if name.startswith("psnr."):
+        return decibels_text(value)
     if is_share(name, classes):
         return f"{value:.1%}"
     if value == int(value) and abs(value) < 1e9:

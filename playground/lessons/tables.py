@@ -6,7 +6,7 @@ from functools import cache
 
 from playground.data.columns.choice import ALL
 from playground.data.sources.imported import Imported, Pasted
-from playground.exchange.handing_on import with_only
+from playground.exchange.handing_on import with_only, with_only_pixels
 from playground.experiment import Experiment, with_source
 from playground.lessons.lesson import Lesson, by_path
 from playground.lessons.writing import edits_between
@@ -67,6 +67,10 @@ def with_columns_in_use(lesson: Lesson) -> Lesson:
 
     def change(experiment: Experiment) -> Experiment:
         source = experiment.data.source
-        return with_source(experiment, trimmed(source)) if isinstance(source, Pasted) else experiment
+        return (
+            with_source(experiment, trimmed(source))
+            if isinstance(source, Pasted)
+            else with_only_pixels(experiment)
+        )
 
     return with_experiments(lesson, change)

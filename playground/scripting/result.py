@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from playground.analysis.painting import is_painted, whole_painting
 from playground.analysis.result import report
 from playground.data.tables.arrays import table_of
 from playground.data.tables.cells import folded
@@ -27,6 +28,8 @@ from playground.training.history import Curves
 from playground.training.run import Run
 
 _ROWS_AT_ONCE = 4096
+
+_LARGEST_PAINTING = 4096
 
 
 class Result:
@@ -81,6 +84,23 @@ class Result:
             return np.vstack([run.setup.layout.activity(run.parameters, part)[units].T for part in parts])
 
         return self._at(points, outputs)
+
+    def painting(self, size: int | None = None, zoom: float = 1) -> np.ndarray:
+        """For a picture, what the network paints: (height, width, 3) colours from 0 to 1, top row first.
+
+        The longer side has `size` pixels, or as many as the original's. A `zoom` under 1 shows beyond it.
+        """
+        dataset = self._run.problem.dataset
+        if not (dataset.photograph and is_painted(dataset)):
+            raise InputError('Only a network that learns the colours of the source "picture" paints.')
+        size = max(dataset.photograph) if size is None else size
+        if not (isinstance(size, int | np.integer) and 1 <= size <= _LARGEST_PAINTING):
+            raise InputError(
+                f"The size must be a whole number from 1 to {_LARGEST_PAINTING:,}, not {size!r}."
+            )
+        if not (isinstance(zoom, int | float | np.number) and 0 < zoom < math.inf):
+            raise InputError(f"The zoom must be a number above 0, not {zoom!r}.")
+        return whole_painting(self._run.fit, int(size), float(zoom))
 
     def influence(self, point: Any) -> np.ndarray:
         """How much each training row adds to `predict` at one point, as (training rows, columns).

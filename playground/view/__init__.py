@@ -8,12 +8,14 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field
 
+from playground.analysis.painting import is_painted
 from playground.data.dataset import Dataset
 from playground.settings import Settings
 from playground.view.compare import Against, CompareView
 from playground.view.influence import InfluenceView
 from playground.view.inspect import BackpropagationView, ClassesView, HiddenView, UnitView, WeightsView
 from playground.view.landscape import LandscapeView
+from playground.view.painting import PaintingView
 from playground.view.places import Coordinate
 from playground.view.train import (
     BoundaryView,
@@ -35,6 +37,7 @@ CardName = Literal[
     "network",
     "boundary",
     "digits",
+    "painting",
     "loss",
     "gradients",
     "formula",
@@ -51,12 +54,13 @@ LONGEST_CALLOUT = 120
 LONGEST_TARGET = 200
 """Of a callout's words, and of its `at`, in characters."""
 INSPECTIONS: tuple[Inspection, ...] = get_args(Inspection)
-FITS: tuple[CardName, ...] = ("boundary", "digits")
+FITS: tuple[CardName, ...] = ("boundary", "digits", "painting")
 """The cards that picture the fit. The data decide which one is shown, so each name means that one."""
 ROW_CARDS: tuple[RowCard, ...] = get_args(RowCard)
 PICTURES = (
     "window",
     "boundary",
+    "painting",
     "surface",
     "influence",
     "components",
@@ -76,6 +80,8 @@ PICTURES = (
 
 def fit_card(dataset: Dataset) -> CardName:
     """The one of `FITS` that suits these data."""
+    if is_painted(dataset):
+        return "painting"
     return "digits" if dataset.image else "boundary"
 
 
@@ -120,6 +126,7 @@ class View(Settings):
     boundary: BoundaryView = BoundaryView()
     influence: InfluenceView = InfluenceView()
     digits: DigitsView = DigitsView()
+    painting: PaintingView = PaintingView()
     loss: LossView = LossView()
     gradients: GradientsView = GradientsView()
     inspected_network: DiagramView = DiagramView()

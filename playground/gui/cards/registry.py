@@ -32,6 +32,7 @@ CARDS = {
     "network": CardKind("Network", "diagram:NetworkCard"),
     "boundary": CardKind("Decision boundary", "boundary.card:BoundaryCard", _TRAIN_DIAGRAM),
     "digits": CardKind("Images", "digits.card:DigitsCard"),
+    "painting": CardKind("Painting", "painting.card:PaintingCard"),
     "loss": CardKind("Loss", "curves:LossCard"),
     "gradients": CardKind("Gradient size", "curves:GradientCard"),
     "formula": CardKind("Formula", "formula.card:FormulaCard", _TRAIN_DIAGRAM),

@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from playground.analysis.painting import decibels, decibels_text, is_painted
 from playground.analysis.snapshot import Snapshot
 from playground.gui.controls import Figure, row, set_tooltip, short_number
 from playground.gui.measuring import face_of, line_height
@@ -27,7 +28,7 @@ class Scores(QWidget):
     def __init__(self, player: Player) -> None:
         super().__init__()
         self._player = player
-        self.figures = {(kind, role): Figure("") for kind in ("error", "loss") for role in _NAMES}
+        self.figures = {(kind, role): Figure("") for kind in ("psnr", "error", "loss") for role in _NAMES}
         self._row = layout = row(self, 14)
         for (kind, role), figure in self.figures.items():
             figure.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -54,7 +55,13 @@ class Scores(QWidget):
         """The kind and the rows of each figure to show, given the rows that there are."""
         fits = self.width() // theme.px(_FIGURE_WIDTH)
         losses = roles if fits >= 2 * len(roles) else roles[-1:] if fits > len(roles) else []
-        return [*(("error", role) for role in roles), *(("loss", role) for role in losses)]
+        first, second = self.kinds
+        return [*((first, role) for role in roles), *((second, role) for role in losses)]
+
+    @property
+    def kinds(self) -> tuple[str, str]:
+        """The two kinds of figure that suit the data, the more telling one first."""
+        return ("psnr", "error") if is_painted(self._player.document.dataset) else ("error", "loss")
 
     def arrange(self) -> None:
         dataset = self._player.document.dataset
@@ -65,18 +72,23 @@ class Scores(QWidget):
             if dataset.classes
             else "The root mean squared error, in the target's own units.",
             "loss": "The mean loss, without penalty or dropout.",
+            "psnr": "The peak signal-to-noise ratio, −20 log₁₀ RMSE. Each 6 dB more halves the error.",
         }
         for (kind, role), figure in self.figures.items():
             figure.setVisible((kind, role) in chosen)
-            what = "RMSE" if kind == "error" and not dataset.classes else kind
+            what = "RMSE" if kind == "error" and not dataset.classes else "PSNR" if kind == "psnr" else kind
             short = _SHORT_NAMES[role]
             figure.set_caption(f"{_NAMES[role]} {what}", f"{short} {what}", short)
             set_tooltip(figure, meanings[kind])
 
     def show_values(self, snapshot: Snapshot) -> None:
+        measures = (snapshot.pruning or snapshot).measures
         for (kind, role), figure in self.figures.items():
-            value = getattr((snapshot.pruning or snapshot).measures, kind).get(role)
-            if value is not None:
+            value = (measures.loss if kind == "loss" else measures.error).get(role)
+            if value is not None and kind == "psnr":
+                if is_painted(snapshot.problem.dataset):
+                    figure.set_value(decibels_text(decibels(value)))
+            elif value is not None:
                 figure.set_value(
                     self.text_of(f"{kind}.{role}", value, bool(snapshot.problem.dataset.classes))
                 )

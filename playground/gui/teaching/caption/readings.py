@@ -38,7 +38,7 @@ class Readings(Scores):
         if not view.has_caption or view.text_only or view.hides("scores") or view.workspace == "compare":
             return []
         if (step := tutor.pictured_step) is None:
-            return [(kind, role) for kind in ("error", "loss") for role in roles]
+            return [(kind, role) for kind in self.kinds for role in roles]
         if tutor.waiting and tutor.pictured == tutor.index and not step.resume:
             return []  # Those of the untrained network would pass for the result.
         if quoted := [score for score in quoted_scores(step, tutor.pictured) if score[1] in roles]:
@@ -46,7 +46,7 @@ class Readings(Scores):
         shows_fit = view.workspace == "train" and {*FITS} & {*view.staged_names}
         has_own_numbers = step.goals or start_of_ending(step.text, tutor.pictured) is not None
         return (
-            [("error", role) for role in roles]
+            [(self.kinds[0], role) for role in roles]
             if shows_fit and (tutor.waiting or not has_own_numbers)
             else []
         )

@@ -11,6 +11,7 @@ CARD_NAMES: dict[CardName, str] = {
     "network": "Network",
     "boundary": "Boundary or fit",
     "digits": "Images",
+    "painting": "Painting",
     "loss": "Loss",
     "gradients": "Gradient size",
     "formula": "Formula",

@@ -1,0 +1,1 @@
+"""The card that shows a photograph beside a network's painting of it."""
