@@ -12,6 +12,7 @@ from playground.analysis.painting import is_painted
 from playground.data.dataset import Dataset
 from playground.settings import Settings
 from playground.view.compare import Against, CompareView
+from playground.view.flow import FlowView
 from playground.view.influence import InfluenceView
 from playground.view.inspect import BackpropagationView, ClassesView, HiddenView, UnitView, WeightsView
 from playground.view.landscape import LandscapeView
@@ -38,6 +39,7 @@ CardName = Literal[
     "boundary",
     "digits",
     "painting",
+    "flow",
     "loss",
     "gradients",
     "formula",
@@ -54,7 +56,7 @@ LONGEST_CALLOUT = 120
 LONGEST_TARGET = 200
 """Of a callout's words, and of its `at`, in characters."""
 INSPECTIONS: tuple[Inspection, ...] = get_args(Inspection)
-FITS: tuple[CardName, ...] = ("boundary", "digits", "painting")
+FITS: tuple[CardName, ...] = ("boundary", "digits", "painting", "flow")
 """The cards that picture the fit. The data decide which one is shown, so each name means that one."""
 ROW_CARDS: tuple[RowCard, ...] = get_args(RowCard)
 PICTURES = (
@@ -65,6 +67,7 @@ PICTURES = (
     "influence",
     "components",
     "importance",
+    "flow",
     "network",
     "loss",
     "gradients",
@@ -82,6 +85,8 @@ def fit_card(dataset: Dataset) -> CardName:
     """The one of `FITS` that suits these data."""
     if is_painted(dataset):
         return "painting"
+    if dataset.pairs:
+        return "flow"
     return "digits" if dataset.image else "boundary"
 
 
@@ -104,6 +109,8 @@ class View(Settings):
     """Brings back the cards and controls that a lesson or Present mode leaves out."""
     drawer: Literal["data", "settings", "pictures"] = "data"
     """The page of controls that `everything` shows in Present mode."""
+    gallery: Literal["data", "making"] = "data"
+    """The page of the data rail's gallery."""
     enlarged: CardName | None = None
     pointed: CardName | None = None
     """The card to watch, which is the largest."""
@@ -127,6 +134,7 @@ class View(Settings):
     influence: InfluenceView = InfluenceView()
     digits: DigitsView = DigitsView()
     painting: PaintingView = PaintingView()
+    flow: FlowView = FlowView()
     loss: LossView = LossView()
     gradients: GradientsView = GradientsView()
     inspected_network: DiagramView = DiagramView()

@@ -33,6 +33,7 @@ CARDS = {
     "boundary": CardKind("Decision boundary", "boundary.card:BoundaryCard", _TRAIN_DIAGRAM),
     "digits": CardKind("Images", "digits.card:DigitsCard"),
     "painting": CardKind("Painting", "painting.card:PaintingCard"),
+    "flow": CardKind("Generated points", "flow.card:FlowCard"),
     "loss": CardKind("Loss", "curves:LossCard"),
     "gradients": CardKind("Gradient size", "curves:GradientCard"),
     "formula": CardKind("Formula", "formula.card:FormulaCard", _TRAIN_DIAGRAM),

@@ -12,6 +12,7 @@ CARD_NAMES: dict[CardName, str] = {
     "boundary": "Boundary or fit",
     "digits": "Images",
     "painting": "Painting",
+    "flow": "Generated points",
     "loss": "Loss",
     "gradients": "Gradient size",
     "formula": "Formula",
