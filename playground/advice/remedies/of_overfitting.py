@@ -29,6 +29,10 @@ def restraints(problem: Problem) -> Iterator[Remedy]:
             count, fewer = f"{steps:,} {experiment.step_name}s", {"training.steps": steps}
             size = TUNE + 0.2 + rung / 100
             yield Remedy("steps", f"Stop after {count}", f"after only {count}", fewer, size, OVERFITTING)
+    fourier = experiment.data.fourier
+    for rung, scale in enumerate([rounded(fourier.scale / share) for share in (3, 10)] if fourier else []):
+        label, condition = f"Wave scale {short_number(scale)}", f"with a wave scale of {short_number(scale)}"
+        yield Remedy("waves", label, condition, {"data.fourier.scale": scale}, TUNE + rung / 100, OVERFITTING)
     for rung, chance in enumerate((0.2, 0.5)):
         if network.hidden and all(layer.dropout < chance for layer in network.hidden):
             label, condition = f"Dropout {chance:.0%}", f"with a dropout of {chance:.0%}"

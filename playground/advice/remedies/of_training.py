@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from playground.advice.remedies.remedy import REPLACE, TUNE, UNDO, Cause, Remedy, in_layers, rounded
+from playground.analysis.painting import is_painted
+from playground.data.fourier import Fourier
 from playground.data.sources.imported import Imported
 from playground.experiment import Experiment, Training
 from playground.methods.minibatch import Adam, AdamW, Minibatch, Sgd
@@ -109,11 +111,26 @@ def _data(problem: Problem) -> Iterator[Remedy]:
     yield from _inputs(problem)
 
 
+def _other_scales(scale: float) -> Iterator[Remedy]:
+    cause = Cause("wave_scale", "The Fourier features' waves are too fine or too coarse for these data.")
+    for factor in (1 / 16, 1 / 4, 4):
+        other = rounded(scale * factor)
+        label, condition = f"Wave scale {short_number(other)}", f"with a wave scale of {short_number(other)}"
+        yield Remedy("waves", label, condition, {"data.fourier.scale": other}, TUNE, cause)
+
+
 def _inputs(problem: Problem) -> Iterator[Remedy]:
     data, dataset = problem.experiment.data, problem.dataset
     if dataset.image:
         return
     missing = Cause("missing_inputs", "The network lacks an input that it needs.")
+    if data.fourier:
+        yield from _other_scales(data.fourier.scale)
+        return
+    if is_painted(dataset):
+        cause = Cause("too_simple", "The network is too simple for these inputs.")
+        waves = {"data.fourier": Fourier().model_dump()}
+        yield Remedy("waves", "Add Fourier features", "with Fourier features", waves, REPLACE, cause)
     columns = ("x1", "x2")[: len(dataset.input_names)]
     chosen = columns if data.features is None else data.features
     if absent := [column for column in columns if column not in chosen]:
