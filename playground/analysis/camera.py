@@ -31,6 +31,7 @@ from playground.training.scoring import decide, judged_rows, tilted
 _GRID_WORK = 4e7
 """Links times grid points in a moving picture: a few milliseconds."""
 _MAP_VALUES = 150_000
+_MOVING_MAP_SIDE = 28
 _MOST_OTHERS = 24
 _MOST_MOVING = 50
 """A moving picture is of no more networks than this."""
@@ -217,7 +218,9 @@ class Camera:
             shown = _with_surface(
                 shown, fit.thinned(_MOST_MOVING) if moving else fit, framing.height, run.halt
             )
-            maps = _unit_maps(run, parameters, plane, min(affordable_side(graph), 28 if moving else 64))
+            maps = _unit_maps(
+                run, parameters, plane, min(affordable_side(graph), _MOVING_MAP_SIDE if moving else 64)
+            )
         census, curves = self._take_census(run, moving), run.curves(moving)
         has_rings = framing.mistakes and classes and shown is not None
         pictured = fit.thinned(_MOST_MOVING) if moving else fit
@@ -287,7 +290,8 @@ def _pictured_like(old: Picture, fit: NetworkFit, halt: Halt | None) -> Picture:
 def _unit_maps(run: Run, parameters: np.ndarray, plane: Plane, side: int) -> np.ndarray:
     units = int(run.problem.graph.first[-1])
     if len(plane.axes) == 2:
-        side = max(4, min(side, int(np.sqrt(_MAP_VALUES / units))))
+        is_detailed = side > _MOVING_MAP_SIDE and painting.is_painted(run.problem.dataset)
+        side = max(4, min(side, int(np.sqrt(_MAP_VALUES * (5 if is_detailed else 1) / units))))
     else:  # Few units are drawn large, and a coarse curve would blunt the corners of their folds.
         side = int(np.clip(4096 // units, 64, 256))
     return _activity(run, parameters, plane.points(side)).reshape(units, -1, side)

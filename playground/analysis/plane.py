@@ -31,6 +31,7 @@ class Plane:
         """Without `axes`, over the first two columns of numbers, or else of what there is."""
         axes = axes or _likeliest_axes(dataset)
         low, high = dataset.bounds[:, axes]
+        margin *= not dataset.photograph  # A margin would be all invention.
         room = np.where(high > low, (high - low) * margin, np.maximum(1, np.abs(low) * margin))
         low, high = low - room, high + room
         sample = _sample(dataset)

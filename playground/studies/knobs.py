@@ -186,6 +186,7 @@ def _described(experiment: Experiment) -> dict[str, tuple[str, str]]:
         "Method": experiment.method.label,
         "Ensemble": experiment.ensemble.name,
         "Inputs": ", ".join(data.features or ("as given",)),
+        "Fourier features": "on" if data.fourier else "off",
         "Cut links": str(len(network.cut)),
         "Skip links": str(len(network.skip)),
         "Frozen links": str(len(network.frozen)),

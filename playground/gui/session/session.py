@@ -55,7 +55,7 @@ class Session(QObject):
             changes |= {"boundary.zoom": 1, "boundary.pan": (0, 0), "compare.bayesian": None}
         if new.input_names != old.input_names:
             changes["boundary.axes"] = None
-        if new.image:
+        if new.image or new.photograph:
             changes["boundary.drawing"] = False
         if (probe := self.view.value.probe) and new.bounds is not old.bounds:
             plane = slice_of(new, self.view.value.edit_all(changes))

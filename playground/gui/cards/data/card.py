@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from playground.data.description import SOURCES
 from playground.data.formula import parse
 from playground.data.sources.gates import Gate
+from playground.data.sources.picture import Picture
 from playground.data.sources.typed import Typed
 from playground.data.tables.cells import listed
 from playground.gui.cards.data.formula_box import FormulaBox
@@ -20,9 +21,11 @@ from playground.gui.forms import Field, Form
 from playground.gui.measuring import width_of
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
+from playground.gui.wave_sliders import WaveSliders
 from playground.view import FITS
 
 _COMMON = ("points", "noise", "classes", "gate")
+_IN_THE_RAIL = ("name", "sample", "size", *_COMMON)
 _WHOLE_AND_UNSCALED = {
     "data.test": None,
     "data.validation": 0.0,
@@ -45,7 +48,7 @@ class DataRail(Card):
         for label in (self.name_label, self.notes):
             label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.open_file = Pill(
-            "Open file…", name_keys("Load a table of your own, or drop one on the window (Ctrl+O)")
+            "Open file…", name_keys("Load a table or a picture, or drop one on the window (Ctrl+O)")
         )
         self.draw_points = Pill("Draw points", "Add, erase and move points on the plot (D)", checkable=True)
         self.columns = Pill("Columns…", "Choose other columns of this table")
@@ -59,10 +62,18 @@ class DataRail(Card):
         self.settings = Popover(self.more)
         self.learn = Field(document, "data.learn")
         self.source_form = Form(document, "data.source", only=_COMMON)
+        self.sample = Form(document, "data.source", only=("sample",))
+        self.pixels = Form(document, "data.source", only=("size",))
+        self._picture = QWidget()
+        picture = column(self._picture, 10)
+        picture.addWidget(self.sample)
+        picture.addWidget(self.pixels)
         self.test, self.scaling = Field(document, "data.test"), Field(document, "data.scaling")
         self.features = FeaturePills(document)
         self.rule = FormulaBox(document, "Rule", Typed().rule, "data.source.rule", _checked)
-        self.typed = Pill("f(x)…", "Give the network inputs from formulas of your own", checkable=True)
+        self.typed = Pill(
+            "f(x)…", "Give the network inputs from formulas of your own, or Fourier features", checkable=True
+        )
         self.typed_box = FormulaBox(
             document, "Further inputs", "x1^3; abs(x2)", "data.features", self._with_typed
         )
@@ -71,6 +82,7 @@ class DataRail(Card):
         self._typed_popover.body.addWidget(
             Label("Formulas of x1 and x2, with ; between them.", "small", "muted", wrap=True)
         )
+        self.waves: WaveSliders | None = None
         self._before_typing: list[str] = []
         self._inputs = QWidget()
         inputs = column(self._inputs, 5)
@@ -88,7 +100,8 @@ class DataRail(Card):
         layout.addLayout(_flow(self.open_file, self.draw_points, self.columns, self.all_columns))
         self._test_slot = QWidget()
         column(self._test_slot).addWidget(self.test)
-        for control in (self.learn, self.rule, self.source_form, self._test_slot, self.scaling, self._inputs):
+        of_source = (self.rule, self.source_form, self._picture)
+        for control in (self.learn, *of_source, self._test_slot, self.scaling, self._inputs):
             layout.addWidget(control)
         layout.addStretch()
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
@@ -120,7 +133,7 @@ class DataRail(Card):
 
     def _toggle_settings(self) -> None:
         if not self.settings.body.count():
-            self.settings.body.addWidget(Form(self._document, "data.source", without=("name", *_COMMON)))
+            self.settings.body.addWidget(Form(self._document, "data.source", without=_IN_THE_RAIL))
             self.settings.body.addWidget(
                 Form(self._document, "data", only=("learn", "validation", "split", "scale_targets", "growth"))
             )
@@ -130,6 +143,8 @@ class DataRail(Card):
         changes: dict[str, Any] = {"data.source": {"name": name}, "data.drawn": {}}
         if self._document.experiment.data.source.name not in self.gallery.thumbnails:
             changes |= {"data.scale_targets": False}
+        if self._document.dataset.photograph:  # Its waves and its scaling were chosen for pixels.
+            changes |= {"data.fourier": None, "data.scaling": "standardize"}
         if SOURCES[name] is Gate:
             changes |= _WHOLE_AND_UNSCALED
         self._document.edit_all(changes, f"Data: {getattr(SOURCES[name], 'label', name)}")
@@ -140,6 +155,9 @@ class DataRail(Card):
         self.rule.box.selectAll()
 
     def _toggle_typed(self) -> None:
+        if self.waves is None:
+            self.waves = WaveSliders(self._document)
+            self._typed_popover.body.addWidget(self.waves)
         self._before_typing = self.features.usual()
         self._typed_popover.toggle()
         if self._typed_popover.isVisible():
@@ -162,7 +180,9 @@ class DataRail(Card):
         self.name_label.setText(dataset.title + classes)
         set_tooltip(self.name_label, dataset.credit)
         rows = [] if hasattr(data.source, "points") else [f"{len(dataset.points):,} rows."]
-        if not built_in and dataset.target_names and rows:
+        if dataset.photograph:
+            rows = ["A row for each of {1} × {0} pixels.".format(*dataset.photograph)]
+        elif not built_in and dataset.target_names and rows:
             rows.append(f"Target: {listed(dataset.target_columns, 3)}.")
         self.notes.setText(" ".join([*rows, *dataset.notes]))
         self.notes.setVisible(bool(self.notes.text()))
@@ -170,12 +190,14 @@ class DataRail(Card):
         self.all_columns.setVisible(
             len(dataset.input_names) <= 2 and bool(dataset.unused or "" in dataset.columns)
         )
-        self.draw_points.setVisible(not dataset.image)
+        self.draw_points.setVisible(not (dataset.image or dataset.photograph))
+        self._picture.setVisible(isinstance(data.source, Picture))
+        self.sample.setVisible(isinstance(data.source, Picture) and data.source.is_sample)
         self._test_slot.setVisible(
             not (data.source.fixes_test or (dataset.split_column and data.test is None))
         )
         self._inputs.setVisible(not dataset.image)
-        self.typed.setChecked(bool(self.features.typed()))
+        self.typed.setChecked(bool(self.features.typed() or data.fourier))
         self.typed_box.show_text("; ".join(self.features.typed()))
         self.formula.setVisible(not isinstance(data.source, Typed))
         self.rule.setVisible(isinstance(data.source, Typed))
