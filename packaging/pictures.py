@@ -42,6 +42,7 @@ SUBJECTS = {
     "double-descent": (2, "compare"), "averaging": (1, "compare"), "bayes": (2, "boundary"),
     "trees": (1, "compare"), "table": (1, "boundary"), "rare-classes": (2, "boundary"),
     "influence": (1, "boundary"), "digits": (4, "digits"),
+    "painting": (3, "painting"),
 }  # fmt: skip
 
 
@@ -52,7 +53,7 @@ def thumbnail(card: QWidget) -> QImage:
     ]
     part = max(
         (part for part in parts if part.isVisible()),
-        key=lambda part: (isinstance(part, PlanePlot), part.width() * part.height()),
+        key=lambda part: (isinstance(part, PlanePlot), part.width() * part.height(), parts.index(part)),
     )
     if isinstance(part, Plot) and not (isinstance(part, PlanePlot) or part.centred):
         part.resize(SIZE + part.size() - part.area.size().toSize())  # A chart is shown whole.
@@ -79,7 +80,7 @@ def draw_thumbnails() -> None:
             window.classroom.tutor.move(1)
         window.player.set_pace(FLAT_OUT)
         window.view.edit("enlarged", name)
-        window.resize(900, 660 if name in ("boundary", "landscape", "digits") else 560)
+        window.resize(900, 660 if name in ("boundary", "landscape", "digits", "painting") else 560)
         settle(window)
         thumbnail(window.stage.shown_cards()[0]).save(str(FOLDER / f"{listing.name}.png"))
     window.close()

@@ -14,10 +14,11 @@ from playground.analysis.inspection import regions
 from playground.analysis.inspection.landscape.curvature import curvature
 from playground.analysis.inspection.signal import signal_of
 from playground.analysis.loss_figures import LossFigures, judged_role, loss_figures
-from playground.analysis.painting import decibels, decibels_text, is_painted
+from playground.analysis.painting import decibels_text
 from playground.analysis.snapshot import Snapshot
 from playground.data.laws import ClassLaw, RegressionLaw
 from playground.experiment import Experiment
+from playground.lessons import painting
 from playground.lessons.exercises import setting_at
 from playground.lessons.influence import OF_INFLUENCE
 from playground.methods.readings import reading_key
@@ -164,11 +165,6 @@ def _support_points(snapshot: Snapshot) -> float:
     return math.nan if support is None else len(support)
 
 
-def _psnr(snapshot: Snapshot, role: str) -> float:
-    is_defined = is_painted(snapshot.problem.dataset) and role in snapshot.measures.error
-    return decibels(snapshot.measures.error[role]) if is_defined else math.nan
-
-
 def _of_generated(name: str, snapshot: Snapshot, steps: str | int = USUAL_STEPS) -> float:
     """One of the figures of a flow's points, after so many steps."""
     if not snapshot.problem.dataset.pairs:
@@ -240,7 +236,8 @@ _PLAIN: dict[str, Callable[[Snapshot], float]] = {
 _WITH_ARGUMENT: dict[str, Callable[[Snapshot, str], float]] = {
     "loss": lambda s, role: s.measures.loss.get(role, math.nan),
     "error": lambda s, role: s.measures.error.get(role, math.nan),
-    "psnr": _psnr,
+    "psnr": painting.psnr,
+    "beyond": painting.beyond,
     "accuracy": lambda s, role: 1 - s.measures.error.get(role, math.nan),
     "lowest_loss": lambda s, role: _of_curve(s, f"loss.{role}", np.min),
     "lowest_at": lambda s, role: _of_curve(s, f"loss.{role}", lambda curve: s.curves["step"][curve.argmin()]),

@@ -67,10 +67,8 @@ def with_columns_in_use(lesson: Lesson) -> Lesson:
 
     def change(experiment: Experiment) -> Experiment:
         source = experiment.data.source
-        return (
-            with_source(experiment, trimmed(source))
-            if isinstance(source, Pasted)
-            else with_only_pixels(experiment)
-        )
+        if source.paths:  # A picture that is already inside may keep more pixels, for a slider of its size.
+            return with_only_pixels(experiment)
+        return with_source(experiment, trimmed(source)) if isinstance(source, Pasted) else experiment
 
     return with_experiments(lesson, change)

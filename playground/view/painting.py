@@ -5,6 +5,6 @@ from playground.settings import Settings
 
 class PaintingView(Settings):
     held_out: bool = False
-    """Whether the pixels that the network does not train on are left blank in the original."""
+    """Whether the pixels that the network does not train on are grey in the original."""
     original: bool = True
     """Whether the original stands beside the painting."""

@@ -15,8 +15,9 @@ from playground.gui.measuring import line_height
 from playground.gui.placer import LEFT, Place, Wordings, Words
 from playground.gui.plots.axes import Axes
 from playground.gui.plots.zooming import ZoomingPlot
-from playground.gui.theme import rgb, theme
+from playground.gui.theme import theme
 
+_BLANK = 0.5
 _GAP = 12
 _LEAST_EQUAL_SIDE = 250
 """Logical pixels. If two equal pictures would be smaller, the painting takes room from the original."""
@@ -26,9 +27,9 @@ _OUTLINED_PIXEL = 9
 
 
 def image_from(colours: np.ndarray) -> QImage:
-    """From (height, width, 3) colours, top row first. They are clipped to 0…1, and NaN is left blank."""
+    """From (height, width, 3) colours, top row first. They are clipped to 0…1, and NaN is grey."""
     pixels = np.full((*colours.shape[:2], 4), 255, np.uint8)
-    values = np.where(np.isnan(colours), np.divide(rgb(theme.colours.card), 255), colours)
+    values = np.where(np.isnan(colours), _BLANK, colours)
     pixels[..., :3] = np.rint(values.clip(0, 1) * 255)
     image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBX8888)
     return image.convertToFormat(QImage.Format.Format_RGB32)  # A copy, and one that Qt enlarges quickly.

@@ -19,7 +19,6 @@ from playground.gui.controls import Pill, SignButton
 from playground.gui.plots.zooming import KEYS
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.session import Session
-from playground.gui.theme import theme
 from playground.gui.wave_sliders import WaveSliders
 from playground.network.halting import Halt
 
@@ -55,7 +54,7 @@ class PaintingCard(ViewCard):
         self.fit = SignButton("corners", "Fit the picture (F)")
         self.held_out = Pill(
             "Held out",
-            "Blank the pixels that the network never sees. Its error on those is the test error.",
+            "Grey out the pixels that the network never sees. Its error on those is the test error.",
             checkable=True,
             compact=True,
         )
@@ -82,7 +81,6 @@ class PaintingCard(ViewCard):
         self.player.shown.connect(self._draw)
         self.player.glimpsed.connect(self._glimpse)
         self.player.changed.connect(self._sharpen)
-        theme.changed.connect(self._restyle)
 
     def needs_title(self) -> bool:
         return False
@@ -120,10 +118,6 @@ class PaintingCard(ViewCard):
         if not self.player.instant and (self.player.playing or not self.document.before_training):
             self.document.restart()
             self.player.play()
-
-    def _restyle(self) -> None:
-        self._original_of = None
-        self._draw()
 
     def _snapshot(self) -> Snapshot | None:
         """The latest, if it is of the photograph that is shown."""
