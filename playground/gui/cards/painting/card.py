@@ -75,8 +75,7 @@ class PaintingCard(ViewCard):
         self.fit.clicked.connect(lambda: self._look(1, (0, 0)))
         for canvas in self.pair.canvases:
             canvas.moved.connect(self._look)
-        self.plot.reframed.connect(partial(session.framer.keep_in_view, "painting"))
-        self.plot.reframed.connect(self._sharpen)
+        self.plot.reframed.connect(self._reframe)
         self._job.done.connect(self._take_sharp)
         self.player.shown.connect(self._draw)
         self.player.glimpsed.connect(self._glimpse)
@@ -108,10 +107,16 @@ class PaintingCard(ViewCard):
             canvas.show_frame(dataset.photograph)
             canvas.look(view.boundary.zoom, view.boundary.pan)
         self.pair.arrange()
+        self._reframe(self.plot.in_view if self.plot.isVisible() else None)
         self._draw_original()
 
     def _look(self, zoom: float, pan: tuple[float, float]) -> None:
         self.session.view.edit_all({"boundary.zoom": zoom, "boundary.pan": pan})
+
+    def _reframe(self, plane: Plane | None) -> None:
+        framer = self.session.framer
+        framer.keep_in_view("painting", plane and replace(plane, held=framer.plane.held))
+        self._sharpen()
 
     def _paint_again(self) -> None:
         """Other waves are other inputs, so the painting starts afresh and shows how quickly they learn."""
