@@ -1,5 +1,7 @@
 """Any network with an equation for each layer, in matrices."""
 
+from itertools import chain
+
 import numpy as np
 
 from playground.analysis.equations.mixture import mixture_lines
@@ -24,6 +26,7 @@ from playground.analysis.equations.typography import (
     words,
 )
 from playground.analysis.flow import Flow
+from playground.data.fourier import Waves
 from playground.network.description import NORM_EPSILON
 from playground.network.graph import GAIN, RUNNING_MEAN, RUNNING_VARIANCE, SHIFT
 from playground.training.heads import Mixtures
@@ -50,6 +53,7 @@ class ByLayer:
         self._graph = symbols.problem.graph
         self._last = len(self._graph.sizes) - 1
         scaling = symbols.scaling
+        self._waves = Waves.among(scaling.features)
         self._scales_inputs = any(symbols.is_scaled)
         self._is_mixture = isinstance(symbols.problem.head, Mixtures)
         self._gives_scores = (
@@ -159,7 +163,9 @@ class ByLayer:
     def _members(self) -> list[Equation]:
         """What the vectors hold: the features, the units that have names, and each unit's own activation."""
         graph, symbols, lines = self._graph, self._symbols, []
-        if graph.inputs <= self._most_listed:
+        if self._waves:
+            lines += self._wave_inputs(self._waves)
+        elif graph.inputs <= self._most_listed:
             lines.append(equation(_bold("x"), listed(symbols.features)))
         named = {layer for layer, place in graph.own if graph.name_of((layer, place))}
         for layer, size in enumerate(graph.sizes):
@@ -175,6 +181,19 @@ class ByLayer:
             if 0 < layer < self._last and len(set(kinds := self._kinds(layer))) > 1:
                 lines.append(self._activations(layer, kinds))
         return lines
+
+    def _wave_inputs(self, waves: Waves) -> list[Equation]:
+        """The inputs, where the last are the sines and cosines of the angles φ = πBx."""
+        symbols, count = self._symbols, len(waves.frequencies)
+        pairs = [
+            [function(name) + "(" + letter("φ").sub(place) + ")" for name in ("sin", "cos")]
+            for place in dict.fromkeys((1, count))
+        ]
+        between = [Math("…", r"\dots")] * (count > 2)
+        inputs = [*symbols.features[: waves.first], *pairs[0], *between, *chain(*pairs[1:])]
+        columns = listed([symbols.columns[column] for column in waves.columns])
+        angles = enclosed(letter("π") + _bold("B"), columns, "")
+        return [equation(_bold("x"), listed(inputs)), equation(_bold("φ"), angles)]
 
     def _activations(self, layer: int, kinds: list[tuple[str, float]]) -> Equation:
         def written(kind: tuple[str, float]) -> Math:
@@ -201,6 +220,10 @@ class ByLayer:
 
     def _shapes(self) -> list[Equation]:
         graph, lines = self._graph, []
+        if self._waves:
+            lines.append(
+                Equation([_bold("B") + _COLON + " × ".join(map(str, self._waves.frequencies.shape))])
+            )
         for layer in range(1, self._last + 1):
             shapes: dict[Math, tuple[int, ...]] = {}
             if filters := self._filters_shape(layer):
@@ -216,6 +239,8 @@ class ByLayer:
         graph, scaling, lines = self._graph, self._symbols.scaling, []
         weights, biases = graph.weights(parameters), graph.biases(parameters)
         vectors = []
+        if self._waves:
+            lines.append(self._filled(_bold("B"), self._waves.frequencies))
         for layer in range(1, self._last + 1):
             if shape := self._filters_shape(layer):
                 first = graph.links.parameter[graph.links.target >= graph.first[layer]].min()
