@@ -28,6 +28,7 @@ ClassAxis = Literal["probability", "score", "choice"]
 _CLASS_TITLES = {"probability": "probability", "score": "score T", "choice": "1 for the chosen class"}
 _NOTHING = np.empty((0, 2))
 _LAW_SIDE = 160
+_MOST_PIXELS = 80
 _FAINT = 0.8
 """A distance from a slice at which a point is faint."""
 _SCORES_IN_VIEW = 2.5
@@ -222,6 +223,8 @@ class PlanePlot(FitPlot):
         if self.most_on_surface and not (dataset.classes or self.is_line):
             training = training[:: -(-len(training) // self.most_on_surface) or 1]
         held_out = shown_rows(dataset, np.concatenate([dataset.validation, dataset.test]))
+        if dataset.photograph:  # A marker for each pixel would bury the picture.
+            training, held_out = training[:: 1 + len(training) // _MOST_PIXELS], held_out[:0]
         self.rows = rows = np.concatenate([training, held_out]) if self.shows_held_out else training
         xy, hollow = self.places(rows), np.arange(len(rows)) >= len(training)
         far = self.plane.distances(dataset, rows) if self.fades else None
