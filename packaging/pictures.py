@@ -43,6 +43,7 @@ SUBJECTS = {
     "trees": (1, "compare"), "table": (1, "boundary"), "rare-classes": (2, "boundary"),
     "influence": (1, "boundary"), "digits": (4, "digits"),
     "painting": (3, "painting"),
+    "flow": (3, "flow"),
 }  # fmt: skip
 
 

@@ -15,7 +15,7 @@ from playground.settings import InputError
 if TYPE_CHECKING:
     from playground.data.dataset import Dataset
 
-_MARGIN = 0.1
+_MARGIN = 0.03
 """Of the data's extent, on each side, for the noise."""
 
 
@@ -27,6 +27,8 @@ def learning_objection(learn: Learn, dataset: Dataset) -> str | None:
     """Why a network cannot learn this of a data set as it was given, if it cannot."""
     if learn == "target":
         return None
+    if dataset.photograph:
+        return "The rows of a photograph are the places of its pixels, and those are only a grid."
     if dataset.categories:
         name = quoted(dataset.input_names[min(dataset.categories)])
         return f"The network would have to give a number for {name}, which is a category. Leave it out."
@@ -54,6 +56,14 @@ def to_learn(given: Dataset, data: Data, seed: int) -> Dataset:
         original=given,
     )
     return learned if data.learn == "inputs" else _of_pairs(learned, data.scaling != "none", seed)
+
+
+def learned_rows(dataset: Dataset, points: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Further rows like those that `dataset` was made of, as its own points and targets."""
+    if dataset.learn == "target":
+        return points, targets
+    cloud = np.hstack([points, targets]) if _is_curve(dataset.given) else points
+    return replace(dataset.pairs, ends=cloud).measured if dataset.pairs else (cloud, cloud)
 
 
 def _is_curve(dataset: Dataset) -> bool:
