@@ -12,6 +12,7 @@ from PySide6.QtGui import QDropEvent, QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from playground.data.originals import OriginalWanted
+from playground.data.photographs import is_picture
 from playground.data.source import Progress
 from playground.data.sources.imported import File, Imported, Pasted
 from playground.data.sources.picture import Picture
@@ -221,7 +222,9 @@ class Opener(QObject):
             self._notice.tell(" ".join(work.notes))
         if guess_in_words(work) and not work.digest:
             QTimer.singleShot(0, self, self.choose_columns)
-        if os.path.isfile(name):
+        if is_picture(name):  # Where it lies is written nowhere, so it is not among the recent files.
+            self._follow_folder(os.path.abspath(name))
+        elif os.path.isfile(name):
             self._open_file.used.emit(os.path.abspath(name))
 
     def _follow_folder(self, path: str) -> None:
