@@ -344,7 +344,8 @@ class Worker(QThread):
     def _play(self) -> None:
         """Train for one frame."""
         run, pacer, now = self.current, self.pacer, perf_counter()
-        frame = pacer.start_frame(run.number, now, bool(self.framing.height) or self.framing.every_frame)
+        must_flow = self.framing.height or self.framing.every_frame or run.problem.dataset.photograph
+        frame = pacer.start_frame(run.number, now, bool(must_flow))
         self._stale = True
         while count := pacer.steps(frame, self._room(), now):
             if run.rewound and self._has_future:
