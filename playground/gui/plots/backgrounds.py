@@ -86,3 +86,10 @@ def density_background(mixture: Mixture, heights: Range) -> np.ndarray:
         density = visible.density(levels[:, None])
         peaks = np.maximum(density.max(axis=0), (visible.weights / visible.deviations).max(axis=-1) * 0.39)
         return shades(np.nan_to_num(density / peaks) ** 0.7, 0, 1, density_table())
+
+
+def colour_background(picture: Picture) -> np.ndarray:
+    """A painting in its own colours, which are the three predictions."""
+    pixels = np.full((*picture.predictions.shape[:2], 4), 255, np.uint8)
+    pixels[..., :3] = np.rint(np.nan_to_num(picture.predictions).clip(0, 1) * 255)
+    return pixels

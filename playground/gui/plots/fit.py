@@ -5,6 +5,7 @@ from typing import Literal
 import numpy as np
 from PySide6.QtCore import Qt
 
+from playground.analysis.painting import is_painted
 from playground.analysis.plane import Plane, join_lines
 from playground.analysis.snapshot import Picture
 from playground.data.dataset import Dataset
@@ -93,7 +94,7 @@ class FitPlot(Plot):
         assert self.dataset
         if self.dataset.classes:
             self.boundary.show(picture.boundary, self.pen(theme.colours.text))
-        else:
+        elif not is_painted(self.dataset):
             levels = level_lines(picture.plane, picture.predictions[..., self.target], self.target_range)
             self.boundary.show(levels, self.pen(theme.colours.muted, 1))
         self.image.show(self.background(picture), *zip(picture.plane.low, picture.plane.high, strict=True))
@@ -103,6 +104,8 @@ class FitPlot(Plot):
         assert self.dataset
         if self.dataset.classes:
             return backgrounds.class_background(picture, self.shading)
+        if is_painted(self.dataset):
+            return backgrounds.colour_background(picture)
         if picture.distribution is not None and self.choices.deviation:
             pixels, self.darkest_deviation = backgrounds.deviation_background(picture, picture.distribution)
             return pixels

@@ -224,7 +224,8 @@ class PlanePlot(FitPlot):
             training = training[:: -(-len(training) // self.most_on_surface) or 1]
         held_out = shown_rows(dataset, np.concatenate([dataset.validation, dataset.test]))
         if dataset.photograph:  # A marker for each pixel would bury the picture.
-            training, held_out = training[:: 1 + len(training) // _MOST_PIXELS], held_out[:0]
+            held_out = held_out[:0]
+            training = held_out if self.most_on_surface else training[:: 1 + len(training) // _MOST_PIXELS]
         self.rows = rows = np.concatenate([training, held_out]) if self.shows_held_out else training
         xy, hollow = self.places(rows), np.arange(len(rows)) >= len(training)
         far = self.plane.distances(dataset, rows) if self.fades else None

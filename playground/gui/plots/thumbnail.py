@@ -5,9 +5,10 @@ from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from playground.analysis.painting import is_painted
 from playground.analysis.snapshot import Picture
 from playground.data.dataset import Dataset
-from playground.gui.plots.backgrounds import class_background
+from playground.gui.plots.backgrounds import class_background, colour_background
 from playground.gui.plots.shading import shades, value_table
 from playground.gui.theme import theme
 from playground.training.resampling import some_training_rows
@@ -47,6 +48,8 @@ class FitThumbnail(QWidget):
         values, plane, rows = picture.predictions[::-1], picture.plane, some_training_rows(dataset, _DOTS)
         if dataset.classes:
             pixels = class_background(picture, "probability")[::-1]
+        elif is_painted(dataset):
+            pixels = colour_background(picture)[::-1]
         else:
             targets = dataset.targets[:, self._target]
             pixels = shades(values[..., self._target], targets.min(), targets.max(), value_table())
