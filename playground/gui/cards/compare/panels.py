@@ -136,7 +136,7 @@ class Panel(QWidget):
             self.plot.shading, self.plot.shows_law = showing.shading, showing.law
             self.plot.follow(entry.dataset, showing.plane or picture.plane, target)
             self.plot.set_picture(picture if showing.lines else replace(picture, others=picture.others[:0]))
-            if (drawn := len(self.plot.rows)) < (rows := len(entry.dataset.train)):
+            if 0 < (drawn := len(self.plot.rows)) < (rows := len(entry.dataset.train)):
                 caption += (f"{drawn:,} of {rows:,} rows drawn",)
         self.score.set_wordings((*leading_parts(*caption), error))
 
