@@ -15,7 +15,7 @@ _MARKABLE = {
     "regions", "parameters", "links", "zeros", "weight_size", "largest_weight", "dead", "saturated", "signal",
     "gradient_first", "gradient_last", "gradient_ratio", "rows", "largest_input", "auc", "hits",
     "false_alarms", "margin_width", "support_points", "inside_band", "below_curve",
-    "psnr", "beyond",
+    "psnr", "invention",
     "least_loss", "on_data", "covered", "copies",
 }  # fmt: skip
 """The kinds of measure that follow from the weights, settings and data alone."""

@@ -16,20 +16,17 @@ def psnr(snapshot: Snapshot, role: str) -> float:
     return decibels(snapshot.measures.error[role]) if is_defined else math.nan
 
 
-def beyond(snapshot: Snapshot, name: str) -> float:
-    """Of what is painted outside the photograph, as far out again as it reaches from its middle.
+def invention(snapshot: Snapshot) -> float:
+    """The root mean squared distance of the colours outside the photograph from those of the nearest pixels.
 
-    `spread` is the standard deviation of those colours. `error` is their root mean squared distance
-    from the colour of the nearest pixel.
+    It is taken up to twice as far from the middle as the photograph reaches.
     """
     dataset = snapshot.problem.dataset
-    if not (dataset.photograph and is_painted(dataset)) or name not in ("spread", "error"):
+    if not (dataset.photograph and is_painted(dataset)):
         return math.nan
     shares = 2 * pixel_places((_SIDE, _SIDE))
     shares = shares[np.abs(shares).max(axis=1) > 1]
     painted = snapshot.fit.predict(shares * dataset.bounds[1]).clip(0, 1)
-    if name == "spread":
-        return float(np.sqrt(painted.var(axis=0).mean()))
     last = np.subtract(dataset.photograph, 1)
     rows, columns = np.rint((shares.clip(-1, 1)[:, ::-1] * (-1, 1) + 1) / 2 * last).astype(int).T
     nearest = known_pixels(dataset, np.arange(len(dataset.points)))[rows, columns]
