@@ -59,7 +59,7 @@ class Session(QObject):
             changes["boundary.drawing"] = False
         if (probe := self.view.value.probe) and new.bounds is not old.bounds:
             plane = slice_of(new, self.view.value.edit_all(changes))
-            if new.image:
+            if new.image or new.photograph:
                 changes["probe"] = None
             elif new.input_names != old.input_names or not lies_on(probe, plane.to_scale(new)):
                 changes["probe"] = first_probe(new, plane)
