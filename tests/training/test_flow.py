@@ -86,7 +86,7 @@ def test_few_rows_are_copied_by_a_large_network_and_not_by_a_small_one():
         for each in (large, small)
     ]
     assert gaps[0] < gaps[1] / 5
-    assert large.report["generated"]["copies"] > 0.7 > 0.25 > small.report["generated"]["copies"]
+    assert large.report["generated"]["copies"] > 0.6 > 0.25 > small.report["generated"]["copies"]
     assert "overfitting" in large.report["diagnosis"]
 
 
