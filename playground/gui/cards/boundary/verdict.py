@@ -1,5 +1,6 @@
 """A sentence on how the run is going, with the cures that have been tried on it."""
 
+import numpy as np
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QWidget
@@ -13,6 +14,8 @@ from playground.gui.controls import Label, Pill, column, restyle, row, set_toolt
 from playground.gui.session.adviser import FEW_SECONDS, Tried
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
+from playground.methods.minibatch import Minibatch
+from playground.training.state import State
 
 _SIDE_MARGIN = 10
 _CURE_ROW = 66
@@ -159,6 +162,8 @@ class Verdict(QFrame):
             return "These are the starting weights. Press Play to train."
         if follows_rule(state.experiment):
             return "Every pass has had a mistake. The rule stops only if its inputs can separate the classes."
+        if _has_spent_its_rate(state):
+            return f"The schedule has brought the learning rate to 0 after {steps}. Restart trains again."
         if snapshot.stopped == "steps" and not self._player.playing and not snapshot.generated:
             return f"Paused after {steps}. " + (
                 "Any change retrains at once." if self._player.instant else "Play takes it further."
@@ -166,6 +171,12 @@ class Verdict(QFrame):
         dataset = snapshot.problem.dataset
         has_more = len(dataset.input_names) <= 2 and len(dataset.unused) > 1  # One alone is often an ID.
         return progress_in_words(snapshot.curves, snapshot.setup.gauge, has_more)
+
+
+def _has_spent_its_rate(state: State) -> bool:
+    """Whether a schedule leaves the next epoch no learning rate, so that playing on changes nothing."""
+    method = state.experiment.method
+    return isinstance(method, Minibatch) and not method.schedule.factors(np.array([state.step.number]))[0] > 0
 
 
 class TrialRequest(QWidget):
