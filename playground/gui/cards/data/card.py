@@ -129,7 +129,10 @@ class DataRail(Card):
         view = self._view.value
         self.draw_points.setChecked(view.boundary.drawing)
         self.gallery.show_page(view.gallery)
-        self.learn.setVisible(view.gallery == "making" or self._document.dataset.learn != "target")
+        dataset = self._document.dataset
+        self.learn.setVisible(
+            dataset.learn != "target" or (view.gallery == "making" and not dataset.photograph)
+        )
 
     def _toggle_settings(self) -> None:
         if not self.settings.body.count():
