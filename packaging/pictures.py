@@ -44,6 +44,7 @@ SUBJECTS = {
     "trees": (1, "compare"), "table": (1, "boundary"), "rare-classes": (2, "boundary"),
     "influence": (1, "boundary"), "digits": (4, "digits"),
     "fooling": (2, "digits"), "autoencoder": (3, "code"),
+    "painting": (3, "painting"),
     "flow": (3, "flow"),
 }  # fmt: skip
 
@@ -56,7 +57,7 @@ def thumbnail(card: QWidget) -> QImage:
     parts += card.findChildren(Sums)
     part = max(
         (part for part in parts if part.isVisible()),
-        key=lambda part: (isinstance(part, PlanePlot), part.width() * part.height()),
+        key=lambda part: (isinstance(part, PlanePlot), part.width() * part.height(), parts.index(part)),
     )
     if isinstance(part, Plot) and not (isinstance(part, PlanePlot) or part.centred):
         part.resize(SIZE + part.size() - part.area.size().toSize())  # A chart is shown whole.
@@ -85,7 +86,7 @@ def draw_thumbnails() -> None:
             window.classroom.tutor.move(1)
         window.player.set_pace(FLAT_OUT)
         window.view.edit("enlarged", name)
-        window.resize(900, 660 if name in ("boundary", "landscape", "digits") else 560)
+        window.resize(900, 660 if name in ("boundary", "landscape", "digits", "painting") else 560)
         settle(window)
         thumbnail(window.stage.shown_cards()[0]).save(str(FOLDER / f"{listing.name}.png"))
     window.close()

@@ -5,6 +5,7 @@ from time import perf_counter
 
 import numpy as np
 
+from playground.analysis import painting
 from playground.analysis.classes import class_scores, count_pairs
 from playground.analysis.diagnosis import diagnose
 from playground.analysis.fit_surface import Height, fit_surface
@@ -30,6 +31,7 @@ from playground.training.scoring import decide, judged_rows, tilted
 _GRID_WORK = 4e7
 """Links times grid points in a moving picture: a few milliseconds."""
 _MAP_VALUES = 150_000
+_MOVING_MAP_SIDE = 28
 _MOST_OTHERS = 24
 _MOST_MOVING = 50
 """A moving picture is of no more networks than this."""
@@ -45,6 +47,8 @@ def affordable_side(graph: Graph, networks: int = 1) -> int:
 def prediction_grid(fit: Fit, plane: Plane, side: int, classes: bool, halt: Halt | None = None) -> Picture:
     side = side if len(plane.axes) == 2 else _LINE_POINTS
     with np.errstate(all="ignore"):
+        if isinstance(fit, NetworkFit) and painting.is_painted(fit.problem.dataset):
+            return Picture(plane, painting.colours_over(fit, plane, side, halt), *np.empty((2, 0, 2)))
         if isinstance(fit, NetworkFit) and fit.problem.loss.decoding in ("scores", "mixture"):
             outputs = fit.outputs(fit.scaling.inputs(plane.points(side)), halt)
             return _picture_of_outputs(fit, outputs, plane, side, classes, halt)
@@ -105,6 +109,8 @@ def ensemble_grid(
 ) -> Picture:
     """As fine as time allows. Several networks get their spread, and lines unless `target` is None."""
     fit, classes = fit.thinned(_MOST_MOVING) if moving else fit, bool(fit.problem.dataset.classes)
+    if painting.is_painted(fit.problem.dataset):  # At rest its card paints sharply, off this thread.
+        return prediction_grid(fit, plane, painting.affordable_side(fit, moving=True), classes, halt)
     affordable = affordable_side(fit.problem.graph, len(fit.members))
     if len(fit.members) == 1:
         side = int(np.clip(affordable, 24, 80) if moving else np.clip(4 * affordable, 32, 200))
@@ -212,7 +218,9 @@ class Camera:
             shown = _with_surface(
                 shown, fit.thinned(_MOST_MOVING) if moving else fit, framing.height, run.halt
             )
-            maps = _unit_maps(run, parameters, plane, min(affordable_side(graph), 28 if moving else 64))
+            maps = _unit_maps(
+                run, parameters, plane, min(affordable_side(graph), _MOVING_MAP_SIDE if moving else 64)
+            )
         census, curves = self._take_census(run, moving), run.curves(moving)
         has_rings = framing.mistakes and classes and shown is not None
         pictured = fit.thinned(_MOST_MOVING) if moving else fit
@@ -282,7 +290,8 @@ def _pictured_like(old: Picture, fit: NetworkFit, halt: Halt | None) -> Picture:
 def _unit_maps(run: Run, parameters: np.ndarray, plane: Plane, side: int) -> np.ndarray:
     units = int(run.problem.graph.first[-1])
     if len(plane.axes) == 2:
-        side = max(4, min(side, int(np.sqrt(_MAP_VALUES / units))))
+        is_detailed = side > _MOVING_MAP_SIDE and painting.is_painted(run.problem.dataset)
+        side = max(4, min(side, int(np.sqrt(_MAP_VALUES * (5 if is_detailed else 1) / units))))
     else:  # Few units are drawn large, and a coarse curve would blunt the corners of their folds.
         side = int(np.clip(4096 // units, 64, 256))
     return _activity(run, parameters, plane.points(side)).reshape(units, -1, side)

@@ -87,6 +87,7 @@ class Window(QWidget):
         for plot in self.cards[fit_card(self.document.dataset)].findChildren(ZoomingPlot):
             if plot.isVisible():
                 plot.zoom_by(factor)
+                return  # A card's plots zoom together.
 
     def _show_formula(self, shown: bool) -> None:
         self.view.assign(self.view.value.with_formula(shown))

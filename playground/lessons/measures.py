@@ -14,9 +14,11 @@ from playground.analysis.inspection import regions
 from playground.analysis.inspection.landscape.curvature import curvature
 from playground.analysis.inspection.signal import signal_of
 from playground.analysis.loss_figures import LossFigures, judged_role, loss_figures
+from playground.analysis.painting import decibels_text
 from playground.analysis.snapshot import Snapshot
 from playground.data.laws import ClassLaw, RegressionLaw
 from playground.experiment import Experiment
+from playground.lessons import painting
 from playground.lessons.compressing import OF_COMPRESSING, code_size
 from playground.lessons.exercises import setting_at
 from playground.lessons.fooling import OF_FOOLING
@@ -222,6 +224,7 @@ _PLAIN: dict[str, Callable[[Snapshot], float]] = {
     "miss_outside": lambda s: _miss(s, outside=True),
     "deviance": _deviance,
     "brier": _brier,
+    "invention": painting.invention,
     "auc": lambda s: _of_last_class(s, "auc"),
     "hits": lambda s: _of_last_class(s, "hits"),
     "false_alarms": lambda s: _of_last_class(s, "false_alarms"),
@@ -238,6 +241,7 @@ _PLAIN: dict[str, Callable[[Snapshot], float]] = {
 _WITH_ARGUMENT: dict[str, Callable[[Snapshot, str], float]] = {
     "loss": lambda s, role: s.measures.loss.get(role, math.nan),
     "error": lambda s, role: s.measures.error.get(role, math.nan),
+    "psnr": painting.psnr,
     "accuracy": lambda s, role: 1 - s.measures.error.get(role, math.nan),
     "lowest_loss": lambda s, role: _of_curve(s, f"loss.{role}", np.min),
     "lowest_at": lambda s, role: _of_curve(s, f"loss.{role}", lambda curve: s.curves["step"][curve.argmin()]),
@@ -310,6 +314,8 @@ def written(name: str, value: float, classes: bool) -> str:
         return "…"
     if math.isinf(value):
         return "(not reached)"
+    if name.startswith("psnr."):
+        return decibels_text(value)
     if is_share(name, classes):
         return f"{value:.1%}"
     if value == int(value) and abs(value) < 1e9:

@@ -13,6 +13,7 @@ import numpy as np
 
 from playground.analysis.autoencoder.coding import Decoder, code_layer, decoding_objection
 from playground.analysis.generating import USUAL_STEPS, flowing
+from playground.analysis.painting import is_painted, whole_painting
 from playground.analysis.result import report
 from playground.data.source import MOST_ROWS
 from playground.data.tables.arrays import table_of
@@ -33,6 +34,7 @@ from playground.training.run import Run
 
 _ROWS_AT_ONCE = 4096
 _MOST_STEPS = 10_000
+_LARGEST_PAINTING = 4096
 
 
 class Result:
@@ -112,6 +114,23 @@ class Result:
         true classes, as in `classes`; without them, what the network reads. With `noise` the ways are random.
         """
         return self._at(images, lambda rows: fooled_images(self._run.fit, rows, size, labels, noise))
+
+    def painting(self, size: int | None = None, zoom: float = 1) -> np.ndarray:
+        """For a picture, what the network paints: (height, width, 3) colours from 0 to 1, top row first.
+
+        The longer side has `size` pixels, or as many as the original's. A `zoom` under 1 shows beyond it.
+        """
+        dataset = self._run.problem.dataset
+        if not (dataset.photograph and is_painted(dataset)):
+            raise InputError('Only a network that learns the colours of the source "picture" paints.')
+        size = max(dataset.photograph) if size is None else size
+        if not (isinstance(size, int | np.integer) and 1 <= size <= _LARGEST_PAINTING):
+            raise InputError(
+                f"The size must be a whole number from 1 to {_LARGEST_PAINTING:,}, not {size!r}."
+            )
+        if not (isinstance(zoom, int | float | np.number) and 0 < zoom < math.inf):
+            raise InputError(f"The zoom must be a number above 0, not {zoom!r}.")
+        return whole_painting(self._run.fit, int(size), float(zoom))
 
     def influence(self, point: Any) -> np.ndarray:
         """How much each training row adds to `predict` at one point, as (training rows, columns).

@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field
 
+from playground.analysis.painting import is_painted
 from playground.data.dataset import Dataset
 from playground.settings import Settings
 from playground.view.code import CodeView
@@ -16,6 +17,7 @@ from playground.view.flow import FlowView
 from playground.view.influence import InfluenceView
 from playground.view.inspect import BackpropagationView, ClassesView, HiddenView, UnitView, WeightsView
 from playground.view.landscape import LandscapeView
+from playground.view.painting import PaintingView
 from playground.view.places import Coordinate
 from playground.view.train import (
     BoundaryView,
@@ -38,6 +40,7 @@ CardName = Literal[
     "boundary",
     "digits",
     "code",
+    "painting",
     "flow",
     "loss",
     "gradients",
@@ -55,12 +58,13 @@ LONGEST_CALLOUT = 120
 LONGEST_TARGET = 200
 """Of a callout's words, and of its `at`, in characters."""
 INSPECTIONS: tuple[Inspection, ...] = get_args(Inspection)
-FITS: tuple[CardName, ...] = ("boundary", "digits", "code", "flow")
+FITS: tuple[CardName, ...] = ("boundary", "digits", "painting", "code", "flow")
 """The cards that picture the fit. The data decide which one is shown, so each name means that one."""
 ROW_CARDS: tuple[RowCard, ...] = get_args(RowCard)
 PICTURES = (
     "window",
     "boundary",
+    "painting",
     "surface",
     "influence",
     "components",
@@ -83,6 +87,8 @@ PICTURES = (
 
 def fit_card(dataset: Dataset) -> CardName:
     """The one of `FITS` that suits these data."""
+    if is_painted(dataset):
+        return "painting"
     if dataset.pairs:
         return "flow"
     if dataset.learn == "inputs":
@@ -134,6 +140,7 @@ class View(Settings):
     influence: InfluenceView = InfluenceView()
     digits: DigitsView = DigitsView()
     code: CodeView = CodeView()
+    painting: PaintingView = PaintingView()
     flow: FlowView = FlowView()
     loss: LossView = LossView()
     gradients: GradientsView = GradientsView()

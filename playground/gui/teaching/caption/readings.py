@@ -38,7 +38,7 @@ class Readings(Scores):
         if not view.has_caption or view.text_only or view.hides("scores") or view.workspace == "compare":
             return []
         # The error of a flow's velocities says no more than its loss.
-        kinds = ("loss",) if tutor.session.document.dataset.pairs else ("error", "loss")
+        kinds = ("loss",) if tutor.session.document.dataset.pairs else self.kinds
         if (step := tutor.pictured_step) is None:
             return [(kind, role) for kind in kinds for role in roles]
         if tutor.waiting and tutor.pictured == tutor.index and not step.resume:
@@ -48,7 +48,7 @@ class Readings(Scores):
         shows_fit = view.workspace == "train" and {*FITS} & {*view.staged_names}
         has_own_numbers = step.goals or start_of_ending(step.text, tutor.pictured) is not None
         return (
-            [("error", role) for role in roles]
+            [(kinds[0], role) for role in roles]
             if shows_fit and "error" in kinds and (tutor.waiting or not has_own_numbers)
             else []
         )

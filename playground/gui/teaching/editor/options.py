@@ -12,6 +12,7 @@ CARD_NAMES: dict[CardName, str] = {
     "boundary": "Boundary or fit",
     "digits": "Images",
     "code": "An autoencoder's code",
+    "painting": "Painting",
     "flow": "Generated points",
     "loss": "Loss",
     "gradients": "Gradient size",
