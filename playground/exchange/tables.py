@@ -77,7 +77,8 @@ def predictions(run: Run) -> Iterator[Row]:
     inert = with_inert_categories(dataset)
     added = [*(f"predicted {name}" for name in dataset.target_names), *detail_names(run.problem)]
     errors = [] if dataset.classes else [f"error {name}" for name in dataset.target_names]
-    yield [*map(as_text, (*dataset.input_names, *dataset.target_names)), "role", *added, *errors]
+    own = slice(0 if dataset.learn == "inputs" else None)  # An autoencoder's targets are there already.
+    yield [*map(as_text, (*dataset.input_names, *dataset.target_names[own])), "role", *added, *errors]
     for start in range(0, len(roles), _BATCH):
         rows = slice(start, start + _BATCH)
         points, targets = dataset.points[rows], dataset.targets[rows]
@@ -88,7 +89,7 @@ def predictions(run: Run) -> Iterator[Row]:
             yield from np.column_stack(columns).tolist()
         else:
             yield from np.column_stack(
-                (cells, targets, roles[rows], outputs, more, targets - outputs)
+                (cells, targets[:, own], roles[rows], outputs, more, targets - outputs)
             ).tolist()
 
 
