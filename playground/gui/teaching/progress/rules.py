@@ -90,10 +90,10 @@ def _values_shown(view: View) -> set[str]:
     shown[f"without row {view.influence.row}"] = view.influence.shown and view.influence.row is not None
     shown["sums"] = view.boundary.pose.raised and view.boundary.height != "prediction"
     digits = view.digits
-    shown[f"fooling {digits.size, digits.gradient, digits.row, digits.strokes}"] = digits.page == "fool"
+    shown["noise"] = digits.page == "fool"
+    shown[f"fooled at {digits.size, digits.row, digits.strokes}"] = shown["noise"] and digits.gradient
     shown["components"] = view.code.components
     shown["decoded"] = view.code.plane == "decoded"
-    shown[f"decoded at {view.code.place}"] = view.code.place is not None
     shown["ends"] = view.landscape.ends != "none"
     shown |= dict.fromkeys(view.row_cards, True)
     return {name for name, is_shown in shown.items() if is_shown}
