@@ -15,7 +15,7 @@ IRIS = {"data.source": {"name": "iris", "inputs": MEASURES}, "training.steps": 2
 WIRINGS = {
     "scaled": {"data.scale_targets": True, "network.output.function": "tanh"},
     "softmax": {"network.output.function": "softmax"},
-    "counts": {"training.loss": "absolute", "network.units": [{"unit": [3, 1], "activation": "relu"}]},
+    "own activation": {"network.units": [{"unit": [3, 1], "activation": "relu"}]},
     "deep": {
         "network.hidden": [
             {"units": 5},

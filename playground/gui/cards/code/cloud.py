@@ -22,7 +22,7 @@ class CloudPlot(DrawingPlot):
         super().__init__()
         self.setAccessibleName("The points and their reconstructions")
         self.misses = self.line(9)
-        self.component = self.line(24)
+        self.component = self.line(26)  # Over the curve, which a linear network lays on it.
         self.curve = self.line(25)
 
     def show_data(self, dataset: Dataset) -> None:
