@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from PySide6.QtCore import QPointF
 
 import playground
@@ -32,6 +33,9 @@ def test_a_drag_and_the_arrow_keys_decode_the_code_under_the_ring(open_window, s
     row = window.view.value.digits.row
     assert window.document.dataset.given.targets[row] == 3
     np.testing.assert_allclose(card.decoded.row, result.predict(points[row])[0])
+    test = points[window.document.dataset.test]
+    assert card.found.error == pytest.approx(np.sqrt(np.mean((result.predict(test) - test) ** 2)))
+    assert card.reconstructions.lines[2].error[0] == "RMSE 0.174"
     outputs = window.cards["network"].diagram.places.column(4)
     assert abs(outputs.width() - outputs.height()) < 2 and faults(window) == []
 
@@ -58,7 +62,7 @@ def test_one_unit_draws_a_curve_through_points_that_can_be_drawn(open_window, se
     settle(window)
     assert len(window.document.dataset.points) == len(dataset.points) + 1
     np.testing.assert_allclose(plot.misses.xy[-3], (-0.4, 0.6), atol=0.02)
-    press(window, "Ctrl+3")
+    window.view.edit_all({"workspace": "compare", "compare.page": "pins"})
     settle(window)
     compared = window.cards["compare"].page().panels.panels[0].rebuilt.plot
     np.testing.assert_allclose(compared.misses.xy, plot.misses.xy)

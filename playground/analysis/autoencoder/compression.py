@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -100,14 +101,11 @@ def compress(snapshot: Snapshot, chosen: int | None = None, halt: Halt | None = 
 
     setup, parameters, dataset = snapshot.setup, snapshot.pictured_parameters, snapshot.problem.dataset
     fit = replace(snapshot.fit, members=parameters[None]) if snapshot.pruning else snapshot.fit
-    role, judged = judged_rows(dataset)
     units = code_units(snapshot.graph)
     components = principal_components(setup, units) if units else None
     rows = _some(dataset, np.sort(np.r_[setup.rows, dataset.validation, dataset.test]), MOST_CODES)
     examples = _examples(dataset, setup.rows, chosen)
-    points = dataset.points[judged[:: -(-len(judged) // _MOST_JUDGED)]]
     with np.errstate(all="ignore"):
-        rival = components.reconstruct(points) if components else np.nan * points
         return Compression(
             snapshot,
             fit,
@@ -118,10 +116,32 @@ def compress(snapshot: Snapshot, chosen: int | None = None, halt: Halt | None = 
             examples,
             np.nan_to_num(encode(setup, parameters, dataset.points[examples], halt)).clip(-1e30, 1e30),
             fit.predict(dataset.points[examples], halt),
-            role,
-            squared_error(setup.scaling, points, fit.predict(points, halt)) ** 0.5,
-            squared_error(setup.scaling, points, rival) ** 0.5,
+            judged_rows(dataset)[0],
+            _network_error(snapshot, fit, halt),
+            _components_error(components, dataset) if components else np.nan,
         )
+
+
+def _judged_points(dataset: Dataset) -> np.ndarray:
+    from playground.training.scoring import judged_rows
+
+    rows = judged_rows(dataset)[1]
+    return dataset.points[rows[:: -(-len(rows) // _MOST_JUDGED)]]
+
+
+def _network_error(snapshot: Snapshot, fit: NetworkFit, halt: Halt | None) -> float:
+    """The snapshot has measured it already, if it is of the same rows and in the same units."""
+    dataset, measured = snapshot.problem.dataset, (snapshot.pruning or snapshot).measures.error
+    if 0 < len(dataset.test) <= _MOST_JUDGED and (fit.scaling.target_spread == 1).all():
+        return measured["test"]
+    points = _judged_points(dataset)
+    return squared_error(fit.scaling, points, fit.predict(points, halt)) ** 0.5
+
+
+@lru_cache(maxsize=1)
+def _components_error(components: Components, dataset: Dataset) -> float:
+    points = _judged_points(dataset)
+    return squared_error(components.scaling, points, components.reconstruct(points)) ** 0.5
 
 
 def _some(dataset: Dataset, rows: np.ndarray, most: int) -> np.ndarray:
