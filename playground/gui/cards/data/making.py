@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
+from playground.analysis.fooling import fooling_objection
 from playground.data.dataset import Dataset
 from playground.gui.cards.data.tiles import Sketcher
 from playground.gui.theme import theme
@@ -98,4 +99,6 @@ def making_in_use(dataset: Dataset) -> str | None:
     """The example that learns the same kind of thing."""
     if dataset.learn == "inputs":
         return "autoencoder" if dataset.image else "autoencoder-curve"
+    if not fooling_objection(dataset):
+        return "fooling"
     return "flow" if dataset.pairs else "painting" if dataset.photograph else None
