@@ -7,8 +7,11 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from playground.advice.scores import margin_of
+from playground.analysis.autoencoder.coding import code_units
+from playground.analysis.autoencoder.components import principal_components
 from playground.analysis.progress import is_far_above
 from playground.methods.minibatch import Minibatch
+from playground.training.resampling import some_training_rows
 
 if TYPE_CHECKING:
     from playground.training.setup import Measures, Setup
@@ -17,6 +20,9 @@ if TYPE_CHECKING:
 _CLEAR_GAIN = 1.5
 _POOR_FLOW = 0.3
 """The share of the way from a flow's least loss to chance, from which its loss is suspect."""
+_GOOD_CODE = 0.8
+"""The share of the squared error of principal components, below which an autoencoder is not suspect."""
+_MOST_ROWS = 2000
 _RUNS_IN_A_SEARCH = 50
 """Some thirty changes, a few of them larger or longer, and cross-validation of the best."""
 _SECONDS_PER_MULTIPLICATION = 2e-10
@@ -41,6 +47,8 @@ class Suspicion(NamedTuple):
         )
         if gauge.floor:
             errs = not gauge.now(measures) < _POOR_FLOW * gauge.chance
+        elif setup.problem.dataset.learn == "inputs":
+            errs = errs and not _beats_components(setup, measures)
         gap = (
             is_far_above(gauge.now(measures, role), gauge.now(measures), gauge.chance)
             and "unseen_labels" not in signs
@@ -51,6 +59,13 @@ class Suspicion(NamedTuple):
     def least_gain(self) -> float:
         """The margins by which a cure must lower the training error."""
         return 1.0 if self.shows_trouble else _CLEAR_GAIN
+
+
+def _beats_components(setup: Setup, measures: Measures) -> bool:
+    """No narrow code is exact, so an autoencoder does well if it clearly beats a flat one of its size."""
+    points = setup.problem.dataset.points[some_training_rows(setup.problem.dataset, _MOST_ROWS)]
+    flat = principal_components(setup, code_units(setup.problem.graph)).reconstruct(points)
+    return bool(measures.error["train"] ** 2 < _GOOD_CODE * ((flat - points) ** 2).mean())
 
 
 def seconds_for_a_step(setup: Setup, state: State) -> float:

@@ -10,6 +10,7 @@ import numpy as np
 from playground.advice.remedies import Remedy
 from playground.advice.remedies.remedy import network_edits
 from playground.advice.scores import Score, Scorer
+from playground.analysis.autoencoder.coding import code_units
 from playground.analysis.result import finish
 from playground.data.dataset import Dataset
 from playground.experiment import Experiment
@@ -60,6 +61,8 @@ class Plan:
             plain = before.edit_all(remedy.edits)
         except InputError:
             return None
+        if problem.dataset.learn == "inputs" and code_units(problem.graph) != code_units(self.problem.graph):
+            return None  # A wider code would fit better only by compressing less.
         if remedy.edits and problem.experiment == before:
             return None
         # Other inputs renumber the links, and batch normalisation brings its own batch size.

@@ -147,11 +147,11 @@ def deepened(hidden: Sequence[Hidden], depth: int) -> list[Hidden]:
     return layers
 
 
-def set_width(graph: Graph, count: int) -> Edited:
-    """Give every hidden layer so many units, but for those whose patches decide that."""
+def set_width(graph: Graph, count: int, spared: int | None = None) -> Edited:
+    """Give every hidden layer so many units, but for one that is `spared` and those with patches."""
     if not 1 <= count <= MOST_UNITS:
         raise InputError(f"A layer can have from 1 to {MOST_UNITS} units, not {count:,}.")
-    layers = {layer for layer in range(1, len(graph.sizes) - 1) if not graph.patch(layer)}
+    layers = {layer for layer in range(1, len(graph.sizes) - 1) if not graph.patch(layer)} - {spared}
     hidden, places = list(graph.network.hidden), _same_places(graph)
     for layer in layers:
         tied(graph, layer)

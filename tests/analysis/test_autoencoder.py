@@ -4,6 +4,7 @@ from scipy.linalg import subspace_angles
 from sklearn.decomposition import PCA
 
 import playground
+from playground.advice.search import advise
 from playground.analysis.autoencoder.components import principal_components
 from playground.analysis.camera import Camera
 from playground.analysis.snapshot import Framing
@@ -83,3 +84,11 @@ def test_a_code_that_is_not_the_whole_story_is_not_decoded(changes, words):
     with pytest.raises(InputError, match=words):
         result.decode([[0]])
     assert np.isnan(measure(Camera().take(result._run, Framing()), "code_units"))
+
+
+def test_advice_widens_the_layers_around_the_code_and_never_the_code():
+    narrow = [{"units": 2}, {"units": 1, "activation": "identity"}, {"units": 2}]
+    run = trained({"network.hidden": narrow, "training.steps": 100, "data.source.points": 100}).work.run()
+    cures = advise(run).cures
+    assert "around the code" in cures[0].label
+    assert {min(layer.units for layer in cure.experiment.network.hidden) for cure in cures} == {1}

@@ -17,7 +17,6 @@ from playground.advice.remedies.remedy import (
 )
 from playground.network.description import Hidden, Network, Start
 from playground.network.edits import set_depth
-from playground.network.graph import Graph
 from playground.network.own import resized_units
 from playground.settings import InputError
 from playground.training.problem import Problem
@@ -38,7 +37,7 @@ def network_remedies(problem: Problem) -> Iterator[Remedy]:
     yield from _starts(network)
     yield from _links(network)
     yield from _activations(network, problem.output_blocks_gradient)
-    yield from _sizes(problem.graph)
+    yield from _sizes(problem)
     yield from _normalisation(network)
 
 
@@ -101,7 +100,8 @@ def _activations(network: Network, output_blocks_gradient: bool) -> Iterator[Rem
             yield Remedy("activation", f"Use {name}", f"with {name}", edits, size, cause, seen)
 
 
-def _sizes(graph: Graph) -> Iterator[Remedy]:
+def _sizes(problem: Problem) -> Iterator[Remedy]:
+    graph = problem.graph
     network, depth = graph.network, len(graph.network.hidden)
     if not depth:
         for rung, (layers, units) in enumerate(((1, 8), (2, _WIDE))):
@@ -111,7 +111,7 @@ def _sizes(graph: Graph) -> Iterator[Remedy]:
             what = f"a layer of {units} units" if layers == 1 else f"{layers} layers of {units} units"
             yield Remedy("depth", f"Add {what}", f"with {what}", edits, REBUILD + rung / 10, TOO_SIMPLE)
         return
-    yield from _widths(graph)
+    yield from _widths(problem)
     with suppress(InputError):
         edits = network_edits(network, set_depth(graph, depth + 1 if depth < _DEEP else 2)[0])
         if depth < _DEEP:
@@ -121,15 +121,15 @@ def _sizes(graph: Graph) -> Iterator[Remedy]:
             yield Remedy("depth", *words, edits, REBUILD + 0.3, _TOO_DEEP, (_VANISHING, _EXPLODING))
 
 
-def _widths(graph: Graph) -> Iterator[Remedy]:
-    sizes = [layer.units for layer in graph.network.hidden if not layer.patch]
+def _widths(problem: Problem) -> Iterator[Remedy]:
+    sizes = [layer.units for layer in problem.graph.network.hidden if not layer.patch]
     if not sizes:
         return
     widths = {max(Hidden().units, *sizes), max(8, 2 * max(sizes)), max(_WIDE, 2 * max(sizes))} - {min(sizes)}
     # A layer of one or two units is far more often the fault than the settings that could make up for it.
     size = TUNE - 0.2 if min(sizes) <= 2 else REBUILD
     for rung, units in enumerate(sorted(widths)):
-        yield from with_width(graph, units, size + rung / 20, TOO_SIMPLE)
+        yield from with_width(problem, units, size + rung / 20, TOO_SIMPLE)
 
 
 def _normalisation(network: Network) -> Iterator[Remedy]:

@@ -41,4 +41,4 @@ def restraints(problem: Problem) -> Iterator[Remedy]:
     widest = max((layer.units for layer in network.hidden if not layer.patch), default=0)
     for rung, units in enumerate(sorted({max(3, widest // 4), 3}, reverse=True)):
         if units < widest:
-            yield from with_width(problem.graph, units, REBUILD + rung / 100, OVERFITTING)
+            yield from with_width(problem, units, REBUILD + rung / 100, OVERFITTING)

@@ -5,10 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from playground.analysis.autoencoder.coding import code_layer
 from playground.network.description import Network
 from playground.network.edits import set_width
-from playground.network.graph import Graph
 from playground.settings import InputError
+from playground.training.problem import Problem
 
 UNDO, TUNE, REBUILD, REPLACE = 1, 2, 3, 4
 """Sizes of changes: a setting goes back to what is usual, a number is tuned, the network is built
@@ -68,13 +69,16 @@ def network_edits(old: Network, new: Network) -> dict[str, Any]:
     }
 
 
-def with_width(graph: Graph, units: int, size: float, cause: Cause) -> Iterator[Remedy]:
-    """The remedy that gives each hidden layer so many units, unless the network cannot take that."""
+def with_width(problem: Problem, units: int, size: float, cause: Cause) -> Iterator[Remedy]:
+    """The remedy that gives each hidden layer but a code so many units, if the network can take that."""
+    graph = problem.graph
+    code = code_layer(graph) if problem.dataset.learn == "inputs" else None
+    words = (f"{units} units a layer", f"with {units} units in each layer")
+    if code:
+        words = (f"{units} units around the code", f"with {units} units in each layer but the code")
     with suppress(InputError):
-        edits = network_edits(graph.network, set_width(graph, units)[0])
-        yield Remedy(
-            "width", f"{units} units a layer", f"with {units} units in each layer", edits, size, cause
-        )
+        if edits := network_edits(graph.network, set_width(graph, units, code)[0]):
+            yield Remedy("width", *words, edits, size, cause)
 
 
 def rounded(value: float) -> float:
