@@ -5,9 +5,19 @@ from PIL import Image
 import playground
 from playground.cli import main
 from playground.gui.cards.data.making import MAKING
+from playground.lessons.files import parse_lesson
 from tests.gui.looking import faults
 from tests.gui.user import choose, click, drag, press, slide
 from tests.training.test_flow import SMALL
+
+QUESTION = """
+[experiment]
+data = { source = "moons", learn = "distribution" }
+
+[[steps]]
+question = { text = "Will one step do?", choices = ["Yes", "No"], answer = "No" }
+train = 1
+"""
 
 
 def test_the_sliders_move_the_points_through_time_and_set_their_steps(open_window, settle):
@@ -85,3 +95,15 @@ def test_a_gif_shows_the_points_changing_as_the_network_trains(qapp, tmp_path):
     assert main(["render", str(work), "-o", str(gif), "--view", "flow", "--size", "400x400"]) == 0
     with Image.open(gif) as film:
         assert film.n_frames >= 3
+
+
+def test_an_open_question_holds_back_the_settings_that_would_answer_it(open_window, settle):
+    window = open_window(SMALL)
+    window.classroom.tutor.open(parse_lesson(QUESTION), 0)
+    settle(window)
+    before = window.view.value
+    for path, value in {"flow.steps": 1, "digits.page": "fool", "code.plane": "decoded"}.items():
+        window.view.edit(path, value)
+        assert window.view.value == before and window.classroom.tutor.waiting
+    window.view.edit("flow.time", 0.5)
+    assert window.view.value.flow.time == 0.5

@@ -94,6 +94,7 @@ def _values_shown(view: View) -> set[str]:
     shown[f"fooled at {digits.size, digits.row, digits.strokes}"] = shown["noise"] and digits.gradient
     shown["components"] = view.code.components
     shown["decoded"] = view.code.plane == "decoded"
+    shown[f"after {view.flow.steps} steps"] = True
     shown["ends"] = view.landscape.ends != "none"
     shown |= dict.fromkeys(view.row_cards, True)
     return {name for name, is_shown in shown.items() if is_shown}
