@@ -65,6 +65,10 @@ def _unit_name(graph: Graph, layer: int, place: int) -> str:
     return graph.name_of((layer, place)) or f"unit {place + 1}"
 
 
+_OF_CLASSES = "Each layer bends the plane, until flat cuts by the output layer can part the classes."
+_OF_TARGETS = "Each layer bends the plane, until the targets are a weighted sum of the last one's units."
+
+
 class HiddenCard(InspectCard):
     def __init__(self, session: Session, network: InspectedNetworkCard) -> None:
         super().__init__(session, network)
@@ -90,8 +94,7 @@ class HiddenCard(InspectCard):
         self.body.addWidget(self.plot, 1)
         self.body.addWidget(self.legend)
         self.body.addLayout(travel)
-        meaning = "Each layer bends the plane, until flat cuts by the output layer can part the classes."
-        self.note = Label(meaning, "caption", "muted", wrap=True)
+        self.note = Label(_OF_CLASSES, "caption", "muted", wrap=True)
         self.body.addWidget(self.note)
         self.layer.chosen.connect(lambda layer: session.view.edit("hidden", {"layer": layer}))
         self.journey.valueChanged.connect(self._travel)
@@ -216,6 +219,7 @@ class HiddenCard(InspectCard):
             cut = picture.boundary
         self.cut.show(cut, plot.pen(theme.colours.text))
         held_out, targets = ~np.isin(view.rows, dataset.train), dataset.targets[view.rows]
+        self.note.setText(_OF_CLASSES if dataset.classes else _OF_TARGETS)
         labelled = dataset.given if dataset.learn == "inputs" else dataset
         if labelled.classes:
             self._points.show(view.points, held_out, classes=labelled.targets[view.rows])

@@ -129,7 +129,10 @@ class PickerCard(ViewCard):
             return
         row = inspected_row(dataset, view)
         hint = "click an image" if dataset.image else "click a pair" if dataset.pairs else "click a point"
-        self.set_subtitle("" if view.guided else hint)
+        parts = [] if view.guided else [hint]
+        if dataset.learn != "target" and not dataset.image:
+            parts.append(f"shaded by {dataset.target_names[framer.target]}")
+        self.set_subtitle(*parts)
         self.plot.setHidden(bool(dataset.image))
         self.images.setVisible(bool(dataset.image))
         if not dataset.image:
