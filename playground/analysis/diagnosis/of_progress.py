@@ -48,10 +48,12 @@ def overfitting(evidence: Evidence) -> Sign | None:
         return None
     steps = curves["step"][curves["step"] <= evidence.run.number]
     when = f"{evidence.run.experiment.step_name} {int(steps[best - len(held_out)]):,}"
-    return Sign(
+    sentence = (
         f"Overfitting: the {role} {gauge.kind} has risen from {gauge.written(held_out[best])} at {when} to "
         f"{gauge.written(gauge.reported(measures, role))} while the training {gauge.kind} fell."
     )
+    copying = " The flow is learning to copy its training rows."
+    return Sign(sentence + copying if evidence.run.problem.dataset.pairs else sentence)
 
 
 def stuck_at_chance(evidence: Evidence) -> Sign | None:
