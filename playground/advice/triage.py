@@ -7,8 +7,8 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from playground.advice.scores import margin_of
-from playground.analysis.autoencoder.coding import code_units
-from playground.analysis.autoencoder.components import principal_components
+from playground.analysis.making.autoencoder.coding import code_units
+from playground.analysis.making.autoencoder.components import principal_components
 from playground.analysis.progress import is_far_above
 from playground.methods.minibatch import Minibatch
 from playground.training.resampling import some_training_rows

@@ -10,7 +10,7 @@ import numpy as np
 from playground.advice.remedies import Remedy
 from playground.advice.remedies.remedy import network_edits
 from playground.advice.scores import Score, Scorer
-from playground.analysis.autoencoder.coding import code_units
+from playground.analysis.making.autoencoder.coding import code_units
 from playground.analysis.result import finish
 from playground.data.dataset import Dataset
 from playground.experiment import Experiment

@@ -5,12 +5,12 @@ from time import perf_counter
 
 import numpy as np
 
-from playground.analysis import painting
 from playground.analysis.classes import class_scores, count_pairs
 from playground.analysis.diagnosis import diagnose
 from playground.analysis.fit_surface import Height, fit_surface
-from playground.analysis.generating import Generated, generated
 from playground.analysis.loss_figures import BAND, loss_figures
+from playground.analysis.making import painting
+from playground.analysis.making.generating import Generated, generated
 from playground.analysis.margins import by_class, has_margin, margin_edges
 from playground.analysis.plane import Plane, join_lines
 from playground.analysis.pruning import pruned

@@ -8,8 +8,8 @@ import numpy as np
 
 from playground.analysis.classes import class_scores, count_pairs, roc
 from playground.analysis.diagnosis import Finding, diagnose
-from playground.analysis.generating import generated
 from playground.analysis.loss_figures import loss_figures
+from playground.analysis.making.generating import generated
 from playground.analysis.units import take_census
 from playground.training.history import ROLES
 from playground.training.run import Run

@@ -13,7 +13,7 @@ from playground.analysis.plane import Plane
 if TYPE_CHECKING:  # The window reads snapshots, and opens before numba is imported.
     from playground.analysis.diagnosis import Finding
     from playground.analysis.fit_surface import FitSurface, Height
-    from playground.analysis.generating import Generated
+    from playground.analysis.making.generating import Generated
     from playground.analysis.row_fits import RowFits
     from playground.methods.method import Stop
     from playground.network.graph import Graph

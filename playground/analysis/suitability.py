@@ -1,6 +1,6 @@
 """The views, studies and exports that make no sense for some kinds of learning, each with its reason."""
 
-from playground.analysis.painting import is_painted
+from playground.analysis.making.painting import is_painted
 from playground.data.dataset import Dataset
 from playground.settings import InputError
 

@@ -1,6 +1,6 @@
 """What the exported scripts of a flow have besides: its noise, its generator and its pairs."""
 
-from playground.analysis.generating import USUAL_STEPS
+from playground.analysis.making.generating import USUAL_STEPS
 from playground.data.dataset import Dataset
 from playground.data.pairs import LEAST_PAIRS
 

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from playground.analysis.generating import USUAL_STEPS, flowing
+from playground.analysis.making.generating import USUAL_STEPS, flowing
 from playground.data.dataset import Dataset
 from playground.data.pairs import TIME
 from playground.exchange.writing import replacing

@@ -15,7 +15,7 @@ from PySide6.QtCore import (
     qInstallMessageHandler,
 )
 
-from playground.analysis.fooling import fooling_objection
+from playground.analysis.making.fooling import fooling_objection
 from playground.analysis.suitability import check_suited
 from playground.data.dataset import Dataset
 from playground.exchange.opening import has_many_inputs

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from playground.analysis.autoencoder.coding import code_units, decoding_objection
-from playground.analysis.autoencoder.components import principal_components, squared_error
+from playground.analysis.making.autoencoder.coding import code_units, decoding_objection
+from playground.analysis.making.autoencoder.components import principal_components, squared_error
 from playground.analysis.snapshot import Snapshot
 
 _MOST_ROWS = 5000

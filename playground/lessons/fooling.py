@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from playground.analysis.fooling import changed, fooling_objection, gradient_signs, random_signs, read
+from playground.analysis.making.fooling import changed, fooling_objection, gradient_signs, random_signs, read
 from playground.analysis.snapshot import Snapshot
 from playground.data.sources.handwriting import Hand
 

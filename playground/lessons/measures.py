@@ -9,12 +9,12 @@ from functools import partial
 import numpy as np
 
 from playground.analysis.classes import class_report
-from playground.analysis.generating import FIGURES, MOST_SHOWN_STEPS, USUAL_STEPS, generated
 from playground.analysis.inspection import regions
 from playground.analysis.inspection.landscape.curvature import curvature
 from playground.analysis.inspection.signal import signal_of
 from playground.analysis.loss_figures import LossFigures, judged_role, loss_figures
-from playground.analysis.painting import decibels_text
+from playground.analysis.making.generating import FIGURES, MOST_SHOWN_STEPS, USUAL_STEPS, generated
+from playground.analysis.making.painting import decibels_text
 from playground.analysis.snapshot import Snapshot
 from playground.data.laws import ClassLaw, RegressionLaw
 from playground.experiment import Experiment

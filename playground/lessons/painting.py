@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from playground.analysis.painting import decibels, is_painted, known_pixels
+from playground.analysis.making.painting import decibels, is_painted, known_pixels
 from playground.analysis.snapshot import Snapshot
 from playground.data.photographs import pixel_places
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.analysis.fooling import changed, fooling_objection, gradient_signs, random_signs, read
+from playground.analysis.making.fooling import changed, fooling_objection, gradient_signs, random_signs, read
 from playground.data.sources.handwriting import Hand
 from playground.data.tables.cells import listed, quoted
 from playground.settings import InputError

@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from playground.analysis.autoencoder.coding import Decoder, code_layer, decoding_objection
-from playground.analysis.generating import USUAL_STEPS, flowing
-from playground.analysis.painting import is_painted, whole_painting
+from playground.analysis.making.autoencoder.coding import Decoder, code_layer, decoding_objection
+from playground.analysis.making.generating import USUAL_STEPS, flowing
+from playground.analysis.making.painting import is_painted, whole_painting
 from playground.analysis.result import report
 from playground.data.source import MOST_ROWS
 from playground.data.tables.arrays import table_of

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from time import perf_counter, sleep
 from typing import TYPE_CHECKING
 
-from playground.analysis.autoencoder.compression import Rebuilt, rebuild
-from playground.analysis.generating import Generated, generated
+from playground.analysis.making.autoencoder.compression import Rebuilt, rebuild
+from playground.analysis.making.generating import Generated, generated
 from playground.analysis.plane import Plane
 from playground.analysis.snapshot import Guesses, Picture
 from playground.data.dataset import Dataset

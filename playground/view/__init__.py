@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field
 
-from playground.analysis.painting import is_painted
+from playground.analysis.making.painting import is_painted
 from playground.data.dataset import Dataset
 from playground.settings import Settings
 from playground.view.code import CodeView

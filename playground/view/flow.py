@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from playground.analysis.generating import MOST_SHOWN_STEPS, USUAL_STEPS
+from playground.analysis.making.generating import MOST_SHOWN_STEPS, USUAL_STEPS
 from playground.settings import Settings
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field, NonNegativeInt
 
 from playground.analysis.fit_surface import Height
-from playground.analysis.fooling import LARGEST_SIZE
+from playground.analysis.making.fooling import LARGEST_SIZE
 from playground.data.dataset import Dataset
 from playground.methods.readings import reading_key
 from playground.network.description import Link

@@ -5,8 +5,8 @@ from sklearn.decomposition import PCA
 
 import playground
 from playground.advice.search import advise
-from playground.analysis.autoencoder.components import principal_components
 from playground.analysis.camera import Camera
+from playground.analysis.making.autoencoder.components import principal_components
 from playground.analysis.snapshot import Framing
 from playground.lessons.measures import measure
 from playground.settings import InputError

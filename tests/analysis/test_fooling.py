@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import playground
-from playground.analysis.fooling import changed, fool
-from playground.analysis.input_gradient import input_gradient
+from playground.analysis.making.fooling import changed, fool
+from playground.analysis.making.input_gradient import input_gradient
 from playground.data.sources.handwriting import Hand
 from playground.gui.cards.digits.fooling_words import summary
 from playground.settings import InputError

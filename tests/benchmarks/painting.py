@@ -16,7 +16,7 @@ from sklearn.neural_network import MLPRegressor
 from threadpoolctl import threadpool_limits
 
 import playground
-from playground.analysis.painting import decibels
+from playground.analysis.making.painting import decibels
 from playground.data.photographs import decoded, resized
 from playground.training.problem import Problem
 

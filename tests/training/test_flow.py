@@ -8,7 +8,7 @@ from sklearn.datasets import make_moons
 import playground
 from playground import Experiment, InputError
 from playground.advice.search import advise
-from playground.analysis.generating import judged
+from playground.analysis.making.generating import judged
 from playground.analysis.result import finish
 from playground.cli import main
 from playground.data.dataset import load_dataset

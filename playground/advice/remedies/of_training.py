@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from playground.advice.remedies.remedy import REPLACE, TUNE, UNDO, Cause, Remedy, in_layers, rounded
-from playground.analysis.painting import is_painted
+from playground.analysis.making.painting import is_painted
 from playground.data.fourier import Fourier
 from playground.data.sources.imported import Imported
 from playground.experiment import Experiment, Training

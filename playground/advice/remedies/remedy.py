@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from playground.analysis.autoencoder.coding import code_layer
+from playground.analysis.making.autoencoder.coding import code_layer
 from playground.network.description import Network
 from playground.network.edits import set_width
 from playground.settings import InputError

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 from PySide6.QtCore import Qt
 
-from playground.analysis.painting import is_painted
+from playground.analysis.making.painting import is_painted
 from playground.analysis.plane import Plane, join_lines
 from playground.analysis.snapshot import Picture
 from playground.data.dataset import Dataset

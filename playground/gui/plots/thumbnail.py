@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from playground.analysis.painting import is_painted
+from playground.analysis.making.painting import is_painted
 from playground.analysis.snapshot import Picture
 from playground.data.dataset import Dataset
 from playground.gui.plots.backgrounds import class_background, colour_background

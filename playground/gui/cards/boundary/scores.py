@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from playground.analysis.painting import decibels, decibels_text, is_painted
+from playground.analysis.making.painting import decibels, decibels_text, is_painted
 from playground.analysis.snapshot import Snapshot
 from playground.gui.controls import Figure, row, set_tooltip, short_number
 from playground.gui.measuring import face_of, line_height

@@ -7,8 +7,8 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from playground.analysis.autoencoder.coding import code_units, decoding_objection
-from playground.analysis.autoencoder.compression import Compression, compress, is_cloud
+from playground.analysis.making.autoencoder.coding import code_units, decoding_objection
+from playground.analysis.making.autoencoder.compression import Compression, compress, is_cloud
 from playground.data.dataset import Dataset
 from playground.data.sources.handwriting import Hand
 from playground.gui.cards.boundary.brush import Brush

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 
-from playground.analysis.autoencoder.compression import Compression, Rebuilt
+from playground.analysis.making.autoencoder.compression import Compression, Rebuilt
 from playground.analysis.plane import Plane
 from playground.data.dataset import Dataset
 from playground.gui.cards.boundary.brush import DrawingPlot

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 
-from playground.analysis.autoencoder.compression import Compression
+from playground.analysis.making.autoencoder.compression import Compression
 from playground.data.sources.handwriting import Hand
 from playground.gui.cards.code.dots import MovingPoints
 from playground.gui.cards.code.images import inked

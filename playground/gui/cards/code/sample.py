@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from playground.analysis.autoencoder.compression import Rebuilt, is_cloud
+from playground.analysis.making.autoencoder.compression import Rebuilt, is_cloud
 from playground.data.dataset import Dataset
 from playground.data.sources.handwriting import Hand
 from playground.gui.cards.code.cloud import CloudPlot

@@ -1,7 +1,7 @@
 """What the card of an autoencoder says."""
 
-from playground.analysis.autoencoder.coding import decoding_objection
-from playground.analysis.autoencoder.compression import Compression, is_cloud
+from playground.analysis.making.autoencoder.coding import decoding_objection
+from playground.analysis.making.autoencoder.compression import Compression, is_cloud
 from playground.rounding import short_number
 
 

@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
-from playground.analysis.autoencoder.compression import Rebuilt
-from playground.analysis.generating import Generated
+from playground.analysis.making.autoencoder.compression import Rebuilt
+from playground.analysis.making.generating import Generated
 from playground.analysis.plane import Plane
 from playground.analysis.snapshot import Guesses, Picture
 from playground.data.dataset import Dataset

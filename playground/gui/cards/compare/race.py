@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from playground.analysis.autoencoder.compression import rebuild
+from playground.analysis.making.autoencoder.compression import rebuild
 from playground.analysis.plane import Plane
 from playground.analysis.snapshot import Picture
 from playground.experiment import Experiment

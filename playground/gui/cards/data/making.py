@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
-from playground.analysis.fooling import fooling_objection
+from playground.analysis.making.fooling import fooling_objection
 from playground.data.dataset import Dataset
 from playground.gui.cards.data.tiles import Sketcher
 from playground.gui.theme import theme

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedLayout, QWidget
 
-from playground.analysis.fooling import fooling_objection
 from playground.analysis.inspection.features import weight_pictures
+from playground.analysis.making.fooling import fooling_objection
 from playground.analysis.snapshot import Snapshot
 from playground.data.dataset import Dataset
 from playground.data.sources.handwriting import Hand

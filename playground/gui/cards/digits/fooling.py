@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from playground.analysis.fooling import LARGEST_SIZE, Change, Fooling, Reading, fool, fooling_objection
+from playground.analysis.making.fooling import LARGEST_SIZE, Change, Fooling, Reading, fool, fooling_objection
 from playground.analysis.snapshot import Snapshot
 from playground.data.sources.handwriting import Hand
 from playground.gui.cards.digits.fooling_words import caption, percent, summary

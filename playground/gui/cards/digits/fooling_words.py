@@ -1,6 +1,6 @@
 """What is said of an attempt to fool a network."""
 
-from playground.analysis.fooling import LARGEST_SIZE, Fooling, Reading
+from playground.analysis.making.fooling import LARGEST_SIZE, Fooling, Reading
 from playground.rounding import short_number
 
 

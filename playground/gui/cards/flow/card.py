@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from playground.analysis.generating import COPY_RATIO, NEAR
+from playground.analysis.making.generating import COPY_RATIO, NEAR
 from playground.gui.cards.boundary.brush import Brush
 from playground.gui.cards.boundary.scores import least_figure_width
 from playground.gui.cards.boundary.verdict import Verdict

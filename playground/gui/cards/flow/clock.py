@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from playground.analysis.generating import MOST_SHOWN_STEPS
+from playground.analysis.making.generating import MOST_SHOWN_STEPS
 from playground.gui.controls import Pill, Span, row, set_tooltip
 from playground.gui.controls.numbers import NumberSlider
 from playground.gui.session.delay import Fade

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtGui import QPainter
 
-from playground.analysis.generating import Generated, velocities
+from playground.analysis.making.generating import Generated, velocities
 from playground.analysis.plane import Plane, join_lines
 from playground.data.dataset import Dataset
 from playground.data.sources.generated import on_circle

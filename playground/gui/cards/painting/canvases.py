@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from playground.analysis.painting import frame_of
+from playground.analysis.making.painting import frame_of
 from playground.analysis.plane import Plane
 from playground.gui.controls import short_number
 from playground.gui.measuring import line_height

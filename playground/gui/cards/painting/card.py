@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from PySide6.QtGui import QImage, QResizeEvent, QShowEvent
 
-from playground.analysis.painting import affordable_side, decibels, frame_of, is_painted, known_pixels, paint
+from playground.analysis.making.painting import (
+    affordable_side,
+    decibels,
+    frame_of,
+    is_painted,
+    known_pixels,
+    paint,
+)
 from playground.analysis.plane import Plane
 from playground.analysis.snapshot import Picture, Snapshot
 from playground.data.photographs import fitted_shape

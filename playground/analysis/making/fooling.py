@@ -68,7 +68,7 @@ def gradient_signs(
     fit: NetworkFit, hand: Hand, images: np.ndarray, labels: np.ndarray, halt: Halt | None = None
 ) -> np.ndarray:
     """For each pixel, the way in which the loss rises: 1 toward ink, and −1 toward paper."""
-    from playground.analysis.input_gradient import input_gradient
+    from playground.analysis.making.input_gradient import input_gradient
 
     with np.errstate(all="ignore"):
         parts = zip(fit.parts(images), fit.parts(labels), strict=True)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from playground.analysis.autoencoder.coding import Decoder, code_units, decoding_objection, encode
-from playground.analysis.autoencoder.components import Components, principal_components, squared_error
+from playground.analysis.making.autoencoder.coding import Decoder, code_units, decoding_objection, encode
+from playground.analysis.making.autoencoder.components import Components, principal_components, squared_error
 from playground.analysis.shown import shown_rows
 from playground.analysis.snapshot import Snapshot
 from playground.data.dataset import Dataset

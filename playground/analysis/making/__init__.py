@@ -1,0 +1,1 @@
+"""What is measured of networks that paint, compress, generate or are fooled."""
