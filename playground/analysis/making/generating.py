@@ -28,6 +28,7 @@ COPY_RATIO = 5
 """A copy is so many times nearer to one training row than to any other. About 4% of new points are, too."""
 _MOVING_WORK, _RESTING_WORK = 8e7, 4e9
 """Links times points times steps, in a frame of a run that plays and in a picture at rest."""
+_MOVING_STEPS = 16
 _FEWEST_POINTS = 30
 _MOST_ROWS = 5000
 
@@ -40,7 +41,7 @@ class Generated:
     figures: dict[str, float]
     """Each of `FIGURES`, as `judged` gives them."""
     is_whole: bool
-    """False if points were left out, to keep up with a run that plays."""
+    """False if points or steps were left out, to keep up with a run that plays."""
 
     @property
     def steps(self) -> int:
@@ -73,16 +74,14 @@ def flowing(fit: NetworkFit, noise: np.ndarray, steps: int, halt: Halt | None = 
 def generated(
     fit: NetworkFit, steps: int = USUAL_STEPS, moving: bool = False, halt: Halt | None = None
 ) -> Generated:
-    """The points that the window shows. A very large network has fewer."""
-    dataset, cost = fit.problem.dataset, len(fit.members) * len(fit.problem.graph.links.source) * steps
+    """The points that the window shows. A very large network has fewer, and a `moving` run fewer steps."""
+    dataset, taken = fit.problem.dataset, min(steps, _MOVING_STEPS) if moving else steps
     assert dataset.pairs
-    resting, playing = (
-        int(np.clip(work / max(1, cost), _FEWEST_POINTS, SHOWN_POINTS))
-        for work in (_RESTING_WORK, _MOVING_WORK)
-    )
-    noise = dataset.pairs.noise(playing if moving else resting, 0)
-    paths = np.array(list(flowing(fit, noise, steps, halt)))
-    return Generated(fit, paths, judged(paths[-1], dataset.given), len(noise) == resting)
+    cost = max(1, len(fit.members) * len(fit.problem.graph.links.source) * taken)
+    count = np.clip((_MOVING_WORK if moving else _RESTING_WORK) / cost, _FEWEST_POINTS, SHOWN_POINTS)
+    paths = np.array(list(flowing(fit, dataset.pairs.noise(int(count), 0), taken, halt)))
+    is_whole = not moving or (taken, count) == (steps, SHOWN_POINTS)
+    return Generated(fit, paths, judged(paths[-1], dataset.given), is_whole)
 
 
 def judged(points: np.ndarray, given: Dataset) -> dict[str, float]:

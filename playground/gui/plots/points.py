@@ -119,12 +119,16 @@ class Points(Drawing):
     def inked(self, axes: Axes) -> np.ndarray:
         return axes.to_pixels(self._xy)
 
+    def _seen(self, pixels: np.ndarray, axes: Axes, size: float) -> np.ndarray:
+        """Which of the points are handed to pyqtgraph."""
+        return in_view(pixels, axes, size)
+
     def _place(self, axes: Axes) -> None:
         item, looks = self.item, self.style.looks
         assert isinstance(item, pg.ScatterPlotItem)
         size = marker_size(axes, self._crowd, self._plot.zoom)
         xy = axes.to_pixels(self._xy)
-        seen = in_view(xy, axes, size)
+        seen = self._seen(xy, axes, size)
         xy, places = xy[seen], self._kinds[seen].tolist()
         item.setVisible(bool(places))
         # pyqtgraph draws each marker once only if the points share their very pens and brushes.

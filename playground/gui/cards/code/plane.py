@@ -6,11 +6,11 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 
 from playground.analysis.making.autoencoder.compression import Compression
 from playground.data.sources.handwriting import Hand
-from playground.gui.cards.code.dots import MovingPoints
 from playground.gui.cards.code.images import inked
 from playground.gui.cards.diagram.responses import image_of
 from playground.gui.measuring import Cut
 from playground.gui.placer import Place, Priority, Words, around
+from playground.gui.plots.moving import MovingPoints
 from playground.gui.plots.plot import Plot
 from playground.gui.plots.points import scatter
 from playground.gui.plots.probe import RADIUS, paint_probe_ring

@@ -9,7 +9,8 @@ from playground.data.dataset import Dataset
 from playground.data.sources.generated import on_circle
 from playground.gui.cards.boundary.brush import DrawingPlot
 from playground.gui.placer import LEFT, TOP, Place, Words
-from playground.gui.plots.points import Look, Points
+from playground.gui.plots.moving import MovingPoints
+from playground.gui.plots.points import Look
 from playground.gui.theme import faded, mix, theme
 from playground.training.fit import NetworkFit
 from playground.view.flow import FlowView
@@ -37,7 +38,7 @@ class FlowPlot(DrawingPlot):
         self._fills = fills
         self.setAccessibleName("Generated points")
         self.arrows, self.paths = self.line(15), self.line(32)
-        self.samples, self.corners = Points(self, cached=False), Points(self, cached=False)
+        self.samples, self.corners = MovingPoints(self), MovingPoints(self)
         self.samples.item.setZValue(30)
         self.corners.item.setZValue(34)
         self._shown: tuple[Generated, FlowView] | None = None
@@ -150,8 +151,6 @@ def _pairs(generated: Generated, time: float) -> tuple[np.ndarray, np.ndarray, n
     return (1 - time) * noise + time * ends, join_lines(list(lines)), lines[:, 0]
 
 
-def _show_dots(dots: Points, places: np.ndarray, look: Look) -> None:
-    places = places[np.isfinite(places).all(axis=1)]
-    none = np.zeros(len(places), bool)
-    dots.show(places, none)
-    dots.recolour(look, look, none)
+def _show_dots(dots: MovingPoints, places: np.ndarray, look: Look) -> None:
+    places = places[(np.abs(places) < 1e100).all(axis=1)]
+    dots.move(places, np.zeros(len(places), int), look)
