@@ -11,6 +11,7 @@ from playground.data.columns.kinds import is_data
 from playground.data.columns.split_column import named_roles
 from playground.data.dataset import Dataset, load_dataset, rows_and_split
 from playground.data.description import USUAL_TEST, Data
+from playground.data.learning import learning_objection
 from playground.data.originals import OriginalWanted
 from playground.data.source import MOST_LEVELS, Progress, Source
 from playground.data.sources.gates import Gate
@@ -104,7 +105,9 @@ def read(source: Imported, problem: Problem, progress: Progress) -> ImportAttemp
             "data": _data(source, reading.choice, problem, lambda share: progress(max(share, _TABLE_SHARE)))
         }
         experiment = problem.experiment.edit_all(changes)
-        dataset = load_dataset(experiment.data, experiment.seed)
+        dataset = load_dataset(experiment.data, experiment.seed).given
+        if (learn := problem.dataset.learn) != "target" and not learning_objection(learn, dataset):
+            changes["data"] = experiment.data.edit("learn", learn)
         changes |= _default_network(problem, dataset)
         edited(problem, changes)
         reading.dataset, reading.changes = dataset, changes
@@ -117,7 +120,7 @@ def read(source: Imported, problem: Problem, progress: Progress) -> ImportAttemp
 def read_all_columns(source: Imported, problem: Problem, progress: Progress) -> ImportAttempt:
     reading = ImportAttempt(table=source.table(progress))
     _describe_columns(reading, source.table())
-    dataset = problem.dataset
+    dataset = problem.dataset.given
     task = {"task": "classification"} if dataset.one_hot else {}
     return read(source.edit_all(reading.all_columns(dataset.target_columns) | task), problem, progress)
 
@@ -208,6 +211,8 @@ def has_suited_network(problem: Problem) -> bool:
 
 def _default_network(problem: Problem, dataset: Dataset) -> dict[str, Any]:
     """The network that was made for a table follows its columns. Any other is the user's, and stays."""
+    if problem.dataset.learn != "target":
+        return {}
     wanted = (
         dataset.title == problem.dataset.title or has_many_inputs(dataset) or has_many_inputs(problem.dataset)
     )

@@ -2,14 +2,11 @@
 
 from typing import Any
 
+from playground.data.dataset import load_dataset
+from playground.data.learning import learning_objection
 from playground.experiment import Experiment
 from playground.rounding import short_number
 from playground.settings import Settings, kinds
-
-_CANNOT_LEARN = {
-    "inputs": "The network now predicts the target, since these data cannot be compressed.",
-    "distribution": "The network now predicts the target, since only points in a plane can be generated.",
-}
 
 
 def describe_edit(experiment: Experiment, path: str, value: Any) -> str:
@@ -40,7 +37,8 @@ def describe_side_effect(before: Experiment, after: Experiment, subject: str) ->
     if subject.startswith("network") and "method" not in subject and after.method != before.method:
         return "The batch size is now 32, since batch normalisation takes up to 64 rows."
     if subject.startswith("data") and "learn" not in subject and after.data.learn != before.data.learn:
-        return _CANNOT_LEARN[before.data.learn]
+        reason = learning_objection(before.data.learn, load_dataset(after.data, after.seed).given)
+        return f"The network now predicts the target. {reason}" if reason else ""
     if subject.startswith("data") and "method" not in subject and after.method != before.method:
         if not before.method.own_loss:
             return "The method is now Adam, since a flow needs a minibatch method."
