@@ -44,6 +44,11 @@ def edited(old: Problem, changes: Mapping[str, Any]) -> tuple[Problem, Moves | N
         loss, is_same_loss = experiment.training.chosen_loss, experiment.training.loss == before.training.loss
         if loss and is_same_loss and data.source != before.data.source and loss_objection(loss, dataset):
             experiment = experiment.edit("training.loss", "auto")
+        is_other = (dataset.learn, dataset.input_names) != (old.dataset.learn, old.dataset.input_names)
+        if is_other and "inputs" in (dataset.learn, old.dataset.learn):
+            # A table's columns are in any units, and the largest would be all that is compressed.
+            is_scaled = data.source.has_columns and not (dataset.image or dataset.classes)
+            experiment = experiment.edit("data.scale_targets", is_scaled)
         if dataset.classes != old.dataset.classes:
             experiment = experiment.edit_all(_for_other_classes(experiment, dataset.classes))
     keys, old_keys = input_keys(data, dataset), input_keys(before.data, old.dataset)

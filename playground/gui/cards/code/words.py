@@ -12,7 +12,13 @@ def _number(value: float) -> str:
 
 def error(found: Compression, value: float) -> tuple[str, str]:
     """A root mean squared error, at length and in short."""
-    return f"RMSE {_number(value)}", _number(value)
+    number = f"{_number(value)} σ" if _is_scaled(found) else _number(value)
+    return f"RMSE {number}", number
+
+
+def _is_scaled(found: Compression) -> bool:
+    problem = found.snapshot.problem
+    return problem.experiment.data.scale_targets and problem.head.scales_targets
 
 
 def keyed(name: str, found: Compression, value: float) -> str:
@@ -41,8 +47,8 @@ def note(found: Compression, invites_clicks: bool) -> str:
         sentences.append("The code is as wide as the data, so nothing has to be left out.")
     if snapshot.fit.is_mean and found.units:
         sentences.append("The code is one member's, and the reconstructions are the mean of all.")
-    if snapshot.problem.experiment.data.scale_targets and snapshot.problem.head.scales_targets:
-        sentences.append(f"These errors are of the {found.role} rows, in standard deviations.")
+    if _is_scaled(found):
+        sentences.append(f"These errors are of the {found.role} rows, in standard deviations (σ).")
     else:
         sentences.append(f"These errors are of the {found.role} rows.")
     return " ".join(filter(None, sentences))
