@@ -10,6 +10,7 @@ from typing import Any
 
 from playground.data.columns.choice import NOT_CHOSEN
 from playground.data.dataset import Dataset, load_dataset
+from playground.data.pairs import TIME
 from playground.data.photographs import is_picture
 from playground.data.source import Progress
 from playground.data.sources.imported import Imported
@@ -121,10 +122,12 @@ def wants_file(example: str) -> bool:
 
 def columns_in_words(dataset: Dataset) -> str:
     """Such as "species from bill_length_mm, bill_depth_mm"."""
-    names = dataset.input_names
+    names = dataset.input_names[:TIME] if dataset.pairs else dataset.input_names
     inputs = (
         ", ".join(names) if len(names) < 9 else f"{len(names):,} {'pixels' if dataset.image else 'inputs'}"
     )
+    if dataset.learn != "target":
+        return f"the distribution of {inputs}" if dataset.pairs else f"a code for {inputs}"
     return f"{', '.join(dataset.target_columns)} from {inputs}"
 
 
@@ -146,7 +149,8 @@ def unused_in_words(dataset: Dataset, most: int = 15) -> list[str]:
 def guess_in_words(work: Work) -> list[str]:
     """A sentence, if a table's target is a guess."""
     source, dataset = work.experiment.data.source, work.dataset
-    if not (isinstance(source, Imported) and source.target is None and dataset.other_targets):
+    is_guessed = isinstance(source, Imported) and source.target is None and dataset.other_targets
+    if not is_guessed or dataset.learn != "target":
         return []
     others = listed(dataset.other_targets, 8)
     return [f"The target {listed(dataset.target_columns)} is a guess, and could as well be {others}."]
@@ -192,13 +196,15 @@ def _for_table(path: Path, changes: Mapping[str, Any], progress: Progress | None
 
 
 def has_many_inputs(dataset: Dataset) -> bool:
-    return len(dataset.input_names) > 2 and not dataset.image
+    return len(dataset.input_names) > 2 and not dataset.image and dataset.learn == "target"
 
 
 def suited_settings(dataset: Dataset, changes: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """The edits that fit a default experiment to a table, less any that would clash with `changes`."""
     steps = max(10, min(Training().steps, _ROWS_SEEN // len(dataset.train)))
     suited: dict[str, Any] = {"data.scale_targets": not dataset.classes, "training.steps": steps}
+    if dataset.learn != "target":
+        return suited | _for_making(dataset, steps)
     if dataset.image:
         return suited | {
             "network.hidden": [{"units": 32, "activation": "relu"}],
@@ -210,6 +216,18 @@ def suited_settings(dataset: Dataset, changes: Mapping[str, Any] | None = None) 
     if len(dataset.classes) > 3 or not dataset.classes:
         suited["network.hidden"] = [{"units": 8}, {"units": 8}]
     return suited
+
+
+def _for_making(dataset: Dataset, steps: int) -> dict[str, Any]:
+    """The network and the method of the example that learns the same kind of thing."""
+    name = "flow" if dataset.pairs else "autoencoder" if dataset.image else "autoencoder-curve"
+    example = parse_experiment(examples()[name])
+    suited: dict[str, Any] = {"network.hidden": example.network.hidden, "method": example.method}
+    if name == "autoencoder-curve" and len(dataset.input_names) > 2:
+        suited["network.hidden.1.units"] = 2
+    if dataset.image:  # Its pixels may have any range, and its epochs any cost.
+        suited["method.schedule"] = {"name": "inverse", "length": 20}
+    return suited | {"training.steps": min(steps, example.training.steps)}
 
 
 def _restrained(dataset: Dataset, changes: Mapping[str, Any]) -> dict[str, Any]:

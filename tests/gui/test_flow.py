@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PIL import Image
+from PySide6.QtWidgets import QApplication
 
 import playground
 from playground.cli import main
@@ -58,7 +59,7 @@ def test_the_sliders_move_the_points_through_time_and_set_their_steps(open_windo
 
 
 def test_drawn_points_are_learned_and_undo_goes_back_to_predicting(open_window, settle):
-    window = open_window(SMALL.edit_all({"data.source": "blank", "data.learn": "target"}), (800, 600))
+    window = open_window(SMALL.edit_all({"data.source": "blank", "data.learn": "target"}))
     window.session.adviser.bar(True)
     assert not window.rail.learn.isVisible()
     click(window.rail.gallery.links["making"])
@@ -107,3 +108,22 @@ def test_an_open_question_holds_back_the_settings_that_would_answer_it(open_wind
         assert window.view.value == before and window.classroom.tutor.waiting
     window.view.edit("flow.time", 0.5)
     assert window.view.value.flow.time == 0.5
+
+
+def test_a_table_keeps_what_is_learned_and_gets_the_offer_of_a_network(open_window, settle, qtbot):
+    window = open_window(SMALL)
+    rows = np.random.default_rng(0).normal((170, 7e4), (9, 9e3), (40, 2))
+    QApplication.clipboard().setText("height,weight\n" + "\n".join(f"{a:.1f},{b:.0f}" for a, b in rows))
+    window.files.opener.paste()
+    dialog = window.files.opener.dialog
+    qtbot.waitUntil(lambda: window.idle and dialog.confirm.isEnabled())
+    click(dialog.confirm)
+    QApplication.clipboard().clear()
+    assert window.document.input_labels == ("height", "weight", "t")
+    choose(window.rail.learn.control, "inputs")
+    assert window.document.experiment.data.scale_targets and "narrow layer" in window.notice.label.text()
+    click(window.notice.action)
+    assert window.document.graph.sizes == (2, 16, 1, 16, 2)
+    window.document.edit("data.learn", "distribution")
+    click(window.rail.gallery.thumbnails["digits"])
+    assert "have 256 inputs" in window.notice.label.text() and window.document.dataset.classes

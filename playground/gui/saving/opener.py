@@ -31,10 +31,16 @@ from playground.exchange.opening import (
 from playground.exchange.saved import SUFFIX
 from playground.exchange.work import Work
 from playground.gui.controls.file_dialogs import PICTURES, TABLES, ask_to_open
-from playground.gui.importing.reading import ImportAttempt, read_all_columns, suited_network
+from playground.gui.importing.reading import (
+    ImportAttempt,
+    has_suited_network,
+    read_all_columns,
+    suited_network,
+)
 from playground.gui.notices import Notice
 from playground.gui.progress import NoticeJob, ProgressJob
 from playground.gui.saving.open_file import OpenFile
+from playground.gui.session.commands import RunCommand
 from playground.gui.session.document import Document
 from playground.lessons import files as lessons
 
@@ -42,6 +48,11 @@ if TYPE_CHECKING:
     from playground.gui.importing.dialog import ImportDialog
 
 _PASTED_SIDE = 1024
+
+_FOR_MAKING = {
+    "inputs": "Your network is kept. To compress, it needs a narrow layer between two wide ones.",
+    "distribution": "Your network is kept. Three layers of 32 units generate most shapes well.",
+}
 
 
 class Opener(QObject):
@@ -56,6 +67,7 @@ class Opener(QObject):
         """Where file dialogs start."""
         self.dialog: ImportDialog | None = None
         open_file.used.connect(self._follow_folder)
+        document.commanded.connect(self._follow_learning)
         window.setAcceptDrops(True)
         window.installEventFilter(self)
 
@@ -207,7 +219,9 @@ class Opener(QObject):
         def take() -> None:
             document.edit_all(suited_network(document.dataset), "Suit the network to the data")
 
-        if has_many_inputs(document.dataset) and not (training.penalty or training.early_stopping):
+        if document.dataset.learn != "target" and not has_suited_network(document.problem):
+            self._notice.tell(" ".join([*sentences, _FOR_MAKING[document.dataset.learn]]), ("Use that", take))
+        elif has_many_inputs(document.dataset) and not (training.penalty or training.early_stopping):
             offer = "Your network is kept. With many inputs, one layer with weight decay overfits less."
             self._notice.tell(" ".join([*sentences, offer]), ("Use that", take))
         elif sentences:
@@ -226,6 +240,10 @@ class Opener(QObject):
             self._follow_folder(os.path.abspath(name))
         elif os.path.isfile(name):
             self._open_file.used.emit(os.path.abspath(name))
+
+    def _follow_learning(self, command: RunCommand) -> None:
+        if command.change.subject == "data.learn" and not command.location.in_lesson:
+            self._offer_network()
 
     def _follow_folder(self, path: str) -> None:
         self.folder = Path(path).parent
