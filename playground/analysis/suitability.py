@@ -4,12 +4,16 @@ from playground.analysis.making.painting import is_painted
 from playground.data.dataset import Dataset
 from playground.settings import InputError
 
-_FLAT_ONLY = "It is drawn over the boundary, and these data have another picture in its place."
+_FLAT_ONLY = "That is drawn on a decision boundary or a fitted surface, and this network has neither."
 _OF_BOUNDARY = dict.fromkeys(("surface", "influence", "components", "importance", "probe"), _FLAT_ONLY)
 
 _UNSUITED: dict[str, dict[str, str]] = {
     "painting": {
         **_OF_BOUNDARY,
+        "classes": "A painting predicts colours, and no class.",
+        "wall": "The wall sorts boundaries and curves. To see several paintings, race over the seed.",
+        "averaging": "This page shows where predictions of one target disagree, and a painting has three.",
+        "bayesian": "This page shows how unsure the prediction of one target is, and a painting has three.",
         "samples": "Bias and variance need fresh samples, and a photograph has only its own pixels.",
     },
     "inputs": {

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QWidget
 
+from playground.analysis.suitability import why_unsuited
 from playground.exchange.work import Work
 from playground.experiment import Experiment
 from playground.gui.chrome import Chrome
@@ -101,11 +102,16 @@ class Window(QWidget):
             follow()
 
         def follow() -> None:
+            reason = why_unsuited("influence", self.document.dataset)
+            command.setEnabled(not reason)
+            command.setToolTip(reason)
             command.setChecked(
                 self.view.value.shows_influence and not influence_objection(self.document.dataset)
             )
 
         command = self.menus.add("View", "Which &points made this prediction?", turn, checked=False)
+        self.menus.menus["View"].setToolTipsVisible(True)
+        follow()
         self.view.changed.connect(follow)
         self.document.changed.connect(follow)
 
