@@ -6,6 +6,7 @@ from functools import reduce
 import numpy as np
 from PySide6.QtCore import QObject
 
+from playground.analysis.making.autoencoder.compression import example_rows
 from playground.analysis.plane import Plane
 from playground.analysis.suitability import why_unsuited
 from playground.data.dataset import Dataset
@@ -94,6 +95,8 @@ class Framer(QObject):
             return None
         if view.workspace == "inspect":
             row = inspected_row(dataset, view)
+        elif dataset.learn == "inputs" and (row is None or row >= len(dataset.points)):
+            row = int(example_rows(dataset, dataset.train, None)[0])
         elif dataset.learn == "target" and view.digits.shows_writing:
             return tuple(
                 self._hand.write([np.array(stroke) for stroke in view.digits.strokes if stroke]).tolist()

@@ -75,7 +75,7 @@ class Compression:
 def rebuild(fit: NetworkFit, halt: Halt | None = None) -> Rebuilt:
     """For a comparison of several autoencoders. An ensemble has no one curve."""
     dataset, parameters = fit.problem.dataset, fit.members[-1]
-    points = dataset.points[_examples(dataset, dataset.train, None)]
+    points = dataset.points[example_rows(dataset, dataset.train, None)]
     has_curve = is_cloud(dataset) and len(fit.members) == 1 and not decoding_objection(fit.problem)
     with np.errstate(all="ignore"):
         curve = _curve(Decoder(fit, parameters) if has_curve else None, encode(fit, parameters, points, halt))
@@ -104,7 +104,7 @@ def compress(snapshot: Snapshot, chosen: int | None = None, halt: Halt | None = 
     units = code_units(snapshot.graph)
     components = principal_components(setup, units) if units else None
     rows = _some(dataset, np.sort(np.r_[setup.rows, dataset.validation, dataset.test]), MOST_CODES)
-    examples = _examples(dataset, setup.rows, chosen)
+    examples = example_rows(dataset, setup.rows, chosen)
     with np.errstate(all="ignore"):
         return Compression(
             snapshot,
@@ -150,7 +150,7 @@ def _some(dataset: Dataset, rows: np.ndarray, most: int) -> np.ndarray:
     return some if len(some) else rows[:1]
 
 
-def _examples(dataset: Dataset, training: np.ndarray, chosen: int | None) -> np.ndarray:
+def example_rows(dataset: Dataset, training: np.ndarray, chosen: int | None) -> np.ndarray:
     """Of a cloud, training rows. Otherwise the first judged row of each class, then the second, and so on.
 
     A chosen row that is not among those comes first.
