@@ -241,7 +241,11 @@ def _row_in_words(walk: Walkthrough) -> Wordings:
     dataset = walk.setup.problem.dataset
     target = dataset.targets[walk.row]
     truth = f"class {dataset.classes[target]}" if dataset.classes else f"target {short_number(target[0])}"
+    if not dataset.classes and len(target) > 1:
+        truth = f"targets ({', '.join(map(short_number, target))})" if len(target) <= 3 else ""
     place = ", ".join(value_text(dataset, *cell) for cell in enumerate(dataset.points[walk.row, :4]))
     name = f"Row {dataset.row_number(walk.row)}"
+    if not truth:
+        return name
     brief = (f"{name}, {truth}", name)
     return brief if dataset.image else (f"{name} at ({place}), {truth}", *brief)
