@@ -34,7 +34,7 @@ CARDS = {
     "digits": CardKind("Images", "digits.card:DigitsCard"),
     "code": CardKind("Code", "code.card:CodeCard"),
     "painting": CardKind("Painting", "painting.card:PaintingCard"),
-    "flow": CardKind("Generated points", "flow.card:FlowCard"),
+    "flow": CardKind("Generated", "flow.card:FlowCard"),
     "loss": CardKind("Loss", "curves:LossCard"),
     "gradients": CardKind("Gradient size", "curves:GradientCard"),
     "formula": CardKind("Formula", "formula.card:FormulaCard", _TRAIN_DIAGRAM),

@@ -78,7 +78,7 @@ class FlowCard(ViewCard):
     def least_rows(self) -> Rows:
         scores = QSize(3 * least_figure_width("88.8%"), round(line_height("caption") + line_height("figure")))
         return [
-            list(self.switches.values()),
+            [self.switches["arrows"], self.switches["paths"]],
             [self.plot.least_size()],
             [self.legend],
             [self.clock],
@@ -91,6 +91,10 @@ class FlowCard(ViewCard):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.verdict.set_card_height(self.height())
+        self._offer_pairs()
+
+    def _offer_pairs(self) -> None:
+        self.switches["pairs"].setVisible(self.width() >= theme.px(320) or self.view.flow.pairs)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._draw()
@@ -110,6 +114,7 @@ class FlowCard(ViewCard):
         for key, figure in self.figures.items():
             figure.setVisible(key in figures)
         self.switches["paths"].setEnabled(not view.flow.pairs)
+        self._offer_pairs()
         self.clock.follow()
         self.plot.look(chosen.zoom, chosen.pan)
         if (shown := (dataset, chosen.held_out, chosen.drawing, chosen.tool)) != self._followed:

@@ -41,6 +41,8 @@ class FlowPlot(DrawingPlot):
         self.samples, self.corners = MovingPoints(self), MovingPoints(self)
         self.samples.item.setZValue(30)
         self.corners.item.setZValue(34)
+        self.heads = MovingPoints(self)
+        self.heads.item.setZValue(36)
         self._shown: tuple[Generated, FlowView] | None = None
 
     @property
@@ -51,9 +53,9 @@ class FlowPlot(DrawingPlot):
     def _draw_points(self) -> None:
         super()._draw_points()
         colours, scale = theme.colours, 1.9 if len(self.rows) <= _FEW_ROWS else 0.9
-        grey = mix(colours.faint, colours.card, 0.35)
+        grey = mix(colours.faint, colours.card, 0.55 if theme.dark else 0.35)
         filled, hollow = (
-            Look(0, grey, colours.faint, 0.9, scale),
+            Look(0, grey, grey if theme.dark else colours.faint, 0.9, scale),
             Look(0, colours.card, colours.faint, 1.2, scale),
         )
         if len(self.rows) <= _FEW_ROWS:
@@ -76,6 +78,7 @@ class FlowPlot(DrawingPlot):
 
     def _draw_flow(self) -> None:
         colours, places, arrows, lines, corners = theme.colours, _NOTHING, _NOTHING, _NOTHING, _NOTHING
+        heads = _NOTHING
         if self._shown:
             generated, chosen = self._shown
             if chosen.pairs:
@@ -84,12 +87,15 @@ class FlowPlot(DrawingPlot):
                 places = generated.at(chosen.time)
                 if chosen.paths:
                     lines, corners = _paths(generated, chosen.time)
+            if chosen.pairs or chosen.paths:
+                heads = places[_followed(generated)]
             if chosen.arrows:
                 arrows = self._arrows(generated.fit, min(chosen.time, 1 - 1 / generated.steps))
         self.arrows.show(arrows, self.pen(colours.muted, 1))
         self.paths.show(lines, self.pen(colours.text, 1.6))
         _show_dots(self.samples, places, Look(0, faded(colours.accent, 0.8), colours.accent, 0.3, 0.62))
-        _show_dots(self.corners, corners, Look(0, colours.text, colours.card, 0.8, 0.8))
+        _show_dots(self.corners, corners, Look(0, colours.card, colours.text, 1.2, 0.42))
+        _show_dots(self.heads, heads, Look(0, colours.accent, colours.text, 1.8, 0.72))
 
     def _arrows(self, fit: NetworkFit, time: float) -> np.ndarray:
         """The velocities on a grid over the plot. A longer arrow is faster, up to the grid's pitch."""
