@@ -19,7 +19,7 @@ FAINTEST_NOISE = 1e-6
 
 def points_setting(default: int) -> int:
     meaning = "How many observations to draw, test rows included."
-    return setting(default, "Points", meaning, ge=2, le=MOST_ROWS, slider=(20, 5000), log=True)
+    return setting(default, "Points", meaning, ge=2, le=MOST_ROWS, slider=(10, 5000), log=True)
 
 
 def noise_setting(default: float, added_to: str, most: float = 0.5) -> float:
