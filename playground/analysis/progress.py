@@ -38,8 +38,8 @@ def progress_in_words(curves: Curves, gauge: Gauge, has_more_columns: bool = Fal
         return f"The {role} {kind}, at {high}, is far above the training {kind}, at {low}."
     if gauge.floor:
         sentence = (
-            "The loss is {now}. It never nears 0, since paths to many rows cross at each place. "
-            "The least possible is {least}."
+            "The training loss is {now}. It never nears 0, since paths to many rows cross at each place. "
+            "The least for these rows is {least}."
         )
         return sentence.format(now=gauge.written(reported[-1]), least=gauge.written(gauge.floor))
     state = "is falling" if train[-1] < 0.97 * train[-min(len(train), 3)] else "is nearly level"

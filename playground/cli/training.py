@@ -34,6 +34,7 @@ def _train(options: argparse.Namespace) -> None:
     if options.save:
         check_destination(options.save, SUFFIX, saving="work")
     run, experiment, dataset = trained(work), work.experiment, work.dataset
+    from playground.analysis.making.painting import decibels
     from playground.analysis.result import findings, report
 
     if options.save:
@@ -52,12 +53,14 @@ def _train(options: argparse.Namespace) -> None:
     for role, loss in result["loss"].items():
         if loss is not None and (error := result["error"][role]) is not None:
             scores = f"error {error:.1%}" if dataset.classes else f"RMSE {error:.4g}"
+            if dataset.photograph:
+                scores = f"{scores:16}PSNR {decibels(error):.1f} dB"
             for key, words in _SHARES.items():
                 if result[key] and result[key][role] is not None:
                     scores = f"{scores:16}{words.format(share=result[key][role])}"
             print(f"{role:11}loss {loss:<11.4g}{scores}")
     if shares := result["generated"]:
-        print(f"The least possible loss is {result['least_loss']:.4g}.")
+        print(f"The least possible training loss is {result['least_loss']:.4g}.")
         if None not in shares.values():
             print(_GENERATED.format(**shares))
     if result["support_points"] is not None:

@@ -146,7 +146,7 @@ class Files(QObject):
         self.reopen = menus.add("File", "Reopen &last work", lambda: None)
         self.recent.setEnabled(False)
         self.reopen.setEnabled(False)
-        add("Paste a ta&ble or link", opener.paste, Standard.Paste)
+        add("Paste a ta&ble, picture or link", opener.paste, Standard.Paste)
         add("Read the &data file again", self.data_watch.read_again)
         self._optional = {"new_table": add("Predict a &new table…", self.predictor.ask)}
         """The commands that some kinds of learning have no use for."""

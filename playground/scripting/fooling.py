@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.analysis.making.fooling import changed, fooling_objection, gradient_signs, random_signs, read
+from playground.analysis.making.fooling import changed, gradient_signs, random_signs, read
 from playground.data.sources.handwriting import Hand
 from playground.data.tables.cells import listed, quoted
 from playground.settings import InputError
@@ -15,8 +15,6 @@ from playground.training.fit import NetworkFit
 def fooled_images(fit: NetworkFit, images: np.ndarray, size: Any, labels: Any, noise: bool) -> np.ndarray:
     """As `Result.fool` describes them."""
     dataset = fit.problem.dataset
-    if objection := fooling_objection(dataset):
-        raise InputError(objection)
     if not isinstance(size, Real) or not 0 <= float(size) <= 1:
         raise InputError(f"The size must be a number from 0 to 1, not {size!r}.")
     hand = Hand.of(dataset)

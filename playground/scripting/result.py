@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from playground.analysis.making.autoencoder.coding import Decoder, code_layer, decoding_objection
+from playground.analysis.making.fooling import fooling_objection
 from playground.analysis.making.generating import USUAL_STEPS, flowing
 from playground.analysis.making.painting import is_painted, whole_painting
 from playground.analysis.result import report
@@ -113,6 +114,8 @@ class Result:
         `size` is a share of the range from paper to ink, and pixels stay in that range. `labels` are the
         true classes, as in `classes`; without them, what the network reads. With `noise` the ways are random.
         """
+        if objection := fooling_objection(self._run.problem.dataset):
+            raise InputError(objection)
         return self._at(images, lambda rows: fooled_images(self._run.fit, rows, size, labels, noise))
 
     def painting(self, size: int | None = None, zoom: float = 1) -> np.ndarray:

@@ -107,12 +107,12 @@ def test_an_import_keeps_the_run_that_it_ends(start, qtbot, settle, train, table
 def test_a_range_and_a_link_can_be_pasted(start, settle):
     window = start()
     QApplication.clipboard().setText(ROWS.replace(",", "\t"))
-    command(window, "Paste a table or link")
+    command(window, "Paste a table, picture or link")
     settle(window)
     click(window.files.opener.dialog.confirm)
     assert window.document.dataset.classes == ("no", "yes")
     QApplication.clipboard().setText("https://playground.tensorflow.org/#dataset=xor&networkShape=5")
-    command(window, "Paste a table or link")
+    command(window, "Paste a table, picture or link")
     assert list(settle(window).problem.graph.sizes) == [2, 5, 1]
 
 

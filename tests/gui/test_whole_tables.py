@@ -46,7 +46,7 @@ def file(tmp_path):
 def pasted(start, settle, dialog_of):
     window = start()
     QApplication.clipboard().setText(TEXT)
-    command(window, "Paste a table or link")
+    command(window, "Paste a table, picture or link")
     click(dialog_of(window).confirm)
     settle(window)
     return window

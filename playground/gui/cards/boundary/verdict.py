@@ -163,7 +163,7 @@ class Verdict(QFrame):
         if follows_rule(state.experiment):
             return "Every pass has had a mistake. The rule stops only if its inputs can separate the classes."
         if _has_spent_its_rate(state):
-            return f"The schedule has brought the learning rate to 0 after {steps}. Restart trains again."
+            return f"Finished after {steps}, where the schedule ends at a rate of 0. Restart trains again."
         if snapshot.stopped == "steps" and not self._player.playing and not snapshot.generated:
             return f"Paused after {steps}. " + (
                 "Any change retrains at once." if self._player.instant else "Play takes it further."

@@ -150,7 +150,7 @@ class CodePlane(Plot):
                 middle = self.to_pixel(*np.median(own, axis=0).tolist())
                 places = [Place(self.area, at=middle + QPointF(*shift) * step) for shift in _SHIFTS]
                 font = numerals if len(name) < 3 else theme.font("small_strong")
-                words = Words(name, places, theme.class_outline(number), font, Priority.SPARE, Cut.ElideRight)
+                words = Words(name, places, theme.colours.text, font, Priority.SPARE, Cut.ElideRight)
                 self.placer.add(words._replace(ground=faded(theme.colours.card, 0.92), padding=3))
 
     def _ask_for(self, x: float, y: float) -> None:

@@ -19,7 +19,7 @@ from playground.gui.theme import theme
 
 _BLANK = 0.5
 _GAP = 12
-_LEAST_EQUAL_SIDE = 285
+_LEAST_EQUAL_SIDE = 190
 """Logical pixels. If two equal pictures would be smaller, the painting takes room from the original."""
 _SMALL_ORIGINAL = 0.5
 _OUTLINED_PIXEL = 9
