@@ -1,9 +1,10 @@
 import sys
 
-from playground.analysis.warming import FLAG, compile_part
-from playground.processes import CALL_FLAG, PREVIEW_FLAG, answer_call
+from playground.processes import CALL_FLAG, COMPILE_FLAG, PREVIEW_FLAG, answer_call
 
-if sys.argv[1:2] == [FLAG]:
+if sys.argv[1:2] == [COMPILE_FLAG]:
+    from playground.analysis.warming import compile_part
+
     compile_part(sys.argv[2])
 elif sys.argv[1:] == [CALL_FLAG]:
     answer_call()

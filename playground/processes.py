@@ -12,6 +12,8 @@ from playground.settings import InputError
 
 CALL_FLAG = "--call"
 """Makes the program answer one `call_apart`. It is not for users."""
+COMPILE_FLAG = "--compile-kernels"
+"""Makes the program compile kernels into the cache. It is not for users."""
 PREVIEW_FLAG = "--draw-previews"
 """Makes the program draw steps for the lesson editor of another process. It is not for users."""
 

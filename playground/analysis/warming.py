@@ -7,13 +7,10 @@ import sys
 from typing import TYPE_CHECKING
 
 from playground.experiment import Experiment
-from playground.processes import own_command
+from playground.processes import COMPILE_FLAG, own_command
 
 if TYPE_CHECKING:
     from playground.training.run import Run
-
-FLAG = "--compile-kernels"
-"""Makes the program such a helper. It is not for users."""
 
 _SMALL = {"source": {"name": "xor", "points": 8}}
 _children: list[subprocess.Popen[bytes]] = []
@@ -67,7 +64,8 @@ def compile_all() -> None:
 
 def _start(part: str) -> subprocess.Popen[bytes]:
     quiet = subprocess.DEVNULL
-    _children.append(subprocess.Popen([*own_command(), FLAG, part], stdin=quiet, stdout=quiet, stderr=quiet))
+    command = [*own_command(), COMPILE_FLAG, part]
+    _children.append(subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet))
     return _children[-1]
 
 
@@ -80,7 +78,7 @@ def abandon() -> None:
 
 
 def compile_part(part: str) -> None:
-    """The work of a process that was started with `FLAG`. `part` is "descent", "rest" or "all"."""
+    """The work of a process that was started with `COMPILE_FLAG`. `part` is "descent", "rest" or "all"."""
     if part == "rest" and sys.platform != "win32":
         os.nice(10)
     if part == "all":
