@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 from playground import Experiment
 from playground.gui.application import SWITCH_INTERVAL, launch
 from playground.gui.saving.preferences import Folders
+from playground.gui.session.adviser import Adviser
 from playground.gui.session.pacer import FLAT_OUT
 from playground.gui.teaching.editor.projector.link import Link
 from playground.gui.theme import theme
@@ -36,6 +37,13 @@ def settle(qtbot):
 def previews(monkeypatch):
     """The editor starts no process for its previews, except in a file that overrides this fixture."""
     monkeypatch.setattr(Link, "send", lambda link, message: None)
+
+
+@pytest.fixture(autouse=True)
+def advice_only_if_marked(request, monkeypatch):
+    """The adviser would train each briefly trained network many times over, in search of a cure."""
+    if not request.node.get_closest_marker("advice"):
+        monkeypatch.setattr(Adviser, "_stage_of", lambda adviser, snapshot: "none")
 
 
 @pytest.fixture

@@ -10,6 +10,8 @@ from playground.gui.theme import theme
 from tests.gui.looking import faults
 from tests.gui.user import click, picture, press, slide, type_into
 
+pytestmark = pytest.mark.advice
+
 DECAYED = Experiment(data={"source": "moons"}, training={"steps": 120, "penalty": {"l2": 0.3}})
 LESSON = """
 title = "Too low"

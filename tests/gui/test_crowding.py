@@ -13,6 +13,8 @@ from tests.gui.looking import faults
 from tests.gui.painting import paint
 from tests.gui.user import click, press
 
+pytestmark = pytest.mark.advice
+
 
 def test_a_narrow_card_keeps_the_name_of_a_class_and_of_an_axis_whole(open_window, settle):
     window = open_window(data={"source": "penguins"}, size=(1024, 768))

@@ -37,6 +37,7 @@ def all_layers(window):
     return card.panel.page.controls
 
 
+@pytest.mark.advice
 def test_ten_plain_layers_fail_the_signal_shows_why_and_each_cure_mends_them(open_window, settle):
     window = open_window(
         data={"source": "circle"},

@@ -12,6 +12,8 @@ from playground.gui.plots import chart, drawings, plane
 from playground.gui.plots.axes import Axes
 from tests.gui.looking import faults
 
+pytestmark = pytest.mark.advice
+
 CIRCLE = Experiment(data={"source": "circle"}, training={"steps": 20})
 DEEP = CIRCLE.edit_all(
     {

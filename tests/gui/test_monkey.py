@@ -18,6 +18,8 @@ from playground.gui.session.jobs import BackgroundJob
 from tests.gui.looking import faults
 from tests.gui.monkey import Monkey
 
+pytestmark = pytest.mark.advice
+
 ACTIONS, SEED = int(os.environ.get("MONKEY_ACTIONS", 250)), int(os.environ.get("MONKEY_SEED", 0))
 BURST = int(os.environ.get("MONKEY_BURST", 4))
 """Actions, on average."""

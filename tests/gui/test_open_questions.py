@@ -4,6 +4,8 @@ from PySide6.QtCore import QSize
 from playground.gui.teaching.stage.presenter import PresenterView
 from tests.gui.user import click, press, type_into
 
+pytestmark = pytest.mark.advice
+
 GUESS = """
 [experiment]
 data.source = "circle"

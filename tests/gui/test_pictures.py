@@ -22,6 +22,8 @@ from tests.gui.looking import faults
 from tests.gui.painting import pixels_of
 from tests.gui.user import press
 
+pytestmark = pytest.mark.advice
+
 WHOLE, SEED = os.environ.get("PICTURES") == "all", int(os.environ.get("PICTURES_SEED", 0))
 SETTINGS = {
     "1024x768": ((1024, 768), False),

@@ -20,6 +20,8 @@ from tests.gui.lengthening import FILLER, longer_labels
 from tests.gui.looking import faults
 from tests.gui.painting import paint
 
+pytestmark = pytest.mark.advice
+
 CANVAS = QRectF(0, 0, 400, 100)
 """A known limit: the run bar shares out its width by typed numbers, which leave this caption too little."""
 

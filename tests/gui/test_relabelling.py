@@ -1,6 +1,7 @@
 """Naming or moving a unit leaves all training, advice and studies alone."""
 
 import numpy as np
+import pytest
 
 import playground
 from playground.gui.session.location import Revision
@@ -64,6 +65,7 @@ def test_instant_mode_does_not_train_again(open_window, settle):
     assert after.number == 30 and after.parameters is before.parameters
 
 
+@pytest.mark.advice
 def test_advice_stays_and_its_cure_keeps_the_new_name(open_window, settle):
     window = open_window(DECAYED)
     press(window, "Space")

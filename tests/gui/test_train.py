@@ -16,6 +16,8 @@ from playground.gui.theme import theme
 from playground.training.run import Run
 from tests.gui.user import choose, click, double_click, drag, picture, press, slide, type_into
 
+pytestmark = pytest.mark.advice
+
 MOONS = Experiment(data={"source": {"name": "moons", "points": 120}}, training={"steps": 60})
 
 

@@ -23,6 +23,8 @@ from tests.gui.looking import faults, place
 from tests.gui.painting import pixels_of
 from tests.gui.user import click, dialogs, drag, name_file, press, turn
 
+pytestmark = pytest.mark.advice
+
 CIRCLE = Experiment(data={"source": {"name": "circle", "points": 120}}, training={"steps": 20})
 
 
