@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
 from playground.gui.exporting.picture_dialog import PictureDialog
+from playground.gui.teaching.editor.projector.link import Link
 from playground.gui.teaching.editor.projector.messages import Request, packed
 from playground.lessons.files import load_lesson, parse_lesson
 from playground.processes import PREVIEW_FLAG, own_command
@@ -34,8 +35,10 @@ question = { text = "Which way?", choices = ["Up", "Down"], answer = "Down" }
 
 
 @pytest.fixture
-def previews():
-    """These tests start the real process."""
+def previews(request, monkeypatch):
+    """The real process starts for the tests that wait for its pictures."""
+    if "drawn" not in request.fixturenames:
+        monkeypatch.setattr(Link, "send", lambda link, message: None)
 
 
 @pytest.fixture
