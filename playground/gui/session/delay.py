@@ -1,6 +1,8 @@
 """Redraws that are put off, or spread over several frames."""
 
 from collections.abc import Callable
+from typing import ClassVar
+from weakref import WeakSet
 
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer
 
@@ -10,9 +12,12 @@ _FRAME = 16
 class Delay(QTimer):
     """Until every one of these has run out, the window does not show all that it should."""
 
+    instances: ClassVar[WeakSet["Delay"]] = WeakSet()
+
     def __init__(self, parent: QObject, then: Callable[[], object], milliseconds: int = 0) -> None:
         super().__init__(parent, singleShot=True, interval=milliseconds)
         self.timeout.connect(then)
+        self.instances.add(self)
 
 
 class Fade(Delay):

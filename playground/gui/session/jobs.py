@@ -21,6 +21,7 @@ class BackgroundJob(QObject):
     done = Signal(object)
     failed = Signal(str)
     _returned = Signal(object, object)
+    instances: ClassVar[WeakSet["BackgroundJob"]] = WeakSet()
     _stragglers: ClassVar[WeakSet[Thread]] = WeakSet()
 
     def __init__(self, parent: QObject) -> None:
@@ -29,6 +30,7 @@ class BackgroundJob(QObject):
         self._thread: Thread | None = None
         self._halt = Halt()
         self._returned.connect(self._finish, Qt.ConnectionType.QueuedConnection)
+        self.instances.add(self)
 
     @property
     def busy(self) -> bool:

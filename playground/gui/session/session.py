@@ -4,6 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication, QWidget
+from shiboken6 import isValid
 
 from playground.analysis.probing import first_probe, lies_on
 from playground.experiment import Experiment
@@ -15,6 +16,13 @@ from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.player import Player
 from playground.gui.session.view_state import ViewState
 from playground.view.slices import slice_of
+
+
+def _belongs(part: QObject | None, window: QWidget) -> bool:
+    """Whether the part lies within the window. Searching from the window down takes far longer."""
+    while part is not None and part is not window:
+        part = part.parent() if isValid(part) else None
+    return part is window
 
 
 class Session(QObject):
@@ -39,8 +47,10 @@ class Session(QObject):
         return (
             self.player.idle
             and self.adviser.stage != "trying"
-            and not any(job.busy for job in window.findChildren(BackgroundJob))
-            and not any(delay.isActive() for delay in window.findChildren(Delay))
+            and not any(job.busy and _belongs(job, window) for job in BackgroundJob.instances)
+            and not any(
+                isValid(each) and each.isActive() and _belongs(each, window) for each in Delay.instances
+            )
         )
 
     def _forget(self) -> None:
