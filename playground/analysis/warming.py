@@ -1,6 +1,7 @@
 """Gets the kernels ready ahead of the first run. numba compiles one at a time, so other processes help."""
 
 import atexit
+import gc
 import os
 import subprocess
 import sys
@@ -79,6 +80,7 @@ def abandon() -> None:
 
 def compile_part(part: str) -> None:
     """The work of a process that was started with `COMPILE_FLAG`. `part` is "descent", "rest" or "all"."""
+    gc.set_threshold(200_000)  # Searching numba's objects for garbage would take a tenth of the time.
     if part == "rest" and sys.platform != "win32":
         os.nice(10)
     if part == "all":

@@ -71,7 +71,8 @@ def test_no_network_compiles_anything_more():
 
 
 PROGRAM = """
-import json, playground
+import gc, json, playground
+gc.set_threshold(200_000)
 hidden = [{"units": n, "activation": a, "dropout": 0.1} for n, a in [(70, "gelu"), (20, "tanh"), (5, "elu")]]
 experiment = playground.Experiment(
     network={"hidden": hidden},
