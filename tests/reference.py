@@ -42,13 +42,12 @@ def matrices(network, sizes, parameters):
     That order is by the layer that they lead into: links from the layer before, any skips, then biases.
     """
     values, weights, biases = iter(parameters), {}, {}
+    skip, cut = set(network.skip), set(network.cut)
     for b in range(1, len(sizes)):
         for a in (b - 1, *range(b - 1)):
             pairs = [(i, j) for i in range(sizes[a]) for j in range(sizes[b])]
             linked = [
-                (i, j)
-                for i, j in pairs
-                if (a, i, b, j) in network.skip or (a == b - 1 and (a, i, b, j) not in network.cut)
+                (i, j) for i, j in pairs if (a, i, b, j) in skip or (a == b - 1 and (a, i, b, j) not in cut)
             ]
             if linked or a == b - 1:
                 weights[a, b] = np.zeros((sizes[a], sizes[b]))
