@@ -1,5 +1,7 @@
 """Other processes of this program, for work that must not hold up or bring down the one that asks."""
 
+import gc
+import os
 import pickle
 import subprocess
 import sys
@@ -7,8 +9,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from time import monotonic
 from typing import Any, TypeVar
-
-from playground.settings import InputError
 
 CALL_FLAG = "--call"
 """Makes the program answer one `call_apart`. It is not for users."""
@@ -34,6 +34,8 @@ def call_apart(function: Callable[..., Value], *arguments: Any, waiting: Callabl
 
     `waiting` hears the seconds that have passed, and may raise to cancel. An `InputError` is passed on.
     """
+    from playground.settings import InputError
+
     started = monotonic()
     request = pickle.dumps((function, arguments))
     pipe = subprocess.PIPE
@@ -61,7 +63,11 @@ def call_apart(function: Callable[..., Value], *arguments: Any, waiting: Callabl
 
 
 def answer_call() -> None:
-    """The other side of `call_apart`."""
+    """The other side of `call_apart`. Most calls take less time than a usual start and exit would."""
+    gc.set_threshold(200_000)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Before NumPy loads, and starts its threads.
+    from playground.settings import InputError
+
     function, arguments = pickle.load(sys.stdin.buffer)
     try:
         value = function(*arguments)
@@ -69,3 +75,4 @@ def answer_call() -> None:
         value = error
     pickle.dump(value, sys.stdout.buffer)
     sys.stdout.flush()
+    os._exit(0)
