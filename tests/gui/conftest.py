@@ -11,7 +11,7 @@ from playground.gui.saving.preferences import Folders
 from playground.gui.session.adviser import Adviser
 from playground.gui.session.pacer import FLAT_OUT
 from playground.gui.teaching.editor.projector.link import Link
-from playground.gui.theme import theme
+from playground.gui.theme import Theme, theme
 from playground.gui.window import Window
 from playground.homework.assigning import students_copy
 from playground.lessons.files import parse_lesson
@@ -62,6 +62,18 @@ def close_window(windows):
     return close
 
 
+def discard(windows, qtbot):
+    """The scale is reset once they are gone. Leaving Present mode would first restyle all their widgets."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Theme, "set_scale", lambda theme, scale: None)
+        for window in windows:
+            window.close()
+            window.deleteLater()
+    qtbot.wait(1)
+    theme.set_scale(1.0)
+    theme.set_dark(False)
+
+
 @pytest.fixture
 def open_window(qapp, qtbot, settle, windows):
     """Opens the real window on an experiment, or on its settings, at flat-out pace."""
@@ -79,12 +91,7 @@ def open_window(qapp, qtbot, settle, windows):
         return window
 
     yield opened
-    for window in windows:
-        window.close()
-        window.deleteLater()
-    qtbot.wait(1)
-    theme.set_scale(1.0)
-    theme.set_dark(False)
+    discard(windows, qtbot)
 
 
 @pytest.fixture
@@ -122,11 +129,7 @@ def start(qapp, qtbot, settle, folders, monkeypatch):
         return window
 
     yield started
-    for window in windows:
-        window.close()
-        window.deleteLater()
-    qtbot.wait(1)
-    theme.set_dark(False)
+    discard(windows, qtbot)
 
 
 @pytest.fixture
