@@ -16,8 +16,6 @@ from playground.gui.theme import theme
 from playground.training.run import Run
 from tests.gui.user import choose, click, double_click, drag, picture, press, slide, type_into
 
-pytestmark = pytest.mark.advice
-
 MOONS = Experiment(data={"source": {"name": "moons", "points": 120}}, training={"steps": 60})
 
 
@@ -147,6 +145,7 @@ def test_an_extra_input_joins_a_running_network_and_the_last_cannot_be_removed(t
     )
 
 
+@pytest.mark.advice
 def test_divergence_is_explained_and_a_lower_rate_starts_afresh(open_window, settle):
     window = open_window(data={"source": "plane"}, network={"hidden": []}, method="sgd")
     rate = window.bar.fields["method.learning_rate"].control.box
@@ -160,6 +159,7 @@ def test_divergence_is_explained_and_a_lower_rate_starts_afresh(open_window, set
     assert settle(window).measures.loss["train"] < 0.1
 
 
+@pytest.mark.advice
 def test_the_diagnosis_fills_its_box_when_its_card_first_appears(open_window, settle):
     window = open_window(MOONS)
     window.resize(1024, 740)
@@ -367,6 +367,7 @@ def test_every_control_has_an_accessible_name_and_enter_presses_a_button(open_wi
     assert len(controls) > 100 and not nameless, set(nameless)
 
 
+@pytest.mark.advice
 def test_a_drag_keeps_only_the_data_at_its_two_ends(open_window, settle):
     window, passed = open_window(MOONS), []
     with window.document.gesture():
