@@ -4,6 +4,7 @@ import threading
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
+from shiboken6 import Shiboken
 
 from playground import Experiment
 from playground.gui.application import SWITCH_INTERVAL, launch
@@ -44,6 +45,16 @@ def advice_only_if_marked(request, monkeypatch):
     """The adviser would train each briefly trained network many times over, in search of a cure."""
     if not request.node.get_closest_marker("advice"):
         monkeypatch.setattr(Adviser, "_stage_of", lambda adviser, snapshot: "none")
+
+
+@pytest.fixture(autouse=True, scope="module")
+def no_widgets_left(qapp):
+    """Connections keep a file's loose controls alive, and each later change of scale would restyle them."""
+    yield
+    for widget in qapp.topLevelWidgets():
+        if Shiboken.createdByPython(widget):
+            widget.deleteLater()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 @pytest.fixture
