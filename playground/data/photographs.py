@@ -23,7 +23,7 @@ MOST_BYTES = 80_000_000
 MOST_PIXELS = 70_000_000
 SUFFIXES = (".png", ".jpg", ".jpeg", ".jpe", ".jfif")
 _OTHER_SUFFIXES = (".avif", ".bmp", ".gif", ".heic", ".heif", ".tif", ".tiff", ".webp")
-"""Pictures that cannot be read, and that should not be taken for tables either."""
+"""Pictures that cannot be read, and that should not be taken for tables unless they are text."""
 _SIGNATURES = (b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff")
 _KEPT_SIDE = 1024
 """A picture is decoded once, to this many pixels or fewer, and every smaller size is made from that."""
@@ -39,10 +39,11 @@ def is_picture(path: str) -> bool:
     """Whether a file is meant as a picture, by its name or else by its first bytes."""
     if not os.path.isfile(path):
         return False
-    if Path(path).suffix.lower() in (*SUFFIXES, *_OTHER_SUFFIXES):
+    if (suffix := Path(path).suffix.lower()) in SUFFIXES:
         return True
     with suppress(OSError), open(path, "rb") as stream:
-        return stream.read(8).startswith(_SIGNATURES)
+        start = stream.read(1024)
+        return start.startswith(_SIGNATURES) or (suffix in _OTHER_SUFFIXES and b"\0" in start)
     return False
 
 
