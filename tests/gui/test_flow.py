@@ -23,7 +23,6 @@ train = 1
 
 def test_the_sliders_move_the_points_through_time_and_set_their_steps(open_window, settle):
     window, result = open_window(SMALL, (1366, 768)), playground.train(SMALL)
-    window.session.adviser.bar(True)
     window.player.play(SMALL.training.steps)
     snapshot, card = settle(window), window.cards["flow"]
     plot, sliders = card.plot, card.clock.sliders
@@ -60,7 +59,6 @@ def test_the_sliders_move_the_points_through_time_and_set_their_steps(open_windo
 
 def test_drawn_points_are_learned_and_undo_goes_back_to_predicting(open_window, settle):
     window = open_window(SMALL.edit_all({"data.source": "blank", "data.learn": "target"}))
-    window.session.adviser.bar(True)
     assert not window.rail.learn.isVisible()
     click(window.rail.gallery.links["making"])
     choose(window.rail.learn.control, "distribution")
