@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,6 +17,8 @@ from playground.network.halting import Halt
 from playground.training.scoring import judged_rows
 
 if TYPE_CHECKING:
+    from scipy.spatial import KDTree
+
     from playground.training.fit import NetworkFit
 
 USUAL_STEPS = 50
@@ -92,23 +95,32 @@ def judged(points: np.ndarray, given: Dataset) -> dict[str, float]:
     """
     from scipy.spatial import KDTree
 
-    rows = as_cloud(given).points
-    spread = rows[given.train].std(axis=0)
-    rows, points = (each / np.where(spread > 0, spread, 1) for each in (rows, points))
-    count, points = len(points), points[(np.abs(points) < 1e100).all(axis=1)]
+    spread, rows, training, tested = _landmarks(given)
+    count, points = len(points), points[(np.abs(points) < 1e100).all(axis=1)] / spread
     if not len(points):
         return dict.fromkeys(FIGURES, math.nan)
-    tested = _thinned(rows[judged_rows(given)[1]])
-    # Rows that are equal count once, or their copies would be as near to two of them.
-    training = np.unique(_thinned(rows[given.train]).view(complex)).view(float).reshape(-1, 2)
-    nearest, second = KDTree(training).query(points, 2)[0].T
+    nearest, second = training.query(points, 2)[0].T
     limit = np.where(np.isfinite(second), second / COPY_RATIO, NEAR)
     return {
-        "on_data": float(np.count_nonzero(KDTree(_thinned(rows)).query(points)[0] < NEAR) / count),
-        "covered": float(np.mean(KDTree(points).query(tested)[0] < NEAR)),
+        "on_data": float(np.count_nonzero(rows.query(points, distance_upper_bound=NEAR)[0] < NEAR) / count),
+        "covered": float(np.mean(KDTree(points, balanced_tree=False).query(tested)[0] < NEAR)),
         "copies": float(np.count_nonzero(nearest < limit) / count),
     }
 
 
+@lru_cache(maxsize=2)
+def _landmarks(given: Dataset) -> tuple[np.ndarray, KDTree, KDTree, np.ndarray]:
+    """The training rows' deviations. Then in those units, all rows, the training rows and the judged rows."""
+    from scipy.spatial import KDTree
+
+    rows = as_cloud(given).points
+    spread = rows[given.train].std(axis=0)
+    spread = np.where(spread > 0, spread, 1)
+    rows = rows / spread
+    # Rows that are equal count once, or their copies would be as near to two of them.
+    training = np.unique(_thinned(rows[given.train]), axis=0)
+    return spread, KDTree(_thinned(rows)), KDTree(training), _thinned(rows[judged_rows(given)[1]])
+
+
 def _thinned(rows: np.ndarray) -> np.ndarray:
-    return np.ascontiguousarray(rows[:: -(-len(rows) // _MOST_ROWS)])
+    return rows[:: -(-len(rows) // _MOST_ROWS)]
