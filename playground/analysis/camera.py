@@ -10,6 +10,7 @@ from playground.analysis.diagnosis import diagnose
 from playground.analysis.fit_surface import Height, fit_surface
 from playground.analysis.loss_figures import BAND, loss_figures
 from playground.analysis.making import painting
+from playground.analysis.making.autoencoder.compression import compress
 from playground.analysis.making.generating import Generated, generated
 from playground.analysis.margins import by_class, has_margin, margin_edges
 from playground.analysis.plane import Plane, join_lines
@@ -224,7 +225,7 @@ class Camera:
         census, curves = self._take_census(run, moving), run.curves(moving)
         has_rings = framing.mistakes and classes and shown is not None
         pictured = fit.thinned(_MOST_MOVING) if moving else fit
-        return Snapshot(
+        snapshot = Snapshot(
             setup=run.setup,
             state=state,
             fit=run.fit if pruning else fit,
@@ -251,6 +252,9 @@ class Camera:
             pruning=pruning,
             generated=self._generate(pictured, framing.flow_steps, moving, run.halt),
         )
+        if framing.codes and problem.dataset.learn == "inputs":
+            return replace(snapshot, compression=compress(snapshot, framing.example, run.halt))
+        return snapshot
 
     def picture_like(self, snapshot: Snapshot, run: Run) -> Picture:
         """The run's present fit, framed as in a plain snapshot of it."""

@@ -13,6 +13,7 @@ from playground.analysis.plane import Plane
 if TYPE_CHECKING:  # The window reads snapshots, and opens before numba is imported.
     from playground.analysis.diagnosis import Finding
     from playground.analysis.fit_surface import FitSurface, Height
+    from playground.analysis.making.autoencoder.compression import Compression
     from playground.analysis.making.generating import Generated
     from playground.analysis.row_fits import RowFits
     from playground.methods.method import Stop
@@ -54,6 +55,10 @@ class Framing:
     """The fit is pictured without the links whose weights are smaller than this."""
     probe: tuple[float, ...] | None = None
     """For image data: the image whose way through the network is shown. Without it, a test image."""
+    codes: bool = False
+    """Whether an autoencoder's card is in view."""
+    example: int | None = None
+    """The row that must be among the examples on that card."""
     flow_steps: int | None = None
     """For a flow whose generated points are in view, the steps that they take."""
 
@@ -156,6 +161,7 @@ class Snapshot:
     pruning: Pruning | None = None
     """While it is there, the pictures are of the pruned network. `measures` and the curves are not."""
     generated: Generated | None = None
+    compression: Compression | None = None
 
     @property
     def pictured_parameters(self) -> np.ndarray:

@@ -215,7 +215,9 @@ class Run:
 
     @property
     def _is_large(self) -> bool:
-        return self.work > _LARGE_STEP and isinstance(self.experiment.method, Minibatch)
+        # An autoencoder is measured for every frame, and other runs for fewer.
+        least = _COSTLY_STEP if self.problem.dataset.learn == "inputs" else _LARGE_STEP
+        return self.work > least and isinstance(self.experiment.method, Minibatch)
 
     def _measure(self, final: bool, passing: bool) -> Measures:
         known, asked = self._measured, (self.state, final, passing and self._is_large)

@@ -30,19 +30,24 @@ def flow(window):
     return plot.viewport(), lambda: plot._shown[0]
 
 
-def of_job(card, job):
-    results = [None]
-    job.done.connect(lambda result: results.__setitem__(0, result))
+def code(window):
+    card = window.cards["code"]
+    return card, lambda: card.found
+
+
+def fooling(window):
+    card, results = window.cards["digits"], [None]
+    card.fooling._job.done.connect(lambda result: results.__setitem__(0, result))
     return card, lambda: results[0]
 
 
 CASES = {
     "spirals": boundary,
     "painting": painting,
-    "autoencoder": lambda window: of_job(window.cards["code"], window.cards["code"]._job),
-    "autoencoder-curve": lambda window: of_job(window.cards["code"], window.cards["code"]._job),
+    "autoencoder": code,
+    "autoencoder-curve": code,
     "flow": flow,
-    "fooling": lambda window: of_job(window.cards["digits"], window.cards["digits"].fooling._job),
+    "fooling": fooling,
 }
 """By example: the widget that has its picture, and what that picture is of. The first is the peer."""
 

@@ -56,6 +56,7 @@ class Framer(QObject):
         self.target = min(boundary.target, len(dataset.target_names) - 1)
         counted = view.digits.page in ("mistakes", "confusion") if dataset.image else False
         inspected = (view.inspection, *(view.cards or ())) if view.workspace == "inspect" else ()
+        has_codes = dataset.learn == "inputs" and view.workspace == "train"
         self._player.frame(
             plane=self.plane.to_scale(dataset),
             target=self.target,
@@ -68,6 +69,8 @@ class Framer(QObject):
             or "landscape" in inspected
             or ("hidden" in inspected and view.hidden.pose.raised),
             height=boundary.height if _shows_surface(dataset, view) else None,
+            codes=has_codes,
+            example=view.digits.row if has_codes else None,
             flow_steps=view.flow.steps if dataset.pairs and view.workspace != "inspect" else None,
             prune=self.prune,
             probe=self._probe(dataset, view),

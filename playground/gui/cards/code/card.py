@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from playground.analysis.making.autoencoder.coding import code_units, decoding_objection
-from playground.analysis.making.autoencoder.compression import Compression, compress, is_cloud
+from playground.analysis.making.autoencoder.compression import Compression, is_cloud
 from playground.data.dataset import Dataset
 from playground.data.sources.handwriting import Hand
 from playground.gui.cards.boundary.brush import Brush
@@ -24,7 +24,6 @@ from playground.gui.cards.code.reconstructions import Line, Reconstructions
 from playground.gui.controls import Choice, Label, Option, Pill, Pills, SignButton, row
 from playground.gui.plots.legend import Legend, Sign
 from playground.gui.plots.plane import value_text
-from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
 from playground.view import fit_card
@@ -41,8 +40,6 @@ class CodeCard(ViewCard):
     def __init__(self, session: Session) -> None:
         super().__init__(session, scrolls=True)
         self.found: Compression | None = None
-        self._job = BackgroundJob(self)
-        self._asked: object = None
         self._dataset: Dataset | None = None
         self._hand: Hand | None = None
         self.plot = CloudPlot()
@@ -73,9 +70,7 @@ class CodeCard(ViewCard):
         self.plot.moved.connect(self._look)
         self.plane.moved.connect(partial(session.view.edit, "code.place"))
         self.reconstructions.chosen.connect(self._choose_example)
-        self._job.done.connect(self._take)
-        self._job.failed.connect(self.document.refuse)
-        self.player.shown.connect(self._ask)
+        self.player.shown.connect(self._draw)
         theme.changed.connect(self._draw)
 
     def _build_options(self) -> None:
@@ -112,12 +107,7 @@ class CodeCard(ViewCard):
         self._offer_planes()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._ask()
         self._draw()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._asked = None
-        self._job.cancel()
 
     def _offer_planes(self) -> None:
         self.planes.setVisible(bool(self.document.dataset.image) and self.width() >= theme.px(300))
@@ -125,7 +115,7 @@ class CodeCard(ViewCard):
     def follow(self) -> None:
         dataset, view, problem = self.document.dataset, self.view, self.document.problem
         if fit_card(dataset) != "code":
-            self.found = self._dataset = self._asked = None
+            self.found = self._dataset = None
             return
         if dataset is not self._dataset:
             self._dataset = dataset
@@ -150,7 +140,6 @@ class CodeCard(ViewCard):
             self.plot.show_data(dataset)
             self.plot.look(view.boundary.zoom, view.boundary.pan)
         self.brush.take_tool(view.boundary.tool if cloud and view.boundary.drawing else None)
-        self._ask()
         self._draw()
 
     def _look(self, zoom: float, pan: tuple[float, float]) -> None:
@@ -168,22 +157,12 @@ class CodeCard(ViewCard):
         axes[axis] = unit
         self.session.view.edit("code.axes", tuple(axes))
 
-    def _ask(self) -> None:
-        snapshot, chosen = self.player.snapshot, self.view.digits.row
-        is_new = (snapshot, chosen) != self._asked
-        if self.isVisible() and is_new and snapshot and snapshot.problem.dataset.learn == "inputs":
-            self._asked = (snapshot, chosen)
-            self._job.ask(partial(compress, snapshot, chosen))
-
-    def _take(self, found: Compression) -> None:
-        self.found = found
-        self._draw()
-
     def _draw(self) -> None:
         """It needs no new snapshot, so the ring decodes as fast as it is dragged."""
-        found, dataset = self.found, self._dataset
+        snapshot, dataset = self.player.snapshot, self._dataset
         if dataset is None or not self.isVisible():
             return
+        found = self.found = (snapshot and snapshot.compression) or self.found
         if found and (found.dataset.input_names, found.dataset.image) != (dataset.input_names, dataset.image):
             found = None  # It is of other data, and the next is on its way.
         has_components = self.view.code.components
