@@ -210,3 +210,8 @@ def test_diagnose_prints_cures_whose_options_give_the_results_that_it_reports(pr
         assert (report["loss"], report["error"]) == (cure["loss"], cure["error"])
     healthy = printed("diagnose", "circle", "--json")
     assert (healthy["findings"], healthy["cures"]) == ([], [])
+
+
+def test_the_examples_of_the_page_on_making_things_run():
+    names = run_page("making.md")
+    assert names["images"].shape == (2, 256) and len(names["result"].classes) == 10
