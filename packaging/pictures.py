@@ -14,6 +14,7 @@ from playground.exchange.opening import open_example
 from playground.gui.application import application
 from playground.gui.cards.digits.sums import Sums
 from playground.gui.cards.digits.tiles import Tiles
+from playground.gui.cards.painting.card import PaintingCard
 from playground.gui.plots.plane import PlanePlot
 from playground.gui.plots.plot import Plot
 from playground.gui.rendering import render, render_step, settle
@@ -55,9 +56,11 @@ def thumbnail(card: QWidget) -> QImage:
         *card.findChildren(QWidget)
     ]
     parts += card.findChildren(Sums)
+    if isinstance(card, PaintingCard):  # The original is as large.
+        parts = [card.plot]
     part = max(
         (part for part in parts if part.isVisible()),
-        key=lambda part: (isinstance(part, PlanePlot), part.width() * part.height(), parts.index(part)),
+        key=lambda part: (isinstance(part, PlanePlot), part.width() * part.height()),
     )
     if isinstance(part, Plot) and not (isinstance(part, PlanePlot) or part.centred):
         part.resize(SIZE + part.size() - part.area.size().toSize())  # A chart is shown whole.
