@@ -22,7 +22,7 @@ def invention(snapshot: Snapshot) -> float:
     It is taken up to twice as far from the middle as the photograph reaches.
     """
     dataset = snapshot.problem.dataset
-    if not (dataset.photograph and is_painted(dataset)):
+    if not dataset.photograph:
         return math.nan
     shares = 2 * pixel_places((_SIDE, _SIDE))
     shares = shares[np.abs(shares).max(axis=1) > 1]

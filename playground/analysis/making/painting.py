@@ -11,7 +11,7 @@ import numpy as np
 from playground.analysis.plane import Plane
 from playground.data.dataset import Dataset
 from playground.data.photographs import fitted_shape
-from playground.network.halting import Halt, Interrupted
+from playground.network.halting import Halt
 
 if TYPE_CHECKING:  # The window opens before numba is imported.
     from playground.data.scaling import Scaling
@@ -25,7 +25,7 @@ _RESTING_WORK = 2e9
 
 def is_painted(dataset: Dataset) -> bool:
     """Whether the network learns the colours of a photograph."""
-    return dataset.photograph is not None and dataset.learn == "target"
+    return dataset.photograph is not None
 
 
 def decibels(error: float) -> float:
@@ -81,8 +81,8 @@ def paint(fit: NetworkFit, plane: Plane, shape: tuple[int, int], halt: Halt | No
     colours = np.empty((*shape, 3))
     rows = max(1, _PIXELS_AT_ONCE // len(across))
     for first in range(0, len(up), rows):
-        if halt and halt.flag[0]:
-            raise Interrupted
+        if halt:
+            halt.check()
         heights = up[::-1][first : first + rows]
         places = np.column_stack([np.tile(across, len(heights)), np.repeat(heights, len(across))])
         with np.errstate(all="ignore"):

@@ -106,7 +106,7 @@ class PaintingCard(ViewCard):
         self.scores.setHidden(view.hides("scores") or view.has_caption)
         self.sliders.setHidden(view.guided or view.mode == "figure")
         self.fit.setVisible((view.boundary.zoom, view.boundary.pan) != (1, (0, 0)))
-        if not (dataset.photograph and is_painted(dataset)):
+        if not dataset.photograph:
             self._coarse = self._sharp = self._original_of = None
             return
         self.original.setVisible(view.painting.original)
@@ -139,7 +139,7 @@ class PaintingCard(ViewCard):
 
     def _draw_original(self) -> None:
         dataset, snapshot = self.document.dataset, self._snapshot()
-        if not (dataset.photograph and is_painted(dataset)):
+        if not dataset.photograph:
             return
         seen = dataset.arrived(snapshot.number if snapshot else 0)
         blanks = self.view.painting.held_out
