@@ -102,6 +102,8 @@ class LessonStep(Settings):
     """Paths of settings, or of groups of them, that the student cannot change."""
     max_steps: int | None = Field(default=None, ge=0, le=10**9)
     """How far a network may be trained in this challenge."""
+    at_rest: bool = False
+    """Whether the goals are judged only while the run is paused, so that stopping it is the task."""
     hints: tuple[Annotated[str, Field(max_length=1000)], ...] = Field(default=(), max_length=10)
     solution: dict[str, Any] = Field(default={})
     """Edits that meet the goals."""

@@ -1,21 +1,17 @@
 """The shipped course. COURSE_SEED plays it with that seed in place of the lessons' own."""
 
 import math
-import os
 import re
-import tomllib
 from functools import partial
 from importlib.resources import files
-
-import pytest
 
 from playground.cli import main
 from playground.lessons.exercises import setting_at
 from playground.lessons.files import course, is_lesson, load_lesson, routes
 from playground.lessons.lesson import PIECE
 from playground.lessons.playing import Rehearsal
+from tests.lessons.reading import SEED, each_lesson
 
-SEED = int(os.environ["COURSE_SEED"]) if "COURSE_SEED" in os.environ else None
 RELEASED = """
     01-features 02-weights 03-approximation 04-pursuit 05-depth 06-softmax 07-cross-entropy 08-losses
     09-backpropagation 10-learning-rate 11-batches 12-adam 13-curvature 14-minima 15-search 16-vanishing
@@ -63,8 +59,6 @@ SPOILERS = {
 }
 """By lesson and step, edits under which the step's lesson is false, where no other step supplies them."""
 
-each_lesson = pytest.mark.parametrize("name", [listing.name for listing in course()])
-
 
 def subject(name):
     return name.partition("-")[2]
@@ -103,7 +97,9 @@ def test_every_claim_is_true_and_could_be_false_and_every_quoted_number_exists(n
     unfailing = []
     for number, (step, experiment) in enumerate(zip(lesson.steps, lesson.experiments, strict=True)):
         assert all(math.isfinite(rehearsal.value(reference, number)) for reference in step.references)
-        assert all(typeset(match[1], "#000000") for match in PIECE.finditer(shown_words(step)) if match[1])
+        assert all(
+            typeset(match[1], "#000000") for match in PIECE.finditer("\n".join(step.texts)) if match[1]
+        )
         assert all(setting_at(experiment, path) is not ... for path in step.controls)
         standing = list(step.claims) if SEED is None else []  # The spoilers are for the lessons' own seeds.
         for measured in spoiled(name, rehearsal, number) if standing else ():
@@ -130,28 +126,6 @@ def test_a_lesson_opens_with_a_question_sets_a_task_and_ends_with_a_sentence_to_
 
 def test_there_are_at_least_12_challenges():
     assert sum(bool(step.goals) for each in course() for step in load_lesson(each.name).steps) >= 12
-
-
-def shown_words(step):
-    return "\n".join([step.question.text if step.question else "", step.text, step.ask, step.remember])
-
-
-def test_each_word_of_the_glossary_is_linked_in_the_step_that_first_uses_it():
-    glossary = tomllib.loads((files("playground.resources") / "glossary.toml").read_text(encoding="utf-8"))
-    unexplained, early = set(glossary), []
-    for listing in course():
-        for number, step in enumerate(load_lesson(listing.name).steps, 1):
-            words = re.sub(r"\{\{.*?\}\}|logistic regression", "", shown_words(step))
-            linked = {key or word for word, key in re.findall(r"\[([^]]*)\]\(term:?([^)]*)\)", words)}
-            known = {term for term in glossary if term.lower() in map(str.lower, linked)}
-            assert len(known) == len(linked), linked
-            unexplained -= known
-            early += [
-                f"{term} in {listing.name}, step {number}"
-                for term in unexplained
-                if re.search(rf"\b{term}s?\b", words, re.IGNORECASE)
-            ]
-    assert (early, unexplained) == ([], set())
 
 
 def test_the_names_of_the_first_release_still_open_their_lessons(capsys):
