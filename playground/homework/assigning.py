@@ -25,7 +25,7 @@ from playground.settings import InputError, Settings, read_toml
 _SAFE_IN_LESSON = ("format", "id", "title", "chapter", "summary", "experiment")
 _SAFE_IN_QUESTION = ("text", "choices", "measure", "within", "beside", "points")
 _SAFE_IN_STEP = ("id", "title", "experiment", "set", "train", "resume", "show", "point", "view", "study")
-_SAFE_IF_PLAYED = ("pace", "controls", "keep", "pinned", "label", "goals", "max_steps", "hints")
+_SAFE_IF_PLAYED = ("pace", "controls", "keep", "pinned", "label", "goals", "max_steps", "at_rest", "hints")
 _SAFE_WITHOUT_QUESTION = ("text", "ask", "remember")
 
 

@@ -42,7 +42,7 @@ class Solution(Settings):
     steps: int | None = Field(default=None, ge=0, le=10**12)
     """How far it was trained. Format 1 does not say."""
     ticks: tuple[bool, ...] = Field(default=(), max_length=MOST_GOALS)
-    """Which goals Hand in showed as met. They count only if the lecturer has changed the table since."""
+    """Which goals the window showed as met. They count only if the lecturer has changed the table since."""
     edited: bool = False
     """Whether its run was edited while it trained."""
     helped: bool = False
@@ -123,9 +123,15 @@ class HandIn(Settings):
     step: _Step = 1
     """Where the student last was. Steps count from 1."""
     finished: str = Field(default="", max_length=200)
-    """The lesson's title, once its last step has been seen."""
+    """The lesson's title, once all its exercises are done."""
     answers: dict[_Step, Annotated[str, Field(max_length=1000)] | float | None] = Field(default={})
     """None where the answer was revealed before one was given."""
+    reopened: tuple[_Step, ...] = ()
+    """The steps whose questions are open for another try, which changes nothing in `answers`."""
+    answered_late: tuple[_Step, ...] = ()
+    """The steps whose questions were given up, and answered afterwards."""
+    guessed_right: tuple[_Step, ...] = ()
+    """The steps at which the window found a guessed number to be right. Marking measures it again."""
     solutions: dict[_Step, Solution] = Field(default={})
     afresh: bool = False
     """Whether the lesson was started afresh after an answer or a solution had been shown."""

@@ -109,6 +109,12 @@ def present_answer(answer: str | float | None, was: LessonStep, now: LessonStep)
         return None
     if not now.question.choices:
         return answer if isinstance(answer, float) else None
+    if (
+        answer is not None and was.question.answer is not None
+    ):  # A right answer stays right, a wrong one wrong.
+        if answer == was.question.answer:
+            return now.question.answer
+        return answer if answer != now.question.answer else None
     places = aligned(was.question.choices, now.question.choices).items()
     return next(
         (now.question.choices[new] for new, old in places if was.question.choices[old] == answer), None

@@ -12,6 +12,7 @@ from playground.exchange.saved import work_in
 from playground.homework.assigning import seal_of
 from playground.homework.hand_in import HandIn, Solution, fingerprint
 from playground.homework.matching import ANOTHER_LESSON, Earlier, are_alike
+from playground.homework.released import released_sheet
 from playground.homework.withheld import Withheld, withhold
 from playground.lessons.lesson import Lesson
 from playground.settings import InputError
@@ -69,6 +70,9 @@ class Papers:
     def _without_sheet(self, given: HandIn) -> Paper:
         """A hand-in of format 1 knows its lesson only by a digest of the titles and questions."""
         lesson, flags = self._lesson, []
+        if given.lesson != fingerprint(lesson) and (sheet := released_sheet(given.lesson, lesson)):
+            flags.append("It answers this lesson as it was in release 0.2.0.")
+            return Paper(given, lesson, self._earlier(sheet, False), True, tuple(flags))
         if given.lesson != fingerprint(lesson):
             if not _could_answer(given, lesson):
                 raise InputError(ANOTHER_LESSON)

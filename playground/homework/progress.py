@@ -8,6 +8,8 @@ from playground.homework.assigning import sheet_of
 from playground.homework.hand_in import HandIn, Solution, fingerprint
 from playground.homework.matching import Earlier, are_alike, present_answer, step_words
 from playground.homework.measuring import broken_rule, goal_value, rebuilt
+from playground.homework.released import released_fingerprints, released_sheet
+from playground.homework.tally import has_tick
 from playground.lessons.lesson import Lesson
 from playground.network.halting import Halt
 from playground.settings import InputError
@@ -36,46 +38,51 @@ def stored_name(lesson: Lesson, sheet: str) -> str:
 
 def earlier_names(lesson: Lesson) -> list[str]:
     """Patterns for the files of its earlier versions. Release 0.2.0 named the file by the fingerprint."""
-    return [*(f"{family}-*" for family in _families(lesson)), *[fingerprint(lesson)] * (not lesson.is_copy)]
+    fingerprints = [] if lesson.is_copy else [fingerprint(lesson), *released_fingerprints(lesson)]
+    return [*(f"{family}-*" for family in _families(lesson)), *fingerprints]
 
 
 def carried_over(page: HandIn, lesson: Lesson, blank: HandIn) -> HandIn | None:
     """Progress in an earlier version, as progress in this one. None if it is of another lesson."""
-    is_same = page.lesson in (lesson.id, fingerprint(lesson))
+    released = "" if page.sheet else released_sheet(page.lesson, lesson)
+    is_same = bool(released) or page.lesson in (lesson.id, fingerprint(lesson))
+    if not (page.sheet or is_same):
+        return None
     try:
         earlier = (
-            Earlier.of(page.sheet, lesson) if page.sheet else Earlier.unchanged(lesson) if is_same else None
+            Earlier.of(sheet, lesson) if (sheet := page.sheet or released) else Earlier.unchanged(lesson)
         )
     except InputError:
         return None
-    if earlier is None:
-        return None
-    answers, solutions, helped = {}, {}, []
+    answers, solutions, numbers = {}, {}, {}
     for index, place in earlier.places.items():
         was, now = earlier.lesson.steps[place], lesson.steps[index]
-        if not are_alike(step_words(was), step_words(now)):  # Its id may have been kept for a new exercise.
+        # An id or a place may have been kept for a new exercise.
+        if not (are_alike(step_words(was), step_words(now)) or (released and was.title == now.title)):
             continue
+        numbers[place + 1] = index + 1
         if was.question and now.question and place + 1 in page.answers:
             answer = present_answer(page.answers[place + 1], was, now)
             if answer is not None or page.answers[place + 1] is None:
                 answers[index + 1] = answer
         if now.goals and (solution := page.solutions.get(place + 1)):
+            solution = solution.edit("ticks", solution.ticks if was.goals == now.goals else ())
             try:
                 solutions[index + 1] = solution.restated(
                     earlier.lesson.experiments[place], lesson.experiments[index]
                 )
             except InputError:
                 continue
-        helped += [index + 1] * (place + 1 in page.helped)
     kept: dict[str, object] = {
         "name": page.name,
         "student": page.student,
         "answers": answers,
         "solutions": solutions,
-        "helped": helped,
     }
+    for key in ("helped", "reopened", "answered_late", "guessed_right"):
+        kept[key] = [numbers[number] for number in page.get(key) if number in numbers]
     if is_same or answers or solutions:
-        kept |= {"step": page.step, "finished": page.finished and lesson.title, "afresh": page.afresh}
+        kept |= {"step": page.step, "finished": lesson.title if has_tick(page) else "", "afresh": page.afresh}
     carried = blank.edit_all(kept)
     return carried.edit("handed", carried.digest if page.handed == page.digest else page.handed)
 
