@@ -42,9 +42,18 @@ class Syllabus:
         shipped = (each for each in course() if (each.title, each.summary) == (lesson.title, lesson.summary))
         self.here, self._own = found or next(shipped, None), own if found else []
 
+    @property
+    def lessons(self) -> Sequence[Listing]:
+        """The lessons that Next goes through."""
+        return self._own or on_route(self.route)
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the open lesson is one of a lecturer's own course."""
+        return bool(self._own)
+
     def beyond(self, way: int) -> list[Listing]:
         """The lessons after this one, or for −1 before it, the nearest first."""
         if (here := self.here) is None:
             return []
-        listed = self._own or on_route(self.route)
-        return [each for each in listed if way * (each.number - here.number) > 0][::way]
+        return [each for each in self.lessons if way * (each.number - here.number) > 0][::way]

@@ -36,6 +36,8 @@ class Tutor(QObject):
     """Another step is shown, or the lesson has begun or ended."""
     rerouted = Signal()
     """Other lessons now come before and after this one."""
+    ended = Signal()
+    """The user has gone on from the last step of a route."""
     measured = Signal()
     """`quote` has new numbers."""
     progressed = Signal()
@@ -65,6 +67,7 @@ class Tutor(QObject):
         """Gives the number that has been typed for the open question, and not yet committed."""
         self.quotes = Quotes(player, lambda: cards["compare"], self)
         self.quotes.arrived.connect(self.measured)
+        self.quotes.arrived.connect(self._note_truth)
         self._pace_before: float | None = None
         self._run: StepRun | None = None
         self._waits_for: int | None = None
@@ -88,6 +91,17 @@ class Tutor(QObject):
     def given(self) -> Answer:
         """The answer to this step's question."""
         return self._answers.given(self.index) if self.lesson else None
+
+    @property
+    def missed(self) -> str | None:
+        """The wrong choice that this step's question was given at its first try, before a second."""
+        return self._answers.missed(self.index, self.presenting) if self.lesson else None
+
+    @property
+    def can_ask_again(self) -> bool:
+        return bool(
+            self.lesson and not (self.waiting or self.presenting) and self._answers.is_given_up(self.index)
+        )
 
     @property
     def presenting(self) -> bool:
@@ -198,7 +212,13 @@ class Tutor(QObject):
 
     def can_move(self, by: int) -> bool:
         place = self.index + by - (self.can_reveal and by > 0)
-        return bool(self.lesson and (0 <= place < len(self.lesson.steps) or self._beyond(by)))
+        if not self.lesson:
+            return False
+        return 0 <= place < len(self.lesson.steps) or bool(self._beyond(by)) or (by > 0 and self._is_on_route)
+
+    @property
+    def _is_on_route(self) -> bool:
+        return self.syllabus.here is not None and not (self.is_homework or self.trial)
 
     def _beyond(self, way: int) -> list[Listing]:
         """Homework does not run on into the course that it was taken from."""
@@ -213,6 +233,9 @@ class Tutor(QObject):
         elif self.lesson and 0 <= self.index + by < len(self.lesson.steps):
             self.attempt.keep()
             self.go_to(self.index + by, revealed=by < 0 and self.presenting)
+        elif self.lesson and by > 0 and self._is_on_route and not self._beyond(1):
+            self.attempt.keep()
+            self.ended.emit()
         elif self.lesson:
             self._change_lesson(by)
 
@@ -246,11 +269,22 @@ class Tutor(QObject):
 
     def answer(self, given: Answer) -> None:
         if self.is_homework:
-            self._answers.store(self.index, given)
+            self._answers.store_in_homework(self.index, given)
             self.progressed.emit()
         elif self.waiting:
-            self._answers.store(self.index, given)
-            self.go_to(self.index)
+            self._answers.store(self.index, given, self.presenting)
+            if self._is_open(self.index):
+                self.progressed.emit()
+            else:
+                self.go_to(self.index)
+
+    def ask_again(self) -> None:
+        self._answers.ask_again(self.index)
+        self.go_to(self.index)
+
+    def _note_truth(self) -> None:
+        if self.lesson and not self.waiting and self.quotes.truth is not None:
+            self._answers.note_truth(self.index, self.quotes.truth)
 
     def _follow_other_window(self) -> None:
         if self.lesson and self.waiting and not self._is_open(self.index):

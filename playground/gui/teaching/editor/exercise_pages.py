@@ -4,7 +4,7 @@ from functools import partial
 from itertools import zip_longest
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from playground.gui.controls import (
     Choice,
@@ -210,6 +210,11 @@ class GoalsPage(Page):
         self.limit = NumberBox("Limit on training", framed=True)
         self.limit_name = Label("", "caption", "muted")
         set_tooltip(self.limit, "How far a student may train a network to meet the goals.")
+        self.at_rest = QCheckBox("Only a paused run counts")
+        set_tooltip(
+            self.at_rest, "The student must stop the run in time. Passing through the goals is not enough."
+        )
+        self.at_rest.clicked.connect(partial(self._set, "at_rest"))
         self.solve = Pill(
             "Solution from the window", "The window's settings are kept as the solution.", compact=True
         )
@@ -219,7 +224,9 @@ class GoalsPage(Page):
         locks = self._list("locked", "Locks…", _LOCKS_HELP)
         for button in (locks, self.solve, self.unsolve):
             buttons.addWidget(button)
-        self._stack(self.goals, labelled(self.limit_name, self.limit), self.hints, buttons, self.chosen)
+        self._stack(
+            self.goals, labelled(self.limit_name, self.limit), self.at_rest, self.hints, buttons, self.chosen
+        )
         self.boxes |= {"hints": self.hints, "max_steps": self.limit, **self.goals.boxes}
         self.limit.typed.connect(partial(self._type, "max_steps", _LIMIT))
         self.goals.edited.connect(partial(self._set, "goals"))
@@ -233,6 +240,7 @@ class GoalsPage(Page):
         self.goals.experiment = step.experiment
         self.goals.show_claims(step.goals)
         fill(self.hints, "; ".join(step.hints))
+        self.at_rest.setChecked(step.at_rest)
         self.unsolve.setVisible(bool(step.solution))
         unit = step.experiment.step_name if step.experiment else "step"
         self.limit_name.setText(f"Limit on {unit}s")

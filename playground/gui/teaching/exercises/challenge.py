@@ -18,6 +18,7 @@ class ChallengeBox(QFrame):
         super().__init__()
         self._tutor, self._attempt = tutor, tutor.attempt
         self._hints_shown = 0
+        self._was_staged = True
         self.setProperty("surface", "well")
         self.goals: list[Label] = []
         self.state, self.hints = Label(role="small", tone="muted", wrap=True), Prose("caption")
@@ -37,6 +38,7 @@ class ChallengeBox(QFrame):
         self.best.clicked.connect(self._attempt.go_back_to_kept)
         tutor.stepped.connect(self._follow)
         tutor.measured.connect(self._tick)
+        tutor.session.view.changed.connect(self._tick_if_restaged)
         self._follow()
 
     def _follow(self) -> None:
@@ -45,6 +47,12 @@ class ChallengeBox(QFrame):
         self.solution.setVisible(bool(step and step.solution))
         self._show_hints(0)
         self._tick()
+
+    def _tick_if_restaged(self) -> None:
+        """The locks are listed where the locked controls can be seen."""
+        if self._was_staged != (is_staged := self._tutor.session.view.value.staged):
+            self._was_staged = is_staged
+            self._tick()
 
     def _show_hints(self, count: int) -> None:
         hints, self._hints_shown = self._tutor.step.hints if self._tutor.step else (), count
@@ -78,7 +86,9 @@ class ChallengeBox(QFrame):
         sentences = [
             self._attempt.objection() or "",
             self._progress(standing),
-            f"Locked: {lock_names(locks)}." * bool(locks),
+            "Only a paused run counts." * step.at_rest,
+            f"Locked: {lock_names(locks)}."
+            * bool(locks and (tutor.is_homework or not tutor.session.view.value.staged)),
             "No training." if step.max_steps == 0 else f"At most {limit}." * bool(limit),
         ]
         self.state.setText(" ".join(filter(None, sentences)))

@@ -15,10 +15,19 @@ from playground.gui.teaching.tutor import Tutor
 from playground.gui.theme import theme
 from playground.homework.parts import in_points
 from playground.homework.review import guess_text
+from playground.lessons.exercises import Question
+from playground.lessons.lesson import PIECE
 from playground.lessons.measures import is_share
 
 _COUNTS = ("links", "parameters", "regions", "rows")
 """Measures that run into thousands and are whole, so that a guess of 1.500 cannot mean one and a half."""
+
+
+def _nudge(question: Question, missed: str) -> str:
+    """What is said of a wrong choice before the second try. A quoted result would give the answer away."""
+    feedback = question.feedback.get(missed, "")
+    quotes_result = any(piece[3] is not None for piece in PIECE.finditer(feedback))
+    return feedback if feedback and not quotes_result else "That is not right."
 
 
 class AnswerButton(Pill):
@@ -58,6 +67,7 @@ class AnswerButton(Pill):
         option, side = QStyleOptionButton(), self._padding().width() / 2
         self.initStyleOption(option)
         ink = theme.colours.accent if self.isChecked() else theme.colours.text
+        ink = ink if self.isEnabled() else theme.colours.faint
         place = Place(QRectF(self.rect()).adjusted(side, 0, -side, 0), LEFT)
         with QPainter(self) as painter, placing(self, painter) as placer:
             self.style().drawControl(QStyle.ControlElement.CE_PushButtonBevel, option, painter, self)
@@ -65,7 +75,7 @@ class AnswerButton(Pill):
 
 
 class QuestionBox(QFrame):
-    """It asks, takes one answer, and then says whether that was right and why.
+    """A question and its choices. A wrong choice gets its feedback and a second try, and then the verdict.
 
     In homework it says nothing of that, and the answer can be changed.
     """
@@ -80,6 +90,8 @@ class QuestionBox(QFrame):
         self.guess.setProperty("role", "body")
         self.beside = Label(role="small", tone="muted", wrap=True)
         self.state = Label(role="small", tone="muted", wrap=True)
+        self.feedback = Prose(tone="warning")
+        self.again = Pill("Ask me again", "An answer now counts as done, but earns no point.", compact=True)
         self.choices: list[AnswerButton] = []
         self._buttons, self._number = QWidget(), QWidget()
         self._flow, number = FlowLayout(self._buttons, 4), row(self._number, 4)
@@ -91,8 +103,11 @@ class QuestionBox(QFrame):
         outcome = column(self.outcome, 5)
         outcome.addWidget(self.verdict)
         outcome.addWidget(self.why)
-        for widget in (self.text, self._buttons, self._number, self.beside, self.state, self.outcome):
+        outcome.addWidget(self.again)
+        parts = (self.text, self._buttons, self._number, self.feedback, self.beside, self.state, self.outcome)
+        for widget in parts:
             layout.addWidget(widget)
+        self.again.clicked.connect(tutor.ask_again)
         self.commit.clicked.connect(self._commit)
         self.guess.returnPressed.connect(self._commit)
         self.guess.textEdited.connect(self._keep_typed)
@@ -150,8 +165,12 @@ class QuestionBox(QFrame):
         if not (tutor.lesson and tutor.step and (question := tutor.step.question)):
             return
         given, said = tutor.given, ""
+        missed = tutor.missed if tutor.waiting else None
         for button, choice in zip(self.choices, question.choices, strict=False):
             button.setChecked(choice == given)
+            button.setEnabled(choice != missed)
+        self.feedback.set_text(_nudge(question, missed) if missed else "", tutor.quote)
+        self.again.setVisible(tutor.can_ask_again)
         if tutor.is_homework:
             said = f"{in_points(question.points)}." if question.points else "For practice."
             if isinstance(given, float):
@@ -159,6 +178,8 @@ class QuestionBox(QFrame):
             elif given is None and self.guess.text().strip():
                 said += " That is not a number, so you have no answer."
             said += " You can change it until you hand in." * (given is not None)
+        elif missed:
+            said = "Try again."
         elif tutor.waiting and not tutor.presenting:
             said = "Your first answer counts. Reveal gives the question up."
         self.state.setText(said)
@@ -200,6 +221,7 @@ class QuestionBox(QFrame):
             shown(given) if isinstance(given, float) else given,
         )
         right = question.is_right(given, lambda _: truth or 0.0)
-        start = "" if given is None else "Right. " if right else f"You said “{said}”. "
+        praise = "Right at the second try. " if tutor.missed else "Right. "
+        start = "" if given is None else praise if right else f"You said “{said}”. "
         self.verdict.setText(f"{start}Answer: {answer}")
         self.verdict.set_tone("accent" if right or given is None else "warning")

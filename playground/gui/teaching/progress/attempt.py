@@ -81,7 +81,14 @@ class Attempt(QObject):
         shown = self._player.document.experiment
         if not (lesson and snapshot) or snapshot.problem.experiment.unlabelled() != shown.unlabelled():
             return None
-        return None if self.objection() else Standing.of(lesson, self._index, snapshot)
+        if self.objection():
+            return None
+        standing = Standing.of(lesson, self._index, snapshot)
+        return standing._replace(met=[False] * len(standing.met), points=0) if self.is_passing() else standing
+
+    def is_passing(self) -> bool:
+        """Whether the run is moving in a challenge that is judged only at rest."""
+        return bool(self._lesson and self._lesson.steps[self._index].at_rest and self._player.playing)
 
     def kept(self) -> Standing | str | None:
         """The standing of the network that Hand in would hold, or why it does not count."""
@@ -102,7 +109,10 @@ class Attempt(QObject):
 
     def follow(self, standing: Standing | None) -> None:
         """Keep the network at once if it is the best so far, so that every tick that was seen counts."""
-        kept = self.kept()
+        kept, number = self.kept(), self._index + 1
+        if isinstance(kept, Standing) and self._workbook.page.solutions[number].ticks != tuple(kept.met):
+            ticked = self._workbook.page.solutions[number].edit("ticks", kept.met)  # Of an earlier version.
+            self._workbook.update(lambda page: {"solutions": page.solutions | {number: ticked}})
         if standing and (not isinstance(kept, Standing) or standing.rank > kept.rank):
             self._keep(standing)
         elif standing and not self._player.playing:
@@ -117,7 +127,11 @@ class Attempt(QObject):
 
     def _keep(self, standing: Standing) -> None:
         lesson, snapshot, number = self._lesson, self._player.snapshot, self._index + 1
-        if not (lesson and snapshot and self._player.is_current) or self.showing_solution:
+        if (
+            not (lesson and snapshot and self._player.is_current)
+            or self.showing_solution
+            or self.is_passing()
+        ):
             return
         given, kept = lesson.experiments[self._index], self.kept()
         is_as_given = (
@@ -130,7 +144,10 @@ class Attempt(QObject):
         ).all():
             return
         solution = Solution.of(snapshot.state, snapshot.problem, given)
-        solution = solution.edit("helped", number in self._workbook.page.helped and not is_as_given)
+        is_helped = number in self._workbook.page.helped and not is_as_given
+        if isinstance(kept, Standing) and all(kept.met):  # Playing on cannot spoil an unaided solution.
+            is_helped = is_helped and self._workbook.page.solutions[number].helped
+        solution = solution.edit_all({"helped": is_helped, "ticks": standing.met})
         self._measured = (solution, standing)
         self._workbook.update(lambda page: {"solutions": page.solutions | {number: solution}})
         self.changed.emit()

@@ -1,5 +1,6 @@
 """What the student has done in the open lesson. It is kept between launches, and shared between windows."""
 
+import json
 import os
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -11,6 +12,8 @@ from PySide6.QtGui import QGuiApplication
 
 from playground.homework.hand_in import SUFFIX, HandIn
 from playground.homework.progress import blank_page, carried_over, earlier_names, stored_name
+from playground.homework.released import released_title
+from playground.homework.tally import has_tick, is_done
 from playground.lessons.lesson import Lesson
 from playground.settings import InputError
 
@@ -29,6 +32,7 @@ class Workbook(QObject):
         """Without one, answers last only as long as the window."""
         self._name = ""
         """The stored name of the open lesson. It is empty in a trial, of which nothing is kept."""
+        self._lesson: Lesson | None = None
         self._pages = {self._name: HandIn(lesson="")}
         self._seen: object = None
         """The state of the open lesson's file when this window last read or wrote it."""
@@ -59,14 +63,25 @@ class Workbook(QObject):
 
     def turn_to(self, lesson: Lesson, trial: bool = False) -> None:
         before = self.page
+        self._lesson = lesson
         blank = blank_page(lesson).edit_all({"name": before.name, "student": before.student})
         self._name = "" if trial else stored_name(lesson, blank.sheet)
         self._seen = None
         if trial:
             self._pages[""] = blank
         elif self._name not in self._pages:
-            stored = self._path and _read(self._path)
-            self._pages[self._name] = stored or self._from_earlier_version(lesson, blank) or blank
+            self._pages[self._name] = self._stored(lesson, blank) or blank
+
+    def page_of(self, lesson: Lesson) -> HandIn:
+        """The progress in any lesson, without turning to it."""
+        blank = blank_page(lesson)
+        known = self._pages.get(stored_name(lesson, blank.sheet))
+        stored = None if known and self._failing else self._stored(lesson, blank)
+        return stored or known or blank
+
+    def _stored(self, lesson: Lesson, blank: HandIn) -> HandIn | None:
+        paths = self._files(stored_name(lesson, blank.sheet))
+        return next(filter(None, map(_read, paths)), None) or self._from_earlier_version(lesson, blank)
 
     def _from_earlier_version(self, lesson: Lesson, blank: HandIn) -> HandIn | None:
         for pattern in earlier_names(lesson):
@@ -79,9 +94,11 @@ class Workbook(QObject):
         return self.folder.glob(f"{pattern}{SUFFIX}") if self.folder else ()
 
     def finished(self) -> set[str]:
-        """The titles of the lessons that have been seen to their end."""
-        pages = [*(page for name, page in self._pages.items() if name), *map(_read, self._files("*"))]
-        return {page.finished for page in pages if page and page.finished}
+        """The titles of the lessons that are done. Of a lesson's versions, the one used last decides."""
+        stored = filter(None, map(_read, sorted(self._files("*"), key=_state)))
+        unstored = [page for name, page in self._pages.items() if name and (self._failing or not self.folder)]
+        latest = {(_title(page), page.seal): page for page in (*stored, *unstored)}
+        return {page.finished for page in latest.values() if has_tick(page)}
 
     def write(self, **changes: Any) -> None:
         self.update(lambda page: changes)
@@ -97,7 +114,10 @@ class Workbook(QObject):
             lock.tryLock(_LOCK_MILLISECONDS)
         try:
             page = self.page
-            if (changed := page.edit_all(changes(page))) != page:
+            changed = page.edit_all(changes(page))
+            if self._lesson and not changed.finished and is_done(self._lesson, changed):
+                changed = changed.edit("finished", self._lesson.title)
+            if changed != page:
                 self._pages[self._name] = changed
                 if path:
                     self._store(changed, path)
@@ -114,6 +134,13 @@ class Workbook(QObject):
         else:
             self._seen = _state(path)
             self._failing = False
+
+
+def _title(page: HandIn) -> str:
+    """The title of a page's lesson, as far as the page tells it."""
+    with suppress(ValueError, LookupError, TypeError):
+        return str(json.loads(page.sheet)["title"])
+    return page.finished or released_title(page.lesson) or page.lesson
 
 
 def _state(path: Path) -> tuple[int, ...]:
