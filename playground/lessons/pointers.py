@@ -83,6 +83,12 @@ def pointers_in(text: str) -> list[Pointer]:
 
 
 @cache
+def glossary_entries() -> dict[str, str]:
+    """The meaning of each term, by the term as it is written."""
+    return tomllib.loads((files("playground.resources") / "glossary.toml").read_text(encoding="utf-8"))
+
+
+@cache
 def glossary() -> dict[str, str]:
-    entries = tomllib.loads((files("playground.resources") / "glossary.toml").read_text(encoding="utf-8"))
-    return {term.lower(): meaning for term, meaning in entries.items()}
+    """The meaning of each term, by the term in lower case."""
+    return {term.lower(): meaning for term, meaning in glossary_entries().items()}

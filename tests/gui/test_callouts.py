@@ -145,7 +145,7 @@ def test_nothing_flows_from_a_hidden_step_or_through_a_change_of_size(start, set
     transition = window.classroom.dresser.transition
     press(window, "Ctrl+L")
     press(window, "PgDown")
-    assert not window.classroom.browsing and not transition.isVisible()
+    assert not window.classroom.pages.is_browsing and not transition.isVisible()
     paint(window)
     press(window, "PgDown")
     assert transition.isVisible()

@@ -93,7 +93,7 @@ def test_a_clicker_reveals_then_moves_on_and_a_revealed_question_stays_so_after_
     assert again.classroom.tutor.index == 2
     again.classroom.open_file(homework)
     press(again, "Ctrl+L")
-    ticked = [tile.listing.title for tile in again.classroom.browser.tiles.values() if tile.finished]
+    ticked = [tile.listing.title for tile in again.classroom.pages.browser.tiles.values() if tile.finished]
     assert ticked == ["Fencing in a circle"]
 
 

@@ -9,10 +9,10 @@ def write_lesson(path, title):
 
 
 def own_tiles(window):
-    assert window.classroom.browsing
+    assert window.classroom.pages.is_browsing
     return [
         tile.accessibleName()
-        for name, tile in window.classroom.browser.tiles.items()
+        for name, tile in window.classroom.pages.browser.tiles.items()
         if name.endswith(".lesson")
     ]
 
@@ -21,7 +21,7 @@ def browse(window, qtbot):
     window.activateWindow()
     qtbot.waitUntil(window.isActiveWindow)
     press(window, "Ctrl+L")
-    return window.classroom.browser
+    return window.classroom.pages.browser
 
 
 def test_lessons_opened_or_saved_and_a_course_are_listed_at_the_next_launch(start, qtbot, tmp_path):

@@ -36,7 +36,7 @@ def finish(settle):
 def in_lesson(open_window, finish):
     window = open_window()
     press(window, "Ctrl+L")
-    click(window.classroom.browser.tiles["06-approximation"])
+    click(window.classroom.pages.browser.tiles["06-approximation"])
     finish(window)
     return window
 
@@ -54,7 +54,7 @@ def test_a_lesson_can_be_chosen_by_keyboard(open_window, key):
     window = open_window()
     press(window, "Ctrl+L")
     press(window, "Ctrl+2")
-    assert not window.classroom.browsing
+    assert not window.classroom.pages.is_browsing
     press(window, "Ctrl+L")
     window.grab()  # Lays the tiles out.
     for keys in ("Down", "Right", key):

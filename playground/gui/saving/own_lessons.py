@@ -17,9 +17,9 @@ class OwnLessons(QObject):
         super().__init__(classroom)
         self._classroom, self._folders = classroom, folders
         classroom.file_opened.connect(self._remember)
-        classroom.browser_opening.connect(self._list)
-        classroom.folder_chosen.connect(self._take_folder)
-        classroom.route_chosen.connect(self._take_route)
+        classroom.pages.browser_opening.connect(self._list)
+        classroom.pages.folder_chosen.connect(self._take_folder)
+        classroom.pages.route_chosen.connect(self._take_route)
         classroom.author.saved.connect(lambda path, _: self._remember(str(path)))
         classroom.tutor.syllabus.route = Preferences.read(folders.preferences).route or ""
         classroom.author.projector = Preferences.read(folders.preferences).projector
@@ -44,5 +44,5 @@ class OwnLessons(QObject):
     def _list(self) -> None:
         preferences = Preferences.read(self._folders.preferences)
         self._classroom.tutor.syllabus.folder = preferences.course
-        if browser := self._classroom.browser:
+        if browser := self._classroom.pages.browser:
             browser.list_own(preferences.lessons, preferences.course)

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from playground.exchange.file_names import portable
@@ -18,6 +18,7 @@ from playground.gui.controls import Pill
 from playground.gui.controls.devices import name_keys
 from playground.gui.controls.keys import order_tabs
 from playground.gui.session.session import Session
+from playground.gui.teaching.course.pages import CoursePages
 from playground.gui.teaching.dresser import Dresser
 from playground.gui.teaching.editor.author import Author
 from playground.gui.teaching.help import Hints, KeyList
@@ -29,15 +30,12 @@ from playground.lessons.lesson import Lesson
 from playground.settings import InputError
 
 if TYPE_CHECKING:
-    from playground.gui.teaching.browser import Browser
     from playground.gui.teaching.caption.panel import LessonPanel
+    from playground.gui.teaching.glossary import Glossary
 
 
 class Classroom(QObject):
     file_opened = Signal(str)
-    browser_opening = Signal()
-    folder_chosen = Signal(str)
-    route_chosen = Signal(str)
 
     def __init__(self, session: Session, chrome: Chrome) -> None:
         super().__init__(chrome.stage)
@@ -49,7 +47,8 @@ class Classroom(QObject):
         self.presentation, self.hints = Presentation(window, self.tutor), Hints(window)
         self.dresser = Dresser(self.tutor, self.presentation, chrome)
         chrome.add_strip(self.hints)
-        self.browser: Browser | None = None
+        self.pages = CoursePages(self.tutor, chrome)
+        self.glossary: Glossary | None = None
         self.keys: KeyList | None = None
         self.lessons = Pill("Lessons", name_keys("A course to click through (Ctrl+L)"), "quiet")
         self.everything = Pill("Show all", "Bring back the data rail (A)", checkable=True)
@@ -60,7 +59,11 @@ class Classroom(QObject):
         stage.add_side(self.author)
 
         session.player.changed.connect(self._note_play)
-        self.lessons.clicked.connect(self.toggle_browser)
+        self.lessons.clicked.connect(self.pages.toggle_browser)
+        self.pages.changed.connect(self._dress)
+        self.pages.lesson_chosen.connect(self.open_file)
+        self.pages.editor_wanted.connect(self.author.show)
+        self.hints.course.clicked.connect(self.pages.begin_course)
         self.present.clicked.connect(self._present)
         self.everything.clicked.connect(self.dresser.show_everything)
         self.author.tried.connect(self._try)
@@ -71,9 +74,9 @@ class Classroom(QObject):
         self.tutor.stepping.connect(lambda: self._drop_focus(stage) if self.presentation.active else None)
         self.tutor.stepped.connect(self._follow_step)
         self.tutor.stepped.connect(self._dress)
-        self.dresser.panel_made.connect(self._join_panel)
+        self.tutor.stepped.connect(self._lead_keys_to_step)
         self.dresser.left.connect(lambda: self.author.show() if self.tutor.trial else None)
-        self.dresser.lessons_wanted.connect(self.toggle_browser)
+        self.dresser.lessons_wanted.connect(self.pages.toggle_browser)
         self.presentation.starting.connect(self._hide_panels)
         self.presentation.starting.connect(partial(self._drop_focus, stage.board))
         self.tutor.asked.connect(lambda text, button, act: chrome.notice.tell(text, (button, act)))
@@ -89,15 +92,22 @@ class Classroom(QObject):
     def panel(self) -> "LessonPanel":
         return self.dresser.panel
 
-    def _join_panel(self) -> None:
-        order_tabs(self.panel.layout(), after=self.present)  # Ahead of the cards, which were made earlier.
+    def _lead_keys_to_step(self) -> None:
+        """Make Tab go to the step's own controls first, and from there to the cards."""
+        QTimer.singleShot(0, self, self._order_tabs)  # The panel has yet to follow the step.
+
+    def _order_tabs(self) -> None:
+        if self.tutor.step:
+            order_tabs(self.panel.layout(), after=self.present)
+            if self._window.focusWidget() in (None, self._window) and self.panel.isVisible():
+                self.panel.title.setFocus()
 
     def _fill_menus(self) -> None:
         add, separate = (
             partial(self._chrome.menus.add, "Teach"),
             partial(self._chrome.menus.separate, "Teach"),
         )
-        add("&Lessons…", self.toggle_browser, "Ctrl+L")
+        add("&Lessons…", self.pages.toggle_browser, "Ctrl+L")
         add("&Next step", partial(self._click, 1), "PgDown")
         add("&Back a step", partial(self._click, -1), "PgUp")
         add("&Restore this step", self.tutor.restore, "Backspace")
@@ -124,10 +134,11 @@ class Classroom(QObject):
         add("Add &this as a step", self.author.add_step, "Ctrl+T")
         add("&Write your own lesson…", self.author.show)
         self._chrome.menus.add("Help", "&Keys", self.show_keys, "?", "Shift+?", "F1")
+        self._chrome.menus.add("Help", "&Glossary", self.show_glossary, "Ctrl+G")
         self._chrome.menus.add("Help", "&Hints on drawing", self._show_hints)
 
     def _clear_stage(self) -> None:
-        self._show_browser(False)
+        self.pages.close()
         self._hide_panels()
 
     def _hide_panels(self) -> None:
@@ -197,7 +208,7 @@ class Classroom(QObject):
 
     def leave(self) -> None:
         """Make way for other work."""
-        self._show_browser(False)
+        self.pages.close()
         self.hints.hide()
         self._chrome.notice.outdate()
         self.tutor.leave()
@@ -214,22 +225,20 @@ class Classroom(QObject):
         else:
             self.file_opened.emit(os.fspath(name))
 
-    @property
-    def browsing(self) -> bool:
-        return self.browser is not None and not self.browser.isHidden()
-
-    def toggle_browser(self) -> None:
-        self._show_browser(not self.browsing)
-
     def show_keys(self) -> None:
         self.keys = self.keys or KeyList(self._chrome.bar.play, self._chrome.menus)
         self.keys.toggle()
 
+    def show_glossary(self) -> None:
+        from playground.gui.teaching.glossary import Glossary
+
+        self.glossary = self.glossary or Glossary(self._chrome.bar.play)
+        self.glossary.toggle()
+
     def _follow_view(self) -> None:
         if self._view.value.workspace != self._workspace:
             self._workspace = self._view.value.workspace
-            if self.browsing:
-                self._show_browser(False)
+            self.pages.close()
         if self._view.value.has_drawer:
             self.author.hide()
         self._dress()
@@ -255,45 +264,13 @@ class Classroom(QObject):
         self._view.switch("train")
         self.hints.show_hint()
 
-    def _show_browser(self, shown: bool) -> None:
-        if shown and self.browser is None:
-            from playground.gui.teaching.browser import Browser
-
-            self.browser = Browser(self.tutor.syllabus.route)
-            self._chrome.add_page(self.browser)
-            self.browser.chosen.connect(self.open_file)
-            self.browser.folder_chosen.connect(self.folder_chosen)
-            self.browser.route_chosen.connect(self._take_route)
-            self.browser.dismiss.clicked.connect(self.toggle_browser)
-            self.browser.open_file.clicked.connect(
-                lambda: ask_for_file(self._chrome.stage, False, self.open_file)
-            )
-            self.browser.write.clicked.connect(self.toggle_browser)
-            self.browser.write.clicked.connect(self.author.show)
-        if shown:
-            self.browser_opening.emit()
-        if self.browser:
-            self.browser.tick(self.tutor.workbook.finished() if shown else set())
-            self.browser.setVisible(shown)
-            self._dress()
-            tiles = self.browser.tiles
-            own = tiles.get(here.name) if self.tutor.lesson and (here := self.tutor.syllabus.here) else None
-            tile = own or next(iter(tiles.values()), None)
-            (tile if shown and tile else self._window).setFocus()
-
-    def _take_route(self, route: str) -> None:
-        self.tutor.syllabus.route = route
-        self.tutor.rerouted.emit()
-        self.route_chosen.emit(route)
-
     def _click(self, by: int) -> None:
         """A clicker's two keys. Outside a lesson they play or pause, and restart."""
         overlay, player = self.presentation.overlay, self._session.player
         if overlay.blank:
             overlay.toggle_blank()
-        elif self.browser and self.browsing:
-            focused = [name for name, tile in self.browser.tiles.items() if tile.hasFocus()]
-            self.open_file(next(iter(focused or self.browser.tiles)))
+        elif self.pages.is_shown:
+            self.pages.turn(by)
         elif self.tutor.lesson:
             self.tutor.move(by)
         elif by > 0:
@@ -318,8 +295,8 @@ class Classroom(QObject):
         panel = next((each for each in panels if each.isVisible()), None)
         if overlay.isVisible():
             overlay.clear()
-        elif self.browsing:
-            self._show_browser(False)
+        elif self.pages.is_shown:
+            self.pages.close()
         elif "network" in chrome.stage.cards.made and chrome.stage.cards["network"].panel.isVisible():
             chrome.stage.cards["network"].diagram.select(Selection())
         elif panel:
@@ -353,7 +330,7 @@ class Classroom(QObject):
             )
 
     def _dress(self) -> None:
-        self.dresser.set_browsing(self.browsing)
+        self.dresser.set_browsing(self.pages.is_shown)
         view = self._view.value
         self.everything.setVisible(self.tutor.step is not None)
         self.everything.setChecked(view.everything)

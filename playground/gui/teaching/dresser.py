@@ -47,7 +47,6 @@ def is_wide(view: View, step: LessonStep) -> bool:
 
 
 class Dresser(QObject):
-    panel_made = Signal()
     lessons_wanted = Signal()
     left = Signal()
     """The lesson was left with its button."""
@@ -85,7 +84,6 @@ class Dresser(QObject):
             # After the panel's own connections, because its place depends on the text that it shows.
             self._tutor.stepped.connect(self.dress)
             self._tutor.stepped.connect(self.transition.aim)
-            self.panel_made.emit()
         return self.made_panel
 
     @cached_property

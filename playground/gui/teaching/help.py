@@ -17,7 +17,7 @@ HINTS = (
     "The diagram is yours to draw on. Double-click to add a unit, and drag a unit to move it.",
     "Drag from a unit's + to another unit to link them, and stroke across links to cut them. Ctrl+Z "
     "undoes anything.",
-    "Lessons, at the top right, is a whole course. Press ? at any time for the keys.",
+    "Lessons, at the top right, has the whole course. Press ? for the keys.",
 )
 
 
@@ -51,9 +51,10 @@ class Hints(Strip):
     dismissed = Signal()
 
     def __init__(self, window: QWidget) -> None:
-        controls = Label(role="small", tone="muted"), Pill("Dismiss"), Pill("Next hint")
+        course = Pill("New to neural networks? Take the one-hour course", kind="primary")
+        controls = course, Label(role="small", tone="muted"), Pill("Dismiss"), Pill("Next hint")
         super().__init__(window, "Hints", *controls)
-        self.count, self.dismiss, self.next = controls
+        self.course, self.count, self.dismiss, self.next = controls
         self._place = 0
         self.next.clicked.connect(lambda: self.show_hint(self._place + 1))
         self.dismiss.clicked.connect(self._dismiss)
@@ -62,6 +63,7 @@ class Hints(Strip):
         self._place = place
         self.label.setText(name_keys(HINTS[place]))
         self.count.setText(f"{place + 1} of {len(HINTS)}")
+        self.course.setVisible(place in (0, len(HINTS) - 1))
         self.next.setVisible(place < len(HINTS) - 1)
         self.show()
 

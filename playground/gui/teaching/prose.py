@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QUrl, Signal
 from PySide6.QtGui import (
+    QFocusEvent,
     QFont,
     QFontMetrics,
     QImage,
+    QKeyEvent,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -26,6 +28,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from playground.gui.controls import plain
+from playground.gui.controls.keys import ENTER
 from playground.gui.formula import typeset
 from playground.gui.theme import Role, Tone, theme
 from playground.lessons.lesson import PIECE
@@ -118,6 +121,8 @@ class Prose(QWidget):
         self._tone = tone
         self._marked = ""
         self._ending_opacity = 1.0
+        self._focused = 0
+        """Which of the glossary's terms has the focus, while the text has it."""
         self.setProperty("role", role)
         self._quote: Callable[[str], str] = str
         self._paragraphs: list[list[tuple[str, str]]] = []
@@ -135,6 +140,8 @@ class Prose(QWidget):
         self.text, self._quote = text, quote
         parts = [text] if ending is None else [text[:ending], text[ending:]]
         self._marked = _ENDING.join(part.replace(_ENDING, " ") for part in parts)
+        self._focused = 0
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if self._terms_in(text) else Qt.FocusPolicy.NoFocus)
         self.setVisible(bool(text))
         self.refresh()
 
@@ -194,6 +201,47 @@ class Prose(QWidget):
         if (pointer := self._pointer_at(event)) and pointer.kind == "term":
             QToolTip.showText(event.globalPosition().toPoint(), plain(glossary()[pointer.name]), self)
 
+    @staticmethod
+    def _terms_in(text: str) -> list[re.Match[str]]:
+        return [link for link in POINTER.finditer(" ".join(text.split())) if link[2].startswith("term")]
+
+    @property
+    def _focused_term(self) -> re.Match[str] | None:
+        terms = self._terms_in(self.text) if self.hasFocus() else []
+        return terms[self._focused] if self._focused < len(terms) else None
+
+    def _focus_term(self, place: int) -> None:
+        self._focused = place
+        self.setAccessibleDescription(self._focused_meaning())
+        self._documents.clear()
+        self.update()
+
+    def _focused_meaning(self) -> str:
+        with suppress(ValueError):
+            if term := self._focused_term:
+                return glossary()[Pointer.read(*term.groups()).name]
+        return ""
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        is_backward = event.reason() == Qt.FocusReason.BacktabFocusReason
+        self._focus_term(len(self._terms_in(self.text)) - 1 if is_backward else 0)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._focus_term(0)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        place = self._focused + (1 if forward else -1)
+        if self.hasFocus() and 0 <= place < len(self._terms_in(self.text)):
+            self._focus_term(place)
+            return True
+        return super().focusNextPrevChild(forward)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER and (meaning := self._focused_meaning()):
+            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), plain(meaning), self)
+        else:
+            super().keyPressEvent(event)
+
     def leaveEvent(self, event: QEvent) -> None:
         self.pointed.emit(None)
 
@@ -245,6 +293,9 @@ class Prose(QWidget):
                     style.setAnchor(True)
                     style.setAnchorHref(kind)
                     style.setFontUnderline(True)
+                    if (term := self._focused_term) and term[0] == kind:
+                        style.setBackground(theme.colours.accent)
+                        style.setForeground(theme.colours.on_accent)
                     if (curve := _curve_in(kind)) and (colour := theme.colour_named(curve)):
                         style.setForeground(colour)
                 cursor.insertText(text, style)

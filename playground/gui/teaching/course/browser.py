@@ -95,7 +95,7 @@ class Browser(QFrame):
     route_chosen = Signal(str)
     """Nothing stands for the whole course."""
 
-    def __init__(self, route: str = "") -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Lessons")
         self.open_file, self.write = (
@@ -114,7 +114,6 @@ class Browser(QFrame):
             {each.name: each.summary for each in routes().values()},
             wraps=True,
         )
-        self.routes.set_value(route if route in routes() else "")
         self.routes.chosen.connect(self._take_route)
         self._listed: object = None
         self._finished: set[str] = set()
@@ -123,7 +122,7 @@ class Browser(QFrame):
         top.addWidget(Label("Lessons", "title"))
         top.addWidget(
             Label(
-                "Page Down takes you from each step to the next.",
+                "A tick means that you answered every question and solved every challenge.",
                 "caption",
                 "muted",
                 wrap=True,
@@ -173,6 +172,10 @@ class Browser(QFrame):
             frame.replaceWidget(scroller, self._scroller)
         scroller.setParent(None)
         scroller.deleteLater()
+
+    def show_route(self, route: str) -> None:
+        self.routes.set_value(route if route in routes() else "")
+        self.list_own(*self._own)
 
     def _take_route(self, route: str) -> None:
         self.list_own(*self._own)
