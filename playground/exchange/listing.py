@@ -68,7 +68,7 @@ def arrays(graph: Graph, values: np.ndarray) -> dict[str, np.ndarray]:
             own = values[(graph.parameter_layers == layer) & graph.is_weight]
             named[f"w{layer - 1}_{layer}"] = own.reshape(*owners, -1)
         named |= {f"w{a}_{b}": matrices[a, b] for a, b in graph.masks if b == layer}
-        named[f"b{layer}"] = biases[layer]
+        named[f"b{layer}"] = biases[layer][:: graph.units_per_bias(layer)]
         named |= {f"{NORM_NAMES[kind]}{layer}": values[at] for kind, at in graph.norm_places(layer).items()}
     return named
 
@@ -102,7 +102,9 @@ def unit_sums(graph: Graph, layer: int) -> str:
         terms = [f'patch_sums({seen}, w["w{layer - 1}_{layer}"])']
     else:
         terms = [f'z{a} @ w["w{a}_{b}"]' for a, b in graph.masks if b == layer]
-    return " + ".join([*terms, f'w["b{layer}"]'])
+    sharing = graph.units_per_bias(layer)
+    spread = f"[np.arange({graph.sizes[layer]}) // {sharing}]" if sharing > 1 else ""
+    return " + ".join([*terms, f'w["b{layer}"]{spread}'])
 
 
 def layer_outputs(graph: Graph, layer: int, call: Call, training: str = "") -> str:

@@ -72,7 +72,7 @@ def copy(
     source, target, _ = graph.links
     links = graph.links.take((source >= 0) & (np.isin(source, numbers) | np.isin(target, numbers)))
     places = {int(n): place for place, n in enumerate(np.unique([*numbers, *links.source, *links.target]))}
-    biases, frozen = parameters[graph.is_bias], set(graph.network.frozen)
+    biases, frozen = parameters[graph.bias_places], set(graph.network.frozen)
 
     def described(number: int) -> dict[str, object]:
         unit = graph.unit(number)

@@ -62,13 +62,19 @@ class Patch(Settings):
 
     maps: int = setting(1, "Maps", "Each map is a grid of units.", ge=1, le=MOST_UNITS, slider=(1, 8))
     size: int = setting(
-        3, "Patch size", "The side of the square that a unit sees.", ge=1, le=15, slider=(1, 9)
+        3, "Filter size", "The side of the square that a unit sees.", ge=1, le=15, slider=(1, 9)
     )
     stride: int = setting(
-        2, "Stride", "How far the patch moves from one unit to the next.", ge=1, le=8, slider=(1, 4)
+        2, "Stride", "How far that square moves from one unit to the next.", ge=1, le=8, slider=(1, 4)
     )
     shared: bool = setting(
-        False, "Share weights", "All units of a map use the same weights. Each keeps its own bias."
+        False,
+        "Share weights",
+        "All units of a map use the same weights, which makes a convolution. Without this, the layer is only "
+        "locally connected.",
+    )
+    shared_bias: bool = setting(
+        False, "Share biases", "All units of a map use one bias, as in an ordinary convolutional network."
     )
 
 
@@ -108,7 +114,7 @@ class Hidden(Layer):
     dropout: float = _dropout("Dropout")
     patch: Patch | None = setting(
         None,
-        "Patches",
+        "Convolution",
         "Make this layer maps of units that each see only a small square of the layer before.",
     )
     """With a patch, the number of units follows from the maps and `units` is not used."""

@@ -41,7 +41,7 @@ def given_parameters(graph: Graph) -> list[tuple[np.ndarray, np.ndarray]]:
         if len(biases) != graph.sizes[layer]:
             raise InputError(f"network.init.biases: layer {layer} needs {graph.sizes[layer]} numbers.")
         (values,) = _array([biases])
-        places = np.flatnonzero(graph.is_bias & (graph.parameter_layers == layer))
+        places = graph.bias_places[graph.first[layer] - graph.inputs : graph.first[layer + 1] - graph.inputs]
         given.append((places[~np.isnan(values)], values[~np.isnan(values)]))
     return given
 

@@ -199,7 +199,9 @@ class Graph:
                 if target == layer:
                     i, j = np.nonzero(mask)
                     groups.append(Links(self.first[source] + i, units[j], np.arange(len(i))))
-            groups.append(Links(np.full_like(units, BIAS), units, np.arange(len(units))))
+            groups.append(
+                Links(np.full_like(units, BIAS), units, np.arange(len(units)) // self.units_per_bias(layer))
+            )
             for group in groups:
                 parts.append(np.array([group.source, group.target, count + group.parameter], np.int32))
                 count += int(group.parameter.max(initial=-1)) + 1
@@ -351,7 +353,17 @@ class Graph:
         return matrices
 
     def biases(self, parameters: np.ndarray) -> dict[int, np.ndarray]:
-        return dict(enumerate(np.split(parameters[self.is_bias], self.first[2:-1] - self.inputs), 1))
+        """By layer, the bias of each unit."""
+        return dict(enumerate(np.split(parameters[self.bias_places], self.first[2:-1] - self.inputs), 1))
+
+    @cached_property
+    def bias_places(self) -> np.ndarray:
+        """For each unit after the inputs, the parameter that is its bias."""
+        return self.links.parameter[self.links.source == BIAS]
+
+    def units_per_bias(self, layer: int) -> int:
+        patch = self.patch(layer)
+        return self.sizes[layer] // patch.maps if patch and patch.shared_bias else 1
 
     def _key(self, source: np.ndarray, target: np.ndarray) -> np.ndarray:
         return target.astype(np.int64) * (self.first[-1] - RUNNING_VARIANCE) + source - RUNNING_VARIANCE
@@ -366,7 +378,8 @@ class Graph:
         """The parameters of a layer before cuts and skips, counted without making them."""
         patch, before, units = self.patch(layer), self.grids[layer - 1], self.sizes[layer]
         if patch and before:
-            return units + before[0] * patch.size**2 * (patch.maps if patch.shared else units)
+            biases = units // self.units_per_bias(layer)
+            return biases + before[0] * patch.size**2 * (patch.maps if patch.shared else units)
         return units * (self.sizes[layer - 1] + 1)
 
     def _patch_links(self, layer: int) -> Links:

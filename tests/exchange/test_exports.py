@@ -57,6 +57,10 @@ CASES = {
             "hidden": [{"patch": {"maps": 2, "shared": True, "stride": 1}}, {"patch": {"maps": 3, "size": 4}}]
         },
     },
+    "a convolution with one bias for each map": {
+        "data": {"source": IMAGES},
+        "network": {"hidden": [{"patch": {"maps": 2, "shared": True, "shared_bias": True}}]},
+    },
     "tanh output and no hidden layer": {
         "data": {"source": "blobs", "scaling": "none"},
         "network": {"hidden": [], "output": {"function": "tanh"}},

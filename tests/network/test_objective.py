@@ -69,9 +69,9 @@ def test_a_network_has_the_textbook_number_of_parameters_less_its_cuts():
     assert Graph(drawn, 4, 3).parameters == 83 - 2 + 1
 
 
-@pytest.mark.parametrize("shared", [False, True])
-def test_patch_layers_have_the_gradient_of_finite_differences(shared):
-    patches = [{"patch": {"maps": 2, "size": 3, "shared": shared}}, {"patch": {"size": 5, "shared": shared}}]
+@pytest.mark.parametrize("sharing", [{}, {"shared": True}, {"shared": True, "shared_bias": True}])
+def test_patch_layers_have_the_gradient_of_finite_differences(sharing):
+    patches = [{"patch": {"maps": 2, "size": 3} | sharing}, {"patch": {"size": 5} | sharing}]
     graph = Graph(Network(hidden=[*patches, {"units": 3}], skip=[(1, 2, 4, 0)]), 30, 3, (5, 6))
     objective, parameters = make_objective(graph, "softmax", rows=70)
     gradient = objective.value_and_gradient(parameters)[1]
