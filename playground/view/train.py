@@ -95,7 +95,7 @@ class GradientsView(Settings):
 
 
 class DigitsView(Settings):
-    page: Literal["mistakes", "confusion", "weights", "pad", "fool"] = "mistakes"
+    page: Literal["examples", "mistakes", "confusion", "weights", "pad", "fool"] = "mistakes"
     row: NonNegativeInt | None = None
     """The image whose way through the network is shown."""
     strokes: tuple[tuple[tuple[_Share, _Share], ...], ...] = ()

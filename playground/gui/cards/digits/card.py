@@ -1,6 +1,7 @@
 """The card for image data: the worst predictions, the confusion matrix, the weights, and a drawing pad."""
 
 from functools import partial
+from itertools import zip_longest
 
 import numpy as np
 from PySide6.QtGui import QResizeEvent, QShowEvent
@@ -38,6 +39,7 @@ from playground.training.scoring import decide
 from playground.view import fit_card
 
 _PAGES = {
+    "examples": "Examples",
     "mistakes": "Worst first",
     "confusion": "Confusion",
     "weights": "Weights",
@@ -45,15 +47,23 @@ _PAGES = {
     "fool": "Fool it",
 }
 _MOST_TILES = 120
+_EXAMPLES = 20
 _OF_FOOLING = "Purple adds ink, and grey takes it away."
 _WRITE_OVER = " Write over the first picture to try your own; the right button wipes it."
 _NETWORKS = {
     1: "Net 1: no hidden layer",
     2: "Net 2: 12 hidden units",
-    3: "Net 3: local patches",
+    3: "Net 3: local connections",
     4: "Net 4: shared weights",
     5: "Net 5: all shared",
 }
+
+
+def _examples_of(dataset: Dataset, count: int) -> list[int]:
+    """Training rows that go through the classes in turn."""
+    by_class = (dataset.train[dataset.targets[dataset.train] == each] for each in range(len(dataset.classes)))
+    turns = zip_longest(*(rows[:count].tolist() for rows in by_class))
+    return [row for turn in turns for row in turn if row is not None][:count]
 
 
 class DigitsCard(ViewCard):
@@ -72,6 +82,7 @@ class DigitsCard(ViewCard):
             Tiles("Predictions, the worst first", 50),
             Tiles("First-layer weights", 26),
         )
+        self.examples = Tiles("Examples of the training images", 50)
         self.confusion, self.pad, self.bars = Confusion(), Pad(), ClassBars()
         self.clear, self.note = (
             Pill("Clear", "Wipe the pad. So does the right button."),
@@ -92,7 +103,7 @@ class DigitsCard(ViewCard):
         self._stack.setLayout(self._pages)
         self.body.addWidget(self._stack, 1)
         self.body.addWidget(self.fooling, 1)  # A stack would ask its height of the other pages too.
-        for page in (self.mistakes, self.confusion, self.weights, drawing):
+        for page in (self.examples, self.mistakes, self.confusion, self.weights, drawing):
             self._pages.addWidget(page)
         for widget in (self.note, rule, self.scores, self.verdict):
             self.body.addWidget(widget)
@@ -147,7 +158,7 @@ class DigitsCard(ViewCard):
                 self._dataset, self._hand = dataset, Hand.of(dataset)
             self.set_title("Digits" if all(map(str.isdigit, dataset.classes or ["-"])) else "Images")
             self._offer_networks()
-            for name in ("confusion", "mistakes"):
+            for name in ("examples", "confusion", "mistakes"):
                 self.tabs.buttons[name].setVisible(bool(dataset.classes))
             objection = fooling_objection(dataset)
             self.tabs.disable(lambda name: objection if name == "fool" else "")
@@ -178,6 +189,10 @@ class DigitsCard(ViewCard):
         dataset, guesses = snapshot.problem.dataset, snapshot.guesses
         if page == "weights":
             self._draw_weights(snapshot)
+        elif page == "examples":
+            rows = _examples_of(dataset, _EXAMPLES)
+            self.examples.show_tiles([self._tile(dataset, row, dataset.targets[row]) for row in rows])
+            self.note.setText("Training images, each with its true class.")
         elif page == "fool":
             self.fooling.follow(snapshot, self._hand)
             self.note.setText(_OF_FOOLING + _WRITE_OVER * self.view.invites_clicks)
@@ -202,6 +217,8 @@ class DigitsCard(ViewCard):
             truth = dataset.targets[guesses.rows]
             wrong = guesses.classes[guesses.rows] != truth
             self._rows = guesses.rows[np.lexsort((guesses.scores[guesses.rows, truth], ~wrong))[:_MOST_TILES]]
+            if self.view.staged and wrong.any():  # A step that speaks of mistakes shows nothing else.
+                self._rows = self._rows[: wrong.sum()]
             tiles = [self._tile(dataset, row, guesses.classes[row]) for row in self._rows.tolist()]
             self.mistakes.show_tiles(
                 tiles, next((n for n, row in enumerate(self._rows) if row == self.view.digits.row), None)
@@ -228,7 +245,7 @@ class DigitsCard(ViewCard):
         )
         pixels = shades(pictures, -largest, largest, theme.diverging())
         self.weights.show_tiles([Tile(*pair) for pair in zip(pixels, captions, strict=True)])
-        subject = "map's shared patch" if patch and patch.shared else "unit's patch" if patch else "unit"
+        subject = "map" if patch and patch.shared else "unit"
         self.note.setText(
             f"The weights into each {subject} in the first layer: purple is positive, and grey negative."
         )
