@@ -10,7 +10,7 @@ from playground.lessons.lesson import Lesson
 
 @cache
 def _sheets() -> dict[str, dict[str, Any]]:
-    """By its `fingerprint`, the sheet of each lesson, with the right choices added."""
+    """By its `fingerprint`, the sheet of each lesson, with the right choices added and its present title."""
     text = (files("playground.resources") / "released-course.json").read_text(encoding="utf-8")
     return dict(json.loads(text))
 

@@ -110,7 +110,7 @@ def test_a_challenge_is_solved_with_its_own_sliders_or_in_a_diagram_without_padl
     needed = [path for path in by_path(step.solution) if not path.startswith(BY_HAND)]
     offered = [*step.controls, "training.steps", *["network.hidden"] * ("network" in step.show)]
     assert [path for path in needed if path not in offered] == []
-    if not needed:
+    if "network" in step.show and not needed:
         assert not any(layer.frozen for layer in (*network.hidden, network.output))
 
 

@@ -24,6 +24,7 @@ from playground.lessons.lesson import Lesson, LessonStep
 from playground.lessons.playing import Rehearsal
 from playground.lessons.pointers import Pointer, pointers_in
 from playground.lessons.runs import StepRun
+from playground.lessons.writing import edits_between
 from playground.view.compare import CompareView
 
 
@@ -303,6 +304,16 @@ class Tutor(QObject):
         if not (self.lesson and self._run) or self.lesson.steps[self.index].goals:
             return False
         return not self._run.is_as_given(self.player.document.experiment)
+
+    @property
+    def changed_by_controls(self) -> bool:
+        """Whether the step's own controls account for all that has been changed."""
+        if not (self.lesson and self.step):
+            return False
+        given, own = self.lesson.experiments[self.index], self.player.document.experiment
+        offered = tuple(path.removesuffix(".name") for path in self.step.controls)
+        changes = edits_between(given.unlabelled(), own.unlabelled())
+        return all(path.startswith((*offered, "training.steps")) for path in changes)
 
     @property
     def pictured_step(self) -> LessonStep | None:

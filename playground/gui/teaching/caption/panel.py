@@ -18,6 +18,7 @@ from playground.lessons.endings import start_of_ending
 
 _BEHIND = "You have changed this since you handed in. Hand in again, and upload the new file."
 _CHANGED = "You have changed this step, so its words may no longer hold. Restore brings it back."
+_MOVED = "The blue numbers follow your change. The words describe the step as it began."
 _HIDDEN = "Results of an earlier step are hidden until you answer its question."
 
 
@@ -156,9 +157,11 @@ class LessonPanel(CaptionFrame):
     def _note_change(self) -> None:
         tutor, step = self._tutor, self._tutor.step
         # Its own sliders are there to be moved, unless the text tells of one result.
-        is_invited = step and step.controls and start_of_ending(step.text, tutor.index) is None
-        self.changed.setVisible(tutor.changed_step and not (is_invited and tutor.presenting))
-        self.changed.set_tone("muted" if tutor.presenting else "warning")
+        by_slider = bool(step and step.controls) and tutor.changed_by_controls
+        is_invited = by_slider and step and start_of_ending(step.text, tutor.index) is None
+        self.changed.setText(_MOVED if by_slider else _CHANGED)
+        self.changed.setVisible(tutor.changed_step and not is_invited)
+        self.changed.set_tone("muted" if tutor.presenting or by_slider else "warning")
         self._follow_tools()
 
     def _follow(self) -> None:

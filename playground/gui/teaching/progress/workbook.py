@@ -98,7 +98,7 @@ class Workbook(QObject):
         stored = filter(None, map(_read, sorted(self._files("*"), key=_state)))
         unstored = [page for name, page in self._pages.items() if name and (self._failing or not self.folder)]
         latest = {(_title(page), page.seal): page for page in (*stored, *unstored)}
-        return {page.finished for page in latest.values() if has_tick(page)}
+        return {title for (title, _), page in latest.items() if has_tick(page)}
 
     def write(self, **changes: Any) -> None:
         self.update(lambda page: changes)
@@ -140,7 +140,7 @@ def _title(page: HandIn) -> str:
     """The title of a page's lesson, as far as the page tells it."""
     with suppress(ValueError, LookupError, TypeError):
         return str(json.loads(page.sheet)["title"])
-    return page.finished or released_title(page.lesson) or page.lesson
+    return released_title(page.lesson) or page.finished or page.lesson
 
 
 def _state(path: Path) -> tuple[int, ...]:
