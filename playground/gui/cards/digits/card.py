@@ -209,6 +209,7 @@ class DigitsCard(ViewCard):
                 (f"It reads {reading}. " if written else "")
                 + "The bars are scores. " * (written and are_scores)
                 + "The diagram shows it centred and scaled like the training images, and each map's response."
+                * (not self.view.staged or "network" in self.view.staged_names)
             )
         elif guesses and page == "confusion":
             self.confusion.show_counts(guesses.confusion, dataset.classes, guesses.role)

@@ -1,5 +1,6 @@
 """A sheet of small pictures with captions."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from playground.gui.cards.diagram.responses import image_of
 from playground.gui.placer import Place, Priority, Words, placing
 from playground.gui.theme import theme
+
+_LARGEST_SIDE = 260
 
 
 class Tile(NamedTuple):
@@ -44,23 +47,25 @@ class Tiles(QWidget):
     def boxes(self) -> list[QRectF]:
         if not self.tiles:
             return []
-        gap, below = theme.px(5), theme.px(17) if self.tiles[0].caption else 0
+        gap = theme.px(5 if len(self.tiles) > 10 else 12)
+        below = theme.px(17) if self.tiles[0].caption else 0
         tall = self.tiles[0].pixels.shape[0] / self.tiles[0].pixels.shape[1]
-        columns = 1
-        while True:
-            side = (self.width() + gap - 2) / columns - gap
-            rows = int((self.height() + gap - 2) // (side * tall + below + gap))
-            if rows * columns >= len(self.tiles) or (self.width() + gap) / (columns + 1) - gap < theme.px(
-                self._least_side
-            ):
-                break
-            columns += 1
-        side = min(side, theme.px(180))
-        places = (divmod(place, columns) for place in range(min(len(self.tiles), max(1, rows) * columns)))
-        return [
-            QRectF(1 + j * (side + gap), 1 + i * (side * tall + below + gap), side, side * tall)
-            for i, j in places
-        ]
+        width, height, count = self.width() + gap - 2, self.height() + gap - 2, len(self.tiles)
+
+        def side_in(columns: int) -> float:
+            return min(width / columns - gap, (height / math.ceil(count / columns) - gap - below) / tall)
+
+        columns = max(range(1, count + 1), key=side_in)
+        side = min(side_in(columns), theme.px(_LARGEST_SIDE))
+        if side < theme.px(self._least_side):  # Only the first tiles are shown.
+            columns = max(1, int(width // (theme.px(self._least_side) + gap)))
+            side = width / columns - gap
+            count = min(count, columns * max(1, int(height // (side * tall + below + gap))))
+        across, down = side + gap, side * tall + below + gap
+        left = 1 + (width - min(columns, count) * across) / 2
+        top = 1 + max(0, height - math.ceil(count / columns) * down) / 2
+        places = (divmod(place, columns) for place in range(count))
+        return [QRectF(left + j * across, top + i * down, side, side * tall) for i, j in places]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = theme.colours

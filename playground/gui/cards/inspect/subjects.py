@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QShowEvent
 
 from playground.data.sources.handwriting import Hand
+from playground.gui.cards.boundary.loss_marks import LossMarks
 from playground.gui.cards.card import Rows, ViewCard
 from playground.gui.cards.diagram import Diagram, Selection
 from playground.gui.cards.diagram.binding import DiagramBinding
@@ -106,6 +107,7 @@ class PickerCard(ViewCard):
         self.plot, self.images = PickingPlot("Data"), Tiles("Training images", 34)
         self.body.addWidget(self.plot)
         self.body.addWidget(self.images)
+        self.marks = LossMarks(session, self.plot)
         self._followed: object = None
         self.plot.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.plot.picked.connect(self._pick)
@@ -152,6 +154,9 @@ class PickerCard(ViewCard):
     def _follow_run(self) -> None:
         if self.plot.isVisibleTo(self.window()) and (snapshot := self.player.snapshot):
             self.plot.set_picture(snapshot.picture)
+            is_marked = self.view.guided and self.view.boundary.marks != "none"
+            is_current = snapshot.problem.dataset is self.plot.dataset
+            self.marks.show(snapshot if is_marked and is_current else None)
 
     def _pick(self, row: int) -> None:
         """A lesson's step keeps the cards that it has chosen."""

@@ -193,6 +193,7 @@ class UnitCard(InspectCard):
         has_hidden = bool(snapshot.graph.network.hidden) and not compared
         self._arrange()
         self.graphs.show_activations(compared)
+        self.body.setStretchFactor(self._plots, 0 if compared else 6)
         self.activation.setVisible(has_hidden)
         self.switch.setVisible(has_hidden)
         self.plot.setVisible(has_hidden and snapshot.picture is not None)
