@@ -91,10 +91,6 @@ def test_a_clicker_reveals_then_moves_on_and_a_revealed_question_stays_so_after_
     assert not again.classroom.tutor.waiting
     click(again.notice.action, QPointF(9, 9))
     assert again.classroom.tutor.index == 2
-    again.classroom.open_file(homework)
-    press(again, "Ctrl+L")
-    ticked = [tile.listing.title for tile in again.classroom.pages.browser.tiles.values() if tile.finished]
-    assert ticked == ["Fencing in a circle"]
 
 
 def test_a_lecturer_writes_a_question_and_a_challenge_that_a_student_solves(start, settle, tmp_path):

@@ -103,7 +103,7 @@ def test_a_step_of_text_alone_has_no_card_and_keeps_the_presenters_notes_from_st
 
 def test_at_home_the_text_is_large_and_stands_beside_next(open_window, settle):
     window = open_window(size=(1366, 768))
-    window.classroom.tutor.show_finished(load_lesson("01-reading"), 0)
+    window.classroom.tutor.show_finished(load_lesson("01-reading"), 1)
     settle(window)
     panel = window.classroom.panel
     text, button = place(panel.text, window), place(panel.buttons.next, window)

@@ -44,7 +44,7 @@ def in_lesson(open_window, finish):
 def test_a_step_shows_its_cards_and_quotes_the_live_run(in_lesson):
     panel, snapshot = in_lesson.classroom.panel, in_lesson.player.snapshot
     assert cards_shown(in_lesson) == {"network", "boundary"} and snapshot.number == 300
-    assert f"gets {snapshot.measures.error['test']:.1%} of new points" in panel.text.plain_text()
+    assert f"gets {snapshot.measures.error['test']:.1%} of the test rows" in panel.text.plain_text()
     press(in_lesson, "A")
     assert {"data", "loss"} < cards_shown(in_lesson) and in_lesson.bar.fields["method.name"].isVisible()
 
@@ -91,10 +91,9 @@ def test_one_key_restores_a_step_after_any_change(in_lesson, finish):
 
 def test_a_step_quotes_another_step_s_result_without_its_having_been_shown(open_window, finish):
     window = open_window()
-    window.classroom.tutor.open(load_lesson("02-features"), 1)
-    press(window, "PgDown")
+    window.classroom.tutor.show_finished(load_lesson("19-learning-rate"), 3)
     finish(window)
-    assert "as it was with 3 parameters: 0.6" in window.classroom.panel.text.plain_text()
+    assert "which here is 2.6" in window.classroom.panel.text.plain_text()
 
 
 def test_present_mode_blanks_enlarges_and_never_quits_on_escape(in_lesson, qtbot):
@@ -290,9 +289,11 @@ def test_a_waiting_question_hides_the_gradients_that_would_answer_it(open_window
 
 def test_a_challenge_names_its_locks_in_words(open_window):
     window = open_window()
-    window.classroom.tutor.open(load_lesson("31-starting-scale"), 2)
-    said = window.classroom.panel.findChild(ChallengeBox).state.text()
-    assert said == "Locked: data, seed, layers, kind of start, starting bias."
+    window.classroom.tutor.open(load_lesson("01-reading"), 3)
+    state = window.classroom.panel.findChild(ChallengeBox).state
+    assert state.text() == "No training."
+    press(window, "A")
+    assert state.text() == "Locked: data, seed, layers, output. No training."
 
 
 def test_the_presenter_sees_the_answer_and_the_numbers_that_the_audience_waits_for(
@@ -304,8 +305,8 @@ def test_the_presenter_sees_the_answer_and_the_numbers_that_the_audience_waits_f
     qtbot.addWidget(presenter := PresenterView(tutor, []))
     tutor.open(load_lesson("06-approximation"), 1)
     settle(window)
-    assert "Will two units close the fence?" in presenter.asked.plain_text()
-    assert "Answer: No" in presenter.asked.plain_text()
+    assert "with two hidden units?" in presenter.asked.plain_text()
+    assert "Answer: A strip" in presenter.asked.plain_text()
     qtbot.waitUntil(lambda: "%" in presenter.text.plain_text())
     assert tutor.waiting and not window.classroom.panel.text.plain_text()
 

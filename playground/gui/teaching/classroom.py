@@ -16,7 +16,6 @@ from playground.gui.cards.diagram import Selection
 from playground.gui.chrome import Chrome
 from playground.gui.controls import Pill
 from playground.gui.controls.devices import name_keys
-from playground.gui.controls.keys import order_tabs
 from playground.gui.session.session import Session
 from playground.gui.teaching.course.pages import CoursePages
 from playground.gui.teaching.dresser import Dresser
@@ -74,7 +73,7 @@ class Classroom(QObject):
         self.tutor.stepping.connect(lambda: self._drop_focus(stage) if self.presentation.active else None)
         self.tutor.stepped.connect(self._follow_step)
         self.tutor.stepped.connect(self._dress)
-        self.tutor.stepped.connect(self._lead_keys_to_step)
+        self.tutor.stepping.connect(self._lead_keys_to_step)
         self.dresser.left.connect(lambda: self.author.show() if self.tutor.trial else None)
         self.dresser.lessons_wanted.connect(self.pages.toggle_browser)
         self.presentation.starting.connect(self._hide_panels)
@@ -93,13 +92,16 @@ class Classroom(QObject):
         return self.dresser.panel
 
     def _lead_keys_to_step(self) -> None:
-        """Make Tab go to the step's own controls first, and from there to the cards."""
-        QTimer.singleShot(0, self, self._order_tabs)  # The panel has yet to follow the step.
+        """Make Tab go to the new step's own controls first, unless the focus is on Next or its neighbours."""
+        focus = self._window.focusWidget() or self._window
+        is_in_use = self.panel.foot.isAncestorOf(focus) or self.author.isAncestorOf(focus)
+        takes_focus = not is_in_use and (focus is self._window or self._chrome.stage.isAncestorOf(focus))
+        QTimer.singleShot(0, self, partial(self._order_tabs, takes_focus))  # Once the panel shows the step.
 
-    def _order_tabs(self) -> None:
-        if self.tutor.step:
-            order_tabs(self.panel.layout(), after=self.present)
-            if self._window.focusWidget() in (None, self._window) and self.panel.isVisible():
+    def _order_tabs(self, takes_focus: bool) -> None:
+        if self.tutor.step and self.panel.isVisible():
+            self.panel.order_tabs(after=self.present)
+            if takes_focus:
                 self.panel.title.setFocus()
 
     def _fill_menus(self) -> None:

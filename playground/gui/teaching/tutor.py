@@ -24,7 +24,6 @@ from playground.lessons.lesson import Lesson, LessonStep
 from playground.lessons.playing import Rehearsal
 from playground.lessons.pointers import Pointer, pointers_in
 from playground.lessons.runs import StepRun
-from playground.lessons.writing import edits_between
 from playground.view.compare import CompareView
 
 
@@ -215,13 +214,13 @@ class Tutor(QObject):
         place = self.index + by - (self.can_reveal and by > 0)
         if not self.lesson:
             return False
-        return 0 <= place < len(self.lesson.steps) or bool(self._beyond(by)) or (by > 0 and self._is_on_route)
+        return 0 <= place < len(self.lesson.steps) or bool(self.beyond(by)) or (by > 0 and self._is_on_route)
 
     @property
     def _is_on_route(self) -> bool:
         return self.syllabus.here is not None and not (self.is_homework or self.trial)
 
-    def _beyond(self, way: int) -> list[Listing]:
+    def beyond(self, way: int) -> list[Listing]:
         """Homework does not run on into the course that it was taken from."""
         return [] if self.is_homework else self.syllabus.beyond(way)
 
@@ -234,7 +233,7 @@ class Tutor(QObject):
         elif self.lesson and 0 <= self.index + by < len(self.lesson.steps):
             self.attempt.keep()
             self.go_to(self.index + by, revealed=by < 0 and self.presenting)
-        elif self.lesson and by > 0 and self._is_on_route and not self._beyond(1):
+        elif self.lesson and by > 0 and self._is_on_route and not self.beyond(1):
             self.attempt.keep()
             self.ended.emit()
         elif self.lesson:
@@ -249,18 +248,11 @@ class Tutor(QObject):
             self.go_to(self.index, revealed=True)
 
     def _change_lesson(self, way: int) -> None:
-        lesson, name, fault = first_readable(self._beyond(way))
+        lesson, name, fault = first_readable(self.beyond(way))
         if lesson:
             self.open(lesson, min(way, 0), name)
         if fault:
             self.player.document.refuse(fault)
-
-    def upcoming(self) -> str:
-        if self.lesson and self.index + 1 < len(self.lesson.steps):
-            return self.lesson.steps[self.index + 1].title
-        if self.lesson and (later := self._beyond(1)):
-            return f"Lesson {later[0].number}: {later[0].title}"
-        return "The end"
 
     def restore(self) -> None:
         """Undo whatever the user has changed, and play the step again."""
@@ -304,16 +296,6 @@ class Tutor(QObject):
         if not (self.lesson and self._run) or self.lesson.steps[self.index].goals:
             return False
         return not self._run.is_as_given(self.player.document.experiment)
-
-    @property
-    def changed_by_controls(self) -> bool:
-        """Whether the step's own controls account for all that has been changed."""
-        if not (self.lesson and self.step):
-            return False
-        given, own = self.lesson.experiments[self.index], self.player.document.experiment
-        offered = tuple(path.removesuffix(".name") for path in self.step.controls)
-        changes = edits_between(given.unlabelled(), own.unlabelled())
-        return all(path.startswith((*offered, "training.steps")) for path in changes)
 
     @property
     def pictured_step(self) -> LessonStep | None:

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGraphicsOpacityEffect, QSizePolicy, QWidget
 
 from playground.gui.controls import Label, Pill, column, row
+from playground.gui.controls.keys import order_tabs
 from playground.gui.teaching.caption.controls import StepButtons, StepControls
 from playground.gui.teaching.caption.ending import Ending
 from playground.gui.teaching.caption.frame import CaptionFrame
@@ -15,6 +16,7 @@ from playground.gui.teaching.exercises.question import QuestionBox
 from playground.gui.teaching.prose import Prose
 from playground.gui.teaching.tutor import Tutor
 from playground.lessons.endings import start_of_ending
+from playground.settings import InputError
 
 _BEHIND = "You have changed this since you handed in. Hand in again, and upload the new file."
 _CHANGED = "You have changed this step, so its words may no longer hold. Restore brings it back."
@@ -53,6 +55,7 @@ class LessonPanel(CaptionFrame):
         tutor = self._tutor
         self.heading = Label(role="small", tone="muted", wrap=True)
         self.title = Label(role="title", wrap=True)
+        self.title.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # Tab leads on from it, and never stops at it.
         head = column(self.head, 4)
         head.addWidget(self.heading)
         head.addWidget(self.title)
@@ -103,6 +106,12 @@ class LessonPanel(CaptionFrame):
         for widget in (self.buttons, self._exits, self.progress):
             foot.addWidget(widget)
         self.leave.clicked.connect(self._tutor.leave)
+
+    def order_tabs(self, after: QWidget) -> None:
+        """Make Tab go from the title through the words and the sliders to the buttons, in every form."""
+        QWidget.setTabOrder(after, self.title)
+        for part in (self.foot, self.tools, self.words):  # Each is put ahead of those before it.
+            order_tabs(part.layout(), after=self.title)
 
     def has_two_tools(self) -> bool:
         return not (self.readings.isHidden() or self.controls.isHidden())
@@ -157,12 +166,28 @@ class LessonPanel(CaptionFrame):
     def _note_change(self) -> None:
         tutor, step = self._tutor, self._tutor.step
         # Its own sliders are there to be moved, unless the text tells of one result.
-        by_slider = bool(step and step.controls) and tutor.changed_by_controls
+        by_slider = tutor.changed_step and self._is_changed_by_controls()
         is_invited = by_slider and step and start_of_ending(step.text, tutor.index) is None
         self.changed.setText(_MOVED if by_slider else _CHANGED)
         self.changed.setVisible(tutor.changed_step and not is_invited)
         self.changed.set_tone("muted" if tutor.presenting or by_slider else "warning")
         self._follow_tools()
+
+    def _is_changed_by_controls(self) -> bool:
+        """Whether the step's own controls account for all that has been changed."""
+        tutor = self._tutor
+        if not (tutor.lesson and tutor.step):
+            return False
+        given, own = tutor.lesson.experiments[tutor.index], tutor.player.document.experiment
+        offered = (*(path.removesuffix(".name") for path in tutor.step.controls), "training.steps")
+        try:
+            return given.edit_all({path: own.get(path) for path in offered}).unlabelled() == own.unlabelled()
+        except (
+            InputError,
+            AttributeError,
+            IndexError,
+        ):  # A change elsewhere has removed or refused a setting.
+            return False
 
     def _follow(self) -> None:
         step, quote = self._tutor.step, self._tutor.quote

@@ -76,7 +76,7 @@ class CoursePages(QObject):
 
         browser = Browser()
         self._chrome.add_page(browser)
-        browser.chosen.connect(self.lesson_chosen)
+        browser.chosen.connect(self.lesson_chosen.emit)
         browser.folder_chosen.connect(self.folder_chosen)
         browser.route_chosen.connect(self._take_route)
         browser.dismiss.clicked.connect(self.close)

@@ -48,8 +48,13 @@ class ChallengeBox(QFrame):
         self._show_hints(0)
         self._tick()
 
+    @property
+    def _lists_locks(self) -> bool:
+        """A course's step offers only what is free, so there the locks wait for Show all."""
+        tutor = self._tutor
+        return tutor.is_homework or tutor.syllabus.here is None or not tutor.session.view.value.staged
+
     def _tick_if_restaged(self) -> None:
-        """The locks are listed where the locked controls can be seen."""
         if self._was_staged != (is_staged := self._tutor.session.view.value.staged):
             self._was_staged = is_staged
             self._tick()
@@ -87,8 +92,7 @@ class ChallengeBox(QFrame):
             self._attempt.objection() or "",
             self._progress(standing),
             "Only a paused run counts." * step.at_rest,
-            f"Locked: {lock_names(locks)}."
-            * bool(locks and (tutor.is_homework or not tutor.session.view.value.staged)),
+            f"Locked: {lock_names(locks)}." * bool(locks and self._lists_locks),
             "No training." if step.max_steps == 0 else f"At most {limit}." * bool(limit),
         ]
         self.state.setText(" ".join(filter(None, sentences)))

@@ -79,8 +79,16 @@ class PresenterView(QWidget):
         self.notes.set_text(notes if step else "Open a lesson to see its notes here.", quote)
         self.text.set_text(f"{step.text}\n\n{step.ask}\n\n{step.remember}" if step else "", quote)
         self._show_question()
-        self.upcoming.setText(self._tutor.upcoming() if step else "")
+        self.upcoming.setText(self._upcoming() if step else "")
         self.later.setVisible(step is not None)
+
+    def _upcoming(self) -> str:
+        tutor = self._tutor
+        if tutor.lesson and tutor.index + 1 < len(tutor.lesson.steps):
+            return tutor.lesson.steps[tutor.index + 1].title
+        if later := tutor.beyond(1):
+            return f"Lesson {later[0].number}: {later[0].title}"
+        return "The end"
 
     def _show_question(self) -> None:
         """With its answer, also while the audience has none."""
