@@ -80,8 +80,8 @@ def spoiled(name, rehearsal, number):
         yield lambda reference, own=own: (rehearsal if ":" in reference else own).value(reference, number)
 
 
-def test_the_course_has_52_lessons_in_order_each_with_a_picture():
-    assert [listing.number for listing in course()] == list(range(1, 53))
+def test_the_course_has_53_lessons_in_order_each_with_a_picture():
+    assert [listing.number for listing in course()] == list(range(1, 54))
     pictures = {file.name for file in (files("playground.resources") / "lessons").iterdir()}
     assert {name for name in pictures if name.endswith(".png")} == {f"{each.name}.png" for each in course()}
 

@@ -153,7 +153,7 @@ def suspect_steps(lesson):
         quoted = {referred(each, index)[0] for each in step.references} | {each - 1 for each in step.keep}
         source = lesson.experiments[index].data.source.name
         earlier = [each for each in range(index) if lesson.experiments[each].data.source.name == source]
-        nearest = sorted(earlier[::-1], key=lambda each: len(unnamed_changes(lesson, index, each)))[:1]
+        nearest = sorted(earlier, key=lambda each: (len(unnamed_changes(lesson, index, each)), -each))[:1]
         for other in sorted({*nearest, *quoted} - {index}):
             unnamed, rival = unnamed_changes(lesson, index, other), lesson.steps[other]
             if other in quoted and step.train and rival.train not in (0, step.train) and not step.resume:
