@@ -66,6 +66,7 @@ class Files(QObject):
         classroom.author.saved.connect(self._tell_saved)
         self.open_file.opened.connect(classroom.leave)
         self.open_file.changed.connect(self._show_title)
+        self._tutor.stepped.connect(self._show_title)
         self.open_file.overtaken.connect(self._offer_save_as)
         self._show_title()
 
@@ -215,8 +216,10 @@ class Files(QObject):
 
     def _show_title(self) -> None:
         window, modified = self._window, self.open_file.modified
+        location, lesson = self.open_file.location, self._tutor.lesson
+        name = lesson.title if lesson and location.in_lesson and not location.path else location.name
         # Qt puts the platform's mark of unsaved changes at [*], and reads two of them as one to show.
-        title = f"{self.open_file.location.name.replace('[*]', '[*][*]')}[*] – {self._title}"
+        title = f"{name.replace('[*]', '[*][*]')}[*] – {self._title}"
         if (title, modified) != (window.windowTitle(), window.isWindowModified()):
             window.setWindowTitle(title)
             window.setWindowModified(modified)

@@ -137,6 +137,7 @@ class Window(QWidget):
         self.view.changed.connect(lambda: formula.setChecked(self.view.value.shows_formula))
         self._add_influence_command()
         menus.add("View", "Tilt &up into 3-D, or lay flat", self._tilt, "U")
+        menus.add("View", "&Go to the next picture", self.stage.focus_next_picture, "F6")
         menus.add("View", "&Enlarge a card, or go back", self.stage.toggle_enlarged, "E")
         menus.add(
             "View", "&Zoom in on the boundary", partial(self._zoom, ZOOM_STEP), Standard.ZoomIn, "Ctrl+="

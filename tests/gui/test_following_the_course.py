@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolTip
 
-from playground.gui.session.pacer import FLAT_OUT
+from playground.gui.session.pacer import FULL_SPEED
 from playground.homework.marking import Marker
 from playground.homework.tally import Tally
 from playground.lessons.files import load_lesson, routes
@@ -122,7 +122,7 @@ def test_a_run_that_must_be_stopped_in_time_earns_nothing_by_passing_through_its
     player.set_pace(100)
     qtbot.waitUntil(lambda: bool(standing := tutor.attempt.standing()) and standing.values[0] < 0.4)
     tutor.measured.emit()
-    player.set_pace(FLAT_OUT)
+    player.set_pace(FULL_SPEED)
     assert settle(window).number == tutor.step.max_steps and tally(window).solved == 0
     player.rewind(60)
     settle(window)
@@ -200,6 +200,22 @@ def test_a_lesson_is_finished_and_its_terms_are_read_by_keyboard_alone(start, se
     QTest.keyClicks(window.focusWidget(), "6")
     keys(Qt.Key.Key_Return)
     assert tally(window).score == 1 and ticked(window) == ["Fences"]
+
+
+def test_weights_are_typed_by_keyboard_in_a_panel_that_leaves_the_goal_in_sight(open_window, settle):
+    window = open_window(size=(1366, 768))
+    window.classroom.tutor.open(load_lesson("01-reading"), 3)
+    settle(window)
+    press(window, "F6")
+    for key in (Qt.Key.Key_Right, Qt.Key.Key_Right, Qt.Key.Key_Return):
+        QTest.keyClick(window.focusWidget(), key)
+    for number in "022":
+        QTest.keyClicks(window.focusWidget(), number)
+        QTest.keyClick(window.focusWidget(), Qt.Key.Key_Return)
+    settle(window)
+    goal = window.classroom.panel.challenge
+    assert tally(window).unaided == 1 and "Reading the screen" in window.windowTitle()
+    assert window.cards["network"].panel.geometry().bottom() < goal.mapTo(window, goal.rect().topLeft()).y()
 
 
 def test_progress_that_the_last_release_stored_follows_the_rewritten_lessons(start, folders):

@@ -12,6 +12,8 @@ from playground.gui.workspaces.board import Board
 from playground.gui.workspaces.layout import GAP
 
 _STAGED_MARGIN = 6
+_LARGEST_CONTROL = 60
+"""No button, list or slider is both wider and higher than this, and every picture is."""
 _LEAST_FOR_CARDS = 430
 """A panel gives way rather than leave the cards less width than this."""
 
@@ -84,6 +86,19 @@ class Stage(Room):
             cards = [each for each in self.shown_cards() if each is not self.rail]
             card = max(cards, key=lambda each: each.width() * each.height(), default=None)
         self._view.edit("enlarged", None if self._view.value.enlarged or card is None else card.name)
+
+    def focus_next_picture(self) -> None:
+        """Give the keys to the next diagram or plot, however many controls lie before it."""
+        pictures = [
+            widget
+            for card in sorted(self.shown_cards(), key=lambda each: (each.x(), each.y()))
+            for widget in card.findChildren(QWidget)
+            if card is not self.rail and widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+            if min(widget.width(), widget.height()) > theme.px(_LARGEST_CONTROL)
+        ]
+        if pictures:
+            place = next((place for place, each in enumerate(pictures) if each.hasFocus()), -1)
+            pictures[(place + 1) % len(pictures)].setFocus(Qt.FocusReason.TabFocusReason)
 
     def rearrange(self) -> None:
         super().rearrange()

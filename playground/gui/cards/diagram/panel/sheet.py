@@ -144,8 +144,9 @@ class SelectionPanel(Sheet):
         for other in window.findChildren(Card):
             if other.name in _TELLING and other.isVisible():
                 costs.append((QRect(other.mapTo(window, QPoint()), other.size()), 5.0))
-        if not self._is_free():  # A lesson's text stands beside the cards.
+        if not self._is_free():  # A lesson's text stands beside the cards or under them.
             costs.append((QRect(0, 0, card.left(), window.height()), 3.0))
+            costs.append((QRect(0, card.bottom(), window.width(), window.height()), 6.0))
         around = reduce(QRect.united, chosen, QRect())
         self.setGeometry(best_spot(self.sizeHint(), room, card, around if around.isValid() else view, costs))
 
