@@ -18,7 +18,7 @@ from playground.gui.cards.painting.card import PaintingCard
 from playground.gui.plots.plane import PlanePlot
 from playground.gui.plots.plot import Plot
 from playground.gui.rendering import render, render_step, settle
-from playground.gui.session.pacer import FLAT_OUT
+from playground.gui.session.pacer import FULL_SPEED
 from playground.gui.window import Window
 from playground.lessons.files import course, load_lesson
 
@@ -87,7 +87,7 @@ def draw_thumbnails() -> None:
         window.classroom.tutor.open(load_lesson(listing.name), step - 1)
         if window.classroom.tutor.waiting:
             window.classroom.tutor.move(1)
-        window.player.set_pace(FLAT_OUT)
+        window.player.set_pace(FULL_SPEED)
         window.view.edit("enlarged", name)
         window.resize(900, 660 if name in ("boundary", "landscape", "digits", "painting") else 560)
         settle(window)
@@ -100,7 +100,7 @@ def draw_advice() -> None:
     window = Window(open_example("sine").experiment.edit_all(slow))
     window.resize(1366, 748)
     window.show()
-    window.player.set_pace(FLAT_OUT)
+    window.player.set_pace(FULL_SPEED)
     window.player.play()
     settle(window)
     window.cards["boundary"].grab().save(str(ROOT / "docs" / "advice.png"))

@@ -15,7 +15,7 @@ from playground.gui.exporting.figures import StandInJob, remove_controls
 from playground.gui.exporting.film import StandIn
 from playground.gui.exporting.pictures import paint_widget
 from playground.gui.session.jobs import BackgroundJob
-from playground.gui.session.pacer import FLAT_OUT
+from playground.gui.session.pacer import FULL_SPEED
 from playground.gui.teaching.kept import kept_runs, show_kept
 from playground.gui.teaching.prose import Prose
 from playground.gui.theme import theme
@@ -99,7 +99,7 @@ class Handout(StandInJob):
         theme.set_dark(False)
         index, step, session = page.pictured, page.step, self._session
         step_run = self._rehearsal.runs[index].as_shown(step)
-        if not session.player.open_step(step_run, f"Step {index + 1}", FLAT_OUT):
+        if not session.player.open_step(step_run, f"Step {index + 1}", FULL_SPEED):
             raise InputError(f"Step {index + 1} cannot be played. Open it in the window to see why.")
         session.view.assign(step.shown("figure").as_figure())
         if step.study:

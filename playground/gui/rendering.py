@@ -27,7 +27,7 @@ from playground.gui.exporting.film import Film, StandIn, check_frame
 from playground.gui.exporting.pictures import write_picture
 from playground.gui.handout import Handout
 from playground.gui.session.framer import surface_objection
-from playground.gui.session.pacer import FLAT_OUT
+from playground.gui.session.pacer import FULL_SPEED
 from playground.gui.theme import theme
 from playground.gui.window import LEAST_SIZE, Window
 from playground.gui.workspaces.board import WORKSPACES
@@ -118,7 +118,7 @@ def render(
         if figure:
             make_figure(StandIn(window.session, part), wanted / scale)
         window.show()
-        window.player.set_pace(FLAT_OUT)
+        window.player.set_pace(FULL_SPEED)
         settle(window)
         # Play would start a run that has stopped from its beginning.
         if (snapshot := window.player.snapshot) and not snapshot.state.stopped:

@@ -67,7 +67,7 @@ def copy(
     if len(chosen) > MOST_COPIED:
         raise InputError(f"Up to {MOST_COPIED} units can be copied at once, not {len(chosen):,}.")
     if any(graph.patch(layer) or graph.patch(layer + 1) for layer, _ in chosen):
-        raise InputError("Units of a patch layer cannot be copied. Give the layer more maps.")
+        raise InputError("Units of a convolution cannot be copied. Give the layer more maps.")
     numbers = [graph.number(unit) for unit in chosen]
     source, target, _ = graph.links
     links = graph.links.take((source >= 0) & (np.isin(source, numbers) | np.isin(target, numbers)))
@@ -112,7 +112,7 @@ def paste(sketch: Sketch, clip: Clip, positions: list[Position | None]) -> list[
                 sketch.add_layer(sketch.last)
             elif not sketch.can_grow(layer):
                 raise InputError(
-                    f"A residual or patches decide the width of layer {layer}, so it takes no copy."
+                    f"A residual or a convolution decides the width of layer {layer}, so it takes no copy."
                 )
         number = ids[place] = sketch.add_unit(layers[layer], position)
         sketch.values[BIAS, number] = clip.units[place].bias

@@ -323,7 +323,7 @@ class Network(Settings):
             if link[2] > last:
                 raise ValueError(f"The link {list(link)} ends beyond the outputs, which are layer {last}.")
             if link[2] < last and self.hidden[link[2] - 1].patch:
-                raise ValueError(f"The link {list(link)} ends in a patch layer, whose patches set its links.")
+                raise ValueError(f"The link {list(link)} ends in a convolution, which sets its own links.")
         for link in self.cut:
             if link[2] != link[0] + 1:
                 raise ValueError(f"Only links between neighbouring layers can be cut, not {list(link)}.")

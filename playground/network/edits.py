@@ -81,7 +81,9 @@ def insert_layer(graph: Graph, layer: int) -> Edited:
     if len(hidden) == MOST_LAYERS:
         raise InputError(f"The limit is {MOST_LAYERS} hidden layers.")
     if graph.patch(layer):
-        raise InputError(f"Layer {layer} has patches, so it must stay next to the image or maps it looks at.")
+        raise InputError(
+            f"Layer {layer} is a convolution, so it must stay next to the image or maps it looks at."
+        )
     model = hidden[max(layer - 2, 0)] if hidden else Hidden()
     linked = is_mostly_linked(graph)
     new = Hidden(
@@ -201,7 +203,7 @@ def link_objection(graph: Graph, link: Link) -> str | None:
         if not (0 <= layer < len(graph.sizes) and 0 <= unit < graph.sizes[layer]):
             return f"Layer {layer} has no unit {unit + 1}."
     if graph.patch(target):
-        return f"The links into layer {target} are set by its patches."
+        return f"The links into layer {target} are set by its convolution."
     return None
 
 
@@ -269,7 +271,9 @@ def _check_hidden(graph: Graph, layer: int) -> None:
 def _resizable(graph: Graph, layer: int) -> int:
     _check_hidden(graph, layer)
     if graph.patch(layer):
-        raise InputError(f"The units of layer {layer} follow from its patches. Change its maps or stride.")
+        raise InputError(
+            f"The units of layer {layer} follow from its convolution. Change its maps or stride."
+        )
     return graph.sizes[layer]
 
 

@@ -104,7 +104,9 @@ class Graph:
                 grids.append(None)
                 continue
             if before is None:
-                raise InputError(f"Layer {number} has patches, so it must follow an image or a patch layer.")
+                raise InputError(
+                    f"Layer {number} is a convolution, so it must follow an image or another convolution."
+                )
             grid = (patch.maps, -(-before[1] // patch.stride), -(-before[2] // patch.stride))
             if np.prod(grid) > MOST_UNITS:
                 raise InputError(

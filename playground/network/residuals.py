@@ -15,7 +15,7 @@ def tied(graph: Graph, layer: int) -> set[int]:
     ):
         group |= joined
     if fixed := [other for other in group - {layer} if other == 0 or graph.patch(other)]:
-        what = f"the patches of layer {fixed[0]}" if fixed[0] else "the inputs"
+        what = f"the convolution of layer {fixed[0]}" if fixed[0] else "the inputs"
         raise InputError(f"A residual keeps layer {layer} as wide as {what}. Switch the residual off first.")
     return group
 

@@ -122,7 +122,7 @@ class Sketch:
         if start == self.last:
             raise InputError("A link cannot start at an output. Draw it toward the output.")
         if settings and settings.patch:
-            raise InputError(f"The links into layer {end} are set by its patches.")
+            raise InputError(f"The links into layer {end} are set by its convolution.")
         if end <= start:
             fed = self._fed_by(target)
             if source in fed:
@@ -226,7 +226,9 @@ class Sketch:
     def _insert(self, number: int, layers: list[_Layer]) -> None:
         following = self._layers[number].settings
         if layers and following and following.patch:
-            raise InputError(f"Layer {number} has patches, so it must stay next to the maps it looks at.")
+            raise InputError(
+                f"Layer {number} is a convolution, so it must stay next to the maps it looks at."
+            )
         kept = [each for each in self._layers[:number] if each.units]
         self._layers = [*kept, *layers, *self._layers[number:]]
         if len(self._layers) - 2 > MOST_LAYERS:
@@ -258,7 +260,7 @@ class Sketch:
         if layer.settings and layer.settings.norm == "layer":
             return "Layer {layer} is normalised over its units, so they stay together. Switch that off first."
         if layer.settings and layer.settings.patch:
-            return "The units of layer {layer} follow from its patches, so they stay together."
+            return "The units of layer {layer} follow from its convolution, so they stay together."
         return None
 
 

@@ -51,7 +51,12 @@ class Samples(Study):
 
     name: Literal["samples"] = "samples"
     size: int = setting(
-        20, "Samples", "How many fresh training sets are drawn from the law.", ge=2, le=200, slider=(5, 100)
+        20,
+        "Samples",
+        "How many fresh training sets are drawn from the same distribution.",
+        ge=2,
+        le=200,
+        slider=(5, 100),
     )
     over: dict[str, Annotated[tuple[Any, ...], Field(min_length=1, max_length=30)]] = Field(
         default={}, max_length=1
@@ -110,8 +115,9 @@ class _Truth:
         source, law = experiment.data.source, dataset.law
         if law is None:
             raise InputError(
-                "Fresh samples need data whose law is known, such as Sine, Bumps or Ripley's mixture, with "
-                "some noise and no drawn points. For other data, bagging shows how much a fit varies."
+                "Fresh samples need data whose distribution is known, such as Sine, Bumps or Ripley's "
+                "mixture, with some noise and no drawn points. For other data, bagging shows how much a fit "
+                "varies."
             )
         self.points = source.edit("points", _PLACES).rows(experiment.seed).points
         if isinstance(law, ClassLaw):

@@ -206,5 +206,5 @@ def test_the_noise_of_classes_is_the_brier_score_of_the_truth_and_other_data_are
     large = Run(experiment.edit("data.source.points", 40_000)).problem.dataset
     brier = np.mean((large.law.probabilities(large.points)[:, 1] - large.targets) ** 2)
     assert Samples(size=2).outcome(experiment).figures["noise"] == pytest.approx(brier, rel=0.1)
-    with pytest.raises(InputError, match="whose law is known"):
+    with pytest.raises(InputError, match="whose distribution is known"):
         Samples().outcome(experiment.edit("data.drawn.added", [(0.0, 0.0, 1.0)]))

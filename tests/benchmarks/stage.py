@@ -16,7 +16,7 @@ from playground import Experiment
 from playground.gui.application import application
 from playground.gui.plots.plot import Plot
 from playground.gui.rendering import settle
-from playground.gui.session.pacer import FLAT_OUT
+from playground.gui.session.pacer import FULL_SPEED
 from playground.gui.window import Window
 from playground.lessons.files import course, load_lesson
 from tests.gui.painting import pixels_of
@@ -36,7 +36,7 @@ def walk(size):
         for index, step in enumerate(lesson.steps):
             window.classroom.tutor.open(lesson, index, listing.name, trial=True)
             window.classroom.tutor.reveal()
-            window.player.set_pace(FLAT_OUT)
+            window.player.set_pace(FULL_SPEED)
             settle(window)
             yield f"{listing.number}.{index + 1}", step, window
     window.close()

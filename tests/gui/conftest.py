@@ -10,7 +10,7 @@ from playground import Experiment
 from playground.gui.application import SWITCH_INTERVAL, launch
 from playground.gui.saving.preferences import Folders
 from playground.gui.session.adviser import Adviser
-from playground.gui.session.pacer import FLAT_OUT
+from playground.gui.session.pacer import FULL_SPEED
 from playground.gui.teaching.editor.projector.link import Link
 from playground.gui.theme import Theme, theme
 from playground.gui.window import Window
@@ -97,7 +97,7 @@ def open_window(qapp, qtbot, settle, windows):
         window.show()
         window.activateWindow()
         qtbot.waitUntil(window.isActiveWindow)
-        window.player.set_pace(FLAT_OUT)
+        window.player.set_pace(FULL_SPEED)
         settle(window)
         return window
 
@@ -135,7 +135,7 @@ def start(qapp, qtbot, settle, folders, monkeypatch):
                 (monkeypatch if errors else undone).setattr(module, "excepthook", module.excepthook)
             windows.append(window := launch(name and str(name), folders, **options))
         window.classroom.dresser.set_motion(moves)
-        window.player.set_pace(FLAT_OUT)
+        window.player.set_pace(FULL_SPEED)
         settle(window)
         return window
 

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF
 
 from playground.cli import main
-from playground.gui.session.pacer import FLAT_OUT
+from playground.gui.session.pacer import FULL_SPEED
 from playground.gui.theme import rgb, theme
 from playground.lessons.endings import start_of_ending
 from tests.gui.looking import faults, place
@@ -71,7 +71,7 @@ def test_callouts_wait_for_the_answer_and_go_with_the_lesson(open_window, settle
     settle(window)
     assert drawn(window) == {}
     press(window, "PgDown")
-    window.player.set_pace(FLAT_OUT)
+    window.player.set_pace(FULL_SPEED)
     settle(window)
     assert drawn(window).keys() == {"Smooth now"}
     window.classroom.tutor.leave()
@@ -89,7 +89,7 @@ def test_the_sentence_about_the_end_and_the_callouts_appear_at_the_end(open_wind
     qtbot.waitUntil(lambda: window.player.is_current and window.player.snapshot.number > 0, timeout=20_000)
     early, room = ink(), place(window.classroom.panel.text, window)
     assert drawn(window) == {} and window.classroom.panel.progress.counter[0].endswith("of 400")
-    window.player.set_pace(FLAT_OUT)
+    window.player.set_pace(FULL_SPEED)
     settle(window)
     assert 0 < early < 0.7 * ink() and len(drawn(window)) == 2
     assert place(window.classroom.panel.text, window).topLeft() == room.topLeft()

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPointF
 
 import playground
-from playground.gui.session.pacer import FLAT_OUT
+from playground.gui.session.pacer import FULL_SPEED
 from tests.gui.looking import faults
 from tests.gui.user import click, drag, press
 
@@ -12,7 +12,7 @@ def opened(open_window, settle, name, steps):
     experiment = playground.load(name).edit("training.steps", steps)
     window = open_window(experiment)
     window.session.adviser.bar(True)
-    window.player.set_pace(FLAT_OUT)
+    window.player.set_pace(FULL_SPEED)
     click(window.bar.play)
     settle(window)
     return window, window.cards["code"], playground.train(experiment)

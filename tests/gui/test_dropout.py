@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from playground import Experiment
-from playground.gui.session.pacer import FLAT_OUT
+from playground.gui.session.pacer import FULL_SPEED
 from playground.training.run import Run
 from tests.gui.looking import faults
 from tests.gui.painting import paint
@@ -48,7 +48,7 @@ def test_close_layers_share_one_label_for_their_dropout(open_window):
     assert [text for _, text in rates_shown(window)] == ["dropout 20% each"] and faults(window) == []
 
 
-@pytest.mark.parametrize("pace", [10, 300, FLAT_OUT])
+@pytest.mark.parametrize("pace", [10, 300, FULL_SPEED])
 def test_real_masks_flicker_at_any_pace_but_under_three_times_a_second(open_window, settle, qtbot, pace):
     window = open_window(DROPPING)
     scene, changes = window.cards["network"].diagram.scene, []

@@ -1,5 +1,5 @@
 import playground
-from playground.gui.session.pacer import FLAT_OUT
+from playground.gui.session.pacer import FULL_SPEED
 from tests.gui.looking import faults
 from tests.gui.test_digits import STROKES, write_on
 from tests.gui.user import click, slide
@@ -11,7 +11,7 @@ def test_the_slider_fools_a_row_of_the_data_and_a_written_digit(open_window, set
     card = window.cards["digits"]
     page = card.fooling
     click(card.tabs.buttons["fool"])
-    window.player.set_pace(FLAT_OUT)
+    window.player.set_pace(FULL_SPEED)
     click(window.bar.play)
 
     def readings():

@@ -14,7 +14,7 @@ GATE = Experiment(data={"source": "gate"}, training={"steps": 30})
 STEPS = GATE.edit("network", OR.network)
 REFUSALS = {
     "cross_validation": "5 folds need 5 different training rows",
-    "samples": "need data whose law is known",
+    "samples": "need data whose distribution is known",
     "baselines": "needs five training rows",
 }
 

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from playground.gui.session.pacer import FLAT_OUT, FRAME, INSTANT_PATIENCE, Pacer
+from playground.gui.session.pacer import FRAME, FULL_SPEED, INSTANT_PATIENCE, Pacer
 from playground.lessons.timetable import Timetable
 
 
@@ -38,14 +38,14 @@ def test_the_default_pace_follows_its_differential_equation():
 
 def test_flat_out_most_of_the_time_goes_to_training_however_slow_the_snapshots():
     pacer = Pacer()
-    pacer.pace = FLAT_OUT
+    pacer.pace = FULL_SPEED
     assert play(pacer, 20, 1e-4, snapshot_cost=0.05)[0] * 1e-4 > 0.65 * 20
 
 
 def test_slow_snapshots_are_spaced_from_the_fourth():
     """The third frame has its time too, but calls grow only fourfold, so it may end half-way."""
     pacer = Pacer()
-    pacer.pace = FLAT_OUT
+    pacer.pace = FULL_SPEED
     _, _, third, fourth, *_ = play(pacer, 3, 1e-4, snapshot_cost=0.2)[1]
     assert fourth - third > 0.2 * 4
 

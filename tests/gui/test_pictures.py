@@ -15,7 +15,7 @@ from playground.gui.cards import curves
 from playground.gui.cards.boundary import verdict
 from playground.gui.cards.compare import baselines
 from playground.gui.plots.plane import PlanePlot
-from playground.gui.session.pacer import FLAT_OUT
+from playground.gui.session.pacer import FULL_SPEED
 from playground.gui.teaching import quotes
 from playground.lessons.files import course, load_lesson
 from tests.gui.looking import faults
@@ -56,7 +56,7 @@ def walk(open_window, settle, close_window, tmp_path):
 
     def look(window, lesson, index):
         window.classroom.tutor.open(lesson, index)
-        window.player.set_pace(FLAT_OUT)
+        window.player.set_pace(FULL_SPEED)
         window.setFocus()
         settle(window)
         return pixels_of(window)
@@ -135,6 +135,6 @@ def test_a_recorded_step_of_four_cards_leaves_its_charts_room_in_present_mode(
     window.classroom.open_file(public_data / "recorded-depth.lesson")
     for _ in range(3):
         press(window, "PgDown")
-    window.player.set_pace(FLAT_OUT)
+    window.player.set_pace(FULL_SPEED)
     settle(window)
     assert window.cards["gradients"].chart.area.width() > 300 and faults(window) == []

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from playground.gui.session.pacer import FLAT_OUT
+from playground.gui.session.pacer import FULL_SPEED
 from tests.gui.looking import faults
 from tests.gui.user import click, picture, type_into
 
@@ -13,7 +13,7 @@ POINTS = np.random.default_rng(0).normal(size=(20, 2))
 def test_pruning_shows_the_fit_that_the_cut_then_gives(lecturer):
     user = lecturer(6, 4)
     user.document.edit("training.steps", 30)
-    user.window.player.set_pace(FLAT_OUT)
+    user.window.player.set_pace(FULL_SPEED)
     user.keys("Space")
     whole, plain = user.settle(), picture(user.diagram)
     weak = int((np.abs(whole.parameters[user.graph.is_weight]) < 0.5).sum())

@@ -6,7 +6,7 @@ import pytest
 from playground.exchange.saved import read_work, save_work
 from playground.exchange.work import Work
 from playground.gui.rendering import render_handout
-from playground.gui.session.pacer import FLAT_OUT
+from playground.gui.session.pacer import FULL_SPEED
 from playground.gui.teaching.stage.presenter import PresenterView
 from playground.lessons.files import parse_lesson
 from playground.lessons.playing import Rehearsal
@@ -170,7 +170,7 @@ def test_a_step_without_a_pace_follows_its_timetable_to_the_same_result(start, s
     window.classroom.tutor.jump_to(1)
     qtbot.waitUntil(lambda: pacer.timetable is not None)
     assert (pacer.timetable.steps[0], pacer.timetable.steps[-1]) == (20, 1020)
-    window.player.set_pace(FLAT_OUT)
+    window.player.set_pace(FULL_SPEED)
     assert shows(window, settle, text, 1)
     press(window, "R")
     assert pacer.timetable

@@ -12,7 +12,7 @@ from shiboken6 import Shiboken
 
 from playground.gui.controls import FlowLayout
 from playground.gui.placer import placer_of
-from playground.gui.session.pacer import FLAT_OUT
+from playground.gui.session.pacer import FULL_SPEED
 from playground.gui.teaching.stage import controls
 from playground.gui.theme import theme
 from playground.lessons.files import load_lesson
@@ -257,7 +257,7 @@ def test_labels_that_are_40_per_cent_longer_stay_apart_on_the_stage(open_window,
             window.classroom.dresser.bar.wake()
             found += faults(window)
         window.classroom.tutor.reveal()
-        window.player.set_pace(FLAT_OUT)
+        window.player.set_pace(FULL_SPEED)
         for page in ("data", "settings", "pictures"):
             window.view.edit_all({"everything": True, "drawer": page})
             settle(window)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor
 
 from playground.gui.controls import Card
-from playground.gui.session.pacer import FLAT_OUT
+from playground.gui.session.pacer import FULL_SPEED
 from playground.gui.teaching.exercises.challenge import ChallengeBox
 from playground.gui.teaching.stage.present import present_scale
 from playground.gui.teaching.stage.presenter import PresenterView
@@ -26,7 +26,7 @@ def cards_shown(window):
 @pytest.fixture
 def finish(settle):
     def hurry(window):
-        window.player.set_pace(FLAT_OUT)
+        window.player.set_pace(FULL_SPEED)
         return settle(window)
 
     return hurry

@@ -102,7 +102,7 @@ class Blobs(Generated):
 
 class Ripley(Generated):
     label = "Ripley's mixture"
-    credit = "The law of Ripley's synthetic data (1994)."
+    credit = "The distribution of Ripley's synthetic data (1994)."
     name: Literal["ripley"] = "ripley"
 
     def _sample(self, rng: np.random.Generator) -> Sample:

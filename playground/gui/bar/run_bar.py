@@ -12,13 +12,13 @@ from playground.gui.bar.more import MoreSettings
 from playground.gui.controls import Choice, Figure, NumberSlider, Pill, Span, row, set_tooltip
 from playground.gui.forms import Field
 from playground.gui.measuring import width_of
-from playground.gui.session.pacer import FLAT_OUT
+from playground.gui.session.pacer import FULL_SPEED
 from playground.gui.session.player import Player
 from playground.gui.session.session import Session
 from playground.gui.theme import mix, theme
 
 _PACES = Span(
-    1, 10_000, log=True, integer=True, before={"auto": None}, after={"flat out": FLAT_OUT}, unit="/s"
+    1, 10_000, log=True, integer=True, before={"auto": None}, after={"full speed": FULL_SPEED}, unit="/s"
 )
 _FIELDS = {"training.loss": 135, "method.name": 170, "method.learning_rate": 125, "training.penalty.l2": 135}
 """Each with its share of the width."""
@@ -77,7 +77,7 @@ class PaceSlider(NumberSlider):
 
     def least_width(self) -> int:
         """Room for its caption, which has no shorter wording, beside its longest value."""
-        texts = (self.caption.text(), _PACES.write(FLAT_OUT))
+        texts = (self.caption.text(), _PACES.write(FULL_SPEED))
         return round(sum(width_of(text, "caption") for text in texts)) + theme.px(16)
 
     def _set_pace(self, pace: float | None) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from playground.lessons.timetable import Timetable
 
 FRAME = 1 / 60
-FLAT_OUT = math.inf
+FULL_SPEED = math.inf
 INSTANT_PATIENCE = 0.15
 """A hurried run that is over within this time is shown whole. A longer one shows its progress."""
 _TRAINING_SHARE, _SHARE_BESIDE_SURFACE = 0.77, 0.45
@@ -54,22 +54,22 @@ class Pacer:
 
     def speed(self, number: int) -> float:
         if self.hurried:
-            return FLAT_OUT
+            return FULL_SPEED
         timetable = self.timetable
         return self.pace or (timetable and timetable.speed(number, FRAME)) or 4 + 0.6 * number
 
     def delay(self, number: int, now: float) -> float:
         """Seconds until there is a frame's worth to do."""
         speed = self.speed(number)
-        if speed != FLAT_OUT and now < self.held_until:
+        if speed != FULL_SPEED and now < self.held_until:
             self._last_frame = self.held_until - FRAME
             return self.held_until - now
-        return 0 if speed == FLAT_OUT else self._last_frame + max(FRAME, (1 - self._owed) / speed) - now
+        return 0 if speed == FULL_SPEED else self._last_frame + max(FRAME, (1 - self._owed) / speed) - now
 
     def start_frame(self, number: int, now: float, has_surface: bool = False) -> FrameTimes:
         speed, owed = self.speed(number), min(self._owed, 1.0)
         self._owed = (
-            speed if speed == FLAT_OUT else min(owed + speed * (now - self._last_frame), 1 + speed / 10)
+            speed if speed == FULL_SPEED else min(owed + speed * (now - self._last_frame), 1 + speed / 10)
         )
         self._last_frame, cost = now, self._snapshot_cost
         patient_until = now if self._hurried_since is None else self._hurried_since + INSTANT_PATIENCE

@@ -210,7 +210,7 @@ class Player(QObject):
         self.changed.emit()
 
     def set_pace(self, pace: float | None) -> None:
-        """Steps a second, up to `FLAT_OUT`. None is automatic."""
+        """Steps a second, up to `FULL_SPEED`. None is automatic."""
         self._worker.pacer.pace = pace
         self._worker.submit(lambda: None)
         self.changed.emit()

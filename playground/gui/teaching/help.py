@@ -19,6 +19,8 @@ HINTS = (
     "undoes anything.",
     "Lessons, at the top right, has the whole course. Press ? for the keys.",
 )
+_OFFERS = ("New to neural networks? Take the one-hour course", "Take the one-hour course")
+"""Beside the first hint, and beside the longer ones that follow."""
 
 
 class KeyList(Popover):
@@ -51,7 +53,7 @@ class Hints(Strip):
     dismissed = Signal()
 
     def __init__(self, window: QWidget) -> None:
-        course = Pill("New to neural networks? Take the one-hour course", kind="primary")
+        course = Pill("", kind="primary")
         controls = course, Label(role="small", tone="muted"), Pill("Dismiss"), Pill("Next hint")
         super().__init__(window, "Hints", *controls)
         self.course, self.count, self.dismiss, self.next = controls
@@ -63,7 +65,7 @@ class Hints(Strip):
         self._place = place
         self.label.setText(name_keys(HINTS[place]))
         self.count.setText(f"{place + 1} of {len(HINTS)}")
-        self.course.setVisible(place in (0, len(HINTS) - 1))
+        self.course.setText(_OFFERS[place > 0])
         self.next.setVisible(place < len(HINTS) - 1)
         self.show()
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from playground.experiment import Experiment
 from playground.gui.cards.registry import Cards
 from playground.gui.session.delay import Delay
-from playground.gui.session.pacer import FLAT_OUT
+from playground.gui.session.pacer import FULL_SPEED
 from playground.gui.session.session import Session
 from playground.gui.teaching.kept import OtherRuns
 from playground.gui.teaching.pointing import light
@@ -161,7 +161,7 @@ class Tutor(QObject):
         self._begin(lesson, name, trial=True)
         self._answers.reveal_all(but=index if asks else None)
         self.go_to(index)
-        self.player.set_pace(FLAT_OUT)
+        self.player.set_pace(FULL_SPEED)
 
     def reword(self, lesson: Lesson) -> None:
         """After `show_finished`, take a lesson in which only the open step's words and callouts differ."""
@@ -366,7 +366,7 @@ class Tutor(QObject):
         """Put a step in the window as the cards show it, and get ready for one that goes on from it."""
         assert self.lesson
         runs, text = self._rehearsal.runs, f"Step {self.index + 1} of {self.lesson.title}"
-        pace = FLAT_OUT if self.pictured != self.index else step.pace
+        pace = FULL_SPEED if self.pictured != self.index else step.pace
         self._run = runs[self.pictured].as_shown(step)
         if self.player.open_step(self._run, text, pace, in_lesson=not within, within_step=within):
             self.session.view.assign(step.shown("present" if self.presenting else "lesson"))

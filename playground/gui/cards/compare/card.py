@@ -20,7 +20,7 @@ from playground.gui.controls import Pill
 from playground.gui.measuring import text_size
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.kernels import Kernels
-from playground.gui.session.pacer import FLAT_OUT
+from playground.gui.session.pacer import FULL_SPEED
 from playground.gui.session.session import Session
 from playground.gui.theme import theme
 from playground.network.halting import Halt
@@ -143,7 +143,7 @@ class CompareCard(ViewCard):
         if question in (page.answered, self._asked):
             return
         mailbox = self._mailbox = deque(maxlen=1)
-        frame = 0 if self.player.pace == FLAT_OUT or self.player.instant else _FRAME
+        frame = 0 if self.player.pace == FULL_SPEED or self.player.instant else _FRAME
 
         def carry_out(halt: Halt) -> Outcome:
             Kernels.wait(halt)

@@ -231,7 +231,7 @@ class NetworkCard(ViewCard):
         elif not scene.graph.reaches_output.all():
             hint = ["Faded units have no path to an output", "drag to link them"]
         elif any(scene.graph.grids[1:]):
-            hint = ["Point at a unit to see its patch", "… sets a layer's maps"]
+            hint = ["Point at a unit to see what it reads", "… sets a layer's maps"]
         elif present:
             hint = [*present, "click to see why"][:2]
         elif diagram.places.viewpoint.zoom > 1:

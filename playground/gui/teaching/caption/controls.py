@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
-from playground.gui.controls import Label, Pill, column, row
+from playground.gui.controls import Label, Pill, column, restyle, row
 from playground.gui.feature_pills import FeaturePills
 from playground.gui.forms import Field, retire_forms
 from playground.gui.teaching.tutor import Tutor
@@ -89,6 +89,8 @@ class StepButtons(QWidget):
         self.back.setEnabled(tutor.can_move(-1))
         self.next.setEnabled(tutor.can_move(1))
         self.next.setText("Reveal" if tutor.can_reveal else "Next")
+        # A student is not invited to give the question up.
+        restyle(self.next, "kind", "plain" if tutor.can_reveal and not tutor.presenting else "primary")
         self.restore.setHidden(tutor.waiting)
 
     def _list_steps(self) -> None:

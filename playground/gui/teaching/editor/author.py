@@ -10,7 +10,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractButton
 
 from playground.gui.controls.keys import order_tabs
-from playground.gui.session.pacer import FLAT_OUT
+from playground.gui.session.pacer import FULL_SPEED
 from playground.gui.session.session import Session
 from playground.gui.teaching.editor.fields import fill
 from playground.gui.teaching.editor.staging import staging
@@ -96,7 +96,7 @@ class Author(StepEditor):
                     else "The engine is still compiling."
                 )
             old = self.steps[place] if place < len(self.steps) else None
-            pace = None if self._player.pace == FLAT_OUT else self._player.pace
+            pace = None if self._player.pace == FULL_SPEED else self._player.pace
             if text_only:
                 step = text_step(self.steps[-1].experiment if self.steps else None, snapshot)
             else:

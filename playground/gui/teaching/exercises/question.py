@@ -104,7 +104,7 @@ class QuestionBox(QFrame):
         outcome.addWidget(self.verdict)
         outcome.addWidget(self.why)
         outcome.addWidget(self.again)
-        parts = (self.text, self._buttons, self._number, self.feedback, self.beside, self.state, self.outcome)
+        parts = (self.text, self._buttons, self._number, self.feedback, self.state, self.beside, self.outcome)
         for widget in parts:
             layout.addWidget(widget)
         self.again.clicked.connect(tutor.ask_again)
