@@ -83,7 +83,7 @@ class RouteEnd(QFrame):
         for part in (self.score, self.details):
             part.setVisible(bool(total.exercises) and not tutor.presenting)
         size = max(
-            theme.px(14), min(window.width() / 62, window.height() / 35) * (1 if tutor.presenting else 0.75)
+            theme.px(14), min(window.width() / 62, window.height() / 35) * (1 if tutor.presenting else 0.85)
         )
         self.setStyleSheet(
             "".join(f'*[role="{role}"] {{ font-size: {round(k * size)}px; }}' for role, k in _TYPE.items())
