@@ -86,6 +86,8 @@ class LossView(Settings):
     log_scale: bool = True
     rows: RowCard | None = None
     """The card that stands beside the curves in place of the gradient sizes."""
+    others: bool = True
+    """Whether the loss of each row is drawn among the faint graphs of the other losses."""
 
 
 class GradientsView(Settings):

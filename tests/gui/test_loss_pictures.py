@@ -208,3 +208,15 @@ def test_the_cards_of_rows_are_rendered_where_the_data_suit_them(qapp, tmp_path)
     assert "each count y has its own graph" in path.read_text()
     with pytest.raises(InputError, match="for a regression"):
         render(Work.of(Run(experiment("moons", "hinge"))), path, "predicted", None)
+
+
+def test_a_view_can_leave_out_the_graphs_of_the_other_losses(trained, settle):
+    window = trained("blobs", "hinge", hidden=())
+    window.view.edit("loss.rows", "row_losses")
+    window.view.edit("enlarged", "row_losses")
+    settle(window)
+    plot = window.cards["row_losses"].plot
+    assert {"Hinge", "Cross-entropy"} <= set(look_at(plot)[0])
+    window.view.edit("loss.others", False)
+    settle(window)
+    assert {"Hinge", "Cross-entropy"} & set(look_at(plot)[0]) == {"Hinge"}

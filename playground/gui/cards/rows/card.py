@@ -132,7 +132,9 @@ class RowsCard(ViewCard):
         self.pages.set_value(self.name)
         self.pages.disable(lambda name: why_unsuited(name, self.document.dataset))
         self.dismiss.setHidden(view.staged)
-        if (chosen := (view.boundary.held_out, self.session.framer.target)) != self._followed:
+        if (
+            chosen := (view.boundary.held_out, view.loss.others, self.session.framer.target)
+        ) != self._followed:
             self._followed = chosen
             self.refresh()
 

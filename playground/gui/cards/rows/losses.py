@@ -1,5 +1,7 @@
 """The graph of the loss against the margin or the residual, with each row as a dot at its own loss."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
@@ -151,6 +153,8 @@ class RowLossesCard(RowsCard):
     def draw(self, snapshot: Snapshot, found: RowFits, drawn: np.ndarray) -> None:
         problem, plot = snapshot.problem, self.plot
         dataset, graphs = problem.dataset, loss_graphs(problem, snapshot.setup.scaling, found)
+        if not self.view.loss.others:
+            graphs = replace(graphs, others=[])
         xy = np.column_stack([found.places, found.losses - problem.loss.floors(dataset.targets[found.rows])])
         drawn = drawn & (np.abs(xy) < _LARGEST).all(axis=1)
         rows, xy, held_out = found.rows[drawn], xy[drawn], found.held_out[drawn]
