@@ -14,6 +14,8 @@ class BackpropagationView(Settings):
     """Without it, the middle training row."""
     stage: NonNegativeInt = 0
     notation: Literal["esl", "matrix"] = "esl"
+    rules: bool = True
+    """Whether the general formulas of a stage stand above its arithmetic."""
 
 
 class UnitView(Settings):

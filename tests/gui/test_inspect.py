@@ -111,6 +111,17 @@ def test_play_goes_forward_and_then_back_along_one_link_and_stops(inspecting, se
     qtbot.waitUntil(lambda: window.view.value.backpropagation.stage == 6 and not card.play.isChecked())
 
 
+def test_a_view_can_leave_the_general_formulas_out_of_a_stage(inspecting, settle):
+    window, _, card = inspecting("backpropagation")
+    window.view.edit("backpropagation.stage", 6)
+    settle(window)
+    worked = card.lines.lines
+    assert card.formula.lines
+    window.view.edit("backpropagation.rules", False)
+    settle(window)
+    assert not card.formula.lines and card.lines.lines == worked and faults(window) == []
+
+
 def test_buttons_and_keys_go_through_every_link_and_stage(inspecting, settle):
     window, diagram, card = inspecting("backpropagation")
     seen = []

@@ -202,7 +202,7 @@ class BackpropagationCard(InspectCard):
         self.observation.set_wordings(_row_in_words(walk))
         name = walk.letters.link_name(route.link)
         self.link_name.set_wordings((f"Following {name}", name))
-        self.formula.set_lines(*stage.formulas)
+        self.formula.set_lines(*(stage.formulas if self.view.backpropagation.rules else ()))
         self.lines.show_lines(stage.lines, "" if self.view.bare and self.view.guided else stage.meaning)
         self.back.setEnabled(index > 0)
         self.next.setEnabled(index < len(walk) - 1)
