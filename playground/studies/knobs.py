@@ -160,7 +160,9 @@ def value_label(value: Any) -> str:
 
 
 def setting_label(experiment: Experiment, path: str, value: Any) -> str:
-    """A value in the words of the setting's own control, if that has any."""
+    """A value in the words of the setting's own control, if that has any. A whole method goes by its name."""
+    if path == "method":
+        return experiment.edit(path, value).method.label
     choices = experiment.control(path).choices if isinstance(value, str) else None
     return choices[value] if choices and value in choices else value_label(value)
 

@@ -253,3 +253,4 @@ def test_no_two_of_scikit_learn_s_models_are_fitted_at_once(monkeypatch):
 def test_a_value_has_a_label_even_after_its_setting_has_gone_with_the_method():
     assert setting_label(Experiment(), "network.output.function", "relu") == "ReLU"
     assert setting_label(Experiment(method="bfgs"), "method.schedule.name", "cosine") == "cosine"
+    assert setting_label(Experiment(), "method", {"name": "rmsprop", "learning_rate": 0.1}) == "RMSProp"
