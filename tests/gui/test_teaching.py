@@ -64,7 +64,7 @@ def test_a_lesson_can_be_chosen_by_keyboard(open_window, key):
 
 def test_a_clicker_goes_on_and_back_across_lessons_whatever_has_the_focus(in_lesson, finish):
     tutor, first = in_lesson.classroom.tutor, in_lesson.player.snapshot.parameters
-    for _ in range(3):  # One of them reveals an answer.
+    for _ in range(3):  # Two of them reveal an answer.
         press(in_lesson, "PgDown")
     slider = in_lesson.classroom.panel.controls.fields["network.hidden.0.units"].control
     for focused in (slider.track, in_lesson.bar.pace.box):
@@ -149,7 +149,7 @@ def look():
 presentation.start()
 look()
 QTest.qWaitForWindowActive(presentation.presenter)
-for _ in range(5):  # One of them reveals an answer.
+for _ in range(5):  # Two of them reveal an answer.
     QTest.keyClick(presentation.presenter, Qt.Key.Key_PageDown)
 presentation.presenter.swap.click()
 look()
@@ -181,9 +181,9 @@ def test_a_second_screen_gets_the_plots_and_losing_it_loses_nothing(tmp_path, op
         [sys.executable, "-c", TWO_SCREENS], env=environment, cwd=tmp_path, timeout=120
     )
     assert json.loads(printed) == [
-        ["projector", 2, 0, ["laptop", "", "Forward: the output"]],
-        ["laptop", 1.5, 4, ["projector", "Their", "The update, and a check"]],
-        ["laptop", 1.5, 4, None],
+        ["projector", 2, 0, ["laptop", "A is ", "Forward: the output"]],
+        ["laptop", 1.5, 3, ["projector", "To a ", "Backward: the hidden units"]],
+        ["laptop", 1.5, 3, None],
     ]
 
 
