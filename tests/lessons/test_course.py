@@ -19,12 +19,13 @@ RELEASED = """
     25-bayes 26-trees 27-digits
 """
 SPOILERS = {
+    ("activations", 2): [{"network.init.biases": {1: [-9, -9, -9]}}],
     ("activations", 3): [{"network.hidden.0.activation": "tanh"}],
     ("pursuit", 2): [{"data.source.name": "bumps"}],
     ("identification", 1): [{"network.init": "zero"}],
     ("learning-rate", 3): [{"data.source.stretch": 1}],
-    ("backpropagation", 6): [{"network.hidden.0.activation": "relu", "network.init.biases": {1: [-1, 0]}}],
-    ("cross-entropy", 4): [{"training.loss": "cross_entropy"}],
+    ("backpropagation", 3): [{"training.loss": "absolute"}],
+    ("backpropagation", 6): [{"network.init.biases": {1: [-1, 0]}}],
     ("adam", 5): [
         {"network.init.weights": {"0-1": [[1.2]], "1-2": [[1]]}, "network.init.biases": {1: [0.6], 2: [0]}}
     ],
@@ -120,7 +121,7 @@ def test_a_lesson_opens_with_a_question_sets_a_task_and_ends_with_a_sentence_to_
     for step in lesson.steps:
         assert len(re.sub(r"\$[^$]*\$|\]\([^)]*\)", "", step.text).split()) <= 50, step.title
         assert not step.goals or ({"data", "data.source"} & {*step.locked} and step.hints), step.title
-        if step.question and not step.train and not step.study and name != "20-backpropagation":
+        if step.question and not step.train and not step.study:
             assert step.question.beside, f"{step.title} needs no training, so its picture is the answer"
 
 
