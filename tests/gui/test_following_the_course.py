@@ -218,6 +218,14 @@ def test_weights_are_typed_by_keyboard_in_a_panel_that_leaves_the_goal_in_sight(
     assert window.cards["network"].panel.geometry().bottom() < goal.mapTo(window, goal.rect().topLeft()).y()
 
 
+def test_the_next_stage_of_backpropagation_waits_for_the_answer_that_it_would_show(open_window, settle):
+    window = open_window()
+    window.classroom.tutor.open(load_lesson("20-backpropagation"), 1)
+    stage = window.view.value.backpropagation.stage
+    window.view.edit("backpropagation.stage", stage + 1)
+    assert window.view.value.backpropagation.stage == stage and "Answer first" in window.notice.label.text()
+
+
 def test_progress_that_the_last_release_stored_follows_the_rewritten_lessons(start, folders):
     shutil.copytree(RELEASED, folders.autosave / "answers")
     window = start("05-approximation")

@@ -97,6 +97,7 @@ def _values_shown(view: View) -> set[str]:
     shown[f"after {view.flow.steps} steps"] = True
     shown["ends"] = view.landscape.ends != "none"
     shown |= dict.fromkeys(view.row_cards, True)
+    shown |= {f"stage {stage}": True for stage in range(view.backpropagation.stage + 1)}
     return {name for name, is_shown in shown.items() if is_shown}
 
 
