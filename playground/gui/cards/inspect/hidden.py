@@ -198,8 +198,8 @@ class HiddenCard(InspectCard):
             return [*(f"component {n} ({share:.0%})" for n, share in enumerate(view.shares, 1)), ""][:3]
         if view.directions == "cut":
             if graph.outputs - reads_differences(view.snapshot) == 2:
-                return ["what the output layer reads", "its second direction", "the widest other way"]
-            return ["what the output layer reads", "the widest other way", "a third direction"]
+                return ["what the output layer reads", "its second direction", "a direction that it ignores"]
+            return ["what the output layer reads", "a direction that it ignores", "a third direction"]
         names = [_unit_name(graph, view.layer, place) for place in view.units]
         return [names[0], "its sum", ""] if graph.sizes[view.layer] == 1 else [*names, ""][:3]
 
