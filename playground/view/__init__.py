@@ -51,8 +51,9 @@ CardName = Literal[
     Inspection,
 ]
 Instrument = Literal[
-    "gradient_bars", "scores", "eigenvalues", "stages", "fits", "curves", "rings", "loss_figures"
-]
+    "gradient_bars", "scores", "eigenvalues", "stages", "fits", "curves", "rings", "loss_figures",
+    "histograms", "forward", "backward", "roc", "calibration", "class_errors", "uncertainty",
+]  # fmt: skip
 
 LONGEST_CALLOUT = 120
 LONGEST_TARGET = 200

@@ -86,7 +86,8 @@ class EnsemblePage(_PanelsPage):
         whole = outcome.entries[1]
         shown, doubt = list(map(_with_brier, outcome.entries)), _with_doubt(whole)[1:]
         shown[1] = shown[1]._replace(lines=self.chosen.members)
-        self.panels.show_entries([*shown, *doubt][:3])
+        maps = [] if self.session.view.value.hides("uncertainty") else doubt
+        self.panels.show_entries([*shown, *maps][:3])
         notes = [f"Errors are on the {judged_rows(whole.dataset)[0]} rows."] if whole.dataset.classes else []
         if "out_of_bag_error" in outcome.figures:
             error = error_text(outcome.figures["out_of_bag_error"], whole.dataset)

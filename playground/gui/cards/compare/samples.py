@@ -134,6 +134,8 @@ class SamplesPage(StudyPage):
     def follow(self) -> None:
         super().follow()
         self.sweep.show_sweep(self._knobs(), *next(iter(self.study.over.items()), (None, ())))
+        self.panels.setHidden(self.session.view.value.hides("fits"))
+        self.plot.setHidden(self.session.view.value.hides("curves"))
 
     def draw(self, outcome: Resampled | None) -> None:
         path, values = next(iter(self.study.over.items()), ("", ()))
@@ -153,7 +155,9 @@ class SamplesPage(StudyPage):
             )
             shown.append(Showing(entry, caption=caption, setting=title if path else "", law=True))
         self.panels.show_entries(shown)
-        if outcome:
+        if self.panels.isHidden():
+            self.say("")
+        elif outcome:
             faint = "Faint lines are fits to fresh samples. " * bool(
                 classes or self.document.dataset.points.shape[1] == 1
             )

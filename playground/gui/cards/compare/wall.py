@@ -193,6 +193,10 @@ class WallPage(StudyPage):
         self.tiles.pointed.connect(self._mark)
         theme.changed.connect(self.redraw)
 
+    def follow(self) -> None:
+        super().follow()
+        self.histogram.setHidden(self.session.view.value.hides("histograms"))
+
     def draw(self, outcome: Starts | None) -> None:
         self.tiles.at_rest = outcome is not None and (outcome.done == 1 or not self.running)
         # WallTiles that changed places at every frame could not be followed.

@@ -143,7 +143,8 @@ class ClassesCard(InspectCard):
         )
 
         self._controls, self._plots = QWidget(), QWidget()
-        controls, plots, curves = FlowLayout(self._controls, 8), column(self._plots, 4), row()
+        self._curves, self._roc_part, self._calibration_part = QWidget(), QWidget(), QWidget()
+        controls, plots, curves = FlowLayout(self._controls, 8), column(self._plots, 4), row(self._curves)
         controls.addWidget(self.chosen)
         own = row(weighted := QWidget())
         own.addWidget(Label("weight", "caption", "muted"))
@@ -155,8 +156,12 @@ class ClassesCard(InspectCard):
         )
         controls.addWidget(self.balance)
         self.chosen.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
-        for title, plot in ((self.area, self.roc), (Label("Calibration", "small_strong"), self.calibration)):
-            curves.addLayout(titled := column(spacing=0), 1)
+        for part, title, plot in (
+            (self._roc_part, self.area, self.roc),
+            (self._calibration_part, Label("Calibration", "small_strong"), self.calibration),
+        ):
+            curves.addWidget(part, 1)
+            titled = column(part, 0)
             titled.addWidget(title)
             titled.addWidget(plot, 1)
         self.uncalibrated = Label(role="caption", tone="muted", wrap=True)
@@ -165,7 +170,7 @@ class ClassesCard(InspectCard):
         self.threshold = Field(self.document, "training.threshold")
         for widget, share in ((self.threshold, 0), (self.scores, 3), (self.legend, 0)):
             plots.addWidget(widget, share)
-        plots.addLayout(curves, 5)
+        plots.addWidget(self._curves, 5)
         plots.addWidget(self.errors, 3)
         for part, share in ((self._controls, 0), (self._plots, 1), (self.nothing, 1)):
             self.body.addWidget(part, share)
@@ -204,7 +209,17 @@ class ClassesCard(InspectCard):
         self.weight.show_text(
             short_number(problem.class_weights[self._positive] if problem.class_weights else 1)
         )
+        self._leave_out()
         super().follow()
+
+    def _leave_out(self) -> None:
+        hides = self.view.hides
+        self.scores.setHidden(hides("histograms"))
+        self.legend.setHidden(hides("histograms"))
+        self._roc_part.setHidden(hides("roc"))
+        self._calibration_part.setHidden(hides("calibration"))
+        self._curves.setHidden(hides("roc") and hides("calibration"))
+        self.errors.setHidden(hides("class_errors"))
 
     def _drag_threshold(self, probability: float) -> None:
         """The setting is on the probability of the second class."""

@@ -19,6 +19,7 @@ from playground.gui.plots.plot import Plot, paint_arrowhead
 from playground.gui.session.session import Session
 from playground.gui.theme import faded, theme
 from playground.network.halting import Halt
+from playground.view import Instrument
 
 _POWERS = {0: "{number}", 6: "{number} million", 9: "{number} billion"}
 _FORWARD = {
@@ -146,9 +147,13 @@ class SignalCard(InspectCard):
         self.signal: Signal | None = None
         self.outputs, self.gradients = ProfilePlot("Outputs", (-2, 1)), ProfilePlot("Gradients", (-3, 0))
         self.forward, self.backward = ElidingLabel("", "strong"), ElidingLabel("", "strong")
-        for heading, plot in ((self.forward, self.outputs), (self.backward, self.gradients)):
+        self._halves: dict[Instrument, tuple[ElidingLabel, Histograms, ProfilePlot]] = {
+            "forward": (self.forward, Histograms(self.outputs), self.outputs),
+            "backward": (self.backward, Histograms(self.gradients), self.gradients),
+        }
+        for heading, histograms, plot in self._halves.values():
             self.body.addWidget(heading)
-            self.body.addWidget(Histograms(plot), 2)
+            self.body.addWidget(histograms, 2)
             self.body.addWidget(plot, 5)
         meaning = (
             "Spread is the standard deviation. Each histogram has its own scale, with a spike cut short."
@@ -164,6 +169,10 @@ class SignalCard(InspectCard):
 
     def follow(self) -> None:
         self.note.setHidden(self.view.guided)
+        for name, (heading, histograms, plot) in self._halves.items():
+            heading.setHidden(self.view.hides(name))
+            plot.setHidden(self.view.hides(name))
+            histograms.setHidden(self.view.hides(name) or self.view.hides("histograms"))
         super().follow()
 
     def job(self, snapshot: Snapshot) -> Callable[[Halt], Signal]:

@@ -149,6 +149,7 @@ class WeightsCard(InspectCard):
 
     def follow(self) -> None:
         self.along.setHidden(self.view.guided)
+        self.histogram.setHidden(self.view.hides("histograms"))
         super().follow()
 
     def hideEvent(self, event: QHideEvent) -> None:

@@ -39,8 +39,15 @@ _INSTRUMENTS: dict[Instrument, tuple[str, str]] = {
     "loss_figures": ("The margin's width, and the share in a band or below a curve", "Train"),
     "eigenvalues": ("Curvatures of the loss landscape", "Inspect"),
     "stages": ("Backpropagation's Back, Next and Play", "Inspect"),
+    "histograms": ("Histograms of signals, weights, probabilities and restarts", "Inspect"),
+    "forward": ("The signal on the way forward", "Inspect"),
+    "backward": ("The gradients on the way back", "Inspect"),
+    "roc": ("The ROC curve", "Inspect"),
+    "calibration": ("The calibration curve", "Inspect"),
+    "class_errors": ("The errors of each class", "Inspect"),
     "fits": ("The picture of each compared run", "Compare"),
     "curves": ("The curves of the compared runs", "Compare"),
+    "uncertainty": ("The map of an ensemble's uncertainty", "Compare"),
 }
 INSTRUMENTS = [Option(name, label, group) for name, (label, group) in _INSTRUMENTS.items()]
 WHOLE_GROUPS = [

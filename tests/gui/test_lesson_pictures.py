@@ -1,0 +1,62 @@
+"""What a lesson's step can choose on the cards of Inspect and Compare."""
+
+import pytest
+
+from playground.lessons.files import parse_lesson
+from tests.gui.looking import faults
+from tests.gui.stage_lesson import project
+from tests.gui.user import press
+
+EXPERIMENT = """
+format = 3
+[experiment]
+data.source = { name = "ripley", points = 60 }
+network.hidden = [{ units = 3 }]
+
+[[steps]]
+train = 5
+"""
+
+
+@pytest.fixture
+def staged(open_window, settle):
+    def opened(step):
+        window = open_window()
+        project(window, 0, lesson=parse_lesson(EXPERIMENT + step))
+        settle(window)
+        return window
+
+    return opened
+
+
+@pytest.mark.parametrize(
+    ("card", "without", "hidden", "kept"),
+    [
+        ("signal", ["forward", "histograms"], ["outputs", "forward"], "gradients"),
+        ("signal", ["backward"], ["gradients", "backward"], "outputs"),
+        ("weights", ["histograms"], ["histogram"], "paths"),
+        (
+            "classes",
+            ["histograms", "calibration", "class_errors"],
+            ["scores", "calibration", "errors"],
+            "roc",
+        ),
+        ("classes", ["roc", "calibration"], ["roc", "calibration"], "scores"),
+    ],
+)
+def test_a_step_hides_the_plots_that_it_has_no_use_for_until_show_all(
+    card, without, hidden, kept, staged, settle
+):
+    window = staged(f"show = ['{card}']\nview.without = {without}")
+    shown = window.cards[card]
+    assert getattr(shown, kept).isVisible() and faults(window) == []
+    assert not any(getattr(shown, name).isVisible() for name in hidden)
+    press(window, "A")
+    settle(window)
+    assert all(getattr(shown, name).isVisible() for name in hidden)
+
+
+@pytest.mark.parametrize(("without", "panels"), [([], 3), (["uncertainty"], 2)])
+def test_an_ensemble_can_be_shown_without_its_uncertainty(without, panels, staged):
+    window = staged(f"study = {{ name = 'averaging', size = 2 }}\nview.without = {without}")
+    assert sum(panel.isVisible() for panel in window.cards["compare"].page().panels.panels) == panels
