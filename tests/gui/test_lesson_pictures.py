@@ -60,3 +60,11 @@ def test_a_step_hides_the_plots_that_it_has_no_use_for_until_show_all(
 def test_an_ensemble_can_be_shown_without_its_uncertainty(without, panels, staged):
     window = staged(f"study = {{ name = 'averaging', size = 2 }}\nview.without = {without}")
     assert sum(panel.isVisible() for panel in window.cards["compare"].page().panels.panels) == panels
+
+
+@pytest.mark.parametrize("switches", [[], ["law"]])
+@pytest.mark.parametrize("compared", ["keep = [1]", "study = { name = 'race', values = ['sgd', 'adam'] }"])
+def test_fits_side_by_side_show_the_true_boundary_if_it_is_switched_on(compared, switches, staged):
+    window = staged(f"{compared}\nview.switches = {switches}")
+    panels = window.cards["compare"].page().panels.panels
+    assert [len(panel.plot.law_line.xy) > 0 for panel in panels] == [bool(switches)] * 2

@@ -179,8 +179,9 @@ class RacePage(StudyPage):
     def draw(self, outcome: Outcome | None) -> None:
         entries = outcome.entries if outcome else ()
         setting = "" if self.study.setting == "method.name" else self._setting
+        law = self.session.view.value.boundary.law
         self.panels.show_entries(
-            [Showing(entry, series=n, setting=setting) for n, entry in enumerate(entries)]
+            [Showing(entry, series=n, setting=setting, law=law) for n, entry in enumerate(entries)]
         )
         self.overlay.show_entries(entries)
 
@@ -258,6 +259,7 @@ class PinsPage(Page):
                     entry,
                     series=n,
                     removable=self.kept is None and n < len(others),
+                    law=self.session.view.value.boundary.law,
                     plane=planes[n],
                 )
                 for n, entry in enumerate(entries)
