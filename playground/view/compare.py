@@ -1,8 +1,8 @@
 """What the pages of the Compare workspace show."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import NonNegativeInt
+from pydantic import Field, NonNegativeInt, PositiveInt, field_validator
 
 from playground.experiment import Experiment
 from playground.settings import Settings
@@ -18,6 +18,7 @@ ComparePage = Literal[
     "pins", "race", "wall", "averaging", "cross_validation", "samples", "bayesian", "baselines"
 ]
 Against = Literal["step", "evaluations", "seconds"]
+_Height = Annotated[float, Field(ge=1e-30, le=1e30)]
 
 
 class CompareView(Settings):
@@ -43,8 +44,19 @@ class CompareView(Settings):
     """Whether the wall is sorted."""
     sampled: NonNegativeInt | None = None
     """The place of the value whose fits to fresh samples are shown. Without it, the best."""
+    span: tuple[_Height, _Height] | None = None
+    """The ends of the axis of the error on fresh samples. Bars begin at 0. Without it, the axis fits."""
+    drawn: PositiveInt | None = None
+    """How many of the values have that error drawn. The axis keeps room for the others."""
     baseline: str | None = None
     """The model whose fit is shown."""
+
+    @field_validator("span")
+    @classmethod
+    def _check_span(cls, span: tuple[float, float] | None) -> tuple[float, float] | None:
+        if span and span[0] >= span[1]:
+            raise ValueError("Write the lower end of the axis first, and then a higher one.")
+        return span
 
     def curve_among(self, histories: list[set[str]]) -> str:
         """The curve to plot for runs with these curves. Held out is validation, or test, or else training."""

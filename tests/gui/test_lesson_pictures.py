@@ -3,6 +3,7 @@
 import pytest
 
 from playground.lessons.files import parse_lesson
+from playground.settings import InputError
 from tests.gui.looking import faults
 from tests.gui.stage_lesson import project
 from tests.gui.user import press
@@ -68,3 +69,18 @@ def test_fits_side_by_side_show_the_true_boundary_if_it_is_switched_on(compared,
     window = staged(f"{compared}\nview.switches = {switches}")
     panels = window.cards["compare"].page().panels.panels
     assert [len(panel.plot.law_line.xy) > 0 for panel in panels] == [bool(switches)] * 2
+
+
+def test_many_values_make_a_curve_on_an_axis_that_the_step_can_hold_still(staged):
+    study = f"study = {{ name = 'samples', size = 2, over.width = {list(range(1, 10))} }}"
+    window = staged(f"{study}\nview = {{ without = ['fits'], compare = {{ span = [0.01, 10], drawn = 4 }} }}")
+    page = window.cards["compare"].page()
+    totals = [page.outcome.figures[f"total.{number}"] for number in range(1, 5)]
+    assert 10 ** page.plot.curve.xy[:, 1] == pytest.approx(totals)
+    assert page.plot.y_range == pytest.approx((-2, 1)) and len(page.plot.named_x) == 9
+    assert not page.panels.isVisible() and faults(window) == []
+
+
+def test_an_axis_that_runs_backward_is_refused():
+    with pytest.raises(InputError, match="lower end"):
+        parse_lesson(EXPERIMENT + "view.compare.span = [2, 1]")

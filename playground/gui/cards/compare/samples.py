@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from playground.experiment import Experiment
 from playground.gui.cards.compare.page import CONTROL_WIDTH, StudyPage, quantile_caveat
@@ -13,7 +13,7 @@ from playground.gui.cards.compare.sweep import SettingPicker, suggested, typed_v
 from playground.gui.controls import short_number
 from playground.gui.measuring import width_of
 from playground.gui.placer import Place, Priority, Words
-from playground.gui.plots.plot import Plot
+from playground.gui.plots.plot import Plot, paint_arrowhead
 from playground.gui.session.session import Session
 from playground.gui.theme import faded, theme
 from playground.rounding import notations
@@ -24,6 +24,7 @@ from playground.studies.study import Entry, losses_of
 
 _PARTS = {"noise": "noise", "bias2": "bias²", "variance": "variance"}
 """From the bottom of a bar upward."""
+_MOST_BARS = 8
 
 
 def _colour(part: str) -> QColor:
@@ -43,7 +44,7 @@ def _total_name(entries: Sequence[Entry]) -> str:
 
 
 class SplitPlot(Plot):
-    """A stacked bar for each value."""
+    """A stacked bar for each value. Many values get a curve of their totals, on a logarithmic scale."""
 
     least_height = 170
     picked = Signal(int)
@@ -52,19 +53,34 @@ class SplitPlot(Plot):
         super().__init__("Split of the error", grid=True)
         self.splits: list[ErrorSplit | None] = []
         self.chosen = 0
+        self.curve = self.line()
 
-    def show_splits(self, splits: list[ErrorSplit | None], title: str, labels: list[str]) -> None:
-        self.splits, self.x_title = splits, title
-        totals = sorted(total for split in splits if split and np.isfinite(total := sum(split))) or [1.0]
-        # One wild bar would flatten all the others, so it is cut, and its height is written on it.
-        self.x_range, self.y_range = (
-            (-0.6, len(labels) - 0.4),
-            (0, 1.15 * min(totals[-1], 12 * totals[0]) or 1),
-        )
+    def show_splits(
+        self, splits: list[ErrorSplit | None], title: str, labels: list[str], span: tuple[float, float] | None
+    ) -> None:
+        self.splits = splits
+        self.x_title = title
+        self.log_y = len(labels) > _MOST_BARS
+        self.x_range = (-0.6, len(labels) - 0.4)
         self.named_x = [(float(place), label) for place, label in enumerate(labels)]
+        totals = np.array([sum(split) if split else np.nan for split in splits])
+        known = totals[np.isfinite(totals)]
+        least, most = (float(known.min()), float(known.max())) if len(known) else (1.0, 1.0)
+        points = np.empty((0, 2))
+        if self.log_y:
+            low, high = np.log10(np.maximum(span or (least / 1.5, most * 1.5), 1e-30)).tolist()
+            self.y_range = (low, max(high, low + 0.1))
+            heights = np.log10(np.maximum(totals, 1e-30)).clip(*self.y_range)
+            points = np.column_stack([np.arange(len(totals)), heights])
+        else:
+            # One wild bar would flatten all the others, so it is cut, and its height is written on it.
+            self.y_range = (0, span[1] if span else 1.15 * min(most, 12 * least) or 1)
         self.lay_out()
+        self.curve.show(points, self.pen(theme.colours.accent, 3))
 
     def right_margin(self) -> float:
+        if self.log_y:
+            return theme.px(12)
         return max(width_of(name, "small_strong") for name in _PARTS.values()) + theme.px(12)
 
     def _place_at(self, pixel: QPointF) -> int | None:
@@ -72,6 +88,31 @@ class SplitPlot(Plot):
         return place if self.area.contains(pixel) and 0 <= place < len(self.splits) else None
 
     def paint_over(self, painter: QPainter) -> None:
+        if self.log_y:
+            self._paint_dots(painter)
+        else:
+            self._paint_bars(painter)
+        pointed = self._place_at(self.cursor_at) if self.cursor_at is not None else None
+        if self.cursor_at is not None and pointed is not None and (split := self.splits[pointed]):
+            lines = [
+                f"{name} {short_number(getattr(split, part))}" for part, name in reversed(_PARTS.items())
+            ]
+            self.add_note(self.cursor_at, [*lines, "Click to see its fits"])
+
+    def _paint_dots(self, painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(theme.colours.card, theme.scale))
+        painter.setBrush(theme.colours.accent)
+        for (place, height), split in zip(self.curve.xy.tolist(), self.splits, strict=False):
+            if split is None:
+                continue
+            if height < self.y_range[1]:
+                radius = (7.0 if place == self.chosen else 4.5) * theme.scale
+                painter.drawEllipse(self.to_pixel(place, height), radius, radius)
+            else:  # It is off the scale, or a fit has diverged.
+                paint_arrowhead(painter, self.to_pixel(place, self.y_range[1]), 6.0 * theme.scale, up=True)
+
+    def _paint_bars(self, painter: QPainter) -> None:
         area, top = self.area, self.y_range[1]
         pitch = self.to_pixel(1, 0).x() - self.to_pixel(0, 0).x()
         half = min(0.38 * pitch, theme.px(50))
@@ -100,12 +141,6 @@ class SplitPlot(Plot):
                 for row, (part, name) in enumerate(_PARTS.items())
             ]
         )
-        pointed = self._place_at(self.cursor_at) if self.cursor_at is not None else None
-        if self.cursor_at is not None and pointed is not None and (split := self.splits[pointed]):
-            lines = [
-                f"{name} {short_number(getattr(split, part))}" for part, name in reversed(_PARTS.items())
-            ]
-            self.add_note(self.cursor_at, [*lines, "Click to see its fits"])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (place := self._place_at(event.position())) is not None:
@@ -141,13 +176,13 @@ class SamplesPage(StudyPage):
         path, values = next(iter(self.study.over.items()), ("", ()))
         known, classes = self._knobs(), bool(self.document.dataset.classes)
         title, entries = known[path].label if path in known else path, outcome.entries if outcome else ()
-        splits = outcome.splits if outcome else []
+        splits = outcome.splits[: self.chosen.drawn] if outcome else []
         totals = [sum(split) if split and np.isfinite(sum(split)) else np.inf for split in splits]
         chosen = int(np.argmin(totals or [0])) if self.chosen.sampled is None else self.chosen.sampled
         self.plot.chosen = chosen = max(0, min(chosen, len(entries) - 1))
         self.plot.y_title = _total_name(entries) if classes else "expected squared loss"
         labels = [setting_label(self.document.experiment, path, value) for value in values]
-        self.plot.show_splits(splits, title, labels or [""])
+        self.plot.show_splits(splits, title, labels or [""], self.chosen.span)
         shown = []
         for entry in entries[chosen : chosen + 1]:
             caption = tuple(
