@@ -185,3 +185,18 @@ def test_a_lesson_quotes_influence_and_an_open_question_leaves_no_row_out(open_w
 def test_the_command_refuses_a_point_or_data_that_it_cannot_show(words, reason, tmp_path, capsys):
     assert main(["render", *words, "--view", "influence", "-o", str(tmp_path / "out.png")]) == 2
     assert reason in capsys.readouterr().err
+
+
+def test_delete_erases_the_row_that_is_left_out_but_only_with_the_eraser_in_hand(asking, settle):
+    window, plot, _ = asking()
+    press(window, "Return")
+    settle(window)
+    chosen = window.view.value.influence.row
+    press(window, "Delete")
+    assert not window.document.experiment.data.drawn
+    window.view.edit_all({"boundary.drawing": True, "boundary.tool": "erase"})
+    settle(window)
+    plot.setFocus()
+    press(window, "Delete")
+    assert window.document.experiment.data.drawn.removed == (chosen,)
+    assert window.view.value.influence.row is None

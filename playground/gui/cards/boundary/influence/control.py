@@ -6,6 +6,7 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QProgressBar, QWidget
 
 from playground.analysis.probing import hardest_probe, lies_on
+from playground.data.drawing import remove_points
 from playground.gui.cards.boundary.brush import DrawingPlot
 from playground.gui.cards.boundary.influence.inquiry import Answer, Inquiry, Question
 from playground.gui.cards.boundary.influence.marks import InfluenceMarks
@@ -23,7 +24,8 @@ MEANING = (
 )
 _HINT = ("Click a lit row to leave it out, or elsewhere to ask there.", "Click a lit row, or elsewhere.")
 _DESCRIPTION = (
-    "{sentence} Enter leaves out the next row in order of influence, and Shift+Enter the one before."
+    "{sentence} Enter leaves out the next row in order of influence, and Shift+Enter the one before. "
+    "With the eraser in hand, Delete erases that row."
 )
 
 
@@ -219,7 +221,21 @@ class InfluenceControl(QWidget):
         if isinstance(event, QKeyEvent) and is_press and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._step(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
             return True
+        if isinstance(event, QKeyEvent) and is_press and event.key() == Qt.Key.Key_Delete:
+            return self._erase_chosen()
         return False
+
+    def _erase_chosen(self) -> bool:
+        """Erase the row that is left out, if the eraser is in hand. Return whether there was one."""
+        document, chosen = self._session.document, self._session.view.value.influence.row
+        dataset = document.dataset.given
+        if self._plot.tool != "erase" or self._shown is None or chosen is None or chosen not in dataset.train:
+            return False
+        self._choose(None)  # The later rows move up, so the number would name another.
+        document.edit_all(
+            {"data": remove_points(document.experiment.data, dataset, [chosen])}, "Erase points"
+        )
+        return True
 
     def _take_mouse(self, event: QMouseEvent) -> bool:
         """A click on a lit row chooses it. The probe has all else, and may be dragged off such a row."""
