@@ -84,3 +84,10 @@ def test_many_values_make_a_curve_on_an_axis_that_the_step_can_hold_still(staged
 def test_an_axis_that_runs_backward_is_refused():
     with pytest.raises(InputError, match="lower end"):
         parse_lesson(EXPERIMENT + "view.compare.span = [2, 1]")
+
+
+@pytest.mark.parametrize("models", [["linear", "network"], ["network", "linear"]])
+def test_pictured_methods_keep_the_order_of_the_step_whichever_wins(models, staged):
+    window = staged(f"study = {{ name = 'baselines', models = {models}, pictured = {models} }}")
+    names = [panel.name.text() for panel in window.cards["compare"].page().panels.panels]
+    assert ["network" in name for name in names] == [model == "network" for model in models]

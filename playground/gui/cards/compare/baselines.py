@@ -105,9 +105,8 @@ class BaselinesPage(StudyPage):
         self._fill(rows, len(entries), None if wanted else place)
         self.table.setHidden(self.guided and set(self.study.models) == set(self.study.pictured))
         self.export.setEnabled(bool(entries))
-        shown = (
-            [entry for entry in entries if entry.label in wanted] if wanted else entries[place : place + 1]
-        )
+        pictured = [entry for label in wanted for entry in entries if entry.label == label]
+        shown = pictured if wanted else entries[place : place + 1]
         self.panels.show_entries([Showing(entry) for entry in shown])
         self.ridges.setVisible(any(entry.label == MODELS["pursuit"] for entry in shown))
         if outcome and not self.ridges.isHidden():
