@@ -111,7 +111,7 @@ class DigitsView(Settings):
         return self.page == "pad" or (self.page == "fool" and any(self.strokes))
 
     def shown_row(self, dataset: Dataset) -> int:
-        """`row` if the data have it, or else the first test row."""
+        """`row` if the data have it, or else the first test or validation row."""
         if self.row is not None and self.row < len(dataset.points):
             return self.row
-        return int(dataset.test[0]) if len(dataset.test) else 0
+        return next((int(rows[0]) for rows in (dataset.test, dataset.validation) if len(rows)), 0)

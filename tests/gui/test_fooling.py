@@ -30,3 +30,15 @@ def test_the_slider_fools_a_row_of_the_data_and_a_written_digit(open_window, set
     click(page.another)
     settle(window)
     assert page.found.label == 6 and not window.view.value.digits.strokes
+
+
+def test_without_test_rows_the_page_fools_a_validation_row(open_window, settle):
+    window = open_window(playground.load("fooling").edit_all({"data.validation": 0.01, "data.test": 0}))
+    card = window.cards["digits"]
+    click(card.tabs.buttons["fool"])
+    settle(window)
+    dataset = window.document.dataset
+    first = window.view.value.digits.shown_row(dataset)
+    click(card.fooling.another)
+    second = window.view.value.digits.shown_row(dataset)
+    assert first != second and {first, second} <= set(dataset.validation.tolist())

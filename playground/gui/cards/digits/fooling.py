@@ -17,6 +17,7 @@ from playground.gui.plots.shading import shades
 from playground.gui.session.jobs import BackgroundJob
 from playground.gui.session.session import Session
 from playground.gui.theme import lookup_table, theme
+from playground.training.scoring import judged_rows
 
 _GRADIENT = ("{size} × the gradient's sign", "{size} × gradient's sign", "gradient's sign", "gradient")
 _NOISE = ("{size} × random signs", "random signs", "noise")
@@ -112,7 +113,7 @@ class FoolingPage(QWidget):
 
     def _take_next_row(self) -> None:
         dataset, chosen = self._session.document.dataset, self._session.view.value.digits
-        rows = np.sort(dataset.test) if len(dataset.test) else np.arange(len(dataset.points))
+        rows = np.sort(judged_rows(dataset)[1])
         following = rows[np.searchsorted(rows, chosen.shown_row(dataset), side="right") % len(rows)]
         self._session.view.edit_all({"digits.row": int(following), "digits.strokes": ()})
 
