@@ -61,7 +61,7 @@ class PaintingCard(ViewCard):
         self.fit = SignButton("corners", "Fit the picture (F)")
         self.held_out = Pill(
             "Held out",
-            "Grey out the pixels that the network never sees. Its error on those is the test error.",
+            "Grey out the pixels that the network never sees. They are the validation and test rows.",
             checkable=True,
             compact=True,
         )
