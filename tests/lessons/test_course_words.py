@@ -143,6 +143,12 @@ def unnamed_changes(lesson, index, other):
     return sorted(unnamed)
 
 
+def data_of(lesson, index):
+    """Which data a step has. Another formula or another table is other data."""
+    source = lesson.experiments[index].data.source
+    return source.name, getattr(source, "rule", ""), getattr(source, "text", "")
+
+
 def suspect_steps(lesson):
     """Sentences on the steps whose results could be credited to the wrong cause.
 
@@ -151,8 +157,7 @@ def suspect_steps(lesson):
     """
     for index, step in enumerate(lesson.steps):
         quoted = {referred(each, index)[0] for each in step.references} | {each - 1 for each in step.keep}
-        source = lesson.experiments[index].data.source.name
-        earlier = [each for each in range(index) if lesson.experiments[each].data.source.name == source]
+        earlier = [each for each in range(index) if data_of(lesson, each) == data_of(lesson, index)]
         nearest = sorted(reversed(earlier), key=lambda each: len(unnamed_changes(lesson, index, each)))[:1]
         for other in sorted({*nearest, *quoted} - {index}):
             unnamed, rival = unnamed_changes(lesson, index, other), lesson.steps[other]
