@@ -14,7 +14,7 @@ from playground.homework.fresh_rows import Fresh, doubt, from_table, generated
 from playground.homework.review import review
 from playground.homework.withheld import fresh_for, withhold
 from playground.lessons.exercises import Goal
-from playground.lessons.files import load_lesson
+from playground.lessons.files import parse_lesson
 from playground.lessons.lesson import Lesson
 from playground.lessons.measures import measure
 from playground.training.run import Run
@@ -22,6 +22,21 @@ from tests.homework.circle import LESSON, copy_of, handed_in, marked, trained
 from tests.homework.tables import GOAL, noisy_table, on_table
 
 NOISY = {"data.source": {"name": "moons", "points": 300, "noise": 0.35}, "network.hidden": [{"units": 4}]}
+
+SCREENING = """
+[experiment]
+data = { source = { name = "formula", rule = "x1 + x2 > 2", points = 30000, noise = 0.5 }, test = 0.8 }
+network.hidden = []
+method = { name = "lbfgs" }
+
+[[steps]]
+controls = ["training.threshold"]
+train = 50
+goals = [
+  { says = "Catch over 85%", measure = "hits", above = 0.85 },
+  { says = "False alarms under 27%", measure = "false_alarms", below = 0.27 },
+]
+"""
 
 FORK = {
     "data.source": "fork",
@@ -95,8 +110,7 @@ def test_goals_that_fresh_rows_meet_or_cannot_judge_are_not_doubted():
 
 
 def test_a_tick_on_few_rare_rows_earns_its_points_whatever_the_fresh_rows():
-    lesson = load_lesson("46-rare-classes")
-    index = next(place for place, step in enumerate(lesson.steps) if step.goals)
+    lesson, index = parse_lesson(SCREENING), 0
     run = Run(lesson.solved(index).edit("training.threshold", 0.038))
     run.advance(lesson.steps_to_solve(index))
     marks = [marked(lesson, handed_in(run, lesson, index, answers={}), seed) for seed in range(4)]
