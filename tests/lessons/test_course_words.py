@@ -158,7 +158,7 @@ def suspect_steps(lesson):
     for index, step in enumerate(lesson.steps):
         quoted = {referred(each, index)[0] for each in step.references} | {each - 1 for each in step.keep}
         earlier = [each for each in range(index) if data_of(lesson, each) == data_of(lesson, index)]
-        nearest = sorted(reversed(earlier), key=lambda each: len(unnamed_changes(lesson, index, each)))[:1]
+        nearest = sorted(earlier, key=lambda each: (len(unnamed_changes(lesson, index, each)), -each))[:1]
         for other in sorted({*nearest, *quoted} - {index}):
             unnamed, rival = unnamed_changes(lesson, index, other), lesson.steps[other]
             if other in quoted and step.train and rival.train not in (0, step.train) and not step.resume:
