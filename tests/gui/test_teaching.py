@@ -292,7 +292,7 @@ def test_a_challenge_names_its_locks_in_words(open_window):
     window = open_window()
     window.classroom.tutor.open(load_lesson("31-starting-scale"), 2)
     said = window.classroom.panel.findChild(ChallengeBox).state.text()
-    assert said == "Locked: data, seed, layers, kind of start, starting bias."
+    assert said == "Locked: data, seed, layers, kind of start, starting bias. No training."
 
 
 def test_the_presenter_sees_the_answer_and_the_numbers_that_the_audience_waits_for(
