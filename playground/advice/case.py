@@ -18,7 +18,7 @@ MOST_CURES = 3
 NEARLY = 0.5
 """Margins by which a smaller change may fall behind a larger one, and still come first."""
 _SECOND_CHANGE = 10
-"""It adds this to the size of a plan, so that any one change is smaller than any two."""
+"""Added to a plan's size for each further change, so that any one change is smaller than any two."""
 
 
 class Case:
@@ -49,14 +49,14 @@ class Case:
         return self.scorer.of_guessing(self.run.problem.dataset)
 
     def plans(self, remedies: Iterable[Remedy]) -> list[Plan]:
-        """For each of the remedies that is possible and allowed."""
+        """A plan for each of the remedies that is possible and allowed."""
         return self.trials.allowed(map(self.unchanged.plus, remedies))
 
     def cause(self, remedy: Remedy) -> Cause:
         return next((cause for cause in remedy.cause_if_seen if cause.name in self.signs), remedy.cause)
 
     def size(self, *remedies: Remedy) -> float:
-        """How much they change. A remedy counts as smaller if the run shows the fault that it removes."""
+        """How much the remedies change. One counts as smaller if the run shows the fault that it removes."""
         sizes = (remedy.size - 0.9 * (self.cause(remedy).name in self.signs) for remedy in remedies)
         return sum(sizes) + _SECOND_CHANGE * (len(remedies) - 1)
 

@@ -18,15 +18,15 @@ class Reading(NamedTuple):
     """The measure by which a cure helps, before and after it."""
 
     name: str
-    """Such as "training error"."""
+    """The name of the measure, such as "training error"."""
     before: float | None
-    """None if the run diverged."""
+    """The measure's value before the cure, or None if the run diverged."""
     after: float
     is_share: bool
 
     @property
     def figures(self) -> tuple[str, str]:
-        """Both values, to no more digits than tell them apart."""
+        """The values before and after as text, to no more digits than tell them apart."""
         if self.is_share:
             return "diverged" if self.before is None else f"{self.before:.0%}", f"{self.after:.0%}"
         return "diverged" if self.before is None else short_number(self.before, 2), short_number(
@@ -40,7 +40,7 @@ class Cure:
 
     label: str
     condition: str
-    """As in `Remedy`."""
+    """The start of a sentence on the cure's result, as in `Remedy.condition`."""
     causes: tuple[Cause, ...]
     edits: dict[str, Any]
     experiment: Experiment
@@ -63,6 +63,6 @@ class Advice:
     findings: tuple[str, ...] = ()
     """The names of the causes that the trials support, and then of the symptoms."""
     cures: tuple[Cure, ...] = ()
-    """At most three, the best first."""
+    """The cures to offer: at most three, the best first."""
     sentence: str = ""
     """The cause and its cure, or that nothing helps. It is empty if there was nothing to try."""

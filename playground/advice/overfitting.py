@@ -7,9 +7,9 @@ from playground.advice.scores import Score, gain_in_standard_errors
 from playground.advice.trials import Plan
 
 _NEARLY_BEST = 1.15
-"""Up to so many times the best loss, a smaller change comes first."""
+"""A smaller change comes first if its loss is at most this many times the best loss."""
 _FAR_BEHIND = 1.35
-"""From so many times the best loss, a change is not offered."""
+"""A change is not offered if its loss is more than this many times the best loss."""
 
 
 def cures_for_overfitting(case: Case) -> list[Cure]:

@@ -23,7 +23,7 @@ _OF_UNIT_NORMAL = (1 + math.log(2 * math.pi)) / 2
 
 @dataclass(frozen=True)
 class _ByLoss(Scorer):
-    """Its costs are the rows' losses, with the targets in units of `spread` as the run has them."""
+    """A scorer whose costs are the rows' losses, with the targets in units of `spread` as in the run."""
 
     spread: np.ndarray = field(kw_only=True)
 
@@ -67,7 +67,7 @@ class DensityScorer(_ByLoss):
         return float(self.spread[0]) * math.exp(min(mean_cost, 100) - _OF_UNIT_NORMAL)
 
     def _of_centres(self, dataset: Dataset, rows: np.ndarray, centres: np.ndarray) -> Score:
-        """As the means of normals that all have the deviation of their residuals."""
+        """Score `centres` as the means of normals that all have the deviation of their residuals."""
         squares = (centres - dataset.targets[rows]) ** 2
         variance = max(float(squares.mean()), 1e-300)
         return self.score(dataset, rows, -(squares / variance + math.log(2 * math.pi * variance)) / 2, 0.5)
@@ -75,7 +75,7 @@ class DensityScorer(_ByLoss):
 
 @dataclass(frozen=True)
 class FlowScorer(_ByLoss):
-    """Its error is the distance from the best velocities, since most of a flow's loss cannot be removed."""
+    """Scores a flow by its distance from the best velocities, since most of its loss cannot be removed."""
 
     floor: float = field(kw_only=True)
 

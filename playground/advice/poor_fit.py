@@ -107,7 +107,10 @@ def _confirmed(case: Case, trials: list[Trial]) -> list[_Finalist]:
 
 
 def _improvement(case: Case, trial: Trial) -> Reading | None:
-    """By the error, or else by the loss if the run shows trouble that its error hides."""
+    """The measure by which a trial improves on the run, or None if it does not.
+
+    That is the error, or else the loss if the run shows trouble that its error hides.
+    """
     before, after = case.own.score, trial.score
     if case.own.diverged:
         return case.scorer.reading("training", None, after)

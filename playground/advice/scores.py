@@ -72,7 +72,7 @@ class Scorer:
 
     margin: float
     class_weights: tuple[float, ...] = ()
-    """Empty if all rows count alike."""
+    """The weight of each class. It is empty if all rows count alike."""
 
     def read(self, fit: NetworkFit, dataset: Dataset, rows: np.ndarray, halt: Halt) -> np.ndarray:
         """What `score` takes of a fit: its predictions for these rows."""
@@ -129,7 +129,7 @@ class Scorer:
         return min(self._of_centres(dataset, rows, centre).margins for centre in centres)
 
     def _costs(self, predictions: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        """Of each row of a regression."""
+        """The cost of each row of a regression."""
         return ((predictions - targets) ** 2).mean(axis=1)
 
     def _error(self, mean_cost: float) -> float:

@@ -62,7 +62,10 @@ class Suspicion(NamedTuple):
 
 
 def _beats_components(setup: Setup, measures: Measures) -> bool:
-    """No narrow code is exact, so an autoencoder does well if it clearly beats a flat one of its size."""
+    """Whether an autoencoder clearly beats principal components.
+
+    No narrow code is exact, so it does well if it beats a flat one of its size.
+    """
     points = setup.problem.dataset.points[some_training_rows(setup.problem.dataset, _MOST_ROWS)]
     flat = principal_components(setup, code_units(setup.problem.graph)).reconstruct(points)
     return bool(measures.error["train"] ** 2 < _GOOD_CODE * ((flat - points) ** 2).mean())

@@ -26,7 +26,10 @@ from playground.training.setup import Measures
 
 FOLDS = 4
 _LEAST_ROWS = 9
-"""With fewer training rows, as in the four points of XOR, the others say little about a held-out one."""
+"""The fewest distinct training rows that are enough for cross-validation.
+
+With fewer, as in the four points of XOR, the others say little about a held-out one.
+"""
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ class Terms:
     progress: Callable[[int, int], object] = lambda done, planned: None
     """Is told how many networks have been started before, and how many are planned so far."""
     cores: int | None = None
-    """None is all of them. It changes no result."""
+    """The number of cores to use, or None for all of them. It changes no result."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +84,7 @@ class Trial:
     fit: NetworkFit
     measures: Measures
     score: Score
-    """On its training rows."""
+    """The trial's score on its training rows."""
     diverged: bool
 
 

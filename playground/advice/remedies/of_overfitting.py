@@ -8,7 +8,7 @@ from playground.training.problem import Problem
 
 OVERFITTING = Cause("overfitting", "The network overfits.")
 _DECAYS = (1e-4, 1e-3, 3e-3, 1e-2)
-"""For the mean loss."""
+"""The weight decays to try, given for a loss that is the mean over the rows."""
 
 
 def restraints(problem: Problem) -> Iterator[Remedy]:

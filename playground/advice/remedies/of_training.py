@@ -27,7 +27,7 @@ RESTART = Remedy(
     "restart", "Restart", "from the starting weights", {}, 0,
     Cause("damaged_weights", "Earlier settings have left the weights in a poor state."),
 )  # fmt: skip
-"""For a run with live edits, whose present settings may be sound."""
+"""The remedy for a run with live edits, whose present settings may be sound."""
 BALANCE = Remedy(
     "classes", "Balance the classes", "with balanced class weights", {"training.class_weights": "balanced"},
     UNDO, Cause("rare_class", "A rare class counts for too little."),

@@ -25,13 +25,13 @@ class Cause(NamedTuple):
 @dataclass(frozen=True)
 class Remedy:
     subject: str
-    """What it changes. Of several remedies with one subject, only one is offered."""
+    """What the remedy changes. Of several remedies with one subject, only one is offered."""
     label: str
-    """For a button, such as "No weight decay"."""
+    """The text of the remedy's button, such as "No weight decay"."""
     condition: str
     """The start of a sentence on its result, such as "without weight decay"."""
     edits: Mapping[str, Any]
-    """For `Experiment.edit_all`."""
+    """The settings to change, in the form that `Experiment.edit_all` takes."""
     size: float
     """One of the sizes above, and a fraction more for each step further along a ladder of values."""
     cause: Cause
