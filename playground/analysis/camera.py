@@ -40,7 +40,7 @@ _LINE_POINTS = 400
 
 
 def affordable_side(graph: Graph, networks: int = 1) -> int:
-    """Of a grid that takes a few milliseconds."""
+    """The number of points along the side of a grid that takes a few milliseconds to predict."""
     cost = len(graph.links.source) + 12 * graph.first[-1] + 10 * graph.inputs
     return int(np.sqrt(_GRID_WORK / cost / networks))
 
@@ -62,7 +62,10 @@ def prediction_grid(fit: Fit, plane: Plane, side: int, classes: bool, halt: Halt
 def _picture_of_outputs(
     fit: NetworkFit, outputs: np.ndarray, plane: Plane, side: int, classes: bool, halt: Halt | None
 ) -> Picture:
-    """From the members' outputs at `plane.points(side)`, with any scores or distribution that they give."""
+    """Build a picture from the members' outputs at `plane.points(side)`.
+
+    It includes any scores or distribution that those outputs give.
+    """
     problem, nothing, is_line = fit.problem, np.empty((0, 2)), len(plane.axes) == 1
     picture = Picture(plane, plane.fold(fit.together(outputs), side), nothing, nothing, None, fit.threshold)
     if isinstance(problem.head, Mixtures):
@@ -94,7 +97,10 @@ def _boundary(plane: Plane, predictions: np.ndarray, classes: bool, threshold: f
 def _fit_boundary(
     fit: Fit, plane: Plane, predictions: np.ndarray, classes: bool, halt: Halt | None
 ) -> np.ndarray:
-    """The grid alone would draw the boundary of predictions that jump as a staircase."""
+    """The fit's decision boundary, sharpened if its predictions jump.
+
+    The grid alone would draw that as a staircase.
+    """
     jumps = not fit.gives_probabilities or (isinstance(fit, NetworkFit) and fit.problem.has_steps)
     if not (classes and len(plane.axes) == 2 and jumps):
         return _boundary(plane, predictions, classes, fit.threshold)
@@ -108,7 +114,10 @@ def _fit_boundary(
 def ensemble_grid(
     fit: NetworkFit, plane: Plane, moving: bool, target: int | None, halt: Halt | None
 ) -> Picture:
-    """As fine as time allows. Several networks get their spread, and lines unless `target` is None."""
+    """A picture of the fit, on a grid as fine as time allows.
+
+    With several networks it has their spread, and each one's line unless `target` is None.
+    """
     fit, classes = fit.thinned(_MOST_MOVING) if moving else fit, bool(fit.problem.dataset.classes)
     if painting.is_painted(fit.problem.dataset):  # At rest its card paints sharply, off this thread.
         return prediction_grid(fit, plane, painting.affordable_side(fit, moving=True), classes, halt)
@@ -133,7 +142,10 @@ def ensemble_grid(
 def _lines_of_outputs(
     fit: NetworkFit, outputs: np.ndarray, plane: Plane, side: int, target: int
 ) -> np.ndarray:
-    """Like `member_lines`, from the outputs. Scores are taken as they are, since their predictions jump."""
+    """The lines of `member_lines`, from the members' outputs.
+
+    Scores are taken as they are, since their predictions jump.
+    """
     problem, classes = fit.problem, bool(fit.problem.dataset.classes)
     if not problem.loss.gives_scores:
         each = problem.head.predictions(outputs, fit.scaling)
@@ -142,7 +154,7 @@ def _lines_of_outputs(
 
 
 def score_lines(each: np.ndarray, plane: Plane, side: int) -> np.ndarray:
-    """Like `member_lines`, from each member's scores for the classes."""
+    """The lines of `member_lines`, from each member's scores for the classes."""
     if len(plane.axes) == 1:
         return member_lines(each, plane, side, True, 0, 0.5)
     return join_lines([plane.score_boundary(plane.fold(member, side)) for member in each])
@@ -151,7 +163,10 @@ def score_lines(each: np.ndarray, plane: Plane, side: int) -> np.ndarray:
 def member_lines(
     each: np.ndarray, plane: Plane, side: int, classes: bool, target: int, threshold: float
 ) -> np.ndarray:
-    """From members' predictions at `plane.points(side)`: curves over one input, or boundaries over two."""
+    """The members' curves over one input, or their boundaries over two.
+
+    `each` holds the members' predictions at `plane.points(side)`.
+    """
     if len(plane.axes) == 1:
         return join_lines(
             [np.column_stack([plane.ticks(side)[0], member[:, -1 if classes else target]]) for member in each]
@@ -173,7 +188,7 @@ def classify_rows(fit: Fit, dataset: Dataset, halt: Halt | None = None) -> Guess
 
 
 def find_mistakes(fit: Fit, dataset: Dataset, halt: Halt | None = None) -> np.ndarray:
-    """For each row, whether it is misclassified. Only the rows that are drawn are tried, to save time."""
+    """Whether each row is misclassified. Only the rows that are drawn are tried, to save time."""
     rows = shown_rows(dataset, np.arange(len(dataset.points)))
     mistakes = np.zeros(len(dataset.points), bool)
     with np.errstate(all="ignore"):
@@ -188,7 +203,7 @@ class Camera:
         self._generated: tuple[object, Generated] | None = None
 
     def take(self, run: Run, framing: Framing, moving: bool = False) -> Snapshot:
-        """A `moving` run is pictured more coarsely, and its census may be a moment old."""
+        """Take a snapshot. A `moving` run is pictured more coarsely, and its census may be a moment old."""
         problem, state, fit = run.problem, run.state, run.fit
         graph, classes = problem.graph, bool(problem.dataset.classes)
         pruning, parameters = None, run.parameters

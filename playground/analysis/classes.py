@@ -17,11 +17,17 @@ _BINS = 10
 
 
 class Roc(NamedTuple):
-    """For each score from the highest down, what comes of calling every row positive that reaches it."""
+    """The ROC curve: the result of calling every row positive whose score reaches a threshold.
+
+    It has a point for each score, from the highest down.
+    """
 
     false_alarms: np.ndarray
     hits: np.ndarray
-    """As shares of the negative and of the positive rows. Both start at 0 and end at 1."""
+    """The false and true positives, as shares of the negative and of the positive rows.
+
+    Both start at 0 and end at 1.
+    """
     thresholds: np.ndarray
 
     @property
@@ -31,7 +37,7 @@ class Roc(NamedTuple):
 
 
 class Calibration(NamedTuple):
-    """For each tenth of the range of probabilities that has rows."""
+    """The calibration curve, with a point for each tenth of the range of probabilities that has rows."""
 
     predicted: np.ndarray
     observed: np.ndarray
@@ -39,19 +45,19 @@ class Calibration(NamedTuple):
 
 
 class ClassReport(NamedTuple):
-    """One class against the rest, on the judged rows."""
+    """A report on one class against the rest, on the judged rows."""
 
     classes: tuple[str, ...]
     positive: int
     role: str
     threshold: float
     scores: np.ndarray
-    """Each row's value for that class, from `class_scores`."""
+    """Each row's score for the positive class, from `class_scores`."""
     is_positive: np.ndarray
     confusion: np.ndarray
     roc: Roc | None
     calibration: Calibration | None
-    """None unless the scores are probabilities."""
+    """The calibration curve, or None unless the scores are probabilities."""
 
 
 def class_scores(fit: NetworkFit, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
@@ -86,7 +92,7 @@ def count_pairs(dataset: Dataset, rows: np.ndarray, predicted: np.ndarray) -> np
 
 
 def roc(scores: np.ndarray, positive: np.ndarray) -> Roc | None:
-    """None unless both kinds of row are there."""
+    """The ROC curve, or None unless there are both positive and negative rows, all with finite scores."""
     if positive.all() or not positive.any() or not np.isfinite(scores).all():
         return None
     order = np.argsort(-scores, kind="stable")

@@ -41,14 +41,17 @@ class Ridges:
     """
 
     activity: np.ndarray
-    """(units, places)."""
+    """The units' outputs, as (units, places)."""
     weights: np.ndarray
-    """(units, outputs)."""
+    """The weights from the units to the outputs, as (units, outputs)."""
     rest: np.ndarray
     """(places, outputs): the constants, and whatever reaches the outputs past that layer."""
 
     def sums(self, count: float) -> np.ndarray:
-        """With the first `count` units. Of a fraction of a unit, that share is added."""
+        """The outputs' sums with only the first `count` units.
+
+        A fractional count adds that share of the next unit's term.
+        """
         shares = np.clip(count - np.arange(len(self.weights)), 0, 1)
         return self.rest + self.activity.T @ (self.weights * shares[:, None])
 
@@ -64,7 +67,7 @@ class Ridges:
 
 @dataclass(frozen=True, eq=False)
 class FitSurface:
-    """Its places are `plane.points(side)`, followed by the `rows`."""
+    """The values for a fit's picture in three dimensions, at `plane.points(side)` and then at the `rows`."""
 
     height: Height
     fit: NetworkFit
@@ -77,7 +80,7 @@ class FitSurface:
     """(places, outputs), unless the height is the prediction."""
     ridges: Ridges | None
     folds: dict[int, np.ndarray]
-    """By the number of each unit whose activation has a kink, the lines on which its sum is 0."""
+    """The lines on which a unit's sum is 0, by the number of each unit whose activation has a kink."""
 
     @property
     def problem(self) -> Problem:
@@ -132,7 +135,7 @@ def shown_class(dataset: Dataset, chosen: int | None) -> int:
 
 
 def predictions_from_sums(problem: Problem, scaling: Scaling, sums: np.ndarray) -> np.ndarray:
-    """From (n, outputs) sums of one network's output layer."""
+    """The predictions that follow from the (n, outputs) sums of one network's output layer."""
     if problem.loss.gives_scores:
         outputs = sums
     elif problem.output_function == "softmax":
@@ -143,7 +146,7 @@ def predictions_from_sums(problem: Problem, scaling: Scaling, sums: np.ndarray) 
 
 
 def cut_level(problem: Problem, scaling: Scaling) -> float:
-    """Of two classes, the sum T above which the second is predicted. Of any other number, 0."""
+    """The sum T above which the second of two classes is predicted, or 0 unless there are two classes."""
     low, high = -_SURE_SUM, _SURE_SUM
     if len(problem.dataset.classes) != 2:
         return 0.0
@@ -197,12 +200,15 @@ def _traced(
 
 
 def _has_kink(graph: Graph) -> np.ndarray:
-    """For every unit."""
+    """Whether each unit's activation has a kink."""
     return by_unit(graph, lambda activation, a: activation.has_kink(a)) > 0
 
 
 def folding_units(problem: Problem, height: Height) -> np.ndarray:
-    """Those whose folds are drawn. A probability levels off, and would have folds where none can be seen."""
+    """The numbers of the units whose folds are drawn.
+
+    There are none for a probability, which levels off and would have folds where none can be seen.
+    """
     units = np.flatnonzero(_has_kink(problem.graph) & (np.array(problem.graph.activations) != "step"))
     is_hidden = _combines(problem) or (height == "prediction" and problem.dataset.classes)
     return units[:0] if is_hidden or len(units) > MOST_FOLDS else units

@@ -11,13 +11,16 @@ from playground.data.scaling import expand
 @dataclass(frozen=True, eq=False)
 class Flow:
     point: np.ndarray
-    """In the data's units, with a value for every column."""
+    """The point that is traced, in the data's units, with a value for every column."""
     unscaled: np.ndarray
     """The network's inputs before they are scaled."""
     sums: np.ndarray
-    """By unit number. An input's is 0, and in a layer that normalises it is what the activation sees."""
+    """Each unit's sum, by unit number.
+
+    An input's is 0, and in a layer that normalises it is what the activation sees.
+    """
     outputs: np.ndarray
-    """By unit number. An input's is its scaled value."""
+    """Each unit's output, by unit number. An input's is its scaled value."""
 
 
 def flow_at(snapshot: Snapshot, point: np.ndarray) -> Flow:

@@ -22,17 +22,17 @@ BAND = (0.05, 0.95)
 
 @dataclass(frozen=True, eq=False)
 class LossFigures:
-    """Each is NaN, None or empty where it does not apply."""
+    """The figures of particular losses. Each is NaN, None or empty where it does not apply."""
 
     margin_width: float = math.nan
     support: np.ndarray | None = None
     """The training rows whose margin is 1 or less."""
     inside_band: dict[str, float] = field(default_factory=dict)
-    """By role, the share of the rows whose target lies in the central 90% of its distribution."""
+    """The share of the rows whose target lies in the central 90% of its distribution, by role."""
     below_curve: dict[str, float] = field(default_factory=dict)
-    """By role, the share of the targets that are below their prediction."""
+    """The share of the targets that are below their prediction, by role."""
     deviance: dict[str, float] = field(default_factory=dict)
-    """By role, the mean Poisson deviance. Unlike the losses, those of other counts can be compared."""
+    """The mean Poisson deviance, by role. Unlike the loss, it can be compared between sets of counts."""
 
 
 def gives_distribution(problem: Problem) -> bool:
@@ -58,7 +58,7 @@ def loss_figures(fit: NetworkFit, roles: Mapping[str, np.ndarray], halt: Halt | 
 
 
 def is_in_band(below: np.ndarray) -> np.ndarray:
-    """From each row's probability of a value below its target, whether that lies in the central 90%."""
+    """Whether each target lies in the central 90%, given the probability of a value below it."""
     return (below >= BAND[0]) & (below <= BAND[1])
 
 

@@ -25,13 +25,13 @@ _ROUND_DEVIATIONS = np.outer(10.0 ** np.arange(-9, 10), (1, 2, 5)).ravel()
 class LossGraph:
     label: str
     at: Callable[[np.ndarray], np.ndarray]
-    """From margins or residuals to losses."""
+    """The function from margins or residuals to losses."""
 
 
 @dataclass(frozen=True)
 class LossGraphs:
     own: list[LossGraph]
-    """Of the loss in use. There are several if it depends on more than the residual."""
+    """The graphs of the loss in use. There are several if it depends on more than the residual."""
     others: list[LossGraph]
     axis: tuple[str, ...]
     """What the graphs are plotted against, from the longest wording to the shortest."""
@@ -54,7 +54,10 @@ def loss_graphs(problem: Problem, scaling: Scaling, found: RowFits) -> LossGraph
 
 
 def _of_margin(problem: Problem, scaling: Scaling, others: list[Loss]) -> LossGraphs:
-    """The other losses have the output function that they take by default, on one output."""
+    """The losses' graphs against the margin.
+
+    The other losses have the output function that they take by default, on one output.
+    """
     head = problem.head
     # A row of the second class, with the first as its only rival.
     targets = head.targets(np.array([1]), scaling)[:, :2]
@@ -117,7 +120,7 @@ def _residual_graph(loss: Loss) -> LossGraph:
 
 
 def _poisson(loss: Loss, count: float, residuals: np.ndarray) -> np.ndarray:
-    """Above a perfect fit's. It is NaN where the prediction would not be positive."""
+    """The Poisson loss above a perfect fit's. It is NaN where the prediction would not be positive."""
     with np.errstate(all="ignore"):
         sums = np.log(count - residuals)[:, None]
         counts = np.full_like(sums, count)

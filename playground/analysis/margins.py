@@ -29,13 +29,19 @@ def by_class(sums: np.ndarray) -> np.ndarray:
 
 
 def margins(scores: np.ndarray, classes: np.ndarray) -> np.ndarray:
-    """For (rows, classes) scores, the own class's less the best of the others. With one output it is yT."""
+    """Each row's margin: the score of its own class less the best of the others.
+
+    `scores` is (rows, classes). With one output the margin is yT.
+    """
     is_own = np.arange(scores.shape[1]) == classes[:, None]
     return scores[is_own] - np.where(is_own, -np.inf, scores).max(axis=1)
 
 
 def margin_edges(plane: Plane, scores: np.ndarray) -> np.ndarray:
-    """Where a class leads by exactly 1, from (rows, columns, classes) scores: T = ±1 with one output."""
+    """The lines on which a class leads by exactly 1, given (rows, columns, classes) scores.
+
+    With one output they are T = ±1.
+    """
     leads = (scores[..., k] - np.delete(scores, k, axis=-1).max(axis=-1) for k in range(scores.shape[-1]))
     return join_lines([plane.contour(lead, 1.0) for lead in leads])
 

@@ -17,13 +17,16 @@ class Arrows(NamedTuple):
     """The point whose scaled inputs are 0."""
     before: np.ndarray
     after: np.ndarray
-    """From the origin, in the data's units. They are the same until the rule has made an update."""
+    """The weight vector before and after the update, from the origin, in the data's units.
+
+    The two are the same until the rule has made an update.
+    """
     adds: bool
     """Whether the update added the mistake's inputs, and did not take them away."""
     of_class: str | None
-    """Whose vector it is, if each class has one."""
+    """The class whose weight vector is drawn, if each class has one."""
     old_line: np.ndarray | None
-    """Of two classes, (a, b, c) such that a·x + b·y + c = 0 was the boundary before the update."""
+    """The boundary between two classes before the update, as (a, b, c) with a·x + b·y + c = 0."""
 
 
 def follows_rule(experiment: Experiment) -> bool:
@@ -67,7 +70,7 @@ def arrows_of(snapshot: Snapshot, plane: Plane) -> Arrows | None:
 
 
 def in_words(snapshot: Snapshot) -> tuple[str, ...]:
-    """From the longest wording to the shortest."""
+    """Sentences on what the perceptron rule has just done, from the longest wording to the shortest."""
     step, row, dataset = snapshot.state.step, last_mistake(snapshot), snapshot.problem.dataset
     if step.stopped == "converged":
         short = "A whole pass had no mistake."

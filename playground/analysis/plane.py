@@ -28,7 +28,10 @@ class Plane:
 
     @classmethod
     def around(cls, dataset: Dataset, axes: tuple[int, ...] | None = None, margin: float = 0.1) -> Self:
-        """Without `axes`, over the first two columns of numbers, or else of what there is."""
+        """The plane around the data.
+
+        Without `axes`, it lies over the first two columns of numbers, or else over what columns there are.
+        """
         axes = axes or _likeliest_axes(dataset)
         low, high = dataset.bounds[:, axes]
         margin *= not dataset.photograph  # A margin would be all invention.
@@ -104,12 +107,15 @@ class Plane:
         return values.reshape(-1, side, *values.shape[1:])
 
     def boundary(self, probabilities: np.ndarray) -> np.ndarray:
-        """Where the likeliest class changes, from (rows, columns, classes): (n, 2) with NaN between lines."""
+        """The lines on which the likeliest class changes, given (rows, columns, classes) probabilities.
+
+        They are (n, 2), with NaN between lines.
+        """
         # Log-odds vary nearly linearly across a cell, where probabilities jump and would give a staircase.
         return self.score_boundary(np.log(np.maximum(probabilities, 1e-300)))
 
     def score_boundary(self, by_class: np.ndarray) -> np.ndarray:
-        """Where the class of the highest score changes, from (rows, columns, classes) scores."""
+        """The lines on which the highest-scoring class changes, given (rows, columns, classes) scores."""
         scores = list(np.ascontiguousarray(np.moveaxis(by_class, 2, 0)))
         leads = (
             score - reduce(np.maximum, scores[:k] + scores[k + 1 :]) for k, score in enumerate(scores[:-1])
@@ -144,7 +150,7 @@ class Plane:
         return self.contours(values, [level])[0]
 
     def contours(self, values: np.ndarray, levels: Sequence[float]) -> list[np.ndarray]:
-        """For each level, (n, 2) with NaN between lines."""
+        """The contour lines of `values` at each level, as (n, 2) points with NaN between lines."""
         x, y = _mesh(self, len(values))
         generator = contour_generator(x, y, values, line_type=LineType.ChunkCombinedNan)
         found = (generator.lines(level)[0][0] for level in levels)

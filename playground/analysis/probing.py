@@ -22,12 +22,12 @@ def probe_on_row(dataset: Dataset, plane: Plane, row: int) -> Probe:
 
 
 def first_probe(dataset: Dataset, plane: Plane) -> Probe:
-    """Where a new probe stands: on the middle training row."""
+    """A new probe, which stands on the middle training row."""
     return probe_on_row(dataset, plane, int(dataset.train[len(dataset.train) // 2]))
 
 
 def hardest_probe(snapshot: Snapshot, dataset: Dataset, plane: Plane) -> Probe:
-    """On the training row with the largest loss, or before training where a new probe stands."""
+    """A probe on the training row with the largest loss, or before training where a new probe stands."""
     if snapshot.number == 0 or snapshot.problem.dataset is not dataset:
         return first_probe(dataset, plane)
     rows = shown_rows(dataset, dataset.train)

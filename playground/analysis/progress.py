@@ -15,7 +15,10 @@ _STRETCHES = 12
 
 
 def progress_in_words(curves: Curves, gauge: Gauge, has_more_columns: bool = False) -> str:
-    """The diagnosis waits until it is sure. Until then, this claims no more than the curves show."""
+    """A sentence on the run's progress, which claims no more than the curves show.
+
+    It is used while the diagnosis is not yet sure.
+    """
     kind, chance, reported = gauge.kind, gauge.chance, curves[gauge.key()]
     train = gauge.of(_smoothed(reported))
     role = next((role for role in ("validation", "test") if _is_measured(curves, gauge.key(role))), None)

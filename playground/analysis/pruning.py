@@ -12,7 +12,10 @@ from playground.training.scoring import judge
 
 
 def pruned(run: Run, size: float, moving: bool) -> tuple[Pruning, NetworkFit]:
-    """With 0 for the weights below `size`. The member that is shown decides for all of an ensemble."""
+    """The run's network and fit with 0 for the weights below `size`.
+
+    The member that is shown decides for all of an ensemble.
+    """
     weak = weak_links(run.problem.graph, run.parameters, size)
     parameters = np.where(weak, 0.0, run.parameters)
     fit = replace(run.fit, members=np.where(weak, 0.0, run.fit.members))

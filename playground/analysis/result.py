@@ -55,7 +55,7 @@ def report(run: Run) -> dict[str, Any]:
 
 
 def losses_and_errors(measures: Measures) -> dict[str, dict[str, float | None]]:
-    """That part of the report, by role."""
+    """The losses and the errors by role, as the report on a run gives them."""
     return {
         "loss": {role: _finite(measures.loss.get(role)) for role in ROLES},
         "error": {role: _finite(measures.error.get(role)) for role in ROLES},

@@ -22,13 +22,13 @@ _TINY = 1e-300
 
 @dataclass(frozen=True, eq=False)
 class RowFits:
-    """Each array has an entry for each of `rows`."""
+    """The loss of each row, and its margin or residual. Each array has an entry for each of `rows`."""
 
     rows: np.ndarray
     """The rows that are drawn: the training rows that have arrived, and then the held-out ones."""
     held_out: np.ndarray
     losses: np.ndarray
-    """Without class weights, so that their mean is the loss that is reported."""
+    """Each row's loss, without class weights, so that their mean is the loss that is reported."""
     places: np.ndarray
     """The margin of a class, or else the residual in the units in which the loss takes the target.
 
@@ -36,9 +36,9 @@ class RowFits:
     which is most likely to have given the row.
     """
     predictions: np.ndarray | None = None
-    """Of a regression, as (rows, targets) in their own units."""
+    """The predictions of a regression, as (rows, targets) in the targets' own units."""
     deviations: np.ndarray | None = None
-    """With the normal loss, the σ that goes with each residual, in the same units."""
+    """The σ that goes with each residual under the normal loss, in the same units."""
 
 
 def undecided_sum(head: Head) -> float:

@@ -9,7 +9,7 @@ MOST_POINTS = 5000
 
 
 def shown_rows(dataset: Dataset, rows: np.ndarray, most: int = MOST_POINTS) -> np.ndarray:
-    """Those of `rows` that are drawn. The choice stays the same as points are added and erased."""
+    """The members of `rows` that are drawn. The choice stays the same as points are added and erased."""
     if len(dataset.points) <= most:
         return rows
     origins = dataset.origins[rows]

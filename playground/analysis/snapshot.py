@@ -35,7 +35,7 @@ class Framing:
     """What the window wants to see."""
 
     plane: Plane | None = None
-    """Around the data, for the units' maps."""
+    """The plane around the data, for the units' maps."""
     in_view: Plane | None = None
     """The part of that plane, or more than it, over which the fit is pictured."""
     target: int = 0
@@ -54,13 +54,13 @@ class Framing:
     prune: float | None = None
     """The fit is pictured without the links whose weights are smaller than this."""
     probe: tuple[float, ...] | None = None
-    """For image data: the image whose way through the network is shown. Without it, a test image."""
+    """The image whose way through the network is shown, for image data. If None, a test image is used."""
     codes: bool = False
     """Whether an autoencoder's card is in view."""
     example: int | None = None
     """The row that must be among the examples on that card."""
     flow_steps: int | None = None
-    """For a flow whose generated points are in view, the steps that they take."""
+    """The number of steps that a flow's generated points take, if they are in view."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +68,7 @@ class Guesses:
     """What a classifier makes of every row of the data set. Of images, only the counted rows are read."""
 
     scores: np.ndarray
-    """As `class_scores` gives them: probabilities, if the classifier has those."""
+    """Each row's scores, as `class_scores` gives them: probabilities, if the classifier has those."""
     classes: np.ndarray
     role: str
     """Which rows are counted: "test", or "validation" or "training" if there are none."""
@@ -87,19 +87,19 @@ class Picture:
     boundary: np.ndarray
     """(n, 2), with NaN between lines. It is empty for regression."""
     others: np.ndarray
-    """Likewise: the boundaries or curves of a population's other members."""
+    """The boundaries or curves of a population's other members, as (n, 2) with NaN between lines."""
     spread: np.ndarray | None = None
-    """Like `predictions`: their standard deviation, if the fit has several members."""
+    """The standard deviation of the members' predictions, shaped like `predictions`, if there are several."""
     threshold: float = 0.5
-    """Of two classes, the probability at which the boundary lies."""
+    """The probability at which the boundary between two classes lies."""
     only_chooses: bool = False
     """Whether the predictions of classes are no probabilities, and only mark the class that is chosen."""
     scores: np.ndarray | None = None
-    """Like `predictions`: each class's score, if the loss gives scores. Of two, they are 0 and T."""
+    """Each class's score, shaped like `predictions`, if the loss gives scores. Two classes have 0 and T."""
     margin: np.ndarray | None = None
-    """With the hinge loss, the lines on which a class leads by 1. It is empty over one input."""
+    """The lines on which a class leads by 1, under the hinge loss. It is empty over one input."""
     distribution: Mixture | None = None
-    """With the normal loss, that of the target at each of the plane's points."""
+    """The target's distribution at each of the plane's points, under the normal loss."""
     components: int = 1
     """How many normals each member adds to that distribution."""
     band: np.ndarray | None = None
@@ -123,7 +123,7 @@ class Pruning:
     """The network as it would be without its weak links."""
 
     parameters: np.ndarray
-    """With 0 for the weights of those links."""
+    """The parameters, with 0 for the weights of the weak links."""
     measures: Measures
 
 
@@ -143,7 +143,7 @@ class Snapshot:
     """States along the run, from its start."""
     log: tuple[Edit, ...]
     plane: Plane
-    """Around the data, whatever part of it the picture shows."""
+    """The plane around the data, whatever part of it the picture shows."""
     picture: Picture | None
     unit_maps: np.ndarray | None
     """(units, rows, columns): each unit's output over the plane, or everywhere that for the probe."""
@@ -151,7 +151,7 @@ class Snapshot:
     """The prediction for the probe, or each class's score if the loss gives scores."""
     guesses: Guesses | None
     mistakes: np.ndarray | None
-    """For each row of the data set, whether it is drawn as a point and is misclassified."""
+    """Whether each row of the data set is both drawn as a point and misclassified."""
     row_fits: RowFits | None
     figures: LossFigures
     dead: np.ndarray
@@ -159,7 +159,10 @@ class Snapshot:
     dropped: np.ndarray | None
     findings: tuple[Finding, ...]
     pruning: Pruning | None = None
-    """While it is there, the pictures are of the pruned network. `measures` and the curves are not."""
+    """The network without its weak links, if links are being pruned.
+
+    The pictures are then of the pruned network, but `measures` and the curves are not.
+    """
     generated: Generated | None = None
     compression: Compression | None = None
 

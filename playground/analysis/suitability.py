@@ -37,7 +37,7 @@ _UNSUITED: dict[str, dict[str, str]] = {
         "baselines": "The other models would fit one fixed draw of the noise, and generate nothing.",
     },
 }
-"""By kind of learning, and then by the name of a view, of a page of Compare or of an export."""
+"""Why a thing is disabled, by kind of learning and then by the name of a view, Compare page or export."""
 
 
 def why_unsuited(name: str, dataset: Dataset) -> str:

@@ -22,15 +22,15 @@ def is_gate(dataset: Dataset) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class TruthTable:
-    """Its rows count upward in binary."""
+    """The outputs of every unit for each row of a logic gate. The rows count upward in binary."""
 
     points: np.ndarray
     outputs: np.ndarray
-    """By row, and then by unit number."""
+    """The units' outputs, indexed by row and then by unit number."""
     wanted: np.ndarray
     """Each row's class."""
     wrong: np.ndarray
-    """For each row, whether the fit predicts another class."""
+    """Whether the fit predicts the wrong class, for each row."""
 
 
 def truth_table(snapshot: Snapshot) -> TruthTable:

@@ -13,7 +13,7 @@ _VALUES_AT_ONCE = 500_000
 
 
 class Census(NamedTuple):
-    """By unit. Only hidden units are ever marked."""
+    """Masks of the dead and the saturated units, by unit number. Only hidden units are ever marked."""
 
     dead: np.ndarray
     """The slope is 0 on every training row, although inputs reach the unit."""

@@ -48,7 +48,10 @@ _OF_UNITS = (
 
 
 def _excused(evidence: Evidence) -> tuple[str, ...]:
-    """A network with steps is not blamed for being unable to learn, unless it is wrong and was trained."""
+    """The names of the findings that are not reported for this run.
+
+    A network with steps is not blamed for being unable to learn, unless it is wrong and was trained.
+    """
     if not evidence.run.problem.has_steps:
         return ()
     if evidence.measures.error["train"] == 0:
@@ -57,7 +60,7 @@ def _excused(evidence: Evidence) -> tuple[str, ...]:
 
 
 def diagnose(run: Run, census: Census, curves: Curves, passing: bool = False) -> list[Finding]:
-    """Nothing for a healthy run. `passing` is as in `Run.measures`."""
+    """The findings on a run. A healthy one has none. `passing` is as in `Run.measures`."""
     evidence, found = Evidence(run, run.measures(passing), census, curves), dict[str, Sign]()
     excused = _excused(evidence)
     with np.errstate(all="ignore"):

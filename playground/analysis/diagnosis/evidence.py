@@ -60,7 +60,10 @@ class Evidence:
 
     @property
     def usual_gradient(self) -> float:
-        """That of a squared or Poisson loss grows with the targets, which is no fault of the network."""
+        """The size of gradient that is normal for this problem.
+
+        The gradient of a squared or Poisson loss grows with the targets, which is no fault of the network.
+        """
         if self.run.problem.loss.decoding == "rate":
             return max(1.0, float(self.run.setup.samples["train"].targets.mean()))
         return max(1.0, abs(self.gauge.chance) ** 0.5)
@@ -78,9 +81,10 @@ class Evidence:
         return [layer for layer in hidden if set(activation_names(graph, layer)) & set(activations)]
 
     def worst_layer(self, marked: np.ndarray, among: tuple[str, ...]) -> tuple[int, float, float]:
-        """Of the layers with these activations: the most marked, its share, and the share over them all.
+        """Find the layer with the largest share of marked units, among those with these activations.
 
-        In a mixed layer, a unit with another activation counts as not marked.
+        Returns that layer, its share, and the share over all those layers. In a mixed layer, a unit with
+        another activation counts as not marked.
         """
         graph = self.run.problem.graph
         layers = self.layers_with(among)

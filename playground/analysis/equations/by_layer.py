@@ -32,7 +32,7 @@ from playground.network.graph import GAIN, RUNNING_MEAN, RUNNING_VARIANCE, SHIFT
 from playground.training.heads import Mixtures
 
 _MOST_LISTED = 12
-"""Of a longer vector, only the length is given."""
+"""The most numbers that are listed for a vector. For a longer one, only the length is given."""
 _COLON = Math(": ", r"\colon ")
 _SPACE = Math(" ", r"\ ")
 _NORM_LETTERS = {GAIN: "γ", SHIFT: "β", RUNNING_MEAN: "μ", RUNNING_VARIANCE: "v"}
@@ -64,7 +64,7 @@ class ByLayer:
         )
 
     def equations(self, parameters: np.ndarray | None, flow: Flow | None) -> Equations:
-        """Without `parameters`, each matrix is given by its shape."""
+        """The network's equations. Without `parameters`, each matrix is given by its shape."""
         graph = self._graph
         others = [self._hidden(layer) for layer in range(1, self._last)]
         if self._scales_inputs:
@@ -93,7 +93,7 @@ class ByLayer:
         return Math(f"{plain.shown},{Math().sub(source).shown}", rf"\mathbf{{W}}_{{{layer},{source}}}")
 
     def _sources(self, layer: int) -> list[int]:
-        """The layers that have a link into this one, other than by patches."""
+        """The layers that have a link into this one, other than by a convolution."""
         masks = self._graph.masks
         return sorted(a for a, b in masks if b == layer and masks[a, b].any())
 
@@ -104,7 +104,7 @@ class ByLayer:
         return signed_sum([*terms, _bold("b", layer)])
 
     def _kinds(self, layer: int) -> list[tuple[str, float]]:
-        """Each unit's activation, with its leak."""
+        """The activation and the leak of each unit in a layer."""
         units = self._graph.units(layer)
         return list(zip(self._graph.activations[units], self._graph.leaks[units].tolist(), strict=True))
 
@@ -145,7 +145,7 @@ class ByLayer:
         return equation(self._vector(self._last), *sides)
 
     def _mixture(self, flow: Flow | None) -> list[Equation]:
-        """Each parameter of the normals, from its own element of the vector of sums."""
+        """An equation for each parameter of the normals, from its own element of the vector of sums."""
         symbols, first = self._symbols, self._graph.first[-2]
         lines = mixture_lines(symbols, flow, self._digits)
         for unit, (ending, total) in enumerate(zip(symbols.endings, symbols.output_sums, strict=True), first):
@@ -208,7 +208,10 @@ class ByLayer:
         )
 
     def _filters_shape(self, layer: int) -> tuple[int, ...]:
-        """Filters, maps seen, rows and columns. It is empty for a layer without patches."""
+        """The shape of a convolution's filters: (filters, maps seen, rows, columns).
+
+        It is empty for a layer that is no convolution.
+        """
         patch, before = self._graph.patch(layer), self._graph.grids[layer - 1]
         if not (patch and before):
             return ()

@@ -26,7 +26,7 @@ from playground.network.graph import BIAS
 
 
 class ByUnit:
-    """It is not for layers that normalise or have patches."""
+    """Writes an equation for each unit. It is not for layers that normalise or convolve."""
 
     def __init__(self, symbols: Symbols, parameters: np.ndarray, digits: int) -> None:
         self._symbols = symbols
@@ -35,7 +35,11 @@ class ByUnit:
         self._graph = symbols.problem.graph
 
     def equations(self, flow: Flow | None, every_term: bool = True) -> Equations:
-        """With a flow, the outputs' lines go on with its values: for `every_term`, or else for the sum."""
+        """The network's equations.
+
+        With a flow, the outputs' lines go on with its values: those of each term if `every_term`, or else
+        that of the sum.
+        """
         graph, function = self._graph, self._symbols.problem.output_function
         outputs = range(graph.first[-2], graph.first[-1])
         if function != "softmax":

@@ -59,7 +59,7 @@ def applied(name: str, leak: float, argument: Parts, digits: int) -> Parts:
 
 
 class Ending(NamedTuple):
-    """From an output's sum t to what its symbol stands for: spread·function(t) + centre."""
+    """The map from an output's sum t to what its symbol stands for: spread·function(t) + centre."""
 
     function: str
     spread: float = 1.0
@@ -75,7 +75,7 @@ class Ending(NamedTuple):
         return parts
 
     def value(self, output: float) -> float:
-        """From the unit's output, which has been through any function but exp."""
+        """The symbol's value, given the unit's output, which has been through any function but exp."""
         with np.errstate(over="ignore"):
             return self.spread * float(np.exp(output) if self.function == "exp" else output) + self.centre
 
@@ -100,7 +100,7 @@ class Symbols:
         graph, dataset = problem.graph, problem.dataset
         columns = [name_symbol(name) for name in dataset.input_names]
         self.is_scaled: list[bool] = scaling.is_scaled.tolist()
-        """For each input of the network."""
+        """Whether each input of the network is scaled."""
         own: dict[int, Math] = {}
         for place, key in enumerate(scaling.features):
             name = graph.name_of((0, place))
@@ -123,13 +123,16 @@ class Symbols:
         self.shares = [next(apart) for _ in shares]
         """The weights of a mixture's components, if it has several."""
         self.output_sums = list(apart)
-        """Only softmax and mixtures need symbols for them."""
+        """The symbols of the outputs' sums. Only softmax and mixtures need them."""
         self.endings = _endings(problem, scaling)
-        """For each output."""
+        """The `Ending` of each output."""
         self.features = [self._feature(key) for key in scaling.features]
         """Each input before it is scaled, in terms of the columns."""
         self.units = [own.get(unit) or self.features[unit] for unit in range(graph.first[-1])]
-        """By unit number. An input that needs no line of its own is written as its feature."""
+        """Each unit's symbol, by unit number.
+
+        An input that needs no line of its own is written as its feature.
+        """
 
     def _unit_symbol(self, layer: int, place: int) -> Math:
         graph, dataset = self.problem.graph, self.problem.dataset
@@ -180,7 +183,7 @@ def _told_apart(symbols: list[Math], kept: int) -> list[Math]:
 
 
 def _written_wave(wave: Wave, columns: Sequence[Math]) -> Math:
-    """Such as sin(π(2.1x₁ − 0.4x₂)), with all the digits that its frequencies have."""
+    """A wave as a formula, such as sin(π(2.1x₁ − 0.4x₂)), with all the digits that its frequencies have."""
     total = Math()
     for place, (column, frequency) in enumerate(zip(wave.columns, wave.frequencies, strict=True)):
         sign = signs(" − " if frequency < 0 else " + ") if place else signs("−" * (frequency < 0))

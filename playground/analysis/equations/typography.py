@@ -52,7 +52,7 @@ class Math:
 
     @property
     def plain(self) -> str:
-        """In ordinary letters, for a font that has no mathematical italics."""
+        """The formula in ordinary letters, for a font that has no mathematical italics."""
         letters = (
             unicodedata.normalize("NFKC", each)
             if unicodedata.decomposition(each).startswith("<font>")
@@ -87,13 +87,16 @@ class Equation:
 
 @dataclass(frozen=True)
 class Equations:
-    """A whole network."""
+    """The equations of a whole network."""
 
     outputs: list[Equation]
     others: list[Equation]
-    """They define the symbols of the outputs' lines."""
+    """The equations that define the symbols used in `outputs`."""
     detail: Literal["terms", "weights", "shapes"] = "weights"
-    """With "terms", every term of the outputs' sums is substituted. With "shapes", no weight is given."""
+    """How much the equations show.
+
+    With "terms", every term of the outputs' sums is substituted. With "shapes", no weight is given.
+    """
 
 
 @lru_cache(maxsize=256)
@@ -142,7 +145,7 @@ def name_symbol(name: str) -> Math:
 
 @lru_cache(maxsize=2048)
 def number(value: float, digits: int = DIGITS) -> Math:
-    """Such as 0.5, −12300 and 2×10⁻⁷."""
+    """A number rounded to `digits` significant digits, such as 0.5, −12300 or 2×10⁻⁷."""
     if not math.isfinite(value):
         return signs("?" if math.isnan(value) else "∞" if value > 0 else "−∞")
     rounded = float(f"{value:.{digits}g}") + 0.0
@@ -168,7 +171,7 @@ def enclosed(before: Math | str, parts: Parts, after: Math | str) -> Parts:
 
 
 def listed(items: Sequence[Math]) -> Parts:
-    """Such as (1, 2, 3). A single item has no brackets."""
+    """The items as a list in brackets, such as (1, 2, 3). A single item has no brackets."""
     if len(items) == 1:
         return [items[0]]
     return enclosed("(", [*(item + ", " for item in items[:-1]), items[-1]], ")")

@@ -22,18 +22,18 @@ Directions = tuple[int, int] | Literal["components", "cut"]
 class HiddenSpace:
     rows: np.ndarray
     points: np.ndarray
-    """(rows, 2). A layer of one unit has its sum as the second coordinate."""
+    """The rows' coordinates, as (rows, 2). A layer of one unit has its sum as the second."""
     grid: np.ndarray
     """(n, 2), with NaN between lines."""
     basis: np.ndarray
     """(3, units of the layer), of which the first two are plotted."""
     shares: tuple[float, ...]
-    """Of the variance, along each principal component. Empty for other directions."""
+    """The share of the variance along each principal component. It is empty for other directions."""
     output: np.ndarray | None = None
     """(3, outputs): the output layer's sums are (across, up, 1) times this, if the picture tells them."""
 
     def toward(self, other: "HiddenSpace", share: float) -> "HiddenSpace":
-        """On the straight way to another picture of the same rows, with both fitted to one square."""
+        """The picture `share` of the way to another of the same rows, with both fitted to one square."""
         (points, grid), (other_points, other_grid) = self._fitted(), other._fitted()
         points, grid = points + share * (other_points - points), grid + share * (other_grid - grid)
         return replace(self, points=points, grid=grid, shares=(), output=None)
@@ -117,7 +117,7 @@ class LayerView:
         size, points = snapshot.graph.sizes[layer], snapshot.problem.dataset.points[rows]
         values, read = self._outputs(points), _read_by_output(snapshot, layer)
         self.shares: tuple[float, ...] = ()
-        """Of the variance, along each principal component. Empty for other directions."""
+        """The share of the variance along each principal component. It is empty for other directions."""
         self.units: tuple[int, ...] = ()
         """The unit along each direction, if they are units."""
         if isinstance(directions, tuple) or size == 1:
@@ -141,10 +141,10 @@ class LayerView:
             self.basis = basis
         self._read = read
         self.points = (values - self._centre) @ self.basis.T
-        """(rows, 3)."""
+        """The rows' coordinates along the three directions, as (rows, 3)."""
 
     def _outputs(self, points: np.ndarray) -> np.ndarray:
-        """A layer of one unit has its sum as a second column."""
+        """The layer's outputs at the points. A layer of one unit has its sum as a second column."""
         setup, graph = self.snapshot.setup, self.snapshot.graph
         found = setup.layout.sweep(
             self.snapshot.parameters[None],
@@ -173,7 +173,7 @@ class LayerView:
         return np.vstack([basis @ read, self._centre @ read + biases])
 
     def flat(self) -> HiddenSpace:
-        """Along the first two directions."""
+        """The flat picture of the layer's outputs, along the first two directions."""
         grid = np.empty((0, 2))
         if self.snapshot.picture:
             plane = self.snapshot.plane

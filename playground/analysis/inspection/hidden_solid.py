@@ -17,7 +17,7 @@ _SIDE = CELLS_BETWEEN_LINES * (GRID_LINES - 1) + 1
 
 @dataclass(frozen=True, eq=False)
 class HiddenSolid:
-    """All its places are (…, 3), along x, y and z."""
+    """The data and the grid as a layer sees them in three dimensions. All places are (…, 3): x, y and z."""
 
     points: np.ndarray
     sheet: np.ndarray

@@ -19,11 +19,11 @@ _MOST_PREDICTIONS = 300_000
 class Components(NamedTuple):
     rows: np.ndarray
     places: np.ndarray
-    """(rows, 2)."""
+    """The rows' coordinates along the two components, as (rows, 2)."""
     shares: tuple[float, ...]
-    """Of the variance, along each of the two."""
+    """The share of the variance along each of the two components."""
     leading: tuple[tuple[str, ...], ...]
-    """For each, the columns that weigh most in it."""
+    """The names of the columns that weigh most in each component."""
 
 
 def components(dataset: Dataset, rows: np.ndarray) -> Components:
@@ -56,7 +56,10 @@ class Importance(NamedTuple):
 
 
 def importance(fit: "Fit", dataset: Dataset, halt: Halt) -> Importance:
-    """By permutation. All the indicators of a category, and any features of a column, move with it."""
+    """The permutation importance of each column.
+
+    All the indicators of a category, and any features of a column, are shuffled with it.
+    """
     from playground.training.scoring import error_of, judged_rows
 
     role, rows = judged_rows(dataset)

@@ -59,7 +59,10 @@ class Lettering:
         return bool(unit >= self._graph.first[-2])
 
     def _of(self, letter: str, unit: int) -> str:
-        """For x₁ and ŷ₁, the letter only takes their subscript. For a lone output it stands alone."""
+        """The name of a unit's quantity, such as Z(h₂).
+
+        For x₁ and ŷ₁, the letter only takes their subscript. For a lone output it stands alone.
+        """
         name = self.name(unit)
         if (
             self._is_output(unit)

@@ -40,11 +40,11 @@ class Notation:
     loss: str
     weights: tuple[str, str]
     biases: tuple[str, str]
-    """Into a hidden unit, and into an output."""
+    """The symbols of the weights and the biases: first into a hidden unit, and then into an output."""
 
     @property
     def weight_letters(self) -> tuple[str, ...]:
-        """Those of `weights` as plain text, without their indices."""
+        """The letters of `weights` as plain text, without their indices."""
         return tuple(_LETTERS[weight.partition("_")[0]] for weight in self.weights)
 
     @property
@@ -64,7 +64,7 @@ class Notation:
 
     @cached_property
     def formulas(self) -> dict[str, str]:
-        """Those that do not depend on the layer."""
+        """The formulas that do not depend on the layer, in LaTeX."""
         f, t = self._f, self.output_sum
         return {
             "inputs": rf"{self.input}_j = ({'v' if self.input == 'x' else 'x'}_j - m_j) \, / \, d_j",
@@ -143,7 +143,7 @@ class Arithmetic:
         return f"({self.number(value)})" if value < 0 else self.number(value)
 
     def product(self, first: float, second: float) -> str:
-        """With its result."""
+        """A product of two numbers, written out with its result."""
         return self.equated(f"{self.number(first)}×{self.factor(second)}", first * second)
 
     def equated(self, worked: str, result: float, functions: Mapping[str, Function] | None = None) -> str:
@@ -175,7 +175,10 @@ class Arithmetic:
         return f"({Arithmetic(min(17, self.digits + extra)).difference(value, centre)})/{self.number(spread)}"
 
     def sum_of(self, weights: np.ndarray, values: np.ndarray, bias: float | None = None) -> str:
-        """Such as "0.5×2 − 1.2×(−3) + 0.1". Of a long sum, all terms but the first are given as one."""
+        """A weighted sum written out, such as "0.5×2 − 1.2×(−3) + 0.1".
+
+        In a long sum, all terms but the first are given as one.
+        """
         count = len(weights) if len(weights) <= MOST_TERMS else 1
         pairs = zip(weights[:count].tolist(), values[:count].tolist(), strict=True)
         terms = [(weight, f"{self.number(abs(weight))}×{self.factor(value)}") for weight, value in pairs]

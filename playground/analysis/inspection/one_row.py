@@ -34,7 +34,7 @@ class _Norm(NamedTuple):
 class GradientCheck(NamedTuple):
     gradient: float
     estimate: float
-    """By central differences."""
+    """The gradient as estimated by central differences."""
 
 
 class OneRowPass:
@@ -97,7 +97,10 @@ class OneRowPass:
         return back
 
     def _norm(self, layer: int) -> _Norm | None:
-        """A lone observation is no batch, so batch normalisation uses its running statistics."""
+        """The numbers of a layer's normalisation, or None if it has none.
+
+        A lone observation is no batch, so batch normalisation uses its running statistics.
+        """
         values = {kind: self.parameters[at] for kind, at in self.graph.norm_places(layer).items()}
         if not values:
             return None

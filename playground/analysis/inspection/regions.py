@@ -31,9 +31,9 @@ class Regions:
     folds: np.ndarray
     """(segments, 2 ends, 2 coordinates). Over one input, each stands upright at a joint."""
     units: np.ndarray
-    """For each segment, the number of the unit that folds there."""
+    """The number of the unit that folds at each segment."""
     complete: bool
-    """Or else the cutting stopped at its limit, and the later units would make more."""
+    """False if the region limit was reached before every unit was drawn."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def _curved_part(graph: Graph, layer: int) -> str | None:
 
 
 def regions_of(snapshot: Snapshot, halt: Halt | None = None, most: int = MOST_REGIONS) -> Regions:
-    """Inside the bounding box of the data. Units with no path to an output fold nothing."""
+    """The linear regions inside the data's bounding box. Units with no path to an output fold nothing."""
     plane, points, setup = snapshot.plane, snapshot.problem.dataset.points, snapshot.setup
     low, high = (
         tuple(extreme(points[:, axis]).item() for axis in plane.axes) for extreme in (np.min, np.max)
@@ -99,7 +99,7 @@ def regions_of(snapshot: Snapshot, halt: Halt | None = None, most: int = MOST_RE
 
 
 def _folding_units(snapshot: Snapshot) -> Iterator[np.ndarray]:
-    """Their numbers, a few of one layer at a time."""
+    """Yield the numbers of the units that fold the plane, a few of one layer at a time."""
     graph = snapshot.graph
     folds = by_unit(graph, Activation.has_kink) & graph.reaches_output
     folds[graph.first[-2] :] = snapshot.problem.output_function in ("relu", "step")

@@ -26,7 +26,7 @@ def address_of(graph: Graph, place: int) -> Link:
 
 
 def steepest_link(walk: OneRowPass, unit: int | None = None) -> int:
-    """Of a unit's links, or else of those from the inputs, the one with the largest gradient.
+    """The link with the largest gradient among a unit's links, or else among those from the inputs.
 
     A network without any link between units gives the bias of its last output.
     """
@@ -61,7 +61,7 @@ class Route:
                 self.links.append(_largest(out, walk.parameters[parameter[out]] * walk.errors[target[out]]))
         self.into = {int(target[each]): each for each in self.links}
         self.out_of = {int(source[each]): each for each in self.links if source[each] >= 0}
-        """By unit number, the route's link that ends there, and the one that starts there."""
+        """The route's link that ends at each unit, and the one that starts there, by unit number."""
         passed = {graph.unit(unit)[0]: unit for unit in (*self.into, *self.out_of)}
         self.units = [passed.get(layer, int(first)) for layer, first in enumerate(graph.first[:-1])]
-        """One for each layer. In a layer that the route passes by, it is the first."""
+        """The route's unit in each layer. In a layer that the route passes by, it is the first unit."""

@@ -27,14 +27,17 @@ class LayerSpreads:
 @dataclass(frozen=True, eq=False)
 class Signal:
     outputs: LayerSpreads
-    """Of the inputs and the hidden layers."""
+    """The distributions of the outputs of the inputs and of the hidden layers."""
     gradients: LayerSpreads
     """∂loss/∂sum for one row, in the hidden layers and the output layer."""
     rows: int
 
 
 def signal_of(snapshot: Snapshot, halt: Halt | None = None) -> Signal:
-    """On a spread of the training rows, in batches if the network normalises over those."""
+    """Measure each layer's outputs and gradients on evenly spaced training rows.
+
+    The rows go through in batches if the network normalises over those.
+    """
     setup, graph = snapshot.setup, snapshot.graph
     most = max(64, min(_MOST_ROWS, _MOST_VALUES // int(graph.first[-1])))
     rows = slice(None, None, -(-len(setup.rows) // most))

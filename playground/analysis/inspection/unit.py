@@ -33,7 +33,10 @@ def _incoming(graph: Graph, unit: Unit) -> tuple[np.ndarray, np.ndarray]:
 
 
 def ridge_of(graph: Graph, parameters: np.ndarray, unit: Unit) -> UnitRidge | None:
-    """With more than two inputs, the angle is that of the first two weights."""
+    """The ridge of a unit in a dense first layer, or None for any other unit.
+
+    With more than two inputs, the angle is that of the first two weights.
+    """
     if unit[0] != 1 or graph.patch(1):
         return None
     *alpha, bias = parameters[_incoming(graph, unit)[1]].tolist()
@@ -66,11 +69,11 @@ class UnitResponse:
     response: np.ndarray | None
     """The unit's output over the plane."""
     threshold: np.ndarray
-    """Where its sum is 0: (n, 2), with NaN between lines."""
+    """The lines on which the unit's sum is 0: (n, 2), with NaN between lines."""
     arrow: np.ndarray | None
-    """For a first-layer unit: a point on its threshold, and the direction in which its sum rises."""
+    """A point on a first-layer unit's threshold, and the direction in which its sum rises."""
     own_part: np.ndarray
-    """In a regression on one input, this unit's term of the fit. The others' are in `picture.others`."""
+    """This unit's term of the fit, in a regression on one input. The others' are in `picture.others`."""
 
 
 def without(graph: Graph, parameters: np.ndarray, unit: Unit) -> np.ndarray:
@@ -152,7 +155,11 @@ def parts_of_fit(snapshot: Snapshot, inputs: np.ndarray, target: int, halt: Halt
 def _arrow(
     threshold: np.ndarray, levels: np.ndarray, low: tuple[float, ...], high: tuple[float, ...]
 ) -> np.ndarray:
-    """In shares of the plane's sides, so that it stands square on the line however the plot is stretched."""
+    """The foot and the direction of the arrow on a unit's threshold.
+
+    Both are in shares of the plane's sides, so that the arrow stays perpendicular to the line however the
+    plot is stretched.
+    """
     corner, size = np.array(low), np.subtract(high, low)
     on_line = (threshold[np.isfinite(threshold[:, 0])] - corner) / size
     foot = on_line[np.hypot(*(on_line - 0.5).T).argmin()] if len(on_line) else np.full(2, 0.5)

@@ -27,7 +27,10 @@ if TYPE_CHECKING:
     from playground.training.setup import Setup
 
 _FEW_UNITS = 10
-"""In a larger network, only the units of the route have their values written on them."""
+"""The most units that all have their values written on them.
+
+In a larger network, only those of the route do.
+"""
 _MOST_LOSS_TERMS = 4
 _LOSS_MEANINGS = {
     "outputs": "The loss says how far the outputs {f} are from this row's targets y.",
@@ -35,7 +38,7 @@ _LOSS_MEANINGS = {
     "rate": "The predicted count is exp({t}). The loss is least where that equals the target y.",
     "mixture": "The loss is −ln of the density that the outputs give to this row's target y.",
 }
-"""By the loss's decoding."""
+"""The sentence that explains the loss, by the loss's decoding."""
 _NORMALISES = {
     "none": "",
     "layer": " The sum is first normalised over the layer.",
@@ -52,7 +55,7 @@ class Line(NamedTuple):
 class WorkedStage:
     title: str
     formulas: tuple[str, ...]
-    """LaTeX."""
+    """The stage's formulas, in LaTeX."""
     meaning: str
     lines: list[Line]
     """The formula with the numbers put in."""
@@ -61,7 +64,7 @@ class WorkedStage:
     links: list[int]
     """The places in `graph.links` of the links that the stage is about."""
     known: dict[int, float]
-    """By unit number: its output, or on the way back its delta."""
+    """The values known so far, by unit number: each unit's output, or on the way back its delta."""
     backward: bool = False
 
 
@@ -85,7 +88,7 @@ class Walkthrough(OneRowPass):
         return 2 * self.last + 3
 
     def _equated(self, worked: str, result: float, unit: int, function: str) -> str:
-        """As `Arithmetic.equated`, for arithmetic that holds a unit's activation or its slope."""
+        """Call `Arithmetic.equated` for arithmetic that holds a unit's activation or its slope."""
         curve, leak = ACTIVATIONS[function].curve, float(self.graph.leaks[unit])
         name = activation_symbol(function).plain
         functions: dict[str, Function] = {

@@ -18,14 +18,17 @@ from playground.training.change import Change
 BINS, MOST_PATHS = 30, 120
 _MOST_POINTS, _ITERATIONS = 200, 40
 STRENGTHS = {"l1": np.logspace(-4, 0, 25), "l2": np.logspace(-4, 1, 26)}
-"""For the mean loss. Under the sum, they are multiplied by the number of rows."""
+"""The strengths along each penalty's path, for the mean loss.
+
+Under the sum, they are multiplied by the number of rows.
+"""
 
 
 @dataclass(frozen=True, eq=False)
 class Histogram:
     edges: np.ndarray
     counts: np.ndarray
-    """Of the weights that are not exactly 0."""
+    """The number of weights in each bin, leaving out those that are exactly 0."""
     zeros: int
 
 
@@ -37,7 +40,10 @@ class Paths:
     """(points, weights shown); NaN where a weight did not exist."""
     layers: np.ndarray
     total: int
-    """The weights in all. Of too many, some are shown, from the largest evenly down to the smallest."""
+    """The number of all weights.
+
+    If there are too many, some are shown, from the largest evenly to the smallest.
+    """
     nonzero: np.ndarray
     """How many of them all are not 0, at each point."""
     jumps: tuple[int, ...] = ()
@@ -75,7 +81,10 @@ def _alike(snapshot: Snapshot, experiment: Experiment, parameters: int) -> bool:
 
 
 def for_paths(experiment: Experiment) -> Experiment:
-    """With L-BFGS where that can be used: it settles, and reaches the zeros that Adam jitters about."""
+    """The experiment that is trained along a penalty's path.
+
+    It uses L-BFGS where it can, since that settles, and reaches the zeros that Adam jitters about.
+    """
     plain = experiment.edit_all(
         {"ensemble": "single", "training.early_stopping": None, "training.penalty": {}}
     )

@@ -43,10 +43,10 @@ class Reading(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Change:
-    """One pattern of signs, added to an image."""
+    """A pattern of signs that is added to an image, with its effect on the classifier."""
 
     signs: np.ndarray
-    """For each pixel, 1 toward ink, −1 toward paper, or 0."""
+    """The direction of each pixel's change: 1 toward ink, −1 toward paper, or 0."""
     result: Reading
     least: float | None
     """The least of `SIZES` at which the image is misread, if any."""
@@ -67,7 +67,7 @@ class Fooling:
 def gradient_signs(
     fit: NetworkFit, hand: Hand, images: np.ndarray, labels: np.ndarray, halt: Halt | None = None
 ) -> np.ndarray:
-    """For each pixel, the way in which the loss rises: 1 toward ink, and −1 toward paper."""
+    """The direction in which each pixel makes the loss rise: 1 toward ink, and −1 toward paper."""
     from playground.analysis.making.input_gradient import input_gradient
 
     with np.errstate(all="ignore"):

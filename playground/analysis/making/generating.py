@@ -26,7 +26,7 @@ MOST_SHOWN_STEPS = 200
 FIGURES = ("on_data", "covered", "copies")
 SHOWN_POINTS = 600
 NEAR = 0.1
-"""In standard deviations of the training rows."""
+"""The distance within which a point is near a row, in standard deviations of the training rows."""
 COPY_RATIO = 5
 """A copy is so many times nearer to one training row than to any other. About 4% of new points are, too."""
 _MOVING_WORK, _RESTING_WORK = 8e7, 4e9
@@ -42,7 +42,7 @@ class Generated:
     paths: np.ndarray
     """(steps + 1, points, 2), from the noise to the new points."""
     figures: dict[str, float]
-    """Each of `FIGURES`, as `judged` gives them."""
+    """The value of each of `FIGURES`, as `judged` gives them."""
     is_whole: bool
     """False if points or steps were left out, to keep up with a run that plays."""
 
@@ -51,7 +51,7 @@ class Generated:
         return len(self.paths) - 1
 
     def at(self, time: float) -> np.ndarray:
-        """Where the points are at a time from 0 to 1. Within a step they move straight."""
+        """The points' positions at a time from 0 to 1. Within a step they move in a straight line."""
         step = min(int(time * self.steps), self.steps - 1)
         share = time * self.steps - step
         with np.errstate(all="ignore"):

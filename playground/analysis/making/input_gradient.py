@@ -39,7 +39,10 @@ def input_gradient(
 
 @lru_cache(maxsize=2)
 def _without_output_function(graph: Graph) -> Layout:
-    """Its outputs are the sums T, and their errors 2(T − target), so a target can set any error."""
+    """A layout whose outputs are the sums T.
+
+    Their errors are 2(T − target), so a target can set any error.
+    """
     return Layout(graph, "identity", Squared()).without_activity_penalty()
 
 

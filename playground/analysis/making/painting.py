@@ -53,7 +53,7 @@ def known_pixels(dataset: Dataset, rows: np.ndarray) -> np.ndarray:
 
 
 def affordable_side(fit: NetworkFit, moving: bool) -> int:
-    """Of a square of places that a frame has time for, or at rest a fraction of a second."""
+    """The side of the square of places that can be painted in a frame, or at rest in part of a second."""
     graph = fit.problem.graph
     cost = (len(graph.links.source) + 12 * int(graph.first[-1])) * len(fit.members)
     return int(
@@ -68,7 +68,10 @@ def colours_over(fit: NetworkFit, plane: Plane, side: int, halt: Halt | None = N
 
 @lru_cache(maxsize=2)
 def _inputs(scaling: Scaling, plane: Plane, side: int) -> np.ndarray:
-    """They are kept from frame to frame, since the sines take as long as the network."""
+    """The scaled inputs at the plane's points.
+
+    They are kept from frame to frame, since the sines take as long as the network.
+    """
     return scaling.inputs(plane.points(side))
 
 

@@ -34,7 +34,7 @@ _FURTHER, _LOWER = 0.1, 0.9
 """A run is still falling if L-BFGS goes this far from its end, and to this share of its objective."""
 _MOST_TRIED = 24
 _BETWEEN = (0.29, 0.5, 0.77)
-"""Where the line between two ends is searched for a hill."""
+"""The shares of the way between two ends at which the line between them is searched for a hill."""
 
 
 class Minimum(NamedTuple):
@@ -53,13 +53,13 @@ class EndMap:
     tolerance: float
     """Objectives that differ by less count as equal."""
     objectives: np.ndarray
-    """For each start of the lattice, at its run's end."""
+    """The objective at the end of the run from each start of the lattice."""
     places: np.ndarray
     """The (x, y) of each end."""
     kinds: np.ndarray
-    """For each start, the place of its minimum, or one of `UNFINISHED`, `DIVERGED` and `ELSEWHERE`."""
+    """Each start's outcome: the index of its minimum, or `UNFINISHED`, `DIVERGED` or `ELSEWHERE`."""
     minima: list[Minimum]
-    """From the lowest up."""
+    """The minima that the runs reach, from the lowest up."""
 
     def share(self, kind: int) -> float:
         return float(np.mean(self.kinds == kind))
@@ -69,7 +69,7 @@ def map_ends(
     trainer: StartTrainer, square: Square, plane: Plane, detail: int, halt: Halt,
     report: Callable[[float], object] = bool,
 ) -> EndMap:  # fmt: skip
-    """Over the `plane` in view, with about `detail` starts along its shorter side.
+    """Map the ends of runs over the `plane` in view, with about `detail` starts along its shorter side.
 
     A coarse lattice over the whole `square` is sorted too, so that minima keep their numbers during a zoom.
     """
@@ -90,7 +90,7 @@ def map_ends(
 
 
 def _fall(ends: Ends, first: int) -> float:
-    """From the median start to the lowest end, among the runs from `first` on."""
+    """The objective's fall from the median start to the lowest end, among the runs from `first` on."""
     starts = ends.first[first:][np.isfinite(ends.first[first:])]
     if not len(starts):
         return 1.0
@@ -142,7 +142,7 @@ def _sorted(
 def _joined(
     objective: Objective, ends: Ends, neighbours: np.ndarray, best: int, is_free: np.ndarray, tolerance: float
 ) -> np.ndarray:
-    """For each run, whether it ends on the same low ground as the run `best`."""
+    """Whether each run ends on the same low ground as the run `best`."""
     from scipy.sparse import coo_matrix
     from scipy.sparse.csgraph import connected_components
 

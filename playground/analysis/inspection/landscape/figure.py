@@ -14,13 +14,19 @@ from playground.network.halting import Halt
 from playground.training.state import State
 
 _LEVEL, _STEEP = 1e-2, 0.3
-"""Of the mean slope from the lowest ground to the highest: where an arrow begins, and reaches full length."""
+"""The slopes at which an arrow appears, and at which it reaches its full length.
+
+They are shares of the mean slope from the lowest ground to the highest.
+"""
 _LONGEST_ARROW = 0.15
-"""As a share of the picture's shorter side."""
+"""The length of the longest arrow, as a share of the picture's shorter side."""
 _MOST_EARLIER = 12
 _FEW_OTHERS, _NEGLIGIBLE = 2, 0.01
-"""So few free parameters off the axes are ignored, while they change the objective by less than this share
-of the fall from the picture's middle height to its lowest."""
+"""How many free parameters off the axes can be ignored, and how small their effect must be.
+
+They must change the objective by less than this share of the fall from the picture's middle height to its
+lowest.
+"""
 _SAMPLED = np.unique(np.geomspace(1, 2**20, 41).astype(int)) - 1
 """The places on a trail at which that is checked. They stay the same as it grows."""
 _FAR = 100
@@ -29,7 +35,7 @@ _FAR = 100
 
 class PlacedTrail(NamedTuple):
     places: np.ndarray
-    """(n, 2). Along one parameter, the second column is the objective."""
+    """The trail's points, as (n, 2). Along one parameter, the second column is the objective."""
     marked: int
     """How many of the first places are one step apart."""
     series: int
@@ -42,7 +48,7 @@ class Ball(NamedTuple):
     label: str
     has_diverged: bool
     last_seen: np.ndarray | None
-    """Where its trail leaves the picture, if the ball is outside."""
+    """The place where the ball's trail leaves the picture, if the ball is outside."""
 
 
 class Pull(NamedTuple):
@@ -60,7 +66,7 @@ class LandscapeFigure:
     balls: list[Ball]
     pulls: list[Pull]
     slope: float
-    """Of the objective along x, at the ball that has the arrows."""
+    """The slope of the objective along x, at the ball that has the arrows."""
     chosen: int | None
     """The place of that ball."""
     is_projected: bool
@@ -75,7 +81,10 @@ def figure_on(
     momentum: bool,
     halt: Halt,
 ) -> LandscapeFigure:
-    """The `chosen` track gets the arrow of its gradient, and with `momentum` that of its momentum too."""
+    """Place the tracks on a terrain.
+
+    The `chosen` track gets the arrow of its gradient, and with `momentum` that of its momentum too.
+    """
     over = terrain.slice
 
     def placed(parameters: np.ndarray) -> np.ndarray:
@@ -115,7 +124,7 @@ def figure_on(
 
 
 def gradient_at(snapshot: Snapshot, parameters: np.ndarray, halt: Halt) -> np.ndarray:
-    """Of the objective. It is 0 for the parameters that are frozen."""
+    """The gradient of the objective at `parameters`. It is 0 for the parameters that are frozen."""
     free, gradient = snapshot.graph.free, np.zeros(len(parameters))
     gradient[free] = snapshot.setup.objective(parameters, halt).value_and_gradient(parameters[free])[1]
     return gradient
@@ -156,7 +165,10 @@ def momentum_of(state: State) -> np.ndarray | None:
 
 
 def _pulls(terrain: Terrain, foot: np.ndarray, forces: np.ndarray) -> list[Pull]:
-    """To one scale, which shrinks as the ground levels out. One too short to see is left out."""
+    """Arrows for the forces, all to one scale.
+
+    They shrink as the ground levels out, and one that is too short to see is left out.
+    """
     side = float(np.subtract(terrain.plane.high, terrain.plane.low).min())
     usual = (terrain.scale.value(0.5) - terrain.scale.lowest) / side * 4
     sizes = np.hypot(*forces.T)
@@ -180,14 +192,17 @@ def _on_curve(terrain: Terrain, snapshot: Snapshot, places: np.ndarray, halt: Ha
 
 
 def _until_gone(terrain: Terrain, places: np.ndarray) -> np.ndarray:
-    """Up to the step that runs away for good. Rounding would scatter the later ones across the picture."""
+    """A path's places up to the step that runs away for good.
+
+    Rounding would scatter the later ones across the picture.
+    """
     sizes = np.abs(places[:, : terrain.slice.dimensions]).max(axis=1)
     near = _FAR * max(1, sizes[0], np.abs([terrain.plane.low, terrain.plane.high]).max())
     return places[: np.flatnonzero(sizes <= near)[-1] + 2]
 
 
 def _exit(terrain: Terrain, places: np.ndarray) -> np.ndarray:
-    """Where a path last crosses the picture's edge. For one that was never inside, the nearest place."""
+    """The place where a path last crosses the picture's edge, or the nearest if it was never inside."""
     low, high = np.array(terrain.plane.low), np.array(terrain.plane.high)
     low[terrain.slice.dimensions :], high[terrain.slice.dimensions :] = -np.inf, np.inf
     inside = np.flatnonzero(terrain.contains(places[:-1]))

@@ -23,14 +23,17 @@ _MOST_AHEAD = 5000
 _STRETCH = 50
 """The most steps that are taken at a time while each is kept."""
 _KEPT_BYTES = 2_000_000
-"""For the states that a racer keeps while its run grows by the factor e."""
+"""The memory for the states that a racer keeps while its run grows longer by the factor e."""
 
 
 class Racer:
-    """One run. Past its first steps it keeps only some states, and trains again from the nearest."""
+    """One run of a race.
+
+    Past its first steps it keeps only some states, and trains again from the nearest.
+    """
 
     def __init__(self, label: str, problem: Problem, start: np.ndarray, steps: int, halt: Halt) -> None:
-        """It looks up to `steps` ahead, so that the picture can be framed before the race begins."""
+        """Train up to `steps` ahead, so that the picture can be framed before the race begins."""
         from playground.training.learners.single import SingleLearner
 
         self.label = label
@@ -47,7 +50,7 @@ class Racer:
         self._runs_away = self._ahead[-1].stopped == "diverged" or not final <= first + abs(first)
 
     def track(self, number: int, halt: Halt) -> RunTrack:
-        """At that step, or at its last if it stops before."""
+        """The racer's track up to step `number`, or up to its last step if it stops before."""
         while self.states[-1].number < number and not self.states[-1].stopped:
             self._extend(halt)
         passed = self.states[: bisect_right(self.states, number, key=lambda state: state.number)]
@@ -67,7 +70,7 @@ class Racer:
         return RunTrack((Trail.through(passed),), state, ball, to_frame, self.label, now, final)
 
     def objectives(self, parameters: np.ndarray) -> np.ndarray:
-        """At each row."""
+        """The objective at each row of `parameters`."""
         objective = self._learner.objective
         return objective.values_of_all(parameters, objective.share)
 

@@ -25,7 +25,7 @@ class Slice:
 
     @classmethod
     def along(cls, pair: Sequence[int], through: np.ndarray) -> "Slice":
-        """Along one or two parameters, with the others as in `through`."""
+        """The slice along one or two parameters, with the others as in `through`."""
         directions, origin = np.zeros((2, len(through))), through.copy()
         directions[range(len(pair)), list(pair)] = 1
         origin[list(pair)] = 0
@@ -83,7 +83,10 @@ def _main_directions(moves: np.ndarray, slope: np.ndarray, free: np.ndarray) -> 
 
 
 def square_around(places: np.ndarray) -> Square:
-    """Its size and place move in steps, so that it holds still while the run goes on."""
+    """A square around the places.
+
+    Its size and centre move in steps, so that it holds still while the run goes on.
+    """
     low, high = places.min(axis=0), places.max(axis=0)
     half = 2 ** (np.ceil(2 * np.log2(max(1.0, 0.72 * (high - low).max()))) / 2)
     x, y = np.round((low + high) / 2 / (half / 4)) * (half / 4)

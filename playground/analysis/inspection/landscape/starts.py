@@ -35,7 +35,7 @@ class Lattice:
     spacing: float
     first: tuple[int, int]
     shape: tuple[int, int]
-    """Rows and columns."""
+    """The lattice's numbers of rows and columns."""
 
     @classmethod
     def over(cls, plane: Plane, spacing: float) -> "Lattice":
@@ -49,13 +49,13 @@ class Lattice:
         return _OFFSET + (cells + self.first) * self.spacing
 
     def nearest(self, places: np.ndarray) -> np.ndarray:
-        """For each of (n, 2) places, the row of `places` whose pixel it lies in."""
+        """The index of the start in whose pixel each of the (n, 2) places lies."""
         cells = np.rint((places - _OFFSET) / self.spacing) - self.first
         column, row = cells.clip(0, np.array(self.shape[::-1]) - 1).astype(int).T
         return row * self.shape[1] + column
 
     def over_grid(self, across: np.ndarray, up: np.ndarray) -> np.ndarray:
-        """Like `nearest`, as (rows, columns) for a grid. It is −1 beyond the lattice's pixels."""
+        """The `nearest` start for each point of a grid, as (rows, columns). It is −1 beyond the lattice."""
         column, row = (
             np.rint((ticks - offset) / self.spacing).clip(-1e15, 1e15).astype(int) - first
             for ticks, offset, first in zip((across, up), _OFFSET, self.first, strict=True)
@@ -72,10 +72,10 @@ class Lattice:
 
 
 class Ends(NamedTuple):
-    """Each has a row for each run."""
+    """The results of runs from many starts. Each array has a row for each run."""
 
     weights: np.ndarray
-    """The free parameters."""
+    """The free parameters at the end of each run."""
     first: np.ndarray
     late: np.ndarray
     last: np.ndarray
@@ -109,7 +109,7 @@ class StartTrainer:
         self._known: dict[tuple[float, ...], np.ndarray] = {}
 
     def ends(self, places: np.ndarray, halt: Halt, report: Callable[[float], object] = bool) -> Ends:
-        """Of the runs from (n, 2) places. `report` is told the share of them that is known."""
+        """The ends of the runs from (n, 2) places. `report` is told the share of them that is known."""
         keys = list(map(tuple, places.tolist()))
         if len(self._known) * (len(self.problem.graph.free) + 40) > _MOST_KEPT:
             self._known = {key: self._known[key] for key in keys if key in self._known}

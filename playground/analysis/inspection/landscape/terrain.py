@@ -14,7 +14,10 @@ from playground.network.halting import Halt
 from playground.training.problem import Problem
 
 SIDE = 129
-"""Of the grid of heights. A landscape that is too costly for that many values is interpolated."""
+"""The number of points along a side of the grid of heights.
+
+A landscape that is too costly for that many values is interpolated.
+"""
 _WORK = 1.5e9
 """Links times rows times grid points: a few tenths of a second."""
 _LEAST_SIDE, _MOVING_SIDE, _CURVE_POINTS = 21, 61, 513
@@ -67,7 +70,7 @@ class Terrain:
     """How many training rows were used."""
     is_moving: bool
     basis: tuple[object, ...]
-    """See `basis_of`."""
+    """All that the terrain depends on, as `basis_of` gives it."""
 
     def contains(self, places: np.ndarray) -> np.ndarray:
         inside = (places >= self.plane.low) & (places <= self.plane.high)
@@ -93,7 +96,10 @@ def objective_settings(problem: Problem) -> tuple[object, ...]:
 
 
 def basis_of(snapshot: Snapshot) -> tuple[object, ...]:
-    """Those settings, and what a run can change under them as its rows arrive."""
+    """All that a landscape depends on: the objective's settings, the number of rows and the scaling.
+
+    A run can change the last two as its rows arrive.
+    """
     scaling = snapshot.setup.scaling
     numbers = (scaling.centre, scaling.spread, scaling.target_centre, scaling.target_spread)
     return (
@@ -106,7 +112,10 @@ def basis_of(snapshot: Snapshot) -> tuple[object, ...]:
 def objective_over(
     snapshot: Snapshot, over: Slice, rows: int, halt: Halt
 ) -> Callable[[np.ndarray], np.ndarray]:
-    """As a function of rows of x, or of x and y. It takes every so many rows, to come to at most `rows`."""
+    """The objective as a function of places on the slice, given as rows of x, or of x and y.
+
+    It uses evenly spaced training rows, at most `rows` of them.
+    """
     objective = snapshot.setup.objective(snapshot.parameters, halt)
     stride = -(-len(objective.inputs) // rows)
     inputs, targets = objective.inputs[::stride].copy(), objective.targets[::stride].copy()
@@ -161,7 +170,7 @@ def survey(snapshot: Snapshot, over: Slice, plane: Plane, halt: Halt, is_moving:
 
 
 def _refined(values: np.ndarray) -> np.ndarray:
-    """On a grid of `SIDE`, by cubic splines. Those are exact for a quadratic bowl."""
+    """Interpolate values to a grid of `SIDE` by cubic splines, which are exact for a quadratic bowl."""
     from scipy.interpolate import RectBivariateSpline
 
     if len(values) == SIDE:
@@ -175,7 +184,7 @@ def _refined(values: np.ndarray) -> np.ndarray:
 
 
 def _phase(heights: np.ndarray) -> float:
-    """Where contours lie between their steps, so that one crosses itself at the highest saddle."""
+    """The contours' offset, as a share of their step, that makes one cross itself at the highest saddle."""
     ring = [(0, 0), (0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0), (1, 0)]
     inner = heights[1:-1, 1:-1]
     is_higher = np.array([heights[a : a + SIDE - 2, b : b + SIDE - 2] > inner for a, b in ring])

@@ -32,7 +32,7 @@ class Trail(NamedTuple):
     numbers: np.ndarray
     """The steps that are known. They rise, but may skip some."""
     parameters: np.ndarray
-    """A row for each."""
+    """The parameters at those steps, with a row for each of `numbers`."""
 
     @classmethod
     def through(cls, states: Sequence[State]) -> Trail:
@@ -55,14 +55,14 @@ class RunTrack:
     """The last is the present one."""
     state: State
     parameters: np.ndarray
-    """Where the ball is. After early stopping that is the best step, and not the trail's end."""
+    """The parameters at the ball. After early stopping they are the best step's, and not the trail's last."""
     to_frame: np.ndarray
     """Rows of parameters that the picture should hold. Those of a racer include its steps to come."""
     label: str = ""
     objective: float = np.nan
-    """Of a racer, at its ball."""
+    """A racer's objective at its ball."""
     final: float = np.nan
-    """Of a racer, at the last row of `to_frame`."""
+    """A racer's objective at the last row of `to_frame`."""
 
 
 def is_fully_known(state: State, work: int) -> bool:

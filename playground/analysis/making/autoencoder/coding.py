@@ -84,7 +84,7 @@ class Decoder:
 
     @np.errstate(all="ignore")
     def __call__(self, codes: np.ndarray) -> np.ndarray:
-        """From (n, units) codes to (n, columns) rows in the data's own units."""
+        """Decode (n, units) codes to (n, columns) rows in the data's own units."""
         graph, problem = self._graph, self._setup.problem
         last, outputs = len(graph.sizes) - 1, {self._layer: codes}
         for layer in range(self._layer + 1, last):

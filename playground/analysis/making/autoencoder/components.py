@@ -14,15 +14,15 @@ if TYPE_CHECKING:
     from playground.training.setup import Setup
 
 _MOST_VALUES = 20_000_000
-"""Of more, evenly spaced training rows are taken."""
+"""The most values to fit the components to. If there are more, evenly spaced training rows are taken."""
 _MOST_EXACT = 1200
-"""With more rows and more columns than this, the components are found by a randomised method."""
+"""The components are found by a randomised method if there are more rows and more columns than this."""
 _fitted: Recent[Components] = Recent(4)
 
 
 @dataclass(frozen=True, eq=False)
 class Components:
-    """They are fitted to the targets as the loss sees them, so scaled if `data.scale_targets` is on."""
+    """Principal components of the targets as the loss sees them, so scaled if `data.scale_targets` is on."""
 
     scaling: Scaling
     mean: np.ndarray
@@ -40,7 +40,10 @@ class Components:
 
 
 def principal_components(setup: Setup, count: int) -> Components:
-    """Of the training rows that have arrived. There are fewer if the rows or the columns are."""
+    """The first `count` principal components of the training rows that have arrived.
+
+    There are fewer if there are fewer rows or columns than that.
+    """
     dataset, scaling, rows = setup.problem.dataset, setup.scaling, setup.rows
 
     def fit() -> Components:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:  # The window opens before numba is imported.
 
 MOST_CODES = 2500
 MOST_LINES = 300
-"""From points to their reconstructions."""
+"""The most lines that are drawn from points to their reconstructions."""
 _MOST_JUDGED = 5000
 _MOST_EXAMPLES = 24
 _CURVE_POINTS = 150
@@ -43,11 +43,11 @@ class Compression:
     """The snapshot's, without any links that are being pruned."""
     rows: np.ndarray
     codes: np.ndarray
-    """(rows, units)."""
+    """The rows' codes, as (rows, units)."""
     decoder: Decoder | None
-    """None if a code alone cannot be decoded."""
+    """The network's decoder, or None if a code alone cannot be decoded."""
     components: Components | None
-    """As many as the code has units. None without a code."""
+    """The principal components, as many as the code has units. It is None without a code."""
     examples: np.ndarray
     """The rows whose reconstructions are shown."""
     example_codes: np.ndarray
@@ -73,7 +73,10 @@ class Compression:
 
 
 def rebuild(fit: NetworkFit, halt: Halt | None = None) -> Rebuilt:
-    """For a comparison of several autoencoders. An ensemble has no one curve."""
+    """Some examples and their reconstructions, for a comparison of several autoencoders.
+
+    An ensemble has no single curve.
+    """
     dataset, parameters = fit.problem.dataset, fit.members[-1]
     points = dataset.points[example_rows(dataset, dataset.train, None)]
     has_curve = is_cloud(dataset) and len(fit.members) == 1 and not decoding_objection(fit.problem)
@@ -96,7 +99,10 @@ def is_cloud(dataset: Dataset) -> bool:
 
 
 def compress(snapshot: Snapshot, chosen: int | None = None, halt: Halt | None = None) -> Compression:
-    """The `chosen` row is among the examples. An ensemble's codes are those of the member that is shown."""
+    """Compute all that an autoencoder's card shows.
+
+    The `chosen` row is among the examples. An ensemble's codes are those of the member that is shown.
+    """
     from playground.training.scoring import judged_rows
 
     setup, parameters, dataset = snapshot.setup, snapshot.pictured_parameters, snapshot.problem.dataset
@@ -130,7 +136,10 @@ def _judged_points(dataset: Dataset) -> np.ndarray:
 
 
 def _network_error(snapshot: Snapshot, fit: NetworkFit, halt: Halt | None) -> float:
-    """The snapshot has measured it already, if it is of the same rows and in the same units."""
+    """The RMSE of the network's reconstructions.
+
+    The snapshot has measured it already, if it is of the same rows and in the same units.
+    """
     dataset, measured = snapshot.problem.dataset, (snapshot.pruning or snapshot).measures.error
     if 0 < len(dataset.test) <= _MOST_JUDGED and (fit.scaling.target_spread == 1).all():
         return measured["test"]
@@ -151,9 +160,10 @@ def _some(dataset: Dataset, rows: np.ndarray, most: int) -> np.ndarray:
 
 
 def example_rows(dataset: Dataset, training: np.ndarray, chosen: int | None) -> np.ndarray:
-    """Of a cloud, training rows. Otherwise the first judged row of each class, then the second, and so on.
+    """The rows whose reconstructions are shown.
 
-    A chosen row that is not among those comes first.
+    For a cloud of points they are training rows. Otherwise they are the first judged row of each class, then
+    the second, and so on, and a chosen row that is not among those comes first.
     """
     from playground.training.scoring import judged_rows
 
