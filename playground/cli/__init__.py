@@ -35,7 +35,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """For importing the program, which makes many objects and no garbage."""
+    """Pause garbage collection while the program is imported, which makes many objects and no garbage."""
     was_collecting = gc.isenabled()
     gc.disable()
     try:

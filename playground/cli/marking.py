@@ -87,5 +87,5 @@ def _line(mark: "Mark") -> str:
 
 
 def _printable(line: str) -> str:
-    """Without the control characters that a student's text could send to the terminal."""
+    """The line without the control characters that a student's text could send to the terminal."""
     return "".join(filter(str.isprintable, line))

@@ -106,7 +106,7 @@ def _learns_a_table(file: str, changes: dict[str, Any]) -> bool:
 
 
 def _columns(text: str) -> list[str]:
-    """As a row of CSV, so that a name with a comma in it can be quoted."""
+    """Read column names as a row of CSV, so that a name with a comma in it can be quoted."""
     return [
         name.strip() for name in next(csv.reader([" ".join(text.split())], skipinitialspace=True), []) if name
     ]
