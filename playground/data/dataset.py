@@ -40,15 +40,15 @@ class Dataset(Rows):
     medians: np.ndarray | None
     """What fills a gap in each column, if gaps are filled."""
     indicated: Mapping[int, tuple[int, ...]]
-    """For each category, the values that have an input of their own, which is 1 for them and otherwise 0.
+    """The values of each categorical column that have an indicator input, which is 1 for them and else 0.
 
-    They are those of the training rows, or of two values only the second.
+    They are the values in the training rows. If there are two, only the second has an indicator.
     """
     learn: Learn = "target"
     original: "Dataset | None" = None
     """The data set that this one was made of, if something other than its target is learned."""
     pairs: Pairs | None = None
-    """If the distribution is learned, how each row here is made of a row of `original` and of noise."""
+    """How each row is made from a row of `original` and from noise, if the distribution is learned."""
 
     @property
     def given(self) -> "Dataset":
@@ -70,7 +70,10 @@ class Dataset(Rows):
         return self.train if count >= len(self.train) else np.sort(self.arrivals[:count])
 
     def table_places(self, rows: np.ndarray) -> np.ndarray:
-        """Of some rows, from 0, with unusable and erased rows counted too. Drawn points come after all."""
+        """The places of some rows in their table, from 0, with unusable and erased rows counted too.
+
+        Drawn points come after all the others.
+        """
         origins = self.origins[rows]
         own = origins if self.places is None else self.places[origins.clip(0)]
         end = self.source_rows if self.places is None else int(self.places[-1]) + 1
@@ -91,7 +94,7 @@ class Dataset(Rows):
         return points if self.medians is None else np.where(np.isnan(points), self.medians, points)
 
     def trained_on(self, train: np.ndarray, test: np.ndarray) -> Self:
-        """For a fold: the same inputs, but with medians and categories known from `train` alone."""
+        """A fold's data set: the same inputs, but with medians and categories known from `train` alone."""
         points, medians = self.points, self.medians
         if self.gaps is not None:
             points, medians = _fill(np.where(self.gaps, np.nan, points), train)

@@ -62,5 +62,5 @@ def moment_of(number: float) -> datetime:
 
 
 def date_text(number: float) -> str:
-    """Such as 2024-03-01, with the time unless it is midnight. A gap gives no text."""
+    """A date as text, such as 2024-03-01, with the time unless it is midnight. A gap gives no text."""
     return "" if math.isnan(number) else moment_of(number).isoformat(" ").removesuffix(" 00:00:00")

@@ -22,7 +22,7 @@ LARGEST_FEATURE = 1e100
 
 
 def in_order(features: Iterable[str]) -> tuple[str, ...]:
-    """Each once: the usual ones first and in their own spelling, and then the others as they were typed."""
+    """The features, each once: first the usual ones in their own spelling, then the others as typed."""
     typed = {parse(feature): feature.strip() for feature in features}
     usual = [feature for feature in FEATURES if typed.pop(parse(feature), None)]
     return (*usual, *typed.values())

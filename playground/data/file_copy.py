@@ -20,7 +20,7 @@ class FileCopy:
     digest: str
     content: bytes = field(compare=False, repr=False)
     stamp: Stamp | None = field(default=None, compare=False)
-    """None for a file that came inside saved work."""
+    """The file's stamp when it was read, or None for a file that came inside saved work."""
 
     @property
     def name(self) -> str:
@@ -41,7 +41,10 @@ class FileCopy:
 
     @classmethod
     def saved(cls, name: str, content: bytes) -> "FileCopy":
-        """Its path names nothing on the disk, and reads as this copy for as long as any work has it."""
+        """The copy of a file that came inside saved work.
+
+        Its path names nothing on the disk, and reads as this copy for as long as any work has it.
+        """
         digest = sha256(content).hexdigest()
         note_original(len(content), digest)
         path = f"saved-work:{digest[:16]}/{name}"

@@ -21,7 +21,7 @@ _FUNCTIONS = {
     **{name: name for name in ("sin", "cos", "tan", "tanh", "exp", "log", "sqrt", "abs", "sign", "floor")},
     **{"ln": "log", "min": "minimum", "max": "maximum", "atan2": "arctan2"},
 }
-"""Each with its name in NumPy."""
+"""The functions that a formula may call, each with its name in NumPy."""
 
 _OR, _AND, _NOT, _COMPARE, _ADD, _MULTIPLY, _NEGATE, _POWER, _ATOM = range(9)
 _OPERATORS: dict[str, tuple[int, Callable[..., Any]]] = {
@@ -65,7 +65,7 @@ class Formula:
 
     @property
     def columns(self) -> frozenset[int]:
-        """Those that it needs, from 0."""
+        """The numbers of the columns that the formula needs, from 0."""
         own = {VARIABLES.index(self.name)} if self.kind == "variable" else set()
         return frozenset(own.union(*(part.columns for part in self.parts)))
 
@@ -81,7 +81,7 @@ class Formula:
         return {"minus": _NEGATE, "not": _NOT}.get(self.kind, _ATOM)
 
     def __call__(self, points: np.ndarray) -> np.ndarray:
-        """Its value at each point. That is NaN wherever it is undefined, in a comparison too."""
+        """The formula's value at each point. That is NaN wherever it is undefined, in a comparison too."""
         if self.kind == "variable":
             return np.array(points[:, VARIABLES.index(self.name)], np.float64)
         if self.kind == "number":
@@ -113,7 +113,7 @@ class Formula:
         )
 
     def label(self, variables: Sequence[str]) -> str:
-        """As it would be set in a book, with these names for x1 and x2."""
+        """The formula as it would be printed in a book, with these names for x1 and x2."""
 
         def part(place: int, least: int) -> str:
             text = self.parts[place].label(variables)
@@ -159,13 +159,13 @@ def parse(text: str) -> Formula:
 
 
 class _Parser:
-    """By precedence climbing. `tokens` are those that are still to be read."""
+    """Parses a formula by precedence climbing. `tokens` holds the tokens that are still to be read."""
 
     def __init__(self, tokens: list[str]) -> None:
         self.tokens = tokens
 
     def expression(self, least: int) -> Formula:
-        """Up to the first operator that binds less tightly than `least`."""
+        """Parse an expression, up to the first operator that binds less tightly than `least`."""
         left, compared = self._operand(), None
         while self.tokens:
             token = self.tokens[0]

@@ -10,7 +10,7 @@ import numpy as np
 from playground.settings import Settings, Stream, setting
 
 MOST_FREQUENCIES = 20_000
-"""The entries of B."""
+"""The most entries that the matrix B may have."""
 _KEY = re.compile(r"(sin|cos)#(\d+):(.*)")
 
 
@@ -43,7 +43,7 @@ class Wave(NamedTuple):
 
     function: str
     number: int
-    """Its row of B, from 1."""
+    """The number of the wave's row of B, from 1."""
     columns: tuple[int, ...]
     frequencies: tuple[float, ...]
 

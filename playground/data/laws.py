@@ -1,4 +1,4 @@
-"""The true laws of generated data, against which a fit can be judged."""
+"""The true distributions of generated data, against which a fit can be judged."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -23,13 +23,16 @@ class Law:
 
 @dataclass(frozen=True, eq=False)
 class RegressionLaw(Law):
-    """It holds no lambda, since it is pickled with saved rows for the lesson editor's preview."""
+    """The true distribution of a regression's targets.
+
+    It holds no lambda, since it is pickled with saved rows for the lesson editor's preview.
+    """
 
     function: Callable[[np.ndarray], np.ndarray]
     scatter: Callable[[np.ndarray], np.ndarray]
     """The variance of a target about `function`, without outliers."""
     offsets: Callable[[np.ndarray], np.ndarray] | None = None
-    """If the targets lie along several branches, how far each is above `function`, as (n, branches)."""
+    """How far each branch lies above `function`, as (n, branches), if the targets lie along several."""
 
     def mean(self, points: np.ndarray) -> np.ndarray:
         """The targets without noise or outliers, as an (n, 1) array."""
@@ -62,7 +65,7 @@ class NormalMixture(ClassLaw):
     centres: np.ndarray
     """(classes, components, 2)."""
     root: np.ndarray
-    """L."""
+    """The matrix L, a square root of the covariance."""
 
     def probabilities(self, points: np.ndarray) -> np.ndarray:
         return self._posterior(self._whiten(self._unstretched(points)))
@@ -121,7 +124,7 @@ class Squares(ClassLaw):
 
 
 def sunflower(count: int) -> np.ndarray:
-    """Points that cover the standard normal law of the plane far more evenly than random draws do."""
+    """Points that cover the plane's standard normal distribution far more evenly than random draws do."""
     place = np.arange(count)
     return np.sqrt(-2 * np.log((place + 0.5) / count))[:, None] * on_circle(place * GOLDEN_ANGLE)
 

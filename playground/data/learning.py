@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from playground.data.dataset import Dataset
 
 _MARGIN = 0.03
-"""Of the data's extent, on each side, for the noise."""
+"""The room that is added on each side for the noise, as a share of the data's extent."""
 
 
 class Unlearnable(InputError):

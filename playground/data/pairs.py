@@ -11,12 +11,15 @@ import numpy as np
 from playground.settings import Stream
 
 LEAST_PAIRS = 1024
-"""Of each role. Few rows each make several pairs, or else the loss would be mostly chance."""
+"""The fewest pairs of each role.
+
+If rows are few, each makes several pairs, or the loss would be mostly chance.
+"""
 TIME = 2
 """The place of t among the inputs."""
 _MEASURED, _FRESH, _GENERATED = range(3)
 _STRIDES = 1.2207440846057596 ** -np.arange(1, 4)
-"""Their multiples, less the whole numbers, fill a cube evenly. The base is the root of x⁴ = x + 1."""
+"""Three numbers whose multiples, modulo 1, fill a cube evenly. The base is the root of x⁴ = x + 1."""
 _MOST_COMPARED = 1500
 """Rows, and pairs, from which the least loss is found."""
 
@@ -72,7 +75,7 @@ class Pairs:
         return self._noise(Stream.NOISE.generator(seed, _GENERATED).random((count, 2)))
 
     def _noise(self, chances: np.ndarray) -> np.ndarray:
-        """By Box and Muller's method, which takes exactly two uniform numbers for each point."""
+        """Normal noise by the Box–Muller method, which takes exactly two uniform numbers for each point."""
         radius = np.sqrt(-2 * np.log(1 - chances[:, 0]))
         angle = (2 * np.pi * chances[:, 1]).astype(np.float32)  # Its sine is ten times quicker.
         noise = np.empty((len(chances), 2))
@@ -81,7 +84,7 @@ class Pairs:
         return noise
 
     def _joined(self, ends: np.ndarray, chances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The points take the place of `chances`."""
+        """The inputs and the target velocities of pairs. The inputs are written over `chances`."""
         noise = self._noise(chances)
         velocities = ends - noise
         for column in range(2):

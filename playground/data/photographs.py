@@ -30,7 +30,7 @@ _KEPT_SIDE = 1024
 _ORIENTATION_TAG = 0x0112
 _UPRIGHT = {2: "FLIP_LEFT_RIGHT", 3: "ROTATE_180", 4: "FLIP_TOP_BOTTOM", 5: "TRANSPOSE"}
 _UPRIGHT |= {6: "ROTATE_270", 7: "TRANSVERSE", 8: "ROTATE_90"}
-"""For each of EXIF's orientations, what turns the stored pixels upright."""
+"""The operation that turns the stored pixels upright, for each of EXIF's orientations."""
 _FAULTS = (OSError, SyntaxError, ValueError, TypeError, LookupError, EOFError, struct.error, zlib.error)
 """What Pillow raises on bytes that are not as they were written."""
 
@@ -134,7 +134,7 @@ def _opened(stream: BinaryIO, name: str) -> Iterator[Image]:
 
 
 def _with_plain_channels(image: Image) -> Image:
-    """With 8 bits to a channel and no palette, and with any transparency as a channel."""
+    """The image with 8 bits to a channel and no palette, and with any transparency as a channel."""
     from PIL.Image import fromarray
 
     if image.mode.startswith("I"):  # Pillow would clip 16-bit grey where it must be scaled.

@@ -22,7 +22,7 @@ class _Store:
 
     values: np.ndarray = field(default_factory=lambda: np.empty(0))
     starts: np.ndarray = field(default_factory=lambda: np.zeros(1, np.int64))
-    """Where each point starts in `values`, and then where the last one ends."""
+    """The index in `values` at which each point starts, and then the one at which the last point ends."""
     count: int = 0
 
     def __sizeof__(self) -> int:

@@ -1,4 +1,4 @@
-"""From the data's own units to what the network sees: features first, then their scaling."""
+"""Turns the data's own units into what the network sees: features first, then their scaling."""
 
 import re
 from dataclasses import dataclass
@@ -65,7 +65,10 @@ def suits(feature: str, dataset: Dataset) -> bool:
 
 
 def check_features(data: Data, dataset: Dataset) -> None:
-    """A typed formula must have a value at every row. The usual features always do, where they are used."""
+    """Raise InputError for too many Fourier features, or a typed formula without a value at every row.
+
+    The usual features always have one, where they are used.
+    """
     if data.fourier and (columns := len(wave_columns(dataset))):
         room = min(MOST_INPUTS, MOST_VALUES // len(dataset.points)) // 2
         if data.fourier.count > (most := min(room, MOST_FREQUENCIES // columns)):
@@ -147,7 +150,7 @@ class Scaling:
 
     @property
     def is_scaled(self) -> np.ndarray:
-        """For each input, whether the network sees anything other than its plain value."""
+        """Whether the network sees anything other than the plain value, for each input."""
         return (self.centre != 0) | (self.spread != 1)
 
     def inputs(self, points: np.ndarray) -> np.ndarray:

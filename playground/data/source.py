@@ -22,9 +22,9 @@ MOST_LEVELS = 64
 MOST_VALUES = MOST_BYTES // 2
 """Rows times inputs: as many as a text file can hold."""
 LARGEST_VALUE = 1e50
-"""Beyond this, the variance of a squared input would come close to overflowing."""
+"""The largest value allowed. Beyond it, the variance of a squared input would be close to overflowing."""
 UNKNOWN = -1
-"""In a category, a value that the training rows lack. All its indicators are 0."""
+"""The code for a category's value that the training rows lack. All its indicators are 0."""
 
 TRAIN, VALIDATION, TEST = range(3)
 """The roles of rows."""
@@ -40,14 +40,17 @@ class Rows:
     """Observations in their own units, before any split."""
 
     points: np.ndarray
-    """(n, d) float64. A category holds places among its values, and a gap to be filled is NaN."""
+    """The inputs, as (n, d) float64.
+
+    A category holds places among its values, and a gap to be filled is NaN.
+    """
     targets: np.ndarray
     """(n,) places in `classes`, or (n, k) float64 for regression."""
     input_names: tuple[str, ...]
     target_names: tuple[str, ...]
     classes: tuple[str, ...] = ()
     categories: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
-    """For each input that is a category, by its place, the names of its values."""
+    """The names of the values of each categorical input, by the input's index."""
     fills: bool = False
     """Whether rows with gaps in their inputs are kept."""
     image: tuple[int, int] | None = None
@@ -68,13 +71,13 @@ class Rows:
     """All of a table's columns, used or not. One that was not saved with the work has no name."""
     has_header: bool = True
     other_targets: tuple[str, ...] = ()
-    """If the target is a guess, every other candidate."""
+    """The other candidates for the target, if the target is a guess."""
     reasons: Mapping[str, str] = field(default_factory=dict)
     """Why each column that is no input or target is left out."""
     private_notes: tuple[str, ...] = ()
-    """Those of `notes` that may quote any cell of the table, and so are not handed on."""
+    """The `notes` that may quote any cell of the table, and so are not handed on."""
     usable: tuple[np.ndarray, ...] = ()
-    """For the table and any test file, which of its rows these are. It is not saved."""
+    """Which rows of the table, and of any test file, became these rows. It is not saved."""
     places: np.ndarray | None = None
     """Each row's place among all the rows of its table, from 0, if some of those could not be used."""
     lines: np.ndarray | None = None
@@ -91,7 +94,7 @@ class Rows:
     marks: np.ndarray | None = None
     """Each row's role, as the split column gives it."""
     copies: np.ndarray | None = None
-    """For each row the number of the first that equals it, if copies are kept on one side of a split."""
+    """The number of the first row that equals each row, if copies are kept on one side of a split."""
 
     @property
     def target_columns(self) -> tuple[str, ...]:
@@ -121,7 +124,7 @@ class RowSplit(NamedTuple):
     arrivals: np.ndarray
     """The training rows in the order in which they arrive."""
     drifted: np.ndarray | None = None
-    """Where the points lie, if they drift as they arrive."""
+    """The points' positions, if they drift as they arrive."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +144,7 @@ class Held:
     files: tuple[FileCopy, ...] = ()
     saved: SavedRows | None = field(default=None, compare=False)
     folders: tuple[str, ...] = field(default=(), compare=False)
-    """Where the whole table may lie, if the source has only an excerpt."""
+    """The folders in which the whole table may lie, if the source has only an excerpt."""
 
 
 _AS_IT_IS = GetPydanticSchema(lambda kind, _: is_instance_schema(kind))
@@ -161,11 +164,11 @@ class Source(Settings):
     def rows(self, seed: int, progress: Progress | None = None) -> Rows: ...
 
     def version(self, seed: int) -> Hashable:
-        """Whatever else the rows depend on. They are made again when it changes."""
+        """A key for whatever else the rows depend on. They are made again when it changes."""
         return None
 
     def recipe(self, seed: int) -> Hashable:
-        """All that the rows follow from."""
+        """A key that holds everything which determines the source's rows."""
         return tuple(item for item in self if item[0] != "held"), self.version(seed)
 
     def saved_rows(self, seed: int) -> SavedRows | None:

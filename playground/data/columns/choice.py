@@ -23,7 +23,7 @@ from playground.settings import InputError
 ALL = "all"
 NOT_CHOSEN = "not chosen"
 _MOST_JUDGED = 3_000_000
-"""In a table of more cells than this, columns are not examined only to say why they are left out."""
+"""The most cells in a table whose columns are examined only to say why they are left out."""
 RANGE = re.compile(r"(\d{1,9}) ?[-–] ?(\d{1,9})")
 
 Keys = Sequence[str | int]
@@ -31,7 +31,7 @@ Keys = Sequence[str | int]
 
 @dataclass(frozen=True)
 class ColumnChoice:
-    """Columns by name."""
+    """The columns that are chosen as inputs and targets, by name."""
 
     inputs: tuple[str, ...]
     targets: tuple[str, ...]
@@ -40,7 +40,7 @@ class ColumnChoice:
     categories: tuple[str, ...] = ()
     """The inputs whose numbers stand for categories. A column of words always is one."""
     other_targets: tuple[str, ...] = ()
-    """If the target is a guess, every other candidate."""
+    """The other candidates for the target, if the target is a guess."""
     split_column: str | None = None
     reasons: Mapping[str, str] = field(default_factory=dict)
     """Why each other column is left out."""
@@ -115,7 +115,10 @@ def propose(
 
 
 def _split_column(table: Table, key: str | int | None, taken: list[int]) -> list[int]:
-    """Its place, if there is one. Without a key, it is a column of the words train and test."""
+    """The index of the split column, in a list that is empty if there is none.
+
+    Without a key, it looks for a column of the words train and test.
+    """
     if key is not None:
         return [] if key == "" else [table.find(key)]
     free = (place for place in range(len(table.columns)) if place not in taken)

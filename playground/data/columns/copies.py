@@ -46,7 +46,10 @@ def _codes(values: np.ndarray) -> np.ndarray:
 
 
 def _possible_values(numbers: np.ndarray) -> float:
-    """For a measurement, its range over the finest step that it shows."""
+    """The number of values that a column could take.
+
+    For a measurement, that is its range over the finest step that it shows.
+    """
     values = np.unique(numbers[np.abs(numbers) < 1e50])
     if len(values) <= FEW_CLASSES:
         return max(1, len(values))
@@ -91,7 +94,7 @@ def with_overlap_told(rows: Rows) -> Rows:
 
 
 def _first_equals(rows: Rows, count: int) -> np.ndarray:
-    """For each of the first `count` rows, the number of the first row that equals it."""
+    """The number of the first row that equals each of the first `count` rows."""
     values = np.ascontiguousarray(np.column_stack([rows.points, rows.targets])[:count] + 0.0)
     whole = values.view(np.dtype((np.void, values.itemsize * values.shape[1]))).ravel()
     _, firsts, groups = np.unique(whole, return_index=True, return_inverse=True)

@@ -66,7 +66,7 @@ def _settled(table: Table, column: Column, decimal: Mark | None) -> list[str]:
 
 
 def read_excerpt(excerpt: Excerpt, text: str) -> Table:
-    """Nothing is guessed: the second line names the columns, and every other is a row."""
+    """Read an excerpt without guessing: the second line names the columns, and every later one is a row."""
     damaged = InputError(f"The saved columns of {excerpt.of} are damaged. Open the whole table instead.")
     lines = text.rstrip("\n").split("\n")[1:]
     check_length(excerpt.of, len(lines) - 1)

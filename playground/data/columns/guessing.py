@@ -216,5 +216,8 @@ def obvious_image(table: Table, free: list[int]) -> tuple[tuple[int, int], list[
 
 
 def pixel_columns(table: Table, free: list[int]) -> list[int]:
-    """All but an ID. Only a first column or a named one is looked at, since there are so many."""
+    """The free columns other than an ID.
+
+    Only a first column or a named one is looked at, since there are so many.
+    """
     return [p for p in free if not ((p == 0 or is_named_id(table, p)) and is_id(table, p))]

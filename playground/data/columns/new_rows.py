@@ -17,9 +17,9 @@ from playground.settings import InputError
 
 class NewRows(NamedTuple):
     points: np.ndarray
-    """One for each row of the table. A gap is NaN."""
+    """The inputs, with a row for each row of the table. A gap is NaN."""
     usable: np.ndarray
-    """Which rows can be predicted."""
+    """Whether each row can be predicted."""
     notes: tuple[str, ...]
 
 
@@ -44,7 +44,7 @@ def new_rows(
 def actual_targets(
     table: Table, learned: Dataset, decimal: Mark | None = None, day_first: bool | None = None
 ) -> dict[int, np.ndarray]:
-    """By place, those targets of a regression that the table has as numbers. An unreadable cell is NaN."""
+    """The targets of a regression that the table has as numbers, by index. An unreadable cell is NaN."""
     table = table.with_missing(learned.missing_values)
     columns, found = _columns(table, learned, []), {}
     for place, name in enumerate(() if learned.classes else learned.target_names):
@@ -61,7 +61,7 @@ def names_inputs(table: Table, learned: Dataset) -> bool:
 
 
 def _columns(table: Table, learned: Dataset, notes: list[str]) -> dict[str, Column]:
-    """By their names among the learned rows: every input, and any target that the table has."""
+    """The table's columns for every input and any target that it has, by their names in `learned`."""
     inputs, count = learned.input_names, len(table.columns)
     if table.has_header:
         places = [table.named(name) for name in inputs]

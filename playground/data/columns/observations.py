@@ -1,4 +1,4 @@
-"""From the chosen columns of a table to rows of numbers, classes and categories."""
+"""Turns the chosen columns of a table into rows of numbers, classes and categories."""
 
 import re
 from collections import Counter

@@ -17,7 +17,7 @@ from playground.settings import InputError
 class Labels(NamedTuple):
     spellings: list[str]
     meanings: list[Label | None]
-    """Of each spelling; None for a missing value."""
+    """The label that each spelling stands for, or None for a missing value."""
     codes: np.ndarray
     """Each row's place in `spellings`."""
 
@@ -32,7 +32,7 @@ class Reading:
     usable: np.ndarray = field(init=False)
     notes: list[str] = field(init=False)
     slips: list[str] = field(default_factory=list, init=False)
-    """Those of `notes` that quote a cell which is neither a value nor a gap."""
+    """The `notes` that quote a cell which is neither a value nor a gap."""
     gaps: int = 0
     """How many rows were left out for lack of a value that could have been filled."""
 
@@ -41,7 +41,10 @@ class Reading:
         self.notes = list(self.table.notes)
 
     def numbers(self, column: Column, fill: bool | None = None) -> np.ndarray:
-        """With `fill`, a gap is NaN and its row stays. None is for a column that is never filled."""
+        """Read a column as numbers.
+
+        With `fill`, a gap is NaN and its row stays. `fill` is None for a column that is never filled.
+        """
         values = self._days(column) if column.holds_dates else column.numbers(self._mark(column))
         unread = np.flatnonzero(np.isnan(values))
         if len(huge := np.flatnonzero(np.abs(values) > LARGEST_VALUE)):

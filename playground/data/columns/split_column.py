@@ -31,7 +31,7 @@ def named_roles(column: Column) -> set[int]:
 
 
 def read_roles(reading: Reading, column: Column) -> np.ndarray:
-    """Each row's role. A row without one is left out."""
+    """Read each row's role from a split column. A row without one is left out."""
     labels = reading.labels(column)
     # In a column called "train", a 1 marks a training row.
     marks_training = re.search("train", column.name, re.IGNORECASE) and "test" not in column.name.casefold()

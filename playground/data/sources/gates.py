@@ -34,5 +34,5 @@ class Gate(Source):
         )
 
     def bounds(self, points: np.ndarray) -> np.ndarray:
-        """With room around the points, for the lines that pass outside them."""
+        """The plot's bounds, with room around the points for the lines that pass outside them."""
         return super().bounds(points) + np.array([[-0.25], [0.25]])

@@ -1,4 +1,4 @@
-"""Classes in the plane, drawn from known laws."""
+"""Classes in the plane, drawn from known distributions."""
 
 from abc import abstractmethod
 from dataclasses import replace
@@ -11,10 +11,13 @@ from playground.data.source import MOST_CLASSES, MOST_ROWS, PLANE, Progress, Row
 from playground.settings import Stream, setting
 
 Sample = tuple[np.ndarray, np.ndarray, ClassLaw | RegressionLaw | None]
-"""Points, their targets, and their law."""
+"""Points, their targets, and their true distribution."""
 
 FAINTEST_NOISE = 1e-6
-"""With less, the points lie on their curves and the law says nothing about the rest of the plane."""
+"""The least noise for which the true distribution is given.
+
+With less, the points lie on their curves, and the distribution says nothing about the rest of the plane.
+"""
 
 
 def points_setting(default: int) -> int:
@@ -144,7 +147,7 @@ class EslMixture(Generated):
 
 
 class Strands(Generated):
-    """Each class lies along a curve, plus noise."""
+    """Data in which each class lies along a curve, plus noise."""
 
     noise: float
 

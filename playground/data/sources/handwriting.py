@@ -20,7 +20,7 @@ class Hand:
     paper: float
     ink: float
     size: np.ndarray
-    """Of the box around the ink: the usual height, and the width that few images exceed."""
+    """The size of the box around the ink: the usual height, and the width that few images exceed."""
     centre: np.ndarray
     centres_mass: bool
     """Whether it is the ink's centre of mass that lies at `centre`, and not the middle of its box."""
@@ -63,7 +63,7 @@ class Hand:
         )
 
     def write(self, strokes: Sequence[np.ndarray]) -> np.ndarray:
-        """From strokes of (x, y) points on any scale, with y downward, to one row of pixels."""
+        """Turn strokes of (x, y) points, on any scale and with y downward, into one row of pixels."""
         strokes = [stroke[:, ::-1] for stroke in strokes if len(stroke)]
         if not strokes:
             return np.full(np.prod(self.shape), self.paper)

@@ -50,12 +50,12 @@ def _is_value(cell: str) -> bool:
 
 
 class Imported(Source):
-    """Whatever is left as None is worked out from the table."""
+    """A source of rows from a table. Any setting that is left as None is worked out from the table."""
 
     has_columns = True
 
     inputs: Key | Keys | None = None
-    """Beside names and numbers, a range such as "3-32", or "all"."""
+    """The input columns: names, numbers, a range such as "3-32", or "all"."""
     target: Key | Keys | None = None
     task: Task | None = setting(None, "Task", "Whether the target holds classes or measurements.")
     image: tuple[PositiveInt, PositiveInt] | None = None
@@ -102,7 +102,7 @@ class Imported(Source):
     @property
     @abstractmethod
     def excerpts(self) -> tuple[Excerpt | None, ...]:
-        """For the table and any test file, what it says of itself if it is an excerpt."""
+        """The `Excerpt` header of the table and of any test file, or None for one that is no excerpt."""
 
     @abstractmethod
     def _with_originals(self, originals: Sequence[FileCopy | None]) -> Any:
@@ -127,12 +127,15 @@ class Imported(Source):
 
     @property
     def folders(self) -> tuple[str, ...]:
-        """Where its whole tables were last known to be."""
+        """The folders in which the source's whole tables were last known to be."""
         paths = (os.path.abspath(os.path.expanduser(file.path)) for file in self.held.files if file.stamp)
         return tuple(dict.fromkeys((*map(os.path.dirname, paths), *self.held.folders)))
 
     def holding(self) -> Self:
-        """If its settings ask for more than an excerpt has, it holds the whole table instead."""
+        """The source with its files loaded.
+
+        If its settings ask for more than an excerpt has, it holds the whole table instead.
+        """
         source = super().holding()
         for each in filter(None, source.excerpts):
             note_original(*each.original)
@@ -186,7 +189,7 @@ class Imported(Source):
         )
 
     def with_columns(self) -> Self:
-        """With the columns and task written out, so that they no longer depend on what would be proposed."""
+        """The source with its columns and task written out, so that they no longer depend on a guess."""
         choice = self.choice()
         target = choice.targets[0] if len(choice.targets) == 1 else choice.targets
         chosen = {"inputs": choice.inputs, "target": target, "task": choice.task, "image": choice.image}
@@ -266,7 +269,11 @@ class Pasted(Imported):
     text: str = Field(repr=False)
 
     def contents(self) -> tuple[bytes, ...]:
-        """With a byte order mark, without which Excel would not take a file of it for UTF-8."""
+        """The pasted text as the bytes of a file.
+
+        Unless it is an excerpt it has a byte order mark, without which Excel would not take the file for
+        UTF-8.
+        """
         if (held := self.holding()) is not self:
             return held.contents()
         return (self.text.encode("utf-8" if self.excerpts[0] else "utf-8-sig", errors="replace"),)

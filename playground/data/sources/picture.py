@@ -101,7 +101,10 @@ class Picture(Source):
 
     @classmethod
     def of_content(cls, content: bytes, name: str) -> Self:
-        """From a picture that is in no file, such as a pasted one. It can be shown at any size up to 256."""
+        """The source for a picture that is in no file, such as a pasted one.
+
+        It can be shown at any size up to 256.
+        """
         pixels = png_bytes(resized(decoded(content, name), 256))
         return cls(pixels=base64.b64encode(pixels).decode())
 

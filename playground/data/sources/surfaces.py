@@ -166,7 +166,7 @@ class RidgeSurface(RegressionSource):
 
 
 class Bumps(RegressionSource):
-    """Two hills and two hollows."""
+    """A surface with two hills and two dips."""
 
     label = "Bumps"
     name: Literal["bumps"] = "bumps"

@@ -15,7 +15,10 @@ from playground.settings import InputError, setting
 
 
 class Typed(Generated):
-    """Uniform on [−1, 1]². A comparison gives class 1 where it holds, and a number gives a regression."""
+    """Data from a typed formula, uniform on [−1, 1]².
+
+    A comparison gives class 1 where it holds, and a number gives a regression.
+    """
 
     label = "Formula"
     name: Literal["formula"] = "formula"

@@ -1,1 +1,1 @@
-"""From a file's bytes to a table of cells, as they were written."""
+"""Turns a file's bytes into a table of cells, as they were written."""

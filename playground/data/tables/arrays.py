@@ -27,7 +27,7 @@ _HELD_OUT_ARRAY = re.compile(
 
 
 def table_of(title: str, columns: Mapping[Any, Any], categories: Collection[Any] = ()) -> Table:
-    """From named columns: lists, arrays or series, with None or NaN for a gap.
+    """Make a table from named columns: lists, arrays or series, with None or NaN for a gap.
 
     `categories` names the columns whose numbers stand for categories.
     """
@@ -67,7 +67,10 @@ def _text(column: Any) -> str:
 
 @contextmanager
 def _reading(title: str, kind: str) -> Iterator[None]:
-    """On damaged bytes the libraries raise errors of every type."""
+    """Turn a library's error into an InputError.
+
+    On damaged bytes the libraries raise errors of every type.
+    """
     try:
         yield
     except InputError:

@@ -29,7 +29,7 @@ _BEFORE = rf"^[-+−–(]?(?:{_SYMBOL} ?)?-?"
 _AFTER = rf"(?:[^\S\n]?(?:%|{_SYMBOL}))?\)?$"
 
 DOUBTFUL = re.compile(rf"{_BEFORE}[1-9]\d{{0,2}}[.,]\d{{3}}{_AFTER}", re.MULTILINE)
-"""Such as 1,234 or 1.234, which is a little over one or over a thousand, by country."""
+"""Matches a number such as 1,234 or 1.234, which is just over one or over a thousand, by country."""
 
 
 def _digits(mark: str, grouping: str) -> str:
@@ -51,7 +51,7 @@ _UNGROUP = str.maketrans("", "", " \xa0\u202f\u2009'’")
 
 
 def is_missing(cell: str) -> bool:
-    """Empty, a word such as NA, or a spreadsheet's error in any language."""
+    """Whether a cell is empty, a word such as NA, or a spreadsheet's error in any language."""
     return cell.casefold() in _MISSING or is_error(cell)
 
 
@@ -145,7 +145,7 @@ def blocks(lines: str) -> Iterator[str]:
 
 
 def listed(names: Sequence[str], most: int = 15) -> str:
-    """For a message."""
+    """The first `most` names, quoted and joined by commas for a message, with a count of the rest."""
     return ", ".join(map(quoted, names[:most])) + (f" and {len(names) - most:,} more" * (len(names) > most))
 
 
@@ -158,5 +158,5 @@ def with_reasons(reasons: Mapping[str, str], most: int = 15) -> str:
 
 
 def quoted(cell: str) -> str:
-    """For a message."""
+    """A cell in quotes for a message, cut to 40 characters."""
     return f"'{cell}'" if len(cell) <= 40 else f"'{cell[:39]}…'"

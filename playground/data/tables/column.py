@@ -27,7 +27,7 @@ from playground.data.tables.cells import (
 )
 
 FEW_CLASSES = 12
-"""With more different values than this, whole numbers are taken for measurements."""
+"""The most distinct whole numbers that are taken for classes. More are taken for measurements."""
 
 SPLIT_NAME = re.compile(
     r"(is|in)?[ _.]?(train|training)|(is|in)[ _.]?(test|val|valid|validation)|split|holdout|k?[ _]?fold"
@@ -75,7 +75,10 @@ class Column:
     missing_values: frozenset[Label] | None = None
     """What stands for a gap, in place of the usual words."""
     _profiled: dict[Mark, np.ndarray] = field(default_factory=dict, repr=False, init=False)
-    """Only a column that has been profiled keeps its values, which spares the pixels of an image."""
+    """The cached numbers, by decimal mark.
+
+    Only a profiled column keeps them, which saves memory for the pixels of an image.
+    """
 
     def cells(self) -> list[str]:
         return self.text.split("\n")

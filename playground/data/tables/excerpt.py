@@ -24,7 +24,7 @@ class Identity(NamedTuple):
 
 
 class Excerpt(Settings):
-    """It says nothing of the other columns but how many they are."""
+    """Describes an excerpt of a table. It says nothing of the other columns but how many they are."""
 
     of: str
     """The name of the whole table."""
@@ -33,7 +33,7 @@ class Excerpt(Settings):
     """The settings that divided the whole table into columns."""
     width: int = Field(ge=1, le=2 * MOST_INPUTS)
     numbers: tuple[PositiveInt, ...] = Field(min_length=1)
-    """Where each column stands in the whole table, from 1."""
+    """The number of each column in the whole table, from 1."""
     names: tuple[str, ...]
     header: bool = True
     """Whether the whole table named its columns."""

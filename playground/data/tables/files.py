@@ -1,4 +1,4 @@
-"""From a file's bytes to a table. What the bytes hold counts, and not the file's extension."""
+"""Turns a file's bytes into a table. What the bytes hold counts, and not the file's extension."""
 
 import bz2
 import codecs
@@ -150,7 +150,7 @@ def _unpacked(title: str, content: bytes) -> tuple[bytes, list[str]]:
 
 
 def _is_content(member: str) -> bool:
-    """Not a folder, nor what macOS and Windows keep beside the user's files."""
+    """Whether an archive's member is a user's file, and not a folder or a file that macOS or Windows adds."""
     name = PurePosixPath(member).name
     hidden = member.startswith("__MACOSX/") or name.startswith("._") or name in (".DS_Store", "Thumbs.db")
     return not hidden and not member.endswith("/")

@@ -44,7 +44,7 @@ def usual_width(sample: list[Record]) -> int:
 
 
 def numeric_columns(rows: list[list[str]]) -> list[bool]:
-    """For each column of rows that are equally long, whether most of its values are numbers."""
+    """Whether most values are numbers, for each column of rows that are equally long."""
     return [
         2 * sum(map(is_number, column)) > sum(not is_blank(cell) for cell in column)
         for column in zip(*rows[-30:], strict=True)
@@ -58,7 +58,7 @@ def could_name(cells: list[str], width: int) -> bool:
 def find_header(
     sample: list[Record], width: int, header: bool | None, separator: str
 ) -> tuple[int, Record | None]:
-    """Where in `sample` the data start, and the header above them, if there is one."""
+    """The index in `sample` at which the data start, and the header above them, if there is one."""
     rows = [cells for cells in _likely_rows(sample) if len(cells) == width]
     numeric = numeric_columns(rows)
     if not any(numeric):
@@ -119,7 +119,7 @@ def _words_recur(cells: list[str], rows: list[list[str]]) -> bool:
 
 
 def _header_over_words(sample: list[Record], width: int, header: bool | None) -> tuple[int, Record | None]:
-    """With no numbers to go by, a header is a row whose words the columns below it do not repeat."""
+    """Find the header of a table without numbers: a row whose words the columns below it do not repeat."""
     full = [
         place
         for place, (_, cells) in enumerate(sample)

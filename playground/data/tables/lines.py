@@ -1,4 +1,4 @@
-"""From text to lines, and from lines to cells."""
+"""Splits text into lines, and lines into cells."""
 
 import csv
 import re
@@ -58,7 +58,10 @@ def records(title: str, lines: Iterable[Line], separator: str, quote: str = '"')
 def _quoted_records(
     title: str, batch: Iterator[Line], later: Iterator[Line], separator: str, quote: str
 ) -> Iterator[Record]:
-    """A quotation at the end of `batch` may run on into the `later` lines."""
+    """Split lines that have quotes into records.
+
+    A quotation at the end of `batch` may run on into the `later` lines.
+    """
     lines = chain(batch, later)
     taken: list[Line] = []
     waiting: list[str] = []

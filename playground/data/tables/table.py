@@ -54,9 +54,9 @@ class Table:
     declared_targets: tuple[int, ...] = ()
     declared: Mapping[int, Declared] = field(default_factory=dict)
     usual_decimal: Mark | None = "."
-    """None where the format is as common with either mark."""
+    """The format's usual decimal mark, or None where it is as common with either mark."""
     excerpt: Excerpt | None = None
-    """If these are only some columns of another table, which."""
+    """The description of the excerpt, if these are only some columns of another table."""
 
     @property
     def names(self) -> tuple[str, ...]:

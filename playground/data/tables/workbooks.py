@@ -19,7 +19,10 @@ _MOST_NOTE_ROWS = 50
 
 
 def read_workbook(title: str, content: bytes, sheet: str | int | None, header: bool | None) -> Table:
-    """Without `sheet`, the first visible one that holds a table and does not merely describe another."""
+    """Read one sheet of a workbook as a table.
+
+    Without `sheet`, that is the first visible one that holds a table and does not merely describe another.
+    """
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
     def refusal(name: str) -> InputError:
