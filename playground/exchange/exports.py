@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _SCRIPTS = {"numpy": numpy_script, "torch": torch_script}
 EXPORTS = {**dict.fromkeys(_SCRIPTS, ".py"), **dict.fromkeys(TABLES, ".csv"), "formula": ".tex"}
-"""Each one's suffix. The first with a suffix is its default."""
+"""The file suffix of each export. The first export with a suffix is that suffix's default."""
 
 
 def export(run: Run, kind: str, path: Path, progress: Progress = lambda share: None) -> None:

@@ -24,11 +24,11 @@ def pairs(points):
     t = torch.rand(len(x), 1).numpy()
     return torch.tensor(inputs(np.hstack([(1 - t) * z + t * x, t]))), torch.tensor((x - z) / TARGET_SPREAD)
 '''
-"""For PyTorch."""
+"""The code that makes a flow's training pairs in the PyTorch script."""
 
 
 def generate_function(dataset: Dataset) -> str:
-    """Nothing unless the distribution is learned."""
+    """The code of the script's generator, or "" unless the distribution is learned."""
     if (pairs := dataset.pairs) is None:
         return ""
     return _GENERATE.format(centre=pairs.centre.tolist(), spread=pairs.spread.tolist(), steps=USUAL_STEPS)

@@ -76,7 +76,7 @@ def _columns_in_use(uses: Uses) -> set[str]:
 
 @lru_cache(maxsize=2)
 def _rows_in_use(uses: Uses) -> tuple[np.ndarray, ...] | None:
-    """For the table and any test file, the rows that some use can take, with gaps filled. None for all.
+    """The rows of the table and of any test file that some use can take with gaps filled, or None for all.
 
     The others may hold anything, such as a list of names below the data.
     """

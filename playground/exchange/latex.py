@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _DIGITS = 6
 _PAGE_WIDTH = 110
 _COLUMN_WIDTH = 56
-"""In characters as they are shown: of the exported landscape page, and of the text of a usual article."""
+"""The widths, in shown characters, of the exported landscape page and of a usual article's text."""
 _NAME_WIDTH = 12
 _CELL_GAP = 2
 """The characters that a block's name and brackets take, and the gap between two of its columns."""

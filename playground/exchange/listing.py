@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from playground.training.fit import NetworkFit
 
 Call = Callable[[str, str, float], str]
-"""From the name of an activation, the sums and its a, to an expression."""
+"""Writes the expression for an activation, given its name, the sums and its parameter a."""
 
 _WIDTH = 110
 NORM_NAMES = {GAIN: "gain", SHIFT: "shift", RUNNING_MEAN: "mean", RUNNING_VARIANCE: "variance"}
@@ -74,7 +74,7 @@ def arrays(graph: Graph, values: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def table(named: Mapping[str, np.ndarray], indent: int = 0) -> str:
-    """A dict of arrays."""
+    """The Python source of a dict of arrays."""
     lines = (
         f'{" " * indent}    "{name}": np.array({literal(a, indent + 4)}),\n' for name, a in named.items()
     )

@@ -35,7 +35,10 @@ from playground.view import View
 _ROWS_SEEN = 10_000_000
 """A large table is learned in fewer epochs: about this many rows in all."""
 _PRIOR, _MOST_DECAY = 5, 0.07
-"""With more decay than this, a few rows could not teach even a rule that they all follow."""
+"""The strength of the prior that sets a table's weight decay, and the most decay that it may give.
+
+With more decay than that, a few rows could not teach even a rule that they all follow.
+"""
 _MAKING: dict[str, dict[str, Any]] = {
     "painting": {},
     "autoencoder": {},
@@ -121,7 +124,7 @@ def wants_file(example: str) -> bool:
 
 
 def columns_in_words(dataset: Dataset) -> str:
-    """Such as "species from bill_length_mm, bill_depth_mm"."""
+    """What is learned from which columns, such as "species from bill_length_mm, bill_depth_mm"."""
     names = dataset.input_names[:TIME] if dataset.pairs else dataset.input_names
     inputs = (
         ", ".join(names) if len(names) < 9 else f"{len(names):,} {'pixels' if dataset.image else 'inputs'}"
@@ -157,7 +160,7 @@ def guess_in_words(work: Work) -> list[str]:
 
 
 def guesses_in_words(work: Work) -> list[str]:
-    """For the command line: what else a table's target could be, and which columns go unused."""
+    """Sentences for the command line on what else a table's target could be, and which columns go unused."""
     source, dataset = work.experiment.data.source, work.dataset
     sentences = [f"{guess} Choose it with --target." for guess in guess_in_words(work)]
     if not isinstance(source, Imported):

@@ -38,10 +38,10 @@ class Predicted:
     outputs: np.ndarray
     """What `predict` gives for each row of the table; NaN for a row that was left out."""
     details: np.ndarray
-    """Likewise, the columns of `detail_names`."""
+    """The columns of `detail_names` for each row of the table; NaN for a row that was left out."""
     notes: tuple[str, ...]
     errors: dict[str, np.ndarray]
-    """By name, for each target of a regression that the table has: actual less predicted, or NaN."""
+    """Actual less predicted, or NaN, for each target of a regression that the table has, by name."""
 
     @property
     def dataset(self) -> Dataset:

@@ -37,7 +37,7 @@ _READERS = {1: _read_format_1, 2: format2.read, 3: format2.read}
 
 
 def save_work(work: Work, path: Path, folders: Sequence[str] = (), *, is_its_own: bool = False) -> Saved:
-    """As a file to hand on, which holds only the columns in use. Its whole table may lie in `folders`.
+    """Save work as a file to hand on, with only the columns in use. Its whole table may lie in `folders`.
 
     `is_its_own` says that the work was saved to this file before. A file that was read counts as such.
     """
@@ -53,7 +53,7 @@ def save_work(work: Work, path: Path, folders: Sequence[str] = (), *, is_its_own
 
 
 def save_whole_work(work: Work, path: Path) -> None:
-    """With every column, for a new file that stays on the user's machine."""
+    """Save work with every column, for a new file that stays on the user's machine."""
     write_archive(path, format2.members_of(work, None, path.parent), FORMAT)
 
 
@@ -117,7 +117,10 @@ def read_trained(path: Path) -> Work:
 
 
 def save_experiment(work: Work, path: Path) -> Saved:
-    """Paths are relative to the file. Columns in use that the disk lacks are put beside it."""
+    """Save the experiment as TOML, with paths relative to the file.
+
+    Columns in use that the disk lacks are put beside it.
+    """
     check_unread(path, "experiment")
     experiment, folder = work.experiment, Path(os.path.abspath(path.parent))
     source, old, copies = experiment.data.source.holding(), [], []

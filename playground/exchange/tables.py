@@ -36,7 +36,10 @@ _GENERATED = 2000
 
 
 def as_text(label: str) -> str:
-    """With an apostrophe before whatever a spreadsheet would run as a formula. −1 is a number, and stays."""
+    """The label, with an apostrophe first if a spreadsheet would run it as a formula.
+
+    −1 is a number, and stays as it is.
+    """
     formula = re.match(r"\s*[-=+@]", label) and not re.fullmatch(
         r"[-+][0-9]+(\.[0-9]+)?(e[-+]?[0-9]+)?", label
     )
@@ -139,7 +142,7 @@ TABLES: dict[str, Callable[[Run], Iterator[Row]]] = {
 
 
 def ranking(outcome: Ranking) -> Iterator[Row]:
-    """Of the baselines."""
+    """The rows of the table that ranks the baselines."""
     role = judged_rows(outcome.entries[0].dataset)[0]
     yield ["method", f"{role} error", f"{role} loss", "seconds"]
     for entry in outcome.entries:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from playground.training.problem import Problem
 
 MOST_VALUES = 50_000
-"""Of training data written into the script. Larger data give a sample."""
+"""The most values of training data that are written into the script. Larger data give a sample."""
 
 _OPENING = '''"""A network trained in Network Playground, for PyTorch.
 

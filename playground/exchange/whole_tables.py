@@ -71,7 +71,7 @@ class Saved(NamedTuple):
 
 
 def held_tables(source: Imported, file: Path) -> list[HeldTable]:
-    """A pasted table is named after the `file` that is saved."""
+    """The tables that a source holds. A pasted table is named after the `file` that is saved."""
     source = source.holding()
     contents = source.contents()
     names = [each.name for each in source.held.files]

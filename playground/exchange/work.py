@@ -26,7 +26,7 @@ class Work:
     """What to tell whoever opens it."""
     view: View | None = None
     digest: str | None = None
-    """Of the saved work that it was read from."""
+    """The digest of the saved work that this was read from."""
 
     @classmethod
     def of(cls, run: Run) -> Self:
@@ -34,7 +34,10 @@ class Work:
 
     @classmethod
     def opened(cls, experiment: Experiment, dataset: Dataset, record: Record, notes: Sequence[str]) -> Self:
-        """If only the end of a rewound run could be kept, the work has the settings of that step."""
+        """The work for a record that was read.
+
+        If only the end of a rewound run could be kept, the work has the settings of that step.
+        """
         if notes:
             experiment = record.state.experiment
             dataset = load_dataset(experiment.data, experiment.seed)

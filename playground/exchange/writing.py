@@ -19,7 +19,10 @@ from playground.settings import InputError
 
 _IS_WINDOWS = sys.platform == "win32"
 _WAITS = (0.05, 0.1, 0.2, 0.4)
-"""Seconds. OneDrive and virus scanners hold a file for a moment after it has changed."""
+"""The seconds to wait between tries.
+
+OneDrive and virus scanners hold a file for a moment after it has changed.
+"""
 _KINDS: dict[FileKind, str] = {
     "data": "data",
     "experiment": "an experiment",
@@ -55,7 +58,7 @@ def check_unread(path: Path, saving: FileKind | None = None) -> None:
 
 
 def _check_name(path: Path) -> None:
-    """Windows would take some names for a device, or for a hidden part of another file."""
+    """Raise InputError for a name that Windows would take for a device or a hidden part of another file."""
     if _IS_WINDOWS and (allowed := portable(path.name)) != path.name:
         raise InputError(f"Cannot write '{path.name}': Windows does not allow that name. Try '{allowed}'.")
 
@@ -89,7 +92,10 @@ def replacing(path: Path, saving: FileKind | None = None) -> Iterator[BinaryIO]:
 
 
 def _replaced(draft: Path, target: Path) -> bool:
-    """Windows does not replace a file while any program has it open."""
+    """Try several times to replace `target` by `draft`, and return whether that worked.
+
+    Windows does not replace a file while any program has it open.
+    """
     for wait in (0, *_WAITS):
         time.sleep(wait)
         try:

@@ -45,7 +45,7 @@ class Archive:
             raise InputError(f"It holds {excess}.")
         self._zipped = zipped
         self.folder = folder
-        """Where the file lies."""
+        """The folder in which the file lies."""
         manifest = self._member(MANIFEST)
         self.manifest, self.digest = json.loads(manifest), sha256(manifest).hexdigest()
         self.strict = True
@@ -109,7 +109,10 @@ def array_bytes(array: np.ndarray) -> bytes:
 
 
 def experiment_members(experiment: Experiment, folder: Path) -> Members:
-    """For work in `folder`. Other data start a new run, so a run's whole log shares these files."""
+    """The archive's members for an experiment and its data files, for work that is saved in `folder`.
+
+    Other data start a new run, so a run's whole log shares these files.
+    """
     experiment = with_only_pixels(experiment)
     source, members, inside = experiment.data.source.holding(), {}, {}
     for key, file in zip(source.paths, source.held.files, strict=True):

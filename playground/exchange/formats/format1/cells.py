@@ -16,7 +16,7 @@ _BEFORE = rf"^[-+−–(]?(?:{_SYMBOL} ?)?-?"
 _AFTER = rf"(?:[^\S\n]?(?:%|{_SYMBOL}))?\)?$"
 
 DOUBTFUL = re.compile(rf"{_BEFORE}[1-9]\d{{0,2}}[.,]\d{{3}}{_AFTER}", re.MULTILINE)
-"""Such as 1,234 or 1.234, which is a little over one or over a thousand, by country."""
+"""Matches a number such as 1,234 or 1.234, which is just over one or over a thousand, by country."""
 
 
 def _digits(mark: str, grouping: str) -> str:

@@ -25,7 +25,7 @@ _IMAGES = {256: (16, 16), 784: (28, 28)}
 
 @dataclass(frozen=True)
 class Choice:
-    """Columns by name."""
+    """The columns that are chosen as inputs and targets, by name."""
 
     inputs: tuple[str, ...]
     targets: tuple[str, ...]

@@ -78,7 +78,7 @@ def _could_name(cells: list[str], width: int) -> bool:
 def _find_header(
     sample: list[Record], width: int, header: bool | None, separator: str
 ) -> tuple[int, Record | None]:
-    """Where in `sample` the data start, and the header above them, if there is one."""
+    """The index in `sample` at which the data start, and the header above them, if there is one."""
     rows = [cells for _, cells in sample if len(cells) == width and any(map(is_number, cells))]
     columns = list(zip(*rows[-30:], strict=True))
     numeric = [

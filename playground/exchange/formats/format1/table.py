@@ -46,7 +46,10 @@ class Column:
     text: str
     """One cell a line, which takes a tenth of the memory of a string for each."""
     _profiled: dict[Mark, np.ndarray] = field(default_factory=dict, repr=False)
-    """Only a column that has been profiled keeps its values, which spares the pixels of an image."""
+    """The cached numbers, by decimal mark.
+
+    Only a profiled column keeps them, which saves memory for the pixels of an image.
+    """
 
     def cells(self) -> list[str]:
         return self.text.split("\n")

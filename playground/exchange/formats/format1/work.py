@@ -36,7 +36,10 @@ def read(archive: Archive, progress: Progress | None) -> Work:
 
 
 def _scaled_for_its_rows(state: State) -> bool:
-    """The first scaling is all that format 1 tells of the rows."""
+    """Whether an untrained state's scaling fits today's rows. A trained state always passes.
+
+    The first scaling is all that format 1 tells of the rows.
+    """
     data = state.experiment.data
     dataset = load_dataset(data, state.experiment.seed)
     fitted = Scaling.fit(data, dataset, dataset.arrived(0))

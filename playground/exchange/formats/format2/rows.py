@@ -97,7 +97,7 @@ def with_saved_rows(archive: Archive, experiment: Experiment) -> Experiment:
 
 
 def _with_law(rows: Rows, experiment: Experiment) -> Rows:
-    """The generator's law holds only if it still gives these rows."""
+    """The saved rows with their generator's true distribution, if the generator still gives these rows."""
     source = experiment.data.source
     fresh = source.rows(experiment.seed) if isinstance(source, Generated) else None
     if fresh is None or fresh.law is None:
@@ -139,7 +139,7 @@ def _is_photograph(rows: Rows, height: int, width: int) -> bool:
 
 
 def _compact(array: np.ndarray) -> np.ndarray:
-    """In the smallest type that holds every value exactly. Pixels take an eighth of the room."""
+    """The array in the smallest type that holds every value exactly. Pixels take an eighth of the room."""
     for kind in (np.uint8, np.int32 if array.dtype.kind == "i" else np.float32):
         with np.errstate(all="ignore"):
             if np.array_equal(array[:9].astype(kind), array[:9]) and np.array_equal(

@@ -117,7 +117,10 @@ def _read_curves(archive: Archive, name: str) -> Curves:
 
 
 def _edit_members(log: tuple[Edit, ...], experiment: Experiment) -> Members:
-    """Each edit's settings are written as their difference from those of the edit before."""
+    """The archive's members for a log of edits.
+
+    Each edit's settings are written as their difference from those of the edit before.
+    """
     pool, edits = PoolWriter(), []
     for number, change in log:
         written: Json = {"step": number, "text": change.text, "subject": change.subject}
@@ -148,7 +151,10 @@ def _read_edits(archive: Archive, experiment: Experiment) -> Iterator[Edit]:
 
 
 def _checkpoint_members(record: Record, experiment: Experiment, graphs: _Graphs) -> Members:
-    """Any step can be replayed from the first checkpoint. The others only make a rewind quicker."""
+    """The archive's members for the checkpoints, thinned to a limit on their size.
+
+    Any step can be replayed from the first checkpoint. The others only make a rewind quicker.
+    """
     pool, states = PoolWriter(), []
     stride = math.ceil(len(record.checkpoints) / max(1, _CHECKPOINT_BYTES // _written_size(record.state)))
     for state in record.checkpoints[::stride]:

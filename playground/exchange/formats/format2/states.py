@@ -16,7 +16,7 @@ Json = dict[str, Any]
 PutWeights = Callable[[str, np.ndarray], Any]
 """Stores one or a stack of parameter vectors under a name, and returns what to write in their place."""
 GetWeights = Callable[[Any, bool], np.ndarray]
-"""From what was written, and whether it is a stack."""
+"""Reads parameters back, given what was written and whether it is a stack."""
 
 
 def state_json(state: State, free: np.ndarray, put: PutWeights) -> Json:

@@ -48,7 +48,7 @@ def as_format_2_read_it(experiment: Experiment) -> Experiment:
 
 
 def _pinned(source: Pasted) -> Pasted:
-    """Only the settings that would now come out otherwise are written out."""
+    """The source with the settings written out that would now come out otherwise than in format 2."""
     table = read_text(
         source.label, source.text, source.header, source.separator, lambda _: None, repair=False
     )

@@ -14,11 +14,11 @@ _NORM_NAMES = {
 
 
 class NamedWeights:
-    """`weights-A-B` is (units of layer A, units of layer B), with 0 for an absent link.
+    """Converts between a vector of parameters and named arrays.
 
-    `biases-B` and the values of normalisation are by unit.
-    `patches-B` is (units of B, or its maps if they share; maps of the layer before; rows; columns).
-    Several networks are stacked along a first axis.
+    `weights-A-B` is (units of layer A, units of layer B), with 0 for an absent link. `biases-B` and the
+    values of normalisation are by unit. `patches-B` is (units of B, or its maps if they share; maps of the
+    layer before; rows; columns). Several networks are stacked along a first axis.
     """
 
     def __init__(self, graph: Graph) -> None:

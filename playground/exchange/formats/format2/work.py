@@ -27,7 +27,10 @@ _VIEW = "view.toml"
 
 
 def members_of(work: Work, handed_on: Experiment | None, folder: Path) -> Members:
-    """For a file in `folder`. Without `handed_on`, the experiment less its unused columns, all are kept."""
+    """The archive's members for work that is saved in `folder`.
+
+    `handed_on` is the experiment less its unused columns. Without it, all columns are kept.
+    """
     experiment, record = work.experiment, work.continued
     found = rows_and_split(experiment.data, experiment.seed)
     is_trimmed = handed_on is not None and handed_on.data.source != experiment.data.source
