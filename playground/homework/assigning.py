@@ -31,14 +31,14 @@ _SAFE_WITHOUT_QUESTION = ("text", "ask", "remember")
 
 class Assignment(NamedTuple):
     text: str
-    """Of the students' copy."""
+    """The text of the students' copy."""
     summary: list[str]
     """Sentences on what it holds."""
     warnings: list[str]
     """Sentences on what the lecturer may want to change first."""
 
     def write(self, path: Path) -> None:
-        """It may replace an earlier copy, but never a lesson that has its answers."""
+        """Write the students' copy. It may replace an earlier copy, but never a lesson with its answers."""
         try:
             is_copy = "seal" in read_toml(path.read_text(encoding="utf-8-sig", errors="replace"))
         except (OSError, InputError):
@@ -96,7 +96,7 @@ def seal_of(sheet: str, secret: str) -> str:
 
 
 def students_copy(lesson: Lesson, withheld: Withheld | None = None) -> str:
-    """The text of the file."""
+    """The text of the file that the students get."""
     safe = without_answers((withheld or withhold(lesson)).lesson)
     check_formulas(safe)
     return as_toml(safe.edit("seal", seal_of(sheet_of(safe), lesson.secret)))

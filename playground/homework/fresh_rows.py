@@ -20,7 +20,7 @@ from playground.training.scoring import decide
 
 LEAST_ROWS, MOST_ROWS = 4000, 200_000
 PLENTY = 20
-"""With so many fresh rows for each of the student's own, their rate is as good as exact."""
+"""The number of fresh rows for each of the student's own that makes their rate as good as exact."""
 LEAST_CHANCE = 0.01
 _OF_JUDGED_ROWS = ("brier", "auc", "hits", "false_alarms", "inside_band")
 _WITH_ROLE = ("loss", "error", "accuracy", "inside_band", "below_curve")
@@ -35,12 +35,12 @@ class Fresh(NamedTuple):
 
 
 class Doubt(NamedTuple):
-    """A goal that the fresh rows miss."""
+    """A goal that is not met on the fresh rows."""
 
     value: float
-    """Its measure on them."""
+    """The value of the goal's measure on the fresh rows."""
     chance: float
-    """Of a value as good as the student's own, on as many rows as the student had."""
+    """The probability of a value as good as the student's own, on as many rows as the student had."""
 
 
 def held_out_role(name: str, split: Dataset | RowSplit) -> str | None:
@@ -53,7 +53,10 @@ def held_out_role(name: str, split: Dataset | RowSplit) -> str | None:
 
 
 def fresh_seed(secret: str, chosen: int | None = None) -> int:
-    """It goes through a digest, so that no chosen seed draws the students' own rows again."""
+    """The seed of the fresh rows.
+
+    It is a digest, so that no chosen seed draws the students' own rows again.
+    """
     origin = f"secret {secret}" if chosen is None else f"seed {chosen}"
     return int.from_bytes(sha256(origin.encode(errors="replace")).digest()[:7])
 
@@ -104,7 +107,10 @@ class _RowScores:
         return is_in_band(self._fit.distribution(self._points).below(self._targets[:, 0]))
 
     def measure(self, name: str, picks: np.ndarray) -> np.ndarray:
-        """As `lessons.measures` defines it, for each sample. A row of `picks` numbers one sample's rows."""
+        """A measure's value on each sample, as `lessons.measures` defines it.
+
+        Each row of `picks` holds the numbers of one sample's rows.
+        """
         kind, targets, predictions = name.partition(".")[0], self._targets, self._predictions
         if kind == "loss":
             return self._losses[picks].mean(axis=1)
@@ -132,7 +138,7 @@ class _RowScores:
 
 
 def _picks(rng: np.random.Generator, samples: int, size: int, count: int) -> np.ndarray:
-    """For each sample, `size` numbers of the `count` fresh rows."""
+    """Draw `size` numbers of the `count` fresh rows for each sample."""
     picks = rng.integers(count, size=(samples, size))
     if count >= PLENTY * size:
         return picks
@@ -140,7 +146,7 @@ def _picks(rng: np.random.Generator, samples: int, size: int, count: int) -> np.
 
 
 def doubt(goal: Goal, snapshot: Snapshot, fresh: Callable[[], Fresh | None]) -> Doubt | None:
-    """For a goal that a network meets on its own rows. None if fresh rows agree, or have no say.
+    """Check on fresh rows a goal that a network meets on its own. Returns None if they agree, or have no say.
 
     The chance is the share of samples that do as well, among 10,000 of the student's size that are drawn
     from the fresh rows with replacement. For an error rate that is the binomial distribution. Where the

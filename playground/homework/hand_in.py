@@ -36,9 +36,9 @@ class Solution(Settings):
     """A network for a challenge. Whoever marks it measures it."""
 
     experiment: dict[str, Any]
-    """As in an experiment file. Without `data.source`, or a table's `text`, it has the step's own."""
+    """The experiment, as in its file. Without `data.source`, or a table's `text`, it has the step's own."""
     parameters: tuple[float, ...] = Field(max_length=MOST_WEIGHTS)
-    """In the order of the graph, for inputs that are scaled on all the training rows."""
+    """The network's parameters in the graph's order, for inputs that are scaled on all the training rows."""
     steps: int | None = Field(default=None, ge=0, le=10**12)
     """How far it was trained. Format 1 does not say."""
     ticks: tuple[bool, ...] = Field(default=(), max_length=MOST_GOALS)
@@ -116,16 +116,16 @@ def why_not_one_network(experiment: Experiment, parameters: int) -> str | None:
 class HandIn(Settings):
     format: Literal[2] = 2
     lesson: str = Field(max_length=64)
-    """Its id, or else its `fingerprint`."""
+    """The lesson's id, or else its `fingerprint`."""
     name: str = Field(default="", max_length=200)
     student: str = Field(default="", max_length=200)
     """An ID or an email address."""
     step: _Step = 1
-    """Where the student last was. Steps count from 1."""
+    """The step at which the student last was, counted from 1."""
     finished: str = Field(default="", max_length=200)
     """The lesson's title, once all its exercises are done."""
     answers: dict[_Step, Annotated[str, Field(max_length=1000)] | float | None] = Field(default={})
-    """None where the answer was revealed before one was given."""
+    """The answers by step. One is None where the answer was revealed before any was given."""
     reopened: tuple[_Step, ...] = ()
     """The steps whose questions are open for another try, which changes nothing in `answers`."""
     answered_late: tuple[_Step, ...] = ()
@@ -138,9 +138,9 @@ class HandIn(Settings):
     helped: tuple[_Step, ...] = ()
     """The steps whose solutions have been shown."""
     handed: str = Field(default="", max_length=64)
-    """In stored progress, the `digest` of what was last handed in."""
+    """The `digest` of what was last handed in. Only stored progress has it."""
     seal: str = Field(default="", max_length=64)
-    """That of the students' copy, if it was made with one."""
+    """The seal of the students' copy, if the hand-in was made with one."""
     sheet: str = Field(default="", repr=False)
     """The exercises as the student got them, with their ids. Steps and choices above are those of this sheet.
 
@@ -150,7 +150,7 @@ class HandIn(Settings):
     @model_validator(mode="before")
     @classmethod
     def _from_format_1(cls, given: Any) -> Any:
-        """In format 1, a table had no split column, and its copies were not kept together."""
+        """Upgrade a hand-in of format 1, whose tables had no split column and did not group copies."""
         if not (isinstance(given, dict) and given.get("format") == 1):
             return given
         solutions = given.get("solutions")
@@ -175,7 +175,7 @@ class HandIn(Settings):
 
     @property
     def digest(self) -> str:
-        """Of all that is marked."""
+        """A digest of all that is marked: the answers and the solutions' parameters."""
         work = (
             sorted(self.answers.items()),
             sorted((step, each.parameters) for step, each in self.solutions.items()),

@@ -24,7 +24,7 @@ from playground.settings import InputError
 from playground.training.problem import Problem
 
 MOST_ROWS = 20_000
-"""Of generated data that a student chose."""
+"""The most rows of generated data that a student may choose."""
 _MOST_COST = 20
 """An earlier version of a step is played again only if it is at most so many times the present one's work."""
 _ZIP = b"PK"
@@ -65,7 +65,7 @@ class Marker:
         return marked
 
     def networks(self, content: bytes) -> dict[int, Snapshot]:
-        """By the place of its step, each network of a hand-in that can be measured."""
+        """Each network of a hand-in that can be measured, by the index of its step."""
         found = {}
         try:
             is_work = content.startswith(_ZIP)

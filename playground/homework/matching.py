@@ -10,7 +10,7 @@ from playground.lessons.sheet import UNSEALED, sheet_keys, table_texts
 from playground.settings import InputError
 
 _ALIKE, _IN_PLACE = 0.6, 0.15
-"""On the scale of likeness, from 0 to 1: enough for a correction, and what keeping its place adds."""
+"""The likeness, from 0 to 1, that is enough for a correction, and the bonus for keeping a place."""
 ANOTHER_LESSON = "It answers another lesson."
 
 
@@ -24,7 +24,7 @@ def are_alike(one: str, other: str) -> bool:
 
 
 def aligned(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
-    """By its place, where each of a list of texts stood before the list was edited.
+    """Match texts to those of the list before it was edited. Returns the old index of each, by its new one.
 
     Texts that are unchanged find each other. The others are paired so that they are most alike in all, where
     keeping its place counts for a text. Where texts were added or removed, a pair must be alike or in place.
@@ -62,7 +62,7 @@ class Earlier(NamedTuple):
 
     lesson: Lesson
     places: dict[int, int]
-    """By its present place, the place that a step with an exercise had."""
+    """The index that each step with an exercise had, by its present index."""
     same_tables: bool = True
 
     @classmethod
@@ -71,7 +71,7 @@ class Earlier(NamedTuple):
 
     @classmethod
     def of(cls, sheet: str, present: Lesson) -> "Earlier":
-        """It refuses the sheet of another lesson."""
+        """Match a stored sheet to the present lesson. Raises InputError for the sheet of another lesson."""
         try:
             keys, same_tables = sheet_keys(sheet, table_texts(present))
             earlier = lesson_from(keys | {"seal": UNSEALED})

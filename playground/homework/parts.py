@@ -20,7 +20,7 @@ class Part(NamedTuple):
 
     @property
     def heading(self) -> str:
-        """Its column in a table of marks."""
+        """The heading of the part's column in a table of marks."""
         return f"step {self.step + 1} " + ("question" if self.goal is None else f"goal {self.goal + 1}")
 
 
@@ -38,7 +38,7 @@ class Marked:
     """All that follows from one hand-in. It holds no rows or weights, so thousands fit in memory."""
 
     earned: list[Earned]
-    """One for each part, also if the file cannot be read."""
+    """What was earned for each part. It has an entry for each, also if the file cannot be read."""
     name: str = ""
     student: str = ""
     """The ID or email that was typed at Hand in."""

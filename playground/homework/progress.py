@@ -32,7 +32,7 @@ def _families(lesson: Lesson) -> list[str]:
 
 
 def stored_name(lesson: Lesson, sheet: str) -> str:
-    """Of the file that keeps the progress in this version of a lesson."""
+    """The name of the file that keeps the progress in this version of a lesson."""
     return f"{_families(lesson)[0]}-{_digest(fingerprint(lesson) + sheet)}"
 
 
@@ -91,7 +91,7 @@ class Standing(NamedTuple):
     """How a network does in a challenge, on the student's own rows."""
 
     values: list[float]
-    """Of each goal's measure."""
+    """The value of each goal's measure."""
     met: list[bool]
     points: float
 

@@ -10,7 +10,7 @@ from playground.lessons.lesson import Lesson
 
 @cache
 def _sheets() -> dict[str, dict[str, Any]]:
-    """By its `fingerprint`, the sheet of each lesson, with the right choices added and its present title."""
+    """Each lesson's sheet, by `fingerprint`, with the right choices and its present title added."""
     text = (files("playground.resources") / "released-course.json").read_text(encoding="utf-8")
     return dict(json.loads(text))
 

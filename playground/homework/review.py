@@ -40,7 +40,7 @@ class Review(NamedTuple):
     hand_in: HandIn
     """Exactly what the steps show."""
     digest: str
-    """Of the progress that it was made from."""
+    """The digest of the progress that the review was made from."""
 
     @property
     def missing(self) -> str:

@@ -27,15 +27,15 @@ from playground.view import Callout
 
 SHARE, LEAST_ROWS = 0.25, 20
 _SEED = 0
-"""Not the lesson's, so that the lecturer can change that one after setting the homework."""
+"""The seed for choosing the rows. It is not the lesson's, which may change after the homework is set."""
 
 
 @dataclass(frozen=True, eq=False)
 class Withheld:
     lesson: Lesson
-    """With its answers, but with the tables that the students get."""
+    """The lesson with its answers, but with the tables that the students get."""
     wholes: dict[str, tuple[str, np.ndarray]]
-    """By the text of a table that the students get, that of the whole one and which of its rows they lack."""
+    """Each whole table's text and which of its rows the students lack, by the text of the table they get."""
 
     @property
     def count(self) -> int:
@@ -87,7 +87,7 @@ def withhold(lesson: Lesson) -> Withheld:
     wholes: dict[str, tuple[str, np.ndarray]] = {}
 
     def lacks(experiment: Experiment) -> np.ndarray | None:
-        """Which of the experiment's own rows go."""
+        """Which of the experiment's own rows are withheld, or None if its table loses none."""
         source = experiment.data.source
         if not (isinstance(source, Pasted) and source.text in lacking):
             return None

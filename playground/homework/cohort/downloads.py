@@ -83,7 +83,7 @@ def find_submissions(paths: Sequence[Path], halt: Halt | None = None) -> Downloa
 
 
 def _order(entry: Entry) -> tuple[list[str], Names, tuple[int, ...]]:
-    """By name, with 2 before 10."""
+    """The key that sorts entries by name, with 2 before 10."""
     return list(map(natural_order, entry.names)), entry.names, entry.members
 
 

@@ -18,7 +18,7 @@ class Filling:
     """What goes into one column of a gradebook, and what the lecturer should know about it."""
 
     scores: dict[int, float] = field(default_factory=dict)
-    """By row of the gradebook."""
+    """The scores to enter, by row of the gradebook."""
     left_out: list[tuple[Mark, str]] = field(default_factory=list)
     """The submissions whose scores were not entered, each with the reason."""
     conflicts: list[tuple[Mark, str]] = field(default_factory=list)
@@ -96,7 +96,10 @@ class _Roll:
 
 
 def _letters(name: str) -> str:
-    """The same for "Student One", "One, Student" and Canvas's "onestudent"."""
+    """A name's letters in sorted order, which are alike for different ways of writing it.
+
+    For example, "Student One", "One, Student" and Canvas's "onestudent" give the same.
+    """
     return "".join(sorted(filter(str.isalnum, name.casefold())))
 
 

@@ -20,7 +20,7 @@ from playground.settings import InputError
 
 @dataclass(eq=False)
 class Mark:
-    """One row of the table."""
+    """One submission's row in the table of marks."""
 
     submission: Submission
     marked: Marked

@@ -24,7 +24,7 @@ class Override(Settings):
     parts: dict[str, _Points] = Field(default={})
     """Points by `Part.heading`."""
     score: _Points | None = None
-    """It takes the place of the sum of the parts."""
+    """A total score that takes the place of the sum of the parts."""
     comment: str = ""
 
 
@@ -37,9 +37,9 @@ class Target(NamedTuple):
 
 class _Stored(Settings):
     lesson: str
-    """Its id, if it has one."""
+    """The lesson's id, if it has one."""
     exercises: dict[str, str]
-    """By heading, the words that each part had. They find it again in a corrected lesson."""
+    """The words that each part had, by heading. They find the part again in a corrected lesson."""
     file: str
     sha256: str
     override: Override

@@ -22,7 +22,7 @@ _ENDINGS = re.compile(r"(\.(answers|playground|zip|txt|json))+$", re.IGNORECASE)
 class Sender(NamedTuple):
     name: str
     id: str
-    """Empty if the name has nothing that looks like an ID."""
+    """The student's ID. It is empty if the name has nothing that looks like one."""
     known_from: Literal["moodle", "canvas", "folder", "file"]
     """Moodle's ID numbers the participants of one assignment, and Canvas's numbers its users."""
 

@@ -34,7 +34,7 @@ _CLUTTER = re.compile(r"__MACOSX|\..*|~\$.*|Thumbs\.db|desktop\.ini", re.IGNOREC
 _HAND_IN_NAME = re.compile(r"\.answers(-\d+| ?\(\d+\))?(\.txt|\.json)?$", re.IGNORECASE)
 _HAND_IN_START = re.compile(r'\s*\{.*"(lesson|answers|solutions)"\s*:', re.DOTALL)
 _DOCUMENTS = (".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".pages", ".numbers", ".key", ".npz")
-"""These are zips too, and are not looked into."""
+"""The suffixes of documents that are zips too, and are not looked into."""
 _DAMAGED = "It is damaged, and cannot be unpacked. Download it again, or ask for another copy."
 
 Kind = Literal["answers", "work", "zip", "folder", "other"]
@@ -45,11 +45,11 @@ class Entry:
     """A file or a folder, and the way to it."""
 
     names: tuple[str, ...]
-    """Its path below the folder or zip that was given. A zip on the way counts as a folder."""
+    """The entry's path below the folder or zip that was given. A zip on the way counts as a folder."""
     on_disk: Path
     """The file itself, or the outermost zip that it is in."""
     members: tuple[int, ...] = ()
-    """Its place in each zip on the way. A name would not do, since a zip may repeat one."""
+    """The entry's index in each zip on the way. A name would not do, since a zip may repeat one."""
     size: int = 0
     kind: Kind = "other"
     """A zip that could be opened is listed as a folder."""
