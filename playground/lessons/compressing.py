@@ -27,7 +27,7 @@ def _by_components(snapshot: Snapshot, role: str) -> tuple[np.ndarray, np.ndarra
 
 
 def _components_error(snapshot: Snapshot, role: str) -> float:
-    """Their root mean squared error in the data's units, like `error.ROLE`."""
+    """The principal components' root mean squared error in the data's units, like `error.ROLE`."""
     found = _by_components(snapshot, role)
     return math.nan if found is None else float(np.sqrt(np.mean((found[1] - found[0]) ** 2)))
 
@@ -45,4 +45,4 @@ OF_COMPRESSING: dict[str, Callable[[Snapshot, str], float]] = {
     "components_rmse": _components_error,
     "against_components": _against_components,
 }
-"""Each takes a role after its name."""
+"""The measures of an autoencoder, by name. Each takes a role after its name."""

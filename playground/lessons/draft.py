@@ -18,7 +18,7 @@ FORMAT = 1
 HEAD = ("title", "chapter", "summary")
 
 Unfinished = dict[str, str]
-"""By the name of a field in the editor, what is typed there and is not yet part of the step."""
+"""The text that is typed in the editor and is not yet part of the step, by the name of its field."""
 
 
 def _new_id() -> str:
@@ -57,7 +57,7 @@ class Draft:
     """The lesson's title, chapter and summary."""
     steps: tuple[LessonStep, ...] = ()
     unfinished: tuple[Unfinished, ...] = ()
-    """One for each step."""
+    """The text that is typed but not yet accepted, for each step."""
     chosen: int = -1
     """The place of the step that the editor shows."""
     identity: Identity = field(default_factory=Identity)
@@ -86,7 +86,10 @@ class Draft:
 
 
 def draft_text(draft: Draft) -> str:
-    """JSON. Each experiment after the first is a difference from the one before, so a table is there once."""
+    """A draft as JSON.
+
+    Each experiment after the first is a difference from the one before, so a table is there once.
+    """
     steps: list[dict[str, Any]] = []
     before: Experiment | None = None
     for step, unfinished in zip(draft.steps, draft.unfinished, strict=True):

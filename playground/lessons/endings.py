@@ -18,7 +18,7 @@ def _own_measures(text: str, index: int) -> list[tuple[int, str]]:
 
 
 def start_of_ending(text: str, index: int) -> int | None:
-    """Where the first sentence begins that quotes a result of the step at `index`, if there is one."""
+    """The position of the first sentence that quotes a result of the step at `index`, or None."""
     results = [place for place, name in _own_measures(text, index) if name not in _KNOWN_AT_START]
     if not results:
         return None

@@ -78,12 +78,12 @@ class Question(Settings):
     text: str = Field(min_length=1, max_length=1000)
     choices: tuple[str, ...] = Field(default=(), max_length=MOST_CHOICES)
     answer: str | None = None
-    """Only a students' copy has choices without one."""
+    """The right choice. Only a students' copy has choices without one."""
     measure: str | None = None
     within: float | None = Field(default=None, ge=0)
     why: str = Field(default="", max_length=2000, exclude_if=operator.not_)
     feedback: dict[str, Annotated[str, Field(max_length=1000)]] = Field(default={}, exclude_if=operator.not_)
-    """By choice, what is said to whoever has given that answer."""
+    """What is said to whoever has given each answer, by choice."""
     beside: int | None = Field(default=None, ge=1)
     """The step, counted from 1, whose result is shown meanwhile, in place of this one's start."""
     points: Points = 1

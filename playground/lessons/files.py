@@ -129,12 +129,12 @@ def load_lesson(name: str | os.PathLike[str]) -> Lesson:
 
 
 def lesson_text(lesson: Lesson) -> str:
-    """As a file to hand on, which holds only the columns in use."""
+    """The text of a lesson's file to hand on, which holds only the columns in use."""
     return as_toml(with_columns_in_use(lesson))
 
 
 def save_lesson(lesson: Lesson, path: Path, folders: Sequence[str] = ()) -> Saved:
-    """As a file to hand on. Its whole tables may lie in `folders`."""
+    """Save a lesson as a file to hand on. Its whole tables may lie in `folders`."""
     check_formulas(lesson)
     check_unread(path, "lesson")
     written, old = with_columns_in_use(lesson), []

@@ -32,4 +32,4 @@ OF_FOOLING: dict[str, Callable[[Snapshot, str], float]] = {
     "fooled": partial(_misread, by_gradient=True),
     "fooled_by_noise": partial(_misread, by_gradient=False),
 }
-"""Each takes a size after its name, as in fooled.0.1."""
+"""The measures of fooling, by name. Each takes a size after its name, as in fooled.0.1."""

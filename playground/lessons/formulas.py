@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 MOST_LEVELS = 32
 MOST_CHARACTERS = 1000
 MOST_EMS = 100
-"""Of all the spaces, rules and shifts in one formula. An em is about the width of an M."""
+"""The limit on the sum of the spaces, rules and shifts in one formula. An em is about the width of an M."""
 _MOST_TOKENS = 50_000
-"""Of an upper bound on the length of a formula with its macros written out."""
+"""The limit on a formula's length with its macros written out. An upper bound is compared with it."""
 
 _TOKEN = re.compile(r"\\(?:begin|end)\s*\{[^{}]*\}|\\[a-zA-Z]+|\\.|[{}]")
 _NESTING = {"{": 1, r"\left": 1, r"\begin": 1, "}": -1, r"\right": -1, r"\end": -1}
@@ -26,7 +26,7 @@ _SCRIPTS = ("_", "^", "_^")
 _SIZE = re.compile(r"[-+]*((?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*([a-z%]*)")
 _SIZED = ("width", "height", "depth", "lspace", "voffset", "linethickness")
 _EMS = {"em": 1, "ex": 0.43, "mu": 1 / 18, "in": 7.2, "cm": 2.8, "mm": 0.28, "pc": 1.2}
-"""By unit. Any other is taken as a point, which is a tenth of an em."""
+"""The length of each unit in ems. Any other is taken as a point, which is a tenth of an em."""
 
 
 class Excess(NamedTuple):

@@ -21,7 +21,7 @@ _MOST_DETAIL = 16
 def landscape_measure(
     experiment: Experiment, steps: int, view: LandscapeView, name: str, halt: Halt
 ) -> float:
-    """Of "race.N.objective", "race.N.steps_to.LEVEL" or "ends.…". NaN where it does not apply."""
+    """The value of "race.N.objective", "race.N.steps_to.LEVEL" or "ends.…". NaN where it does not apply."""
     problem, (kind, _, rest) = Problem.of(experiment), name.partition(".")
     if kind == "race":
         return _of_race(problem, steps, view, rest, halt)

@@ -32,7 +32,7 @@ _GIVEN = ("network.init.weights", "network.init.biases")
 REFERENCE = re.compile(r"(?:([0-9]{1,3}):)?([a-z_][\w.+-]*)")
 """A measure of this step, or as "2:loss.test" of step 2."""
 PIECE = re.compile(r"\$([^$\n]*[^$\s])\$(?!\d)|\*\*([^*\n]+)\*\*|\{\{([^{}]*)\}\}")
-"""In a text: $LaTeX$, **stress**, and {{measure}}. In "$5 or $10" the second $ closes nothing."""
+"""Matches $LaTeX$, **stress** and {{measure}} in a text. In "$5 or $10" the second $ closes nothing."""
 
 
 def referred(reference: str, step: int) -> tuple[int, str]:
@@ -69,7 +69,7 @@ class LessonStep(Settings):
     label: str = Field(default="", max_length=60)
     """Names its run beside kept ones. Without it, the title does."""
     experiment: Experiment | None = None
-    """Takes the place of the step before's."""
+    """An experiment that takes the place of the previous step's."""
     set: dict[str, Any] = Field(default={})
     """Edits by dotted path. They stay in force in later steps."""
     train: int = Field(default=0, ge=0, le=10**9)
@@ -77,7 +77,7 @@ class LessonStep(Settings):
     resume: bool = False
     """Whether it goes on from the weights with which the step before ends."""
     pace: float | None = Field(default=None, gt=0)
-    """Steps a second. Without it the time is spent where the picture changes."""
+    """The pace in steps a second. Without it the time is spent where the picture changes."""
     show: tuple[CardName, ...] = ("network", "boundary")
     """The cards in view. Without any, the text stands alone."""
     point: CardName | None = None
@@ -88,16 +88,16 @@ class LessonStep(Settings):
     view: View = STEP_VIEW
     """How the cards are set. Which are shown is for `show`, `point` and `study` to say."""
     study: AnyStudy | None = None
-    """It is shown in the Compare workspace, in place of `show`. `train` is then each network's steps."""
+    """A study to show in the Compare workspace, in place of `show`. `train` is then each network's steps."""
     claims: tuple[Claim, ...] = ()
     keep: tuple[Annotated[int, Field(ge=1)], ...] = Field(default=(), max_length=MOST_KEPT)
     """Steps, counted from 1, whose curves and boundaries are shown beside this one's, in place of `show`."""
     pinned: bool = False
-    """Likewise the runs that the user has pinned."""
+    """Whether the runs that the user has pinned are shown beside this one, as those of `keep` are."""
     question: Question | None = None
     """The step waits for its answer, with its text and its run held back."""
     goals: tuple[Goal, ...] = Field(default=(), max_length=MOST_GOALS)
-    """They make the step a challenge."""
+    """The goals to meet, which make the step a challenge."""
     locked: tuple[str, ...] = Field(default=(), max_length=100)
     """Paths of settings, or of groups of them, that the student cannot change."""
     max_steps: int | None = Field(default=None, ge=0, le=10**9)
@@ -119,7 +119,7 @@ class LessonStep(Settings):
         return not (self.show or self.study or self.keep or self.pinned)
 
     def shown(self, mode: Mode) -> View:
-        """All that the window shows at this step."""
+        """The view of all that the window shows at this step."""
         chosen: dict[str, Any] = {"workspace": "train", "cards": self.show}
         if self.study:
             page = self.study.name
@@ -188,7 +188,7 @@ class Lesson(Settings):
     secret: str = Field(default="", max_length=200)
     """The fresh rows of marking follow from it. The students' copy lacks it."""
     seal: str = Field(default="", max_length=64)
-    """Only a students' copy has one. It shows the marker that the exercises are as the lecturer set them."""
+    """The seal of a students' copy. It shows the marker that the exercises are as the lecturer set them."""
     sheet: str = Field(default="", exclude=True, repr=False)
     """The text that the seal is of, which is worked out as a students' copy is read."""
     title: str = Field(default="Untitled lesson", max_length=200)
@@ -266,7 +266,7 @@ class Lesson(Settings):
         return joined(step.locked, unasked)
 
     def step_limit(self, index: int, wanted: int) -> int:
-        """As many steps of training as are wanted, or as the challenge allows."""
+        """The `wanted` number of training steps, cut to what the challenge allows."""
         step = self.steps[index]
         return min(wanted, step.max_steps) if step.goals and step.max_steps is not None else wanted
 
@@ -350,7 +350,7 @@ class Lesson(Settings):
         return pictured, step.without_clues()
 
     def whose_cards(self, index: int) -> str:
-        """For a question that is asked beside another step's result, a sentence that says so."""
+        """The sentence that says a question is asked beside another step's result, or "" if it is not."""
         question = self.steps[index].question
         beside = question.beside if question else None
         return "" if beside in (None, index + 1) else f"The pictures are those of step {beside}."
@@ -362,7 +362,10 @@ class Lesson(Settings):
             raise ValueError(f"The solution of step {index + 1}: {error}") from None
 
     def steps_to_solve(self, index: int) -> int:
-        """As many as the solution says, or else as the step plays. If that is none, the experiment's own."""
+        """The training steps of a solution: as many as it says, or else as the step plays.
+
+        If that is none, they are the experiment's own.
+        """
         step, edits = self.steps[index], by_path(self.steps[index].solution)
         by_hand = not step.train and any(path.startswith(_GIVEN) for path in edits)
         wanted = 0 if by_hand and "training.steps" not in edits else self.solved(index).training.steps

@@ -11,7 +11,7 @@ _SOURCE = "data.source"
 _DATA_AND_SPLIT = (_SOURCE, "data.drawn", "data.growth", "data.test", "data.validation", "data.split", "seed")
 """All that decides which rows there are, and which of them are held out."""
 _SCALE_OF_LOSS = ("training.loss", "network.output.function", "data.scale_targets")
-"""With another of these, or of the loss's parameters, the same predictions have another loss."""
+"""The settings which, like the loss's parameters, give the same predictions another loss if changed."""
 _NAMES = {
     "network.output.function": "output function",
     "data.scale_targets": "scaling of the targets",

@@ -29,9 +29,9 @@ from playground.rounding import superscript
 from playground.training.scoring import scores
 
 STUDY = "study."
-"""Before the name of one of a study's figures."""
+"""The prefix of the name of one of a study's figures."""
 INFLUENCE = "influence."
-"""Before the name of a measure that needs a training for each row, which only a rehearsal has time for."""
+"""The prefix of the measures that need a training for each row, which only a rehearsal has time for."""
 _OF_LANDSCAPE = re.compile(
     r"race\.[1-6]\.(objective|steps_to\.-?[0-9]+(\.[0-9]+)?)"
     r"|ends\.(minima|lowest|highest|to_lowest|unfinished|diverged)"
@@ -133,7 +133,10 @@ def _signal(snapshot: Snapshot, name: str) -> float:
 
 
 def _of_last_class(snapshot: Snapshot, name: str) -> float:
-    """Against the rest, on the judged rows: the shares of each that are given that class, or the AUC."""
+    """A measure of the last class against the rest, on the judged rows.
+
+    It is the AUC, or the share of that class's rows ("hits") or of the others that are given that class.
+    """
     if not (classes := (dataset := snapshot.problem.dataset).classes):
         return math.nan
     report = class_report(snapshot.fit, dataset, len(classes) - 1)
@@ -150,7 +153,7 @@ def _curvature(snapshot: Snapshot, name: str) -> float:
 
 
 def _figures(snapshot: Snapshot) -> LossFigures:
-    """Of all the members, whereas a moving snapshot's own are of only some."""
+    """The loss's figures from all the members, whereas a moving snapshot's own are from only some."""
     return loss_figures(snapshot.fit, snapshot.setup.roles)
 
 
@@ -297,7 +300,7 @@ def check_name(name: str) -> None:
 
 
 def measure(snapshot: Snapshot, name: str) -> float:
-    """NaN where it does not apply."""
+    """The value of the named measure for a snapshot, or NaN where it does not apply."""
     if is_setting(name):
         value = setting_at(snapshot.problem.experiment, name)
         return float(value) if isinstance(value, int | float) else math.nan
@@ -309,7 +312,7 @@ def measure(snapshot: Snapshot, name: str) -> float:
 
 
 def written(name: str, value: float, classes: bool) -> str:
-    """As a lesson's text shows it."""
+    """A measure's value as a lesson's text shows it."""
     if math.isnan(value):
         return "…"
     if math.isinf(value):

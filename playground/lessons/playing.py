@@ -41,7 +41,7 @@ def _played(step_run: StepRun, halt: Halt | None = None) -> Snapshot:
 
 
 class Rehearsal:
-    """Each step is run when one of its numbers is first asked for."""
+    """Plays a lesson without a display. Each step is run when one of its numbers is first asked for."""
 
     def __init__(self, lesson: Lesson, seed: int | None = None) -> None:
         self.lesson = lesson
@@ -89,7 +89,7 @@ class Rehearsal:
                 yield from self._challenge(number)
 
     def _challenge(self, number: int) -> Iterator[CheckedClaim]:
-        """The step as given must miss a goal, also after Play, and its solution must meet them all."""
+        """Check that the step as given fails a goal, also after Play, and that its solution meets all."""
         lesson, given = self.lesson, self._experiments[number]
         steps = lesson.step_limit(number, given.training.steps)
         start = partial(measure, _played(StepRun(given, steps, number + 1)))

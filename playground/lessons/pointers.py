@@ -10,8 +10,11 @@ from typing import NamedTuple, get_args
 from playground.view import CardName
 
 POINTER = re.compile(r"\[([^\[\]\n]+)\]\(((?:unit|link|point|probe|curve|term)(?::[^()\n]*)?)\)")
-"""Such as [this](unit:1,0), [it](link:0,0,1,0), [here](point:17), [dashed](curve:test), [epoch](term),
-[the ring](probe)."""
+"""Matches words that point at something.
+
+Examples: [this](unit:1,0), [it](link:0,0,1,0), [here](point:17), [dashed](curve:test), [epoch](term), [the
+ring](probe).
+"""
 _NUMBERS = {"unit": 2, "link": 4, "point": 1}
 _EXTREMES = ("lowest", "highest")
 
@@ -20,7 +23,7 @@ class Pointer(NamedTuple):
     kind: str
     numbers: tuple[int, ...] = ()
     name: str = ""
-    """Of a curve or a term, or of the card that a place is on."""
+    """The name of a curve or a term, or of the card that a place is on."""
     where: tuple[float, ...] | str = ()
     """A place's x and y. On a curve it is an x, or "lowest" or "highest"."""
 

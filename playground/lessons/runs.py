@@ -58,7 +58,7 @@ def _obstacle(earlier: LessonStep, step: LessonStep, before: Experiment, after: 
 
 
 def _fixed_data(experiment: Experiment) -> dict[str, Any]:
-    """By path, the settings of the data that no live edit can change."""
+    """The settings of the data that no live edit can change, by path."""
     return {f"data.{key}": value for key, value in experiment.data if key not in LIVE_DATA}
 
 
@@ -70,11 +70,11 @@ class StepRun:
     """
 
     experiment: Experiment
-    """Its `training.steps` is the `end`, unless that is 0."""
+    """The experiment to train. Its `training.steps` is the `end`, unless that is 0."""
     train: int
     """How many steps it adds."""
     number: int
-    """Of the lesson's step, from 1."""
+    """The number of the lesson's step, from 1."""
     before: StepRun | None = None
     plays: bool = True
     """False while the step waits at its start."""
@@ -198,7 +198,7 @@ def _go_on(run: Run, experiment: Experiment, number: int) -> None:
 
 
 def _moves(old: Problem, experiment: Experiment) -> Moves | None:
-    """Where the units go if features are added or removed. Otherwise they keep their places."""
+    """The units' moves if features are added or removed, or None if the units keep their places."""
     if experiment.data.input_choice == old.experiment.data.input_choice:
         return None
     new = Problem.of(experiment, like=old)

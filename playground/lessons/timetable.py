@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 
 _LONGEST_RUN = 8.0
 _LONGEST_STEP = 0.5
-"""In seconds. A step of training that stood for longer would look like a pause."""
+"""The longest time for a run and for one step, in seconds. A longer step would look like a pause."""
 _EVEN_SHARE = 0.2
-"""Of the time, this much passes evenly over the steps, so that a plateau is seen as one."""
+"""The share of the time that passes evenly over the steps, so that a plateau is seen as one."""
 _FEW_STEPS = 6
 """A run of up to this many steps shows each for the longest time."""
 _MOST_ROWS = 200
@@ -43,7 +43,7 @@ class Looks(NamedTuple):
 class Timetable(NamedTuple):
     steps: np.ndarray
     seconds: np.ndarray
-    """When each of those steps is due. Between them, time passes evenly."""
+    """The time at which each of `steps` is due. Between them, time passes evenly."""
 
     def speed(self, number: int, frame: float) -> float | None:
         """Steps a second, over the next `frame` seconds. None outside the timetable."""
@@ -106,7 +106,7 @@ def changes(looks: Looks) -> np.ndarray:
 
 
 def timetable(looks: Looks) -> Timetable | None:
-    """About as long as the automatic pace of free play takes. None if the run takes no step."""
+    """The timetable of a run, about as long as free play's automatic pace takes. None if it takes no step."""
     if len(looks.steps) < 2:
         return None
     gaps, count = np.diff(looks.steps), int(np.ptp(looks.steps))

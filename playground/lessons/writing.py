@@ -13,7 +13,10 @@ _Table = dict[str, Any]
 
 
 def as_toml(lesson: Lesson) -> str:
-    """Experiments have every default written out, so that a later change of default cannot alter them."""
+    """A lesson as TOML.
+
+    Experiments have every default written out, so that a later change of default cannot alter them.
+    """
     first = _plain(lesson.experiments[0] if lesson.steps[0].experiment else lesson.experiment)
     head = {"format": lesson.format} | _chosen(lesson, "experiment", "steps")
     steps = []
@@ -80,14 +83,17 @@ def _change(before: Experiment, step: LessonStep, wanted: Experiment) -> tuple[_
 
 
 def edits_between(before: Experiment, after: Experiment) -> _Table:
-    """As a step's `set` or `solution` holds them."""
+    """The edits that turn one experiment into another, as a step's `set` or `solution` holds them."""
     if (edits := _edits(_plain(before), _plain(after))) is None:
         raise InputError("A solution can add and change settings, but it cannot switch one off.")
     return edits
 
 
 def _edits(old: Any, new: Any, path: str = "") -> _Table | None:
-    """By dotted path. None if `set` cannot say it, since TOML has no way to unset a key."""
+    """The edits from `old` to `new`, by dotted path.
+
+    It is None if `set` cannot say them, since TOML has no way to unset a key.
+    """
     if old == new:
         return {}
     parts: list[tuple[Any, Any, Any]] | None = None
