@@ -12,7 +12,7 @@ _BLOCK = 96
 
 @dataclass(frozen=True)
 class Cholesky:
-    """A + shift·I = L·Lᵀ."""
+    """The Cholesky factorisation A + shift·I = L·Lᵀ."""
 
     lower: np.ndarray
     """L, below its diagonal blocks."""
@@ -21,7 +21,7 @@ class Cholesky:
 
     @classmethod
     def of(cls, matrix: np.ndarray, shift: float, halt: Halt) -> Self | None:
-        """None unless the shifted matrix is positive definite."""
+        """Factorise the shifted matrix. Returns None unless it is positive definite."""
         lower, blocks = np.zeros(matrix.shape), []
         for start in range(0, len(matrix), _BLOCK):
             halt.check()

@@ -138,7 +138,10 @@ class Hmc(Method):
     def resume(
         self, objective: Objective, step: MethodState, weights: np.ndarray, rng: np.random.Generator
     ) -> MethodState:
-        """The draws so far may be of another posterior, so it warms up again from the step size it had."""
+        """Go on after an edit.
+
+        The draws so far may be of another posterior, so it warms up again from the step size it had.
+        """
         return self._begin(objective, super().start(objective, weights, rng), float(step.memory["size"]))
 
     def advance(self, objective: Objective, step: MethodState, count: int) -> MethodState:
@@ -218,7 +221,7 @@ class Hmc(Method):
 
 
 def _stride(number: int) -> int:
-    """Of `number` draws, those at the multiples of this power of 2 are kept."""
+    """The power of 2 at whose multiples the draws are kept, once there are `number` of them."""
     return 1 << (number // (MOST_DRAWS + 1)).bit_length()
 
 

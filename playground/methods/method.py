@@ -18,7 +18,7 @@ if TYPE_CHECKING:  # Importing numba takes longer than opening the window.
 
 Stop = Literal["steps", "converged", "early_stopping", "diverged"]
 Shapes = dict[str, tuple[int, ...]]
-"""Of arrays, by name. A length of −n stands for any length, which is usually no more than n."""
+"""The shapes of arrays, by name. A length of −n stands for any length, which is usually no more than n."""
 
 
 class Goal(NamedTuple):
@@ -30,7 +30,7 @@ class Goal(NamedTuple):
     penalised: bool
     early_stopping: bool
     rows: int | None = None
-    """To train on."""
+    """The number of rows to train on."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ class MethodState:
     weights: np.ndarray
     """The free parameters, in float64."""
     seed: int = 0
-    """With `number`, it gives all the random numbers of the next step."""
+    """The seed which, with `number`, gives all the random numbers of the next step."""
     number: int = 0
     """Steps since the method started."""
     memory: dict[str, np.ndarray] = field(default_factory=dict)
@@ -50,7 +50,7 @@ class MethodState:
     population: np.ndarray | None = None
     """Other weights that the method holds, one set a row."""
     dropped: np.ndarray | None = None
-    """By unit: whether dropout zeroed it, for one observation of the last batch."""
+    """Whether dropout zeroed each unit, for one observation of the last batch."""
     draws: np.ndarray | None = None
     """A sampler's kept draws of the free parameters, one a row. None until its warm-up is over."""
 
@@ -68,7 +68,7 @@ class Method(Settings):
     formula: ClassVar[str]
     """The update rule, in LaTeX. A newline starts another line."""
     summary: ClassVar[str]
-    """Two plain sentences."""
+    """A description of the method in two plain sentences."""
     step_name: ClassVar[str] = "iteration"
     uses_gradient: ClassVar[bool] = True
     own_loss: ClassVar[str | None] = None
@@ -77,7 +77,7 @@ class Method(Settings):
     """The parts of its memory that it cannot go on without."""
 
     def start(self, objective: Objective, weights: np.ndarray, rng: np.random.Generator) -> MethodState:
-        """Step 0, at `weights`."""
+        """The state at step 0, at `weights`."""
         return MethodState(weights, seed=int(rng.integers(2**63)))
 
     def advance(self, objective: Objective, step: MethodState, count: int) -> MethodState:

@@ -61,7 +61,7 @@ class Minibatch(Method):
     family = "Minibatch"
     step_name = "epoch"
     rule: ClassVar[str]
-    """Its name in the kernel."""
+    """The name of the update rule in the kernel."""
 
     learning_rate: float = setting(
         0.01,

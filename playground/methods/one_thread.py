@@ -26,7 +26,10 @@ def _libraries() -> Any:
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """The limit is the whole process's, so it is lifted only when its last user leaves."""
+    """Limit BLAS to one thread.
+
+    The limit is the whole process's, so it is lifted only when its last user leaves.
+    """
     global _users
     with _lock:
         if not _users:

@@ -17,7 +17,7 @@ _ROWS_AT_ONCE = 256
 
 
 class PerceptronRule(Method):
-    """Its memory holds "seen", the count of rows that it has looked at, pass after pass.
+    """The perceptron rule. Its memory holds "seen", the count of rows looked at, pass after pass.
 
     After an update it also holds "row", the place of the mistake among the training rows, and "before",
     the weights that made it.

@@ -80,7 +80,10 @@ class Population(Method):
     def resume(
         self, objective: Objective, step: MethodState, weights: np.ndarray, rng: np.random.Generator
     ) -> MethodState:
-        """The clock runs on. If the members still fit, they move as the edit moved the weights."""
+        """Go on after an edit, without resetting the count of steps.
+
+        If the members still fit, they move as the edit moved the weights.
+        """
         if step.memory["members"].shape != (self.population, len(weights)):
             return replace(self.start(objective, weights, rng), number=step.number, readings=step.readings)
         members = step.memory["members"] + (weights - step.weights)
@@ -207,7 +210,10 @@ class ParticleSwarm(Population):
         return super().memory_shapes(size) | dict.fromkeys(("places", "velocities"), (self.population, size))
 
     def generation(self, best: BestSoFar, step: MethodState) -> Generation:
-        """The members are the particles' own best places, and "places" is where they are now."""
+        """Move the swarm once.
+
+        The members are the particles' own best places, and "places" is where they are now.
+        """
         members, values = step.memory["members"], step.memory["values"]
         places = step.memory.get("places", members)
         own, shared = step.generator().random((2, *members.shape))

@@ -11,12 +11,15 @@ from playground.settings import setting
 
 
 def _search(surface: Surface, here: Point, direction: np.ndarray) -> Point:
-    """The whole step is tried first. Wolfe's weak condition ensures sᵀy > 0, and a kink can meet it."""
+    """Search along a direction, trying the whole step first.
+
+    Wolfe's weak condition ensures sᵀy > 0, and a kink can meet it.
+    """
     return surface.search(here, direction, 1.0, flatness=0.9, strong=False)[0]
 
 
 def curves_up(s: np.ndarray, y: np.ndarray) -> bool:
-    """Only then does an update keep the matrix positive definite."""
+    """Whether the curvature sᵀy is positive. Only then does an update keep the matrix positive definite."""
     return bool(s @ y > 1e-10 * norm(s) * norm(y) > 0)
 
 

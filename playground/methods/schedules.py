@@ -27,7 +27,7 @@ class _Schedule(Settings):
         raise NotImplementedError
 
     def factors(self, t: np.ndarray) -> np.ndarray:
-        """With the warm-up."""
+        """The factor on the rate in each of the epochs t, including the warm-up."""
         return self.factor(t) * np.minimum(1, (t + 1) / self.warm_up) if self.warm_up else self.factor(t)
 
 

@@ -25,9 +25,9 @@ class Point(NamedTuple):
     value: float
     """Infinite where the objective or its gradient has overflowed."""
     gradient: np.ndarray
-    """Where L1 has a kink, the slope on the downhill side, or 0 if both sides go up."""
+    """The objective's gradient. Where L1 has a kink, it is the downhill slope, or 0 if both sides go up."""
     smooth_gradient: np.ndarray
-    """Without the L1 penalty on the parameters."""
+    """The gradient without the L1 penalty on the parameters."""
 
 
 class Surface:
@@ -161,7 +161,7 @@ def perceptible(fall: float, here: Point) -> bool:
 
 
 def falls_enough(here: Point, there: Point) -> bool:
-    """Armijo's condition."""
+    """Whether the objective falls enough from `here` to `there`, by Armijo's condition."""
     promised = -float(here.gradient @ (there.weights - here.weights))
     return here.value - there.value > max(0.0, SUFFICIENT * promised)
 
