@@ -13,7 +13,7 @@ from playground.training.fit import NetworkFit
 
 
 def fooled_images(fit: NetworkFit, images: np.ndarray, size: Any, labels: Any, noise: bool) -> np.ndarray:
-    """As `Result.fool` describes them."""
+    """The images changed so as to fool the network, as `Result.fool` describes them."""
     dataset = fit.problem.dataset
     if not isinstance(size, Real) or not 0 <= float(size) <= 1:
         raise InputError(f"The size must be a number from 0 to 1, not {size!r}.")

@@ -81,7 +81,7 @@ def from_data(
 
 
 def _columns(data: Any, argument: str, letter: str) -> tuple[dict[Any, Any], tuple[int, ...] | None]:
-    """By name, with the height and width if each row is an image."""
+    """The columns of an array or a frame by name, and the height and width if each row is an image."""
     if (columns := named_columns(data)) is not None:
         return columns, None
     if getattr(data, "ndim", None) == 1 and hasattr(data, "name"):  # A Series.
@@ -103,7 +103,10 @@ def _is_categorical(column: Any) -> bool:
 
 
 def _as_text(table: Table) -> str:
-    """Quotes keep a label such as #1 from being taken for a comment, and NA a row of gaps from vanishing."""
+    """A table as CSV.
+
+    Quotes keep a label such as #1 from being taken for a comment, and NA a row of gaps from vanishing.
+    """
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL)
     writer.writerow(table.names)

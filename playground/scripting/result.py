@@ -49,7 +49,7 @@ class Result:
         self.history: Curves = dict(run.curves())
 
     def predict(self, points: Any) -> np.ndarray:
-        """From rows in the data's own units to (n, classes) probabilities or (n, targets).
+        """Predict (n, classes) probabilities or (n, targets) for rows in the data's own units.
 
         The hinge and perceptron losses give 1 for the chosen class and 0 for the others.
         The columns of a DataFrame or a dict match by name. A row that cannot be used gives NaN.
@@ -65,16 +65,22 @@ class Result:
         return self._at(points, self._run.fit.scores)
 
     def deviation(self, points: Any) -> np.ndarray:
-        """With the normal loss, the standard deviation of the target, in its units and as (n, 1)."""
+        """The target's standard deviation at each point, in its units, as (n, 1).
+
+        It needs the normal loss.
+        """
         return self._at(points, lambda rows: self._run.fit.distribution(rows).deviation[:, None])
 
     def sample(self, points: Any, seed: int = 0) -> np.ndarray:
-        """With the normal loss, one draw of the target for each point, in its units and as (n, 1)."""
+        """Draw the target once for each point, in its units, as (n, 1). It needs the normal loss."""
         rng = np.random.default_rng(_whole_number("seed", seed))
         return self._at(points, lambda rows: self._run.fit.distribution(rows).sample(rng)[:, None])
 
     def generate(self, n: int, seed: int = 0, steps: int = USUAL_STEPS) -> np.ndarray:
-        """With learn = "distribution", (n, 2) new points in the data's units, after `steps` Euler steps."""
+        """Generate (n, 2) new points in the data's units by `steps` Euler steps.
+
+        It needs learn = "distribution".
+        """
         if (pairs := self._run.problem.dataset.pairs) is None:
             raise InputError('Only a flow generates points. Train with data.learn = "distribution".')
         noise = pairs.noise(_whole_number("number of points", n, 0, MOST_ROWS), _whole_number("seed", seed))
@@ -104,7 +110,7 @@ class Result:
         return self.hidden(points, layer)
 
     def decode(self, codes: Any) -> np.ndarray:
-        """From an autoencoder's (n, units) codes to rows in the data's own units."""
+        """Decode an autoencoder's (n, units) codes to rows in the data's own units."""
         decoder = Decoder(self._run.setup, self._run.parameters)
         return decoder(_cells(codes, decoder.units, np.float64))
 
@@ -119,7 +125,7 @@ class Result:
         return self._at(images, lambda rows: fooled_images(self._run.fit, rows, size, labels, noise))
 
     def painting(self, size: int | None = None, zoom: float = 1) -> np.ndarray:
-        """For a picture, what the network paints: (height, width, 3) colours from 0 to 1, top row first.
+        """The picture that the network paints: (height, width, 3) colours from 0 to 1, top row first.
 
         The longer side has `size` pixels, or as many as the original's. A `zoom` under 1 shows beyond it.
         """
@@ -164,7 +170,7 @@ class Result:
 
     @property
     def training_rows(self) -> np.ndarray:
-        """For each row of `influence`, its place in the table from 0. Rows that were left out count too."""
+        """The place in the table, from 0, of each row of `influence`. Rows that were left out count too."""
         dataset = self._run.problem.dataset
         return dataset.table_places(np.sort(dataset.train))
 
@@ -173,7 +179,7 @@ class Result:
         return retrain(Replay.of_run(self._run))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """As saved work, which the window, the command line and `load_result` open."""
+        """Write the result as saved work, which the window, the command line and `load_result` open."""
         check_destination(Path(path), SUFFIX, saving="work")
         for note in save_work(self.work, Path(path)).notes:
             warnings.warn(note, stacklevel=2)
@@ -190,7 +196,10 @@ class Result:
 
     @cached_property
     def weights(self) -> dict[tuple[int, int], np.ndarray]:
-        """By pair of layers, a matrix of (units of the first, units of the second). An absent link is 0."""
+        """The weights by pair of layers, as (units of the first, units of the second).
+
+        An absent link is 0.
+        """
         return self._run.problem.graph.weights(self._run.parameters)
 
     @cached_property

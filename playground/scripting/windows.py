@@ -38,7 +38,7 @@ class Figure:
         self._point = [np.format_float_positional(value, trim="0") for value in place]
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """As PNG, SVG or PDF, or as a GIF of the whole run."""
+        """Save the picture as PNG, SVG or PDF, or as a GIF of the whole run."""
         check_destination(Path(path), ".png", ".svg", ".pdf", ".gif")
         assert self._work.record
         with tempfile.TemporaryDirectory() as folder:
@@ -83,7 +83,7 @@ def check_display() -> None:
 
 
 def open_window(work: Work) -> None:
-    """It returns at once, and the window outlives the script."""
+    """Open work in a window. The call returns at once, and the window outlives the script."""
     check_display()
     handle, name = tempfile.mkstemp(SUFFIX)
     os.close(handle)
