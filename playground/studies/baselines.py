@@ -50,7 +50,10 @@ MODELS: dict[Model, str] = {
     "bayesian": "Bayesian neural network",
 }
 _SCIKIT_LEARN = Lock()
-"""Its calls swap the warning filters of the whole process, so two at once would lose them."""
+"""A lock around scikit-learn, whose calls swap the process's warning filters.
+
+Two calls at once would lose them.
+"""
 _NETWORKS = ("network", "bagged", "boosted", "bayesian")
 _BOOSTED_UNITS = 3
 
@@ -64,7 +67,7 @@ class Ranking(Outcome):
     """The entries are in order of error, then loss."""
 
     refused: dict[str, str]
-    """By label, why a model could not be fitted."""
+    """The reason why a model could not be fitted, by its label."""
     ridges: tuple[RidgeTerm, ...]
 
 
@@ -72,11 +75,11 @@ class Baselines(Study):
     name: Literal["baselines"] = "baselines"
     models: tuple[Model, ...] = Field(default=tuple(MODELS), min_length=1)
     pictured: tuple[Model, ...] = Field(default=(), max_length=4)
-    """Whose fits the window shows until a row is chosen. Without any, the best."""
+    """The models whose fits the window shows until a row is chosen. Without any, it shows the best."""
     terms: int = Field(default=4, ge=1, le=8)
     """The most ridge functions that projection pursuit may use."""
     sampler: Hmc | None = None
-    """For the Bayesian model. Without it, the noise of a regression is estimated from the training rows."""
+    """The Bayesian model's sampler. If None, a regression's noise is estimated from the training rows."""
 
     def outcomes(self, experiment: Experiment, watch: Watch) -> Iterator[Ranking]:
         from playground.studies.rivals import fit_rival

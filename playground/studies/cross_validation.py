@@ -32,14 +32,17 @@ ONE_LOSS = "Candidates are ranked by their loss, so they must all have the same 
 class Score(NamedTuple):
     values: dict[str, Any]
     mean: float
-    """Of the folds' held-out losses. Infinite if a fold diverged, and NaN until all are fitted."""
+    """The mean of the folds' held-out losses.
+
+    It is infinite if a fold diverged, and NaN until all are fitted.
+    """
     standard_error: float
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Validated(Outcome):
     scores: list[Score]
-    """For each combination of values, with the last setting changing fastest."""
+    """The score of each combination of values, with the last setting changing fastest."""
     best: Score | None = None
     one_se: Score | None = None
     by_error: bool = False
@@ -83,7 +86,10 @@ class CrossValidation(Study):
         )
 
     def outcomes(self, experiment: Experiment, watch: Watch) -> Iterator[Validated]:
-        """At the end, both choices are fitted to all the training rows, and only then are test rows read."""
+        """Yield the scores as they come, and at the end both choices fitted to all the training rows.
+
+        Only then are test rows read.
+        """
         for last in self.scored(experiment, watch):
             yield last
         assert last.best and last.one_se
@@ -135,7 +141,7 @@ def _held_out_loss(problem: Problem, halt: Halt) -> float:
 
 
 def _test_loss(learner: Learner, halt: Halt) -> float:
-    """As `Learner.measure` gives it. One network needs no pass over the training rows for that.
+    """The test loss, as `Learner.measure` gives it. One network needs no pass over the training rows.
 
     Smaller weights always lower a loss that has no scale, so the error rate stands in for that.
     """

@@ -61,7 +61,10 @@ def changes_of(experiment: Experiment, values: Mapping[str, Any]) -> dict[str, A
 
 
 def _by_path(experiment: Experiment, values: Mapping[str, Any]) -> dict[str, Any]:
-    """The knobs "depth", "residual", "width" and the like are of all hidden layers."""
+    """Turn knobs' values into edits by path.
+
+    The knobs "depth", "residual", "width" and the like set all hidden layers.
+    """
     changes = {
         path: value for path, value in values.items() if path not in (*_FOR_ALL_LAYERS, "depth", "residual")
     }
@@ -94,7 +97,7 @@ def _whole(path: str, value: Any) -> int:
 
 
 def _links_within(network: Network, depth: int) -> dict[str, Any]:
-    """At another depth, only the cuts, skips and frozen links of the hidden layers that stay still fit."""
+    """The edits that keep only the cuts, skips and frozen links of the hidden layers that stay at `depth`."""
     if depth == len(network.hidden):
         return {}
     last = min(depth, len(network.hidden))
@@ -113,7 +116,7 @@ def flexibility(experiment: Experiment, path: str) -> int:
 
 
 def knobs(experiment: Experiment) -> dict[str, Knob]:
-    """By path, the most useful first."""
+    """The settings that a study can vary, by path, the most useful first."""
     # Under the sum of the losses, a penalty counts for as many times less as there are rows.
     decades = range(-3, 2) if experiment.training.reduction == "sum" else range(-5, 0)
     strengths = (0.0, *(10.0**decade for decade in decades))
@@ -168,7 +171,7 @@ def setting_label(experiment: Experiment, path: str, value: Any) -> str:
 
 
 def differences(experiments: Sequence[Experiment]) -> list[str]:
-    """For each experiment, its values of the settings on which they do not all agree."""
+    """A label for each experiment, with its values of the settings on which they do not all agree."""
     described = [_described(experiment) for experiment in experiments]
     shared = [key for key in described[0] if all(key in other for other in described)]
     differing = [key for key in shared if any(other[key] != described[0][key] for other in described)]
@@ -176,7 +179,10 @@ def differences(experiments: Sequence[Experiment]) -> list[str]:
 
 
 def _described(experiment: Experiment) -> dict[str, tuple[str, str]]:
-    """By path, a label and a value. A list is told by its length and contents together."""
+    """The label and the value of each setting, by path.
+
+    A list is told by its length and contents together.
+    """
     network, data = experiment.network, experiment.data
     whole = {
         "Data": getattr(data.source, "label", data.source.name),
@@ -211,7 +217,7 @@ def _described(experiment: Experiment) -> dict[str, tuple[str, str]]:
 
 
 def _activations(network: Network) -> str:
-    """Those of the layers, and then any that units have of their own, such as "tanh, step in 2 units"."""
+    """The layers' activations and then any units' own as text, such as "tanh, step in 2 units"."""
     of_layers = dict.fromkeys(value_label(layer.activation) for layer in network.hidden)
     own = Counter(value_label(each.activation) for each in network.units if each.activation)
     of_units = (

@@ -30,7 +30,7 @@ class RidgeTerm(NamedTuple):
 
     @property
     def span(self) -> tuple[float, float]:
-        """Of the training rows' projections. Beyond it, g stays level."""
+        """The range of the training rows' projections. Beyond it, g stays level."""
         return self.spline.t[3], self.spline.t[-4]
 
     def height(self, inputs: np.ndarray) -> np.ndarray:
@@ -89,7 +89,7 @@ def _misfit(inputs: np.ndarray, wanted: np.ndarray, *ridges: RidgeTerm) -> float
 
 
 def _new_ridge(inputs: np.ndarray, wanted: np.ndarray, halt: Halt) -> RidgeTerm:
-    """From the best of several directions, since turning finds only the nearest minimum."""
+    """Fit a new ridge from the best of several directions, since turning finds only the nearest minimum."""
     angles = np.linspace(0, np.pi, _FIRST_DIRECTIONS, endpoint=False)
     directions = np.column_stack([np.cos(angles), np.sin(angles)])
     if inputs.shape[1] != 2:

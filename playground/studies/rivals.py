@@ -19,7 +19,10 @@ from playground.studies.support_vectors import fit_machine
 from playground.training.fit import Predictor
 
 MOST_VALUES = 500_000
-"""Rows times inputs. A call into scikit-learn cannot be cancelled, so each must be short."""
+"""The most values, as rows times inputs.
+
+A call into scikit-learn cannot be cancelled, so each must be short.
+"""
 _NEIGHBOURS = (1, 3, 5, 9, 15, 25, 45)
 _FOREST_TREES, _BOOSTED_TREES, _TREES_AT_ONCE = 200, 150, 10
 _ROWS_AT_ONCE = 20_000
@@ -32,7 +35,7 @@ class Rival:
     dataset: Dataset
     scaler: StandardScaler
     models: list[Any]
-    """One for classes, or one for each target."""
+    """The fitted models: one for classes, or one for each target."""
     rows_at_once: int = _ROWS_AT_ONCE
 
     def predict(self, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
@@ -124,7 +127,7 @@ def _fit(name: str, inputs: np.ndarray, targets: np.ndarray, classes: bool, stat
 
 
 def _neighbour_misses(inputs: np.ndarray, targets: np.ndarray) -> dict[int, float]:
-    """By number of neighbours, the mean squared error when each row is left out."""
+    """The leave-one-out mean squared error, by number of neighbours."""
     counts = [count for count in _NEIGHBOURS if count < len(inputs)]
     nearest = NearestNeighbors(n_neighbors=counts[-1]).fit(inputs).kneighbors(return_distance=False)
     return {k: float(np.mean((targets[nearest[:, :k]].mean(axis=1) - targets) ** 2)) for k in counts}

@@ -1,4 +1,4 @@
-"""Bias and variance: one experiment fitted to many fresh samples of its law."""
+"""Bias and variance: one experiment fitted to many fresh samples of its data's distribution."""
 
 from __future__ import annotations
 
@@ -30,9 +30,9 @@ _MOST_DRAWN = 20
 
 
 class ErrorSplit(NamedTuple):
-    """They add up to the expected squared error on a new row; for classes, to the Brier score.
+    """The parts of the expected squared error on a new row, or for classes of the Brier score.
 
-    Where a prediction is 1 for one class and 0 for the others, that sum is the error rate.
+    Where a prediction is 1 for one class and 0 for the others, their sum is the error rate.
     """
 
     bias2: float
@@ -43,7 +43,10 @@ class ErrorSplit(NamedTuple):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Resampled(Outcome):
     splits: list[ErrorSplit | None]
-    """For each value of the setting; None until all its samples are fitted, and NaN if one diverged."""
+    """The error's parts for each value of the setting.
+
+    They are None until all its samples are fitted, and NaN if one diverged.
+    """
 
 
 class Samples(Study):
@@ -108,7 +111,7 @@ class _Refit(NamedTuple):
 
 
 class _Truth:
-    """E[Y | x] at places drawn from the law, and the variance of Y about it."""
+    """E[Y | x] at places drawn from the true distribution, and the variance of Y about it."""
 
     def __init__(self, experiment: Experiment) -> None:
         self.dataset = dataset = load_dataset(experiment.data, experiment.seed)
@@ -129,7 +132,7 @@ class _Truth:
             self._noise = float(law.variance(self.points).mean()) + share * (1 - share) * OUTLIER_HEIGHT**2
 
     def split(self, predictions: np.ndarray) -> ErrorSplit:
-        """From (samples, places, classes or targets)."""
+        """Split the error of (samples, places, classes or targets) predictions into its parts."""
         with np.errstate(all="ignore"):
             parts = (predictions.mean(axis=0) - self._mean) ** 2, predictions.var(axis=0)
             bias2, variance = (self._weight * float(part.sum(axis=1).mean()) for part in parts)

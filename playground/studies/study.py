@@ -57,7 +57,7 @@ class Watch:
         return ensemble_grid(fit, plane, moving, self.target, self.halt)
 
     def guesses(self, fit: Fit, dataset: Dataset) -> Guesses | None:
-        """Images have no plane, so their confusion matrix is shown."""
+        """An image classifier's guesses, whose confusion matrix is shown since images have no plane."""
         from playground.analysis.camera import classify_rows
 
         return (
@@ -74,7 +74,7 @@ class Entry:
     label: str
     dataset: Dataset
     figures: dict[str, float]
-    """With `error` and `loss` on the judged rows."""
+    """The fit's named numbers, which include `error` and `loss` on the judged rows."""
     picture: Picture | Guesses | Generated | Rebuilt | None = None
     curves: Curves | None = None
     experiment: Experiment | None = None
@@ -89,10 +89,10 @@ def losses_of(entries: Iterable[Entry]) -> list[Loss]:
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """A study so far."""
+    """The results of a study so far."""
 
     done: float
-    """From 0 to 1, which only the last outcome has."""
+    """The share of the study that is done, from 0 to 1. Only the last outcome has 1."""
     figures: dict[str, float]
     entries: tuple[Entry, ...] = ()
 

@@ -11,7 +11,7 @@ from sklearn.svm import SVC, SVR
 from playground.network.halting import Halt
 
 MOST_ROWS = 2000
-"""Its work grows faster than the square of the rows, and a call cannot be cancelled."""
+"""The most rows to fit. The work grows faster than their square, and a call cannot be cancelled."""
 _MOST_TUNED_ROWS = 450
 _FOLDS = 3
 _COSTS = (1, 10, 100)
@@ -20,7 +20,7 @@ _SHARPNESSES = (0.25, 1, 4, 16)
 
 
 def fit_machine(inputs: np.ndarray, targets: np.ndarray, classes: bool, seed: int, halt: Halt) -> Any:
-    """Of the settings that do best in cross-validation, it has the smoothest."""
+    """Fit a machine with the smoothest of the settings that do best in cross-validation."""
     rows = np.random.default_rng(seed).permutation(len(inputs))
     if classes:  # A row of each class comes first, so that no sample lacks a class.
         firsts = np.unique(targets[rows], return_index=True)[1]

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 class Starts(Outcome):
     step: int
     losses: np.ndarray
-    """On the training rows, by start. It is infinite for one that diverged."""
+    """The loss on the training rows, by start. It is infinite for a start that diverged."""
     first: Experiment
     """The experiment of the first start."""
     predictions: np.ndarray | None

@@ -22,11 +22,11 @@ class RowInfluences:
     """The class or the target. It is None where each row is read for its own class."""
     present: np.ndarray
     without: np.ndarray
-    """For each of `rows`, the number with all the rows, and that without this one."""
+    """The number for each of `rows`: `present` with all the rows, and `without` with that one left out."""
 
     @cached_property
     def changes(self) -> np.ndarray:
-        """NaN for a row without which training diverges."""
+        """How much each row changes the number. It is NaN for a row without which training diverges."""
         with np.errstate(invalid="ignore"):
             changes = self.present - self.without
         return np.where(np.isfinite(changes), changes, np.nan)
@@ -48,7 +48,7 @@ class RowInfluences:
         return bool(len(self.rows) >= _MANY_ROWS and self.usual_change > _ERRATIC * largest)
 
     def place_of(self, row: int | None) -> int | None:
-        """Where a row of the data set is in `rows`, if it is a training row."""
+        """The index in `rows` of a row of the data set, or None if it is no training row."""
         found = np.flatnonzero(self.rows == row)
         return int(found[0]) if len(found) else None
 
@@ -56,7 +56,7 @@ class RowInfluences:
 def read_influence(
     retrained: Retrained, point: np.ndarray | None, target: int = 0, halt: Halt | None = None
 ) -> RowInfluences:
-    """At a point, or without one at each row's own place."""
+    """Each training row's influence at a point, or without a point at the row's own place."""
     if point is None:
         return _at_own_places(retrained, target, halt)
     fit = retrained.fit

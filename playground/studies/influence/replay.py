@@ -44,7 +44,7 @@ class Replay:
 
     @cached_property
     def key(self) -> tuple[Hashable, ...]:
-        """It is equal for replays that train alike and lead to the same weights."""
+        """A key that is equal for replays that train alike and lead to the same weights."""
         edits = tuple(change.original or change for _, change in self.log)
         ends = (self.state.number, self.state.stopped, hash(self.fit.members.tobytes()))
         return (*ends, self.dataset, edits, self.first.experiment.unlabelled())
@@ -57,7 +57,7 @@ class Replay:
 
     @cached_property
     def problems(self) -> list[Problem]:
-        """That of the start, and that after each edit."""
+        """The problem at the start, and the one after each edit."""
         problems = [Problem.of(self.first.experiment, like=self.fit.problem)]
         for _, change in self.log:
             problems.append(Problem.of(change.experiment, like=problems[-1]))
@@ -95,7 +95,10 @@ def _stopped(state: State) -> State:
 
 
 def _places_of(row: int, datasets: Sequence[Dataset]) -> list[int | None]:
-    """Where a row of the last data set is in each, since points may be drawn, moved and erased in a run."""
+    """The index in each data set of a row of the last one.
+
+    It can differ, since points may be drawn, moved and erased in a run.
+    """
     places: list[int | None] = [row]
     known = datasets[-1]
     for earlier, later in zip(datasets[-2::-1], datasets[:0:-1], strict=True):

@@ -16,13 +16,16 @@ from playground.training.fit import NetworkFit
 from playground.training.pool import on_all_cores
 
 MOST_WEIGHTS = 50_000_000
-"""In all the networks that are kept."""
+"""The most weights in all the networks that are kept."""
 MOST_ROWS, MOST_WORK = 5000, 10**12
 """The limits of the window and of lessons: training rows, and multiplications in the forward passes."""
 _WORK_OF_A_CALL = 100_000
-"""As many multiplications take as long as the Python around one call of a kernel."""
+"""The number of multiplications that take as long as the Python around one call of a kernel."""
 _TOLERANCE = 1e-3
-"""Another processor rounds otherwise. A repeat may miss the run by this share of the predictions' range."""
+"""How far a repeat may differ from the run, as a share of the predictions' range.
+
+Another processor rounds differently.
+"""
 _KEPT_WEIGHTS = 2_000_000
 
 
@@ -31,9 +34,9 @@ class Retrained:
     rows: np.ndarray
     """The training rows, in the order of the data set."""
     fit: NetworkFit
-    """With all the rows."""
+    """The fit with all the rows."""
     without: list[NetworkFit | None]
-    """For each of `rows`. It is None where training diverged."""
+    """The fit without each of `rows`. It is None where training diverged."""
 
     def values(self, points: np.ndarray, scores: bool = False, halt: Halt | None = None) -> np.ndarray:
         """The predictions or the classes' `scores`, as (1 + rows, points, columns). The first are `fit`'s."""
@@ -159,7 +162,7 @@ _recent: deque[tuple[tuple[Hashable, ...], Retrained]] = deque(maxlen=6)
 def retrain_within_limits(
     replay: Replay, halt: Halt | None = None, progress: Callable[[int], object] | None = None
 ) -> Retrained:
-    """Like `retrain`, for the window and for lessons. A recent result is not trained again."""
+    """Call `retrain` within the limits of the window and of lessons. A recent result is not trained again."""
     for key, known in _recent.copy():
         if key == replay.key:
             return known
