@@ -24,7 +24,7 @@ class Change:
     text: str = ""
     """What to call the change on the curves."""
     moves: Moves | None = None
-    """Where the old units went. Without it they keep their places."""
+    """The new places of the old units. If None, they keep their places."""
     links: np.ndarray = field(default_factory=lambda: np.empty((0, 4), np.int64))
     values: np.ndarray = field(default_factory=lambda: np.empty(0))
     """Weights typed or brought back, one for each of `links`, which are as `Graph.find` takes them."""
@@ -109,7 +109,7 @@ def carry_over(
 def _keep_border_weights(
     old: Graph, trained: np.ndarray, moves: Moves, new: Graph, parameters: np.ndarray
 ) -> None:
-    """Links beyond an image's edge have no address, so an unchanged patch layer is copied whole."""
+    """Copy each unchanged convolution whole, since links beyond an image's edge have no address."""
     for layer, moved_to in enumerate(moves.layers):
         same_patch = old.patch(layer) and moved_to > 0 and old.patch(layer) == new.patch(moved_to)
         if same_patch and old.grids[layer - 1] == new.grids[moved_to - 1]:

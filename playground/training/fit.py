@@ -19,13 +19,13 @@ _VALUES_AT_ONCE = 2_000_000
 
 class Predictor(Protocol):
     def predict(self, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
-        """From points in the data's own units to (n, targets), or to (n, classes) that add up to 1."""
+        """Predict (n, targets), or (n, classes) that add up to 1, for points in the data's own units."""
 
 
 class Fit(Predictor, Protocol):
     @property
     def threshold(self) -> float:
-        """Of two classes, the second is predicted above this probability."""
+        """The probability above which the second of two classes is predicted."""
 
     @property
     def gives_probabilities(self) -> bool:
@@ -71,11 +71,11 @@ class NetworkFit:
         return self.problem.head.predictions(self.outputs(self.scaling.inputs(points), halt), self.scaling)
 
     def pooled(self, outputs: np.ndarray) -> np.ndarray:
-        """From the members' `outputs` to those of one network that would do as they do together."""
+        """The outputs of one network that would do as the members with these `outputs` do together."""
         return self.problem.head.pooled(outputs) if self.is_mean else outputs[-1]
 
     def together(self, outputs: np.ndarray) -> np.ndarray:
-        """From the members' `outputs` to what they predict together."""
+        """The prediction that the members make together, given their `outputs`."""
         head = self.problem.head
         return (
             head.together(outputs, self.scaling)

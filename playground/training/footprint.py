@@ -22,9 +22,9 @@ class Footprint:
     def __init__(self) -> None:
         self._bytes = 0
         self._uncounted: deque[tuple[bool, object]] = deque()
-        """Each value that has come or gone since, after whether it came."""
+        """The values that have come or gone since the last count, each as (whether it came, the value)."""
         self._held: dict[int, tuple[object, int, int]] = {}
-        """By id: the object, its own bytes, and how many others refer to it."""
+        """Each object with its own bytes and the number of others that refer to it, by its id."""
 
     @property
     def bytes(self) -> int:
@@ -87,7 +87,10 @@ def _large(parts: Iterable[object]) -> list[object]:
 
 
 def _numbers_in(item: object) -> int:
-    """Of an item that is a number or a row of them. Lists of links are far too long to open one by one."""
+    """How many numbers an item holds, if it is a number or a row of them, and otherwise 0.
+
+    Lists of links are far too long to open one by one.
+    """
     if type(item) is tuple:
         return len(item) if all(isinstance(part, int | float) for part in item[:4]) else 0
     return isinstance(item, int | float)

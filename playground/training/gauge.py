@@ -24,9 +24,9 @@ class Gauge:
     kind: Literal["loss", "error"] = "loss"
     loss: Loss | None = None
     targets: Mapping[str, np.ndarray] = field(default_factory=dict)
-    """By role. With `loss`, they give the floor."""
+    """The targets, by role. With `loss`, they give the floor."""
     floor: float = 0.0
-    """Without `loss`, the least that can be reported. A flow's is far above 0."""
+    """The least value that can be reported, if there is no `loss`. A flow's is far above 0."""
 
     def of(self, reported: Any, role: str = "train") -> Any:
         """A role's reported value, or an array of them, on the scale."""
@@ -36,7 +36,7 @@ class Gauge:
 
     @property
     def chance(self) -> float:
-        """Where guessing lies on the scale."""
+        """The value of the best constant prediction on this scale."""
         return float(self.of(self.guess))
 
     def reported(self, measures: Measures, role: str = "train") -> float:
@@ -46,7 +46,7 @@ class Gauge:
         return float(self.of(self.reported(measures, role), role))
 
     def key(self, role: str = "train") -> str:
-        """Of the curve in the history."""
+        """The key of the judged curve in the history."""
         return f"{self.kind}.{role}"
 
     def written(self, reported: float, digits: int = 3) -> str:

@@ -30,7 +30,7 @@ class Head:
     function: str
     loss: Loss
     columns: int
-    """Of a prediction: the classes, or the targets."""
+    """The number of columns in a prediction: the classes, or the targets."""
 
     gives_probabilities: ClassVar[bool] = False
     scales_targets: ClassVar[bool] = True
@@ -42,7 +42,7 @@ class Head:
 
     @property
     def output_shifts(self) -> tuple[float, ...]:
-        """As in `Graph`."""
+        """What is added to each output's drawn bias at the start, if anything, as in `Graph`."""
         return ()
 
     def labels(self, dataset: Dataset) -> tuple[str, ...]:
@@ -50,7 +50,7 @@ class Head:
         return dataset.target_names
 
     def targets(self, y: np.ndarray, scaling: Scaling) -> np.ndarray:
-        """From class numbers, or targets in their own units, to what the loss takes."""
+        """Turn class numbers, or targets in their own units, into what the loss takes."""
         return scaling.targets(y)
 
     def predictions(self, outputs: np.ndarray, scaling: Scaling) -> np.ndarray:
@@ -58,7 +58,7 @@ class Head:
         return scaling.unscale_targets(outputs)
 
     def row_losses(self, outputs: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        """Without class weights. `targets` are as the loss takes them."""
+        """The loss of each row, without class weights. `targets` are as the loss takes them."""
         return self.loss.terms(outputs, targets, self.function).sum(axis=-1)
 
     def pooled(self, outputs: np.ndarray) -> np.ndarray:
@@ -124,7 +124,7 @@ class Scores(_OfClasses):
 
 
 class Rates(Head):
-    """Each output is the logarithm of the mean of a count."""
+    """A head in which each output is the logarithm of the mean of a count."""
 
     scales_targets = False
 
@@ -158,7 +158,7 @@ class Mixtures(Head):
         return tuple(shift for mean in means for shift in (mean, _NARROW, 0.0))
 
     def distribution(self, outputs: np.ndarray, scaling: Scaling) -> Mixture:
-        """In the target's own units."""
+        """The mixture that the outputs give, in the target's own units."""
         return Mixture.of(outputs).scaled(scaling.target_centre[0], scaling.target_spread[0])
 
     def predictions(self, outputs: np.ndarray, scaling: Scaling) -> np.ndarray:

@@ -19,7 +19,7 @@ _STACK_BYTES = 8 * 2**20
 def as_they_finish(
     work: Callable[[Job], Outcome], jobs: Iterable[Job], halt: Halt, cores: int | None = None
 ) -> Iterator[tuple[int, Outcome]]:
-    """Each job's place and outcome. Raises `Interrupted` once `halt` is set."""
+    """Yield each job's index and outcome as it finishes. Raises `Interrupted` once `halt` is set."""
 
     def attempt(job: Job) -> Outcome:
         halt.check()

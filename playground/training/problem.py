@@ -40,7 +40,7 @@ class Problem:
     graph: Graph
     head: Head
     class_weights: tuple[float, ...] = ()
-    """By class. It is empty if all rows count alike."""
+    """The weight of each class. It is empty if all rows count alike."""
     left_out: int | None = None
     """A row of the data set that has weight 0 in training. The scaling and the class weights still see it."""
 
@@ -121,11 +121,11 @@ class Problem:
         )
 
     def scaling(self, rows: np.ndarray) -> Scaling:
-        """Fitted to these rows."""
+        """The scaling that is fitted to these rows."""
         return Scaling.fit(self.experiment.data, self.dataset, rows, self.head.scales_targets)
 
     def targets(self, rows: np.ndarray, scaling: Scaling) -> np.ndarray:
-        """Those of these rows, as the loss takes them."""
+        """The targets of these rows, as the loss takes them."""
         return self.head.targets(self.dataset.targets[rows], scaling)
 
     @cached_property

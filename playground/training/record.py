@@ -12,14 +12,14 @@ Edit = tuple[int, Change]
 
 
 class Version(NamedTuple):
-    """With the experiment, it tells one moment of a run from any other."""
+    """A key which, with the experiment, tells one moment of a run from any other."""
 
     number: int = 0
     edits: int = 0
     end: int = 0
     """The last step, which is further on while the run is rewound."""
     last_edit: Change | None = None
-    """Compared by identity. Each is in one log only, after the same earlier edits."""
+    """The latest live edit, compared by identity. Each is in one log only, after the same earlier edits."""
 
     @classmethod
     def of(cls, state: State, ahead: State | None, log: Sequence[Edit]) -> Self:

@@ -12,7 +12,7 @@ from playground.training.record import Record
 from playground.training.state import State
 
 Labels = dict[Unit, dict[str, Any]]
-"""By unit, a new name, a new position or both."""
+"""A new name, a new position or both, by unit."""
 
 
 def changed_labels(before: Network, after: Network) -> Labels:
@@ -80,7 +80,10 @@ def _across(labels: Labels, before: Experiment, change: Change, forward: bool) -
 
 
 def _in_place(unit: Unit, here: Experiment, there: Experiment) -> Unit | None:
-    """Other features are other inputs, and another output function may have fewer outputs."""
+    """The same unit in another experiment, or None if it is not there.
+
+    Other features are other inputs, and another output function may have fewer outputs.
+    """
     old, new = here.network, there.network
     if unit[0] == 0 and here.data.input_choice != there.data.input_choice:
         return None

@@ -7,7 +7,10 @@ from playground.settings import InputError, Stream
 
 
 def bootstrap(rows: np.ndarray, seed: int, member: int, copies: np.ndarray | None = None) -> np.ndarray:
-    """As many rows again, drawn with replacement. A row brings its `copies`, lest they be out of the bag."""
+    """Draw as many rows again, with replacement.
+
+    A row brings its `copies`, so that they are not out of the bag.
+    """
     rng = Stream.RESAMPLING.generator(seed, 0, member)
     if copies is None:
         return np.sort(rng.choice(rows, len(rows)))

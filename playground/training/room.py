@@ -18,7 +18,10 @@ _KERNEL_VECTORS = 6
 
 
 def bytes_needed(method: Method, graph: Graph, dataset: Dataset, networks: int, finished: int = 0) -> int:
-    """Each network has its own copy of the rows in both precisions, its weights and its method's memory."""
+    """An estimate of the memory that training needs.
+
+    Each network has its own copy of the rows in both precisions, its weights and its method's memory.
+    """
     rows = 12 * len(dataset.points) * (graph.inputs + graph.outputs + 1)
     memory = method.memory_size(len(graph.free))
     state = 8 * (2 * graph.parameters + memory)

@@ -103,7 +103,10 @@ class Run:
         return self.learner.work
 
     def measures(self, passing: bool = False) -> Measures:
-        """Of `fit`. A large problem is measured in float32 at a step that it is only `passing`."""
+        """The measures of `fit`.
+
+        A large problem is measured in float32 at a step that it is only `passing`.
+        """
         return self._measure(bool(self.stopped and self.experiment.training.early_stopping), passing)
 
     def curves(self, passing: bool = False) -> Curves:
@@ -269,7 +272,7 @@ class Run:
                     del self.checkpoints[1::2]
 
     def _branch(self) -> None:
-        """After a rewind, give up the future."""
+        """Discard the later steps and edits of a run that has been rewound."""
         if self._ahead is None:
             return
         if self._ahead.number > self.number:

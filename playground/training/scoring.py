@@ -15,7 +15,10 @@ if TYPE_CHECKING:
     from playground.training.setup import Measures, Setup
 
 LEAST_CHANCE = 1e-3
-"""Neighbours and trees give probabilities of exactly 0, where one miss would make the loss infinite."""
+"""The least probability that a true class counts as having.
+
+Neighbours and trees give probabilities of exactly 0, where one mistake would make the loss infinite.
+"""
 
 
 def judged_rows(dataset: Dataset) -> tuple[str, np.ndarray]:
@@ -42,7 +45,7 @@ def error_of(dataset: Dataset, rows: np.ndarray, predictions: np.ndarray, thresh
 
 
 def scores(fit: Fit, dataset: Dataset, halt: Halt | None = None) -> dict[str, float]:
-    """On the judged rows, and alike for every kind of fit.
+    """A fit's error and losses on the judged rows, measured alike for every kind of fit.
 
     `loss` is −log p of the true class, or the mean squared error. `brier` is ½ Σ (y − p)² over the classes.
     A classifier without probabilities has neither. A network with the normal loss also has `normal_loss`.

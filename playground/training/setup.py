@@ -19,7 +19,7 @@ from playground.training.problem import Problem, chance_loss
 
 _FLOAT32_RANGE = 1e20
 _FEW_VALUES = 30_000
-"""In the scaled rows of a set-up that is kept for later runs."""
+"""The most values in the scaled rows of a set-up that is kept for later runs."""
 
 
 class Sample(NamedTuple):
@@ -40,12 +40,15 @@ class Measures:
     Bagging adds the role "out_of_bag".
     """
     gradient: np.ndarray
-    """Of the mean training loss as training sees it, with class weights and in batches; by parameter."""
+    """The gradient of the mean training loss, by parameter.
+
+    The loss is as training sees it, with class weights and in batches.
+    """
     gradient_sizes: np.ndarray
-    """Its root mean square over the links into each layer, biases apart."""
+    """The gradient's root mean square over the links into each layer, without the biases."""
 
     def columns(self) -> dict[str, float]:
-        """As a point of the history."""
+        """The measures by their keys, as a point of the history."""
         return {
             "objective": self.objective,
             **{f"loss.{role}": value for role, value in self.loss.items()},
@@ -201,7 +204,7 @@ class Setup:
         return float(self.losses(parameters[None], role, halt)[0])
 
     def unweighted_loss(self, parameters: np.ndarray, role: str, halt: Halt | None = None) -> float:
-        """One of the losses of `measure`."""
+        """The mean loss on the rows of one role, as `measure` gives it."""
         sample = self.samples[role]
         totals = self.layout.sweep(parameters[None], *sample, halt=halt).totals
         return float(totals[0, UNWEIGHTED_LOSS]) / len(sample.inputs)
@@ -253,7 +256,7 @@ class Setup:
 
     @np.errstate(over="ignore", invalid="ignore")
     def layer_sizes(self, gradients: np.ndarray) -> np.ndarray:
-        """For each row of gradients, the root mean square over the links into each layer."""
+        """The root mean square over the links into each layer, for each row of gradients."""
         groups, counts = self._weight_groups
         cells = len(gradients) * len(counts)
         groups = groups + np.arange(0, cells, len(counts))[:, None]
@@ -273,7 +276,7 @@ class Setup:
 
 
 _first_setups: deque[Setup] = deque(maxlen=12)
-"""Those of the latest small runs, since studies and advice start many runs on the same rows."""
+"""The set-ups of the latest small runs, kept since studies and advice start many on the same rows."""
 
 
 def first_setup(problem: Problem, rows: np.ndarray) -> Setup:

@@ -36,9 +36,9 @@ class State:
     best: Best | None = None
     stopped: Stop | None = None
     members: "tuple[State, ...]" = ()
-    """Of restarts or bagging."""
+    """The states of the members of restarts or bagging."""
     rounds: np.ndarray | None = None
-    """Of boosting: a row of parameters for the constant, and for each network since."""
+    """The rounds of boosting: a row of parameters for the constant, and one for each network since."""
 
     def after_epochs(
         self, step: MethodState, parameters: np.ndarray, epoch_seconds: float, best: Best | None = None
@@ -52,7 +52,10 @@ class State:
 
     @property
     def why_stopped(self) -> Stop | None:
-        """It also stands still at `training.steps`, from where it can go on."""
+        """The reason why the run has stopped, or None.
+
+        It also stands still at `training.steps`, from where it can go on.
+        """
         return self.stopped or ("steps" if self.number == self.experiment.training.steps else None)
 
     @property
@@ -62,7 +65,7 @@ class State:
 
     @property
     def size(self) -> int:
-        """Roughly, in bytes."""
+        """The state's rough size, in bytes."""
         if self.members:
             return sum(member.size for member in self.members)
         held = sum(array.nbytes for array in self.step.memory.values())

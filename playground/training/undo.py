@@ -25,7 +25,7 @@ class _Crossing:
     edits: tuple[Change, ...] | None = None
     """The live edits that lead there, unless the step began another run."""
     returning: tuple[Change, ...] = ()
-    """Those that lead here again."""
+    """The live edits that lead back to this side."""
     relabels: bool = False
     """Whether the step changed only names and positions, so that the run itself is the same on both sides."""
 
@@ -68,7 +68,7 @@ class RunUndo:
             self._keep(step, _Crossing(record, run.version, (undo,), (change,)))
 
     def replace_run(self, step: int, act: Callable[[Run], object]) -> None:
-        """For anything else that is done to the run. If it fails, the run stays."""
+        """Do anything other than a live edit to the run, as an undo step. If `act` fails, the run stays."""
         known, before = self._crossings.get(step), self.run.record()
         try:
             act(self.run)

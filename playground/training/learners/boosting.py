@@ -25,7 +25,10 @@ from playground.training.setup import Measures
 from playground.training.state import State
 
 _LONGEST_STEP = 8
-"""In T, as a multiple of the targets' size. On separable classes the best step would be infinite."""
+"""The longest step in T, as a multiple of the targets' size.
+
+On separable classes the best step would be infinite.
+"""
 
 
 class OutputStage:
@@ -75,7 +78,10 @@ class BoostedFit(NetworkFit):
 
 
 class Booster(SingleLearner):
-    """Its state holds the rounds: the constant T₀, then each network with νρ put into its last layer."""
+    """The learner of boosting.
+
+    Its state holds the rounds: the constant T₀, then each network with νρ put into its last layer.
+    """
 
     def __init__(self, problem: Problem, halt: Halt) -> None:
         self._head, self._linear = OutputStage(problem), Layout(problem.graph, "identity", Squared())
@@ -97,7 +103,7 @@ class Booster(SingleLearner):
         return self._fit_of(state, state.best.number if final and state.best and state.why_stopped else None)
 
     def measure(self, final: bool, halt: Halt | None, quickly: bool = False) -> Measures:
-        """The gradient is that of the whole sum's loss, by the shown member's parameters."""
+        """Measure the boosted sum. The gradient is that of its loss, by the shown member's parameters."""
         fit, shown, (inputs, targets) = self.fit(final), self.parameters[None], self.setup.samples["train"]
         # The squared loss has the slope 2(h − y), so these targets hand the sum's slopes to the member.
         residuals = self._linear.outputs(shown, inputs, halt)[0]
@@ -119,7 +125,7 @@ class Booster(SingleLearner):
         self.state = state
 
     def take(self, count: int, points: Iterable[int] = ()) -> list[State]:
-        """One round."""
+        """Take one round of boosting, whatever `count` is."""
         state, started, graph = self.state, perf_counter(), self.problem.graph
         experiment, (inputs, targets), head = state.experiment, self.setup.samples["train"], self._head
         settings, method = experiment.ensemble, experiment.method

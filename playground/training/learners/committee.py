@@ -120,7 +120,7 @@ class Committee:
         )
 
     def _out_of_bag_error(self, fit: NetworkFit, halt: Halt | None) -> float:
-        """Each training row is predicted by the members whose samples lack it."""
+        """The error when each training row is predicted by the members whose samples lack it."""
         dataset, rows = self.problem.dataset, self.setup.rows
         unseen = np.ones((len(fit.members), len(dataset.points)), bool)
         for marks, member in zip(unseen, self._voters(), strict=True):

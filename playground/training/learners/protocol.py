@@ -25,7 +25,7 @@ class Learner(Protocol):
     state: State
     setup: Setup
     objective: Objective
-    """In an ensemble, that of the member that is shown."""
+    """The objective that is trained. In an ensemble, it is that of the member that is shown."""
 
     @property
     def parameters(self) -> np.ndarray:
@@ -36,13 +36,13 @@ class Learner(Protocol):
         """Roughly, the multiplications in one step."""
 
     def fit(self, final: bool = True) -> NetworkFit:
-        """What predicts. `final` heeds early stopping."""
+        """The fit that makes the learner's predictions. With `final`, it heeds early stopping."""
 
     def measure(self, final: bool, halt: Halt | None, quickly: bool = False) -> Measures:
-        """The losses and errors are those of `fit`. `quickly` allows float32."""
+        """Measure the losses and errors of `fit`. `quickly` allows float32."""
 
     def take(self, count: int, points: Iterable[int] = ()) -> list[State]:
-        """At least one step and at most `count`. When halted it raises `Interrupted`, at a whole step.
+        """Take at least one step and at most `count`. When halted it raises `Interrupted`, at a whole step.
 
         `points` are the rising numbers of later steps whose states are wanted. It stops at the first, or
         returns the states at those that it passed, which are of one network that `setup` can measure.

@@ -84,7 +84,7 @@ class SingleLearner:
         return NetworkFit(self.problem, setup.layout, setup.scaling, members)
 
     def measure(self, final: bool, halt: Halt | None, quickly: bool = False) -> Measures:
-        """The losses and errors are those of `fit`."""
+        """Measure the losses and errors of `fit`."""
         measures = self.setup.measure(self.state.result if final else self.state.parameters, halt, quickly)
         return measures if self.state.step.draws is None else judge(self.fit(), self.setup, measures, halt)
 
@@ -101,7 +101,7 @@ class SingleLearner:
             self.take(number - self.state.number)
 
     def take(self, count: int, points: Iterable[int] = ()) -> list[State]:
-        """At least one step and at most `count`, in one call of the method. See `Learner.take`."""
+        """Take at least one step and at most `count`, in one call of the method. See `Learner.take`."""
         state, growing = self.state, self.is_growing
         count = min(count, max(1, WORK_PER_CALL // self.work))
         if self.objective.fresh:
@@ -211,7 +211,7 @@ class SingleLearner:
             self.objective.halt = self.halt
 
     def _rows(self, problem: Problem, number: int) -> np.ndarray:
-        """Those that it trains on."""
+        """The rows that this network trains on at step `number`."""
         experiment, rows = problem.experiment, problem.dataset.arrived(number)
         if not experiment.ensemble.resamples:
             return rows

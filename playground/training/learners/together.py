@@ -15,7 +15,10 @@ from playground.training.learners.single import COPIED_PARAMETERS, WORK_PER_CALL
 from playground.training.pool import on_all_cores
 
 _GROUPS_FOR_EACH_CORE = 3
-"""With fewer, a core that is held up would keep the others waiting."""
+"""The number of groups of networks for each core.
+
+With fewer, a core that is held up would keep the others waiting.
+"""
 
 
 def advance_together(learners: Sequence[SingleLearner], number: int, halt: Halt) -> None:
