@@ -57,7 +57,7 @@ Instrument = Literal[
 
 LONGEST_CALLOUT = 120
 LONGEST_TARGET = 200
-"""Of a callout's words, and of its `at`, in characters."""
+"""The most characters in a callout's words, and in its `at`."""
 INSPECTIONS: tuple[Inspection, ...] = get_args(Inspection)
 FITS: tuple[CardName, ...] = ("boundary", "digits", "painting", "code", "flow")
 """The cards that picture the fit. The data decide which one is shown, so each name means that one."""
@@ -123,7 +123,7 @@ class View(Settings):
     """The card to watch, which is the largest."""
     callouts: tuple[Callout, ...] = ()
     shares: dict[str, tuple[Annotated[float, Field(gt=0, le=1e6)], ...]] = Field(default={})
-    """By the name of a split, the proportions that its parts were dragged to."""
+    """The proportions that the parts of each split were dragged to, by the split's name."""
     inspection: Inspection = "backpropagation"
     against: Against = "step"
     """What the curves of the run are plotted against."""
@@ -214,7 +214,7 @@ class View(Settings):
         return tuple(name for name in ROW_CARDS if self.workspace == "train" and name == chosen)
 
     def with_formula(self, shown: bool) -> Self:
-        """With the Formula card or without it, also among the cards that a step or a lecturer has chosen."""
+        """This view with or without the Formula card, also among the cards a step or lecturer has chosen."""
         view = self.edit_all({"formula.shown": shown, "enlarged": None})
         if self.staged and self.cards and self.workspace != "compare":
             others = [name for name in self.cards if name != "formula"]
@@ -227,7 +227,10 @@ class View(Settings):
         return self.influence.shown and is_flat and self.workspace == "train"
 
     def with_influence(self, shown: bool) -> Self:
-        """With the rows' influence or without it. It is drawn on the flat boundary, which comes into view."""
+        """This view with or without the rows' influence.
+
+        That is drawn on the flat boundary, which comes into view.
+        """
         view = self.edit("influence", InfluenceView(shown=shown))
         if not shown:
             return view
@@ -249,7 +252,7 @@ class View(Settings):
         return self.diagnosis or not self.staged
 
     def in_workspace(self, name: WorkspaceName) -> Self:
-        """With all the cards of that workspace."""
+        """This view in another workspace, with all the cards of that workspace."""
         cards = None if self.mode == "free" or self.cards is None else ()
         return self.edit_all({"workspace": name, "cards": cards, "text_only": False, "enlarged": None})
 
@@ -259,7 +262,7 @@ class View(Settings):
         return self.edit_all({"mode": "figure", "cards": cards, "boundary.drawing": False})
 
     def fitted(self) -> Self:
-        """With the boundary, the landscape and the diagrams zoomed to fit."""
+        """This view with the boundary, the landscape and the diagrams zoomed to fit."""
         changes: dict[str, object] = {"boundary.zoom": 1, "boundary.pan": (0, 0)}
         changes |= {"landscape.reach": 1, "landscape.pan": (0, 0)}
         for diagram in ("network", "inspected_network"):

@@ -12,9 +12,10 @@ _Share = Annotated[float, Field(ge=0, le=1)]
 
 class CodeView(Settings):
     place: tuple[_Share, _Share] | None = None
-    """Of the code that is decoded, in shares of the plot's width and height, since training moves the codes.
+    """The place of the code that is decoded, in shares of the plot's width and height.
 
-    Without it, that is the code of the row `digits.row`, or of the first example.
+    It is in shares because training moves the codes. If None, the code is that of the row `digits.row`, or of
+    the first example.
     """
     axes: Pair = (0, 1)
     """The code's units that are plotted across and up, if it has more than two."""

@@ -25,7 +25,7 @@ class CompareView(Settings):
     """A study that is None takes the settings that suit the experiment."""
 
     page: ComparePage | None = None
-    """Without it, the page that suits the experiment."""
+    """The page that is shown. If None, it is the page that suits the experiment."""
     race: Race | None = None
     wall: Wall | None = None
     averaging: Averaging | None = None
@@ -37,7 +37,7 @@ class CompareView(Settings):
         "loss.held_out", "loss.train", "loss.test", "loss.validation", "error.train", "error.test"
     ] = "loss.held_out"
     against: Against = "step"
-    """For the pinned runs. A race has its own."""
+    """What the pinned runs' curves are plotted against. A race has its own choice."""
     members: bool = True
     """Whether an ensemble's members are drawn as lines."""
     by_loss: bool = True

@@ -18,4 +18,4 @@ class FlowView(Settings):
     """Whether a few of the straight lines that the network learns from are drawn in place of the paths."""
     sliders: tuple[Literal["time", "steps"], ...] = ("time", "steps")
     figures: tuple[Literal["on_data", "covered", "copies"], ...] = ("on_data", "covered", "copies")
-    """Those that a lesson's step has."""
+    """The sliders and the figures that a lesson's step shows."""

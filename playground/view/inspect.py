@@ -11,7 +11,7 @@ from playground.view.places import Pair, Pose
 
 class BackpropagationView(Settings):
     row: NonNegativeInt | None = None
-    """Without it, the middle training row."""
+    """The row that is worked through. If None, it is the middle training row."""
     stage: NonNegativeInt = 0
     notation: Literal["esl", "matrix"] = "esl"
     rules: bool = True
@@ -22,14 +22,17 @@ class UnitView(Settings):
     unit: Pair = (1, 0)
     switched_off: bool = False
     activations: tuple[ActivationName, ...] = Field(default=(), max_length=6)
-    """Their graphs take the unit's place."""
+    """Activations whose graphs are shown in place of the unit."""
 
 
 class HiddenView(Settings):
     layer: NonNegativeInt | None = None
-    """Without it, the last hidden layer."""
+    """The layer that is shown. If None, it is the last hidden layer."""
     across: NonNegativeInt | Literal["components"] | None = None
-    """A unit. Without it, the directions that the output layer reads if it can, or else the components."""
+    """The unit that is plotted across.
+
+    If None, the plot has the directions that the output layer reads if it can, or else the components.
+    """
     up: NonNegativeInt = 1
     onward: float = Field(default=0, ge=0, lt=1)
     """How far the picture has moved toward that of the next layer."""

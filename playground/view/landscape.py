@@ -24,7 +24,7 @@ class Racers(Settings):
     """The runs of a race on the landscape. They differ only in their method, and so share one objective."""
 
     setting: str = Field(default="method.name", pattern=r"^method(\..+)?$")
-    """With "method", each value is a whole method."""
+    """The path of the setting in which the racers differ. With "method", each value is a whole method."""
     values: tuple[Any, ...] = Field(default=("sgd", "rmsprop", "adam"), min_length=1, max_length=MOST_ENTRIES)
     with_own: bool = False
     """Whether the experiment's own method comes after them, so that a slider changes that racer."""
@@ -95,7 +95,7 @@ class LandscapeView(Settings):
     colours: tuple[Annotated[int, Field(ge=1, le=MOST_ENTRIES)], ...] = Field(
         default=(), max_length=MOST_ENTRIES
     )
-    """Of the racers or the run, as places among the colours of runs that are compared, counted from 1."""
+    """The colours of the racers or the run, as places from 1 among the colours of runs that are compared."""
     arrows: int = Field(default=0, ge=0, le=MOST_ENTRIES)
     """The racer, counted from 1, that shows its gradient and its momentum. Without a race, 1 is the run."""
     ends: Literal["none", "minimum", "loss"] = "none"

@@ -30,7 +30,7 @@ class DiagramView(Settings):
     """Links whose weights are smaller than this are faded, and the fit is pictured without them."""
     zoom: float = Field(default=1, ge=1, le=1e6)
     scroll: tuple[Coordinate, Coordinate] = (0, 0)
-    """In pixels."""
+    """How far the diagram is scrolled, in pixels."""
     units: tuple[Pair, ...] = ()
     links: tuple[Link, ...] = ()
     layer: NonNegativeInt | None = None
@@ -53,18 +53,21 @@ class BoundaryView(Settings):
     margin: bool = True
     """Whether the hinge loss has its margin and its support points drawn."""
     distribution: Literal["band", "density"] | None = None
-    """Of the normal loss over one input. Without it, the band of one component or the density of several."""
+    """How the normal loss's distribution is drawn over one input.
+
+    If None, it is the band of one component or the density of several.
+    """
     deviation: bool = False
     """Whether the normal loss over two inputs is shaded by its standard deviation, and not by its mean."""
     target: NonNegativeInt = 0
-    """Which of a regression's targets is plotted."""
+    """The index of the regression's target that is plotted."""
     axes: Pair | None = None
     """The inputs across and up. Without it, the first two."""
     held: tuple[tuple[NonNegativeInt, Coordinate], ...] = ()
     """Inputs that are not plotted, each with its value. The others are held at their usual values."""
     zoom: float = Field(default=1, ge=LEAST_ZOOM, le=MOST_ZOOM)
     pan: tuple[_Pan, _Pan] = (0, 0)
-    """From the middle of the data, in multiples of their width and height."""
+    """How far the plot is moved from the middle of the data, in multiples of their width and height."""
     pose: Pose = Pose()
     height: Height = "prediction"
     """What the height shows in three dimensions."""
