@@ -19,7 +19,10 @@ Rows = list[list[QWidget | QSize]]
 
 
 class ViewCard(Card):
-    """It keeps no choice of its own: a control edits the view, and `follow` shows what the view says."""
+    """The base of all cards.
+
+    A card keeps no choice of its own: a control edits the view, and `follow` shows what the view says.
+    """
 
     keeps_tools = False
     """Whether an audience sees the header's controls, because the card tells its story by them."""
@@ -38,7 +41,10 @@ class ViewCard(Card):
         Binding(self.session.view, control, path)
 
     def follow(self) -> None:
-        """Called once it is made, and after each change of the view or the document, seen or not."""
+        """Show what the view says.
+
+        It is called once the card is made, and after each change of the view or the document, seen or not.
+        """
 
     def needs_title(self) -> bool:
         """Whether an audience needs the title, as it does where that says what a picture measures."""

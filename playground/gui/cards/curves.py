@@ -152,7 +152,10 @@ class LossCard(_HistoryCard):
         self.session.view.edit_all({"loss.rows": "row_losses" if shown else None, "enlarged": None})
 
     def _log_objection(self, snapshot: Snapshot) -> str:
-        """The curves may go back to a time when the run had another loss."""
+        """The reason why the curves cannot have a log scale, or "".
+
+        Their values are checked too, since they may go back to a time when the run had another loss.
+        """
         subject, loss = self.view.loss.curve, snapshot.problem.loss
         if subject == "error":
             return ""

@@ -11,11 +11,11 @@ from playground.gui.session.delay import Delay
 from playground.gui.session.session import Session
 
 _FEW_PARAMETERS = 300
-"""Up to this many, a redraw is quick enough for every frame."""
+"""The most parameters for which a redraw is quick enough for every frame."""
 
 
 class ProbedCard(ViewCard):
-    """While it is in view, it is drawn from the latest snapshot and the probe."""
+    """A card that is drawn from the latest snapshot and the probe, while it is in view."""
 
     rest = 250
     """Milliseconds between redraws while a large network trains. A small one is redrawn with the diagram."""

@@ -22,7 +22,7 @@ from playground.gui.theme import theme
 _LARGEST, _SMALLEST = 22, 12
 """Sizes of type, in logical pixels."""
 _ROW, _PADDING, _LONGEST_HEAD = 1.36, 1.1, 5.5
-"""In ems."""
+"""The height of a row, a cell's padding and the width of the longest heading, in ems."""
 _MOST_HIDDEN = 16
 _NO_GATE = (
     f"A truth table needs classes, and up to {MOST_ROWS} rows of up to {MOST_INPUTS} inputs that are 0 or 1."
@@ -37,7 +37,7 @@ class Column(NamedTuple):
 
 
 def _cell(value: float) -> str:
-    """To two decimals, so that a sigmoid's 0.003 reads as the 0 that it stands for."""
+    """A value as text, to two decimals, so that a sigmoid's 0.003 reads as the 0 that it stands for."""
     return short_number(round(value, 2) if abs(value) < 1 else value)
 
 
@@ -67,7 +67,7 @@ class TableView(QWidget):
         self.wrong: list[bool] = []
         self.current: int | None = None
         self.row_count = 4
-        """As many as the least size has room for."""
+        """The number of rows that the least size has room for."""
         self._hidden_units = 0
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -98,7 +98,10 @@ class TableView(QWidget):
         return font
 
     def _widths(self, columns: list[Column], size: int) -> list[float]:
-        """The last is for the marks on wrong rows. Fractions share a width, so that the table holds still."""
+        """The widths of the columns, and last that of the marks on wrong rows.
+
+        Fractions share a width, so that the table holds still.
+        """
         font, widths = self._font(size), []
         for head, cells, group in columns:
             fractions = ["−0.88"] * (group != "wanted" and any("." in cell for cell in cells))
@@ -224,7 +227,7 @@ class TruthTableCard(ProbedCard):
         self.table.show_table(columns_of(table, symbols), sum(graph.sizes[1:-1]), wrong.tolist(), current)
 
     def _probe_row(self, row: int) -> None:
-        """With more than two inputs, the slice moves to the row too."""
+        """Put the probe on a row of the table. With more than two inputs, the slice moves to the row too."""
         point, plane = self._points[row].tolist(), self.session.framer.plane
         if len(point) != len(plane.held):
             return

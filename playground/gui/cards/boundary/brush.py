@@ -36,7 +36,7 @@ class DrawingPlot(ProbedPlot):
     def __init__(self) -> None:
         super().__init__()
         self.overlays: list[Callable[[QPainter], None]] = []
-        """They paint over the points."""
+        """Functions that paint over the points."""
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
@@ -69,7 +69,7 @@ class Brush(QWidget):
     """The row of drawing tools. While it is hidden, points can still be dragged."""
 
     def __init__(self, document: Document, plot: DrawingPlot, has_targets: bool = True) -> None:
-        """Where the network does not learn the targets, the brush need not offer a choice of them."""
+        """`has_targets` is False if the network learns no targets, so that no choice of them is needed."""
         super().__init__()
         self._document, self._plot = document, plot
         self._has_targets = has_targets

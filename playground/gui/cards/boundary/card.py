@@ -161,7 +161,7 @@ class BoundaryCard(ViewCard):
 
     @property
     def overview(self) -> str:
-        """Points are drawn on a slice, and two inputs need nothing else."""
+        """How the inputs are shown. It is always "slice" while points are drawn, or for up to two inputs."""
         chosen = self.view.boundary
         return (
             chosen.overview if len(self.document.dataset.input_names) > 2 and not chosen.drawing else "slice"
@@ -192,7 +192,10 @@ class BoundaryCard(ViewCard):
             self._follow_run(self.player.snapshot)
 
     def _fit_header(self) -> None:
-        """Without room there, the shadings go among the options, and 3-D or Probe gives way."""
+        """Fit the header to the card's width.
+
+        Without room, the shadings go among the options, and 3-D or Probe gives way.
+        """
         dataset = self.document.dataset
         needed = bool(dataset.classes) and not self.plot.is_line and self.overview == "slice"
         roomy = self.width() >= theme.px(540)

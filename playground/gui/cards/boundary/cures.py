@@ -40,7 +40,7 @@ class CureButton(QPushButton):
 
 
 class Cures(QWidget):
-    """As many side by side as fit. If they take two rows, the best has the first to itself."""
+    """The cures' buttons, as many side by side as fit. On two rows, the best has the first to itself."""
 
     chosen = Signal(object)
 

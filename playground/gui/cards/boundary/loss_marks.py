@@ -78,7 +78,7 @@ class LossMarks:
         self.figures = ElidingLabel("", "strong")
         self.halos = Halos(plot)
         self.halos_below = Halos(plot)
-        """For the rows whose target is below the prediction."""
+        """The halos of the rows whose target is below the prediction."""
         self.sticks = plot.line(4)
         self.support = Rings(plot, "text", widening=1.3)
         self.support_rows = np.empty(0, int)
@@ -116,7 +116,7 @@ class LossMarks:
         return (*signs, *self._key)
 
     def show(self, snapshot: Snapshot | None) -> None:
-        """Without a snapshot of the data that the plot shows, there are no marks."""
+        """Show the loss's marks. Without a snapshot of the data that the plot shows, there are none."""
         plot, view = self._plot, self._session.view.value
         support = snapshot.figures.support if snapshot else None
         if support is None or not view.boundary.margin or view.hides("rings"):
@@ -138,7 +138,11 @@ class LossMarks:
                 self._show_residuals(found.rows[drawn], found.predictions[drawn, plot.target])
 
     def _show_span(self, snapshot: Snapshot | None) -> None:
-        """Only where it is as long on the screen as the width says, and at right angles to the margin."""
+        """Draw the line that measures the margin's width.
+
+        It is drawn only where it is as long on the screen as the width says, and at right angles to the
+        margin.
+        """
         plot, line = self._plot, _NOTHING
         picture = snapshot.picture if snapshot and math.isfinite(snapshot.figures.margin_width) else None
         dataset = snapshot.problem.dataset if snapshot else None

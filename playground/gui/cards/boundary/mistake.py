@@ -15,7 +15,7 @@ from playground.gui.session.session import Session
 from playground.gui.theme import faded, theme
 
 _RING, _HEAD, _EDGE = 12, 14, 14
-"""In logical pixels: the mistake's radius, an arrowhead's length, and the room that a tip leaves."""
+"""The mistake's radius, an arrowhead's length and the room that a tip leaves, in logical pixels."""
 _MOST_SHRINKING = 1e15
 
 
@@ -35,7 +35,7 @@ class MistakeMarks:
         self.sentence.setVisible(is_in_view and follows_rule(self._session.document.experiment))
 
     def show(self, snapshot: Snapshot | None) -> None:
-        """Without a snapshot of the data that the plot shows, there are no marks."""
+        """Show the latest mistake and its arrows. Without a snapshot of the plot's data, there are none."""
         plane, had_marks = self._plot.plane, self.row is not None or self.arrows is not None
         self.row = self.arrows = None
         is_shown = snapshot is not None and follows_rule(snapshot.state.experiment)
@@ -115,7 +115,7 @@ class MistakeMarks:
         painter.drawLine(QLineF(*(plot.to_pixel(*end) for end in plot.within_reach(np.array(ends)))))
 
     def _label(self, wordings: Wordings, at: QPointF, away: QPointF, colour: QColor, gap: float = 5) -> None:
-        """Beside a point, and if there is room on the side that `away` points to."""
+        """Put a label beside a point, if there is room on the side that `away` points to."""
         room, side = self._plot.area.adjusted(2, 2, -2, -2), 2.0 * theme.px(gap)
         box = around(at, side, side)
         sides = {

@@ -1,4 +1,4 @@
-"""In place of a slice: all the inputs on two principal components, or ranked by how much they matter."""
+"""Alternatives to a slice: all inputs on two principal components, or ranked by how much they matter."""
 
 from functools import partial
 

@@ -28,7 +28,10 @@ from playground.training.scoring import decide
 
 _SNAP = 8
 _KEY_STEP = 12
-"""In logical pixels. A key's step is longer than the snap, so that it can leave a point."""
+"""The probe's snapping distance and its step for an arrow key, in logical pixels.
+
+The step is longer than the snap, so that the probe can leave a point.
+"""
 CLICK = 4
 """The pointer may move this far during a click."""
 _ARROWS: dict[int, QPointF] = {
@@ -52,7 +55,7 @@ class ProbeControl(QObject):
         self._plot = plot
         self._diagram = diagram
         self._grip: QPointF | None = None
-        """From the pointer to the ring's centre, during a drag."""
+        """The offset from the pointer to the ring's centre, during a drag."""
         self._pressed_at: QPointF | None = None
         self.switch = Pill(
             "Probe", "Follow one point through the network. Drag the ring, or click.", checkable=True

@@ -23,7 +23,7 @@ def least_figure_width(number: str) -> int:
 
 
 class Scores(QWidget):
-    """As many figures as fit, the errors first."""
+    """A row of as many errors and losses as fit, the errors first."""
 
     def __init__(self, player: Player) -> None:
         super().__init__()
@@ -99,7 +99,7 @@ class Scores(QWidget):
 
 
 def _steady(value: float) -> str:
-    """At most five characters or so, and a constant number of decimals, so that a live figure holds still."""
+    """A number in about five characters with a constant number of decimals, so that it holds still."""
     if value < 0:
         return f"−{_steady(-value)}"
     if 1e5 <= value < 1e10:

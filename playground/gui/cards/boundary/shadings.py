@@ -20,7 +20,7 @@ _NO_UNCERTAINTY = "One network's scores do not say how sure it is. Use cross-ent
 
 
 def has_uncertainty(problem: Problem) -> bool:
-    """Scores have it only where several networks can disagree."""
+    """Whether uncertainty can be shaded. Scores have it only where several networks can disagree."""
     ensemble = problem.experiment.ensemble
     return not problem.loss.gives_scores or (ensemble.several and not ensemble.in_rounds)
 

@@ -1,4 +1,4 @@
-"""For data with more than two inputs: which two are plotted, and where the others are held."""
+"""Chooses which two of many inputs are plotted, and the values at which the others are held."""
 
 from functools import partial
 
@@ -16,7 +16,7 @@ _MOST_SLIDERS = 64
 
 
 def describe_slice(dataset: Dataset, plane: Plane) -> list[str]:
-    """From the longest wording to the shortest."""
+    """Descriptions of where the slice lies, from the longest wording to the shortest."""
     held = [
         f"{name} = {value_text(dataset, number, plane.held[number])}"
         for number, name in enumerate(dataset.input_names)

@@ -58,7 +58,7 @@ class Verdict(QFrame):
         return self.label.least_size() + QSize(0, theme.px(8))
 
     def set_card_height(self, height: int) -> None:
-        """In a low card, the lesser cures give way to the plot."""
+        """Limit the rows of cures to suit the card's height. In a low card, the lesser ones give way."""
         self._most_rows = max(1, (height - theme.px(_REST_OF_CARD)) // theme.px(_CURE_ROW))
         self._make_room()
 
@@ -66,7 +66,7 @@ class Verdict(QFrame):
         self._make_room()
 
     def _make_room(self) -> None:
-        """For the longest sentence, so that the plot above does not jump when one appears."""
+        """Keep room for the longest sentence, so that the plot above does not jump when one appears."""
         width = max(1, self.width() - 2 * theme.px(_SIDE_MARGIN))
         below = self.cures.arrange(width, self._most_rows) + (
             0 if self.request.isHidden() else self.request.sizeHint().height()
@@ -180,7 +180,7 @@ def _has_spent_its_rate(state: State) -> bool:
 
 
 class TrialRequest(QWidget):
-    """For a network whose trials take long: a button that starts them, and then their progress."""
+    """A button that starts the trials, and then their progress, for a network whose trials take long."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()

@@ -158,7 +158,7 @@ class CodeCard(ViewCard):
         self.session.view.edit("code.axes", tuple(axes))
 
     def _draw(self) -> None:
-        """It needs no new snapshot, so the ring decodes as fast as it is dragged."""
+        """Draw the card. This needs no new snapshot, so the ring decodes as fast as it is dragged."""
         snapshot, dataset = self.player.snapshot, self._dataset
         if dataset is None or not self.isVisible():
             return

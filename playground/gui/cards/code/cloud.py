@@ -14,7 +14,10 @@ _NOTHING = np.empty((0, 2))
 
 
 class CloudPlot(DrawingPlot):
-    """It holds the data as they were given, so the brush draws into it as into the boundary."""
+    """A plot of points and their reconstructions.
+
+    It holds the data as they were given, so the brush draws into it as into the boundary.
+    """
 
     _is_to_scale = False
 

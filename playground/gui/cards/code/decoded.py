@@ -72,7 +72,7 @@ class Decoded(QWidget):
     def _paint_columns(
         self, painter: QPainter, placer: Placer, dataset: Dataset, box: QRectF, pitch: float
     ) -> None:
-        """As many as fit, each over a bar from the column's least value to its greatest."""
+        """Paint as many columns as fit, each over a bar from its least value to its greatest."""
         low, high = dataset.bounds
         shares = np.nan_to_num((self.row - low) / np.where(high > low, high - low, 1)).clip(0, 1)
         for column in range(round(box.height() / pitch)):

@@ -43,18 +43,21 @@ class CodePlane(Plot):
         self.found: Compression | None = None
         self.xy = np.empty((0, 2))
         self.place = (0.5, 0.5)
-        """Of the ring, in shares of the plot."""
+        """The ring's position, in shares of the plot."""
         self.plotted: list[int] = []
         """The code's units along the axes."""
         self._classes = np.empty(0, int)
         self._hand: Hand | None = None
-        """It is set while the plane is filled with decoded images."""
+        """The style of the training images. It is set only while the plane is filled with decoded ones."""
         self._points = MovingPoints(self)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
     def show_codes(self, found: Compression, chosen: CodeView, example: int, hand: Hand | None) -> None:
-        """Until the view has a place for the ring, it stands at the code of that one of the examples."""
+        """Plot the codes and the ring.
+
+        Until the view has a place for the ring, it stands at the code of that `example`.
+        """
         is_pair = max(chosen.axes) < found.units and chosen.axes[0] != chosen.axes[1]
         plotted = list(chosen.axes if is_pair else (0, 1))[: found.units]
         fills = hand if chosen.plane == "decoded" and found.decoder else None
@@ -139,7 +142,7 @@ class CodePlane(Plot):
             self._name_classes(self.found.dataset.given.classes, around(centre, *[theme.px(RADIUS)] * 2))
 
     def _name_classes(self, names: tuple[str, ...], ring: QRectF) -> None:
-        """Each name stands at the median of its class, or as near as the others and the ring allow."""
+        """Write each class's name at its median, or as near as the other names and the ring allow."""
         is_large = min(self.area.width(), self.area.height()) >= theme.px(280)
         numerals = theme.font("title")
         numerals.setPixelSize(theme.px(22 if is_large else 15))

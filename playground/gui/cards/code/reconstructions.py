@@ -43,14 +43,14 @@ class Reconstructions(QWidget):
         return QSize(theme.px(_NAMES + _NUMBER), round(7.3 * line_height()))
 
     def show_lines(self, lines: list[Line], marked: int | None, headings: Sequence[str] = ()) -> None:
-        """Columns of numbers have `headings`."""
+        """Show these lines. Columns of numbers have `headings`."""
         self.lines = lines
         self.marked = marked
         self._headings = headings
         self.update()
 
     def boxes(self) -> list[list[QRectF]]:
-        """By line, the cells that fit."""
+        """The boxes of the cells that fit, line by line."""
         if not self.lines:
             return []
         cells, left, gap = self.lines[0].cells, theme.px(_NAMES), theme.px(2)

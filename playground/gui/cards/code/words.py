@@ -55,7 +55,7 @@ def note(found: Compression, invites_clicks: bool) -> str:
 
 
 def description(found: Compression, has_components: bool) -> str:
-    """For a screen reader."""
+    """A description of the autoencoder's result, for a screen reader."""
     sentences = [
         f"Rows of {found.dataset.points.shape[1]:,} numbers pass through a code of {found.units:,}."
         if found.units

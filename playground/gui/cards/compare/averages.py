@@ -42,7 +42,10 @@ def _with_doubt(entry: Entry) -> list[Showing]:
 
 
 def _with_brier(entry: Entry) -> Showing:
-    """The error counts only the side of the boundary, and so hides much of what averaging gains."""
+    """Show an entry with its Brier score, if it has one.
+
+    The error counts only the side of the boundary, and so hides much of what averaging gains.
+    """
     if "brier" not in entry.figures:
         return Showing(entry)
     error = error_text(entry.figures["error"], entry.dataset)

@@ -188,7 +188,7 @@ def _capital(text: str) -> str:
 
 
 def _refusals(refused: Mapping[str, str]) -> str:
-    """Each reason once, after the methods that it holds for."""
+    """A text that gives each reason for a refusal once, after the methods that it holds for."""
     methods: dict[str, list[str]] = {}
     for label, reason in sorted(refused.items()):
         methods.setdefault(reason, []).append(label)

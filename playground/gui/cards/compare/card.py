@@ -69,7 +69,7 @@ class CompareCard(ViewCard):
         theme.changed.connect(self._show_state)
 
     def page(self, name: str | None = None) -> Any:
-        """By default, the one that is shown."""
+        """The page with this name, or by default the one that is shown. It is built when first needed."""
         name = name or self.view.compare.page_for(self.document.experiment)
         if name not in self._pages:
             page = self._pages[name] = _PAGES[name](self.session)
@@ -87,7 +87,7 @@ class CompareCard(ViewCard):
         return self._asked is not None
 
     def figures_of(self, study: Study | None) -> dict[str, float]:
-        """So far, on that study's page."""
+        """The partial results that a study's page is showing."""
         outcome = self.page(study.get("name")).outcome if study else None
         return outcome.figures if outcome else {}
 

@@ -48,10 +48,10 @@ class StudyDraft(QObject):
             self.changed.emit()
 
     def objection(self, path: str, value: Any) -> None:
-        """A study says what it cannot do when it is run."""
+        """Never object to a setting. A study says what it cannot do when it is run."""
 
     def begin_gesture(self) -> None:
-        """A study's settings are not undone, so a drag needs no beginning or end."""
+        """Do nothing. A study's settings are not undone, so a drag needs no beginning or end."""
 
     end_gesture = begin_gesture
 
@@ -72,7 +72,7 @@ class _Slot(QWidget):
 
 
 class Page(QWidget):
-    """A row of controls above `body`."""
+    """A page of the Compare workspace: a row of controls above `body`."""
 
     title: str
     short_title: str
@@ -110,7 +110,10 @@ class Page(QWidget):
         return self.session.view.value.guided
 
     def follow(self) -> None:
-        """While the page is in view, each change of the view or the document calls this, then `redraw`."""
+        """Update the controls.
+
+        While the page is in view, each change of the view or the document calls this, then `redraw`.
+        """
         self.controls.setHidden(self.guided)
 
     def redraw(self) -> None:
@@ -121,7 +124,7 @@ class Page(QWidget):
 
 
 class StudyPage(Page):
-    """It shows the outcomes of a study of the document's experiment."""
+    """A page that shows the outcomes of a study of the document's experiment."""
 
     def __init__(self, session: Session, study: Study) -> None:
         super().__init__(session)
@@ -146,7 +149,7 @@ class StudyPage(Page):
         self.draft.show(self.suited(self.chosen.get(self.study.name), self.document.experiment))
 
     def subject(self, experiment: Experiment) -> object:
-        """Whatever about the experiment the outcome depends on."""
+        """The part of the experiment that the outcome depends on."""
         return experiment
 
     def suited(self, study: Any, experiment: Experiment) -> Study:
@@ -161,7 +164,7 @@ class StudyPage(Page):
         self.draw(self.outcome)
 
     def draw(self, outcome: Any) -> None:
-        """None clears the page."""
+        """Draw a study's outcome, or clear the page if it is None."""
         raise NotImplementedError
 
 

@@ -62,7 +62,7 @@ class Showing(NamedTuple):
     law: bool = False
     """Whether the truth is drawn too."""
     plane: Plane | None = None
-    """In place of its picture's own."""
+    """The plane to show in place of the picture's own."""
 
 
 class Panel(QWidget):
@@ -155,7 +155,7 @@ class Panel(QWidget):
 
 
 class Panels(QWidget):
-    """In as many columns as leave the plots largest."""
+    """A grid of fits, in the number of columns that leaves the plots largest."""
 
     opened = Signal(object)
     removed = Signal(int)
@@ -203,7 +203,7 @@ class Panels(QWidget):
         count, gap, square = len(self._shown), theme.px(12), self._is_square()
 
         def cell(columns: int) -> tuple[int, int]:
-            """With the height of its name and score."""
+            """The width and the height of a panel, including its name and score."""
             width = (self.width() + gap) // columns - gap
             height = (self.height() + gap) // -(-count // columns) - gap
             return (

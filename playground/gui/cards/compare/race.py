@@ -55,7 +55,7 @@ def _why_not_compared(losses: Sequence[Loss]) -> str:
 
 
 class Overlay(QWidget):
-    """One curve for each entry."""
+    """A chart with one curve for each entry."""
 
     def __init__(self, view: ViewState) -> None:
         super().__init__()
@@ -127,7 +127,7 @@ def _side_by_side(page: Page) -> tuple[Panels, Overlay]:
     panels.opened.connect(page.opened)
 
     def share_width(fits: int) -> None:
-        """On a stage, up to three fits stand in one row with the curves."""
+        """Divide the width. On a stage, up to three fits stand in one row with the curves."""
         in_a_row = page.session.view.value.staged and 2 <= fits <= 3
         page.body.setStretchFactor(panels, 30 * fits if in_a_row else 58)
 
@@ -282,7 +282,7 @@ class PinsPage(Page):
 
 
 def _shared_plane(entry: Entry, first: Entry) -> Plane | None:
-    """Runs on the same data are compared on the same axes."""
+    """The first entry's plane if both have the same data, so that they are compared on the same axes."""
     alike = entry.experiment and first.experiment and entry.experiment.data == first.experiment.data
     return first.picture.plane if alike and isinstance(first.picture, Picture) else None
 

@@ -23,7 +23,7 @@ from playground.studies.samples import ErrorSplit, Resampled, Samples
 from playground.studies.study import Entry, losses_of
 
 _PARTS = {"noise": "noise", "bias2": "bias²", "variance": "variance"}
-"""From the bottom of a bar upward."""
+"""The parts of the error with their labels, from the bottom of a bar upward."""
 _MOST_BARS = 8
 
 

@@ -15,7 +15,7 @@ from playground.training.problem import Problem
 
 
 def workable(experiment: Experiment, path: str, values: tuple[Any, ...]) -> tuple[Any, ...]:
-    """Those of the values that the experiment accepts."""
+    """The members of `values` that the experiment accepts for the setting at `path`."""
 
     def works(value: Any) -> bool:
         try:
@@ -70,7 +70,10 @@ class SettingPicker(QWidget):
         self.values.setCursorPosition(0)
 
     def hide_values(self, is_hidden: bool) -> None:
-        """For a setting whose values are chosen in another way."""
+        """Hide or show the box of values.
+
+        It is hidden for a setting whose values are chosen in another way.
+        """
         for part in (self._captions[-1], self.values):
             part.setHidden(is_hidden)
 

@@ -38,7 +38,10 @@ class WallTiles(QWidget):
         self._heights: np.ndarray | None = None
         self._place: int | None = None
         self.at_rest = False
-        """Only then are the losses written: a hundred changing numbers cannot be read, and cost frames."""
+        """Whether the study has finished or is not running.
+
+        Only then are the losses written: a hundred changing numbers cannot be read, and cost frames.
+        """
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)

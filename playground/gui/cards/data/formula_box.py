@@ -21,7 +21,10 @@ _PAUSE, _REST = 120, 1500
 
 
 class FormulaBox(QWidget):
-    """While the text cannot be used, the last formula that could stays, and the reason is under the box."""
+    """A box for typing a formula.
+
+    While the text cannot be used, the last formula that could stays, and the reason is under the box.
+    """
 
     def __init__(
         self, document: Document, caption: str, example: str, path: str, value_of: Callable[[str], Any]

@@ -22,7 +22,7 @@ _DOTS = 130
 _WORDS = {"digits": "0–9", "blank": "Blank"}
 """Sets that are named and not pictured: the digits would load scikit-learn, which is slow."""
 _WIDE = "gate"
-"""It stands in the last row, with its name beside its four points."""
+"""The data set whose tile stands in the last row, with its name beside its four points."""
 _LOW = 28
 _SPANS = {"blank": 2, _WIDE: 3, "making": 2}
 """The tiles that take several columns."""
@@ -80,7 +80,7 @@ def _link(page: str, label: str, words: Wordings) -> Tile:
 
 
 class Gallery(QWidget):
-    """Its first page has the data sets, and its second the examples that make things."""
+    """Two pages of tiles: first the data sets, and then the examples that make things."""
 
     chosen = Signal(str)
     example_chosen = Signal(str)
@@ -91,7 +91,7 @@ class Gallery(QWidget):
         super().__init__()
         self.thumbnails = {name: _tile(name) for name in GALLERY}
         self.examples: dict[str, Tile] = {}
-        """Empty until the second page is first shown."""
+        """The tiles of the second page. There are none until it is first shown."""
         self.links = {
             "making": _link("making", "Networks that paint, compress and generate", "Make ›"),
             "data": _link("data", "Back to the data sets", "‹ Data sets"),

@@ -22,7 +22,7 @@ class Making(NamedTuple):
 
 
 def _places(xy: np.ndarray, room: QRectF) -> list[QPointF]:
-    """From shares of the room, with y upward."""
+    """Convert shares of the room, with y upward, to points in pixels."""
     return [
         QPointF(room.left() + x * room.width(), room.bottom() - y * room.height()) for x, y in xy.tolist()
     ]
@@ -92,7 +92,7 @@ MAKING = {
     "flow": Making("Generate points", "Noise learns to flow into the shape of the data.", _ring),
     "fooling": Making("Fool a network", "A faint pattern makes a network misread a digit.", _speckled_digit),
 }
-"""By the name of the example."""
+"""The tile of each example that makes things, by the example's name."""
 
 
 def making_in_use(dataset: Dataset) -> str | None:

@@ -29,7 +29,10 @@ def _sketched(sketcher: Sketcher, name: str, size: QSize, zoom: float, scale: fl
 
 
 class Tile(QAbstractButton):
-    """With both a picture and words, it is a low row that has the picture at its left."""
+    """A button of the gallery.
+
+    With both a picture and words, it is a low row with the picture at its left.
+    """
 
     def __init__(
         self, name: str, label: str, sketcher: Sketcher | None = None, words: Wordings = "", height: int = 37

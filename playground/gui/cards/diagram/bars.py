@@ -20,7 +20,10 @@ LEAST_DECADES = 6
 
 
 def bar_lengths(sizes: np.ndarray) -> np.ndarray:
-    """From 0 to 1. The scale is 1e-6 to 1, and widens in steps of three decades to hold every layer."""
+    """Each bar's length, from 0 to 1.
+
+    The scale is 1e-6 to 1, and widens in steps of three decades to hold every layer.
+    """
     known = np.isfinite(sizes) & (sizes > 0)
     decades = np.log10(sizes[known])
     low = min(-LEAST_DECADES, 3 * np.floor((decades.min(initial=0) - 0.3) / 3))
@@ -31,7 +34,7 @@ def bar_lengths(sizes: np.ndarray) -> np.ndarray:
 
 
 class GradientBars(QWidget):
-    """As wide as the diagram, and directly below it. Bars stand upright where columns are close."""
+    """A strip of bars directly below the diagram, and as wide. They stand upright where columns are close."""
 
     def __init__(self, diagram: Diagram) -> None:
         super().__init__()

@@ -22,7 +22,7 @@ _MOST_GRAPHS = 160
 
 
 class Captions:
-    """Their boxes depend on the drawing, and not on the weights."""
+    """The captions of the units. Their boxes depend on the drawing, and not on the weights."""
 
     def __init__(self, scene: Scene, places: Geometry, numbered: bool, writes_scaling: bool) -> None:
         self._scene, self._places = scene, places
@@ -70,7 +70,7 @@ class Captions:
                 placer.add(Words(text, Place(box), colours.text, priority=Priority.SPARE))
 
     def _graph_box(self, unit: Unit, numbered: bool) -> QRectF:
-        """Under the unit, left of its bias; or else in its corner."""
+        """The box of an activation's graph: under the unit and left of its bias, or else in its corner."""
         rect, width, height = self._places.rect(unit), theme.px(_GRAPH_WIDTH), theme.px(_GRAPH_HEIGHT)
         row = QRectF(0, rect.bottom() + theme.px(3), width + numbered * theme.px(48), height + theme.px(2))
         row.moveLeft(rect.center().x() - row.width() / 2)
@@ -92,7 +92,7 @@ class Captions:
         return around(QPointF(rect.left(), rect.center().y()), side, side)
 
     def _formula(self, unit: Unit) -> str:
-        """Where the next layer is near, it has two digits and no spaces."""
+        """An input's scaling as text. Where the next layer is near, it has two digits and no spaces."""
         if self._places.spacing >= theme.px(170):
             return scaling_text(self._scene, unit)
         return scaling_text(self._scene, unit, digits=2).replace(" ", "")
@@ -103,7 +103,7 @@ class Captions:
 
 
 def scaling_text(scene: Scene, unit: Unit, digits: int = 3) -> str:
-    """Such as "(x − 0.02) / 0.58". It is empty for an input that is not scaled."""
+    """An input's scaling, such as "(x − 0.02) / 0.58". It is empty for an input that is not scaled."""
     scaling = scene.scaling
     if scaling is None or not scaling.is_scaled[unit[1]]:
         return ""

@@ -115,7 +115,7 @@ class NetworkCard(ViewCard):
         return [[], [self.heads], [self.diagram], [under], [self.shape, self.numbers, self.fit]]
 
     def least_size(self) -> QSize:
-        """It is never narrower than a unit's panel."""
+        """The card's least size, which is never narrower than a unit's panel."""
         line = text_size("Layer 8, unit 88  −0.000888", "body")
         return super().least_size().expandedTo(QSize(line.width() + theme.px(50), 0))
 

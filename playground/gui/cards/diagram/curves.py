@@ -101,7 +101,7 @@ def paint_arrowhead(painter: QPainter, path: QPainterPath, ink: QColor, length: 
 
 
 def distances(lines: np.ndarray, point: QPointF) -> np.ndarray:
-    """From a point to each of the traced lines."""
+    """The distance from a point to each of the traced lines."""
     along, toward = np.diff(lines, axis=1), (point.x(), point.y()) - lines[:, :-1]
     share = ((along * toward).sum(2) / np.maximum((along**2).sum(2), 1e-12)).clip(0, 1)
     return np.linalg.norm(toward - share[..., None] * along, axis=2).min(axis=1)

@@ -20,12 +20,15 @@ from playground.rounding import scientific
 
 _ROLES: tuple[Role, ...] = ("title", "strong", "small_strong")
 _ALONG = (0.5, 0.3, 0.7, 0.2, 0.8, 0.4, 0.6, 0.13, 0.87)
-"""Where on a link its number may stand, the best place first."""
+"""The shares of the way along a link at which its number may stand, the best first."""
 _FEW, _MOST = 40, 200
 
 
 def written(value: float) -> str:
-    """With its sign, in five characters at most but for the very large. A round number is written short."""
+    """A weight as text with its sign, in at most five characters unless it is very large.
+
+    A round number is written short.
+    """
     if value and abs(value) < 1e-9:
         return "≈ 0"
     if value and not 0.005 <= abs(value) < 1000:
@@ -36,7 +39,10 @@ def written(value: float) -> str:
 
 
 class Figures:
-    """Their places depend on the drawing alone, so that they stand still while the values change."""
+    """The numbers on links and units.
+
+    Their places depend on the drawing alone, so that they stand still while the values change.
+    """
 
     def __init__(self, scene: Scene, places: Geometry, drawn: DrawnLinks, captions: Captions) -> None:
         self._scene, self._places, self._drawn, self._captions = scene, places, drawn, captions

@@ -14,13 +14,13 @@ from playground.network.description import Position, Unit
 from playground.network.graph import Graph, Grid
 
 PITCH, LOOSEST_PITCH = 1.24, 2.4
-"""From one unit to the next, in sides of a unit."""
+"""The least and the greatest distance from one unit to the next, in sides of a unit."""
 MAP_GAP = 0.8
-"""Between two maps of a layer, in units."""
+"""The gap between two maps of a layer, in units."""
 FEW_UNITS = 10
 """Layers of up to this many units share one size of unit."""
 MOST_MAPS = 160
-"""With more units in view, small ones merge into strips, which are far quicker to paint."""
+"""The most units in view before small ones merge into strips, which are far quicker to paint."""
 FEW_IN_ALL = 12
 """A network of up to this many units has room for a name above each, and its activation below."""
 NAME_ROW, FOOT_ROW = 24, 24
@@ -36,7 +36,7 @@ class Viewpoint:
 
 
 class Drag(NamedTuple):
-    """Units on their way. They keep their size until they are dropped."""
+    """Units that are being dragged. They keep their size until they are dropped."""
 
     positions: Mapping[Unit, Position]
     side: float
@@ -50,7 +50,7 @@ class Slot(NamedTuple):
 
 
 class Geometry:
-    """Where each unit is, in the widget's pixels: at its own position, or else in its layer's column.
+    """The place of each unit in the widget's pixels: at its own position, or else in its layer's column.
 
     Zooming gives the layout more room instead of magnifying it, so strips open into units and text
     keeps its size. Each direction stops growing once nothing in it is cramped.
@@ -105,7 +105,7 @@ class Geometry:
         is_grid = np.array([grid is not None for grid in self.grids])
         crowded = sizes.sum() * min(1, size.width() / wide) > MOST_MAPS
         self.strip = is_grid | (sides < (14 if crowded else 7) * scale)
-        """By layer: drawn as one bar with a row for each unit, or as grids."""
+        """Whether each layer is drawn as one bar with a row for each unit, or as grids."""
         self.widths = np.where(self.strip, min(common, 20 * scale), sides)
         loose = min(room / sizes[sizes <= FEW_UNITS].max(initial=1), 20 * scale)
         # Where the width limits the units, they move apart to use the height.
@@ -159,7 +159,7 @@ class Geometry:
         self.layers = np.repeat(np.arange(len(sizes)), sizes)
         places = np.arange(sizes.sum()) - graph.first[self.layers]
         self.y = (self.tops + self.heights / 2)[self.layers] + places * self.pitches[self.layers]
-        """By unit number, as `layers` is."""
+        """Each unit's y, by unit number, as in `layers`."""
         self.unit_x = self.x[self.layers]
         for layer, (across, down) in offsets.items():
             self.unit_x[graph.units(layer)] += across
@@ -167,10 +167,13 @@ class Geometry:
         if self.by_hand:
             self._place_by_hand(drag)
         self.visible = (self.x > -self.spacing / 2) & (self.x < size.width() + self.spacing / 2)
-        """By layer, whether its heading is in view."""
+        """Whether each layer's heading is in view."""
 
     def _place_by_hand(self, drag: Drag | None) -> None:
-        """Units without a position take a free spot in their layer's column. Headings follow the layers."""
+        """Put units at their own positions.
+
+        Those without one take a free spot in their layer's column. Headings follow the layers.
+        """
         graph, scroll, tidy = self.graph, (self.viewpoint.x, self.viewpoint.y), self.x
         points, placed = self.centres, np.zeros(len(self.y), bool)
         numbers = [graph.number(unit) for unit in self._positions]
@@ -200,7 +203,7 @@ class Geometry:
         self.spacing = float(np.diff(self.x).min())
 
     def _shrink(self, points: np.ndarray, drag: Drag | None) -> None:
-        """Until units at these points do not touch."""
+        """Shrink the units until they do not touch when they stand at these points."""
         side = drag.side if drag else max(closest(points) / PITCH, theme.px(14))
         for sides in (self.widths, self.heights):
             sides[~self.strip] = np.minimum(sides[~self.strip], side)
@@ -233,7 +236,7 @@ class Geometry:
 
     @property
     def side(self) -> float:
-        """Of the largest units."""
+        """The side of the largest units, in pixels."""
         return float(self.widths[~self.strip].max(initial=theme.px(28)))
 
     def position_at(self, point: QPointF) -> Position:
@@ -251,7 +254,7 @@ class Geometry:
     def free_spots(
         self, points: list[QPointF], leaving: Collection[Unit] = (), is_roomy: bool = False
     ) -> list[QPointF]:
-        """For each point, the nearest spot at which a unit covers no other, but for those `leaving`.
+        """The nearest spot to each point at which a unit covers no other, except those that are `leaving`.
 
         If it `is_roomy`, a small network's units are far enough apart for what is written by them.
         """
@@ -291,13 +294,13 @@ class Geometry:
         return QRectF(self.unit_x[number] - width / 2, self.y[number] - height / 2, width, height)
 
     def column(self, layer: int) -> QRectF:
-        """Around all of a layer's units."""
+        """The rectangle around all of a layer's units."""
         x, y = self.unit_x[self.graph.units(layer)], self.y[self.graph.units(layer)]
         first = self.rect((layer, 0))
         return first.adjusted(x.min() - x[0], y.min() - y[0], x.max() - x[0], y.max() - y[0])
 
     def units_in_view(self, layer: int | None = None) -> list[Unit]:
-        """Of one layer, or else of all that are not drawn as strips or grids."""
+        """The units in view of one layer, or else of all layers that are not drawn as strips or grids."""
         if layer not in self._in_view:
             half, size = self.heights[self.layers] / 2, self.size
             seen = ~self.strip[self.layers] if layer is None else self.layers == layer

@@ -24,12 +24,12 @@ from playground.network.description import MOST_UNITS, Hidden, Output
 ROW, SECOND_ROW, INPUTS_WIDTH = 28, 21, 48
 DROPOUT_ROW = 17
 GAP = 24
-"""Between two layers' lists, for the button that adds a layer."""
+"""The gap between two layers' lists, for the button that adds a layer."""
 LEAST_SPACING = 76
 
 
 def function_label(name: str | None) -> str:
-    """None stands for a layer whose units have different activations."""
+    """The label of an activation. None stands for a layer whose units have different ones."""
     return ACTIVATIONS[name].label if name in ACTIVATIONS else name or "mixed"
 
 
@@ -98,7 +98,7 @@ class Head(QWidget):
         set_tooltip(self.function, meaning or "")
 
     def _arrange(self, resizable: bool, size: int) -> None:
-        """Words are dropped before buttons are, as the room shrinks."""
+        """Lay the heading out. As the room shrinks, words are dropped before buttons are."""
         width, top, high, button = self.width(), theme.px(ROW + 1), theme.px(SECOND_ROW - 1), theme.px(17)
         box = min(width - theme.px(GAP), theme.px(108)) if self.layer else 0
         self.function.setGeometry((width - box) // 2, 0, box, theme.px(ROW))
@@ -154,7 +154,7 @@ class Head(QWidget):
 
 
 class Heads(QWidget):
-    """As wide as the diagram, and directly above it."""
+    """The row of the layers' headings, directly above the diagram and as wide."""
 
     def __init__(self, diagram: DiagramEditor) -> None:
         super().__init__()
@@ -174,7 +174,7 @@ class Heads(QWidget):
         return next(head for head in self.heads if head.layer == layer and not head.isHidden())
 
     def set_bare(self, is_bare: bool) -> None:
-        """For an audience, labels take the place of the controls."""
+        """Set whether labels take the place of the controls, as they do for an audience."""
         if is_bare != self._is_bare:
             self._is_bare = is_bare
             self._arrange()
@@ -204,7 +204,7 @@ class Heads(QWidget):
                 placer.add(*self._dropout_labels(painter))
 
     def _underline(self, painter: QPainter) -> None:
-        """Each hidden layer's heading gets the colour by which its units are marked."""
+        """Underline each hidden layer's heading in the colour by which its units are marked."""
         places, last = self._diagram.places, self._diagram.scene.last
         half, y = min(theme.px(22), places.spacing / 3), self.height() - theme.px(2)
         for layer in range(1, last):
@@ -212,7 +212,7 @@ class Heads(QWidget):
             painter.drawLine(QLineF(places.x[layer] - half, y, places.x[layer] + half, y))
 
     def _dropout_labels(self, painter: QPainter) -> list[Words]:
-        """Under the size of each layer that has dropout, its rate."""
+        """The labels that give the dropout rate under the size of each layer that has one."""
         network, places = self._diagram.scene.graph.network, self._diagram.places
         rates = [network.input_dropout, *(layer.dropout for layer in network.hidden), 0]
         y = theme.px(ROW + SECOND_ROW + DROPOUT_ROW / 2 - 1)

@@ -16,7 +16,7 @@ from playground.network.graph import Graph, Links
 
 MOST_DRAWN = 700
 MOST_IN_A_BLOCK = 160
-"""Between two layers. More than this is a fog."""
+"""The most links that are drawn between two layers. More could not be told apart."""
 MOST_THICK = 120
 """A line over one pixel wide costs several times as much to paint, so only the strongest get their width."""
 MOST_PADLOCKS = 24
@@ -25,7 +25,10 @@ _PRUNED_OPACITY = 0.07
 
 
 def blocks_of(graph: Graph) -> dict[tuple[int, int], np.ndarray]:
-    """For each pair of linked layers, the places of its links in `graph.links`. Patches are drawn apart."""
+    """The indices in `graph.links` of the links between each pair of linked layers.
+
+    Convolutions are drawn separately.
+    """
     source, target, _ = graph.links
     ends = np.searchsorted(graph.layer_of(target), np.arange(len(graph.sizes) + 1))
     blocks = {}
@@ -70,14 +73,14 @@ class DrawnLinks:
         return self.addresses[away.argmin()] if len(away) and away.min() <= theme.px(4) else None
 
     def clearance(self, place: int, point: QPointF) -> float:
-        """From a point to the nearest link but this one."""
+        """The distance from a point to the nearest link other than the one at `place`."""
         return float(np.delete(distances(self._lines, point), place).min(initial=np.inf))
 
     def crossed_by(self, start: QPointF, end: QPointF) -> set[Link]:
         return {self.addresses[place] for place in np.flatnonzero(crossed(self._lines, start, end))}
 
     def carried(self) -> np.ndarray | None:
-        """For the probe, each link's weight times its input, as a share of the largest into its layer."""
+        """Each link's weight times its input at the probe, as a share of the largest into its layer."""
         scene, (source, target, parameter) = self._scene, self.links
         if scene.flow is None or scene.snapshot is None or scene.measure != "weights":
             return None
@@ -90,7 +93,7 @@ class DrawnLinks:
     def paint(
         self, painter: QPainter, stressed: Collection[Link], haloed: Collection[Link], halo: QColor
     ) -> None:
-        """If some links are `stressed`, the others fade."""
+        """Paint the links. If some are `stressed`, the others fade."""
         scene, colours, (source, target, parameter) = self._scene, theme.colours, self.links
         signs, strength = self._strengths()
         widths = self._widths(strength, 1 / painter.device().devicePixelRatioF())

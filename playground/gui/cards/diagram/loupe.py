@@ -17,7 +17,10 @@ SIDE, PADDING, LINE = 164, 10, 20
 
 
 class Loupe(QWidget):
-    """It belongs to the window, because the diagram may be too small to hold it."""
+    """An enlarged picture of a unit.
+
+    It belongs to the window, because the diagram may be too small for it.
+    """
 
     def __init__(self, diagram: QWidget, scene: Scene) -> None:
         super().__init__(diagram)

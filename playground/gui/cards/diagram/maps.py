@@ -1,4 +1,4 @@
-"""Paints images and patch layers as grids, and the patch that a unit sees."""
+"""Paints images and convolutional layers as grids, and the square that a unit sees."""
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
@@ -36,7 +36,7 @@ def paint_maps(painter: QPainter, scene: Scene, geometry: Geometry, layer: int) 
 
 
 def patch_boxes(scene: Scene, geometry: Geometry, unit: Unit) -> list[QRectF]:
-    """Around what a unit of a patch layer sees, in each map of the layer before."""
+    """The boxes around what a unit of a convolution sees, in each map of the layer before."""
     source, target, _ = scene.graph.links
     before = unit[0] - 1
     seen = source[(target == scene.graph.number(unit)) & (source >= 0)] - scene.graph.first[before]
@@ -49,7 +49,10 @@ def patch_boxes(scene: Scene, geometry: Geometry, unit: Unit) -> list[QRectF]:
 
 
 def paint_patches(painter: QPainter, scene: Scene, geometry: Geometry, chosen: Unit | None) -> None:
-    """The patch of the `chosen` unit, lit. Each other patch layer shows that of one unit, as an example."""
+    """Paint the square that the `chosen` unit sees, lit.
+
+    Each other convolution shows that of one unit, as an example.
+    """
     for layer, grid in enumerate(scene.graph.grids):
         if not (grid and layer):
             continue

@@ -22,7 +22,7 @@ def sum_centre(places: Geometry, layer: int) -> QPointF:
 
 
 def bypass(places: Geometry, source: int, layer: int) -> QPainterPath:
-    """From where the source's output is complete to the side of the layer's ⊕."""
+    """The path of a residual, from where the source's output is complete to the side of the layer's ⊕."""
     residuals, side = places.graph.network.residuals, QPointF(_radius(places), 0)
     level, end = sum_centre(places, source), sum_centre(places, layer) - side
     if source in residuals:

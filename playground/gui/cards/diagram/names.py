@@ -42,7 +42,7 @@ def name_role(geometry: Geometry) -> Role:
 
 
 def name_box(geometry: Geometry, unit: Unit, name: str) -> QRectF:
-    """Above the unit, or else beside it, or else on it."""
+    """The box of a unit's name: above the unit, or else beside it, or else on it."""
     rect, role, view = geometry.rect(unit), name_role(geometry), QRectF(QPointF(), geometry.size)
     width = min(width_of(name, role) + 2, max(2.2 * rect.width(), theme.px(110)), view.width())
     height, gap = line_height(role), theme.px(4)
@@ -58,7 +58,10 @@ def name_box(geometry: Geometry, unit: Unit, name: str) -> QRectF:
 
 
 def name_boxes(scene: Scene, geometry: Geometry) -> dict[Unit, QRectF]:
-    """Of the names that stand at their units. On a blackboard the inputs' do, if all have room above."""
+    """The boxes of the names that stand at their units.
+
+    On a blackboard the inputs' names do too, if all have room above.
+    """
     boxes = {}
     for unit in geometry.units_in_view() if scene.graph.own else ():
         is_named = bool(unit[0] and scene.graph.name_of(unit))
@@ -109,5 +112,5 @@ def paint_names(
 
 @lru_cache(16)
 def _telling_cut(names: tuple[str, ...], face: Face, width: float) -> Cut:
-    """Where to shorten names so that most of them still differ."""
+    """The place (start, middle or end) at which to shorten names so that most of them still differ."""
     return max(_CUTS, key=lambda cut: len({face.elided(name, cut, width).text for name in names}))

@@ -38,7 +38,10 @@ class Response(NamedTuple):
 
 
 def response_of(scene: Scene, unit: Unit) -> Response | None:
-    """A bounded function is shown on its whole range, so that a weak unit looks weak."""
+    """A unit's response over the inputs, or None if there is none to show.
+
+    A bounded function is shown on its whole range, so that a weak unit looks weak.
+    """
     if scene.snapshot is None or scene.snapshot.unit_maps is None:
         return None
     values, colours = scene.snapshot.unit_maps[scene.graph.number(unit)], theme.colours
@@ -142,13 +145,13 @@ def _reconstructed(snapshot: Snapshot) -> np.ndarray:
 
 
 def idle_units(scene: Scene, layer: int) -> np.ndarray:
-    """For each unit of a layer, whether it is dropped out or has no path to an output."""
+    """Whether each unit of a layer is dropped out or has no path to an output."""
     units = scene.graph.units(layer)
     return ~scene.graph.reaches_output[units] | scene.flagged("dropped")[units]
 
 
 def image_of(pixels: np.ndarray) -> QImage:
-    """From (rows, columns, RGBA) bytes. The image owns a copy, in the format that Qt paints fastest."""
+    """An image of (rows, columns, RGBA) bytes. It owns a copy, in the format that Qt paints fastest."""
     pixels = np.ascontiguousarray(pixels)
     image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888)
     return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)

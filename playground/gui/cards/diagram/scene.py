@@ -147,7 +147,7 @@ class Scene:
 
     @property
     def weak(self) -> np.ndarray:
-        """By parameter, whether the Prune slider would cut its link."""
+        """Whether the Prune slider would cut each parameter's link."""
         if not (self.prune and self.snapshot):
             return np.zeros(self.graph.parameters, bool)
         return weak_links(self.graph, self.snapshot.parameters, self.prune)
@@ -229,7 +229,7 @@ class Scene:
         return f"{self.unit_name(link[:2])} → {self.unit_name(link[2:])}"
 
     def flagged(self, flag: Literal["dead", "saturated", "dropped"]) -> np.ndarray:
-        """For each unit, whether the snapshot says this of it."""
+        """Whether the snapshot marks each unit with this flag."""
         flags = getattr(self.snapshot, flag) if self.snapshot else None
         return np.zeros(self.graph.first[-1], bool) if flags is None else flags
 

@@ -104,7 +104,7 @@ def _wordings(value: float, is_large: bool) -> tuple[str, ...]:
 def _add(
     placer: Placer, scene: Scene, places: Geometry, texts: Mapping[Unit, Wordings], is_sum: bool
 ) -> None:
-    """By whole layers, and the nearest to the lit one first."""
+    """Add the units' values to the placer, by whole layers, starting with those nearest to the lit one."""
     colours = theme.colours
     ink, ground = (colours.text, colours.well) if is_sum else (colours.card, colours.text)
     badge = Words("", Place(), ink, "small" if is_sum else _role(places), Priority.SPARE)

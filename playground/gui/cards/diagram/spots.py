@@ -4,7 +4,10 @@ import numpy as np
 
 _STEPS = np.mgrid[-16:17, -16:17].reshape(2, -1).T / 2
 _NEAREST_FIRST = _STEPS[np.argsort(np.hypot(2 * _STEPS[:, 0], _STEPS[:, 1] - 0.01), kind="stable")]
-"""In units' distances. A spot in the same column counts as nearer, and one below as nearer than one above."""
+"""The offsets to try, nearest first, in distances between units.
+
+A spot in the same column counts as nearer, and one below as nearer than one above.
+"""
 
 
 def nearest_free(point: np.ndarray, others: np.ndarray, distance: float, bounds: np.ndarray) -> np.ndarray:

@@ -39,7 +39,10 @@ if TYPE_CHECKING:
     from playground.gui.session.document import Document
 
 QUICK_PAINT = 0.004
-"""Seconds. A slower drawing skips snapshots, to leave the other views their share of each frame."""
+"""The seconds that a quick paint takes at most.
+
+A slower drawing skips snapshots, to leave the other views their share of each frame.
+"""
 _TRAVEL = 700
 """Milliseconds for values to pass along the links."""
 
@@ -280,7 +283,7 @@ class DiagramCanvas(QWidget):
             self._add_note(self.link_reading(link), self._pointer)
 
     def _add_note(self, text: str, at: QPointF, ground: QColor | None = None) -> None:
-        """A few words on a dark patch above a point, or below it where there is no room."""
+        """Write a few words on a dark ground above a point, or below it where there is no room."""
         canvas, gap, colours = QRectF(self.rect()), theme.px(14), theme.colours
         above = Place(QRectF(0, 0, canvas.width(), at.y() - gap), down=BOTTOM, at=at)
         below = Place(canvas.adjusted(0, at.y() + 1.5 * gap, 0, 0), down=TOP, at=at)

@@ -19,7 +19,7 @@ class Pad(QWidget):
         """One that `lies_on_picture` lets that show until something is written."""
         super().__init__()
         self.strokes: tuple[tuple[tuple[float, float], ...], ...] = ()
-        """In shares of the pad's side."""
+        """The strokes written so far, as points in shares of the pad's side."""
         self._lies_on_picture = lies_on_picture
         self.setAccessibleName("Drawing pad")
         self.setCursor(Qt.CursorShape.CrossCursor)

@@ -14,7 +14,7 @@ from playground.gui.placer import Place, Priority, Wordings, Words, placing
 from playground.gui.theme import Role, theme
 
 _GAP = 0.2
-"""Between two pictures, in their widths."""
+"""The gap between two pictures, as a share of their width."""
 
 
 class Term(NamedTuple):
@@ -26,7 +26,7 @@ class Term(NamedTuple):
 
 
 class Sums(QWidget):
-    """Each row is three terms. The pad lies on the very first, so that the image can be written over."""
+    """Rows of three pictures each. The pad lies on the very first, so that the image can be written over."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -52,7 +52,7 @@ class Sums(QWidget):
         return "figure" if is_roomy else "title" if self.width() >= theme.px(340) else "small_strong"
 
     def boxes(self) -> list[list[QRectF]]:
-        """By row, and then by term."""
+        """The boxes of the pictures, by row and then by term."""
         if not self.rows:
             return []
         below, count = line_height(self._role) + theme.px(8), len(self.rows)

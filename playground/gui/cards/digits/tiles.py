@@ -24,7 +24,7 @@ class Tile(NamedTuple):
 
 
 class Tiles(QWidget):
-    """As many tiles as fit, and as large as they fit."""
+    """A grid of as many tiles as fit, and as large as they fit."""
 
     chosen = Signal(int)
 

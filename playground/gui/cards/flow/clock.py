@@ -13,7 +13,7 @@ from playground.gui.session.session import Session
 from playground.settings import InputError
 
 _MILLISECONDS = 2500
-"""For which the points glide from noise to their ends."""
+"""The time that the points take to glide from noise to their ends."""
 
 
 class FlowClock(QWidget):

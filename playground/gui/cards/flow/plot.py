@@ -18,7 +18,7 @@ from playground.view.flow import FlowView
 _NOTHING = np.empty((0, 2))
 _PATHS = 10
 _RIM = 2.0
-"""In deviations of the noise."""
+"""The radius of the circle on which the drawn paths start, in standard deviations of the noise."""
 _CANDIDATES = 250
 _MOST_MARKED_STEPS = 12
 _ARROW_PITCH = 34
@@ -27,7 +27,7 @@ _MOST_ARROW_WORK = 2e7
 _FULL_SPEED = 2.0
 """The speed, in deviations of the noise, at which an arrow reaches the next."""
 _FEW_ROWS = 60
-"""So few are drawn large, which leaves them in sight under their copies."""
+"""Up to this many rows are drawn large, which leaves them in sight under their copies."""
 
 
 class FlowPlot(DrawingPlot):

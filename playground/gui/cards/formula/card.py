@@ -35,7 +35,7 @@ class FormulaCard(ProbedCard):
         self.dismiss.clicked.connect(lambda: session.view.assign(self.view.with_formula(False)))
 
     def needs_title(self) -> bool:
-        """An audience must be told when the formula is that of one member only."""
+        """Whether an audience needs the title, which it does if the formula is that of one member only."""
         return self.document.experiment.ensemble.several
 
     def least_rows(self) -> Rows:

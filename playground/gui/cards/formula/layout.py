@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from playground.analysis.equations.typography import Equation
 
 Measure = Callable[[str], float]
-"""The width of a text."""
+"""A function that gives the width of a text."""
 
 LINE = 1.36
 _INDENT = 1.5
@@ -24,7 +24,7 @@ class Block:
 
     texts: list[tuple[str, QRectF]] = field(default_factory=list)
     brackets: list[QRectF] = field(default_factory=list)
-    """Each box has a square bracket along both sides."""
+    """The boxes that have a square bracket along both sides."""
     width: float = 0
     height: float = 0
 
@@ -47,7 +47,7 @@ class Block:
 
 
 def set_equation(equation: Equation, width: float, measure: Measure) -> Block:
-    """It is wider than `width` only if it cannot be broken so finely."""
+    """Break an equation into lines. The block is wider than `width` only if it cannot be broken so finely."""
     if equation.matrix:
         return _set_matrix(equation, measure)
     block, line, used, left = Block(), "", 0.0, 0.0

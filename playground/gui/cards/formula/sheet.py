@@ -16,14 +16,14 @@ from playground.gui.placer import LEFT, Place, Words, placing
 from playground.gui.theme import MATH_FAMILY, theme
 
 _SIZES = ((30, 22), (26, 20), (23, 18), (21, 16), (19, 15), (17, 14), (15, 14), (14, 13))
-"""Of the outputs' lines and of the others, in logical pixels, from the largest to the smallest."""
+"""The type sizes of the outputs' lines and of the others, in logical pixels, the largest first."""
 _SMALLEST_FOR_TERMS = 5
 """The place among those sizes below which the probe's sum is substituted, and not each of its terms."""
 _SMALLEST_FOR_ONE_LINE = 4
 """The place among those sizes down to which type shrinks to keep each output's equation on one line."""
 _MEASURED_AT = 200
 _GAP = 0.35
-"""Under the outputs' lines, in ems of the others."""
+"""The gap under the outputs' lines, in ems of the other lines."""
 _MARGIN = 2
 _MORE = "… and more, which Copy as LaTeX includes"
 
@@ -115,7 +115,7 @@ class EquationSheet(QWidget):
         self.page_set.emit()
 
     def _fitting_page(self, best: tuple[int, int]) -> Page | None:
-        """If none fits, it is the briefest form in the smallest type."""
+        """The fullest page that fits, or if none does, the briefest form in the smallest type."""
         page = None
         for form, equations in enumerate(self.forms()):
             if form < best[0] and equations.detail != "shapes":  # The last form is always tried.

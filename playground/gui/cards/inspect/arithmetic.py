@@ -13,7 +13,7 @@ from playground.gui.placer import LEFT, TOP, Place, Words, placing
 from playground.gui.theme import theme
 
 _SIZES = (28, 26, 24, 22, 20, 18, 16, 14, 13, 12)
-"""Of the arithmetic, in logical pixels."""
+"""The type sizes to try for the arithmetic, in logical pixels."""
 _LEAST_UNBROKEN = 18
 """Type shrinks to this size to keep a line whole. After that, lines break."""
 _LEAST_WITH_MEANING = 16

@@ -16,7 +16,10 @@ from playground.network.halting import Halt
 
 
 class InspectCard(ViewCard):
-    """While it is in view, each snapshot makes a job for another thread, whose result is then drawn."""
+    """A card of the Inspect workspace.
+
+    While it is in view, each snapshot makes a job for another thread, whose result is then drawn.
+    """
 
     scrolls = True
     rest = 30

@@ -55,7 +55,10 @@ class _Scores(Plot):
         self.x_range, self.y_range, self.named_y = _UNIT_RANGE, (-1.08, 1.08), [(0.0, "")]
 
     def show_values(self, own: np.ndarray, rest: np.ndarray, are_probabilities: bool) -> None:
-        """Scores get an even number of bins, so that none straddles 0."""
+        """Show histograms of the class and the rest.
+
+        Scores get an even number of bins, so that none straddles 0.
+        """
         reach = round_up(float(np.abs(np.r_[own, rest]).max()) or 1.0)
         low, high = self.span = (0.0, 1.0) if are_probabilities else (-reach, reach)
         bins = _BINS if are_probabilities else _BINS + 1
@@ -222,7 +225,7 @@ class ClassesCard(InspectCard):
         self.errors.setHidden(hides("class_errors"))
 
     def _drag_threshold(self, probability: float) -> None:
-        """The setting is on the probability of the second class."""
+        """Set the threshold from a drag. The setting is on the probability of the second class."""
         self.document.edit("training.threshold", probability if self._positive else round(1 - probability, 2))
 
     def _own_weights(self) -> dict[str, float]:

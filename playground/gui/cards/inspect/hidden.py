@@ -40,7 +40,7 @@ from playground.network.halting import Halt
 
 _MOST_POINTS = 1000
 _STAGES = 20
-"""Of the slider, from one layer to the next."""
+"""The number of the slider's steps from one layer to the next."""
 
 
 _TOO_FEW = "Three dimensions need a layer of three units or more."
@@ -192,7 +192,7 @@ class HiddenCard(InspectCard):
         return look
 
     def _titles(self, view: LayerView) -> list[str]:
-        """Of the three directions."""
+        """The axis titles of the three directions."""
         graph = view.snapshot.graph
         if view.shares:
             return [*(f"component {n} ({share:.0%})" for n, share in enumerate(view.shares, 1)), ""][:3]

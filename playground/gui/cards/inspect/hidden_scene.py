@@ -14,7 +14,7 @@ from playground.gui.plots.space.scene import CUT_OPACITY, Axis, Markers, SpaceSc
 from playground.gui.theme import faded, rgb, theme
 
 _MOST_CUTS = 6
-"""With more classes, their cuts would hide all else."""
+"""The most classes whose cuts are drawn. With more, the cuts would hide all else."""
 _GAP = np.full((1, 3), np.nan)
 
 
@@ -27,7 +27,7 @@ def _box_of(solid: HiddenSolid) -> Box:
 
 
 def _between(solid: HiddenSolid, other: HiddenSolid, share: float) -> HiddenSolid:
-    """On the straight way from one layer to the next, in shares of their boxes."""
+    """The picture `share` of the straight way from one layer to the next, in shares of their boxes."""
     own, others = _box_of(solid), _box_of(other)
     moved = {
         part: (1 - share) * own.shares(getattr(solid, part)) + share * others.shares(getattr(other, part))

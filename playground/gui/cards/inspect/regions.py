@@ -40,7 +40,7 @@ _COUNTS = {
     (False, True): ("{count} linear region", "{count} linear regions"),
     (False, False): ("More than {count} linear region", "More than {count} linear regions"),
 }
-"""By whether there is one input, and whether all were counted."""
+"""The card's titles, by whether there is one input and whether all regions were counted."""
 _WHERE_COUNTED = {
     True: "Counted between the outermost points. Point at a unit to light its fold.",
     False: "Counted inside the box around the data. Point at a unit to light its fold.",
@@ -123,7 +123,7 @@ def _broken(segments: np.ndarray) -> np.ndarray:
 
 
 def _shown_network(snapshot: Snapshot) -> "NetworkFit":
-    """Of an ensemble, the member in the diagram."""
+    """The fit of the network in the diagram, which for an ensemble is one member."""
     from playground.training.fit import NetworkFit
 
     return NetworkFit(
@@ -132,7 +132,7 @@ def _shown_network(snapshot: Snapshot) -> "NetworkFit":
 
 
 def _look(snapshot: Snapshot, halt: Halt) -> tuple[Snapshot, Regions, Picture]:
-    """The picture has no boundary, which would pass for a fold."""
+    """Find a snapshot's regions and picture. The picture has no boundary, which would pass for a fold."""
     from playground.analysis.camera import prediction_grid
 
     picture = prediction_grid(_shown_network(snapshot), snapshot.plane, 80, False, halt)
@@ -164,7 +164,7 @@ class RegionsCard(InspectCard):
         return [[], [self.plot.least_size()], [self.key.sizeHint()], [self.note.least_size()]]
 
     def follow(self) -> None:
-        """On a stage the key shares the title's line, which leaves the plot more height."""
+        """Follow the view. On a stage the key shares the title's line, which leaves the plot more height."""
         place = self.head.layout() if self.view.staged else self.body
         assert isinstance(place, QBoxLayout)
         if place.indexOf(self.key) < 0:

@@ -59,7 +59,7 @@ class InspectedNetworkCard(ViewCard):
         self._follow_run()
 
     def _follow_run(self) -> None:
-        """Even while this card is left out, since the others read its diagram."""
+        """Update the diagram even while this card is left out, since the other cards read it."""
         if self.view.workspace == "inspect" and self.diagram.scene.snapshot is not self.player.snapshot:
             self.diagram.show_snapshot(self.player.snapshot)
 
@@ -88,7 +88,7 @@ class PickingPlot(PlanePlot):
             self.picked.emit(row)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        """The ring is dragged from row to row, since a loss needs a row's target."""
+        """Drag the ring from row to row, since a loss needs a row's target."""
         if event.buttons():
             self.mousePressEvent(event)
 
@@ -159,6 +159,6 @@ class PickerCard(ViewCard):
             self.marks.show(snapshot if is_marked and is_current else None)
 
     def _pick(self, row: int) -> None:
-        """A lesson's step keeps the cards that it has chosen."""
+        """Choose a row for backpropagation, and show that card unless a lesson's step has chosen others."""
         turned = {} if self.view.guided else {"inspection": "backpropagation"}
         self.session.view.edit_all({"backpropagation.row": row, **turned})

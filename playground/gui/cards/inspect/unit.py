@@ -182,7 +182,10 @@ class UnitCard(InspectCard):
         self._arrange()
 
     def _arrange(self) -> None:
-        """A plane is drawn to scale, so in a wide card it gains more by height than by width."""
+        """Put the plots side by side or one above the other.
+
+        A plane is drawn to scale, so in a wide card it gains more by height than by width.
+        """
         beside = self.width() > 1.2 * self.height() and len(self.session.framer.plane.axes) == 2
         self._plots.setDirection(
             QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom

@@ -20,14 +20,17 @@ from playground.gui.theme import theme
 _BLANK = 0.5
 _GAP = 12
 _LEAST_EQUAL_SIDE = 190
-"""Logical pixels. If two equal pictures would be smaller, the painting takes room from the original."""
+"""The least side of two equal pictures, in logical pixels.
+
+If they would be smaller, the painting takes room from the original.
+"""
 _SMALL_ORIGINAL = 0.5
 _OUTLINED_PIXEL = 9
 """A held-out pixel of this many logical pixels or more gets an outline."""
 
 
 def image_from(colours: np.ndarray) -> QImage:
-    """From (height, width, 3) colours, top row first. They are clipped to 0…1, and NaN is grey."""
+    """An image of (height, width, 3) colours, top row first. They are clipped to 0…1, and NaN is grey."""
     pixels = np.full((*colours.shape[:2], 4), 255, np.uint8)
     values = np.where(np.isnan(colours), _BLANK, colours)
     pixels[..., :3] = np.rint(values.clip(0, 1) * 255)
@@ -108,7 +111,7 @@ class Canvas(ZoomingPlot):
         return QRectF(self.to_pixel(plane.low[0], plane.high[1]), self.to_pixel(plane.high[0], plane.low[1]))
 
     def _paint_image(self, painter: QPainter, image: QImage, box: QRectF) -> None:
-        """Only the pixels in view, since Qt cannot place an image that is enlarged thousands of times."""
+        """Paint only the pixels in view, since Qt cannot place an image enlarged thousands of times."""
         seen = box.intersected(self.area)
         if not seen.isEmpty():
             across, down = image.width() / box.width(), image.height() / box.height()

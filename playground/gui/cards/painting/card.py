@@ -126,7 +126,10 @@ class PaintingCard(ViewCard):
         self._sharpen()
 
     def _paint_again(self) -> None:
-        """Other waves are other inputs, so the painting starts afresh and shows how quickly they learn."""
+        """Restart and play after the waves have changed.
+
+        Other waves are other inputs, so the painting starts afresh and shows how quickly they learn.
+        """
         if not self.player.instant and (self.player.playing or not self.document.before_training):
             self.document.restart()
             self.player.play()

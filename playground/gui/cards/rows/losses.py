@@ -24,7 +24,7 @@ from playground.gui.theme import Role, faded, mix, theme
 
 _SAMPLES = 241
 _LARGEST = 1e100
-"""Beyond this a row of a diverging run has no dot."""
+"""The largest coordinate that is plotted. Beyond it, a row of a diverging run has no dot."""
 _LEAST_MARGIN = 2
 _ROOM = 0.05
 """The share of each range that is added at its ends, so that no dot is cut."""
@@ -129,7 +129,10 @@ class LossPlot(RowPlot):
         middles, is_aside = inner[is_near], np.repeat(shifts.any(axis=1), len(along))[is_near]
 
         def clearance(*groups: np.ndarray) -> np.ndarray:
-            """To the nearest of some pixels, in halves of the box, so that 1 just touches."""
+            """The distance from each box's middle to the nearest of some pixels.
+
+            It is in halves of the box, so that 1 just touches.
+            """
             x, y = np.vstack([np.empty((0, 2)), *groups]).T
             gaps = np.maximum(np.abs(middles[:, :1] - x) / half[0], np.abs(middles[:, 1:] - y) / half[1])
             return np.fmin.reduce(gaps, axis=1, initial=1.4)
@@ -196,9 +199,10 @@ def _samples(span: Range) -> np.ndarray:
 
 
 def _margin_range(margins: np.ndarray, has_scale: bool) -> Range:
-    """It holds every row, and a part of each side. It moves in steps, which is calmer.
+    """The axis range for margins, which holds every row and a part of each side of 0.
 
-    A loss without a scale may leave all the margins tiny, and its range then follows them.
+    It moves in steps, which is calmer. A loss without a scale may leave all the margins tiny, and the range
+    then follows them.
     """
     left, right = float(-margins.min(initial=0)), float(margins.max(initial=0))
     largest = max(left, right)
@@ -208,13 +212,19 @@ def _margin_range(margins: np.ndarray, has_scale: bool) -> Range:
 
 
 def _residual_range(residuals: np.ndarray, deviation: float) -> Range:
-    """It is no narrower than the targets' standard deviation, so that the dots are seen to gather."""
+    """The axis range for residuals.
+
+    It is no narrower than the targets' standard deviation, so that the dots are seen to gather.
+    """
     reach = round_up(max(float(np.abs(residuals).max(initial=0)), 0.99 * deviation, 1e-100), ROOMY_STEPS)
     return -reach, reach
 
 
 def _loss_range(losses: np.ndarray, graphs: LossGraphs, x_range: Range) -> Range:
-    """It holds every row and the floor of each graph, and a lone graph from end to end."""
+    """The axis range for losses.
+
+    It holds every row and the floor of each graph, and a lone graph from end to end.
+    """
     with np.errstate(all="ignore"):
         heights = np.concatenate([graph.at(_samples(x_range)) for graph in graphs.own])
     heights = heights[np.abs(heights) < _LARGEST]

@@ -20,7 +20,7 @@ _FURTHEST = 2
 
 
 class DiagonalPlot(RowPlot):
-    """Both axes have one scale, so that the diagonal rises at 45°."""
+    """A plot whose axes have one scale, so that the diagonal rises at 45°."""
 
     centred = True
 
@@ -78,7 +78,7 @@ class PredictedCard(RowsCard):
 
 
 def _shared_range(xy: np.ndarray) -> Range:
-    """That of the targets, widened in steps to hold the predictions."""
+    """The range of both axes: that of the targets, widened in steps to hold the predictions."""
     low, high = float(xy[:, 0].min()), float(xy[:, 0].max())
     width = high - low or max(1, abs(low))
     below, above = (

@@ -30,7 +30,10 @@ _DESCRIPTION = (
 
 
 class InfluenceControl(QWidget):
-    """It shows nothing of a step but the one in view, so it waits while the run plays."""
+    """The controls for influence.
+
+    They show only results for the step in view, so they wait while the run plays.
+    """
 
     def __init__(self, session: Session, plot: DrawingPlot, probe: ProbeControl) -> None:
         super().__init__()
@@ -44,7 +47,7 @@ class InfluenceControl(QWidget):
         self._is_on = False
         self._shown: Answer | None = None
         self._look: object = None
-        """All else that the marks were drawn from."""
+        """Everything besides the answer that the marks were last drawn from."""
         self._pressed_at: QPointF | None = None
         self._pressed_row: int | None = None
         self._build()
@@ -205,7 +208,10 @@ class InfluenceControl(QWidget):
         self._session.view.edit("influence.row", chosen)
 
     def _step(self, way: int) -> None:
-        """Along the rows in order of influence. Before the first and after the last, none is left out."""
+        """Choose the next or the previous row in order of influence.
+
+        Before the first and after the last, no row is left out.
+        """
         if self._shown:
             reading, chosen = self._shown.reading, self._session.view.value.influence.row
             rows = reading.rows[reading.ranking]

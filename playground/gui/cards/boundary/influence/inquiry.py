@@ -32,7 +32,7 @@ class Question(NamedTuple):
     target: int
     row: int | None
     plane: Plane | None
-    """Over which the fit without `row` is pictured."""
+    """The plane over which the fit without `row` is pictured."""
 
 
 class Answer(NamedTuple):
@@ -42,7 +42,7 @@ class Answer(NamedTuple):
 
 
 class Inquiry(QObject):
-    """Its `answer` is always of the run that it was last asked about."""
+    """Measures influence in the background. Its `answer` is always for the run it was last asked about."""
 
     changed = Signal()
 
@@ -57,7 +57,10 @@ class Inquiry(QObject):
         self._retrained: Retrained | None = None
         self._question: Question | None = None
         self._counts = [0]
-        """Each training has a list of its own, so that one that was halted cannot count for the next."""
+        """The count of progress.
+
+        Each training has a list of its own, so that one that was halted cannot count for the next.
+        """
         self._training = BackgroundJob(self)
         self._reading = BackgroundJob(self)
         self._rest = Delay(self, self._train, _REST)

@@ -22,10 +22,10 @@ from playground.training.problem import Problem
 
 _NOTHING = np.empty((0, 2))
 _DEPTH = 8
-"""Under the boundary, the rings and the markers."""
+"""The depth of the discs, which lie under the boundary, the rings and the markers."""
 _MOST_LIT, _MOST_LABELLED = 25, 3
 _LEAST_LIT, _LEAST_LABELLED = 0.03, 0.25
-"""In shares of the change that has the largest disc."""
+"""The least changes that get a disc and a label, as shares of the change that has the largest disc."""
 _LEAST_PROBABILITY, _LEAST_SCORE, _LEAST_OF_RANGE = 0.05, 0.2, 0.01
 """No smaller change has the largest disc, so that rows which all matter little look so."""
 
@@ -46,7 +46,7 @@ class Discs(Drawing):
         self._changed()
 
     def widths(self, axes: Axes) -> np.ndarray:
-        """In pixels."""
+        """The width of each disc, in pixels."""
         least = marker_size(axes, len(self._plot.rows), self._plot.zoom) + 2 * theme.scale
         most = max(2.5 * least, min(axes.area.width(), axes.area.height()) / 7)
         return np.rint(np.sqrt(least**2 + np.abs(self.shares) * (most**2 - least**2)))
@@ -102,7 +102,10 @@ class InfluenceMarks:
             plot.stress_rows(self._clickable())
 
     def signs(self, has_line: bool) -> tuple[Sign, ...]:
-        """They do not depend on the answer, or a legend that wraps would move the plot under the pointer."""
+        """The legend's entries.
+
+        They do not depend on the answer, or a legend that wraps would move the plot under the pointer.
+        """
         return (
             Sign("disc", _colour(self._plot, 1), "raises the prediction"),
             Sign("disc", _colour(self._plot, -1), "lowers it"),
@@ -183,7 +186,7 @@ class InfluenceMarks:
         painter.restore()
 
     def _label(self, row: int, text: str, radius: float, colour: QColor) -> None:
-        """Beside a row's disc."""
+        """Put a label beside a row's disc."""
         plot, at, gap = self._plot, self._pixel_of(row), max(radius, theme.px(9)) + theme.px(2)
         if not plot.area.contains(at):
             return
@@ -201,7 +204,10 @@ class InfluenceMarks:
 
 
 def _colour(plot: DrawingPlot, change: float) -> QColor:
-    """A regression's surface is shaded in the colours of the signs, but leaves those of the classes free."""
+    """The colour of a change.
+
+    A regression's surface is shaded in the colours of the signs, so over it those of the classes are used.
+    """
     if plot.dataset and not (plot.dataset.classes or plot.is_line):
         return theme.class_colour(1 if change > 0 else 2)
     return theme.colours.positive if change > 0 else theme.colours.negative

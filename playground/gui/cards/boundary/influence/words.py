@@ -25,7 +25,7 @@ _STRONGEST = {
         "Row {row} lowers {what} most, by {size}.",
     ),
 }
-"""By whether there is a probe, and whether the change is positive."""
+"""Sentences on the most influential row, by whether there is a probe and whether the change is positive."""
 _WITHOUT = {
     True: "Without row {row}, {what} here is {without} instead of {present}.",
     False: "Without row {row}, {what} at its place is {without} instead of {present}.",
@@ -58,7 +58,7 @@ def with_warning(sentence: Wordings, is_probe_unseen: bool, is_row_unseen: bool)
 
 
 def sentence_of(answer: Answer, problem: Problem) -> Wordings:
-    """On the row that is chosen, or else on the one that matters most. The longest wording is first."""
+    """The sentence on the chosen row, or else on the one that matters most. The longest wording is first."""
     reading, what, has_probe = answer.reading, subject_of(answer, problem), answer.question.point is not None
     number = problem.dataset.row_number
     if (place := reading.place_of(answer.question.row)) is not None:

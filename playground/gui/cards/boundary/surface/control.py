@@ -42,7 +42,7 @@ _MEANINGS = {
 }
 _NO_PROBABILITY = "This loss gives scores, and no probabilities."
 _UNIT_MILLISECONDS = 450
-"""For which a ridge grows after a click. In a lesson's step each takes three times as long."""
+"""The time for which a ridge grows after a click. In a lesson's step each takes three times as long."""
 _MOST_MILLISECONDS = 9000
 
 
@@ -77,7 +77,7 @@ class SurfaceControl(QWidget):
         rows.addWidget(self._choices)
         rows.addWidget(self._adding)
         self.count = 0.0
-        """Of the ridges that are shown. It follows the view's count smoothly."""
+        """The number of ridges that are shown. It follows the view's count smoothly."""
         self._glide = (0.0, 0)
         self._is_own_edit = self._is_own_glide = self._is_lighting = False
         self._growth = Fade(self, self._grow, _UNIT_MILLISECONDS)
@@ -92,7 +92,7 @@ class SurfaceControl(QWidget):
 
     @property
     def height_shown(self) -> Height | None:
-        """None while the plot is flat."""
+        """What the surface's height shows, or None while the plot is flat."""
         chosen = self._session.view.value.boundary.height
         return possible_height(self._session.document.problem, chosen) if self.relief.is_wanted else None
 
@@ -150,7 +150,10 @@ class SurfaceControl(QWidget):
         self._show_count()
 
     def _show_count(self) -> None:
-        """A slider in the user's hand stays where it is, and any other moves as the ridges grow."""
+        """Show the number of ridges.
+
+        A slider in the user's hand stays where it is, and any other moves as the ridges grow.
+        """
         count = (
             int(np.ceil(self.count)) if self._growth.isActive() and not self._is_own_glide else self._wanted
         )
@@ -161,7 +164,7 @@ class SurfaceControl(QWidget):
         self.slider.blockSignals(False)
 
     def notes(self) -> list[str]:
-        """For the key, unless a lesson's text says it."""
+        """The notes for the key. There are none if a lesson's text explains the picture."""
         problem, height = self._session.document.problem, self.height_shown
         if height is None or self._session.view.value.guided:
             return []
@@ -186,7 +189,7 @@ class SurfaceControl(QWidget):
             self._grow(1)
 
     def _grow(self, share: float) -> None:
-        """Each ridge eases in, and rests a moment before the next."""
+        """Advance the ridges' animation. Each ridge eases in, and rests a moment before the next."""
         start, end = self._glide
         whole, part = divmod(start + share * (end - start), 1)
         part = min(1, part / 0.7)

@@ -44,7 +44,7 @@ _SENTENCE = "A surface of {height} over {across} and {up}, from {low} to {high},
 
 
 class SurfaceScene:
-    """From a flat plot, whose colours, lines and points it keeps, and the picture that this shows."""
+    """Builds the scene from a flat plot and its picture, keeping the plot's colours, lines and points."""
 
     def __init__(self, plot: ProbedPlot, surface: FitSurface, of_class: int | None, count: float) -> None:
         """`count` is how many ridges have been added."""
@@ -90,7 +90,10 @@ class SurfaceScene:
         return self._surface.ridges is None or self._count == len(self._surface.ridges.weights)
 
     def _height_of(self, sums: np.ndarray) -> np.ndarray:
-        """Two classes are parted by one T, which with softmax is the difference of their sums."""
+        """The surface's heights for these sums.
+
+        Two classes are parted by one T, which with softmax is the difference of their sums.
+        """
         if self._has_targets:
             return predictions_from_sums(self._surface.problem, self._surface.fit.scaling, sums)[
                 :, self._column
@@ -100,7 +103,7 @@ class SurfaceScene:
         return sums[:, self._column]
 
     def _partial_picture(self, sums: np.ndarray) -> Picture:
-        """Of the network without the units that are still to be added."""
+        """The picture of the network without the units that are still to be added."""
         surface, picture = self._surface, self._picture
         problem, plane = surface.problem, surface.plane
         predictions = plane.fold(predictions_from_sums(problem, surface.fit.scaling, sums), surface.side)
@@ -217,7 +220,11 @@ class SurfaceScene:
         yield Stroke(sheet.draped(self._boundary()), colours.text, 2)
 
     def _boundary(self) -> np.ndarray:
-        """On a cliff, the flat plot's finer line would zigzag up and down between the grid's heights."""
+        """The decision boundary to draw on the surface.
+
+        It is found on the surface's own grid where there may be a cliff, on which the flat plot's finer line
+        would zigzag up and down between the grid's heights.
+        """
         surface, picture = self._surface, self._picture
         if self._level is not None:
             return surface.plane.contour(self._heights, self._level)

@@ -57,7 +57,7 @@ def duplicate(diagram: Diagram) -> None:
 
 
 def _add(diagram: Diagram, clip: Clip, text: str, at: QPointF | None) -> None:
-    """The first unit goes to `at`, or else each as near its original as there is room."""
+    """Add copied units. The first goes to `at`, or else each as near its original as there is room."""
     places = diagram.places
     points = [places.point_of(each.own.position or (0.5, 0.5)) for each in clip.copied]
     shift = QPointF() if at is None else at - points[0]

@@ -50,7 +50,7 @@ def apply_to_all(document: "Document", layer: int) -> None:
 
 
 def set_activation(document: "Document", layer: int, name: str) -> bool:
-    """Of a hidden layer and of all its units."""
+    """Set the activation of a hidden layer and of all its units."""
     changes: dict[str, Any] = {f"network.hidden.{layer - 1}.activation": name}
     if (units := like_their_layers(document.graph.network, [layer])) != document.graph.network.units:
         changes["network.units"] = units

@@ -39,7 +39,10 @@ def sketched(diagram: Diagram, text: str, draw: Callable[[Sketch], list[int]]) -
 
 
 def put_unit(diagram: Diagram, point: QPointF) -> None:
-    """A unit at a point. In a tidy, fully linked network a new layer comes whole, and a full column grows."""
+    """Add a unit at a point.
+
+    In a tidy, fully linked network a new layer comes whole, and a full column grows.
+    """
     places, graph, document = diagram.places, diagram.scene.graph, diagram.document
     slot, (spot,) = places.slot_at(point.x()), places.free_spots([point])
     is_large = len(graph.links.source) > MOST_LINKS
@@ -95,7 +98,7 @@ def linked(diagram: Diagram, graph: Graph, links: Collection[Link]) -> edits.Edi
 
 
 def missing(graph: Graph, links: Collection[Link]) -> list[Link]:
-    """Those of the links that the network lacks."""
+    """The members of `links` that the network lacks."""
     found = graph.find(np.array(sorted(links), int).reshape(-1, 4))
     return [link for link, parameter in zip(sorted(links), found, strict=True) if parameter < 0]
 
@@ -136,7 +139,7 @@ def move(diagram: Diagram, points: Mapping[Unit, QPointF]) -> list[Unit]:
 
 
 def _may_become(diagram: Diagram, edited: edits.Edited) -> bool:
-    """A lesson may lock the layers, and a unit can still be moved then."""
+    """Whether the lesson allows this edit. It may lock the layers, and a unit can still be moved then."""
     document = diagram.document
     return not (document.guard and document.guard(document.experiment.edit("network", edited[0])))
 
@@ -158,7 +161,10 @@ def _set_units(diagram: Diagram, text: str, units: Callable[[], tuple[UnitSettin
 
 
 def set_activation(diagram: Diagram, units: Collection[Unit], name: str) -> None:
-    """Of the hidden ones among these units, and of the outputs if one is among them and they can have it."""
+    """Set the activation of the hidden units among `units`.
+
+    The outputs get it too, if one is among them and they can have it.
+    """
     last = diagram.scene.last
     hidden = [unit for unit in units if 0 < unit[0] < last]
 
@@ -175,7 +181,7 @@ def set_activation(diagram: Diagram, units: Collection[Unit], name: str) -> None
 
 
 def cut_weak_links(diagram: Diagram) -> bool:
-    """Those that the Prune slider has faded."""
+    """Remove the links that the Prune slider has faded."""
     graph = diagram.scene.graph
     rows = graph.addresses(graph.parameter_links.take(diagram.scene.weak)).tolist()
     links = [(a, i, b, j) for a, i, b, j in rows]

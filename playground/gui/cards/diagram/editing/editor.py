@@ -127,7 +127,7 @@ class MouseEditor(Diagram):
             super()._click(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """Over a number, or over the selected link, it changes that weight."""
+        """Change a weight if the wheel turns over its number, or over the selected link."""
         link = self.selection.link if self.item_at(event.position()) == self.selection else None
         if link := self._weight_at(event.position()) or link:
             self._scrubber.turn(link, event)
@@ -138,7 +138,10 @@ class MouseEditor(Diagram):
         return self.figure_at(point) if self.scene.measure == "weights" else None
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """On a number this is for typing it, and on a unit for naming it. Elsewhere it adds a unit."""
+        """A double click on a number is for typing it, and on a unit for naming it.
+
+        Elsewhere it adds a unit.
+        """
         point = event.position()
         unit = self.item_at(point).unit
         if event.button() != Qt.MouseButton.LeftButton or event.modifiers() & ADDING:

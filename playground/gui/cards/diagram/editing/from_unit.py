@@ -35,12 +35,12 @@ def paint_handle(painter: QPainter, box: QRectF) -> None:
 
 
 def _group_of(diagram: Diagram, unit: Unit) -> frozenset[Unit]:
-    """A drag from a selected unit takes the other selected units along."""
+    """The units that a drag from `unit` takes along: all the selected ones, if it is among them."""
     return diagram.selection.units if unit in diagram.selection.units else frozenset([unit])
 
 
 class Linking:
-    """From some units to the unit that the pointer or the arrow keys have reached, or else to a new unit."""
+    """A gesture that links some units to the one that the pointer or arrow keys reach, or to a new unit."""
 
     def __init__(self, diagram: Diagram, source: Unit) -> None:
         self._diagram, self.source = diagram, source
@@ -78,7 +78,10 @@ class Linking:
 
     @property
     def links(self) -> list[Link]:
-        """From all the selected units. If the target is one of them, between those of the two layers."""
+        """The links to draw, from all the selected units to the target.
+
+        If the target is selected too, they join the selected units of the two layers.
+        """
         source, target = self.source, self.target
         if target is None:
             return []

@@ -75,7 +75,7 @@ class Sweep:
 
 
 class Bypassing:
-    """From one layer's heading to the layer under the pointer."""
+    """A drag that draws a residual from one layer's heading to the layer under the pointer."""
 
     def __init__(self, diagram: Diagram, source: int) -> None:
         self._diagram, self.source, self.layer = diagram, source, source

@@ -10,7 +10,7 @@ from playground.gui.controls import Choice
 
 
 class HeadDrag(QObject):
-    """It watches the headings' widgets. A press stays a click until the pointer reaches another layer."""
+    """Watches the headings for a drag. A press stays a click until the pointer reaches another layer."""
 
     def __init__(self, diagram: MouseEditor) -> None:
         super().__init__(diagram)

@@ -144,7 +144,7 @@ class DiagramEditor(MouseEditor):
             )
 
     def _nudge(self, across: int, down: int) -> None:
-        """Where another unit is in the way, the selected ones jump over it."""
+        """Move the selected units by one step. Where another unit is in the way, they jump over it."""
         places = self.places
         units = sorted(unit for unit in self.selection.units if not places.strip[unit[0]])
         for steps in range(1, 40) if units else ():

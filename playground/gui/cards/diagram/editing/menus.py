@@ -68,7 +68,10 @@ def activation_menu(diagram: Diagram, units: Collection[Unit], menu: QMenu | Non
 def diagram_menu(
     diagram: Diagram, layer: int, at: QPointF | None, rename: Callable[[], None], delete: Callable[[], None]
 ) -> QMenu:
-    """For the selection, then for a layer, then for the whole network. `at` is the pointer, if it asked."""
+    """The context menu, with items for the selection, then for a layer, then for the whole network.
+
+    `at` is the pointer's position, if the pointer asked for the menu.
+    """
     document, menu, last = diagram.document, _new_menu(diagram), diagram.scene.last
     _add_selection_items(menu, diagram, rename, delete)
     if clipboard.has_units():

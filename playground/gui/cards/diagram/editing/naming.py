@@ -16,7 +16,7 @@ from playground.network.description import Unit
 
 _CORNERS = [[0, 0], [0, 1], [1, 0], [1, 1]]
 _GATES = {"0001": "AND", "0111": "OR", "1110": "NAND", "1000": "NOR", "0110": "XOR", "1001": "XNOR"}
-"""By their outputs at the corners."""
+"""The names of the logic gates, by their outputs at `_CORNERS`."""
 
 
 def gate_of(scene: Scene, unit: Unit) -> str | None:

@@ -20,7 +20,10 @@ _REST = 700
 
 
 class Scrubber(QObject):
-    """It counts from its own last value, since the picture may be a frame behind."""
+    """Changes a weight in steps.
+
+    It counts from its own last value, since the picture may be a frame behind.
+    """
 
     def __init__(self, parent: QObject, scene: Scene) -> None:
         super().__init__(parent)
@@ -29,7 +32,10 @@ class Scrubber(QObject):
         self._rest = Delay(self, self.end, _REST)
 
     def drag(self, link: Link, by: QPointF, event: QInputEvent) -> None:
-        """To the right or upward is more, and it stops at round numbers. `end` follows the release."""
+        """Change a weight by a drag, stopping at round numbers.
+
+        Right or up is more. `end` follows the release.
+        """
         self._change(link, (by.x() - by.y()) / theme.px(_PIXELS_A_STEP), event, snaps=True)
         self._rest.stop()
 
@@ -94,7 +100,7 @@ class WeightBox(NumberBox):
         super().mouseReleaseEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """Without the focus, the wheel scrolls the list that the box is in."""
+        """Change the weight if the box has the focus. Otherwise the wheel scrolls the list that it is in."""
         if self.hasFocus() and not self.isModified():
             self._scrubber.turn(self._link, event)
         else:

@@ -27,7 +27,7 @@ from playground.network.description import Link
 from playground.network.graph import BIAS
 
 _SHORT_NAME = 96
-"""Pixels. A longer name stands above its box."""
+"""The width in pixels of the longest name that stands beside its box. A longer one stands above it."""
 
 
 class SelectionPage(QWidget):
@@ -82,7 +82,7 @@ class SelectionPage(QWidget):
             self.document.set_weights(f"Type a {kind}", {link: value})
 
     def _go_on(self, link: Link) -> None:
-        """To the box after this link's. After the last, back to the diagram."""
+        """Move the focus to the box after this link's, or after the last box back to the diagram."""
         links = list(self.boxes)
         following = links[links.index(link) + 1 :]
         reason = Qt.FocusReason.TabFocusReason if following else Qt.FocusReason.OtherFocusReason

@@ -100,7 +100,10 @@ class UnitPage(SelectionPage):
         super()._go_on(link)
 
     def _show_more(self) -> None:
-        """The button may go, and Qt would hand its focus to the one that removes the unit."""
+        """Show more weights, and move the focus to the first if the button had it.
+
+        The button may go, and Qt would hand its focus to the one that removes the unit.
+        """
         first = self._waiting[0]
         focused = self._more.hasFocus()
         self._add_weights()

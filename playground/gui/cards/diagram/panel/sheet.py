@@ -102,7 +102,10 @@ class SelectionPanel(Sheet):
             self._rebuild()
 
     def _enter(self) -> None:
-        """Never to a button, which a second Enter would press."""
+        """Give the focus to the page's first usable control that is no button.
+
+        A second Enter would press a button.
+        """
         for widget in self.page.findChildren(QWidget) if self.page else ():
             usable = (
                 widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.isVisible() and widget.isEnabled()
@@ -112,7 +115,7 @@ class SelectionPanel(Sheet):
                 return
 
     def follow_card(self) -> None:
-        """The card has been shown, hidden or moved."""
+        """Follow the card after it has been shown, hidden or moved."""
         if self.page and self.parentWidget() is not self._card.window():
             self.setParent(self._card.window())
         self.setVisible(self.page is not None and self._card.isVisible())
@@ -125,7 +128,10 @@ class SelectionPanel(Sheet):
             QTimer.singleShot(0, self, self._place)
 
     def _place(self) -> None:
-        """Never on the selection. It would rather cover other controls than the drawing or the fit."""
+        """Place the panel, never on the selection.
+
+        It would rather cover other controls than the drawing or the fit.
+        """
         diagram, window = self._diagram, self._card.window()
         if self.page is None or self.parentWidget() is not window:
             return
@@ -151,7 +157,7 @@ class SelectionPanel(Sheet):
         self.setGeometry(best_spot(self.sizeHint(), room, card, around if around.isValid() else view, costs))
 
     def _chosen(self) -> list[QRectF]:
-        """Around each selected thing, and around a unit's name and numbers."""
+        """The rectangles around each selected thing, and around a unit's name and numbers."""
         diagram, selection = self._diagram, self._diagram.selection
         if selection.layer is not None:
             return [diagram.places.column(selection.layer)]

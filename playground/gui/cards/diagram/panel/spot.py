@@ -31,7 +31,11 @@ def _area(rect: QRect) -> int:
 
 
 def _spots(size: QSize, room: QRect, card: QRect, chosen: QRect) -> Iterator[QRect]:
-    """At the edges of the room, the card and the selection; and cut to fit above or below the selection."""
+    """Yield the places where the panel could stand.
+
+    They lie at the edges of the room, the card and the selection, or are cut to fit above or below the
+    selection.
+    """
     gap, width, height = theme.px(8), size.width(), size.height()
     lefts, tops = [room.left(), room.right() + 1 - width], [room.top(), room.bottom() + 1 - height]
     for box in (card, chosen):

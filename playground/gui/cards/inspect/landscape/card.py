@@ -194,7 +194,10 @@ class LandscapeCard(InspectCard):
         self.waiting.watch()
 
     def _racers(self, snapshot: Snapshot) -> tuple[Entries, str]:
-        """None if the view's race does not suit the experiment, and why no race at all does."""
+        """The racers, and the reason if no race at all suits the experiment.
+
+        There are no racers if the view's race does not suit it.
+        """
         race, experiment = self.view.landscape.race, snapshot.problem.experiment
         if self._entries[0] != (race, experiment):
             try:
@@ -250,7 +253,7 @@ class LandscapeCard(InspectCard):
         return None
 
     def _cancel(self) -> None:
-        """A map keeps the detail that it has reached."""
+        """Cancel the race or the map that is being computed. A map keeps the detail that it has reached."""
         if not self.mapper.job.busy:
             self.session.view.edit("landscape.race", None)
         elif self.mapper.map and self.mapper.is_in_view:
@@ -279,7 +282,7 @@ class LandscapeCard(InspectCard):
             self.session.view.edit("landscape.pan", pan.clip(-FURTHEST_PAN, FURTHEST_PAN).tolist())
 
     def _start_at(self, x: float, y: float) -> None:
-        """The run jumps there. With a race or a map it begins afresh from there, and plays."""
+        """Move the run to the place (x, y). With a race or a map it begins afresh from there, and plays."""
         if not (self.surveyed and self.followed and self.surveyed.suits(*self.followed[:2])):
             return
         snapshot, wanted, over = self.followed.snapshot, self.followed.wanted, self.surveyed.terrain.slice

@@ -40,7 +40,7 @@ class Followed(NamedTuple):
     through: np.ndarray
     """The parameters that the slice is to pass through."""
     figure: LandscapeFigure | None
-    """It is missing until there is ground to draw on."""
+    """The trails and balls to draw, or None until there is ground to draw on."""
 
 
 class Surveyed(NamedTuple):
@@ -92,7 +92,10 @@ class Follower:
         return Followed(snapshot, wanted, tracks, through, figure)
 
     def _racers(self, snapshot: Snapshot, wanted: Wanted, halt: Halt) -> tuple[list[RunTrack], np.ndarray]:
-        """They leave from the start of the run's present trail, and have taken as many steps as it has."""
+        """The racers' tracks, and the parameters that they start from.
+
+        They leave from the start of the run's present trail, and have taken as many steps as it has.
+        """
         problem, first = snapshot.problem, self._retracer.stretches(snapshot, halt)[-1][0]
         start = first.parameters
         if not (first.number or first.edits):  # A method with a population has already chosen among it.

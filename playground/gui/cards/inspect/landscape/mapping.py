@@ -12,7 +12,7 @@ from playground.gui.session.jobs import BackgroundJob
 from playground.network.halting import Halt
 
 _QUICK = 0.7
-"""Seconds. A map that was finished sooner is zoomed and panned without its coarse stages."""
+"""A map that took fewer seconds than this is zoomed and panned without its coarse stages."""
 
 
 class Mapper(QObject):
@@ -23,7 +23,7 @@ class Mapper(QObject):
         self.job = BackgroundJob(self)
         self.map: EndMap | None = None
         self.share = 0.0
-        """Of the finest map's runs, those that are known."""
+        """The share of the finest map's runs that are known."""
         self._runs: object = None
         self._trainer: tuple[object, StartTrainer] | None = None
         self._asked: tuple[Surveyed, int] | None = None
@@ -47,7 +47,10 @@ class Mapper(QObject):
         self._asked = None
 
     def follow(self, ground: Surveyed, detail: int) -> None:
-        """A map of other runs is dropped at once. One of another part of the plane stays for now."""
+        """Keep the map in step with the ground.
+
+        A map of other runs is dropped at once. One of another part of the plane stays for now.
+        """
         problem, wanted, terrain = ground.snapshot.problem, ground.wanted, ground.terrain
         settings = (objective_settings(problem), problem.experiment.method, wanted.pair, wanted.steps)
         runs = (*settings, terrain.slice.origin.tobytes()) if wanted.is_mapped else None

@@ -9,13 +9,13 @@ _PROJECTED = {
     False: "The path is only projected, from {count:,} dimensions.",
     True: "Only projected, from {count:,} dimensions: the ground under a ball is not its {subject}.",
 }
-"""By whether there is a race."""
+"""The note that a path is only projected, by whether there is a race."""
 
 
 def notes_on(
     followed: Followed, figure: LandscapeFigure, ground: Ground, subject: str, is_bare: bool
 ) -> list[str]:
-    """An audience gets only those without which the picture would mislead."""
+    """The notes under the landscape. An audience gets only those without which the picture would mislead."""
     snapshot, wanted, terrain = followed.snapshot, followed.wanted, figure.terrain
     experiment, rows = snapshot.problem.experiment, len(snapshot.setup.rows)
     step, notes = experiment.step_name, []
@@ -56,7 +56,7 @@ def notes_on(
 
 
 def description_of(followed: Followed, subject: str, axes: list[str]) -> str:
-    """For those who cannot see the picture."""
+    """A description of the landscape, for those who cannot see the picture."""
     over = (
         f"The {subject} over {axes[0]}." if len(axes) == 1 else f"The {subject} over {axes[0]} and {axes[1]}."
     )

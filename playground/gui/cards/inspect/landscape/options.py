@@ -65,7 +65,11 @@ class LandscapeOptions(QObject):
         self.more.clicked.connect(self.popover.toggle)
 
     def follow(self, racers: tuple[str, ...], is_mapped: bool, no_race: str, no_map: str, free: int) -> None:
-        """With the racers' names, the reasons against a race and a map, and the number of free parameters."""
+        """Update the controls.
+
+        The arguments give the racers' names, the reasons against a race and a map, and the number of free
+        parameters.
+        """
         self._has_many = free > 2
         chosen, experiment = self._view.value.landscape, self._document.experiment
         for switch, is_on, reason, meaning in (
@@ -125,7 +129,10 @@ class LandscapeOptions(QObject):
             self._switch_race(False)
 
     def _switch_map(self, is_on: bool) -> None:
-        """With more than two free parameters, runs seldom share a minimum."""
+        """Switch the map on or off.
+
+        With more than two free parameters it is coloured by loss, since runs seldom share a minimum.
+        """
         self._colour_by("none" if not is_on else "loss" if self._has_many else "minimum")
 
     def _colour_by(self, colouring: str) -> None:

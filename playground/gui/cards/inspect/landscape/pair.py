@@ -13,11 +13,11 @@ from playground.network.graph import CONSTANT_SOURCES, Graph
 _MOST_LISTED = 600
 
 Titles = tuple[tuple[str, ...], ...]
-"""For each axis, its title and then shorter ones."""
+"""The titles of each axis: the full one, and then shorter ones."""
 
 
 class _SnugChoice(Choice):
-    """As wide as the chosen name and not the longest, so that two usually share a line."""
+    """A list as wide as the chosen name and not the longest, so that two usually share a line."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name, narrow=True)
@@ -50,7 +50,7 @@ class PairChoices:
         return pair
 
     def hide(self) -> None:
-        """For a network that has no two parameters to choose."""
+        """Hide the lists, for a network that has no two parameters to choose."""
         for choice in self.choices:
             choice.hide()
 

@@ -23,7 +23,7 @@ from playground.gui.theme import theme
 from playground.rounding import short_number
 
 _SIGHT = 5
-"""Among the theme's markers, an upright cross."""
+"""The index of the upright cross among the theme's markers."""
 
 
 def _rate(name: str, experiment: Experiment) -> str:

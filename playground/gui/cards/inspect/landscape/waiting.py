@@ -11,7 +11,10 @@ from playground.gui.theme import theme
 
 
 class Waiting(QWidget):
-    """It floats, since a row of its own would move the picture as it came and went."""
+    """A strip with a job's progress and a Cancel button.
+
+    It floats, since a row of its own would move the picture as it came and went.
+    """
 
     cancelled = Signal()
 

@@ -22,7 +22,7 @@ _SHADOW = 0.1
 
 
 def racer_colours(chosen: tuple[int, ...]) -> list[QColor]:
-    """One for each racer: those that are chosen, counted from 1, and then the others."""
+    """A colour for each racer: those that are chosen, counted from 1, and then the others."""
     first = [number - 1 for number in chosen]
     return [theme.series_colour(number) for number in (*first, *(n for n in _SERIES if n not in first))]
 
@@ -32,7 +32,7 @@ def minimum_name(place: int) -> str:
 
 
 def minimum_keys(minima: list[Minimum], subject: str) -> list[str]:
-    """Their entries in the key, with as many digits as tell them apart."""
+    """The key's entries for the minima, with as many digits as tell them apart."""
     values = [each.objective for place, each in enumerate(minima) if each.level == place]
     digits = next((n for n in range(2, 9) if len({short_number(v, n) for v in values}) == len(values)), 9)
     keys = []
@@ -124,7 +124,11 @@ class Ground(NamedTuple):
         return [f"{fate}, {subject} {value}", "click to play this run"]
 
     def _end_scale(self) -> HeightScale:
-        """It spans at least a hundredth of the ground's heights, lest rounding look like a difference."""
+        """The colour scale of the objectives at the runs' ends.
+
+        It spans at least a hundredth of the ground's heights, so that rounding does not look like a
+        difference.
+        """
         assert self.ends
         values, ground = self.ends.objectives[self.ends.kinds != DIVERGED], self.terrain.scale
         lowest = float(values.min()) if len(values) else ground.lowest

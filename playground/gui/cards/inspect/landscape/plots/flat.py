@@ -24,7 +24,7 @@ from playground.gui.theme import mix, theme
 _MAP_SIDE = 640
 """Pixels of the image of a map, which are many more than its starts so that those keep their edges."""
 _GAP, _ARROWHEAD = 11, 11
-"""In logical pixels."""
+"""The gap beside a label and the length of an arrowhead, in logical pixels."""
 
 
 class SketchedPlot(SteeredPlot):
@@ -92,7 +92,7 @@ class SketchedPlot(SteeredPlot):
         painter.drawPolygon(QPolygonF([neck + aside, tip, neck - aside]))
 
     def _words(self, remark: Remark) -> Words | None:
-        """Above its place, or else beside or below it. They stay inside the axes."""
+        """A remark's label, above its place or else beside or below it. It stays inside the axes."""
         area, gap = self.area, theme.px(_GAP)
         for at in self._pixels(remark.place[None]):
             sides = [
@@ -128,7 +128,7 @@ class LandscapePlot(SketchedPlot):
         self.image, self._contours = self.grid_image(), self.line(1)
 
     def axes_in(self, room: QRectF) -> Axes:
-        """To one scale, so that a valley never looks like a bowl."""
+        """Axes with one scale for x and y, so that a valley never looks like a bowl."""
         return super().axes_in(room).narrowed()
 
     def show_ground(self, ground: Ground) -> None:

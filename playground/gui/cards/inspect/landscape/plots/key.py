@@ -13,7 +13,7 @@ from playground.gui.theme import theme
 from playground.rounding import scientific, short_number
 
 _LINE, _SMALL_LINE, _BALL, _INDENT, _GAP = 24, 18, 14, 19, 10
-"""In logical pixels."""
+"""The key's two line heights, a ball's width, a name's indent and a gap, in logical pixels."""
 _WIDEST = ": 0.0000"
 """Every loss has the room of this one, so that the key holds still."""
 
@@ -74,7 +74,7 @@ class RaceKey(QWidget):
         return font
 
     def _boxes(self) -> list[QRectF]:
-        """Of the heading and then the racers, in centred lines."""
+        """The boxes of the heading and then of the racers, in centred lines."""
         font, height = self._font(), theme.px(_LINE if self._is_large else _SMALL_LINE)
         widths = [width_of(name + _WIDEST, font) + theme.px(_INDENT + 2) for name in self.names]
         lines: list[list[QRectF]] = []

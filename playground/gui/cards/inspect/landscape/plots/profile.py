@@ -35,7 +35,7 @@ class ProfilePlot(SketchedPlot):
         self.curve.show(curve, self.pen(theme.colours.accent, 2.5))
 
     def show_slope(self, figure: LandscapeFigure) -> None:
-        """At the ball that has the arrows, if any has."""
+        """Draw the tangent at the ball that has the arrows, if any has."""
         self.slope = figure.slope if figure.chosen is not None and abs(figure.slope) < 1e100 else None
         low, high = np.transpose([self.x_range, self.y_range])
         tangent = np.empty((0, 2))

@@ -14,7 +14,7 @@ from playground.rounding import short_number
 
 _TICK_HEIGHTS = (0.0, 0.27, 0.5, 0.72, 0.92)
 _MOST_PIECES = 6000
-"""Of one trail, beyond its steps."""
+"""The most pieces that one trail is cut into, beyond its steps."""
 
 
 def height_ticks(scale: HeightScale) -> Names:
@@ -43,7 +43,10 @@ class RaisedGround:
         self._ticks = height_ticks(terrain.scale)
 
     def scene(self, sketch: LandscapeSketch, subject: str, description: str) -> SpaceScene:
-        """A step is a straight line in the weights. Laid on the ground, it climbs any hill on its way."""
+        """The scene with a sketch laid on the ground.
+
+        A step is a straight line in the weights, so on the ground it climbs any hill on its way.
+        """
         draped, strokes = self.sheet.draped, []
         for trace in sketch.traces:
             seen = cut_to(trace.places, self._low, self._high)

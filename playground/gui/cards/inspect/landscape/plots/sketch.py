@@ -12,13 +12,16 @@ from playground.gui.placer import Wordings
 from playground.gui.theme import mix, theme
 
 CIRCLE, CROSS = 0, 7
-"""Among the theme's markers."""
+"""The indices of these shapes among the theme's markers."""
 _TRAIL, _EARLIER_TRAIL, _STEP, _BALL = 2.2, 1.4, 5.2, 14
 """Widths in logical pixels."""
 _RIM = 2.0
 """A trail is this much wider for each later one that would hide it."""
 _CLOSEST_STEPS = 0.004
-"""Of the picture's width. Steps that lie closer would only be drawn over one another."""
+"""The least distance between the dots of steps, as a share of the picture's width.
+
+Closer ones would only be drawn over one another.
+"""
 
 
 class SketchLine(NamedTuple):
@@ -48,11 +51,14 @@ class Remark(NamedTuple):
     colour: QColor
     is_spare: bool = False
     away_from: np.ndarray | None = None
-    """Where its arrow or its trail lies. The words keep to the other side if they can."""
+    """The place of the remark's arrow or trail. The words keep to the other side if they can."""
 
 
 class LandscapeSketch(NamedTuple):
-    """Each list is in the order of painting, and the remarks in that of their importance."""
+    """The marks on a landscape.
+
+    Each list is in the order of painting, and the remarks in that of importance.
+    """
 
     traces: list[SketchLine]
     dots: list[Dots]
@@ -61,7 +67,7 @@ class LandscapeSketch(NamedTuple):
 
 
 def sketch_of(figure: LandscapeFigure, ground: Ground, inks: list[QColor]) -> LandscapeSketch:
-    """With one of the `inks` for each ball."""
+    """The lines, dots, arrows and words for a figure, with one of the `inks` for each ball."""
     colours, terrain, ends = theme.colours, figure.terrain, ground.ends
     sketch = LandscapeSketch([], [], [], [])
     for path in figure.paths:

@@ -20,7 +20,7 @@ _ARROWS: dict[int, tuple[int, int]] = {
 _ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 0.5, Qt.Key.Key_Equal: 0.5, Qt.Key.Key_Minus: 2}
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _SIGHT_STEP, _PAN_STEP = 1 / 40, 1 / 8
-"""As shares of the picture's shorter side."""
+"""How far a key moves the sight and pans the view, as shares of the picture's shorter side."""
 _CLICK = 4
 """The pointer may move this many logical pixels during a click."""
 
@@ -39,9 +39,9 @@ class SteeredPlot(Plot):
     def __init__(self, name: str, grid: bool = False) -> None:
         super().__init__(name, grid)
         self.sight: np.ndarray | None = None
-        """Where Enter would start the run, once the keys have been used."""
+        """The place where Enter would start the run, once the keys have been used."""
         self.ball = np.zeros(2)
-        """Where the sight first appears."""
+        """The ball's place, at which the sight first appears."""
         self._grip: QPointF | None = None
         self._is_dragged = False
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
