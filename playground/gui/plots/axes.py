@@ -37,7 +37,7 @@ class Axes:
         )
 
     def widened(self) -> "Axes":
-        """With one range widened about its middle, so that a unit is as long across as up."""
+        """These axes with one range widened about its middle, so that a unit is as long across as up."""
         sides = (self.area.width(), self.area.height())
         ranges = (self.x_range, self.y_range)
         unit = max((high - low) / side for (low, high), side in zip(ranges, sides, strict=True))
@@ -48,7 +48,7 @@ class Axes:
         return Axes(self.area, x, y)
 
     def narrowed(self) -> "Axes":
-        """With the area cut down from the right or below, so that a unit is as long across as up."""
+        """These axes with the area cut from the right or below, so that a unit is as long across as up."""
         width, height = (high - low for low, high in (self.x_range, self.y_range))
         pixels = min(self.area.width() / width, self.area.height() / height)
         area = QRectF(self.area)

@@ -27,7 +27,10 @@ _DENSITY_WORK = 400_000
 
 
 def class_background(picture: Picture, shading: Shading) -> np.ndarray:
-    """Scores have no entropy, so one network that gives them is shaded by them instead."""
+    """The shading behind a classifier's points.
+
+    Scores have no entropy, so one network that gives them is shaded by them instead.
+    """
     if shading == "uncertainty" and picture.spread is not None:
         return shades(picture.spread.max(axis=-1), 0, 0.4, doubt_table())
     if picture.scores is not None:

@@ -14,7 +14,7 @@ from playground.gui.theme import faded, theme
 
 _ALWAYS_NAMED = 6
 _PITCH = 1.15
-"""From one bar to the next, in lines of text."""
+"""The distance from one bar to the next, in lines of text."""
 
 
 class Bars(Plot):

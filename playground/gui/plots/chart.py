@@ -24,7 +24,10 @@ _ALL_NAMED = 3
 @dataclass(frozen=True, eq=False)
 class Curve:
     label: str
-    """Without one, the curve is background: it is not labelled or read out, and does not set the y range."""
+    """The curve's label.
+
+    Without one, the curve is background: it is not labelled or read out, and does not set the y range.
+    """
     x: np.ndarray
     y: np.ndarray
     colour: QColor
@@ -53,7 +56,7 @@ class Chart(Plot):
         """Whether that line is the least that the curves can come to."""
         self.marks: Sequence[ChartMark] = ()
         self.now: float | None = None
-        """Where the run stands, if that is before the end of the curves."""
+        """The x at which the run stands, if that is before the end of the curves."""
         self.least_x = 10.0
         self.decades = 7
         """The most that a log scale shows below its top."""
@@ -68,7 +71,7 @@ class Chart(Plot):
             self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def show_curves(self, curves: Sequence[Curve]) -> None:
-        """Also applies the attributes that were set since the last call."""
+        """Show these curves, and apply the attributes that were set since the last call."""
         self.curves = curves
         named = [(curve.x, curve.y) for curve in curves if curve.label]
         self.log_y &= not named or any((y > 1e-250).any() for _, y in named)

@@ -52,7 +52,7 @@ class Line(Drawing):
         self.xy, self._pen, self._smooth = np.empty((0, 2)), QPen(), True
 
     def show(self, xy: np.ndarray, pen: QPen, smooth: bool = True) -> None:
-        """NaN breaks it."""
+        """Show a line through the points. NaN breaks it."""
         self.xy, self._pen, self._smooth = xy, pen, smooth
         self._changed()
 
@@ -79,7 +79,7 @@ class Line(Drawing):
 
 
 def _thinned(pixels: np.ndarray) -> np.ndarray:
-    """To about one point for each pixel along the line, since Qt leaves far shorter segments unpainted."""
+    """A line thinned to about one point for each pixel, since Qt leaves far shorter segments unpainted."""
     lengths = np.fmin(np.hypot(*np.diff(pixels, axis=0).T), 1)  # A break counts as a pixel too.
     if lengths.min() > 0.5:
         return pixels

@@ -37,15 +37,15 @@ class FitPlot(Plot):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.zoom, self.pan = 1.0, (0.0, 0.0)
-        """As in `BoundaryView`."""
+        """The plot's zoom and pan, as in `BoundaryView`."""
         self.dataset: Dataset | None = None
         self.plane: Plane | None = None
         self.picture: Picture | None = None
         self.shading: Shading = "probability"
         self.choices = BoundaryView()
-        """Of these, the plot reads how a margin and a distribution are drawn."""
+        """The view's settings, from which the plot reads how a margin and a distribution are drawn."""
         self.target = 0
-        """Which of a regression's targets is plotted."""
+        """The index of the regression's target that is plotted."""
         self.target_range: Range = (0.0, 1.0)
         self.darkest_deviation = 1.0
         """The end of the scale, while the shading is by the predicted standard deviation."""
@@ -62,7 +62,7 @@ class FitPlot(Plot):
         return self.plane is not None and len(self.plane.axes) == 1
 
     def within_reach(self, line: np.ndarray) -> np.ndarray:
-        """A curve over one input may end very far above or below the plot."""
+        """Clip a curve over one input, which may end very far above or below the plot."""
         low, high = self.y_range
         reach = (high - low) * (3 + abs(self.pan[1])) / min(1, self.zoom)
         return (
@@ -136,7 +136,7 @@ class FitPlot(Plot):
             self.image.show(backgrounds.spread_background(picture, column, up), across, up)
 
     def _draw_components(self, picture: Picture, x: np.ndarray) -> None:
-        """One network's components have their means drawn, and the mean of the whole is dotted."""
+        """Draw the means of one network's components, and make the mean of the whole dotted."""
         mixture = picture.distribution
         if mixture is None or not picture.has_components:
             return
@@ -147,7 +147,7 @@ class FitPlot(Plot):
         self._curves[0].show(self.within_reach(lines), self.pen(theme.colours.text))
 
     def _draw_margin(self, picture: Picture, edges: np.ndarray) -> None:
-        """Over one input the margin of two classes lies between the heights −1 and +1."""
+        """Draw the margin's edges. Over one input, those of two classes are at the heights −1 and +1."""
         plane = picture.plane
         if self.is_line and picture.heights.shape[-1] == 2:
             edges = join_lines([np.array([[plane.low[0], y], [plane.high[0], y]]) for y in (-1.0, 1.0)])

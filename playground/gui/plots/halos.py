@@ -14,13 +14,13 @@ from playground.gui.theme import faded, theme
 OPACITY = 0.3
 _DEPTH = 3
 _UNIT_AREA = 6
-"""In areas of a marker."""
+"""The area of a halo for one unit of the key, in areas of a marker."""
 _LARGEST = 8
-"""In units. A larger halo would hide its neighbours'."""
+"""The largest halo, in units of the key. A larger one would hide its neighbours' halos."""
 
 
 def halo_width(amounts: np.ndarray) -> np.ndarray:
-    """In widths of a marker, for amounts in the units of the key."""
+    """The halos' widths, in widths of a marker, for amounts in the units of the key."""
     return np.sqrt(1 + _UNIT_AREA * np.minimum(amounts, _LARGEST))
 
 

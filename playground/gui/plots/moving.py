@@ -18,7 +18,7 @@ class MovingPoints(Points):
         self._dressed: object = None
 
     def move(self, xy: np.ndarray, classes: np.ndarray, look: Look | None = None) -> None:
-        """They have the markers of their classes, or else all one `look`."""
+        """Move the points to `xy`. They have the markers of their classes, or else all one `look`."""
         if (subject := (classes.tobytes(), look, theme.dark, theme.scale)) != self._subject:
             self._subject = subject
             self._dressed = None

@@ -8,7 +8,7 @@ from playground.gui.theme import faded, theme
 
 
 def note_near(near: QPointF, canvas: QRectF, lines: list[str]) -> Words:
-    """To the right of a pixel, or else to its left, or else wherever it fits."""
+    """A note that stands to the right of a pixel, or else to its left, or else wherever it fits."""
     gap = theme.px(12)
     places = [
         Place(canvas.adjusted(near.x() + gap, 0, 0, 0), LEFT, at=near),

@@ -32,7 +32,7 @@ _MOST_PIXELS = 80
 _FAINT = 0.8
 """A distance from a slice at which a point is faint."""
 _SCORES_IN_VIEW = 2.5
-"""Over one input, scores are plotted this far either side of 0."""
+"""How far either side of 0 the scores are plotted, over one input."""
 
 
 class PlanePlot(FitPlot):
@@ -101,7 +101,7 @@ class PlanePlot(FitPlot):
         self.reframed.emit(None)
 
     def look(self, zoom: float, pan: tuple[float, float]) -> None:
-        """The picture moves with the axes, until one of the new range takes its place."""
+        """Zoom and pan. The picture moves with the axes, until one of the new range takes its place."""
         if (zoom, pan) != (self.zoom, self.pan):
             self.zoom, self.pan = zoom, pan
             self.lay_out()
@@ -119,14 +119,14 @@ class PlanePlot(FitPlot):
         self.redraw()
 
     def follow(self, dataset: Dataset, plane: Plane, target: int = 0) -> None:
-        """Like `set_data`, but it does nothing unless something has changed."""
+        """Call `set_data`, but only if something has changed."""
         target = min(target, len(dataset.target_names) - 1)
         if dataset is not self.dataset or (plane, target) != (self.plane, self.target):
             self.target = target
             self.set_data(dataset, plane)
 
     def set_picture(self, picture: Picture | None) -> None:
-        """A picture of other data than are shown is passed over."""
+        """Show a fit's picture. A picture of other data than are shown is ignored."""
         dataset = self.dataset
         if dataset is None or self.plane is None:
             return
@@ -146,7 +146,7 @@ class PlanePlot(FitPlot):
         self.rings.show(self.places(rows), len(self.rows))
 
     def places(self, rows: np.ndarray) -> np.ndarray:
-        """Where rows of the data set are drawn."""
+        """The (x, y) at which each of these rows of the data set is drawn."""
         assert self.dataset and self.plane
         xy, targets = self.dataset.points[rows][:, self.plane.axes], self.dataset.targets[rows]
         for axis, column in enumerate(self.plane.axes):
@@ -170,7 +170,7 @@ class PlanePlot(FitPlot):
         )
 
     def distances(self, x: float, y: float) -> np.ndarray:
-        """In pixels, to each of `rows`."""
+        """The distance in pixels from the point (x, y) to each of `rows`."""
         pixels = self.axes.to_pixels(np.vstack([(x, y), self.places(self.rows)]))
         return np.hypot(*(pixels[1:] - pixels[0]).T)
 
@@ -340,5 +340,8 @@ def _value_ticks(dataset: Dataset, column: int) -> Ticks | None:
 
 
 def _subject(dataset: Dataset, plane: Plane) -> object:
-    """While this stays the same, the last picture is near enough to keep until the next arrives."""
+    """A key for what the plot is of.
+
+    While it stays the same, the last picture is near enough to keep until the next arrives.
+    """
     return plane.axes, plane.low, plane.high, dataset.classes, dataset.target_names

@@ -105,7 +105,7 @@ class Plot(pg.GraphicsView):
         self.dates_x = self.dates_y = False
         """Ticks in place of round numbers."""
         self.cursor_at: QPointF | None = None
-        """In pixels, while the pointer is over the plot."""
+        """The pointer's position in pixels, while it is over the plot."""
         self.axes = Axes(QRectF(0, 0, 1, 1), self.x_range, self.y_range)
         self.cover: QWidget | None = None
         """The picture in three dimensions, while that is shown in place of this one."""
@@ -156,7 +156,7 @@ class Plot(pg.GraphicsView):
     def pen(
         self, colour: QColor, width: float | None = None, style: Qt.PenStyle = Qt.PenStyle.SolidLine
     ) -> QPen:
-        """For drawings, in logical pixels."""
+        """A pen for drawings, with its width in logical pixels."""
         pen = QPen(colour, width * theme.scale if width else theme.curve_width, style)
         pen.setCosmetic(True)
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
@@ -283,7 +283,10 @@ class Plot(pg.GraphicsView):
         return np.vstack([np.empty((0, 2)), *(drawing.inked(self.axes) for drawing in self._drawings)])
 
     def place_drawings(self) -> None:
-        """Before each paint, so that nothing is ever painted where other axes had put it."""
+        """Place the drawings on the present axes.
+
+        This is done before each paint, so that nothing is ever painted where other axes had put it.
+        """
         for drawing in self._drawings:
             drawing.place(self.axes, self.devicePixelRatioF())
 
@@ -363,7 +366,7 @@ class Plot(pg.GraphicsView):
 
 
 def paint_arrowhead(painter: QPainter, tip: QPointF, side: float, up: bool) -> None:
-    """For a value that is off the scale, with the painter's own pen and brush."""
+    """Paint the arrowhead for a value that is off the scale, with the painter's own pen and brush."""
     back = 2 * side if up else -2 * side
     painter.drawPolygon(QPolygonF([tip, tip + QPointF(-side, back), tip + QPointF(side, back)]))
 

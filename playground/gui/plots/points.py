@@ -25,7 +25,7 @@ def scatter(dataset: Dataset, rows: np.ndarray, axis: int) -> np.ndarray:
 
 
 def in_view(pixels: np.ndarray, axes: Axes, size: float) -> np.ndarray:
-    """For each of the (n, 2) pixels, whether a marker of this size there would reach into the axes."""
+    """Whether a marker of this size would reach into the axes, at each of the (n, 2) pixels."""
     area = axes.area
     reach = (area.width() / 2 + size, area.height() / 2 + size)
     return (np.abs(pixels - (area.center().x(), area.center().y())) <= reach).all(axis=1)
@@ -67,7 +67,7 @@ class Look(NamedTuple):
 class Style(NamedTuple):
     looks: list[Look]
     kinds: np.ndarray
-    """For each point, the place of its look."""
+    """The index in `looks` of each point's look."""
 
 
 class Points(Drawing):
@@ -77,7 +77,7 @@ class Points(Drawing):
         self._plot, self._crowd = plot, 0
         self._xy, self._kinds = np.empty((0, 2)), np.empty(0, int)
         self.style = Style([], self._kinds)
-        """Of the points in the order in which they were given."""
+        """The style of the points, in the order in which they were given."""
         if cached:
             self.item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         plot.add(self)
@@ -120,7 +120,7 @@ class Points(Drawing):
         return axes.to_pixels(self._xy)
 
     def _seen(self, pixels: np.ndarray, axes: Axes, size: float) -> np.ndarray:
-        """Which of the points are handed to pyqtgraph."""
+        """A mask of the points that are handed to pyqtgraph."""
         return in_view(pixels, axes, size)
 
     def _place(self, axes: Axes) -> None:

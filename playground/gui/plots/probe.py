@@ -10,7 +10,7 @@ from playground.gui.plots.zooming import ZoomingPlot
 from playground.gui.theme import faded, theme
 
 RADIUS = 15
-"""Of the ring, in logical pixels."""
+"""The radius of the ring, in logical pixels."""
 
 
 def paint_probe_ring(painter: QPainter, plot: Plot, centre: QPointF, width: float = 2.4) -> None:
@@ -27,7 +27,7 @@ def paint_probe_ring(painter: QPainter, plot: Plot, centre: QPointF, width: floa
 
 class ProbedPlot(ZoomingPlot):
     probe: tuple[float, float] | None = None
-    """Where the ring is, as the axes count. Over one input, that is on the fitted curve."""
+    """The ring's position, in the axes' units. Over one input, it is on the fitted curve."""
     probe_label: Wordings = ""
     is_probe_stressed = False
 
@@ -43,7 +43,7 @@ class ProbedPlot(ZoomingPlot):
 
     @property
     def probe_label_box(self) -> QRectF | None:
-        """As of the last paint."""
+        """The box of the probe's label at the last paint, or None if it was not shown."""
         placed = (each for each in self.placer.placements if each.words.wordings == self.probe_label)
         return next((each.box for each in placed if each.shown), None)
 

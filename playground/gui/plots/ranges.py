@@ -10,7 +10,7 @@ from playground.gui.plots.ticks import round_up
 
 ROOMY_STEPS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
 _HEADROOM = {True: 100, False: 5}
-"""On a log scale and on a linear one: how many times the usual size a value may be, and stay in view."""
+"""How many times the usual size a value may be and stay in view, by whether the scale is logarithmic."""
 
 
 def readable_range(
@@ -20,7 +20,7 @@ def readable_range(
     falling: bool = False,
     level: float | None = None,
 ) -> Range:
-    """For curves given as x and y; in logarithms if `log`. It moves in steps, which is calmer.
+    """The y range for curves given as x and y, in logarithms if `log`. It moves in steps, which is calmer.
 
     Curves that should be `falling`, as losses should, are judged by where they start or by the `level` of
     reference, which is always in view. Others are judged by the sizes that they keep for a while.
@@ -56,7 +56,10 @@ def readable_range(
 
 
 def range_over_floor(curves: Sequence[np.ndarray], floor: float) -> Range:
-    """In logarithms, for losses that soon come near to a floor. Their untrained starts leave by the edge."""
+    """The y range, in logarithms, for losses that soon come near to a floor.
+
+    Their untrained starts leave by the edge.
+    """
     values = np.concatenate([[floor], *(y[len(y) > 1 :] for y in curves)])
     values = values[(values > 1e-250) & (values < _HEADROOM[False] * floor)]
     low, high = float(values.min()), max(float(values.max()), 1.2 * floor)

@@ -12,13 +12,13 @@ from playground.gui.plots.points import in_view, marker_size
 from playground.gui.theme import Tone, faded, theme
 
 _DEPTH = 9
-"""Under the boundary and the markers, so that rings hide neither."""
+"""The depth of the rings, which lie under the boundary and the markers so as to hide neither."""
 _FEW, _MANY = 15, 150
-"""Between these numbers of rings in view, each of the next three goes from its first value to its second."""
+"""The numbers of rings in view between which opacity, line width and size go from first value to second."""
 _OPACITY = (0.95, 0.28)
 _LINE_WIDTH = (1.4, 0.9)
 _SIZE = (1.9, 1.55)
-"""In widths of a marker."""
+"""The size of a ring among few and among many, in widths of a marker."""
 
 
 class Rings(Drawing):

@@ -53,7 +53,7 @@ def density_table() -> np.ndarray:
 
 
 def value_table(strength: float = 1.0) -> np.ndarray:
-    """For a regression's targets, from low to high, in the colours of its output unit in the diagram."""
+    """The colour table for a regression's targets, low to high, as its output unit has in the diagram."""
     card = theme.colours.card
     low, high = (mix(card, QColor(*end), strength) for end in theme.diverging()[[0, -1]].tolist())
     return lookup_table(low, card, high)

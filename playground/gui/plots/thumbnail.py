@@ -65,7 +65,7 @@ class FitThumbnail(QWidget):
             self._paint_line(painter, self._placed(picture.boundary, plane.low, plane.high))
 
     def _paint_curve(self, painter: QPainter, picture: Picture, dataset: Dataset) -> None:
-        """Over one input: the prediction of the target, or how far the last class is predicted."""
+        """Paint the fit over one input: the target's prediction, or that of the last class."""
         plane, rows = picture.plane, some_training_rows(dataset, _DOTS)
         heights = (
             dataset.targets == len(dataset.classes) - 1
@@ -99,6 +99,6 @@ class FitThumbnail(QWidget):
             painter.drawPoints([QPointF(*place) for place in places[classes == number].tolist()])
 
     def _paint_line(self, painter: QPainter, places: np.ndarray) -> None:
-        """A row of NaN lifts the pen."""
+        """Paint a line through the places. A row of NaN breaks it."""
         for part in np.split(places, np.flatnonzero(np.isnan(places).any(axis=1))):
             painter.drawPolyline([QPointF(*place) for place in part[~np.isnan(part).any(axis=1)].tolist()])

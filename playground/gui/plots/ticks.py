@@ -18,7 +18,7 @@ def round_up(value: float, multiples: tuple[float, ...] = (1, 2, 5, 10)) -> floa
 
 
 def round_ticks(low: float, high: float, most: int, log: bool, whole: bool = False) -> Ticks:
-    """About `most`, and no fewer than the two that it takes to read a scale."""
+    """About `most` round ticks, and no fewer than the two that it takes to read a scale."""
     for count in range(max(2, most), 12):
         if len(ticks := log_ticks(low, high, count) if log else linear_ticks(low, high, count, whole)) > 1:
             break
@@ -34,7 +34,7 @@ def linear_ticks(low: float, high: float, most: int, whole: bool = False) -> Tic
 
 
 def log_ticks(low: float, high: float, most: int) -> Ticks:
-    """For an axis whose coordinates are logarithms to base 10."""
+    """The ticks for an axis whose coordinates are logarithms to base 10."""
     decades = range(math.ceil(low - 1e-9), math.floor(high + 1e-9) + 1)
     if high - low < 1:
         return [
@@ -60,7 +60,7 @@ def log_ticks(low: float, high: float, most: int) -> Ticks:
 
 
 def date_ticks(low: float, high: float, most: int) -> Ticks:
-    """For an axis of days since 1970: the starts of years, months, days, hours or minutes."""
+    """The ticks for an axis of days since 1970: the starts of years, months, days, hours or minutes."""
     gap = (high - low) / max(2, most)
     if gap > 14:
         step = round(

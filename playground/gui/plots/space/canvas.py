@@ -25,7 +25,7 @@ _PHASES = 2
 
 
 def _normals(grid: np.ndarray) -> np.ndarray:
-    """For (3, rows, columns) places, the sum of the normals of the four cells around each, by their areas."""
+    """The normal at each of (3, rows, columns) places: the sum of its four cells' normals, by area."""
     rising, falling = grid[:, 1:, 1:] - grid[:, :-1, :-1], grid[:, :-1, 1:] - grid[:, 1:, :-1]
     cells = np.zeros((3, grid.shape[1] + 1, grid.shape[2] + 1), np.float32)
     for axis, (second, third) in enumerate(((1, 2), (2, 0), (0, 1))):
@@ -52,7 +52,10 @@ class Mesh:
         self.colours = np.ascontiguousarray(sheet.colours[..., :3].reshape(-1, 3).T, np.float32)
 
     def corners(self, projection: Projection, lighting: float) -> np.ndarray:
-        """As `raster.fill_grid` takes them. `lighting` goes from 0, for no shadows, to 1."""
+        """The mesh's projected corners and their colours, as `raster.fill_grid` takes them.
+
+        `lighting` goes from 0, for no shadows, to 1.
+        """
         corners = np.empty((6, self.places.shape[1]), np.float32)
         np.matmul(projection.matrix.astype(np.float32), self.places, out=corners[:3])
         corners[:2] += projection.centre.astype(np.float32)[:, None]
@@ -96,7 +99,7 @@ class Canvas:
     """Pixels, and the depth of the nearest surface at each. Both are kept from frame to frame."""
 
     def __init__(self, width: int, height: int, ratio: float) -> None:
-        """There are `ratio` of its pixels to one of the widget's."""
+        """`ratio` is the number of the canvas's pixels to one of the widget's."""
         self.size = (width, height, ratio)
         self.ratio = ratio
         shape = (max(2, round(height * ratio)), max(2, round(width * ratio)))
@@ -111,14 +114,14 @@ class Canvas:
 
     @property
     def image(self) -> QImage:
-        """It shares the pixels, so it holds only until the next `draw`."""
+        """The canvas as an image. It shares the pixels, so it is valid only until the next `draw`."""
         rows, columns = self._pixels.shape
         image = QImage(self._pixels.data, columns, rows, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(self.ratio)
         return image
 
     def depth_at(self, x: float, y: float) -> float | None:
-        """Of what is drawn at a pixel of the widget, in the widget's pixels."""
+        """The depth of what is drawn at a pixel of the widget, in the widget's pixels, or None."""
         row, column = int(y * self.ratio), int(x * self.ratio)
         rows, columns = self._depths.shape
         depth = self._depths[row, column] if 0 <= row < rows and 0 <= column < columns else np.inf
@@ -184,7 +187,10 @@ class Canvas:
         self._line(places, stroke.colour, stroke.width, dashed=stroke.dashed)
 
     def draw_inset(self, sheet: SpaceSheet, box: Box, projection: Projection) -> None:
-        """Over all else. It leaves no depths, since its pixels are no places of the large box."""
+        """Draw a small sheet over all else.
+
+        It leaves no depths, since its pixels are no places of the large box.
+        """
         depths = self._depths
         self._depths = np.full_like(depths, np.inf)
         self._fill(Mesh(sheet, box), projection.scaled(self.ratio), 1)
@@ -221,7 +227,7 @@ class Canvas:
         )
 
     def _in_sight(self, places: np.ndarray, lead: float) -> np.ndarray:
-        """For each of (n, 3) places, whether it is less than `lead` behind a pixel around it."""
+        """Whether each of the (n, 3) places is less than `lead` behind a pixel around it."""
         last = np.array(self._depths.shape[::-1]) - 2
         column, row = np.nan_to_num(places[:, :2] - 0.5).clip(0, last).astype(int).T
         around = [self._depths[row + down, column + across] for down in (0, 1) for across in (0, 1)]
@@ -265,7 +271,7 @@ class Canvas:
 
 
 def _segments(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    """One line of separate segments."""
+    """Join separate segments into one array of points, with NaN between them."""
     return np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1).reshape(-1, 3)
 
 

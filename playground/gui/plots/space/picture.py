@@ -18,7 +18,7 @@ from playground.gui.theme import faded, theme
 
 _TAG_GAP = 11
 _ARROWHEAD = 11
-"""In logical pixels."""
+"""The gap beside a tag and the length of an arrowhead, in logical pixels."""
 _INSET = 0.26
 """The size of an inset, as a share of that of the box."""
 _MOST_INKED = 1000
@@ -51,7 +51,7 @@ def _rising(axes: list[Axis], plot: Plot, ways: Ways, lift: float) -> list[Axis]
 
 class SpacePicture:
     def __init__(self, scene: SpaceScene, plot: Plot, angles: Angles) -> None:
-        """It fills the flat `plot`, from whose axes it rises."""
+        """The picture fills the flat `plot`, from whose axes it rises."""
         self.scene = scene
         self._lift = angles.lift
         self._rect = QRectF(plot.rect())
@@ -76,19 +76,19 @@ class SpacePicture:
 
     @property
     def _inset_projection(self) -> Projection:
-        """In the top right corner, which the large box leaves empty."""
+        """The inset's projection, in the top right corner, which the large box leaves empty."""
         sides = self.projection.sides * _INSET
         width, height = np.hypot(*sides[:2]), np.abs(self.projection.matrix[1]).sum() * _INSET
         centre = np.array([self._rect.width() - width / 2 - 2, line_height() + 0.4 * height])
         return Projection(self.projection.rotation, sides, centre)
 
     def pixel(self, xyz: np.ndarray) -> QPointF | None:
-        """There is none for a place outside the box."""
+        """The pixel of a place in the data's units, or None if it is outside the box."""
         x, y, _ = self.projection.to_pixels(self.box.within(xyz[None]))[0].tolist()
         return QPointF(x, y) if np.isfinite(x) else None
 
     def pixel_over(self, x: float, y: float) -> QPointF | None:
-        """Of the place on the first sheet that lies over a place of the flat plot."""
+        """The pixel of the place on the first sheet that lies over (x, y) of the flat plot."""
         if self.scene.floor or not self.scene.sheets:
             return None
         return self.pixel(self.scene.sheets[0].draped(np.array([[x, y]]))[0])

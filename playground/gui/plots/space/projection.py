@@ -18,9 +18,9 @@ _USUAL_TILT = math.radians(58)
 class Angles(NamedTuple):
     turn: float
     tilt: float
-    """In degrees, as in a `Pose`."""
+    """The turn and the tilt, in degrees, as in a `Pose`."""
     lift: float = 1
-    """From 0, where the box is the flat plot, to 1, where it stands in full."""
+    """How far the box has risen: from 0, where it is the flat plot, to 1, where it stands in full."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,16 +28,17 @@ class Projection:
     """Places in the box are shares of its sides, from −½ to ½."""
 
     rotation: np.ndarray
-    """Its rows are the directions to the right, up the screen and towards the viewer."""
+    """The rotation matrix, whose rows are the directions right, up the screen and towards the viewer."""
     sides: np.ndarray
     centre: np.ndarray
-    """Both are in pixels."""
+    """The box's sides and its centre, both in pixels."""
 
     @classmethod
     def fitted(cls, room: QRectF, flat: QRectF, shape: float, angles: Angles, flat_ways: Ways) -> Self:
-        """With a floor of a `shape`, its width over its depth. It fits `room` at one size, however it turns.
+        """The projection of a box that fits `room` at one size, however it turns.
 
-        Before it is lifted, the two `flat_ways` span the rectangle `flat`.
+        `shape` is the floor's width over its depth. Before the box is lifted, the two `flat_ways` span the
+        rectangle `flat`.
         """
         floor = np.array([math.sqrt(shape), 1 / math.sqrt(shape)])
         diagonal, tilt = math.hypot(*floor), math.radians(angles.tilt)
@@ -62,7 +63,7 @@ class Projection:
 
     @property
     def matrix(self) -> np.ndarray:
-        """From shares of the box to pixels right, down and away from the centre."""
+        """The matrix that maps shares of the box to pixels right, down and away from the centre."""
         return self.rotation * self.sides * np.array([[1], [-1], [-1]])
 
     def to_pixels(self, shares: np.ndarray) -> np.ndarray:

@@ -43,12 +43,12 @@ _MILLISECONDS = 1200
 _AFTER_TRANSITION = 0.3
 """The share of that time for which a lesson's step stays as it was, while its cards find their places."""
 _FADING = 0.06
-"""Up to this lift, the flat plot shows through."""
+"""The lift up to which the flat plot shows through."""
 _EASING = QEasingCurve(QEasingCurve.Type.InOutSine)
 _CLICK = 4
 """The pointer may move this many logical pixels during a click."""
 _DRAGGED_DEGREES = 220
-"""For a drag as long as the plot's shorter side."""
+"""The angle turned by a drag as long as the plot's shorter side."""
 _ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (5, 0),
     Qt.Key.Key_Right: (-5, 0),
@@ -68,7 +68,7 @@ def _load_kernels(halt: Halt) -> None:
 
 
 class Relief(QWidget):
-    """It covers its plot while the `Pose` at a path of the view is raised, and it has a scene to show."""
+    """Covers a flat plot with a scene, while the `Pose` at a path of the view is raised and there is one."""
 
     clicked = Signal(float, float)
     """The x and y of the place on a sheet that was clicked."""
@@ -85,7 +85,7 @@ class Relief(QWidget):
         self.scene: SpaceScene | None = None
         self.objection = ""
         self.angles = Angles(0, 0, 0)
-        """As it is seen now, which may be on the way to the view's pose."""
+        """The angles that are seen now, which may be on the way to the view's pose."""
         self.plot = plot
         self._session = session
         self._path = path
@@ -125,12 +125,12 @@ class Relief(QWidget):
 
     @property
     def is_in_view(self) -> bool:
-        """Whether its card is. That may show something else in place of the plot."""
+        """Whether the plot's card is in view. The card may show something else in place of the plot."""
         card = self.plot.parentWidget()
         return bool(card and card.isVisible())
 
     def allow(self, objection: str = "") -> None:
-        """With an `objection`, the plot stays flat and the switch says why."""
+        """Allow three dimensions, or with an `objection` keep the plot flat and let the switch say why."""
         self.objection = objection
         self.switch.setEnabled(not objection)
         set_tooltip(self.switch, objection or MEANING)
@@ -143,7 +143,7 @@ class Relief(QWidget):
             self.plot.setFocus()
 
     def show_scene(self, scene: SpaceScene | None) -> None:
-        """With None, the flat plot is shown at once."""
+        """Show a scene. With None, the flat plot is shown at once."""
         self.scene = scene
         self.setAccessibleDescription(f"{scene.description} {KEYS}" if scene else "")
         self._follow()
@@ -222,7 +222,7 @@ class Relief(QWidget):
     # Painting.
 
     def _canvas_at(self, ratio: float) -> Canvas:
-        """With the present picture on it."""
+        """The canvas at this pixel ratio, with the present picture drawn on it."""
         from playground.gui.plots.space.canvas import Canvas
 
         if self._canvas is None or self._canvas.size != (self.width(), self.height(), ratio):
@@ -234,7 +234,7 @@ class Relief(QWidget):
         return self._canvas
 
     def paint(self, painter: QPainter, ratio: float | None, is_live: bool = False) -> None:
-        """With `ratio` pixels to each of the widget's. Without it, with enough for print."""
+        """Paint the scene with `ratio` pixels to each of the widget's, or if None with enough for print."""
         ratio = ratio or min(_PRINTED_RATIO, (_MOST_PRINTED / self.width() / self.height()) ** 0.5)
         painter.setOpacity(min(1, self.angles.lift / _FADING))
         image = self._canvas_at(ratio).image
@@ -327,5 +327,5 @@ def _within_a_turn(degrees: float) -> float:
 
 
 def _allowed(turn: float, tilt: float) -> tuple[float, float]:
-    """As a `Pose` holds them."""
+    """The turn and the tilt, limited and rounded as a `Pose` holds them."""
     return round(_within_a_turn(turn), 1), round(min(max(tilt, 0), MOST_TILT), 1)

@@ -13,7 +13,7 @@ from playground.gui.plots.plot import Names
 from playground.gui.plots.points import Look
 
 CUT_OPACITY = 0.2
-"""Of a plane that cuts a surface."""
+"""The opacity of a plane that cuts a surface."""
 
 Ways = tuple[tuple[float, ...], ...]
 
@@ -31,19 +31,19 @@ class SpaceSheet:
     """A surface through a grid of places."""
 
     xyz: np.ndarray
-    """(rows, columns, 3). NaN leaves a hole."""
+    """The grid's places, as (rows, columns, 3). NaN leaves a hole."""
     colours: np.ndarray
     """(rows, columns, 3 or 4) bytes, as they look in full light."""
     opacity: float = 1
-    """Below 1, it is not lit and hides nothing."""
+    """The sheet's opacity. Below 1, it is not lit and hides nothing."""
     deepening: float = 1
-    """As it rises, its colours move this many times further from the card's."""
+    """How many times further from the card's colour the sheet's colours move as it rises."""
     is_heights: bool = False
     """Whether it has one height over each place of an even grid, as `of_heights` makes it."""
 
     @classmethod
     def of_heights(cls, x: Range, y: Range, heights: np.ndarray, colours: np.ndarray) -> Self:
-        """From (rows, columns) heights on a grid from end to end of the ranges, with row 0 at the least y."""
+        """A sheet of (rows, columns) heights on a grid that spans the ranges, with row 0 at the least y."""
         across, up = np.linspace(*x, heights.shape[1]), np.linspace(*y, heights.shape[0])
         return cls(
             np.stack(np.broadcast_arrays(across, up[:, None], heights), axis=-1), colours, is_heights=True
@@ -86,7 +86,7 @@ class Stroke(NamedTuple):
     """(n, 3), with NaN between lines."""
     colour: QColor
     width: float = 1
-    """In logical pixels."""
+    """The line's width, in logical pixels."""
     shows_through: bool = False
     """Whether its hidden parts are drawn faintly."""
     dashed: bool = False
@@ -94,12 +94,12 @@ class Stroke(NamedTuple):
 
 class Markers(NamedTuple):
     xyz: np.ndarray
-    """(n, 3)."""
+    """The markers' places, as (n, 3)."""
     looks: Sequence[Look]
     kinds: np.ndarray | None = None
-    """For each marker, the place of its look. Without it, all have the first."""
+    """The index in `looks` of each marker's look. If None, all have the first."""
     size: float | None = None
-    """In logical pixels. Without it, that of as many data points."""
+    """The markers' size in logical pixels. If None, it is the size that as many data points would have."""
     feet: np.ndarray | None = None
     """(n, 3) places, each joined to its marker. A marker under a foot that is in sight is drawn faintly."""
     rows: np.ndarray | None = None
@@ -145,7 +145,10 @@ class SpaceScene:
     arrows: Sequence[Arrow] = ()
     tags: Sequence[Tag] = ()
     contours: Stroke | None = None
-    """While these and the sheets are the very same from scene to scene, they are not drawn again."""
+    """The contour lines.
+
+    While they and the sheets are the same objects from scene to scene, they are not drawn again.
+    """
     inset: Inset | None = None
     description: str = ""
     """A sentence that says what it shows, for those who cannot see it."""

@@ -16,13 +16,13 @@ from playground.gui.theme import faded, mix, theme
 
 _GAP = 7
 _LONGEST_NAME = 84
-"""In logical pixels: from an edge to its ticks, and the most that a category's name may take."""
+"""The gap from an edge to its ticks, and the greatest width of a category's name, in logical pixels."""
 _LEAST_LENGTH = 2.2
 """An edge that is seen shorter than this many lines of text has no ticks."""
 
 
 def ticks_of(axis: Axis, length: float) -> Names:
-    """For an edge of about this length in pixels, each with its share of the box."""
+    """The ticks for an edge of about `length` pixels, each as its share of the box and its label."""
     (low, high), most = axis.range, int(min(5, length / line_height() / 3))
     ticks = axis.names or (date_ticks(low, high, most) if axis.dates else round_ticks(low, high, most, False))
     shares = [((value - low) / (high - low) - 0.5, label) for value, label in ticks]
@@ -56,7 +56,7 @@ class Walls:
         """The middle of the upright edge that is furthest to the left."""
 
     def strokes(self, opacity: float) -> list[Stroke]:
-        """In shares of the box."""
+        """The lines of the floor and the far walls, in shares of the box."""
         far = -self._near
         ruled: list[np.ndarray] = []
         edges: list[np.ndarray] = []
@@ -113,7 +113,7 @@ class Walls:
 def _beside(
     point: np.ndarray, outward: np.ndarray, gap: float, canvas: QRectF, cut: Cut | None = None
 ) -> Place:
-    """For a label that stands a `gap` from a pixel, and on the side of it that a unit vector points to."""
+    """The place for a label that stands a `gap` from a pixel, on the side that a unit vector points to."""
     x, y = (point + gap * outward).tolist()
     across, down = (CENTRE - outward * 0.9).clip(0, 1).tolist()
     if cut:
