@@ -150,7 +150,7 @@ class Classroom(QObject):
         self._chrome.bar.settings.hide()
 
     def _present(self) -> None:
-        """From the editor, the lesson that is being written."""
+        """Start Present mode. If the editor is open, present the lesson that is being written."""
         if self.author.isVisible() and self.author.steps:
             self.author.play.click()
             if self.author.isVisible():  # It was refused, with the reason.
@@ -246,7 +246,7 @@ class Classroom(QObject):
         self._dress()
 
     def _close_drawer(self) -> None:
-        """The editor and the drawer together would leave the cards too little room."""
+        """Close the drawer, since it and the editor together would leave the cards too little room."""
         if self._view.value.has_drawer:
             self.dresser.show_everything(False)
 
@@ -267,7 +267,7 @@ class Classroom(QObject):
         self.hints.show_hint()
 
     def _click(self, by: int) -> None:
-        """A clicker's two keys. Outside a lesson they play or pause, and restart."""
+        """Handle a clicker's two keys. Outside a lesson they play or pause, and restart."""
         overlay, player = self.presentation.overlay, self._session.player
         if overlay.blank:
             overlay.toggle_blank()
@@ -322,7 +322,7 @@ class Classroom(QObject):
         self._chrome.notice.outdate()
 
     def toggle_settings(self) -> None:
-        """In Present mode, they are a page of the drawer."""
+        """Show or hide the further settings. In Present mode, they are a page of the drawer."""
         view = self._view.value
         if view.mode != "present":
             self._chrome.bar.settings.toggle()

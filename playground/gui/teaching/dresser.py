@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _WIDE_ENOUGH_FOR_ALL = 1500
 """A window of this width has room for the lesson's panel beside every card and control."""
 _TALL_CARDS = frozenset(("signal", "weights", "classes", "unit"))
-"""They hold several plots, one above another."""
+"""The cards that hold several plots, one above another."""
 
 
 def is_wide(view: View, step: LessonStep) -> bool:
@@ -136,7 +136,10 @@ class Dresser(QObject):
             self._place_panel(self.panel)
 
     def _place_notice(self) -> None:
-        """On the laptop's screen if there is one, or else with the controls, so that it moves nothing."""
+        """Put the notice on the laptop's screen if there is one, or else with the controls.
+
+        There it moves nothing.
+        """
         presenter, presenting = self._presentation.presenter, self._view.value.mode == "present"
         own = self.bar.notice_place if presenting and not self._is_browsing else None
         self._chrome.lend_notice(presenter.notice_place if presenter else own)

@@ -20,7 +20,7 @@ HINTS = (
     "Lessons, at the top right, has the whole course. Press ? for the keys.",
 )
 _OFFERS = ("New to neural networks? Take the one-hour course", "Take the one-hour course")
-"""Beside the first hint, and beside the longer ones that follow."""
+"""The offer of the course: beside the first hint, and beside the longer ones that follow."""
 
 
 class KeyList(Popover):
@@ -70,7 +70,7 @@ class Hints(Strip):
         self.show()
 
     def note_play(self) -> None:
-        """The first hint has been followed."""
+        """Go on to the second hint, once the first has been followed."""
         if self.isVisible() and self._place == 0:
             self.show_hint(1)
 

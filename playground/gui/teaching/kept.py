@@ -33,7 +33,7 @@ class OtherRuns(QObject):
             self._keeping.ask(partial(kept_runs, rehearsal, step.keep))
 
     def relabel(self, is_changed: bool) -> None:
-        """The step's label may name a setting, so it goes when the user changes one."""
+        """Replace the step's label when the user changes a setting, since the label may name one."""
         if self._step and self._step.keep:
             page = self._cards["compare"].page("pins")
             if page.own_label != (label := "With your change" if is_changed else self._step.label):
@@ -58,7 +58,7 @@ class OtherRuns(QObject):
 
 
 def show_kept(cards: Cards, step: LessonStep | None, entries: list[Entry] | None) -> None:
-    """Without entries, the page goes back to the user's pins."""
+    """Show other steps' runs on the page of pins. With None, the page goes back to the user's pins."""
     page = cards["compare"].page("pins")
     page.kept = None if entries is None else entries + page.pins * bool(step and step.pinned)
     page.own_label = step.label if step and entries is not None else ""

@@ -30,7 +30,7 @@ def ask_for_file(parent: QWidget, saving: bool, then: Callable[[Path], object]) 
 
 
 def course_files(folder: Path) -> list[Path]:
-    """By name, with 2 before 10."""
+    """The lesson files in a folder, sorted by name with 2 before 10."""
     with suppress(OSError):
         found = (path for path in folder.iterdir() if path.suffix.lower() == SUFFIX and path.name[0] != ".")
         return sorted(found, key=lambda path: natural_order(path.name))[:MOST_IN_COURSE]

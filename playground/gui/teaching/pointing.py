@@ -7,7 +7,7 @@ from playground.lessons.pointers import Pointer
 
 
 def light(cards: Cards, pointers: Sequence[Pointer]) -> None:
-    """In the cards that there are. With no pointers, nothing stays lit."""
+    """Highlight what the pointers name, in the cards that exist. With no pointers, nothing stays lit."""
 
     def of(kind: str) -> list[Pointer]:
         return [pointer for pointer in pointers if pointer.kind == kind]

@@ -35,7 +35,7 @@ from playground.lessons.lesson import PIECE
 from playground.lessons.pointers import POINTER, Pointer, glossary
 
 _FORMULA_SCALE = 1.16
-"""The mathematical font's letters are smaller than Inter's."""
+"""The factor that enlarges formulas, since the mathematical font's letters are smaller than Inter's."""
 _CLOSING = re.compile(r"[,.;:!?)”’]*")
 _BLANK = "blank"
 _ENDING = "\0"
@@ -45,12 +45,12 @@ _COLOUR = re.compile(r"(\\(?:text)?color *\{) *([a-z]+) *([0-9]{0,2}) *\}")
 
 
 class _Formula(NamedTuple):
-    """It is painted as vectors, over a blank image that keeps its room in the text."""
+    """A typeset formula. It is painted as vectors, over a blank image that keeps its room in the text."""
 
     position: int
     renderer: QSvgRenderer
     box: QRectF
-    """From the left end of its baseline."""
+    """The formula's box, measured from the left end of its baseline."""
     closing: str
     """The punctuation after it. Qt would let that begin a line."""
 
@@ -128,7 +128,7 @@ class Prose(QWidget):
         self._paragraphs: list[list[tuple[str, str]]] = []
         """The kind and the text of each piece. The kind of a pointer is its whole markup."""
         self._documents: dict[tuple[int, int, bool], _Document] = {}
-        """By size of type, by width, and by whether wide numbers stand in for the live ones."""
+        """The laid-out texts, by type size, width, and whether wide numbers stand in for the live ones."""
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
@@ -197,7 +197,7 @@ class Prose(QWidget):
         event.accept()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        """Not at the press, since Qt hides a tip when the button is released."""
+        """Show a term's definition. This waits for the release, at which Qt would hide an earlier tip."""
         if (pointer := self._pointer_at(event)) and pointer.kind == "term":
             QToolTip.showText(event.globalPosition().toPoint(), plain(glossary()[pointer.name]), self)
 
@@ -301,7 +301,7 @@ class Prose(QWidget):
                 cursor.insertText(text, style)
 
     def heightForWidth(self, width: int) -> int:
-        """There is room for wide numbers, so that what stands below holds still as the live ones change."""
+        """The text's height, with room for wide numbers so that what is below holds still as they change."""
         is_live = any(kind == "live" for pieces in self._paragraphs for kind, _ in pieces)
         return math.ceil(max(self._document(width, widened).size().height() for widened in {False, is_live}))
 

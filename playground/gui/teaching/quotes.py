@@ -42,7 +42,10 @@ class Quotes(QObject):
     def turn_to(
         self, rehearsal: Rehearsal, index: int, step: LessonStep, ahead: bool, tells_truth: bool
     ) -> None:
-        """With `ahead` the step's own numbers are rehearsed too, and with `tells_truth` its question's."""
+        """Start rehearsing the numbers that a step quotes.
+
+        With `ahead` the step's own numbers are rehearsed too, and with `tells_truth` its question's.
+        """
         self._lesson, self._index = rehearsal.lesson, index
         self._rehearsed = {}
         self.truth = None

@@ -30,7 +30,7 @@ class Syllabus:
     def __init__(self) -> None:
         self.route = ""
         self.folder: str | None = None
-        """That of a lecturer's own course."""
+        """The folder of a lecturer's own course."""
         self.here: Listing | None = None
         self._own: list[Listing] = []
         """The folder's lessons, while the open one is among them."""

@@ -120,7 +120,7 @@ class Tutor(QObject):
         return self._answers.is_open(index, self.presenting)
 
     def ask_the_room(self) -> None:
-        """As Present mode begins."""
+        """Reopen the step as Present mode begins, if its question is to be asked or its results hidden."""
         if self.lesson and not self.changed_step:
             asks_again = not self.waiting and self._is_open(self.index)
             if asks_again or self.hides_results:
@@ -164,7 +164,7 @@ class Tutor(QObject):
         self.player.set_pace(FULL_SPEED)
 
     def reword(self, lesson: Lesson) -> None:
-        """After `show_finished`, take a lesson in which only the open step's words and callouts differ."""
+        """Take a lesson that differs only in the open step's words and callouts, after `show_finished`."""
         self.lesson = self._rehearsal.lesson = lesson
         self.step = step = lesson.steps[self.index]
         self.session.view.edit("callouts", () if self.waiting else step.callouts)
@@ -173,7 +173,7 @@ class Tutor(QObject):
         self.stepped.emit()
 
     def leave(self) -> None:
-        """The experiment stays, to play with, unless training it would answer a question of homework."""
+        """End the lesson. The experiment stays, unless training it would answer a question of homework."""
         if lesson := self.lesson:
             back = partial(self.open, lesson, self.index, self.file_name)
             document, gives_away = self.player.document, lesson.is_held(self.index)
@@ -225,7 +225,7 @@ class Tutor(QObject):
         return [] if self.is_homework else self.syllabus.beyond(way)
 
     def move(self, by: int) -> None:
-        """One step on or back. In a course, that may be into the next lesson."""
+        """Go one step on or back. In a course, that may be into the next lesson."""
         if self.can_reveal and by > 0 and (guess := self.draft_guess()) is not None:
             self.answer(guess)
         elif self.can_reveal and by > 0:
@@ -309,12 +309,12 @@ class Tutor(QObject):
         return run.start + run.train * run.plays if run else 0
 
     def retrain_at_once(self) -> None:
-        """From now on in this step, each change shows its trained result."""
+        """Switch on Instant mode for the rest of this step, so that each change shows its trained result."""
         if self.step and self.step.steps_played and not self.player.instant and not self.waiting:
             self.player.set_instant(True)
 
     def _hold_back(self, reason: str) -> bool:
-        """The user has asked for something that would answer the open question."""
+        """Handle a request for something that would answer the open question, and say if it may go on."""
         if self.is_homework:
             here = "In homework, you predict it from what you see here."
             self.player.document.refuse(
@@ -378,7 +378,7 @@ class Tutor(QObject):
         self._other_runs.prepare(runs[self.index] if is_resumed else None)
 
     def point_at(self, pointer: Pointer | None) -> None:
-        """Without one, at all that the text points at, so that a clicker is enough."""
+        """Light a pointer's target, or with None all that the text points at, so that a clicker is enough."""
         text = self.step.text if self.step and not self.waiting else ""
         light(self._cards, [pointer] if pointer else pointers_in(text))
 
@@ -386,7 +386,7 @@ class Tutor(QObject):
         return self.quotes.live(reference)
 
     def quote_as_written(self, reference: str) -> str:
-        """While a question holds the run back, the numbers that it will give."""
+        """The text of a quoted number. While a question holds the run back, it is the rehearsed value."""
         return self.quotes.rehearsed(reference) if self.waiting else self.quotes.live(reference)
 
     def _follow_study(self) -> None:

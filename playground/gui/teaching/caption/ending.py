@@ -10,7 +10,10 @@ _FADE_MILLISECONDS = 300
 
 
 class Ending(QObject):
-    """Once shown, an ending stays for the rest of the step, also through a rewind."""
+    """Hides a step's ending until its run has ended.
+
+    Once shown, it stays for the rest of the step, also through a rewind.
+    """
 
     faded = Signal(float)
     """The opacity that the ending's words and the callouts now have."""

@@ -45,7 +45,7 @@ class CaptionFrame(QFrame):
         self.tool_row = column(self.tools, 8)
         self.form: Form = "card"
         self.type_size = 0
-        """Of the text, in pixels."""
+        """The size of the text's type, in pixels."""
         self._forms: tuple[Form, ...] = ()
         self._room = QSize()
         self._size = QSize()
@@ -88,7 +88,7 @@ class CaptionFrame(QFrame):
         return False
 
     def forget_fit(self) -> None:
-        """Other words have been set."""
+        """Forget how the words were fitted, after other words have been set."""
         self._fitted = None
 
     def _state(self) -> object:
@@ -170,7 +170,10 @@ class CaptionFrame(QFrame):
             self._parts.setStretch(place, share)
 
     def _place_foot(self) -> None:
-        """At home its buttons have one place in every form, so that they hold still for the next click."""
+        """Place the row of buttons.
+
+        Outside Present mode they have one place in every form, so that they hold still for the next click.
+        """
         holder = self.head.layout() if self.form == "strip" else self._frame
         if holder and holder.indexOf(self.foot) < 0:
             is_hidden = self.foot.isHidden()

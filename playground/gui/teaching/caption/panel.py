@@ -25,7 +25,7 @@ _HIDDEN = "Results of an earlier step are hidden until you answer its question."
 
 
 class LessonPanel(CaptionFrame):
-    """In Present mode's free play, it holds only the numbers."""
+    """The panel with a lesson's text and controls. In Present mode's free play, it holds only the numbers."""
 
     def __init__(self, tutor: Tutor, ending: Ending) -> None:
         super().__init__()
@@ -90,7 +90,7 @@ class LessonPanel(CaptionFrame):
         self.hand_in.clicked.connect(lambda: hand_in(self.window(), tutor))
 
     def _make_foot(self) -> None:
-        """A student has buttons there, and an audience a row of dots."""
+        """Build the panel's foot, which has buttons for a student and a row of dots for an audience."""
         self.buttons = StepButtons(self._tutor)
         self.progress = Progress(self._tutor)
         self.leave = Pill("Leave", "End the lesson, and play freely. Your answers are kept.", "quiet")

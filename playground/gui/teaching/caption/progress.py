@@ -10,7 +10,7 @@ from playground.gui.teaching.tutor import Tutor
 from playground.gui.theme import theme
 
 _PITCH, _RADIUS = 14, 4
-"""Of the dots, in logical pixels."""
+"""The distance between the dots and their radius, in logical pixels."""
 
 
 class Progress(QWidget):
@@ -20,7 +20,10 @@ class Progress(QWidget):
         super().__init__()
         self._tutor = tutor
         self.counter: tuple[str, ...] = ()
-        """Its wordings, from long to short. There are none while the epoch does not matter."""
+        """The epoch counter's wordings, from long to short.
+
+        There are none while the epoch does not matter.
+        """
         self.setAccessibleName("Progress")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         tutor.stepped.connect(self._follow_step)

@@ -54,7 +54,7 @@ class Readings(Scores):
         )
 
     def text_of(self, name: str, value: float, has_classes: bool) -> str:
-        """Beside a lesson's text, a number has the digits that it has there."""
+        """A number as text. Beside a lesson's text, it has the digits that it has there."""
         if self._tutor.step and math.isfinite(value):
             return written(name, value, has_classes)
         return super().text_of(name, value, has_classes)

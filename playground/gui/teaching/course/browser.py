@@ -23,7 +23,7 @@ _WIDTH, _PICTURE, _WORDS = 172, 104, 44
 
 class LessonTile(QAbstractButton):
     def __init__(self, listing: Listing, shipped: bool) -> None:
-        """Only a shipped lesson has a picture."""
+        """`shipped` says whether the lesson comes with the program. Only then has it a picture."""
         super().__init__()
         self.listing, self._picture = listing, QPixmap()
         self.finished = False
@@ -91,9 +91,9 @@ class LessonTile(QAbstractButton):
 class Browser(QFrame):
     chosen = Signal(str)
     folder_chosen = Signal(str)
-    """That of a course, or nothing once it is to be forgotten."""
+    """Emitted with a course's folder, or with an empty string once that is to be forgotten."""
     route_chosen = Signal(str)
-    """Nothing stands for the whole course."""
+    """Emitted with the chosen route. An empty string stands for the whole course."""
 
     def __init__(self) -> None:
         super().__init__()

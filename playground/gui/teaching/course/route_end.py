@@ -45,7 +45,10 @@ def _score_in_words(tally: Tally) -> str:
 
 
 class RouteEnd(QFrame):
-    """It is made anew for each visit. An audience sees no score, since the answers were the lecturer's."""
+    """The page at the end of a route, which is made anew for each visit.
+
+    An audience sees no score, since the answers were the lecturer's.
+    """
 
     chosen = Signal(str, str)
     """A route, and the name of the lesson to open on it."""

@@ -1,4 +1,4 @@
-"""Where a lecturer records steps from the window, tries them and saves them as one file."""
+"""The editor in which a lecturer records steps from the window, tries them and saves them as one file."""
 
 from collections.abc import Callable
 from functools import cached_property

@@ -51,7 +51,7 @@ def line(prompt: str, meaning: str = "", most: int = 1000) -> QLineEdit:
 
 
 def fill(box: QLineEdit, text: str) -> None:
-    """With its start in view."""
+    """Put text in a box, with its start in view."""
     box.setText(text)
     box.setCursorPosition(0)
 
@@ -152,7 +152,7 @@ class ClaimList(QWidget):
         key = kind.__name__.lower()
         self._claims: tuple[Claim, ...] = ()
         self.experiment: Experiment | None = None
-        """That of the step, whose data say whether an error is a share."""
+        """The step's experiment, whose data say whether an error is a share."""
         self._rows = QWidget()
         self.measure = MeasureChoice(f"The {self._noun}'s measure")
         self.less = line("Minus this measure, if any", "Such as 1:error.test, to compare with step 1.")

@@ -79,7 +79,7 @@ class StepForm(QWidget):
         self.total.setVisible(bool(points))
 
     def accept(self, words: Mapping[str, Any]) -> None:
-        """These have become part of the step while they were typed."""
+        """Note that these texts have become part of the step while they were typed."""
         self._accepted |= {name: text for name, text in words.items() if name in self._boxes}
 
     def finish_lines(self) -> None:

@@ -79,7 +79,7 @@ class EditorFrame(QFrame):
         return self._form or self._make_form()
 
     def _make_form(self) -> "StepForm":
-        """The form is made when it is first needed, since it would slow every launch."""
+        """Build the form. That waits until it is first needed, since it would slow every launch."""
         from playground.gui.teaching.editor.form import StepForm
 
         self._form = form = StepForm()

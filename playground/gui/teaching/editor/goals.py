@@ -30,7 +30,7 @@ class GoalRow(QWidget):
         layout.addLayout(worth)
 
     def show_goal(self, goal: Goal | None) -> None:
-        """Without a goal, the row is emptied and hidden."""
+        """Show a goal. With None, the row is emptied and hidden."""
         fill(self.says, goal.says if goal else "")
         self.points.show_points(goal.points if goal else 0)
         self.bounds.setText(bounds_of(goal) if goal else "")

@@ -40,7 +40,7 @@ _FULL = {
     ("controls", MOST_SLIDERS): f"A step has at most {MOST_SLIDERS} sliders. Untick one first.",
     ("keep", MOST_KEPT): f"A step can be compared with at most {MOST_KEPT} others. Untick one first.",
 }
-"""By the path and the length of a list, why it cannot grow."""
+"""The reason why a list cannot grow, by its path and its length."""
 _PACE = Span(0.1, 1000, log=True, before={"auto": None})
 
 
@@ -59,7 +59,7 @@ class Page(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.lists: dict[str, Pill] = {}
-        """By path, the buttons whose checklists tick the members of a list."""
+        """The buttons whose checklists tick the members of a list, by the list's path."""
         self.boxes: dict[str, Box] = {}
         """The boxes that can hold unfinished input. Drafts know them by these names, such as question.why."""
         self._step, self._others = LessonStep(), dict[int, str]()

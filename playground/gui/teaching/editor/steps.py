@@ -49,13 +49,13 @@ class StepEditor(EditorFrame):
         self._typing: int | None = None
         self.steps: list[LessonStep] = []
         self._unfinished: list[Unfinished] = []
-        """One for each step."""
+        """The text that is typed but not yet accepted, for each step."""
         self.form_made.connect(self._connect)
         self.form_made.connect(self._show_words)
 
     @property
     def step(self) -> LessonStep | None:
-        """The chosen one."""
+        """The step that is chosen in the list, if any."""
         place = self.list.currentRow()
         return self.steps[place] if 0 <= place < len(self.steps) else None
 
@@ -244,7 +244,7 @@ class StepEditor(EditorFrame):
         self.list.setFocus()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """In the list, Undo is of the lesson before it goes on to the experiment."""
+        """Make Undo in the list undo changes to the lesson first, and only then those to the experiment."""
         if not (self._past and isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Undo)):
             return False
         if event.type() == QEvent.Type.KeyPress:

@@ -50,7 +50,10 @@ class ChallengeBox(QFrame):
 
     @property
     def _lists_locks(self) -> bool:
-        """A course's step offers only what is free, so there the locks wait for Show all."""
+        """Whether the locks are listed.
+
+        A course's step offers only what is free, so there they wait for Show all.
+        """
         tutor = self._tutor
         return tutor.is_homework or tutor.syllabus.here is None or not tutor.session.view.value.staged
 

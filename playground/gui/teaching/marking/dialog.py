@@ -233,7 +233,7 @@ class MarksDialog(QDialog):
         return f"{chosen} · {counts}", counts, f"To look at: {looks:,}"
 
     def _tell(self, text: str) -> None:
-        """The marking's warnings stay in sight, whatever else is said."""
+        """Show a message. The marking's warnings stay in sight, whatever else is said."""
         warnings = self.marks.warnings if self.marks else []
         self.note.set_tone("warning" if warnings else "muted")
         self.note.setText(" ".join([*warnings, text]))
@@ -262,7 +262,10 @@ class MarksDialog(QDialog):
         self.table.finish_typing()
 
     def _may_leave_marks(self) -> bool:
-        """False the first time that leaving would lose overrides, which is then said."""
+        """Whether the marks may be left.
+
+        It is False the first time that leaving would lose overrides, which is then said.
+        """
         self._finish_typing()
         if self.marks is None or self.marks.is_saved or self._warned_of_loss:
             return True

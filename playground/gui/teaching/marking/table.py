@@ -130,7 +130,7 @@ class _Rows(QAbstractTableModel):
         return flags | Qt.ItemFlag.ItemIsEditable if is_editable else flags
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        """Empty text takes an override back."""
+        """Take typed points or a comment as an override. Empty text takes the override back."""
         mark, column, text = self.shown[index.row()], index.column(), str(value).strip()
         if column == self.comment_column:
             self.overridden.emit(mark, mark.override.edit("comment", text))

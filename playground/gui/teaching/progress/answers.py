@@ -5,7 +5,7 @@ from playground.homework.hand_in import HandIn
 from playground.lessons.lesson import Lesson
 
 Answer = str | float | None
-"""None is a question that was revealed without an answer."""
+"""A choice or a guessed number, or None for a question that was revealed without an answer."""
 
 
 class Answers:
@@ -15,9 +15,9 @@ class Answers:
         self._lesson = lesson
         self._workbook = workbook
         self._given: dict[int, Answer] = {}
-        """By the index of the step, the answers that closed their questions."""
+        """The answers that closed their questions, by the index of the step."""
         self._missed: dict[int, str] = {}
-        """Likewise the wrong choices that were followed by a second try."""
+        """The wrong choices that were followed by a second try, by the index of the step."""
 
     def given(self, index: int) -> Answer:
         return self._given.get(index, self._workbook.page.answers.get(index + 1))
@@ -34,7 +34,10 @@ class Answers:
         return page.answers.get(index + 1, "") is None and index + 1 not in page.answered_late
 
     def is_open(self, index: int, presenting: bool) -> bool:
-        """A class is asked again what its lecturer has answered at a rehearsal."""
+        """Whether a step's question is still to be answered.
+
+        A class is asked again what its lecturer has answered at a rehearsal.
+        """
         step = self._lesson.steps[index]
         if self._lesson.is_copy:
             return bool(step.question and not step.goals)
@@ -47,7 +50,10 @@ class Answers:
         self._given = dict.fromkeys(index for index in range(len(self._lesson.steps)) if index != but)
 
     def store(self, index: int, given: Answer, presenting: bool) -> None:
-        """Only the first answer counts. After a wrong one of three or more choices, there is a second try."""
+        """Store an answer.
+
+        Only the first counts, but a wrong one among three or more choices gets a second try.
+        """
         number, question = index + 1, self._lesson.steps[index].question
         assert question
         missed = self.missed(index, presenting)
@@ -68,7 +74,7 @@ class Answers:
         self._workbook.update(changes)
 
     def store_in_homework(self, index: int, given: Answer) -> None:
-        """The last answer counts, and None takes it back."""
+        """Store an answer to homework. The last answer counts, and None takes it back."""
 
         def changes(page: HandIn) -> dict[str, object]:
             others = {step: each for step, each in page.answers.items() if step != index + 1}

@@ -21,7 +21,7 @@ class Attempt(QObject):
         super().__init__(parent)
         self._player, self._workbook = player, workbook
         self._lesson: Lesson | None = None
-        """None unless a challenge is open."""
+        """The lesson of the open challenge, or None if no challenge is open."""
         self._index = 0
         self._solution_shown = False
         self._measured: tuple[Solution, Standing | str] | None = None
@@ -30,7 +30,7 @@ class Attempt(QObject):
         self._later = Delay(self, self.keep, 400)
 
     def begin(self, lesson: Lesson | None, index: int = 0) -> None:
-        """Without a lesson, or at a step without goals, there is no attempt."""
+        """Begin an attempt at a step. Without a lesson, or at a step without goals, there is no attempt."""
         self._later.stop()
         step = lesson.steps[index] if lesson else None
         self._lesson = lesson if step and step.goals else None
@@ -63,7 +63,7 @@ class Attempt(QObject):
         return locked or why_not_one_network(document.experiment, document.graph.parameters)
 
     def limit(self) -> str:
-        """Such as "50 epochs". Empty if there is none."""
+        """The challenge's limit on training, such as "50 epochs". It is empty if there is none."""
         most = self._lesson.steps[self._index].max_steps if self._lesson else None
         unit = self._player.document.experiment.step_name
         return "" if most is None else f"1 {unit}" if most == 1 else f"{most:,} {unit}s"
@@ -76,7 +76,7 @@ class Attempt(QObject):
         return self._lesson.step_limit(self._index, snapshot.number + 1) <= snapshot.number
 
     def standing(self) -> Standing | None:
-        """Of the network in the window."""
+        """How the network in the window does on the goals, or None if it cannot be judged."""
         snapshot, lesson = self._player.snapshot, self._lesson
         shown = self._player.document.experiment
         if not (lesson and snapshot) or snapshot.problem.experiment.unlabelled() != shown.unlabelled():

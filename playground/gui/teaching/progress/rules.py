@@ -37,7 +37,10 @@ class Rules:
         session.adviser.bar(self._is_exercise or self._hold_back is not None)
 
     def _undo_ends(self) -> str:
-        """Beyond the step lies other work, which an audience should not see."""
+        """The sentence that says that Undo stops at the step's start, or "" if it does not.
+
+        Beyond the step lies other work, which an audience should not see.
+        """
         ends = self._is_exercise or self._session.view.value.mode == "present"
         return "Undo goes back only to the start of this step." * ends
 
@@ -66,7 +69,10 @@ class Rules:
         return True
 
     def _may_show(self, view: View) -> bool:
-        """While a question is open no other cards appear, since Compare trains and Inspect measures."""
+        """Whether the view may change to this one.
+
+        While a question is open no other cards appear, since Compare trains and Inspect measures.
+        """
         now = self._session.view.value
         elsewhere = (view.workspace, view.inspection) != (now.workspace, now.inspection) or (
             view.workspace == "compare" and view.compare != now.compare

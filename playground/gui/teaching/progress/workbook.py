@@ -29,7 +29,7 @@ class Workbook(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.folder: Path | None = None
-        """Without one, answers last only as long as the window."""
+        """The folder in which progress is stored. If None, answers last only as long as the window."""
         self._name = ""
         """The stored name of the open lesson. It is empty in a trial, of which nothing is kept."""
         self._lesson: Lesson | None = None
@@ -53,7 +53,7 @@ class Workbook(QObject):
 
     @property
     def page(self) -> HandIn:
-        """With all that other windows have added."""
+        """The progress in the open lesson, with all that other windows have added."""
         if (path := self._path) and (state := _state(path)) != self._seen:
             self._seen = state
             if (stored := _read(path)) and stored != self._pages[self._name]:
@@ -144,7 +144,7 @@ def _title(page: HandIn) -> str:
 
 
 def _state(path: Path) -> tuple[int, ...]:
-    """When a file was written, and which file it is. Empty if there is none."""
+    """A file's modification time, inode and size. It is empty if there is no such file."""
     try:
         status = os.stat(path)
     except OSError:

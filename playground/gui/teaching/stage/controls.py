@@ -24,13 +24,13 @@ from playground.gui.workspaces.board import WORKSPACES
 
 LINGER_MILLISECONDS = 2000
 _WORKING_MILLISECONDS = 4000
-"""For this long after a click on the stage, the controls come only if the pointer goes to them."""
+"""The time after a click on the stage during which the controls come only if the pointer goes to them."""
 _CONTROLS = (QAbstractButton, QComboBox, QLineEdit, QSlider)
 _MARGIN = 5
 
 
 class StageBar(QFrame):
-    """It lies along the top, or along the bottom if it covers fewer controls there."""
+    """The bar of controls. It lies along the top, or along the bottom if it covers fewer controls there."""
 
     def __init__(self, tutor: Tutor, window: QWidget) -> None:
         super().__init__(window)

@@ -33,7 +33,7 @@ _OF_TRAIN: tuple[CardName, ...] = (
 
 
 class Drawer(QWidget):
-    """Its page of data is the stage's data rail, which stands under it."""
+    """The drawer of controls. Its page of data is the stage's data rail, which stands under it."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()

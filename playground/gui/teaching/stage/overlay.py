@@ -29,14 +29,17 @@ _LENS_AGE = 100
 
 
 class Overlay(QWidget):
-    """While it is blank or has a tool it takes the mouse, so that pointing edits nothing."""
+    """A layer over the window.
+
+    While it is blank or has a tool it takes the mouse, so that pointing edits nothing.
+    """
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self.blank = False
         self.tool: Tool | None = None
         self.strokes: list[QPainterPath] = []
-        """They stay when the pen is put down, so that a run can be played under them."""
+        """The pen's strokes. They stay when it is put down, so that a run can be played under them."""
         self._centre, self._lens, self._lens_age = QPointF(), QImage(), QElapsedTimer()
         self._drawing = False
         self._timer = QTimer(self, interval=16)

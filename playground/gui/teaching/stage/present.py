@@ -50,7 +50,7 @@ class Presentation(QObject):
         return self._tutor.session.view.value.mode == "present"
 
     def start(self, size: QSize | None = None) -> None:
-        """With a `size`, in a window that looks as a screen of that size would."""
+        """Enter Present mode. With a `size`, use a window that looks as a screen of that size would."""
         if not self.active:
             self._before = (self._window.saveGeometry(), theme.scale)
             self.starting.emit()
@@ -81,7 +81,10 @@ class Presentation(QObject):
         self._follow_screens()
 
     def arrange(self, screens: Sequence[QScreen]) -> None:
-        """The first screen is the lecturer's own. With no other, it is the audience's."""
+        """Put the windows on the screens.
+
+        The first screen is the lecturer's own. With no other, it is the audience's.
+        """
         own, audience = (screens[-1], screens[0]) if self._swapped else (screens[0], screens[-1])
         theme.set_scale(present_scale(audience.size().width(), audience.size().height()))
         _Mover.of(self._window).fill(audience)

@@ -54,7 +54,7 @@ class PresenterView(QWidget):
         layout.addWidget(self.bar)
         layout.addLayout(cards, 1)
         self.notice_place = column(None, 0, (10, 6, 10, 0))
-        """Where the window's notices stand while there is this screen for them."""
+        """The layout that holds the window's notices while there is this screen for them."""
         layout.addLayout(self.notice_place)
         layout.addLayout(foot)
         self._elapsed, ticks = QElapsedTimer(), QTimer(self, interval=1000)
@@ -91,7 +91,7 @@ class PresenterView(QWidget):
         return "The end"
 
     def _show_question(self) -> None:
-        """With its answer, also while the audience has none."""
+        """Show the step's question and hints, with the answer even while the audience has none."""
         tutor, parts = self._tutor, []
         if (step := tutor.step) and (question := step.question):
             answer = (

@@ -18,7 +18,7 @@ _EASING = QEasingCurve(QEasingCurve.Type.InOutCubic)
 
 
 def _places(stage: Stage) -> dict[str, QRect]:
-    """By its name, where each card is. The data rail is not a picture, and fades as the words do."""
+    """The rectangle of each card, by name. The data rail is not a picture, and fades as the words do."""
     cards = (card for card in stage.shown_cards() if card is not stage.rail)
     return {card.name: QRect(card.mapTo(stage, QPoint()), card.size()) for card in cards}
 
@@ -29,14 +29,14 @@ def _finish_layouts() -> None:
 
 
 class Transition(QWidget):
-    """It covers the stage with still pictures, so that a frame costs the same whatever the cards show."""
+    """Covers the stage with still pictures, so that a frame costs the same whatever the cards show."""
 
     def __init__(self, stage: Stage, player: Player) -> None:
         super().__init__(stage.window())
         self._stage = stage
         self._player = player
         self.moves = False
-        """Without motion, a step simply takes the place of the one before."""
+        """Whether steps are animated. If not, a step simply takes the place of the one before."""
         self._share = 0.0
         self._old, self._new = QPixmap(), QPixmap()
         self._from: dict[str, QRect] = {}

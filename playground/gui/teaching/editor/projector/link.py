@@ -24,7 +24,7 @@ class Link(QObject):
         super().__init__(parent)
         self.process: QProcess | None = None
         self._length: int | None = None
-        """Of the message that is arriving."""
+        """The length of the message that is arriving."""
 
     @property
     def is_behind(self) -> bool:

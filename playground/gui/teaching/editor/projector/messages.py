@@ -15,7 +15,7 @@ class Request(NamedTuple):
     number: int
     title: str
     steps: tuple[LessonStep, ...]
-    """They need not make a valid lesson."""
+    """The steps in the editor, which need not make a valid lesson."""
     place: int
     size: tuple[int, int]
     asks: bool
@@ -25,11 +25,11 @@ class Request(NamedTuple):
 
 class Picture(NamedTuple):
     number: int
-    """Of the request."""
+    """The number of the request that this answers."""
     width: int
     height: int
     pixels: bytes
-    """In Qt's RGB32."""
+    """The image's pixels, in Qt's RGB32."""
     progress: str
     """How far the training has come. It is empty in the picture of the finished step."""
     warnings: tuple[str, ...]
@@ -53,7 +53,7 @@ class Probe(NamedTuple):
 class Found(NamedTuple):
     probe: Probe
     at: str | None
-    """As a callout's `at`, or None if a callout cannot point there."""
+    """The target, written as a callout's `at`, or None if a callout cannot point there."""
 
 
 def packed(message: object) -> bytes:

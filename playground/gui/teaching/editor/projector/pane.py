@@ -16,7 +16,10 @@ _Direction = QBoxLayout.Direction
 
 
 class PreviewPane(QFrame):
-    """It lies over the cards and leaves them as they are, since a step is recorded from them."""
+    """The pane of the preview.
+
+    It lies over the cards and leaves them as they are, since a step is recorded from them.
+    """
 
     def __init__(self, stage: Stage, editor: QWidget) -> None:
         super().__init__(stage)

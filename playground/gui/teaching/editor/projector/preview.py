@@ -21,7 +21,7 @@ _BROKEN = "The preview has stopped, and your lesson is unharmed. It starts again
 
 
 class Preview(QObject):
-    """It comes when a step is chosen or changed, and gives way when the work in the window changes."""
+    """Shows the preview when a step is chosen or changed, and hides it when the window's work changes."""
 
     size_chosen = Signal(object)
 
@@ -47,7 +47,7 @@ class Preview(QObject):
         self._is_dismissed = False
         """Whether the lecturer has asked for the cards, which then stay until another step is chosen."""
         self._rests_at: int | None = None
-        """Where the window's run stood as the preview came, unless it was moving."""
+        """The step at which the window's run stood when the preview came, or None if it was moving."""
         self._was_playing = session.player.playing
         self._aimed: int | None = None
         """The place in its list of the callout that is being aimed. A new one is after the last."""
@@ -153,7 +153,10 @@ class Preview(QObject):
             self.give_way()
 
     def _follow_tab(self, name: str) -> None:
-        """A question is written as it is asked, and the other words as they stand after its answer."""
+        """Preview the moment that suits the editor's tab.
+
+        A question is written as it is asked, and the other words as they stand after its answer.
+        """
         if name in ("Question", "Text", "Callouts"):
             self.pane.moments.set_value("asked" if name == "Question" else "revealed")
             self._stop_aiming()

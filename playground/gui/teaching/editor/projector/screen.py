@@ -89,7 +89,10 @@ class Screen(QWidget):
             self.clicked.emit(self._place_of(event.position()))
 
     def event(self, event: QEvent) -> bool:
-        """While aiming, Esc must not close the editor, and words typed too early must not be commands."""
+        """Block shortcuts while aiming.
+
+        Esc must not close the editor, and words typed too early must not be commands.
+        """
         is_shortcut = event.type() == QEvent.Type.ShortcutOverride and self._sight is not None
         if is_shortcut and isinstance(event, QKeyEvent) and not event.modifiers() & _COMMAND:
             event.accept()
