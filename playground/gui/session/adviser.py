@@ -26,7 +26,7 @@ from playground.view import fit_card
 FEW_SECONDS = 4.0
 """Trials that would take longer wait until the user asks for them."""
 _QUIET_MILLISECONDS = 200
-"""In Instant mode, trials wait so long for another change, as from a key that repeats."""
+"""How long trials wait in Instant mode for another change, such as from a key that repeats."""
 _LONGER = 1.2
 """Advice holds until the run has become so many times as long."""
 _GAP_SECONDS = 0.006
@@ -39,9 +39,9 @@ Stage = Literal["none", "needs_pause", "needs_asking", "trying", "done"]
 class Tried:
     advice: Advice
     pictures: tuple[Picture | None, ...]
-    """Of each cure's fit. Only a boundary, a curve or a surface is pictured."""
+    """A picture of each cure's fit. Only a boundary, a curve or a surface is pictured."""
     last_step: int
-    """Where the run ends if it is left alone. The advice is on that end."""
+    """The step at which the run ends if it is left alone. The advice is about that end."""
     experiment: Experiment
     """The run's, with the names and positions that its units had when the trials began."""
 
@@ -54,7 +54,7 @@ class Adviser(QObject):
         self._player, self._view, self._framer = player, view, framer
         self.stage: Stage = "none"
         self.tried: Tried | None = None
-        """It is of the present run while the stage is "done"."""
+        """The result of the trials. It belongs to the present run while the stage is "done"."""
         self.progress = (0, 0)
         """How many networks have been trained, and how many are planned. The trials' thread sets it."""
         self.seconds = 0.0
@@ -157,7 +157,7 @@ class Adviser(QObject):
         self._job.ask(partial(self._try, self._player.snapshot, self._framer.plane), urgent=True)
 
     def _try(self, snapshot: Snapshot, plane: Plane, halt: Halt) -> Tried:
-        """On the trials' thread. A copy of the run is first trained to its end."""
+        """Train a copy of the run to its end, and try cures on it. This runs on the trials' thread."""
         from playground.advice.search import advise
         from playground.advice.trials import Terms
         from playground.analysis.camera import prediction_grid
@@ -167,7 +167,7 @@ class Adviser(QObject):
         guard = self._player.document.guard
 
         def give_way() -> None:
-            """A stretch of Python would hold up the frames of a run that plays."""
+            """Pause briefly while a run plays, whose frames a long stretch of Python would hold up."""
             time.sleep(_GAP_SECONDS * self._player.playing)
 
         def allows(experiment: Experiment) -> bool:

@@ -15,11 +15,11 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, eq=False)
 class RunCommand:
     action: Literal["edit", "start", "rewind", "cross"]
-    """To cross is to undo or redo."""
+    """What to do to the run. "cross" means undo or redo."""
     change: Change
-    """Only an edit has more in it than the experiment."""
+    """The change to make. Only for an edit does it hold more than the experiment."""
     location: SaveLocation
-    """Of the work that results."""
+    """The save location of the work that results."""
     step: int
     """The number of the undo step."""
     forgotten: tuple[int, ...] = ()

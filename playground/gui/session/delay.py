@@ -10,7 +10,10 @@ _FRAME = 16
 
 
 class Delay(QTimer):
-    """Until every one of these has run out, the window does not show all that it should."""
+    """A timer for a postponed redraw.
+
+    Until every one has run out, the window does not show all that it should.
+    """
 
     instances: ClassVar[WeakSet["Delay"]] = WeakSet()
 
@@ -32,7 +35,7 @@ class Fade(Delay):
         self._clock = QElapsedTimer()
 
     def begin(self, milliseconds: int | None = None) -> None:
-        """With `milliseconds`, it takes that long from now on."""
+        """Start the fade. With `milliseconds`, this fade and later ones take that long."""
         self._duration = milliseconds or self._duration
         self._clock.start()
         self.start()

@@ -45,7 +45,7 @@ class Document(QObject):
     adjusted = Signal(str)
     """An edit has had to change another setting too."""
     commanded = Signal(object)
-    """A `RunCommand`."""
+    """Emitted with each `RunCommand`."""
     history_changed = Signal()
     gesture_ended = Signal()
     relocated = Signal()
@@ -61,7 +61,7 @@ class Document(QObject):
         self.guard: Callable[[Experiment], str | None] | None = None
         """Gives the reason why the experiment may not become another, as while a challenge locks settings."""
         self.undo_ends: Callable[[], str] = lambda: ""
-        """If Undo may not leave the open step of a lesson, this gives the sentence that says so."""
+        """Gives the sentence that says why Undo may not leave a lesson's open step, or "" if it may."""
         self.origin: StepRun | None = None
         """The open step of a lesson, if it goes on from earlier weights. New runs then begin at its start."""
         self.before_training = True
@@ -95,7 +95,7 @@ class Document(QObject):
         return self.edit_all({path: value}, describe_edit(self.experiment, path, value))
 
     def edit_all(self, changes: Mapping[str, Any], text: str) -> bool:
-        """One undo step. If it is refused, `refused` says why and nothing changes."""
+        """Make several changes as one undo step. If it is refused, `refused` says why and nothing changes."""
         return self._attempt(text, " ".join(changes), lambda: edited(self.problem, changes))
 
     def _attempt(
@@ -160,7 +160,7 @@ class Document(QObject):
         return self._attempt(text, subject, drawn, **({"links": links, "values": values} if is_live else {}))
 
     def remove_scaling(self) -> bool:
-        """The weights take over the inputs' scaling, so that no prediction changes."""
+        """Remove the inputs' scaling. The weights take it over, so that no prediction changes."""
 
         def unscaled() -> tuple[Problem, Moves]:
             problem = Problem.of(without_scaling(self.problem), like=self.problem)
@@ -181,7 +181,7 @@ class Document(QObject):
         return Problem.of(experiment, like=self.problem)
 
     def set_weights(self, text: str, weights: Weights) -> bool:
-        """Before training they become starting weights, and later they are a live edit."""
+        """Set some weights. Before training they become starting weights, and later they are a live edit."""
         links, values = _arrays(weights)
         return self._may_set(values) and (
             self._set_start(text, links, values, self.edited_start) or self._set_live(text, links, values)
@@ -211,7 +211,10 @@ class Document(QObject):
         return True
 
     def _set_start(self, text: str, links: np.ndarray, values: np.ndarray, others: np.ndarray | None) -> bool:
-        """False if training has begun, or if the start cannot hold the values or is locked."""
+        """Try to make the values starting weights.
+
+        Returns False if training has begun, or if the start cannot hold the values or is locked.
+        """
         if not (self.before_training or (self._gesture and self._gesture is self._start_gesture)):
             return False
         experiment = with_typed_start(self.problem, links, values, others)
@@ -265,7 +268,7 @@ class Document(QObject):
         self._command("start", text, self._gesture)
 
     def rewind(self, number: int) -> None:
-        """All rewinds up to `end_rewinding` are one undo step."""
+        """Rewind the run to a step. All rewinds up to `end_rewinding` are one undo step."""
         self._command("rewind", "Rewind", self._rewinding, number)
 
     def end_rewinding(self) -> None:
@@ -340,7 +343,7 @@ class Document(QObject):
     def _command(
         self, action: Literal["start", "rewind"], text: str, gesture: object, number: int = 0
     ) -> None:
-        """For the run alone."""
+        """Restart or rewind the run as a step to undo, without changing the experiment."""
         step, change = self._push(text, gesture), Change(self.experiment, text)
         dropped = self.undo_stack.take_dropped()
         self.edited_start = None

@@ -18,7 +18,10 @@ from playground.view.slices import slice_of
 
 
 class Framer(QObject):
-    """It must hear of changes before the cards do, since they read `plane` and `target`."""
+    """Tells the training thread what to picture.
+
+    It must hear of changes before the cards do, since they read `plane` and `target`.
+    """
 
     def __init__(self, player: Player, view: ViewState) -> None:
         super().__init__()

@@ -28,7 +28,7 @@ class Kernels:
 
     @classmethod
     def wait(cls, halt: Halt) -> None:
-        """For a background job, which must not compile them a second time."""
+        """Wait until the kernels are ready. A background job must not compile them a second time."""
         while not cls.ready.wait(0.02):
             halt.check()
 

@@ -26,15 +26,18 @@ class Revision(NamedTuple):
 
 @dataclass(eq=False)
 class SaveLocation:
-    """It goes with its work through undo and redo, or Save would write other work over the file."""
+    """The file that a piece of work belongs to.
+
+    It goes with its work through undo and redo, or Save would write other work over the file.
+    """
 
     name: str = UNTITLED
     path: Path | None = None
-    """Where Save writes."""
+    """The file that Save writes."""
     saved: Revision | None = None
     """The work as it was opened or last saved. None if it is kept nowhere that the user chose."""
     digest: str | None = None
-    """Of the file at that time, to tell whether something else has written to it."""
+    """The file's digest when it was opened or last saved, to tell if something else has written to it."""
     in_lesson: bool = False
     view: View | None = None
     """How it was shown when other work took its place."""

@@ -24,7 +24,7 @@ class FrameTimes(NamedTuple):
 class Pacer:
     def __init__(self) -> None:
         self.pace: float | None = None
-        """Steps a second. None follows the timetable, or else starts slowly and speeds up."""
+        """The pace in steps a second. None follows the timetable, or else starts slowly and speeds up."""
         self.timetable: Timetable | None = None
         self.held_until = 0.0
         """The time before which a paced run takes no step."""
@@ -49,7 +49,7 @@ class Pacer:
         self._hurried_since = None
 
     def forget_cost(self) -> None:
-        """After an edit, which may have made a step far more costly."""
+        """Forget how many steps fit in a frame, after an edit that may have made a step far more costly."""
         self._last_count = 1
 
     def speed(self, number: int) -> float:
@@ -96,6 +96,6 @@ class Pacer:
         self._step_cost, self._last_count = max(seconds, 1e-9) / count, count
 
     def count_snapshot(self, seconds: float) -> None:
-        """One slow snapshot may be chance. Two in a row are believed at once."""
+        """Note how long a snapshot took. One slow snapshot may be chance, but two in a row are believed."""
         smoothed = self._snapshot_cost + (seconds - self._snapshot_cost) / 6
         self._snapshot_cost, self._last_snapshot = max(smoothed, min(seconds, self._last_snapshot)), seconds

@@ -43,7 +43,7 @@ def _timetable_of(step_run: StepRun, halt: Halt) -> Timetable | None:
 
 class Player(QObject):
     shown = Signal(object)
-    """A new `Snapshot`."""
+    """Emitted with each new `Snapshot`."""
     glimpsed = Signal(object)
     """A `Picture` from between two snapshots, or from the middle of an epoch that takes many frames."""
     changed = Signal()
@@ -56,7 +56,7 @@ class Player(QObject):
         self.document = document
         self.snapshot: Snapshot | None = None
         self.version = Version()
-        """Of the run in `snapshot`."""
+        """The version of the run in `snapshot`."""
         self.playing = False
         self.guard: Callable[[bool], bool] | None = None
         """Says whether the run may be trained. It is told whether that would be from the start."""
@@ -71,7 +71,7 @@ class Player(QObject):
         self._timed: StepRun | None = None
         """The lesson's step that the pacer's timetable is for."""
         self._location = document.location
-        """That of the latest command."""
+        """The save location of the latest command."""
         self._timing = BackgroundJob(self)
         self._timing.done.connect(self._take_timetable)
         self._worker.failed.connect(self.failed)
@@ -126,7 +126,7 @@ class Player(QObject):
 
     @property
     def is_current_but_for_labels(self) -> bool:
-        """Like `is_current`, though the snapshot may still have older names and positions of units."""
+        """Whether the snapshot is current, apart from perhaps older names and positions of units."""
         return self._commands_shown >= self._run_commands
 
     def play(self, until: int | None = None) -> None:
@@ -220,7 +220,7 @@ class Player(QObject):
         self._worker.pacer.held_until = perf_counter() + seconds
 
     def set_instant(self, instant: bool) -> None:
-        """With it on, every change retrains from the start to the last step."""
+        """Switch Instant mode, in which every change retrains from the start to the last step."""
         if not instant or self._may_train(from_start=True):
             self._worker.instant = instant
             if instant:
@@ -228,7 +228,7 @@ class Player(QObject):
         self.changed.emit()
 
     def limit_steps(self, most: int | None) -> None:
-        """From the next command on, no run is trained beyond this step."""
+        """Train no run beyond step `most`, from the next command on. None removes the limit."""
         self.most_steps = math.inf if most is None else most
         self._worker.submit(partial(setattr, self._worker, "most", self.most_steps))
 
@@ -252,7 +252,10 @@ class Player(QObject):
         self._worker.submit(job)
 
     def with_work(self, use: Callable[[Work, SaveLocation | None], object]) -> None:
-        """On the training thread, once it has done all that was asked. With no location, a command failed."""
+        """Call `use` with the work on the training thread, once that has done all that was asked.
+
+        The location is None if a command failed.
+        """
         self.with_run(lambda run: use(Work.of(run), self._worker.location))
 
     def on_leaving(self, keep: Leaving) -> None:

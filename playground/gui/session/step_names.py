@@ -10,7 +10,7 @@ from playground.settings import Settings, kinds
 
 
 def describe_edit(experiment: Experiment, path: str, value: Any) -> str:
-    """Such as "Learning rate: 0.1"."""
+    """The name of an edit, such as "Learning rate: 0.1"."""
     above, _, key = path.removesuffix(".name").rpartition(".")
     try:
         group = experiment.get(above) if above else experiment

@@ -25,7 +25,7 @@ class UndoStack:
     def __init__(self) -> None:
         self.done: list[UndoStep] = []
         self.undone: list[UndoStep] = []
-        """In both, the nearest step is the last."""
+        """The steps that can be undone, and those that can be redone. In both, the nearest is the last."""
         self._numbers, self._footprint = count(), Footprint()
         self._dropped: list[int] = []
 

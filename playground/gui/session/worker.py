@@ -34,7 +34,10 @@ _INSTANT_DETAIL = 12
 _COARSE_SECONDS = 0.06
 """An instant result is pictured coarsely at once, and finely if no other change comes within this time."""
 _SNAPSHOT_SECONDS = 0.06
-"""Between snapshots of a quick run, only the picture moves: nobody reads numbers any faster."""
+"""The time between whole snapshots of a quick run.
+
+In between only the picture moves, since nobody reads numbers any faster.
+"""
 _QUICK_WORK = 10**6
 _SLOW_PACE = 12
 """Up to this many steps a second, a run that is paused still shows the units that dropout removed last."""
@@ -58,7 +61,7 @@ class Worker(QThread):
 
     failed = Signal(str)
     has_instant_result = Signal()
-    """It is in the mailbox, and should not wait for the window's next look there."""
+    """Emitted when an instant result is in the mailbox, so that it need not wait for the next look there."""
     gave_up = Signal(int)
     """The number of an undo step whose run is no longer kept."""
 
@@ -79,7 +82,7 @@ class Worker(QThread):
         self._published_at = 0.0
         self._flicker = Flicker()
         self.location: SaveLocation | None = None
-        """Of the run. It is None if the run is not that of the work that the document shows."""
+        """The run's save location, or None if the run is not that of the work that the document shows."""
         self.on_leaving: Leaving | None = None
         self._undo: RunUndo | None = None
         self._jobs: deque[Callable[[], object]] = deque()
@@ -219,7 +222,10 @@ class Worker(QThread):
         return run.version.end > run.number or run.state.edits < len(run.log)
 
     def _leave(self, command: RunCommand | None = None) -> None:
-        """An instant run is not worth keeping by itself, since its settings bring it back at once."""
+        """Pass the run that is being replaced to `on_leaving`, if it is worth keeping.
+
+        An instant run is not by itself, since its settings bring it back at once.
+        """
         run, version = self.current, self.current.version
         trained = version.last_edit is not None or (version.trained and not self._is_instant_run)
         drawn, after = run.experiment.data.drawn, command.change.experiment if command else run.experiment
