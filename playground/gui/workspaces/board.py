@@ -35,7 +35,7 @@ class Board(QWidget):
         self.cards = Cards(session, self)  # First, so that they have followed a change when they are shown.
         self.callouts = CalloutLayer(session, self.cards, self)
         self.tabs: dict[str, Pills] = {}
-        """By the setting that they edit."""
+        """The rows of tabs, by the setting that they edit."""
         self._gaps: list[Gap] = []
         self._dragged: tuple[Gap, QPoint] | None = None
         self.setMouseTracking(True)

@@ -22,7 +22,7 @@ _TYPE, _WIDEST = 16, 170
 """The size of the words, and the width at which they wrap, in logical pixels."""
 _DIRECTIONS = np.radians(np.arange(-60, 300, 15))
 _LENGTHS = np.array([36, 60, 90, 125, 170, 220])
-"""Of the arrow, in logical pixels."""
+"""The lengths to try for the arrow, in logical pixels."""
 _FORBIDDEN = 1e4
 """The cost of covering other words, or of leaving the picture. Covering a little ink costs 1."""
 
@@ -34,11 +34,11 @@ class Drawn(NamedTuple):
     target: Target
     tip: QPointF
     box: QRectF
-    """Of the words."""
+    """The box of the callout's words."""
 
 
 class CalloutLayer(QWidget):
-    """It lies over all the cards. A callout whose target is not in view is left out."""
+    """Paints the callouts over all the cards. A callout whose target is not in view is left out."""
 
     def __init__(self, session: Session, cards: Cards, board: QWidget) -> None:
         super().__init__(board)
@@ -46,7 +46,7 @@ class CalloutLayer(QWidget):
         self._cards = cards
         self._opacity = 1.0
         self.drawn: list[Drawn] = []
-        """As of the last paint."""
+        """The callouts that were drawn at the last paint."""
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setAccessibleName("Callouts")
         self.hide()

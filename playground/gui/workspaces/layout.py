@@ -62,7 +62,7 @@ def split_names(node: Node) -> set[str]:
 
 
 def pruned(node: Node, keys: Collection[str], tabs: bool) -> Node | None:
-    """With only these cards."""
+    """The tree of splits with only the cards in `keys`, or None if none is left."""
     if isinstance(node, Split):
         parts = tuple((kept, share) for part, share in node.parts if (kept := pruned(part, keys, tabs)))
         return replace(node, parts=parts) if len(parts) > 1 else parts[0][0] if parts else None
@@ -74,17 +74,20 @@ class Gap(NamedTuple):
     rect: QRect
     split: Split
     place: int
-    """Of the part before it."""
+    """The index of the part before the gap."""
     sizes: list[int]
 
 
 @dataclass
 class Arrangement:
-    """Where everything goes. It is a function of its arguments and the room, and of nothing earlier."""
+    """The rectangles of the cards, tabs and gaps.
+
+    They depend on the arguments and the room, and on nothing earlier.
+    """
 
     least_of: Callable[[str], tuple[int, int]]
     tabs_height: Callable[[Tabs, int | None], int]
-    """At a width, or on one line."""
+    """Gives the height of a row of tabs at a width, or on one line if the width is None."""
     shares: Mapping[str, Sequence[float]]
     cards: dict[str, QRect] = field(default_factory=dict)
     tabs: list[tuple[Tabs, QRect]] = field(default_factory=list)
@@ -129,7 +132,7 @@ class Arrangement:
 
 
 def shared_out(total: int, shares: Sequence[float], least: Sequence[int]) -> list[int]:
-    """In proportion to the shares, except that no part gets less than its least."""
+    """Divide `total` in proportion to the shares, except that no part gets less than its least."""
     sizes, free = list(least), set(range(len(shares)))
     while free:
         unit = (total - sum(sizes[n] for n in range(len(sizes)) if n not in free)) / sum(

@@ -64,7 +64,10 @@ class Stage(Room):
             self._frame.addWidget(panel)
 
     def has_room_for(self, panel: QWidget, *without: QWidget) -> bool:
-        """Beside the cards, and the other panels that are shown. The data rail gives way to them all."""
+        """Whether a panel fits beside the cards and the other panels that are shown.
+
+        The data rail gives way to them all.
+        """
         panels = {panel, *(side for side in self._sides if not side.isHidden())} - {*without}
         taken = sum(each.sizeHint().width() + theme.px(GAP) for each in panels)
         return self.width() - taken >= theme.px(_LEAST_FOR_CARDS + 2 * GAP)

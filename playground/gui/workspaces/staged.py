@@ -15,13 +15,13 @@ from playground.view import FITS, INSPECTIONS, ROW_CARDS, CardName, View, fit_ca
 _LEFT = ("network", "inspected_network", "formula", "loss", "gradients", *ROW_CARDS)
 _RIGHT = (*FITS, "picker", "truth_table")
 _ORDER = (*_LEFT, *_RIGHT, *INSPECTIONS)
-"""From left to right, so that a card keeps its side from step to step."""
+"""The order of the cards from left to right, so that a card keeps its side from step to step."""
 _DIAGRAMS = ("network", "inspected_network")
 _ROOMY = (*_DIAGRAMS, *(name for name in FITS if name != "digits"), "picker", *ROW_CARDS)
-"""These are poor when they are much narrower or lower than their neighbours. A chart is not."""
+"""The cards that look poor when much narrower or lower than their neighbours. A chart does not."""
 _CHARTS = ("loss", "gradients")
 _FOOTNOTES = {"formula": 0.36, "truth_table": 0.42}
-"""They stand under the picture that they spell out, with this share of its height."""
+"""The cards that stand under the picture that they spell out, each with its share of that one's height."""
 _SQUEEZES = (1, 0.85, 0.7, 0.55, 0.4, 0.2, 0)
 """The shares of their least sizes that the cards are given, in turn, until they fit."""
 

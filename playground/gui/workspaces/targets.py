@@ -30,7 +30,7 @@ _REACH = 9
 class Target(NamedTuple):
     canvas: Plot | Relief | Diagram
     tip: QPointF
-    """In the canvas's pixels."""
+    """The point that the arrow aims at, in the canvas's pixels."""
     radius: float = 0
     """The arrow stops this far from the tip."""
     colour: QColor | None = None
@@ -39,7 +39,7 @@ class Target(NamedTuple):
 
     @property
     def room(self) -> QRectF:
-        """Where the words may stand."""
+        """The rectangle in which the callout's words may stand."""
         return self.canvas.area if isinstance(self.canvas, Plot) else QRectF(self.canvas.rect())
 
     def ink(self) -> np.ndarray:
@@ -91,7 +91,7 @@ def _in_diagram(diagram: Diagram, pointer: Pointer) -> Target | None:
 
 
 def _in_relief(relief: Relief, pointer: Pointer) -> Target | None:
-    """A place of the flat plot is found on the surface over it."""
+    """A pointer's target in three dimensions. A place of the flat plot is found on the surface over it."""
     picture, plot, tip, radius = relief.picture, relief.plot, None, 0
     if pointer.kind == "place":
         assert isinstance(pointer.where, tuple)
@@ -214,5 +214,5 @@ def _place_at(card: Card, number: int, plot: Plot, at: QPointF) -> str:
 
 
 def _rounded(value: float, span: tuple[float, float]) -> float:
-    """To the digits that a pixel on an axis of this span can tell."""
+    """A value rounded to the digits that a pixel on an axis of this span can tell."""
     return round(value, 2 - math.floor(math.log10(span[1] - span[0]) - 0.3))
