@@ -22,14 +22,14 @@ from playground.gui.session.location import UNTITLED, Revision, SaveLocation
 from playground.settings import InputError
 
 INTERVAL = 3000
-"""Milliseconds."""
+"""The time between autosaves, in milliseconds."""
 _REST = 20
 """The rest after writing, as a multiple of its processor time. Waiting for a busy machine does not count."""
 
 
 class Autosave(QObject):
     failed = Signal(str)
-    """Why. It is said once, until a copy has been written again."""
+    """Emitted with the reason when saving fails. It comes only once, until a copy has been written again."""
 
     def __init__(self, open_file: OpenFile, folder: Path) -> None:
         super().__init__(open_file)
@@ -84,7 +84,10 @@ class Autosave(QObject):
     # On the saving thread.
 
     def _write_copy(self, work: Work, location: SaveLocation | None) -> None:
-        """The copy before is removed only once this one is whole, or the work needs none."""
+        """Write the autosave copy.
+
+        The copy before is removed only once this one is whole, or the work needs none.
+        """
         started, name = thread_time(), location.name_of(work) if location else UNTITLED
         try:
             needed = location is None or not location.holds(Revision.of(work))

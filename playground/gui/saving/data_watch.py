@@ -19,7 +19,7 @@ from playground.network.halting import Halt
 from playground.settings import InputError
 
 INTERVAL = 1500
-"""Milliseconds."""
+"""The time between checks of the data file, in milliseconds."""
 
 
 class DataWatch(QObject):
@@ -36,7 +36,7 @@ class DataWatch(QObject):
 
     @property
     def files(self) -> list[FileCopy]:
-        """Those of the document that came from the disk."""
+        """The document's data files that came from the disk."""
         return [file for file in self._document.experiment.data.source.held.files if file.stamp]
 
     def look(self) -> None:
@@ -89,7 +89,7 @@ def _changed(seen: dict[FileCopy, Stamp], halt: Halt) -> list[FileCopy]:
 
 
 def _read_again(experiment: Experiment, progress: Progress) -> Source:
-    """With the columns that are in use, whatever would be guessed of the new file."""
+    """Read the data file again, keeping the columns in use whatever would be guessed of the new file."""
     source = experiment.data.source
     source = (source.with_columns() if isinstance(source, File) else source).released().holding()
     load_dataset(experiment.data.edit_all({"source": source, "drawn": Drawn()}), experiment.seed, progress)

@@ -32,7 +32,10 @@ _log = logging.getLogger(__name__)
 
 
 class KeptDraft(NamedTuple):
-    """Its file is named for its number of steps, a digest and its title, so a list of them reads no file."""
+    """A stored draft.
+
+    Its file is named for its number of steps, a digest and its title, so listing the drafts reads no file.
+    """
 
     path: Path
 

@@ -151,7 +151,7 @@ class OpenFile(QObject):
         self._saver.shutdown()
 
     def wait(self) -> None:
-        """For all that the saving thread has been given."""
+        """Wait until the saving thread has done all that it has been given."""
         if not self.finished:
             self._saver.submit(bool).result()
 
@@ -167,7 +167,10 @@ class OpenFile(QObject):
             self._view.restore(view)
 
     def _follow(self) -> None:
-        """While the kernels compile, the training thread cannot hand over the work that is left."""
+        """Note the document's work, and keep the work that it has replaced if the kernels are not ready.
+
+        While they compile, the training thread cannot hand over the work that is left.
+        """
         if self._player.snapshot:
             self._records.clear()
         work, location = self._last
@@ -181,7 +184,7 @@ class OpenFile(QObject):
         self.changed.emit()
 
     def _name_after_data(self, before: Work) -> None:
-        """Or File › Recent would list a run on Circle as "spirals"."""
+        """Rename unsaved work after its new data, or File › Recent would call a Circle run "spirals"."""
         location, source = self.location, self._document.experiment.data.source
         title = self._document.dataset.title
         if title != before.dataset.title:
@@ -190,7 +193,10 @@ class OpenFile(QObject):
             location.name = location.former_names.pop(title, source.label if other_kind else location.name)
 
     def _leave(self, work: Work, location: SaveLocation, stays: bool) -> None:
-        """A file is no refuge for a run if the next Save would write another over it."""
+        """Keep work that leaves the window, unless its file holds it safely.
+
+        A file does not, if the next Save would write another run over it.
+        """
         if self._keep and ((stays and location.path) or not location.holds(Revision.of(work))):
             self._submit(self._keep, None, work, location)
 

@@ -64,7 +64,7 @@ class Opener(QObject):
         # The reader outlives each dialog, so that Cancel need not wait for its thread.
         self._job, self._reader = NoticeJob(notice), ProgressJob(self)
         self.folder = Path.cwd()
-        """Where file dialogs start."""
+        """The folder in which file dialogs start."""
         self.dialog: ImportDialog | None = None
         open_file.used.connect(self._follow_folder)
         document.commanded.connect(self._follow_learning)
@@ -213,7 +213,10 @@ class Opener(QObject):
             self._open_file.suggest_name(source.label)
 
     def _offer_network(self, *sentences: str) -> None:
-        """The user's network is kept, though with many inputs another is likely to do better."""
+        """Tell the sentences, and offer a network that suits the data if one is likely to do better.
+
+        The user's own network is kept meanwhile.
+        """
         document, training = self._document, self._document.experiment.training
 
         def take() -> None:

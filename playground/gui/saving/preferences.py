@@ -45,7 +45,7 @@ class Preferences(Settings):
     course: str | None = None
     """A folder of lessons."""
     route: str | None = None
-    """Through the shipped course."""
+    """The chosen route through the shipped course."""
     projector: tuple[Side, Side] | None = None
     """The size at which the lesson editor previews a step."""
 

@@ -15,11 +15,17 @@ from playground.exchange.work import Work
 
 MOST_NEWEST = 10
 MOST_LONGEST = 5
-"""Of the older work, so many are kept that trained longest, so that a few hasty runs do not displace them."""
+"""The number of older pieces of work that are kept because they trained longest.
+
+So a few hasty runs do not displace them.
+"""
 
 
 class KeptWork(NamedTuple):
-    """Its folder is named for the time, the run's last step and its milliseconds of training."""
+    """Work on the shelf.
+
+    Its folder is named for the time, the run's last step and its milliseconds of training.
+    """
 
     path: Path
 
@@ -56,7 +62,7 @@ class Shelf:
             folder.mkdir(parents=True, exist_ok=True)
 
     def works(self) -> list[KeptWork]:
-        """Newest first."""
+        """The work on the shelf, newest first."""
         return list(map(KeptWork, newest_first(self.folder, f"*/*{SUFFIX}")))
 
     def add(self, work: Work, name: str) -> Path:
