@@ -36,7 +36,10 @@ _FIRST_SIZE = QSize(1600, 900)
 
 @cache
 def _collector() -> GarbageCollector:
-    """Python would otherwise collect garbage on any thread, and Qt's objects must die on their own."""
+    """The collector of garbage on the window's thread.
+
+    Python would otherwise collect garbage on any thread, and Qt's objects must die on their own.
+    """
     return GarbageCollector(interval=1.0)
 
 

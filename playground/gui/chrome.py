@@ -54,7 +54,10 @@ class Chrome:
         self._place_notice()
 
     def _place_notice(self) -> None:
-        """Beside the menus if it fits there, where it moves nothing. Otherwise at the foot."""
+        """Put the notice beside the menus if it fits, where it moves nothing.
+
+        Otherwise it goes at the foot.
+        """
         fits = self.top.isVisible() and self.notice.width_on_one_line() <= self._spare.width()
         layout = self._lent_to or (self._spare_row if fits else self._parts)
         shown = not self.notice.isHidden()

@@ -18,7 +18,7 @@ _log = logging.getLogger("playground")
 
 
 class ErrorHandler(QObject):
-    """Once installed, it hears of every exception that nothing else caught, on any thread."""
+    """Handles every exception that nothing else caught, on any thread, once it is installed."""
 
     happened = Signal()
     _caught = Signal(object)

@@ -26,7 +26,7 @@ class FeaturePills(QWidget):
         self._follow()
 
     def usual(self) -> list[str]:
-        """Those that are switched on."""
+        """The keys of the usual features that are switched on."""
         return [key for key, pill in self.pills.items() if pill.isChecked() and not pill.isHidden()]
 
     def typed(self) -> list[str]:

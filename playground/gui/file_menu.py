@@ -71,7 +71,7 @@ class Files(QObject):
         self._show_title()
 
     def save(self) -> None:
-        """The lesson while its editor is open, and otherwise the work."""
+        """Save the lesson while its editor is open, and otherwise the work."""
         if self._author.isVisible():
             self._author.save_again()
         elif path := self.open_file.location.path:
@@ -174,7 +174,7 @@ class Files(QObject):
             command.setToolTip(reason)
 
     def _ask_for_handout(self) -> None:
-        """Of the lesson in the editor while that is open, and otherwise of the one that is played."""
+        """Ask where to save a handout: of the editor's lesson if that is open, or else the played one."""
         author, lesson = self._author, self._tutor.lesson
         try:
             if author.steps and (author.isVisible() or lesson is None):

@@ -91,7 +91,7 @@ class _Follower(QWidget):
         return bool(focus and self._content and self._content.isAncestorOf(focus))
 
     def _shape(self) -> object:
-        """Whatever decides which widgets are needed; None if the path leads nowhere."""
+        """A key for whatever decides which widgets are needed; None if the path leads nowhere."""
         raise NotImplementedError
 
     def _build(self) -> QWidget | None:
@@ -99,7 +99,7 @@ class _Follower(QWidget):
 
 
 class Field(_Follower):
-    """One setting. `control` is its NumberSlider, Choice or QCheckBox."""
+    """The widget of one setting. `control` is its NumberSlider, Choice or QCheckBox."""
 
     control: NumberSlider | Choice | QCheckBox
 

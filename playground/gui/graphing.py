@@ -20,7 +20,10 @@ from PySide6 import QtCore, QtGui, QtWidgets
 __all__ = ["GarbageCollector", "pg"]
 
 _USED = {"GraphicsItem", "GraphicsObject", "GraphicsView", "ImageItem", "PlotCurveItem", "ScatterPlotItem"}
-"""To use another widget or item, add its module here, with those that it imports."""
+"""The modules of pyqtgraph's widgets and items that are loaded.
+
+To use another, add its module here, with those that it imports.
+"""
 _OPTIONAL = re.compile(r"pyqtgraph\.(?:graphicsItems\.|widgets\.|(?=imageview|WidgetGroup|SignalProxy))(\w+)")
 
 

@@ -29,22 +29,25 @@ from playground.settings import InputError
 from playground.studies.study import Entry
 
 _MARGIN, _GAP = 56, 16
-"""On the page, at 96 dots an inch."""
+"""The page's margin and the gap between its parts, at 96 dots an inch."""
 _WORDS_WIDTH, _CARDS_SIZE = 680, (920, 800)
-"""As they are laid out, before they are fitted to the page."""
+"""The sizes at which the words and the cards are laid out, before they are fitted to the page."""
 
 
 class _Page(NamedTuple):
     place: int
-    """Of its step, from 0."""
+    """The index of the page's step, from 0."""
     texts: list[str]
     pictured: int
     step: LessonStep
-    """That at `pictured`, as the cards show it."""
+    """The step whose index is `pictured`, as the cards show it."""
 
 
 def _pages(lesson: Lesson) -> Iterator[_Page]:
-    """A question comes before the page that reveals it. Answers, hints and solutions stay in the lesson."""
+    """Yield the handout's pages.
+
+    A question comes before the page that reveals it. Answers, hints and solutions stay in the lesson.
+    """
     for index, step in enumerate(lesson.steps):
         if question := step.question:
             choices = [f"○ {choice}" for choice in question.choices] or ["Your guess: " + "_" * 12]

@@ -16,12 +16,12 @@ class Menus(QMenuBar):
             title: self.addMenu(f"&{title}") for title in ("File", "Edit", "Run", "View", "Teach", "Help")
         }
         self.commands: dict[str, QAction] = {}
-        """By their text, without the mark for the access key."""
+        """The menus' actions by their text, without the mark for the access key."""
 
     def add(
         self, menu: str, text: str, do: Callable[..., object], *keys: Keys, checked: bool | None = None
     ) -> QAction:
-        """With `checked`, it is a switch and `do` is told its state."""
+        """Add a command to a menu. With `checked`, it is a switch and `do` is told its state."""
         action = QAction(text, self._window)
         if checked is None:
             action.triggered.connect(lambda: do())

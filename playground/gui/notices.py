@@ -38,7 +38,7 @@ class Strip(QFrame):
 
 
 class Notice(Strip):
-    """One message at a time."""
+    """A strip that shows one message at a time."""
 
     told = Signal()
 
@@ -81,7 +81,10 @@ class Notice(Strip):
         self.show()
 
     def set_public(self, public: bool) -> None:
-        """While an audience can see the notice, no message stays, and an unanswered one is put off."""
+        """Set whether an audience can see the notice.
+
+        While one can, no message stays, and an unanswered one is put off.
+        """
         if public == self._is_public:
             return
         self._is_public = public
@@ -102,7 +105,7 @@ class Notice(Strip):
         return (text.width() + sum(buttons) + theme.px(30)) if text.height() < theme.px(24) else 10**6
 
     def outdate(self) -> None:
-        """Other data or other work have taken the place of those that were open."""
+        """Drop any message about the work, since other data or other work have taken its place."""
         if self._about_work:
             self.hide()
         if self._held and self._held.about_work:

@@ -57,20 +57,20 @@ class Place(NamedTuple):
     across: float = CENTRE
     down: float = CENTRE
     at: QPointF | None = None
-    """If given, the label is aligned to this point and not to the box, and slides to stay in the box."""
+    """A point to align the label to, in place of the box. The label then slides to stay in the box."""
 
 
 class Words(NamedTuple):
-    """A label."""
+    """A label for the placer: its wordings, places, priority and looks."""
 
     wordings: Wordings
     places: Place | list[Place] = Place()
-    """Of several, the first that is free is taken."""
+    """The place or places where the label may stand. Of several, the first that is free is taken."""
     colour: QColor | None = None
     font: Role | QFont = "small"
     priority: Priority = Priority.NEEDED
     cut: Cut | None = None
-    """Where "…" may replace letters of the last wording. This is for users' own names."""
+    """The part of the last wording in which "…" may replace letters. This is for users' own names."""
     wrap: bool = False
     upright: bool = False
     """Whether it reads from the bottom up."""
@@ -84,7 +84,7 @@ class Placement(NamedTuple):
     words: Words
     block: Block
     box: QRectF
-    """In the canvas's pixels, with the padding."""
+    """The label's box in the canvas's pixels, with the padding."""
     place: Place
     shown: bool = True
     """False if the label is only a tooltip. `box` is then where the pointer finds it."""

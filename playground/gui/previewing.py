@@ -86,7 +86,7 @@ class StandIn(QObject):
         self._tutor = window.classroom.tutor
         self._waiting: Request | None = None
         self._number = 0
-        """Of the request that is being drawn."""
+        """The number of the request that is being drawn."""
         self._played: object = None
         self._size = QSize()
         self._failure = ""
@@ -163,7 +163,7 @@ class StandIn(QObject):
         self._pictured_at = monotonic()
 
     def _warnings(self) -> list[str]:
-        """What a class would miss in the picture that has just been painted."""
+        """Warnings about what a class would not see in the picture that has just been painted."""
         window, size = self._window, self._size
         panel = window.classroom.panel
         found = list(filter(None, (self._failure, self._fault_elsewhere)))
@@ -226,7 +226,7 @@ class _Pipes(QObject):
 
 
 def _end() -> None:
-    """There is nothing to save, and a kernel that is compiling cannot be waited for."""
+    """End the process at once. There is nothing to save, and a compiling kernel cannot be waited for."""
     abandon()
     os._exit(0)
 

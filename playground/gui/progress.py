@@ -11,7 +11,7 @@ from playground.gui.session.jobs import BackgroundJob
 from playground.network.halting import Halt
 
 PATIENCE = 250
-"""Milliseconds. A job that is over sooner shows no progress, which would only flicker."""
+"""The milliseconds before a job shows its progress. For a shorter job that would only flicker."""
 
 
 class ProgressJob(BackgroundJob):

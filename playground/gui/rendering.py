@@ -148,7 +148,11 @@ def _check_point(dataset: Dataset, point: Sequence[float]) -> None:
 
 
 def _show_influence(window: Window) -> None:
-    """After training, so that a probe which is not yet placed can stand on the row that is fitted worst."""
+    """Switch on the influence of the rows, and wait for it.
+
+    This comes after training, so that a probe which is not yet placed can stand on the row that is fitted
+    worst.
+    """
     influence, chosen = window.cards["boundary"].influence, window.view.value.influence
     influence.turn(True)
     window.view.edit("influence.row", chosen.row)
@@ -217,7 +221,10 @@ def _pass_on(kind: QtMsgType, context: QMessageLogContext, message: str) -> None
 
 
 def _shrinkage(least: QSize, size: QSize) -> float:
-    """A picture too small to be read is laid out larger, in the same shape. This scale undoes that."""
+    """The scale that brings a picture down to `size`.
+
+    A picture too small to be read is laid out larger, in the same shape, and this scale undoes that.
+    """
     return min(1, size.width() / least.width(), size.height() / least.height())
 
 

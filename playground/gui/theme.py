@@ -49,7 +49,7 @@ class Colours:
     text: QColor
     muted: QColor
     faint: QColor
-    """For disabled controls and marks; too pale for text that must be read."""
+    """The colour of disabled controls and marks. It is too pale for text that must be read."""
     accent: QColor
     accent_soft: QColor
     on_accent: QColor
@@ -57,7 +57,10 @@ class Colours:
     warning_soft: QColor
     positive: QColor
     negative: QColor
-    """Purple and grey. They differ in lightness too, and colour-blind viewers take neither for a class."""
+    """The colours of the two signs, purple and grey.
+
+    They differ in lightness too, and colour-blind viewers take neither for a class.
+    """
     training: QColor
     validation: QColor
     test: QColor
@@ -116,7 +119,10 @@ _CLASSES = (
     ),
 )
 _OUTLINE_CONTRAST = (4.8, 6.2)
-"""Against the card, in each theme. That leaves at least 3:1 against the shading of every class."""
+"""An outline's least contrast with the card, in each theme.
+
+That leaves at least 3:1 against the shading of every class.
+"""
 _FEW_LAYERS = (
     ("#1b1f27", "#3a4bc8", "#b0308f", "#856a00", "#00766c", "#b5421a"),
     ("#eceef3", "#9aa7ff", "#f08fd4", "#dcc050", "#4fd0c0", "#ff9e73"),
@@ -141,7 +147,7 @@ def faded(colour: QColor, opacity: float) -> QColor:
 
 
 def _luminance(colour: QColor) -> float:
-    """As WCAG 2 defines it, from 0 for black to 1 for white."""
+    """A colour's relative luminance as WCAG 2 defines it, from 0 for black to 1 for white."""
     shares = (channel / 255 for channel in rgb(colour))
     red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in shares)
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue
@@ -265,7 +271,7 @@ class Theme(QObject):
         return mix(QColor(ramp[below]), QColor(ramp[below + 1]), place - below)
 
     def series_colour(self, number: int) -> QColor:
-        """Of one among up to six runs that are compared, from 0."""
+        """The colour of one of up to six runs that are compared, counted from 0."""
         return QColor(_FEW_LAYERS[self.dark][number])
 
     def colour_named(self, name: str) -> QColor | None:

@@ -87,7 +87,11 @@ class UserState(QObject):
         self._offer_saving("lesson", reason)
 
     def _offer_saving(self, subject: str, reason: str) -> None:
-        """It stays until it is answered, since quitting asks nothing. One notice names all that is unkept."""
+        """Tell the user that autosave is failing, and offer Save as.
+
+        The notice stays until it is answered, since quitting asks nothing. One notice names all that is not
+        kept.
+        """
         unkept = {subject} | (self._unkept if self._notice.isVisible() else set())
         what = "your work and your lesson" if len(unkept) > 1 else f"your {subject}"
         save = self._classroom.author.save_as if "lesson" in unkept else self._files.save_work_as

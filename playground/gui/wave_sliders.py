@@ -54,7 +54,7 @@ class WaveSliders(QWidget):
             self._edit("data.fourier", {"count": count, "scale": self._suited_scale()})
 
     def _suited_scale(self) -> float:
-        """That which gives the widest column as many waves as the usual scale gives one from −1 to 1."""
+        """The scale that gives the widest column as many waves as the usual scale gives from −1 to 1."""
         dataset = self._document.dataset
         half = float(np.ptp(dataset.bounds[:, wave_columns(dataset)], axis=0).max()) / 2
         return float(f"{_USUAL.scale / (half or 1):.1g}")

@@ -13,7 +13,7 @@ _GROUPS = {"classes": "For classes", "any": "For either", "regression": "For reg
 
 
 class LossField(Field):
-    """It says what Auto comes to."""
+    """The list of losses, which also says which loss Auto stands for."""
 
     document: Document
 

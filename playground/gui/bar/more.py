@@ -80,7 +80,7 @@ _PAGES = {
 
 
 class MoreSettings(Sheet):
-    """It stands beside the cards, so that a change and its effect are seen together.
+    """The sheet of further settings. It stands beside the cards, so that a change's effect is seen.
 
     Each page is built when it is first shown.
     """

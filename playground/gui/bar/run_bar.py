@@ -21,7 +21,7 @@ _PACES = Span(
     1, 10_000, log=True, integer=True, before={"auto": None}, after={"full speed": FULL_SPEED}, unit="/s"
 )
 _FIELDS = {"training.loss": 135, "method.name": 170, "method.learning_rate": 125, "training.penalty.l2": 135}
-"""Each with its share of the width."""
+"""The paths of the settings in the bar, each with its share of the width."""
 
 
 class PlayButton(QAbstractButton):
@@ -175,7 +175,7 @@ class RunBar(QFrame):
         self._fit_counter()
 
     def _explain_method(self) -> None:
-        """The perceptron rule has no settings, and explains itself on the plot."""
+        """Open the method's settings. The perceptron rule has none, and explains itself on the plot."""
         if not self._player.document.experiment.method.own_loss:
             self.settings.open_at("Method")
 
@@ -194,7 +194,7 @@ class RunBar(QFrame):
         self._fit_counter()
 
     def _fit_counter(self) -> None:
-        """A fixed width keeps the bar from being laid out again at every frame."""
+        """Give the counter a fixed width, which keeps the bar from being laid out again at every frame."""
         widest = re.sub(r"\d", "0", self.counter.value.text())
         needed = QFontMetrics(theme.font("figure")).horizontalAdvance(widest) + theme.px(4)
         self.counter.setFixedWidth(max(theme.px(74), needed))

@@ -31,7 +31,7 @@ class ChecklistPopover(Popover):
         self.search, self.list = QLineEdit(placeholderText="Type to search"), QListWidget()
         self.help = Label(_HELP, "small", "muted", wrap=True)
         self._options: dict[int, Option] = {}
-        """By row. The other rows are headings."""
+        """The options, by their row in the list. The other rows are headings."""
         self.search.setAccessibleName(f"Search: {name}")
         self.list.setAccessibleName(name)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -70,7 +70,7 @@ class ChecklistPopover(Popover):
             self.list.item(row).setCheckState(state)
 
     def found(self) -> dict[int, Option]:
-        """By row, the options that have every word of the search."""
+        """The options that have every word of the search, by their row in the list."""
         words = self.search.text().casefold().split()
         return {
             row: option

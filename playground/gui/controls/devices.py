@@ -30,7 +30,10 @@ class Touchpad:
         self._touched: int | None = None
 
     def scrolled(self, event: QWheelEvent) -> QPointF | None:
-        """In pixels. None for a wheel, and with Ctrl, which is also how Windows reports a pinch."""
+        """The pixels scrolled by two fingers.
+
+        It is None for a wheel, and with Ctrl, which is also how Windows reports a pinch.
+        """
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             return None
         if event.phase() != Qt.ScrollPhase.NoScrollPhase:

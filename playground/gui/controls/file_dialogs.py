@@ -27,7 +27,7 @@ def ask_to_open(parent: QWidget, title: str, folder: Path, kinds: str, then: Cal
 
 
 def ask_to_save(parent: QWidget, title: str, suggestion: Path, then: Callable[[Path], object]) -> None:
-    """The answer has the suffix of `suggestion`."""
+    """Ask where to save a file, and call `then` with the path. That has the suffix of `suggestion`."""
     suffix = suggestion.suffix
     kinds = f"{suffix[1:].upper()} files (*{suffix})"
     dialog = QFileDialog(dialog_parent(parent), title, str(suggestion.parent), kinds)

@@ -85,7 +85,7 @@ class Room(QWidget):
     """A place whose size decides what stands in it."""
 
     rearranged = Signal()
-    """Its size has changed, or something in it has come or gone."""
+    """Emitted when the room's size has changed, or something in it has come or gone."""
 
     def rearrange(self) -> None:
         self.rearranged.emit()

@@ -60,7 +60,7 @@ class Card(QFrame):
         self.setAccessibleName(title)
 
     def set_staged(self, staged: bool) -> None:
-        """On a stage a card has no frame, narrow margins and a quiet title."""
+        """Set whether the card is on a stage, where it has no frame, narrow margins and a quiet title."""
         if staged != bool(self.property("staged")):
             restyle(self, "staged", staged)
             restyle(self.title, "role", "strong" if staged else "title")
@@ -128,7 +128,7 @@ class Popover(Sheet):
     closed = Signal()
 
     def __init__(self, anchor: QWidget, width: int = 280, clear_of: QWidget | None = None) -> None:
-        """It stands beside `clear_of`, whose settings it holds, if the window has the room."""
+        """The popover stands beside `clear_of`, whose settings it holds, if the window has the room."""
         # It has no parent until it opens, or Qt would style all that it holds whenever a window is built.
         super().__init__(None, width)
         anchor.destroyed.connect(self.deleteLater)

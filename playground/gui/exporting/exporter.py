@@ -73,7 +73,10 @@ class Exporter(QObject):
         dialog.open()
 
     def write_picture(self, part: QWidget, path: Path, scale: float = 1, figure: QSize | None = None) -> None:
-        """With `figure`, the card is laid out again at that size, without its controls."""
+        """Export a picture or a GIF of a part of the window.
+
+        With `figure`, the card is laid out again at that size, without its controls.
+        """
         try:
             if gif := path.suffix.lower() == ".gif":
                 check_frame(figure or part.size(), scale)
@@ -86,7 +89,7 @@ class Exporter(QObject):
             self._tell(str(error))
 
     def copy(self, part: QWidget | None = None, scale: float = _COPY_SCALE) -> None:
-        """By default the card under the pointer, or else the whole window."""
+        """Copy a picture to the clipboard: by default the card under the pointer, or else the window."""
         part = part or self._stage.pointed_card() or self._window
         try:
             QGuiApplication.clipboard().setImage(image_of(part, scale))

@@ -24,7 +24,7 @@ _CONTROLS = (
 
 
 def remove_controls(part: QWidget) -> None:
-    """For good, since a card that follows its view would show again what was only hidden."""
+    """Remove a part's controls for good, since a card would show again what was only hidden."""
     for widget in part.findChildren(QWidget):
         if isinstance(widget, _CONTROLS):
             widget.setFixedSize(0, 0)
@@ -32,7 +32,7 @@ def remove_controls(part: QWidget) -> None:
 
 
 def make_figure(stand_in: StandIn, size: QSize) -> None:
-    """Of a window that has become one card."""
+    """Turn a stand-in window that has become one card into a figure of this size, without controls."""
     session, card = stand_in
     session.view.edit_all({"cards": (), "everything": False, "pointed": None, "boundary.drawing": False})
     card.setStyleSheet("Card { border: none; border-radius: 0; }")
@@ -44,7 +44,7 @@ class StandInJob(QObject):
     """Goes through its stages, each when the stand-in shows all that the one before has asked of it."""
 
     ended = Signal(str)
-    """With why it failed, or with nothing."""
+    """Emitted at the end, with the reason if the job failed, or else with an empty string."""
 
     def __init__(self, stand_in: StandIn, *stages: Callable[[], object]) -> None:
         super().__init__(stand_in.part)

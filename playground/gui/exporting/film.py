@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 MOST_FRAMES = 48
 MOST_PIXELS = 9_000_000
 _FRAME_TIME, _LAST_FRAME_TIME = 100, 2000
-"""Milliseconds."""
+"""How long each frame and the last frame are shown, in milliseconds."""
 
 
 class StandIn(NamedTuple):
@@ -44,7 +44,7 @@ class Film(QObject):
     """Rewinds the run of a stand-in from its start to step `last`, picturing it along the way."""
 
     ended = Signal(str)
-    """With why it failed, or with nothing."""
+    """Emitted at the end, with the reason if the film failed, or else with an empty string."""
 
     def __init__(self, stand_in: StandIn, last: int, path: Path, scale: float = 1) -> None:
         super().__init__(stand_in.part)
@@ -112,7 +112,10 @@ def check_frame(size: QSize, scale: float) -> None:
 
 
 def _frame(image: QImage, halt: Halt) -> Image:
-    """In 255 colours, which takes a quarter of the memory, and leaves one to mark what has not changed."""
+    """An image as a frame of the GIF, in 255 colours.
+
+    That takes a quarter of the memory, and leaves one colour to mark what has not changed.
+    """
     from PIL import Image
 
     pixels = image.convertToFormat(QImage.Format.Format_RGB888)

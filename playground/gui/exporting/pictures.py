@@ -133,7 +133,7 @@ def paint_widget(painter: QPainter, widget: QWidget, seen: QRect) -> None:
 
 
 def _paint_plot(painter: QPainter, plot: Plot, seen: QRect) -> None:
-    """pyqtgraph's pens and markers are sized in the screen's pixels, so here they become plain paths."""
+    """Paint a plot with plain paths, since pyqtgraph's pens and markers are sized in the screen's pixels."""
     painter.fillRect(seen, theme.colours.card)
     pointer, plot.cursor_at = plot.cursor_at, None
     plot.place_drawings()

@@ -26,7 +26,7 @@ from playground.gui.theme import theme
 
 _KINDS = f"Tables ({TABLES})"
 _UNCHOSEN = dict.fromkeys(("inputs", "target", "task", "image", "categories", "split_column"))
-"""With another layout the columns are others, so the choice among them is made afresh."""
+"""Changes that clear the choice of columns. Another layout gives other columns, so they are chosen afresh."""
 
 
 class ImportDialog(QDialog):
@@ -89,7 +89,7 @@ class ImportDialog(QDialog):
             super().accept()
 
     def _refuse(self, reason: str) -> None:
-        """The window's own notice is behind this dialog."""
+        """Show a refusal in the dialog, since the window's own notice is behind it."""
         self.summary.set_tone("warning")
         self.summary.setText(reason)
 
@@ -183,7 +183,10 @@ class ImportDialog(QDialog):
         ask_to_open(self, f"Find the whole of {self._title}", self._folder, _KINDS, self._take_whole)
 
     def _take_whole(self, name: str) -> None:
-        """The file may have changed since, and is then read as it is now, with the same choices."""
+        """Replace the excerpt by the whole table in the file `name`.
+
+        The file may have changed since, and is then read as it is now, with the same choices.
+        """
         try:
             self.source = self.source.whole([os.path.dirname(name)])
         except OriginalWanted:

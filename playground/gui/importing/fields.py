@@ -64,7 +64,7 @@ class CaptionedControl(QFrame):
         layout.addWidget(control)
 
     def mark(self, reason: str) -> None:
-        """As wanting attention, if there is a reason."""
+        """Mark the control as needing attention, or clear the mark if `reason` is empty."""
         self.caption.set_tone("warning" if reason else "muted")
         set_tooltip(self._control, reason)
 
@@ -108,7 +108,10 @@ class SettingMenus:
             self.fields[key].setVisible(applies)
 
     def offer_encodings(self, samples: Mapping[str, str | None]) -> None:
-        """Each with a few of the file's words as it would read them. One that cannot is disabled."""
+        """List the encodings, each with a few of the file's words as it would read them.
+
+        One that cannot read the file is disabled.
+        """
         choice = self.choices["encoding"]
         value = choice.value()
         labels = {

@@ -54,7 +54,10 @@ def _attempt(fit: NetworkFit, source: File, progress: Progress) -> _Attempt:
 
 
 class PredictionDialog(QDialog):
-    """It predicts with the weights of `snapshot`, whatever training does meanwhile."""
+    """Shows the predictions for a new table.
+
+    It uses the weights of `snapshot`, whatever training does meanwhile.
+    """
 
     saving = Signal(object, object)
     """The `Predicted`, and the path to write it to."""

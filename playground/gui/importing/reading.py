@@ -30,12 +30,15 @@ from playground.training.refitting import edited
 
 PREVIEW_ROWS = 200
 _TABLE_SHARE = 0.6
-"""Of the time to load, the part that goes to dividing the text into cells."""
+"""The share of the loading time that goes to dividing the text into cells."""
 
 
 @dataclass
 class ImportAttempt:
-    """As far as it got. Either `dataset` and `changes` are there, or `fault` says why not."""
+    """The result of reading a table, as far as that got.
+
+    Either `dataset` and `changes` are there, or `fault` says why not.
+    """
 
     encodings: dict[str, str | None] = field(default_factory=dict)
     """A sample of the file's text in each encoding."""
@@ -58,7 +61,7 @@ class ImportAttempt:
     """The edit that imports it."""
     fault: str = ""
     wanted: tuple[str, ...] = ()
-    """The settings that could mend the fault."""
+    """The settings that could fix the fault."""
 
     @property
     def other_targets(self) -> tuple[str, ...]:
@@ -76,7 +79,7 @@ class ImportAttempt:
         return {"inputs": inputs, "target": list(targets) or None, "image": None, "missing": "fill"}
 
     def reasons(self, source: Imported) -> dict[str, str]:
-        """By setting, why it wants the user's attention."""
+        """The reason why each setting needs the user's attention, by the setting's name."""
         reasons = {}
         if self.choice and self.other_targets:
             reasons["target"] = (
@@ -94,7 +97,10 @@ class ImportAttempt:
 
 
 def read(source: Imported, problem: Problem, progress: Progress) -> ImportAttempt:
-    """Afterwards the rows are in the cache, where the document finds them without delay."""
+    """Try to read a table.
+
+    Afterwards the rows are in the cache, where the document finds them without delay.
+    """
     reading = ImportAttempt(samples_of(source))
     try:
         reading.table = table = source.table(lambda share: progress(share * _TABLE_SHARE))
@@ -153,7 +159,10 @@ def _describe_columns(reading: ImportAttempt, table: Table) -> None:
 
 
 def _data(source: Imported, choice: ColumnChoice, problem: Problem, progress: Progress) -> Any:
-    """The columns are written out, so that saved work never depends on what would be proposed."""
+    """The data settings for an imported table.
+
+    The columns are written out, so that saved work never depends on what would be proposed.
+    """
     old, targets = problem.experiment.data, choice.targets
     columns = {"inputs": choice.inputs, "target": targets[0] if len(targets) == 1 else targets}
     if choice.categories:

@@ -58,7 +58,10 @@ class RolesCard(Card):
 
     @property
     def targets(self) -> list[str]:
-        """There is none while the table has not given a guess, nor the user a choice."""
+        """The names of the target columns.
+
+        There are none until the table gives a guess or the user a choice.
+        """
         first = self.menus.choices["target"].value()
         return [] if first is None else [first, *self.more_targets.chosen()]
 
