@@ -12,7 +12,7 @@ ActivationName = Literal[
 ]  # fmt: skip
 
 Curve = Callable[[np.ndarray, float], tuple[np.ndarray, np.ndarray, np.ndarray]]
-"""From x and the factor a, to the value and its first and second derivatives."""
+"""A function from x and the factor a to the value and its first and second derivatives."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Activation:
     torch: str
     """A call on {x}, and perhaps {a}, in an exported script."""
     numpy: str
-    """The same for NumPy, of t and a. A comment may follow."""
+    """An expression in t and a for an exported NumPy script. A comment may follow."""
     peak_slope: float = 1.0
     rectifies: bool = False
     """Passes about half of its input on, so it starts best from He's weights."""

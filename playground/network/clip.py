@@ -36,7 +36,7 @@ class ClipLink(Settings):
 
 class Clip(Settings):
     sizes: tuple[int, ...]
-    """Of the layers of the network that it was copied from."""
+    """The sizes of the layers of the network that the units were copied from."""
     units: tuple[ClipUnit, ...]
     links: tuple[ClipLink, ...] = Field(max_length=MOST_LINKS)
 
@@ -131,7 +131,10 @@ def paste(sketch: Sketch, clip: Clip, positions: list[Position | None]) -> list[
 
 
 def _find(graph: Graph, clip: Clip, neighbour: ClipUnit) -> int | None:
-    """A hidden unit is known by its name or position, or else by its place in a layer that has not shrunk."""
+    """The number in `graph` of a copied unit's neighbour, or None.
+
+    A hidden unit is known by its name or position, or else by its place in a layer that has not shrunk.
+    """
     own, last = neighbour.own, len(graph.sizes) - 1
     layer, place = own.unit
     if neighbour.role != "hidden":

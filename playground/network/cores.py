@@ -8,7 +8,7 @@ _taken: list[int] = []
 
 
 def core_count() -> int:
-    """Those that this process may use."""
+    """The number of cores that this process may use."""
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else None
     return min(os.cpu_count() or 1, allowed or 2**16)
 

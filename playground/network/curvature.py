@@ -40,7 +40,8 @@ def gauss_newton(objective: Objective, weights: np.ndarray) -> np.ndarray:
 def information(objective: Objective, weights: np.ndarray) -> np.ndarray:
     """The expected information: the mean of the Hessian over targets drawn from the network's own model.
 
-    It equals `gauss_newton` for the squared loss and cross-entropy. For |r|, Laplace's law gives Σ JᵀJ.
+    It equals `gauss_newton` for the squared loss and cross-entropy. For |r|, the Laplace distribution gives Σ
+    JᵀJ.
     """
     return _Curvature(objective, weights, "information").matrix()
 
@@ -49,9 +50,9 @@ class _Along(NamedTuple):
     """One layer's derivatives along each free parameter."""
 
     d_sum: np.ndarray
-    """Of what the activation sees."""
+    """The derivatives of what the activation sees."""
     d_output: np.ndarray | None
-    """It is kept only for an activity penalty."""
+    """The derivatives of the layer's outputs. They are kept only for an activity penalty."""
     norm: LayerNorm | None
     d_spread: np.ndarray | None
     d_normalised: np.ndarray | None
@@ -179,7 +180,10 @@ class _Curvature:
     def _through_norm(
         self, layer: int, along: _Along, error: np.ndarray, d_error: np.ndarray, total: np.ndarray
     ) -> np.ndarray:
-        """From ∂objective/∂N and its ∇ to ∇(∂objective/∂a). It adds the rows of γ and β to `total`."""
+        """Go back through a normalisation, from ∂objective/∂N and its ∇ to ∇(∂objective/∂a).
+
+        It also adds the rows of γ and β to `total`.
+        """
         norm, places = along.norm, self.graph.norm_places(layer)
         assert norm and along.d_spread is not None and along.d_normalised is not None
         rows = {GAIN: np.einsum("ur,urp->up", norm.normalised, d_error), SHIFT: d_error.sum(axis=1)}
@@ -208,7 +212,10 @@ class _Curvature:
         return np.ascontiguousarray((second @ d_sum.swapaxes(0, 1)).swapaxes(0, 1))
 
     def _output_curvature(self, trace: Trace, targets: np.ndarray) -> np.ndarray:
-        """As (rows, outputs). If softmax or the loss ties the outputs together, each row has a matrix."""
+        """The curvature along the output layer's sums, as (rows, outputs).
+
+        If softmax or the loss ties the outputs together, each row has a matrix.
+        """
         layout, units, activity = (
             self.objective.layout,
             self.graph.units(self.last),

@@ -13,14 +13,14 @@ MOST_LAYERS = 64
 MOST_UNITS = 512
 MOST_PARAMETERS = 2_000_000
 MOST_NORMALISED_ROWS = 64
-"""In a batch. They must pass through the network together."""
+"""The most rows in a batch that is normalised, since they must pass through the network together."""
 NORM_EPSILON, NORM_MOMENTUM = 1e-5, 0.1
 LONGEST_NAME = 40
 
 Unit = tuple[NonNegativeInt, NonNegativeInt]
 """Layer, and place in the layer."""
 Link = tuple[NonNegativeInt, NonNegativeInt, NonNegativeInt, NonNegativeInt]
-"""From layer, from unit, to layer, to unit. Layer 0 is the inputs."""
+"""A link as (source layer, source unit, target layer, target unit). Layer 0 is the inputs."""
 
 DRAWN: Final = "drawn"
 Given = float | Literal["drawn"]
@@ -117,7 +117,10 @@ class Hidden(Layer):
         "Convolution",
         "Make this layer maps of units that each see only a small square of the layer before.",
     )
-    """With a patch, the number of units follows from the maps and `units` is not used."""
+    """The layer's convolution.
+
+    With one, the number of units follows from the maps and `units` is not used.
+    """
 
     @property
     def a(self) -> float:
@@ -140,7 +143,7 @@ class Output(Layer):
 
 _Share = Annotated[float, Field(ge=0, le=1)]
 Position = tuple[_Share, _Share]
-"""Across and down from the canvas's top left, from 0 to 1."""
+"""A position across and down from the canvas's top left, each from 0 to 1."""
 
 
 class UnitSettings(Settings):
@@ -149,11 +152,11 @@ class UnitSettings(Settings):
     unit: Unit
     name: str = ""
     activation: ActivationName | None = None
-    """Without it, the layer's. Only a hidden unit can have one."""
+    """The unit's own activation, or None for the layer's. Only a hidden unit can have one."""
     leak: float | None = Field(default=None, ge=0, le=10)
     """The a of the unit's own activation. Without it, the usual one for that activation."""
     position: Position | None = None
-    """Without it, the unit stands in its layer's column."""
+    """The unit's own position. If None, it stands in its layer's column."""
 
     @field_validator("name")
     @classmethod
@@ -275,7 +278,7 @@ class Network(Settings):
 
     @property
     def residuals(self) -> dict[int, int]:
-        """For each layer that has a residual connection, the layer whose outputs it adds."""
+        """The layer whose outputs are added, by each layer that has a residual connection."""
         return {
             number: number - layer.residual for number, layer in enumerate(self.hidden, 1) if layer.residual
         }

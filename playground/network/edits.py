@@ -17,7 +17,7 @@ Edited = tuple[Network, Moves]
 Masks = dict[tuple[int, int], np.ndarray]
 
 MOSTLY = 2 / 3
-"""With more than this share of its links, a network counts as fully linked apart from a few cuts."""
+"""The share of its links above which a network counts as fully linked apart from a few cuts."""
 
 
 def is_mostly_linked(graph: Graph) -> bool:
@@ -150,7 +150,7 @@ def deepened(hidden: Sequence[Hidden], depth: int) -> list[Hidden]:
 
 
 def set_width(graph: Graph, count: int, spared: int | None = None) -> Edited:
-    """Give every hidden layer so many units, but for one that is `spared` and those with patches."""
+    """Give every hidden layer `count` units, except one that is `spared` and any convolutions."""
     if not 1 <= count <= MOST_UNITS:
         raise InputError(f"A layer can have from 1 to {MOST_UNITS} units, not {count:,}.")
     layers = {layer for layer in range(1, len(graph.sizes) - 1) if not graph.patch(layer)} - {spared}
@@ -164,7 +164,10 @@ def set_width(graph: Graph, count: int, spared: int | None = None) -> Edited:
 
 
 def apply_to_all(graph: Graph, layer: int) -> Edited:
-    """Give all hidden layers this one's settings, but for size and patches. Residuals go where they fit."""
+    """Give all hidden layers this one's settings, except size and convolution.
+
+    Residuals go where they fit.
+    """
     _check_hidden(graph, layer)
     model = graph.network.hidden[layer - 1]
     shared = {key: value for key, value in model if key not in ("units", "patch", "residual")}
@@ -212,7 +215,7 @@ def add_links(graph: Graph, links: Collection[Link]) -> Edited:
 
 
 def weak_links(graph: Graph, parameters: np.ndarray, size: float) -> np.ndarray:
-    """By parameter, whether it is the weight of a link that can be cut, and is smaller than `size`."""
+    """Whether each parameter is the weight of a link that can be cut, and is smaller than `size`."""
     has_patches = np.array([graph.patch(layer) is not None for layer in range(len(graph.sizes))])
     return graph.is_weight & ~has_patches[graph.parameter_layers] & (np.abs(parameters) < size)
 
@@ -225,7 +228,7 @@ def freeze_links(graph: Graph, links: Collection[Link], frozen: bool = True) -> 
 
 
 def clear(graph: Graph) -> Edited:
-    """Only the inputs and the outputs, with no link between them."""
+    """Remove everything but the inputs and the outputs, leaving no link between them."""
     bare = bare_graph(graph, [])
     moves = Moves.in_place(graph, bare)
     nothing = {(0, 1): np.zeros(bare.sizes, bool)}
@@ -288,7 +291,7 @@ def _same_places(graph: Graph) -> list[tuple[int, ...]]:
 
 
 def bare_graph(graph: Graph, hidden: Iterable[Hidden]) -> Graph:
-    """These layers, fully linked, between the same inputs and outputs."""
+    """The graph of these layers, fully linked, between the same inputs and outputs."""
     return Graph(Network.checked({"hidden": tuple(hidden)}), graph.inputs, graph.outputs, graph.image)
 
 

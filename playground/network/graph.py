@@ -24,7 +24,7 @@ from playground.settings import InputError
 BIAS = -1
 """The source of a bias: a constant 1."""
 BORDER = -2
-"""The source of a patch's link beyond the edge of the image: a constant −1, like blank paper."""
+"""The source of a convolution's link beyond the edge of the image: a constant −1, like blank paper."""
 GAIN, SHIFT, RUNNING_MEAN, RUNNING_VARIANCE = -3, -4, -5, -6
 """What stands for the source of a unit's values of normalisation, which belong to no link."""
 CONSTANT_SOURCES = {
@@ -38,7 +38,7 @@ _FEW_LINKS = 20_000
 _FEW_UNITS = 300
 
 Grid = tuple[int, int, int]
-"""Maps, height, width. Units are numbered map by map, then row by row."""
+"""The shape of a layer's maps: (maps, height, width). Units are numbered map by map, then row by row."""
 
 
 class Links(NamedTuple):
@@ -52,7 +52,7 @@ class Links(NamedTuple):
         return Links(*(column[chosen] for column in self))
 
     def in_parts(self) -> Iterator["Links"]:
-        """The addresses of two million links at once would take some hundreds of megabytes to work with."""
+        """Yield the links in parts, since two million addresses at once would take hundreds of megabytes."""
         for first in range(0, len(self.source), _LINKS_AT_ONCE):
             yield self.take(slice(first, first + _LINKS_AT_ONCE))
 
@@ -163,7 +163,7 @@ class Graph:
 
     @cached_property
     def leaks(self) -> np.ndarray:
-        """For each unit, the factor a on its activation's negative side."""
+        """The factor a on the negative side of each unit's activation."""
         leaks = np.repeat([0.0, *(layer.a for layer in self.network.hidden), 0.0], self.sizes)
         for own in self.network.units:
             if own.activation:
@@ -177,7 +177,7 @@ class Graph:
 
     @cached_property
     def masks(self) -> dict[tuple[int, int], np.ndarray]:
-        """Which links exist, for each pair of linked layers that is not joined by patches."""
+        """A mask of the links that exist, for each pair of linked layers that is no convolution."""
         masks = {
             (layer - 1, layer): np.ones(self.sizes[layer - 1 : layer + 1], bool)
             for layer in range(1, len(self.sizes))
@@ -235,7 +235,7 @@ class Graph:
 
     @property
     def parameter_count(self) -> int:
-        """As a user counts them, without the running statistics."""
+        """The number of parameters as a user counts them, without the running statistics."""
         return self.parameters - int(np.count_nonzero(self.norm_values.source <= RUNNING_MEAN))
 
     @cached_property
@@ -270,7 +270,7 @@ class Graph:
         return self.parameter_links.source <= RUNNING_MEAN
 
     def norm_places(self, layer: int) -> dict[int, np.ndarray]:
-        """By GAIN and its kin, the parameters of a layer's normalisation."""
+        """The parameters of a layer's normalisation, by their kind, such as GAIN."""
         kind, unit, parameter = self.norm_values
         own = self.layer_of(unit) == layer
         return {int(each): parameter[own & (kind == each)] for each in np.unique(kind[own])[::-1]}
@@ -286,7 +286,7 @@ class Graph:
 
     @cached_property
     def reaches_output(self) -> np.ndarray:
-        """For each unit, whether any path leads from it to an output."""
+        """Whether any path leads from each unit to an output."""
         source, target, _ = self.links
         reaches = np.arange(self.first[-1]) >= self.first[-2]
         ends = np.searchsorted(self.layer_of(target), np.arange(len(self.sizes) + 1))
@@ -300,7 +300,7 @@ class Graph:
 
     @cached_property
     def reached_by_input(self) -> np.ndarray:
-        """For each unit, whether any path leads to it from an input."""
+        """Whether any path leads to each unit from an input."""
         source, target, _ = self.links
         reached, residuals = np.arange(self.first[-1]) < self.inputs, self.network.residuals
         ends = np.searchsorted(self.layer_of(target), np.arange(len(self.sizes) + 1))
@@ -355,12 +355,12 @@ class Graph:
         return matrices
 
     def biases(self, parameters: np.ndarray) -> dict[int, np.ndarray]:
-        """By layer, the bias of each unit."""
+        """The bias of each unit, by layer."""
         return dict(enumerate(np.split(parameters[self.bias_places], self.first[2:-1] - self.inputs), 1))
 
     @cached_property
     def bias_places(self) -> np.ndarray:
-        """For each unit after the inputs, the parameter that is its bias."""
+        """The index of the parameter that is the bias of each unit after the inputs."""
         return self.links.parameter[self.links.source == BIAS]
 
     def units_per_bias(self, layer: int) -> int:

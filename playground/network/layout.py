@@ -72,7 +72,7 @@ class Trace:
 
 
 class Layout:
-    """Where each unit and parameter lies. Any number of threads may use one layout."""
+    """The place in memory of each unit and parameter. Any number of threads may use one layout."""
 
     def __init__(
         self,
@@ -91,7 +91,7 @@ class Layout:
         self.class_weights, self.threshold = class_weights, threshold
         self.settings = (graph, output_function, loss, class_weights, threshold)
         sizes = graph.sizes
-        # Row 0 is the constant that patches read beyond the image's edge.
+        # Row 0 is the constant that convolutions read beyond the image's edge.
         first_rows = np.cumsum([1, *(_round_up(size + 1, TILE_ROWS) for size in sizes)])
         self._starts, self._state_size = first_rows[:-1] * PITCH, (first_rows[-1] + LANES) * PITCH
         self.unit_offsets = np.concatenate(

@@ -21,7 +21,7 @@ _HALVED_WORK = 10**6
 
 
 class Rule(NamedTuple):
-    """See `Descent`."""
+    """The settings of an update rule. See `Descent`."""
 
     name: str
     batch_size: int
@@ -35,14 +35,14 @@ class Rule(NamedTuple):
 
 
 class Start(Protocol):
-    """Where one network's descent begins."""
+    """The weights, memory and seed with which one network's descent begins."""
 
     @property
     def weights(self) -> np.ndarray: ...
 
     @property
     def memory(self) -> dict[str, np.ndarray]:
-        """The rule's. If it is empty, the rule starts afresh."""
+        """The update rule's memory. If it is empty, the rule starts afresh."""
 
     @property
     def seed(self) -> int: ...
@@ -146,7 +146,7 @@ def run_epochs(
     copies: Sequence[int] = (),
     dtype: type = np.float32,
 ) -> Progress | None:
-    """From each start, train for an epoch at each of `rates`. Their memories must have the same parts.
+    """Train for an epoch at each of `rates`, from each start. Their memories must have the same parts.
 
     `copies` are rising counts of epochs, after each of which the weights and the memory are kept, as they
     are at the end. Returns None if the very first epoch diverges, or any epoch of one of several starts.

@@ -11,7 +11,10 @@ _BISECTIONS = 40
 
 
 def mixture_outputs(components: int) -> int:
-    """Each component has the outputs μ, ln σ and a, where softmax(a) are the weights. One alone has no a."""
+    """The number of outputs of a mixture.
+
+    Each component has μ, ln σ and a, where softmax(a) are the weights. One alone has no a.
+    """
     return 3 * components if components > 1 else 2
 
 
@@ -101,7 +104,7 @@ class Mixture:
         return (low + high) / 2
 
     def sample(self, rng: np.random.Generator) -> np.ndarray:
-        """One draw for each point."""
+        """Draw one value from each point's mixture."""
         shape = self.means.shape[:-1]
         chosen = (self.weights.cumsum(axis=-1)[..., :-1] < rng.random((*shape, 1))).sum(
             axis=-1, keepdims=True

@@ -11,7 +11,7 @@ from playground.network.graph import Graph
 
 @dataclass(frozen=True)
 class Moves:
-    """For each old layer, its new number and the new place of each of its units; −1 if it is gone."""
+    """The new number of each old layer, and the new place of each of its units; −1 if it is gone."""
 
     layers: tuple[int, ...]
     units: tuple[tuple[int, ...], ...]
@@ -57,7 +57,7 @@ class Moves:
         return type(self)(tuple(layers), tuple(map(tuple, units)), relocated)
 
     def unit_after(self, unit: Unit) -> Unit | None:
-        """Where an old unit stands after the edit, unless it is gone."""
+        """The layer and place of an old unit after the edit, or None if it is gone."""
         layer, place = self.layers[unit[0]], self.units[unit[0]][unit[1]]
         if min(layer, place) >= 0:
             return layer, place

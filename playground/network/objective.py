@@ -78,11 +78,17 @@ class Objective:
     descending: np.ndarray | None = None
     """The kernel's own weights while it runs epochs. Another thread may read them, for display only."""
     ignored: np.ndarray | None = None
-    """For each row, whether it has weight 0. It still has its place in a batch, and counts in `share`."""
+    """Whether each row has weight 0. Such a row still has its place in a batch, and counts in `share`."""
     fresh: Callable[[int, int], tuple[np.ndarray, np.ndarray]] | None = None
-    """If each epoch has rows of its own: from a first epoch and a count, their inputs and targets in turn."""
+    """Gives the inputs and targets of several epochs in turn, if each epoch has rows of its own.
+
+    It takes the first epoch and the number of epochs.
+    """
     workspaces: "list[Workspace]" = field(default_factory=list, init=False)
-    """Those that no descent is using. Objectives that differ only in `held` and `halt` may share the list."""
+    """The workspaces that no descent is using.
+
+    Objectives that differ only in `held` and `halt` may share the list.
+    """
 
     @property
     def graph(self) -> Graph:
@@ -110,7 +116,7 @@ class Objective:
 
     @cached_property
     def neutral(self) -> np.ndarray:
-        """Where a prior centres each free parameter: at 1 for a gain γ, and else at 0."""
+        """The centre of the prior for each free parameter: 1 for a gain γ, and otherwise 0."""
         return (self.graph.parameter_links.source[self.graph.free] == GAIN).astype(np.float64)
 
     def complete(self, weights: np.ndarray) -> np.ndarray:
@@ -126,14 +132,14 @@ class Objective:
         return self._evaluate(self.complete(population), False, self.share)[0]
 
     def values_of_all(self, members: np.ndarray, share: float) -> np.ndarray:
-        """Like `values`, for rows of all the parameters, with `share` as the factor on each row's loss."""
+        """The objective for each row of all the parameters, with `share` as the factor on each row's loss."""
         return self._evaluate(members, False, share)[0]
 
     def value(self, weights: np.ndarray) -> float:
         return float(self.values(weights[None])[0])
 
     def value_and_gradient(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
-        """At a kink of L1 or of the absolute loss, the slope counts as 0."""
+        """The objective and its gradient. At a kink of L1 or of the absolute loss, the slope counts as 0."""
         values, gradients = self._evaluate(self.complete(weights)[None], True, self.share)
         return float(values[0]), gradients[0, self.graph.free]
 

@@ -77,9 +77,9 @@ def moved_units(old: Graph, new: Graph, moves: Moves) -> tuple[UnitSettings, ...
 
 
 def place_after_resizing(unit: Unit, old: Sequence[Hidden], new: Sequence[Hidden]) -> Unit | None:
-    """Where a unit is once the hidden layers are replaced, or None if it is gone.
+    """A unit's layer and place once the hidden layers are replaced, or None if it is gone.
 
-    Hidden layers keep their numbers and outputs stay outputs. Other patches make other units.
+    Hidden layers keep their numbers and outputs stay outputs. Other convolutions make other units.
     """
     layer, place = unit
     if layer > len(old):

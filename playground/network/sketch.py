@@ -34,9 +34,9 @@ Function = tuple[str, float]
 class _Layer:
     units: list[int]
     settings: Hidden | None = None
-    """None for the inputs and the outputs."""
+    """The hidden layer's settings, or None for the inputs and the outputs."""
     origin: int = -1
-    """Its number in the old graph, or −1 if it is new."""
+    """The layer's number in the old graph, or −1 if it is new."""
 
 
 class Sketch:
@@ -69,7 +69,7 @@ class Sketch:
         """Weights to set, by the ids of their ends. A bias comes from BIAS."""
 
     def unit(self, number: int) -> Unit:
-        """Where the unit with this id stands now."""
+        """The present layer and place of the unit with this id."""
         layer = next(place for place, layer in enumerate(self._layers) if number in layer.units)
         return layer, self._layers[layer].units.index(number)
 
@@ -78,7 +78,7 @@ class Sketch:
         return len(self._layers) - 1
 
     def place(self, positions: dict[Unit, Position]) -> None:
-        """The units are those of the old graph."""
+        """Give positions to units, which are addressed as in the old graph."""
         self.positions |= {self.graph.number(unit): position for unit, position in positions.items()}
 
     def add_layer(self, layer: int) -> None:
@@ -114,7 +114,7 @@ class Sketch:
             self._links |= {(number, target) for target in after.units}
 
     def link(self, source: int, target: int) -> None:
-        """If the target is in no later layer, it moves to one, with what it feeds on the way."""
+        """Add a link. If the target is in no later layer, it moves to one, with what it feeds on the way."""
         start, end = self.unit(source)[0], self.unit(target)[0]
         settings = self._layers[end].settings
         if end == 0:
@@ -180,7 +180,7 @@ class Sketch:
         return Moves(layers, tuple(places), tuple(relocated))
 
     def _settings(self, layer: _Layer) -> Hidden:
-        """If all of a layer's units have one activation, it is the layer's."""
+        """A hidden layer's settings. If all of its units have one activation, that becomes the layer's."""
         settings = layer.settings
         assert settings
         changes: dict[str, Any] = {} if settings.patch else {"units": len(layer.units)}
@@ -210,7 +210,7 @@ class Sketch:
         return reached
 
     def _move_behind(self, numbers: Collection[int], layer: int) -> None:
-        """Those of these units that are in this layer or before it get layers of their own after it."""
+        """Move those of these units that are in `layer` or before it into layers of their own after it."""
         parts = []
         for place, each in enumerate(self._layers[: layer + 1]):
             if moving := [number for number in each.units if number in numbers]:

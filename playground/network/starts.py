@@ -109,7 +109,10 @@ def _uniform(key: np.ndarray, counters: np.ndarray) -> np.ndarray:
 
 
 def _fans(graph: Graph) -> tuple[np.ndarray, np.ndarray]:
-    """By parameter: the links into its unit, and the mean number that a feeding unit sends to its layer."""
+    """The fan-in and the fan-out of each parameter.
+
+    They are the number of links into its unit, and the mean number that a feeding unit sends to its layer.
+    """
     source, target, _ = graph.links
     source, target = source[source != -1], target[source != -1]
     fan_in = np.maximum(np.bincount(target, minlength=graph.first[-1]), 1)

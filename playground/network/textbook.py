@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 Activation = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
-"""From a to σ(a) and σ′(a)."""
+"""A function from a to σ(a) and σ′(a)."""
 
 
 def forward(

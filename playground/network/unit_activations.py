@@ -17,7 +17,7 @@ class Stretch(NamedTuple):
     a: float
     first: int
     end: int
-    """The place after the last unit's."""
+    """The index after that of the stretch's last unit."""
 
 
 def stretches(graph: Graph, layer: int) -> list[Stretch]:
@@ -38,7 +38,7 @@ def activation_names(graph: Graph, layer: int) -> list[str]:
 
 
 def by_unit(graph: Graph, value: Callable[[Activation, float], float]) -> np.ndarray:
-    """For every unit, a value of its activation and its a. Inputs and outputs count as the identity."""
+    """Apply `value` to each unit's activation and its a. Inputs and outputs count as the identity."""
     values = np.full(graph.first[-1], value(ACTIVATIONS["identity"], 0.0))
     for layer in range(1, len(graph.sizes) - 1):
         for name, a, first, end in stretches(graph, layer):

@@ -15,4 +15,4 @@ LOSSES: dict[str, type[Loss]] = {
     kind.name: kind
     for kind in (CrossEntropy, Hinge, Perceptron, Squared, Absolute, Huber, Quantile, Poisson, Normal)
 }
-"""In the order of the menu."""
+"""Each loss's class by its name, in the order of the menu."""

@@ -118,8 +118,9 @@ class Normal(Loss):
         return own.reshape(len(f), -1)[:, : f.shape[1]]
 
     def curvature(self, f: np.ndarray, y: np.ndarray, kind: Curvature) -> np.ndarray:
-        """But for the Hessian, it is the information that a row would give if its component were known.
+        """Each row's matrix of curvature along the outputs.
 
+        Unless it is the Hessian, it is the information that the row would give if its component were known.
         Gauss–Newton shares the row out by the responsibilities, and the information by the weights.
         """
         mixture, (rows, outputs) = Mixture.of(f), f.shape
@@ -141,12 +142,12 @@ class Normal(Loss):
 
     @staticmethod
     def _own_slopes(mixture: Mixture, y: np.ndarray) -> np.ndarray:
-        """Of each component's −ln(eᵃ·density), along its μ, ln σ and a."""
+        """The slopes of each component's −ln(eᵃ·density), along its μ, ln σ and a."""
         z = mixture.standardised(y[:, 0])
         return np.stack([-z / mixture.deviations, 1 - z * z, np.full_like(z, -1)], axis=-1)
 
     def best_constant(self, y: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
-        """One normal, however many components there are."""
+        """The best constant outputs, which give one normal however many components there are."""
         component = [y.mean(), np.log(max(y.std(), _LEAST_DEVIATION)), 0]
         return np.tile(component, self.components)[: mixture_outputs(self.components)]
 

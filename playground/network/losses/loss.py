@@ -25,9 +25,9 @@ class Loss:
 
     name: ClassVar[str]
     label: ClassVar[str]
-    """As in the menu."""
+    """The loss's name in the menu."""
     title: ClassVar[str]
-    """As in the middle of a sentence."""
+    """The loss's name as it is written in the middle of a sentence."""
     meaning: ClassVar[str]
     task: ClassVar[Literal["classes", "regression", "any"]] = "any"
     functions: ClassVar[tuple[str, ...]] = ()
@@ -41,7 +41,7 @@ class Loss:
     """Whether it is a negative log likelihood, as it stands or once the size of the noise is given."""
     can_be_negative: ClassVar[bool] = False
     has_scale: ClassVar[bool] = True
-    """False if weights of 0 have no loss, so that its size says nothing of the fit."""
+    """False if weights of 0 have no loss, so that the loss's size says nothing of the fit."""
     torch: ClassVar[str]
     """The terms in an exported script, from the sums t, the outputs z[-1] and the targets y."""
     latex: ClassVar[Formulas]
@@ -112,7 +112,7 @@ class Loss:
 
     @property
     def opening(self) -> str:
-        """Its title at the start of a sentence."""
+        """The loss's title as it is written at the start of a sentence."""
         return self.title[0].upper() + self.title[1:]
 
     @property

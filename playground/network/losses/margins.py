@@ -24,13 +24,13 @@ class MarginLoss(Loss):
     """Whether a row with exactly that margin still has a gradient."""
 
     def shortfalls(self, t: np.ndarray, y: np.ndarray) -> np.ndarray:
-        """By how much each margin falls short. The true class of several has −∞."""
+        """The amount by which each margin falls short. With several outputs, the true class has −∞."""
         if y.shape[-1] == 1:
             return self.wanted - y * t
         return np.where(y > 0.5, -np.inf, self.wanted + t - (y * t).sum(axis=-1, keepdims=True))
 
     def pulls(self, t: np.ndarray, y: np.ndarray) -> np.ndarray:
-        """Which of the margins have a gradient."""
+        """Whether each of the margins has a gradient."""
         shortfalls = self.shortfalls(t, y)
         return shortfalls >= 0 if self.pulls_at_tie else shortfalls > 0
 

@@ -87,7 +87,7 @@ class Huber(Loss):
             return 1.0 * (size <= delta)
         if kind == "gauss_newton":
             return delta / np.maximum(size, delta)
-        # The chance of a residual within δ, under the law whose density is proportional to exp(−loss).
+        # The chance of a residual within δ, if the density is proportional to exp(−loss).
         inner = math.sqrt(2 * math.pi) * math.erf(delta / math.sqrt(2))
         return np.full_like(f, inner / (inner + 2 * math.exp(-(delta**2) / 2) / delta))
 

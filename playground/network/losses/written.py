@@ -12,7 +12,7 @@ class Formulas(NamedTuple):
 
     value: str
     slope: str
-    """That of the output k, as `Loss.slope` defines it."""
+    """The formula of the slope for the output k, as `Loss.slope` defines it."""
     value_where: tuple[str, ...] = ()
     slope_where: tuple[str, ...] = ()
     """Further lines, which define the symbols of the value and of the slope."""
@@ -42,8 +42,8 @@ class WorkedLoss(NamedTuple):
     """One row's loss, and one output's slope, as arithmetic that a calculator can follow."""
 
     terms: Sequence[str]
-    """One for each of `Loss.terms`. An empty one is left out."""
+    """The arithmetic of each of `Loss.terms`. An empty one is left out."""
     slope: str
-    """Unless it is along the sums, it must be able to stand before a × sign."""
+    """The arithmetic of the slope. Unless it is along the sums, it must be able to stand before a × sign."""
     before_terms: Sequence[Part] = ()
     before_slope: Sequence[Part] = ()
