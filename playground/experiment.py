@@ -118,7 +118,7 @@ class Training(Settings):
 
     @property
     def chosen_loss(self) -> Loss | None:
-        """None for Auto, which only the data decide."""
+        """The loss that is chosen, or None for Auto, which only the data decide."""
         return None if self.loss == "auto" else self.loss_named(self.loss)
 
 
@@ -199,7 +199,10 @@ class Experiment(Settings):
         return None
 
     def edit_all(self, changes: Mapping[str, Any]) -> Self:
-        """Unless they are given too, the units' own settings follow other hidden layers and features."""
+        """The experiment with these changes.
+
+        Unless they are given too, the units' own settings follow changes of hidden layers and features.
+        """
         new = self.edit_leaving_inputs(changes)
         has_own_inputs = any(own.unit[0] == 0 for own in self.network.units)
         if not has_own_inputs or new.data.input_choice == self.data.input_choice or _sets(changes, "units"):

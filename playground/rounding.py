@@ -21,7 +21,7 @@ def notations(value: float, digits: int) -> tuple[str, ...]:
 
 
 def scientific(value: float, digits: int, zeros: bool = False) -> str:
-    """Such as 1.2e6 and −2e−7, or −2.0e−7 with `zeros`."""
+    """A number in scientific notation, such as 1.2e6 and −2e−7, or −2.0e−7 with `zeros`."""
     if not math.isfinite(value):
         return "–" if math.isnan(value) else "∞" if value > 0 else "−∞"
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")

@@ -96,7 +96,7 @@ def setting(
 
 
 def by_name(default: str) -> BeforeValidator:
-    """For a union told apart by `name`: the name may be left out, or given alone."""
+    """A validator for a union told apart by `name`, which lets the name be left out or given alone."""
 
     def complete(value: Any) -> Any:
         if isinstance(value, str):
@@ -268,7 +268,10 @@ def explain(error: ValidationError, given: Mapping[str, Any]) -> InputError:
 
 
 def _keys_to(problem: ErrorDetails, given: Any) -> Iterator[str]:
-    """Its place as a file names it. pydantic adds the member of each union on the way."""
+    """The keys that lead to an error, as a file names them.
+
+    They leave out the member of each union on the way, which pydantic adds.
+    """
     for depth, part in enumerate(problem["loc"], 1):
         if part in (range(len(given)) if _is_list(given) else given if isinstance(given, Mapping) else ()):
             given = given[part]
