@@ -46,7 +46,7 @@ def relu(x: Vector) -> tuple[Vector, Vector]:
 
 @inlined
 def _mish(x: Vector, e: Vector) -> tuple[Vector, Vector]:
-    """From e = exp(−|x|), since tanh(softplus x) = n/(n + 2) with n = eˣ(eˣ + 2).
+    """Mish and its slope from e = exp(−|x|), since tanh(softplus x) = n/(n + 2) with n = eˣ(eˣ + 2).
 
     For x > 0 both parts of that fraction are multiplied by e², so that nothing overflows.
     """

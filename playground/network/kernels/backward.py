@@ -31,7 +31,7 @@ _transpose_eight = transposer(8)
 def backward(
     machine: Machine, gradient: Memory, count: int, dropping: bool, statistics: int, add: bool
 ) -> None:
-    """After `forward`, put the gradient of the chunk's summed loss in `gradient`, or `add` it."""
+    """Put the gradient of the chunk's summed loss in `gradient`, or `add` it. Call `forward` first."""
     weights = pointer(machine.weights, 0)
     outputs, errors, errors_transposed = (
         pointer(machine.outputs, 0),
@@ -141,7 +141,7 @@ def _along_output(machine: Machine, layer: Any, at: int, weight: Vector) -> Vect
 def _back_to_outputs(
     layer: Any, dropped: bool, dropout_scale: Memory, d_activity: Memory, errors: Memory, count: int
 ) -> None:
-    """From Σ βδ, which later layers have left in `errors`, back through dropout and any activity penalty."""
+    """Take Σ βδ, which later layers have left in `errors`, back through dropout and any activity penalty."""
     for lane in range(0, count, LANES):
         for at in range(lane, layer.units * PITCH, PITCH):
             error = load(errors, at)
@@ -154,7 +154,7 @@ def _back_to_outputs(
 
 @inlined
 def _hidden_errors(layer: Any, slopes: Memory, errors: Memory, count: int) -> None:
-    """From ∂loss/∂Z to s."""
+    """Turn ∂loss/∂Z in `errors` into the hidden errors s, by multiplying by the slopes."""
     lane, end = 0, layer.units * PITCH
     while lane < count:
         at = lane
@@ -217,7 +217,10 @@ def _back_through_patches(
     links: Memory, fan: int, weights: Memory, gradient: Memory, outputs: Memory,
     errors: Memory, own: Memory, units: int, count: int,
 ) -> None:  # fmt: skip
-    """A shared weight's gradient is the sum over the links that share it."""
+    """Backpropagate through a convolution.
+
+    A shared weight's gradient is the sum over the links that share it.
+    """
     for unit in range(units):
         for link in range(unit * fan, (unit + 1) * fan):
             source, place = links[2 * link], links[2 * link + 1]

@@ -77,7 +77,7 @@ class Processor(NamedTuple):
     architecture: str
     name: str
     features: str
-    """Such as "+avx2,+fma,-avx512f"."""
+    """The processor's features, such as "+avx2,+fma,-avx512f"."""
 
     @classmethod
     def at_hand(cls) -> "Processor":
@@ -111,7 +111,7 @@ SHIPPED = Path(__file__).parent / "shipped"
 
 
 class _Cache(NullCache):
-    """One file for each signature and processor, which starts with a checksum of the rest.
+    """A cache with one file for each signature and processor, which starts with a checksum of the rest.
 
     numba's own cache runs damaged machine code, misses changes to a callee in another file, and has
     an index that two processes can leave pointing at the wrong signature.

@@ -71,14 +71,14 @@ class Descent(NamedTuple):
     l2: np.ndarray
     elimination: np.ndarray
     ignored: np.ndarray
-    """For each training row, 1 if it has weight 0. It is empty if all rows count."""
+    """A 1 for each training row that has weight 0. It is empty if all rows count."""
 
 
 class Halves(NamedTuple):
-    """For batches that are computed in two halves: see `sharing`."""
+    """What a batch needs to be computed in two halves: see `sharing`."""
 
     gradient: np.ndarray
-    """The second half's. It is empty if batches are computed whole."""
+    """The gradient of the batch's second half. It is empty if batches are computed whole."""
     board: np.ndarray
     helps: bool
     """Whether this thread is the helper."""
@@ -92,24 +92,24 @@ class Starts(NamedTuple):
     square: np.ndarray
     powers: np.ndarray
     seeds: np.ndarray
-    """Of shuffling and dropout."""
+    """Each network's seed for shuffling and dropout."""
 
 
 class Trail(NamedTuple):
     """The copies that a descent leaves: for one start after another, a row for each of `epochs`."""
 
     epochs: np.ndarray
-    """After how many epochs each copy is made. They rise, and end at the last epoch."""
+    """The number of epochs after which each copy is made. They rise, and end at the last epoch."""
     places: np.ndarray
-    """Where the free parameters lie in the machine."""
+    """The offsets of the free parameters in the machine."""
     units: np.ndarray
-    """Where the units' rows lie, if the network has dropout."""
+    """The offsets of the units' rows, if the network has dropout."""
     weights: np.ndarray
     mean: np.ndarray
     square: np.ndarray
     powers: np.ndarray
     dropout_scale: np.ndarray
-    """By unit, for one observation of the last batch."""
+    """Dropout's factor for each unit, for one observation of the last batch."""
 
 
 @EntryPoint
@@ -118,7 +118,7 @@ def descend(
     inputs: np.ndarray, targets: np.ndarray, order: np.ndarray, rates: np.ndarray, first_epoch: int,
     halt: np.ndarray,
 ) -> int:  # fmt: skip
-    """From each of `starts` in turn, run an epoch at each of `rates`, until one ends with infinite weights.
+    """Run an epoch at each of `rates` from each of `starts` in turn, until one ends with infinite weights.
 
     Return how many epochs were run before that, or −1 if halted.
     If there are more inputs than rows in `order`, each epoch has a stretch of its own.
@@ -281,7 +281,7 @@ def _update(machine: Machine, descent: Descent, share: float, rate: float) -> No
 
 @inlined
 def _gradient(machine: Machine, descent: Descent, at: int, share: float, factor: float) -> Vector:
-    """Of the batch's objective, times `factor`."""
+    """One vector of the gradient of the batch's objective, times `factor`."""
     g = load(machine.gradient, at)
     if descent.penalised:
         w, l2, elimination = load(machine.weights, at), load(descent.l2, at), load(descent.elimination, at)

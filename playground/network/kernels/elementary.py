@@ -79,7 +79,10 @@ def log1p(x: Vector) -> Vector:
 
 @inlined
 def sine_and_cosine(x: Vector) -> tuple[Vector, Vector]:
-    """From x = n·π + r with |r| ≤ π/2. Where rounding leaves x no phase, they still lie between −1 and 1."""
+    """The sine and cosine of x, found from x = n·π + r with |r| ≤ π/2.
+
+    Where rounding leaves x no phase, they still lie between −1 and 1.
+    """
     n = rounded(x * (1.0 / math.pi))
     r = x - n * _PI_HIGH - n * _PI_MIDDLE - n * _PI_LOW
     r = where(abs(r) > 1.6, 0.0, r)

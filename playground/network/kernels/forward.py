@@ -141,7 +141,7 @@ def _activate_stretch(stretch: Any, sums: Memory, outputs: Memory, slopes: Memor
 
 @inlined
 def _tanh_rows(sums: Memory, outputs: Memory, slopes: Memory, first: int, end: int) -> None:
-    """In two passes, since the processor overlaps short chains of steps better than long ones."""
+    """Apply tanh in two passes, since the processor overlaps short chains of steps better than long ones."""
     at = first
     while at < end:
         numerator, e = begin_tanh(load(sums, at))

@@ -9,7 +9,7 @@ from playground.network.kernels.vectors import LANES, Memory, fill, store
 def ignore_rows(
     ignored: Memory, rows: Memory, count: int, row_weights: Memory, d_activity: Memory, size: int
 ) -> None:
-    """After `forward`, take the loss and the activity penalty of the chunk's `ignored` rows away."""
+    """Remove the loss and the activity penalty of the chunk's `ignored` rows. Call `forward` first."""
     for observation in range(count):
         if ignored[rows[observation]]:
             row_weights[observation] = 0.0
@@ -19,13 +19,16 @@ def ignore_rows(
 
 @kernel
 def heed_all_rows(row_weights: Memory) -> None:
-    """After `backward`, undo `ignore_rows`. The next `forward` sets any class weights again."""
+    """Undo `ignore_rows` after `backward`. The next `forward` sets any class weights again."""
     for lane in range(0, CHUNK, LANES):
         store(row_weights, lane, fill(row_weights, 1.0))
 
 
 @kernel
 def ignore_gradient(gradient: Memory, size: int) -> None:
-    """For a batch of one row. The rule still takes its step, which momentum and penalties make."""
+    """Zero the gradient of a batch of one row.
+
+    The rule still takes its step, which momentum and penalties make.
+    """
     for at in range(0, size, LANES):
         store(gradient, at, fill(gradient, 0.0))

@@ -53,9 +53,9 @@ BLOCK = np.dtype(
 )
 """The links from one layer to another: a matrix at `start` in the weights, with 0 for an absent link.
 
-`source` is the offset of the first of `rows` rows that feed it. The first `units` of them take
-errors back. A block of patches has instead `fan` links for each unit, listed from `first_link`,
-and `stride` weights in all. `adds_back` says that a later layer has already sent errors to the same source.
+`source` is the offset of the first of `rows` rows that feed it. The first `units` of them take errors back. A
+convolution's block has instead `fan` links for each unit, listed from `first_link`, and `stride` weights in
+all. `adds_back` says that a later layer has already sent errors to the same source.
 """
 
 
@@ -64,7 +64,7 @@ class Machine(NamedTuple):
     stretches: np.ndarray
     blocks: np.ndarray
     links: np.ndarray
-    """For each link of a patch, the offset of its source's row and the place of its weight."""
+    """The offset of the source's row and the place of the weight, for each link of a convolution."""
     weights: np.ndarray
     gradient: np.ndarray
     sums: np.ndarray
@@ -85,10 +85,10 @@ class Machine(NamedTuple):
     loss_parameter: float
     along_sums: bool
     decoding: int
-    """These four are from the loss's record."""
+    """`loss`, `loss_parameter`, `along_sums` and `decoding` come from the loss's record."""
     class_weights: np.ndarray
-    """Empty if every row counts alike."""
+    """The weight of each class. It is empty if every row counts alike."""
     row_weights: np.ndarray
-    """The chunk's."""
+    """The weight of each row in the chunk."""
     threshold: float
-    """Of two classes, the second is predicted above this probability."""
+    """The probability above which the second of two classes is predicted."""

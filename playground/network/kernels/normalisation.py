@@ -40,7 +40,10 @@ def normalise(
 
 @kernel
 def _over_units(sums: Memory, normalised: Memory, units: int, count: int) -> None:
-    """Each observation's 1/√(variance + ε) is kept in the row after the last unit's."""
+    """Normalise over a layer's units.
+
+    Each observation's 1/√(variance + ε) is kept in the row after the last unit's.
+    """
     for lane in range(0, count, LANES):
         rows, mean, variance = range(lane, units * PITCH, PITCH), fill(sums, 0.0), fill(sums, 0.0)
         for at in rows:
@@ -64,7 +67,7 @@ def _over_rows(
     count: int,
     statistics: int,
 ) -> None:
-    """Each unit's 1/√(variance + ε) is kept in its row, after the chunk."""
+    """Normalise over a batch's rows. Each unit's 1/√(variance + ε) is kept in its row, after the chunk."""
     for unit in range(units):
         own, mean, variance = pointer(sums, unit * PITCH), float(means[unit]), float(variances[unit])
         if statistics != RUNNING:
@@ -91,7 +94,7 @@ def back_through_norm(
     layer: Any, values: Memory, gradient: Memory, errors: Memory, normalised: Memory,
     count: int, statistics: int, add: bool,
 ) -> None:  # fmt: skip
-    """From ∂loss/∂N in `errors` to ∂loss/∂a, and to the gradients of γ and β."""
+    """Turn ∂loss/∂N in `errors` into ∂loss/∂a, and find the gradients of γ and β."""
     for unit in range(layer.units):
         own, scaled = pointer(errors, unit * PITCH), pointer(normalised, unit * PITCH)
         products, added = fill(errors, 0.0), fill(errors, 0.0)

@@ -52,7 +52,7 @@ def forward_one(machine: Machine, inputs: Memory) -> None:
 
 @inlined
 def backward_one(machine: Machine, targets: Memory) -> None:
-    """After `forward_one`, put the gradient of the observation's loss in `machine.gradient`."""
+    """Put the gradient of the observation's loss in `machine.gradient`. Call `forward_one` first."""
     weights, gradient = pointer(machine.weights, 0), pointer(machine.gradient, 0)
     outputs, errors = pointer(machine.outputs, 0), pointer(machine.errors, 0)
     number = len(machine.layers) - 1

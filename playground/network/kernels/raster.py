@@ -14,7 +14,10 @@ from playground.network.kernels.compiling import EntryPoint, inlined
 _OPAQUE = 0xFF000000
 _HALF = np.float32(0.5)
 _LEAST_AREA = 1e-4
-"""Of a triangle that is drawn, in pixels. In a thinner one, rounding would decide the slopes."""
+"""The least area of a triangle that is drawn, in pixels.
+
+In a thinner one, rounding would decide the slopes.
+"""
 
 
 @inlined

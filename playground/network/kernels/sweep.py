@@ -36,11 +36,14 @@ class Findings(NamedTuple):
 
     totals: np.ndarray
     gradients: np.ndarray
-    """Of the summed loss and activity penalty, by parameter."""
+    """The gradients of the summed loss and activity penalty, by parameter."""
     watched: np.ndarray
     """The offsets of the rows of the units to trace."""
     traces: np.ndarray
-    """By member, quantity (output, sum, slope, error), watched unit and row, in whole vectors."""
+    """The traced values, by member, quantity (output, sum, slope, error), watched unit and row.
+
+    The rows fill whole vectors.
+    """
 
 
 @EntryPoint
