@@ -68,7 +68,7 @@ def test_an_ensemble_can_be_shown_without_its_uncertainty(without, panels, stage
 def test_fits_side_by_side_show_the_true_boundary_if_it_is_switched_on(compared, switches, staged):
     window = staged(f"{compared}\nview.switches = {switches}")
     panels = window.cards["compare"].page().panels.panels
-    assert [len(panel.plot.law_line.xy) > 0 for panel in panels] == [bool(switches)] * 2
+    assert [len(panel.plot.truth_line.xy) > 0 for panel in panels] == [bool(switches)] * 2
 
 
 def test_many_values_make_a_curve_on_an_axis_that_the_step_can_hold_still(staged):

@@ -27,7 +27,7 @@ ClassAxis = Literal["probability", "score", "choice"]
 
 _CLASS_TITLES = {"probability": "probability", "score": "score T", "choice": "1 for the chosen class"}
 _NOTHING = np.empty((0, 2))
-_LAW_SIDE = 160
+_TRUTH_SIDE = 160
 _MOST_PIXELS = 80
 _FAINT = 0.8
 """A distance from a slice at which a point is faint."""
@@ -45,10 +45,10 @@ class PlanePlot(FitPlot):
         """A plot that `fills` its room shows more of the plane there. Any other keeps to its plane."""
         super().__init__(name)
         self._fills, self._to_scale = fills, False
-        self._law_drawn: object = None
+        self._truth_drawn: object = None
         self._class_axis: ClassAxis = "probability"
         """What the latest picture had for each class."""
-        self.shows_held_out, self.shows_law = True, False
+        self.shows_held_out, self.shows_truth = True, False
         self.most_on_surface: int | None = None
         """How many training rows are drawn over a regression's surface, which their colours would bury."""
         self.fades = True
@@ -61,7 +61,7 @@ class PlanePlot(FitPlot):
         self._training = self.ringed_rows = self.rows
         self.stressed: np.ndarray | None = None
         """The rows that stand out, while all others are faint."""
-        self.law_line = self.line(8)
+        self.truth_line = self.line(8)
         self.points = Points(self)
         self.rings = Rings(self)
 
@@ -90,7 +90,7 @@ class PlanePlot(FitPlot):
         super().lay_out()
         if self.dataset and self.isVisible():
             self.reframed.emit(self.in_view)
-            self._draw_law()
+            self._draw_truth()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -205,7 +205,7 @@ class PlanePlot(FitPlot):
         self.named_y = None if self.is_line else _value_ticks(dataset, plane.axes[1])
         self.dates_x = plane.axes[0] in dataset.dates
         self.dates_y = not self.is_line and plane.axes[1] in dataset.dates
-        self._to_scale, self._law_drawn = plane.in_like_units(dataset), None
+        self._to_scale, self._truth_drawn = plane.in_like_units(dataset), None
         self.lay_out()
         self._draw_points()
         self.rings.show(_NOTHING, 0)
@@ -246,22 +246,22 @@ class PlanePlot(FitPlot):
             self.stressed = rows
             self._draw_points()
 
-    def _draw_law(self) -> None:
+    def _draw_truth(self) -> None:
         assert self.dataset
-        law, plane, line = self.dataset.law if self.shows_law else None, self.in_view, _NOTHING
-        if plane is None or (law, self.axes) == self._law_drawn:
+        law, plane, line = self.dataset.law if self.shows_truth else None, self.in_view, _NOTHING
+        if plane is None or (law, self.axes) == self._truth_drawn:
             return
-        self._law_drawn = (law, self.axes)
+        self._truth_drawn = (law, self.axes)
         if isinstance(law, ClassLaw) and not self.is_line:
-            line = plane.boundary(plane.fold(law.probabilities(plane.points(_LAW_SIDE)), _LAW_SIDE))
+            line = plane.boundary(plane.fold(law.probabilities(plane.points(_TRUTH_SIDE)), _TRUTH_SIDE))
         elif isinstance(law, RegressionLaw):
-            mean = law.mean(plane.points(_LAW_SIDE))[:, 0]
+            mean = law.mean(plane.points(_TRUTH_SIDE))[:, 0]
             line = (
-                np.column_stack([*plane.ticks(_LAW_SIDE), mean])
+                np.column_stack([*plane.ticks(_TRUTH_SIDE), mean])
                 if self.is_line
-                else level_lines(plane, plane.fold(mean, _LAW_SIDE), self.target_range)
+                else level_lines(plane, plane.fold(mean, _TRUTH_SIDE), self.target_range)
             )
-        self.law_line.show(
+        self.truth_line.show(
             self.within_reach(line), self.pen(theme.colours.validation, None, Qt.PenStyle.DashLine)
         )
 

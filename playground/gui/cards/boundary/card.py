@@ -266,7 +266,7 @@ class BoundaryCard(ViewCard):
         self._show_overview()
         self.target.set_value(self.session.framer.target)
         plot.shading, plot.target = chosen.shading, self.session.framer.target
-        plot.shows_held_out, plot.shows_law = chosen.held_out, chosen.law
+        plot.shows_held_out, plot.shows_truth = chosen.held_out, chosen.law
         plot.choices = chosen
         self._arrived = len(dataset.train)
         plot.set_data(dataset, plane)

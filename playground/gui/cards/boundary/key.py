@@ -41,9 +41,9 @@ def explain(
     notes += more_notes
     if len(dataset.points) > MOST_POINTS:
         notes.append(f"{len(plot.rows):,} of {len(dataset.points):,} drawn")
-    if plot.shows_law and isinstance(dataset.law, ClassLaw):
+    if plot.shows_truth and isinstance(dataset.law, ClassLaw):
         notes.append(f"dashed: Bayes, error {dataset.law.bayes_error:.1%}")
-    elif plot.shows_law and dataset.law:
+    elif plot.shows_truth and dataset.law:
         notes.append("dashed: truth")
     # That two classes are called 0 and 1 tells an audience nothing.
     omits_classes = (

@@ -146,7 +146,7 @@ class Panel(QWidget):
         elif isinstance(picture, Guesses):
             self.confusion.show_counts(picture.confusion, entry.dataset.classes, picture.role)
         elif picture:
-            self.plot.shading, self.plot.shows_law = showing.shading, showing.law
+            self.plot.shading, self.plot.shows_truth = showing.shading, showing.law
             self.plot.follow(entry.dataset, showing.plane or picture.plane, target)
             self.plot.set_picture(picture if showing.lines else replace(picture, others=picture.others[:0]))
             if 0 < (drawn := len(self.plot.rows)) < (rows := len(entry.dataset.train)):

@@ -209,7 +209,7 @@ class SurfaceScene:
         if self._is_whole:
             yield Stroke(sheet.draped(self._picture.others), faded(colours.text, 0.28))
             yield Stroke(sheet.draped(plot.margin.xy), colours.text, 1.6, dashed=True)
-        truth, law = sheet.draped(plot.law_line.xy), surface.problem.dataset.law
+        truth, law = sheet.draped(plot.truth_line.xy), surface.problem.dataset.law
         if isinstance(law, RegressionLaw) and self._has_targets:  # Its contours have heights of their own.
             truth[:, 2] = law.mean(surface.plane.lift(np.nan_to_num(truth[:, :2])))[:, 0]
         yield Stroke(truth, colours.validation, 2, dashed=True)
