@@ -37,7 +37,7 @@ def _helps(case: Case, before: Score, after: Score) -> bool:
     """Being less sure lowers the loss of any overfitted classifier, so the error must not rise either."""
     is_lower = after.loss < (0.85 if "overfitting" in case.signs else 0.75) * before.loss
     is_sure = gain_in_standard_errors(before.losses, after.losses) >= 1
-    return is_lower and is_sure and gain_in_standard_errors(before.misses, after.misses) > -1
+    return is_lower and is_sure and gain_in_standard_errors(before.row_errors, after.row_errors) > -1
 
 
 def _reading(case: Case, before: Score, after: Score) -> Reading:

@@ -139,7 +139,7 @@ def _beats_the_run(case: Case, held_out: Score) -> bool:
     # A threshold changes which rows are missed, and no probability.
     gains = (
         gain_in_standard_errors(own.squares, held_out.squares),
-        gain_in_standard_errors(own.misses, held_out.misses),
+        gain_in_standard_errors(own.row_errors, held_out.row_errors),
     )
     return is_of_use and max(gains) >= _SURE
 

@@ -32,7 +32,7 @@ def margin_of(dataset: Dataset) -> float:
 class Score:
     """Three measures for each of some rows. Each is already multiplied by the row's weight."""
 
-    misses: np.ndarray
+    row_errors: np.ndarray
     """1 for a row that is misclassified, or the squared error."""
     squares: np.ndarray
     """The squared error of the probabilities (Brier's score), or of the targets."""
@@ -89,10 +89,12 @@ class Scorer:
             predictions = np.nan_to_num(predictions)
             own = predictions[np.arange(len(rows)), targets]
             weights = self._weights(dataset, rows)
-            misses = weights * (decide(predictions, threshold) != targets)
+            row_errors = weights * (decide(predictions, threshold) != targets)
             squares = weights * ((predictions**2).sum(axis=1) - 2 * own + 1) / 2
             losses = weights * -np.log(own.clip(LEAST_CHANCE))
-            return Score(misses, squares, losses, float(misses.mean()), float(losses.mean()), self.margin)
+            return Score(
+                row_errors, squares, losses, float(row_errors.mean()), float(losses.mean()), self.margin
+            )
 
     def reading(self, rows: str, before: Score | None, after: Score) -> Reading:
         """The errors as users are told them. `rows` is "training" or "cross-validated"."""

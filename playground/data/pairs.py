@@ -58,8 +58,8 @@ class Pairs:
         exponents = times * (places @ rows.T - times * (rows**2).sum(axis=1) / 2) / (1 - times) ** 2
         exponents -= exponents.max(axis=1, keepdims=True)
         weights = np.exp(exponents.clip(-60)) * counts
-        misses = (weights @ rows / weights.sum(axis=1, keepdims=True) - ends) / (1 - times)
-        return float((misses**2).sum(axis=1).mean())
+        differences = (weights @ rows / weights.sum(axis=1, keepdims=True) - ends) / (1 - times)
+        return float((differences**2).sum(axis=1).mean())
 
     def fresh(self, rows: np.ndarray, first: int, epochs: int) -> tuple[np.ndarray, np.ndarray]:
         """The points and targets of some pairs in one epoch after another, from epoch `first` on.

@@ -72,7 +72,7 @@ def _linearity(snapshot: Snapshot) -> float:
     return float(1 - np.var(sums - design @ np.linalg.lstsq(design, sums)[0]) / (np.var(sums) or 1))
 
 
-def _miss(snapshot: Snapshot, outside: bool = False) -> float:
+def _distance_from_truth(snapshot: Snapshot, outside: bool = False) -> float:
     """The root mean squared distance from the true function or probabilities, over the rows.
 
     To go `outside` them, each row is moved away from their middle by half their range.
@@ -223,8 +223,8 @@ _PLAIN: dict[str, Callable[[Snapshot], float]] = {
     "largest_input": lambda s: float(np.abs(s.setup.samples["train"].inputs).max()),
     "linearity": _linearity,
     "regions": _regions,
-    "miss": _miss,
-    "miss_outside": lambda s: _miss(s, outside=True),
+    "miss": _distance_from_truth,
+    "miss_outside": lambda s: _distance_from_truth(s, outside=True),
     "deviance": _deviance,
     "brier": _brier,
     "invention": painting.invention,

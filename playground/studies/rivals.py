@@ -110,7 +110,7 @@ def _fit(name: str, inputs: np.ndarray, targets: np.ndarray, classes: bool, stat
         return fit_machine(inputs, targets, classes, state, halt)
     if name == "neighbours":
         wanted = np.eye(targets.max() + 1)[targets] if classes else targets
-        count = min((misses := _neighbour_misses(inputs, wanted)), key=lambda count: misses[count])
+        count = min((errors := _neighbour_errors(inputs, wanted)), key=lambda count: errors[count])
         return (KNeighborsClassifier if classes else KNeighborsRegressor)(count).fit(inputs, targets)
     if name == "forest":
         kind = ensemble.RandomForestClassifier if classes else ensemble.RandomForestRegressor
@@ -126,7 +126,7 @@ def _fit(name: str, inputs: np.ndarray, targets: np.ndarray, classes: bool, stat
     return model
 
 
-def _neighbour_misses(inputs: np.ndarray, targets: np.ndarray) -> dict[int, float]:
+def _neighbour_errors(inputs: np.ndarray, targets: np.ndarray) -> dict[int, float]:
     """The leave-one-out mean squared error, by number of neighbours."""
     counts = [count for count in _NEIGHBOURS if count < len(inputs)]
     nearest = NearestNeighbors(n_neighbors=counts[-1]).fit(inputs).kneighbors(return_distance=False)

@@ -50,7 +50,7 @@ def test_a_drag_and_the_arrow_keys_decode_the_code_under_the_ring(open_window, s
 def test_one_unit_draws_a_curve_through_points_that_can_be_drawn(open_window, settle):
     window, card, result = opened(open_window, settle, "autoencoder-curve", 30)
     plot, dataset = card.plot, window.document.dataset
-    points, rebuilt, _ = plot.misses.xy.reshape(-1, 3, 2).swapaxes(0, 1)
+    points, rebuilt, _ = plot.residual_lines.xy.reshape(-1, 3, 2).swapaxes(0, 1)
     np.testing.assert_allclose(rebuilt, result.predict(points))
     assert np.linalg.norm(rebuilt[:, None] - plot.curve.xy, axis=2).min(axis=1).max() < 0.03
     along = np.diff(plot.component.xy, axis=0)[0]
@@ -61,8 +61,8 @@ def test_one_unit_draws_a_curve_through_points_that_can_be_drawn(open_window, se
     click(plot.viewport(), plot.to_pixel(-0.4, 0.6))
     settle(window)
     assert len(window.document.dataset.points) == len(dataset.points) + 1
-    np.testing.assert_allclose(plot.misses.xy[-3], (-0.4, 0.6), atol=0.02)
+    np.testing.assert_allclose(plot.residual_lines.xy[-3], (-0.4, 0.6), atol=0.02)
     window.view.edit_all({"workspace": "compare", "compare.page": "pins"})
     settle(window)
     compared = window.cards["compare"].page().panels.panels[0].rebuilt.plot
-    np.testing.assert_allclose(compared.misses.xy, plot.misses.xy)
+    np.testing.assert_allclose(compared.residual_lines.xy, plot.residual_lines.xy)

@@ -24,7 +24,7 @@ class CloudPlot(DrawingPlot):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("The points and their reconstructions")
-        self.misses = self.line(9)
+        self.residual_lines = self.line(9)
         self.component = self.line(26)  # Over the curve, which a linear network lays on it.
         self.curve = self.line(25)
 
@@ -40,11 +40,11 @@ class CloudPlot(DrawingPlot):
 
     def show_lines(self, rebuilt: Rebuilt | None, component: np.ndarray = _NOTHING) -> None:
         """`component` has the ends of the first principal component's line."""
-        misses, colours = _NOTHING, theme.colours
+        residual_lines, colours = _NOTHING, theme.colours
         if rebuilt:
             ends = [rebuilt.points, rebuilt.reconstructions, np.nan * rebuilt.points]
-            misses = np.stack(ends, axis=1).reshape(-1, 2)
-        self.misses.show(misses, self.pen(faded(colours.muted, 0.7), 1))
+            residual_lines = np.stack(ends, axis=1).reshape(-1, 2)
+        self.residual_lines.show(residual_lines, self.pen(faded(colours.muted, 0.7), 1))
         self.component.show(component, self.pen(colours.validation, None, Qt.PenStyle.DashLine))
         self.curve.show(rebuilt.curve if rebuilt else _NOTHING, self.pen(colours.text, 2.6))
 
