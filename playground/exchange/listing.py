@@ -143,7 +143,7 @@ def is_boosted(fit: NetworkFit) -> bool:
     return fit.problem.experiment.ensemble.in_rounds
 
 
-def has_patches(graph: Graph) -> bool:
+def has_convolution(graph: Graph) -> bool:
     return any(layer.patch for layer in graph.network.hidden)
 
 

@@ -41,7 +41,7 @@ def batch_norm(t, gain, shift, mean, variance):
 """,
 }
 
-_PATCHES = '''
+_CONVOLUTION = '''
 def patch_sums(z, grid, size, stride, w):
     """Each unit sees a square of every map before it, and -1 beyond the edge. A map may share its weights."""
     edge = ((size - 1) // 2, size // 2)
@@ -82,7 +82,7 @@ def numpy_script(fit: NetworkFit) -> str:
         *definitions,
         *listing.mixed_layers(graph, _call, "np"),
         *(_NORMS[norm] for norm in listing.norms(graph)),
-        _PATCHES if listing.has_patches(graph) else "",
+        _CONVOLUTION if listing.has_convolution(graph) else "",
         "\n    ".join(lines),
         predict_functions(fit, outputs),
         generate_function(fit.problem.dataset),

@@ -56,7 +56,7 @@ _DECAYING_STEP = [
     '            p.data = p.data.where(torch.tensor(FREE.get(name.split(".")[-1], 1)) > 0, before[name])',
 ]
 
-_PATCHES = '''
+_CONVOLUTION = '''
 def patch_sums(z, grid, size, stride, w):
     """Each unit sees a square of every map before it, and -1 beyond the edge. A map may share its weights."""
     maps = F.pad(z.reshape(-1, *grid), ((size - 1) // 2, size // 2) * 2, value=-1)
@@ -163,7 +163,7 @@ def torch_script(fit: NetworkFit) -> str:
     return listing.script(
         _OPENING.format(constants=listing.constants(fit), given=_given(problem)),
         listing.inputs_function(fit),
-        _PATCHES if listing.has_patches(problem.graph) else "",
+        _CONVOLUTION if listing.has_convolution(problem.graph) else "",
         *(_NORMS[norm] for norm in listing.norms(problem.graph)),
         *listing.mixed_layers(problem.graph, _call, "torch"),
         _PENALTY if any("penalty(" in line for line in objective) else "",

@@ -216,8 +216,8 @@ def add_links(graph: Graph, links: Collection[Link]) -> Edited:
 
 def weak_links(graph: Graph, parameters: np.ndarray, size: float) -> np.ndarray:
     """Whether each parameter is the weight of a link that can be cut, and is smaller than `size`."""
-    has_patches = np.array([graph.patch(layer) is not None for layer in range(len(graph.sizes))])
-    return graph.is_weight & ~has_patches[graph.parameter_layers] & (np.abs(parameters) < size)
+    has_convolution = np.array([graph.patch(layer) is not None for layer in range(len(graph.sizes))])
+    return graph.is_weight & ~has_convolution[graph.parameter_layers] & (np.abs(parameters) < size)
 
 
 def freeze_links(graph: Graph, links: Collection[Link], frozen: bool = True) -> Edited:
@@ -248,8 +248,8 @@ def refit(
     """
     hidden, residuals = list(graph.network.hidden), graph.network.residuals
     for layer, source in residuals.items():
-        patches = image != graph.image and (graph.patch(layer) or graph.patch(source))
-        if patches or (source == 0 and inputs != graph.inputs):
+        is_resized = image != graph.image and (graph.patch(layer) or graph.patch(source))
+        if is_resized or (source == 0 and inputs != graph.inputs):
             hidden[layer - 1] = hidden[layer - 1].edit("residual", 0)
     try:
         bare = Graph(Network(hidden=tuple(hidden)), inputs, outputs, image)

@@ -118,7 +118,7 @@ class Layout:
         for layer in range(1, len(layers)):
             layers["first_block"][layer] = len(self._blocks)
             links = (column[ends[layer] : ends[layer + 1]] for column in graph.links)
-            (self._add_patches if graph.patch(layer) else self._add_matrices)(layer, *links)
+            (self._add_convolution if graph.patch(layer) else self._add_matrices)(layer, *links)
             layers["end_block"][layer] = len(self._blocks)
         for layer, source in network.residuals.items():
             layers["residual"][layer] = self._starts[source]
@@ -166,7 +166,9 @@ class Layout:
             self._add_block(before, layer, rows=rows, stride=stride)
             self.size += _round_up(rows, TILE_ROWS) * stride
 
-    def _add_patches(self, layer: int, source: np.ndarray, target: np.ndarray, parameter: np.ndarray) -> None:
+    def _add_convolution(
+        self, layer: int, source: np.ndarray, target: np.ndarray, parameter: np.ndarray
+    ) -> None:
         self.places[parameter] = self.size + parameter - parameter.min()
         ones = self._starts[layer - 1] + self.graph.sizes[layer - 1] * PITCH
         offsets = np.select([source == BIAS, source == BORDER], [ones, 0], self.unit_offsets[source.clip(0)])

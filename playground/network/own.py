@@ -89,8 +89,8 @@ def place_after_resizing(unit: Unit, old: Sequence[Hidden], new: Sequence[Hidden
     if layer > len(new):
         return None
     if old[layer - 1].patch or new[layer - 1].patch:
-        same_patches = [each.patch for each in old[:layer]] == [each.patch for each in new[:layer]]
-        return unit if same_patches else None
+        same_convolutions = [each.patch for each in old[:layer]] == [each.patch for each in new[:layer]]
+        return unit if same_convolutions else None
     return unit if place < new[layer - 1].units else None
 
 

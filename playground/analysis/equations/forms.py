@@ -25,17 +25,17 @@ def forms(
     """Unit by unit, in matrices of numbers, and in matrices of symbols, as far as each suits the network."""
     problem = symbols.problem
     graph = problem.graph
-    has_patches = any(layer.patch for layer in graph.network.hidden)
+    has_convolution = any(layer.patch for layer in graph.network.hidden)
     normalises = any(layer.norm != "none" for layer in graph.network.hidden)
     scales_softmax = problem.output_function == "softmax" and not problem.dataset.classes
-    if graph.parameters <= MOST_TERMS and not (has_patches or normalises or scales_softmax):
+    if graph.parameters <= MOST_TERMS and not (has_convolution or normalises or scales_softmax):
         by_unit = ByUnit(symbols, parameters, digits)
         yield (fullest := by_unit.equations(flow))
         if fullest.detail == "terms":
             yield by_unit.equations(flow, every_term=False)
     by_layer = ByLayer(symbols, digits)
     entries = sum(mask.size for mask in graph.masks.values())
-    if max(graph.sizes) <= WIDEST_MATRIX and entries <= MOST_ENTRIES and not has_patches:
+    if max(graph.sizes) <= WIDEST_MATRIX and entries <= MOST_ENTRIES and not has_convolution:
         yield by_layer.equations(parameters, flow)
     yield by_layer.equations(None, flow)
 

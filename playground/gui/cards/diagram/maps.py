@@ -48,7 +48,7 @@ def patch_boxes(scene: Scene, geometry: Geometry, unit: Unit) -> list[QRectF]:
     ]
 
 
-def paint_patches(painter: QPainter, scene: Scene, geometry: Geometry, chosen: Unit | None) -> None:
+def paint_receptive_fields(painter: QPainter, scene: Scene, geometry: Geometry, chosen: Unit | None) -> None:
     """Paint the square that the `chosen` unit sees, lit.
 
     Each other convolution shows that of one unit, as an example.

@@ -20,7 +20,7 @@ from playground.gui.cards.diagram.figures import Figures
 from playground.gui.cards.diagram.geometry import Drag, Geometry, Viewpoint
 from playground.gui.cards.diagram.links import DrawnLinks, blocks_of
 from playground.gui.cards.diagram.loupe import Loupe
-from playground.gui.cards.diagram.maps import paint_patches
+from playground.gui.cards.diagram.maps import paint_receptive_fields
 from playground.gui.cards.diagram.marks import paint_normalisation, paint_residuals
 from playground.gui.cards.diagram.names import label_margins
 from playground.gui.cards.diagram.scene import Measure, Scene, Selection, same_wiring
@@ -241,7 +241,7 @@ class DiagramCanvas(QWidget):
             paint_probe(painter, scene, places)
             if self.has_headings and places.has_strays:
                 paint_layer_marks(painter, scene, places)
-            paint_patches(painter, scene, places, self.hovered.unit or self.selection.unit)
+            paint_receptive_fields(painter, scene, places, self.hovered.unit or self.selection.unit)
             if self.hovered.unit:
                 paint_ring(painter, places.rect(self.hovered.unit), faded(colours.accent, 0.45))
             ringed = self.selection.units | scene.lit.units
