@@ -72,7 +72,7 @@ class NormalMixture(ClassLaw):
 
     @cached_property
     def bayes_error(self) -> float:
-        place, offsets = np.arange(40_000), sunflower(40_000)
+        place, offsets = np.arange(40_000), even_normal_points(40_000)
         centres = self._whiten(self.centres.reshape(-1, 2))
         return float(1 - self._posterior(centres[place % len(centres)] + offsets).max(axis=1).mean())
 
@@ -123,7 +123,7 @@ class Squares(ClassLaw):
         return ndtr((values[..., None] - edges) / self.noise) @ (-1.0) ** np.arange(len(edges))
 
 
-def sunflower(count: int) -> np.ndarray:
+def even_normal_points(count: int) -> np.ndarray:
     """Points that cover the plane's standard normal distribution far more evenly than random draws do."""
     place = np.arange(count)
     return np.sqrt(-2 * np.log((place + 0.5) / count))[:, None] * on_circle(place * GOLDEN_ANGLE)

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import field_validator
 
 from playground.data.formula import Formula, parse
-from playground.data.laws import ClassLaw, RegressionLaw, sunflower
+from playground.data.laws import ClassLaw, RegressionLaw, even_normal_points
 from playground.data.source import LARGEST_VALUE
 from playground.data.sources.generated import Generated, Sample, noise_setting
 from playground.settings import InputError, setting
@@ -82,7 +82,7 @@ class _Region(ClassLaw):
         return float(np.minimum(inside, 1 - inside).mean())
 
     def _chance(self, points: np.ndarray) -> np.ndarray:
-        offsets = self.noise * sunflower(201 if self.noise else 1)
+        offsets = self.noise * even_normal_points(201 if self.noise else 1)
         return sum((self.rule(points + offset) == 1 for offset in offsets), np.zeros(len(points))) / len(
             offsets
         )
