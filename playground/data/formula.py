@@ -174,7 +174,8 @@ class _Parser:
             name = "*" if implied else token
             if name not in _OPERATORS or (level := _OPERATORS[name][0]) < least:
                 break
-            del self.tokens[: not implied]
+            if not implied:
+                del self.tokens[0]
             right = self.expression(_NEGATE if name == "^" else level + 1)
             if level <= _AND:
                 _need_comparisons(name, left, right)

@@ -109,7 +109,9 @@ class Evidence:
             if layer.norm == "none" and squares[graph.units(number)].any()
         ]
         # The first layer has few links in, so Glorot's weights make it look weak.
-        return float(np.exp(np.mean(np.log(gains[len(gains) > 1 :])) / 2)) if gains else 1.0
+        if len(gains) > 1:
+            gains = gains[1:]
+        return float(np.exp(np.mean(np.log(gains)) / 2)) if gains else 1.0
 
     @property
     def weights_left(self) -> float:

@@ -60,7 +60,7 @@ def range_over_floor(curves: Sequence[np.ndarray], floor: float) -> Range:
 
     Their untrained starts leave by the edge.
     """
-    values = np.concatenate([[floor], *(y[len(y) > 1 :] for y in curves)])
+    values = np.concatenate([[floor], *(y[1:] if len(y) > 1 else y for y in curves)])
     values = values[(values > 1e-250) & (values < _HEADROOM[False] * floor)]
     low, high = float(values.min()), max(float(values.max()), 1.2 * floor)
     return math.floor(20 * math.log10(low) - 0.2) / 20, math.ceil(20 * math.log10(high) + 0.2) / 20
