@@ -71,7 +71,7 @@ def backward(
                 _clear(behind, 0 if block.adds_back else block.units * PITCH)
                 _clear(block_gradient, 0 if add else block.stride)
                 links = pointer(machine.links, 2 * block.first_link)
-                _back_through_patches(
+                _back_through_convolution(
                     links, block.fan, weights, gradient, outputs, errors, own, layer.units, count
                 )
                 break
@@ -213,7 +213,7 @@ def _clear(memory: Memory, size: int) -> None:
 
 
 @kernel
-def _back_through_patches(
+def _back_through_convolution(
     links: Memory, fan: int, weights: Memory, gradient: Memory, outputs: Memory,
     errors: Memory, own: Memory, units: int, count: int,
 ) -> None:  # fmt: skip

@@ -87,7 +87,7 @@ def forward(machine: Machine, count: int, dropout_key: np.uint64, statistics: in
             block = machine.blocks[index]
             if block.fan:
                 links = pointer(machine.links, 2 * block.first_link)
-                _sum_patches(links, block.fan, weights, outputs, layer_sums, layer.units, count)
+                _sum_convolution(links, block.fan, weights, outputs, layer_sums, layer.units, count)
             else:
                 multiply(
                     pointer(weights, block.start), 1, block.stride, pointer(outputs, block.source), PITCH,
@@ -183,7 +183,7 @@ def _softmax(sums: Memory, outputs: Memory, units: int, count: int) -> None:
 
 
 @kernel
-def _sum_patches(
+def _sum_convolution(
     links: Memory, fan: int, weights: Memory, outputs: Memory, sums: Memory, units: int, count: int
 ) -> None:
     for unit in range(units):

@@ -36,23 +36,23 @@ def row_losses(
     losses, a, at = fill(slopes, 0.0), fill(slopes, parameter), 0
     while at < units * PITCH:
         f, y = load(values, at), load(targets, at)
-        miss = f - y
+        difference = f - y
         if loss == CROSS_ENTROPY:
-            t, slope = load(sums, at), miss
+            t, slope = load(sums, at), difference
             if is_softmax:
                 value = fill(slopes, 0.0) if at else _deviance(sums, targets, units)
             else:
                 value = where(t > 0.0, t, 0.0) - y * t + log1p(exponential(-abs(t))[0])
         elif loss == SQUARED:
-            value, slope = miss * miss, 2.0 * miss
+            value, slope = difference * difference, 2.0 * difference
         elif loss == ABSOLUTE:
-            value, slope = abs(miss), sign(miss)
+            value, slope = abs(difference), sign(difference)
         elif loss == HUBER:
-            slope = where(miss > a, a, where(miss < -a, -a, miss))
-            value = slope * (miss - 0.5 * slope)
+            slope = where(difference > a, a, where(difference < -a, -a, difference))
+            value = slope * (difference - 0.5 * slope)
         elif loss == QUANTILE:
-            slope = where(miss > 0.0, 1.0 - a, where(miss < 0.0, -a, 0.0))
-            value = slope * miss
+            slope = where(difference > 0.0, 1.0 - a, where(difference < 0.0, -a, 0.0))
+            value = slope * difference
         elif loss == POISSON:
             rate = unbounded_exponential(f)
             value, slope = rate - y * f, rate - y

@@ -106,8 +106,8 @@ def _score(machine: Machine, columns: int, count: int, totals: Memory) -> None:
         totals[LOSS] += total(where(real, losses * load(machine.row_weights, lane), 0.0))
         totals[UNWEIGHTED_LOSS] += total(where(real, losses, 0.0))
         for column in range(columns):
-            miss = predicted(machine.decoding, layer.units, values, column) - load(targets, column * PITCH)
-            totals[SQUARES + column] += total(where(real, miss * miss, 0.0))
+            error = predicted(machine.decoding, layer.units, values, column) - load(targets, column * PITCH)
+            totals[SQUARES + column] += total(where(real, error * error, 0.0))
         if machine.decoding == SCORES:
             mistakes = mistaken_scores(layer.units, sums, targets)
         else:
