@@ -72,7 +72,7 @@ class Trace:
 
 
 class Layout:
-    """Where each unit and parameter lies. Any number of threads may use one layout."""
+    """The place in memory of each unit and parameter. Any number of threads may use one layout."""
 
     def __init__(
         self,
@@ -91,7 +91,7 @@ class Layout:
         self.class_weights, self.threshold = class_weights, threshold
         self.settings = (graph, output_function, loss, class_weights, threshold)
         sizes = graph.sizes
-        # Row 0 is the constant that patches read beyond the image's edge.
+        # Row 0 is the constant that convolutions read beyond the image's edge.
         first_rows = np.cumsum([1, *(_round_up(size + 1, TILE_ROWS) for size in sizes)])
         self._starts, self._state_size = first_rows[:-1] * PITCH, (first_rows[-1] + LANES) * PITCH
         self.unit_offsets = np.concatenate(
@@ -118,7 +118,7 @@ class Layout:
         for layer in range(1, len(layers)):
             layers["first_block"][layer] = len(self._blocks)
             links = (column[ends[layer] : ends[layer + 1]] for column in graph.links)
-            (self._add_patches if graph.patch(layer) else self._add_matrices)(layer, *links)
+            (self._add_convolution if graph.patch(layer) else self._add_matrices)(layer, *links)
             layers["end_block"][layer] = len(self._blocks)
         for layer, source in network.residuals.items():
             layers["residual"][layer] = self._starts[source]
@@ -166,7 +166,9 @@ class Layout:
             self._add_block(before, layer, rows=rows, stride=stride)
             self.size += _round_up(rows, TILE_ROWS) * stride
 
-    def _add_patches(self, layer: int, source: np.ndarray, target: np.ndarray, parameter: np.ndarray) -> None:
+    def _add_convolution(
+        self, layer: int, source: np.ndarray, target: np.ndarray, parameter: np.ndarray
+    ) -> None:
         self.places[parameter] = self.size + parameter - parameter.min()
         ones = self._starts[layer - 1] + self.graph.sizes[layer - 1] * PITCH
         offsets = np.select([source == BIAS, source == BORDER], [ones, 0], self.unit_offsets[source.clip(0)])

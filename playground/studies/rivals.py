@@ -19,7 +19,10 @@ from playground.studies.support_vectors import fit_machine
 from playground.training.fit import Predictor
 
 MOST_VALUES = 500_000
-"""Rows times inputs. A call into scikit-learn cannot be cancelled, so each must be short."""
+"""The most values, as rows times inputs.
+
+A call into scikit-learn cannot be cancelled, so each must be short.
+"""
 _NEIGHBOURS = (1, 3, 5, 9, 15, 25, 45)
 _FOREST_TREES, _BOOSTED_TREES, _TREES_AT_ONCE = 200, 150, 10
 _ROWS_AT_ONCE = 20_000
@@ -32,7 +35,7 @@ class Rival:
     dataset: Dataset
     scaler: StandardScaler
     models: list[Any]
-    """One for classes, or one for each target."""
+    """The fitted models: one for classes, or one for each target."""
     rows_at_once: int = _ROWS_AT_ONCE
 
     def predict(self, points: np.ndarray, halt: Halt | None = None) -> np.ndarray:
@@ -107,7 +110,7 @@ def _fit(name: str, inputs: np.ndarray, targets: np.ndarray, classes: bool, stat
         return fit_machine(inputs, targets, classes, state, halt)
     if name == "neighbours":
         wanted = np.eye(targets.max() + 1)[targets] if classes else targets
-        count = min((misses := _neighbour_misses(inputs, wanted)), key=lambda count: misses[count])
+        count = min((errors := _neighbour_errors(inputs, wanted)), key=lambda count: errors[count])
         return (KNeighborsClassifier if classes else KNeighborsRegressor)(count).fit(inputs, targets)
     if name == "forest":
         kind = ensemble.RandomForestClassifier if classes else ensemble.RandomForestRegressor
@@ -123,8 +126,8 @@ def _fit(name: str, inputs: np.ndarray, targets: np.ndarray, classes: bool, stat
     return model
 
 
-def _neighbour_misses(inputs: np.ndarray, targets: np.ndarray) -> dict[int, float]:
-    """By number of neighbours, the mean squared error when each row is left out."""
+def _neighbour_errors(inputs: np.ndarray, targets: np.ndarray) -> dict[int, float]:
+    """The leave-one-out mean squared error, by number of neighbours."""
     counts = [count for count in _NEIGHBOURS if count < len(inputs)]
     nearest = NearestNeighbors(n_neighbors=counts[-1]).fit(inputs).kneighbors(return_distance=False)
     return {k: float(np.mean((targets[nearest[:, :k]].mean(axis=1) - targets) ** 2)) for k in counts}

@@ -62,7 +62,7 @@ class Showing(NamedTuple):
     law: bool = False
     """Whether the truth is drawn too."""
     plane: Plane | None = None
-    """In place of its picture's own."""
+    """The plane to show in place of the picture's own."""
 
 
 class Panel(QWidget):
@@ -146,7 +146,7 @@ class Panel(QWidget):
         elif isinstance(picture, Guesses):
             self.confusion.show_counts(picture.confusion, entry.dataset.classes, picture.role)
         elif picture:
-            self.plot.shading, self.plot.shows_law = showing.shading, showing.law
+            self.plot.shading, self.plot.shows_truth = showing.shading, showing.law
             self.plot.follow(entry.dataset, showing.plane or picture.plane, target)
             self.plot.set_picture(picture if showing.lines else replace(picture, others=picture.others[:0]))
             if 0 < (drawn := len(self.plot.rows)) < (rows := len(entry.dataset.train)):
@@ -155,7 +155,7 @@ class Panel(QWidget):
 
 
 class Panels(QWidget):
-    """In as many columns as leave the plots largest."""
+    """A grid of fits, in the number of columns that leaves the plots largest."""
 
     opened = Signal(object)
     removed = Signal(int)
@@ -203,7 +203,7 @@ class Panels(QWidget):
         count, gap, square = len(self._shown), theme.px(12), self._is_square()
 
         def cell(columns: int) -> tuple[int, int]:
-            """With the height of its name and score."""
+            """The width and the height of a panel, including its name and score."""
             width = (self.width() + gap) // columns - gap
             height = (self.height() + gap) // -(-count // columns) - gap
             return (

@@ -20,7 +20,7 @@ from playground.gui.cards.diagram.figures import Figures
 from playground.gui.cards.diagram.geometry import Drag, Geometry, Viewpoint
 from playground.gui.cards.diagram.links import DrawnLinks, blocks_of
 from playground.gui.cards.diagram.loupe import Loupe
-from playground.gui.cards.diagram.maps import paint_patches
+from playground.gui.cards.diagram.maps import paint_receptive_fields
 from playground.gui.cards.diagram.marks import paint_normalisation, paint_residuals
 from playground.gui.cards.diagram.names import label_margins
 from playground.gui.cards.diagram.scene import Measure, Scene, Selection, same_wiring
@@ -39,7 +39,10 @@ if TYPE_CHECKING:
     from playground.gui.session.document import Document
 
 QUICK_PAINT = 0.004
-"""Seconds. A slower drawing skips snapshots, to leave the other views their share of each frame."""
+"""The seconds that a quick paint takes at most.
+
+A slower drawing skips snapshots, to leave the other views their share of each frame.
+"""
 _TRAVEL = 700
 """Milliseconds for values to pass along the links."""
 
@@ -238,7 +241,7 @@ class DiagramCanvas(QWidget):
             paint_probe(painter, scene, places)
             if self.has_headings and places.has_strays:
                 paint_layer_marks(painter, scene, places)
-            paint_patches(painter, scene, places, self.hovered.unit or self.selection.unit)
+            paint_receptive_fields(painter, scene, places, self.hovered.unit or self.selection.unit)
             if self.hovered.unit:
                 paint_ring(painter, places.rect(self.hovered.unit), faded(colours.accent, 0.45))
             ringed = self.selection.units | scene.lit.units
@@ -280,7 +283,7 @@ class DiagramCanvas(QWidget):
             self._add_note(self.link_reading(link), self._pointer)
 
     def _add_note(self, text: str, at: QPointF, ground: QColor | None = None) -> None:
-        """A few words on a dark patch above a point, or below it where there is no room."""
+        """Write a few words on a dark ground above a point, or below it where there is no room."""
         canvas, gap, colours = QRectF(self.rect()), theme.px(14), theme.colours
         above = Place(QRectF(0, 0, canvas.width(), at.y() - gap), down=BOTTOM, at=at)
         below = Place(canvas.adjusted(0, at.y() + 1.5 * gap, 0, 0), down=TOP, at=at)
