@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from playground.network.activations import ACTIVATIONS
+from playground.network.convolution import convolution_links
 from playground.network.description import (
     MOST_PARAMETERS,
     MOST_UNITS,
@@ -196,7 +197,7 @@ class Graph:
         parts, count = [], 0
         for layer in range(1, len(self.sizes)):
             units = np.arange(self.first[layer], self.first[layer + 1])
-            groups = [self._patch_links(layer)] if self.patch(layer) else []
+            groups = [self._convolution_links(layer)] if self.patch(layer) else []
             for (source, target), mask in self.masks.items():
                 if target == layer:
                     i, j = np.nonzero(mask)
@@ -384,18 +385,9 @@ class Graph:
             return biases + before[0] * patch.size**2 * (patch.maps if patch.shared else units)
         return units * (self.sizes[layer - 1] + 1)
 
-    def _patch_links(self, layer: int) -> Links:
+    def _convolution_links(self, layer: int) -> Links:
         patch, before, grid = self.patch(layer), self.grids[layer - 1], self.grids[layer]
         assert patch and before and grid
-        seen = (before[0], patch.size, patch.size)
-        to_map, row, column, from_map, down, across = np.indices((*grid, *seen)).reshape(6, -1)
-        y = row * patch.stride + down - (patch.size - 1) // 2
-        x = column * patch.stride + across - (patch.size - 1) // 2
-        inside = (y >= 0) & (y < before[1]) & (x >= 0) & (x < before[2])
-        source = self.first[layer - 1] + (from_map * before[1] + y) * before[2] + x
-        unit = np.ravel_multi_index((to_map, row, column), grid)
-        place = np.ravel_multi_index((from_map, down, across), seen)
-        owner = to_map if patch.shared else unit
-        return Links(
-            np.where(inside, source, BORDER), self.first[layer] + unit, owner * np.prod(seen) + place
-        )
+        source, unit, parameter = convolution_links(patch, before, grid)
+        source = np.where(source < 0, BORDER, self.first[layer - 1] + source)
+        return Links(source, self.first[layer] + unit, parameter)
