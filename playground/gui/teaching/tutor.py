@@ -90,18 +90,7 @@ class Tutor(QObject):
     @property
     def given(self) -> Answer:
         """The answer to this step's question."""
-        return self._answers.given(self.index) if self.lesson else None
-
-    @property
-    def missed(self) -> str | None:
-        """The wrong choice that this step's question was given at its first try, before a second."""
-        return self._answers.missed(self.index, self.presenting) if self.lesson else None
-
-    @property
-    def can_ask_again(self) -> bool:
-        return bool(
-            self.lesson and not (self.waiting or self.presenting) and self._answers.is_given_up(self.index)
-        )
+        return self.answers.given(self.index) if self.lesson else None
 
     @property
     def presenting(self) -> bool:
@@ -117,7 +106,7 @@ class Tutor(QObject):
         return self.waiting and not self.is_homework
 
     def _is_open(self, index: int) -> bool:
-        return self._answers.is_open(index, self.presenting)
+        return self.answers.is_open(index, self.presenting)
 
     def ask_the_room(self) -> None:
         """Reopen the step as Present mode begins, if its question is to be asked or its results hidden."""
@@ -147,7 +136,7 @@ class Tutor(QObject):
         self.attempt.keep()
         self.attempt.begin(None)
         self.workbook.turn_to(lesson, trial)
-        self._answers = Answers(lesson, self.workbook)
+        self.answers = Answers(lesson, self.workbook)
         self.trial = trial
         if self.lesson is None:
             self._pace_before = self.player.pace
@@ -159,7 +148,7 @@ class Tutor(QObject):
     def show_finished(self, lesson: Lesson, index: int, name: str = "", asks: bool = False) -> None:
         """Play a step at full speed for a picture, with every question revealed unless it `asks` its own."""
         self._begin(lesson, name, trial=True)
-        self._answers.reveal_all(but=index if asks else None)
+        self.answers.reveal_all(but=index if asks else None)
         self.go_to(index)
         self.player.set_pace(FULL_SPEED)
 
@@ -207,7 +196,7 @@ class Tutor(QObject):
     def _start_afresh(self) -> None:
         if self.lesson:
             self.attempt.begin(None)
-            self._answers.start_afresh()
+            self.answers.start_afresh()
             self.go_to(0)
 
     def can_move(self, by: int) -> bool:
@@ -262,22 +251,22 @@ class Tutor(QObject):
 
     def answer(self, given: Answer) -> None:
         if self.is_homework:
-            self._answers.store_in_homework(self.index, given)
+            self.answers.store_in_homework(self.index, given)
             self.progressed.emit()
         elif self.waiting:
-            self._answers.store(self.index, given, self.presenting)
+            self.answers.store(self.index, given, self.presenting)
             if self._is_open(self.index):
                 self.progressed.emit()
             else:
                 self.go_to(self.index)
 
     def ask_again(self) -> None:
-        self._answers.ask_again(self.index)
+        self.answers.ask_again(self.index)
         self.go_to(self.index)
 
     def _note_truth(self) -> None:
         if self.lesson and not self.waiting and self.quotes.truth is not None:
-            self._answers.note_truth(self.index, self.quotes.truth)
+            self.answers.note_truth(self.index, self.quotes.truth)
 
     def _follow_other_window(self) -> None:
         if self.lesson and self.waiting and not self._is_open(self.index):
@@ -338,7 +327,7 @@ class Tutor(QObject):
         self.stepping.emit()
         self.index = index
         lift_rules(self.session)
-        self._answers.note_visit(index, revealed, self.presenting)
+        self.answers.note_visit(index, revealed, self.presenting)
         unanswered = [] if self.presenting else list(filter(self._is_open, range(len(lesson.steps))))
         self.step = own = without_results(lesson, index, unanswered)
         self.waiting = self._is_open(index)

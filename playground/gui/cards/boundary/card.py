@@ -56,7 +56,7 @@ _TITLES = {
 }
 _SWITCHES = {
     "held_out": ("Held-out points", "Show the validation and test rows, as hollow markers."),
-    "law": ("Bayes boundary", "The best possible rule, from the law that generated these data."),
+    "law": ("Bayes boundary", "The best possible rule, from the distribution that generated these data."),
     "rings": (
         "Ring the misclassified",
         "Circle each point that the network gets wrong, faintly while there are many.",

@@ -127,6 +127,11 @@ class QuestionBox(QFrame):
         return (name or "").rpartition(":")[2]
 
     @property
+    def _missed(self) -> str | None:
+        """The wrong choice that the question was given at its first try, before a second."""
+        return self._tutor.answers.missed(self._tutor.index, self._tutor.presenting)
+
+    @property
     def _in_percent(self) -> bool:
         return is_share(self._measure, bool(self._tutor.player.document.dataset.classes))
 
@@ -165,12 +170,13 @@ class QuestionBox(QFrame):
         if not (tutor.lesson and tutor.step and (question := tutor.step.question)):
             return
         given, said = tutor.given, ""
-        missed = tutor.missed if tutor.waiting else None
+        missed = self._missed if tutor.waiting else None
         for button, choice in zip(self.choices, question.choices, strict=False):
             button.setChecked(choice == given)
             button.setEnabled(choice != missed)
         self.feedback.set_text(_nudge(question, missed) if missed else "", tutor.quote)
-        self.again.setVisible(tutor.can_ask_again)
+        is_closed = not (tutor.waiting or tutor.presenting)
+        self.again.setVisible(is_closed and tutor.answers.is_given_up(tutor.index))
         if tutor.is_homework:
             said = f"{in_points(question.points)}." if question.points else "For practice."
             if isinstance(given, float):
@@ -221,7 +227,7 @@ class QuestionBox(QFrame):
             shown(given) if isinstance(given, float) else given,
         )
         right = question.is_right(given, lambda _: truth or 0.0)
-        praise = "Right at the second try. " if tutor.missed else "Right. "
+        praise = "Right at the second try. " if self._missed else "Right. "
         start = "" if given is None else praise if right else f"You said “{said}”. "
         self.verdict.setText(f"{start}Answer: {answer}")
         self.verdict.set_tone("accent" if right or given is None else "warning")
