@@ -65,7 +65,8 @@ def _of_margin(problem: Problem, scaling: Scaling, others: list[Loss]) -> LossGr
     graphs = [_margin_graph(loss, (*loss.functions, "sigmoid")[0], np.ones((1, 1)), 0) for loss in others]
     axis: tuple[str, ...]
     if head.outputs == 1:
-        axis = ("margin y·(T − ½)" if undecided_sum(head) else "margin y·T", "margin")
+        signed = "y·(T − ½)" if undecided_sum(head) else "y·T"
+        axis = (f"{signed}: the sum, signed by class", signed)
         caveat = "graph: for the second class" if head.function == "relu" else ""
     else:
         axis = (

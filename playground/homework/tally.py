@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from playground.homework.hand_in import HandIn
+from playground.homework.hand_in import HandIn, Solution
 from playground.lessons.lesson import Lesson
 
 
@@ -25,7 +25,7 @@ class Tally(NamedTuple):
         right = [number for number in answered if page.answers[number] == questions[number].answer]
         challenges = [number for number, step in steps.items() if step.goals]
         networks = [page.solutions[number] for number in challenges if number in page.solutions]
-        solved = [network for network in networks if network.ticks and all(network.ticks)]
+        solved = list(filter(_is_solved, networks))
         return cls(
             questions=len(questions),
             answered=len({*answered, *page.answered_late}),
@@ -44,18 +44,26 @@ class Tally(NamedTuple):
         return self.questions + self.challenges
 
     @property
-    def done(self) -> int:
-        return self.answered + self.solved
-
-    @property
     def score(self) -> int:
         return self.right + self.unaided
 
 
 def is_done(lesson: Lesson, page: HandIn) -> bool:
     """Whether every question is answered and every challenge solved. Without any, the last step will do."""
-    tally = Tally.of(lesson, page)
-    return tally.done == tally.exercises and (bool(tally.exercises) or page.step == len(lesson.steps))
+    return first_undone(lesson, page) is None and (lesson.has_exercises or page.step == len(lesson.steps))
+
+
+def first_undone(lesson: Lesson, page: HandIn) -> int | None:
+    """The index of the first step with a question that is not answered or a challenge that is not solved."""
+    for number, step in enumerate(lesson.steps, 1):
+        is_answered = page.answers.get(number) is not None or number in page.answered_late
+        if (step.question and not is_answered) or (step.goals and not _is_solved(page.solutions.get(number))):
+            return number - 1
+    return None
+
+
+def _is_solved(network: Solution | None) -> bool:
+    return bool(network and network.ticks and all(network.ticks))
 
 
 def has_tick(page: HandIn) -> bool:

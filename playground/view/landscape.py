@@ -25,7 +25,7 @@ class Racers(Settings):
 
     setting: str = Field(default="method.name", pattern=r"^method(\..+)?$")
     """The path of the setting in which the racers differ. With "method", each value is a whole method."""
-    values: tuple[Any, ...] = Field(default=("sgd", "rmsprop", "adam"), min_length=1, max_length=MOST_ENTRIES)
+    values: tuple[Any, ...] = Field(default=("sgd", "rmsprop", "adam"), max_length=MOST_ENTRIES)
     with_own: bool = False
     """Whether the experiment's own method comes after them, so that a slider changes that racer."""
     labels: tuple[_Name, ...] = Field(default=(), max_length=MOST_ENTRIES)
@@ -33,7 +33,7 @@ class Racers(Settings):
 
     @model_validator(mode="after")
     def _check_count(self) -> Self:
-        if self.count > MOST_ENTRIES:
+        if not 0 < self.count <= MOST_ENTRIES:
             raise ValueError(f"A race takes from 1 to {MOST_ENTRIES} values.")
         return self
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolTip
 
+from playground.gui.plots.plot import Plot
 from playground.gui.session.pacer import FULL_SPEED
 from playground.homework.marking import Marker
 from playground.homework.tally import Tally
@@ -120,11 +121,11 @@ def test_a_run_that_must_be_stopped_in_time_earns_nothing_by_passing_through_its
     tutor, player = window.classroom.tutor, window.player
     tutor.jump_to(next(index for index, step in enumerate(tutor.lesson.steps) if step.at_rest))
     player.set_pace(100)
-    qtbot.waitUntil(lambda: bool(standing := tutor.attempt.standing()) and standing.values[0] < 0.4)
+    qtbot.waitUntil(lambda: bool(standing := tutor.attempt.standing()) and standing.values[0] < 0.28)
     tutor.measured.emit()
     player.set_pace(FULL_SPEED)
     assert settle(window).number == tutor.step.max_steps and tally(window).solved == 0
-    player.rewind(60)
+    player.rewind(70)
     settle(window)
     assert tally(window).unaided == 1 and window.classroom.panel.challenge.state.text().startswith("Solved.")
 
@@ -224,6 +225,49 @@ def test_the_next_stage_of_backpropagation_waits_for_the_answer_that_it_would_sh
     stage = window.view.value.backpropagation.stage
     window.view.edit("backpropagation.stage", stage + 1)
     assert window.view.value.backpropagation.stage == stage and "Answer first" in window.notice.label.text()
+
+
+def test_a_click_on_the_landscape_of_a_step_plays_from_there_unless_the_start_is_locked(open_window, settle):
+    window = open_window()
+    for name, index, place, is_solved in (
+        ("18-slope", 3, (2, 1), 1),
+        ("19-learning-rate", 4, (0.17, -0.5), 0),
+    ):
+        window.classroom.tutor.open(load_lesson(name), index)
+        window.player.set_pace(FULL_SPEED)
+        settle(window)
+        (plot,) = (each for each in window.cards["landscape"].findChildren(Plot) if each.isVisible())
+        click(plot.viewport(), plot.to_pixel(*place))
+        assert (
+            settle(window).number == window.classroom.tutor.step.max_steps
+            and tally(window).solved == is_solved
+        )
+
+
+def test_page_down_warns_before_it_gives_up_a_question_and_the_next_launch_leads_back_to_it(start, settle):
+    window = start()
+    click(window.classroom.hints.course)
+    tutor = window.classroom.tutor
+    for _ in range(3):
+        press(window, "PgDown")
+    assert tutor.index == 2 and tutor.waiting and "Choose an answer" in window.notice.label.text()
+    for _ in range(2):
+        press(window, "PgDown")
+    assert tutor.index == 3 and window.classroom.panel.heading.text() == "Lesson 1 of 8: Reading the screen"
+    again = start()
+    assert again.classroom.hints.course.text() == "Go on with your course"
+    click(again.classroom.hints.course)
+    assert again.classroom.tutor.index == 2 and again.classroom.panel.predict.again.isVisible()
+
+
+def test_the_answer_is_repeated_while_the_run_plays_and_judged_at_its_end(start, settle, lesson_file):
+    window = start(lesson_file(TEXT.replace("train = 50\npace = 10000", "train = 50\npace = 1")))
+    question = window.classroom.panel.predict
+    click(question.choices[1])
+    assert question.verdict.text() == "You said “A line”. Now watch."
+    window.player.set_pace(FULL_SPEED)
+    settle(window)
+    assert question.verdict.text() == "Right. Answer: A line"
 
 
 def test_progress_that_the_last_release_stored_follows_the_rewritten_lessons(start, folders):

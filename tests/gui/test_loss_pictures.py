@@ -82,7 +82,14 @@ def test_the_loss_card_opens_the_rows_on_their_graph_and_pointing_lights_both_wa
     margins = (2 * dataset.targets - 1) * snapshot.fit.scores(dataset.points)[:, 0]
     row = dataset.train[margins[dataset.train].argmin()]
     texts, pixels_at = look_at(card.plot)
-    assert {"Hinge", "Cross-entropy", "Perceptron", "Squared", "Absolute", "margin y·T"} <= {*texts}
+    assert {
+        "Hinge",
+        "Cross-entropy",
+        "Perceptron",
+        "Squared",
+        "Absolute",
+        "y·T: the sum, signed by class",
+    } <= {*texts}
     assert has_colour(pixels_at(margins[row], 1 - margins[row]), theme.class_colour(dataset.targets[row]))
     assert has_colour(pixels_at(-1.9, 2.9), theme.colours.text)
     point_at(card.plot, card.plot.to_pixel(margins[row], 1 - margins[row]))

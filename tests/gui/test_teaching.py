@@ -291,9 +291,9 @@ def test_a_challenge_names_its_locks_in_words(open_window):
     window = open_window()
     window.classroom.tutor.open(load_lesson("01-reading"), 3)
     state = window.classroom.panel.findChild(ChallengeBox).state
-    assert state.text() == "No training."
+    assert state.text() == "Solve it by hand."
     press(window, "A")
-    assert state.text() == "Locked: data, seed, layers, output. No training."
+    assert state.text() == "Locked: data, seed, layers, output, random start, links. Solve it by hand."
 
 
 def test_the_presenter_sees_the_answer_and_the_numbers_that_the_audience_waits_for(
@@ -306,7 +306,7 @@ def test_the_presenter_sees_the_answer_and_the_numbers_that_the_audience_waits_f
     tutor.open(load_lesson("06-approximation"), 1)
     settle(window)
     assert "with two hidden units?" in presenter.asked.plain_text()
-    assert "Answer: A strip" in presenter.asked.plain_text()
+    assert "Answer: A long" in presenter.asked.plain_text()
     qtbot.waitUntil(lambda: "%" in presenter.text.plain_text())
     assert tutor.waiting and not window.classroom.panel.text.plain_text()
 

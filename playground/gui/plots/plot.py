@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QColor,
+    QFocusEvent,
     QHideEvent,
     QKeyEvent,
     QMouseEvent,
@@ -130,6 +131,7 @@ class Plot(pg.GraphicsView):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.viewport().setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
+        self._is_tabbed = False
         self.setAccessibleName(name)
         self.setBackground(theme.colours.card)
         theme.changed.connect(self.restyle)
@@ -293,6 +295,14 @@ class Plot(pg.GraphicsView):
     def paintEvent(self, event: QPaintEvent) -> None:
         self.place_drawings()
         super().paintEvent(event)
+        if self._is_tabbed and self.hasFocus():
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QPen(theme.colours.accent, theme.px(2)))
+                painter.drawRect(self.viewport().rect().adjusted(1, 1, -1, -1))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._is_tabbed = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 
     def to_pixel(self, x: float, y: float) -> QPointF:
         return self.axes.to_pixel(x, y)

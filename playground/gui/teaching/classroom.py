@@ -33,6 +33,9 @@ if TYPE_CHECKING:
     from playground.gui.teaching.glossary import Glossary
 
 
+_UNANSWERED = "Choose an answer first. Page Down again shows it, and earns no point."
+
+
 class Classroom(QObject):
     file_opened = Signal(str)
 
@@ -62,6 +65,7 @@ class Classroom(QObject):
         self.pages.changed.connect(self._dress)
         self.pages.lesson_chosen.connect(self.open_file)
         self.pages.editor_wanted.connect(self.author.show)
+        self.hints.showing.connect(lambda: self.hints.offer_course(has_begun=bool(self.tutor.syllabus.route)))
         self.hints.course.clicked.connect(self.pages.begin_course)
         self.present.clicked.connect(self._present)
         self.everything.clicked.connect(self.dresser.show_everything)
@@ -273,12 +277,21 @@ class Classroom(QObject):
             overlay.toggle_blank()
         elif self.pages.is_shown:
             self.pages.turn(by)
+        elif by > 0 and self._would_lose_a_point():
+            self._chrome.notice.tell(_UNANSWERED, ("Reveal", self.tutor.reveal))
         elif self.tutor.lesson:
             self.tutor.move(by)
         elif by > 0:
             player.toggle()
         else:
             player.restart()
+
+    def _would_lose_a_point(self) -> bool:
+        """Whether Page Down would give up a question of a course at home, with no warning yet."""
+        tutor, notice = self.tutor, self._chrome.notice
+        is_warned = notice.isVisible() and notice.label.text() == _UNANSWERED
+        is_at_stake = tutor.can_reveal and tutor.syllabus.here and not (tutor.presenting or tutor.trial)
+        return bool(is_at_stake) and tutor.draft_guess() is None and not is_warned
 
     def _blank(self) -> None:
         if self.presentation.active:

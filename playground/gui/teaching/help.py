@@ -19,8 +19,6 @@ HINTS = (
     "undoes anything.",
     "Lessons, at the top right, has the whole course. Press ? for the keys.",
 )
-_OFFERS = ("New to neural networks? Take the one-hour course", "Take the one-hour course")
-"""The offer of the course: beside the first hint, and beside the longer ones that follow."""
 
 
 class KeyList(Popover):
@@ -51,6 +49,8 @@ class Hints(Strip):
     """A few sentences, one after another."""
 
     dismissed = Signal()
+    showing = Signal()
+    """Another hint is about to be shown."""
 
     def __init__(self, window: QWidget) -> None:
         course = Pill("", kind="primary")
@@ -65,9 +65,18 @@ class Hints(Strip):
         self._place = place
         self.label.setText(name_keys(HINTS[place]))
         self.count.setText(f"{place + 1} of {len(HINTS)}")
-        self.course.setText(_OFFERS[place > 0])
+        self.showing.emit()
         self.next.setVisible(place < len(HINTS) - 1)
         self.show()
+
+    def offer_course(self, has_begun: bool) -> None:
+        """Word the button that leads into the course. Only the first hint leaves room for a long offer."""
+        if has_begun:
+            self.course.setText("Go on with your course")
+        elif self._place:
+            self.course.setText("Take the one-hour course")
+        else:
+            self.course.setText("New to neural networks? Take the one-hour course")
 
     def note_play(self) -> None:
         """Go on to the second hint, once the first has been followed."""

@@ -52,6 +52,14 @@ class Syllabus:
         """Whether the open lesson is one of a lecturer's own course."""
         return bool(self._own)
 
+    def heading(self, title: str) -> str:
+        """The open lesson's title with its number, or on a route with its place there."""
+        if self.here is None:
+            return title
+        if self.route in routes() and self.here in self.lessons and not self.is_own:
+            return f"Lesson {self.lessons.index(self.here) + 1} of {len(self.lessons)}: {title}"
+        return f"{self.here.number}. {title}"
+
     def beyond(self, way: int) -> list[Listing]:
         """The lessons after this one, or for −1 before it, the nearest first."""
         if (here := self.here) is None:

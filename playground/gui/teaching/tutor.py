@@ -123,8 +123,7 @@ class Tutor(QObject):
 
     @property
     def heading(self) -> str:
-        number = f"{self.syllabus.here.number}. " if self.syllabus.here else ""
-        return number + self.lesson.title if self.lesson else ""
+        return self.syllabus.heading(self.lesson.title) if self.lesson else ""
 
     def open(self, lesson: Lesson, index: int = 0, name: str = "", trial: bool = False) -> None:
         """`name` is that of its file, which may be one of a course."""

@@ -187,6 +187,7 @@ class DigitsCard(ViewCard):
         if not self.isVisible() or snapshot is None or self._dataset is None or snapshot.probed is None:
             return
         dataset, guesses = snapshot.problem.dataset, snapshot.guesses
+        has_diagram = not self.view.staged or "network" in self.view.staged_names
         if page == "weights":
             self._draw_weights(snapshot)
         elif page == "examples":
@@ -209,7 +210,7 @@ class DigitsCard(ViewCard):
                 (f"It reads {reading}. " if written else "")
                 + "The bars are scores. " * (written and are_scores)
                 + "The diagram shows it centred and scaled like the training images, and each map's response."
-                * (not self.view.staged or "network" in self.view.staged_names)
+                * has_diagram
             )
         elif guesses and page == "confusion":
             self.confusion.show_counts(guesses.confusion, dataset.classes, guesses.role)
@@ -226,7 +227,10 @@ class DigitsCard(ViewCard):
             )
             self.note.setText(
                 f"{wrong.sum():,} of {len(truth):,} {guesses.role} images are misread (true → predicted). "
-                + ("Click one to see it pass through the diagram." if self.view.invites_clicks else "")
+                + (
+                    "Click one to see it pass through the diagram."
+                    * (self.view.invites_clicks and has_diagram)
+                )
             )
 
     def _tile(self, dataset: Dataset, row: int, guessed: int) -> Tile:

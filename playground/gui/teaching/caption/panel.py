@@ -47,6 +47,7 @@ class LessonPanel(CaptionFrame):
         for prose in (self.text, self.question, self.notes, self.remember):
             tutor.measured.connect(prose.refresh)
         tutor.session.view.changed.connect(self._follow_view)
+        tutor.rerouted.connect(lambda: self.heading.setText(tutor.heading))
         tutor.progressed.connect(self._follow_hand_in)
         tutor.player.document.changed.connect(self._note_change)
         self._follow()
@@ -121,6 +122,7 @@ class LessonPanel(CaptionFrame):
 
     def _show_ending(self, opacity: float) -> None:
         self.text.set_ending_opacity(opacity)
+        self.predict.hold_verdict(opacity == 0)
         for veil in self._veils:
             veil.setOpacity(opacity)
             veil.setEnabled(opacity < 1)

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from playground.gui.chrome import Chrome
 from playground.gui.teaching.library import ask_for_file
 from playground.gui.teaching.tutor import Tutor
+from playground.homework.tally import first_undone
 from playground.lessons.files import routes
 
 if TYPE_CHECKING:
@@ -129,15 +130,22 @@ class CoursePages(QObject):
             self.close()
 
     def begin_course(self) -> None:
-        """Take the beginners' route, at its first lesson that is not done."""
-        lessons, done = routes()[FIRST_ROUTE].lessons, self._tutor.workbook.finished()
+        """Open the first lesson that is not done on the chosen route, or else on the beginners'."""
+        route = self._tutor.syllabus.route if self._tutor.syllabus.route in routes() else FIRST_ROUTE
+        lessons, done = routes()[route].lessons, self._tutor.workbook.finished()
         self._open_on_route(
-            FIRST_ROUTE, next((each for each in lessons if each.title not in done), lessons[0]).name
+            route, next((each for each in lessons if each.title not in done), lessons[0]).name
         )
 
     def _open_on_route(self, route: str, name: str) -> None:
+        """Open a lesson where the student left it, or at an earlier exercise that is not done."""
+        tutor = self._tutor
         self._take_route(route)
         self.lesson_chosen.emit(name)
+        if tutor.lesson and not tutor.presenting:
+            undone = first_undone(tutor.lesson, tutor.workbook.page)
+            if index := min(tutor.left_at, undone or 0):
+                tutor.jump_to(index)
 
     def _take_route(self, route: str) -> None:
         self._tutor.syllabus.route = route

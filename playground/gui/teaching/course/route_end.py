@@ -105,7 +105,11 @@ class RouteEnd(QFrame):
             sentence.set_text(line.sentences, lambda _: "…")
             if has_marks:
                 tally = line.tally
-                words = f"✓ {tally.score} of {tally.exercises}" if tally.exercises else "✓"
+                words = (
+                    f"✓ Done, with a score of {tally.score} of {tally.exercises}"
+                    if tally.exercises
+                    else "✓ Done"
+                )
                 mark = (
                     Label(words, "caption", "accent")
                     if line.is_done

@@ -13,6 +13,12 @@ from playground.homework.progress import Standing
 from playground.lessons.locks import lock_names
 
 
+def _kept_in_words(kept: Standing) -> str:
+    if all(kept.met):
+        return "You have solved this, and your network is kept."
+    return f"Your best try so far is kept. It meets {sum(kept.met)} of {len(kept.met)}."
+
+
 class ChallengeBox(QFrame):
     def __init__(self, tutor: Tutor) -> None:
         super().__init__()
@@ -96,7 +102,7 @@ class ChallengeBox(QFrame):
             self._progress(standing),
             "Only a paused run counts." * step.at_rest,
             f"Locked: {lock_names(locks)}." * bool(locks and self._lists_locks),
-            "No training." if step.max_steps == 0 else f"At most {limit}." * bool(limit),
+            "Solve it by hand." if step.max_steps == 0 else f"At most {limit}." * bool(limit),
         ]
         self.state.setText(" ".join(filter(None, sentences)))
         self.state.setVisible(bool(self.state.text()))
@@ -109,7 +115,7 @@ class ChallengeBox(QFrame):
         if self._attempt.showing_solution:
             return "This is the solution, which earns no mark. Change it, or undo, to go on with your own."
         if isinstance(kept, Standing) and is_better:
-            return f"Your best try so far is kept. It meets {sum(kept.met)} of {len(kept.met)}."
+            return _kept_in_words(kept)
         if isinstance(kept, str):
             return kept
         return "Solved." if standing and all(standing.met) else ""

@@ -98,14 +98,14 @@ class QuestionBox(QFrame):
         number.addWidget(self.guess, 1)
         number.addWidget(self.commit)
         layout = column(self, 5, (10, 6, 10, 6))
+        self._is_running = False
         self.outcome = QWidget()
-        """The verdict and its reason, which speak of the end of the run."""
+        """The reason for the verdict, which speaks of the end of the run."""
         outcome = column(self.outcome, 5)
-        outcome.addWidget(self.verdict)
         outcome.addWidget(self.why)
         outcome.addWidget(self.again)
-        parts = (self.text, self._buttons, self._number, self.feedback, self.state, self.beside, self.outcome)
-        for widget in parts:
+        parts = (self.text, self._buttons, self._number, self.feedback, self.state, self.beside)
+        for widget in (*parts, self.verdict, self.outcome):
             layout.addWidget(widget)
         self.again.clicked.connect(tutor.ask_again)
         self.commit.clicked.connect(self._commit)
@@ -187,7 +187,7 @@ class QuestionBox(QFrame):
         elif missed:
             said = "Try again."
         elif tutor.waiting and not tutor.presenting:
-            said = "Your first answer counts. Reveal gives the question up."
+            said = "Only your first answer earns a point."
         self.state.setText(said)
         self.state.setVisible(bool(said))
 
@@ -209,11 +209,18 @@ class QuestionBox(QFrame):
             self.window().setFocus()
             self._tutor.answer(number)
 
+    def hold_verdict(self, is_running: bool) -> None:
+        """While the run plays, only repeat what was answered."""
+        if is_running != self._is_running:
+            self._is_running = is_running
+            self._judge()
+
     def _judge(self) -> None:
         tutor = self._tutor
         question = tutor.step.question if tutor.step else None
         is_open = tutor.waiting or tutor.is_homework
-        self.outcome.setHidden(question is None or is_open)
+        for part in (self.verdict, self.outcome):
+            part.setHidden(question is None or is_open)
         if question is None or is_open:
             return
         self.why.refresh()
@@ -228,6 +235,10 @@ class QuestionBox(QFrame):
         )
         right = question.is_right(given, lambda _: truth or 0.0)
         praise = "Right at the second try. " if self._missed else "Right. "
+        if self._is_running:
+            self.verdict.setText("Watch." if given is None else f"You said “{said}”. Now watch.")
+            self.verdict.set_tone("muted")
+            return
         start = "" if given is None else praise if right else f"You said “{said}”. "
         self.verdict.setText(f"{start}Answer: {answer}")
         self.verdict.set_tone("accent" if right or given is None else "warning")

@@ -282,7 +282,7 @@ class LandscapeCard(InspectCard):
             self.session.view.edit("landscape.pan", pan.clip(-FURTHEST_PAN, FURTHEST_PAN).tolist())
 
     def _start_at(self, x: float, y: float) -> None:
-        """Move the run to the place (x, y). With a race or a map it begins afresh from there, and plays."""
+        """Move the run to (x, y). In a lesson, a race or a map, it starts afresh there and plays."""
         if not (self.surveyed and self.followed and self.surveyed.suits(*self.followed[:2])):
             return
         snapshot, wanted, over = self.followed.snapshot, self.followed.wanted, self.surveyed.terrain.slice
@@ -292,7 +292,7 @@ class LandscapeCard(InspectCard):
             place = lattice.places[lattice.nearest(place)]
         (parameters,) = over.parameters_at(place)
         started = None
-        is_fresh = (wanted.racers or wanted.is_mapped) and not document.origin
+        is_fresh = (wanted.racers or wanted.is_mapped or self.view.guided) and not document.origin
         if is_fresh and graph.parameters == document.graph.parameters and (np.abs(parameters) <= 1e30).all():
             pair = np.array(wanted.pair, int)
             links = graph.addresses(graph.parameter_links.take(pair)).astype(np.int64)
