@@ -19,6 +19,7 @@ RELEASED = """
     25-bayes 26-trees 27-digits
 """
 SPOILERS = {
+    ("double-descent", 2): [{"training.penalty.l2": 1}],
     ("activations", 2): [{"network.init.biases": {1: [-9, -9, -9]}}],
     ("activations", 3): [{"network.hidden.0.activation": "tanh"}],
     ("pursuit", 2): [{"data.source.name": "bumps"}],

@@ -11,6 +11,7 @@ from playground.analysis.snapshot import Framing
 from playground.data.dataset import load_dataset
 from playground.lessons.files import course, routes
 from playground.lessons.lesson import PIECE, by_path
+from playground.lessons.locks import changed_lock
 from playground.lessons.measures import measure
 from playground.lessons.runs import StepRun
 from tests.lessons.reading import SEED, each_lesson, prose, shipped
@@ -72,7 +73,9 @@ def test_no_rule_of_thumb_guesses_the_answers_much_better_or_worse_than_chance(r
         rule: sum(guess(question.choices) == question.answer for question in questions)
         for rule, guess in GUESSES.items()
     }
-    assert all(abs(count - chance) <= max(2, 0.25 * chance) for count in right.values()), (chance, right)
+    assert all(abs(count - chance) <= max(2, 0.25 * chance) for count in right.values()), (
+        f"{chance:.1f} {right}"
+    )
 
 
 def test_no_opening_word_marks_a_choice_as_right_or_wrong():
@@ -112,6 +115,13 @@ def test_a_challenge_is_solved_with_its_own_sliders_or_in_a_diagram_without_padl
     assert [path for path in needed if path not in offered] == []
     if "network" in step.show and not needed:
         assert not any(layer.frozen for layer in (*network.hidden, network.output))
+
+
+@each_challenge
+def test_a_challenge_cannot_be_won_by_drawing_new_starts(name, index):
+    lesson = shipped(name)
+    given = lesson.experiments[index]
+    assert changed_lock(given, given.edit("network.init", given.network.init.redrawn()), lesson.locks(index))
 
 
 @each_challenge
