@@ -27,7 +27,7 @@ FOLDER = ROOT / "resources" / "lessons"
 SIZE = QSize(344, 208)
 # By lesson: the step, and the card that shows it best.
 SUBJECTS = {
-    "reading": (4, "boundary"), "features": (4, "network"), "gates": (6, "boundary"),
+    "reading": (6, "boundary"), "features": (5, "network"), "gates": (6, "boundary"),
     "activations": (1, "unit"),
     "weights": (2, "boundary"), "approximation": (4, "boundary"), "theorem": (2, "boundary"),
     "pursuit": (4, "boundary"), "regions": (3, "regions"), "depth": (3, "boundary"),
@@ -43,7 +43,7 @@ SUBJECTS = {
     "penalties": (2, "weights"), "where-penalties-go": (1, "weights"), "dropout": (1, "boundary"),
     "double-descent": (2, "compare"), "averaging": (1, "compare"), "bayes": (2, "boundary"),
     "trees": (1, "compare"), "table": (1, "boundary"), "rare-classes": (2, "boundary"),
-    "influence": (1, "boundary"), "digits": (4, "digits"),
+    "influence": (1, "boundary"), "digits": (1, "digits"), "convolution": (3, "network"),
     "fooling": (2, "digits"), "autoencoder": (3, "code"),
     "painting": (3, "painting"),
     "flow": (3, "flow"),

@@ -65,7 +65,7 @@ def test_the_wheel_trains_opens_the_window_and_plays_a_lesson_without_writing_be
         encoding="utf-8",
     )
     assert done.returncode == 0, done.stderr
-    assert "9 parameters" in done.stdout and "Inter" in done.stdout
+    assert "one pass forward and one back" in done.stdout and "Inter" in done.stdout
     assert sorted(installed.rglob("*")) == before
 
 

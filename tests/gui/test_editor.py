@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 
 from playground.lessons.files import load_lesson, parse_lesson
@@ -65,6 +66,7 @@ def test_the_editor_sets_every_key_of_a_step_and_of_the_lesson(window, settle, t
     choose(asking.beside, 1)
     fill_in("Goals", (challenge.goals.bound, "10%"), (challenge.limit, "50"), (challenge.hints, "One; Two"))
     tick(challenge.lists["locked"], "All the data")
+    click(challenge.at_rest, QPointF(8, challenge.at_rest.height() / 2))
     window.document.edit("method.learning_rate", 0.1)
     click(challenge.solve)
     fill_in("More", (more.summary, "In short"), (more.chapter, "One"))

@@ -231,6 +231,7 @@ def test_a_class_is_asked_what_was_answered_at_a_rehearsal(start, settle, homewo
     window.classroom.presentation.start(QSize(1024, 768))
     assert tutor.waiting and settle(window).number == 0
     click(predict.choices[1])
+    settle(window)
     assert predict.verdict.text() == "Right. Answer: No" and tutor.workbook.page.answers[1] == "Yes"
     press(window, "PgDown")
     assert tutor.index == 1 and tutor.waiting
@@ -264,7 +265,7 @@ def test_the_goals_stay_in_sight_with_every_control_and_say_that_a_try_is_kept(s
     for units in ("5", "1"):
         type_into(window.classroom.panel.controls.fields["network.hidden.0.units"].control.box, units)
         settle(window)
-    assert challenge.state.text().startswith("Your best try so far is kept.")
+    assert challenge.state.text().startswith("You have solved this, and your network is kept.")
 
 
 def test_the_punctuation_after_a_formula_stays_on_its_line(qapp):

@@ -308,7 +308,7 @@ def test_a_card_is_exported_at_a_scale_copied_and_filmed_while_the_run_stays(sta
     window.showNormal()
     window.resize(1280, 720)  # Wide enough for a notice beside the menus, where it resizes no card.
     train(window, 3)
-    card, sessions = window.cards["loss"], sum(isinstance(each, Session) for each in gc.get_objects())
+    card, sessions = window.cards["loss"], sum(type(each) is Session for each in gc.get_objects())
     for suffix in (".png", ".gif"):
         command(window, "Export a picture or GIF…")
         (dialog,) = dialogs(window, PictureDialog)
@@ -323,7 +323,7 @@ def test_a_card_is_exported_at_a_scale_copied_and_filmed_while_the_run_stays(sta
     assert window.player.snapshot.number == 3
     QTest.qWait(1)
     gc.collect()
-    assert sum(isinstance(each, Session) for each in gc.get_objects()) <= sessions
+    assert sum(type(each) is Session for each in gc.get_objects()) <= sessions
     window.files.exporter.copy(card, 3)
     assert QApplication.clipboard().image().size() == card.size() * 3
 

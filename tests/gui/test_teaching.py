@@ -64,7 +64,7 @@ def test_a_lesson_can_be_chosen_by_keyboard(open_window, key):
 
 def test_a_clicker_goes_on_and_back_across_lessons_whatever_has_the_focus(in_lesson, finish):
     tutor, first = in_lesson.classroom.tutor, in_lesson.player.snapshot.parameters
-    for _ in range(3):  # Two of them reveal an answer.
+    for _ in range(4):  # At the question, one warns and the next reveals.
         press(in_lesson, "PgDown")
     slider = in_lesson.classroom.panel.controls.fields["network.hidden.0.units"].control
     for focused in (slider.track, in_lesson.bar.pace.box):
@@ -93,7 +93,7 @@ def test_a_step_quotes_another_step_s_result_without_its_having_been_shown(open_
     window = open_window()
     window.classroom.tutor.show_finished(load_lesson("19-learning-rate"), 3)
     finish(window)
-    assert "which here is 2.6" in window.classroom.panel.text.plain_text()
+    assert "this valley is 2.6" in window.classroom.panel.text.plain_text()
 
 
 def test_present_mode_blanks_enlarges_and_never_quits_on_escape(in_lesson, qtbot):
@@ -263,7 +263,7 @@ def test_a_question_waits_beside_another_step_when_its_own_picture_is_the_answer
     press(window, "PgDown")
     assert settle(window).problem.experiment == lesson.experiments[0]
     assert not window.classroom.panel.changed.isVisible()
-    press(window, "PgDown")
+    window.classroom.tutor.reveal()
     assert settle(window).problem.experiment == lesson.experiments[1] != lesson.experiments[0]
 
 
@@ -283,7 +283,7 @@ def test_a_waiting_question_hides_the_gradients_that_would_answer_it(open_window
     window.classroom.open(load_lesson("26-minima"))
     settle(window)
     assert not window.cards["network"].bars.isVisible()
-    press(window, "PgDown")
+    window.classroom.tutor.reveal()
     assert window.cards["network"].bars.isVisible()
 
 

@@ -131,7 +131,7 @@ class Plot(pg.GraphicsView):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.viewport().setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
-        self._is_tabbed = False
+        self._is_framed = False
         self.setAccessibleName(name)
         self.setBackground(theme.colours.card)
         theme.changed.connect(self.restyle)
@@ -295,14 +295,15 @@ class Plot(pg.GraphicsView):
     def paintEvent(self, event: QPaintEvent) -> None:
         self.place_drawings()
         super().paintEvent(event)
-        if self._is_tabbed and self.hasFocus():
+        if self._is_framed and self.hasFocus():
             with QPainter(self.viewport()) as painter:
                 painter.setPen(QPen(theme.colours.accent, theme.px(2)))
                 painter.drawRect(self.viewport().rect().adjusted(1, 1, -1, -1))
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
-        self._is_tabbed = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+        # Qt also gives Tab's reason when a control with the focus is hidden, which calls for no frame.
+        self._is_framed = event.reason() == Qt.FocusReason.ShortcutFocusReason
 
     def to_pixel(self, x: float, y: float) -> QPointF:
         return self.axes.to_pixel(x, y)

@@ -19,6 +19,7 @@ HINTS = (
     "undoes anything.",
     "Lessons, at the top right, has the whole course. Press ? for the keys.",
 )
+_SHORT_OFFER = "Take the one-hour course"
 
 
 class KeyList(Popover):
@@ -53,7 +54,7 @@ class Hints(Strip):
     """Another hint is about to be shown."""
 
     def __init__(self, window: QWidget) -> None:
-        course = Pill("", kind="primary")
+        course = Pill(_SHORT_OFFER, kind="primary")
         controls = course, Label(role="small", tone="muted"), Pill("Dismiss"), Pill("Next hint")
         super().__init__(window, "Hints", *controls)
         self.course, self.count, self.dismiss, self.next = controls
@@ -74,7 +75,7 @@ class Hints(Strip):
         if has_begun:
             self.course.setText("Go on with your course")
         elif self._place:
-            self.course.setText("Take the one-hour course")
+            self.course.setText(_SHORT_OFFER)
         else:
             self.course.setText("New to neural networks? Take the one-hour course")
 

@@ -101,7 +101,7 @@ class Stage(Room):
         ]
         if pictures:
             place = next((place for place, each in enumerate(pictures) if each.hasFocus()), -1)
-            pictures[(place + 1) % len(pictures)].setFocus(Qt.FocusReason.TabFocusReason)
+            pictures[(place + 1) % len(pictures)].setFocus(Qt.FocusReason.ShortcutFocusReason)
 
     def rearrange(self) -> None:
         super().rearrange()

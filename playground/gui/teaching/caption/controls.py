@@ -90,7 +90,7 @@ class StepButtons(QWidget):
         self.next.setEnabled(tutor.can_move(1))
         self.next.setText("Reveal" if tutor.can_reveal else "Next")
         # A student is not invited to give the question up.
-        restyle(self.next, "kind", "plain" if tutor.can_reveal and not tutor.presenting else "primary")
+        restyle(self.next, "kind", "quiet" if tutor.can_reveal and not tutor.presenting else "primary")
         self.restore.setHidden(tutor.waiting)
 
     def _list_steps(self) -> None:
