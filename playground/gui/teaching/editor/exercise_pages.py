@@ -214,7 +214,7 @@ class GoalsPage(Page):
         set_tooltip(
             self.at_rest, "The student must stop the run in time. Passing through the goals is not enough."
         )
-        self.at_rest.clicked.connect(partial(self._set, "at_rest"))
+        self.at_rest.clicked.connect(lambda is_ticked: self._set("at_rest", is_ticked))
         self.solve = Pill(
             "Solution from the window", "The window's settings are kept as the solution.", compact=True
         )
