@@ -84,10 +84,7 @@ def draw_thumbnails() -> None:
     window.show()
     for listing in course():
         step, name = SUBJECTS[listing.name.partition("-")[2]]
-        window.classroom.tutor.open(load_lesson(listing.name), step - 1)
-        if window.classroom.tutor.waiting:
-            window.classroom.tutor.move(1)
-        window.player.set_pace(FULL_SPEED)
+        window.classroom.tutor.show_finished(load_lesson(listing.name), step - 1)
         window.view.edit("enlarged", name)
         window.resize(900, 660 if name in ("boundary", "landscape", "digits", "painting") else 560)
         settle(window)
