@@ -19,7 +19,7 @@ RELEASED = """
     25-bayes 26-trees 27-digits
 """
 SPOILERS = {
-    ("double-descent", 2): [{"training.penalty.l2": 1}],
+    ("double-descent", 2): [{"data.source.noise": 1, "training.penalty.l2": 0.3}],
     ("activations", 2): [{"network.init.biases": {1: [-9, -9, -9]}}],
     ("activations", 3): [{"network.hidden.0.activation": "tanh"}],
     ("pursuit", 2): [{"data.source.name": "bumps"}],
