@@ -8,7 +8,6 @@ import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QColor,
-    QFocusEvent,
     QHideEvent,
     QKeyEvent,
     QMouseEvent,
@@ -131,7 +130,6 @@ class Plot(pg.GraphicsView):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.viewport().setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
-        self._is_framed = False
         self.setAccessibleName(name)
         self.setBackground(theme.colours.card)
         theme.changed.connect(self.restyle)
@@ -295,15 +293,6 @@ class Plot(pg.GraphicsView):
     def paintEvent(self, event: QPaintEvent) -> None:
         self.place_drawings()
         super().paintEvent(event)
-        if self._is_framed and self.hasFocus():
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(QPen(theme.colours.accent, theme.px(2)))
-                painter.drawRect(self.viewport().rect().adjusted(1, 1, -1, -1))
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        super().focusInEvent(event)
-        # Qt also gives Tab's reason when a control with the focus is hidden, which calls for no frame.
-        self._is_framed = event.reason() == Qt.FocusReason.ShortcutFocusReason
 
     def to_pixel(self, x: float, y: float) -> QPointF:
         return self.axes.to_pixel(x, y)

@@ -1,8 +1,8 @@
 """The part of the window under the run bar: the cards, and the panels that stand beside them."""
 
-from PySide6.QtCore import QMargins, Qt
-from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QMargins, QObject, Qt
+from PySide6.QtGui import QCursor, QResizeEvent
+from PySide6.QtWidgets import QApplication, QFrame, QSizePolicy, QWidget
 
 from playground.gui.cards.data.card import DataRail
 from playground.gui.controls import Card, Room, column, restyle, row
@@ -16,6 +16,26 @@ _LARGEST_CONTROL = 60
 """No button, list or slider is both wider and higher than this, and every picture is."""
 _LEAST_FOR_CARDS = 430
 """A panel gives way rather than leave the cards less width than this."""
+
+
+class _FocusFrame(QFrame):
+    """A frame around a picture, for as long as that has the focus."""
+
+    def __init__(self, picture: QWidget) -> None:
+        super().__init__(picture)
+        self.setProperty("surface", "focus")
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setGeometry(picture.rect())
+        picture.installEventFilter(self)
+        self.show()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusOut:
+            self.hide()
+            self.deleteLater()
+        elif isinstance(event, QResizeEvent):
+            self.resize(event.size())
+        return False
 
 
 class Stage(Room):
@@ -101,7 +121,9 @@ class Stage(Room):
         ]
         if pictures:
             place = next((place for place, each in enumerate(pictures) if each.hasFocus()), -1)
-            pictures[(place + 1) % len(pictures)].setFocus(Qt.FocusReason.ShortcutFocusReason)
+            picture = pictures[(place + 1) % len(pictures)]
+            picture.setFocus()
+            _FocusFrame(picture)
 
     def rearrange(self) -> None:
         super().rearrange()

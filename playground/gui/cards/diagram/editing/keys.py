@@ -43,11 +43,6 @@ KEYS = {
     "Esc": "Cancel, or select nothing",
 }
 """What the keys do while the diagram has the focus."""
-_BY_KEYS = (
-    Qt.FocusReason.TabFocusReason,
-    Qt.FocusReason.BacktabFocusReason,
-    Qt.FocusReason.ShortcutFocusReason,
-)
 
 
 class DiagramEditor(MouseEditor):
@@ -71,7 +66,7 @@ class DiagramEditor(MouseEditor):
     def focusInEvent(self, event: QFocusEvent) -> None:
         """Reached by Tab, it gets a frame."""
         super().focusInEvent(event)
-        self._tabbed = event.reason() in _BY_KEYS
+        self._tabbed = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, selection, layer = event.key(), self.selection, self._current_layer()
