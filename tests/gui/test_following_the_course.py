@@ -273,7 +273,10 @@ def test_the_answer_is_repeated_while_the_run_plays_and_judged_at_its_end(start,
 def test_more_units_keep_the_fence_closed(open_window, settle):
     window = open_window()
     window.classroom.tutor.show_finished(load_lesson("06-approximation"), 2)
-    assert [set_units(window, settle, units).measures.error["test"] < 0.03 for units in (5, 6)] == [True, True]
+    assert [set_units(window, settle, units).measures.error["test"] < 0.03 for units in (5, 6)] == [
+        True,
+        True,
+    ]
 
 
 def test_progress_that_the_last_release_stored_follows_the_rewritten_lessons(start, folders):
