@@ -82,6 +82,10 @@ class CaptionFrame(QFrame):
         """Whether live numbers are changing, so that the type should not grow and shrink with them."""
         return False
 
+    def changing_words(self) -> list[str]:
+        """The words that change within a step. Shorter ones may be as high as before, yet fit larger type."""
+        return []
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest and self.isVisible() and self._room.isValid():
             self._fit()
@@ -92,7 +96,8 @@ class CaptionFrame(QFrame):
         self._fitted = None
 
     def _state(self) -> object:
-        return self._forms, self._room, self._at_home, theme.scale, self.is_moving(), self._needed_height()
+        given = (self._forms, self._room, self._at_home, theme.scale)
+        return given, self.is_moving(), self.changing_words(), self._needed_height()
 
     def _fit(self) -> None:
         if self._state() == self._fitted or (self._fitted and self.is_moving() and self._is_settled()):

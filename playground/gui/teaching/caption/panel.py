@@ -120,6 +120,9 @@ class LessonPanel(CaptionFrame):
     def is_moving(self) -> bool:
         return self._tutor.player.playing
 
+    def changing_words(self) -> list[str]:
+        return [label.text() for label in (*self.challenge.goals, self.challenge.state)]
+
     def _show_ending(self, opacity: float) -> None:
         self.text.set_ending_opacity(opacity)
         self.predict.hold_verdict(opacity == 0)
