@@ -41,7 +41,7 @@ SPOILERS = {
         }
     ],
     ("residuals", 4): [{"network.hidden": [{"units": 8}] * 2, "network.init.scale": 2}],
-    ("bias-variance", 3): [{"data.source.rule": "x1", "training.steps": 500}],
+    ("bias-variance", 3): [{"data.source.rule": "x1", "training.steps": 500}, {"data.source.noise": 0.01}],
     ("weight-decay", 3): [{"data.source.noise": 10, "training.steps": 200}],
     ("weight-decay", 4): [
         {"training.penalty.l2": 0, "data.source.noise": 0.5, "seed": 1},
