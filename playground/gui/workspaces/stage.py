@@ -1,7 +1,7 @@
 """The part of the window under the run bar: the cards, and the panels that stand beside them."""
 
-from PySide6.QtCore import QEvent, QMargins, QObject, Qt
-from PySide6.QtGui import QCursor, QResizeEvent
+from PySide6.QtCore import QEvent, QMargins, QObject, QPoint, QRect, Qt
+from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QFrame, QSizePolicy, QWidget
 
 from playground.gui.cards.data.card import DataRail
@@ -19,22 +19,31 @@ _LEAST_FOR_CARDS = 430
 
 
 class _FocusFrame(QFrame):
-    """A frame around a picture, for as long as that has the focus."""
+    """A frame around a picture while that has the focus. An exported card lacks it."""
 
-    def __init__(self, picture: QWidget) -> None:
-        super().__init__(picture)
+    def __init__(self, picture: QWidget, stage: QWidget) -> None:
+        super().__init__(stage)
+        self._picture = picture
         self.setProperty("surface", "focus")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.setGeometry(picture.rect())
-        picture.installEventFilter(self)
+        picture.destroyed.connect(self.deleteLater)
+        holder: QWidget | None = picture
+        while holder and holder is not stage:
+            holder.installEventFilter(self)
+            holder = holder.parentWidget()
+        self._place()
         self.show()
 
+    def _place(self) -> None:
+        if stage := self.parentWidget():
+            self.setGeometry(QRect(self._picture.mapTo(stage, QPoint()), self._picture.size()))
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.FocusOut:
+        if event.type() in (QEvent.Type.FocusOut, QEvent.Type.Hide):
             self.hide()
             self.deleteLater()
-        elif isinstance(event, QResizeEvent):
-            self.resize(event.size())
+        elif event.type() in (QEvent.Type.Move, QEvent.Type.Resize) and self.isVisible():
+            self._place()
         return False
 
 
@@ -122,8 +131,9 @@ class Stage(Room):
         if pictures:
             place = next((place for place, each in enumerate(pictures) if each.hasFocus()), -1)
             picture = pictures[(place + 1) % len(pictures)]
+            picture.clearFocus()  # If it is the only picture, its last frame goes.
             picture.setFocus()
-            _FocusFrame(picture)
+            _FocusFrame(picture, self)
 
     def rearrange(self) -> None:
         super().rearrange()
