@@ -109,9 +109,8 @@ def present_answer(answer: str | float | None, was: LessonStep, now: LessonStep)
         return None
     if not now.question.choices:
         return answer if isinstance(answer, float) else None
-    if (
-        answer is not None and was.question.answer is not None
-    ):  # A right answer stays right, a wrong one wrong.
+    # Where the earlier right choice is known, a right answer stays right and a wrong one wrong.
+    if answer in was.question.choices and was.question.answer is not None:
         if answer == was.question.answer:
             return now.question.answer
         return answer if answer != now.question.answer else None

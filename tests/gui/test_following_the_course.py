@@ -1,5 +1,6 @@
 """A student alone at home: second tries, ticks, the end of a route, the glossary and the keyboard."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -10,9 +11,10 @@ from PySide6.QtWidgets import QToolTip
 
 from playground.gui.plots.plot import Plot
 from playground.gui.session.pacer import FULL_SPEED
+from playground.homework.hand_in import fingerprint
 from playground.homework.marking import Marker
 from playground.homework.tally import Tally
-from playground.lessons.files import load_lesson, routes
+from playground.lessons.files import load_lesson, parse_lesson, routes
 from tests.gui.launching import command
 from tests.gui.looking import faults
 from tests.gui.students import set_units
@@ -295,3 +297,9 @@ def test_a_hand_in_for_a_lesson_of_the_last_release_is_marked_by_the_answers_tha
     marker = Marker(load_lesson(name))
     (marked,) = (each for path in RELEASED.iterdir() if not (each := marker.mark(path.read_bytes())).problems)
     assert sum(part.points for part in marked.earned) == points and "0.2.0" in marked.flags[0]
+
+
+def test_an_old_answer_that_is_no_choice_of_an_unchanged_question_is_flagged():
+    lesson = parse_lesson(TEXT)
+    handed = json.dumps({"format": 1, "lesson": fingerprint(lesson), "answers": {"1": "Zigzag"}})
+    assert any("no longer possible" in flag for flag in Marker(lesson).mark(handed.encode()).flags)
