@@ -16,6 +16,7 @@ from playground.gui.teaching.exercises.question import QuestionBox
 from playground.gui.teaching.prose import Prose
 from playground.gui.teaching.tutor import Tutor
 from playground.lessons.endings import start_of_ending
+from playground.lessons.exercises import setting_at
 from playground.settings import InputError
 
 _BEHIND = "You have changed this since you handed in. Hand in again, and upload the new file."
@@ -185,13 +186,12 @@ class LessonPanel(CaptionFrame):
             return False
         given, own = tutor.lesson.experiments[tutor.index], tutor.player.document.experiment
         offered = (*(path.removesuffix(".name") for path in tutor.step.controls), "training.steps")
+        values = {path: setting_at(own, path) for path in offered}
+        if any(value is ... for value in values.values()):  # A change elsewhere has removed the setting.
+            return False
         try:
-            return given.edit_all({path: own.get(path) for path in offered}).unlabelled() == own.unlabelled()
-        except (
-            InputError,
-            AttributeError,
-            IndexError,
-        ):  # A change elsewhere has removed or refused a setting.
+            return given.edit_all(values).unlabelled() == own.unlabelled()
+        except InputError:
             return False
 
     def _follow(self) -> None:
